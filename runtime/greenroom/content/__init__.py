@@ -1,0 +1,1 @@
+"""Schemas, events, file loading and error messages."""

@@ -1,0 +1,13 @@
+"""Every limit on size, nesting and rate. docs/limits.md lists them for users."""
+
+FILE_BYTES = 64 * 1024 * 1024
+TOML_BYTES = 2 * 1024 * 1024
+LINE_BYTES = 64 * 1024
+NESTING = 16
+TEXT_CHARACTERS = 2000
+NAME_CHARACTERS = 40
+CAST = 100
+ADDED_EMOTIONS = 64
+SECONDS = 1_000_000.0
+METRES = 1000.0
+QUEUED_LINES = 1000

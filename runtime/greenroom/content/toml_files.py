@@ -1,0 +1,73 @@
+"""TOML files, read into schemas with errors that name the file and line."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+from greenroom.content.files import read_text
+from greenroom.content.schema import FieldError, Place, S, validate
+
+_KEY = r"""(?:[\w-]+|"[^"]*"|'[^']*')"""
+_KEYS = rf"{_KEY}(?:\s*\.\s*{_KEY})*"
+_HEADER = re.compile(rf"\s*(\[\[?)\s*({_KEYS})\s*\]")
+_ASSIGNMENT = re.compile(rf"\s*({_KEYS})\s*=")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path, limits.TOML_BYTES)
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise GreenroomError(f"{path}: is nested too deeply") from None
+    except ValueError as error:
+        found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error))
+        reason, line = (found[1], int(found[2])) if found else (str(error), text.rstrip("\n").count("\n") + 1)
+        curly = re.search("[\u2018\u2019\u201c\u201d]", text.split("\n")[line - 1])
+        fix = "; replace its curly quotes with straight ones" if curly else ""
+        raise GreenroomError(f"{path}, line {line}: is not valid TOML: {reason}{fix}") from None
+
+
+def load_toml(path: Path, schema: type[S]) -> S:
+    with located_in(path):
+        return validate(schema, read_toml(path))
+
+
+@contextmanager
+def located_in(path: Path) -> Iterator[None]:
+    """Give a `FieldError` raised in the block the file's name and the field's line."""
+    try:
+        yield
+    except FieldError as error:
+        line = _line_of(read_text(path), error.place)
+        raise GreenroomError(f"{path}, line {line}: {error}" if line else f"{path}: {error}") from None
+
+
+def _line_of(text: str, place: Place) -> int | None:
+    """The first line that shares most keys with `place`. TOML parsers do not keep positions."""
+    best_line, best_depth = None, 0
+    table: Place = ()
+    repeats: dict[Place, int] = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        if header := _HEADER.match(line):
+            table = _split(header[2])
+            if header[1] == "[[":
+                repeats[table] = repeats.get(table, -1) + 1
+                table = (*table, repeats[table])
+            keys = table
+        elif assignment := _ASSIGNMENT.match(line):
+            keys = (*table, *_split(assignment[1]))
+        else:
+            continue
+        depth = min(len(keys), len(place))
+        if depth > best_depth and keys[:depth] == place[:depth]:
+            best_line, best_depth = number, depth
+    return best_line
+
+
+def _split(keys: str) -> Place:
+    return tuple(key.strip("\"'") for key in re.findall(_KEY, keys))

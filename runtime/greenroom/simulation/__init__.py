@@ -1,0 +1,1 @@
+"""The compiled scene, its state, the fixed tick and snapshots."""

@@ -1,0 +1,1 @@
+"""The running stage: scripts, live edits and the public API."""

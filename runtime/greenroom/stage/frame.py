@@ -1,0 +1,39 @@
+"""Everything that a viewer needs to draw one moment. Viewers read nothing else from the stage."""
+
+from dataclasses import dataclass
+
+from greenroom.content.arrays import Floats
+from greenroom.content.looks import Look
+from greenroom.motion.rig import Pose
+
+
+@dataclass(frozen=True, slots=True)
+class Speech:
+    text: str
+    began: float  # stage seconds
+    ends: float
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """One cast member as it stands now."""
+
+    name: str
+    look: Look
+    place: tuple[float, float]  # x and z of its mark, in metres
+    facing: float  # degrees about Y at its mark
+    speech: Speech | None
+    focus: str | None
+    shown: tuple[str, float]  # label and intensity
+    family: str  # of the shown label, or "neutral"
+    terms: tuple[float, float, float]  # base, own and response of the felt emotion
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    time: float
+    title: str
+    set: str  # a built-in set's name
+    figures: tuple[Figure, ...]  # in the order of the pose's characters
+    pose: Pose
+    faces: Floats  # (characters, FACE_CHANNELS)

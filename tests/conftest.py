@@ -1,0 +1,14 @@
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory, worker_id):
+    """Tests build meshes once between them, and leave the user's cache alone."""
+    folder = tmp_path_factory.getbasetemp()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GREENROOM_CACHE", str((folder if worker_id == "master" else folder.parent) / "cache"))
+        yield
