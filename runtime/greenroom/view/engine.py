@@ -1,0 +1,201 @@
+"""An OpenGL 3.2 core surface to draw on: a window, or a buffer that needs no display.
+
+Panda3D's Z-up transforms, lenses and fixed-function pipeline are never used. Every node under `Engine.root` is placed
+by its own shader, in the rig's Y-up world, from these uniforms: `mat4 view_projection`, `vec2 viewport` (pixels) and
+those of lighting.glsl.
+"""
+
+import os
+import sys
+from functools import cache
+from typing import Self
+
+from panda3d import core
+from PIL import Image
+
+from greenroom.bodies.shading import light_uniforms
+from greenroom.content.errors import GreenroomError
+from greenroom.content.sets import Light
+from greenroom.view.camera import Camera, Size
+from greenroom.view.geoms import take_failed_shaders
+
+_SETTINGS = """
+gl-version 3 2
+textures-power-2 none
+audio-library-name null
+model-cache-dir
+print-pipe-types false
+view-frustum-cull false
+notify-level error
+"""
+_SAMPLES = 4
+_SOFTWARE_RENDERERS = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render")
+_NEEDS = "OpenGL 3.2 is needed; Panda3D's own p3tinydisplay will not do, as it runs no shaders"
+_FIX = "on Debian or Ubuntu, install libegl1 and libgl1" if sys.platform == "linux" else "update the graphics driver"
+
+
+class NoDisplayError(GreenroomError):
+    """No window can be opened here. Drawing offscreen may still work."""
+
+
+class Engine:
+    """Open one with `Engine.offscreen` or `Engine.windowed`."""
+
+    def __init__(self, output: core.GraphicsOutput, host: core.GraphicsOutput) -> None:
+        self.output = output
+        self._host = host
+        self._picture = core.Texture("picture")
+        output.add_render_texture(self._picture, core.GraphicsOutput.RTM_triggered_copy_ram)
+        self.root: core.NodePath = core.NodePath("root")
+        self.root.set_depth_test(True)
+        self.root.set_depth_write(True)
+        if output.get_fb_properties().multisamples:
+            self.root.set_antialias(core.AntialiasAttrib.M_multisample)
+        output.make_display_region().camera = self.root.attach_new_node(core.Camera("camera"))
+        output.set_clear_color_active(True)
+        output.set_clear_depth_active(True)
+        output.set_clear_color((0.86, 0.89, 0.92, 1))
+        self.set_light(Light())
+        self.set_camera(Camera((0, 1.2, 6), (0, 0.95, 0)))
+
+    @classmethod
+    def offscreen(cls, size: Size, antialias: bool = True) -> Self:
+        for module in ("p3headlessgl", "pandagl") if sys.platform == "linux" else ("pandagl",):
+            if host := _open(module, core.WindowProperties(size=(16, 16)), core.GraphicsPipe.BF_refuse_window):
+                break
+        else:
+            raise GreenroomError(f"cannot draw: {_NEEDS}; {_FIX}")
+        largest = host.get_gsg().max_texture_dimension
+        output = None
+        if min(size) >= 1 and max(size) <= largest:
+            flags = core.GraphicsPipe.BF_refuse_window | core.GraphicsPipe.BF_refuse_parasite
+            shape = core.WindowProperties(size=size)
+            output = host.engine.make_output(host.pipe, "frame", 0, _bits(antialias), shape, flags, host.gsg, host)
+        if output is None:
+            host.engine.remove_window(host)
+            raise GreenroomError(f"cannot draw {size[0]}x{size[1]} pixels; give a width and height of 1 to {largest}")
+        host.active = False
+        return cls(output, host)
+
+    @classmethod
+    def windowed(cls, size: Size, title: str) -> Self:
+        """Multisampled, unless the processor does the drawing."""
+        if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+            raise NoDisplayError("there is no display (DISPLAY is not set)")
+        if _pipe("pandagl") is None:
+            raise NoDisplayError("no display answers, or it has no OpenGL")
+        # Multisampling is fixed when a window opens, so ask a hidden surface first.
+        probe = _open("pandagl", core.WindowProperties(size=(16, 16)), core.GraphicsPipe.BF_refuse_window)
+        antialias = probe is None or not _is_software(probe)
+        if probe is not None:
+            probe.engine.remove_window(probe)
+        shape = core.WindowProperties(size=size, title=title)
+        window = _open("pandagl", shape, core.GraphicsPipe.BF_require_window, antialias)
+        if window is None:
+            raise NoDisplayError(f"no window can be opened: {_NEEDS}; {_FIX}")
+        return cls(window, window)
+
+    @property
+    def size(self) -> Size:
+        return max(self.output.get_x_size(), 1), max(self.output.get_y_size(), 1)
+
+    @property
+    def software(self) -> bool:
+        """Whether the processor draws, for want of a GPU."""
+        return _is_software(self._host)
+
+    def set_camera(self, camera: Camera) -> None:
+        """Call it again when the size changes."""
+        self.root.set_shader_inputs(
+            view_projection=core.LMatrix4f(*camera.view_projection(self.size).T.flat),
+            camera_position=core.LVecBase3f(*camera.eye),
+            viewport=core.LVecBase2f(*self.size),
+        )
+
+    def set_light(self, light: Light) -> None:
+        self.root.set_shader_inputs(**{name: core.LVecBase3f(*value) for name, value in light_uniforms(light).items()})
+
+    def render(self) -> None:
+        self.output.engine.render_frame()
+        # Without these, every change of a uniform would stay in Panda3D's caches.
+        core.TransformState.garbage_collect()
+        core.RenderState.garbage_collect()
+        log = _log().data.decode(errors="replace")
+        _log().clear_data()
+        if failed := take_failed_shaders():
+            raise GreenroomError(f"the graphics driver cannot compile {', '.join(failed)}:\n{log}")
+
+    def capture(self) -> Image.Image:
+        """Render, and return the picture as opaque RGB."""
+        self.output.trigger_copy()
+        self.render()
+        picture = self._picture
+        if not picture.has_ram_image():
+            raise GreenroomError("the graphics driver returned no picture; try a smaller size")
+        order = "BGRX" if picture.num_components == 4 else "BGR"
+        pixels = memoryview(picture.get_ram_image())  # type: ignore[arg-type]
+        return Image.frombytes("RGB", (picture.x_size, picture.y_size), pixels, "raw", order, 0, -1)
+
+    def close(self) -> None:
+        self.root.get_children().detach()
+        engine = self._host.engine
+        if self.output is not self._host:
+            engine.remove_window(self.output)
+        engine.remove_window(self._host)
+
+
+@cache
+def _log() -> core.StringStream:
+    """Configure Panda3D, and keep its complaints for our own errors: those about absent devices are only noise."""
+    os.environ.setdefault("EGL_LOG_LEVEL", "fatal")
+    core.load_prc_file_data("greenroom", _SETTINGS)
+    stream = core.StringStream()
+    core.Notify.ptr().set_ostream_ptr(stream, True)
+    return stream
+
+
+_pipes: dict[tuple[str, str | None], core.GraphicsPipe] = {}
+
+
+def _pipe(module: str) -> core.GraphicsPipe | None:
+    """Pipes last as long as the process, because closing one closes the display under the others."""
+    _log()
+    key = (module, os.environ.get("DISPLAY") if module == "pandagl" else None)
+    if key not in _pipes:
+        pipe = core.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+        if pipe is None or not pipe.is_valid():
+            return None
+        _pipes[key] = pipe
+    return _pipes[key]
+
+
+def _open(module: str, shape: core.WindowProperties, flags: int, antialias: bool = False) -> core.GraphicsOutput | None:
+    pipe = _pipe(module)
+    if pipe is None:
+        return None
+    bits = _bits(antialias)
+    bits.back_buffers = 1 if flags & core.GraphicsPipe.BF_require_window else 0
+    engine = core.GraphicsEngine.get_global_ptr()
+    output = engine.make_output(pipe, "greenroom", 0, bits, shape, flags | core.GraphicsPipe.BF_fb_props_optional)
+    if output is None:
+        return None
+    engine.open_windows()
+    gsg = output.get_gsg() if output.is_valid() else None
+    if gsg is None or (gsg.driver_shader_version_major, gsg.driver_shader_version_minor) < (1, 50):
+        engine.remove_window(output)
+        return None
+    return output
+
+
+def _bits(antialias: bool) -> core.FrameBufferProperties:
+    bits = core.FrameBufferProperties()
+    bits.rgb_color = True
+    bits.set_rgba_bits(8, 8, 8, 0)
+    bits.depth_bits = 24
+    bits.multisamples = _SAMPLES if antialias else 0
+    return bits
+
+
+def _is_software(output: core.GraphicsOutput) -> bool:
+    renderer = output.get_gsg().driver_renderer.lower()
+    return any(name in renderer for name in _SOFTWARE_RENDERERS)
