@@ -1,1 +1,21 @@
-"""Greenroom: a cast of 3D characters that feel, look and respond."""
+"""Greenroom: a cast of 3D characters that feel, look and respond. What is not exported here is private."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from greenroom.content.errors import GreenroomError
+
+if TYPE_CHECKING:
+    from greenroom.motion.rig import Pose
+    from greenroom.stage.stage import Stage
+
+__all__ = ["GreenroomError", "Pose", "Stage"]
+
+# Loaded on first use, so that commands which need no simulation start at once.
+_HOMES = {"Pose": "greenroom.motion.rig", "Stage": "greenroom.stage.stage"}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'greenroom' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

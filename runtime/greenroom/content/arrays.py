@@ -1,9 +1,22 @@
-"""Names for array types. They document intent; shapes are given where an array is declared."""
+"""Names for array types, and the declaration of state that is kept as arrays over all characters."""
 
-from typing import Any, TypeAlias
+from dataclasses import field
+from typing import Any, Literal, TypeAlias
 
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[Any]
 Ints: TypeAlias = NDArray[Any]
 Bools: TypeAlias = NDArray[Any]
+
+Catalogue: TypeAlias = Literal["characters", "emotions", "clips", "face_channels"]
+NOBODY = -1
+
+
+def column(*, across: Catalogue | None = None, holds: Catalogue | None = None) -> Any:
+    """Declare a state array with a row per character.
+
+    `across` names what its second axis runs over, and `holds` what its values index (-1 for none). With them, the
+    array survives a change of cast, a scene edit or a snapshot from another version.
+    """
+    return field(metadata={"across": across, "holds": holds})

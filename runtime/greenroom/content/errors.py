@@ -19,7 +19,7 @@ def quote(value: object) -> str:
 
 def unknown(kind: str, name: str, known: Iterable[str], also: Iterable[str] = ()) -> GreenroomError:
     """The error for a name that is not in `known`. Names in `also` may be suggested but are not listed."""
-    listed = list(known)
+    listed = list(dict.fromkeys(known))
     by_fold = {each.casefold(): each for each in [*also, *listed]}
     nearest = get_close_matches(name[:_LONGEST_QUOTE].casefold(), by_fold, n=1)
     if nearest:

@@ -27,6 +27,7 @@ class Figure:
     shown: tuple[str, float]  # label and intensity
     family: str  # of the shown label, or "neutral"
     terms: tuple[float, float, float]  # base, own and response of the felt emotion
+    leaving: bool = False  # It is walking off, and its mark is in the wings.
 
 
 @dataclass(frozen=True, slots=True)

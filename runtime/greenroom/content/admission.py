@@ -1,0 +1,69 @@
+"""Checking an event's names against a scene, so that applying it later cannot fail."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from greenroom.content import limits
+from greenroom.content.casting import cast_member, character_path
+from greenroom.content.clips import built_in_clips, clip_name
+from greenroom.content.events import Event, Feel, Gesture, Join, Leave, LookAt, Relate, Say
+from greenroom.content.relationships import resolve_relationship
+from greenroom.content.scene import Member, Roster, Scene
+from greenroom.content.schema import FieldError, at_field
+from greenroom.content.vocabulary import Vocabulary
+
+
+class Admission:
+    """Admits events in the order that they will apply, following who has joined and left by then."""
+
+    def __init__(self, scene: Scene, vocabulary: Vocabulary, present: Iterable[str]) -> None:
+        self._scene, self._vocabulary = scene, vocabulary
+        self._roster = Roster(present)
+
+    def admit(self, event: Event) -> Event:
+        """The event with the scene's own spelling of each name."""
+        admitted = self.check(event)
+        if isinstance(admitted, Join):
+            self._roster.add(admitted.character)
+        elif isinstance(admitted, Leave):
+            self._roster.remove(admitted.character)
+        return admitted
+
+    def check(self, event: Event) -> Event:
+        """As `admit`, for an event that is not next in order."""
+        if isinstance(event, Join):
+            self._check_join(event)
+            return event
+        character = at_field(("character",), self._roster.find, event.character)
+        names: dict[str, Any] = {"character": character}
+        if isinstance(event, Feel | Say) and event.emotion is not None:
+            names["emotion"] = at_field(("emotion",), self._vocabulary.label, event.emotion)
+        if isinstance(event, Say | Relate) and event.to is not None:
+            names["to"] = self._other("to", event.to, character)
+        if isinstance(event, LookAt):
+            names["target"] = self._other("target", event.target, character)
+        if isinstance(event, Gesture):
+            names["clip"] = at_field(("clip",), clip_name, event.clip, [*built_in_clips(), *self._scene.clips])
+        if isinstance(event, Relate) and (relationship := event.relationship()):
+            names |= dict(resolve_relationship(relationship, self._scene.kinds, self._vocabulary))
+        unchanged = all(getattr(event, key) == value for key, value in names.items())
+        return event if unchanged else event.model_copy(update=names)
+
+    def _other(self, field: str, name: str, character: str) -> str:
+        other = at_field((field,), self._roster.find, name)
+        if other == character:
+            raise FieldError((field,), f"is {character} again; name another character")
+        return other
+
+    def _check_join(self, event: Join) -> None:
+        if event.character in self._roster:
+            raise FieldError(("character",), f"{self._roster.find(event.character)} is already on stage")
+        if len(self._roster) >= limits.CAST:
+            raise FieldError(("character",), f"the cast is at its limit of {limits.CAST}; let someone leave first")
+        joining_member(event, self._vocabulary)
+
+
+def joining_member(event: Join, vocabulary: Vocabulary) -> Member:
+    file: Path | None = at_field(("like",), character_path, event.like, None) if event.like is not None else None
+    return cast_member(event.character, event, file, vocabulary)

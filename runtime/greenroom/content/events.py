@@ -1,0 +1,96 @@
+"""The events that drive a stage. docs/protocol.md describes them."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, TypeAlias, get_args
+
+from pydantic import Field
+
+from greenroom.content.casting import Casting
+from greenroom.content.errors import GreenroomError, unknown
+from greenroom.content.relationships import Relationship
+from greenroom.content.schema import Duration, FieldError, Moment, Name, Schema, Text, Unit, at_field, validate
+
+DEFAULT_INTENSITY = 0.7
+
+
+class _Event(Schema):
+    character: Name
+    at: Moment | None = None
+    id: Annotated[Any, Field(exclude=True)] = None  # The sender's own reference; it has no effect on the stage.
+
+
+class Feel(_Event):
+    type: Literal["emotion"]
+    emotion: Name
+    intensity: Unit = DEFAULT_INTENSITY
+    seconds: Duration | None = None
+
+
+class Say(_Event):
+    type: Literal["say"]
+    text: Text
+    to: Name | None = None
+    seconds: Duration | None = None
+    emotion: Name | None = None
+    intensity: Unit | None = None
+
+
+class LookAt(_Event):
+    type: Literal["look"]
+    target: Name
+    seconds: Duration = 3.0
+
+
+class Gesture(_Event):
+    type: Literal["gesture"]
+    clip: Name
+
+
+class Relate(_Event, Relationship):
+    type: Literal["relate"]
+    to: Name
+
+    def relationship(self) -> Relationship | None:
+        """None if the event has no relationship keys, and so removes the relationship."""
+        given = self.model_fields_set & Relationship.model_fields.keys()
+        return Relationship(**{key: getattr(self, key) for key in given}) if given else None
+
+
+class Join(_Event, Casting):
+    type: Literal["join"]
+    like: Text | None = None  # A built-in character; a cast table calls this `character`.
+
+
+class Leave(_Event):
+    type: Literal["leave"]
+
+
+class Cancel(_Event):
+    type: Literal["cancel"]
+
+
+Event: TypeAlias = Feel | Say | LookAt | Gesture | Relate | Join | Leave | Cancel
+EVENTS: dict[str, type[Event]] = {get_args(each.model_fields["type"].annotation)[0]: each for each in get_args(Event)}
+REQUESTS = ("hello", "state", "subscribe")  # Answered by a connection; they never reach the stage.
+
+
+def parse_event(message: object) -> Event:
+    """Check an event's shape. `Admission` checks its names."""
+    if not isinstance(message, Mapping):
+        raise GreenroomError('an event is an object such as {"type": "emotion", "character": "lisa", "emotion": "sad"}')
+    name = message.get("type")
+    if not isinstance(name, str):
+        raise FieldError(("type",), f"is required, as text; choose from {', '.join(EVENTS)}")
+    return validate(at_field(("type",), _schema_named, name), dict(message))
+
+
+def _schema_named(name: str) -> type[Event]:
+    if name in REQUESTS:
+        raise GreenroomError(f"{name!r} is a request to a socket, and not an event")
+    if name not in EVENTS:
+        raise unknown("event type", name, [*EVENTS, *REQUESTS])
+    return EVENTS[name]
+
+
+def dump_event(event: Event) -> dict[str, Any]:
+    return event.model_dump(mode="json", exclude_unset=True)

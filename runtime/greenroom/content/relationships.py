@@ -1,0 +1,67 @@
+"""How one character responds to another: named kinds, and explicit weights on top of them."""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Literal
+
+from greenroom.content.errors import unknown
+from greenroom.content.paths import CHARACTERS
+from greenroom.content.schema import FieldError, Format, Name, Schema, Signed, Text, at_field
+from greenroom.content.toml_files import load_toml
+from greenroom.content.vocabulary import Vocabulary, spelling
+
+
+class Response(Schema):
+    sees: Name
+    feels: Name
+    weight: Signed
+
+
+class Kind(Schema):
+    description: Text = ""
+    responses: tuple[Response, ...] = ()
+
+
+class Relationship(Schema):
+    kind: Name | None = None
+    responses: tuple[Response, ...] = ()
+    model: Literal["respond"] = "respond"
+
+
+class _KindsFile(Schema):
+    format: Format = 1
+    kinds: dict[str, Kind]
+
+
+@cache
+def built_in_kinds() -> dict[str, Kind]:
+    return load_toml(CHARACTERS / "relationships" / "kinds.toml", _KindsFile).kinds
+
+
+def kind_name(name: str, kinds: Mapping[str, Kind]) -> str:
+    if spelling(name) not in kinds:
+        raise unknown("relationship kind", name, kinds)
+    return spelling(name)
+
+
+def resolve_responses(responses: Iterable[Response], vocabulary: Vocabulary) -> tuple[Response, ...]:
+    """The same responses, with labels in place of aliases."""
+    found: dict[tuple[str, str], Response] = {}
+    for number, response in enumerate(responses):
+        sees = at_field(("responses", number, "sees"), vocabulary.stored_label, response.sees)
+        feels = at_field(("responses", number, "feels"), vocabulary.stored_label, response.feels)
+        if (sees, feels) in found:
+            raise FieldError(("responses", number), f"seeing {sees} and feeling {feels} is given twice; keep one")
+        found[sees, feels] = Response(sees=sees, feels=feels, weight=response.weight)
+    return tuple(found.values())
+
+
+def resolve_relationship(written: Relationship, kinds: Mapping[str, Kind], vocabulary: Vocabulary) -> Relationship:
+    kind = at_field(("kind",), kind_name, written.kind, kinds) if written.kind else None
+    return Relationship(kind=kind, responses=resolve_responses(written.responses, vocabulary), model=written.model)
+
+
+def weights(relationship: Relationship, kinds: Mapping[str, Kind]) -> dict[tuple[str, str], float]:
+    """Weights by (seen, felt) label: the kind's, with the relationship's own added or put in their place."""
+    inherited = kinds[relationship.kind].responses if relationship.kind else ()
+    return {(each.sees, each.feels): each.weight for each in (*inherited, *relationship.responses)}

@@ -1,0 +1,82 @@
+"""A resolved scene: every name checked and every file read, so it needs nothing else to run."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import Field
+
+from greenroom.content import limits
+from greenroom.content.clips import Clip
+from greenroom.content.errors import unknown
+from greenroom.content.looks import Look
+from greenroom.content.relationships import Kind, Relationship
+from greenroom.content.schema import Degrees, Flag, Metres, Name, Schema, Text, Unit, fold
+from greenroom.content.vocabulary import Emotion
+
+Seed = Annotated[int, Field(strict=True, ge=0, lt=2**64)]
+
+
+class Member(Schema):
+    name: Name
+    look: Look
+    base: dict[Name, Unit] = Field(default_factory=dict)
+    position: tuple[Metres, Metres] | None = None
+    facing: Degrees | None = None
+
+
+class Settings(Schema):
+    """What a scene file and a resolved scene share."""
+
+    title: Text = ""
+    set: Name = "studio"
+    seed: Seed = 0
+    glances: Flag = True
+    take_turns: Flag = False
+    default_relationship: Name | None = None
+    relationships: dict[Name, dict[Name, Relationship]] = Field(default_factory=dict)
+    kinds: dict[Name, Kind] = Field(default_factory=dict)
+    emotions: Annotated[dict[Name, Emotion], Field(max_length=limits.ADDED_EMOTIONS)] = Field(default_factory=dict)
+
+
+class Scene(Settings):
+    cast: tuple[Member, ...] = ()
+    clips: dict[Name, Clip] = Field(default_factory=dict)
+    clip_emotions: dict[Name, tuple[Name, ...]] = Field(default_factory=dict)
+
+    def relationship(self, character: str, to: str) -> Relationship | None:
+        listed = self.relationships.get(character, {}).get(to)
+        if listed is None and self.default_relationship and character != to:
+            return Relationship(kind=self.default_relationship)
+        return listed
+
+    def related(self, character: str, to: str, relationship: Relationship | None) -> "Scene":
+        """A copy with one relationship replaced, or removed."""
+        theirs = {name: each for name, each in self.relationships.get(character, {}).items() if name != to}
+        if relationship is not None:
+            theirs[to] = relationship
+        return self.model_copy(update={"relationships": {**self.relationships, character: theirs}})
+
+
+class Roster:
+    """Who is on stage, found by name whatever its case."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = {fold(name): name for name in names}
+
+    def __contains__(self, name: str) -> bool:
+        return fold(name) in self._names
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def find(self, name: str) -> str:
+        found = self._names.get(fold(name))
+        if found is None:
+            raise unknown("character", name, self._names.values())
+        return found
+
+    def add(self, name: str) -> None:
+        self._names[fold(name)] = name
+
+    def remove(self, name: str) -> None:
+        self._names.pop(fold(name), None)

@@ -1,0 +1,157 @@
+"""Reading a scene file and the files that it names."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from greenroom.content import limits
+from greenroom.content.casting import CastTable, cast_member, character_path
+from greenroom.content.clips import Clip, built_in_clips, clip_name
+from greenroom.content.errors import GreenroomError, unknown
+from greenroom.content.paths import SCENES, built_in_names
+from greenroom.content.relationships import (
+    Kind,
+    Relationship,
+    built_in_kinds,
+    kind_name,
+    resolve_relationship,
+    resolve_responses,
+)
+from greenroom.content.scene import Member, Roster, Scene, Settings
+from greenroom.content.schema import FieldError, Format, Name, Schema, Text, at_field
+from greenroom.content.sets import set_names
+from greenroom.content.toml_files import load_toml, located_in
+from greenroom.content.vocabulary import Emotion, Vocabulary, spelling
+
+
+class _ClipTable(Schema):
+    file: Text
+    emotions: tuple[Name, ...] = ()
+
+
+class SceneFile(Settings):
+    format: Format = 1
+    script: Text | None = None
+    cast: Annotated[dict[Name, CastTable], Field(max_length=limits.CAST)] = Field(default_factory=dict)
+    clips: dict[Name, _ClipTable] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class LoadedScene:
+    scene: Scene
+    script: Path | None
+
+
+def scene_path(scene: str | Path) -> Path:
+    """A path, a folder that holds scene.toml, or a built-in scene's name."""
+    path = Path(scene)
+    try:
+        if (path / "scene.toml").is_file():
+            return path / "scene.toml"
+        if path.is_file() or path.suffix or len(path.parts) > 1:
+            return path
+    except (OSError, ValueError):
+        return path  # Reading it reports why.
+    names = built_in_names(SCENES)
+    if spelling(str(scene)) not in names:
+        raise unknown("scene (neither a file nor built in)", str(scene), names)
+    return SCENES / f"{spelling(str(scene))}.toml"
+
+
+def load_scene(path: Path, opened: list[Path] | None = None) -> LoadedScene:
+    """`opened` collects each file that the scene names, even if loading fails, so that a caller can watch them."""
+    opened = [] if opened is None else opened
+    opened.append(path)
+    written = load_toml(path, SceneFile)
+    with located_in(path):
+        scene = _resolve(written, path.parent, opened)
+    return LoadedScene(scene, path.parent / written.script.replace("\\", "/") if written.script else None)
+
+
+def _resolve(written: SceneFile, folder: Path, opened: list[Path]) -> Scene:
+    vocabulary = Vocabulary(written.emotions)
+    kinds = dict(built_in_kinds())
+    for name, kind in written.kinds.items():
+        responses = at_field(("kinds", name), resolve_responses, kind.responses, vocabulary)
+        kinds[spelling(name)] = Kind(description=kind.description, responses=responses)
+    cast = _cast(written, folder, vocabulary, opened)
+    clips, clip_emotions = _clips(written, folder, vocabulary, opened)
+    default = written.default_relationship
+    resolved: dict[str, Any] = {
+        "set": at_field(("set",), _set_name, written.set),
+        "kinds": kinds,
+        "cast": cast,
+        "clips": clips,
+        "clip_emotions": clip_emotions,
+        "emotions": _emotions(written, clips),
+        "default_relationship": at_field(("default_relationship",), kind_name, default, kinds) if default else None,
+        "relationships": _relationships(written, Roster(member.name for member in cast), kinds, vocabulary),
+    }
+    return Scene(**{key: getattr(written, key) for key in Settings.model_fields} | resolved)
+
+
+def _set_name(name: str) -> str:
+    if spelling(name) not in set_names():
+        raise unknown("set", name, set_names())
+    return spelling(name)
+
+
+def _cast(written: SceneFile, folder: Path, vocabulary: Vocabulary, opened: list[Path]) -> tuple[Member, ...]:
+    roster, cast = Roster([]), []
+    for name, table in written.cast.items():
+        if name in roster:
+            raise FieldError(("cast", name), f"is the same name as {roster.find(name)!r}; names ignore case")
+        roster.add(name)
+        file = None
+        if table.character is not None:
+            file = at_field(("cast", name, "character"), character_path, table.character, folder)
+            opened.append(file)
+        cast.append(at_field(("cast", name), cast_member, name, table, file, vocabulary))
+    return tuple(cast)
+
+
+def _clips(
+    written: SceneFile, folder: Path, vocabulary: Vocabulary, opened: list[Path]
+) -> tuple[dict[str, Clip], dict[str, tuple[str, ...]]]:
+    clips, emotions = {}, {}
+    for name, table in written.clips.items():
+        opened.append(folder / table.file.replace("\\", "/"))
+        clips[spelling(name)] = at_field(("clips", name, "file"), _load_clip, opened[-1])
+        place = ("clips", name, "emotions")
+        emotions[spelling(name)] = tuple(at_field(place, vocabulary.label, each) for each in table.emotions)
+    return clips, emotions
+
+
+def _load_clip(path: Path) -> Clip:
+    if path.suffix.lower() != ".toml":
+        raise GreenroomError(f"{path.name} is not a clip that Greenroom reads; give a .toml clip")
+    return load_toml(path, Clip)
+
+
+def _emotions(written: SceneFile, own_clips: dict[str, Clip]) -> dict[str, Emotion]:
+    known = [*built_in_clips(), *own_clips]
+    emotions = {}
+    for name, emotion in written.emotions.items():
+        clips = tuple(at_field(("emotions", name, "clips"), clip_name, clip, known) for clip in emotion.clips)
+        emotions[spelling(name)] = emotion.model_copy(update={"clips": clips})
+    return emotions
+
+
+def _relationships(
+    written: SceneFile, roster: Roster, kinds: dict[str, Kind], vocabulary: Vocabulary
+) -> dict[str, dict[str, Relationship]]:
+    resolved: dict[str, dict[str, Relationship]] = {}
+    for written_name, others in written.relationships.items():
+        name = at_field(("relationships", written_name), roster.find, written_name)
+        theirs = resolved.setdefault(name, {})
+        for written_other, relationship in others.items():
+            place = ("relationships", written_name, written_other)
+            other = at_field(place, roster.find, written_other)
+            if other == name:
+                raise FieldError(place, "a character cannot respond to itself; name another")
+            if other in theirs:
+                raise FieldError(place, "is given twice; names ignore case")
+            theirs[other] = at_field(place, resolve_relationship, relationship, kinds, vocabulary)
+    return resolved

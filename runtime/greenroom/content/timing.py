@@ -1,0 +1,14 @@
+"""Stage time: whole nanoseconds, and a fixed tick."""
+
+import math
+
+TICKS_PER_SECOND = 10
+TICK = 1 / TICKS_PER_SECOND
+NANOSECONDS = 1_000_000_000
+TICK_NANOSECONDS = NANOSECONDS // TICKS_PER_SECOND
+EARLY_NANOSECONDS = 1000  # A tick this close is due, so 24 steps of 1/24 s run ten ticks.
+
+
+def ticks_in(seconds: float) -> int:
+    """The number of ticks that cover a time."""
+    return math.ceil((seconds - EARLY_NANOSECONDS / NANOSECONDS) * TICKS_PER_SECOND)

@@ -1,0 +1,114 @@
+"""What each character feels and shows: base + own + response to its focus (Zhang et al. 2009, equation 1).
+
+docs/models.md gives the reason for each departure from the paper.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.content import chance
+from greenroom.content.arrays import NOBODY, Bools, Floats, Ints, column
+from greenroom.content.timing import TICK, TICKS_PER_SECOND
+from greenroom.content.vocabulary import NEUTRAL_INDEX
+
+NEUTRAL_BELOW = 0.05
+SWITCH_MARGIN = 0.05
+HOLD_TICKS = 10
+STRONG = 0.3  # An own emotion of this intensity draws a glance.
+RESPONSE_RATE = 1 - math.exp(-TICK / 1.0)
+OWN_MEAN_SECONDS, OWN_DEVIATION_SECONDS, OWN_LEAST_SECONDS = 8.0, 2.0, 2.0
+_NEGLIGIBLE = 1e-9
+
+
+@dataclass(frozen=True, slots=True)
+class Temperament:
+    """What is authored. Pairs with the same relationship share a matrix."""
+
+    base: Floats  # (n, emotions), 0..1
+    matrices: Floats  # (distinct, emotions + 1, emotions), weights by seen and felt label; matrix 0 is all zero
+    matrix_of: Ints  # (n, n), how the row responds to the column
+
+
+@dataclass(slots=True)
+class Feelings:
+    own: Ints = column(holds="emotions")  # (n,)
+    own_intensity: Floats = column()  # (n,), 0..1
+    own_ticks: Ints = column()  # (n,), until it ends
+    response: Floats = column(across="emotions")  # (n, emotions), -1..1
+    felt: Floats = column(across="emotions")  # (n, emotions), 0..1
+    label: Ints = column(holds="emotions")  # (n,), the current one
+    label_age: Ints = column()  # (n,), ticks
+    intensity: Floats = column()  # (n,), of the current label
+
+
+def initial(temperament: Temperament) -> Feelings:
+    count = len(temperament.base)
+    feelings = Feelings(
+        own=np.full(count, NEUTRAL_INDEX),
+        own_intensity=np.zeros(count),
+        own_ticks=np.zeros(count, int),
+        response=np.zeros_like(temperament.base),
+        felt=temperament.base.copy(),
+        label=np.full(count, NEUTRAL_INDEX),
+        label_age=np.zeros(count, int),
+        intensity=np.zeros(count),
+    )
+    _choose_label(feelings, np.ones(count, bool))
+    feelings.label_age[:] = HOLD_TICKS
+    return feelings
+
+
+def random_ticks(streams: Ints, tick: int) -> Ints:
+    """How long an own emotion that starts now lasts, if its event does not say."""
+    seconds = OWN_MEAN_SECONDS + OWN_DEVIATION_SECONDS * chance.normal(streams, "own emotion", tick)
+    return np.asarray(np.rint(np.maximum(seconds, OWN_LEAST_SECONDS) * TICKS_PER_SECOND), dtype=int)
+
+
+def set_own(feelings: Feelings, character: int, label: int, intensity: float, ticks: int) -> None:
+    feelings.own[character] = label
+    feelings.own_intensity[character] = 0.0 if label == NEUTRAL_INDEX else intensity
+    feelings.own_ticks[character] = 0 if label == NEUTRAL_INDEX else ticks
+
+
+def update(feelings: Feelings, temperament: Temperament, focus: Ints, fresh: Bools) -> None:
+    """One tick. `fresh` marks those whose own emotion was just set. Others are seen as they were last tick."""
+    everyone = np.arange(len(focus))
+    matrix = temperament.matrix_of[everyone, focus] * (focus != NOBODY)
+    target = temperament.matrices[matrix, feelings.label[focus]] * feelings.intensity[focus, None]
+    feelings.response += RESPONSE_RATE * (target - feelings.response)
+    feelings.response[np.abs(feelings.response) < _NEGLIGIBLE] = 0
+
+    lasting = feelings.own_ticks > 0
+    feelings.own_ticks -= lasting
+    feelings.own[~lasting] = NEUTRAL_INDEX
+    feelings.own_intensity *= lasting
+
+    total = temperament.base + feelings.response
+    total[everyone, feelings.own] += feelings.own_intensity
+    feelings.felt = np.minimum(np.maximum(total, 0), 1)
+    _choose_label(feelings, fresh)
+
+
+def _choose_label(feelings: Feelings, fresh: Bools) -> None:
+    everyone = np.arange(len(fresh))
+    felt, label = feelings.felt, feelings.label
+    strength = felt.max(1)
+    own_is_strongest = (feelings.own != NEUTRAL_INDEX) & (felt[everyone, feelings.own] == strength)
+    strongest = np.where(own_is_strongest, feelings.own, felt.argmax(1))
+    strongest[strength < NEUTRAL_BELOW] = NEUTRAL_INDEX
+    current = felt[everyone, label] * (label != NEUTRAL_INDEX)
+    outdone = (strength - current > SWITCH_MARGIN) | (current < NEUTRAL_BELOW)
+    switching = (strongest != label) & (fresh | (outdone & (feelings.label_age >= HOLD_TICKS)))
+    label[switching] = strongest[switching]
+    feelings.label_age = feelings.label_age * ~switching + 1
+    feelings.intensity = felt[everyone, label] * (label != NEUTRAL_INDEX)
+
+
+def terms(feelings: Feelings, temperament: Temperament) -> Floats:
+    """(n, 3): the base, own and response terms of each current label; zeros for neutral."""
+    everyone, label = np.arange(len(feelings.label)), feelings.label
+    own = feelings.own_intensity * (feelings.own == label)
+    found = np.stack([temperament.base[everyone, label], own, feelings.response[everyone, label]], 1)
+    return np.where((label != NEUTRAL_INDEX)[:, None], found, 0.0)

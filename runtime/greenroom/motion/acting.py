@@ -1,0 +1,77 @@
+"""Motion's whole state, and its part of a tick. `posing` turns this state and a time into a pose."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.content.arrays import Floats, column
+from greenroom.content.vocabulary import NEUTRAL_INDEX
+from greenroom.motion import composer, footwork, gaze
+from greenroom.motion.composer import LEGS, Composition
+from greenroom.motion.footwork import Footwork
+from greenroom.motion.gaze import Gaze
+from greenroom.motion.troupe import Cues, Troupe
+
+_FACE_RATE = 0.45
+_VIGOUR_RATE = 0.2
+
+
+@dataclass(slots=True)
+class Expressions:
+    face: Floats = column(across="face_channels")  # (n, channels, 2 moments), at the tick's start and end
+    vigour: Floats = column()  # (n, 2 moments), the size of breaths and beats; 1 is neutral
+
+
+@dataclass(slots=True)
+class Acting:
+    composition: Composition
+    gaze: Gaze
+    footwork: Footwork
+    expressions: Expressions
+
+
+def initial(troupe: Troupe, cues: Cues, root: Floats) -> Acting:
+    composition = composer.initial(troupe, cues)
+    face, vigour = _expression(troupe, cues)
+    return Acting(
+        composition,
+        gaze.initial(troupe),
+        footwork.initial(troupe, root, _stance(composition, troupe)),
+        Expressions(np.stack([face, face], -1), np.stack([vigour, vigour], -1)),
+    )
+
+
+def update(acting: Acting, troupe: Troupe, cues: Cues) -> None:
+    footwork.update(acting.footwork, troupe, cues.tick, _stance(acting.composition, troupe))
+    root = acting.footwork.root
+    gaze.update(acting.gaze, troupe, cues, resting_heads(troupe, root), root[:, 2], acting.footwork.pace[:, 1])
+    composer.update(acting.composition, troupe, cues, acting.gaze.aim)
+    face, vigour = _expression(troupe, cues)
+    _follow(acting.expressions.face, face, _FACE_RATE)
+    _follow(acting.expressions.vigour, vigour, _VIGOUR_RATE)
+
+
+def resting_heads(troupe: Troupe, root: Floats) -> Floats:
+    """(n, 3): where the head joints would be with no clips playing."""
+    heads = np.empty((len(root), 3))
+    heads[:, ::2], heads[:, 1] = root[:, :2], troupe.head_height
+    return heads
+
+
+def _follow(moments: Floats, target: Floats, rate: float) -> None:
+    moments[..., 0] = moments[..., 1]
+    moments[..., 1] += rate * (target - moments[..., 1])
+
+
+def _expression(troupe: Troupe, cues: Cues) -> tuple[Floats, Floats]:
+    # A face shows a weak emotion more readily than a body does.
+    size = np.interp(cues.intensity, [0, 0.25, 0.7, 1], [0.1, 0.55, 0.95, 1.1]) * (cues.label != NEUTRAL_INDEX)
+    repertoire = troupe.repertoire
+    return repertoire.expressions[cues.label] * size[:, None], 1 + repertoire.arousal[cues.label] * cues.intensity * 1.5
+
+
+def _stance(composition: Composition, troupe: Troupe) -> Floats:
+    stance = troupe.repertoire.stance[composition.clip[:, LEGS, -1]]
+    stance = np.where(composition.mirrored[:, LEGS, -1, None, None], stance[:, ::-1], stance)
+    # In thirds, so that a fading emotion does not shuffle the feet all the way down.
+    return np.asarray(stance * (np.rint(composition.size[:, LEGS, -1] * 3) / 3)[:, None, None])

@@ -1,0 +1,116 @@
+"""Posing the arms and fingers from blended hand channels, against the body as it is posed now."""
+
+import numpy as np
+
+from greenroom.content.arrays import Floats
+from greenroom.motion import arm_ik
+from greenroom.motion import hand_keys as channel
+from greenroom.motion import quaternions as q
+from greenroom.motion.anatomy import Anatomy
+from greenroom.motion.clearance import Obstacles, escape
+from greenroom.motion.easing import clamp, ease, mix
+from greenroom.motion.rig import FINGERS, JOINT, SIDES, both, finger_joints
+from greenroom.motion.skeleton import MIRROR_POINT, MIRROR_ROTATION, Skeleton
+
+_CLEARING_ROUNDS = 3
+_FOREARM_SHARE_OF_TWIST = 0.55
+_AIM_RANGE = np.radians([-40, 100])  # From the chest's facing, toward the arm's own side.
+_ARC = 0.55  # How far a hand swings out from the body on a long journey between two clips.
+_FINGER_JOINTS = np.array([[[JOINT[name] for name in finger_joints(side, each)] for each in FINGERS] for side in SIDES])
+_FIST = np.cumsum(np.radians([84, 98, 52]))
+_FAN = np.radians([-13, -3, 8, 19])
+_THUMB_FIST = np.radians([0, 36, 84])
+_THUMB_HINGE = q.unit(np.array([0.25, 1.0, -0.35]))
+
+
+def blend_hands(values: Floats, shares: Floats) -> Floats:
+    """From the composer's layers to (n, 2 hands, HAND_CHANNELS)."""
+    layers = values.reshape(*shares.shape, 2, channel.HAND_CHANNELS)
+    hands = (layers * shares[..., None, None]).sum(1)
+    apart = (layers - hands[:, None])[..., : channel.HEIGHT + 1] * (0.2, 1, 1)
+    spread = (q.dot(apart, apart) * shares[..., None]).sum(1)
+    hands[..., channel.RADIUS] += _ARC * spread / np.sqrt(spread + 0.01)
+    return np.asarray(hands)
+
+
+def pose_arms(skeleton: Skeleton, anatomy: Anatomy, hands: Floats, shoulders: Floats, aim: Floats) -> None:
+    """`shoulders` (n, 2, 2) is the torso's part in the collarbones; `aim` (n,) is the yaw to point at."""
+    rest = skeleton.rest[:, None]
+    chest = skeleton["upperChest"][:, None]
+    positions = skeleton.positions()
+
+    def seen_from_chest(joint: str) -> tuple[Floats, Floats]:
+        """The rotation and shift that move a point with a joint, in each arm's left-handed view of the chest."""
+        rotation = q.multiply(q.inverse(chest), skeleton[joint][:, None]) * MIRROR_ROTATION
+        away = (positions[:, JOINT[joint]] - positions[:, JOINT["upperChest"]])[:, None]
+        origin = q.rotate(q.inverse(chest), away) * MIRROR_POINT + rest[:, :, JOINT["upperChest"]]
+        return rotation, origin - q.rotate(rotation, rest[:, :, JOINT[joint]])
+
+    head, head_shift = seen_from_chest("head")
+    hips, hips_shift = seen_from_chest("hips")
+    collarbone = arm_ik.collarbone(hands[..., channel.COLLARBONE] + shoulders)
+    root, bone = (
+        rest[:, :, JOINT["leftShoulder"]],
+        rest[:, :, JOINT["leftUpperArm"]] - rest[:, :, JOINT["leftShoulder"]],
+    )
+    shoulder = root + q.rotate(collarbone, bone)
+    shoulder_in_clip = root + q.rotate(arm_ik.collarbone(hands[..., channel.COLLARBONE]), bone)
+
+    around, radius = hands[..., channel.AROUND], hands[..., channel.RADIUS]
+    point = np.stack([radius * np.sin(around), hands[..., channel.HEIGHT], radius * np.cos(around)], -1)
+    level = q.inverse(chest) * MIRROR_ROTATION
+    ahead = q.rotate(chest * MIRROR_ROTATION, q.Z)
+    chest_yaw = np.arctan2(ahead[..., 0], ahead[..., 2])
+    aim_yaw = chest_yaw + clamp(aim[:, None] * MIRROR_POINT[:, 0] - chest_yaw, *_AIM_RANGE)
+    wrist = point.copy()
+    for share, moved in (
+        (channel.ON_HEAD, q.rotate(head, point) + head_shift),
+        (channel.ON_HIPS, q.rotate(hips, point) + hips_shift),
+        (channel.UPRIGHT, shoulder + q.rotate(_without_yaw(level, chest_yaw), point - shoulder_in_clip)),
+        (channel.AIMED, shoulder + q.rotate(q.multiply(level, q.about(q.Y, aim_yaw)), point - shoulder_in_clip)),
+    ):
+        wrist += (moved - point) * hands[..., share, None]
+
+    head_centre = q.rotate(head, anatomy.head_centre[:, None]) + head_shift
+    obstacles = Obstacles(anatomy, head_centre, head, q.inverse(hips), -q.rotate(q.inverse(hips), hips_shift))
+    swivel = hands[..., channel.SWIVEL]
+    arm = arm_ik.reach(shoulder, wrist, swivel)
+    angles = _wrists(arm, hands, head)
+    for _ in range(_CLEARING_ROUNDS):
+        shift, turn = escape(arm, angles, hands[..., channel.CURL][..., 1:3].min(-1), obstacles)
+        wrist, swivel = wrist + shift, swivel + turn
+        arm = arm_ik.reach(shoulder, wrist, swivel)
+
+    forearm = q.multiply(arm.lower, q.about(q.X, angles[..., 0] * _FOREARM_SHARE_OF_TWIST))
+    hand = arm_ik.hand_rotation(arm.lower, angles)
+    for name, rotation in (("Shoulder", collarbone), ("UpperArm", arm.upper), ("LowerArm", forearm), ("Hand", hand)):
+        skeleton.rotations[:, both(name)] = q.multiply(chest, rotation * MIRROR_ROTATION)
+    in_hand = _fingers(hands) * MIRROR_ROTATION[:, None, None]
+    skeleton.rotations[:, _FINGER_JOINTS] = q.multiply(skeleton.rotations[:, both("Hand"), None, None], in_hand)
+
+
+def _without_yaw(level: Floats, chest_yaw: Floats) -> Floats:
+    """Hanging arms stay upright when the chest bends, and go part of the way round when it turns."""
+    return q.multiply(level, q.about(q.Y, 0.7 * chest_yaw))
+
+
+def _wrists(arm: arm_ik.Arm, hands: Floats, head: Floats) -> Floats:
+    """A hand on the face turns with the head."""
+    angles = hands[..., channel.WRIST]
+    on_head = ease((hands[..., channel.ON_HEAD, None] - 0.55) / 0.45)
+    if not on_head.any():
+        return angles
+    fingers, palm = q.rotate(head, np.stack([hands[..., channel.HEAD_FINGERS], hands[..., channel.HEAD_PALM]]))
+    # By the sine, so that the correction is small again where the wrist's angles wrap round.
+    return mix(angles, angles + 0.8 * np.sin(arm_ik.wrist_angles(arm.lower, fingers, palm) - angles), on_head)
+
+
+def _fingers(hands: Floats) -> Floats:
+    """(n, 2, fingers, 3 joints, 4), against the hand."""
+    curl = hands[..., channel.CURL]
+    fan = q.about(q.Y, hands[..., channel.SPREAD, None] * _FAN)[..., None, :]
+    fingers = q.multiply(fan, q.about(q.Z, -curl[..., 1:, None] * _FIST))
+    closed, opened = np.maximum(curl[..., :1], 0), np.minimum(curl[..., :1], 0)
+    base = q.multiply(q.about(q.X, closed * np.radians(48)), q.about(q.Y, opened * np.radians(45) + closed * 0.15))
+    thumb = q.multiply(base, q.about(_THUMB_HINGE, (closed + 0.4 * opened) * _THUMB_FIST))
+    return np.concatenate([thumb[:, :, None], fingers], axis=2)

@@ -1,0 +1,76 @@
+"""Keeping hands and forearms out of the head and torso. Arrays are (n, 2 arms, ...), as arm_ik sees them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.content.arrays import Floats
+from greenroom.motion import quaternions as q
+from greenroom.motion.anatomy import Anatomy, hips_share
+from greenroom.motion.arm_ik import Arm, hand_rotation
+from greenroom.motion.easing import ease, mix
+
+# Probes: three along the forearm, then in the hand's frame the wrist, palm, outer knuckles, thumb and a fingertip.
+_ALONG_FOREARM = np.array([0.0, 0.35, 0.7])
+_IN_HAND = np.array([[0, 0, 0], [0.04, 0, 0], [0.075, 0, 0.028], [0.072, 0, -0.028], [0.06, -0.016, 0.052], [0, 0, 0]])
+_RADII = np.array([0.032, 0.032, 0.030, 0.022, 0.016, 0.012, 0.012, 0.008, 0.009])
+_SLEEVED = np.array([1, 1, 1, 0, 0, 0, 0, 0, 0])
+_MOVED_BY_WRIST = np.array([0.5, 0.6, 0.9, 1, 1, 1, 1, 1, 1])
+_MOVED_BY_SWIVEL = np.array([1.0, 1.0, 0.5, 0, 0, 0, 0, 0, 0])
+_KNUCKLE, _FINGER_CHORD, _FIST_CHORD, _FIST_ANGLE = 0.075, 0.068, 0.034, 2.7
+_SWIVEL_DAMPING = 0.1**2
+_NECK = (1.24, 1.32)
+
+
+@dataclass(frozen=True, slots=True)
+class Obstacles:
+    """Where the head and hips are in the upper chest's frame."""
+
+    anatomy: Anatomy
+    head_centre: Floats
+    head_rotation: Floats
+    to_hips_rotation: Floats  # With the shift, takes a point to where it lies against the hips at rest.
+    to_hips_shift: Floats
+
+
+def escape(arm: Arm, angles: Floats, curl: Floats, obstacles: Obstacles) -> tuple[Floats, Floats]:
+    """The change of wrist position and swivel that takes an arm out of the body. `curl` is the straightest finger's."""
+    points = _probes(arm, angles, curl)
+    radii = _RADII * np.where(_SLEEVED, obstacles.anatomy.limbs[:, None, None], 1)
+    push = _out_of_torso(points, radii, obstacles) + _out_of_head(points, radii, obstacles)
+    # The deepest probe leads, without the jump that picking one would give.
+    weight = q.dot(push, push)
+    weight /= weight.sum(-1, keepdims=True) + 1e-12
+    travel = arm.elbow_travel
+    turn = (q.dot(push, travel[..., None, :]) * weight * _MOVED_BY_SWIVEL).sum(-1)
+    return (push * (weight * _MOVED_BY_WRIST)[..., None]).sum(-2), turn / (q.dot(travel, travel) + _SWIVEL_DAMPING)
+
+
+def _probes(arm: Arm, angles: Floats, curl: Floats) -> Floats:
+    in_hand = np.tile(_IN_HAND, (*curl.shape, 1, 1))
+    chord, angle = _FINGER_CHORD + (_FIST_CHORD - _FINGER_CHORD) * curl, _FIST_ANGLE * curl
+    in_hand[..., -1, 0], in_hand[..., -1, 1] = _KNUCKLE + chord * np.cos(angle), -chord * np.sin(angle)
+    wrist = arm.wrist[..., None, :]
+    hand = wrist + q.rotate(hand_rotation(arm.lower, angles)[..., None, :], in_hand)
+    return np.concatenate([mix(arm.elbow[..., None, :], wrist, _ALONG_FOREARM[:, None]), hand], -2)
+
+
+def _out_of_torso(points: Floats, radii: Floats, obstacles: Obstacles) -> Floats:
+    by_hips = q.rotate(obstacles.to_hips_rotation[..., None, :], points) + obstacles.to_hips_shift[..., None, :]
+    at_rest = mix(points, by_hips, hips_share(points[..., 1:2]))
+    height = at_rest[..., 1]
+    outward = _out_of_ellipsoid(at_rest[..., ::2], obstacles.anatomy.torso_radii(height) + radii[..., None])
+    push = np.zeros_like(points)
+    push[..., ::2] = outward * ease((_NECK[1] - height) / (_NECK[1] - _NECK[0]))[..., None]
+    return push
+
+
+def _out_of_head(points: Floats, radii: Floats, obstacles: Obstacles) -> Floats:
+    rotation = obstacles.head_rotation[..., None, :]
+    local = q.rotate(q.inverse(rotation), points - obstacles.head_centre[..., None, :])
+    return q.rotate(rotation, _out_of_ellipsoid(local, obstacles.anatomy.head_radii[:, None, None] + radii[..., None]))
+
+
+def _out_of_ellipsoid(points: Floats, radii: Floats) -> Floats:
+    level = np.maximum(q.length(points / radii), 0.2)
+    return np.asarray(points * np.maximum(1 / level - 1, 0)[..., None])

@@ -1,0 +1,203 @@
+"""Drawing one clip per body part from the shown emotion's set, and cross-fading (Zhang et al. 2009, Figure 10).
+
+Each part keeps a short stack of layers. A new clip fades in over whatever the stack shows, so it can interrupt a
+cross-fade without a jump.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.content import chance
+from greenroom.content.arrays import NOBODY, Bools, Floats, Ints, column
+from greenroom.content.clips import PARTS
+from greenroom.content.timing import TICK
+from greenroom.content.vocabulary import NEUTRAL_INDEX
+from greenroom.motion.easing import clamp, ease, mix
+from greenroom.motion.repertoire import LISTENING, SILENT, SPEAKING
+from greenroom.motion.troupe import Cues, Troupe
+
+HEAD, TORSO, ARMS, LEGS = range(len(PARTS))
+LAYERS = 4
+NO_CLIP = -1
+# Seconds, by part. The head leads and the legs come last.
+_DELAY = np.array([0.0, 0.05, 0.1, 0.2])
+_FADE = np.array([0.6, 0.7, 0.8, 0.8])
+_SHORTEST, _LONGEST = np.array([3.0, 3.5, 3.5, 4.5]), np.array([5.5, 6.5, 6.0, 8.0])
+_IDLE_FADE = 1.35  # A change that nothing caused is unhurried.
+_REDRAW_ON_CHANGE_OF = 0.22
+_SIZE_STEP = 0.12
+_FEELING_BEFORE_TALK = 2.2  # Seconds for which a strong new emotion has the arms before speech gestures take them.
+_STRONG = 0.45
+_WIDE_AIM = np.radians(30)
+_PARTS = np.arange(len(PARTS))
+
+
+@dataclass(slots=True)
+class Composition:
+    # Layers: (n, parts, LAYERS), the newest last.
+    clip: Ints = column(holds="clips")
+    began: Floats = column()  # seconds
+    fade: Floats = column()  # seconds
+    tempo: Floats = column()
+    mirrored: Bools = column()
+    size: Floats = column()  # at the end of this tick
+    size_before: Floats = column()  # at its start
+    # The next draw: (n, parts).
+    due: Floats = column()  # seconds
+    urgent: Bools = column()  # Something has happened that the part has yet to show.
+    requested: Ints = column(holds="clips")  # a gesture that waits for a free layer
+    gesture_ends: Floats = column()  # seconds
+    # What the present clips were drawn for: (n,).
+    label: Ints = column(holds="emotions")
+    intensity: Floats = column()
+    activity: Ints = column()
+    felt_at: Floats = column()  # seconds
+
+
+def size_of(intensity: Floats) -> Floats:
+    """How much of a clip's full movement an intensity gets. The default 0.7 is nearly all of it."""
+    return np.asarray(np.interp(intensity, [0, 0.3, 0.7, 1], [0.12, 0.5, 0.92, 1.08]))
+
+
+def initial(troupe: Troupe, cues: Cues) -> Composition:
+    count = len(troupe.everyone)
+    layers, parts = (count, len(PARTS), LAYERS), (count, len(PARTS))
+    composition = Composition(
+        clip=np.full(layers, NO_CLIP),
+        began=np.zeros(layers),
+        fade=np.ones(layers),
+        tempo=np.ones(layers),
+        mirrored=np.zeros(layers, bool),
+        size=np.ones(layers),
+        size_before=np.ones(layers),
+        due=np.zeros(parts),
+        urgent=np.zeros(parts, bool),
+        requested=np.full(parts, NO_CLIP),
+        gesture_ends=np.full(parts, -1.0),
+        label=cues.label.copy(),
+        intensity=cues.intensity.copy(),
+        activity=np.full(count, SILENT),
+        felt_at=np.full(count, -_FEELING_BEFORE_TALK),
+    )
+    _draw(composition, troupe, cues, np.ones(parts, bool), np.zeros(count))
+    # The curtain rises on clips that are already under way.
+    head_start = chance.between(1.5, 3.0, troupe.streams[:, None], "head start", _PARTS)
+    composition.began -= head_start[..., None]
+    composition.due -= head_start - 1
+    for stack in _stacks(composition):
+        stack[:] = stack[..., -1:]
+    return composition
+
+
+def request(composition: Composition, troupe: Troupe, character: int, clip: int) -> None:
+    composition.requested[character, troupe.repertoire.part[clip]] = clip
+
+
+def update(composition: Composition, troupe: Troupe, cues: Cues, aim: Floats) -> None:
+    """One tick. `aim` is each character's yaw toward whom its gestures are for."""
+    now = cues.tick * TICK
+    listening = (cues.focus != NOBODY) & cues.speaking[cues.focus]
+    activity = np.where(cues.speaking, SPEAKING, np.where(listening, LISTENING, SILENT))
+    moved = (cues.label != composition.label) | cues.fresh
+    composition.felt_at[moved] = now
+    composition.urgent |= moved[:, None]
+    composition.urgent[:, ARMS] |= _arms_are_stale(composition, troupe, cues, activity, aim)
+    composition.due[(activity == LISTENING) & (composition.activity != LISTENING), HEAD] -= _SHORTEST[HEAD]
+    composition.label, composition.activity = cues.label.copy(), activity
+
+    gesturing = now < composition.gesture_ends
+    composition.size_before = composition.size.copy()
+    following = ~(gesturing | composition.urgent)
+    change = _sizes(cues)[:, None] - composition.size[..., -1]
+    composition.size[..., -1] += clamp(change, -_SIZE_STEP, _SIZE_STEP) * following
+
+    wanted = ((composition.urgent | (now >= composition.due)) & ~gesturing) | (composition.requested != NO_CLIP)
+    if wanted.any():
+        oldest_is_covered = now >= composition.began[..., 1] + composition.fade[..., 1]
+        _draw(composition, troupe, cues, wanted & oldest_is_covered, aim)
+
+
+def _sizes(cues: Cues) -> Floats:
+    return np.where(cues.label == NEUTRAL_INDEX, 1.0, size_of(cues.intensity))
+
+
+def _arms_are_stale(composition: Composition, troupe: Troupe, cues: Cues, activity: Ints, aim: Floats) -> Bools:
+    began_speaking = (activity == SPEAKING) & (composition.activity != SPEAKING)
+    outgrown = np.abs(cues.intensity - composition.intensity) > _REDRAW_ON_CHANGE_OF
+    across_the_body = np.where(composition.mirrored[:, ARMS, -1], aim, -aim) > _WIDE_AIM
+    fell_silent = (activity != SPEAKING) & (composition.activity == SPEAKING)
+    composition.due[fell_silent, ARMS] = np.minimum(composition.due[fell_silent, ARMS], cues.tick * TICK + 0.6)
+    wrong_arm = troupe.repertoire.aimed[composition.clip[:, ARMS, -1]] & across_the_body
+    return np.asarray(began_speaking | outgrown | wrong_arm)
+
+
+def _stacks(composition: Composition) -> tuple[Floats, ...]:
+    c = composition
+    return c.clip, c.began, c.fade, c.tempo, c.mirrored, c.size, c.size_before
+
+
+def _draw(composition: Composition, troupe: Troupe, cues: Cues, drawing: Bools, aim: Floats) -> None:
+    repertoire, now = troupe.repertoire, cues.tick * TICK
+    who, part = cells = np.nonzero(drawing)
+    counters = (cues.tick * len(PARTS) + part) * 4 + np.arange(4)[:, None]
+    which, side, pace, length = chance.uniform(troupe.streams[who], "clips", counters)
+    label, intensity = cues.label[who], cues.intensity[who]
+    feeling_first = (now - composition.felt_at[who] < _FEELING_BEFORE_TALK / 2) & (intensity >= _STRONG)
+
+    suitable = repertoire.suits[label, np.where(feeling_first, SILENT, composition.activity[who]), part]
+    suitable &= (repertoire.least_intensity <= intensity[:, None]) | (label == NEUTRAL_INDEX)[:, None]
+    suitable &= ~repertoire.aimed | (cues.focus[who] != NOBODY)[:, None]
+    unplayed = np.arange(len(repertoire.names)) != composition.clip[who, part, -1, None]
+    suitable &= unplayed
+    suitable |= repertoire.mild[part] & unplayed & ~suitable.any(1, keepdims=True)
+    requested = composition.requested[cells]
+    gesture = requested != NO_CLIP
+    clip = np.where(gesture, requested, chance.pick(suitable, which))
+
+    tempo = np.where(gesture, 1.0, (0.92 + 0.16 * pace) * (1 + 0.3 * repertoire.arousal[label] * intensity))
+    began = now + _DELAY[part] * ~gesture
+    fade = _FADE[part] / np.sqrt(tempo) * np.where(composition.urgent[cells] | gesture, 1, _IDLE_FADE)
+    mirrored = np.where(repertoire.aimed[clip], aim[who] < 0, (side < 0.5) & ~gesture)
+    size = np.where(gesture, 1.0, _sizes(cues)[who])
+    for stack, newest in zip(_stacks(composition), (clip, began, fade, tempo, mirrored, size, size), strict=True):
+        stack[who, part, :-1] = stack[who, part, 1:]
+        stack[who, part, -1] = newest
+
+    lasts = mix(_SHORTEST[part], _LONGEST[part], length)
+    lasts[feeling_first & (part == ARMS) & cues.speaking[who]] = _FEELING_BEFORE_TALK
+    composition.due[cells] = now + np.where(gesture, repertoire.seconds[clip], lasts)
+    composition.gesture_ends[cells] = np.where(gesture, composition.due[cells], -1.0)
+    composition.urgent[cells], composition.requested[cells] = False, NO_CLIP
+    composition.intensity[who[part == ARMS]] = intensity[part == ARMS]
+
+
+def layers(composition: Composition, troupe: Troupe, part: int, time: float, through: float) -> tuple[Floats, Floats]:
+    """Each layer's channels, (n, LAYERS, channels), and its share of the blend, (n, LAYERS).
+
+    `through` is how much of the present tick has passed.
+    """
+    repertoire, clip = troupe.repertoire, composition.clip[:, part]
+    elapsed = time - composition.began[:, part]
+    timeline = repertoire.timelines[PARTS[part]]
+    segment, powers = timeline.locate(repertoire.place_in_part[clip], elapsed * composition.tempo[:, part])
+    mirrored = composition.mirrored[:, part].astype(int)
+    if part == ARMS:
+        build = troupe.build[:, None]
+        cubics, at_ease = troupe.arm_curves[build, mirrored, segment], troupe.arm_curves[build, 0, 0, 0]
+    else:
+        cubics, at_ease = repertoire.curves[PARTS[part]][mirrored, segment], np.zeros(1)
+    size = mix(composition.size_before[:, part], composition.size[:, part], through)
+    if part == ARMS:
+        size = np.where(repertoire.contact[clip], 1.0, np.minimum(size, 1.0))
+    values = mix(at_ease, (powers[..., None, :] @ cubics)[..., 0, :], size[..., None])
+
+    shares = ease(elapsed / composition.fade[:, part])
+    shares[:, 0] = 1
+    shares[:, :-1] *= np.cumprod(1 - shares[:, :0:-1], axis=1)[:, ::-1]
+    return values, shares
+
+
+def blended(composition: Composition, troupe: Troupe, part: int, time: float, through: float) -> Floats:
+    values, shares = layers(composition, troupe, part, time, through)
+    return np.asarray((values * shares[..., None]).sum(1))

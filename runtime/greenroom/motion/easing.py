@@ -1,0 +1,35 @@
+"""Smooth ramps and limits. A hard limit shows as a jolt, so motion uses these."""
+
+import numpy as np
+
+from greenroom.content.arrays import Floats
+
+
+def clamp(value: Floats, low: Floats | float, high: Floats | float) -> Floats:
+    """`np.clip`, without its overhead on small arrays."""
+    return np.asarray(np.minimum(np.maximum(value, low), high))
+
+
+def ease(progress: Floats) -> Floats:
+    """0 up to 0 and 1 from 1, starting and ending at rest."""
+    share = clamp(progress, 0, 1)
+    return np.asarray(share * share * (3 - 2 * share))
+
+
+def bump(progress: Floats) -> Floats:
+    """Up to 1 and back between 0 and 1, starting and ending at rest."""
+    return np.asarray(np.sin(np.pi * clamp(progress, 0, 1)) ** 2)
+
+
+def mix(start: Floats, end: Floats, share: Floats | float) -> Floats:
+    return np.asarray(start + (end - start) * share)
+
+
+def soft_cap(value: Floats, most: Floats | float, softness: float) -> Floats:
+    """The value itself until `softness` below `most`, which it then approaches."""
+    over = np.maximum(value - (most - softness), 0)
+    return np.asarray(value - over + softness * np.tanh(over / softness))
+
+
+def wrap(angle: Floats) -> Floats:
+    return np.asarray((angle + np.pi) % (2 * np.pi) - np.pi)

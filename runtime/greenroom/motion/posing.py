@@ -1,0 +1,141 @@
+"""A pose as a pure function of motion's state and the time, so that it never depends on the frame rate."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.content.arrays import Floats
+from greenroom.content.faces import FACE, FACE_CHANNELS
+from greenroom.content.timing import TICK
+from greenroom.motion import channels, composer, footwork, gaze, hand_keys, speech
+from greenroom.motion import quaternions as q
+from greenroom.motion.acting import Acting, resting_heads
+from greenroom.motion.arms import blend_hands, pose_arms
+from greenroom.motion.composer import ARMS, HEAD, LEGS, TORSO
+from greenroom.motion.easing import ease, mix
+from greenroom.motion.face import JAW_OPENING, compose_face
+from greenroom.motion.head import parallax, pose_eyes, pose_head
+from greenroom.motion.idle import Idle, idle
+from greenroom.motion.legs import Feet, place_feet, place_hips, pose_legs
+from greenroom.motion.rig import JOINT
+from greenroom.motion.skeleton import Skeleton
+from greenroom.motion.speech import Utterance
+from greenroom.motion.troupe import Troupe
+
+_SPINE = [JOINT[name] for name in ("hips", "spine", "chest", "upperChest")]
+# Each spine joint's share, hips first, of: the pelvis's angles, the waist's, the chest's, and the turn to the focus.
+# The spine undoes most of the pelvis's tilt, as a person's does when the weight goes onto one leg.
+_OF_PELVIS = np.array([1.0, 0.45, 0.0, -0.2])[:, None]
+_OF_WAIST = np.array([0.15, 0.65, 1.0, 1.0])[:, None]
+_OF_CHEST = np.array([0.0, 0.0, 0.4, 1.0])[:, None]
+_OF_GAZE = np.array([0.25, 0.45, 0.75, 1.0])
+_DEGREE = np.pi / 180
+
+
+@dataclass(frozen=True, slots=True)
+class Posed:
+    positions: Floats  # (n, joints, 3), world
+    rotations: Floats  # (n, joints, 4), world
+    faces: Floats  # (n, FACE_CHANNELS)
+
+
+def pose(acting: Acting, troupe: Troupe, utterances: Mapping[int, Utterance], tick: int, through: float) -> Posed:
+    """The cast, `through` of the way from one tick to the next. `utterances` are by character."""
+    anatomy, time = troupe.anatomy, (tick + through) * TICK
+    if not len(anatomy.rest):
+        return Posed(anatomy.rest.copy(), np.zeros((0, len(JOINT), 4)), np.zeros((0, len(FACE_CHANNELS))))
+    head, torso, legs = (
+        composer.blended(acting.composition, troupe, part, time, through) for part in (HEAD, TORSO, LEGS)
+    )
+    hands = blend_hands(*composer.layers(acting.composition, troupe, ARMS, time, through))
+    vigour, pace = _now(acting.expressions.vigour, through), _now(acting.footwork.pace, through)
+    root, turn = footwork.root_at(acting.footwork, through), gaze.turned(acting.gaze, through)
+    life = idle(troupe.streams, time)
+    mouth, speaking, beat = _speech(utterances, len(root), time)
+
+    legs *= (1 - pace)[:, None]
+    feet = place_feet(acting.footwork, anatomy, root, legs, time)
+    _add_life(head, torso, legs, hands, life, vigour)
+    _add_beats(head, torso, hands, beat * vigour)
+    _add_walk(torso, legs, hands, feet, pace)
+
+    spine = _spine_angles(torso, legs, turn)
+    rotations = q.from_angles(spine)
+    hips = place_hips(anatomy.rest, anatomy.rest[:, 0] + legs[:, channels.HIPS], rotations[:, 0], feet)
+    skeleton = Skeleton(anatomy.rest, hips)
+    skeleton.rotations[:, _SPINE] = rotations
+    pose_legs(skeleton, feet)
+
+    skeleton["neck"] = q.multiply(skeleton["upperChest"], q.about(q.X, head[:, channels.JUT]))
+    heads = _to_world(skeleton.positions(), root, anatomy.scale)[:, JOINT["head"]]
+    shift, settled = parallax(acting.gaze, through, resting_heads(troupe, root), heads)
+    pose_head(skeleton, head, spine[:, -1], turn, shift, settled)
+    sight = _now(acting.gaze.eyes, through) + shift + life.dart * (1.2 * _DEGREE, 2 * _DEGREE)
+    looking = pose_eyes(skeleton, head, sight)
+    shoulders = torso[:, channels.SHOULDERS].reshape(-1, 2, 2)
+    pose_arms(skeleton, anatomy, hands, shoulders, turn[:, gaze.AIM])
+
+    closed = np.maximum(life.blink, head[:, channels.LIDS])
+    faces = compose_face(_now(acting.expressions.face, through), mouth, speaking, beat, closed, looking)
+    skeleton["jaw"] = q.multiply(skeleton["head"], q.about(q.X, JAW_OPENING * faces[:, FACE["mouth_open"]]))
+    world = q.multiply(q.about(q.Y, root[:, 2:]), skeleton.rotations)
+    return Posed(_to_world(skeleton.positions(), root, anatomy.scale), world, faces)
+
+
+def _now(moments: Floats, through: float) -> Floats:
+    return mix(moments[..., 0], moments[..., 1], through)
+
+
+def _to_world(positions: Floats, root: Floats, scale: Floats) -> Floats:
+    world = q.rotate(q.about(q.Y, root[:, 2:]), positions * scale[:, None, None])
+    world[..., ::2] += root[:, None, :2]
+    return world
+
+
+def _speech(utterances: Mapping[int, Utterance], count: int, time: float) -> tuple[Floats, Floats, Floats]:
+    mouth, edge, beat = np.zeros((count, len(FACE_CHANNELS))), np.zeros(count), np.zeros(count)
+    for character, utterance in utterances.items():
+        mouth[character], beat[character] = speech.perform(utterance, time)
+        edge[character] = min(time - utterance.began, utterance.began + utterance.seconds - time)
+    return mouth, ease(edge / 0.15), beat
+
+
+def _spine_angles(torso: Floats, legs: Floats, turn: Floats) -> Floats:
+    angles = legs[:, None, channels.PELVIS] * _OF_PELVIS
+    angles += torso[:, None, channels.WAIST] * _OF_WAIST + torso[:, None, channels.CHEST] * _OF_CHEST
+    angles[..., 1] += turn[:, gaze.CHEST_YAW, None] * _OF_GAZE
+    return np.asarray(angles)
+
+
+def _add_life(head: Floats, torso: Floats, legs: Floats, hands: Floats, life: Idle, vigour: Floats) -> None:
+    breath = life.breath * vigour
+    torso[:, channels.CHEST.start] -= 0.9 * _DEGREE * breath
+    torso[:, channels.SHOULDERS][:, ::2] += 1.1 * _DEGREE * breath[:, None]
+    torso[:, channels.WAIST] += life.drift[:, :3] * (0.6 * _DEGREE, 1.4 * _DEGREE, 0.7 * _DEGREE)
+    head[:, channels.HEAD_ANGLES] += life.drift[:, 3:6] * (1.3 * _DEGREE, 1.5 * _DEGREE, 1.6 * _DEGREE)
+    legs[:, channels.HIPS][:, ::2] += life.drift[:, [2, 6]] * (0.007, 0.005)
+    hands[..., hand_keys.CURL] += 0.03 * life.drift[:, 4:6, None]
+    # The hips go back as the trunk goes forward, or the body would topple.
+    legs[:, channels.HIPS.stop - 1] -= 0.16 * torso[:, channels.WAIST.start]
+
+
+def _add_beats(head: Floats, torso: Floats, hands: Floats, beat: Floats) -> None:
+    head[:, channels.HEAD_ANGLES.start] += 2.6 * _DEGREE * beat
+    torso[:, channels.CHEST.start] += 1.2 * _DEGREE * beat
+    stroke = beat[:, None] * hands[..., hand_keys.FREE]
+    hands[..., hand_keys.HEIGHT] -= 0.032 * stroke
+    hands[..., hand_keys.RADIUS] += 0.014 * stroke
+    hands[..., hand_keys.WRIST.stop - 1] -= 9 * _DEGREE * stroke
+
+
+def _add_walk(torso: Floats, legs: Floats, hands: Floats, feet: Feet, pace: Floats) -> None:
+    left_ahead = np.tanh((feet.ankle[:, 0, 2] - feet.ankle[:, 1, 2]) / 0.45) * pace
+    legs[:, channels.PELVIS.start + 1] -= 8 * _DEGREE * left_ahead
+    legs[:, channels.HIPS.start + 1] -= 0.012 * pace
+    torso[:, channels.CHEST.start + 1] += 4 * _DEGREE * left_ahead
+    torso[:, channels.WAIST.start] += 3 * _DEGREE * pace
+    swing = left_ahead[:, None] * (-1, 1) * hands[..., hand_keys.UPRIGHT]
+    hands[..., hand_keys.AROUND] -= 0.75 * swing
+    hands[..., hand_keys.RADIUS] += 0.065 * swing**2
+    hands[..., hand_keys.HEIGHT] += 0.05 * swing**2 + 0.02 * swing

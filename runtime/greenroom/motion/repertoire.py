@@ -1,0 +1,103 @@
+"""Every clip that a scene can play, and which of them suit each emotion, compiled to arrays."""
+
+from collections.abc import Mapping
+from functools import cached_property
+
+import numpy as np
+
+from greenroom.content.arrays import Bools, Floats
+from greenroom.content.clips import PARTS, Clip, ClipSet, Key, Part, built_in_clips, clip_sets
+from greenroom.content.faces import FACE_CHANNELS, Expression, faces
+from greenroom.content.vocabulary import NEUTRAL, Vocabulary
+from greenroom.motion import channels, hand_keys
+from greenroom.motion.curves import Timeline
+from greenroom.motion.physique import physique
+
+SILENT, SPEAKING, LISTENING = range(3)
+# Each part's clips begin with this one, the pose that a weak emotion shrinks toward.
+_AT_EASE = {part: Clip(part=part, seconds=1, keys=(Key(time=0),)) for part in PARTS}
+
+
+class Repertoire:
+    def __init__(
+        self, vocabulary: Vocabulary, added: Mapping[str, Clip], added_to: Mapping[str, tuple[str, ...]]
+    ) -> None:
+        self._vocabulary, self._added_to = vocabulary, added_to
+        self.clips = {**built_in_clips(), **added}
+        self.names = tuple(self.clips)
+        self.index = {name: number for number, name in enumerate(self.names)}
+        clips = list(self.clips.values())
+        self.part = np.array([PARTS.index(clip.part) for clip in clips])
+        self.seconds = np.array([clip.seconds for clip in clips])
+        self.least_intensity = np.array([clip.least_intensity for clip in clips])
+        self.contact = np.array([clip.contact for clip in clips])
+        self.aimed = np.array([any(map(_aims, clip.keys)) for clip in clips])
+        self.stance = np.array([(clip.stance.left, clip.stance.right) for clip in clips]) * (0.01, 0.01, np.pi / 180)
+        self._by_part = {part: [_AT_EASE[part], *(clip for clip in clips if clip.part == part)] for part in PARTS}
+        self.place_in_part = (self.part[:, None] == np.arange(len(PARTS))).cumsum(0)[np.arange(len(clips)), self.part]
+
+        labels = vocabulary.names
+        self.suits = np.array([self._suits(label) for label in labels])  # (labels, activities, parts, clips)
+        self.mild = np.array([self._members(clip_sets().mild, part) for part in PARTS])  # (parts, clips)
+        self.arousal = np.array([vocabulary.pad(label)[1] for label in labels])
+        self.expressions = np.array([self._expression(label) for label in labels])
+        self._fitted: dict[tuple[str, str], Floats] = {}
+
+    @cached_property
+    def timelines(self) -> dict[Part, Timeline]:
+        return {part: Timeline(clips) for part, clips in self._by_part.items()}
+
+    @cached_property
+    def curves(self) -> dict[Part, Floats]:
+        """(mirrored, keys, 4, channels) for each part that is the same on every build."""
+        return {
+            part: np.stack([self.timelines[part].fit(values) for values in channels.key_values(part, clips)])
+            for part, clips in self._by_part.items()
+            if part != "arms"
+        }
+
+    def arm_curves(self, age: str, build: str) -> Floats:
+        """(mirrored, keys, 4, two hands' channels)."""
+        if (age, build) not in self._fitted:
+            hands = hand_keys.fit(self._hand_keys, physique(age, build))
+            sides = [each.reshape(len(hands), -1) for each in (hands, hands[:, ::-1])]
+            self._fitted[age, build] = np.stack([self.timelines["arms"].fit(values) for values in sides])
+        return self._fitted[age, build]
+
+    @cached_property
+    def _hand_keys(self) -> hand_keys.HandKeys:
+        return hand_keys.read_keys(self._by_part["arms"])
+
+    def _members(self, clip_set: ClipSet | None, part: Part) -> Bools:
+        return self._marked(clip_set.of(part) if clip_set else (), part)
+
+    def _marked(self, names: tuple[str, ...], part: Part) -> Bools:
+        marked = np.zeros(len(self.names), bool)
+        marked[[self.index[name] for name in names if self.clips[name].part == part]] = True
+        return marked
+
+    def _own(self, label: str, part: Part) -> Bools:
+        named = self._vocabulary.emotions[label].clips if label != NEUTRAL else ()
+        joined = tuple(name for name, labels in self._added_to.items() if label in labels)
+        return np.asarray(self._members(clip_sets().emotions.get(label), part) | self._marked(named + joined, part))
+
+    def _suits(self, label: str) -> Bools:
+        family = self._vocabulary.family(label)
+        suits = np.zeros((3, len(PARTS), len(self.names)), bool)
+        for number, part in enumerate(PARTS):
+            own = self._own(label, part)
+            suits[:, number] = own if own.any() else self._own(self._vocabulary.head(label), part)
+            if (manner := self._members(clip_sets().speaking.get(family), part)).any():
+                suits[SPEAKING, number] = manner
+            if (attentive := self._members(clip_sets().listening.get(family), part)).any():
+                suits[LISTENING, number] = attentive | (suits[SILENT, number] & (label != NEUTRAL))
+        return suits
+
+    def _expression(self, label: str) -> list[float]:
+        known = faces().emotions
+        expression = known.get(label) or known.get(self._vocabulary.head(label)) or Expression()
+        return [getattr(expression, channel) for channel in FACE_CHANNELS]
+
+
+def _aims(key: Key) -> bool:
+    return any(hand is not None and hand.at == "focus" for hand in (key.both, key.left, key.right))

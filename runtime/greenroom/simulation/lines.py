@@ -1,0 +1,56 @@
+"""Who is speaking, and the lines that wait their turn."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from greenroom.content.events import Say
+from greenroom.content.timing import ticks_in
+from greenroom.motion.speech import natural_seconds
+
+_BREATH_TICKS = 3  # Between turns, when the whole cast takes turns.
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    say: Say
+    began: int  # ticks
+    ends: int
+
+
+@dataclass(slots=True)
+class Lines:
+    speaking: dict[str, Line] = field(default_factory=dict)
+    waiting: dict[str, deque[tuple[int, Say]]] = field(default_factory=dict)  # Numbered in order of arrival.
+    arrived: int = 0
+    floor_free_at: int = 0
+
+    def count_waiting(self) -> int:
+        return sum(map(len, self.waiting.values()))
+
+    def add(self, say: Say) -> None:
+        self.waiting.setdefault(say.character, deque()).append((self.arrived, say))
+        self.arrived += 1
+
+    def cancel(self, character: str) -> Line | None:
+        """Drops a character's lines, and gives the one that was cut off."""
+        self.waiting.pop(character, None)
+        return self.speaking.pop(character, None)
+
+    def finish(self, tick: int) -> list[Line]:
+        ended = [line for line in self.speaking.values() if line.ends <= tick]
+        for line in ended:
+            del self.speaking[line.say.character]
+            self.floor_free_at = tick + _BREATH_TICKS
+        return ended
+
+    def begin(self, tick: int, take_turns: bool) -> Iterator[Line]:
+        for character in sorted(self.waiting.keys() - self.speaking.keys(), key=lambda name: self.waiting[name][0][0]):
+            if take_turns and (self.speaking or tick < self.floor_free_at):
+                return
+            _, say = self.waiting[character].popleft()
+            if not self.waiting[character]:
+                del self.waiting[character]
+            line = Line(say, tick, tick + max(ticks_in(say.seconds or natural_seconds(say.text)), 1))
+            self.speaking[character] = line
+            yield line

@@ -1,0 +1,114 @@
+"""A scene compiled to arrays: everything that is authored, and nothing that a tick changes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from greenroom.content import chance
+from greenroom.content.arrays import Bools, Catalogue, Floats
+from greenroom.content.faces import FACE_CHANNELS
+from greenroom.content.relationships import Relationship, weights
+from greenroom.content.scene import Scene
+from greenroom.content.vocabulary import Vocabulary
+from greenroom.mind.emotion import Temperament
+from greenroom.motion.repertoire import Repertoire
+from greenroom.motion.troupe import Troupe
+from greenroom.simulation import placement
+
+Catalogues = Mapping[Catalogue, tuple[str, ...]]
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    """Its arrays run over the scene's cast, which includes those who have left and are still walking off."""
+
+    scene: Scene
+    exits: Mapping[str, tuple[float, float, float]]  # Where each of those is going.
+    vocabulary: Vocabulary
+    names: tuple[str, ...]
+    index: Mapping[str, int]  # of those present
+    visible: Bools  # (n, n), whom each may look at
+    temperament: Temperament
+    troupe: Troupe
+
+    @property
+    def catalogues(self) -> Catalogues:
+        return {
+            "characters": self.names,
+            "emotions": self.vocabulary.labels,
+            "clips": self.troupe.repertoire.names,
+            "face_channels": FACE_CHANNELS,
+        }
+
+
+def compile_scene(
+    scene: Scene, exits: Mapping[str, tuple[float, float, float]] | None = None, previous: Model | None = None
+) -> Model:
+    """`previous` lends whatever has not changed, because fitting clips to bodies takes longer than a tick."""
+    exits = exits or {}
+    if previous and _repertoire_source(previous.scene) == _repertoire_source(scene):
+        vocabulary, repertoire = previous.vocabulary, previous.troupe.repertoire
+    else:
+        vocabulary = Vocabulary(scene.emotions)
+        repertoire = Repertoire(vocabulary, scene.clips, scene.clip_emotions)
+    names = tuple(member.name for member in scene.cast)
+    present = np.array([name not in exits for name in names], dtype=bool)
+    marks = np.array([exits.get(name, (0.0, 0.0, 0.0)) for name in names]).reshape(-1, 3)
+    marks[present] = placement.marks([member for member in scene.cast if member.name not in exits])
+    return Model(
+        scene=scene,
+        exits=exits,
+        vocabulary=vocabulary,
+        names=names,
+        index={name: number for number, name in enumerate(names) if name not in exits},
+        visible=present & present[:, None] & ~np.eye(len(names), dtype=bool),
+        temperament=_temperament(scene, vocabulary),
+        troupe=Troupe([member.look for member in scene.cast], marks, chance.streams(scene.seed, names), repertoire),
+    )
+
+
+def with_relationships(model: Model, scene: Scene) -> Model:
+    """For a scene that differs from the model's only in its relationships."""
+    return replace(model, scene=scene, temperament=_temperament(scene, model.vocabulary))
+
+
+def response_matrix(relationship: Relationship, scene: Scene, vocabulary: Vocabulary) -> Floats:
+    """Weights by seen and felt label. A seen label with no response of its own uses its family head's."""
+    matrix = np.zeros((len(vocabulary.names), len(vocabulary.labels)))
+    given = weights(relationship, scene.kinds)
+    for (sees, feels), weight in given.items():
+        matrix[vocabulary.index[sees], vocabulary.index[feels]] = weight
+    seen = {sees for sees, _ in given}
+    rows = [vocabulary.index[label if label in seen else vocabulary.head(label)] for label in vocabulary.names]
+    return matrix[rows]
+
+
+def _repertoire_source(scene: Scene) -> object:
+    return list(scene.emotions.items()), scene.clips, scene.clip_emotions
+
+
+def _temperament(scene: Scene, vocabulary: Vocabulary) -> Temperament:
+    count = len(scene.cast)
+    index = {member.name: number for number, member in enumerate(scene.cast)}
+    base = np.zeros((count, len(vocabulary.labels)))
+    for row, member in zip(base, scene.cast, strict=True):
+        row[[vocabulary.index[label] for label in member.base]] = list(member.base.values())
+
+    matrices = [np.zeros((len(vocabulary.names), len(vocabulary.labels)))]
+    numbers: dict[Relationship, int] = {}
+
+    def number_of(relationship: Relationship) -> int:
+        if relationship not in numbers:
+            matrix = response_matrix(relationship, scene, vocabulary)
+            numbers[relationship] = len(matrices) if matrix.any() else 0
+            matrices.append(matrix)
+        return numbers[relationship]
+
+    matrix_of = np.full((count, count), number_of(Relationship(kind=scene.default_relationship)))
+    for name, others in scene.relationships.items():
+        for other, relationship in others.items():
+            if name in index and other in index:
+                matrix_of[index[name], index[other]] = number_of(relationship)
+    np.fill_diagonal(matrix_of, 0)
+    return Temperament(base, np.array(matrices), matrix_of)

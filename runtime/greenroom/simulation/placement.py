@@ -1,0 +1,53 @@
+"""Marks for a cast: an arc opened to the audience, so that a face turned to a neighbour can still be seen."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from greenroom.content.arrays import Floats
+from greenroom.content.scene import Member
+
+_LONGEST_ROW = 12
+_ROW_DEPTH = 1.3
+_TURNED_IN = 0.68  # 1 would face the arc's centre.
+_ELBOW_ROOM = 0.7
+_WINGS_BEYOND, _WINGS_BEHIND = 2.6, 0.7
+
+
+def marks(cast: Sequence[Member]) -> Floats:
+    """(n, 3): x, z and facing in radians. Members with no position share the places that the others leave free."""
+    free = [place for row, first in enumerate(range(0, len(cast), _LONGEST_ROW)) for place in _arc(cast, first, row)]
+    placed = [np.array(member.position) for member in cast if member.position is not None]
+    for position in placed:
+        free.pop(int(np.argmin([np.linalg.norm(place[:2] - position) for place in free])))
+    found = np.zeros((len(cast), 3))
+    for mark, member in zip(found, cast, strict=True):
+        if member.position is None:
+            mark[:] = free.pop(0)
+            while any(np.linalg.norm(mark[:2] - other) < _ELBOW_ROOM for other in placed):
+                mark[1] -= _ELBOW_ROOM / 4
+            placed.append(mark[:2])
+        else:
+            mark[:] = (*member.position, -np.arctan2(member.position[0], 2.5))
+        if member.facing is not None:
+            mark[2] = np.radians(member.facing)
+    return found
+
+
+def wings(mark: Floats, all_marks: Floats) -> Floats:
+    """Where someone enters from and leaves to: off the nearer side, upstage of the cast, facing inward."""
+    side = 1.0 if mark[0] >= 0 else -1.0
+    beyond = np.abs(all_marks[:, 0]).max(initial=abs(mark[0])) + _WINGS_BEYOND
+    return np.array([side * beyond, min(mark[1], 0.0) - _WINGS_BEHIND, -side * np.pi / 2])
+
+
+def _arc(cast: Sequence[Member], first: int, row: int) -> Floats:
+    count = min(len(cast) - first, _LONGEST_ROW)
+    if count == 1:
+        return np.array([[0.0, -row * _ROW_DEPTH, 0.0]])
+    span = np.radians(np.interp(count, [2, 3, 5, 8, 12], [70, 76, 90, 84, 60]))
+    radius = np.interp(count, [2, 3, 5, 8], [1.2, 1.0, 0.92, 0.85]) * (count - 1) / span
+    angles = np.linspace(-span / 2, span / 2, count)
+    depth = -radius * np.cos(angles)
+    depth -= (depth.min() + depth.max()) / 2 + row * _ROW_DEPTH
+    return np.stack([radius * np.sin(angles), depth, -_TURNED_IN * angles], 1)

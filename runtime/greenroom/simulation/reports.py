@@ -1,0 +1,67 @@
+"""What a simulation tells the outside: the state message and rows of a trace."""
+
+from typing import Any
+
+import numpy as np
+
+from greenroom.content.arrays import NOBODY
+from greenroom.content.clips import PARTS
+from greenroom.content.timing import TICKS_PER_SECOND
+from greenroom.mind import emotion
+from greenroom.simulation.simulation import Simulation
+
+_LEAST_REPORTED = 0.001
+TRACE_COLUMNS = (
+    "time",
+    "character",
+    "speaking",
+    "focus",
+    "shown_emotion",
+    "shown_intensity",
+    "felt_emotion",
+    "felt_intensity",
+    "base",
+    "own",
+    "response",
+)
+
+
+def focus_of(simulation: Simulation, character: int) -> str | None:
+    focus = simulation.state.attention.focus[character]
+    return None if focus == NOBODY else simulation.model.names[focus]
+
+
+def shown_by(simulation: Simulation, character: int) -> tuple[str, float]:
+    feelings = simulation.state.feelings
+    return simulation.model.vocabulary.names[feelings.label[character]], float(feelings.intensity[character])
+
+
+def state_message(simulation: Simulation, time: float) -> dict[str, Any]:
+    model, state = simulation.model, simulation.state
+    characters = {}
+    for name, number in model.index.items():
+        felt = state.feelings.felt[number]
+        label, intensity = shown_by(simulation, number)
+        clips = [model.troupe.repertoire.names[clip] for clip in state.acting.composition.clip[number, :, -1]]
+        characters[name] = {
+            "speaking": name in simulation.lines.speaking,
+            "focus": focus_of(simulation, number),
+            "felt": {
+                model.vocabulary.labels[each]: float(felt[each]) for each in np.flatnonzero(felt >= _LEAST_REPORTED)
+            },
+            "shown": {"emotion": label, "intensity": intensity},
+            "clips": dict(zip(PARTS, clips, strict=True)),
+        }
+    return {"type": "state", "time": time, "characters": characters}
+
+
+def trace_rows(simulation: Simulation) -> list[tuple[Any, ...]]:
+    """One row for each cast member at the latest tick, in the order of TRACE_COLUMNS."""
+    terms = emotion.terms(simulation.state.feelings, simulation.model.temperament).tolist()
+    time = simulation.ticks / TICKS_PER_SECOND
+    rows = []
+    for name, number in simulation.model.index.items():
+        shown = shown_by(simulation, number)
+        speaking = name in simulation.lines.speaking
+        rows.append((time, name, speaking, focus_of(simulation, number), *shown, *shown, *terms[number]))
+    return rows

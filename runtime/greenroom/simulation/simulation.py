@@ -1,0 +1,184 @@
+"""The fixed tick: apply events, then attention, emotion and motion, in that order."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from greenroom.content.admission import joining_member
+from greenroom.content.arrays import Bools, Ints
+from greenroom.content.events import DEFAULT_INTENSITY, Cancel, Event, Feel, Gesture, Join, Leave, LookAt, Relate, Say
+from greenroom.content.scene import Scene
+from greenroom.content.timing import TICKS_PER_SECOND, ticks_in
+from greenroom.content.vocabulary import NEUTRAL
+from greenroom.mind import attention, emotion
+from greenroom.motion import acting, composer, footwork
+from greenroom.simulation import placement, state
+from greenroom.simulation.lines import Line, Lines
+from greenroom.simulation.model import Model, compile_scene, with_relationships
+from greenroom.simulation.revision import merge
+
+Notice = dict[str, Any]
+_MOST_WALKING_OFF = 12
+
+
+class Simulation:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.authored = model.scene  # As last read from its file.
+        self.state = state.initial(model)
+        self.lines = Lines()
+        self.ticks = 0
+        self._notices: list[Notice] = []
+        self._fresh: set[str] = set()
+        self._own_ticks: Ints | None = None
+        self._related: Scene | None = None
+
+    def tick(self, events: Iterable[Event]) -> list[Notice]:
+        """`events` have been admitted against the present scene, in this order."""
+        self.ticks += 1
+        self._fresh, self._own_ticks = set(), None
+        for line in self.lines.finish(self.ticks):
+            self._line_notice("line_ended", line)
+        self._begin_lines()
+        for event in events:
+            self._apply(event)
+        if self._related:
+            self.model, self._related = with_relationships(self.model, self._related), None
+        if self.model.exits:
+            self._forget_those_offstage()
+        if self.model.names:
+            self._update()
+        notices, self._notices = self._notices, []
+        return notices
+
+    def revise(self, scene: Scene) -> None:
+        """Take an edited scene, keeping time, emotions, gaze and held looks."""
+        present = tuple(member for member in self.model.scene.cast if member.name in self.model.index)
+        merged = merge(self.authored, scene, self.model.scene.model_copy(update={"cast": present}))
+        self.authored = scene
+        self._recast(merged, {})
+        for name in [*self.lines.speaking, *self.lines.waiting]:
+            if name not in self.model.index:
+                self._cancel(name)
+
+    def _update(self) -> None:
+        model, gazes, feelings = self.model, self.state.attention, self.state.feelings
+        speaking, fresh = self._marked(self.lines.speaking), self._marked(self._fresh)
+        before = feelings.label.copy()
+        if self._fresh and model.scene.glances:
+            strong = fresh & (feelings.own_intensity >= emotion.STRONG)
+            gazes.owed[strong & (model.temperament.matrix_of > 0)] = attention.GLANCE
+        attention.update(gazes, speaking, model.visible, model.troupe.streams, self.ticks)
+        emotion.update(feelings, model.temperament, gazes.focus, fresh)
+        acting.update(self.state.acting, model.troupe, state.cues(gazes, feelings, self.ticks, fresh, speaking))
+        for changed in np.flatnonzero(feelings.label != before):
+            label, intensity = model.vocabulary.names[feelings.label[changed]], float(feelings.intensity[changed])
+            if model.names[changed] in model.index:
+                self._notice("emotion_changed", model.names[changed], emotion=label, intensity=intensity)
+
+    def _marked(self, names: Iterable[str]) -> Bools:
+        marked = np.zeros(len(self.model.names), bool)
+        for name in names:
+            if name in self.model.index:
+                marked[self.model.index[name]] = True
+        return marked
+
+    def _apply(self, event: Event) -> None:
+        index = self.model.index
+        match event:
+            case Feel():
+                ticks = max(ticks_in(event.seconds), 1) if event.seconds else self._usual_ticks(event.character)
+                self._feel(event.character, event.emotion, event.intensity, ticks)
+            case Say():
+                self.lines.add(event)
+                self._begin_lines()
+            case LookAt():
+                ticks = max(ticks_in(event.seconds), 1)
+                attention.hold(self.state.attention, index[event.character], index[event.target], ticks)
+            case Gesture():
+                troupe = self.model.troupe
+                clip = troupe.repertoire.index[event.clip]
+                composer.request(self.state.acting.composition, troupe, index[event.character], clip)
+            case Relate():
+                self._related = self._scene().related(event.character, event.to, event.relationship())
+            case Cancel():
+                self._cancel(event.character)
+                self._begin_lines()
+            case Join():
+                self._join(event)
+            case Leave():
+                self._leave(event.character)
+
+    def _scene(self) -> Scene:
+        """With the relate events of this tick, which are compiled together at its end."""
+        return self._related or self.model.scene
+
+    def _usual_ticks(self, name: str) -> int:
+        if self._own_ticks is None:
+            self._own_ticks = emotion.random_ticks(self.model.troupe.streams, self.ticks)
+        return int(self._own_ticks[self.model.index[name]])
+
+    def _feel(self, name: str, label: str, intensity: float, ticks: int) -> None:
+        emotion.set_own(
+            self.state.feelings, self.model.index[name], self.model.vocabulary.index[label], intensity, ticks
+        )
+        self._fresh.add(name)
+
+    def _begin_lines(self) -> None:
+        if not self.lines.waiting:
+            return
+        for line in self.lines.begin(self.ticks, self.model.scene.take_turns):
+            say, index = line.say, self.model.index
+            self._line_notice("line_began", line)
+            if say.emotion in self.model.vocabulary.index and say.emotion != NEUTRAL:
+                ticks = max(self._usual_ticks(say.character), line.ends - line.began)
+                self._feel(
+                    say.character, say.emotion, DEFAULT_INTENSITY if say.intensity is None else say.intensity, ticks
+                )
+            if say.to is not None and say.to in index:
+                attention.address(self.state.attention, index[say.character], index[say.to])
+
+    def _cancel(self, name: str) -> None:
+        if line := self.lines.cancel(name):
+            self._line_notice("line_ended", line)
+
+    def _join(self, event: Join) -> None:
+        scene = self._scene()
+        others = tuple(member for member in scene.cast if member.name != event.character)
+        exits = {name: place for name, place in self.model.exits.items() if name != event.character}
+        self._recast(scene.model_copy(update={"cast": (*others, joining_member(event, self.model.vocabulary))}), exits)
+
+    def _leave(self, name: str) -> None:
+        self._cancel(name)
+        marks = self.model.troupe.marks
+        x, z, facing = placement.wings(marks[self.model.index[name]], marks[list(self.model.index.values())]).tolist()
+        self._recast(self._scene(), {**self.model.exits, name: (x, z, -facing)})
+        self._drop(list(self.model.exits)[:-_MOST_WALKING_OFF])
+        self._begin_lines()
+
+    def _forget_those_offstage(self) -> None:
+        arrived = footwork.arrived(self.state.acting.footwork, self.model.troupe)
+        self._drop([name for name in self.model.exits if arrived[self.model.names.index(name)]])
+
+    def _drop(self, names: list[str]) -> None:
+        if names:
+            scene = self._scene()
+            cast = tuple(member for member in scene.cast if member.name not in names)
+            exits = {name: place for name, place in self.model.exits.items() if name not in names}
+            self._recast(scene.model_copy(update={"cast": cast}), exits)
+
+    def _recast(self, scene: Scene, exits: Mapping[str, tuple[float, float, float]]) -> None:
+        old, model = self.model, compile_scene(scene, exits, self.model)
+        marks = model.troupe.marks
+        present = marks[list(model.index.values())]
+        entrances = np.array([placement.wings(mark, present) for mark in marks]).reshape(-1, 3)
+        carried = state.initial(model, self.ticks, entrances if self.ticks > 1 else marks)
+        state.carry_over(state.arrays(self.state), old.catalogues, carried, model.catalogues)
+        self.model, self.state, self._related, self._own_ticks = model, carried, None, None
+
+    def _line_notice(self, kind: str, line: Line) -> None:
+        self._notice(kind, line.say.character, text=line.say.text)
+
+    def _notice(self, kind: str, character: str, **details: object) -> None:
+        self._notices.append({"type": kind, "time": self.ticks / TICKS_PER_SECOND, "character": character, **details})

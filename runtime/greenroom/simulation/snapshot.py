@@ -1,0 +1,55 @@
+"""A simulation as plain JSON data, and back. Arrays are stored by name, so later versions can add or drop some."""
+
+from collections import deque
+from typing import Any
+
+import numpy as np
+
+from greenroom.content.events import Say, dump_event
+from greenroom.content.scene import Scene
+from greenroom.content.schema import validate
+from greenroom.simulation import state
+from greenroom.simulation.lines import Line, Lines
+from greenroom.simulation.model import compile_scene
+from greenroom.simulation.simulation import Simulation
+
+
+def dump_scene(scene: Scene) -> dict[str, Any]:
+    # Defaults are written out, so that a later version's different default cannot change a stored scene.
+    return scene.model_dump(mode="json")
+
+
+def dump(simulation: Simulation) -> dict[str, Any]:
+    model, lines = simulation.model, simulation.lines
+    return {
+        "ticks": simulation.ticks,
+        "scene": dump_scene(model.scene),
+        "authored": None if simulation.authored == model.scene else dump_scene(simulation.authored),
+        "exits": dict(model.exits),
+        "catalogues": model.catalogues,
+        "arrays": {path: array.tolist() for path, array in state.arrays(simulation.state).items()},
+        "speaking": [[dump_event(line.say), line.began, line.ends] for line in lines.speaking.values()],
+        "waiting": [[number, dump_event(say)] for queue in lines.waiting.values() for number, say in queue],
+        "lines_arrived": lines.arrived,
+        "floor_free_at": lines.floor_free_at,
+    }
+
+
+def load(data: dict[str, Any]) -> Simulation:
+    exits = {name: (x, z, facing) for name, (x, z, facing) in data["exits"].items()}
+    simulation = Simulation(compile_scene(validate(Scene, data["scene"]), exits))
+    simulation.ticks = int(data["ticks"])
+    if data["authored"] is not None:
+        simulation.authored = validate(Scene, data["authored"])
+    model = simulation.model
+    simulation.state = state.initial(model, simulation.ticks)
+    if model.names:
+        saved = {path: np.array(values) for path, values in data["arrays"].items()}
+        was = {kind: tuple(names) for kind, names in data["catalogues"].items()}
+        state.carry_over(saved, was, simulation.state, model.catalogues)
+    lines = simulation.lines = Lines(arrived=int(data["lines_arrived"]), floor_free_at=int(data["floor_free_at"]))
+    for say, began, ends in data["speaking"]:
+        lines.speaking[say["character"]] = Line(validate(Say, say), int(began), int(ends))
+    for number, say in data["waiting"]:
+        lines.waiting.setdefault(say["character"], deque()).append((int(number), validate(Say, say)))
+    return simulation

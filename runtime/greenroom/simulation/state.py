@@ -1,0 +1,76 @@
+"""Everything that a tick changes, and how it carries over to a different model."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import Field, dataclass, fields, is_dataclass
+from typing import Any
+
+import numpy as np
+
+from greenroom.content.arrays import Bools, Floats, Ints
+from greenroom.mind import attention, emotion
+from greenroom.mind.attention import Attention
+from greenroom.mind.emotion import Feelings
+from greenroom.motion import acting
+from greenroom.motion.acting import Acting
+from greenroom.motion.composer import NO_CLIP
+from greenroom.motion.troupe import Cues
+from greenroom.simulation.model import Catalogues, Model
+
+
+@dataclass(slots=True)
+class State:
+    attention: Attention
+    feelings: Feelings
+    acting: Acting
+
+
+def initial(model: Model, tick: int = 0, standing_at: Floats | None = None) -> State:
+    gazes, feelings = attention.initial(model.troupe.streams), emotion.initial(model.temperament)
+    nobody = np.zeros(len(model.names), bool)
+    root = model.troupe.marks if standing_at is None else standing_at
+    return State(gazes, feelings, acting.initial(model.troupe, cues(gazes, feelings, tick, nobody, nobody), root))
+
+
+def cues(gazes: Attention, feelings: Feelings, tick: int, fresh: Bools, speaking: Bools) -> Cues:
+    return Cues(tick, feelings.label, feelings.intensity, fresh, speaking, gazes.focus, gazes.age)
+
+
+def arrays(state: State) -> dict[str, Floats]:
+    return {path: array for path, _, array in _columns(state)}
+
+
+def carry_over(saved: Mapping[str, Floats], was: Catalogues, state: State, now: Catalogues) -> None:
+    """Copy saved arrays into a fresh state, matching characters, emotions and clips by name.
+
+    Whatever has no counterpart keeps its fresh value.
+    """
+    moves = {kind: _moves(was.get(kind, ()), names) for kind, names in now.items()}
+    fresh_clips = state.acting.composition.clip.copy()
+    for path, declared, array in _columns(state):
+        axes = [moves["characters"], *([moves[declared.metadata["across"]]] if declared.metadata["across"] else [])]
+        old = saved.get(path)
+        if old is None or old.shape[len(axes) :] != array.shape[len(axes) :]:
+            continue
+        kept = [np.flatnonzero(move >= 0) for move in axes]
+        values = old[np.ix_(*kept)]
+        if declared.metadata["holds"]:
+            values = moves[declared.metadata["holds"]][values.astype(int)]
+        array[np.ix_(*(move[each] for move, each in zip(axes, kept, strict=True)))] = values
+    clips = state.acting.composition.clip
+    clips[clips == NO_CLIP] = fresh_clips[clips == NO_CLIP]
+    state.attention.held *= state.attention.focus >= 0
+
+
+def _moves(old: tuple[str, ...], new: tuple[str, ...]) -> Ints:
+    """Each old index's new one, or -1. The extra last entry keeps -1 as it is."""
+    index = {name: number for number, name in enumerate(new)}
+    return np.array([*(index.get(name, -1) for name in old), -1])
+
+
+def _columns(group: Any, prefix: str = "") -> Iterator[tuple[str, "Field[Any]", Floats]]:
+    for declared in fields(group):
+        value = getattr(group, declared.name)
+        if is_dataclass(value):
+            yield from _columns(value, f"{prefix}{declared.name}.")
+        else:
+            yield prefix + declared.name, declared, value

@@ -1,0 +1,47 @@
+"""From a simulation at some time to the `Frame` that viewers draw."""
+
+import numpy as np
+
+from greenroom.content.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
+from greenroom.mind import emotion
+from greenroom.motion.posing import pose
+from greenroom.motion.rig import JOINTS, Pose
+from greenroom.motion.speech import Utterance
+from greenroom.simulation.reports import focus_of, shown_by
+from greenroom.simulation.simulation import Simulation
+from greenroom.stage.frame import Figure, Frame, Speech
+
+
+def frame_of(simulation: Simulation, nanoseconds: int) -> Frame:
+    """It includes those who have left and are still walking off."""
+    model, state = simulation.model, simulation.state
+    through = max(nanoseconds / TICK_NANOSECONDS - simulation.ticks, 0.0)
+    speeches = {
+        name: Speech(line.say.text, line.began * TICK, line.ends * TICK)
+        for name, line in simulation.lines.speaking.items()
+    }
+    utterances = {
+        model.index[name]: Utterance(each.text, each.began, round(each.ends - each.began, 1))
+        for name, each in speeches.items()
+    }
+    posed = pose(state.acting, model.troupe, utterances, simulation.ticks, through)
+    terms = emotion.terms(state.feelings, model.temperament).tolist()
+    figures = []
+    for number, (member, (x, z, facing)) in enumerate(zip(model.scene.cast, model.troupe.marks.tolist(), strict=True)):
+        shown = shown_by(simulation, number)
+        base, own, response = terms[number]
+        figure = Figure(
+            name=member.name,
+            look=member.look,
+            place=(x, z),
+            facing=float(np.degrees(facing)),
+            speech=speeches.get(member.name),
+            focus=focus_of(simulation, number),
+            shown=shown,
+            family=model.vocabulary.family(shown[0]),
+            terms=(base, own, response),
+            leaving=member.name in model.exits,
+        )
+        figures.append(figure)
+    cast_pose = Pose(model.names, JOINTS, posed.positions, posed.rotations)
+    return Frame(nanoseconds / NANOSECONDS, model.scene.title, model.scene.set, tuple(figures), cast_pose, posed.faces)

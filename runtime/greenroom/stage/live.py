@@ -1,0 +1,110 @@
+"""A performance that follows the wall clock and its files, shared by the window and the sockets."""
+
+import logging
+import threading
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from transitions import Machine
+
+from greenroom.content.errors import GreenroomError
+from greenroom.content.scene_files import scene_path
+from greenroom.content.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
+from greenroom.stage import watching
+from greenroom.stage.frame import Frame
+from greenroom.stage.performance import Performance, read_production
+
+log = logging.getLogger("greenroom")
+_LONGEST_CATCH_UP = 1.0  # After a longer gap, such as a closed lid, the stage carries on from where it was.
+
+
+class LiveStage:
+    """Every method may be called from any thread. Hold `lock` to use `performance` directly."""
+
+    def __init__(
+        self, scene: str | Path, script: Path | None = None, seed: int | None = None, demo: bool = False
+    ) -> None:
+        """In a `demo`, the script gives way to the first event that someone sends."""
+        self._source = (scene_path(scene), script, seed)
+        self._demo = demo
+        self._script_dropped = False
+        opened: list[Path] = []
+        first_stamp = watching.stamps([self._source[0]])
+        self.performance = Performance.of(*read_production(*self._source, opened))
+        self._files = watching.stamps(opened) | first_stamp
+        self.lock = threading.RLock()
+        self.notice: str | None = None  # Why the last save was not applied.
+        self._playback = Machine(states=["ready", "playing", "paused", "stopped"], initial="ready")
+        self._playback.add_transition("play", ["ready", "paused"], "playing")
+        self._playback.add_transition("pause", "playing", "paused")
+        self._playback.add_transition("stop", "*", "stopped")
+        self._stop = threading.Event()
+        self._clock = monotonic()
+
+    @property
+    def paused(self) -> bool:
+        return bool(self._playback.state == "paused")
+
+    @property
+    def stopped(self) -> bool:
+        return self._stop.is_set()
+
+    def advance(self) -> None:
+        """Bring the performance up to the present. The first call starts the clock and the watching of files."""
+        with self.lock:
+            now = monotonic()
+            elapsed, self._clock = now - self._clock, now
+            if self._playback.state == "playing":
+                self.performance.step(min(elapsed, _LONGEST_CATCH_UP))
+            elif self._playback.state == "ready":
+                self._playback.dispatch("play")
+                arguments = (self._files, self._reload, self._stop)
+                threading.Thread(target=watching.watch, args=arguments, name="scene files", daemon=True).start()
+
+    def seconds_to_next_tick(self) -> float:
+        with self.lock:
+            due = (self.performance.simulation.ticks + 1) * TICK_NANOSECONDS - self.performance.nanoseconds
+            return TICK if self.paused else max(due / NANOSECONDS - (monotonic() - self._clock), 0.0)
+
+    def toggle_pause(self) -> None:
+        with self.lock:
+            self.advance()
+            if not self.stopped:
+                self._playback.dispatch("play" if self.paused else "pause")
+
+    def stop(self) -> None:
+        with self.lock:
+            self._playback.dispatch("stop")
+            self._stop.set()
+
+    def send(self, message: object) -> None:
+        with self.lock:
+            self.performance.send(message)
+            if self._demo:
+                self.performance.script.clear()
+                self._script_dropped = True
+
+    def state(self) -> dict[str, Any]:
+        with self.lock:
+            return self.performance.state()
+
+    def frame(self) -> Frame:
+        with self.lock:
+            return self.performance.frame()
+
+    def _reload(self) -> list[Path]:
+        opened: list[Path] = []
+        try:
+            scene, script = read_production(*self._source, opened)
+            if not scene.cast and self.performance.simulation.authored.cast:
+                raise GreenroomError(f"{self._source[0]}: has no cast; add a table such as [cast.lisa]")
+        except GreenroomError as error:
+            self.notice = str(error)
+            log.error("%s\nThe stage keeps the last good scene.", error)
+        else:
+            with self.lock:
+                self.performance.revise(scene, [] if self._script_dropped else script)
+            self.notice = None
+            log.info("Reloaded %s", self._source[0])
+        return opened

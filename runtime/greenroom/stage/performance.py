@@ -1,0 +1,143 @@
+"""A simulation with a clock, a script and a door for events. `Stage` is its public face."""
+
+import logging
+import math
+from bisect import insort
+from collections import deque
+from collections.abc import Callable, Iterable
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+from greenroom.content import limits
+from greenroom.content.admission import Admission
+from greenroom.content.errors import GreenroomError, quote
+from greenroom.content.events import Event, Join, Leave, Say, parse_event
+from greenroom.content.scene import Scene, Settings
+from greenroom.content.scene_files import load_scene, scene_path
+from greenroom.content.schema import validate
+from greenroom.content.scripts import load_script
+from greenroom.content.timing import EARLY_NANOSECONDS, NANOSECONDS, TICK_NANOSECONDS, ticks_in
+from greenroom.simulation import reports
+from greenroom.simulation.model import compile_scene
+from greenroom.simulation.simulation import Notice, Simulation
+from greenroom.stage.frame import Frame
+from greenroom.stage.framing import frame_of
+
+log = logging.getLogger("greenroom")
+
+
+def read_production(
+    scene: str | Path, script: str | Path | None = None, seed: int | None = None, opened: list[Path] | None = None
+) -> tuple[Scene, list[Event]]:
+    """A scene and its script. `script` and `seed` replace the scene's own; `opened` collects the files read."""
+    opened = [] if opened is None else opened
+    loaded = load_scene(scene_path(scene), opened)
+    resolved = loaded.scene
+    if seed is not None:
+        resolved = resolved.model_copy(update={"seed": validate(Settings, {"seed": seed}).seed})
+    path = loaded.script if script is None else Path(script)
+    if path is None:
+        return resolved, []
+    opened.append(path)
+    return resolved, load_script(path, resolved)
+
+
+class Performance:
+    def __init__(self, simulation: Simulation, script: Iterable[Event] = ()) -> None:
+        self.simulation = simulation
+        self.nanoseconds = simulation.ticks * TICK_NANOSECONDS
+        self.script = deque(script)
+        self.scheduled: deque[Event] = deque()  # Sent with a time still to come.
+        self.pending: list[Event] = []  # For the next tick.
+        self.listeners: list[Callable[[list[Notice]], None]] = []  # Called after each tick.
+        self._admission: Admission | None = None
+        self._pending_lines = 0
+
+    @classmethod
+    def load(cls, scene: str | Path, script: str | Path | None = None, seed: int | None = None) -> "Performance":
+        return cls.of(*read_production(scene, script, seed))
+
+    @classmethod
+    def of(cls, scene: Scene, script: Iterable[Event] = ()) -> "Performance":
+        return cls(Simulation(compile_scene(scene)), script)
+
+    @property
+    def time(self) -> float:
+        return self.nanoseconds / NANOSECONDS
+
+    @property
+    def is_full(self) -> bool:
+        """Whether `send` would refuse an event until the next tick."""
+        return len(self.pending) + len(self.scheduled) >= limits.WAITING_EVENTS
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether every event has been applied and every line spoken."""
+        lines = self.simulation.lines
+        return not (self.script or self.scheduled or self.pending or lines.speaking or lines.waiting)
+
+    def send(self, message: object) -> None:
+        """Check an event now, and apply it at the next tick or at its `at`. A bad one changes nothing."""
+        event = parse_event(message)
+        if self.is_full:
+            raise GreenroomError(f"{limits.WAITING_EVENTS} events are waiting already; let the stage run")
+        if (
+            isinstance(event, Say)
+            and self._pending_lines + self.simulation.lines.count_waiting() >= limits.QUEUED_LINES
+        ):
+            raise GreenroomError(f"{limits.QUEUED_LINES} lines are waiting already; wait for line_ended, or cancel")
+        if event.at is not None and ticks_in(event.at) > self.simulation.ticks + 1:
+            insort(self.scheduled, self._admitting().check(event), key=lambda each: each.at or 0.0)
+        else:
+            self.pending.append(self._admitting().admit(event))
+            self._pending_lines += isinstance(event, Say)
+
+    def revise(self, scene: Scene, script: Iterable[Event]) -> None:
+        """Carry on from this moment with an edited scene, and with what is still to come of its script."""
+        self.simulation.revise(scene)
+        ticks = self.simulation.ticks
+        self.script = deque(event for event in script if max(ticks_in(event.at or 0.0), 1) > ticks)
+        self._admission = None
+        waiting, self.pending = self.pending, []
+        self._readmit(waiting)
+
+    def step(self, seconds: float) -> None:
+        if isinstance(seconds, bool) or not isinstance(seconds, Real) or not 0 <= seconds < math.inf:
+            raise GreenroomError(f"a step is a finite number of seconds, zero or more, not {quote(seconds)}")
+        until = self.nanoseconds + round(float(seconds) * NANOSECONDS)
+        while (due := (self.simulation.ticks + 1) * TICK_NANOSECONDS) <= until + EARLY_NANOSECONDS:
+            self.nanoseconds = min(due, until)
+            self._tick()
+        self.nanoseconds = until
+
+    def state(self) -> dict[str, Any]:
+        return reports.state_message(self.simulation, self.time)
+
+    def frame(self) -> Frame:
+        return frame_of(self.simulation, self.nanoseconds)
+
+    def _tick(self) -> None:
+        for timed in (self.script, self.scheduled):
+            while timed and ticks_in(timed[0].at or 0.0) <= self.simulation.ticks + 1:
+                self._readmit([timed.popleft()])
+        events, self.pending, self._pending_lines = self.pending, [], 0
+        notices = self.simulation.tick(events)
+        if any(isinstance(event, Join | Leave) for event in events):
+            self._admission = None
+        for listener in self.listeners:
+            listener(notices)
+
+    def _readmit(self, events: list[Event]) -> None:
+        """The cast or scene may have changed since these were checked."""
+        for event in events:
+            try:
+                self.pending.append(self._admitting().admit(event))
+            except GreenroomError as error:
+                log.warning("Skipped a %s event at %.1f s: %s", event.type, self.time, error)
+
+    def _admitting(self) -> Admission:
+        if self._admission is None:
+            model = self.simulation.model
+            self._admission = Admission(model.scene, model.vocabulary, model.index)
+        return self._admission

@@ -1,0 +1,55 @@
+"""A whole performance as bytes: gzipped JSON with a format version. docs/python.md describes it."""
+
+import gzip
+import io
+import json
+import zlib
+from collections import deque
+from typing import Any
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+from greenroom.content.events import dump_event, parse_event
+from greenroom.simulation import snapshot
+from greenroom.stage.performance import Performance
+
+FORMAT = 1
+_KIND = "greenroom snapshot"
+
+
+def to_bytes(performance: Performance) -> bytes:
+    data = {
+        "kind": _KIND,
+        "format": FORMAT,
+        "nanoseconds": performance.nanoseconds,
+        "simulation": snapshot.dump(performance.simulation),
+        **{name: list(map(dump_event, getattr(performance, name))) for name in ("script", "scheduled", "pending")},
+    }
+    return gzip.compress(json.dumps(data, separators=(",", ":")).encode(), compresslevel=6, mtime=0)
+
+
+def from_bytes(stored: bytes) -> Performance:
+    data = _unpack(stored)
+    if data.get("format") != FORMAT:
+        raise GreenroomError("the snapshot was made by a later Greenroom; upgrade to open it")
+    try:
+        performance = Performance(snapshot.load(data["simulation"]), map(parse_event, data["script"]))
+        performance.nanoseconds = int(data["nanoseconds"])
+        for message in data["pending"]:
+            performance.send(message)
+        performance.scheduled = deque(map(parse_event, data["scheduled"]))
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
+        raise GreenroomError(f"the snapshot is damaged: {error}") from None
+    return performance
+
+
+def _unpack(stored: bytes) -> dict[str, Any]:
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(stored)) as file:
+            text = file.read(limits.SNAPSHOT_BYTES + 1)
+        data = json.loads(text) if len(text) <= limits.SNAPSHOT_BYTES else None
+    except (OSError, EOFError, zlib.error, ValueError, TypeError, RecursionError):
+        data = None
+    if not isinstance(data, dict) or data.get("kind") != _KIND:
+        raise GreenroomError("this is not a Greenroom snapshot, or it is damaged; pass the bytes from Stage.snapshot()")
+    return data

@@ -1,0 +1,54 @@
+"""The public Python API."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from greenroom.motion.rig import Pose
+from greenroom.stage import snapshots
+from greenroom.stage.performance import Performance
+
+
+class Stage:
+    """A cast that acts out the events it is sent. It opens no window and keeps no clock: you step it."""
+
+    def __init__(self, performance: Performance) -> None:
+        """Private: use `Stage.load` or `Stage.restore`."""
+        self._performance = performance
+
+    @classmethod
+    def load(
+        cls, scene: str | PathLike[str], seed: int | None = None, *, script: str | PathLike[str] | None = None
+    ) -> "Stage":
+        """Open a scene file, or a built-in scene by name. `seed` and `script` replace the scene's own."""
+        return cls(Performance.load(Path(scene), None if script is None else Path(script), seed))
+
+    @classmethod
+    def restore(cls, snapshot: bytes) -> "Stage":
+        """A stage that continues exactly as the one that made the snapshot would."""
+        return cls(snapshots.from_bytes(snapshot))
+
+    def send(self, event: Mapping[str, Any]) -> None:
+        """Apply an event at the next tick. A bad one raises `GreenroomError` and changes nothing."""
+        self._performance.send(event)
+
+    def step(self, seconds: float) -> None:
+        """Advance by any amount of time. The result does not depend on how time is sliced."""
+        self._performance.step(seconds)
+
+    def state(self) -> dict[str, Any]:
+        """The state message: who speaks, looks at whom, and feels and shows what."""
+        return self._performance.state()
+
+    def pose(self) -> Pose:
+        """Every joint of the cast in world space, in the scene file's order."""
+        frame = self._performance.frame()
+        present = [number for number, figure in enumerate(frame.figures) if not figure.leaving]
+        pose = frame.pose
+        names = tuple(pose.characters[number] for number in present)
+        return Pose(names, pose.joints, pose.positions[present], pose.rotations[present])
+
+    def snapshot(self) -> bytes:
+        """Everything needed to continue, the scene and the rest of its script included."""
+        return snapshots.to_bytes(self._performance)
