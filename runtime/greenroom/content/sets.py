@@ -1,18 +1,33 @@
 """Sets: the light, sky, floor and props around the cast."""
 
 from functools import cache
-from typing import Annotated
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from greenroom.content.errors import unknown
 from greenroom.content.paths import SCENES, built_in_names
-from greenroom.content.schema import Colour, Format, Number, Schema, Signed, Text
+from greenroom.content.schema import (
+    Colour,
+    Degrees,
+    FieldError,
+    Flag,
+    Format,
+    Metres,
+    Number,
+    Place,
+    Schema,
+    Signed,
+    Text,
+    Unit,
+)
 from greenroom.content.toml_files import load_toml
 
 DEFAULT_SET = "studio"
 
 _FOLDER = SCENES / "sets"
+_Length = Annotated[Metres, Field(gt=0)]
+_Radius = Annotated[Metres, Field(ge=0)]
 
 
 class Light(Schema):
@@ -24,10 +39,67 @@ class Light(Schema):
     rim: Colour = "#ebf0ff"
 
 
+class Sky(Schema):
+    horizon: Colour = "#dbe3eb"
+    zenith: Colour = "#dbe3eb"
+    haze: _Length = 60.0  # the distance at which things are two thirds faded into the horizon
+
+
+class Patch(Schema):
+    """Paving or paint on the ground: a rectangle with round corners, copied to each place in `at`."""
+
+    at: tuple[tuple[Metres, Metres], ...] = ((0.0, 0.0),)
+    size: tuple[_Length, _Length]
+    colour: Colour
+    turn: Degrees = 0.0
+    round: _Radius = 0.0
+    line: _Length | None = None  # draws only an outline of this width
+    tiles: tuple[_Length, _Length] | None = None  # slabs or boards in staggered rows; their corners are square
+    variety: Unit = 0.06  # how much one tile's tone may differ from the next
+
+
+class Part(Schema):
+    """One shape, or a prop by name. `at` is a shape's centre, and a prop's origin."""
+
+    shape: Literal["box", "ball", "cylinder", "ring"] = "box"
+    prop: str | None = None
+    at: tuple[Metres, Metres, Metres] = (0.0, 0.0, 0.0)
+    size: tuple[_Length, _Length, _Length] = (1.0, 1.0, 1.0)
+    colour: Colour | None = None  # by default, that of the part that placed this prop
+    round: _Radius = 0.03
+    taper: tuple[_Length, _Length] = (1.0, 1.0)  # the top's width and depth against the bottom's
+    turn: Degrees = 0.0  # about Y
+    tilt: tuple[Degrees, Degrees] = (0.0, 0.0)  # about X and Z
+    scale: _Length = 1.0
+    count: Annotated[int, Field(strict=True, ge=1, le=200)] = 1
+    step: tuple[Metres, Metres, Metres] = (0.0, 0.0, 0.0)  # from one copy to the next
+    mirror: Flag = False  # adds a reflection across x = 0
+    shadow: Flag = True
+    glow: Unit = 0.0  # 1 shows its colour whatever the light
+
+
 class Set(Schema):
     format: Format = 1
     description: Text = ""
     light: Light = Light()
+    sky: Sky = Sky()
+    ground: Colour | None = None  # with none, the floor is the horizon's colour and has no edge
+    floor: tuple[Patch, ...] = ()  # later patches cover earlier ones
+    props: dict[str, tuple[Part, ...]] = Field(default_factory=dict)
+    scenery: tuple[Part, ...] = ()
+
+    @model_validator(mode="after")
+    def _props_are_defined_before_use(self) -> Self:
+        """The order also rules out a prop that contains itself."""
+        known: list[str] = []
+        groups: list[tuple[Place, tuple[Part, ...]]] = [(("props", name), parts) for name, parts in self.props.items()]
+        for place, parts in [*groups, (("scenery",), self.scenery)]:
+            for index, part in enumerate(parts):
+                if part.prop is not None and part.prop not in known:
+                    reason = "must be defined above its use" if part.prop in self.props else None
+                    raise FieldError((*place, index, "prop"), reason or str(unknown("prop", part.prop, known)))
+            known.append(str(place[-1]))
+        return self
 
 
 def set_names() -> list[str]:

@@ -44,6 +44,7 @@ class Engine:
     def __init__(self, output: core.GraphicsOutput, host: core.GraphicsOutput) -> None:
         self.output = output
         self._host = host
+        self._closed = False
         self._picture = core.Texture("picture")
         output.add_render_texture(self._picture, core.GraphicsOutput.RTM_triggered_copy_ram)
         self.root: core.NodePath = core.NodePath("root")
@@ -52,6 +53,7 @@ class Engine:
         if output.get_fb_properties().multisamples:
             self.root.set_antialias(core.AntialiasAttrib.M_multisample)
         output.make_display_region().camera = self.root.attach_new_node(core.Camera("camera"))
+        output.active = False
         output.set_clear_color_active(True)
         output.set_clear_depth_active(True)
         output.set_clear_color((0.86, 0.89, 0.92, 1))
@@ -78,8 +80,8 @@ class Engine:
         return cls(output, host)
 
     @classmethod
-    def windowed(cls, size: Size, title: str) -> Self:
-        """Multisampled, unless the processor does the drawing."""
+    def windowed(cls, size: Size, title: str, software_size: Size) -> Self:
+        """Multisampled, unless the processor does the drawing. Then it opens at `software_size`."""
         if sys.platform == "linux" and not os.environ.get("DISPLAY"):
             raise NoDisplayError("there is no display (DISPLAY is not set)")
         if _pipe("pandagl") is None:
@@ -89,7 +91,7 @@ class Engine:
         antialias = probe is None or not _is_software(probe)
         if probe is not None:
             probe.engine.remove_window(probe)
-        shape = core.WindowProperties(size=size, title=title)
+        shape = core.WindowProperties(size=size if antialias else software_size, title=title)
         window = _open("pandagl", shape, core.GraphicsPipe.BF_require_window, antialias)
         if window is None:
             raise NoDisplayError(f"no window can be opened: {_NEEDS}; {_FIX}")
@@ -116,7 +118,12 @@ class Engine:
         self.root.set_shader_inputs(**{name: core.LVecBase3f(*value) for name, value in light_uniforms(light).items()})
 
     def render(self) -> None:
-        self.output.engine.render_frame()
+        # Panda3D draws every active surface in the process at once, so each is active only for its own turn.
+        self.output.active = True
+        try:
+            self.output.engine.render_frame()
+        finally:
+            self.output.active = False
         # Without these, every change of a uniform would stay in Panda3D's caches.
         core.TransformState.garbage_collect()
         core.RenderState.garbage_collect()
@@ -137,6 +144,9 @@ class Engine:
         return Image.frombytes("RGB", (picture.x_size, picture.y_size), pixels, "raw", order, 0, -1)
 
     def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
         self.root.get_children().detach()
         engine = self._host.engine
         if self.output is not self._host:

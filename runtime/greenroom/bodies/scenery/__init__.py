@@ -1,0 +1,1 @@
+"""Sets as plain mesh arrays, with their light baked into the vertices' colours."""

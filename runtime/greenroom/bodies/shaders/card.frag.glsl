@@ -1,0 +1,7 @@
+uniform sampler2D picture;
+in vec2 texel;
+out vec4 fragment;
+
+void main() {
+    fragment = texture(picture, texel);
+}

@@ -1,0 +1,79 @@
+"""Draws a set, leaving out the props that would hide the cast or that the camera cannot see."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+from panda3d.core import NodePath
+
+from greenroom.bodies.scenery.cache import set_meshes
+from greenroom.bodies.scenery.meshes import Piece
+from greenroom.content.arrays import Bools, Floats
+from greenroom.content.sets import load_set
+from greenroom.view.camera import Camera
+from greenroom.view.engine import Engine
+from greenroom.view.geoms import load_shader, mesh_node
+
+_SIGHT_HEIGHTS = (0.8, 1.5)  # metres above each mark that must stay in view
+_CLEARANCE = 0.2
+_CORNERS = np.array(list(product((0, 1), repeat=3)))
+
+
+class SetView:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._root = engine.root.attach_new_node("set")
+        self._root.set_shader(load_shader("set.vert.glsl", "set.frag.glsl"))
+        self._name: str | None = None
+        self._props: list[NodePath] = []
+        self._bounds = np.empty((0, 2, 3))
+        self._view: object = None
+
+    def show(self, name: str, camera: Camera, marks: Sequence[tuple[float, float]]) -> None:
+        if name != self._name:
+            self._load(name)
+        view = name, camera, marks, self._engine.size
+        if view != self._view:
+            self._view = view
+            hidden = in_the_way(self._bounds, camera, marks)
+            hidden |= _out_of_sight(self._bounds, camera.view_projection(self._engine.size))
+            for node, hide in zip(self._props, hidden, strict=True):
+                node.hide() if hide else node.show()
+
+    def _load(self, name: str) -> None:
+        meshes = set_meshes(name)
+        self._engine.set_light(load_set(name).light)
+        self._root.get_children().detach()
+        self._props = [self._attach(piece, 0) for piece in meshes.props]
+        self._bounds = np.array([(each.positions.min(0), each.positions.max(0)) for each in meshes.props]).reshape(
+            -1, 2, 3
+        )
+        if meshes.floor is not None:
+            self._attach(meshes.floor, 1)
+        sky = self._attach(meshes.sky, 2)
+        sky.set_shader(load_shader("set.vert.glsl", "set.frag.glsl", ("SKY",)))
+        sky.set_depth_write(False)
+        self._name = name
+
+    def _attach(self, piece: Piece, order: int) -> NodePath:
+        node = mesh_node({"position": piece.positions, "colour": piece.colours}, piece.triangles)
+        node.reparent_to(self._root)
+        node.set_bin("background", order)
+        return node
+
+
+def in_the_way(bounds: Floats, camera: Camera, marks: Sequence[tuple[float, float]]) -> Bools:
+    """Which of the boxes, (boxes, low and high, 3), a line from the eye to someone passes through."""
+    aims = np.array([(x, height, z) for x, z in marks for height in _SIGHT_HEIGHTS]).reshape(-1, 3)
+    rays = aims - camera.eye
+    rays[np.abs(rays) < 1e-9] = 1e-9
+    padded = bounds + np.outer((-1, 1), (_CLEARANCE, 0, _CLEARANCE))
+    crossings = (padded[:, None] - camera.eye) / rays[:, None]
+    enters, leaves = crossings.min(axis=2).max(axis=2), crossings.max(axis=2).min(axis=2)
+    return np.asarray((np.maximum(enters, 0) <= np.minimum(leaves, 1)).any(axis=1))
+
+
+def _out_of_sight(bounds: Floats, view_projection: Floats) -> Bools:
+    clip = bounds[:, _CORNERS, np.arange(3)] @ view_projection[:, :3].T + view_projection[:, 3]
+    across, reach = clip[..., :2], clip[..., 3:]
+    return np.asarray(((across > reach).all(axis=1) | (across < -reach).all(axis=1)).any(axis=1))

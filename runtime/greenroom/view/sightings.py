@@ -1,0 +1,86 @@
+"""Where each figure appears on the screen, and the name and colour that mark it."""
+
+import colorsys
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from greenroom.content.arrays import Floats
+from greenroom.content.looks import Look
+from greenroom.content.wardrobe import colours
+from greenroom.motion.physique import physique
+from greenroom.motion.quaternions import rotate
+from greenroom.motion.rig import JOINT
+from greenroom.stage.frame import Figure, Frame
+from greenroom.view.bubble_layout import Box
+from greenroom.view.camera import Camera, Size
+from greenroom.view.cards import channels
+
+_HEAD_RADIUS = 0.18  # of the reference teenager, with hair
+_SLACK = 0.14  # metres that a head may stray before what hangs on it follows
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """In pixels from the top left."""
+
+    figure: Figure
+    head: Floats  # its centre
+    radius: float
+    anchor: tuple[float, float]  # the top of the head, without its sway
+    feet: Floats
+    visible: bool  # whether any of the head is in the picture
+
+    @property
+    def face(self) -> Box:
+        x, y = self.head.tolist()
+        return x - self.radius, y - self.radius, x + self.radius, y + self.radius
+
+
+class Spotter:
+    """Follows the heads from frame to frame."""
+
+    def __init__(self) -> None:
+        self._steady: dict[str, Floats] = {}
+
+    def spot(self, frame: Frame, camera: Camera, size: Size) -> list[Sighting]:
+        """The figures in front of the camera, nearest first."""
+        if not frame.figures:
+            return []
+        offsets, radii = map(np.array, zip(*(_head(figure.look) for figure in frame.figures), strict=True))
+        heads = frame.pose.positions[:, JOINT["head"]] + rotate(frame.pose.rotations[:, JOINT["head"]], offsets)
+        names = [figure.name for figure in frame.figures]
+        steady = np.array([self._steady.get(name, head) for name, head in zip(names, heads, strict=True)])
+        steady = np.clip(steady, heads - _SLACK, heads + _SLACK)
+        self._steady = dict(zip(names, steady, strict=True))
+        tops = steady + np.outer(radii, (0, 1, 0))
+        marks = np.array([(figure.place[0], 0, figure.place[1]) for figure in frame.figures])
+        (head, top, feet), (scale, _, _) = camera.project(np.array([heads, tops, marks]), size)
+        radii = radii * scale
+        visible = (np.abs(head - np.divide(size, 2)) < np.divide(size, 2) + radii[:, None]).all(axis=1)
+        # Sorted by the marks, because swaying heads would keep changing places.
+        order = np.argsort(np.linalg.norm(marks - camera.eye, axis=1).round(3), kind="stable")
+        return [
+            Sighting(frame.figures[i], head[i], float(radii[i]), tuple(top[i].tolist()), feet[i], bool(visible[i]))
+            for i in order
+            if scale[i] > 0
+        ]
+
+
+def display_name(name: str) -> str:
+    """A name written as a key, such as mrs_parton, is shown as Mrs Parton. Any other is left alone."""
+    return name.replace("_", " ").title() if name.islower() else name
+
+
+@lru_cache(maxsize=256)
+def accent(look: Look, lightness: float) -> str:
+    """The colour of the character's top, at a lightness from 0 to 1 that suits what it is drawn on."""
+    hue, _, saturation = colorsys.rgb_to_hls(*channels(colours().cloth.get(look.top_colour, look.top_colour))[:3])
+    return "#" + bytes(round(255 * each) for each in colorsys.hls_to_rgb(hue, lightness, min(saturation, 0.8))).hex()
+
+
+@lru_cache(maxsize=256)
+def _head(look: Look) -> tuple[Floats, float]:
+    body = physique(look.age, look.build, look.height)
+    return (body.head_centre - body.rest[JOINT["head"]]) * body.scale, _HEAD_RADIUS * body.head_size * body.scale
