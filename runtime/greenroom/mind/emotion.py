@@ -80,7 +80,7 @@ def update(feelings: Feelings, temperament: Temperament, focus: Ints, fresh: Boo
     feelings.response += RESPONSE_RATE * (target - feelings.response)
     feelings.response[np.abs(feelings.response) < _NEGLIGIBLE] = 0
 
-    lasting = feelings.own_ticks > 0
+    lasting = (feelings.own_ticks > 0) & (feelings.own != NEUTRAL_INDEX)
     feelings.own_ticks -= lasting
     feelings.own[~lasting] = NEUTRAL_INDEX
     feelings.own_intensity *= lasting

@@ -63,6 +63,13 @@ def wrist_angles(lower: Floats, fingers: Floats, palm: Floats) -> Floats:
     return clamp(angles, _WRIST_LOW, _WRIST_HIGH)
 
 
+def wrist_nudged(lower: Floats, angles: Floats, fingers: Floats, palm: Floats, share: Floats) -> Floats:
+    """`angles` moved toward those directions. Unlike `wrist_angles`, it is continuous however far off they are."""
+    along, facing = q.rotate(q.inverse(hand_rotation(lower, angles)), np.stack([fingers, palm]))
+    turn = np.stack([-facing[..., 2], along[..., 1], along[..., 2]], -1)
+    return clamp(angles + turn * share, _WRIST_LOW, _WRIST_HIGH)
+
+
 def hand_rotation(lower: Floats, angles: Floats) -> Floats:
     twist, bend, sideways = angles[..., 0], angles[..., 1], angles[..., 2]
     level = np.cos(sideways)

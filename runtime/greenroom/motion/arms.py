@@ -8,7 +8,7 @@ from greenroom.motion import hand_keys as channel
 from greenroom.motion import quaternions as q
 from greenroom.motion.anatomy import Anatomy
 from greenroom.motion.clearance import Obstacles, escape
-from greenroom.motion.easing import clamp, ease, mix
+from greenroom.motion.easing import clamp, ease
 from greenroom.motion.rig import FINGERS, JOINT, SIDES, both, finger_joints
 from greenroom.motion.skeleton import MIRROR_POINT, MIRROR_ROTATION, Skeleton
 
@@ -27,7 +27,7 @@ def blend_hands(values: Floats, shares: Floats) -> Floats:
     """From the composer's layers to (n, 2 hands, HAND_CHANNELS)."""
     layers = values.reshape(*shares.shape, 2, channel.HAND_CHANNELS)
     hands = (layers * shares[..., None, None]).sum(1)
-    apart = (layers - hands[:, None])[..., : channel.HEIGHT + 1] * (0.2, 1, 1)
+    apart = (layers - hands[:, None])[..., : channel.HEIGHT + 1] * (0.3, 1, 1)
     spread = (q.dot(apart, apart) * shares[..., None]).sum(1)
     hands[..., channel.RADIUS] += _ARC * spread / np.sqrt(spread + 0.01)
     return np.asarray(hands)
@@ -101,8 +101,7 @@ def _wrists(arm: arm_ik.Arm, hands: Floats, head: Floats) -> Floats:
     if not on_head.any():
         return angles
     fingers, palm = q.rotate(head, np.stack([hands[..., channel.HEAD_FINGERS], hands[..., channel.HEAD_PALM]]))
-    # By the sine, so that the correction is small again where the wrist's angles wrap round.
-    return mix(angles, angles + 0.8 * np.sin(arm_ik.wrist_angles(arm.lower, fingers, palm) - angles), on_head)
+    return arm_ik.wrist_nudged(arm.lower, angles, q.unit(fingers), q.unit(palm), on_head)
 
 
 def _fingers(hands: Floats) -> Floats:

@@ -15,8 +15,8 @@ from greenroom.motion.troupe import Cues, Troupe
 
 # What follows the focus. Angles are from the body's facing; SLACK is the part of the yaw left to the eyes.
 HEAD_PITCH, HEAD_YAW, CHEST_YAW, SLACK, AIM = range(5)
-_GAIN = np.array([4.0, 4.6, 2.6, 4.6, 3.5])
-_TOP_SPEED = np.radians([70, 175, 55, 45, 130])
+_GAIN = np.array([4.0, 5.2, 2.6, 5.2, 3.5])
+_TOP_SPEED = np.radians([70, 180, 55, 45, 130])
 _MOST_ACCELERATION = np.radians([400, 900, 250, 300, 600])
 # The head stops short of a neighbour, which keeps its face open to the audience.
 _FOCUS_YAW = np.radians([0, 25, 70, 110])

@@ -11,7 +11,7 @@ from greenroom.motion.rig import both
 from greenroom.motion.skeleton import Skeleton
 
 EYE_LIMITS = np.radians([24, 35])  # Pitch and yaw.
-_CONE_ON_A_FACE, _CONE_ON_NOTHING = np.radians([22, 42])
+_CONE_ON_A_FACE, _CONE_ON_NOTHING = np.radians([20.5, 42])
 _MOST_PARALLAX = np.radians(22)
 _CARRIED_BY_CHEST = np.array([0.45, 0.0, 0.6])  # Of the chest's pitch, yaw and roll.
 

@@ -8,6 +8,7 @@ import numpy as np
 from greenroom.content.arrays import Bools, Floats
 from greenroom.content.clips import PARTS, Clip, ClipSet, Key, Part, built_in_clips, clip_sets
 from greenroom.content.faces import FACE_CHANNELS, Expression, faces
+from greenroom.content.hands import Place, hand_book
 from greenroom.content.vocabulary import NEUTRAL, Vocabulary
 from greenroom.motion import channels, hand_keys
 from greenroom.motion.curves import Timeline
@@ -31,7 +32,8 @@ class Repertoire:
         self.seconds = np.array([clip.seconds for clip in clips])
         self.least_intensity = np.array([clip.least_intensity for clip in clips])
         self.contact = np.array([clip.contact for clip in clips])
-        self.aimed = np.array([any(map(_aims, clip.keys)) for clip in clips])
+        self.aimed = np.array([any(place.follows == "focus" for place in _places(clip)) for clip in clips])
+        self.at_head = np.array([any(place.on == "head" for place in _places(clip)) for clip in clips])
         self.stance = np.array([(clip.stance.left, clip.stance.right) for clip in clips]) * (0.01, 0.01, np.pi / 180)
         self._by_part = {part: [_AT_EASE[part], *(clip for clip in clips if clip.part == part)] for part in PARTS}
         self.place_in_part = (self.part[:, None] == np.arange(len(PARTS))).cumsum(0)[np.arange(len(clips)), self.part]
@@ -99,5 +101,6 @@ class Repertoire:
         return [getattr(expression, channel) for channel in FACE_CHANNELS]
 
 
-def _aims(key: Key) -> bool:
-    return any(hand is not None and hand.at == "focus" for hand in (key.both, key.left, key.right))
+def _places(clip: Clip) -> list[Place]:
+    hands = [hand for key in clip.keys for hand in (key.both, key.left, key.right)]
+    return [hand_book().places[hand.at] for hand in hands if hand is not None and hand.at is not None]

@@ -134,7 +134,7 @@ class Performance:
             try:
                 self.pending.append(self._admitting().admit(event))
             except GreenroomError as error:
-                log.warning("Skipped a %s event at %.1f s: %s", event.type, self.time, error)
+                log.warning("Skipped an event (%s) at %.1f s: %s", event.type, self.time, error)
 
     def _admitting(self) -> Admission:
         if self._admission is None:

@@ -1,0 +1,153 @@
+"""Checking files of any kind that a stage reads, without running them."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from greenroom.content.casting import resolve_base
+from greenroom.content.clips import Clip
+from greenroom.content.errors import GreenroomError
+from greenroom.content.events import Join
+from greenroom.content.looks import CharacterFile, Look, load_character
+from greenroom.content.relationships import built_in_kinds
+from greenroom.content.scene import Member, Scene
+from greenroom.content.scene_files import SceneFile, load_scene, scene_path
+from greenroom.content.schema import Schema, fold
+from greenroom.content.scripts import load_script, read_script
+from greenroom.content.sets import Set
+from greenroom.content.toml_files import load_toml, located_in, read_toml
+from greenroom.content.vocabulary import Vocabulary
+from greenroom.simulation import review
+from greenroom.simulation.model import compile_scene
+from greenroom.stage.performance import read_production
+
+_SCRIPT_ENDINGS = (".jsonl", ".ndjson")
+_SCHEMAS: tuple[type[Schema], ...] = (SceneFile, CharacterFile, Clip, Set)
+_TELL_NOTHING = {"format", "emotions", "kinds"}  # Greenroom's own tables have these keys too.
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    path: Path
+    summary: str = ""
+    sentences: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+    fault: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Neighbour:
+    """A sound scene, which may give a script or a character file its meaning."""
+
+    path: Path
+    scene: Scene
+    files: frozenset[str]  # real paths
+
+
+def inspect(names: Sequence[str]) -> Iterator[Finding]:
+    """Each name is a file, a folder or a built-in scene. A fault in one does not hide the others'."""
+    named: dict[Path, bool] = {}  # True if it was asked for by name, and not merely found in a folder
+    for name in names:
+        try:
+            if Path(name).is_dir():
+                named = dict.fromkeys(_files_in(Path(name)), False) | named
+            else:
+                named[scene_path(name)] = True
+        except GreenroomError as error:
+            yield Finding(Path(name), fault=str(error))
+        except OSError as error:
+            yield Finding(Path(name), fault=f"{name}: cannot be read: {error.strerror}")
+    inspector = _Inspector(named)
+    for path in named:
+        try:
+            yield inspector.inspect(path)
+        except GreenroomError as error:
+            yield Finding(path, fault=str(error))
+
+
+def _files_in(folder: Path) -> list[Path]:
+    found = []
+    for parent, folders, files in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        paths = [Path(parent, name) for name in sorted(files) if not name.startswith(".")]
+        found += [path for path in paths if path.suffix.lower() in (".toml", *_SCRIPT_ENDINGS) and path.is_file()]
+    if not found:
+        raise GreenroomError(f"{folder}: holds no .toml or .jsonl file; `greenroom new` writes a scene to start from")
+    return found
+
+
+class _Inspector:
+    def __init__(self, named: dict[Path, bool]) -> None:
+        self._named = named
+        self._neighbour = cache(_neighbour)
+
+    def inspect(self, path: Path) -> Finding:
+        if path.suffix.lower() in (*_SCRIPT_ENDINGS, ".json"):
+            return self._script(path)
+        keys = read_toml(path).keys() - _TELL_NOTHING
+        schema = max(_SCHEMAS, key=lambda each: len(keys & each.model_fields.keys()))
+        if not self._named[path] and not keys & schema.model_fields.keys():
+            return Finding(path, "skipped, as it has no key of a scene, character, clip or set")
+        if schema is SceneFile:
+            return _scene(path)
+        if schema is CharacterFile:
+            return self._character(path)
+        loaded = load_toml(path, schema)
+        return Finding(path, f"ok, a clip for the {loaded.part}" if isinstance(loaded, Clip) else "ok, a set")
+
+    def _character(self, path: Path) -> Finding:
+        added = {name: emotion for each in self._around(path) for name, emotion in each.scene.emotions.items()}
+        with located_in(path):
+            resolve_base(load_character(path).base, Vocabulary(added))
+        return Finding(path, "ok, a character")
+
+    def _script(self, path: Path) -> Finding:
+        around = self._around(path)
+        owners = [each for each in around if os.path.realpath(path) in each.files]
+        if not owners and self._named[path]:
+            owners = [each for each in around if self._named.get(each.path)]
+        for owner in owners:
+            events = load_script(path, owner.scene)
+        if owners:
+            scenes = ", ".join(str(owner.path) for owner in owners)
+            return Finding(path, f"ok, a script of {_count(events, 'event')} for {scenes}")
+        setting = around[0].scene if around else Scene(kinds=built_in_kinds())
+        events = load_script(path, setting.model_copy(update={"cast": _implied_cast(path)}))
+        unchecked = "no sound scene beside it names it, so its characters were not checked; give its scene with it"
+        return Finding(path, f"ok, a script of {_count(events, 'event')}", warnings=[unchecked])
+
+    def _around(self, path: Path) -> list[_Neighbour]:
+        """The scenes being checked, and those in the file's folder and the one above."""
+        beside = [*sorted(path.parent.glob("*.toml")), *sorted(path.absolute().parent.parent.glob("*.toml"))]
+        paths = {os.path.realpath(each): each for each in [*beside, *self._named] if each.suffix.lower() == ".toml"}
+        return list(filter(None, map(self._neighbour, paths.values())))
+
+
+def _neighbour(path: Path) -> _Neighbour | None:
+    opened: list[Path] = []
+    try:
+        loaded = load_scene(path, opened)
+    except GreenroomError:
+        return None
+    return _Neighbour(path, loaded.scene, frozenset(map(os.path.realpath, [*opened, loaded.script or path])))
+
+
+def _scene(path: Path) -> Finding:
+    scene, script = read_production(path)
+    summary = f"ok, a scene with {_count(scene.cast, 'character')} and {_count(script, 'scripted event')}"
+    return Finding(path, summary, list(review.describe(scene)), review.warnings(compile_scene(scene)))
+
+
+def _implied_cast(script: Path) -> tuple[Member, ...]:
+    """Everyone whom a script mentions before they join."""
+    present: dict[str, str | None] = {}
+    for _, event in read_script(script):
+        for name in filter(None, (event.character, getattr(event, "to", None), getattr(event, "target", None))):
+            present.setdefault(fold(name), None if isinstance(event, Join) else name)
+    return tuple(Member(name=name, look=Look()) for name in present.values() if name)
+
+
+def _count(things: Sequence[object], noun: str) -> str:
+    return f"{len(things)} {noun}{'' if len(things) == 1 else 's'}"

@@ -1,0 +1,117 @@
+import contextlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from staging import cast, feel, felt, look, of, send, stage_of
+
+from greenroom import GreenroomError
+from greenroom.content.events import EVENTS
+
+SAD = {"type": "emotion", "character": "lisa", "emotion": "sad"}
+
+
+@pytest.mark.parametrize(
+    ("event", "reason"),
+    [
+        ([], "an event is an object"),
+        ({}, "type: is required"),
+        ({"type": "emtion"}, "did you mean 'emotion'"),
+        (SAD | {"character": "lissa"}, "character: unknown character 'lissa'; did you mean 'lisa'"),
+        (SAD | {"emotion": "sadd"}, "did you mean 'sad'"),
+        (SAD | {"intensty": 1}, "did you mean 'intensity'"),
+        (SAD | {"intensity": float("nan")}, "intensity: should be a finite number"),
+        (SAD | {"intensity": 1.5}, "intensity: should be less than or equal to 1, not 1.5"),
+        (SAD | {"intensity": True}, "intensity: should be a number"),
+        (SAD | {"intensity": "0.5"}, "intensity: should be a number"),
+        (SAD | {"seconds": 0}, "seconds: should be greater than 0"),
+        (SAD | {"seconds": 10**400}, "seconds: should be a number"),
+        ({"type": "say", "character": "lisa", "text": "a\x01b"}, "U\\+0001"),
+        ({"type": "say", "character": "lisa", "text": "\ud800"}, "surrogate"),
+        ({"type": "say", "character": "lisa", "text": "a" * 2001}, "at most 2000"),
+        ({"type": "look", "character": "lisa", "target": "LISA"}, "name another"),
+        ({"type": "gesture", "character": "lisa", "clip": "waev"}, "did you mean 'wave'"),
+        ({"type": "relate", "character": "lisa", "to": "dave", "kind": "fiend"}, "did you mean 'friend'"),
+        ({"type": "join", "character": "Lisa"}, "already on stage"),
+        ({"type": "join", "character": "new", "like": "../x.toml"}, "only a built-in"),
+        ({"type": "join", "character": "new", "base": {"neutral": 1}}, "base.neutral"),
+    ],
+)
+def test_a_bad_event_names_its_fault_and_changes_nothing(event, reason):
+    stage = stage_of(cast("lisa", "dave"))
+    before = stage.snapshot()
+    with pytest.raises(GreenroomError, match=reason):
+        stage.send(event)
+    assert stage.snapshot() == before
+
+
+@pytest.mark.parametrize("seconds", [-1, float("nan"), float("inf"), "1", None])
+def test_a_bad_step_is_refused(seconds):
+    with pytest.raises(GreenroomError, match="finite number of seconds"):
+        stage_of(cast("a")).step(seconds)
+
+
+NAMES = st.sampled_from(["a", "b", "B", "c"])
+VALUES = {
+    "target": NAMES,
+    "to": NAMES,
+    "emotion": st.sampled_from(["joy", "neutral", "angry"]),
+    "text": st.text(max_size=20),
+    "clip": st.sampled_from(["wave", "stamp"]),
+    "kind": st.just("bully"),
+    "seconds": st.floats(1e-9, 3),
+    "at": st.floats(0, 2),
+}
+
+
+def events_of(kind):
+    fields = {name: field for name, field in EVENTS[kind].model_fields.items() if name in VALUES}
+    required = {name: VALUES[name] for name, field in fields.items() if field.is_required()}
+    optional = {name: VALUES[name] for name in fields if name not in required}
+    return st.fixed_dictionaries({"type": st.just(kind), "character": NAMES, **required}, optional=optional)
+
+
+@given(st.lists(st.one_of(*map(events_of, EVENTS), st.floats(0, 0.5)), max_size=25))
+def test_any_accepted_sequence_of_events_can_be_played(steps):
+    stage = stage_of(cast("a", "b"))
+    for step in steps:
+        if isinstance(step, float):
+            stage.step(step)
+        else:
+            with contextlib.suppress(GreenroomError):
+                stage.send(step)
+    stage.step(2.1)
+    pose = stage.pose()
+    assert pose.characters == tuple(stage.state()["characters"])
+    assert (abs(pose.positions) < 20).all()
+
+
+def test_events_apply_at_the_next_tick_in_the_order_sent():
+    stage = stage_of(cast("lisa"))
+    feel(stage, "LISA", "joy")
+    feel(stage, "Lisa", "fear")
+    stage.step(0.09)
+    assert of(stage, "lisa")["felt"] == {}
+    stage.step(0.01)
+    assert of(stage, "lisa")["felt"] == {"fear": 0.8}
+
+
+def test_relate_replaces_a_relationship_and_with_no_keys_removes_it():
+    stage = stage_of(cast("lisa", "dave") + '[relationships.dave.lisa]\nkind = "friend"')
+    look(stage, "dave", "lisa")
+    feel(stage, "lisa", "sadness", 1)
+    send(stage, "relate", "dave", to="lisa", responses=[{"sees": "sad", "feels": "happy", "weight": 0.5}])
+    stage.step(20)
+    assert of(stage, "dave")["felt"] == {"joy": pytest.approx(0.5)}
+    send(stage, "relate", "dave", to="lisa")
+    stage.step(20)
+    assert of(stage, "dave")["felt"] == {}
+
+
+def test_a_neutral_line_leaves_the_present_emotion_alone():
+    stage = stage_of(cast("lisa"))
+    feel(stage, "lisa", "joy")
+    send(stage, "say", "lisa", text="Anyway.", emotion="neutral")
+    stage.step(0.5)
+    assert of(stage, "lisa")["speaking"]
+    assert felt(stage, "lisa", "joy") == 0.8
