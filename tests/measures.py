@@ -9,7 +9,7 @@ TRUNK = [JOINT[name] for name in ("hips", "spine", "chest", "upperChest", "neck"
 
 
 def turn_per_frame(rotations):
-    """Degrees, (frames - 1, characters, joints): the larger of each joint's turn in the world and against its parent."""
+    """Degrees, (frames - 1, characters, joints): the larger of a joint's turns in the world and on its parent."""
     local = q.multiply(q.inverse(rotations[:, :, np.maximum(PARENTS, 0)]), rotations)
     return np.degrees(np.maximum(*(q.angle_between(each[1:], each[:-1]) for each in (rotations, local))))
 

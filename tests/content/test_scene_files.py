@@ -3,13 +3,13 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from staging import cast, of, stage_of
 
 from greenroom import GreenroomError, Stage
 from greenroom.content.paths import SCENES, built_in_names
 from greenroom.content.relationships import built_in_kinds, resolve_responses
 from greenroom.content.vocabulary import Vocabulary
 from greenroom.motion import quaternions as q
+from staging import cast, of, stage_of
 
 PAIR = cast("lisa", "dave")
 

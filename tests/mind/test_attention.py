@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from staging import FIVE, cast, feel, felt, look, of, send, stage_of
 
 from greenroom.content import chance
 from greenroom.mind import attention
 from greenroom.mind.attention import LISTENING, NEITHER, TALKING
+from staging import FIVE, cast, feel, felt, look, of, send, stage_of
 
 
 def converse(size, monologue=False):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from staging import FIVE, cast, feel, felt, look, of, responds, send, stage_of
 
 from greenroom.content.vocabulary import Vocabulary
+from staging import FIVE, cast, feel, felt, look, of, responds, send, stage_of
 
 
 def watching_lisa(extra):
@@ -135,9 +135,25 @@ def test_there_are_31_labels_and_each_can_be_shown():
 
 @pytest.mark.parametrize(
     "pair",
-    "happy:joy happiness:joy sad:sadness distress:sadness afraid:fear scared:fear uncertain:confusion "
-    "negative:disliking approving:admiration encouraging:hope affectionate:love rude:anger insulting:anger "
-    "Happy-For:happy_for GRATEFUL:gratitude reproachful:reproach embarrassed:embarrassment".split(),
+    [
+        "happy:joy",
+        "happiness:joy",
+        "sad:sadness",
+        "distress:sadness",
+        "afraid:fear",
+        "scared:fear",
+        "uncertain:confusion",
+        "negative:disliking",
+        "approving:admiration",
+        "encouraging:hope",
+        "affectionate:love",
+        "rude:anger",
+        "insulting:anger",
+        "Happy-For:happy_for",
+        "GRATEFUL:gratitude",
+        "reproachful:reproach",
+        "embarrassed:embarrassment",
+    ],
 )
 def test_aliases(pair):
     alias, label = pair.split(":")

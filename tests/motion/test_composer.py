@@ -2,12 +2,12 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from staging import cast, feel, film, of, send, stage_of
 
 from greenroom.content.clips import PARTS, built_in_clips, clip_sets
 from greenroom.content.faces import FACE
 from greenroom.content.vocabulary import Vocabulary
 from greenroom.motion.rig import JOINT
+from staging import cast, feel, film, of, send, stage_of
 
 
 def test_sets_name_clips_of_the_right_part():

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from measures import fastest, foot_drift, standing_heights
-from staging import FIVE, cast, degrees_off, feel, film, look, send, stage_of
 
 from greenroom.content.vocabulary import Vocabulary
 from greenroom.motion.rig import JOINT, both
+from measures import fastest, foot_drift, standing_heights
+from staging import FIVE, cast, degrees_off, feel, film, look, send, stage_of
 
 LABELS = Vocabulary().names
 

@@ -3,10 +3,10 @@ import contextlib
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from staging import cast, feel, felt, look, of, send, stage_of
 
 from greenroom import GreenroomError
 from greenroom.content.events import EVENTS
+from staging import cast, feel, felt, look, of, send, stage_of
 
 SAD = {"type": "emotion", "character": "lisa", "emotion": "sad"}
 

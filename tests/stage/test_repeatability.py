@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from staging import FIVE, cast, feel, look, of, send, stage_of
 
 from greenroom import GreenroomError, Stage
+from staging import FIVE, cast, feel, look, of, send, stage_of
 
 
 def assert_same(first, second):

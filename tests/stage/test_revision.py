@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+
 from staging import cast, feel, felt, look, of, responds, send, stage_of
 
 
