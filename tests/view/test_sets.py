@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from displays import changed_share
 from greenroom.bodies.scenery.cache import set_meshes
 from greenroom.bodies.scenery.meshes import build_set
 from greenroom.bodies.scenery.solids import copies, solids_of
@@ -8,7 +9,8 @@ from greenroom.content.errors import GreenroomError
 from greenroom.content.schema import validate
 from greenroom.content.sets import Part, Set, load_set, set_names
 from greenroom.view.camera import Camera
-from greenroom.view.scenery import in_the_way
+from greenroom.view.engine import Engine
+from greenroom.view.scenery import SetView, in_the_way
 
 
 @pytest.mark.parametrize("name", set_names())
@@ -79,3 +81,21 @@ def test_a_wall_is_hidden_only_from_behind_it():
     wall = np.array([[[-5, 0, -4], [5, 3, -3.8]]])
     assert not in_the_way(wall, Camera((0, 1.5, 6), (0, 1, 0)), [(0, 0)]).any()
     assert in_the_way(wall, Camera((0, 1.5, -6), (0, 1, 0)), [(0, 0)]).all()
+
+
+@pytest.mark.parametrize("eye", [(0, 1.5, 6), (-6, 2, 3), (3, 6, -14)])
+def test_a_resting_camera_sees_the_same_set_antialiased_and_a_moved_one_sees_it_anew(eye):
+    def pictures(antialias, photograph):
+        engine = Engine.offscreen((320, 180), antialias)
+        view = SetView(engine, photograph)
+        for camera in [Camera(eye, (0, 1, 0))] * 7 + [Camera((9, 2, 9), (0, 1, 0))]:
+            engine.set_camera(camera)
+            view.show("schoolyard", camera, [(0, 0)])
+            yield engine.capture()
+        engine.close()
+
+    *_, smooth, _ = pictures(antialias=True, photograph=False)
+    *_, rough, rough_moved = pictures(antialias=False, photograph=False)
+    *_, resting, moved = pictures(antialias=False, photograph=True)
+    assert changed_share(resting, smooth) < changed_share(rough, smooth)
+    assert changed_share(moved, rough_moved) == 0

@@ -31,7 +31,7 @@ class Chrome:
     def __init__(self, size: Size, status: str | None, urgent: bool, notice: str | None, helping: bool) -> None:
         scale = scale_for(size)
         margin = _MARGIN * scale
-        key = _pill("H  Help", size[0], scale, False)
+        key = _pill("H for help", size[0], scale, False)
         self._cards = [(key, size[0] - margin - key.size[0], margin)]
         below = 2 * margin + key.size[1]
         if status:

@@ -7,7 +7,10 @@ those of lighting.glsl.
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import cache
+from pathlib import Path
 from typing import Self
 
 from panda3d import core
@@ -44,6 +47,7 @@ class Engine:
     def __init__(self, output: core.GraphicsOutput, host: core.GraphicsOutput) -> None:
         self.output = output
         self._host = host
+        self._side: core.GraphicsOutput | None = None
         self._closed = False
         self._picture = core.Texture("picture")
         output.add_render_texture(self._picture, core.GraphicsOutput.RTM_triggered_copy_ram)
@@ -68,11 +72,7 @@ class Engine:
         else:
             raise GreenroomError(f"cannot draw: {_NEEDS}; {_FIX}")
         largest = host.get_gsg().max_texture_dimension
-        output = None
-        if min(size) >= 1 and max(size) <= largest:
-            flags = core.GraphicsPipe.BF_refuse_window | core.GraphicsPipe.BF_refuse_parasite
-            shape = core.WindowProperties(size=size)
-            output = host.engine.make_output(host.pipe, "frame", 0, _bits(antialias), shape, flags, host.gsg, host)
+        output = _buffer(host, size, antialias) if min(size) >= 1 and max(size) <= largest else None
         if output is None:
             host.engine.remove_window(host)
             raise GreenroomError(f"cannot draw {size[0]}x{size[1]} pixels; give a width and height of 1 to {largest}")
@@ -117,6 +117,17 @@ class Engine:
     def set_light(self, light: Light) -> None:
         self.root.set_shader_inputs(**{name: core.LVecBase3f(*value) for name, value in light_uniforms(light).items()})
 
+    def side_buffer(self, texture: core.Texture) -> core.GraphicsOutput | None:
+        """A multisampled surface of the present size that is drawn into `texture` first. It replaces the last one."""
+        host = self._host
+        if self._side is not None:
+            host.engine.remove_window(self._side)
+        self._side = _buffer(host, self.size, antialias=True, order=-1)
+        if self._side is not None:
+            self._side.add_render_texture(texture, core.GraphicsOutput.RTM_bind_or_copy)
+            self._side.set_clear_depth_active(True)
+        return self._side
+
     def render(self) -> None:
         # Panda3D draws every active surface in the process at once, so each is active only for its own turn.
         self.output.active = True
@@ -149,8 +160,9 @@ class Engine:
         self._closed = True
         self.root.get_children().detach()
         engine = self._host.engine
-        if self.output is not self._host:
-            engine.remove_window(self.output)
+        for output in (self._side, self.output):
+            if output is not None and output is not self._host:
+                engine.remove_window(output)
         engine.remove_window(self._host)
 
 
@@ -172,11 +184,25 @@ def _pipe(module: str) -> core.GraphicsPipe | None:
     _log()
     key = (module, os.environ.get("DISPLAY") if module == "pandagl" else None)
     if key not in _pipes:
-        pipe = core.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+        with _xlib_silenced() if module == "pandagl" and sys.platform == "linux" else nullcontext():
+            pipe = core.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
         if pipe is None or not pipe.is_valid():
             return None
         _pipes[key] = pipe
     return _pipes[key]
+
+
+@contextmanager
+def _xlib_silenced() -> Iterator[None]:
+    """Xlib writes straight to standard error about extensions that are missing but not needed."""
+    original = os.dup(2)
+    try:
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(original, 2)
+        os.close(original)
 
 
 def _open(module: str, shape: core.WindowProperties, flags: int, antialias: bool = False) -> core.GraphicsOutput | None:
@@ -195,6 +221,12 @@ def _open(module: str, shape: core.WindowProperties, flags: int, antialias: bool
         engine.remove_window(output)
         return None
     return output
+
+
+def _buffer(host: core.GraphicsOutput, size: Size, antialias: bool, order: int = 0) -> core.GraphicsOutput | None:
+    flags = core.GraphicsPipe.BF_refuse_window | core.GraphicsPipe.BF_refuse_parasite
+    shape = core.WindowProperties(size=size)
+    return host.engine.make_output(host.pipe, "buffer", order, _bits(antialias), shape, flags, host.gsg, host)
 
 
 def _bits(antialias: bool) -> core.FrameBufferProperties:

@@ -75,7 +75,8 @@ def _exposed_surfaces(group: list[Solid]) -> list[Surface]:
             margin = 0.002 if group[other].part.shape == "box" else 0.1 * group[other].half.max()
             if other != index and group[other].part.shape != "ring":
                 seen &= ~(group[other].distance(surface.positions) < -margin)[surface.triangles].all(axis=1)
-        surfaces.append(Surface(surface.positions, surface.normals, surface.triangles[seen]))
+        above_ground = np.maximum(surface.positions, (-np.inf, 0, -np.inf))  # A backdrop's floor hides nothing.
+        surfaces.append(Surface(above_ground, surface.normals, surface.triangles[seen]))
     return surfaces
 
 
