@@ -94,7 +94,7 @@ def _a_loop(causes: dict[_Showing, list[_Showing]]) -> list[_Showing]:
 def _saturations(model: Model) -> Iterator[str]:
     """Find where each pair settles under mutual gaze, starting from their base emotions alone."""
     temperament = model.temperament
-    moody, responds = temperament.base.any(1), temperament.matrix_of > 0
+    moody, responds = np.asarray(temperament.base.any(1)), temperament.matrix_of > 0
     pairs = np.argwhere(np.triu((moody | moody[:, None]) & (responds | responds.T)))
     base, matrix = temperament.base[pairs], temperament.matrix_of[pairs, pairs[:, ::-1]]
     felt = base

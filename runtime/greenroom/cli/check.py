@@ -1,0 +1,31 @@
+"""greenroom check"""
+
+from typing import Annotated
+
+import typer
+
+from greenroom.cli import terminal
+
+
+def check(
+    paths: Annotated[
+        list[str],
+        typer.Argument(metavar="PATH...", help="Scenes, scripts, characters, clips, or folders of them."),
+    ],
+) -> None:
+    """Find faults in files; say who responds to whom."""
+    from greenroom.stage.inspection import inspect
+
+    faults: set[str] = set()
+    for finding in inspect(paths):
+        if finding.fault is None:
+            terminal.result(f"{finding.path}: {finding.summary}")
+        elif finding.fault not in faults:  # A script's fault is its scene's too.
+            faults.add(finding.fault)
+            terminal.error(finding.fault)
+        for sentence in finding.sentences:
+            terminal.paragraph(sentence)
+        for warning in finding.warnings:
+            terminal.note(f"warning: {finding.path}: {warning}")
+    if faults:
+        raise typer.Exit(terminal.BAD_INPUT)

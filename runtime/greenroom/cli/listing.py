@@ -1,0 +1,77 @@
+"""greenroom list"""
+
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from greenroom.cli import terminal
+from greenroom.content.errors import unknown
+from greenroom.content.paths import CHARACTERS, SCENES, built_in_names
+
+_Entries = dict[str, str]  # a few words about each name
+
+
+def _scenes() -> _Entries:
+    from greenroom.content.scene_files import load_scene
+
+    scenes = {name: load_scene(SCENES / f"{name}.toml").scene for name in built_in_names(SCENES)}
+    return {name: f"{scene.title} ({', '.join(each.name for each in scene.cast)})" for name, scene in scenes.items()}
+
+
+def _characters() -> _Entries:
+    from greenroom.content.looks import load_character
+
+    return {name: load_character(CHARACTERS / f"{name}.toml").description for name in built_in_names(CHARACTERS)}
+
+
+def _sets() -> _Entries:
+    from greenroom.content.sets import load_set, set_names
+
+    return {name: load_set(name).description for name in set_names()}
+
+
+def _kinds() -> _Entries:
+    from greenroom.content.relationships import built_in_kinds
+
+    return {name: kind.description for name, kind in built_in_kinds().items()}
+
+
+def _emotions() -> _Entries:
+    from greenroom.content.vocabulary import NEUTRAL, Vocabulary
+
+    return {NEUTRAL: "ends the present emotion"} | {
+        name: f"{emotion.family} family" + (f"; also {', '.join(emotion.aliases)}" if emotion.aliases else "")
+        for name, emotion in Vocabulary().emotions.items()
+    }
+
+
+def _clips() -> _Entries:
+    from greenroom.content.clips import built_in_clips
+
+    return {name: f"{clip.part}: {clip.description}" for name, clip in built_in_clips().items()}
+
+
+_TOPICS: dict[str, Callable[[], _Entries]] = {
+    "scenes": _scenes,
+    "characters": _characters,
+    "sets": _sets,
+    "relationships": _kinds,
+    "emotions": _emotions,
+    "clips": _clips,
+}
+
+
+def list_built_in(
+    topic: Annotated[str | None, typer.Argument(metavar="[TOPIC]", help=f"One of: {', '.join(_TOPICS)}.")] = None,
+) -> None:
+    """Show what is built in."""
+    if topic is not None and topic.lower() not in _TOPICS:
+        raise unknown("topic", topic, _TOPICS)
+    for number, heading in enumerate(_TOPICS if topic is None else [topic.lower()]):
+        if topic is None:
+            terminal.result(("\n" if number else "") + heading.capitalize())
+        entries = _TOPICS[heading]()
+        width = max(map(len, entries), default=0)
+        for name, words in entries.items():
+            terminal.paragraph(words, f"{'' if topic else '  '}{name:{width}}  ")

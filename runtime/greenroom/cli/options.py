@@ -1,0 +1,40 @@
+"""Arguments that several commands share."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError, quote
+
+SCENE_HELP = "A scene file, a folder that holds scene.toml, or a built-in scene's name."
+
+Scene = Annotated[str, typer.Argument(metavar="SCENE", help=SCENE_HELP)]
+Script = Annotated[Path | None, typer.Option(metavar="FILE", help="Timed events, in place of the scene's own.")]
+Seed = Annotated[int | None, typer.Option(metavar="N", help="In place of the scene's own.")]
+Token = Annotated[
+    str | None, typer.Option(metavar="SECRET", envvar="GREENROOM_TOKEN", help="The secret that clients must send.")
+]
+
+
+def check_seconds(option: str, seconds: float | None) -> None:
+    if seconds is not None and not 0 <= seconds <= limits.SECONDS:
+        raise GreenroomError(f"{option}: should be from 0 to {limits.SECONDS:,.0f} seconds, not {seconds:g}")
+
+
+def parse_size(size: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})\s*", size)
+    if not found or not all(1 <= int(side) <= limits.PICTURE_SIDE for side in found.groups()):
+        raise GreenroomError(
+            f"--size: should be like 1280x720, with each side from 1 to {limits.PICTURE_SIDE}, not {quote(size)}"
+        )
+    return int(found[1]), int(found[2])
+
+
+def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
+    if os.path.realpath(output) in map(os.path.realpath, inputs):
+        raise GreenroomError(f"{output}: is one of the scene's own files; write to another")

@@ -1,0 +1,64 @@
+"""greenroom stage"""
+
+import signal
+import sys
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from greenroom.cli import options, terminal
+from greenroom.net.address import DEFAULT_HOST, DEFAULT_PORT, listen
+
+if TYPE_CHECKING:
+    from greenroom.view.window import Window
+
+_DEMO = "school_gate"
+_SWITCH_SECONDS = 0.001  # Python's usual 5 ms lets a burst of events hold up drawing at every NumPy call.
+_HEADLESS_WAIT_SECONDS = 0.1
+
+
+def stage(
+    scene: Annotated[
+        str | None, typer.Argument(metavar="[SCENE]", help=f"{options.SCENE_HELP} With none, plays a demo.")
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = DEFAULT_PORT,
+    headless: Annotated[bool, typer.Option("--headless", help="Serve with no window.")] = False,
+    script: options.Script = None,
+    seed: options.Seed = None,
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs --token.")] = DEFAULT_HOST,
+    token: options.Token = None,
+) -> None:
+    """Open the viewer, and listen for events.
+
+    Saving the scene's files updates the running stage. Press H in the window for its keys.
+    """
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    with suppress(KeyboardInterrupt), listen(host, port, token) as listener:
+        from greenroom.net.server import Server
+        from greenroom.stage.live import LiveStage
+
+        demo = scene is None and script is None
+        live = LiveStage(_DEMO if scene is None else scene, script, seed, demo)
+        window = None if headless else _window()
+        with Server(live, listener, token) as server:
+            terminal.result(f"listening on {server.url}")
+            port = listener.getsockname()[1]
+            hint = "Try: greenroom send lisa sad" + ("" if port == DEFAULT_PORT else f" --port {port}")
+            if window:
+                window.run(live, hint if demo else None)
+            while not (window or live.stopped):
+                time.sleep(_HEADLESS_WAIT_SECONDS)
+
+
+def _window() -> "Window | None":
+    from greenroom.view.window import NoDisplayError, open_window
+
+    try:
+        return open_window()
+    except NoDisplayError as error:
+        terminal.note(f"No window: {error}. Serving headless; Ctrl-C stops. `greenroom render` needs no display.")
+        return None

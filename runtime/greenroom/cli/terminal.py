@@ -1,0 +1,53 @@
+"""Results go to standard output and all else to standard error, as plain text."""
+
+import io
+import logging
+import re
+import shutil
+import sys
+import textwrap
+
+BAD_INPUT = 2
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        level = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
+        return level + _harmless(super().format(record))
+
+
+def prepare() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A name that the console cannot show is no reason to fail.
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Formatter())
+    log = logging.getLogger("greenroom")
+    log.handlers, log.propagate = [handler], False
+    log.setLevel(logging.INFO)
+
+
+def result(text: str) -> None:
+    print(_harmless(text), flush=True)
+
+
+def paragraph(text: str, lead: str = "  ") -> None:
+    """A result that is wrapped for a terminal, and left as one line for a pipe."""
+    if sys.stdout.isatty():
+        width = max(shutil.get_terminal_size().columns - 1, len(lead) + 20)
+        result(textwrap.fill(text, width, initial_indent=lead, subsequent_indent=" " * (len(lead) + 2)) or lead)
+    else:
+        result((lead + text).rstrip())
+
+
+def note(text: str) -> None:
+    print(_harmless(text), file=sys.stderr, flush=True)
+
+
+def error(text: str) -> None:
+    note(f"error: {text}")
+
+
+def _harmless(text: str) -> str:
+    """File names and replies may hold characters that a terminal would take as commands."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)

@@ -1,0 +1,42 @@
+"""Where a stage listens, and who may reach it there."""
+
+import errno
+import ipaddress
+import socket
+
+from greenroom.content.errors import GreenroomError, quote
+
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 7340
+
+
+def url(host: str, port: int) -> str:
+    return f"tcp://[{host}]:{port}" if ":" in host else f"tcp://{host}:{port}"
+
+
+def is_loopback(host: str) -> bool:
+    """No name but localhost counts, because what another name means can change."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def listen(host: str, port: int, token: str | None) -> socket.socket:
+    if not token and not is_loopback(host):
+        raise GreenroomError(
+            f"--host {quote(host)} lets other machines drive the stage, so it needs a secret: "
+            "add --token, or set GREENROOM_TOKEN"
+        )
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        # create_server sets SO_REUSEADDR except on Windows, where it would let two stages share a port.
+        return socket.create_server((host, port), family=family, backlog=socket.SOMAXCONN)
+    except (OSError, TypeError, ValueError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise GreenroomError(
+                f"port {port} is already in use, perhaps by another stage; "
+                "close that, or choose another with --port (0 picks a free one)"
+            ) from None
+        reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise GreenroomError(f"cannot listen on {url(host, port)}: {reason}; check --host and --port") from None

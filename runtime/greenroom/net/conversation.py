@@ -1,0 +1,161 @@
+"""The protocol of one connection, whatever carries it. docs/protocol.md describes it."""
+
+import asyncio
+import hmac
+import json
+from time import monotonic
+from typing import Annotated, Any, Protocol
+
+from pydantic import Field
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+from greenroom.content.json_lines import parse_json_line
+from greenroom.content.schema import FieldError, Number, Schema, Text, validate
+from greenroom.content.timing import TICKS_PER_SECOND
+from greenroom.net.hub import Hub
+from greenroom.net.wire import encode
+
+_BEHIND_BYTES = 64 * 1024  # A subscriber with this much unread skips state messages.
+
+
+class Peer(Protocol):
+    """The other end, as a transport presents it."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def backlog(self) -> int:
+        """Bytes written and not yet sent."""
+
+    def write(self, message: bytes) -> None:
+        """Queue one message, without waiting."""
+
+    def hang_up(self) -> None:
+        """End the connection now, dropping the backlog."""
+
+
+class _Request(Schema):
+    type: str
+
+
+class _Hello(_Request):
+    token: Text | None = None
+
+
+class _Subscribe(_Request):
+    rate: Annotated[Number, Field(ge=limits.LEAST_STATE_RATE, le=limits.MOST_STATE_RATE)] = TICKS_PER_SECOND
+
+
+class Conversation:
+    def __init__(self, hub: Hub, peer: Peer) -> None:
+        self._hub, self._peer = hub, peer
+        self.trusted = not hub.token
+        self.refused = False  # The transport should then stop reading, send the backlog and close.
+        # Closing a socket that holds unread replies resets it and loses events, so only a reader is ever written to.
+        self._reads = False
+        self._lines = 0
+        self._subscription: asyncio.Task[None] | None = None
+        self._ended = False
+
+    @property
+    def subscribed(self) -> bool:
+        return self._subscription is not None
+
+    async def receive(self, line: bytes | str) -> None:
+        self._lines += 1
+        if len(line) <= limits.LINE_BYTES and not line.strip():
+            return
+        reference: dict[str, Any] = {}
+        try:
+            message = parse_json_line(line)
+            if isinstance(message, dict) and "id" in message:
+                self._reads = True
+                reference = {"id": _echoable(message.pop("id"))}
+            await self._act(message)
+        except GreenroomError as error:
+            if not self.trusted:
+                first = 'send {"type": "hello", "token": "..."} first, or pass --token'
+                self.refuse(f"the token is missing or wrong; {first}", reference.get("id"))
+                return
+            self._hub.faults.report(f"{self._peer.name}, line {self._lines}", str(error))
+            if self._reads:
+                self._write(encode(_error(str(error), reference.get("id")) | {"line": self._lines}))
+        else:
+            if reference:
+                self._write(encode({"type": "ok", **reference}))
+
+    def refuse(self, reason: str, reference: object = None) -> None:
+        self._hub.faults.report(self._peer.name, f"disconnected: {reason}")
+        self._write(encode(_error(reason, reference)))
+        self.refused = True
+        self.end()
+
+    def end(self) -> None:
+        """Write no more. Events that were sent before the peer went may still be received."""
+        self._ended = True
+        self._hub.subscribers.discard(self._write)
+        if self._subscription:
+            self._subscription.cancel()
+            self._subscription = None
+
+    async def _act(self, message: object) -> None:
+        kind = message.get("type") if isinstance(message, dict) else None
+        if kind == "hello":
+            token = validate(_Hello, message).token or ""
+            self.trusted |= hmac.compare_digest(_bytes(token), _bytes(self._hub.token or ""))
+        if not self.trusted:
+            raise GreenroomError("no token")
+        if kind == "state":
+            self._reads = True
+            validate(_Request, message)
+            self._write(encode(self._hub.live.state()))
+        elif kind == "subscribe":
+            self._reads = True
+            self._subscribe(validate(_Subscribe, message).rate)
+        elif kind != "hello":
+            await self._hub.send(message)
+
+    def _subscribe(self, rate: float) -> None:
+        if self._subscription:
+            self._subscription.cancel()
+        if not self._ended:
+            self._hub.subscribers.add(self._write)
+            self._subscription = asyncio.create_task(self._send_states(1 / rate))
+
+    async def _send_states(self, period: float) -> None:
+        due = monotonic()
+        while True:
+            if self._peer.backlog < _BEHIND_BYTES:
+                self._write(self._hub.recent_state())
+            due = max(due + period, monotonic())
+            await asyncio.sleep(due - monotonic())
+
+    def _write(self, message: bytes) -> None:
+        if self._ended:
+            return
+        if self._peer.backlog + len(message) <= limits.BACKLOG_BYTES:
+            self._peer.write(message)
+            return
+        unread = f"{limits.BACKLOG_BYTES // 2**20} MiB of replies unread"
+        self._hub.faults.report(self._peer.name, f"disconnected: it left {unread}; read them, or send no id")
+        self.end()
+        self._peer.hang_up()
+
+
+def _error(message: str, reference: object) -> dict[str, object]:
+    return {"type": "error", "message": message, "id": reference}
+
+
+def _echoable(reference: object) -> object:
+    """Python reads NaN and lone surrogates, but sending them back would break a stricter client's parser."""
+    try:
+        json.dumps(reference, allow_nan=False, ensure_ascii=False).encode()
+    except ValueError:
+        raise FieldError(("id",), "cannot be sent back; use Unicode text or a finite number") from None
+    return reference
+
+
+def _bytes(token: str) -> bytes:
+    return token.encode(errors="surrogatepass")

@@ -1,0 +1,27 @@
+"""Logging what clients get wrong, at a rate that a person can read."""
+
+import logging
+
+from greenroom.content import limits
+
+log = logging.getLogger("greenroom")
+
+
+class FaultLog:
+    def __init__(self) -> None:
+        self._count = 0
+
+    def report(self, sender: str, message: str) -> None:
+        self._count += 1
+        if self._count <= limits.LOGGED_FAULTS_PER_SECOND:
+            log.warning("%s: %s", sender, "".join(map(_escaped, message)))
+
+    def end_second(self) -> None:
+        if (unlogged := self._count - limits.LOGGED_FAULTS_PER_SECOND) > 0:
+            log.warning("%d more faults from clients were not logged", unlogged)
+        self._count = 0
+
+
+def _escaped(character: str) -> str:
+    """A client must not be able to forge a line of the log, or to command the terminal."""
+    return character if character.isprintable() else ascii(character)[1:-1]

@@ -1,0 +1,120 @@
+"""One TCP client.
+
+It uses a bare socket because an asyncio transport stops reading when a write fails, which would lose the events of a
+client that has gone.
+"""
+
+import asyncio
+import socket
+from contextlib import suppress
+from time import monotonic
+
+from greenroom.content import limits
+from greenroom.net import wire
+from greenroom.net.conversation import Conversation
+from greenroom.net.hub import Hub
+
+# A burst is read in slices, so that the window's thread gets the interpreter and the stage's lock between them.
+_WORK_SECONDS, _REST_SECONDS = 0.005, 0.001
+_SEND_BUFFER_BYTES = 128 * 1024  # The system's own would grow to megabytes of stale state messages.
+_FAREWELL_SECONDS = 1.0
+_FLUSH_SECONDS = 30.0
+
+
+class TcpConnection:
+    def __init__(self, hub: Hub, client: socket.socket, name: str) -> None:
+        self.name = name
+        self._socket = client
+        self._conversation = Conversation(hub, self)
+        self._loop = asyncio.get_running_loop()
+        self._outbox = bytearray()
+        self._has_mail = asyncio.Event()
+        self._closing = False
+        self._serving: asyncio.Task[None] | None = None
+
+    @property
+    def backlog(self) -> int:
+        return len(self._outbox)
+
+    def write(self, message: bytes) -> None:
+        self._outbox += message
+        self._has_mail.set()
+
+    def hang_up(self) -> None:
+        if self._serving:
+            self._serving.cancel()
+
+    async def serve(self, refusal: str | None = None) -> None:
+        self._serving = asyncio.current_task()
+        writing = asyncio.create_task(self._send_outbox())
+        try:
+            with suppress(OSError):  # Timeouts too.
+                self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+                if refusal:
+                    self._conversation.refuse(refusal)
+                else:
+                    await self._read()
+                if self._conversation.subscribed:
+                    await writing  # It has no more to say, and listens until it goes.
+                self._closing = True
+                self._has_mail.set()
+                await asyncio.wait_for(writing, _FLUSH_SECONDS)
+                await asyncio.wait_for(self._say_farewell(), _FAREWELL_SECONDS)
+        finally:
+            self._conversation.end()
+            writing.cancel()
+            await asyncio.wait([writing])
+            self._socket.close()
+
+    async def _read(self) -> None:
+        try:
+            async with asyncio.timeout(None if self._conversation.trusted else limits.HELLO_SECONDS) as patience:
+                await self._read_lines(patience)
+        except TimeoutError:
+            if self._conversation.trusted:
+                raise
+            self._conversation.refuse(f"no token came within {limits.HELLO_SECONDS:g} s")
+
+    async def _read_lines(self, patience: asyncio.Timeout) -> None:
+        conversation, splitter = self._conversation, wire.LineSplitter()
+        data = await self._loop.sock_recv(self._socket, wire.CHUNK_BYTES)
+        if wire.is_tls(data):
+            conversation.refuse("this port speaks JSON Lines over plain TCP, not TLS")
+            return
+        while True:
+            rest_at = monotonic() + _WORK_SECONDS
+            for line in splitter.feed(data):
+                if wire.is_http(line):
+                    conversation.refuse("this port speaks JSON Lines over plain TCP, not HTTP")
+                else:
+                    await conversation.receive(line)
+                if conversation.refused:
+                    return
+                if conversation.trusted and patience.when() is not None:
+                    patience.reschedule(None)
+                if monotonic() > rest_at:
+                    await asyncio.sleep(_REST_SECONDS)
+                    rest_at = monotonic() + _WORK_SECONDS
+            if not data:
+                return
+            await asyncio.sleep(0)  # sock_recv gives nobody else a turn while it has data.
+            data = await self._loop.sock_recv(self._socket, wire.CHUNK_BYTES)
+
+    async def _send_outbox(self) -> None:
+        try:
+            while self._outbox or not self._closing:
+                if chunk := bytes(self._outbox[: wire.CHUNK_BYTES]):
+                    await self._loop.sock_sendall(self._socket, chunk)
+                    del self._outbox[: len(chunk)]
+                else:
+                    self._has_mail.clear()
+                    await self._has_mail.wait()
+        except OSError:
+            self._conversation.end()
+
+    async def _say_farewell(self) -> None:
+        """Closing with input unread would reset the connection, and the client might never see why it was refused."""
+        self._socket.shutdown(socket.SHUT_WR)
+        while await self._loop.sock_recv(self._socket, wire.CHUNK_BYTES):
+            await asyncio.sleep(_REST_SECONDS)
