@@ -53,12 +53,13 @@ def replacing(path: Path) -> Iterator[Path]:
     if path.exists() and not path.is_file():
         yield path  # A pipe or a device is written in place.
         return
-    draft = path.with_name(f".{path.stem[:100]}.{os.getpid()}.partial{path.suffix}")
+    target = Path(os.path.realpath(path))  # A link stays a link.
+    draft = target.with_name(f".{path.stem[:100]}.{os.getpid()}.partial{path.suffix}")
     try:
         draft.touch()
         try:
             yield draft
-            draft.replace(path)
+            draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:

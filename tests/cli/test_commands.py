@@ -1,0 +1,117 @@
+import csv
+import io
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from greenroom.content.paths import ANIMATIONS, CHARACTERS, SCENES
+from greenroom.simulation.reports import TRACE_COLUMNS
+from greenroom.stage.inspection import inspect
+from running import COMMAND, PAIR, greenroom
+
+
+def test_the_command_line_imports_nothing_heavy():
+    probe = "import sys, greenroom.cli; print({'numpy', 'pydantic', 'panda3d', 'asyncio'} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("simulate school_gat", "did you mean 'school_gate'"),
+        ("simulate [bold]gone.toml", "[bold]gone.toml: cannot be read"),
+        ("simulate school_gate --seconds nan", "--seconds"),
+        ("simulate school_gate --trace gone/trace.csv", "there is no folder"),
+        ("render school_gate -o picture.bmp", ".png"),
+        ("render school_gate -o picture.png --size 0x9", "--size"),
+        ("list emotion", "did you mean 'emotions'"),
+        ("check .", "holds no .toml"),
+    ],
+)
+def test_bad_input_exits_2_and_writes_nothing(tmp_path, command, words):
+    done = greenroom(*command.split(), cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert words in done.stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_port_in_use_and_a_port_with_no_stage_are_explained():
+    with socket.socket() as taken:
+        taken.bind(("127.0.0.1", 0))
+        port = taken.getsockname()[1]
+        unheard = greenroom("send", "lisa", "sad", "--port", port)
+        taken.listen()
+        clash = greenroom("stage", "--port", port)
+    assert (unheard.returncode, clash.returncode) == (2, 2)
+    assert "no stage is listening" in unheard.stderr
+    assert "already in use" in clash.stderr
+
+
+def test_the_starter_passes_check_runs_and_is_never_overwritten(tmp_path):
+    assert greenroom("new", tmp_path).returncode == 0
+    checked = greenroom("check", tmp_path)
+    assert (checked.returncode, checked.stderr) == (0, "")
+    assert "elise responds to robin as a friend" in checked.stdout
+    assert json.loads(greenroom("simulate", tmp_path).stdout)["time"] > 14
+    script = tmp_path / "script.jsonl"
+    script.write_text("# mine")
+    assert greenroom("new", tmp_path).returncode == 2
+    assert greenroom("simulate", tmp_path, "--trace", script).returncode == 2
+    assert script.read_text() == "# mine"
+
+
+def test_a_trace_is_repeatable_and_safe_in_a_spreadsheet(tmp_path):
+    (tmp_path / "scene.toml").write_text('[cast."=1+1"]\nbase = { joy = 0.123456789 }\n[cast."Zoë"]', "utf-8")
+    (tmp_path / "link.csv").symlink_to("trace.csv")
+    arguments = ("simulate", tmp_path, "--seconds", 3, "--seed", 4, "--trace")
+    printed = greenroom(*arguments, "-", PYTHONIOENCODING="ascii").stdout
+    greenroom(*arguments, tmp_path / "link.csv")
+    assert (tmp_path / "trace.csv").read_bytes() == printed.encode()
+    header, *rows = csv.reader(io.StringIO(printed))
+    assert (tuple(header), len(rows)) == (TRACE_COLUMNS, 60)
+    assert rows[0][:3] + rows[0][4:6] == ["0.1", "'=1+1", "0", "joy", "0.123456789"]
+
+
+def test_a_broken_pipe_is_quiet():
+    command = [*COMMAND, "simulate", "school_gate", "--seconds", "1000", "--trace", "-"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_list_names_what_is_built_in():
+    listed = greenroom("list").stdout
+    assert all(word in listed for word in ("school_gate", "mrs_parton", "schoolyard", "bully", "smug", "hug_self"))
+
+
+def test_everything_built_in_passes_check():
+    findings = list(inspect([str(SCENES), str(CHARACTERS), str(ANIMATIONS)]))
+    assert [finding.fault for finding in findings if finding.fault] == []
+    assert {"ok, a set", "ok, a character", "ok, a clip for the arms"} <= {each.summary for each in findings}
+
+
+def test_check_reports_every_faulty_file_once(tmp_path):
+    (tmp_path / "scene.toml").write_bytes(b'\xef\xbb\xbfscript = "a.jsonl"\r\n[cast.lisa]\r\n')
+    (tmp_path / "a.jsonl").write_text('\n{"type": "leave", "character": "liza"}')
+    (tmp_path / "kim.toml").write_text('[look]\nhair = "bobb"')
+    done = greenroom("check", tmp_path)
+    script, character = done.stderr.splitlines()
+    assert done.returncode == 2
+    assert "a.jsonl, line 2: character: unknown character 'liza'" in script
+    assert "kim.toml, line 2: look.hair" in character
+
+
+@pytest.mark.parametrize(
+    ("there", "back", "base", "warned"),
+    [(1.0, 1.0, 0.0, ["never calms"]), (1.0, 0.9, 0.0, []), (0.9, 0.9, 0.2, ["saturates"]), (0.5, 0.5, 0.6, [])],
+)
+def test_check_warns_of_runaway_relationships(tmp_path, there, back, base, warned):
+    scene = PAIR.replace("0.5", str(there)).replace("[cast.dave]", f"base = {{ sad = {base} }}\n[cast.dave]")
+    scene += f'[relationships.lisa.dave]\nresponses = [{{ sees = "sad", feels = "sad", weight = {back} }}]'
+    (tmp_path / "scene.toml").write_text(scene)
+    (finding,) = inspect([str(tmp_path)])
+    assert all(words in warning for words, warning in zip(warned, finding.warnings, strict=True))

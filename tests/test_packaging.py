@@ -1,0 +1,48 @@
+"""An installed Greenroom carries everything that it needs."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from displays import lacking
+
+ROOT = Path(__file__).parents[1]
+UV = [sys.executable, "-m", "uv"]
+
+
+def run(*command, cwd):
+    environment = {key: value for key, value in os.environ.items() if key not in ("PYTHONPATH", "DISPLAY")}
+    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr
+
+
+def wheel(folder):
+    """Built from the source distribution, so that is checked too."""
+    run(*UV, "build", "--python", sys.executable, "--out-dir", folder / "dist", ROOT, cwd=folder)
+    return next((folder / "dist").glob("*.whl"))
+
+
+def git_url(_):
+    if not (shutil.which("git") and (ROOT / ".git").exists()):
+        lacking("a git checkout")
+    return f"greenroom @ git+{ROOT.as_uri()}"
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_an_install_renders_outside_the_checkout(tmp_path, source):
+    environment = tmp_path / "environment"
+    run(*UV, "venv", "--python", sys.executable, environment, cwd=tmp_path)
+    pins = ROOT / "constraints.txt"
+    run(*UV, "pip", "install", "--python", environment, "--constraint", pins, source(tmp_path), cwd=tmp_path)
+    command = environment / ("Scripts" if os.name == "nt" else "bin") / "greenroom"
+    run(command, "new", "play", cwd=tmp_path)
+    run(command, "check", "play", cwd=tmp_path)
+    run(command, "render", "school_gate", "--size", "320x180", "-o", "cast.png", cwd=tmp_path)
+    with Image.open(tmp_path / "cast.png") as picture:
+        assert picture.size == (320, 180)
+        assert len(picture.getcolors(320 * 180)) > 1000
