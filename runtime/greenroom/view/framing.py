@@ -79,7 +79,8 @@ class Orbit:
 
 def tableau(figures: Sequence[Figure], size: Size, bubbles: bool = True) -> Shot:
     """The closest view of everyone from the audience's side. It follows marks and heights, so acting never moves it."""
-    marks = tuple((*each.place, each.look.height or builds().ages[each.look.age].height) for each in figures)
+    staying = [each for each in figures if not each.leaving]
+    marks = tuple((*each.place, each.look.height or builds().ages[each.look.age].height) for each in staying)
     return _tableau(marks or ((0.0, 0.0, 1.7),), size[0] / size[1], _HIGHEST if bubbles else _HIGHEST_WITHOUT_BUBBLES)
 
 

@@ -17,7 +17,7 @@ from greenroom.view.bubble_layout import Box
 from greenroom.view.camera import Camera, Size
 from greenroom.view.cards import channels
 
-_HEAD_RADIUS = 0.18  # of the reference teenager, with hair
+_HEAD_RADIUS = 0.195  # of the reference teenager, with hair
 _SLACK = 0.14  # metres that a head may stray before what hangs on it follows
 
 
@@ -56,6 +56,8 @@ class Spotter:
         self._steady = dict(zip(names, steady, strict=True))
         tops = steady + np.outer(radii, (0, 1, 0))
         marks = np.array([(figure.place[0], 0, figure.place[1]) for figure in frame.figures])
+        hips = frame.pose.positions[:, JOINT["hips"]] * (1, 0, 1)
+        marks = np.clip(marks, hips - 2 * _SLACK, hips + 2 * _SLACK)  # Someone walking takes their mark along.
         (head, top, feet), (scale, _, _) = camera.project(np.array([heads, tops, marks]), size)
         radii = radii * scale
         visible = (np.abs(head - np.divide(size, 2)) < np.divide(size, 2) + radii[:, None]).all(axis=1)

@@ -22,7 +22,7 @@ _FAMILY_COLOURS = {
 }
 _TERMS = ("base", "own", "response")
 _TRACK = "#454b5e"
-_BELOW_FEET = 0.95  # head radii
+_BELOW_FEET = 0.8  # head radii
 
 
 def draw_tags(
