@@ -32,6 +32,7 @@ class Expression(Schema):
     blink: Unit = 0
     gaze_x: Signed = 0  # 1 is the eyes' limit toward the character's left
     gaze_y: Signed = 0  # 1 is their limit upward
+    sweat: Unit = 0  # a bead at the temple
 
 
 FACE_CHANNELS = tuple(Expression.model_fields)

@@ -24,7 +24,7 @@ def _spelling(text: str) -> str:
 
 def _one_of(key: str, kind: str | None = None) -> AfterValidator:
     def check(text: str) -> str:
-        known = {"age": builds().ages, "build": builds().builds, **choices()}[key]
+        known = {"age": tuple(builds().ages), "build": tuple(builds().builds), **choices()}[key]
         if _spelling(text) not in known:
             raise unknown(kind or key, text, known)
         return _spelling(text)

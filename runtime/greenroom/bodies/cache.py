@@ -1,0 +1,93 @@
+"""Characters' meshes, kept on disk. A cache that is damaged or cannot be written only costs time."""
+
+import hashlib
+import zipfile
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from greenroom.bodies.people.figure import Mesh, build_figure
+from greenroom.content import limits, paths
+from greenroom.content.errors import GreenroomError
+from greenroom.content.files import replacing
+from greenroom.content.looks import Look
+from greenroom.content.wardrobe import WARDROBE
+
+Detail = Literal["full", "light"]
+
+_FINENESS = {"full": 1.0, "light": 0.62}
+_MOST_FILES = 300
+_SOURCES = ("bodies/people/*.py", "bodies/cache.py", "content/wardrobe.py", "motion/physique.py", "motion/rig.py")
+
+_unsaved: dict[Path, dict[str, Mesh]] = {}  # what the disk would not take
+
+
+def prepare(looks: Iterable[Look], detail: Detail) -> None:
+    """Fill the cache. Run it in another process, and drawing need never wait for a mesh."""
+    for look in looks:
+        load_figure(look, detail)
+
+
+def is_prepared(look: Look, detail: Detail) -> bool:
+    """Whether `load_figure` will be quick."""
+    path = _path(look, detail)
+    with suppress(OSError):
+        return path in _unsaved or path.is_file()
+    return False
+
+
+def load_figure(look: Look, detail: Detail) -> dict[str, Mesh]:
+    """A character's meshes by material, built now if they are not in the cache."""
+    path = _path(look, detail)
+    if path in _unsaved:
+        return _unsaved[path]
+    with suppress(OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile):
+        return _read(path)
+    figure = build_figure(look, _FINENESS[detail])
+    try:
+        _write(path, figure)
+    except (OSError, GreenroomError):
+        _unsaved[path] = figure
+        if len(_unsaved) > limits.CAST:
+            del _unsaved[next(iter(_unsaved))]
+    return figure
+
+
+@cache
+def _generator_digest() -> bytes:
+    package = Path(__file__).parents[1]
+    files = [*(path for pattern in _SOURCES for path in package.glob(pattern)), *WARDROBE.glob("*.toml")]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).digest()
+
+
+def _path(look: Look, detail: Detail) -> Path:
+    key = hashlib.sha256(_generator_digest() + look.model_dump_json().encode()).hexdigest()
+    return paths.cache_folder() / "figures" / f"{key[:32]}-{detail}.npz"
+
+
+def _read(path: Path) -> dict[str, Mesh]:
+    figure: dict[str, Mesh] = {}
+    with path.open("rb") as file, zipfile.ZipFile(file) as archive:
+        if archive.testzip() or archive.comment != str(len(archive.namelist())).encode():
+            raise ValueError("damaged")
+        for entry in archive.namelist():
+            material, name = entry.split("/")
+            figure.setdefault(material, {})[name] = np.lib.format.read_array(archive.open(entry))
+    return figure
+
+
+def _write(path: Path, figure: dict[str, Mesh]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+        for material, mesh in figure.items():
+            for name, values in mesh.items():
+                with archive.open(f"{material}/{name}", "w") as entry:
+                    np.lib.format.write_array(entry, values)
+        # Checksums cover each array, and this count shows that none is missing.
+        archive.comment = str(len(archive.namelist())).encode()
+    for oldest in sorted(path.parent.glob("*.npz"), key=lambda each: each.stat().st_mtime)[:-_MOST_FILES]:
+        oldest.unlink()

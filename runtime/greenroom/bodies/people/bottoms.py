@@ -1,0 +1,115 @@
+"""Trousers, shorts and skirts, and the legs that show below them."""
+
+import numpy as np
+
+from greenroom.bodies.people.curves import bell, mix, profile, ramp, turn, vectors
+from greenroom.bodies.people.fitting import Fitting
+from greenroom.bodies.people.panels import sew
+from greenroom.bodies.people.surfaces import MATTE, RIBBED, SKIN, Surface, join, loft, paired
+from greenroom.bodies.people.weights import body_weights
+from greenroom.content.arrays import Floats
+from greenroom.content.wardrobe import Bottom
+
+_UNDER_TOP = 0.0095
+# Height, radius, and how far forward the middle is.
+_LEG = (
+    (0.05, 0.029, 0),
+    (0.13, 0.028, 0),
+    (0.3, 0.044, -0.006),
+    (0.39, 0.042, 0),
+    (0.44, 0.045, 0.002),
+    (0.7, 0.06, 0),
+)
+# Rings crowd where the body bends.
+_HEIGHTS = np.array(
+    [0.06, 0.1, 0.13, 0.16, 0.2, 0.25, 0.3, 0.35, 0.385, 0.41, 0.43, 0.45, 0.475, 0.51, 0.56, 0.61, 0.65, 0.675]
+    + [0.7, 0.72, 0.74, 0.76, 0.78, 0.8, 0.83, 0.86, 0.89]  # noqa: RUF005
+)
+
+
+def make_bottom(fitting: Fitting, bottom: Bottom, top_hem: float) -> list[Surface]:
+    heights = _heights(fitting, bottom.hem + bottom.cuff.height + 0.012, top_hem + 0.045)
+    cloth = _skirt(fitting, bottom, heights) if bottom.skirt else _trousers(fitting, bottom, heights)
+    parts = [cloth, *sew(fitting, cloth, bottom.panels, fitting.girth)]
+    return [*parts, _legs(fitting, bottom.hem + (0.17 if bottom.skirt else 0.08))]
+
+
+def _heights(fitting: Fitting, low: float, high: float) -> Floats:
+    spaced = np.interp(np.linspace(0, 1, fitting.count(len(_HEIGHTS))), np.linspace(0, 1, len(_HEIGHTS)), _HEIGHTS)
+    return np.concatenate([[low], spaced[(spaced > low + 0.008) & (spaced < high - 0.008)], [high]])
+
+
+def _with_cuff(bottom: Bottom, heights: Floats) -> tuple[Floats, Floats, Floats]:
+    """Rings from inside the hem upward: their heights, how far each stands out, and whether it is the cuff's."""
+    hem, brim = bottom.hem, bottom.hem + bottom.cuff.height
+    cuff = np.array([(hem + 0.03, -0.012), (hem, -0.003), (hem + 0.003, 0.001), (brim - 0.002, 0.001), (brim, -0.001)])
+    cuff[1:, 1] -= bottom.cuff.gather
+    y = np.concatenate([cuff[:, 0], [brim + 0.001], heights])
+    out = np.concatenate([cuff[:, 1], [min(-bottom.cuff.gather, 0) - 0.001], 0 * heights])
+    return y[:, None], out[:, None], (np.arange(len(y)) < len(cuff))[:, None]
+
+
+def _painted(fitting: Fitting, bottom: Bottom, rings: Floats, in_cuff: Floats, weave: Floats) -> Surface:
+    cuff = np.repeat(in_cuff, rings.shape[1], axis=0)
+    part = loft(rings).having(
+        colour=np.where(cuff, fitting.dye(bottom.cuff), fitting.colour("bottom")),
+        finish=RIBBED * cuff * bottom.cuff.ribbed,
+        weave=weave.reshape(-1, 4),
+    )
+    return part.having(weights=body_weights(part.points, bottom.skirt))
+
+
+def _trousers(fitting: Fitting, bottom: Bottom, heights: Floats) -> Surface:
+    """Each leg widens into the whole pelvis, and is flattened where it would cross the middle."""
+    angles = turn(fitting.around(22))
+    y, out, in_cuff = _with_cuff(bottom, heights)
+    hip = fitting.joint("leftUpperLeg")[0]
+    radius = profile(bottom.radii, y)[..., 0] * fitting.body.limbs + out
+    width, depth = (size - _UNDER_TOP for size in fitting.section(y))
+    pelvis = ramp(0.63, 0.79, y)
+    outer, inner = mix(hip + radius, width - 0.003, pelvis), mix(hip - radius, -width, ramp(0.67, 0.86, y))
+    x = mix(inner, outer, 0.5 + 0.5 * np.sin(angles))
+    z = mix(radius * 1.05, depth, pelvis) * np.cos(angles)
+    # Near the waist, stay inside the ellipse that a top's hem follows.
+    z /= mix(1.0, np.maximum(np.hypot(np.maximum(x, 0) / width, z / depth), 1), ramp(0.70, 0.76, y))
+    ankle = bell(y, bottom.hem + bottom.cuff.height + 0.04, 0.05)
+    folds = bottom.folds * (ankle + 0.8 * bell(y, 0.43, 0.05) + 0.6 * bell(y, 0.69, 0.04)) * ~in_cuff
+    seam = x - (inner + outer) / 2 + ramp(0.66, 0.72, y) * 0.2 if bottom.creased else z
+    weave = np.stack(np.broadcast_arrays(np.arccos(np.sin(angles)) * 0.055, y, seam, folds), axis=-1)
+    leg = _painted(fitting, bottom, vectors(x, y, z), in_cuff, weave)
+    leg = leg.at(np.maximum(leg.points, (0, -1, -1)))
+    worn = ramp(0.2, 1.0, leg.normals[:, 2]) * bell(leg.points[:, 1], 0.53, 0.17)
+    leg = leg.having(colour=leg.layers["colour"] + bottom.fade * worn[:, None] * (fitting.colour("bottom") + 0.04))
+    return paired(leg.having(weights=body_weights(leg.points)))
+
+
+def _skirt(fitting: Fitting, bottom: Bottom, heights: Floats) -> Surface:
+    around = fitting.around(60 if bottom.pleats else 36)
+    angles = turn(around)
+    y, out, in_cuff = _with_cuff(bottom, heights)
+    flare = profile(bottom.radii, y)[..., 0]
+    width, depth = (size - _UNDER_TOP * ramp(0.70, 0.77, y) for size in fitting.section(y))
+    pleat = bottom.pleats * ramp(0.79, 0.62, y) * np.where(np.arange(around) % 4 < 2, 1, -1)
+    out = out + flare + pleat
+    # Squarer than the waist, to clear the front of both thighs.
+    square = 1 + 0.09 * ramp(0.78, 0.66, y) * np.sin(2 * angles) ** 2
+    rings = vectors((width + out) * square * np.sin(angles), y, (depth + out) * square * np.cos(angles))
+    weave = np.stack(np.broadcast_arrays(np.abs(angles) * 0.15, y, 1, 0), axis=-1)
+    skirt = _painted(fitting, bottom, rings, in_cuff, weave).toned(1 + 22 * pleat.ravel())
+    # The lining shows from below when the wearer sits.
+    lining = loft(rings[[0, len(rings) // 2, -1]] * np.array([1, 0.85, 0.01])[:, None, None] ** (1, 0, 1))
+    lining = lining.picked(np.arange(len(lining.points)), lining.triangles[:, ::-1]).facing(-lining.normals)
+    return join(
+        [skirt, lining.having(colour=fitting.colour("bottom") * 0.4, weights=body_weights(lining.points, True))]
+    )
+
+
+def _legs(fitting: Fitting, high: float) -> Surface:
+    angles, y = turn(fitting.around(14)), _heights(fitting, 0.05, high)[:, None]
+    radius, forward = np.moveaxis(profile(_LEG, y), -1, 0)
+    radius = radius * fitting.body.limbs
+    leg = loft(
+        vectors(fitting.joint("leftUpperLeg")[0] + radius * np.sin(angles), y, forward + radius * np.cos(angles))
+    )
+    finish = MATTE if fitting.look.tights_colour else SKIN
+    return paired(leg.having(colour=fitting.colour("legs"), finish=finish, weights=body_weights(leg.points)))

@@ -1,0 +1,79 @@
+"""A whole character: its parts made, shaded and packed as one mesh for each material."""
+
+import numpy as np
+
+from greenroom.bodies.people.accessories import make_earrings, make_glasses
+from greenroom.bodies.people.bottoms import make_bottom
+from greenroom.bodies.people.fitting import Fitting
+from greenroom.bodies.people.hair import make_hair, make_ties
+from greenroom.bodies.people.hands import make_hands
+from greenroom.bodies.people.head import above_hairline, make_ears, make_head
+from greenroom.bodies.people.hijab import make_hijab
+from greenroom.bodies.people.occlusion import openness
+from greenroom.bodies.people.shoes import make_shoes
+from greenroom.bodies.people.surfaces import Surface, join
+from greenroom.bodies.people.tops import make_top, top_field
+from greenroom.content.arrays import Floats
+from greenroom.content.looks import Look
+from greenroom.content.wardrobe import clothes, features, hair_styles
+from greenroom.motion.physique import physique
+
+Mesh = dict[str, Floats]  # "triangles", and the attributes that figure.vert reads
+
+_INFLUENCES = 4
+
+
+def build_figure(look: Look, fineness: float) -> dict[str, Mesh]:
+    """Meshes in metres, in the bind pose, by material: "face", "body" and perhaps "hair"."""
+    fitting = Fitting(look, physique(look.age, look.build, look.height), fineness)
+    surfaces = {material: join(parts) for material, parts in _parts(fitting).items() if parts}
+    ends = np.cumsum([len(each.points) for each in surfaces.values()])
+    light = np.split(openness(join(surfaces.values())), ends[:-1])
+    return {name: _packed(surfaces[name], lit, fitting.body.scale) for name, lit in zip(surfaces, light, strict=True)}
+
+
+def _parts(fitting: Fitting) -> dict[str, list[Surface]]:
+    look = fitting.look
+    top, style = clothes().tops[look.top], hair_styles().styles[look.hair]
+    if style.hijab:
+        top = top.model_copy(update={"hood": False, "collar": None})
+    body = [
+        *make_top(fitting, top),
+        make_hands(fitting, top.sleeve),
+        *make_bottom(fitting, clothes().bottoms[look.bottom], top.hem),
+        make_shoes(fitting, clothes().shoes[look.shoes]),
+    ]
+    head, hair, worn = make_head(fitting), [], make_ties(fitting, style)
+    if style.hijab:
+        body += make_hijab(fitting, top_field(fitting, top))
+    elif style.cap:
+        (worn if style.cloth else hair).append(make_hair(fitting, style))
+        head = head.only((above_hairline(style.hairline, head.points) < 0.015)[head.triangles].any(axis=1))
+    if style.ears:
+        worn += [make_ears(fitting), *([make_earrings(fitting)] if look.earrings else [])]
+    if look.glasses != "none":
+        worn.append(make_glasses(fitting, features().glasses[look.glasses]))
+    return {
+        "face": [fitting.on_head(head)],
+        "body": [*body, *map(fitting.on_head, worn)],
+        "hair": [*map(fitting.on_head, hair)],
+    }
+
+
+def _packed(part: Surface, light: Floats, scale: float) -> Mesh:
+    joints = np.argsort(-part.layers["weights"], axis=1, kind="stable")[:, :_INFLUENCES]
+    weights = np.take_along_axis(part.layers["weights"], joints, axis=1)
+    attributes = {
+        "position": part.points * scale,
+        "normal": part.normals,
+        "colour": np.column_stack([part.layers["colour"], light]),
+        "finish": part.layers["finish"],
+        "weave": part.layers["weave"],
+        "joints": joints,
+        "weights": weights / weights.sum(axis=1, keepdims=True),
+    }
+    # Neighbouring triangles are drawn together, so that each vertex is skinned about once.
+    triangles = part.triangles[np.argsort(part.triangles.min(axis=1), kind="stable")]
+    return {name: values.astype(np.float32) for name, values in attributes.items()} | {
+        "triangles": triangles.astype(np.uint32)
+    }

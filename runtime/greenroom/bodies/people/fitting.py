@@ -1,0 +1,74 @@
+"""One character's measurements and colours, as the makers of its parts need them.
+
+Parts are made at the reference teenager's size, with the arms lowered half way: the middle of their range.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.bodies.people.curves import profile
+from greenroom.bodies.people.surfaces import Surface
+from greenroom.bodies.shading import linear
+from greenroom.content.arrays import Floats
+from greenroom.content.looks import Look
+from greenroom.content.wardrobe import Dyed, colours
+from greenroom.motion.physique import Physique
+from greenroom.motion.quaternions import Z, about, inverse, rotate
+from greenroom.motion.rig import JOINT
+
+ARM_DROP = about(Z, np.radians(-45))  # the left arm's
+_AVERAGE_CHEST = 0.132
+
+
+@dataclass(frozen=True, slots=True)
+class Fitting:
+    look: Look
+    body: Physique
+    fineness: float  # 1 at full detail
+
+    def count(self, full: int, least: int = 3) -> int:
+        return max(round(full * self.fineness), least)
+
+    def around(self, full: int) -> int:
+        """An even count, so that a ring is the same on both sides."""
+        return 2 * self.count(full // 2, 2)
+
+    def joint(self, name: str) -> Floats:
+        """Its place in the T-pose."""
+        return np.asarray(self.body.rest[JOINT[name]])
+
+    @property
+    def girth(self) -> float:
+        return float(self.body.torso[4, 1] / _AVERAGE_CHEST)
+
+    def section(self, heights: Floats) -> tuple[Floats, Floats]:
+        """The clothed torso's half width and half depth."""
+        sizes = profile(self.body.torso, heights)
+        return sizes[..., 0], sizes[..., 1]
+
+    def along_arm(self, points: Floats) -> Floats:
+        """In the left arm's own space: from the shoulder, with X toward the hand and Z forward."""
+        return rotate(inverse(ARM_DROP), points - self.joint("leftUpperArm"))
+
+    def on_arm(self, part: Surface) -> Surface:
+        """From the left arm's own space."""
+        return part.at(rotate(ARM_DROP, part.points) + self.joint("leftUpperArm")).facing(
+            rotate(ARM_DROP, part.normals)
+        )
+
+    def on_head(self, part: Surface) -> Surface:
+        """From the head's own space: about its centre, at a teenager's size."""
+        return part.at(part.points * self.body.head_size + self.body.head_centre)
+
+    def colour(self, name: str) -> Floats:
+        """Linear RGB for one of the look's colours, such as "top" or "skin", or else for a colour of cloth."""
+        look, palettes = self.look, colours()
+        if name == "legs":
+            name = "tights" if look.tights_colour else "skin"
+        palette = {"skin": palettes.skin, "hair": palettes.hair, "eye": palettes.eyes}.get(name, palettes.cloth)
+        chosen = look.skin if name == "skin" else getattr(look, f"{name}_colour", name)
+        return linear(palette.get(chosen, chosen))
+
+    def dye(self, piece: Dyed) -> Floats:
+        return np.asarray(self.colour(piece.colour) * piece.tone)

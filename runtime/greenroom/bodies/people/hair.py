@@ -1,0 +1,141 @@
+"""Hair, in the head's own space: a cap with locks, curls and tails on it. A turban is the same, in cloth."""
+
+from functools import partial
+
+import numpy as np
+
+from greenroom.bodies.people.curves import bearing, mix, ramp, spline, sunflower, turn, vectors
+from greenroom.bodies.people.fields import cast
+from greenroom.bodies.people.fitting import Fitting
+from greenroom.bodies.people.head import CRANIUM, CRANIUM_RADII, above_hairline, hairline_elevation, skull
+from greenroom.bodies.people.surfaces import GLOSSY, Surface, join, loft, paired, sweep, tube
+from greenroom.bodies.people.weights import chain
+from greenroom.content.arrays import Floats
+from greenroom.content.wardrobe import Curls, HairStyle, Locks, Tail
+from greenroom.motion.quaternions import X, Y, between, cross, length, rotate, unit
+
+_DROP_PER_DEGREE = 0.0023
+_FULL_SECTION = np.array([(-1, 0), (-0.55, 0.75), (0, 1), (0.55, 0.75), (1, 0), (0, -0.8)])
+_LIGHT_SECTION = np.array([(-1, 0), (-0.4, 0.9), (0.4, 0.9), (1, 0)])
+
+
+def make_hair(fitting: Fitting, style: HairStyle) -> Surface:
+    # The same style always falls the same way.
+    chance = np.random.default_rng(0)
+    parts = [_cap(fitting, style)]
+    for locks in style.locks:
+        made = join(_lock(fitting, locks, guide, chance) for guide in _fan(locks))
+        parts.append(paired(made) if locks.mirror else made)
+    for tail in style.tails:
+        parts.append(paired(_tail(fitting, tail)) if tail.mirror else _tail(fitting, tail))
+    for curls in style.curls:
+        made = _curls(fitting, style, curls, chance)
+        parts.append(paired(made) if curls.mirror else made)
+    hair = join(parts)
+    hair = hair.having(colour=hair.layers["colour"] * fitting.colour("headwear" if style.cloth else "hair"))
+    hair = hair.having(finish=GLOSSY * style.gloss, shading=0.75)
+    return _weighted(hair)
+
+
+def make_ties(fitting: Fitting, style: HairStyle) -> list[Surface]:
+    ties = [_tail(fitting, tie).having(colour=fitting.colour("headwear"), shading=0.4) for tie in style.ties]
+    return [_weighted(paired(part) if tie.mirror else part) for part, tie in zip(ties, style.ties, strict=True)]
+
+
+def _weighted(part: Surface) -> Surface:
+    """Long hair lies on the shoulders, and only partly follows the head."""
+    return part.having(weights=chain(part.points[:, 1], "head", [("upperChest", -0.07, -0.27)]))
+
+
+def _grained(part: Surface, across: Floats, along: Floats) -> Surface:
+    return part.having(weave=np.stack(np.broadcast_arrays(across, along[:, None], 1, 0), axis=-1).reshape(-1, 4))
+
+
+def _on_cap(fitting: Fitting, style: HairStyle, directions: Floats) -> Floats:
+    scalp = cast(partial(skull, fitting), CRANIUM, directions)
+    inland = np.clip(above_hairline(style.hairline, scalp) / (0.006 + 0.9 * style.cap), 0, 1)
+    thickness = style.cap * (1 + style.crown * ramp(0.1, 1.0, directions[..., 1]))
+    return np.asarray(scalp + directions * (thickness * np.sqrt(inland * (2 - inland)) - 0.001)[..., None])
+
+
+def _cap(fitting: Fitting, style: HairStyle) -> Surface:
+    azimuth, rise = turn(fitting.around(48)), np.linspace(0, 1, fitting.count(11))
+    elevation = mix(hairline_elevation(style.hairline, azimuth), np.pi / 2 - 0.001, rise[:, None] ** 2)
+    cap = loft(_on_cap(fitting, style, bearing(azimuth, elevation)))
+    return _grained(cap, np.abs(azimuth) * 0.12, rise).toned(0.6 if style.curls else 0.8)
+
+
+def _fan(locks: Locks) -> Floats:
+    """Each lock's path, spread evenly over the guides."""
+    guides = np.array(locks.guides)
+    if len(guides) == 1:
+        return guides
+    return spline(guides.reshape(len(guides), -1), locks.count or len(guides)).reshape(-1, *guides.shape[1:])
+
+
+def _lock(fitting: Fitting, locks: Locks, guide: Floats, chance: np.random.Generator) -> Surface:
+    azimuth, elevation, lift = guide.T.copy()
+    elevation[-1] += locks.ragged * chance.uniform(-1, 1)
+    lift[1:] += 0.0025 * chance.uniform(-1, 1)
+    level = np.maximum(elevation, 0) if locks.hanging else elevation
+    drop = (level - elevation) * _DROP_PER_DEGREE
+    count = fitting.count(locks.rings, 5)
+    rows = spline(np.column_stack([bearing(np.radians(azimuth), np.radians(level)), lift, drop]), count)
+    outward = unit(rows[:, :3])
+    path = CRANIUM + outward * (CRANIUM_RADII + rows[:, 3:4]) - np.outer(rows[:, 4], Y)
+    along = np.linspace(0, 1, count)
+    girth = spline(np.array(locks.taper)[:, None], count)[:, 0]
+    section = _FULL_SECTION if fitting.fineness == 1 else _LIGHT_SECTION
+    lock = sweep(path, outward, locks.width * girth, locks.thickness * girth, section)
+    # Leaning the normals outward lights the locks as one mass, with grooves in it.
+    lock = lock.facing(lock.normals + 0.8 * np.repeat(outward, len(section), axis=0))
+    tones = np.outer(mix(0.85, 1.1, along), mix(0.72, 1.05, np.clip(section[:, 1], 0, 1))) * chance.uniform(0.92, 1.08)
+    return _grained(lock, section[:, 0] * locks.width + chance.uniform(0, 1), along).toned(tones.ravel())
+
+
+def _tail(fitting: Fitting, tail: Tail) -> Surface:
+    """Strands wound about a path: loosely for a ponytail, tightly for a braid or a bun."""
+    count = fitting.count(tail.rings, 5)
+    rows = spline(tail.path, count)
+    path, radius = rows[:, :3], rows[:, 3]
+    along, angles = np.linspace(0, 1, count), turn(fitting.around(12 if tail.strands == 1 else 6))
+    if tail.strands == 1:
+        return _grained(tube(path, X, radius, len(angles)), np.abs(angles) * 0.03, along)
+    side = unit(cross(np.gradient(path, axis=0), X))
+    strands = []
+    for phase in turn(tail.strands):
+        wound = (phase + 2 * np.pi * tail.turns * along)[:, None]
+        outward = np.cos(wound) * X + np.sin(wound) * side
+        strand = tube(path + 0.5 * radius[:, None] * outward, outward, 0.58 * radius, len(angles))
+        strand = strand.facing(strand.normals + 0.4 * np.repeat(outward, len(angles), axis=0))
+        tones = np.tile(0.85 + 0.2 * np.cos(angles), count)
+        strands.append(_grained(strand, np.sin(angles) * 0.02 + phase, along).toned(tones))
+    return join(strands)
+
+
+def _curls(fitting: Fitting, style: HairStyle, curls: Curls, chance: np.random.Generator) -> Surface:
+    """Domes strewn over the cap, or over a ball. Coarser hair has fewer and larger ones."""
+    count = fitting.count(curls.count)
+    directions = unit(sunflower(count) + chance.normal(0, 0.45 / count**0.5, (count, 3)))
+    parts = []
+    if curls.ball:
+        centre, radius = np.array(curls.ball[:3]), curls.ball[3]
+        core = bearing(turn(10), np.linspace(-1.57, 1.57, 7)[:, None])
+        parts.append(loft(centre + radius * core).toned(0.6))
+        centres = centre + radius * directions
+    else:
+        directions = directions[above_hairline(style.hairline, CRANIUM + directions) > 0.55 * curls.size]
+        centres = _on_cap(fitting, style, directions)
+    latitude = np.array([-0.75, 0.0, 0.6, 1.1, 1.57] if fitting.fineness == 1 else [-0.5, 0.55, 1.57])
+    dome = loft(bearing(turn(fitting.count(7, 5)), latitude[:, None]))
+    dome = dome.facing(dome.points).toned(mix(0.65, 1.2, ramp(-0.3, 1.0, dome.points[:, 1])))
+    for centre, outward in zip(centres, directions, strict=True):
+        size = curls.size * chance.uniform(0.82, 1.18) / fitting.fineness**0.4
+        upright = between(Y, outward)
+        normals = rotate(upright, dome.normals)
+        coil = length(dome.points[:, ::2] - chance.normal(0, 0.35, 2)) * 0.03
+        curl = dome.at(centre + size * (normals - 0.3 * outward)).facing(normals + 0.8 * outward)
+        parts.append(
+            curl.having(weave=np.column_stack([coil, vectors(0 * coil, 1, 0)])).toned(chance.uniform(0.9, 1.1))
+        )
+    return join(parts)
