@@ -98,7 +98,11 @@ def test_send_reports_what_the_stage_says(scene, log):
         def send(*arguments, token="secret", stdin=""):
             return greenroom("send", *arguments, "--port", stage.port, "--token", token, stdin=stdin)
 
-        assert send("lisa", "sad", 0.4).returncode == 0
+        sent = greenroom(
+            "send", "lisa", "sad", 0.4, "--port", stage.port, GREENROOM_TOKEN="secret", PYTHONPROFILEIMPORTTIME="1"
+        )
+        assert sent.returncode == 0
+        assert "pydantic" not in sent.stderr
         refused, unknown = send("lisa", "sad", token="wrong"), send("liza", "sad")
         forwarded = send("-", stdin='# note\n{broken\n{"type": "state"}')
     assert (refused.returncode, unknown.returncode, forwarded.returncode) == (2, 2, 2)

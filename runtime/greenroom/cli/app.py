@@ -1,5 +1,6 @@
 """The `greenroom` command, and how it ends on bad input."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -7,6 +8,8 @@ import typer
 
 from greenroom.cli import check, listing, new, render, send, simulate, stage, terminal
 from greenroom.content.errors import GreenroomError
+
+_INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False, no_args_is_help=True)
 app.command()(stage.stage)
@@ -38,7 +41,13 @@ def _greenroom(
 def main() -> None:
     terminal.prepare()
     try:
-        app(prog_name="greenroom")
+        if sys.argv[1:2] == ["send"] and (arguments := send.plain_arguments(sys.argv[2:])):
+            send.send(**arguments)
+        else:
+            app(prog_name="greenroom")
+    except (KeyboardInterrupt, BrokenPipeError) as cut:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains as it flushes at exit.
+        sys.exit(_INTERRUPTED if isinstance(cut, KeyboardInterrupt) else 1)
     except GreenroomError as error:
         terminal.error(str(error))
         sys.exit(terminal.BAD_INPUT)

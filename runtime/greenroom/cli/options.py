@@ -11,13 +11,15 @@ import typer
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError, quote
 
+LAST_PORT = 65535
+TOKEN_VARIABLE = "GREENROOM_TOKEN"
 SCENE_HELP = "A scene file, a folder that holds scene.toml, or a built-in scene's name."
 
 Scene = Annotated[str, typer.Argument(metavar="SCENE", help=SCENE_HELP)]
 Script = Annotated[Path | None, typer.Option(metavar="FILE", help="Timed events, in place of the scene's own.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="In place of the scene's own.")]
 Token = Annotated[
-    str | None, typer.Option(metavar="SECRET", envvar="GREENROOM_TOKEN", help="The secret that clients must send.")
+    str | None, typer.Option(metavar="SECRET", envvar=TOKEN_VARIABLE, help="The secret that clients must send.")
 ]
 
 

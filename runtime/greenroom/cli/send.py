@@ -1,10 +1,11 @@
 """greenroom send"""
 
+import argparse
 import json
 import os
 import sys
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -21,7 +22,9 @@ def send(
     ],
     emotion: Annotated[str | None, typer.Argument(metavar="EMOTION", help="See: greenroom list emotions")] = None,
     intensity: Annotated[float | None, typer.Argument(metavar="[INTENSITY]", help="0 to 1; 0.7 if left out.")] = None,
-    port: Annotated[int, typer.Option(min=1, max=65535, metavar="N", help="The stage's port.")] = DEFAULT_PORT,
+    port: Annotated[
+        int, typer.Option(min=1, max=options.LAST_PORT, metavar="N", help="The stage's port.")
+    ] = DEFAULT_PORT,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The stage's address.")] = DEFAULT_HOST,
     token: options.Token = None,
 ) -> None:
@@ -41,6 +44,25 @@ def send(
             client.send(event if intensity is None else event | {"intensity": intensity})
 
 
+def plain_arguments(words: list[str]) -> dict[str, Any] | None:
+    """The arguments of a well-formed `send`, or None for typer to explain.
+
+    Typer imports pydantic to convert any value, which more than doubles the time of a command that is run in loops.
+    """
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
+    parser.add_argument("character", nargs="?")
+    parser.add_argument("emotion", nargs="?")
+    parser.add_argument("intensity", nargs="?", type=float)
+    parser.add_argument("--port", type=int, default=DEFAULT_PORT)
+    parser.add_argument("--host", default=DEFAULT_HOST)
+    parser.add_argument("--token", default=os.environ.get(options.TOKEN_VARIABLE))
+    try:
+        found, others = parser.parse_known_args(words)
+    except argparse.ArgumentError:
+        return None
+    return vars(found) if found.character and not others and 0 < found.port <= options.LAST_PORT else None
+
+
 def _forward(client: Client) -> None:
     # Not through sys.stdin's buffer: Python aborts at exit if another thread is still waiting on that.
     chunks = iter(partial(os.read, sys.stdin.fileno(), CHUNK_BYTES), b"")
@@ -52,4 +74,4 @@ def _forward(client: Client) -> None:
         else:
             terminal.result(json.dumps(reply))
     if failed:
-        raise typer.Exit(terminal.BAD_INPUT)
+        sys.exit(terminal.BAD_INPUT)

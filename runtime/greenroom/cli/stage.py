@@ -23,7 +23,9 @@ def stage(
     scene: Annotated[
         str | None, typer.Argument(metavar="[SCENE]", help=f"{options.SCENE_HELP} With none, plays a demo.")
     ] = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = DEFAULT_PORT,
+    port: Annotated[
+        int, typer.Option(min=0, max=options.LAST_PORT, metavar="N", help="0 picks a free one.")
+    ] = DEFAULT_PORT,
     headless: Annotated[bool, typer.Option("--headless", help="Serve with no window.")] = False,
     script: options.Script = None,
     seed: options.Seed = None,
