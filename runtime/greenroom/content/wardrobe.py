@@ -100,6 +100,7 @@ class HairStyle(Schema):
     hairline: str = "natural"
     cap: float = 0  # thickness
     crown: float = 0  # how much thicker the cap is on top
+    stubble_line: str | None = None  # where the hair would reach if the sides were not shaved
     stubble: float = 1  # how dark the scalp is where no cap covers it
     gloss: float = 1
     ears: bool = True

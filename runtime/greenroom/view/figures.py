@@ -82,6 +82,6 @@ class _Figure:
         """An array of vec4 that Panda3D reads in place, so that a new frame makes no new render state."""
         array = PTA_LVecBase4f.empty_array(size)
         self.node.set_shader_input(name, array)
-        values = np.asarray(memoryview(array))
+        values = np.asarray(array)
         values[:] = 0
         return values

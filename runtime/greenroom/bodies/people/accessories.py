@@ -20,7 +20,7 @@ def make_glasses(fitting: Fitting, glasses: Glasses) -> Surface:
     rim = _on_frame(_LENS_CENTRE[0] + width * sine, _LENS_CENTRE[1] + height * cosine)
     bridge = _on_frame(np.linspace(0, _LENS_CENTRE[0] - width + 0.002, 3), np.array([0.005, 0.004, 0.001]))
     hinge = _on_frame(np.array(_LENS_CENTRE[0] + width - 0.001), np.array(0.004))
-    arm = spline([hinge, (0.116, 0.005, 0.094), (0.129, 0.005, 0.04), (0.127, 0.002, -0.012)], fitting.count(8))
+    arm = spline([tuple(hinge), (0.116, 0.005, 0.094), (0.129, 0.005, 0.04), (0.127, 0.002, -0.012)], fitting.count(8))
     around = fitting.count(6, 4)
     frame = join(tube(path, up, glasses.wire, around) for path, up in ((rim, Z), (bridge, Z), (arm, Y)))
     return paired(frame.having(colour=fitting.colour("glasses"), finish=GLOSSY, weights=rigid("head"), shading=0))

@@ -36,7 +36,8 @@ def folded(points: Floats) -> Floats:
 
 
 def slope(field: Field, points: Floats, step: float = 0.002) -> Floats:
-    return np.stack([field(points + offset) - field(points - offset) for offset in np.eye(3) * step], -1) / (2 * step)
+    rises = [field(points + offset) - field(points - offset) for offset in np.eye(3) * step]
+    return np.asarray(np.stack(rises, axis=-1) / (2 * step))
 
 
 def cast(field: Field, origins: Floats, directions: Floats, reach: float = 0.25) -> Floats:

@@ -43,12 +43,13 @@ def _parts(fitting: Fitting) -> dict[str, list[Surface]]:
         *make_bottom(fitting, clothes().bottoms[look.bottom], top.hem),
         make_shoes(fitting, clothes().shoes[look.shoes]),
     ]
-    head, hair, worn = make_head(fitting), [], make_ties(fitting, style)
+    head, worn = make_head(fitting), make_ties(fitting, style)
+    hair: list[Surface] = []
     if style.hijab:
         body += make_hijab(fitting, top_field(fitting, top))
     elif style.cap:
         (worn if style.cloth else hair).append(make_hair(fitting, style))
-        head = head.only((above_hairline(style.hairline, head.points) < 0.015)[head.triangles].any(axis=1))
+        head = head.only(above_hairline(style.hairline, head.points)[head.triangles].min(axis=1) < 0.015)
     if style.ears:
         worn += [make_ears(fitting), *([make_earrings(fitting)] if look.earrings else [])]
     if look.glasses != "none":

@@ -24,7 +24,7 @@ def make_hair(fitting: Fitting, style: HairStyle) -> Surface:
     chance = np.random.default_rng(0)
     parts = [_cap(fitting, style)]
     for locks in style.locks:
-        made = join(_lock(fitting, locks, guide, chance) for guide in _fan(locks))
+        made = join(_lock(fitting, style, locks, guide, chance) for guide in _fan(locks))
         parts.append(paired(made) if locks.mirror else made)
     for tail in style.tails:
         parts.append(paired(_tail(fitting, tail)) if tail.mirror else _tail(fitting, tail))
@@ -51,10 +51,14 @@ def _grained(part: Surface, across: Floats, along: Floats) -> Surface:
     return part.having(weave=np.stack(np.broadcast_arrays(across, along[:, None], 1, 0), axis=-1).reshape(-1, 4))
 
 
+def _crown(style: HairStyle, directions: Floats) -> Floats:
+    return np.asarray(style.crown * np.maximum(directions[..., 1], 0) ** 4)
+
+
 def _on_cap(fitting: Fitting, style: HairStyle, directions: Floats) -> Floats:
     scalp = cast(partial(skull, fitting), CRANIUM, directions)
     inland = np.clip(above_hairline(style.hairline, scalp) / (0.006 + 0.9 * style.cap), 0, 1)
-    thickness = style.cap * (1 + style.crown * ramp(0.1, 1.0, directions[..., 1]))
+    thickness = style.cap + _crown(style, directions)
     return np.asarray(scalp + directions * (thickness * np.sqrt(inland * (2 - inland)) - 0.001)[..., None])
 
 
@@ -62,7 +66,7 @@ def _cap(fitting: Fitting, style: HairStyle) -> Surface:
     azimuth, rise = turn(fitting.around(48)), np.linspace(0, 1, fitting.count(11))
     elevation = mix(hairline_elevation(style.hairline, azimuth), np.pi / 2 - 0.001, rise[:, None] ** 2)
     cap = loft(_on_cap(fitting, style, bearing(azimuth, elevation)))
-    return _grained(cap, np.abs(azimuth) * 0.12, rise).toned(0.6 if style.curls else 0.8)
+    return _grained(cap, np.abs(azimuth) * 0.12, rise).toned(0.8)
 
 
 def _fan(locks: Locks) -> Floats:
@@ -73,16 +77,17 @@ def _fan(locks: Locks) -> Floats:
     return spline(guides.reshape(len(guides), -1), locks.count or len(guides)).reshape(-1, *guides.shape[1:])
 
 
-def _lock(fitting: Fitting, locks: Locks, guide: Floats, chance: np.random.Generator) -> Surface:
+def _lock(fitting: Fitting, style: HairStyle, locks: Locks, guide: Floats, chance: np.random.Generator) -> Surface:
     azimuth, elevation, lift = guide.T.copy()
     elevation[-1] += locks.ragged * chance.uniform(-1, 1)
     lift[1:] += 0.0025 * chance.uniform(-1, 1)
     level = np.maximum(elevation, 0) if locks.hanging else elevation
     drop = (level - elevation) * _DROP_PER_DEGREE
-    count = fitting.count(locks.rings, 5)
+    count = fitting.count(locks.rings + 2, 5)
     rows = spline(np.column_stack([bearing(np.radians(azimuth), np.radians(level)), lift, drop]), count)
     outward = unit(rows[:, :3])
-    path = CRANIUM + outward * (CRANIUM_RADII + rows[:, 3:4]) - np.outer(rows[:, 4], Y)
+    rise = rows[:, 3:4] + _crown(style, outward)[:, None]
+    path = CRANIUM + outward * (CRANIUM_RADII + rise) - np.outer(rows[:, 4], Y)
     along = np.linspace(0, 1, count)
     girth = spline(np.array(locks.taper)[:, None], count)[:, 0]
     section = _FULL_SECTION if fitting.fineness == 1 else _LIGHT_SECTION
@@ -116,7 +121,7 @@ def _tail(fitting: Fitting, tail: Tail) -> Surface:
 def _curls(fitting: Fitting, style: HairStyle, curls: Curls, chance: np.random.Generator) -> Surface:
     """Domes strewn over the cap, or over a ball. Coarser hair has fewer and larger ones."""
     count = fitting.count(curls.count)
-    directions = unit(sunflower(count) + chance.normal(0, 0.45 / count**0.5, (count, 3)))
+    directions = unit(sunflower(count) + chance.normal(0, 0.3 / count**0.5, (count, 3)))
     parts = []
     if curls.ball:
         centre, radius = np.array(curls.ball[:3]), curls.ball[3]
@@ -124,7 +129,7 @@ def _curls(fitting: Fitting, style: HairStyle, curls: Curls, chance: np.random.G
         parts.append(loft(centre + radius * core).toned(0.6))
         centres = centre + radius * directions
     else:
-        directions = directions[above_hairline(style.hairline, CRANIUM + directions) > 0.55 * curls.size]
+        directions = directions[above_hairline(style.hairline, CRANIUM + directions) > 0.2 * curls.size]
         centres = _on_cap(fitting, style, directions)
     latitude = np.array([-0.75, 0.0, 0.6, 1.1, 1.57] if fitting.fineness == 1 else [-0.5, 0.55, 1.57])
     dome = loft(bearing(turn(fitting.count(7, 5)), latitude[:, None]))

@@ -22,8 +22,15 @@ _ROWS = ((0, -89.9), (0.09, -62), (0.2, -47), (0.44, -29), (0.66, -12), (0.78, 8
 _COLUMNS = ((-1, -180), (-0.8, -92), (-0.58, -40), (-0.3, -14), (0.3, 14), (0.58, 40), (0.8, 92), (1, 180))
 # An ear from its root to the bottom of its bowl: the size of each ring, how far it stands out, and its tone.
 _EAR_RINGS = np.array(
-    [(0.6, -0.014, 0.8), (0.95, -0.004, 1), (1, 0.003, 1), (0.88, 0.008, 1), (0.7, 0.0065, 0.9), (0.5, 0.001, 0.62)]
-    + [(0.01, 0.0, 0.55)]  # noqa: RUF005
+    [
+        (0.6, -0.014, 0.8),
+        (0.95, -0.004, 1),
+        (1, 0.003, 1),
+        (0.88, 0.008, 1),
+        (0.7, 0.0065, 0.9),
+        (0.5, 0.001, 0.62),
+        (0.01, 0.0, 0.55),
+    ]
 )
 
 
@@ -56,20 +63,22 @@ def hairline_elevation(hairline: str, azimuth: Floats) -> Floats:
 
 
 def make_head(fitting: Fitting) -> Surface:
-    elevation = profile(_ROWS, np.linspace(0, 1, fitting.count(56)))
-    azimuth = profile(_COLUMNS, turn(fitting.around(58)) / np.pi)[:, 0]
+    elevation = profile(_ROWS, np.linspace(0, 1, fitting.count(60)))
+    azimuth = profile(_COLUMNS, turn(fitting.around(62)) / np.pi)[:, 0]
     field = partial(_whole_head, fitting)
     head = loft(cast(field, np.zeros(3), bearing(np.radians(azimuth), np.radians(elevation))))
     points = head.points
     x, y, z = points.T
     jaw = ramp(-0.055, -0.115, y) * ramp(-0.03, 0.05, z) * mix(1.0, 0.6, ramp(0.03, 0.1, np.abs(x)))
     # In place of a grain, the face carries its depth into the beard and the scalp.
-    weave = np.column_stack([_into_beard(fitting, points), above_hairline("natural", points), 0 * x, 0 * x])
+    style = hair_styles().styles[fitting.look.hair]
+    scalp = above_hairline(style.stubble_line or style.hairline, points)
+    weave = np.column_stack([_into_beard(fitting, points), scalp, 0 * x, 0 * x])
     return head.facing(slope(field, points, 0.003 / fitting.fineness)).having(
         colour=fitting.colour("skin"),
         weave=weave,
         weights=mix(rigid("head"), rigid("jaw"), jaw[:, None]),
-        shading=0.7,
+        shading=0.8,
     )
 
 

@@ -11,11 +11,21 @@ from greenroom.bodies.people.head import skull
 from greenroom.bodies.people.surfaces import Surface, loft
 from greenroom.bodies.people.weights import body_weights, rigid
 from greenroom.content.arrays import Floats
+from greenroom.motion.quaternions import Y
 
 # From the face backward: radians past the opening's edge, the cloth's height over the head, and its tone.
 _HOOD = np.array(
-    [(0.0, -0.002, 0.5), (0.0, 0.004, 0.75), (0.07, 0.005, 0.7), (0.075, 0.012, 0.95), (0.13, 0.016, 1.05)]
-    + [(0.26, 0.016, 1), (0.34, 0.013, 0.8), (0.38, 0.018, 1), (0.55, 0.019, 1)]  # noqa: RUF005
+    [
+        (0.0, -0.002, 0.5),
+        (0.0, 0.004, 0.75),
+        (0.07, 0.005, 0.7),
+        (0.075, 0.012, 0.95),
+        (0.13, 0.016, 1.05),
+        (0.26, 0.016, 1),
+        (0.34, 0.013, 0.8),
+        (0.38, 0.018, 1),
+        (0.55, 0.019, 1),
+    ]
 )
 
 
@@ -41,17 +51,17 @@ def _hood(fitting: Fitting) -> Surface:
 
 def _drape(fitting: Fitting, top: Field) -> Surface:
     def field(points: Floats) -> Floats:
-        wrap = capsule(points, (0, 1.37, -0.018), (0, 1.25, -0.008), 0.118 * fitting.body.head_size, 0.074)
+        wrap = capsule(points, (0, 1.37, -0.018), (0, 1.25, -0.006), 0.122 * fitting.body.head_size, 0.08)
         return blend(top(points) - 0.013, wrap, 0.05)
 
     angles = turn(fitting.around(40))
     fall = np.linspace(0, 1, fitting.count(26))[:, None]
-    hem = 1.195 - 0.115 * np.abs(np.cos(angles - 0.1)) ** 1.6
+    hem = 1.216 - 0.135 * np.abs(np.cos(angles)) ** 1.5
     y = mix(1.36, hem, fall)
     outward = vectors(np.sin(angles), 0, np.cos(angles))
     # Folds sag at the front and climb toward the shoulder where the scarf is pinned.
     fold = np.sin(2 * np.pi * (4.2 * fall + 0.35 * np.sin(angles))) * ramp(1.0, 0.8, fall)
-    rings = cast(field, vectors(0, y, -0.008), outward) + (outward + (0, 0.5, 0)) * 0.004 * fold[..., None]
+    rings = cast(field, vectors(0, y, -0.008), outward) + (outward + 0.5 * Y) * 0.004 * fold[..., None]
     tucked = rings[-1:] - 0.012 * outward - (0, 0.004, 0)
-    drape = loft(np.concatenate([rings, tucked])).toned(np.append(0.95 + 0.1 * fold, np.full(len(angles), 0.6)))
+    drape = loft(np.concatenate([rings, tucked])).toned(np.append(0.92 + 0.16 * fold, np.full(len(angles), 0.6)))
     return drape.having(weights=body_weights(drape.points))

@@ -9,7 +9,7 @@ from greenroom.bodies.people.surfaces import MATTE, RIBBED, SKIN, Surface, loft,
 from greenroom.bodies.people.weights import body_weights, rigid
 from greenroom.content.arrays import Floats
 from greenroom.content.wardrobe import Band, Collar, Top
-from greenroom.motion.quaternions import X, unit
+from greenroom.motion.quaternions import X, Y, unit
 
 _CENTRE = np.array([0, 1.219, -0.008])
 
@@ -48,12 +48,12 @@ def _neck(fitting: Fitting, edge: Floats, angles: Floats) -> Surface:
 def _band(fitting: Fitting, band: Band, edge: Floats, angles: Floats) -> Surface:
     outward = vectors(np.sin(angles), 0, np.cos(angles))
     snug = _round_neck(fitting, angles, edge[:, 1] + band.height, 0.005)
-    brim = mix(edge + (0, band.height, 0), snug, min(0.35 + band.height * 20, 1))
+    brim = mix(edge + band.height * Y, snug, min(0.35 + band.height * 20, 1))
     rings = [
         edge + 0.006 * outward - (0, 0.01, 0),
-        edge + 0.008 * outward,
-        mix(edge, brim, 0.6) + 0.007 * outward,
-        brim + 0.003 * outward,
+        edge + 0.009 * outward + 0.002 * Y,
+        mix(edge, brim, 0.6) + 0.007 * outward + 0.003 * Y,
+        brim + 0.003 * outward + 0.002 * Y,
         brim - 0.002 * outward,
         brim - 0.008 * outward - (0, 0.008, 0),
     ]

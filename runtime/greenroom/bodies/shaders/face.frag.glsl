@@ -48,6 +48,7 @@ vec3 paint_skin(vec3 skin, vec2 place, Mouth mouth, float pixel) {
     vec3 colour = mix(skin, rose, min(cheeks * (0.34 * (1.0 - pallor) + 0.8 * flush) + nose * (0.3 + 0.2 * flush), 1.0));
     colour = mix(colour, dot(skin, vec3(0.4, 0.5, 0.1)) * vec3(1.05, 1.0, 1.05), 0.25 * pallor * glow(side, vec2(0.09)));
     colour *= 1.0 - vec3(0.36, 0.5, 0.52) * glow(side - vec2(0.8 * face_marks.z, -0.0535), vec2(0.0042, 0.0022));
+    colour *= 1.0 - vec3(0.16, 0.24, 0.25) * glow(side - vec2(0.0, -0.056), vec2(face_marks.z + 0.002, 0.0045));
     colour *= 1.0 - vec3(0.35, 0.55, 0.66) * face_marks.x * freckles(place, pixel);
     return colour * (1.0 - vec3(0.36, 0.48, 0.5) * lines(side, mouth, pixel) * shown);
 }
@@ -89,6 +90,6 @@ void main() {
     float shown = front * features_shown[0].x;
     colour = mix(plain, colour, shown);
     float bare = 1.0 - max(beard, scalp);
-    vec3 lit = shade(colour, normalize(world_normal), world_position, albedo.a, 1.0, 0.2 * bare * ramp(0.0, 0.6, colour.r / albedo.r));
+    vec3 lit = shade(colour, normalize(world_normal), world_position, albedo.a, 1.0, mix(0.3, 0.2, albedo.r) * bare * ramp(0.0, 0.6, colour.r / max(albedo.r, 1e-3)));
     pixel_colour = vec4(to_display(mix(lit, colour, unlit * shown)), 1.0);
 }

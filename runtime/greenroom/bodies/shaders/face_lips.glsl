@@ -44,7 +44,7 @@ vec3 paint_lips(vec3 colour, vec3 skin, Mouth mouth, vec2 place, float pixel, fl
 }
 
 float moustache(Mouth mouth, vec2 place, float ragged) {
-    float u = abs(place.x) / (0.010 + mouth.half_width);
+    float u = abs(place.x) / (0.002 + 0.8 * face_sizes.z + mouth.half_width);
     float base = mouth.top + 0.003 - 0.007 * ramp(0.6, 1.1, u) + 0.0012 * ramp(0.2, 0.0, u);
     float height = face_sizes.z * (1.0 - u * u * u) * (1.0 - 0.2 * ramp(0.2, 0.0, u));
     return between(base + 0.0005 * ragged - place.y, place.y - min(base + height, -0.057)) * step(u, 1.0);

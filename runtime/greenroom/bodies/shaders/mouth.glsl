@@ -23,7 +23,7 @@ Mouth mouth_at(float x) {
     mouth.across = (x - 0.005 * SMIRK) / mouth.half_width;
     float u = clamp(mouth.across, -1.25, 1.25);
     float rest = max(1.0 - u * u, 0.0);
-    float gap = (0.034 * MOUTH_OPEN + 0.015 * TEETH * (1.0 - 0.7 * MOUTH_OPEN)) * (1.0 - PRESS * PRESS);
+    float gap = ((0.036 + 0.006 * grin) * MOUTH_OPEN + 0.015 * TEETH * (1.0 - 0.7 * MOUTH_OPEN)) * (1.0 - PRESS * PRESS);
     float bend = (0.0022 + 0.0145 * SMILE) * (1.0 - 0.45 * PUCKER);
     mouth.middle = -0.083 + bend * (u * u - 0.38) + 0.0075 * SMIRK * u * (1.0 + 0.4 * u * sign(SMIRK));
     mouth.middle += 0.004 * SNEER * rest - gap * (0.12 + 0.2 * frown);
