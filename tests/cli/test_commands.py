@@ -115,3 +115,9 @@ def test_check_warns_of_runaway_relationships(tmp_path, there, back, base, warne
     (tmp_path / "scene.toml").write_text(scene)
     (finding,) = inspect([str(tmp_path)])
     assert all(words in warning for words, warning in zip(warned, finding.warnings, strict=True))
+
+
+def test_a_no_break_space_pasted_from_a_page_is_named(tmp_path):
+    (tmp_path / "scene.toml").write_text("seed =\u00a01", "utf-8")
+    (finding,) = inspect([str(tmp_path)])
+    assert "no-break spaces" in finding.fault

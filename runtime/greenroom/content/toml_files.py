@@ -29,6 +29,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         reason, line = (found[1], int(found[2])) if found else (str(error), text.rstrip("\n").count("\n") + 1)
         curly = re.search("[\u2018\u2019\u201c\u201d]", text.split("\n")[line - 1])
         fix = "; replace its curly quotes with straight ones" if curly else ""
+        if "\u00a0" in text.split("\n")[line - 1]:
+            fix += "; replace its no-break spaces with plain ones"
         raise GreenroomError(f"{path}, line {line}: is not valid TOML: {reason}{fix}") from None
 
 
