@@ -32,10 +32,13 @@ def draw_tags(
     scale = scale_for(size)
     taken = np.array([*(each.face for each in sightings), *avoid]).reshape(-1, 4)
     drawn: list[Box] = []
-    for sighting in sightings:
+    bodies = np.array([(*each.face[:3], each.feet[1]) for each in sightings]).reshape(-1, 4)
+    for rank, sighting in enumerate(sightings):
         figure = sighting.figure
         if not sighting.visible or not 0 <= sighting.feet[0] <= size[0]:
             continue
+        if overlaps(np.tile(sighting.feet, 2), bodies[:rank]).any():
+            continue  # It would seem to name whoever stands in front.
         name, colour = display_name(figure.name), accent(figure.look, 0.62)
         card = _tag(name, colour, scale)
         bottom = min(sighting.feet[1] + _BELOW_FEET * sighting.radius + card.size[1], size[1] - 6 * scale)
