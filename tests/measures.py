@@ -36,3 +36,11 @@ def foot_drift(positions, floor):
 def standing_heights(stage):
     anatomy = stage._performance.simulation.model.troupe.anatomy
     return anatomy.rest[..., 1] * anatomy.scale[:, None]
+
+
+def assert_natural(stage, positions, rotations):
+    trunk, limb = fastest(rotations)
+    assert trunk[0] <= 6, trunk
+    assert limb[0] <= 20, limb
+    assert foot_drift(positions, standing_heights(stage)) < 0.01
+    assert positions[..., 1].min() > 0

@@ -3,18 +3,10 @@ import pytest
 
 from greenroom.content.vocabulary import Vocabulary
 from greenroom.motion.rig import JOINT, both
-from measures import fastest, foot_drift, standing_heights
+from measures import assert_natural
 from staging import FIVE, cast, degrees_off, feel, film, look, send, stage_of
 
 LABELS = Vocabulary().names
-
-
-def assert_natural(stage, positions, rotations):
-    trunk, limb = fastest(rotations)
-    assert trunk[0] <= 6, trunk
-    assert limb[0] <= 20, limb
-    assert foot_drift(positions, standing_heights(stage)) < 0.01
-    assert positions[..., 1].min() > 0
 
 
 @pytest.mark.parametrize(("seed", "every"), [(1, 0.2), (2, 0.2), (3, 0.1), (4, 0.7), (5, 2.5)])

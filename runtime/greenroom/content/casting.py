@@ -10,7 +10,7 @@ from greenroom.content.errors import GreenroomError, quote, unknown
 from greenroom.content.looks import Look, load_character, look_for
 from greenroom.content.paths import CHARACTERS, built_in_names
 from greenroom.content.scene import Member
-from greenroom.content.schema import Degrees, FieldError, Metres, Name, Schema, Text, Unit, at_field, validate
+from greenroom.content.schema import Degrees, FieldError, Flag, Metres, Name, Schema, Text, Unit, at_field, validate
 from greenroom.content.toml_files import located_in
 from greenroom.content.vocabulary import Vocabulary, spelling
 
@@ -20,6 +20,7 @@ class Casting(Schema):
     base: dict[Name, Unit] = Field(default_factory=dict)
     position: tuple[Metres, Metres] | None = None
     facing: Degrees | None = None
+    seated: Flag | None = None
 
 
 class CastTable(Casting):
@@ -60,7 +61,9 @@ def cast_member(name: str, casting: Casting, file: Path | None, vocabulary: Voca
     if casting.look:
         look = at_field(("look",), validate, Look, _overlaid(look.model_dump(mode="json"), casting.look))
     base |= resolve_base(casting.base, vocabulary)
-    return Member(name=name, look=look, base=base, position=casting.position, facing=casting.facing)
+    return Member(
+        name=name, look=look, base=base, position=casting.position, facing=casting.facing, seated=casting.seated
+    )
 
 
 def _overlaid(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:

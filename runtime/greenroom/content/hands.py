@@ -67,7 +67,7 @@ class Place(Schema):
     around: float = 0  # degrees from the front toward this hand's side
     height: float = 0  # centimetres from the floor on the torso; degrees above the eyes on the head
     offset: tuple[float, float, float] = (0, 0, 0)
-    follows: Literal["surface", "gravity", "focus"] = "surface"
+    follows: Literal["surface", "chest", "gravity", "focus"] = "surface"
     free: bool = False  # The hand touches nothing, so it may beat time to speech.
     fingers: Direction
     palm: Direction

@@ -22,6 +22,7 @@ class Member(Schema):
     base: dict[Name, Unit] = Field(default_factory=dict)
     position: tuple[Metres, Metres] | None = None
     facing: Degrees | None = None
+    seated: Flag | None = None  # By default, only at a table.
 
 
 class Settings(Schema):
@@ -32,6 +33,7 @@ class Settings(Schema):
     seed: Seed = 0
     glances: Flag = True
     take_turns: Flag = False
+    table: Flag = False
     default_relationship: Name | None = None
     relationships: dict[Name, dict[Name, Relationship]] = Field(default_factory=dict)
     kinds: dict[Name, Kind] = Field(default_factory=dict)
@@ -42,6 +44,9 @@ class Scene(Settings):
     cast: tuple[Member, ...] = ()
     clips: dict[Name, Clip] = Field(default_factory=dict)
     clip_emotions: dict[Name, tuple[Name, ...]] = Field(default_factory=dict)
+
+    def is_seated(self, member: Member) -> bool:
+        return self.table if member.seated is None else member.seated
 
     def relationship(self, character: str, to: str) -> Relationship | None:
         listed = self.relationships.get(character, {}).get(to)

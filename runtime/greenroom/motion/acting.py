@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from greenroom.content.arrays import Floats, column
+from greenroom.content.faces import FACE
 from greenroom.content.vocabulary import NEUTRAL_INDEX
 from greenroom.motion import composer, footwork, gaze
 from greenroom.motion.composer import LEGS, Composition
@@ -13,6 +14,7 @@ from greenroom.motion.gaze import Gaze
 from greenroom.motion.troupe import Cues, Troupe
 
 _FACE_RATE = 0.45
+_WEEPS_ABOVE = 0.65
 _VIGOUR_RATE = 0.2
 
 
@@ -44,17 +46,18 @@ def initial(troupe: Troupe, cues: Cues, root: Floats) -> Acting:
 def update(acting: Acting, troupe: Troupe, cues: Cues) -> None:
     footwork.update(acting.footwork, troupe, cues.tick, _stance(acting.composition, troupe))
     root = acting.footwork.root
-    gaze.update(acting.gaze, troupe, cues, resting_heads(troupe, root), root[:, 2], acting.footwork.pace[:, 1])
+    heads = resting_heads(troupe, root, acting.footwork.seated[:, 1])
+    gaze.update(acting.gaze, troupe, cues, heads, root[:, 2], acting.footwork.pace[:, 1])
     composer.update(acting.composition, troupe, cues, acting.gaze.aim)
     face, vigour = _expression(troupe, cues)
     _follow(acting.expressions.face, face, _FACE_RATE)
     _follow(acting.expressions.vigour, vigour, _VIGOUR_RATE)
 
 
-def resting_heads(troupe: Troupe, root: Floats) -> Floats:
+def resting_heads(troupe: Troupe, root: Floats, seated: Floats) -> Floats:
     """(n, 3): where the head joints would be with no clips playing."""
     heads = np.empty((len(root), 3))
-    heads[:, ::2], heads[:, 1] = root[:, :2], troupe.head_height
+    heads[:, ::2], heads[:, 1] = root[:, :2], troupe.head_height - troupe.seat_drop * seated
     return heads
 
 
@@ -67,7 +70,9 @@ def _expression(troupe: Troupe, cues: Cues) -> tuple[Floats, Floats]:
     # A face shows a weak emotion more readily than a body does.
     size = np.interp(cues.intensity, [0, 0.25, 0.7, 1], [0.1, 0.55, 0.95, 1.1]) * (cues.label != NEUTRAL_INDEX)
     repertoire = troupe.repertoire
-    return repertoire.expressions[cues.label] * size[:, None], 1 + repertoire.arousal[cues.label] * cues.intensity * 1.5
+    face = repertoire.expressions[cues.label] * size[:, None]
+    face[:, FACE["tears"]] *= cues.intensity > _WEEPS_ABOVE
+    return face, 1 + repertoire.arousal[cues.label] * cues.intensity * 1.5
 
 
 def _stance(composition: Composition, troupe: Troupe) -> Floats:

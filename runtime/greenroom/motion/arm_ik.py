@@ -10,7 +10,7 @@ import numpy as np
 
 from greenroom.content.arrays import Floats
 from greenroom.motion import quaternions as q
-from greenroom.motion.easing import clamp, soft_cap, wrap
+from greenroom.motion.easing import clamp, ease, soft_cap, wrap
 from greenroom.motion.physique import FOREARM, UPPER_ARM
 
 # The swivel is measured from a frame carried here by the shortest turn from this direction. Its opposite, the one
@@ -18,7 +18,7 @@ from greenroom.motion.physique import FOREARM, UPPER_ARM
 _EASIEST = q.unit(np.array([0.8, 0.1, 0.6]))
 _TO_EASIEST = q.multiply(q.between(q.X, _EASIEST), q.about(q.X, -np.pi / 2))
 _LONGEST = 0.997 * (UPPER_ARM + FOREARM)
-_SHORTEST = 0.11
+_SHORTEST, _CROWDED = 0.11, 0.19
 # Twist, bend toward the back of the hand, and bend toward the thumb.
 _WRIST_LOW, _WRIST_HIGH = np.radians([-115, -65, -40]), np.radians([125, 80, 32])
 
@@ -43,8 +43,11 @@ def swivel_toward(shoulder: Floats, wrist: Floats, elbow_direction: Floats) -> F
 
 def reach(shoulder: Floats, wrist: Floats, swivel: Floats) -> Arm:
     """A target that is too far or too near is approached along the line to it."""
-    axis = q.unit(wrist - shoulder)
-    span = -soft_cap(-soft_cap(q.length(wrist - shoulder), _LONGEST, 0.02), -_SHORTEST, 0.03)
+    line = wrist - shoulder
+    # A wrist that passed through the shoulder would spin the arm, so it passes in front.
+    line = line + _EASIEST * (_SHORTEST * ease(1 - q.length(line) / _CROWDED))[..., None]
+    axis = q.unit(line)
+    span = -soft_cap(-soft_cap(q.length(line), _LONGEST, 0.02), -_SHORTEST, 0.03)
     at_shoulder = np.arccos((UPPER_ARM**2 + span**2 - FOREARM**2) / (2 * UPPER_ARM * span))
     at_wrist = np.arccos(clamp((FOREARM**2 + span**2 - UPPER_ARM**2) / (2 * FOREARM * span), -1, 1))
     plane = q.multiply(_carried(axis), q.about(q.X, swivel))

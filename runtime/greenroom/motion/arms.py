@@ -3,11 +3,12 @@
 import numpy as np
 
 from greenroom.content.arrays import Floats
+from greenroom.content.furniture import TABLE_GAP, TABLE_HEIGHT
 from greenroom.motion import arm_ik
 from greenroom.motion import hand_keys as channel
 from greenroom.motion import quaternions as q
 from greenroom.motion.anatomy import Anatomy
-from greenroom.motion.clearance import Obstacles, escape
+from greenroom.motion.clearance import Obstacles, TableTop, escape
 from greenroom.motion.easing import clamp, ease
 from greenroom.motion.rig import FINGERS, JOINT, SIDES, both, finger_joints
 from greenroom.motion.skeleton import MIRROR_POINT, MIRROR_ROTATION, Skeleton
@@ -23,9 +24,8 @@ _THUMB_FIST = np.radians([0, 36, 84])
 _THUMB_HINGE = q.unit(np.array([0.25, 1.0, -0.35]))
 
 
-def blend_hands(values: Floats, shares: Floats) -> Floats:
+def blend_hands(layers: Floats, shares: Floats) -> Floats:
     """From the composer's layers to (n, 2 hands, HAND_CHANNELS)."""
-    layers = values.reshape(*shares.shape, 2, channel.HAND_CHANNELS)
     hands = (layers * shares[..., None, None]).sum(1)
     apart = (layers - hands[:, None])[..., : channel.HEIGHT + 1] * (0.3, 1, 1)
     spread = (q.dot(apart, apart) * shares[..., None]).sum(1)
@@ -33,8 +33,13 @@ def blend_hands(values: Floats, shares: Floats) -> Floats:
     return np.asarray(hands)
 
 
-def pose_arms(skeleton: Skeleton, anatomy: Anatomy, hands: Floats, shoulders: Floats, aim: Floats) -> None:
-    """`shoulders` (n, 2, 2) is the torso's part in the collarbones; `aim` (n,) is the yaw to point at."""
+def pose_arms(
+    skeleton: Skeleton, anatomy: Anatomy, hands: Floats, shoulders: Floats, aim: Floats, at_table: Floats
+) -> None:
+    """`shoulders` (n, 2, 2) is the torso's part in the collarbones; `aim` (n,) is the yaw to point at.
+
+    `at_table` (n,) is how far each character has sat down at a table.
+    """
     rest = skeleton.rest[:, None]
     chest = skeleton["upperChest"][:, None]
     positions = skeleton.positions()
@@ -72,7 +77,8 @@ def pose_arms(skeleton: Skeleton, anatomy: Anatomy, hands: Floats, shoulders: Fl
         wrist += (moved - point) * hands[..., share, None]
 
     head_centre = q.rotate(head, anatomy.head_centre[:, None]) + head_shift
-    obstacles = Obstacles(anatomy, head_centre, head, q.inverse(hips), -q.rotate(q.inverse(hips), hips_shift))
+    table = _table_top(level, positions, anatomy, at_table) if at_table.any() else None
+    obstacles = Obstacles(anatomy, head_centre, head, q.inverse(hips), -q.rotate(q.inverse(hips), hips_shift), table)
     swivel = hands[..., channel.SWIVEL]
     arm = arm_ik.reach(shoulder, wrist, swivel)
     angles = _wrists(arm, hands, head)
@@ -89,6 +95,14 @@ def pose_arms(skeleton: Skeleton, anatomy: Anatomy, hands: Floats, shoulders: Fl
     skeleton.rotations[:, _FINGER_JOINTS] = q.multiply(skeleton.rotations[:, both("Hand"), None, None], in_hand)
 
 
+def _table_top(level: Floats, positions: Floats, anatomy: Anatomy, at_table: Floats) -> TableTop:
+    posed, rest = positions[:, None, JOINT["upperChest"]], anatomy.rest[:, None, JOINT["upperChest"]]
+    up, ahead, scale = q.rotate(level, q.Y), q.rotate(level, q.Z), anatomy.scale[:, None]
+    height = TABLE_HEIGHT / scale - posed[..., 1] + q.dot(up, rest)
+    edge = TABLE_GAP / scale - posed[..., 2] + q.dot(ahead, rest)
+    return TableTop(up, height, ahead, edge, ease(2 * at_table - 1)[:, None])
+
+
 def _without_yaw(level: Floats, chest_yaw: Floats) -> Floats:
     """Hanging arms stay upright when the chest bends, and go part of the way round when it turns."""
     return q.multiply(level, q.about(q.Y, 0.7 * chest_yaw))
@@ -101,7 +115,7 @@ def _wrists(arm: arm_ik.Arm, hands: Floats, head: Floats) -> Floats:
     if not on_head.any():
         return angles
     fingers, palm = q.rotate(head, np.stack([hands[..., channel.HEAD_FINGERS], hands[..., channel.HEAD_PALM]]))
-    return arm_ik.wrist_nudged(arm.lower, angles, q.unit(fingers), q.unit(palm), on_head)
+    return arm_ik.wrist_nudged(arm.lower, angles, fingers, palm, on_head)
 
 
 def _fingers(hands: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Keeping hands and forearms out of the head and torso. Arrays are (n, 2 arms, ...), as arm_ik sees them."""
+"""Keeping hands and forearms out of the head, torso and table. Arrays are (n, 2 arms, ...), as arm_ik sees them."""
 
 from dataclasses import dataclass
 
@@ -19,7 +19,19 @@ _MOVED_BY_WRIST = np.array([0.5, 0.6, 0.9, 1, 1, 1, 1, 1, 1])
 _MOVED_BY_SWIVEL = np.array([1.0, 1.0, 0.5, 0, 0, 0, 0, 0, 0])
 _KNUCKLE, _FINGER_CHORD, _FIST_CHORD, _FIST_ANGLE = 0.075, 0.068, 0.034, 2.7
 _SWIVEL_DAMPING = 0.1**2
+_TABLE_EDGE = 0.12
 _NECK = (1.24, 1.32)
+
+
+@dataclass(frozen=True, slots=True)
+class TableTop:
+    """In the upper chest's frame: a point `p` is `up . p - height` above it, and `ahead . p - edge` past its edge."""
+
+    up: Floats
+    height: Floats
+    ahead: Floats
+    edge: Floats
+    solid: Floats  # 0..1, as the character sits down
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +43,7 @@ class Obstacles:
     head_rotation: Floats
     to_hips_rotation: Floats  # With the shift, takes a point to where it lies against the hips at rest.
     to_hips_shift: Floats
+    table: TableTop | None = None
 
 
 def escape(arm: Arm, angles: Floats, curl: Floats, obstacles: Obstacles) -> tuple[Floats, Floats]:
@@ -38,6 +51,8 @@ def escape(arm: Arm, angles: Floats, curl: Floats, obstacles: Obstacles) -> tupl
     points = _probes(arm, angles, curl)
     radii = _RADII * np.where(_SLEEVED, obstacles.anatomy.limbs[:, None, None], 1)
     push = _out_of_torso(points, radii, obstacles) + _out_of_head(points, radii, obstacles)
+    if obstacles.table is not None:
+        push += _out_of_table(points, radii, obstacles.table)
     # The deepest probe leads, without the jump that picking one would give.
     weight = q.dot(push, push)
     weight /= weight.sum(-1, keepdims=True) + 1e-12
@@ -69,6 +84,13 @@ def _out_of_head(points: Floats, radii: Floats, obstacles: Obstacles) -> Floats:
     rotation = obstacles.head_rotation[..., None, :]
     local = q.rotate(q.inverse(rotation), points - obstacles.head_centre[..., None, :])
     return q.rotate(rotation, _out_of_ellipsoid(local, obstacles.anatomy.head_radii[:, None, None] + radii[..., None]))
+
+
+def _out_of_table(points: Floats, radii: Floats, table: TableTop) -> Floats:
+    up = table.up[..., None, :]
+    depth = np.maximum(table.height[..., None] + radii - q.dot(points, up), 0)
+    over = ease((q.dot(points, table.ahead[..., None, :]) - table.edge[..., None]) / _TABLE_EDGE + 1)
+    return np.asarray(up * (depth * over * table.solid[..., None])[..., None])
 
 
 def _out_of_ellipsoid(points: Floats, radii: Floats) -> Floats:

@@ -26,6 +26,7 @@ _FADE = np.array([0.6, 0.7, 0.85, 0.8])
 _SHORTEST, _LONGEST = np.array([3.0, 3.5, 3.5, 4.5]), np.array([5.5, 6.5, 6.0, 8.0])
 _IDLE_FADE = 1.35  # A change that nothing caused is unhurried.
 _FADE_PAST_SHOULDER = 1.25  # On its way to or from the head a hand passes the shoulder, where the arm turns fastest.
+_SHORTEST_GESTURE = 2.0  # A shorter loop, such as one clap, would be over before it had faded in.
 _REDRAW_ON_CHANGE_OF = 0.22
 _SIZE_STEP = 0.12
 _FEELING_BEFORE_TALK = 2.2  # Seconds for which a strong new emotion has the arms before speech gestures take them.
@@ -168,7 +169,7 @@ def _draw(composition: Composition, troupe: Troupe, cues: Cues, drawing: Bools, 
 
     lasts = mix(_SHORTEST[part], _LONGEST[part], length)
     lasts[feeling_first & (part == ARMS) & cues.speaking[who]] = _FEELING_BEFORE_TALK
-    composition.due[cells] = now + np.where(gesture, repertoire.seconds[clip], lasts)
+    composition.due[cells] = now + np.where(gesture, np.maximum(repertoire.seconds[clip], _SHORTEST_GESTURE), lasts)
     composition.gesture_ends[cells] = np.where(gesture, composition.due[cells], -1.0)
     composition.urgent[cells], composition.requested[cells] = False, NO_CLIP
     composition.intensity[who[part == ARMS]] = intensity[part == ARMS]

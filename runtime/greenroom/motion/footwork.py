@@ -14,13 +14,16 @@ from greenroom.motion.easing import clamp, mix, wrap
 from greenroom.motion.rig import JOINT
 from greenroom.motion.troupe import Troupe
 
-STEP_TICKS = 4
-WALKING_SPEED = 0.95  # metres a second, for the reference teenager
+STEP_TICKS = 5
+WALKING_SPEED = 0.88  # metres a second, for the reference teenager
 _SHUFFLING_SPEED = 0.28
 _SHUFFLE_WITHIN = 0.45  # A mark this near is reached without turning toward it.
 _ACCELERATION = 1.5
 _TURNING_SPEED, _TURNING_ACCELERATION = np.radians(100), np.radians(400)
 _USUAL_STANCE = np.array([0.018, 0.0, np.radians(7)])
+_SEATED_STANCE = np.array([0.01, 0.29, 0.0])
+_SITTING_RATE = 1 / 14
+_LEASH = 0.3
 _STEP_FOR = 0.022  # A foot this far from where it should be takes a step.
 _FOOT_TURN_AS_METRES = 0.12
 _PERSONAL_SPACE = 0.62
@@ -34,16 +37,26 @@ class Footwork:
     root: Floats = column()  # (n, 3), at the start of this tick
     velocity: Floats = column()  # (n, 3), through this tick
     pace: Floats = column()  # (n, 2 moments), 0 standing to 1 walking, at the tick's start and end
+    seated: Floats = column()  # (n, 2 moments), 0 standing to 1 sitting
     lifted_from: Floats = column()  # (n, 2 feet, 3)
     planted_at: Floats = column()  # (n, 2 feet, 3)
     step_began: Ints = column()  # (n, 2 feet), tick
 
 
 def initial(troupe: Troupe, root: Floats, stance: Floats) -> Footwork:
-    feet = _feet_for(troupe, root, stance)
+    seated = (troupe.seating.has_chair & (root == troupe.marks).all(1)).astype(float)
+    feet = _feet_for(troupe, root, _seated_stance(stance, seated))
     count = len(root)
     long_ago = np.full((count, 2), -2 * STEP_TICKS)
-    return Footwork(root.copy(), np.zeros((count, 3)), np.zeros((count, 2)), feet, feet.copy(), long_ago)
+    return Footwork(
+        root.copy(),
+        np.zeros((count, 3)),
+        np.zeros((count, 2)),
+        np.stack([seated, seated], 1),
+        feet,
+        feet.copy(),
+        long_ago,
+    )
 
 
 def root_at(footwork: Footwork, through: float) -> Floats:
@@ -60,16 +73,26 @@ def update(footwork: Footwork, troupe: Troupe, tick: int, stance: Floats) -> Non
     footwork.pace[:, 0] = footwork.pace[:, 1]
     remaining = troupe.marks - footwork.root
     remaining[:, 2] = wrap(remaining[:, 2])
+    if troupe.seating.has_chair.any() or footwork.seated.any():
+        sits = troupe.seating.has_chair & (np.abs(remaining).max(1) < 0.03)
+        seated = footwork.seated[:, 0] = footwork.seated[:, 1]
+        footwork.seated[:, 1] = clamp(seated + np.where(sits, _SITTING_RATE, -_SITTING_RATE), 0, 1)
+        remaining[(seated > 0) & ~sits] = 0  # Stand up first.
+        stance = _seated_stance(stance, np.where(sits, footwork.seated[:, 1] > 0.1, seated > 0.75))
     ahead = footwork.root
     if np.abs(remaining).max(initial=0) > 1e-6 or footwork.velocity.any() or footwork.pace.any():
-        _steer(footwork, troupe, remaining)
+        intended = _steer(footwork, troupe, remaining, tick)
         # A foot lands where the body will be halfway through the time that it stands there, but not past the mark.
-        travel = footwork.velocity * (1.45 * STEP_TICKS * TICK)
+        travel = mix(footwork.velocity, intended, 0.55) * (1.42 * STEP_TICKS * TICK)
         travel[:, :2] *= np.minimum(q.length(remaining[:, :2]) / (q.length(travel[:, :2]) + 1e-9), 1)[:, None]
         travel[:, 2] *= 0.6
         ahead = footwork.root + travel
         stance = stance * (1 - footwork.pace[:, 1, None, None])
     _step(footwork, _feet_for(troupe, ahead, stance), tick)
+
+
+def _seated_stance(stance: Floats, seated: Floats) -> Floats:
+    return mix(stance, stance * 0.5 + _SEATED_STANCE, seated[:, None, None])
 
 
 def _feet_for(troupe: Troupe, root: Floats, stance: Floats) -> Floats:
@@ -97,7 +120,8 @@ def _step(footwork: Footwork, wanted: Floats, tick: int) -> None:
         footwork.step_began[who, foot] = tick
 
 
-def _steer(footwork: Footwork, troupe: Troupe, remaining: Floats) -> None:
+def _steer(footwork: Footwork, troupe: Troupe, remaining: Floats, tick: int) -> Floats:
+    """Sets this tick's velocity, and gives the one that it is working up to."""
     root, velocity, scale = footwork.root, footwork.velocity, troupe.anatomy.scale
     distance = q.length(remaining[:, :2])
     way = _around_others(root[:, :2], q.unit(remaining[:, :2]), distance)
@@ -107,7 +131,8 @@ def _steer(footwork: Footwork, troupe: Troupe, remaining: Floats) -> None:
     aligned = np.maximum(q.dot(way, forward), 0) ** 2
     speed = mix(np.where(walking, 0.0, _SHUFFLING_SPEED), np.full_like(scale, WALKING_SPEED), aligned) * scale
     wanted = way * np.minimum(speed, 2.2 * distance + 0.04)[:, None]
-    change = wanted - velocity[:, :2]
+    intended = np.column_stack([wanted, np.zeros(len(root))])
+    change = way * np.minimum(q.length(wanted), _leash(footwork, way, scale, tick))[:, None] - velocity[:, :2]
     velocity[:, :2] += change * np.minimum(_ACCELERATION * TICK / (q.length(change) + 1e-9), 1)[:, None]
     spin = clamp(4 * to_turn, -_TURNING_SPEED, _TURNING_SPEED) - velocity[:, 2]
     velocity[:, 2] += clamp(spin, -_TURNING_ACCELERATION * TICK, _TURNING_ACCELERATION * TICK)
@@ -117,6 +142,16 @@ def _steer(footwork: Footwork, troupe: Troupe, remaining: Floats) -> None:
     velocity[np.abs(velocity) < 1e-9] = 0
     pace = np.minimum(q.length(velocity[:, :2]) / (0.7 * WALKING_SPEED * scale), 1)
     footwork.pace[:, 1] = np.maximum(footwork.pace[:, 0] + clamp(pace - footwork.pace[:, 0], -0.15, 0.15), 0)
+    intended[:, 2] = velocity[:, 2]
+    return intended
+
+
+def _leash(footwork: Footwork, way: Floats, scale: Floats, tick: int) -> Floats:
+    """The greatest speed that leaves neither foot too far behind before its next turn to step."""
+    behind = q.dot(footwork.root[:, None, :2] - footwork.planted_at[..., :2], way[:, None])
+    began = footwork.step_began
+    wait = np.maximum(np.maximum(began + 2 * STEP_TICKS, began[:, ::-1] + STEP_TICKS) - tick, 0) + 1
+    return np.asarray(np.maximum((_LEASH * scale[:, None] - behind) / (wait * TICK), 0.1).min(1))
 
 
 def _around_others(places: Floats, way: Floats, distance: Floats) -> Floats:

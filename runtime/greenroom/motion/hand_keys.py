@@ -124,12 +124,13 @@ def _locate(place: Place, anatomy: Anatomy) -> Floats:
 def _moves_with(place: Place) -> list[float]:
     touching_torso = place.on == "torso" and place.follows == "surface"
     on_hips = float(hips_share(np.array(place.height / 100))) if touching_torso else 0.0
-    return [place.on == "head", on_hips, place.follows == "gravity", place.follows == "focus", place.free]
+    on_head = place.on == "head" and place.follows == "surface"
+    return [on_head, on_hips, place.follows == "gravity", place.follows == "focus", place.free]
 
 
 def _collarbone_for(from_shoulder: Floats) -> Floats:
     """The shoulder rises under a raised arm, and comes forward with an arm that reaches ahead or across."""
     out, up, forward = np.moveaxis(from_shoulder, -1, 0)
-    raised = 22 * ease((up + 0.05) / 0.5) - 3
+    raised = 23 * ease((up - 0.02) / 0.48) - 3
     ahead = 8 * ease((forward - 0.2) / 0.25) + 20 * ease((-out - 0.08) / 0.22) * np.sign(forward)
     return np.asarray(np.radians(np.stack([raised, np.maximum(ahead, -10)], -1)))

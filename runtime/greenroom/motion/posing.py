@@ -8,7 +8,7 @@ import numpy as np
 from greenroom.content.arrays import Floats
 from greenroom.content.faces import FACE, FACE_CHANNELS
 from greenroom.content.timing import TICK
-from greenroom.motion import channels, composer, footwork, gaze, hand_keys, speech
+from greenroom.motion import channels, composer, footwork, gaze, hand_keys, sitting, speech
 from greenroom.motion import quaternions as q
 from greenroom.motion.acting import Acting, resting_heads
 from greenroom.motion.arms import blend_hands, pose_arms
@@ -31,6 +31,7 @@ _OF_WAIST = np.array([0.15, 0.65, 1.0, 1.0])[:, None]
 _OF_CHEST = np.array([0.0, 0.0, 0.4, 1.0])[:, None]
 _OF_GAZE = np.array([0.25, 0.45, 0.75, 1.0])
 _DEGREE = np.pi / 180
+_MOST_CARRIED = 45 * _DEGREE
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,19 +49,21 @@ def pose(acting: Acting, troupe: Troupe, utterances: Mapping[int, Utterance], ti
     head, torso, legs = (
         composer.blended(acting.composition, troupe, part, time, through) for part in (HEAD, TORSO, LEGS)
     )
-    hands = blend_hands(*composer.layers(acting.composition, troupe, ARMS, time, through))
+    seated = _now(acting.footwork.seated, through)
+    hands = _hands(acting, troupe, seated, time, through)
     vigour, pace = _now(acting.expressions.vigour, through), _now(acting.footwork.pace, through)
     root, turn = footwork.root_at(acting.footwork, through), gaze.turned(acting.gaze, through)
     life = idle(troupe.streams, time)
     mouth, speaking, beat = _speech(utterances, len(root), time)
 
     legs *= (1 - pace)[:, None]
-    feet = place_feet(acting.footwork, anatomy, root, legs, time)
     _add_life(head, torso, legs, hands, life, vigour)
     _add_beats(head, torso, hands, beat * vigour)
+    sitting.lower_body(seated, anatomy, torso, legs)
+    feet = place_feet(acting.footwork, anatomy, root, legs, time)
     _add_walk(torso, legs, hands, feet, pace)
 
-    spine = _spine_angles(torso, legs, turn)
+    spine = _spine_angles(torso, legs, turn, hands[..., hand_keys.ON_HEAD].mean(1))
     rotations = q.from_angles(spine)
     hips = place_hips(anatomy.rest, anatomy.rest[:, 0] + legs[:, channels.HIPS], rotations[:, 0], feet)
     skeleton = Skeleton(anatomy.rest, hips)
@@ -69,12 +72,12 @@ def pose(acting: Acting, troupe: Troupe, utterances: Mapping[int, Utterance], ti
 
     skeleton["neck"] = q.multiply(skeleton["upperChest"], q.about(q.X, head[:, channels.JUT]))
     heads = _to_world(skeleton.positions(), root, anatomy.scale)[:, JOINT["head"]]
-    shift, settled = parallax(acting.gaze, through, resting_heads(troupe, root), heads)
+    shift, settled = parallax(acting.gaze, through, resting_heads(troupe, root, seated), heads)
     pose_head(skeleton, head, spine[:, -1], turn, shift, settled)
     sight = _now(acting.gaze.eyes, through) + shift + life.dart * (1.2 * _DEGREE, 2 * _DEGREE)
     looking = pose_eyes(skeleton, head, sight)
     shoulders = torso[:, channels.SHOULDERS].reshape(-1, 2, 2)
-    pose_arms(skeleton, anatomy, hands, shoulders, turn[:, gaze.AIM])
+    pose_arms(skeleton, anatomy, hands, shoulders, turn[:, gaze.AIM], seated * (troupe.seating.table is not None))
 
     closed = np.maximum(life.blink, head[:, channels.LIDS])
     faces = compose_face(_now(acting.expressions.face, through), mouth, speaking, beat, closed, looking)
@@ -85,6 +88,14 @@ def pose(acting: Acting, troupe: Troupe, utterances: Mapping[int, Utterance], ti
 
 def _now(moments: Floats, through: float) -> Floats:
     return mix(moments[..., 0], moments[..., 1], through)
+
+
+def _hands(acting: Acting, troupe: Troupe, seated: Floats, time: float, through: float) -> Floats:
+    values, shares = composer.layers(acting.composition, troupe, ARMS, time, through)
+    layers = values.reshape(*shares.shape, 2, hand_keys.HAND_CHANNELS)
+    if seated.any():
+        sitting.rest_hands(seated, troupe.seating.table is not None, troupe.anatomy, troupe.seated_hands, layers)
+    return blend_hands(layers, shares)
 
 
 def _to_world(positions: Floats, root: Floats, scale: Floats) -> Floats:
@@ -101,10 +112,13 @@ def _speech(utterances: Mapping[int, Utterance], count: int, time: float) -> tup
     return mouth, ease(edge / 0.15), beat
 
 
-def _spine_angles(torso: Floats, legs: Floats, turn: Floats) -> Floats:
+def _spine_angles(torso: Floats, legs: Floats, turn: Floats, hands_on_head: Floats) -> Floats:
     angles = legs[:, None, channels.PELVIS] * _OF_PELVIS
     angles += torso[:, None, channels.WAIST] * _OF_WAIST + torso[:, None, channels.CHEST] * _OF_CHEST
     angles[..., 1] += turn[:, gaze.CHEST_YAW, None] * _OF_GAZE
+    # A head that is held in the hands takes the chest round with it.
+    behind = np.tanh((turn[:, gaze.HEAD_YAW] - angles[:, -1, 1]) / _MOST_CARRIED) * _MOST_CARRIED
+    angles[..., 1] += (0.7 * hands_on_head * behind)[:, None] * _OF_GAZE
     return np.asarray(angles)
 
 
@@ -132,7 +146,7 @@ def _add_beats(head: Floats, torso: Floats, hands: Floats, beat: Floats) -> None
 def _add_walk(torso: Floats, legs: Floats, hands: Floats, feet: Feet, pace: Floats) -> None:
     left_ahead = np.tanh((feet.ankle[:, 0, 2] - feet.ankle[:, 1, 2]) / 0.45) * pace
     legs[:, channels.PELVIS.start + 1] -= 8 * _DEGREE * left_ahead
-    legs[:, channels.HIPS.start + 1] -= 0.012 * pace
+    legs[:, channels.HIPS.start + 1] -= 0.022 * pace
     torso[:, channels.CHEST.start + 1] += 4 * _DEGREE * left_ahead
     torso[:, channels.WAIST.start] += 3 * _DEGREE * pace
     swing = left_ahead[:, None] * (-1, 1) * hands[..., hand_keys.UPRIGHT]

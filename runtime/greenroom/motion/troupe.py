@@ -7,21 +7,33 @@ from functools import cached_property
 import numpy as np
 
 from greenroom.content.arrays import Bools, Floats, Ints
+from greenroom.content.furniture import Table
 from greenroom.content.looks import Look
+from greenroom.motion import hand_keys, sitting
 from greenroom.motion.anatomy import Anatomy
 from greenroom.motion.physique import physique
 from greenroom.motion.repertoire import Repertoire
 from greenroom.motion.rig import JOINT
 
 
+@dataclass(frozen=True, slots=True)
+class Seating:
+    has_chair: Bools  # (n,)
+    table: Table | None
+
+
 class Troupe:
-    def __init__(self, looks: Sequence[Look], marks: Floats, streams: Ints, repertoire: Repertoire) -> None:
+    def __init__(
+        self, looks: Sequence[Look], marks: Floats, seating: Seating, streams: Ints, repertoire: Repertoire
+    ) -> None:
         self.marks = marks  # (n, 3): x and z in metres, and facing in radians
+        self.seating = seating
         self.streams = streams
         self.repertoire = repertoire
         self.everyone = np.arange(len(looks))
         self.anatomy = Anatomy.of([physique(look.age, look.build, look.height) for look in looks])
         self.head_height = self.anatomy.rest[:, JOINT["head"], 1] * self.anatomy.scale
+        self.seat_drop = sitting.drop(self.anatomy) * self.anatomy.scale
         self._builds = sorted({(look.age, look.build) for look in looks})
         self.build = np.array([self._builds.index((look.age, look.build)) for look in looks], dtype=int)
 
@@ -29,6 +41,12 @@ class Troupe:
     def arm_curves(self) -> Floats:
         """Indexed by `build`. They are fitted at the first pose, which a plain simulation never asks for."""
         return np.stack([self.repertoire.arm_curves(*build) for build in self._builds])
+
+    @cached_property
+    def seated_hands(self) -> Floats:
+        """(n, 2 keys, 2 hands, channels) of `sitting.HANDS_AT_REST`."""
+        keys = hand_keys.read_keys([sitting.HANDS_AT_REST])
+        return np.array([hand_keys.fit(keys, physique(*build)) for build in self._builds]).take(self.build, 0)
 
 
 @dataclass(frozen=True, slots=True)

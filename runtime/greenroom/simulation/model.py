@@ -13,7 +13,7 @@ from greenroom.content.scene import Scene
 from greenroom.content.vocabulary import Vocabulary
 from greenroom.mind.emotion import Temperament
 from greenroom.motion.repertoire import Repertoire
-from greenroom.motion.troupe import Troupe
+from greenroom.motion.troupe import Seating, Troupe
 from greenroom.simulation import placement
 
 Catalogues = Mapping[Catalogue, tuple[str, ...]]
@@ -55,7 +55,12 @@ def compile_scene(
     names = tuple(member.name for member in scene.cast)
     present = np.array([name not in exits for name in names], dtype=bool)
     marks = np.array([exits.get(name, (0.0, 0.0, 0.0)) for name in names]).reshape(-1, 3)
-    marks[present] = placement.marks([member for member in scene.cast if member.name not in exits])
+    on_stage = [member for member in scene.cast if member.name not in exits]
+    marks[present] = placement.marks(scene, on_stage)
+    seating = Seating(
+        present & np.array(list(map(scene.is_seated, scene.cast)), bool), placement.table_for(scene, on_stage)
+    )
+    looks = [member.look for member in scene.cast]
     return Model(
         scene=scene,
         exits=exits,
@@ -64,7 +69,7 @@ def compile_scene(
         index={name: number for number, name in enumerate(names) if name not in exits},
         visible=present & present[:, None] & ~np.eye(len(names), dtype=bool),
         temperament=_temperament(scene, vocabulary),
-        troupe=Troupe([member.look for member in scene.cast], marks, chance.streams(scene.seed, names), repertoire),
+        troupe=Troupe(looks, marks, seating, chance.streams(scene.seed, names), repertoire),
     )
 
 

@@ -5,17 +5,51 @@ from collections.abc import Sequence
 import numpy as np
 
 from greenroom.content.arrays import Floats
-from greenroom.content.scene import Member
+from greenroom.content.furniture import TABLE_GAP, Table
+from greenroom.content.scene import Member, Scene
 
 _LONGEST_ROW = 12
 _ROW_DEPTH = 1.3
-_TURNED_IN = 0.68  # 1 would face the arc's centre.
+_TURNED_IN = 0.55  # 1 would face the arc's centre.
+_TURNED_TO_TABLE = 0.7
+_SEAT_WIDTH = 0.72
+_TABLE_UPSTAGE = 0.6
 _ELBOW_ROOM = 0.7
 _WINGS_BEYOND, _WINGS_BEHIND = 2.6, 0.7
 
 
-def marks(cast: Sequence[Member]) -> Floats:
-    """(n, 3): x, z and facing in radians. Members with no position share the places that the others leave free."""
+def table_for(scene: Scene, cast: Sequence[Member]) -> Table | None:
+    diners = sum(scene.is_seated(member) and member.position is None for member in cast)
+    if not scene.table or not diners:
+        return None
+    radius = max(_SEAT_WIDTH * (diners - 1) / _table_span(diners), 0.75)
+    return Table((0.0, radius - _TABLE_UPSTAGE), radius - TABLE_GAP)
+
+
+def marks(scene: Scene, cast: Sequence[Member]) -> Floats:
+    """(n, 3): x, z and facing in radians. Those who stand at a table stand behind its seats."""
+    table = table_for(scene, cast)
+    if table is None:
+        return _in_arcs(cast)
+    dines = np.array([scene.is_seated(member) and member.position is None for member in cast])
+    found = np.zeros((len(cast), 3))
+    angles = np.linspace(-0.5, 0.5, dines.sum()) * _table_span(int(dines.sum()))
+    found[dines, :2] = table.centre + (table.radius + TABLE_GAP) * np.stack([np.sin(angles), -np.cos(angles)], 1)
+    found[dines, 2] = -_TURNED_TO_TABLE * angles
+    others = [member for member, diner in zip(cast, dines, strict=True) if not diner]
+    found[~dines] = _in_arcs(others)
+    found[~dines & [member.position is None for member in cast], 1] -= _TABLE_UPSTAGE + 0.75
+    for mark, member in zip(found, cast, strict=True):
+        mark[2] = mark[2] if member.facing is None else np.radians(member.facing)
+    return found
+
+
+def _table_span(diners: int) -> float:
+    return float(np.radians(np.interp(diners, [1, 2, 5, 10], [1, 80, 105, 150])))
+
+
+def _in_arcs(cast: Sequence[Member]) -> Floats:
+    """Members with no position share the places that the others leave free."""
     free = [place for row, first in enumerate(range(0, len(cast), _LONGEST_ROW)) for place in _arc(cast, first, row)]
     placed = [np.array(member.position) for member in cast if member.position is not None]
     for position in placed:
@@ -45,8 +79,8 @@ def _arc(cast: Sequence[Member], first: int, row: int) -> Floats:
     count = min(len(cast) - first, _LONGEST_ROW)
     if count == 1:
         return np.array([[0.0, -row * _ROW_DEPTH, 0.0]])
-    span = np.radians(np.interp(count, [2, 3, 5, 8, 12], [70, 76, 90, 84, 60]))
-    radius = np.interp(count, [2, 3, 5, 8], [1.2, 1.0, 0.92, 0.85]) * (count - 1) / span
+    span = np.radians(np.interp(count, [2, 3, 5, 8, 12], [56, 56, 60, 56, 44]))
+    radius = np.interp(count, [2, 3, 5, 8], [1.15, 0.98, 0.88, 0.84]) * (count - 1) / span
     angles = np.linspace(-span / 2, span / 2, count)
     depth = -radius * np.cos(angles)
     depth -= (depth.min() + depth.max()) / 2 + row * _ROW_DEPTH

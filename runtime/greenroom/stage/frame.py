@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from greenroom.content.arrays import Floats
+from greenroom.content.furniture import Table
 from greenroom.content.looks import Look
 from greenroom.motion.rig import Pose
 
@@ -28,6 +29,7 @@ class Figure:
     family: str  # of the shown label, or "neutral"
     terms: tuple[float, float, float]  # base, own and response of the felt emotion
     leaving: bool = False  # It is walking off, and its mark is in the wings.
+    seated: float | None = None  # None with no chair at its mark; otherwise 0 standing to 1 sitting
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,3 +40,4 @@ class Frame:
     figures: tuple[Figure, ...]  # in the order of the pose's characters
     pose: Pose
     faces: Floats  # (characters, FACE_CHANNELS)
+    table: Table | None = None

@@ -26,6 +26,7 @@ def frame_of(simulation: Simulation, nanoseconds: int) -> Frame:
     }
     posed = pose(state.acting, model.troupe, utterances, simulation.ticks, through)
     terms = emotion.terms(state.feelings, model.temperament).tolist()
+    seating, seated = model.troupe.seating, (state.acting.footwork.seated @ (1 - through, through)).tolist()
     figures = []
     for number, (member, (x, z, facing)) in enumerate(zip(model.scene.cast, model.troupe.marks.tolist(), strict=True)):
         shown = shown_by(simulation, number)
@@ -41,7 +42,16 @@ def frame_of(simulation: Simulation, nanoseconds: int) -> Frame:
             family=model.vocabulary.family(shown[0]),
             terms=(base, own, response),
             leaving=member.name in model.exits,
+            seated=seated[number] if seating.has_chair[number] else None,
         )
         figures.append(figure)
     cast_pose = Pose(model.names, JOINTS, posed.positions, posed.rotations)
-    return Frame(nanoseconds / NANOSECONDS, model.scene.title, model.scene.set, tuple(figures), cast_pose, posed.faces)
+    return Frame(
+        nanoseconds / NANOSECONDS,
+        model.scene.title,
+        model.scene.set,
+        tuple(figures),
+        cast_pose,
+        posed.faces,
+        seating.table,
+    )

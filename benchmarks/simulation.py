@@ -1,0 +1,49 @@
+"""How fast five characters simulate and pose, beside a plain Python loop of the mind's equation in the same run."""
+
+import time
+
+from greenroom import Stage
+from greenroom.content.vocabulary import Vocabulary
+
+SECONDS = 120
+FRAMES = 600
+
+
+def best_of(work, repeats=5):
+    timings = []
+    for _ in range(repeats):
+        started = time.process_time()
+        work()
+        timings.append(time.process_time() - started)
+    return min(timings)
+
+
+def plain_loop():
+    """Only base + own + response, per character and label: no attention, clips, gaze or steps."""
+    labels = Vocabulary().labels
+    cast = [{"response": dict.fromkeys(labels, 0.0), "shown": ("joy", 0.5)} for _ in range(5)]
+    weights = {(label, label): 0.5 for label in labels}
+    for _ in range(SECONDS * 10):
+        for character, focus in zip(cast, cast[1:] + cast[:1], strict=True):
+            seen, intensity = focus["shown"]
+            felt = {}
+            for label, response in character["response"].items():
+                response += 0.095 * (weights.get((seen, label), 0.0) * intensity - response)
+                character["response"][label] = response
+                felt[label] = min(max(0.1 + response, 0.0), 1.0)
+            character["shown"] = max(felt.items(), key=lambda item: item[1])
+
+
+def pose_frames():
+    stage = Stage.load("school_gate")
+    for _ in range(FRAMES):
+        stage.step(1 / 60)
+        stage.pose()
+
+
+if __name__ == "__main__":
+    print(
+        f"whole tick:            {SECONDS / best_of(lambda: Stage.load('school_gate').step(SECONDS)):6.0f} x real time"
+    )
+    print(f"plain loop, mind only: {SECONDS / best_of(plain_loop):6.0f} x real time")
+    print(f"step and pose:         {1000 * best_of(pose_frames, 3) / FRAMES:6.2f} ms a frame")
