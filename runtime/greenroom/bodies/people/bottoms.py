@@ -2,15 +2,16 @@
 
 import numpy as np
 
-from greenroom.bodies.people.curves import bell, mix, profile, ramp, turn, vectors
+from greenroom.bodies.people.curves import bell, mix, profile, ramp, squircle, turn, vectors
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.panels import sew
-from greenroom.bodies.people.surfaces import MATTE, RIBBED, SKIN, Surface, join, loft, paired
+from greenroom.bodies.people.surfaces import MATTE, RIBBED, SKIN, Surface, loft, paired
 from greenroom.bodies.people.weights import body_weights
 from greenroom.content.arrays import Floats
 from greenroom.content.wardrobe import Bottom
 
 _UNDER_TOP = 0.0095
+_LAP = 0.068  # from the thigh bone to a skirt that lies on it
 # Height, radius, and how far forward the middle is.
 _LEG = (
     (0.05, 0.029, 0),
@@ -33,7 +34,7 @@ def make_bottom(fitting: Fitting, bottom: Bottom, top_hem: float) -> list[Surfac
     heights = _heights(fitting, bottom.hem + bottom.cuff.height + 0.012, top_hem + 0.045)
     cloth = _skirt(fitting, bottom, heights) if bottom.skirt else _trousers(fitting, bottom, heights)
     parts = [cloth, *sew(fitting, cloth, bottom.panels, fitting.girth)]
-    return [*parts, _legs(fitting, bottom.hem + (0.17 if bottom.skirt else 0.08))]
+    return [*parts, _legs(fitting, bottom.hem + 0.06)]
 
 
 def _heights(fitting: Fitting, low: float, high: float) -> Floats:
@@ -44,7 +45,7 @@ def _heights(fitting: Fitting, low: float, high: float) -> Floats:
 def _with_cuff(bottom: Bottom, heights: Floats) -> tuple[Floats, Floats, Floats]:
     """Rings from inside the hem upward: their heights, how far each stands out, and whether it is the cuff's."""
     hem, brim = bottom.hem, bottom.hem + bottom.cuff.height
-    cuff = np.array([(hem + 0.03, -0.012), (hem, -0.003), (hem + 0.003, 0.001), (brim - 0.002, 0.001), (brim, -0.001)])
+    cuff = np.array([(hem + 0.015, -0.012), (hem, -0.003), (hem + 0.003, 0.001), (brim - 0.002, 0.001), (brim, -0.001)])
     cuff[1:, 1] -= bottom.cuff.gather
     y = np.concatenate([cuff[:, 0], [brim + 0.001], heights])
     out = np.concatenate([cuff[:, 1], [min(-bottom.cuff.gather, 0) - 0.001], 0 * heights])
@@ -94,16 +95,18 @@ def _skirt(fitting: Fitting, bottom: Bottom, heights: Floats) -> Surface:
     pleat = bottom.pleats * ramp(0.79, 0.62, y) * np.where(np.arange(around) % 4 < 2, 1, -1)
     out = out + flare + pleat
     # Squarer than the waist, to clear the front of both thighs.
-    square = 1 + 0.09 * ramp(0.78, 0.66, y) * np.sin(2 * angles) ** 2
-    rings = vectors((width + out) * square * np.sin(angles), y, (depth + out) * square * np.cos(angles))
-    weave = np.stack(np.broadcast_arrays(np.abs(angles) * 0.15, y, 1, 0), axis=-1)
-    skirt = _painted(fitting, bottom, rings, in_cuff, weave).toned(1 + 22 * pleat.ravel())
-    # The lining shows from below when the wearer sits.
-    lining = loft(rings[[0, len(rings) // 2, -1]] * np.array([1, 0.85, 0.01])[:, None, None] ** (1, 0, 1))
-    lining = lining.picked(np.arange(len(lining.points)), lining.triangles[:, ::-1]).facing(-lining.normals)
-    return join(
-        [skirt, lining.having(colour=fitting.colour("bottom") * 0.4, weights=body_weights(lining.points, True))]
+    sine, cosine = mix(
+        np.array(squircle(angles))[:, None], np.array(squircle(angles, 2.8))[:, None], ramp(0.77, 0.64, y)
     )
+    rings = vectors((width + out) * sine, y, (depth + 0.3 * flare + out - flare) * cosine)
+    weave = np.stack(np.broadcast_arrays(np.abs(angles) * 0.15, y, 1, 0), axis=-1)
+    # It is closed just inside the hem, so that nothing shows from below.
+    rings[0] *= (1, 1, 0)
+    skirt = _painted(fitting, bottom, rings, in_cuff, weave).toned(1 + 22 * pleat.ravel())
+    _, y, z = skirt.points.T
+    thigh = _LAP * fitting.body.limbs
+    lying = ramp(0.76, 0.68, y) * np.maximum(1 - thigh / np.repeat(depth + 0.3 * flare, around), 0)
+    return skirt.having(slack=(lying * z)[:, None])
 
 
 def _legs(fitting: Fitting, high: float) -> Surface:

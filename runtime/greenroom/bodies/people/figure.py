@@ -65,7 +65,7 @@ def _packed(part: Surface, light: Floats, scale: float) -> Mesh:
     joints = np.argsort(-part.layers["weights"], axis=1, kind="stable")[:, :_INFLUENCES]
     weights = np.take_along_axis(part.layers["weights"], joints, axis=1)
     attributes = {
-        "position": part.points * scale,
+        "position": np.hstack([part.points, part.layers["slack"]]) * scale,
         "normal": part.normals,
         "colour": np.column_stack([part.layers["colour"], light]),
         "finish": part.layers["finish"],

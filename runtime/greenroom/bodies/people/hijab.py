@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from greenroom.bodies.people.curves import mix, ramp, turn, vectors
+from greenroom.bodies.people.curves import bearing, mix, ramp, turn, vectors
 from greenroom.bodies.people.fields import Field, blend, capsule, cast
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.head import skull
@@ -52,16 +52,16 @@ def _hood(fitting: Fitting) -> Surface:
 def _drape(fitting: Fitting, top: Field) -> Surface:
     def field(points: Floats) -> Floats:
         wrap = capsule(points, (0, 1.37, -0.018), (0, 1.25, -0.006), 0.122 * fitting.body.head_size, 0.08)
-        return blend(top(points) - 0.013, wrap, 0.05)
+        return blend(top(points) - 0.011, wrap, 0.05)
 
     angles = turn(fitting.around(40))
     fall = np.linspace(0, 1, fitting.count(26))[:, None]
-    hem = 1.216 - 0.135 * np.abs(np.cos(angles)) ** 1.5
-    y = mix(1.36, hem, fall)
     outward = vectors(np.sin(angles), 0, np.cos(angles))
+    # The lowest rays climb to land on top of the shoulders, and dip to land on the chest and back.
+    rays = bearing(angles, np.radians(34 - 48 * np.cos(angles) ** 2) * fall)
     # Folds sag at the front and climb toward the shoulder where the scarf is pinned.
     fold = np.sin(2 * np.pi * (4.2 * fall + 0.35 * np.sin(angles))) * ramp(1.0, 0.8, fall)
-    rings = cast(field, vectors(0, y, -0.008), outward) + (outward + 0.5 * Y) * 0.004 * fold[..., None]
-    tucked = rings[-1:] - 0.012 * outward - (0, 0.004, 0)
-    drape = loft(np.concatenate([rings, tucked])).toned(np.append(0.92 + 0.16 * fold, np.full(len(angles), 0.6)))
+    rings = cast(field, vectors(0, mix(1.36, 1.12, fall), -0.008), rays) + (outward + 0.5 * Y) * 0.004 * fold[..., None]
+    tucked = rings[-1:] - 0.012 * rays[-1] - 0.004 * Y
+    drape = loft(np.concatenate([rings, tucked])).toned(np.append(0.93 + 0.12 * fold, np.full(len(angles), 0.6)))
     return drape.having(weights=body_weights(drape.points))

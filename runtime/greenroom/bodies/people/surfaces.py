@@ -17,6 +17,7 @@ _BLANK = {
     "finish": np.zeros(4),  # how far it is patterned, ribbed, skin and glossy
     "weave": np.array([0, 0, 1.0, 0]),  # metres across and along the grain, metres from a seam, depth of folds
     "weights": np.zeros(len(JOINTS)),
+    "slack": np.zeros(1),  # metres that loose cloth sinks when it lies level
     "shading": np.ones(1),  # how much of the baked occlusion it takes
 }
 MATTE, PATTERNED, RIBBED, SKIN, GLOSSY = np.vstack([np.zeros(4), np.eye(4)])

@@ -41,12 +41,12 @@ def body_weights(points: Floats, skirt: bool = False) -> Floats:
     # The neck leans forward from its root, so the throat and nape begin at different heights.
     weights = mix(weights, chain(y, "neck", [("head", 1.25, 1.32)]), ramp(1.205, 1.26, y + 0.2 * z)[:, None])
 
-    knee = 0.07 if skirt else 0.04
+    knee = 0.055 if skirt else 0.04
     left, right = (
         chain(y, f"{side}UpperLeg", [(f"{side}LowerLeg", 0.43 + knee, 0.43 - knee), (f"{side}Foot", 0.125, 0.06)])
         for side in ("left", "right")
     )
-    shared = 0.075 if skirt else mix(0.001, 0.045, ramp(0.64, 0.73, y))
+    shared = 0.09 if skirt else mix(0.001, 0.045, ramp(0.64, 0.73, y))
     legs = mix(right, left, ramp(-shared, shared, x)[:, None])
     # The seat stays with the hips further down than the lap does.
     return mix(weights, legs, ramp(0.80, 0.68, y - 0.12 * z)[:, None])

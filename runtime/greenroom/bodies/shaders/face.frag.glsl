@@ -42,10 +42,10 @@ vec3 paint_skin(vec3 skin, vec2 place, Mouth mouth, float pixel) {
     float shown = features_shown[0].x;
     float flush = max(BLUSH, 0.0) * shown;
     float pallor = max(-BLUSH, 0.0) * shown;
-    vec3 rose = skin * vec3(1.05, 0.5, 0.52) + vec3(0.14, 0.005, 0.02) * flush;
+    vec3 rose = skin * vec3(1.05, 0.5, 0.52) + vec3(0.10, 0.014, 0.025) * flush;
     float cheeks = glow(side - vec2(0.068, -0.05), vec2(0.028, 0.019) * (1.0 + 0.2 * flush));
     float nose = glow(side - vec2(0.0, -0.04), vec2(0.016, 0.014));
-    vec3 colour = mix(skin, rose, min(cheeks * (0.34 * (1.0 - pallor) + 0.8 * flush) + nose * (0.3 + 0.2 * flush), 1.0));
+    vec3 colour = mix(skin, rose, min(cheeks * (0.34 * (1.0 - pallor) + 0.8 * flush) + nose * 0.3 * (1.0 - 0.4 * flush), 1.0));
     colour = mix(colour, dot(skin, vec3(0.4, 0.5, 0.1)) * vec3(1.05, 1.0, 1.05), 0.25 * pallor * glow(side, vec2(0.09)));
     colour *= 1.0 - vec3(0.36, 0.5, 0.52) * glow(side - vec2(0.8 * face_marks.z, -0.0535), vec2(0.0042, 0.0022));
     colour *= 1.0 - vec3(0.16, 0.24, 0.25) * glow(side - vec2(0.0, -0.056), vec2(face_marks.z + 0.002, 0.0045));

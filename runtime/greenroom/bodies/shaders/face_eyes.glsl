@@ -63,6 +63,7 @@ vec3 paint_eye(vec3 colour, vec2 place, float pixel, inout float unlit) {
 
     // The lash line is the upper lid again, a little wider and higher.
     float weight = 0.11 + (0.03 + 0.09 * eye_paint.w) * ramp(-0.9, 0.8, eye.x) + 0.25 * pixel / eye_shape.x;
+    weight += 0.05 * max(BLINK, -LID_UPPER);
     float wide = (eye.x - 0.03) / 1.09;
     float outer = lids(wide).y + weight * ramp(-1.25, -0.4, wide);
     float corner = eye_shape.z * eye.x + 0.07 * LID_TILT * eye.x - 0.1;

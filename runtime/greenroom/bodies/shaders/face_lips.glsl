@@ -8,8 +8,9 @@ vec3 inside_mouth(Mouth mouth, vec2 place, float pixel) {
     vec3 colour = mix(vec3(0.11, 0.012, 0.018), vec3(0.03, 0.003, 0.006), ramp(0.0, 0.02, place.y - floor_height));
     float tongue = length(vec2(mouth.across * 0.021, place.y - floor_height + 0.008)) - 0.011 - 0.24 * depth;
     colour = mix(colour, vec3(0.66, 0.15, 0.17) * (0.8 - 25.0 * tongue), inside(tongue, pixel + 0.001));
-    float upper = mouth.middle + mouth.above - (0.0078 + 0.002 * TEETH) * (1.0 - 0.8 * PUCKER * (1.0 - TEETH));
-    float lower = min(floor_height + 0.0095 * TEETH - 0.001, upper - 0.0009);
+    float showing = min(0.0078 + 0.002 * TEETH, depth * (0.3 + 0.35 * TEETH + 0.3 * max(SMILE, 0.0)));
+    float upper = mouth.middle + mouth.above - showing * (1.0 - 0.8 * PUCKER * (1.0 - TEETH));
+    float lower = min(floor_height + (0.0095 - 0.004 * MOUTH_OPEN) * TEETH - 0.001, upper - 0.0009);
     float teeth = max(fill(upper - place.y), 0.85 * fill(place.y - lower));
     return mix(colour, vec3(0.93, 0.91, 0.86) * (1.0 - 0.5 * pow(abs(mouth.across), 4.0)), teeth);
 }
@@ -29,7 +30,7 @@ vec3 paint_lips(vec3 colour, vec3 skin, Mouth mouth, vec2 place, float pixel, fl
     float gleam = glow(vec2(mouth.across + 0.12, place.y - mouth.bottom + 0.45 * mouth.lip), vec2(0.3, 0.0018));
     colour = mix(colour, lip * (1.0 + 0.25 * gleam) + 0.05 * gleam, lower * present);
 
-    float line = 0.0009 + 0.0004 * abs(SMILE) + 0.3 * pixel;
+    float line = 0.001 + 0.0005 * abs(SMILE) + 0.35 * pixel;
     float ends = inside((u - 1.0) * mouth.half_width - line, pixel);
     float outline = between(place.y - mouth.top - line, mouth.bottom - line - place.y) * ends;
     colour = mix(colour, skin * mix(vec3(0.2, 0.06, 0.06), vec3(0.08, 0.03, 0.03), dark), outline);
@@ -47,5 +48,5 @@ float moustache(Mouth mouth, vec2 place, float ragged) {
     float u = abs(place.x) / (0.002 + 0.8 * face_sizes.z + mouth.half_width);
     float base = mouth.top + 0.003 - 0.007 * ramp(0.6, 1.1, u) + 0.0012 * ramp(0.2, 0.0, u);
     float height = face_sizes.z * (1.0 - u * u * u) * (1.0 - 0.2 * ramp(0.2, 0.0, u));
-    return between(base + 0.0005 * ragged - place.y, place.y - min(base + height, -0.057)) * step(u, 1.0);
+    return between(base + 0.0005 * ragged - place.y, place.y - min(base + height, -0.057)) * step(u, 1.0) * step(0.001, height);
 }

@@ -2,7 +2,7 @@
 #include "landmarks.glsl"
 uniform mat4 view_projection;
 uniform vec4 skin[2 * JOINTS];  // each joint's real part, then its dual
-in vec3 position;
+in vec4 position;  // and the slack of loose cloth
 in vec3 normal;
 in vec4 colour;  // linear, and baked openness
 in vec4 finish;
@@ -45,8 +45,11 @@ void main() {
     vec4 real = reals * shares;
     float size = inversesqrt(dot(real, real));
     real *= size;
-    world_position = turned(real, position) + shift(real, duals * shares * size);
+    world_position = turned(real, position.xyz) + shift(real, duals * shares * size);
     world_normal = turned(real, normal);
+    // A skirt settles onto the lap of someone who sits.
+    float level = turned(real, vec3(0.0, 0.0, 1.0)).y;
+    world_position -= turned(real, vec3(0.0, 0.0, position.w * level * level));
 
 #ifdef FACE
     // The features keep to the skull, so that the jaw can drop without stretching them.

@@ -19,7 +19,7 @@ Mouth mouth_at(float x) {
     Mouth mouth;
     float grin = max(SMILE, 0.0);
     float frown = max(-SMILE, 0.0);
-    mouth.half_width = (0.029 + 0.005 * grin) * (1.0 + 0.45 * MOUTH_WIDTH) * (1.0 - 0.25 * PUCKER + 0.08 * PRESS);
+    mouth.half_width = (0.030 + 0.005 * grin + 0.002 * frown) * (1.0 + 0.45 * MOUTH_WIDTH) * (1.0 - 0.25 * PUCKER + 0.08 * PRESS);
     mouth.across = (x - 0.005 * SMIRK) / mouth.half_width;
     float u = clamp(mouth.across, -1.25, 1.25);
     float rest = max(1.0 - u * u, 0.0);
