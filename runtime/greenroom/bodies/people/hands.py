@@ -8,7 +8,7 @@ from greenroom.bodies.people.surfaces import SKIN, Surface, join, loft, paired, 
 from greenroom.bodies.people.weights import arm_weights, chain
 from greenroom.content.arrays import Floats
 from greenroom.motion.physique import FOREARM, PALM_HALF_THICKNESS, UPPER_ARM
-from greenroom.motion.quaternions import Y, length
+from greenroom.motion.quaternions import Y, length, unit
 from greenroom.motion.rig import FINGERS, finger_joints
 
 _WRIST = UPPER_ARM + FOREARM
@@ -61,9 +61,13 @@ def _finger(fitting: Fitting, index: int) -> Surface:
     stops = np.array([-0.016, -0.007, 0.006, *knuckles, tip - 0.006, tip - 0.001, tip + 0.0015])
     root = joints[0] - (joints[1] - joints[0]) * 0.016 / middle
     path = profile(np.column_stack([[-0.016, *reach[:3], tip + 0.0015], np.vstack([root, joints])]), stops)
-    girths = (0.0175, 0.0128, 0.0108) if index == 0 else (0.0112, 0.0102, 0.0088)
+    girths = (0.0155, 0.0128, 0.0108) if index == 0 else (0.0112, 0.0102, 0.0088)
     radius = np.interp(stops, [0, middle, tip], girths) * (0.92 if FINGERS[index] == "Little" else 1)
-    radius[[0, -2, -1]] *= (0.55, 0.68, 0.02)
+    radius[[0, -2, -1]] *= (0.3, 0.68, 0.02)
     around = fitting.around(8)
     links = [(name, at - blur, at + blur) for name, at, blur in zip(names, reach, (0.01, 0.007, 0.006), strict=False)]
-    return tube(path, Y, radius, around).having(weights=chain(np.repeat(stops, around), "leftHand", links))
+    finger, along = tube(path, Y, radius, around), np.repeat(stops, around)
+    # Lighting the root as the palm is lit hides the join.
+    merged = ramp(0.03 if index == 0 else 0.012, 0.0, along)[:, None]
+    palm = unit(finger.points * (0, 1 / 0.016**2, 1 / 0.034**2))
+    return finger.facing(mix(finger.normals, palm, 0.85 * merged)).having(weights=chain(along, "leftHand", links))

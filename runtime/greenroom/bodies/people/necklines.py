@@ -50,10 +50,10 @@ def _band(fitting: Fitting, band: Band, edge: Floats, angles: Floats) -> Surface
     snug = _round_neck(fitting, angles, edge[:, 1] + band.height, 0.005)
     brim = mix(edge + band.height * Y, snug, min(0.35 + band.height * 20, 1))
     rings = [
-        edge + 0.006 * outward - (0, 0.01, 0),
-        edge + 0.009 * outward + 0.002 * Y,
-        mix(edge, brim, 0.6) + 0.007 * outward + 0.003 * Y,
-        brim + 0.003 * outward + 0.002 * Y,
+        edge + 0.006 * outward - 0.008 * Y,
+        edge + 0.007 * outward,
+        mix(edge, brim, 0.6) + 0.0045 * outward + 0.001 * Y,
+        brim + 0.001 * outward + 0.001 * Y,
         brim - 0.002 * outward,
         brim - 0.008 * outward - (0, 0.008, 0),
     ]

@@ -17,7 +17,7 @@ from greenroom.motion.physique import UPPER_ARM
 
 _STEP = 0.0185
 _GRAIN_RADIUS = 0.115  # Turns an angle round the torso into metres of cloth.
-_SLEEVE = ((0.0, 0.038), (0.07, 0.044), (0.16, 0.0415), (0.235, 0.039), (0.30, 0.040), (0.40, 0.035), (0.5, 0.033))
+_SLEEVE = ((0.0, 0.0395), (0.07, 0.044), (0.16, 0.0415), (0.235, 0.039), (0.30, 0.040), (0.40, 0.035), (0.5, 0.033))
 # A band's cross-section from its upper edge: the share of its height, and how far it stands out.
 _BAND = np.array([[0.0, -0.004], [0.06, 0.0012], [0.25, 0.0025], [0.85, 0.002], [1.0, -0.001], [0.97, -0.02]])
 
@@ -33,7 +33,7 @@ def top_field(fitting: Fitting, top: Top) -> Field:
 
 def make_top(fitting: Fitting, top: Top) -> list[Surface]:
     field = top_field(fitting, top)
-    waist, cuff = top.hem + 0.8 * top.hem_band.height, top.sleeve - 0.8 * top.cuff.height
+    waist, cuff = top.hem + 0.9 * top.hem_band.height, top.sleeve - 0.9 * top.cuff.height
     step = _STEP / fitting.fineness
     cloth = polygonise(field, (-3 * step, 0.68, -0.18), (0.62, 1.3, 0.18), step)
     cloth = clip(cloth, -cloth.points[:, 0])

@@ -34,7 +34,7 @@ Mouth mouth_at(float x) {
     mouth.top = mouth.middle + mouth.above * mix(swell, rest, 0.6 * grin);
     mouth.bottom = mouth.middle - mouth.below * mix(swell, rest, 0.25 * grin);
     mouth.lip = face_sizes.y * (1.0 + 0.45 * PUCKER - 0.65 * PRESS - 0.2 * grin - 6.0 * gap);
-    mouth.lip *= max(1.0 - u * u / (1.0 + 14.0 * gap + 0.3 * PUCKER), 0.0);
+    mouth.lip *= max(1.0 - mouth.across * mouth.across / (1.0 + 8.0 * gap + 0.2 * PUCKER), 0.0);
     return mouth;
 }
 
