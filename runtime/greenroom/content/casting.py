@@ -21,6 +21,7 @@ class Casting(Schema):
     position: tuple[Metres, Metres] | None = None
     facing: Degrees | None = None
     seated: Flag | None = None
+    voice: Text | None = None
 
 
 class CastTable(Casting):
@@ -62,7 +63,13 @@ def cast_member(name: str, casting: Casting, file: Path | None, vocabulary: Voca
         look = at_field(("look",), validate, Look, _overlaid(look.model_dump(mode="json"), casting.look))
     base |= resolve_base(casting.base, vocabulary)
     return Member(
-        name=name, look=look, base=base, position=casting.position, facing=casting.facing, seated=casting.seated
+        name=name,
+        look=look,
+        base=base,
+        position=casting.position,
+        facing=casting.facing,
+        seated=casting.seated,
+        voice=casting.voice,
     )
 
 

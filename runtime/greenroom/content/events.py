@@ -1,16 +1,28 @@
 """The events that drive a stage. docs/protocol.md describes them."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Annotated, Any, Literal, TypeAlias, get_args
 
-from pydantic import Field
+from pydantic import AfterValidator, Field, field_validator
 
+from greenroom.content import limits
 from greenroom.content.casting import Casting
 from greenroom.content.errors import GreenroomError, unknown
+from greenroom.content.faces import faces
 from greenroom.content.relationships import Relationship
 from greenroom.content.schema import Duration, FieldError, Moment, Name, Schema, Text, Unit, at_field, validate
 
 DEFAULT_INTENSITY = 0.7
+
+
+def _viseme(name: str) -> str:
+    if name.casefold() not in faces().visemes:
+        raise unknown("viseme", name, faces().visemes)
+    return name.casefold()
+
+
+Viseme = Annotated[Name, AfterValidator(_viseme)]
 
 
 class _Event(Schema):
@@ -33,6 +45,16 @@ class Say(_Event):
     seconds: Duration | None = None
     emotion: Name | None = None
     intensity: Unit | None = None
+    visemes: tuple[tuple[Moment, Viseme], ...] = ()  # Seconds from the line's start at which each shape begins.
+
+    @field_validator("visemes")
+    @classmethod
+    def _in_order(cls, visemes: tuple[tuple[float, str], ...]) -> tuple[tuple[float, str], ...]:
+        if len(visemes) > limits.VISEMES:
+            raise ValueError(f"has more than the limit of {limits.VISEMES}; split the line")
+        if any(later[0] < earlier[0] for earlier, later in pairwise(visemes)):
+            raise ValueError("should be in order of time")
+        return visemes
 
 
 class LookAt(_Event):

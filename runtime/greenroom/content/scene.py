@@ -22,6 +22,7 @@ class Member(Schema):
     base: dict[Name, Unit] = Field(default_factory=dict)
     position: tuple[Metres, Metres] | None = None
     facing: Degrees | None = None
+    voice: Text | None = None
     seated: Flag | None = None  # By default, only at a table.
 
 
@@ -30,6 +31,8 @@ class Settings(Schema):
 
     title: Text = ""
     set: Name = "studio"
+    backdrop: Text | None = None  # In a resolved scene, an absolute path.
+    camera: Text = "tableau"
     seed: Seed = 0
     glances: Flag = True
     take_turns: Flag = False

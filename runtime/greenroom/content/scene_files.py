@@ -7,10 +7,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from greenroom.content import limits
+from greenroom.content.cameras import camera_name
 from greenroom.content.casting import CastTable, cast_member, character_path
 from greenroom.content.clips import Clip, built_in_clips, clip_name
 from greenroom.content.errors import GreenroomError, unknown
 from greenroom.content.paths import SCENES, built_in_names
+from greenroom.content.pictures import read_picture
 from greenroom.content.relationships import (
     Kind,
     Relationship,
@@ -81,6 +83,8 @@ def _resolve(written: SceneFile, folder: Path, opened: list[Path]) -> Scene:
     default = written.default_relationship
     resolved: dict[str, Any] = {
         "set": at_field(("set",), _set_name, written.set),
+        "backdrop": at_field(("backdrop",), _backdrop, written.backdrop, folder, opened) if written.backdrop else None,
+        "camera": at_field(("camera",), camera_name, written.camera, (member.name for member in cast)),
         "kinds": kinds,
         "cast": cast,
         "clips": clips,
@@ -96,6 +100,12 @@ def _set_name(name: str) -> str:
     if spelling(name) not in set_names():
         raise unknown("set", name, set_names())
     return spelling(name)
+
+
+def _backdrop(name: str, folder: Path, opened: list[Path]) -> str:
+    opened.append(folder / name.replace("\\", "/"))
+    read_picture(opened[-1])
+    return str(opened[-1].absolute())
 
 
 def _cast(written: SceneFile, folder: Path, vocabulary: Vocabulary, opened: list[Path]) -> tuple[Member, ...]:

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from greenroom.content.arrays import Floats
 from greenroom.content.faces import FACE_CHANNELS, faces
 from greenroom.motion.easing import bump, ease
 
+Visemes = tuple[tuple[float, str], ...]
 REST = "rest"
 _SOUNDS = {
     "aa": "igh ar a u",
@@ -36,6 +39,7 @@ _UNSTRESSED = re.compile(
 )
 _VOWEL_SECONDS, _CONSONANT_SECONDS, _PAUSE_SECONDS = 0.11, 0.065, 0.28
 _FASTEST, _SLOWEST = 1.8, 0.7  # Against the natural pace. Beyond them a line is cut short, or said again.
+_LONGEST_GLIDE = 0.05
 _STRESS_GAP = 0.7
 _STROKE = (0.22, 0.38)  # Seconds before and after the stressed sound.
 
@@ -45,6 +49,7 @@ class Utterance:
     text: str
     began: float
     seconds: float
+    visemes: Visemes = ()  # From a program with its own speech, in place of the spelling rules.
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,14 +60,17 @@ class _Track:
     period: float
 
 
-def natural_seconds(text: str) -> float:
+def natural_seconds(text: str, visemes: Visemes = ()) -> float:
     """Long enough to say the line, and to read it in a bubble."""
+    if visemes:
+        return visemes[-1][0] + _PAUSE_SECONDS
     return max(1.2, 0.6 + len(text) / 15)
 
 
 def perform(utterance: Utterance, time: float) -> tuple[Floats, float]:
     """The mouth's offsets in FACE_CHANNELS, and the beat: 1 on a stressed word, a little below 0 just before it."""
-    track = _track(utterance.text, utterance.seconds)
+    seconds = utterance.seconds
+    track = _timed_track(utterance.visemes, seconds) if utterance.visemes else _track(utterance.text, seconds)
     elapsed = time - utterance.began
     moment = elapsed % track.period
     after = min(max(int(track.times.searchsorted(moment)), 1), len(track.times) - 1)
@@ -107,9 +115,29 @@ def _track(text: str, seconds: float) -> _Track:
     natural = clock + _PAUSE_SECONDS
     repeats = max(1, int(np.ceil(seconds * _SLOWEST / natural - 0.5)))
     stretch = max(seconds / repeats / natural, 1 / _FASTEST)
+    times = (np.cumsum(lengths) - np.array(lengths) / 2) * stretch
+    stresses = _spaced([(weight, moment * stretch) for weight, moment in candidates])
+    return _Track(times, np.array([_shape(sound) for sound in sounds]), stresses, natural * stretch)
+
+
+@lru_cache(maxsize=64)
+def _timed_track(visemes: Visemes, seconds: float) -> _Track:
+    """A long sound holds its shape, and the longest vowels are taken to be the stressed ones."""
+    period = max(seconds, visemes[-1][0]) + _PAUSE_SECONDS
+    times, sounds, candidates = [-_LONGEST_GLIDE], [REST], []
+    for (start, sound), (end, _) in pairwise([(0.0, REST), *visemes, (period, REST)]):
+        if end - start > 0.001:
+            glide = min((end - start) * 0.45, _LONGEST_GLIDE)
+            times += [start + glide, end - glide]
+            sounds += [sound, sound]
+            candidates += [(end - start, start + glide)] * (sound in _VOWELS)
+    return _Track(np.array(times), np.array([_shape(sound) for sound in sounds]), _spaced(candidates), period)
+
+
+def _spaced(candidates: Sequence[tuple[float, float]]) -> Floats:
+    """From (weight, seconds), the heaviest moments that leave a hand time to come back between them."""
     stresses: list[float] = []
     for _, moment in sorted(candidates, reverse=True):
-        if all(abs(moment * stretch - other) >= _STRESS_GAP for other in stresses):
-            stresses.append(moment * stretch)
-    times = (np.cumsum(lengths) - np.array(lengths) / 2) * stretch
-    return _Track(times, np.array([_shape(sound) for sound in sounds]), np.array(stresses), natural * stretch)
+        if all(abs(moment - other) >= _STRESS_GAP for other in stresses):
+            stresses.append(moment)
+    return np.array(stresses)

@@ -51,6 +51,6 @@ class Lines:
             _, say = self.waiting[character].popleft()
             if not self.waiting[character]:
                 del self.waiting[character]
-            line = Line(say, tick, tick + max(ticks_in(say.seconds or natural_seconds(say.text)), 1))
+            line = Line(say, tick, tick + max(ticks_in(say.seconds or natural_seconds(say.text, say.visemes)), 1))
             self.speaking[character] = line
             yield line

@@ -13,6 +13,7 @@ class Speech:
     text: str
     began: float  # stage seconds
     ends: float
+    to: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,3 +42,5 @@ class Frame:
     pose: Pose
     faces: Floats  # (characters, FACE_CHANNELS)
     table: Table | None = None
+    backdrop: str | None = None  # the path of a picture that stands in for the set
+    camera: str = "tableau"  # see content.cameras

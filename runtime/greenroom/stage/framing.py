@@ -17,11 +17,13 @@ def frame_of(simulation: Simulation, nanoseconds: int) -> Frame:
     model, state = simulation.model, simulation.state
     through = max(nanoseconds / TICK_NANOSECONDS - simulation.ticks, 0.0)
     speeches = {
-        name: Speech(line.say.text, line.began * TICK, line.ends * TICK)
+        name: Speech(line.say.text, line.began * TICK, line.ends * TICK, line.say.to)
         for name, line in simulation.lines.speaking.items()
     }
     utterances = {
-        model.index[name]: Utterance(each.text, each.began, round(each.ends - each.began, 1))
+        model.index[name]: Utterance(
+            each.text, each.began, round(each.ends - each.began, 1), simulation.lines.speaking[name].say.visemes
+        )
         for name, each in speeches.items()
     }
     posed = pose(state.acting, model.troupe, utterances, simulation.ticks, through)
@@ -46,12 +48,15 @@ def frame_of(simulation: Simulation, nanoseconds: int) -> Frame:
         )
         figures.append(figure)
     cast_pose = Pose(model.names, JOINTS, posed.positions, posed.rotations)
+    scene, time = model.scene, nanoseconds / NANOSECONDS
     return Frame(
-        nanoseconds / NANOSECONDS,
-        model.scene.title,
-        model.scene.set,
+        time,
+        scene.title,
+        scene.set,
         tuple(figures),
         cast_pose,
         posed.faces,
         seating.table,
+        scene.backdrop,
+        scene.camera,
     )

@@ -51,6 +51,8 @@ class Performance:
         self.scheduled: deque[Event] = deque()  # Sent with a time still to come.
         self.pending: list[Event] = []  # For the next tick.
         self.listeners: list[Callable[[list[Notice]], None]] = []  # Called after each tick.
+        self.applied: list[Event] = []  # By the latest tick, for listeners that record.
+        self.revision_listeners: list[Callable[[Scene], None]] = []  # Called after each edit of the scene.
         self._admission: Admission | None = None
         self._pending_lines = 0
 
@@ -101,6 +103,8 @@ class Performance:
         self._admission = None
         waiting, self.pending = self.pending, []
         self._readmit(waiting)
+        for listener in self.revision_listeners:
+            listener(scene)
 
     def step(self, seconds: float) -> None:
         if isinstance(seconds, bool) or not isinstance(seconds, Real) or not 0 <= seconds < math.inf:
@@ -121,9 +125,9 @@ class Performance:
         for timed in (self.script, self.scheduled):
             while timed and ticks_in(timed[0].at or 0.0) <= self.simulation.ticks + 1:
                 self._readmit([timed.popleft()])
-        events, self.pending, self._pending_lines = self.pending, [], 0
-        notices = self.simulation.tick(events)
-        if any(isinstance(event, Join | Leave) for event in events):
+        self.applied, self.pending, self._pending_lines = self.pending, [], 0
+        notices = self.simulation.tick(self.applied)
+        if any(isinstance(event, Join | Leave) for event in self.applied):
             self._admission = None
         for listener in self.listeners:
             listener(notices)
