@@ -1,0 +1,1 @@
+"""What a line of chat says about its speaker, and what to say back."""
