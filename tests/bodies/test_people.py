@@ -21,6 +21,10 @@ SAMPLER = [
     Look(**{key: names[index % len(names)] for key, names in OPTIONS.items()}, earrings=index % 2 == 0)
     for index in range(max(map(len, OPTIONS.values())))
 ]
+BUSIEST = [
+    Look(build="heavy", hair=hair, top="blazer", bottom="long_skirt", shoes="flats", glasses="round", earrings=True)
+    for hair in ("braids", "afro")
+]
 
 
 def areas(points, triangles):
@@ -38,8 +42,8 @@ def in_t_pose(look, material):
     return (rotate(real, mesh["position"][:, :3]) + 2 * multiply(dual, inverse(real))[:, :3]) / body.scale
 
 
-@pytest.mark.parametrize(("detail", "budget"), [("full", 36_000), ("light", 15_000)])
-@pytest.mark.parametrize("look", SAMPLER, ids=lambda look: f"{look.hair}-{look.top}-{look.bottom}")
+@pytest.mark.parametrize(("detail", "budget"), [("full", 40_000), ("light", 15_000)])
+@pytest.mark.parametrize("look", SAMPLER + BUSIEST, ids=lambda look: f"{look.hair}-{look.top}-{look.bottom}")
 def test_everything_in_the_wardrobe_makes_a_sound_mesh_within_budget(look, detail, budget):
     figure = load_figure(look, detail)
     assert sum(len(mesh["triangles"]) for mesh in figure.values()) <= budget

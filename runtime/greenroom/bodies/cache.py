@@ -19,7 +19,7 @@ from greenroom.content.wardrobe import WARDROBE
 
 Detail = Literal["full", "light"]
 
-_FINENESS = {"full": 1.0, "light": 0.62}
+_FINENESS = {"full": 1.0, "light": 0.61}
 _MOST_FILES = 300
 _SOURCES = ("bodies/people/*.py", "bodies/cache.py", "content/wardrobe.py", "motion/physique.py", "motion/rig.py")
 

@@ -70,7 +70,7 @@ def _trousers(fitting: Fitting, bottom: Bottom, heights: Floats) -> Surface:
     radius = profile(bottom.radii, y)[..., 0] * fitting.body.limbs + out
     width, depth = (size - _UNDER_TOP for size in fitting.section(y))
     pelvis = ramp(0.63, 0.79, y)
-    outer, inner = mix(hip + radius, width - 0.003, pelvis), mix(hip - radius, -width, ramp(0.67, 0.86, y))
+    outer, inner = mix(hip + radius, width - 0.003, pelvis), mix(hip - radius, -width, ramp(0.665, 0.86, y))
     x = mix(inner, outer, 0.5 + 0.5 * np.sin(angles))
     z = mix(radius * 1.05, depth, pelvis) * np.cos(angles)
     # Near the waist, stay inside the ellipse that a top's hem follows.

@@ -14,7 +14,7 @@ from greenroom.motion.rig import FINGERS, finger_joints
 _WRIST = UPPER_ARM + FOREARM
 # Distance from the shoulder, half thickness and half width.
 _ARM = ((0.06, 0.035, 0.035), (0.15, 0.034, 0.035), (0.235, 0.029, 0.030), (0.29, 0.031, 0.033), (0.41, 0.020, 0.023))
-_ARM_RINGS = np.array([0.07, 0.12, 0.17, 0.203, 0.22, 0.235, 0.25, 0.267, 0.295, 0.33, 0.37, 0.41])
+_ARM_RINGS = np.array([0.07, 0.12, 0.17, 0.195, 0.21, 0.223, 0.235, 0.247, 0.26, 0.275, 0.3, 0.33, 0.37, 0.41])
 # The same, from the wrist.
 _PALM = np.array(
     [

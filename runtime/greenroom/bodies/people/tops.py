@@ -15,7 +15,7 @@ from greenroom.content.arrays import Floats
 from greenroom.content.wardrobe import Band, Top
 from greenroom.motion.physique import UPPER_ARM
 
-_STEP = 0.0185
+_STEP = 0.016
 _GRAIN_RADIUS = 0.115  # Turns an angle round the torso into metres of cloth.
 _SLEEVE = ((0.0, 0.0395), (0.07, 0.044), (0.16, 0.0415), (0.235, 0.039), (0.30, 0.040), (0.40, 0.035), (0.5, 0.033))
 # A band's cross-section from its upper edge: the share of its height, and how far it stands out.
@@ -34,7 +34,7 @@ def top_field(fitting: Fitting, top: Top) -> Field:
 def make_top(fitting: Fitting, top: Top) -> list[Surface]:
     field = top_field(fitting, top)
     waist, cuff = top.hem + 0.9 * top.hem_band.height, top.sleeve - 0.9 * top.cuff.height
-    step = _STEP / fitting.fineness
+    step = _STEP / fitting.fineness**1.5
     cloth = polygonise(field, (-3 * step, 0.68, -0.18), (0.62, 1.3, 0.18), step)
     cloth = clip(cloth, -cloth.points[:, 0])
     cloth = clip(cloth, above_neckline(top, cloth.points))

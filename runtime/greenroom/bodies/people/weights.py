@@ -26,7 +26,7 @@ def chain(places: Floats, first: str, links: Sequence[Link]) -> Floats:
 def arm_weights(along: Floats) -> Floats:
     """For the left arm, by distance from the shoulder."""
     elbow, wrist = UPPER_ARM, UPPER_ARM + FOREARM
-    links = [("leftLowerArm", elbow - 0.032, elbow + 0.032), ("leftHand", wrist - 0.022, wrist + 0.014)]
+    links = [("leftLowerArm", elbow - 0.048, elbow + 0.048), ("leftHand", wrist - 0.022, wrist + 0.014)]
     return chain(along, "leftUpperArm", links)
 
 
@@ -46,7 +46,7 @@ def body_weights(points: Floats, skirt: bool = False) -> Floats:
         chain(y, f"{side}UpperLeg", [(f"{side}LowerLeg", 0.43 + knee, 0.43 - knee), (f"{side}Foot", 0.125, 0.06)])
         for side in ("left", "right")
     )
-    shared = 0.09 if skirt else mix(0.001, 0.045, ramp(0.64, 0.73, y))
+    shared = 0.09 if skirt else mix(0.001, 0.07, ramp(0.58, 0.72, y))
     legs = mix(right, left, ramp(-shared, shared, x)[:, None])
     # The seat stays with the hips further down than the lap does.
     return mix(weights, legs, ramp(0.80, 0.68, y - 0.12 * z)[:, None])

@@ -73,7 +73,7 @@ void main() {
     vec3 hair = hair_paint.rgb * (0.85 + 0.15 * ragged);
     float softness = 0.001 + pixel + 0.012 * (1.0 - face_sizes.w);
     float beard = face_sizes.w * ramp(-softness, softness, grain.x + 0.0012 * ragged);
-    float round_lips = length(vec2(mouth.across * 0.95, (place.y - mouth.bottom + 0.002) / 0.0115));
+    float round_lips = length(vec2(mouth.across * 1.05, (place.y - mouth.bottom + 0.002) / 0.0115));
     beard *= mix(1.0, ramp(0.8, 1.1, round_lips + 0.05 * ragged), front * features_shown[0].x);
     float scalp = hair_paint.w * ramp(-0.003, 0.004 + 0.1 * (1.0 - hair_paint.w), grain.y + 0.0008 * ragged);
     plain = mix(plain, hair, max(beard, scalp));

@@ -16,9 +16,11 @@ float arch(float x) {
 
 // The heights of the lower and upper lids, in half widths.
 vec2 lids(float x) {
-    float open = (1.0 + min(LID_UPPER, 0.0)) * (1.0 - BLINK);
+    // Smiling eyes close sooner, and upward.
+    float merry = ramp(0.25, 0.55, LID_LOWER) * ramp(0.0, 0.6, SMILE);
+    float open = (1.0 + min(LID_UPPER, 0.0)) * max(1.0 - BLINK * (1.0 + 0.6 * merry), 0.0);
     float stare = max(LID_UPPER, 0.0);
-    float shut = mix(-0.36, 0.42, LID_LOWER * LID_LOWER * ramp(-0.2, 0.5, SMILE) * (1.0 - BLINK));
+    float shut = mix(-0.36, 0.42, merry * (1.0 - open));
     float lower = mix(-0.66 - 0.14 * stare, -0.04, max(LID_LOWER, -0.3)) + 0.06 * GAZE_Y;
     float upper = 0.80 + 0.3 * stare + 0.12 * GAZE_Y + LID_TILT * (0.42 * x - 0.1 * abs(LID_TILT)) - 0.08 * x;
     vec2 heights = vec2(mix(shut, lower, ramp(0.0, 0.45, open)), mix(shut, upper, open * (1.25 - 0.25 * open)));
@@ -48,7 +50,9 @@ vec3 paint_eye(vec3 colour, vec2 place, float pixel, inout float unlit) {
     vec2 eye = (vec2(abs(place.x), place.y) - EYE) / eye_shape.x;
     vec2 edge = lids(eye.x);
     float within = ramp(1.05, 0.75, abs(eye.x));
-    colour *= mix(vec3(1.0), vec3(0.80, 0.68, 0.68), 0.7 * glow(eye - vec2(-0.1, 0.4), vec2(0.95, 0.62)));
+    // Sockets are shaded on light skin. On dark skin the lids catch the light, so that shut eyes still show.
+    vec3 socket = mix(vec3(0.80, 0.68, 0.68), vec3(1.6, 1.5, 1.4), ramp(0.3, 0.1, colour.r));
+    colour *= mix(vec3(1.0), socket, 0.7 * glow(eye - vec2(-0.1, 0.4), vec2(0.95, 0.62)));
     float fold = max(edge.y + 0.3, (0.98 * eye_shape.y) * arch(eye.x * 0.88) - 0.1 + eye_shape.z * eye.x - 0.12);
     colour *= 1.0 - vec3(0.24, 0.32, 0.33) * within * ramp(0.1, 0.0, abs(eye.y - fold));
     colour *= 1.0 - vec3(0.2, 0.28, 0.28) * within * max(LID_LOWER, 0.0) * ramp(0.14, 0.0, abs(eye.y - edge.x + 0.24));
@@ -73,7 +77,9 @@ vec3 paint_eye(vec3 colour, vec2 place, float pixel, inout float unlit) {
     vec2 flick = vec2(0.43, 0.1 + 0.16 * (1.0 + min(LID_UPPER, 0.0)) * (1.0 - BLINK));
     float along = clamp(dot(eye - root, flick) / dot(flick, flick), 0.0, 1.0);
     float wing = inside(length(eye - root - flick * along) - 0.1 * (1.0 - along), pixel / eye_shape.x);
-    return mix(colour, INK, max(lash, wing * eye_paint.w * (1.0 - opening)));
+    lash = max(lash, wing * eye_paint.w * (1.0 - opening));
+    unlit = max(unlit, lash);
+    return mix(colour, INK * 0.6, lash);
 }
 
 vec3 paint_brow(vec3 colour, vec3 hair, vec2 place, float pixel) {
