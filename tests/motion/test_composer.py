@@ -5,6 +5,7 @@ import pytest
 
 from greenroom.content.clips import PARTS, built_in_clips, clip_sets
 from greenroom.content.faces import FACE
+from greenroom.content.faces import faces as expressions
 from greenroom.content.vocabulary import Vocabulary
 from greenroom.motion.rig import JOINT
 from staging import cast, feel, film, of, send, stage_of
@@ -89,3 +90,17 @@ def test_joy_then_sadness_passes_smoothly_from_one_face_to_the_other():
     smile = faces(stage, 2)[:, 0, FACE["smile"]]
     assert smile.max() > 0.3 > -0.3 > smile[-1]
     assert np.abs(np.diff(smile)).max() < 0.3
+
+
+def test_there_are_at_least_120_distinct_clips_and_none_is_a_held_pose():
+    clips = built_in_clips().values()
+    assert len({clip.keys for clip in clips}) == len(clips) >= 120
+    assert all(len(clip.keys) > 1 for clip in clips)
+
+
+@pytest.mark.parametrize("label", Vocabulary().labels)
+def test_every_label_has_two_clips_a_part_and_an_arms_clip_and_a_face_of_its_own(label):
+    sets = clip_sets().emotions
+    assert all(len(sets[label].of(part)) >= 2 for part in PARTS)
+    assert set(sets[label].arms) - {clip for other in sets if other != label for clip in sets[other].arms}
+    assert list(expressions().emotions.values()).count(expressions().emotions[label]) == 1

@@ -33,7 +33,7 @@ class Acting:
 
 
 def initial(troupe: Troupe, cues: Cues, root: Floats) -> Acting:
-    composition = composer.initial(troupe, cues)
+    composition = composer.initial(troupe, cues, (root != troupe.marks).any(1))
     face, vigour = _expression(troupe, cues)
     return Acting(
         composition,
@@ -48,7 +48,7 @@ def update(acting: Acting, troupe: Troupe, cues: Cues) -> None:
     root = acting.footwork.root
     heads = resting_heads(troupe, root, acting.footwork.seated[:, 1])
     gaze.update(acting.gaze, troupe, cues, heads, root[:, 2], acting.footwork.pace[:, 1])
-    composer.update(acting.composition, troupe, cues, acting.gaze.aim)
+    composer.update(acting.composition, troupe, cues, acting.gaze.aim, footwork.walking(acting.footwork, troupe))
     face, vigour = _expression(troupe, cues)
     _follow(acting.expressions.face, face, _FACE_RATE)
     _follow(acting.expressions.vigour, vigour, _VIGOUR_RATE)

@@ -21,17 +21,25 @@ class Anatomy:
     rest: Floats  # (n, joints, 3)
     head_centre: Floats  # (n, 3)
     head_radii: Floats  # (n, 3)
+    hair_centre: Floats  # (n, 3), of an ellipsoid round the head and its hair that still passes through the face
+    hair_radii: Floats  # (n, 3)
     sections: Floats  # (n, sections, 2)
     limbs: Floats  # (n,)
 
     @classmethod
-    def of(cls, physiques: Sequence[Physique]) -> "Anatomy":
+    def of(cls, physiques: Sequence[Physique], hair: Floats | float = 0.0) -> "Anatomy":
+        """`hair` is its thickness."""
+        centre = np.array([each.head_centre for each in physiques]).reshape(-1, 3)
+        radii = np.array([HEAD_RADII * each.head_size for each in physiques]).reshape(-1, 3)
+        thickness = np.reshape(hair, (-1, 1))
         sections = [[each.torso[0, 1:] * _THIGHS_SHARE, *each.torso[:, 1:]] for each in physiques]
         return cls(
             scale=np.array([each.scale for each in physiques]),
             rest=np.array([each.rest for each in physiques]).reshape(-1, len(JOINTS), 3),
-            head_centre=np.array([each.head_centre for each in physiques]).reshape(-1, 3),
-            head_radii=np.array([HEAD_RADII * each.head_size for each in physiques]).reshape(-1, 3),
+            head_centre=centre,
+            head_radii=radii,
+            hair_centre=centre + thickness * (0, 0.5, -0.4),
+            hair_radii=radii + thickness * (0.9, 0.5, 0.5),
             sections=np.array(sections).reshape(-1, len(_HEIGHTS), 2),
             limbs=np.array([each.limbs for each in physiques]),
         )

@@ -8,11 +8,12 @@ from greenroom.motion import arm_ik
 from greenroom.motion import hand_keys as channel
 from greenroom.motion import quaternions as q
 from greenroom.motion.anatomy import Anatomy
-from greenroom.motion.clearance import Obstacles, TableTop, escape
+from greenroom.motion.clearance import LOWER_SPINE, Obstacles, TableTop, escape
 from greenroom.motion.easing import clamp, ease
 from greenroom.motion.rig import FINGERS, JOINT, SIDES, both, finger_joints
 from greenroom.motion.skeleton import MIRROR_POINT, MIRROR_ROTATION, Skeleton
 
+_CARRIERS = [JOINT[name] for name in (*LOWER_SPINE, "head")]
 _CLEARING_ROUNDS = 3
 _FOREARM_SHARE_OF_TWIST = 0.55
 _AIM_RANGE = np.radians([-40, 100])  # From the chest's facing, toward the arm's own side.
@@ -44,15 +45,8 @@ def pose_arms(
     chest = skeleton["upperChest"][:, None]
     positions = skeleton.positions()
 
-    def seen_from_chest(joint: str) -> tuple[Floats, Floats]:
-        """The rotation and shift that move a point with a joint, in each arm's left-handed view of the chest."""
-        rotation = q.multiply(q.inverse(chest), skeleton[joint][:, None]) * MIRROR_ROTATION
-        away = (positions[:, JOINT[joint]] - positions[:, JOINT["upperChest"]])[:, None]
-        origin = q.rotate(q.inverse(chest), away) * MIRROR_POINT + rest[:, :, JOINT["upperChest"]]
-        return rotation, origin - q.rotate(rotation, rest[:, :, JOINT[joint]])
-
-    head, head_shift = seen_from_chest("head")
-    hips, hips_shift = seen_from_chest("hips")
+    turns, shifts = _seen_from_chest(skeleton, positions)
+    head, head_shift, hips, hips_shift = turns[:, :, -1], shifts[:, :, -1], turns[:, :, 0], shifts[:, :, 0]
     collarbone = arm_ik.collarbone(hands[..., channel.COLLARBONE] + shoulders)
     root, bone = (
         rest[:, :, JOINT["leftShoulder"]],
@@ -76,14 +70,15 @@ def pose_arms(
     ):
         wrist += (moved - point) * hands[..., share, None]
 
-    head_centre = q.rotate(head, anatomy.head_centre[:, None]) + head_shift
+    head_centre = q.rotate(head, anatomy.hair_centre[:, None]) + head_shift
     table = _table_top(level, positions, anatomy, at_table) if at_table.any() else None
-    obstacles = Obstacles(anatomy, head_centre, head, q.inverse(hips), -q.rotate(q.inverse(hips), hips_shift), table)
+    unbend = q.inverse(turns[:, :, :-1])
+    obstacles = Obstacles(anatomy, head_centre, head, unbend, -q.rotate(unbend, shifts[:, :, :-1]), table)
     swivel = hands[..., channel.SWIVEL]
     arm = arm_ik.reach(shoulder, wrist, swivel)
     angles = _wrists(arm, hands, head)
     for _ in range(_CLEARING_ROUNDS):
-        shift, turn = escape(arm, angles, hands[..., channel.CURL][..., 1:3].min(-1), obstacles)
+        shift, turn = escape(arm, angles, hands[..., channel.CURL], obstacles)
         wrist, swivel = wrist + shift, swivel + turn
         arm = arm_ik.reach(shoulder, wrist, swivel)
 
@@ -93,6 +88,18 @@ def pose_arms(
         skeleton.rotations[:, both(name)] = q.multiply(chest, rotation * MIRROR_ROTATION)
     in_hand = _fingers(hands) * MIRROR_ROTATION[:, None, None]
     skeleton.rotations[:, _FINGER_JOINTS] = q.multiply(skeleton.rotations[:, both("Hand"), None, None], in_hand)
+
+
+def _seen_from_chest(skeleton: Skeleton, positions: Floats) -> tuple[Floats, Floats]:
+    """The rotations and shifts that move a point with each of _CARRIERS, as (n, 2 arms, carriers, ...).
+
+    Each arm sees them from the upper chest, as a left arm would.
+    """
+    chest = [JOINT["upperChest"]]
+    back = q.inverse(skeleton.rotations[:, chest])
+    turns = q.multiply(back, skeleton.rotations[:, _CARRIERS])[:, None] * MIRROR_ROTATION[:, None]
+    origins = q.rotate(back, positions[:, _CARRIERS] - positions[:, chest])[:, None] * MIRROR_POINT[:, None]
+    return turns, origins + skeleton.rest[:, None, chest] - q.rotate(turns, skeleton.rest[:, None, _CARRIERS])
 
 
 def _table_top(level: Floats, positions: Floats, anatomy: Anatomy, at_table: Floats) -> TableTop:

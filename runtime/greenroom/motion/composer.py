@@ -14,7 +14,7 @@ from greenroom.content.clips import PARTS
 from greenroom.content.timing import TICK
 from greenroom.content.vocabulary import NEUTRAL_INDEX
 from greenroom.motion.easing import clamp, ease, mix
-from greenroom.motion.repertoire import LISTENING, SILENT, SPEAKING
+from greenroom.motion.repertoire import LISTENING, SILENT, SPEAKING, WALKING
 from greenroom.motion.troupe import Cues, Troupe
 
 HEAD, TORSO, ARMS, LEGS = range(len(PARTS))
@@ -62,7 +62,7 @@ def size_of(intensity: Floats) -> Floats:
     return np.asarray(np.interp(intensity, [0, 0.3, 0.7, 1], [0.12, 0.5, 0.92, 1.08]))
 
 
-def initial(troupe: Troupe, cues: Cues) -> Composition:
+def initial(troupe: Troupe, cues: Cues, walking: Bools) -> Composition:
     count = len(troupe.everyone)
     layers, parts = (count, len(PARTS), LAYERS), (count, len(PARTS))
     composition = Composition(
@@ -79,7 +79,7 @@ def initial(troupe: Troupe, cues: Cues) -> Composition:
         gesture_ends=np.full(parts, -1.0),
         label=cues.label.copy(),
         intensity=cues.intensity.copy(),
-        activity=np.full(count, SILENT),
+        activity=np.where(walking, WALKING, SILENT),
         felt_at=np.full(count, -_FEELING_BEFORE_TALK),
     )
     _draw(composition, troupe, cues, np.ones(parts, bool), np.zeros(count))
@@ -96,11 +96,11 @@ def request(composition: Composition, troupe: Troupe, character: int, clip: int)
     composition.requested[character, troupe.repertoire.part[clip]] = clip
 
 
-def update(composition: Composition, troupe: Troupe, cues: Cues, aim: Floats) -> None:
+def update(composition: Composition, troupe: Troupe, cues: Cues, aim: Floats, walking: Bools) -> None:
     """One tick. `aim` is each character's yaw toward whom its gestures are for."""
     now = cues.tick * TICK
     listening = (cues.focus != NOBODY) & cues.speaking[cues.focus]
-    activity = np.where(cues.speaking, SPEAKING, np.where(listening, LISTENING, SILENT))
+    activity = np.where(cues.speaking, SPEAKING, np.where(walking, WALKING, np.where(listening, LISTENING, SILENT)))
     moved = (cues.label != composition.label) | cues.fresh
     composition.felt_at[moved] = now
     composition.urgent |= moved[:, None]
@@ -125,13 +125,13 @@ def _sizes(cues: Cues) -> Floats:
 
 
 def _arms_are_stale(composition: Composition, troupe: Troupe, cues: Cues, activity: Ints, aim: Floats) -> Bools:
-    began_speaking = (activity == SPEAKING) & (composition.activity != SPEAKING)
+    taken_up = (activity != composition.activity) & ((activity == SPEAKING) | (activity == WALKING))
     outgrown = np.abs(cues.intensity - composition.intensity) > _REDRAW_ON_CHANGE_OF
     across_the_body = np.where(composition.mirrored[:, ARMS, -1], aim, -aim) > _WIDE_AIM
     fell_silent = (activity != SPEAKING) & (composition.activity == SPEAKING)
     composition.due[fell_silent, ARMS] = np.minimum(composition.due[fell_silent, ARMS], cues.tick * TICK + 0.6)
     wrong_arm = troupe.repertoire.aimed[composition.clip[:, ARMS, -1]] & across_the_body
-    return np.asarray(began_speaking | outgrown | wrong_arm)
+    return np.asarray(taken_up | outgrown | wrong_arm)
 
 
 def _stacks(composition: Composition) -> tuple[Floats, ...]:

@@ -67,6 +67,10 @@ def arrived(footwork: Footwork, troupe: Troupe) -> Bools:
     return np.asarray(q.length(troupe.marks[:, :2] - footwork.root[:, :2]) < 0.05)
 
 
+def walking(footwork: Footwork, troupe: Troupe) -> Bools:
+    return np.asarray(q.length(troupe.marks[:, :2] - footwork.root[:, :2]) > 2 * _SHUFFLE_WITHIN)
+
+
 def update(footwork: Footwork, troupe: Troupe, tick: int, stance: Floats) -> None:
     """One tick. `stance` (n, 2 feet, 3) is what the legs clips ask for."""
     footwork.root = root_at(footwork, 1.0)

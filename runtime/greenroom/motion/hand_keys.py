@@ -11,7 +11,7 @@ from greenroom.content.hands import Hand, Place, direction, hand_book
 from greenroom.motion import arm_ik
 from greenroom.motion import quaternions as q
 from greenroom.motion.anatomy import Anatomy, hips_share
-from greenroom.motion.clearance import Obstacles, escape
+from greenroom.motion.clearance import LOWER_SPINE, Obstacles, escape
 from greenroom.motion.easing import ease
 from greenroom.motion.physique import PALM_HALF_THICKNESS, Physique
 from greenroom.motion.rig import JOINT
@@ -88,9 +88,11 @@ def fit(keys: HandKeys, physique: Physique) -> Floats:
         arm = arm_ik.reach(shoulder, wrist, swivel)
         angles = arm_ik.wrist_angles(arm.lower, keys.fingers, keys.palm)
         pointing = q.rotate(arm_ik.hand_rotation(arm.lower, angles), q.X)
-    at_rest = Obstacles(anatomy, physique.head_centre, q.IDENTITY, q.IDENTITY, np.zeros(3))
+    at_rest = Obstacles(
+        anatomy, physique.head_centre, q.IDENTITY, q.IDENTITY[None].repeat(len(LOWER_SPINE), 0), np.zeros((1, 3))
+    )
     for _ in range(_CLEARING_ROUNDS):
-        shift, turn = escape(arm, angles, keys.shape[..., 1:3].min(-1), at_rest)
+        shift, turn = escape(arm, angles, keys.shape[..., :-1], at_rest)
         wrist, swivel = wrist + shift, swivel + turn
         arm = arm_ik.reach(shoulder, wrist, swivel)
         angles = arm_ik.wrist_angles(arm.lower, keys.fingers, keys.palm)

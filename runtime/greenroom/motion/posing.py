@@ -146,7 +146,7 @@ def _add_beats(head: Floats, torso: Floats, hands: Floats, beat: Floats) -> None
 def _add_walk(torso: Floats, legs: Floats, hands: Floats, feet: Feet, pace: Floats) -> None:
     left_ahead = np.tanh((feet.ankle[:, 0, 2] - feet.ankle[:, 1, 2]) / 0.45) * pace
     legs[:, channels.PELVIS.start + 1] -= 8 * _DEGREE * left_ahead
-    legs[:, channels.HIPS.start + 1] -= 0.022 * pace
+    legs[:, channels.HIPS.start + 1] -= (0.024 - 0.018 * feet.swing.sum(1)) * pace  # Highest over the standing leg.
     torso[:, channels.CHEST.start + 1] += 4 * _DEGREE * left_ahead
     torso[:, channels.WAIST.start] += 3 * _DEGREE * pace
     swing = left_ahead[:, None] * (-1, 1) * hands[..., hand_keys.UPRIGHT]

@@ -14,7 +14,7 @@ from greenroom.motion import channels, hand_keys
 from greenroom.motion.curves import Timeline
 from greenroom.motion.physique import physique
 
-SILENT, SPEAKING, LISTENING = range(3)
+SILENT, SPEAKING, LISTENING, WALKING = ACTIVITIES = range(4)
 # Each part's clips begin with this one, the pose that a weak emotion shrinks toward.
 _AT_EASE = {part: Clip(part=part, seconds=1, keys=(Key(time=0),)) for part in PARTS}
 
@@ -85,7 +85,7 @@ class Repertoire:
 
     def _suits(self, label: str) -> Bools:
         family = self._vocabulary.family(label)
-        suits = np.zeros((3, len(PARTS), len(self.names)), bool)
+        suits = np.zeros((len(ACTIVITIES), len(PARTS), len(self.names)), bool)
         for number, part in enumerate(PARTS):
             own = self._own(label, part)
             suits[:, number] = own if own.any() else self._own(self._vocabulary.head(label), part)
@@ -93,6 +93,8 @@ class Repertoire:
                 suits[SPEAKING, number] = manner
             if (attentive := self._members(clip_sets().listening.get(family), part)).any():
                 suits[LISTENING, number] = attentive | (suits[SILENT, number] & (label != NEUTRAL))
+            if label == NEUTRAL:
+                suits[WALKING, number] = self._members(clip_sets().mild, part)
         return suits
 
     def _expression(self, label: str) -> list[float]:

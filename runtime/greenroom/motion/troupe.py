@@ -9,11 +9,14 @@ import numpy as np
 from greenroom.content.arrays import Bools, Floats, Ints
 from greenroom.content.furniture import Table
 from greenroom.content.looks import Look
+from greenroom.content.wardrobe import hair_styles
 from greenroom.motion import hand_keys, sitting
 from greenroom.motion.anatomy import Anatomy
 from greenroom.motion.physique import physique
 from greenroom.motion.repertoire import Repertoire
 from greenroom.motion.rig import JOINT
+
+_HIJAB = 0.016
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +34,9 @@ class Troupe:
         self.streams = streams
         self.repertoire = repertoire
         self.everyone = np.arange(len(looks))
-        self.anatomy = Anatomy.of([physique(look.age, look.build, look.height) for look in looks])
+        styles = [hair_styles().styles[look.hair] for look in looks]
+        hair = np.array([style.cap + _HIJAB * style.hijab for style in styles])
+        self.anatomy = Anatomy.of([physique(look.age, look.build, look.height) for look in looks], hair)
         self.head_height = self.anatomy.rest[:, JOINT["head"], 1] * self.anatomy.scale
         self.seat_drop = sitting.drop(self.anatomy) * self.anatomy.scale
         self._builds = sorted({(look.age, look.build) for look in looks})

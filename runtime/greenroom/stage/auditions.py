@@ -27,16 +27,22 @@ class Auditions:
     def emotion(self, label: str) -> Frame:
         """With the first clip of each part in the emotion's set."""
         own = clip_sets().emotions[label]
-        return _eyes_open(self.begin(label, [own.of(part)[0] for part in PARTS]))
+        return _eyes_open(self._begin(label, [own.of(part)[0] for part in PARTS]))
+
+    def improvised(self, label: str, seconds: float) -> Frame:
+        """With whatever clips the composer has drawn after this long."""
+        performance = self._begin(label)
+        performance.step(seconds)
+        return _eyes_open(performance)
 
     def clip(self, name: str) -> Frame:
         """With the other parts at ease."""
         part = built_in_clips()[name].part
         return _eyes_open(
-            self.begin("neutral", [name if each == part else clip_sets().mild.of(each)[0] for each in PARTS])
+            self._begin("neutral", [name if each == part else clip_sets().mild.of(each)[0] for each in PARTS])
         )
 
-    def begin(self, label: str, clips: Iterable[str] = ()) -> Performance:
+    def _begin(self, label: str, clips: Iterable[str] = ()) -> Performance:
         performance = Performance(Simulation(self._model))
         performance.send({"type": "look", "character": "actor", "target": "partner", "seconds": 600})
         performance.step(1)
@@ -48,7 +54,7 @@ class Auditions:
         return performance
 
 
-def alone(frame: Frame) -> Frame:
+def _alone(frame: Frame) -> Frame:
     """The frame without the partner."""
     pose = frame.pose
     solo = Pose(pose.characters[:1], pose.joints, pose.positions[:1], pose.rotations[:1])
@@ -57,6 +63,6 @@ def alone(frame: Frame) -> Frame:
 
 def _eyes_open(performance: Performance) -> Frame:
     performance.step(_SETTLED)
-    first = alone(performance.frame())
+    first = _alone(performance.frame())
     performance.step(_BLINK_SECONDS)
-    return min(first, alone(performance.frame()), key=lambda frame: round(frame.faces[0, FACE["blink"]], 1))
+    return min(first, _alone(performance.frame()), key=lambda frame: round(frame.faces[0, FACE["blink"]], 1))

@@ -1,0 +1,144 @@
+"""Each clip is played on each build, in an emotion that uses it, by someone looking well to one side."""
+
+from functools import cache
+from itertools import product
+
+import numpy as np
+import pytest
+
+from greenroom.bodies.cache import load_figure
+from greenroom.bodies.puppetry import bind_pose
+from greenroom.content.builds import builds
+from greenroom.content.clips import PARTS, built_in_clips, clip_sets
+from greenroom.content.looks import Look
+from greenroom.motion import quaternions as q
+from greenroom.motion.rig import JOINT, JOINTS, both
+from measures import assert_natural
+from staging import feel, film, look, send, stage_of
+
+BUILDS = list(product(builds().ages, builds().builds))
+PLAIN = {"top": "sweater", "bottom": "jeans"}
+BY_PART = {part: [name for name, clip in built_in_clips().items() if clip.part == part] for part in PARTS}
+ARMS = sorted(BY_PART["arms"], key=lambda name: built_in_clips()[name].seconds)
+DEEPEST = 0.015  # Cloth and cheeks give this much.
+
+
+def emotion_using(clip):
+    return next((label for label, each in clip_sets().emotions.items() if clip in each.arms), "neutral")
+
+
+def performing(age, build, setting=""):
+    """One character for each arms clip, all on one spot, and someone for them to look at."""
+    keys = ", ".join(f'{key} = "{value}"' for key, value in (PLAIN | {"age": age, "build": build}).items())
+    text = "".join(f"[cast.{name}]\nposition = [0, 0]\nfacing = 0\n{setting}\nlook = {{ {keys} }}\n" for name in ARMS)
+    stage = stage_of(text + "[cast.left]\nposition = [1.2, 0.6]\n[cast.right]\nposition = [-0.8, 1]\n")
+    for number, name in enumerate(ARMS):
+        look(stage, name, ("left", "right")[(number + BUILDS.index((age, build))) % 2])
+        feel(stage, name, emotion_using(name), 1)
+    stage.step(1)
+    for name in ARMS:
+        send(stage, "gesture", name, clip=name)
+    return stage
+
+
+@pytest.mark.parametrize(("age", "build"), BUILDS)
+def test_every_clip_keeps_the_limits_of_motion(age, build):
+    stage = performing(age, build)
+    for part in ("head", "torso", "legs"):
+        for name, clip in zip(ARMS, BY_PART[part], strict=False):
+            send(stage, "gesture", name, clip=clip)
+    assert_natural(stage, *film(stage, max(clip.seconds for clip in built_in_clips().values()) + 0.5))
+
+
+class Skin:
+    """Some vertices of a generated mesh, posed by blending their joints' transforms."""
+
+    def __init__(self, look, mesh, chosen):
+        self.bind_positions, self.bind_rotations = bind_pose(look)
+        self.points, self.normals = mesh["position"][chosen, :3], mesh["normal"][chosen]
+        self.joints, self.weights = mesh["joints"][chosen].astype(int), mesh["weights"][chosen, :, None]
+
+    def posed(self, positions, rotations):
+        turns = q.multiply(rotations, q.inverse(self.bind_rotations))
+        matrices = q.rotate(turns[:, None], np.eye(3))
+        shifts = positions - q.rotate(turns, self.bind_positions)
+        blended = (matrices[self.joints] * self.weights[..., None]).sum(1)
+        points = (self.points[:, None] @ blended)[:, 0] + (shifts[self.joints] * self.weights).sum(1)
+        return points, q.unit((self.normals[:, None] @ blended)[:, 0])
+
+
+@cache
+def skins(age, build):
+    """The hands, and the outward faces of the trunk and head."""
+    look = Look(age=age, build=build, **PLAIN)
+    meshes = load_figure(look, "light")
+    body, face = meshes["body"], meshes["face"]
+    owner = body["joints"][:, 0].astype(int)
+    in_hand = np.array(
+        [any(word in name for word in ("Hand", "Proximal", "Intermediate", "Distal")) for name in JOINTS]
+    )
+    hands = np.flatnonzero(in_hand[owner])
+    outward = q.dot(body["normal"], q.unit(body["position"][:, :3] * (1, 0, 1))) > 0.6
+    trunk = np.isin(owner, [JOINT[name] for name in ("hips", "spine", "chest", "upperChest")]) & outward
+    return (
+        Skin(look, body, hands[:: len(hands) // 150]),
+        [Skin(look, body, trunk), Skin(look, face, np.arange(0, len(face["position"]), 2))],
+    )
+
+
+def depth_inside(points, surface, normals):
+    """How far the deepest point lies behind the surface nearest to it."""
+    nearest = (q.dot(surface, surface) - 2 * points @ surface.T).argmin(1)
+    away = points - surface[nearest]
+    depth = -q.dot(away, normals[nearest])
+    return np.where(depth > 0.7 * q.length(away), depth, 0).max()
+
+
+def sinking(age, build, positions, rotations):
+    hands, solids = skins(age, build)
+    elbows, wrists = positions[both("LowerArm")], positions[both("Hand")]
+    bones = np.concatenate([elbows + (wrists - elbows) * share for share in np.linspace(0, 1, 5)])
+    points = np.concatenate([hands.posed(positions, rotations)[0], bones])
+    return max(depth_inside(points, *solid.posed(positions, rotations)) for solid in solids)
+
+
+@pytest.mark.parametrize(("age", "build"), BUILDS)
+def test_hands_and_forearms_stay_out_of_the_head_and_torso(age, build):
+    stage = performing(age, build)
+    sunk = {}
+    for _ in range(5):
+        stage.step(0.47)
+        pose = stage.pose()
+        for name, positions, rotations in zip(ARMS, pose.positions, pose.rotations, strict=False):
+            sunk[name] = max(sunk.get(name, 0), sinking(age, build, positions, rotations))
+    assert {name: round(depth, 3) for name, depth in sunk.items() if depth > DEEPEST} == {}
+
+
+@pytest.mark.parametrize("joint", ["chest", "leftEye"])
+def test_the_measure_finds_a_hand_that_has_sunk_in(joint):
+    pose = performing("teen", "average").pose()
+    positions = pose.positions[0].copy()
+    hand = slice(JOINT["leftHand"], JOINT["leftLittleDistal"] + 1)
+    positions[hand] += positions[JOINT[joint]] - positions[JOINT["leftMiddleProximal"]]
+    assert sinking("teen", "average", positions, pose.rotations[0]) > 2 * DEEPEST
+
+
+@pytest.mark.parametrize(("age", "build"), BUILDS)
+def test_hands_meet_the_face_the_hips_and_each_other(age, build):
+    stage = performing(age, build)
+    stage.step(1.5)
+    pose = stage.pose()
+    hands, (trunk, head) = skins(age, build)
+
+    def gap(clip, solid):
+        posed = pose.positions[ARMS.index(clip)], pose.rotations[ARMS.index(clip)]
+        points, left = hands.posed(*posed)[0], hands.points[:, 0] > 0
+        if solid is None:
+            return q.length(points[left, None] - points[~left]).min()
+        surface, normals = solid.posed(*posed)
+        point, vertex = np.unravel_index(q.length(points[:, None] - surface).argmin(), (len(points), len(surface)))
+        return abs(q.dot(points[point] - surface[vertex], normals[vertex]))
+
+    touching = {"face_in_hands": head, "stroke_chin": head, "hand_to_brow": head, "wipe_tear": head}
+    touching |= {"akimbo": trunk, "hand_on_heart": trunk, "palms_together": None, "clasp_high": None}
+    assert {clip: round(gap(clip, solid), 3) for clip, solid in touching.items() if gap(clip, solid) > 0.015} == {}
