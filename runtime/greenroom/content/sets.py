@@ -76,6 +76,29 @@ class Part(Schema):
     mirror: Flag = False  # adds a reflection across x = 0
     shadow: Flag = True
     glow: Unit = 0.0  # 1 shows its colour whatever the light
+    shine: _Radius = 0.0  # the metres over which it lights the set around it, in its own colour
+    blocks_key: Flag = True  # A room's wall darkens its corners, but lets the key light in.
+
+
+class Room(Schema):
+    """Four walls. What is on one is placed from the middle of its foot: x to the right, and z into the room."""
+
+    width: _Length = 11.2
+    back: Metres = -3.3  # z
+    front: Metres = 3.9
+    colour: Colour
+    trim: Colour = "#f5eee0"
+    dado: Colour | None = None  # the colour of the walls' lower part
+    dado_height: Annotated[Metres, Field(ge=0.3, le=3)] = 0.85
+    on_back: tuple[Part, ...] = ()
+    on_left: tuple[Part, ...] = ()
+    on_right: tuple[Part, ...] = ()
+    on_front: tuple[Part, ...] = ()
+
+
+class _Store(Schema):
+    format: Format = 1
+    props: dict[str, tuple[Part, ...]]
 
 
 class Set(Schema):
@@ -85,21 +108,32 @@ class Set(Schema):
     sky: Sky = Sky()
     ground: Colour | None = None  # with none, the floor is the horizon's colour and has no edge
     floor: tuple[Patch, ...] = ()  # later patches cover earlier ones
+    room: Room | None = None
     props: dict[str, tuple[Part, ...]] = Field(default_factory=dict)
     scenery: tuple[Part, ...] = ()
 
     @model_validator(mode="after")
     def _props_are_defined_before_use(self) -> Self:
         """The order also rules out a prop that contains itself."""
-        known: list[str] = []
+        known = [name for name in shared_props() if name not in self.props]
         groups: list[tuple[Place, tuple[Part, ...]]] = [(("props", name), parts) for name, parts in self.props.items()]
-        for place, parts in [*groups, (("scenery",), self.scenery)]:
+        groups.append((("scenery",), self.scenery))
+        if self.room is not None:
+            groups += [(("room", key), parts) for key, parts in self.room if key.startswith("on_")]
+        for place, parts in groups:
             for index, part in enumerate(parts):
                 if part.prop is not None and part.prop not in known:
                     reason = "must be defined above its use" if part.prop in self.props else None
                     raise FieldError((*place, index, "prop"), reason or str(unknown("prop", part.prop, known)))
-            known.append(str(place[-1]))
+            known += [str(place[1])] if place[0] == "props" else []
         return self
+
+
+@cache
+def shared_props() -> dict[str, tuple[Part, ...]]:
+    """The props that every set may use. A set's own prop of the same name takes its place."""
+    files = sorted((_FOLDER / "props").glob("*.toml"))
+    return {name: parts for file in files for name, parts in load_toml(file, _Store).props.items()}
 
 
 def set_names() -> list[str]:

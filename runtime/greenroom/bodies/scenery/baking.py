@@ -19,6 +19,7 @@ _RAY_SAMPLES = np.linspace(0, 1, 7)
 _SHADE = np.array([0.52, 0.53, 0.62])  # what is left of the ambient light in the deepest corner
 _BOUNCE = 1.14  # Sets have more ambient light than the cast, which keeps their contrast the lower.
 _FILL = 0.42  # of the key, thrown back on what faces away from it, so that a set is not dull from behind
+_LAMP = 0.6  # the light beside a lamp
 _CLEAR_AIR = 3.0  # metres around the cast with no haze
 
 
@@ -31,6 +32,7 @@ def illumination(surface: Surface, owners: Ints, solids: Sequence[Solid], light:
     ambient = (lights["ground_colour"] * (1 - upward) + lights["sky_colour"] * upward) * _BOUNCE
     fill = _FILL * (1 - _smoothstep(-0.6, 0.5, surface.normals @ lights["key_direction"])) * upward[:, 0]
     total = ambient + (facing * (0.14 + 0.76 * sunlit) + fill)[:, None] * lights["key_colour"]
+    total += _lamplight(surface, solids)
     return np.asarray(total * (_SHADE + (1 - _SHADE) * _openness(surface, owners, solids)[:, None]))
 
 
@@ -40,6 +42,17 @@ def hazed(colours: Floats, positions: Floats, sky: Sky) -> Floats:
     clear = np.exp(-np.maximum(away - _CLEAR_AIR, 0) / sky.haze) * (away < HORIZON)
     # Mixed on square roots, because in linear light a little haze washes every dark colour out.
     return np.asarray((np.sqrt(colours) * clear[:, None] + np.sqrt(linear(sky.horizon)) * (1 - clear[:, None])) ** 2)
+
+
+def _lamplight(surface: Surface, solids: Sequence[Solid]) -> Floats:
+    """Lamps cast no shadows, and wrap a little way round what they light."""
+    total = np.zeros_like(surface.positions)
+    for lamp in (solid for solid in solids if solid.part.shine):
+        toward = lamp.centre - surface.positions
+        away = np.maximum(length(toward), 1e-6)
+        facing = _smoothstep(-0.9, 0.6, np.vecdot(toward, surface.normals) / away)
+        total += np.outer(_LAMP * facing * np.maximum(1 - away / lamp.part.shine, 0) ** 2, linear(lamp.colour))
+    return total
 
 
 def _smoothstep(low: float, high: float, values: Floats) -> Floats:
@@ -78,7 +91,7 @@ def _sunlit(surface: Surface, owners: Ints, solids: Sequence[Solid], toward: Flo
     columns = axes @ starts.T
     lit = np.ones(len(starts))
     for index, solid in enumerate(solids):
-        if not solid.shadow:
+        if not (solid.shadow and solid.part.blocks_key):
             continue
         centre, reach = axes @ solid.centre, solid.extent(axes)
         margin = np.array([_WIDEST_PENUMBRA, _WIDEST_PENUMBRA, 0])

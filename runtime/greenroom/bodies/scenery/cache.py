@@ -13,7 +13,7 @@ from greenroom.bodies.scenery.meshes import Piece, SetMeshes, build_set
 from greenroom.content.errors import GreenroomError
 from greenroom.content.files import replacing
 from greenroom.content.paths import cache_folder
-from greenroom.content.sets import load_set
+from greenroom.content.sets import load_set, shared_props
 
 _ARRAYS = [field.name for field in fields(Piece)]
 
@@ -23,6 +23,7 @@ def set_meshes(name: str) -> SetMeshes:
     """A cache that is damaged or cannot be written only costs time."""
     design = load_set(name)
     digest = hashlib.sha256(design.model_dump_json().encode())
+    digest.update(repr(shared_props()).encode())
     for source in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(source.read_bytes())
     path = cache_folder() / "sets" / f"{name}-{digest.hexdigest()[:16]}.npz"

@@ -6,18 +6,19 @@ import numpy as np
 
 from greenroom.bodies.scenery.baking import hazed, illumination
 from greenroom.bodies.scenery.floors import floor_surfaces
+from greenroom.bodies.scenery.rooms import walls
 from greenroom.bodies.scenery.solids import Solid, copies, solids_of
 from greenroom.bodies.scenery.surfaces import Surface, grid_triangles, join
 from greenroom.bodies.shading import GAMMA, linear
 from greenroom.content.arrays import Floats, Ints
-from greenroom.content.sets import Set, Sky
+from greenroom.content.sets import Set, Sky, shared_props
 from greenroom.motion.quaternions import cross, length
 
 _FLOOR = -1
 _SKY_ELEVATIONS = np.radians([-90, -30, 0, 2, 5, 9, 14, 20, 30, 50, 90])
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Piece:
     positions: Floats  # (vertices, 3)
     colours: Floats  # (vertices, 3), 0 to 1, lit and ready to display
@@ -37,9 +38,11 @@ def build_set(design: Set) -> SetMeshes:
     rows: list[tuple[Surface, Floats, float, int, int]] = [
         (surface, colour, 0.0, -1, _FLOOR) for surface, colour in floor_surfaces(design.ground, design.floor)
     ]
-    placings = [(part, *placing) for part in design.scenery for placing in copies(part)]
+    wall_props, wall_parts = walls(design.room) if design.room else ({}, [])
+    props = shared_props() | design.props | wall_props
+    placings = [(part, *placing) for part in (*design.scenery, *wall_parts) for placing in copies(part)]
     for number, placing in enumerate(placings):
-        group = list(solids_of(*placing, design.props))
+        group = list(solids_of(*placing, props))
         for solid, surface in zip(group, _exposed_surfaces(group), strict=True):
             rows.append((surface, linear(solid.colour), solid.part.glow, len(solids), number))
             solids.append(solid)

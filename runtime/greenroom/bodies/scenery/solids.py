@@ -13,6 +13,7 @@ from greenroom.motion.quaternions import from_angles, length, rotate, unit
 
 _UNCOLOURED = "#d9d4cc"
 _VISIBLE_ROUNDING = 0.003  # a radius below this share of its distance is drawn as a sharp edge
+_WIDE_DISC, _SIDES_OF_WIDE_DISC = 0.14, 56  # A radius over this share of its distance would show its facets.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -52,6 +53,8 @@ class Solid:
         away = max(float(np.hypot(self.centre[0], self.centre[2])), 3.0)
         radius = self.radius if self.radius > _VISIBLE_ROUNDING * away else 0.0
         sides = int(np.clip(75 * np.sqrt(self.half[[0, 2]].max() / away) + 3, 6, 22))
+        if self.part.shape == "cylinder" and self.half[0] > _WIDE_DISC * away:
+            sides = _SIDES_OF_WIDE_DISC
         match self.part.shape:
             case "box":
                 local = _box(self.half, radius, spacing_at(away))

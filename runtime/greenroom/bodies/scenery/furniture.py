@@ -1,0 +1,92 @@
+"""The chairs under a seated cast and the table between them, lit to match the set."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from math import atan2, cos, degrees, hypot, radians, sin
+
+from greenroom.bodies.scenery.meshes import Piece, build_set
+from greenroom.content.furniture import SEAT_HEIGHT, TABLE_GAP, TABLE_HEIGHT, Table
+from greenroom.content.sets import Light, Part, Set
+
+Place = tuple[float, float]  # x and z
+
+CHAIR_SHADE = 0.42  # the radius of a chair's shadow, in metres
+FREE_RIM = 0.2  # metres of the table's edge that are left to the diners' hands
+
+_PULLED_BACK = 0.5
+_TURN_STEP = 3  # degrees; chairs that face so nearly alike share a mesh
+_SETTING_DEPTH, _SETTING_WIDTH = 0.23, 0.38
+_CLOTH, _MAT, _TRIM, _WOOD = "#f4ecdd", "#d5dfd6", "#c9826f", "#96704f"
+_DROP = 0.085  # of the cloth, which ends above the diners' knees
+_MEALS = ("pasta", "salad", "soup")
+
+
+@dataclass(frozen=True, slots=True)
+class Chair:
+    place: Place
+    facing: int  # degrees about Y
+
+
+def chair_for(mark: Place, facing: float, seated: float) -> Chair:
+    """It slides back as its owner stands up."""
+    back = _PULLED_BACK * (1 - seated * seated * (3 - 2 * seated))
+    place = mark[0] - back * sin(radians(facing)), mark[1] - back * cos(radians(facing))
+    return Chair(place, round(facing / _TURN_STEP) * _TURN_STEP % 360)
+
+
+@lru_cache(maxsize=128)
+def chair_mesh(facing: int, light: Light) -> Piece:
+    """At the origin, to be moved to its `Chair.place`."""
+    return _mesh([Part(prop="chair", at=(0, SEAT_HEIGHT, 0), turn=facing, colour=_TRIM)], light)
+
+
+@lru_cache(maxsize=4)
+def table_mesh(table: Table, marks: tuple[Place, ...], light: Light) -> Piece:
+    """At the origin, to be moved to the table's centre. It is laid for each of the marks that is at its edge."""
+    offsets = [(x - table.centre[0], z - table.centre[1]) for x, z in marks]
+    bearings = sorted(atan2(x, -z) for x, z in offsets if hypot(x, z) < table.radius + 2 * TABLE_GAP)
+    return _mesh([*_table(table.radius), *_meal(table.radius, bearings)], light)
+
+
+def _table(radius: float) -> list[Part]:
+    def disc(width: float, low: float, high: float, colour: str, taper: float = 1.0) -> Part:
+        at, size = (0, (low + high) / 2, 0), (width, high - low, width)
+        return Part(shape="cylinder", at=at, size=size, colour=colour, round=0.014, taper=(taper, taper))
+
+    hem = TABLE_HEIGHT - _DROP
+    return [
+        disc(2 * radius, hem, TABLE_HEIGHT, _CLOTH),
+        disc(2 * radius + 0.014, hem - 0.004, hem + 0.026, _TRIM),
+        disc(0.1 + 0.14 * radius, 0.05, hem, _WOOD, taper=0.7),
+        disc(0.25 + 0.4 * radius, 0, 0.07, _WOOD, taper=0.6),
+    ]
+
+
+def _meal(radius: float, bearings: list[float]) -> list[Part]:
+    def laid(prop: str, bearing: float, out: float, scale: float = 1.0) -> Part:
+        at = out * sin(bearing), TABLE_HEIGHT, -out * cos(bearing)
+        return Part(prop=prop, at=at, turn=-degrees(bearing), scale=scale, shadow=False)
+
+    out = radius - FREE_RIM - _SETTING_DEPTH / 2 - 0.03
+    apart = min((2 * sin((b - a) / 2) * out for a, b in pairwise(bearings)), default=1.0)
+    setting = "place_setting" if apart >= _SETTING_WIDTH else "plate"
+    scale = min(max(apart / _SETTING_DEPTH, 0.5), 1.0)
+    parts = []
+    for number, bearing in enumerate(bearings):
+        parts += [laid(setting, bearing, out, scale), laid(_MEALS[number % len(_MEALS)], bearing, out, scale)]
+    # What is shared is low, so that it hides nobody, and on the side where nobody sits.
+    shared = [("bread_basket", 180, out + 0.03, 1.0)]
+    if radius > 0.65:
+        shared = [("bread_basket", 130, out, 1.0), ("posy", 180, 0.9 * out, 1.0), ("fruit_bowl", 230, out, 1.0)]
+    if radius > 1:
+        shared = [("bread_basket", 80, 0.62 * out, 1.4), ("fruit_bowl", 280, 0.62 * out, 1.3), ("posy", 0, 0, 1.5)]
+        shared += [(prop, 140, 0.45 * out, 1.6) for prop in ("plate", "salad")]
+        shared += [(prop, 220, 0.45 * out, 1.6) for prop in ("plate", "pasta")]
+        mat = (1.5 * out, 0.004, 1.5 * out)
+        parts.append(Part(shape="cylinder", at=(0, TABLE_HEIGHT, 0), size=mat, round=0, colour=_MAT, shadow=False))
+    return parts + [laid(prop, radians(bearing), distance, size) for prop, bearing, distance, size in shared]
+
+
+def _mesh(parts: list[Part], light: Light) -> Piece:
+    return build_set(Set(light=light, props={"whole": tuple(parts)}, scenery=(Part(prop="whole"),))).props[0]
