@@ -11,10 +11,11 @@ from PIL import Image
 from displays import changed_share
 from greenroom.bodies.shading import shader_source
 from greenroom.content.errors import GreenroomError
+from greenroom.stage.cameras.camera import Camera
+from greenroom.stage.cameras.shots import Orbit
+from greenroom.stage.cameras.tableau import tableau
 from greenroom.stage.performance import Performance
-from greenroom.view.camera import Camera
 from greenroom.view.engine import Engine
-from greenroom.view.framing import Orbit, tableau
 from greenroom.view.geoms import load_shader, mesh_node
 from greenroom.view.offscreen import Renderer
 from greenroom.view.screenshots import save_screenshot

@@ -8,8 +8,9 @@ from greenroom.bodies.scenery.solids import copies, solids_of
 from greenroom.content.errors import GreenroomError
 from greenroom.content.schema import validate
 from greenroom.content.sets import Part, Set, load_set, set_names
-from greenroom.view.camera import Camera
+from greenroom.stage.cameras.camera import Camera
 from greenroom.view.engine import Engine
+from greenroom.view.geoms import load_shader, mesh_node
 from greenroom.view.scenery import SetView, in_the_way
 
 
@@ -19,6 +20,41 @@ def test_no_prop_stands_in_the_acting_area(name):
         x, y, z = piece.positions.T
         assert not ((np.abs(x) < 3) & (z > -1.3) & (z < 3) & (y < 2.5)).any()
         assert ((piece.colours >= 0) & (piece.colours <= 1)).all()
+
+
+@pytest.mark.parametrize("name", set_names())
+def test_the_way_to_the_wings_is_clear(name):
+    for piece in set_meshes(name).props:
+        x, y, z = piece.positions.T
+        assert not ((np.abs(x) < 4.9) & (np.abs(z + 1) < 0.4) & (y < 2.2)).any()
+
+
+@pytest.mark.parametrize("name", [name for name in set_names() if load_set(name).room])
+def test_no_wall_hides_the_cast_from_any_side(name):
+    engine = Engine.offscreen((64, 36), antialias=False)
+    view = SetView(engine)
+    marker = mesh_node(
+        {
+            "position": np.array([[-1, 1, -1], [0, 1, 1], [1, 1, -1]]) * (0.6, 1, 0.6),
+            "colour": np.tile([1, 0, 1], (3, 1)),
+        },
+        np.array([[0, 1, 2]]),
+    )
+    marker.set_shader(load_shader("set.vert.glsl", "set.frag.glsl"))
+    marker.reparent_to(engine.root)
+    for yaw in np.radians(range(0, 360, 45)):
+        camera = Camera((9 * np.sin(yaw), 4, 9 * np.cos(yaw)), (0, 1, 0), 10)
+        engine.set_camera(camera)
+        view.show(name, camera, [(0, 0)])
+        assert engine.capture().getpixel((32, 18)) == (255, 0, 255)
+    engine.close()
+
+
+def test_a_lamp_brightens_the_floor_near_it():
+    lamp = {"shape": "ball", "at": [2, 0.6, 0], "size": [0.1, 0.1, 0.1], "colour": "#ffffff", "shine": 2}
+    floor = build_set(validate(Set, {"floor": [{"size": [8, 8], "colour": "#808080"}], "scenery": [lamp]})).floor
+    near, far = (floor.colours[np.linalg.norm(floor.positions - (x, 0, 0), axis=1).argmin()].mean() for x in (2, -2))
+    assert near > 1.05 * far
 
 
 @pytest.mark.parametrize("shape", ["box", "ball", "cylinder", "ring"])
@@ -53,6 +89,7 @@ def test_a_prop_shades_the_floor_on_the_side_away_from_the_light():
     [
         ({"props": {"tree": []}, "scenery": [{"prop": "tre"}]}, r"scenery\[0\].prop: .*did you mean 'tree'"),
         ({"props": {"tree": [{"prop": "tree"}]}}, "must be defined above its use"),
+        ({"room": {"colour": "#ffffff", "on_left": [{"prop": "dor"}]}}, r"room.on_left\[0\].prop: .*'door'"),
         ({"scenery": [{"size": [1, 0, 1]}]}, "greater than 0"),
     ],
 )

@@ -1,8 +1,10 @@
 """The real window, in another process, driven by a real keyboard and mouse."""
 
+import select
 import signal
 import subprocess
 import sys
+from ast import literal_eval
 from contextlib import contextmanager
 
 import numpy as np
@@ -13,14 +15,53 @@ from displays import PATIENCE, changed_share, wait_for, xvfb
 
 SCENE = 'set = "schoolyard"\n[cast.lisa]\n'
 VIEWER = """
-import sys, threading
+import itertools, pathlib, sys, threading
 from greenroom.stage.live import LiveStage
 from greenroom.view.window import open_window
-live = LiveStage("scene.toml")
+
+class Watched(LiveStage):
+    frames = itertools.count()
+
+    def frame(self):
+        # By this frame the set has been photographed and shown, and a paused picture changes no more.
+        if next(self.frames) == 12:
+            pathlib.Path("settled").touch()
+        return super().frame()
+
+    def send(self, message):
+        super().send(message)
+        print(ascii(message), flush=True)
+
+live = Watched("scene.toml")
 live.toggle_pause()
 threading.Thread(target=lambda: (sys.stdin.buffer.raw.read(1), live.stop()), daemon=True).start()
-open_window((480, 270)).run(live, "a hint")
+window = open_window((480, 270))
+window.wait_until_dressed(live.frame())
+window.run(live, "a hint")
 print("closed", "paused" if live.paused else "not paused")
+"""
+REPLAY = """
+import pathlib
+from greenroom.stage.performance import Performance
+from greenroom.view.window import open_window
+
+class Player:
+    duration, time, speed, paused, stopped, notice = 100.0, 50.0, 1.0, True, False, None
+    held = Performance.load("scene.toml").frame()
+
+    def advance(self):
+        pathlib.Path("settled").touch()
+
+    def frame(self):
+        return self.held
+
+    def seek(self, seconds):
+        self.time = seconds
+        print(seconds, self.speed, flush=True)
+
+window = open_window((480, 270))
+window.wait_until_dressed(Player.held)
+window.run(Player())
 """
 
 
@@ -31,14 +72,15 @@ def display():
 
 
 @contextmanager
-def viewer(display, folder, **environment):
-    (folder / "scene.toml").write_text(SCENE)
+def viewer(display, folder, program=VIEWER, scene=SCENE, **environment):
+    (folder / "scene.toml").write_text(scene)
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    command = [sys.executable, "-c", VIEWER]
+    command = [sys.executable, "-c", program]
     with subprocess.Popen(command, cwd=folder, env=display.environment | environment, text=True, **pipes) as process:
         try:
             window = display.window()
-            wait_for(lambda: shows_lisa(display.picture(window)), "Lisa to be dressed")
+            wait_for((folder / "settled").exists, "the picture to settle")
+            wait_for(lambda: shows_lisa(display.picture(window)), "Lisa to be shown")
             yield process, window
         finally:
             process.kill()
@@ -83,6 +125,7 @@ def test_keys_mouse_resizing_and_a_broken_save_each_change_the_picture(display, 
         changes_and_returns(press("d"), press("a"))
         changes_and_returns(lambda: display.xdotool("click", 5), press("r"))
         changes_and_returns(drag, press("r"))
+        changes_and_returns(press("Return"), press("Escape"))
         changes_and_returns(save(SCENE + "oops"), save(SCENE))
 
         display.xdotool("windowsize", window, 300, 400, "sleep", 0.5)
@@ -95,6 +138,53 @@ def test_keys_mouse_resizing_and_a_broken_save_each_change_the_picture(display, 
         with Image.open(next(tmp_path.glob("greenroom-*.png"))) as screenshot:
             assert screenshot.size == (300, 400)
             assert shows_lisa(screenshot)
+
+
+def next_line(process):
+    assert select.select([process.stdout], [], [], PATIENCE)[0], "the viewer printed nothing"
+    return process.stdout.readline().strip()
+
+
+def test_typed_lines_are_said_and_their_letters_fire_no_keys(display, tmp_path):
+    with viewer(display, tmp_path, scene=SCENE + "[cast.dave]\n") as (process, _):
+        display.xdotool("key", "Return", "Tab", "q", "space", "s", "x", "BackSpace", "Return")
+        assert literal_eval(next_line(process)) == {"type": "say", "character": "dave", "text": "q s"}
+        display.xdotool("type", "Lisa: so: yes")
+        display.xdotool("key", "Return")
+        assert literal_eval(next_line(process)) == {"type": "say", "character": "lisa", "text": "so: yes"}
+        display.xdotool("key", "Escape", "q")
+        assert process.wait(PATIENCE) == 0
+        assert process.stdout.read() == "closed paused\n"
+        assert not list(tmp_path.glob("*.png"))
+
+
+def test_c_goes_round_the_cameras(display, tmp_path):
+    with viewer(display, tmp_path) as (_, window):
+
+        def differs():
+            below_the_toast = (0, 60, 480, 270)
+            return changed_share(still.crop(below_the_toast), display.picture(window).crop(below_the_toast))
+
+        still = display.picture(window)
+        display.xdotool("key", "c", "c")
+        wait_for(lambda: differs() > 0.2, "the close-up")
+        display.xdotool("key", "c")
+        wait_for(lambda: differs() < 0.002, "the tableau")
+
+
+def test_a_replay_is_steered_by_keys_and_by_its_timeline(display, tmp_path):
+    with viewer(display, tmp_path, REPLAY) as (process, window):
+
+        def after(*arguments):
+            display.xdotool(*arguments)
+            return tuple(map(float, next_line(process).split()))
+
+        assert after("key", "l") == (55, 1)
+        assert after("key", "bracketright", "Home") == (0, 1.5)
+        assert after("key", *["bracketleft"] * 6, "j") == (0, 0.25)
+        assert 40 < after("mousemove", "--window", window, 260, 262, "mousedown", 1)[0] < 60
+        assert after("mousemove", "--window", window, 478, 100)[0] == 100
+        display.xdotool("mouseup", 1)
 
 
 @pytest.mark.parametrize("how", ["escape", "interrupt", "stop"])

@@ -12,6 +12,21 @@ from greenroom.view.engine import Engine
 from greenroom.view.geoms import load_shader, mesh_node
 
 
+def screen_filling(engine: Engine, texture: core.Texture) -> core.NodePath:
+    """A hidden node that draws the texture, pixel for pixel, behind everything else."""
+    texture.minfilter = texture.magfilter = core.SamplerState.FT_nearest
+    texture.wrap_u = texture.wrap_v = core.SamplerState.WM_clamp
+    screen = mesh_node({"corner": np.array([[0, 0], [2, 0], [0, 2]])}, np.array([[0, 1, 2]]), "backdrop")
+    screen.reparent_to(engine.root)
+    screen.set_shader(load_shader("backdrop.vert.glsl", "card.frag.glsl"))
+    screen.set_shader_input("picture", texture)
+    screen.set_bin("background", 0)
+    screen.set_depth_test(False)
+    screen.set_depth_write(False)
+    screen.hide()
+    return screen
+
+
 class Backdrop:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
@@ -19,16 +34,7 @@ class Backdrop:
         self._camera = core.NodePath(core.Camera("backdrop"))
         self._buffer: core.GraphicsOutput | None = None
         self._texture = core.Texture("backdrop")
-        self._texture.minfilter = self._texture.magfilter = core.SamplerState.FT_nearest
-        self._texture.wrap_u = self._texture.wrap_v = core.SamplerState.WM_clamp
-        self._screen = mesh_node({"corner": np.array([[0, 0], [2, 0], [0, 2]])}, np.array([[0, 1, 2]]), "backdrop")
-        self._screen.reparent_to(engine.root)
-        self._screen.set_shader(load_shader("backdrop.vert.glsl", "card.frag.glsl"))
-        self._screen.set_shader_input("picture", self._texture)
-        self._screen.set_bin("background", 0)
-        self._screen.set_depth_test(False)
-        self._screen.set_depth_write(False)
-        self._screen.hide()
+        self._screen = screen_filling(engine, self._texture)
 
     def replace(self, nodes: Sequence[core.NodePath]) -> None:
         """Photograph the nodes in the next render, and hide them. Where that cannot be done they stay as they are."""

@@ -6,7 +6,7 @@ from math import ceil, sqrt
 import numpy as np
 from PIL import Image, ImageColor
 
-from greenroom.view.camera import Size
+from greenroom.stage.cameras.camera import Size
 from greenroom.view.typesetting import Type
 
 PAPER = "#fffdf8"
@@ -14,6 +14,7 @@ INK = "#262a36"
 NIGHT = "#232734"
 MIST = "#aeb6c8"
 WHITE = "#ffffff"
+SUN = "#ffd257"
 
 _SMALLEST_TEXT = 10
 _SHADOW_OPACITY = 0.26

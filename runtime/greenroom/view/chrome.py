@@ -2,16 +2,21 @@
 
 from functools import lru_cache
 
+from greenroom.stage.cameras.camera import Size
 from greenroom.view.bubble_layout import Box
-from greenroom.view.camera import Size
 from greenroom.view.canvas import Canvas
-from greenroom.view.cards import INK, NIGHT, PAPER, WHITE, Card, blank_card, scale_for, type_at
+from greenroom.view.cards import INK, NIGHT, PAPER, SUN, WHITE, Card, blank_card, scale_for, type_at
 
+Help = tuple[tuple[str, str], ...]  # keys, and what they do
+
+CHAT_HELP = (("Enter", "Type a line for someone to say"),)
+REPLAY_HELP = (("J, L", "Back or forward 5 s"), ("Home, 0", "Restart"), ("[ ]", "Slower or faster"))
 HELP = (
     ("Drag, arrows", "Orbit"),
     ("Wheel, + \u2212", "Zoom"),
     ("Right drag, A D", "Move sideways"),
     ("R", "Reset the view"),
+    ("C", "Next camera"),
     ("Space", "Pause or play"),
     ("O", "Overlay: gaze and emotion"),
     ("S", "Save a screenshot"),
@@ -28,7 +33,7 @@ _LONGEST_MESSAGE = 2000
 class Chrome:
     """Laid out first, so that bubbles can keep clear of it, and drawn last."""
 
-    def __init__(self, size: Size, status: str | None, urgent: bool, notice: str | None, helping: bool) -> None:
+    def __init__(self, size: Size, status: str | None, urgent: bool, notice: str | None, help_rows: Help) -> None:
         scale = scale_for(size)
         margin = _MARGIN * scale
         key = _pill("H for help", size[0], scale, False)
@@ -42,8 +47,8 @@ class Chrome:
             card = _banner(notice, size[0] - 2 * margin, scale)
             self._cards.append((card, (size[0] - card.size[0]) / 2, below))
         self.boxes: list[Box] = [(x, y, x + card.size[0], y + card.size[1]) for card, x, y in self._cards]
-        if helping:
-            card = _help(scale)
+        if help_rows:
+            card = _help(help_rows, scale)
             self._cards.append((card, (size[0] - card.size[0]) / 2, (size[1] - card.size[1]) / 2))
 
     def draw(self, canvas: Canvas) -> None:
@@ -56,7 +61,7 @@ def _pill(text: str, widest: float, scale: float, urgent: bool) -> Card:
     style, padding = type_at(14, scale), (12 * scale, 5 * scale)
     lines = style.wrap(text[:_LONGEST_MESSAGE], widest - 2 * padding[0])[:_NOTICE_LINES] or [""]
     size = max(map(style.width, lines)) + 2 * padding[0], len(lines) * style.line_height + 2 * padding[1]
-    card = blank_card(*size, 14 * scale, "#ffd257" if urgent else NIGHT, opacity=1 if urgent else 0.66)
+    card = blank_card(*size, 14 * scale, SUN if urgent else NIGHT, opacity=1 if urgent else 0.66)
     for number, line in enumerate(lines):
         card.write(padding[0], padding[1] + number * style.line_height, line, style, INK if urgent else WHITE)
     return card
@@ -79,15 +84,15 @@ def _banner(notice: str, widest: float, scale: float) -> Card:
 
 
 @lru_cache(maxsize=2)
-def _help(scale: float) -> Card:
+def _help(rows: Help, scale: float) -> Card:
     title, strong, style = type_at(20, scale, bold=True), type_at(14, scale, bold=True), type_at(16, scale)
-    padding, row = 26 * scale, style.line_height + 11 * scale
-    column = padding + max(strong.width(keys) for keys, _ in HELP) + 20 * scale
-    width = column + 16 * scale + max(style.width(action) for _, action in HELP) + padding
+    padding, row = 26 * scale, style.line_height + 9 * scale
+    column = padding + max(strong.width(keys) for keys, _ in rows) + 20 * scale
+    width = column + 16 * scale + max(style.width(action) for _, action in rows) + padding
     top = padding + title.line_height + 6 * scale
-    card = blank_card(width, top + row * len(HELP) + padding * 0.7, 18 * scale, NIGHT, blur=14 * scale)
+    card = blank_card(width, top + row * len(rows) + padding * 0.7, 18 * scale, NIGHT, blur=14 * scale)
     card.write(padding, padding * 0.75, "Controls", title, WHITE)
-    for number, (keys, action) in enumerate(HELP):
+    for number, (keys, action) in enumerate(rows):
         y, length = top + number * row, strong.width(keys) + 20 * scale
         card.pill(column - length, y, length, strong.line_height + 6 * scale, PAPER, radius=6 * scale)
         card.write(column - length + 10 * scale, y + 3 * scale, keys, strong, INK)

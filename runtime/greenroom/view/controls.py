@@ -1,4 +1,4 @@
-"""The keyboard and mouse, as named actions and drags."""
+"""The keyboard and mouse, as keys and drags."""
 
 from dataclasses import dataclass
 
@@ -9,8 +9,14 @@ _TYPED = {
     **dict.fromkeys("h?", "help"),
     **dict.fromkeys("+=", "closer"),
     **dict.fromkeys("-_", "further"),
+    **dict.fromkeys("j,", "back"),
+    **dict.fromkeys("l.", "forward"),
+    **dict.fromkeys("[<", "slower"),
+    **dict.fromkeys("]>", "faster"),
+    "0": "restart",
     " ": "pause",
     "a": "pan_left",
+    "c": "camera",
     "d": "pan_right",
     "o": "overlay",
     "q": "quit",
@@ -19,6 +25,8 @@ _TYPED = {
 }
 _BUTTONS = {
     "escape": "escape",
+    "enter": "chat",
+    "home": "restart",
     "f1": "help",
     "wheel_up": "closer",
     "wheel_down": "further",
@@ -31,10 +39,25 @@ _DRAGS = {"mouse1": "orbit", "mouse2": "pan", "mouse3": "pan"}
 
 
 @dataclass(frozen=True, slots=True)
+class Key:
+    """A letter key gives two: the button, and then the character."""
+
+    name: str
+    typed: bool = False  # whether `name` is a character rather than a button
+
+    @property
+    def action(self) -> str | None:
+        return _TYPED.get(self.name.lower()) if self.typed else _BUTTONS.get(self.name)
+
+
+@dataclass(frozen=True, slots=True)
 class Drag:
+    """In pixels from the top left. A click is a drag that does not move."""
+
     kind: str  # "orbit" or "pan"
-    x: float  # pixels to the right
-    y: float  # pixels down
+    start: tuple[float, float]
+    at: tuple[float, float]
+    moved: tuple[float, float]  # since the last poll
 
 
 class Controls:
@@ -49,24 +72,29 @@ class Controls:
         self._root.attach_new_node(core.MouseAndKeyboard(window, 0, "devices")).attach_new_node(thrower)
         self._traverser = core.DataGraphTraverser()
         self._dragging: str | None = None
+        self._start = (0.0, 0.0)
         self._pointer: tuple[float, float] | None = None
 
-    def poll(self) -> tuple[list[str], Drag | None]:
+    def poll(self) -> tuple[list[Key], Drag | None]:
         """What has happened since the last call."""
         self._traverser.traverse(self._root.node())
-        actions, dragged = [], self._dragging
+        pointer, before = self._window.get_pointer(0), self._pointer
+        self._pointer = now = (pointer.x, pointer.y) if pointer.in_window else None
+        keys, dragged, pressed = [], self._dragging, False
         queue = core.EventQueue.get_global_event_queue()
         while not queue.is_queue_empty():
             event = queue.dequeue_event()
             if event.name == "typed":
-                actions.append(_TYPED.get(event.parameters[0].get_wstring_value().lower()))
+                keys += [Key(character, typed=True) for character in event.parameters[0].get_wstring_value()]
             elif event.name in ("down", "up"):
                 button = event.parameters[0].get_string_value()
-                if button in _DRAGS:
-                    self._dragging = _DRAGS[button] if event.name == "down" else None
-                elif event.name == "down":
-                    actions.append(_BUTTONS.get(button))
-        pointer, before = self._window.get_pointer(0), self._pointer
-        self._pointer = now = (pointer.x, pointer.y) if pointer.in_window else None
-        drag = Drag(dragged, now[0] - before[0], now[1] - before[1]) if dragged and now and before else None
-        return [action for action in actions if action], drag
+                if button not in _DRAGS:
+                    keys += [Key(button)] if event.name == "down" else []
+                elif event.name == "up":
+                    self._dragging = None
+                elif now:
+                    self._dragging = dragged = _DRAGS[button]
+                    self._start, before, pressed = now, now, True
+        if not (dragged and now and before and (pressed or now != before)):
+            return keys, None
+        return keys, Drag(dragged, self._start, now, (now[0] - before[0], now[1] - before[1]))

@@ -19,7 +19,7 @@ from PIL import Image
 from greenroom.bodies.shading import light_uniforms
 from greenroom.content.errors import GreenroomError
 from greenroom.content.sets import Light
-from greenroom.view.camera import Camera, Size
+from greenroom.stage.cameras.camera import Camera, Size
 from greenroom.view.geoms import take_failed_shaders
 
 _SETTINGS = """

@@ -4,25 +4,29 @@ from typing import Self
 
 from PIL import Image
 
+from greenroom.stage.cameras.camera import Camera, Size
+from greenroom.stage.cameras.director import Director
 from greenroom.stage.frame import Frame
-from greenroom.view.camera import Camera, Size
 from greenroom.view.engine import Engine
-from greenroom.view.framing import Orbit, tableau
 from greenroom.view.painter import Layers, Painter
 
 
 class Renderer:
-    """Draw consecutive frames with one renderer, and their bubbles keep still. Use it in a `with` block."""
+    """Draw consecutive frames with one renderer, in a `with` block, so that bubbles and cuts keep steady."""
 
-    def __init__(self, size: Size, *, overlay: bool = False, tags: bool = True, bubbles: bool = True) -> None:
+    def __init__(
+        self, size: Size, camera: str | None = None, *, overlay: bool = False, tags: bool = True, bubbles: bool = True
+    ) -> None:
+        """`camera` is a name from `content.cameras`, and overrides the scene's."""
+        self._director = Director(camera)
         self._layers = Layers(tags, bubbles, overlay)
         self._engine = Engine.offscreen(size)
         self._painter = Painter(self._engine, "full")
 
     def draw(self, frame: Frame, camera: Camera | None = None) -> Image.Image:
-        """An RGB picture, by default of the whole cast."""
+        """An RGB picture, by default through the named camera."""
         headroom = self._layers.bubbles or self._layers.overlay
-        camera = camera or Orbit().camera(tableau(frame.figures, self._engine.size, headroom))
+        camera = camera or self._director.shot(frame, self._engine.size, headroom).camera()
         self._painter.paint(frame, camera, self._layers)
         return self._engine.capture()
 

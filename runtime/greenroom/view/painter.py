@@ -2,23 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import dist
 
 from greenroom.bodies.cache import Detail
 from greenroom.content.looks import Look
+from greenroom.content.sets import Light, load_set
+from greenroom.stage.cameras.camera import Camera
 from greenroom.stage.frame import Frame
 from greenroom.view.bubble_layout import Box
 from greenroom.view.bubbles import Bubbles
-from greenroom.view.camera import Camera
 from greenroom.view.canvas import Canvas
 from greenroom.view.cards import scale_for
 from greenroom.view.engine import Engine
 from greenroom.view.figures import Figures
+from greenroom.view.furniture import FurnitureView
 from greenroom.view.gaze_arrows import draw_gaze_arrows
+from greenroom.view.picture_backdrop import PictureBackdrop
 from greenroom.view.scenery import SetView
 from greenroom.view.sightings import Spotter
+from greenroom.view.subtitles import draw_subtitles
 from greenroom.view.tags import draw_tags
 
+_PLAIN_LIGHT = Light()
 _LONGEST_STEP = 1.0  # seconds between frames that still belong to one sequence
+_CUT = 0.6  # metres that the camera moves in one frame, past which bubbles are placed afresh
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +41,8 @@ class Painter:
     def __init__(self, engine: Engine, detail: Detail, wait: bool = True) -> None:
         self._engine = engine
         self._set = SetView(engine, photograph=detail == "light")
+        self._picture, self._furniture = PictureBackdrop(engine), FurnitureView(engine.root)
+        self._light: Light | None = None
         self._detail: Detail = detail
         self._waits = wait
         self._cast = engine.root.attach_new_node("cast")
@@ -41,6 +50,7 @@ class Painter:
         self.canvas = Canvas(engine.root)
         self._spotter, self._bubbles = Spotter(), Bubbles()
         self._time = 0.0
+        self._camera: Camera | None = None
 
     def wait_for_meshes(self) -> None:
         """From now on, build a missing mesh here rather than leave its figure out."""
@@ -56,16 +66,35 @@ class Painter:
         size = self._engine.size
         if not 0 <= frame.time - self._time <= _LONGEST_STEP:
             self._spotter, self._bubbles = Spotter(), Bubbles()
-        self._time = frame.time
+        elif self._camera is not None and dist(camera.eye, self._camera.eye) > _CUT:
+            self._bubbles = Bubbles()
+        self._time, self._camera = frame.time, camera
         self._engine.set_camera(camera)
-        self._set.show(frame.set, camera, [figure.place for figure in frame.figures])
+        self._set_the_scene(frame, camera)
         self._figures.update([figure.look for figure in frame.figures], frame.pose, frame.faces)
 
         self.canvas.begin()
         sightings = [each for each in self._spotter.spot(frame, camera, size) if each.figure.look not in absent]
         if layers.overlay:
             draw_gaze_arrows(self.canvas, sightings, scale_for(size))
+        floor = min((top for _, top, _, bottom in avoid if bottom >= size[1]), default=size[1])
+        if layers.bubbles:
+            seen = {each.figure.name for each in sightings if each.visible}
+            unseen = [each for each in frame.figures if each.name not in seen and each.look not in absent]
+            avoid = [*avoid, *draw_subtitles(self.canvas, unseen, frame.time, size, floor)]
         if layers.tags or layers.overlay:
-            avoid = [*avoid, *draw_tags(self.canvas, sightings, size, layers.overlay, avoid)]
+            avoid = [*avoid, *draw_tags(self.canvas, sightings, size, layers.overlay, avoid, floor)]
         if layers.bubbles:
             self._bubbles.draw(self.canvas, sightings, frame.time, size, avoid, layers.overlay)
+
+    def _set_the_scene(self, frame: Frame, camera: Camera) -> None:
+        if self._picture.show(frame.backdrop):
+            light = _PLAIN_LIGHT
+            self._set.hide()
+        else:
+            light = load_set(frame.set).light
+            self._set.show(frame.set, camera, [figure.place for figure in frame.figures])
+        if light is not self._light:
+            self._light = light
+            self._engine.set_light(light)
+        self._furniture.show(frame, light)

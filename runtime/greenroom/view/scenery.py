@@ -9,9 +9,8 @@ from panda3d.core import NodePath
 from greenroom.bodies.scenery.cache import set_meshes
 from greenroom.bodies.scenery.meshes import Piece
 from greenroom.content.arrays import Bools, Floats
-from greenroom.content.sets import load_set
+from greenroom.stage.cameras.camera import Camera
 from greenroom.view.backdrop import Backdrop
-from greenroom.view.camera import Camera
 from greenroom.view.engine import Engine
 from greenroom.view.geoms import load_shader, mesh_node
 
@@ -38,6 +37,7 @@ class SetView:
 
     def show(self, name: str, camera: Camera, marks: Sequence[tuple[float, float]]) -> None:
         """Call it after `Engine.set_camera`."""
+        self._root.show()
         if name != self._name:
             self._load(name)
         view = name, camera, marks, self._engine.size
@@ -57,9 +57,14 @@ class SetView:
             behind = compress(compress(self._props, shown), _behind(self._bounds[shown], camera, marks))
             self._backdrop.replace([*behind, *self._surroundings])
 
+    def hide(self) -> None:
+        self._root.hide()
+        self._view = None
+        if self._backdrop is not None:
+            self._backdrop.hide()
+
     def _load(self, name: str) -> None:
         meshes = set_meshes(name)
-        self._engine.set_light(load_set(name).light)
         self._root.get_children().detach()
         self._props = [self._attach(piece, 1) for piece in meshes.props]
         bounds = [(piece.positions.min(axis=0), piece.positions.max(axis=0)) for piece in meshes.props]

@@ -12,9 +12,10 @@ from greenroom.content.wardrobe import colours
 from greenroom.motion.physique import physique
 from greenroom.motion.quaternions import rotate
 from greenroom.motion.rig import JOINT
+from greenroom.stage.cameras.camera import Camera, Size
+from greenroom.stage.cameras.stature import SEATED_FEET
 from greenroom.stage.frame import Figure, Frame
 from greenroom.view.bubble_layout import Box
-from greenroom.view.camera import Camera, Size
 from greenroom.view.cards import channels
 
 _HEAD_RADIUS = 0.195  # of the reference teenager, with hair
@@ -30,7 +31,7 @@ class Sighting:
     radius: float
     anchor: tuple[float, float]  # the top of the head, without its sway
     feet: Floats
-    visible: bool  # whether any of the head is in the picture
+    visible: bool  # whether the middle of the head is in the picture
 
     @property
     def face(self) -> Box:
@@ -58,9 +59,10 @@ class Spotter:
         marks = np.array([(figure.place[0], 0, figure.place[1]) for figure in frame.figures])
         hips = frame.pose.positions[:, JOINT["hips"]] * (1, 0, 1)
         marks = np.clip(marks, hips - 2 * _SLACK, hips + 2 * _SLACK)  # Someone walking takes their mark along.
+        marks[:, 2] += [SEATED_FEET * (figure.seated or 0) for figure in frame.figures]
         (head, top, feet), (scale, _, _) = camera.project(np.array([heads, tops, marks]), size)
         radii = radii * scale
-        visible = (np.abs(head - np.divide(size, 2)) < np.divide(size, 2) + radii[:, None]).all(axis=1)
+        visible = (np.abs(head - np.divide(size, 2)) < np.divide(size, 2)).all(axis=1)
         # Sorted by the marks, because swaying heads would keep changing places.
         order = np.argsort(np.linalg.norm(marks - camera.eye, axis=1).round(3), kind="stable")
         return [

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from greenroom.stage.cameras.camera import Size
 from greenroom.view.bubble_layout import Box, overlaps
-from greenroom.view.camera import Size
 from greenroom.view.canvas import Canvas
 from greenroom.view.cards import MIST, NIGHT, WHITE, Card, blank_card, scale_for, type_at
 from greenroom.view.sightings import Sighting, accent, display_name
@@ -26,9 +26,9 @@ _BELOW_FEET = 0.8  # head radii
 
 
 def draw_tags(
-    canvas: Canvas, sightings: Sequence[Sighting], size: Size, readouts: bool, avoid: Sequence[Box]
+    canvas: Canvas, sightings: Sequence[Sighting], size: Size, readouts: bool, avoid: Sequence[Box], floor: float
 ) -> list[Box]:
-    """Returns where they went. Nearer figures come first, and a tag with no room is left out."""
+    """Returns where they went, above the height `floor`. Nearer figures come first; one with no room is left out."""
     scale = scale_for(size)
     taken = np.array([*(each.face for each in sightings), *avoid]).reshape(-1, 4)
     drawn: list[Box] = []
@@ -41,13 +41,13 @@ def draw_tags(
             continue  # It would seem to name whoever stands in front.
         name, colour = display_name(figure.name), accent(figure.look, 0.62)
         card = _tag(name, colour, scale)
-        bottom = min(sighting.feet[1] + _BELOW_FEET * sighting.radius + card.size[1], size[1] - 6 * scale)
+        bottom = min(sighting.feet[1] + _BELOW_FEET * sighting.radius + card.size[1], floor - 6 * scale)
         width, height = _readout_size(scale) if readouts else card.size
         left = min(max(sighting.feet[0] - width / 2, 0), size[0] - width)
         step = height + 3 * scale
         for top in (bottom - height + shift for shift in (0, step, -step)):
             box = left, top, left + width, top + height
-            if top >= 0 and box[3] <= size[1] and not overlaps(np.array(box), taken).any():
+            if top >= 0 and box[3] <= floor and not overlaps(np.array(box), taken).any():
                 if readouts:
                     values = tuple(round(value, 2) for value in (figure.shown[1], *figure.terms))
                     card = _readout(name, colour, figure.shown[0], figure.family, values, scale)

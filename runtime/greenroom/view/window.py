@@ -1,7 +1,6 @@
 """The stage in a window."""
 
 import logging
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 from math import exp
@@ -10,17 +9,22 @@ from time import monotonic, sleep
 
 from panda3d import core
 
+from greenroom.content.cameras import CLOSE_UP, CUTS, TABLEAU
 from greenroom.content.errors import GreenroomError
+from greenroom.stage.cameras.camera import Size
+from greenroom.stage.cameras.director import Director
+from greenroom.stage.cameras.shots import Orbit, Shot
 from greenroom.stage.frame import Frame
-from greenroom.stage.live import LiveStage
-from greenroom.view.camera import Size
-from greenroom.view.chrome import Chrome
-from greenroom.view.controls import Controls, Drag
+from greenroom.view.chat import Chat
+from greenroom.view.chrome import CHAT_HELP, HELP, REPLAY_HELP, Chrome, Help
+from greenroom.view.controls import Controls, Drag, Key
 from greenroom.view.dressing import Dresser
 from greenroom.view.engine import Engine, NoDisplayError
-from greenroom.view.framing import Orbit, Shot, tableau
 from greenroom.view.painter import Layers, Painter
+from greenroom.view.player import Listening, Player, Seekable, Still
 from greenroom.view.screenshots import save_screenshot
+from greenroom.view.sightings import display_name
+from greenroom.view.timeline import Timeline, steer
 
 __all__ = ["NoDisplayError", "Window", "open_window"]
 
@@ -37,18 +41,23 @@ _ZOOM_STEP, _PAN_STEP = 1.12, 0.08
 _DEGREES_PER_HEIGHT = 150
 
 
-def open_window(size: Size | None = None) -> "Window":
-    """Raises `NoDisplayError` where there is none. Call it, and `run`, on the main thread."""
-    return Window(Engine.windowed(size or _SIZE, "Greenroom", software_size=size or _SOFTWARE_SIZE))
+def open_window(size: Size | None = None, camera: str | None = None) -> "Window":
+    """Raises `NoDisplayError` where there is none. Call it, and `run`, on the main thread.
+
+    `camera` is a name from `content.cameras`, and overrides the scene's.
+    """
+    director = Director(camera)
+    return Window(Engine.windowed(size or _SIZE, "Greenroom", software_size=size or _SOFTWARE_SIZE), director)
 
 
 class Window:
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, director: Director) -> None:
         assert isinstance(engine.output, core.GraphicsWindow)
         self._engine, self._window = engine, engine.output
         self._dresser = Dresser("light" if engine.software else "full")
         self._painter = Painter(engine, self._dresser.detail, wait=False)
         self._controls = Controls(self._window)
+        self._director, self._chat = director, Chat()
         self._layers = Layers()
         self._orbit, self._wanted_orbit = Orbit(), Orbit()
         self._shot: Shot | None = None
@@ -56,17 +65,15 @@ class Window:
         self._toast = "", 0.0  # and when it ends
         self._helping = self._photographing = self._closed = False
 
-    def run(self, live: LiveStage, hint: str | None = None) -> None:
-        """Draw until the user quits or the stage stops, then close. `hint` stays in the top left corner."""
+    def wait_until_dressed(self, frame: Frame) -> bool:
+        """Hold one frame until everyone in it can be drawn. False if the user quit first; `run` then only closes."""
+        self._loop(Still(frame), None, until_dressed=True)
+        return not self._closed
+
+    def run(self, player: Player, hint: str | None = None) -> None:
+        """Draw until the user quits or the player stops, then close. `hint` stays in the top left corner."""
         try:
-            with suppress(KeyboardInterrupt):
-                before = monotonic()
-                while not (self._closed or live.stopped or self._window.is_closed()):
-                    began = monotonic()
-                    self._show(live, hint, began - before)
-                    period = _IDLE_FRAME if self._dresser.waiting else _FRAME
-                    sleep(max(began + period - monotonic(), _BREATH))
-                    before = began
+            self._loop(player, hint)
         finally:
             self.close()
 
@@ -75,37 +82,70 @@ class Window:
         self._dresser.close()
         self._engine.close()
 
-    def _show(self, live: LiveStage, hint: str | None, elapsed: float) -> None:
-        live.advance()
-        frame, size = live.frame(), self._engine.size
+    def _loop(self, player: Player, hint: str | None, until_dressed: bool = False) -> None:
+        before = monotonic()
+        try:
+            while not (self._closed or player.stopped or self._window.is_closed()):
+                began = monotonic()
+                self._show(player, hint, began - before)
+                if until_dressed and not self._dresser.waiting:
+                    return
+                period = _IDLE_FRAME if self._dresser.waiting else _FRAME
+                sleep(max(began + period - monotonic(), _BREATH))
+                before = began
+        except KeyboardInterrupt:
+            pass
+        self._closed = True
+
+    def _show(self, player: Player, hint: str | None, elapsed: float) -> None:
+        player.advance()
+        frame, size = player.frame(), self._engine.size
         self._dresser.attend([figure.look for figure in frame.figures])
         if self._dresser.failed:
             self._painter.wait_for_meshes()
         self._retitle(frame)
-        wanted = tableau(frame.figures, size)
+        wanted = self._director.shot(frame, size)
         self._shot = shot = (self._shot or wanted).blend(wanted, 1 - exp(-elapsed / _REFRAMING_LAG))
-        actions, drag = self._controls.poll()
-        for action in actions:
-            self._act(action, live, shot)
-        if drag:
+        timeline = Timeline(player, size) if isinstance(player, Seekable) else None
+        keys, drag = self._controls.poll()
+        for key in keys:
+            self._press(key, player, frame, shot)
+        if drag and timeline and timeline.holds(drag.start):
+            timeline.seek_to(drag.at[0])
+        elif drag:
             self._drag(drag, shot)
         self._orbit = self._orbit.blend(self._wanted_orbit, 1 - exp(-elapsed / _CAMERA_LAG))
 
-        status = self._status(live)
-        chrome = Chrome(size, status or hint, status is not None, live.notice, self._helping)
-        self._painter.paint(frame, self._orbit.camera(shot), self._layers, chrome.boxes, self._dresser.waiting)
+        status = self._status(player)
+        chrome = Chrome(size, status or hint, status is not None, player.notice, self._help(player))
+        bars = [timeline.box] if timeline else [self._chat.box(size)] if self._chat.open else []
+        self._painter.paint(frame, self._orbit.camera(shot), self._layers, chrome.boxes + bars, self._dresser.waiting)
         if self._photographing:
             self._photograph()
-        else:
-            chrome.draw(self._painter.canvas)
-            self._engine.render()
+            return
+        if timeline:
+            timeline.draw(self._painter.canvas)
+        elif self._chat.open:
+            self._chat.draw(self._painter.canvas, frame.figures, size)
+        chrome.draw(self._painter.canvas)
+        self._engine.render()
 
-    def _status(self, live: LiveStage) -> str | None:
+    def _status(self, player: Player) -> str | None:
         if monotonic() < self._toast[1]:
             return self._toast[0]
-        if live.paused:
-            return "Paused. Press Space to play."
+        if player.paused:
+            return "Paused." if self._chat.open else "Paused. Press Space to play."
         return "Dressing the cast\u2026" if self._dresser.waiting else None
+
+    def _help(self, player: Player) -> Help:
+        if not self._helping:
+            return ()
+        if isinstance(player, Seekable):
+            return (*REPLAY_HELP, *HELP)
+        return (*CHAT_HELP, *HELP) if isinstance(player, Listening) else HELP
+
+    def _announce(self, message: str) -> None:
+        self._toast = message, monotonic() + _TOAST_SECONDS
 
     def _retitle(self, frame: Frame) -> None:
         if frame.title != self._title:
@@ -113,7 +153,16 @@ class Window:
             title = " - ".join(filter(None, [" ".join(frame.title.split()), "Greenroom"]))
             self._window.request_properties(core.WindowProperties(title=title))
 
-    def _act(self, action: str, live: LiveStage, shot: Shot) -> None:
+    def _press(self, key: Key, player: Player, frame: Frame, shot: Shot) -> None:
+        if self._chat.open and isinstance(player, Listening):
+            try:
+                self._chat.press(key, frame.figures, player)
+            except GreenroomError as error:
+                self._announce(str(error))
+        elif key.action:
+            self._act(key.action, player, frame, shot)
+
+    def _act(self, action: str, player: Player, frame: Frame, shot: Shot) -> None:
         match action:
             case "escape" if self._helping:
                 self._helping = False
@@ -123,7 +172,7 @@ class Window:
                 self._helping = not self._helping
             case "pause":
                 self._toast = "", 0.0
-                live.toggle_pause()
+                player.toggle_pause()
             case "overlay":
                 self._layers = replace(self._layers, overlay=not self._layers.overlay)
             case "screenshot":
@@ -134,15 +183,32 @@ class Window:
                 self._wanted_orbit.approach(shot, _ZOOM_STEP if action == "further" else 1 / _ZOOM_STEP)
             case "pan_left" | "pan_right":
                 self._wanted_orbit.pan(shot, _PAN_STEP if action == "pan_right" else -_PAN_STEP)
-            case _:
+            case "left" | "right" | "up" | "down":
                 self._wanted_orbit.turn(shot, *_TURNS[action])
+            case "camera":
+                self._next_camera(frame)
+            case _ if isinstance(player, Seekable):
+                steer(player, action)
+            case "chat" if isinstance(player, Listening):
+                self._chat.open, self._helping = True, False
+
+    def _next_camera(self, frame: Frame) -> None:
+        titles = {TABLEAU: "tableau", CUTS: "cuts to whoever speaks or reacts"}
+        for figure in frame.figures:
+            if not figure.leaving:
+                titles[CLOSE_UP + figure.name] = f"close-up of {display_name(figure.name)}"
+        cameras, present = list(titles), self._director.camera or frame.camera
+        following = cameras[(cameras.index(present) + 1) % len(cameras)] if present in cameras else TABLEAU
+        self._director.camera = following
+        self._orbit, self._wanted_orbit = Orbit(), Orbit()
+        self._announce(f"Camera: {titles[following]}")
 
     def _drag(self, drag: Drag, shot: Shot) -> None:
-        height = self._engine.size[1]
+        right, down = (pixels / self._engine.size[1] for pixels in drag.moved)
         if drag.kind == "pan":
-            self._wanted_orbit.pan(shot, -drag.x / height)
+            self._wanted_orbit.pan(shot, -right)
         else:
-            self._wanted_orbit.turn(shot, -drag.x / height * _DEGREES_PER_HEIGHT, drag.y / height * _DEGREES_PER_HEIGHT)
+            self._wanted_orbit.turn(shot, -right * _DEGREES_PER_HEIGHT, down * _DEGREES_PER_HEIGHT)
 
     def _photograph(self) -> None:
         self._photographing = False
@@ -152,4 +218,4 @@ class Window:
         except GreenroomError as error:
             message = str(error)
             log.error("%s", message)
-        self._toast = message, monotonic() + _TOAST_SECONDS
+        self._announce(message)

@@ -1,0 +1,74 @@
+"""A shot, and the user's orbit around it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from greenroom.stage.cameras.camera import Camera
+
+_PITCHES = (0.0, 80.0)
+_FARTHEST_ZOOM = 5.0
+_NEAREST = 1.2  # metres
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    """A camera by what it looks at. Angles are degrees; a yaw of 0 is the audience's view."""
+
+    target: tuple[float, float, float]
+    distance: float
+    pitch: float
+    fov: float
+    head_height: float  # where the target rises to, as the camera closes in
+    yaw: float = 0.0
+    subjects: tuple[str, ...] = ()  # none in a tableau
+
+    def camera(self) -> Camera:
+        return Orbit().camera(self)
+
+    def blend(self, other: "Shot", share: float) -> "Shot":
+        """A change of subjects is a cut, and is not blended."""
+        here, there = ([*shot.target, shot.distance, shot.pitch, shot.head_height, shot.yaw] for shot in (self, other))
+        if self.subjects != other.subjects or np.allclose(here, there, rtol=0, atol=1e-3):
+            return other
+        x, y, z, distance, pitch, head_height, yaw = (np.add(here, np.subtract(there, here) * share)).tolist()
+        return replace(other, target=(x, y, z), distance=distance, pitch=pitch, head_height=head_height, yaw=yaw)
+
+
+@dataclass(slots=True)
+class Orbit:
+    """The user's departure from a shot."""
+
+    yaw: float = 0.0
+    pitch: float = 0.0
+    zoom: float = 1.0  # a factor on the distance
+    slide: tuple[float, float] = (0.0, 0.0)  # x and z, in metres
+
+    def turn(self, shot: Shot, yaw: float, pitch: float) -> None:
+        self.yaw = (self.yaw + yaw) % 360
+        self.pitch = min(max(self.pitch + pitch, _PITCHES[0] - shot.pitch), _PITCHES[1] - shot.pitch)
+
+    def approach(self, shot: Shot, factor: float) -> None:
+        self.zoom = min(max(self.zoom * factor, _NEAREST / shot.distance), _FARTHEST_ZOOM)
+
+    def pan(self, shot: Shot, share: float) -> None:
+        """Move to the right by a share of the picture's height."""
+        metres = share * 2 * shot.distance * self.zoom * np.tan(np.radians(shot.fov) / 2)
+        yaw = np.radians(shot.yaw + self.yaw)
+        moved = np.add(self.slide, metres * np.array([np.cos(yaw), -np.sin(yaw)]))
+        x, z = np.clip(moved, -shot.distance, shot.distance).tolist()
+        self.slide = x, z
+
+    def blend(self, other: "Orbit", share: float) -> "Orbit":
+        here, there = (np.array([each.yaw, each.pitch, each.zoom, *each.slide]) for each in (self, other))
+        change = there - here
+        change[0] = (change[0] + 180) % 360 - 180
+        yaw, pitch, zoom, x, z = (there if np.abs(change).max() < 1e-3 else here + change * share).tolist()
+        return Orbit(yaw, pitch, zoom, (x, z))
+
+    def camera(self, shot: Shot) -> Camera:
+        yaw, pitch = np.radians([shot.yaw + self.yaw, np.clip(shot.pitch + self.pitch, *_PITCHES)])
+        height = float(np.interp(self.zoom, (0.35, 1), (shot.head_height, shot.target[1])))
+        target = shot.target[0] + self.slide[0], height, shot.target[2] + self.slide[1]
+        back = np.array([np.sin(yaw) * np.cos(pitch), np.sin(pitch), np.cos(yaw) * np.cos(pitch)])
+        return Camera(tuple((target + back * shot.distance * self.zoom).tolist()), target, shot.fov)

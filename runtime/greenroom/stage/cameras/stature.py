@@ -1,0 +1,34 @@
+"""How high a figure reaches, apart from its acting."""
+
+from functools import lru_cache
+
+from greenroom.content.builds import builds
+from greenroom.content.furniture import SEAT_HEIGHT
+from greenroom.content.looks import Look
+from greenroom.motion.physique import physique
+from greenroom.motion.rig import JOINT
+from greenroom.stage.frame import Figure
+
+SEATED_FEET = 0.35  # metres in front of the mark
+
+_SEATED_HIPS = SEAT_HEIGHT + 0.09
+
+
+def stature(figure: Figure) -> float:
+    """Metres from the floor to the top of the head, standing or sitting."""
+    standing, hips = _measures(figure.look)
+    return standing - (hips - _SEATED_HIPS) * (figure.seated or 0.0)
+
+
+def lowered(look: Look, hips_height: float) -> float:
+    """How far hips at this height have come down to a chair, from 0 to 1."""
+    _, standing = _measures(look)
+    return min(max((standing - hips_height) / (standing - _SEATED_HIPS), 0.0), 1.0)
+
+
+@lru_cache(maxsize=1024)
+def _measures(look: Look) -> tuple[float, float]:
+    """The standing heights of the top of the head and of the hips."""
+    body = physique(look.age, look.build, look.height)
+    hips = float(body.rest[JOINT["hips"], 1]) * body.scale
+    return look.height or builds().ages[look.age].height, hips

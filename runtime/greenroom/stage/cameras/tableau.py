@@ -1,0 +1,58 @@
+"""The view of the whole cast."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from greenroom.content.furniture import TABLE_HEIGHT, Table
+from greenroom.stage.cameras.camera import Size
+from greenroom.stage.cameras.shots import Shot
+from greenroom.stage.cameras.stature import SEATED_FEET, stature
+from greenroom.stage.frame import Figure
+
+_FOV = 30.0  # degrees across the picture's shorter side, or a little more
+_REACH = 0.45  # metres around a mark that gestures fill
+_HAIR = 0.08
+_SIDES = 0.97
+_LOWEST, _HIGHEST = -0.88, 0.52  # the band that the cast fills, from -1 to 1: tags go below it and bubbles above
+_HIGHEST_WITHOUT_BUBBLES = 0.84
+_PITCH_OVER_TABLE = 13.0
+_TABLE_SHOWN = 0.6  # of its radius, beyond its centre
+
+
+def tableau(figures: Sequence[Figure], size: Size, bubbles: bool = True, table: Table | None = None) -> Shot:
+    """The closest view of everyone from the audience's side. It follows marks and heights, so acting never moves it."""
+    marks = tuple(
+        (*each.place, stature(each), SEATED_FEET * (each.seated or 0)) for each in figures if not each.leaving
+    )
+    highest = _HIGHEST if bubbles else _HIGHEST_WITHOUT_BUBBLES
+    return _tableau(marks or ((0.0, 0.0, 1.7, 0.0),), table, size[0] / size[1], highest)
+
+
+@lru_cache(maxsize=16)
+def _tableau(marks: tuple[tuple[float, ...], ...], table: Table | None, aspect: float, highest: float) -> Shot:
+    x, z, height, feet = np.array(marks).T
+    centre = np.array([(x.min() + x.max()) / 2, 0, (z.min() + z.max()) / 2])
+    corners = [
+        (x + side * _REACH, y, z + front) for side in (-1, 1) for y, front in ((0 * x, 0.2 + feet), (height + _HAIR, 0))
+    ]
+    points = np.concatenate([np.column_stack(corner) for corner in corners]) - centre
+    # A deep cast is seen from higher up, so that the front row does not hide the back.
+    pitch = float(np.interp(np.ptp(z), (1.5, 8), (4.5, 24)))
+    if table is not None:
+        # The table's near edge is cropped, because all of a large table would leave the diners small.
+        near_side = table.centre[0], TABLE_HEIGHT, table.centre[1] + _TABLE_SHOWN * table.radius
+        points, pitch = np.vstack([points, near_side - centre]), max(pitch, _PITCH_OVER_TABLE)
+    sine, cosine = np.sin(np.radians(pitch)), np.cos(np.radians(pitch))
+    up, near = points[:, 1] * cosine - points[:, 2] * sine, points[:, 1] * sine + points[:, 2] * cosine
+    slope = np.tan(np.radians(_FOV) / 2) * max(1.0, min(1.15 / aspect, 2.6))
+
+    # The eye is `back` along the line of sight and `lift` above it. Each edge of the band bounds one mix of the two.
+    top, bottom = highest * slope, _LOWEST * slope
+    above, below = np.max(up + top * near), np.min(up + bottom * near)
+    back = max((above - below) / (top - bottom), np.max(near + np.abs(points[:, 0]) / (_SIDES * slope * aspect)))
+    lift = 0.35 * (above - top * back) + 0.65 * (below - bottom * back)
+    target = float(centre[0]), float(lift / cosine), float(centre[2])
+    distance = float(back - lift * sine / cosine)
+    return Shot(target, distance, pitch, float(2 * np.degrees(np.arctan(slope))), float(height.mean()) - 0.15)
