@@ -10,7 +10,7 @@ from greenroom.cli import terminal
 def check(
     paths: Annotated[
         list[str],
-        typer.Argument(metavar="PATH...", help="Scenes, scripts, characters, clips, or folders of them."),
+        typer.Argument(metavar="PATH...", help="Scenes, scripts, recordings, characters, clips, or folders of them."),
     ],
 ) -> None:
     """Find faults in files; say who responds to whom."""

@@ -15,7 +15,13 @@ LAST_PORT = 65535
 TOKEN_VARIABLE = "GREENROOM_TOKEN"
 SCENE_HELP = "A scene file, a folder that holds scene.toml, or a built-in scene's name."
 
-Scene = Annotated[str, typer.Argument(metavar="SCENE", help=SCENE_HELP)]
+Source = Annotated[str, typer.Argument(metavar="SCENE", help=f"{SCENE_HELP} Or a recording.")]
+With = Annotated[
+    str | None, typer.Option("--with", metavar="SCENE", help="Take relationships and base emotions from this scene.")
+]
+Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a recording in this new file.")]
+Camera = Annotated[str | None, typer.Option(metavar="NAME", help="tableau, cuts or closeup:CHARACTER.")]
+Voices = Annotated[bool, typer.Option("--voices", help="Speak the lines. It needs the extra `voices`.")]
 Script = Annotated[Path | None, typer.Option(metavar="FILE", help="Timed events, in place of the scene's own.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="In place of the scene's own.")]
 Token = Annotated[
@@ -26,6 +32,20 @@ Token = Annotated[
 def check_seconds(option: str, seconds: float | None) -> None:
     if seconds is not None and not 0 <= seconds <= limits.SECONDS:
         raise GreenroomError(f"{option}: should be from 0 to {limits.SECONDS:,.0f} seconds, not {seconds:g}")
+
+
+def check_range(option: str, value: float, least: float, most: float) -> None:
+    if not least <= value <= most:
+        raise GreenroomError(f"{option}: should be from {least:g} to {most:g}, not {value:g}")
+
+
+def parse_camera(camera: str | None, cast: Iterable[str]) -> str | None:
+    from greenroom.content.cameras import camera_name
+
+    try:
+        return None if camera is None else camera_name(camera, cast)
+    except GreenroomError as error:
+        raise GreenroomError(f"--camera: {error}") from None
 
 
 def parse_size(size: str) -> tuple[int, int]:
@@ -39,4 +59,4 @@ def parse_size(size: str) -> tuple[int, int]:
 
 def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
     if os.path.realpath(output) in map(os.path.realpath, inputs):
-        raise GreenroomError(f"{output}: is one of the scene's own files; write to another")
+        raise GreenroomError(f"{output}: is a file that this command already uses; write to another")

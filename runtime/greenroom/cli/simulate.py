@@ -4,18 +4,21 @@ import io
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated, TextIO, cast
 
 import typer
 
 from greenroom.cli import options, terminal
 from greenroom.content.files import replacing
 
+if TYPE_CHECKING:
+    from greenroom.stage.runs import Run
+
 
 def simulate(
-    scene: options.Scene,
+    scene: options.Source,
     script: options.Script = None,
     seconds: Annotated[
         float | None, typer.Option(metavar="S", help="How long to run; by default, until 5 s after the script ends.")
@@ -24,25 +27,43 @@ def simulate(
     trace: Annotated[
         str | None, typer.Option(metavar="FILE", help="Write a CSV row per tick and character; - for standard output.")
     ] = None,
+    record: options.Record = None,
+    varied: options.With = None,
 ) -> None:
-    """Run a scene with no graphics, as fast as it can.
+    """Run a scene or a recording with no graphics, as fast as it can.
 
     Without --trace, prints the final state as JSON.
     """
-    from greenroom.stage.performance import Performance, read_production
+    from greenroom.stage.performance import Performance
+    from greenroom.stage.sources import open_source
     from greenroom.stage.trace import record_trace, run
 
     options.check_seconds("--seconds", seconds)
-    opened: list[Path] = []
-    performance = Performance.of(*read_production(scene, script, seed, opened))
+    source = open_source(scene, script, seed, varied)
+    if source.recording and seconds is None:
+        seconds = source.recording.duration
+    performance = cast(Performance, source.start())  # Given its length, a trace uses only what any Run has.
+    with ExitStack() as stack:
+        if record:
+            stack.enter_context(_recorded(performance, record))
+        if trace is not None:
+            options.refuse_to_overwrite(Path(trace), [*source.files, *([record] if record else [])])
+            record_trace(performance, stack.enter_context(_opened(trace)))
+        run(performance, seconds)
     if trace is None:
-        run(performance, seconds)
         terminal.result(json.dumps(performance.state()))
-        return
-    options.refuse_to_overwrite(Path(trace), opened)
-    with _opened(trace) as file:
-        record_trace(performance, file)
-        run(performance, seconds)
+
+
+@contextmanager
+def _recorded(run: "Run", path: Path) -> Iterator[None]:
+    from greenroom.stage.recorder import check_destination, following
+    from greenroom.stage.recording import encode, header
+
+    check_destination(path)
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.write(encode(header(run.simulation.authored)))
+        with following(run, lambda entry: file.write(encode(entry))):
+            yield
 
 
 @contextmanager

@@ -1,9 +1,8 @@
 """greenroom stage"""
 
-import signal
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -29,6 +28,9 @@ def stage(
     headless: Annotated[bool, typer.Option("--headless", help="Serve with no window.")] = False,
     script: options.Script = None,
     seed: options.Seed = None,
+    record: options.Record = None,
+    camera: options.Camera = None,
+    voices: options.Voices = False,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs --token.")] = DEFAULT_HOST,
     token: options.Token = None,
 ) -> None:
@@ -36,16 +38,34 @@ def stage(
 
     Saving the scene's files updates the running stage. Press H in the window for its keys.
     """
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.default_int_handler)
+    terminal.unwind_on_signals()
     sys.setswitchinterval(_SWITCH_SECONDS)
-    with suppress(KeyboardInterrupt), listen(host, port, token) as listener:
+    with suppress(KeyboardInterrupt), listen(host, port, token) as listener, ExitStack() as stack:
+        from greenroom.content.events import Join
         from greenroom.net.server import Server
         from greenroom.stage.live import LiveStage
+        from greenroom.stage.recorder import check_destination
+        from greenroom.stage.voices.booth import Booth
 
         demo = scene is None and script is None
         live = LiveStage(_DEMO if scene is None else scene, script, seed, demo)
-        window = None if headless else _window()
+        joiners = [event.character for event in live.performance.script if isinstance(event, Join)]
+        camera = options.parse_camera(camera, [*live.performance.simulation.model.names, *joiners])
+        if record:
+            check_destination(record)
+        if voices:
+            live.give_voices(stack.enter_context(Booth()))
+        window = None if headless else _window(camera)
+        if window:
+            stack.callback(window.close)
+        if window and demo and not window.wait_until_dressed(live.frame()):
+            return
+        if window and voices:
+            from greenroom.view.audio import sounding
+
+            stack.enter_context(sounding(live.cues))
+        if record:
+            stack.enter_context(live.recording(record))
         with Server(live, listener, token) as server:
             terminal.result(f"listening on {server.url}")
             port = listener.getsockname()[1]
@@ -56,11 +76,11 @@ def stage(
                 time.sleep(_HEADLESS_WAIT_SECONDS)
 
 
-def _window() -> "Window | None":
+def _window(camera: str | None) -> "Window | None":
     from greenroom.view.window import NoDisplayError, open_window
 
     try:
-        return open_window()
+        return open_window(camera=camera)
     except NoDisplayError as error:
         terminal.note(f"No window: {error}. Serving headless; Ctrl-C stops. `greenroom render` needs no display.")
         return None

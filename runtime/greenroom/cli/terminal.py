@@ -4,8 +4,14 @@ import io
 import logging
 import re
 import shutil
+import signal
 import sys
 import textwrap
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+T = TypeVar("T")
 
 BAD_INPUT = 2
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -46,6 +52,23 @@ def note(text: str) -> None:
 
 def error(text: str) -> None:
     note(f"error: {text}")
+
+
+@contextmanager
+def progress(steps: Iterable[T], total: int, label: str) -> Iterator[Iterable[T]]:
+    """A bar that moves as the steps are taken. In a pipe, only its last state is written."""
+    from rich import progress
+    from rich.console import Console
+
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    with progress.Progress(label, *columns, console=Console(stderr=True), refresh_per_second=4) as bar:
+        yield bar.track(steps, total)
+
+
+def unwind_on_signals() -> None:
+    """SIGTERM ends the command as Ctrl-C does, so that files are closed and drafts removed."""
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
 
 
 def _harmless(text: str) -> str:

@@ -2,14 +2,14 @@
 
 from greenroom.content.timing import TICK, TICKS_PER_SECOND
 from greenroom.mind.emotion import HOLD_TICKS
-from greenroom.stage.performance import Performance
+from greenroom.stage.runs import Run
 
 _EARLIEST, _LATEST = 2.0, 120.0  # seconds; bodies take a moment to reach their first pose
 _AFTERMATH_TICKS = 3 * TICKS_PER_SECOND
 _WORTH_OF_SPEECH = 1.0  # as much as one character at full intensity
 
 
-def highlight(performance: Performance) -> float:
+def highlight(performance: Run) -> float:
     """The time at which most is felt, and has been for long enough to show. It uses up the performance."""
     performance.step(_EARLIEST)
     if performance.is_finished and not performance.simulation.state.feelings.own_ticks.any():

@@ -22,6 +22,8 @@ from greenroom.content.vocabulary import Vocabulary
 from greenroom.simulation import review
 from greenroom.simulation.model import compile_scene
 from greenroom.stage.performance import read_production
+from greenroom.stage.playback import blemishes
+from greenroom.stage.recording import is_recording, read_recording
 
 _SCRIPT_ENDINGS = (".jsonl", ".ndjson")
 _SCHEMAS: tuple[type[Schema], ...] = (SceneFile, CharacterFile, Clip, Set)
@@ -84,6 +86,8 @@ class _Inspector:
         self._neighbour = cache(_neighbour)
 
     def inspect(self, path: Path) -> Finding:
+        if is_recording(path):
+            return _recording(path)
         if path.suffix.lower() in (*_SCRIPT_ENDINGS, ".json"):
             return self._script(path)
         keys = read_toml(path).keys() - _TELL_NOTHING
@@ -138,6 +142,19 @@ def _scene(path: Path) -> Finding:
     scene, script = read_production(path)
     summary = f"ok, a scene with {_count(scene.cast, 'character')} and {_count(script, 'scripted event')}"
     return Finding(path, summary, list(review.describe(scene)), review.warnings(compile_scene(scene)))
+
+
+def _recording(path: Path) -> Finding:
+    recording = read_recording(path)
+    try:
+        warnings = blemishes(recording)
+    except GreenroomError as error:
+        raise GreenroomError(f"{path}: {error}") from None
+    if recording.torn:
+        warnings.append("its last line is cut short, as after a crash; everything before that plays")
+    events = [event for events in recording.events.values() for event in events]
+    contents = f"{_count(recording.scene.cast, 'character')} and {_count(events, 'event')}"
+    return Finding(path, f"ok, a recording of {recording.duration:g} s with {contents}", warnings=warnings)
 
 
 def _implied_cast(script: Path) -> tuple[Member, ...]:

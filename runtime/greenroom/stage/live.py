@@ -2,6 +2,9 @@
 
 import logging
 import threading
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -9,11 +12,19 @@ from typing import Any
 from transitions import Machine
 
 from greenroom.content.errors import GreenroomError
+from greenroom.content.events import Join, parse_event
 from greenroom.content.scene_files import scene_path
+from greenroom.content.schema import at_field
 from greenroom.content.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
 from greenroom.stage import watching
 from greenroom.stage.frame import Frame
 from greenroom.stage.performance import Performance, read_production
+from greenroom.stage.recorder import Tape, following
+from greenroom.stage.recording import is_recording
+from greenroom.stage.voices.booth import Booth
+from greenroom.stage.voices.casting import check_voice
+from greenroom.stage.voices.dubbing import Cue
+from greenroom.stage.voices.prompter import Prompter
 
 log = logging.getLogger("greenroom")
 _LONGEST_CATCH_UP = 1.0  # After a longer gap, such as a closed lid, the stage carries on from where it was.
@@ -27,14 +38,17 @@ class LiveStage:
     ) -> None:
         """In a `demo`, the script gives way to the first event that someone sends."""
         self._source = (scene_path(scene), script, seed)
+        if is_recording(self._source[0]):
+            raise GreenroomError(f"{scene}: is a recording; play it with `greenroom replay`")
         self._demo = demo
+        self._prompter: Prompter | None = None
         self._script_dropped = False
         opened: list[Path] = []
         first_stamp = watching.stamps([self._source[0]])
         self.performance = Performance.of(*read_production(*self._source, opened))
         self._files = watching.stamps(opened) | first_stamp
         self.lock = threading.RLock()
-        self.notice: str | None = None  # Why the last save was not applied.
+        self.notice: str | None = None  # Why the last save was not applied, or why recording stopped.
         self._playback = Machine(states=["ready", "playing", "paused", "stopped"], initial="ready")
         self._playback.add_transition("play", ["ready", "paused"], "playing")
         self._playback.add_transition("pause", "playing", "paused")
@@ -49,6 +63,28 @@ class LiveStage:
     @property
     def stopped(self) -> bool:
         return self._stop.is_set()
+
+    def give_voices(self, booth: Booth) -> None:
+        """Call it before the clock starts. It waits for the cast's voices to load."""
+        self._prompter = Prompter(booth, self._source[0].parent, self.performance)
+
+    @contextmanager
+    def recording(self, path: Path) -> Iterator[Tape]:
+        """Enter it before the clock starts. The stage stops when it ends."""
+        tape = Tape(path, self.performance.simulation.authored, partial(setattr, self, "notice"))
+        with closing(tape), following(self.performance, tape.write):
+            try:
+                yield tape
+            finally:
+                self.stop()
+
+    def cues(self) -> list[Cue]:
+        """What should be heard now."""
+        with self.lock:
+            if self._prompter is None or self._playback.state != "playing":
+                return []
+            self.advance()
+            return self._prompter.cues()
 
     def advance(self) -> None:
         """Bring the performance up to the present. The first call starts the clock and the watching of files."""
@@ -79,6 +115,8 @@ class LiveStage:
             self._stop.set()
 
     def send(self, message: object) -> None:
+        if isinstance(message, Mapping) and "voice" in message and isinstance(event := parse_event(message), Join):
+            at_field(("voice",), check_voice, event.voice, False)
         with self.lock:
             self.performance.send(message)
             if self._demo:

@@ -1,0 +1,56 @@
+"""greenroom replay"""
+
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from greenroom.cli import options, terminal
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+
+
+def replay(
+    recording: Annotated[Path, typer.Argument(metavar="RECORDING", help="A file made with --record.")],
+    speed: Annotated[float, typer.Option(metavar="N", help="2 plays twice as fast.")] = 1.0,
+    at: Annotated[float, typer.Option(metavar="S", help="Where to start.")] = 0.0,
+    varied: options.With = None,
+    camera: options.Camera = None,
+    voices: options.Voices = False,
+) -> None:
+    """Play a recording in the viewer.
+
+    Press H in the window for the keys that pause, seek and change the speed.
+    """
+    options.check_range("--speed", speed, limits.LEAST_SPEED, limits.MOST_SPEED)
+    options.check_seconds("--at", at)
+    terminal.unwind_on_signals()
+
+    from greenroom.stage.replay import Replay
+    from greenroom.stage.sources import everyone_in, open_recording
+    from greenroom.stage.voices.booth import Booth
+    from greenroom.stage.voices.dubbing import Dubbing
+    from greenroom.view.audio import sounding
+    from greenroom.view.window import NoDisplayError, open_window
+
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        recorded = open_recording(recording, varied=varied)
+        if at > recorded.duration:
+            raise GreenroomError(f"--at: {recording} ends at {recorded.duration:g} s; start before that")
+        camera = options.parse_camera(camera, everyone_in(recorded))
+        booth = stack.enter_context(Booth()) if voices else None
+        try:
+            window = open_window(camera=camera)
+        except NoDisplayError as error:
+            raise GreenroomError(
+                f"no window: {error}. Make a video instead, which needs no display: "
+                f"greenroom render {recording} -o replay.mp4"
+            ) from None
+        stack.callback(window.close)
+        player = Replay(recorded, speed, Dubbing(booth, recording.parent, recorded) if booth else None)
+        player.seek(at)
+        if booth:
+            stack.enter_context(sounding(player.cues))
+        if window.wait_until_dressed(player.frame()):
+            window.run(player)

@@ -1,0 +1,121 @@
+"""Turning a run into a recording's entries, and writing them while it goes on."""
+
+import logging
+import os
+import queue
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+from greenroom.content.events import dump_event
+from greenroom.content.scene import Scene
+from greenroom.content.timing import TICKS_PER_SECOND
+from greenroom.simulation import snapshot
+from greenroom.stage.recording import SNAPSHOT_TICKS, Entry, encode, header
+from greenroom.stage.runs import Run
+
+log = logging.getLogger("greenroom")
+_MARK_TICKS = TICKS_PER_SECOND // 2
+_CLOSING_SECONDS = 10.0
+
+
+@contextmanager
+def following(run: Run, write: Callable[[Entry], object], snapshots: bool = True) -> Iterator[None]:
+    """Give `write` every entry that follows the header. Enter it before the first tick."""
+
+    def after_tick(_: object) -> None:
+        tick = run.simulation.ticks
+        if run.applied:
+            write({"tick": tick, "events": list(map(dump_event, run.applied))})
+        if snapshots and tick % SNAPSHOT_TICKS == 0:
+            write({"tick": tick, "snapshot": snapshot.dump(run.simulation)})
+        elif tick % _MARK_TICKS == 0 and not run.applied:
+            write({"tick": tick})
+
+    def after_edit(scene: Scene) -> None:
+        write({"tick": run.simulation.ticks, "scene": snapshot.dump_scene(scene)})
+
+    run.listeners.append(after_tick)
+    run.revision_listeners.append(after_edit)
+    try:
+        yield
+    finally:
+        run.listeners.remove(after_tick)
+        run.revision_listeners.remove(after_edit)
+        write({"tick": run.simulation.ticks})
+
+
+def check_destination(path: Path) -> None:
+    """A recording cannot be made again, so it never takes the place of anything."""
+    try:
+        if path.is_dir():
+            raise GreenroomError(f"{path}: is a folder; give a file name")
+        if path.is_file() and path.stat().st_size:
+            raise GreenroomError(f"{path}: already exists, and a recording never replaces a file; choose another name")
+        if not os.path.lexists(path):
+            path.touch(exist_ok=False)
+            path.unlink()
+    except OSError as error:
+        raise _unwritable(path, error) from None
+
+
+def _unwritable(path: Path, error: OSError) -> GreenroomError:
+    reason = error.strerror if os.path.isdir(path.parent) else f"there is no folder {path.parent}"  # noqa: PTH112
+    return GreenroomError(f"{path}: cannot be written: {reason}")
+
+
+class Tape:
+    """A recording's file. `write` never waits: a thread hands each entry to the system, where it outlives a kill."""
+
+    def __init__(self, path: Path, scene: Scene, on_failure: Callable[[str], None]) -> None:
+        check_destination(path)
+        self._path, self._on_failure = path, on_failure
+        self._entries: queue.SimpleQueue[Entry | None] = queue.SimpleQueue()
+        self.failed = False
+        try:
+            self._file = path.open("ab", buffering=0)
+        except OSError as error:
+            raise _unwritable(path, error) from None
+        try:
+            self._append(header(scene))
+        except OSError as error:
+            with suppress(OSError), self._file:
+                self._file.truncate(0)  # So that the name can be used again.
+            raise _unwritable(path, error) from None
+        self._thread = threading.Thread(target=self._drain, name="recording", daemon=True)
+        self._thread.start()
+
+    def write(self, entry: Entry) -> None:
+        if self._entries.qsize() >= limits.UNWRITTEN_ENTRIES:
+            self._fail("the disk is not keeping up")
+        if not self.failed:
+            self._entries.put(entry)
+
+    def close(self) -> None:
+        self._entries.put(None)
+        self._thread.join(_CLOSING_SECONDS)
+        if self._thread.is_alive():
+            self._fail("the disk does not answer")
+
+    def _drain(self) -> None:
+        try:
+            with self._file:
+                while (entry := self._entries.get()) is not None:
+                    self._append(entry)
+        except OSError as error:
+            self._fail(str(error.strerror))
+
+    def _append(self, entry: Entry) -> None:
+        rest = memoryview(encode(entry))
+        while rest:
+            rest = rest[self._file.write(rest) :]
+
+    def _fail(self, reason: str) -> None:
+        if not self.failed:
+            self.failed = True
+            message = f"{self._path}: recording has stopped: {reason}. What it holds so far still plays."
+            log.error("%s", message)
+            self._on_failure(message)

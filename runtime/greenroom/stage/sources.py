@@ -1,0 +1,76 @@
+"""Opening a scene or a recording, for commands that take either."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+
+from greenroom.content.errors import GreenroomError
+from greenroom.content.events import Event, Join
+from greenroom.content.scene import Scene, Settings
+from greenroom.content.scene_files import scene_path
+from greenroom.content.schema import validate
+from greenroom.stage.performance import Performance, read_production
+from greenroom.stage.playback import Playback
+from greenroom.stage.recording import Recording, is_recording, read_recording
+from greenroom.stage.variation import read_variation
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    scene: Scene
+    script: list[Event]
+    recording: Recording | None
+    files: list[Path]  # All that were read, starting with the scene or the recording.
+
+    @property
+    def names(self) -> list[str]:
+        """Everyone who is ever on stage."""
+        return everyone_in(self.recording) if self.recording else _names_in([self.scene], self.script)
+
+    def start(self) -> Performance | Playback:
+        return Playback(self.recording) if self.recording else Performance.of(self.scene, self.script)
+
+
+def open_source(name: str, script: Path | None = None, seed: int | None = None, varied: str | None = None) -> Source:
+    """`varied` names a scene whose relationships and base emotions to use."""
+    files: list[Path] = []
+    if is_recording(Path(name)):
+        if script is not None:
+            raise GreenroomError(f"--script: {name} is a recording, which holds its own events; leave the script out")
+        recording = open_recording(Path(name), seed, varied)
+        return Source(recording.scene, [], recording, [Path(name), *([scene_path(varied)] if varied else [])])
+    scene, events = read_production(name, script, seed, files)
+    if varied:
+        files.append(scene_path(varied))
+        variation = read_variation(files[-1], scene, _names_in([], events))
+        scene, events = variation.scene(scene), variation.events(events)
+    return Source(scene, events, None, files)
+
+
+def open_recording(path: Path, seed: int | None = None, varied: str | None = None) -> Recording:
+    recording = read_recording(path)
+    if seed is not None:
+        reseeded = {"seed": validate(Settings, {"seed": seed}).seed}
+        recording = _rewritten(recording, lambda scene: scene.model_copy(update=reseeded))
+    if varied:
+        variation = read_variation(scene_path(varied), recording.scene, everyone_in(recording))
+        recording = _rewritten(recording, variation.scene)
+        recording.events = {tick: variation.events(events) for tick, events in recording.events.items()}
+    return recording
+
+
+def _rewritten(recording: Recording, change: Callable[[Scene], Scene]) -> Recording:
+    """Its snapshots are of another performance, and are dropped."""
+    edits = {tick: list(map(change, scenes)) for tick, scenes in recording.edits.items()}
+    return replace(recording, scene=change(recording.scene), edits=edits, snapshots={})
+
+
+def everyone_in(recording: Recording) -> list[str]:
+    scenes = chain([recording.scene], *recording.edits.values())
+    return _names_in(scenes, chain.from_iterable(recording.events.values()))
+
+
+def _names_in(scenes: Iterable[Scene], events: Iterable[Event]) -> list[str]:
+    joiners = [event.character for event in events if isinstance(event, Join)]
+    return list(dict.fromkeys([*(member.name for scene in scenes for member in scene.cast), *joiners]))

@@ -1,0 +1,94 @@
+"""Piper's models, and one line spoken by one of them."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import av
+import numpy as np
+import onnxruntime
+from huggingface_hub import hf_hub_download
+from numpy.typing import NDArray
+from piper import PiperVoice, SynthesisConfig
+
+from greenroom.content.errors import GreenroomError
+from greenroom.motion.speech import Visemes
+from greenroom.stage.voices.casting import HUB_NAME, Voice
+from greenroom.stage.voices.takes import SAMPLE_RATE
+from greenroom.stage.voices.visemes import visemes_of
+
+_REPOSITORY = "rhasspy/piper-voices"
+_SENTENCE_GAP = 0.15
+_LOUDNESS, _PEAK = 0.1, 0.8  # root mean square and greatest sample, of full scale
+
+
+@lru_cache(maxsize=64)
+def model_file(model: str) -> Path:
+    if (parts := HUB_NAME.fullmatch(model)) is None:
+        for path in (Path(model), Path(f"{model}.json")):
+            if not path.is_file():
+                raise GreenroomError(f"{path}: is not there; a voice is an .onnx file with its .onnx.json beside it")
+        return Path(model)
+    name = "{language}/{locale}/{name}/{quality}/".format_map(parts.groupdict()) + f"{model}.onnx"
+    try:
+        return _fetch(name, offline=True)
+    except OSError:
+        pass
+    try:
+        return _fetch(name, offline=False)
+    except Exception as error:  # The hub's client raises those of whichever HTTP library it uses.
+        raise GreenroomError(
+            f"{model} cannot be fetched from {_REPOSITORY} ({type(error).__name__}); "
+            "check its name and your connection, or give the path of an .onnx file"
+        ) from None
+
+
+def _fetch(name: str, offline: bool) -> Path:
+    hf_hub_download(_REPOSITORY, f"{name}.json", local_files_only=offline)
+    return Path(hf_hub_download(_REPOSITORY, name, local_files_only=offline))
+
+
+@lru_cache(maxsize=6)
+def load(model: str) -> PiperVoice:
+    path = model_file(model)
+    onnxruntime.disable_telemetry_events()
+    try:
+        return PiperVoice.load(path, include_alignments=True)
+    except Exception as error:  # JSON, protobuf and the runtime each have their own.
+        raise GreenroomError(f"{path}: is not a Piper voice ({type(error).__name__})") from None
+
+
+def speak(voice: Voice, text: str) -> tuple[NDArray[np.int16], Visemes]:
+    """Samples at SAMPLE_RATE, and the mouth's shapes. There are none of either if the text has nothing to say."""
+    piper = load(voice.model)
+    # Pitch comes from speaking slowly and playing fast, which also shrinks the throat as a younger one is.
+    rate = round(piper.config.sample_rate * voice.pitch)
+    settings = SynthesisConfig(
+        speaker_id=voice.speaker % piper.config.num_speakers,
+        length_scale=piper.config.length_scale * voice.pitch / voice.pace,
+        noise_scale=0.0,  # The model's own noise cannot be seeded for each line.
+        noise_w_scale=0.0,
+        normalize_audio=False,
+    )
+    gap = np.zeros(round(_SENTENCE_GAP * rate), np.float32)
+    sounds, phonemes = [], []
+    # Piper would read double brackets as phonemes.
+    for sentence in piper.synthesize(" ".join(text.replace("[", " ").split()), settings, include_alignments=True):
+        if sentence.phoneme_alignments is None:
+            raise GreenroomError(f"{voice.model} gives no phoneme durations")
+        sounds += [sentence.audio_float_array, gap]
+        phonemes += [(each.phoneme, int(each.num_samples) / rate) for each in sentence.phoneme_alignments]
+        phonemes.append((".", len(gap) / rate))
+    visemes = visemes_of(phonemes)
+    if len(visemes) < 2:
+        return np.zeros(0, np.int16), ()
+    sound = np.concatenate(sounds[:-1])
+    gain = min(_LOUDNESS / max(float(sound.std()), 1e-4), _PEAK / max(float(np.abs(sound).max()), 1e-4))
+    return _resampled(sound * np.float32(gain), rate), visemes
+
+
+def _resampled(sound: NDArray[np.float32], rate: int) -> NDArray[np.int16]:
+    frame = av.AudioFrame.from_ndarray(sound[None], format="flt", layout="mono")
+    frame.sample_rate = rate
+    resampler = av.AudioResampler("s16", "mono", SAMPLE_RATE)
+    pieces = [*resampler.resample(frame), *resampler.resample(None)]
+    return np.concatenate([piece.to_ndarray()[0] for piece in pieces], dtype=np.int16)

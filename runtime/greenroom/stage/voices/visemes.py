@@ -1,0 +1,38 @@
+"""From phonemes in the International Phonetic Alphabet, with their lengths, to mouth shapes."""
+
+from collections.abc import Iterable
+
+from greenroom.motion.speech import REST, Visemes
+
+_PHONEMES = {
+    "aa": "a\u0251\u00e6\u028c\u0250\u0276",
+    "ee": "iej\u025b",
+    "ih": "\u026a\u0259\u025a\u025c\u025d\u0268\u1d7b\u0258\u026f\u0264",
+    "oh": "o\u0254\u0252\u00f8\u0153\u0275",
+    "ou": "uwyr\u028a\u0289\u028f\u0279\u0265\u028d",
+    "mbp": "mbp",
+    "fv": "fv\u028b\u0271",
+    "th": "\u03b8\u00f0",
+    "ss": "sz",
+    "sh": "\u0283\u0292\u0282\u0290\u0255\u0291",
+}
+_VISEME = {phoneme: viseme for viseme, phonemes in _PHONEMES.items() for phoneme in phonemes}
+_PAUSES = "^$.,!?;:"  # The first two open and close a sentence.
+_STRESSES = "\u02c8\u02cc"  # The time given to these is the start of the vowel that follows.
+_LENGTH = "\u02d0\u02d1"
+
+
+def visemes_of(phonemes: Iterable[tuple[str, float]]) -> Visemes:
+    """A space or a mark prolongs the shape before it. The result ends at rest."""
+    shapes: list[tuple[float, str]] = []
+    start = clock = 0.0
+    for phoneme, seconds in [*phonemes, ("$", 0.0)]:
+        clock += seconds
+        if phoneme in _STRESSES:
+            continue
+        if phoneme in _PAUSES or (phoneme.isalpha() and phoneme not in _LENGTH):
+            shape = REST if phoneme in _PAUSES else _VISEME.get(phoneme, "nn")
+            if not shapes or shapes[-1][1] != shape:
+                shapes.append((round(start, 3), shape))
+        start = clock
+    return tuple(shapes)
