@@ -93,7 +93,7 @@ class Painter:
             self._set.hide()
         else:
             light = load_set(frame.set).light
-            self._set.show(frame.set, camera, [figure.place for figure in frame.figures])
+            self._set.show(frame.set, camera, [each.place for each in frame.figures if not each.leaving])
         if light is not self._light:
             self._light = light
             self._engine.set_light(light)

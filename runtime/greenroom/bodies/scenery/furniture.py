@@ -80,10 +80,10 @@ def _meal(radius: float, bearings: list[float]) -> list[Part]:
     if radius > 0.65:
         shared = [("bread_basket", 130, out, 1.0), ("posy", 180, 0.9 * out, 1.0), ("fruit_bowl", 230, out, 1.0)]
     if radius > 1:
-        shared = [("bread_basket", 80, 0.62 * out, 1.4), ("fruit_bowl", 280, 0.62 * out, 1.3), ("posy", 0, 0, 1.5)]
-        shared += [(prop, 140, 0.45 * out, 1.6) for prop in ("plate", "salad")]
-        shared += [(prop, 220, 0.45 * out, 1.6) for prop in ("plate", "pasta")]
-        mat = (1.5 * out, 0.004, 1.5 * out)
+        shared = [("bread_basket", 108, 0.8 * out, 1.2), ("fruit_bowl", 252, 0.8 * out, 1.1), ("posy", 180, 0.2, 1.2)]
+        shared += [(prop, 158, 0.8 * out, 1.3) for prop in ("plate", "salad")]
+        shared += [(prop, 202, 0.8 * out, 1.3) for prop in ("plate", "pasta")]
+        mat = (1.2 * out, 0.004, 1.2 * out)
         parts.append(Part(shape="cylinder", at=(0, TABLE_HEIGHT, 0), size=mat, round=0, colour=_MAT, shadow=False))
     return parts + [laid(prop, radians(bearing), distance, size) for prop, bearing, distance, size in shared]
 
