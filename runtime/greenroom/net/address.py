@@ -3,15 +3,42 @@
 import errno
 import ipaddress
 import socket
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from greenroom.content.errors import GreenroomError, quote
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 7340
 
+_WEB_PORTS = {"http": 80, "https": 443}
+
+
+class Origin(NamedTuple):
+    scheme: str
+    host: str
+    port: int
+
 
 def url(host: str, port: int) -> str:
     return f"tcp://[{host}]:{port}" if ":" in host else f"tcp://{host}:{port}"
+
+
+def page_url(host: str, port: int) -> str:
+    """A browser cannot open the address that stands for every interface, so it is given loopback."""
+    host = {"0.0.0.0": DEFAULT_HOST, "::": "::1"}.get(host, host)
+    return f"http{url(host, port).removeprefix('tcp')}/"
+
+
+def origin_of(address: str) -> Origin | None:
+    """None unless it is an http or https address with a host and no user name."""
+    try:
+        parts = urlsplit(address)
+        if parts.scheme not in _WEB_PORTS or not parts.hostname or "@" in parts.netloc:
+            return None
+        return Origin(parts.scheme, parts.hostname.encode("idna").decode(), parts.port or _WEB_PORTS[parts.scheme])
+    except ValueError:
+        return None
 
 
 def is_loopback(host: str) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 import json
+from collections.abc import Awaitable, Callable
 from time import monotonic
 from typing import Annotated, Any, Protocol
 
@@ -58,10 +59,21 @@ class Conversation:
         self._lines = 0
         self._subscription: asyncio.Task[None] | None = None
         self._ended = False
+        self._patience: asyncio.Timeout | None = None
 
     @property
     def subscribed(self) -> bool:
         return self._subscription is not None
+
+    async def listen(self, read: Callable[[], Awaitable[None]]) -> None:
+        """Run the transport's reading, and refuse a client whose token is too long in coming."""
+        try:
+            async with asyncio.timeout(None if self.trusted else limits.HELLO_SECONDS) as self._patience:
+                await read()
+        except TimeoutError:
+            if self.trusted:
+                raise
+            self.refuse(f"no token came within {limits.HELLO_SECONDS:g} s")
 
     async def receive(self, line: bytes | str) -> None:
         self._lines += 1
@@ -105,6 +117,8 @@ class Conversation:
         if kind == "hello":
             token = validate(_Hello, message).token or ""
             self.trusted |= hmac.compare_digest(_bytes(token), _bytes(self._hub.token or ""))
+            if self.trusted and self._patience:
+                self._patience.reschedule(None)
         if not self.trusted:
             raise GreenroomError("no token")
         if kind == "state":

@@ -7,15 +7,12 @@ client that has gone.
 import asyncio
 import socket
 from contextlib import suppress
-from time import monotonic
 
-from greenroom.content import limits
 from greenroom.net import wire
 from greenroom.net.conversation import Conversation
 from greenroom.net.hub import Hub
+from greenroom.net.pacing import REST_SECONDS, Pacer
 
-# A burst is read in slices, so that the window's thread gets the interpreter and the stage's lock between them.
-_WORK_SECONDS, _REST_SECONDS = 0.005, 0.001
 _SEND_BUFFER_BYTES = 128 * 1024  # The system's own would grow to megabytes of stale state messages.
 _FAREWELL_SECONDS = 1.0
 _FLUSH_SECONDS = 30.0
@@ -54,7 +51,7 @@ class TcpConnection:
                 if refusal:
                     self._conversation.refuse(refusal)
                 else:
-                    await self._read()
+                    await self._conversation.listen(self._read)
                 if self._conversation.subscribed:
                     await writing  # It has no more to say, and listens until it goes.
                 self._closing = True
@@ -68,22 +65,13 @@ class TcpConnection:
             self._socket.close()
 
     async def _read(self) -> None:
-        try:
-            async with asyncio.timeout(None if self._conversation.trusted else limits.HELLO_SECONDS) as patience:
-                await self._read_lines(patience)
-        except TimeoutError:
-            if self._conversation.trusted:
-                raise
-            self._conversation.refuse(f"no token came within {limits.HELLO_SECONDS:g} s")
-
-    async def _read_lines(self, patience: asyncio.Timeout) -> None:
         conversation, splitter = self._conversation, wire.LineSplitter()
         data = await self._loop.sock_recv(self._socket, wire.CHUNK_BYTES)
         if wire.is_tls(data):
             conversation.refuse("this port speaks JSON Lines over plain TCP, not TLS")
             return
         while True:
-            rest_at = monotonic() + _WORK_SECONDS
+            pacer = Pacer()
             for line in splitter.feed(data):
                 if wire.is_http(line):
                     conversation.refuse("this port speaks JSON Lines over plain TCP, not HTTP")
@@ -91,11 +79,7 @@ class TcpConnection:
                     await conversation.receive(line)
                 if conversation.refused:
                     return
-                if conversation.trusted and patience.when() is not None:
-                    patience.reschedule(None)
-                if monotonic() > rest_at:
-                    await asyncio.sleep(_REST_SECONDS)
-                    rest_at = monotonic() + _WORK_SECONDS
+                await pacer.rest_if_due()
             if not data:
                 return
             await asyncio.sleep(0)  # sock_recv gives nobody else a turn while it has data.
@@ -117,4 +101,4 @@ class TcpConnection:
         """Closing with input unread would reset the connection, and the client might never see why it was refused."""
         self._socket.shutdown(socket.SHUT_WR)
         while await self._loop.sock_recv(self._socket, wire.CHUNK_BYTES):
-            await asyncio.sleep(_REST_SECONDS)
+            await asyncio.sleep(REST_SECONDS)

@@ -1,0 +1,65 @@
+"""The stage's web server. Its thread also keeps the stage's time, which is harmless beside a TCP server that does."""
+
+import asyncio
+import socket
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Self
+
+from aiohttp import web
+
+from greenroom.net.address import page_url
+from greenroom.net.hub import Hub
+from greenroom.stage.live import LiveStage
+from greenroom.web.guards import guarded_application
+from greenroom.web.pages import add_static_files, page
+from greenroom.web.routes import add_events
+
+_SHUTDOWN_SECONDS = 0.5
+
+
+class WebServer:
+    """Serves for the length of a `with` block, and stops the stage when that ends.
+
+    `mount` adds a caller's routes, which come before the viewer's and pass the same guards. If the thread fails, it
+    stops the stage, and the failure is raised at the end of the block.
+    """
+
+    def __init__(
+        self,
+        live: LiveStage,
+        listener: socket.socket,
+        token: str | None = None,
+        mount: Callable[[web.Application], object] | None = None,
+        *,
+        public_urls: Sequence[str] = (),
+    ) -> None:
+        self._hub, self._listener = Hub(live, token), listener
+        self._thread = ThreadPoolExecutor(1, "web server")
+        host, port = listener.getsockname()[:2]
+        self.url = page_url(host, port)  # It ends in a slash, and leaves out the token.
+        self._app = guarded_application(host, token, public_urls)
+        if mount:
+            mount(self._app)
+        add_static_files(self._app)
+        add_events(self._app, self._hub)
+        self._app.router.add_get("/", page("viewer/index.html"))
+
+    def __enter__(self) -> Self:
+        self._running = self._thread.submit(asyncio.run, self._run())
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._hub.live.stop()
+        self._thread.shutdown()
+        self._running.result()
+
+    async def _run(self) -> None:
+        runner = web.AppRunner(self._app, access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS)
+        try:
+            await runner.setup()
+            await web.SockSite(runner, self._listener).start()
+            await self._hub.keep_time()
+        finally:
+            self._hub.live.stop()
+            await runner.cleanup()
