@@ -12,8 +12,8 @@ from greenroom.content.looks import Look
 from greenroom.motion.physique import physique
 from greenroom.motion.quaternions import IDENTITY, Y, about, rotate
 from greenroom.motion.rig import JOINTS, Pose
+from greenroom.stage.cameras.camera import Camera
 from greenroom.view import geoms
-from greenroom.view.camera import Camera
 from greenroom.view.engine import Engine
 from greenroom.view.figures import Figures
 

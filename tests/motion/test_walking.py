@@ -68,3 +68,16 @@ def test_diners_sit_on_their_chairs_with_feet_down_and_hands_above_the_table(hei
         over_table = q.length(hands[..., ::2] - table.centre) < table.radius - 0.02
         assert over_table.any()
         assert hands[over_table][:, 1].min() > TABLE_HEIGHT - 0.005
+
+
+@pytest.mark.parametrize("setting", ["table = true\n" + cast(*FIVE), cast(*FIVE).replace("]", "]\nseated = true")])
+def test_the_others_keep_their_seats_when_one_leaves_and_a_newcomer_takes_the_empty_chair(setting):
+    stage = stage_of(setting)
+    seats = stage.pose().positions[:, 0]
+    send(stage, "leave", "b")
+    stage.step(1)
+    send(stage, "join", "new", seated=True)
+    for _ in range(20):
+        stage.step(1)
+        assert np.allclose(stage.pose().positions[:4, 0], seats[[0, 2, 3, 4]], atol=0.05)
+    assert np.allclose(stage.pose().positions[4, 0], seats[1], atol=0.05)

@@ -21,6 +21,10 @@ class Admission:
         self._scene, self._vocabulary = scene, vocabulary
         self._roster = Roster(present)
 
+    @property
+    def present(self) -> Iterable[str]:
+        return self._roster
+
     def admit(self, event: Event) -> Event:
         """The event with the scene's own spelling of each name."""
         admitted = self.check(event)

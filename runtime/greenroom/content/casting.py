@@ -9,6 +9,7 @@ from pydantic import Field
 from greenroom.content.errors import GreenroomError, quote, unknown
 from greenroom.content.looks import Look, load_character, look_for
 from greenroom.content.paths import CHARACTERS, built_in_names
+from greenroom.content.roles import ROLES, load_role
 from greenroom.content.scene import Member
 from greenroom.content.schema import Degrees, FieldError, Flag, Metres, Name, Schema, Text, Unit, at_field, validate
 from greenroom.content.toml_files import located_in
@@ -22,6 +23,7 @@ class Casting(Schema):
     facing: Degrees | None = None
     seated: Flag | None = None
     voice: Text | None = None
+    actor: Text | None = None
 
 
 class CastTable(Casting):
@@ -29,15 +31,23 @@ class CastTable(Casting):
 
 
 def character_path(character: str, folder: Path | None) -> Path:
-    """A built-in character's file, or a path from `folder`. Without a folder, paths are refused."""
-    names = built_in_names(CHARACTERS)
-    if spelling(character) in names:
-        return CHARACTERS / f"{spelling(character)}.toml"
-    if not any(mark in character for mark in "./\\"):
-        raise unknown("built-in character", character, names)
+    return _built_in_or_path("character", CHARACTERS, character, folder)
+
+
+def role_path(role: str, folder: Path | None) -> Path:
+    return _built_in_or_path("role", ROLES, role, folder)
+
+
+def _built_in_or_path(kind: str, built_in: Path, name: str, folder: Path | None) -> Path:
+    """A path is taken from `folder`. Without a folder, paths are refused."""
+    names = built_in_names(built_in)
+    if spelling(name) in names:
+        return built_in / f"{spelling(name)}.toml"
+    if not any(mark in name for mark in "./\\"):
+        raise unknown(f"built-in {kind}", name, names)
     if folder is None:
-        raise GreenroomError(f"{quote(character)} is a file path, and only a built-in character is allowed here")
-    return folder / character.replace("\\", "/")
+        raise GreenroomError(f"{quote(name)} is a file path, and only a built-in {kind} is allowed here")
+    return folder / name.replace("\\", "/")
 
 
 def resolve_base(base: Mapping[str, float], vocabulary: Vocabulary) -> dict[str, float]:
@@ -50,7 +60,9 @@ def resolve_base(base: Mapping[str, float], vocabulary: Vocabulary) -> dict[str,
     return resolved
 
 
-def cast_member(name: str, casting: Casting, file: Path | None, vocabulary: Vocabulary) -> Member:
+def cast_member(
+    name: str, casting: Casting, file: Path | None, vocabulary: Vocabulary, folder: Path | None = None
+) -> Member:
     """With no character file, a built-in character of the same name is used, or else a look is made from the name."""
     if file is None and spelling(name) in built_in_names(CHARACTERS):
         file = character_path(name, None)
@@ -62,6 +74,9 @@ def cast_member(name: str, casting: Casting, file: Path | None, vocabulary: Voca
     if casting.look:
         look = at_field(("look",), validate, Look, _overlaid(look.model_dump(mode="json"), casting.look))
     base |= resolve_base(casting.base, vocabulary)
+    role = None
+    if casting.actor is not None:
+        role = at_field(("actor",), load_role, at_field(("actor",), role_path, casting.actor, folder), vocabulary)
     return Member(
         name=name,
         look=look,
@@ -70,6 +85,7 @@ def cast_member(name: str, casting: Casting, file: Path | None, vocabulary: Voca
         facing=casting.facing,
         seated=casting.seated,
         voice=casting.voice,
+        actor=role,
     )
 
 

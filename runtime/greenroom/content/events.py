@@ -45,6 +45,7 @@ class Say(_Event):
     seconds: Duration | None = None
     emotion: Name | None = None
     intensity: Unit | None = None
+    confidence: Unit | None = None  # Set where the emotion was detected, and not given.
     visemes: tuple[tuple[Moment, Viseme], ...] = ()  # Seconds from the line's start at which each shape begins.
 
     @field_validator("visemes")

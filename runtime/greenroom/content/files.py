@@ -28,10 +28,13 @@ def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     return data
 
 
-def read_text(path: Path, limit: int = limits.FILE_BYTES) -> str:
-    """The file's text with plain newlines. It is UTF-8, or whatever its byte-order mark says."""
+def read_text(path: Path, limit: int = limits.FILE_BYTES, legacy: bool = False) -> str:
+    """The file's text with plain newlines. It is UTF-8, or whatever its byte-order mark says.
+
+    With `legacy`, for prose and spreadsheets, it may also be Windows-1252, or UTF-16 with no mark.
+    """
     data = read_bytes(path, limit)
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8-sig")
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), _guess(data) if legacy else "utf-8-sig")
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -40,6 +43,14 @@ def read_text(path: Path, limit: int = limits.FILE_BYTES) -> str:
     if "\0" in text:
         raise GreenroomError(f"{path}: is not a text file, or is UTF-16 without a byte-order mark; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _guess(data: bytes) -> str:
+    start = data[:2000]
+    if start.count(0) > len(start) / 4:
+        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
+    # UTF-8 that is damaged in one place still has sound sequences elsewhere, and must not be misread as another code.
+    return "cp1252" if data.decode(errors="ignore").isascii() else "utf-8-sig"
 
 
 @contextmanager

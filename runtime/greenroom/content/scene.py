@@ -1,6 +1,6 @@
 """A resolved scene: every name checked and every file read, so it needs nothing else to run."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Annotated
 
 from pydantic import Field
@@ -10,6 +10,7 @@ from greenroom.content.clips import Clip
 from greenroom.content.errors import unknown
 from greenroom.content.looks import Look
 from greenroom.content.relationships import Kind, Relationship
+from greenroom.content.roles import Role
 from greenroom.content.schema import Degrees, Flag, Metres, Name, Schema, Text, Unit, fold
 from greenroom.content.vocabulary import Emotion
 
@@ -23,6 +24,7 @@ class Member(Schema):
     position: tuple[Metres, Metres] | None = None
     facing: Degrees | None = None
     voice: Text | None = None
+    actor: Role | None = None
     seated: Flag | None = None  # By default, only at a table.
 
 
@@ -37,6 +39,9 @@ class Settings(Schema):
     glances: Flag = True
     take_turns: Flag = False
     table: Flag = False
+    detection: Flag = True
+    topic: Text = ""
+    topic_words: tuple[Name, ...] = ()
     default_relationship: Name | None = None
     relationships: dict[Name, dict[Name, Relationship]] = Field(default_factory=dict)
     kinds: dict[Name, Kind] = Field(default_factory=dict)
@@ -45,6 +50,7 @@ class Settings(Schema):
 
 class Scene(Settings):
     cast: tuple[Member, ...] = ()
+    seating: tuple[Name | None, ...] = ()  # Set once someone leaves a chair: who has each place, and None for that one.
     clips: dict[Name, Clip] = Field(default_factory=dict)
     clip_emotions: dict[Name, tuple[Name, ...]] = Field(default_factory=dict)
 
@@ -73,6 +79,9 @@ class Roster:
 
     def __contains__(self, name: str) -> bool:
         return fold(name) in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names.values())
 
     def __len__(self) -> int:
         return len(self._names)

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from greenroom.content import limits
 from greenroom.content.cameras import camera_name
-from greenroom.content.casting import CastTable, cast_member, character_path
+from greenroom.content.casting import CastTable, cast_member, character_path, role_path
 from greenroom.content.clips import Clip, built_in_clips, clip_name
 from greenroom.content.errors import GreenroomError, unknown
 from greenroom.content.paths import SCENES, built_in_names
@@ -62,12 +62,15 @@ def scene_path(scene: str | Path) -> Path:
     return SCENES / f"{spelling(str(scene))}.toml"
 
 
-def load_scene(path: Path, opened: list[Path] | None = None) -> LoadedScene:
-    """`opened` collects each file that the scene names, even if loading fails, so that a caller can watch them."""
+def load_scene(path: Path, opened: list[Path] | None = None, text: str | None = None) -> LoadedScene:
+    """`opened` collects each file that the scene names, even if loading fails, so that a caller can watch them.
+
+    `text` is an unsaved version of the file.
+    """
     opened = [] if opened is None else opened
     opened.append(path)
-    written = load_toml(path, SceneFile)
-    with located_in(path):
+    written = load_toml(path, SceneFile, text)
+    with located_in(path, text):
         scene = _resolve(written, path.parent, opened)
     return LoadedScene(scene, path.parent / written.script.replace("\\", "/") if written.script else None)
 
@@ -118,7 +121,9 @@ def _cast(written: SceneFile, folder: Path, vocabulary: Vocabulary, opened: list
         if table.character is not None:
             file = at_field(("cast", name, "character"), character_path, table.character, folder)
             opened.append(file)
-        cast.append(at_field(("cast", name), cast_member, name, table, file, vocabulary))
+        if table.actor is not None:
+            opened.append(at_field(("cast", name, "actor"), role_path, table.actor, folder))
+        cast.append(at_field(("cast", name), cast_member, name, table, file, vocabulary, folder))
     return tuple(cast)
 
 

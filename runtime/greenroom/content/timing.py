@@ -12,3 +12,8 @@ EARLY_NANOSECONDS = 1000  # A tick this close is due, so 24 steps of 1/24 s run 
 def ticks_in(seconds: float) -> int:
     """The number of ticks that cover a time."""
     return math.ceil((seconds - EARLY_NANOSECONDS / NANOSECONDS) * TICKS_PER_SECOND)
+
+
+def speaking_seconds(text: str) -> float:
+    """Long enough to say a line, and to read it in a bubble."""
+    return max(1.2, 0.6 + len(text) / 15)

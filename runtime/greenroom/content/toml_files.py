@@ -18,8 +18,9 @@ _HEADER = re.compile(rf"\s*(\[\[?)\s*({_KEYS})\s*\]")
 _ASSIGNMENT = re.compile(rf"\s*({_KEYS})\s*=")
 
 
-def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path, limits.TOML_BYTES)
+def read_toml(path: Path, text: str | None = None) -> dict[str, Any]:
+    """Here and below, `text` with plain newlines stands in for what the file holds."""
+    text = read_text(path, limits.TOML_BYTES) if text is None else text
     try:
         return tomllib.loads(text)
     except RecursionError:
@@ -34,18 +35,18 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise GreenroomError(f"{path}, line {line}: is not valid TOML: {reason}{fix}") from None
 
 
-def load_toml(path: Path, schema: type[S]) -> S:
-    with located_in(path):
-        return validate(schema, read_toml(path))
+def load_toml(path: Path, schema: type[S], text: str | None = None) -> S:
+    with located_in(path, text):
+        return validate(schema, read_toml(path, text))
 
 
 @contextmanager
-def located_in(path: Path) -> Iterator[None]:
+def located_in(path: Path, text: str | None = None) -> Iterator[None]:
     """Give a `FieldError` raised in the block the file's name and the field's line."""
     try:
         yield
     except FieldError as error:
-        line = _line_of(read_text(path), error.place)
+        line = _line_of(read_text(path) if text is None else text, error.place)
         raise GreenroomError(f"{path}, line {line}: {error}" if line else f"{path}: {error}") from None
 
 

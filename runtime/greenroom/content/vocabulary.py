@@ -56,9 +56,12 @@ class Vocabulary:
         self.names = (*self.labels, NEUTRAL)  # Indexed by a label's index, neutral's included.
         self._heads = {each.family: label for label, each in reversed(self.emotions.items())}
 
-    def label(self, name: str) -> str:
+    def meaning(self, name: str) -> str | None:
         """The label, or "neutral", that a user's word means."""
-        found = self._meanings.get(spelling(name))
+        return self._meanings.get(spelling(name))
+
+    def label(self, name: str) -> str:
+        found = self.meaning(name)
         if found is None:
             raise unknown("emotion", name, [NEUTRAL, *reversed(self._heads.values()), *self.labels], self._meanings)
         return found

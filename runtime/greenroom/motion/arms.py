@@ -9,11 +9,12 @@ from greenroom.motion import hand_keys as channel
 from greenroom.motion import quaternions as q
 from greenroom.motion.anatomy import Anatomy
 from greenroom.motion.clearance import LOWER_SPINE, Obstacles, TableTop, escape
-from greenroom.motion.easing import clamp, ease
+from greenroom.motion.easing import clamp, ease, soft_cap
 from greenroom.motion.rig import FINGERS, JOINT, SIDES, both, finger_joints
 from greenroom.motion.skeleton import MIRROR_POINT, MIRROR_ROTATION, Skeleton
 
 _CARRIERS = [JOINT[name] for name in (*LOWER_SPINE, "head")]
+_COLLARBONE_LIMIT = np.radians(28)
 _CLEARING_ROUNDS = 3
 _FOREARM_SHARE_OF_TWIST = 0.55
 _AIM_RANGE = np.radians([-40, 100])  # From the chest's facing, toward the arm's own side.
@@ -47,7 +48,7 @@ def pose_arms(
 
     turns, shifts = _seen_from_chest(skeleton, positions)
     head, head_shift, hips, hips_shift = turns[:, :, -1], shifts[:, :, -1], turns[:, :, 0], shifts[:, :, 0]
-    collarbone = arm_ik.collarbone(hands[..., channel.COLLARBONE] + shoulders)
+    collarbone = arm_ik.collarbone(soft_cap(hands[..., channel.COLLARBONE] + shoulders, _COLLARBONE_LIMIT, 0.15))
     root, bone = (
         rest[:, :, JOINT["leftShoulder"]],
         rest[:, :, JOINT["leftUpperArm"]] - rest[:, :, JOINT["leftShoulder"]],

@@ -13,15 +13,16 @@ from greenroom.motion.easing import ease, mix
 LOWER_SPINE = ("hips", "spine", "chest")
 _SPINE_HEIGHTS = (0.84, 0.95, 1.05, 1.15)  # Where the torso moves wholly with each of those, and with the upper chest.
 
-# Probes: three along the forearm, then in the hand's frame the wrist, palm, outer knuckles and thumb, then the middle
-# joint of the most curled finger and the tip of the straightest.
+# Probes: one on the upper arm and three along the forearm, then in the hand's frame the wrist, palm, outer
+# knuckles and thumb, then the middle joint of the most curled finger and the tip of the straightest.
+_ABOVE_ELBOW = 0.09
 _ALONG_FOREARM = np.array([0.0, 0.35, 0.7])
 _IN_HAND = np.zeros((7, 3))
 _IN_HAND[1:5] = [[0.04, 0, 0], [0.075, 0, 0.028], [0.072, 0, -0.028], [0.06, -0.016, 0.052]]
-_RADII = np.array([0.032, 0.032, 0.030, 0.022, 0.016, 0.012, 0.012, 0.008, 0.012, 0.009])
-_SLEEVED = np.arange(len(_RADII)) < len(_ALONG_FOREARM)
-_MOVED_BY_WRIST = np.array([0.5, 0.6, 0.9, *[1] * len(_IN_HAND)])
-_MOVED_BY_SWIVEL = np.array([1.0, 1.0, 0.5, *[0] * len(_IN_HAND)])
+_RADII = np.array([0.018, 0.032, 0.032, 0.030, 0.022, 0.016, 0.012, 0.012, 0.008, 0.012, 0.009])
+_SLEEVED = np.arange(len(_RADII)) <= len(_ALONG_FOREARM)
+_MOVED_BY_WRIST = np.array([0.6, 0.5, 0.6, 0.9, *[1] * len(_IN_HAND)])
+_MOVED_BY_SWIVEL = np.array([1.3, 1.0, 1.0, 0.5, *[0] * len(_IN_HAND)])
 _PHALANX, _PHALANX_ANGLE = 0.034, 1.65
 _KNUCKLE, _FINGER_CHORD, _FIST_CHORD, _FIST_ANGLE = 0.075, 0.068, 0.034, 2.7
 _SWIVEL_DAMPING = 0.1**2
@@ -76,7 +77,8 @@ def _probes(arm: Arm, angles: Floats, curl: Floats, tightest: Floats) -> Floats:
     in_hand[..., -2, 0], in_hand[..., -2, 1] = _KNUCKLE + _PHALANX * np.cos(angle), -_PHALANX * np.sin(angle)
     wrist = arm.wrist[..., None, :]
     hand = wrist + q.rotate(hand_rotation(arm.lower, angles)[..., None, :], in_hand)
-    return np.concatenate([mix(arm.elbow[..., None, :], wrist, _ALONG_FOREARM[:, None]), hand], -2)
+    upper_arm = (arm.elbow - q.rotate(arm.upper, q.X * _ABOVE_ELBOW))[..., None, :]
+    return np.concatenate([upper_arm, mix(arm.elbow[..., None, :], wrist, _ALONG_FOREARM[:, None]), hand], -2)
 
 
 def _out_of_torso(points: Floats, radii: Floats, obstacles: Obstacles) -> Floats:

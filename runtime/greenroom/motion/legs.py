@@ -53,10 +53,10 @@ def place_feet(footwork: Footwork, anatomy: Anatomy, root: Floats, legs: Floats,
     return Feet(ankle, place[..., 2], pitch, np.where(pitch > 0, pitch * ease(lift / 0.08), pitch), swing)
 
 
-def place_hips(rest: Floats, wanted: Floats, pelvis: Floats, feet: Feet) -> Floats:
+def place_hips(rest: Floats, wanted: Floats, pelvis: Floats, feet: Feet, pace: Floats) -> Floats:
     """The hips lean over the standing foot during a step, and sink as far as both legs need."""
     hips = wanted.copy()
-    hips[:, 0] -= 0.016 * (feet.swing @ _SIDES)
+    hips[:, 0] -= (0.034 - 0.018 * pace) * (feet.swing @ _SIDES)
     sockets = q.rotate(pelvis[:, None], rest[:, both("UpperLeg")] - rest[:, :1])
     leg = _STRAIGHTEST * (rest[:, JOINT["leftUpperLeg"], 1] - rest[:, JOINT["leftFoot"], 1])[:, None]
     aside = (hips[:, None] + sockets - feet.ankle)[..., ::2]

@@ -65,7 +65,9 @@ def pose(acting: Acting, troupe: Troupe, utterances: Mapping[int, Utterance], ti
 
     spine = _spine_angles(torso, legs, turn, hands[..., hand_keys.ON_HEAD].mean(1))
     rotations = q.from_angles(spine)
-    hips = place_hips(anatomy.rest, anatomy.rest[:, 0] + legs[:, channels.HIPS], rotations[:, 0], feet)
+    hips = place_hips(
+        anatomy.rest, anatomy.rest[:, 0] + legs[:, channels.HIPS], rotations[:, 0], feet, np.maximum(pace, seated)
+    )
     skeleton = Skeleton(anatomy.rest, hips)
     skeleton.rotations[:, _SPINE] = rotations
     pose_legs(skeleton, feet)

@@ -11,6 +11,7 @@ import numpy as np
 
 from greenroom.content.arrays import Floats
 from greenroom.content.faces import FACE_CHANNELS, faces
+from greenroom.content.timing import speaking_seconds
 from greenroom.motion.easing import bump, ease
 
 Visemes = tuple[tuple[float, str], ...]
@@ -61,10 +62,7 @@ class _Track:
 
 
 def natural_seconds(text: str, visemes: Visemes = ()) -> float:
-    """Long enough to say the line, and to read it in a bubble."""
-    if visemes:
-        return visemes[-1][0] + _PAUSE_SECONDS
-    return max(1.2, 0.6 + len(text) / 15)
+    return visemes[-1][0] + _PAUSE_SECONDS if visemes else speaking_seconds(text)
 
 
 def perform(utterance: Utterance, time: float) -> tuple[Floats, float]:

@@ -1,7 +1,7 @@
 """Who is speaking, and the lines that wait their turn."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 
 from greenroom.content.events import Say
@@ -44,8 +44,10 @@ class Lines:
             self.floor_free_at = tick + _BREATH_TICKS
         return ended
 
-    def begin(self, tick: int, take_turns: bool) -> Iterator[Line]:
-        for character in sorted(self.waiting.keys() - self.speaking.keys(), key=lambda name: self.waiting[name][0][0]):
+    def begin(self, tick: int, take_turns: bool, first: Container[str]) -> Iterator[Line]:
+        """Those in `first` go before the rest: an AI actor's answer is no use after a long queue."""
+        ready = self.waiting.keys() - self.speaking.keys()
+        for character in sorted(ready, key=lambda name: (name not in first, self.waiting[name][0][0])):
             if take_turns and (self.speaking or tick < self.floor_free_at):
                 return
             _, say = self.waiting[character].popleft()

@@ -28,6 +28,7 @@ class Model:
     vocabulary: Vocabulary
     names: tuple[str, ...]
     index: Mapping[str, int]  # of those present
+    actors: frozenset[str]  # played by the AI actor
     visible: Bools  # (n, n), whom each may look at
     temperament: Temperament
     troupe: Troupe
@@ -67,6 +68,7 @@ def compile_scene(
         vocabulary=vocabulary,
         names=names,
         index={name: number for number, name in enumerate(names) if name not in exits},
+        actors=frozenset(member.name for member in on_stage if member.actor),
         visible=present & present[:, None] & ~np.eye(len(names), dtype=bool),
         temperament=_temperament(scene, vocabulary),
         troupe=Troupe(looks, marks, seating, chance.streams(scene.seed, names), repertoire),

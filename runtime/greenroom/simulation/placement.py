@@ -6,20 +6,39 @@ import numpy as np
 
 from greenroom.content.arrays import Floats
 from greenroom.content.furniture import TABLE_GAP, Table
+from greenroom.content.looks import Look
 from greenroom.content.scene import Member, Scene
 
 _LONGEST_ROW = 12
 _ROW_DEPTH = 1.3
 _TURNED_IN = 0.55  # 1 would face the arc's centre.
-_TURNED_TO_TABLE = 0.7
-_SEAT_WIDTH = 0.72
+_TURNED_TO_TABLE = 0.55
+_SEAT_WIDTH = 0.68
 _TABLE_UPSTAGE = 0.6
 _ELBOW_ROOM = 0.7
 _WINGS_BEYOND, _WINGS_BEHIND = 2.6, 0.7
 
 
+def line_up(scene: Scene, cast: Sequence[Member]) -> list[Member]:
+    """The cast in order of place, with a stand-in for each empty chair, so that nobody has to change seats."""
+    unplaced = {member.name: member for member in cast}
+    empty = Member(name="empty", look=Look(), seated=True)
+    return [unplaced.pop(name or "", empty) for name in scene.seating] + list(unplaced.values())
+
+
+def seating_after(scene: Scene, cast: Sequence[Member], moving: Member) -> tuple[str | None, ...]:
+    """`Scene.seating` once a member of `cast` has left, or someone else has joined it."""
+    order = [member.name if member in cast else None for member in line_up(scene, cast)]
+    has_chair = scene.is_seated(moving) and moving.position is None
+    if moving in cast:
+        order = [None if name == moving.name else name for name in order if has_chair or name != moving.name]
+    elif has_chair and None in order:
+        order[order.index(None)] = moving.name
+    return tuple(order) if scene.seating or None in order else ()
+
+
 def table_for(scene: Scene, cast: Sequence[Member]) -> Table | None:
-    diners = sum(scene.is_seated(member) and member.position is None for member in cast)
+    diners = sum(scene.is_seated(member) and member.position is None for member in line_up(scene, cast))
     if not scene.table or not diners:
         return None
     radius = max(_SEAT_WIDTH * (diners - 1) / _table_span(diners), 0.75)
@@ -28,7 +47,12 @@ def table_for(scene: Scene, cast: Sequence[Member]) -> Table | None:
 
 def marks(scene: Scene, cast: Sequence[Member]) -> Floats:
     """(n, 3): x, z and facing in radians. Those who stand at a table stand behind its seats."""
-    table = table_for(scene, cast)
+    order = line_up(scene, cast)
+    place_of = {id(member): number for number, member in enumerate(order)}
+    return _marks_in_order(scene, order, table_for(scene, cast))[[place_of[id(member)] for member in cast]]
+
+
+def _marks_in_order(scene: Scene, cast: Sequence[Member], table: Table | None) -> Floats:
     if table is None:
         return _in_arcs(cast)
     dines = np.array([scene.is_seated(member) and member.position is None for member in cast])
@@ -45,7 +69,7 @@ def marks(scene: Scene, cast: Sequence[Member]) -> Floats:
 
 
 def _table_span(diners: int) -> float:
-    return float(np.radians(np.interp(diners, [1, 2, 5, 10], [1, 80, 105, 150])))
+    return float(np.radians(np.interp(diners, [1, 2, 5, 10], [1, 80, 118, 160])))
 
 
 def _in_arcs(cast: Sequence[Member]) -> Floats:

@@ -17,7 +17,11 @@ def merge(before: Scene, after: Scene, running: Scene) -> Scene:
             base = {label: value for label, value in member.base.items() if label in labels}
             cast.append(member.model_copy(update={"base": base}))
     merged = after.model_copy(
-        update={"cast": tuple(cast), "seed": running.seed if before.seed == after.seed else after.seed}
+        update={
+            "cast": tuple(cast),
+            "seating": running.seating,
+            "seed": running.seed if before.seed == after.seed else after.seed,
+        }
     )
 
     pairs = {(name, other) for scene in (before, running) for name, row in scene.relationships.items() for other in row}

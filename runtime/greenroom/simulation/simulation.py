@@ -8,7 +8,7 @@ import numpy as np
 from greenroom.content.admission import joining_member
 from greenroom.content.arrays import Bools, Ints
 from greenroom.content.events import DEFAULT_INTENSITY, Cancel, Event, Feel, Gesture, Join, Leave, LookAt, Relate, Say
-from greenroom.content.scene import Scene
+from greenroom.content.scene import Member, Scene
 from greenroom.content.timing import TICKS_PER_SECOND, ticks_in
 from greenroom.content.vocabulary import NEUTRAL
 from greenroom.mind import attention, emotion
@@ -29,6 +29,7 @@ class Simulation:
         self.state = state.initial(model)
         self.lines = Lines()
         self.ticks = 0
+        self.began: list[Say] = []  # The lines that began on the latest tick.
         self._notices: list[Notice] = []
         self._fresh: set[str] = set()
         self._own_ticks: Ints | None = None
@@ -37,7 +38,7 @@ class Simulation:
     def tick(self, events: Iterable[Event]) -> list[Notice]:
         """`events` have been admitted against the present scene, in this order."""
         self.ticks += 1
-        self._fresh, self._own_ticks = set(), None
+        self._fresh, self._own_ticks, self.began = set(), None, []
         for line in self.lines.finish(self.ticks):
             self._line_notice("line_ended", line)
         self._begin_lines()
@@ -54,8 +55,7 @@ class Simulation:
 
     def revise(self, scene: Scene) -> None:
         """Take an edited scene, keeping time, emotions, gaze and held looks."""
-        present = tuple(member for member in self.model.scene.cast if member.name in self.model.index)
-        merged = merge(self.authored, scene, self.model.scene.model_copy(update={"cast": present}))
+        merged = merge(self.authored, scene, self.model.scene.model_copy(update={"cast": self._present()}))
         self.authored = scene
         self._recast(merged, {})
         for name in [*self.lines.speaking, *self.lines.waiting]:
@@ -128,8 +128,9 @@ class Simulation:
     def _begin_lines(self) -> None:
         if not self.lines.waiting:
             return
-        for line in self.lines.begin(self.ticks, self.model.scene.take_turns):
+        for line in self.lines.begin(self.ticks, self.model.scene.take_turns, self.model.actors):
             say, index = line.say, self.model.index
+            self.began.append(say)
             self._line_notice("line_began", line)
             if say.emotion in self.model.vocabulary.index and say.emotion != NEUTRAL:
                 ticks = max(self._usual_ticks(say.character), line.ends - line.began)
@@ -147,13 +148,20 @@ class Simulation:
         scene = self._scene()
         others = tuple(member for member in scene.cast if member.name != event.character)
         exits = {name: place for name, place in self.model.exits.items() if name != event.character}
-        self._recast(scene.model_copy(update={"cast": (*others, joining_member(event, self.model.vocabulary))}), exits)
+        member = joining_member(event, self.model.vocabulary)
+        seating = placement.seating_after(scene, self._present(), member)
+        self._recast(scene.model_copy(update={"cast": (*others, member), "seating": seating}), exits)
+
+    def _present(self) -> tuple[Member, ...]:
+        return tuple(member for member in self.model.scene.cast if member.name in self.model.index)
 
     def _leave(self, name: str) -> None:
         self._cancel(name)
         marks = self.model.troupe.marks
         x, z, facing = placement.wings(marks[self.model.index[name]], marks[list(self.model.index.values())]).tolist()
-        self._recast(self._scene(), {**self.model.exits, name: (x, z, -facing)})
+        scene = self._scene()
+        seating = placement.seating_after(scene, self._present(), scene.cast[self.model.index[name]])
+        self._recast(scene.model_copy(update={"seating": seating}), {**self.model.exits, name: (x, z, -facing)})
         self._drop(list(self.model.exits)[:-_MOST_WALKING_OFF])
         self._begin_lines()
 
@@ -178,7 +186,7 @@ class Simulation:
         self.model, self.state, self._related, self._own_ticks = model, carried, None, None
 
     def _line_notice(self, kind: str, line: Line) -> None:
-        self._notice(kind, line.say.character, text=line.say.text)
+        self._notice(kind, line.say.character, text=line.say.text, to=line.say.to, emotion=line.say.emotion or NEUTRAL)
 
     def _notice(self, kind: str, character: str, **details: object) -> None:
         self._notices.append({"type": kind, "time": self.ticks / TICKS_PER_SECOND, "character": character, **details})

@@ -12,17 +12,19 @@ from typing import Any
 from greenroom.content import limits
 from greenroom.content.admission import Admission
 from greenroom.content.errors import GreenroomError, quote
-from greenroom.content.events import Event, Join, Leave, Say, parse_event
+from greenroom.content.events import Event, Feel, Join, Leave, Say, parse_event
 from greenroom.content.scene import Scene, Settings
 from greenroom.content.scene_files import load_scene, scene_path
 from greenroom.content.schema import validate
-from greenroom.content.scripts import load_script
+from greenroom.content.scripts import is_transcript, load_script, stage_transcript
 from greenroom.content.timing import EARLY_NANOSECONDS, NANOSECONDS, TICK_NANOSECONDS, ticks_in
 from greenroom.simulation import reports
 from greenroom.simulation.model import compile_scene
 from greenroom.simulation.simulation import Notice, Simulation
 from greenroom.stage.frame import Frame
 from greenroom.stage.framing import frame_of
+from greenroom.stage.hearing import with_affect
+from greenroom.stage.improviser import Improviser
 
 log = logging.getLogger("greenroom")
 
@@ -30,17 +32,25 @@ log = logging.getLogger("greenroom")
 def read_production(
     scene: str | Path, script: str | Path | None = None, seed: int | None = None, opened: list[Path] | None = None
 ) -> tuple[Scene, list[Event]]:
-    """A scene and its script. `script` and `seed` replace the scene's own; `opened` collects the files read."""
+    """A scene and its script, or a transcript that makes both.
+
+    `script` and `seed` replace the scene's own; `opened` collects the files read.
+    """
     opened = [] if opened is None else opened
-    loaded = load_scene(scene_path(scene), opened)
-    resolved = loaded.scene
+    path = scene_path(scene)
+    script_path = None if script is None else Path(script)
+    if is_transcript(path):
+        opened.append(path)
+        resolved, events = stage_transcript(path)
+    else:
+        loaded = load_scene(path, opened)
+        resolved, events, script_path = loaded.scene, [], script_path or loaded.script
     if seed is not None:
         resolved = resolved.model_copy(update={"seed": validate(Settings, {"seed": seed}).seed})
-    path = loaded.script if script is None else Path(script)
-    if path is None:
-        return resolved, []
-    opened.append(path)
-    return resolved, load_script(path, resolved)
+    if script_path is not None:
+        opened.append(script_path)
+        events = load_script(script_path, resolved)
+    return resolved, events
 
 
 class Performance:
@@ -53,6 +63,7 @@ class Performance:
         self.listeners: list[Callable[[list[Notice]], None]] = []  # Called after each tick.
         self.applied: list[Event] = []  # By the latest tick, for listeners that record.
         self.revision_listeners: list[Callable[[Scene], None]] = []  # Called after each edit of the scene.
+        self.improviser = Improviser()
         self._admission: Admission | None = None
         self._pending_lines = 0
 
@@ -77,7 +88,14 @@ class Performance:
     def is_finished(self) -> bool:
         """Whether every event has been applied and every line spoken."""
         lines = self.simulation.lines
-        return not (self.script or self.scheduled or self.pending or lines.speaking or lines.waiting)
+        return not (
+            self.script
+            or self.scheduled
+            or self.pending
+            or lines.speaking
+            or lines.waiting
+            or self.improviser.talk.plan
+        )
 
     def send(self, message: object) -> None:
         """Check an event now, and apply it at the next tick or at its `at`. A bad one changes nothing."""
@@ -92,7 +110,7 @@ class Performance:
         if event.at is not None and ticks_in(event.at) > self.simulation.ticks + 1:
             insort(self.scheduled, self._admitting().check(event), key=lambda each: each.at or 0.0)
         else:
-            self.pending.append(self._admitting().admit(event))
+            self._queue(event)
             self._pending_lines += isinstance(event, Say)
 
     def revise(self, scene: Scene, script: Iterable[Event]) -> None:
@@ -131,12 +149,25 @@ class Performance:
             self._admission = None
         for listener in self.listeners:
             listener(notices)
+        for message in self.improviser.after_tick(
+            self.simulation, [each for each in self.applied if isinstance(each, Feel)]
+        ):
+            try:
+                self.send(message)
+            except GreenroomError as error:
+                log.warning("Skipped an AI actor's event at %.1f s: %s", self.time, error)
+
+    def _queue(self, event: Event) -> None:
+        admitted, model = self._admitting().admit(event), self.simulation.model
+        if isinstance(admitted, Say) and model.scene.detection:
+            admitted = with_affect(admitted, self._admitting().present)
+        self.pending.append(admitted)
 
     def _readmit(self, events: list[Event]) -> None:
         """The cast or scene may have changed since these were checked."""
         for event in events:
             try:
-                self.pending.append(self._admitting().admit(event))
+                self._queue(event)
             except GreenroomError as error:
                 log.warning("Skipped an event (%s) at %.1f s: %s", event.type, self.time, error)
 

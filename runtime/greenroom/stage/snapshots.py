@@ -5,11 +5,15 @@ import io
 import json
 import zlib
 from collections import deque
+from dataclasses import asdict
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import dump_event, parse_event
+from greenroom.language.actor.talk import Talk
 from greenroom.simulation import snapshot
 from greenroom.stage.performance import Performance
 
@@ -23,6 +27,7 @@ def to_bytes(performance: Performance) -> bytes:
         "format": FORMAT,
         "nanoseconds": performance.nanoseconds,
         "simulation": snapshot.dump(performance.simulation),
+        "talk": asdict(performance.improviser.talk),
         **{name: list(map(dump_event, getattr(performance, name))) for name in ("script", "scheduled", "pending")},
     }
     return gzip.compress(json.dumps(data, separators=(",", ":")).encode(), compresslevel=6, mtime=0)
@@ -35,6 +40,7 @@ def from_bytes(stored: bytes) -> Performance:
     try:
         performance = Performance(snapshot.load(data["simulation"]), map(parse_event, data["script"]))
         performance.nanoseconds = int(data["nanoseconds"])
+        performance.improviser.talk = TypeAdapter(Talk).validate_python(data.get("talk", {}))
         for message in data["pending"]:
             performance.send(message)
         performance.scheduled = deque(map(parse_event, data["scheduled"]))

@@ -7,8 +7,8 @@ from PIL import Image
 
 from greenroom.content.looks import Look
 from greenroom.motion.physique import physique
+from greenroom.stage.cameras.camera import Camera
 from greenroom.stage.frame import Frame
-from greenroom.view.camera import Camera
 from greenroom.view.offscreen import Renderer
 from greenroom.view.typesetting import Type
 

@@ -1,0 +1,114 @@
+"""The AI actors of one stage (EMMA in Zhang et al. 2009). They share one memory, so only one answers a line."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.content import chance
+from greenroom.content.roles import MOVES, PLACEHOLDER, Move
+from greenroom.language.actor.reasons import Part, quietest_of, reasons_after_line
+from greenroom.language.actor.talk import Heard, Plan, Reason, Talk
+
+# Ticks.
+NO_REPEAT = 6000
+_PAUSE = (6, 15)  # After the floor falls quiet.
+_BETWEEN_OWN_LINES = 40
+_INTERRUPTS_AFTER = 70
+_STALE_AFTER = 150
+_STALLED_AFTER = 200
+
+_UNSURE, _SURE = 0.35, 0.7  # The detector's confidence at which an actor never, and always, answers.
+_ONE_LINE_IN = 4
+_URGENT: tuple[Move, ...] = ("protect", "defend", "calm")
+_CAN_WAIT: tuple[Move, ...] = ("include", "steer")
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    parts: Sequence[Part]
+    seed: int
+    topic: str
+    topic_words: Sequence[str]
+
+
+def hear(talk: Talk, setting: Setting, line: Heard, victim: str | None, tick: int) -> None:
+    talk.remember(line)
+    if not line.by_actor:
+        words = [setting.topic, *setting.topic_words] if setting.topic else []
+        offers = [(part, reason) for part in setting.parts for reason in reasons_after_line(part, talk, victim, words)]
+        _consider(talk, setting, offers, tick)
+
+
+def due(talk: Talk, setting: Setting, floor_is_busy: bool, tick: int) -> Plan | None:
+    """Call it every tick. It gives the plan once its moment has come, and until `spoke` is called."""
+    if floor_is_busy:
+        talk.last_sound = tick
+    if talk.plan is None and tick - talk.last_sound >= _STALLED_AFTER:
+        talk.last_sound = tick
+        _consider(talk, setting, [(part, Reason("stir", quietest_of(part, talk))) for part in setting.parts], tick)
+    plan = talk.plan
+    if plan is None:
+        return None
+    plan.quiet_for = 0 if floor_is_busy else plan.quiet_for + 1
+    waited = tick - plan.made
+    if plan.quiet_for >= plan.pause or (plan.reason.move in _URGENT and waited >= _INTERRUPTS_AFTER):
+        return plan if tick - talk.last_actor_line >= _BETWEEN_OWN_LINES else None
+    if waited > _STALE_AFTER:
+        talk.plan = None
+    return None
+
+
+def wording(plan: Plan, topic: str) -> str:
+    values = _values(plan.reason, topic)
+    return PLACEHOLDER.sub(lambda found: values[found[1]] or "", plan.template)
+
+
+def spoke(talk: Talk, plan: Plan, text: str, tick: int) -> None:
+    talk.used = {said: when for said, when in talk.used.items() if tick - when <= NO_REPEAT}
+    talk.used |= {plan.template: tick, text: tick}
+    talk.plan, talk.last_actor_line = None, tick
+    if plan.reason.move == "include" and plan.reason.name:
+        talk.last_spoke[plan.reason.name] = talk.lines
+
+
+def was_said(talk: Talk, text: str, tick: int) -> bool:
+    return text in talk.used and tick - talk.used[text] <= NO_REPEAT
+
+
+def spoken_name(name: str) -> str:
+    """As a sentence has it: the key mrs_parton is Mrs Parton."""
+    return name.replace("_", " ").title() if name.islower() else name
+
+
+def _consider(talk: Talk, setting: Setting, offers: Sequence[tuple[Part, Reason]], tick: int) -> None:
+    for part, reason in sorted(offers, key=lambda offer: MOVES.index(offer[1].move)):
+        if talk.plan and MOVES.index(reason.move) >= MOVES.index(talk.plan.reason.move):
+            return
+        repertory = part.role.moves.get(reason.move)
+        if repertory is None or not _within_share(talk, reason.move):
+            continue
+        values = _values(reason, setting.topic)
+        fresh = [
+            line
+            for line in repertory.lines
+            if not was_said(talk, line, tick) and all(values[name] for name in PLACEHOLDER.findall(line))
+        ]
+        stream = chance.streams(setting.seed, [part.name])
+        dares, which, pause = chance.uniform(stream, "actor " + reason.move, 3 * (tick + talk.lines) + np.arange(3))
+        if fresh and dares < repertory.readiness * np.interp(reason.confidence, [_UNSURE, _SURE], [0, 1]):
+            ticks = round(_PAUSE[0] + pause * (_PAUSE[1] - _PAUSE[0]))
+            talk.plan = Plan(part.name, reason, fresh[int(which * len(fresh))], tick, ticks)
+            return
+
+
+def _within_share(talk: Talk, move: Move) -> bool:
+    """The first line is free, so that an opening insult gets its answer. Small talk leaves a line in hand."""
+    if move in _CAN_WAIT:
+        return (talk.actor_lines + 1.5) * _ONE_LINE_IN <= talk.lines + 1
+    return talk.actor_lines == 0 or (talk.actor_lines + 1) * _ONE_LINE_IN <= talk.lines + 1
+
+
+def _values(reason: Reason, topic: str) -> dict[str, str | None]:
+    name, victim = (each and spoken_name(each) for each in (reason.name, reason.victim))
+    return {"name": name, "victim": victim, "topic": topic}

@@ -1,0 +1,57 @@
+"""What the actors remember of the conversation. It is plain data, so that a snapshot can hold it."""
+
+from dataclasses import dataclass, field
+
+from greenroom.content.roles import Move
+
+REMEMBERED_LINES = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    speaker: str
+    to: str | None
+    text: str
+    family: str  # of its emotion, or "neutral"
+    act: str
+    confidence: float
+    hostile: bool
+    by_actor: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why an actor might speak."""
+
+    move: Move
+    name: str | None = None  # whom to address
+    victim: str | None = None
+    confidence: float = 1.0
+
+
+@dataclass(slots=True)
+class Plan:
+    actor: str
+    reason: Reason
+    template: str
+    made: int  # ticks
+    pause: int
+    quiet_for: int = 0
+
+
+@dataclass(slots=True)
+class Talk:
+    heard: list[Heard] = field(default_factory=list)  # The latest lines.
+    lines: int = 0
+    actor_lines: int = 0
+    last_spoke: dict[str, int] = field(default_factory=dict)  # By line count; arriving or being invited counts too.
+    used: dict[str, int] = field(default_factory=dict)  # The tick at which each template or text was said.
+    last_sound: int = 0  # ticks
+    last_actor_line: int = -1000
+    plan: Plan | None = None
+
+    def remember(self, line: Heard) -> None:
+        self.heard = [*self.heard[1 - REMEMBERED_LINES :], line]
+        self.lines += 1
+        self.actor_lines += line.by_actor
+        self.last_spoke[line.speaker] = self.lines

@@ -1,0 +1,144 @@
+"""Follows the lines that a simulation speaks, and answers with the events of AI actors and a language model."""
+
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any
+
+from greenroom.content.events import Feel, Say
+from greenroom.content.timing import ticks_in
+from greenroom.content.vocabulary import NEUTRAL
+from greenroom.language.actor import addressing, company
+from greenroom.language.actor.company import Setting
+from greenroom.language.actor.reasons import Part
+from greenroom.language.actor.talk import Heard, Plan, Talk
+from greenroom.language.detector import detect
+from greenroom.simulation.model import Model
+from greenroom.simulation.simulation import Simulation
+
+if TYPE_CHECKING:
+    from greenroom.language.endpoint.adviser import Adviser, Reading
+
+Message = dict[str, Any]
+_CARES_FROM = 0.4  # The weight of a response to sadness that marks a friend or a foe.
+_HEATED = 0.45
+
+
+class Improviser:
+    def __init__(self) -> None:
+        self.talk = Talk()
+        self.adviser: Adviser | None = None
+        self._model: Model | None = None
+        self._setting = Setting((), 0, "", ())
+        self._reply: tuple[Plan, Future[str | None]] | None = None
+        self._readings: dict[str, tuple[Say, Future[Reading | None]]] = {}
+
+    def after_tick(self, simulation: Simulation, felt: list[Feel]) -> list[Message]:
+        """`felt` are this tick's emotion events, which outrank a model's late reading of an earlier line."""
+        if simulation.model is not self._model:
+            self._model, self._setting = simulation.model, _setting(simulation.model)
+            self._recast(simulation.model)
+        if not (self._setting.parts or self.adviser):
+            return []
+        for event in felt:
+            self._readings.pop(event.character, None)
+        for say in simulation.began:
+            self._hear(say, simulation)
+        return [*self._corrections(), *self._next_line(simulation)]
+
+    def _recast(self, model: Model) -> None:
+        talk = self.talk
+        talk.last_spoke = {name: talk.last_spoke.get(name, talk.lines) for name in model.index}
+        if plan := talk.plan:
+            actors = {part.name for part in self._setting.parts if plan.reason.move in part.role.moves}
+            if plan.actor not in actors or not {plan.reason.name, plan.reason.victim} <= {None, *model.index}:
+                talk.plan = None
+        self._readings = {name: each for name, each in self._readings.items() if name in model.index}
+
+    def _hear(self, say: Say, simulation: Simulation) -> None:
+        model, speaker = simulation.model, say.character
+        if speaker not in model.index:
+            return
+        others = [name for name in model.index if name != speaker]
+        affect = detect(say.text, model.index)
+        label = say.emotion if say.emotion in model.vocabulary.index else None
+        family = model.vocabulary.family(label or affect.emotion)
+        attack = affect.act in ("insult", "threat")
+        given = label is not None and say.confidence is None
+        confidence = 1.0 if given and (family == "anger" or not attack) else affect.confidence
+        to = say.to if say.to in others else addressing.addressee(speaker, say.text, others, self.talk.heard)
+        heated = family == "anger" and (1.0 if say.intensity is None else say.intensity) >= _HEATED
+        by_actor = any(part.name == speaker for part in self._setting.parts)
+        victim = None
+        if attack:
+            named = say.to or addressing.called_by_name(say.text, others)
+            victim = addressing.spoken_of(say.text, others) or (to if named else _usual_victim(model, speaker, to))
+        line = Heard(
+            speaker, to, say.text, family, affect.act, confidence, (attack or heated) and not by_actor, by_actor
+        )
+        company.hear(self.talk, self._setting, line, victim, simulation.ticks)
+        self._readings.pop(speaker, None)
+        if self.adviser and self.adviser.detects and say.confidence is not None:
+            self._readings[speaker] = say, self.adviser.read(self.talk.heard, model.vocabulary)
+
+    def _corrections(self) -> list[Message]:
+        """A line starts at once with the built-in reading. A model that disagrees changes it when it answers."""
+        messages = []
+        for name, (say, future) in list(self._readings.items()):
+            if future.done():
+                del self._readings[name]
+                reading = future.result()
+                if reading and not reading.emotion == say.emotion == NEUTRAL:
+                    messages.append({"type": "emotion", "character": name, **reading.model_dump()})
+        return messages
+
+    def _next_line(self, simulation: Simulation) -> list[Message]:
+        talk, setting, lines, tick = self.talk, self._setting, simulation.lines, simulation.ticks
+        if not setting.parts:
+            return []
+        # Where the cast takes turns, an actor's line goes to the front of the queue, so it need not wait for a lull.
+        queued = simulation.model.scene.take_turns and bool(lines.waiting)
+        plan = company.due(talk, setting, bool(lines.speaking) and not (queued and talk.plan), tick)
+        if talk.plan is None:
+            return []
+        role = next(part.role for part in setting.parts if part.name == talk.plan.actor)
+        if self.adviser and self.adviser.replies and (self._reply is None or self._reply[0] is not talk.plan):
+            names = list(simulation.model.index)
+            self._reply = talk.plan, self.adviser.reply(talk.plan, role, setting.topic, talk.heard, names)
+        if plan is None:
+            return []
+        text = company.wording(plan, setting.topic)
+        if self.adviser and self._reply and self._reply[0] is plan:
+            future = self._reply[1]
+            if not future.done() and tick - plan.made < ticks_in(self.adviser.endpoint.timeout):
+                return []
+            written = future.result() if future.done() else None
+            text = written if written and not company.was_said(talk, written, tick) else text
+        company.spoke(talk, plan, text, tick)
+        move = role.moves[plan.reason.move]
+        manner = {"emotion": move.emotion, "intensity": move.intensity}
+        return [{"type": "say", "character": plan.actor, "text": text, "to": plan.reason.name, **manner}]
+
+
+def _setting(model: Model) -> Setting:
+    scene = model.scene
+    present = [member for member in scene.cast if member.name in model.index]
+    humans = [member.name for member in present if member.actor is None]
+    parts = [
+        Part(member.name, member.actor, humans, *(_moved_by(model, member.name, to) for to in ("sadness", "happiness")))
+        for member in present
+        if member.actor is not None
+    ]
+    return Setting(parts, scene.seed, scene.topic, scene.topic_words)
+
+
+def _moved_by(model: Model, name: str, family: str) -> frozenset[str]:
+    """Those whose sadness makes this character feel something of that family."""
+    vocabulary, temperament = model.vocabulary, model.temperament
+    felt = [vocabulary.family(label) == family for label in vocabulary.labels]
+    weights = temperament.matrices[temperament.matrix_of[model.index[name]], vocabulary.index["sadness"]]
+    return frozenset(other for other, number in model.index.items() if weights[number, felt].max() >= _CARES_FROM)
+
+
+def _usual_victim(model: Model, speaker: str, partner: str | None) -> str | None:
+    """An attack that names nobody is for the speaker's partner in the talk, or else the one whom it likes to hurt."""
+    enjoys = sorted(_moved_by(model, speaker, "happiness"))
+    return partner or (enjoys[0] if len(enjoys) == 1 else None)
