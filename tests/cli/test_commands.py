@@ -27,6 +27,17 @@ def test_the_command_line_imports_nothing_heavy():
         ("simulate school_gate --trace gone/trace.csv", "there is no folder"),
         ("render school_gate -o picture.bmp", ".png"),
         ("render school_gate -o picture.png --size 0x9", "--size"),
+        ("render school_gate -o gone/film.mp4", "there is no folder"),
+        ("render school_gate -o film.mp4 --captions gone/film.vtt", "there is no folder"),
+        ("render school_gate -o film.mp4 --captions film.mp4", "already uses"),
+        ("render school_gate -o film.mp4 --at 500", "--at"),
+        ("render school_gate -o film.mp4 --fps nan", "--fps"),
+        ("render school_gate -o film.gif --fps 60", "to 50"),
+        ("render school_gate -o film.gif --voices", "cannot hold sound"),
+        ("render school_gate -o film.mp4 --camera closeup:liza", "did you mean 'lisa'"),
+        ("stage school_gate --port 0 --record gone/take.jsonl", "there is no folder"),
+        ("replay gone.jsonl", "gone.jsonl: cannot be read"),
+        ("replay gone.jsonl --speed 0", "--speed"),
         ("list emotion", "did you mean 'emotions'"),
         ("check .", "holds no .toml"),
     ],
@@ -92,6 +103,15 @@ def test_everything_built_in_passes_check():
     findings = list(inspect([str(SCENES), str(CHARACTERS), str(ANIMATIONS)]))
     assert [finding.fault for finding in findings if finding.fault] == []
     assert {"ok, a set", "ok, a character", "ok, a clip for the arms"} <= {each.summary for each in findings}
+
+
+def test_check_takes_a_transcript_alone_or_with_its_scene(tmp_path):
+    (tmp_path / "chat.txt").write_text("Lisa: Hello.\nKim: Hello, Lisa.\n")
+    (tmp_path / "scene.toml").write_text("[cast.lisa]\n[cast.kim]\n[cast.dave]")
+    (alone,) = inspect([str(tmp_path / "chat.txt")])
+    assert alone.summary == "ok, a scene with 2 characters and 2 scripted events"
+    _, scripted = inspect([str(tmp_path / "scene.toml"), str(tmp_path / "chat.txt")])
+    assert scripted.summary.startswith("ok, a script of 2 events for")
 
 
 def test_check_reports_every_faulty_file_once(tmp_path):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from greenroom.cli import check, listing, new, render, replay, send, sheet, simulate, stage, terminal
+from greenroom.cli import check, detect, listing, new, render, replay, send, sheet, simulate, stage, terminal
 from greenroom.content.errors import GreenroomError
 
 _INTERRUPTED = 130
@@ -18,6 +18,7 @@ app.command()(simulate.simulate)
 app.command()(render.render)
 app.command()(replay.replay)
 app.command()(sheet.sheet)
+app.command()(detect.detect)
 app.command()(new.new)
 app.command("list")(listing.list_built_in)
 app.command()(check.check)

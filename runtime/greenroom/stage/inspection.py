@@ -12,10 +12,11 @@ from greenroom.content.errors import GreenroomError
 from greenroom.content.events import Join
 from greenroom.content.looks import CharacterFile, Look, load_character
 from greenroom.content.relationships import built_in_kinds
+from greenroom.content.roles import Role, load_role
 from greenroom.content.scene import Member, Scene
 from greenroom.content.scene_files import SceneFile, load_scene, scene_path
 from greenroom.content.schema import Schema, fold
-from greenroom.content.scripts import load_script, read_script
+from greenroom.content.scripts import is_transcript, load_script, read_script
 from greenroom.content.sets import Set
 from greenroom.content.toml_files import load_toml, located_in, read_toml
 from greenroom.content.vocabulary import Vocabulary
@@ -26,7 +27,7 @@ from greenroom.stage.playback import blemishes
 from greenroom.stage.recording import is_recording, read_recording
 
 _SCRIPT_ENDINGS = (".jsonl", ".ndjson")
-_SCHEMAS: tuple[type[Schema], ...] = (SceneFile, CharacterFile, Clip, Set)
+_SCHEMAS: tuple[type[Schema], ...] = (SceneFile, CharacterFile, Clip, Set, Role)
 _TELL_NOTHING = {"format", "emotions", "kinds"}  # Greenroom's own tables have these keys too.
 
 
@@ -90,28 +91,45 @@ class _Inspector:
             return _recording(path)
         if path.suffix.lower() in (*_SCRIPT_ENDINGS, ".json"):
             return self._script(path)
+        if is_transcript(path):
+            return self._transcript(path)
         keys = read_toml(path).keys() - _TELL_NOTHING
         schema = max(_SCHEMAS, key=lambda each: len(keys & each.model_fields.keys()))
         if not self._named[path] and not keys & schema.model_fields.keys():
-            return Finding(path, "skipped, as it has no key of a scene, character, clip or set")
+            return Finding(path, "skipped, as it has no key of a scene, character, role, clip or set")
         if schema is SceneFile:
             return _scene(path)
         if schema is CharacterFile:
             return self._character(path)
+        if schema is Role:
+            load_role(path, self._vocabulary(path))
+            return Finding(path, "ok, a role for the AI actor")
         loaded = load_toml(path, schema)
         return Finding(path, f"ok, a clip for the {loaded.part}" if isinstance(loaded, Clip) else "ok, a set")
 
     def _character(self, path: Path) -> Finding:
-        added = {name: emotion for each in self._around(path) for name, emotion in each.scene.emotions.items()}
         with located_in(path):
-            resolve_base(load_character(path).base, Vocabulary(added))
+            resolve_base(load_character(path).base, self._vocabulary(path))
         return Finding(path, "ok, a character")
 
-    def _script(self, path: Path) -> Finding:
+    def _vocabulary(self, path: Path) -> Vocabulary:
+        return Vocabulary(
+            {name: emotion for each in self._around(path) for name, emotion in each.scene.emotions.items()}
+        )
+
+    def _transcript(self, path: Path) -> Finding:
+        """With no scene, it makes its own."""
+        return self._script(path) if self._owners(path) else _scene(path)
+
+    def _owners(self, path: Path) -> list[_Neighbour]:
         around = self._around(path)
         owners = [each for each in around if os.path.realpath(path) in each.files]
         if not owners and self._named[path]:
-            owners = [each for each in around if self._named.get(each.path)]
+            return [each for each in around if self._named.get(each.path)]
+        return owners
+
+    def _script(self, path: Path) -> Finding:
+        around, owners = self._around(path), self._owners(path)
         for owner in owners:
             events = load_script(path, owner.scene)
         if owners:

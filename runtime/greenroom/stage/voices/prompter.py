@@ -12,7 +12,7 @@ from greenroom.content.admission import Admission, joining_member
 from greenroom.content.errors import GreenroomError, quote
 from greenroom.content.events import Cancel, Event, Join, Leave, Say
 from greenroom.content.timing import ticks_in
-from greenroom.motion.speech import Visemes
+from greenroom.motion.speech import Visemes, natural_seconds
 from greenroom.simulation.simulation import Notice, Simulation
 from greenroom.stage.performance import Performance
 from greenroom.stage.voices.booth import Booth
@@ -130,7 +130,7 @@ class Prompter:
             self._takes[_key(say)] = take
             return say
         held.waited += 1
-        if held.waited > ticks_in(limits.VOICE_WAIT_SECONDS):
+        if held.waited > ticks_in(limits.VOICE_WAIT_SECONDS + natural_seconds(say.text)):
             log.warning("%s says %s silently: the voice took too long", say.character, quote(say.text))
         elif not give_up:
             return None

@@ -1,20 +1,24 @@
 """Piper's models, and one line spoken by one of them."""
 
+import json
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 import av
 import numpy as np
+import onnx
 import onnxruntime
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
-from piper import PiperVoice, SynthesisConfig
+from piper import PiperConfig, PiperVoice, SynthesisConfig
+from piper.patch_voice_with_alignment import add_alignment_output
 
 from greenroom.content.errors import GreenroomError
 from greenroom.motion.speech import Visemes
 from greenroom.stage.voices.casting import HUB_NAME, Voice
 from greenroom.stage.voices.takes import SAMPLE_RATE
-from greenroom.stage.voices.visemes import visemes_of
+from greenroom.stage.voices.visemes import fitted_to_sound, visemes_of
 
 _REPOSITORY = "rhasspy/piper-voices"
 _SENTENCE_GAP = 0.15
@@ -51,8 +55,14 @@ def _fetch(name: str, offline: bool) -> Path:
 def load(model: str) -> PiperVoice:
     path = model_file(model)
     onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Drawing needs the processor too.
     try:
-        return PiperVoice.load(path, include_alignments=True)
+        graph = onnx.load(path, load_external_data=False)
+        with suppress(ValueError):  # It gives durations already.
+            add_alignment_output(graph)
+        session = onnxruntime.InferenceSession(graph.SerializeToString(), options, ["CPUExecutionProvider"])
+        return PiperVoice(session, PiperConfig.from_dict(json.loads(Path(f"{path}.json").read_bytes())))
     except Exception as error:  # JSON, protobuf and the runtime each have their own.
         raise GreenroomError(f"{path}: is not a Piper voice ({type(error).__name__})") from None
 
@@ -83,7 +93,7 @@ def speak(voice: Voice, text: str) -> tuple[NDArray[np.int16], Visemes]:
         return np.zeros(0, np.int16), ()
     sound = np.concatenate(sounds[:-1])
     gain = min(_LOUDNESS / max(float(sound.std()), 1e-4), _PEAK / max(float(np.abs(sound).max()), 1e-4))
-    return _resampled(sound * np.float32(gain), rate), visemes
+    return _resampled(sound * np.float32(gain), rate), fitted_to_sound(visemes, sound, rate)
 
 
 def _resampled(sound: NDArray[np.float32], rate: int) -> NDArray[np.int16]:

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+from numpy.typing import NDArray
+
 from greenroom.motion.speech import REST, Visemes
 
 _PHONEMES = {
@@ -20,6 +23,10 @@ _VISEME = {phoneme: viseme for viseme, phonemes in _PHONEMES.items() for phoneme
 _PAUSES = "^$.,!?;:"  # The first two open and close a sentence.
 _STRESSES = "\u02c8\u02cc"  # The time given to these is the start of the vowel that follows.
 _LENGTH = "\u02d0\u02d1"
+# The default voices are loudest about 0.04 s before their durations place a vowel, and lips should not lag.
+_LEAD_SECONDS = 0.05
+_STEP_SECONDS = 0.01
+_QUIET = 0.25  # of the line's loudness
 
 
 def visemes_of(phonemes: Iterable[tuple[str, float]]) -> Visemes:
@@ -35,4 +42,17 @@ def visemes_of(phonemes: Iterable[tuple[str, float]]) -> Visemes:
             if not shapes or shapes[-1][1] != shape:
                 shapes.append((round(start, 3), shape))
         start = clock
+    return tuple(shapes)
+
+
+def fitted_to_sound(visemes: Visemes, sound: NDArray[np.float32], rate: int) -> Visemes:
+    """A model counts the end of a word as part of the pause after it, so each rest waits for the sound to die."""
+    visemes = tuple((max(start - _LEAD_SECONDS, 0.0), shape) for start, shape in visemes)
+    step, quiet = round(_STEP_SECONDS * rate), _QUIET * sound.std()
+    ends = [*(start for start, _ in visemes[1:]), len(sound) / rate]
+    shapes = [visemes[0]]
+    for (start, shape), end in zip(visemes[1:], ends[1:], strict=True):
+        while shape == REST and start + 2 * _STEP_SECONDS < end and sound[round(start * rate) :][:step].std() > quiet:
+            start += _STEP_SECONDS
+        shapes.append((round(start, 3), shape))
     return tuple(shapes)
