@@ -17,13 +17,14 @@ from greenroom.language.normalising import normalise
 
 LEAST_ROWS = 3  # A feature in fewer rows is dropped.
 PIECE_WEIGHT = 0.6
-RARITY_SCALE = 60
-PENALTY = 0.2
-OWN_REGISTER = 0.5  # How far each register's weights may depart from the shared ones (Daume 2007).
-BALANCE = 0.5  # 0 leaves classes as frequent as they are; 1 makes them equal.
-SPEECH_WEIGHT = 1.5
+PRIOR_ROWS = 60
+LEAST_DIVERGENCE = 0.05
+PENALTY = 0.15
+OWN_REGISTER = 0.7  # How far each register's weights may depart from the shared ones (Daume 2007).
+BALANCE = 0.4  # 0 leaves classes as frequent as they are; 1 makes them equal.
+SPEECH_WEIGHT = 1.2
 OWN_LINES = Path(__file__).with_name("detector_lines.toml")
-OWN_LINE_WEIGHT = 3
+OWN_LINE_WEIGHT = 2.5
 SAME_SHADE = {"amusement": "joy", "excitement": "joy", "desire": "optimism", "grief": "sadness"}
 LEAST_SHADE_WEIGHT = 3  # Smaller ones change little, and zeros compress well.
 
@@ -34,12 +35,21 @@ def vectorise(rows):
     hashes = sorted(each for each, count in counts.items() if count >= LEAST_ROWS)
     column = {each: at for at, each in enumerate(hashes)}
     all_words = set().union(*(words for words, _ in found))
-    rarity = np.sqrt(1 + np.log(len(rows) / np.array([counts[each] for each in hashes])))
-    rarity = np.round(RARITY_SCALE * rarity * [1 if each in all_words else PIECE_WEIGHT for each in hashes])
     indices = [sorted(column[each] for each in words | pieces if each in column) for words, pieces in found]
     flat = np.concatenate(indices).astype(int)
-    matrix = sparse.csr_matrix((rarity[flat], flat, np.cumsum([0, *map(len, indices)])), (len(rows), len(hashes)))
-    return np.array(hashes, np.uint32), rarity.astype(np.uint8), normalize(matrix)
+    present = sparse.csr_matrix((np.ones(len(flat)), flat, np.cumsum([0, *map(len, indices)])))
+    salience = salience_of(present, rows) * [1 if each in all_words else PIECE_WEIGHT for each in hashes]
+    salience = np.round(255 * salience / np.percentile(salience, 99.9)).clip(1, 255)
+    return np.array(hashes, np.uint32), salience.astype(np.uint8), normalize(present @ sparse.diags(salience))
+
+
+def salience_of(present, rows):
+    """A feature counts for more the rarer it is, and the further it moves the classes from their usual shares."""
+    classes = np.array([[kind in row.kinds for kind in KINDS] for row in rows], float)
+    usual, counts = classes.mean(axis=0), np.asarray(present.sum(axis=0)).ravel()
+    shares = (present.T @ classes + PRIOR_ROWS * usual) / (counts[:, None] + PRIOR_ROWS)
+    divergence = (shares * np.log(shares / usual)).sum(axis=1).clip(0)
+    return np.sqrt((1 + np.log(len(rows) / counts)) * (LEAST_DIVERGENCE + divergence))
 
 
 def fit(matrix, labels, order, weights=None):
@@ -84,7 +94,7 @@ def train(comments, speech):
     shares = np.repeat(
         [1, OWN_LINE_WEIGHT, SPEECH_WEIGHT, OWN_LINE_WEIGHT], list(map(len, (comments, own, speech, own)))
     )
-    hashes, rarity, matrix = vectorise(rows)
+    hashes, salience, matrix = vectorise(rows)
     is_comment = np.arange(len(rows)) < len(comments)
     parts = [
         *fit_classes(matrix, rows, np.arange(len(rows)) < len(comments + own), shares),
@@ -94,7 +104,7 @@ def train(comments, speech):
     weights, biases = (np.concatenate(each) for each in zip(*parts, strict=True))
     assert len(biases) == 2 * len(KINDS) + 1 + len(SHADE_NAMES)
     stored = np.round(weights / STEP).clip(-127, 127).astype(np.int8)
-    return {"format": 1, "hashes": hashes, "rarity": rarity, "weights": stored, "biases": biases.round(4)}
+    return {"format": 1, "hashes": hashes, "salience": salience, "weights": stored, "biases": biases.round(4)}
 
 
 def main():

@@ -17,15 +17,17 @@ from greenroom.language.rules import Cue, find_cues
 
 _FACE_VOTE = 0.4
 _CURT_VOTE = 0.5
+_REQUEST_VOTE = 1.0
 _DENIAL_VOTE = -1.0
 _LEAST_CHANCE = 0.3  # Below this, acting nothing is better than acting the likeliest class.
 _OUTWEIGHS_INTERJECTION = 0.5
 _SIGN_CONFIDENCE = 0.6
 _SIGN_INTENSITY = 0.5
 _MODEL_SAY = 0.25  # The model's share in the confidence of a rule's verdict.
+_MOST_CONFIDENCE = 0.95
 _MOST_REASONS = 6
-_SHORT_LINE = 10  # words
-_RULE_VOTE = 1.5  # times the rule's confidence
+_SHORT_LINE = 8  # words
+_RULE_VOTE = 1.2  # times the rule's confidence
 _PONDERING = 0.6  # Hmm and huh are fainter than wow.
 _BLAND = (NEUTRAL, "curiosity", "satisfaction")
 
@@ -75,7 +77,7 @@ def detect(text: str, names: Iterable[str] = (), *, use_rules: bool = True, use_
     return Affect(
         emotion=verdict.emotion,
         intensity=round(intensity, 2),
-        confidence=round(verdict.confidence, 2),
+        confidence=round(min(verdict.confidence, _MOST_CONFIDENCE), 2),
         valence=round(VALENCE[verdict.emotion] * intensity, 2),
         politeness=manner.politeness_of(line, counted),
         act=manner.act_of(line, counted),
@@ -110,7 +112,7 @@ def _weigh(line: Line, cues: list[Cue]) -> _Verdict:
         return verdict
     chance = reading.chances(votes)[KIND_OF[sign.emotion]]
     intensity = _SIGN_INTENSITY * (_PONDERING if KIND_OF[sign.emotion] == "surprise" != sign.emotion else 1)
-    return _Verdict(sign.emotion, intensity, _SIGN_CONFIDENCE / 3 + 2 * chance / 3, sign.reason)
+    return _Verdict(sign.emotion, intensity, (_SIGN_CONFIDENCE + chance) / 2, sign.reason)
 
 
 def _seconded(ruled: _Verdict, chances: dict[str, float]) -> _Verdict:
@@ -139,7 +141,9 @@ def _by_model(reading: Reading, votes: dict[str, float], counted: list[Cue]) -> 
     shade = reading.shades.get(kind, kind)
     emotion, intensity = ACTED_AS[shade]
     # A doubtful guess is acted faintly.
-    return _Verdict(emotion, intensity * min(1.0, 0.15 + chances[kind]), chances[kind], f"model: reads as {shade}")
+    return _Verdict(
+        emotion, intensity * min(1.0, 1.3 * chances[kind] ** 1.5), chances[kind], f"model: reads as {shade}"
+    )
 
 
 def _by_rules_alone(line: Line, counted: list[Cue]) -> _Verdict:
@@ -159,6 +163,8 @@ def _votes(line: Line, cues: list[Cue], faces: list[_Sign]) -> dict[str, float]:
     ballots += [(face.emotion, _FACE_VOTE) for face in faces] + [("anger", _CURT_VOTE)] * manner.is_curt(line)
     for emotion, vote in ballots:
         votes[KIND_OF[emotion]] = max(votes[KIND_OF[emotion]], vote)
+    if manner.is_courteous_request(line):
+        votes[NEUTRAL] += _REQUEST_VOTE
     for kind in {KIND_OF[cue.emotion] for cue in cues if cue.emotion and cue.discount}:
         votes[kind] += _DENIAL_VOTE
     return votes

@@ -20,13 +20,14 @@ def features(line: Line, hidden: Collection[Place] = ()) -> tuple[set[int], set[
     """Hashes of words, pairs and classes; and of pieces of words.
 
     Commas, full stops and the cast's names are left out: in XED they tell which file a row came from.
+    So are words for who someone is, from which the model would learn the data's prejudices.
     """
     found = {f"face {lexicon().faces[face]}" for face in line.faces} | {f"stress {each}" for each in line.stresses}
     pieces: set[int] = set()
     for number, sentence in enumerate(line.sentences):
         words, negated_until = ["^"], -1
         for at, word in enumerate(sentence.words):
-            if word in (COMMA, NAME) or (number, at) in hidden:
+            if word in (COMMA, NAME) or (number, at) in hidden or sentence.has(at, "<identity>"):
                 continue
             mark = "not " if at <= negated_until else ""
             words.append(word)

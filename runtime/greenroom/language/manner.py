@@ -40,6 +40,10 @@ def is_curt(line: Line) -> bool:
     return not _is_softened(line) and any(_is_demand(sentence) for sentence in orders)
 
 
+def is_courteous_request(line: Line) -> bool:
+    return all(map(_is_request, line.sentences)) and not line.stresses and not line.faces
+
+
 def emphasis(line: Line, cue: Cue | None) -> dict[str, float]:
     """What raises or lowers the intensity, and by how much."""
     found = {stress: worth for stress, worth in _STRESSES.items() if stress in line.stresses}
@@ -60,7 +64,7 @@ def _has(line: Line, symbol: str) -> bool:
 
 
 def _is_softened(line: Line) -> bool:
-    return _has(line, "please") or _has(line, "kindly") or any(map(_is_request, line.sentences))
+    return _has(line, "<softener>") or any(map(_is_request, line.sentences))
 
 
 def _is_request(sentence: Sentence) -> bool:
@@ -68,7 +72,7 @@ def _is_request(sentence: Sentence) -> bool:
         sentence.keys[at] in _REQUESTS
         and sentence.has(at + 1, "you")
         and sentence.has(at + 2, "please", "kindly", "mind", "<bare_verb>")
-        and not sentence.has(at + 2, "like", "believe", "imagine", "be", "see", "hear", "have", "marry")
+        and not sentence.has(at + 2, "like", "believe", "imagine", "be", "see", "hear", "have", "marry", "tell")
         for at in sentence.openings
         if at < len(sentence.keys)
     )

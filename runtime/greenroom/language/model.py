@@ -46,7 +46,7 @@ class Model:
     """
 
     hashes: NDArray[np.uint32]  # (features,), sorted
-    rarity: NDArray[np.uint8]  # (features,)
+    salience: NDArray[np.uint8]  # (features,)
     weights: NDArray[np.int8]  # (features, columns)
     biases: NDArray[np.float64]  # (columns,)
 
@@ -55,7 +55,7 @@ class Model:
         wanted = np.fromiter(words | pieces, np.uint32)
         rows = np.searchsorted(self.hashes, wanted) % len(self.hashes)
         rows = rows[self.hashes[rows] == wanted]
-        values = self.rarity[rows].astype(np.int64)
+        values = self.salience[rows].astype(np.int64)
         length = math.sqrt(int(values @ values)) or 1.0
         margins = ((values @ self.weights[rows]) * (STEP / length) + self.biases).tolist()
         count = len(KINDS)
@@ -71,4 +71,4 @@ class Model:
 @cache
 def model() -> Model:
     with np.load(MODEL_FILE, allow_pickle=False) as stored:
-        return Model(stored["hashes"], stored["rarity"], stored["weights"].T.copy(), stored["biases"])
+        return Model(stored["hashes"], stored["salience"], stored["weights"].T.copy(), stored["biases"])

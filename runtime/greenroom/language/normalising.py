@@ -18,6 +18,7 @@ _PLAIN = str.maketrans(
 _CLITICS = {"m": "am", "re": "are", "ll": "will", "ve": "have", "d": "would"}
 _TAKES_IS = frozenset({"he", "she", "it", "that", "this", "what", "who", "where", "there", "here", "how", "everybody"})
 _AFTER_IS = frozenset({"a", "an", "the", "so", "such", "not", "just", "too", "really", "going", "being", "my", "all"})
+_SAID_OF_PEOPLE = ("<stupid>", "<lovely>", "<unkind>", "<feeling>", "<jibe>")
 _POSSESSIVE = "'s"
 
 
@@ -86,6 +87,8 @@ def _sentence(typed: list[str], ending: str, cast: set[str], stresses: set[str])
             continue
         folded = token.casefold()
         stem, clitic = _split_contraction(folded)
+        if stem not in cast and stem.endswith("s") and stem[:-1] in cast and not spelling.is_known(stem):
+            stem, clitic = stem[:-1], (_POSSESSIVE,)
         if stem in cast and _is_used_as_name(typed, index, stem):
             if words[-1:] != [NAME]:
                 words.append(NAME)
@@ -146,10 +149,16 @@ def _in_context(words: list[str], keys: list[str], index: int) -> tuple[str, ...
     after, later = [*keys[index + 1 : index + 3], COMMA, COMMA][:2]
     members = lexicon().members
     if word in ("ur", "your", _POSSESSIVE):
-        adjective = any(after in members(each) for each in ("<stupid>", "<lovely>", "<unkind>", "<feeling>", "<jibe>"))
+        adjective = any(after in members(each) for each in _SAID_OF_PEOPLE)
         last = later in (COMMA, NAME, "and", "af", "as", "meat", "after") or later in members("<tail>")
         swearing = after == "fucking" and later in members("<stupid>")
-        if after in _AFTER_IS or swearing or (last and before != "do" and (adjective or after in ("dead", "welcome"))):
+        adverb = after.endswith("ly") and after in members("<adverb>") and later not in members("<lovely>")
+        if (
+            after in _AFTER_IS
+            or adverb
+            or swearing
+            or (last and before != "do" and (adjective or after in ("dead", "welcome", "trash")))
+        ):
             return ("is",) if word == _POSSESSIVE else ("you", "are")
         return ("your" if word == "ur" else word,)
     if word == "ill" and after in members("<bare_verb>") | members("<harm>") | {"never", "just", "fucking", "always"}:

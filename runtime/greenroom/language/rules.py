@@ -109,13 +109,13 @@ def _is_negated(sentence: Sentence, match: Match) -> bool:
         near = [at for at in before[:2] if sentence.keys[at] in _BELIEFS]
         return any(sentence.has(at, "<negator>") for at in before[:4] if near and at < near[0])
     bare_no = (0,) if sentence.keys[0] == "no" and not sentence.has(match.start, "thanks", "thank") else ()
-    return any(sentence.has(at, "<negator>", "<not>") for at in before[:_NEGATION_REACH] if at not in bare_no)
+    return any(sentence.has(at, "<negator>") for at in before[:_NEGATION_REACH] if at not in bare_no)
 
 
 def _is_conditional(sentence: Sentence, match: Match) -> bool:
     if any(sentence.has(at, "<if>") for at in sentence.clause_before(match.start)):
         return True
-    if match.start and sentence.has(0, "<if>") and not sentence.has(match.start, "<you>", "you"):
+    if match.start and sentence.has(0, "<if>") and not sentence.has(match.start, "<you>"):
         return True
     after = sentence.clause_after(match.end)
     return not sentence.has(match.start, "you") and any(sentence.has(at, "if", "unless") for at in after)

@@ -1,6 +1,6 @@
 """One sentence: its word classes, its clauses and its mood."""
 
-from functools import cached_property
+from functools import cache, cached_property
 
 from greenroom.language.lexicon import NAME, lexicon
 
@@ -8,6 +8,11 @@ COMMA = ","
 OPENS, CLOSES, ANY_WORD = "^", "$", "_"
 _SUBJECTS = frozenset({"i", "you", "he", "she", "it", "we", "they", "that", "this", "there", "anybody", "your", NAME})
 _LONGEST_LOOK_BACK = 12
+
+
+@cache
+def _expanded(symbols: tuple[str, ...]) -> frozenset[str]:
+    return frozenset().union(*(lexicon().symbols(each) if each.startswith("<") else {each} for each in symbols))
 
 
 class Sentence:
@@ -21,6 +26,7 @@ class Sentence:
             for at, key in enumerate(keys)
         ]
         self.symbols.append([])
+        self._present = [{symbol for symbol, _ in symbols} for symbols in self.symbols]
         self.openings = self._openings()
         for at in self.openings:
             self.symbols[at].append((OPENS, at))
@@ -29,7 +35,7 @@ class Sentence:
                 self.symbols[at].append((CLOSES, at))
 
     def has(self, at: int, *wanted: str) -> bool:
-        return at < len(self.symbols) and any(symbol in wanted for symbol, _ in self.symbols[at])
+        return at < len(self._present) and not _expanded(wanted).isdisjoint(self._present[at])
 
     def _openings(self) -> list[int]:
         """Where a clause may begin: at the start, after a pause or a joiner, and past any "oh Lisa" that follows."""
@@ -90,7 +96,7 @@ class Sentence:
             return self.has(at + 1, "<bare_verb>") and second != "mind"
         if not self.has(at, "<bare_verb>", "<harm>") or self._is_inverted(at) or second == "of":
             return False
-        if first in ("thank", "see", "like", "love", "hope", "guess", "feel", "want", "need", "think", "miss", "hate"):
+        if self.has(at, "<not_an_order>"):
             return False
         # "Lisa hit me" reports; "Lisa, hit me" and "Dave bring me the menu" order.
         if at and self.keys[at - 1] == NAME and self.has(at, "<same_in_past>") and second not in ("up", "it"):
