@@ -138,6 +138,7 @@ def _steer(footwork: Footwork, troupe: Troupe, remaining: Floats, tick: int) -> 
     intended = np.column_stack([wanted, np.zeros(len(root))])
     change = way * np.minimum(q.length(wanted), _leash(footwork, way, scale, tick))[:, None] - velocity[:, :2]
     velocity[:, :2] += change * np.minimum(_ACCELERATION * TICK / (q.length(change) + 1e-9), 1)[:, None]
+    _follow_leading_foot(footwork, scale, tick)
     spin = clamp(4 * to_turn, -_TURNING_SPEED, _TURNING_SPEED) - velocity[:, 2]
     velocity[:, 2] += clamp(spin, -_TURNING_ACCELERATION * TICK, _TURNING_ACCELERATION * TICK)
     # The last few millimetres, and the last degree, are covered exactly.
@@ -158,6 +159,16 @@ def _leash(footwork: Footwork, way: Floats, scale: Floats, tick: int) -> Floats:
     return np.asarray(np.maximum((_LEASH * scale[:, None] - behind) / (wait * TICK), 0.1).min(1))
 
 
+def _follow_leading_foot(footwork: Footwork, scale: Floats, tick: int) -> None:
+    """A step cannot be taken back, so a body that has changed its mind still goes after it."""
+    everyone, foot = np.arange(len(scale)), footwork.step_began.argmax(1)
+    offset = footwork.planted_at[everyone, foot, :2] - footwork.root[:, :2]
+    lands_in = np.maximum(footwork.step_began[everyone, foot] + STEP_TICKS - 1 - tick, 1) * TICK
+    needed = (q.length(offset) - _LEASH * scale) / lands_in
+    short = np.maximum(needed - q.dot(footwork.velocity[:, :2], q.unit(offset)), 0) * (needed > 0)
+    footwork.velocity[:, :2] += q.unit(offset) * (short * (footwork.pace[:, 0] > 0))[:, None]
+
+
 def _around_others(places: Floats, way: Floats, distance: Floats) -> Floats:
     """Bend each way to pass the people who stand between here and the mark."""
     others = places - places[:, None]
@@ -165,4 +176,4 @@ def _around_others(places: Floats, way: Floats, distance: Floats) -> Floats:
     along, aside = q.dot(others, way[:, None]), q.dot(others, left[:, None])
     in_the_way = (along > 0) & (along < np.minimum(distance, _LOOK_AHEAD)[:, None])
     swerve = np.maximum(_PERSONAL_SPACE - np.abs(aside), 0) * in_the_way / np.maximum(along, 0.25)
-    return q.unit(way + left * (2 * swerve * np.where(aside >= 0, -1, 1)).sum(1, keepdims=True))
+    return q.unit(way + left * 1.2 * np.tanh((2 * swerve * np.where(aside >= 0, -1, 1)).sum(1, keepdims=True)))

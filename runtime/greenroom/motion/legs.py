@@ -36,12 +36,13 @@ def place_feet(footwork: Footwork, anatomy: Anatomy, root: Floats, legs: Floats,
     travel = footwork.planted_at - footwork.lifted_from
     stride = np.minimum(q.length(travel[..., :2]) / _FULL_STRIDE, 1)
     # The foot is clear of the floor before it travels, and stops before it lands.
-    place = footwork.lifted_from + travel * ease((progress - 0.1) / 0.82)[..., None] - root[:, None]
+    still = 0.17 - 0.08 * stride
+    place = footwork.lifted_from + travel * ease((progress - still) / (1 - 2 * still))[..., None] - root[:, None]
     swing = bump(progress)
     arc = swing**0.65
     heel, raised = np.moveaxis(legs[:, channels.FEET].reshape(-1, 2, 2), -1, 0)
     pitch = heel + stride * (0.62 * bump(progress / 0.7) - 0.25 * bump((progress - 0.55) / 0.55))
-    lift = np.maximum(raised, 0) * (1 - arc[:, ::-1]) + (0.042 - 0.004 * stride) * arc
+    lift = np.maximum(raised, 0) * (1 - arc[:, ::-1]) + (0.048 - 0.01 * stride) * arc
 
     # A raised heel pivots on the ball of the foot; raised toes leave the ankle over its place.
     ankle_at_rest = anatomy.rest[:, None, JOINT["leftFoot"]] * q.Y

@@ -1,6 +1,7 @@
 """From a transcript file of any kind to timed `say` messages."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -25,7 +26,7 @@ def transcript_messages(
     text: str, ending: str, cast: Roster | None, vocabulary: Vocabulary
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """Line numbers and messages. `cast` is None when the transcript itself decides who is there."""
-    cues = _cues(_INVISIBLE.sub("", text), ending, cast)
+    cues = _cues(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)), ending, cast)
     present = Roster(cue.speaker for cue in cues) if cast is None else cast
     for cue in cues:
         cue.text, inline = directions.separate(cue.text.strip(), vocabulary)
