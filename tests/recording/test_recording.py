@@ -192,9 +192,13 @@ def test_a_bad_snapshot_or_event_is_skipped_with_a_warning(original, tmp_path):
     assert_same(moment(playback), original[1][120])
 
 
-def test_simulate_records_and_replays_to_the_same_trace(tmp_path):
-    first = greenroom("simulate", "school_gate", "--seconds", 12, "--record", "take", "--trace", "-", cwd=tmp_path)
+def test_detected_emotions_and_an_actors_lines_replay_to_the_same_trace(tmp_path):
+    first = greenroom("simulate", "new_girl", "--seconds", 40, "--record", "take", "--trace", "-", cwd=tmp_path)
     assert greenroom("simulate", "take", "--trace", "-", cwd=tmp_path).stdout == first.stdout != ""
+    recording = read_recording(tmp_path / "take")
+    lines = [event for events in recording.events.values() for event in events if event.type == "say"]
+    assert {line.character for line in lines} & {member.name for member in recording.scene.cast if member.actor}
+    assert any(line.confidence for line in lines)
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,6 @@ def parse_size(size: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-def refuse_to_overwrite(output: Path, inputs: Iterable[Path]) -> None:
+def refuse_to_overwrite(output: Path, inputs: Iterable[Path], fix: str = "write to another") -> None:
     if os.path.realpath(output) in map(os.path.realpath, inputs):
-        raise GreenroomError(f"{output}: is a file that this command already uses; write to another")
+        raise GreenroomError(f"{output}: is a file that this command already uses; {fix}")

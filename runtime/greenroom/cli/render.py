@@ -69,7 +69,7 @@ def render(
 
     pixels = even(pixels) if kind == ".mp4" else pixels
     subtitles = captions or output.with_suffix(".vtt")
-    options.refuse_to_overwrite(subtitles, [*source.files, output])
+    options.refuse_to_overwrite(subtitles, [*source.files, output], "put the captions elsewhere with --captions")
     with ExitStack() as stack:
         booth = stack.enter_context(Booth()) if voices else None
         # Written to a device, such as /dev/null, a video has no "beside".
