@@ -1,8 +1,9 @@
 """A scene's relationships in plain words, and warnings of those that run away."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -15,6 +16,13 @@ _MOST_OF_A_KIND = 10  # warnings
 _SATURATED = 0.995
 _MOST_ECHOES = 1000
 _Showing = tuple[int, int]  # a character and a label
+
+
+@dataclass(frozen=True, slots=True)
+class Concern:
+    message: str
+    pairs: tuple[tuple[str, str], ...] = ()  # Who responds, and to whom.
+    characters: tuple[str, ...] = ()  # Whose base emotions play a part.
 
 
 def describe(scene: Scene) -> Iterator[str]:
@@ -60,13 +68,17 @@ def _with_article(kind: str) -> str:
 
 
 def warnings(model: Model) -> list[str]:
+    return [concern.message for concern in concerns(model)]
+
+
+def concerns(model: Model) -> list[Concern]:
     """Judged at the worst, with each character's gaze held on the one that it echoes."""
     if not model.names:
-        return ["the scene has no cast; add a table such as [cast.lisa], or send a join event"]
+        return [Concern("the scene has no cast; add a table such as [cast.lisa], or send a join event")]
     return [*islice(_endless_loops(model), _MOST_OF_A_KIND), *islice(_saturations(model), _MOST_OF_A_KIND)]
 
 
-def _endless_loops(model: Model) -> Iterator[str]:
+def _endless_loops(model: Model) -> Iterator[Concern]:
     """Only the label shown is passed on, so an echo lasts only around a loop in which every weight is 1."""
     temperament, labels = model.temperament, model.vocabulary.labels
     undamped = [np.argwhere(matrix >= 1).tolist() for matrix in temperament.matrices]
@@ -77,7 +89,10 @@ def _endless_loops(model: Model) -> Iterator[str]:
     while loop := _a_loop(causes):
         members = dict.fromkeys(character for character, _ in loop)
         steps = " feeds ".join(f"{model.names[character]}'s {labels[label]}" for character, label in loop)
-        yield f"a loop never calms while they watch each other: {steps}, each with weight 1; lower one of those weights"
+        yield Concern(
+            f"a loop never calms while they watch each other: {steps}, each with weight 1; lower one of those weights",
+            tuple((model.names[watcher], model.names[watched]) for (watched, _), (watcher, _) in pairwise(loop)),
+        )
         for (watcher, _), seen in causes.items():
             if watcher in members:
                 seen[:] = [each for each in seen if each[0] not in members]
@@ -91,7 +106,7 @@ def _a_loop(causes: dict[_Showing, list[_Showing]]) -> list[_Showing]:
     return []
 
 
-def _saturations(model: Model) -> Iterator[str]:
+def _saturations(model: Model) -> Iterator[Concern]:
     """Find where each pair settles under mutual gaze, starting from their base emotions alone."""
     temperament = model.temperament
     moody, responds = np.asarray(temperament.base.any(1)), temperament.matrix_of > 0
@@ -108,7 +123,9 @@ def _saturations(model: Model) -> Iterator[str]:
     for pair in np.flatnonzero(saturated.any((1, 2))):
         side, label = np.argwhere(saturated[pair])[0]
         name, other = model.names[pairs[pair, side]], model.names[pairs[pair, 1 - side]]
-        yield (
+        yield Concern(
             f"{name}'s {model.vocabulary.labels[label]} saturates at 1 with no event at all while {name} and {other} "
-            "watch each other; lower their base emotions or the weights between them"
+            "watch each other; lower their base emotions or the weights between them",
+            tuple(each for each, number in (((name, other), side), ((other, name), 1 - side)) if matrix[pair, number]),
+            tuple(model.names[each] for each in pairs[pair] if moody[each]),
         )
