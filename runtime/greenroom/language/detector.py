@@ -71,9 +71,14 @@ def detect(text: str, names: Iterable[str] = (), *, use_rules: bool = True, use_
     else:
         verdict = _by_rules_alone(line, counted)
 
+    # A rule that only votes marks abuse only if the verdict is hostile too.
+    hostile = KIND_OF[verdict.emotion] in ("anger", "disgust")
+    counted = [cue for cue in counted if not cue.rule.act or cue.rule.confidence or hostile]
     emphasis = manner.emphasis(line, verdict.cue) if verdict.emotion != NEUTRAL else {}
     intensity = min(1.0, max(0.15, verdict.intensity + sum(emphasis.values()))) * (verdict.emotion != NEUTRAL)
-    others = [str(cue) for cue in cues if cue is not verdict.cue and (cue.discount or cue.rule.act)]
+    others = [
+        str(cue) for cue in cues if cue is not verdict.cue and (cue.discount or (cue.rule.act and cue.rule.confidence))
+    ]
     return Affect(
         emotion=verdict.emotion,
         intensity=round(intensity, 2),

@@ -18,6 +18,7 @@ _PLAIN = str.maketrans(
 _CLITICS = {"m": "am", "re": "are", "ll": "will", "ve": "have", "d": "would"}
 _TAKES_IS = frozenset({"he", "she", "it", "that", "this", "what", "who", "where", "there", "here", "how", "everybody"})
 _AFTER_IS = frozenset({"a", "an", "the", "so", "such", "not", "just", "too", "really", "going", "being", "my", "all"})
+_ONLY_AFTER_YOU_ARE = frozenset({"as", "getting", "about", "nothing", "never", "always", "still", "like", "asking"})
 _SAID_OF_PEOPLE = ("<stupid>", "<lovely>", "<unkind>", "<feeling>", "<jibe>")
 _POSSESSIVE = "'s"
 
@@ -151,10 +152,12 @@ def _in_context(words: list[str], keys: list[str], index: int) -> tuple[str, ...
     if word in ("ur", "your", _POSSESSIVE):
         adjective = any(after in members(each) for each in _SAID_OF_PEOPLE)
         last = later in (COMMA, NAME, "and", "af", "as", "meat", "after") or later in members("<tail>")
+        only = word != _POSSESSIVE and (after in _ONLY_AFTER_YOU_ARE or (word, after) == ("ur", "in"))
         swearing = after == "fucking" and later in members("<stupid>")
         adverb = after.endswith("ly") and after in members("<adverb>") and later not in members("<lovely>")
         if (
             after in _AFTER_IS
+            or only
             or adverb
             or swearing
             or (last and before != "do" and (adjective or after in ("dead", "welcome", "trash")))
