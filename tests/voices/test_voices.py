@@ -100,7 +100,8 @@ def test_default_voices_are_distinct_and_do_not_change_as_the_cast_does():
 def test_only_an_authored_scene_can_name_a_voice_file():
     scene, _ = read_production("school_gate")
     member = scene.cast[0].model_copy(update={"voice": "mine.onnx"})
-    assert Casting(Path()).voice(member).model == LOWER
+    with pytest.raises(GreenroomError, match="a join cannot name a file"):
+        Performance.of(scene).send({"type": "join", "character": "kim", "voice": "mine.onnx"})
     casting = Casting(Path("play"))
     casting.admit(scene.model_copy(update={"cast": (member,)}))
     assert casting.voice(member).model == str(Path("play/mine.onnx").absolute())

@@ -37,6 +37,13 @@ def _kinds() -> _Entries:
     return {name: kind.description for name, kind in built_in_kinds().items()}
 
 
+def _roles() -> _Entries:
+    from greenroom.content.roles import ROLES, load_role
+    from greenroom.content.vocabulary import Vocabulary
+
+    return {name: load_role(ROLES / f"{name}.toml", Vocabulary()).description for name in built_in_names(ROLES)}
+
+
 def _emotions() -> _Entries:
     from greenroom.content.vocabulary import NEUTRAL, Vocabulary
 
@@ -57,6 +64,7 @@ _TOPICS: dict[str, Callable[[], _Entries]] = {
     "characters": _characters,
     "sets": _sets,
     "relationships": _kinds,
+    "roles": _roles,
     "emotions": _emotions,
     "clips": _clips,
 }

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO, cast
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
@@ -34,7 +34,6 @@ def simulate(
 
     Without --trace, prints the final state as JSON.
     """
-    from greenroom.stage.performance import Performance
     from greenroom.stage.sources import open_source
     from greenroom.stage.trace import record_trace, run
 
@@ -42,7 +41,7 @@ def simulate(
     source = open_source(scene, script, seed, varied)
     if source.recording and seconds is None:
         seconds = source.recording.duration
-    performance = cast(Performance, source.start())  # Given its length, a trace uses only what any Run has.
+    performance = source.start()
     with ExitStack() as stack:
         if record:
             stack.enter_context(_recorded(performance, record))

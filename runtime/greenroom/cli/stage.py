@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from greenroom.cli import options, terminal
+from greenroom.cli import model_options, options, terminal
 from greenroom.net.address import DEFAULT_HOST, DEFAULT_PORT, listen
 
 if TYPE_CHECKING:
@@ -33,6 +33,9 @@ def stage(
     voices: options.Voices = False,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs --token.")] = DEFAULT_HOST,
     token: options.Token = None,
+    model_url: model_options.Url = None,
+    model: model_options.Name = None,
+    model_for: model_options.Use = None,
 ) -> None:
     """Open the viewer, and listen for events.
 
@@ -49,6 +52,7 @@ def stage(
 
         demo = scene is None and script is None
         live = LiveStage(_DEMO if scene is None else scene, script, seed, demo)
+        live.performance.improviser.adviser = model_options.adviser(model_url, model, model_for)
         joiners = [event.character for event in live.performance.script if isinstance(event, Join)]
         camera = options.parse_camera(camera, [*live.performance.simulation.model.names, *joiners])
         if record:

@@ -14,6 +14,7 @@ from greenroom.content.scene import Member
 from greenroom.content.schema import Degrees, FieldError, Flag, Metres, Name, Schema, Text, Unit, at_field, validate
 from greenroom.content.toml_files import located_in
 from greenroom.content.vocabulary import Vocabulary, spelling
+from greenroom.content.voice_names import check_voice
 
 
 class Casting(Schema):
@@ -74,6 +75,7 @@ def cast_member(
     if casting.look:
         look = at_field(("look",), validate, Look, _overlaid(look.model_dump(mode="json"), casting.look))
     base |= resolve_base(casting.base, vocabulary)
+    at_field(("voice",), check_voice, casting.voice, folder is not None)
     role = None
     if casting.actor is not None:
         role = at_field(("actor",), load_role, at_field(("actor",), role_path, casting.actor, folder), vocabulary)

@@ -104,6 +104,9 @@ def _weigh(line: Line, cues: list[Cue]) -> _Verdict:
 
     verdict = _by_model(reading, votes, counted)
     if not faces and not interjections:
+        # With its feeling struck out, what is left of a short line is too little to guess from.
+        if hidden and not verdict.cue and length <= _SHORT_LINE and verdict.confidence < _SIGN_CONFIDENCE:
+            return _Verdict(NEUTRAL, 0.0, max(verdict.confidence, _LEAST_CHANCE), "no clear sign of emotion")
         return verdict
     # A face or an interjection counts only when the words say nothing else.
     sign = (faces or interjections)[-1]

@@ -104,7 +104,7 @@ def _arc(cast: Sequence[Member], first: int, row: int) -> Floats:
     if count == 1:
         return np.array([[0.0, -row * _ROW_DEPTH, 0.0]])
     span = np.radians(np.interp(count, [2, 3, 5, 8, 12], [56, 56, 60, 56, 44]))
-    radius = np.interp(count, [2, 3, 5, 8], [1.15, 0.98, 0.88, 0.84]) * (count - 1) / span
+    radius = np.interp(count, [2, 3, 5, 8], [1.25, 1.05, 0.92, 0.85]) * (count - 1) / span
     angles = np.linspace(-span / 2, span / 2, count)
     depth = -radius * np.cos(angles)
     depth -= (depth.min() + depth.max()) / 2 + row * _ROW_DEPTH

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
@@ -12,17 +12,15 @@ from typing import Any
 from transitions import Machine
 
 from greenroom.content.errors import GreenroomError
-from greenroom.content.events import Join, parse_event
 from greenroom.content.scene_files import scene_path
-from greenroom.content.schema import at_field
 from greenroom.content.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
+from greenroom.language.detector import warm_up
 from greenroom.stage import watching
 from greenroom.stage.frame import Frame
 from greenroom.stage.performance import Performance, read_production
 from greenroom.stage.recorder import Tape, following
 from greenroom.stage.recording import is_recording
 from greenroom.stage.voices.booth import Booth
-from greenroom.stage.voices.casting import check_voice
 from greenroom.stage.voices.dubbing import Cue
 from greenroom.stage.voices.prompter import Prompter
 
@@ -97,6 +95,7 @@ class LiveStage:
                 self._playback.dispatch("play")
                 arguments = (self._files, self._reload, self._stop)
                 threading.Thread(target=watching.watch, args=arguments, name="scene files", daemon=True).start()
+                threading.Thread(target=warm_up, name="detector", daemon=True).start()
 
     def seconds_to_next_tick(self) -> float:
         with self.lock:
@@ -115,8 +114,6 @@ class LiveStage:
             self._stop.set()
 
     def send(self, message: object) -> None:
-        if isinstance(message, Mapping) and "voice" in message and isinstance(event := parse_event(message), Join):
-            at_field(("voice",), check_voice, event.voice, False)
         with self.lock:
             self.performance.send(message)
             if self._demo:

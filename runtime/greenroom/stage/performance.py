@@ -63,6 +63,7 @@ class Performance:
         self.listeners: list[Callable[[list[Notice]], None]] = []  # Called after each tick.
         self.applied: list[Event] = []  # By the latest tick, for listeners that record.
         self.revision_listeners: list[Callable[[Scene], None]] = []  # Called after each edit of the scene.
+        self.gate: Callable[[list[Event]], list[Event]] = list  # May hold a tick's events back for a later one.
         self.improviser = Improviser()
         self._admission: Admission | None = None
         self._pending_lines = 0
@@ -143,7 +144,7 @@ class Performance:
         for timed in (self.script, self.scheduled):
             while timed and ticks_in(timed[0].at or 0.0) <= self.simulation.ticks + 1:
                 self._readmit([timed.popleft()])
-        self.applied, self.pending, self._pending_lines = self.pending, [], 0
+        self.applied, self.pending, self._pending_lines = self.gate(self.pending), [], 0
         notices = self.simulation.tick(self.applied)
         if any(isinstance(event, Join | Leave) for event in self.applied):
             self._admission = None

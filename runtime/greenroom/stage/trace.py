@@ -5,20 +5,20 @@ from typing import TextIO
 
 from greenroom.content.timing import TICK
 from greenroom.simulation.reports import TRACE_COLUMNS, trace_rows
-from greenroom.stage.performance import Performance
+from greenroom.stage.runs import Run
 
 AFTERMATH_SECONDS = 5.0
 _FORMULA_MARKS = ("=", "+", "-", "@")
 
 
-def run(performance: Performance, seconds: float | None = None) -> None:
+def run(performance: Run, seconds: float | None = None) -> None:
     """For `seconds`, or else until the script is over and the cast has had time to respond."""
     while seconds is None and not performance.is_finished:
         performance.step(TICK)
     performance.step(AFTERMATH_SECONDS if seconds is None else seconds)
 
 
-def record_trace(performance: Performance, file: TextIO) -> None:
+def record_trace(performance: Run, file: TextIO) -> None:
     """Write the header now, and a row for each cast member after every tick from now on."""
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(TRACE_COLUMNS)

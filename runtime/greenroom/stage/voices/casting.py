@@ -1,20 +1,14 @@
 """Which voice each character has."""
 
 import hashlib
-import logging
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from greenroom.content.errors import GreenroomError, quote
 from greenroom.content.scene import Member, Scene
 from greenroom.content.schema import fold
+from greenroom.content.voice_names import HUB_NAME
 
-log = logging.getLogger("greenroom")
-
-HUB_NAME = re.compile(r"(?P<locale>(?P<language>[a-z]{2,3})_[A-Z]{2})-(?P<name>\w+)-(?P<quality>x_low|low|medium|high)")
 HIGHER, LOWER = "en_US-ljspeech-medium", "en_US-john-medium"
-_EXAMPLE = f"a Piper voice's name, such as {LOWER}"
 # Pitch and pace. Neighbours in pitch are about a semitone apart, and differ in pace too.
 _MANNERS = ((1.0, 1.0), (1.12, 1.08), (0.94, 1.06), (1.06, 0.96), (0.89, 0.97), (1.17, 1.0))
 _TEEN_MANNERS = (1, 3, 5, 0, 2, 4)  # in order of preference
@@ -29,15 +23,6 @@ class Voice:
     speaker: int = 0  # For a model that has several.
 
 
-def check_voice(voice: str | None, may_be_file: bool) -> None:
-    if voice is None or HUB_NAME.fullmatch(voice):
-        return
-    if not may_be_file:
-        raise GreenroomError(f"{quote(voice)} should be {_EXAMPLE}; a join cannot name a file")
-    if not voice.lower().endswith(".onnx"):
-        raise GreenroomError(f"{quote(voice)} should be {_EXAMPLE}, or the path of an .onnx file")
-
-
 class Casting:
     """First come, first served: nobody's voice changes when others join or leave."""
 
@@ -45,27 +30,18 @@ class Casting:
         """Paths are from `folder`."""
         self._folder = folder
         self._voices: dict[tuple[str, str | None], Voice] = {}
-        self._authored: set[str | None] = set()
 
     def admit(self, scene: Scene) -> None:
-        """Cast a scene that the user wrote. Only such a scene may name a file."""
-        self._authored |= {member.voice for member in scene.cast}
         for member in scene.cast:
             self.voice(member)
 
     def voice(self, member: Member) -> Voice:
         key = fold(member.name), member.voice
         if key not in self._voices:
-            try:
-                model = self._named_model(member)
-            except GreenroomError as error:
-                log.warning("%s gets a default voice: %s", member.name, error)
-                model = None
-            self._voices[key] = self._unlike_others(member, model)
+            self._voices[key] = self._unlike_others(member, self._named_model(member))
         return self._voices[key]
 
     def _named_model(self, member: Member) -> str | None:
-        check_voice(member.voice, may_be_file=member.voice in self._authored)
         if member.voice is None or HUB_NAME.fullmatch(member.voice):
             return member.voice
         return str((self._folder / member.voice.replace("\\", "/")).absolute())

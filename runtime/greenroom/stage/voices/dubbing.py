@@ -19,7 +19,7 @@ from greenroom.simulation.lines import Line
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.recording import Recording
 from greenroom.stage.voices.booth import Booth
-from greenroom.stage.voices.casting import Casting, check_voice
+from greenroom.stage.voices.casting import Casting
 from greenroom.stage.voices.takes import Take
 
 log = logging.getLogger("greenroom")
@@ -36,8 +36,6 @@ class Cue:
 
 def prepare(booth: Booth, casting: Casting, scene: Scene) -> None:
     """Load the cast's voices, so that a fault is found before anything starts."""
-    for member in scene.cast:
-        at_field(("cast", member.name, "voice"), check_voice, member.voice, True)
     casting.admit(scene)
     for member in scene.cast:
         at_field(("cast", member.name, "voice"), booth.order(casting.voice(member), None).result)

@@ -13,7 +13,6 @@ from greenroom.content.errors import GreenroomError, quote
 from greenroom.content.events import Cancel, Event, Join, Leave, Say
 from greenroom.content.timing import ticks_in
 from greenroom.motion.speech import Visemes, natural_seconds
-from greenroom.simulation.simulation import Notice, Simulation
 from greenroom.stage.performance import Performance
 from greenroom.stage.voices.booth import Booth
 from greenroom.stage.voices.casting import Casting, Voice
@@ -34,15 +33,6 @@ class _Held:
     waited: int = 0  # ticks as the first line in the queue
 
 
-class _Prompted(Simulation):
-    """Every event comes through here, whether from a socket, a script or an actor."""
-
-    prompter: "Prompter"
-
-    def tick(self, events: Iterable[Event]) -> list[Notice]:
-        return super().tick(self.prompter.release(events))
-
-
 class Prompter:
     """Attach it before the first tick. Lines keep their order, and so do all events of one character."""
 
@@ -54,8 +44,8 @@ class Prompter:
         self._ahead: dict[_Order, Future[Take]] = {}
         self._takes: dict[tuple[str, str, Visemes], Take] = {}
         prepare(booth, self._casting, performance.simulation.authored)
-        self._simulation = performance.simulation = _Prompted(performance.simulation.model)
-        self._simulation.prompter = self
+        self._simulation = performance.simulation
+        performance.gate = self.release
         performance.revision_listeners.append(self._casting.admit)
         self._read_ahead()
         wait(islice(self._ahead.values(), 1))
@@ -84,8 +74,7 @@ class Prompter:
                 held.order = self._ahead.pop(order, None) or self._booth.order(*order)
         self._read_ahead()
         ready = self._ready()
-        self._performance.applied = self._still_valid(ready) if delayed else ready
-        return self._performance.applied
+        return self._still_valid(ready) if delayed else ready
 
     def _drop_lines(self, character: str) -> None:
         kept = []

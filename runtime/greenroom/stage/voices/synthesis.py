@@ -15,8 +15,9 @@ from piper import PiperConfig, PiperVoice, SynthesisConfig
 from piper.patch_voice_with_alignment import add_alignment_output
 
 from greenroom.content.errors import GreenroomError
+from greenroom.content.voice_names import HUB_NAME
 from greenroom.motion.speech import Visemes
-from greenroom.stage.voices.casting import HUB_NAME, Voice
+from greenroom.stage.voices.casting import Voice
 from greenroom.stage.voices.takes import SAMPLE_RATE
 from greenroom.stage.voices.visemes import fitted_to_sound, visemes_of
 
