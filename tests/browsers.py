@@ -1,13 +1,18 @@
 """The system's Chromium, and a stage for it to visit. Import `browser` and `open_page` into a test module."""
 
+import select
 import shutil
-from contextlib import contextmanager
+import socket
+import threading
+from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from displays import PATIENCE, lacking
 from greenroom.net.address import listen
+from greenroom.stage.live import LiveStage
 from greenroom.web.server import WebServer
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -23,6 +28,52 @@ addEventListener("securitypolicyviolation", (event) => {
 def serving(live, token=None, port=0, **options):
     with listen("127.0.0.1", port, token) as listener, WebServer(live, listener, token, **options) as server:
         yield server
+
+
+def paused_stage(scene, seconds=0.0, *events):
+    """Played for so long, and for a second more if there are events to send then."""
+    live = LiveStage(scene)
+    live.toggle_pause()
+    live.performance.step(seconds)
+    for event in events:
+        live.send(event)
+    live.performance.step(1 if events else 0)
+    return live
+
+
+@contextmanager
+def proxying(listener, prefix, upstream):
+    """A reverse proxy that takes off a prefix and rewrites Host, as nginx does. Gives the paths that were asked for."""
+    target, asked, done = urlsplit(upstream), [], threading.Event()
+
+    def relay(client):
+        with suppress(OSError, ValueError), client, client.makefile("rb", buffering=0) as head:
+            method, path, version = head.readline().decode().split()
+            headers = list(iter(lambda: head.readline().decode().rstrip(), ""))
+            asked.append(path)
+            if not path.startswith(prefix):
+                return
+            kept = [each for each in headers if not each.lower().startswith(("host:", "connection:"))]
+            connection = "upgrade" if any(each.lower().startswith("upgrade:") for each in headers) else "close"
+            first = f"{method} /{path.removeprefix(prefix)} {version}"
+            request = [first, f"Host: {target.netloc}", f"Connection: {connection}", *kept, "", ""]
+            with socket.create_connection((target.hostname, target.port)) as server:
+                server.sendall("\r\n".join(request).encode())
+                while data := (source := select.select([client, server], [], [])[0][0]).recv(65536):
+                    (server if source is client else client).sendall(data)
+
+    def accept():
+        while not done.is_set():
+            if select.select([listener], [], [], 0.05)[0]:
+                threading.Thread(target=relay, args=(listener.accept()[0],), daemon=True).start()
+
+    accepting = threading.Thread(target=accept)
+    accepting.start()
+    try:
+        yield asked
+    finally:
+        done.set()
+        accepting.join()
 
 
 @contextmanager

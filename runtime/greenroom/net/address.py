@@ -3,14 +3,16 @@
 import errno
 import ipaddress
 import socket
+from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import quote_plus, urlsplit
 
 from greenroom.content.errors import GreenroomError, quote
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 7340
 
+_LAST_PORT = 65535
 _WEB_PORTS = {"http": 80, "https": 443}
 
 
@@ -28,6 +30,19 @@ def page_url(host: str, port: int) -> str:
     """A browser cannot open the address that stands for every interface, so it is given loopback."""
     host = {"0.0.0.0": DEFAULT_HOST, "::": "::1"}.get(host, host)
     return f"http{url(host, port).removeprefix('tcp')}/"
+
+
+def with_token(page: str, token: str | None) -> str:
+    """In the fragment, which a browser sends to no server and a proxy therefore cannot log."""
+    return f"{page}#token={quote_plus(token, errors='surrogatepass')}" if token else page
+
+
+def parse_public_url(address: str) -> str:
+    """As a page's address, ending in a slash."""
+    if origin_of(address) is None or not address.isprintable() or {"?", "#", " "} & set(address):
+        fix = "write it like https://example.org/stage/"
+        raise GreenroomError(f"--public-url {quote(address)} is not the address of a page; {fix}")
+    return address.removesuffix("/") + "/"
 
 
 def origin_of(address: str) -> Origin | None:
@@ -49,7 +64,7 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def listen(host: str, port: int, token: str | None) -> socket.socket:
+def listen(host: str, port: int, token: str | None, option: str = "--port") -> socket.socket:
     if not token and not is_loopback(host):
         raise GreenroomError(
             f"--host {quote(host)} lets other machines drive the stage, so it needs a secret: "
@@ -63,7 +78,15 @@ def listen(host: str, port: int, token: str | None) -> socket.socket:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise GreenroomError(
                 f"port {port} is already in use, perhaps by another stage; "
-                "close that, or choose another with --port (0 picks a free one)"
+                f"close that, or choose another with {option} (0 picks a free one)"
             ) from None
         reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
-        raise GreenroomError(f"cannot listen on {url(host, port)}: {reason}; check --host and --port") from None
+        raise GreenroomError(f"cannot listen on {url(host, port)}: {reason}; check --host and {option}") from None
+
+
+def listen_for_browsers(host: str, port: int | None, token: str | None, tcp_port: int) -> socket.socket:
+    """With no `port`, on the one after `tcp_port` if that is free, and otherwise on any."""
+    if port is None and 0 < tcp_port < _LAST_PORT:
+        with suppress(GreenroomError):
+            return listen(host, tcp_port + 1, token)
+    return listen(host, port or 0, token, "--web-port")

@@ -2,16 +2,20 @@
 
 import hmac
 import ipaddress
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 from urllib.parse import unquote_to_bytes
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from greenroom.content import limits
-from greenroom.net.address import Origin, is_loopback, origin_of
+from greenroom.content.errors import quote
+from greenroom.net.address import is_loopback, origin_of
 
 TOKEN_HEADER = "Greenroom-Token"  # percent-encoded. Not Authorization, which a proxy's own login may need.
+
+_Handler = TypeVar("_Handler")
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -28,7 +32,7 @@ _FIX = "if it is yours, start Greenroom with --public-url and the address that t
 _WITHOUT_TOKEN = "greenroom_without_token"
 
 
-def without_token(handler: Handler) -> Handler:
+def without_token(handler: _Handler) -> _Handler:
     """Exempts a function that serves nothing about the stage, or that asks for the token itself."""
     setattr(handler, _WITHOUT_TOKEN, True)
     return handler
@@ -38,7 +42,9 @@ def is_token(offered: bytes, token: str | None) -> bool:
     return not token or hmac.compare_digest(offered, token.encode(errors="surrogatepass"))
 
 
-def guarded_application(bound_to: str, token: str | None, public_urls: Iterable[str] = ()) -> web.Application:
+def guarded_application(
+    bound_to: str, token: str | None, public_urls: Iterable[str], report: Callable[[str, str], None]
+) -> web.Application:
     """`bound_to` is the listener's own address, and `public_urls` are those by which a proxy or a name reaches it."""
     public = {origin for url in public_urls if (origin := origin_of(url))}
 
@@ -47,15 +53,19 @@ def guarded_application(bound_to: str, token: str | None, public_urls: Iterable[
         by_number = not is_loopback(bound_to) and _is_number(host)
         return by_number or is_loopback(host) or any(host == origin.host for origin in public)
 
+    def refusal(request: web.Request, header: str, problem: str) -> web.HTTPForbidden:
+        report(f"web client {request.remote}", f"refused {header} {quote(request.headers.get(header, ''))}; {_FIX}")
+        return web.HTTPForbidden(text=f"{problem}; {_FIX}.")
+
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
         authority = request.headers.get("Host", "")
         asked_for = origin_of(f"http://{authority}")
         if asked_for is None or not is_ours(asked_for.host):
-            raise web.HTTPForbidden(text=f"This server does not answer to that name; {_FIX}.")
-        own: set[Origin | None] = {asked_for, origin_of(f"https://{authority}"), *public}
+            raise refusal(request, "Host", "This server does not answer to that name")
+        own = {asked_for, origin_of(f"https://{authority}") or asked_for, *public}
         if any(origin_of(origin) not in own for origin in request.headers.getall("Origin", ())):
-            raise web.HTTPForbidden(text=f"A page from another address may not use this server; {_FIX}.")
+            raise refusal(request, "Origin", "A page from another address may not use this server")
         if (request.content_length or 0) > limits.REQUEST_BYTES:
             raise web.HTTPRequestEntityTooLarge(limits.REQUEST_BYTES, request.content_length or 0)
         offered = unquote_to_bytes(request.headers.get(TOKEN_HEADER, "").encode(errors="surrogateescape"))

@@ -1,20 +1,45 @@
-"""The addresses of one stage. A server with several stages gives each its own prefix."""
+"""The addresses of one stage."""
 
 from aiohttp import web
 
 from greenroom.content import limits
 from greenroom.net.hub import Hub
+from greenroom.web.broadcast import Broadcast
 from greenroom.web.event_socket import EventSocket
 from greenroom.web.guards import without_token
 from greenroom.web.sockets import Sockets
+from greenroom.web.view_socket import ViewSocket
+from greenroom.web.workshop import Workshop
+
+_HEARTBEAT_SECONDS = 30.0
+_ASSET_HEADERS = {"Content-Encoding": "gzip", "Cache-Control": "private, max-age=31536000, immutable"}
 
 
-def add_events(app: web.Application, hub: Hub, prefix: str = "") -> None:
-    sockets = Sockets(app)
+class StageRoutes:
+    """A server with many stages makes one of these for each, and calls its handlers from routes of its own."""
 
-    async def events(request: web.Request) -> web.StreamResponse:
-        async with sockets.accept(request, limits.WEBSOCKET_MESSAGE_BYTES) as socket:
-            await EventSocket(hub, request, socket).serve()
+    def __init__(self, hub: Hub, workshop: Workshop, camera: str | None = None) -> None:
+        self._hub, self._workshop = hub, workshop
+        self._broadcast = Broadcast(hub.live, workshop, camera)
+        self._senders, self._viewers = Sockets(), Sockets()
+
+    @without_token
+    async def events(self, request: web.Request) -> web.StreamResponse:
+        async with self._senders.accept(request, limits.WEBSOCKET_MESSAGE_BYTES) as socket:
+            await EventSocket(self._hub, request, socket).serve()
         return socket
 
-    app.router.add_get(f"{prefix}/events", without_token(events))
+    @without_token
+    async def view(self, request: web.Request) -> web.StreamResponse:
+        async with self._viewers.accept(request, limits.LINE_BYTES, _HEARTBEAT_SECONDS) as socket:
+            await ViewSocket(self._hub, f"viewer {request.remote}", socket).serve(self._broadcast)
+        return socket
+
+    async def asset(self, request: web.Request) -> web.StreamResponse:
+        if (asset := self._workshop.find(request.match_info["digest"])) is None:
+            raise web.HTTPNotFound
+        return web.Response(body=asset.gzipped, headers=_ASSET_HEADERS)
+
+    def hang_up(self) -> None:
+        self._senders.hang_up()
+        self._viewers.hang_up()

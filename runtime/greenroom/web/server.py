@@ -1,19 +1,22 @@
 """The stage's web server. Its thread also keeps the stage's time, which is harmless beside a TCP server that does."""
 
 import asyncio
+import logging
 import socket
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 
 from greenroom.net.address import page_url
 from greenroom.net.hub import Hub
 from greenroom.stage.live import LiveStage
 from greenroom.web.guards import guarded_application
 from greenroom.web.pages import add_static_files, page
-from greenroom.web.routes import add_events
+from greenroom.web.routes import StageRoutes
+from greenroom.web.workshop import Workshop
 
 _SHUTDOWN_SECONDS = 0.5
 
@@ -33,16 +36,21 @@ class WebServer:
         mount: Callable[[web.Application], object] | None = None,
         *,
         public_urls: Sequence[str] = (),
+        camera: str | None = None,
     ) -> None:
         self._hub, self._listener = Hub(live, token), listener
         self._thread = ThreadPoolExecutor(1, "web server")
         host, port = listener.getsockname()[:2]
         self.url = page_url(host, port)  # It ends in a slash, and leaves out the token.
-        self._app = guarded_application(host, token, public_urls)
+        self._app = guarded_application(host, token, public_urls, self._hub.faults.report)
+        self._workshop = Workshop()
+        self._stage = stage = StageRoutes(self._hub, self._workshop, camera)
         if mount:
             mount(self._app)
         add_static_files(self._app)
-        add_events(self._app, self._hub)
+        self._app.router.add_get("/events", stage.events)
+        self._app.router.add_get("/view", stage.view)
+        self._app.router.add_get("/assets/{digest}", stage.asset)
         self._app.router.add_get("/", page("viewer/index.html"))
 
     def __enter__(self) -> Self:
@@ -54,12 +62,28 @@ class WebServer:
         self._thread.shutdown()
         self._running.result()
 
+    def _logger(self) -> logging.Logger:
+        """Of a client that does not speak HTTP, aiohttp would log a traceback or nothing."""
+
+        def is_worth_logging(record: logging.LogRecord) -> bool:
+            if record.exc_info and isinstance(record.exc_info[1], HttpProcessingError):
+                self._hub.faults.report(self.url, "a client did not speak plain HTTP; JSON Lines go to the tcp:// port")
+                return False
+            return record.levelno > logging.DEBUG
+
+        logger = logging.Logger("web server", logging.DEBUG)
+        logger.parent = logging.getLogger("greenroom")
+        logger.addFilter(is_worth_logging)
+        return logger
+
     async def _run(self) -> None:
-        runner = web.AppRunner(self._app, access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS)
+        runner = web.AppRunner(self._app, logger=self._logger(), access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS)
         try:
             await runner.setup()
             await web.SockSite(runner, self._listener).start()
             await self._hub.keep_time()
         finally:
             self._hub.live.stop()
+            self._stage.hang_up()
             await runner.cleanup()
+            await self._workshop.close()

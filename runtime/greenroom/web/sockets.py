@@ -13,9 +13,8 @@ _FAREWELL_SECONDS = 1.0
 class Sockets:
     """The open WebSockets of one route."""
 
-    def __init__(self, app: web.Application) -> None:
+    def __init__(self) -> None:
         self._requests: dict[int, web.Request] = {}
-        app.on_shutdown.append(self._hang_up_all)
 
     @asynccontextmanager
     async def accept(
@@ -34,7 +33,7 @@ class Sockets:
         finally:
             del self._requests[id(request)]
 
-    async def _hang_up_all(self, _: web.Application) -> None:
+    def hang_up(self) -> None:
         for request in list(self._requests.values()):
             hang_up(request)
 

@@ -6,6 +6,8 @@ import numpy as np
 
 from greenroom.stage.cameras.camera import Camera
 
+REFRAMING_LAG = 0.35  # seconds in which a live camera covers most of the way to a changed shot
+
 _PITCHES = (0.0, 80.0)
 _FARTHEST_ZOOM = 5.0
 _NEAREST = 1.2  # metres

@@ -1,5 +1,15 @@
-// The page that shows nothing but the stage.
+// The page that shows nothing but the stage. Its token is in the fragment, which a browser sends to no server.
 import { mountViewer } from "./viewer.js";
 
+const options = new URLSearchParams(location.search);
 const stage = /** @type {HTMLElement} */ (document.getElementById("stage"));
-mountViewer(stage, { base: "./" });
+stage.replaceChildren();
+mountViewer(stage, {
+  token: new URLSearchParams(location.hash.slice(1)).get("token") ?? "",
+  transparent: options.has("transparent"),
+  quality: options.get("quality"),
+  onTitle(title) {
+    document.title = title ? `${title} · Greenroom` : "Greenroom";
+  },
+});
+addEventListener("hashchange", () => location.reload());

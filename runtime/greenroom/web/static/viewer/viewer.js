@@ -1,27 +1,130 @@
 // The stage, inside any element of a page.
+import { html, setAttributes, setText } from "./elements.js";
+import { flatView } from "./flat.js";
+import { findRenderer } from "./gl.js";
+import { Link } from "./link.js";
+import { Playhead } from "./playhead.js";
+import { solidView } from "./solid.js";
+
+/** @import { Trouble } from "./link.js" */
+/** @import { Frame, View } from "./types.js" */
 
 /**
  * @typedef {object} Options
  * @property {string | URL} [base] The stage's address, ending in a slash. It may be relative to the page's.
+ * @property {string} [token]
+ * @property {boolean} [transparent] With no set, no background and no notices.
+ * @property {string | null} [quality] "full", "light" or "flat". By default, what suits the machine.
+ * @property {(title: string) => void} [onTitle]
  */
 
+const NOTICES = {
+  connecting: "Connecting…",
+  loading: "Setting the stage…",
+  live: "",
+  paused: "Paused",
+  reconnecting: "Lost the stage. Trying again…",
+  refused: "This stage needs its token. Open the whole address that it printed.",
+  outdated: "Greenroom was updated. Reload this page.",
+};
+const SOFTWARE_REST_MS = 45; // between frames, where drawing takes the processor from everything else
+
 /**
- * The viewer fills `element`, so give that a size. It brings its own styles, and reconnects by itself.
+ * The viewer fills `element`, so give that a size. It brings its own styles, and reconnects by itself. Its own element
+ * has `data-state`, a key of NOTICES, and `data-view`: "full", "light" or "flat".
  * @param {HTMLElement} element
  * @param {Options} [options]
  * @returns {{ close: () => void }}
  */
-export function mountViewer(element, { base = "./" } = {}) {
-  const root = element.appendChild(document.createElement("div"));
-  const socket = new WebSocket(new URL("events", new URL(base, document.baseURI)).href.replace(/^http/, "ws"));
-  socket.onopen = () => socket.send(JSON.stringify({ type: "state" }));
-  socket.onmessage = ({ data }) => {
-    root.textContent = Object.keys(JSON.parse(data).characters ?? {}).join(", ");
+export function mountViewer(element, { base = "./", token = "", transparent = false, quality, onTitle } = {}) {
+  const address = new URL(base, document.baseURI);
+  const host = element.appendChild(html("div", "greenroom-viewer"));
+  const styles = html("link", "");
+  setAttributes(styles, { rel: "stylesheet", href: new URL("viewer.css", import.meta.url).href });
+  const notice = html("p", "notice");
+  notice.setAttribute("role", "status");
+  const root = html("div", transparent ? "viewer transparent" : "viewer", notice);
+  host.attachShadow({ mode: "open" }).append(styles, root);
+
+  const renderer = quality === "flat" ? undefined : findRenderer();
+  const playhead = new Playhead();
+  let size = { width: 0, height: 0 };
+  /** @type {Trouble | "connecting" | undefined} */
+  let trouble = "connecting";
+  /** @type {Frame | undefined} */
+  let drawn;
+  /** @type {View | undefined} */
+  let view;
+  let [complete, drawnAt, request, closed] = [false, 0, 0, false];
+
+  /** @param {Frame} frame */
+  const receive = (frame) => {
+    trouble = undefined;
+    playhead.add(frame, performance.now() / 1000);
   };
+  const link = new Link(address, token, receive, (found) => {
+    trouble = found;
+  });
+
+  function refresh() {
+    drawn = undefined;
+    link.need(size.width / size.height || 1, view?.detail ?? null);
+  }
+
+  /** @param {View} next */
+  function use(next) {
+    view?.close();
+    view = next;
+    host.dataset.view = next.detail ?? "flat";
+    root.prepend(next.element);
+    refresh();
+  }
+
+  function useBest() {
+    if (closed) return;
+    const detail = quality === "full" || (quality !== "light" && renderer === "hardware") ? "full" : "light";
+    const setting = {
+      base: address,
+      token,
+      transparent,
+      redraw: refresh,
+      fail: () => use(flatView()),
+      recover: useBest,
+    };
+    use((renderer && solidView(detail, setting)) || flatView());
+  }
+
+  function draw() {
+    request = requestAnimationFrame(draw);
+    const now = performance.now();
+    if (renderer === "software" && now - drawnAt < SOFTWARE_REST_MS) return;
+    const frame = playhead.frame(now / 1000);
+    if (view && frame && frame !== drawn && size.width > 0) {
+      if (frame.description.title !== drawn?.description.title) onTitle?.(frame.description.title);
+      [drawn, drawnAt] = [frame, now];
+      complete = view.show(frame, size);
+    }
+    const state = trouble ?? (complete ? (frame?.description.paused ? "paused" : "live") : "loading");
+    setAttributes(host, { "data-state": state });
+    setText(notice, NOTICES[state]);
+  }
+
+  const resizing = new ResizeObserver(([{ contentRect }]) => {
+    size = contentRect.width >= 1 && contentRect.height >= 1 ? contentRect : { width: 0, height: 0 };
+    refresh();
+  });
+  // Nothing can be measured until the styles are here.
+  styles.addEventListener("load", () => resizing.observe(root));
+  useBest();
+  draw();
   return {
     close() {
-      socket.close();
-      root.remove();
+      closed = true;
+      cancelAnimationFrame(request);
+      resizing.disconnect();
+      link.close();
+      view?.close();
+      host.remove();
     },
   };
 }

@@ -1,0 +1,95 @@
+"""What seldom changes about a frame, in parts that are sent as JSON when they do. static/viewer/types.js lists them."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from greenroom.bodies.cache import Detail
+from greenroom.bodies.scenery.furniture import CHAIR_SHADE, Place
+from greenroom.bodies.shading import light_uniforms
+from greenroom.content.looks import Look
+from greenroom.content.sets import Light, load_set
+from greenroom.content.wardrobe import colours, hair_styles
+from greenroom.stage.frame import Frame
+from greenroom.stage.furnishing import TABLE_SHADE, Furniture
+from greenroom.stage.labels import FAMILY_COLOURS, accent, display_name
+from greenroom.stage.watching import stamps
+from greenroom.web import assets
+from greenroom.web.assets import Asset
+from greenroom.web.workshop import Workshop
+
+Parts = dict[str, object]
+
+_PLAIN_LIGHT = Light()
+
+
+def describe_people(frame: Frame) -> Parts:
+    """All that the flat view needs."""
+    figures = frame.figures
+    return {
+        "title": frame.title,
+        "cast": [{"name": each.name, "label": display_name(each.name), **_colouring(each.look)} for each in figures],
+        "moods": [
+            {"word": each.shown[0].replace("_", " "), "colour": FAMILY_COLOURS.get(each.family)} for each in figures
+        ],
+        "lines": [
+            {"name": each.name, "text": line.text, "began": line.began, "ends": line.ends}
+            for each in figures
+            if (line := each.speech)
+        ],
+    }
+
+
+def describe_meshes(
+    frame: Frame, furniture: Furniture, detail: Detail, workshop: Workshop
+) -> tuple[Parts, Asset | None]:
+    """Each asset is named by its digest, or is null while it is being made. Also gives the set, if one is shown."""
+    shaders = workshop.want(assets.shaders)
+    path = Path(frame.backdrop) if frame.backdrop else None
+    version = path and stamps([path])[path]
+    if path and not workshop.has_refused(assets.picture, path, version):
+        light, scenery = _PLAIN_LIGHT, None
+        surroundings = {"picture": _digest(workshop.want(assets.picture, path, version))}
+    else:
+        light, scenery = load_set(frame.set).light, workshop.want(assets.scenery, frame.set)
+        surroundings = {"set": _digest(scenery)}
+    bodies = [_digest(workshop.want(assets.figure, each.look, detail)) for each in frame.figures]
+    pieces = {
+        f"chair of {name}": _piece(workshop.want(assets.chair, chair.facing, light), chair.place, CHAIR_SHADE)
+        for name, chair in furniture.chairs.items()
+    }
+    if table := furniture.table:
+        laid = workshop.want(assets.table, table, furniture.diners, light)
+        pieces["table"] = _piece(laid, table.centre, TABLE_SHADE * table.radius)
+    scene = {"shaders": _digest(shaders), "light": _light(light), **surroundings}
+    return {"scene": scene, "bodies": bodies, "furniture": pieces}, scenery
+
+
+def _digest(asset: Asset | None) -> str | None:
+    return asset.digest if asset else None
+
+
+def _piece(asset: Asset | None, place: Place, shade: float) -> dict[str, object]:
+    return {"asset": _digest(asset), "disc": [round(each, 3) for each in (*place, shade)]}
+
+
+@lru_cache(maxsize=16)
+def _light(light: Light) -> dict[str, list[float]]:
+    return {name: value.tolist() for name, value in light_uniforms(light).items()}
+
+
+@lru_cache(maxsize=1024)
+def _colouring(look: Look) -> dict[str, object]:
+    palettes, style = colours(), hair_styles().styles[look.hair]
+    hair = palettes.hair.get(look.hair_colour, look.hair_colour)
+    headwear = palettes.cloth.get(look.headwear_colour, look.headwear_colour)
+    cuts = {"hijab": style.hijab, "bald": not style.cap, "tied": style.tails, "long": not style.ears, "short": True}
+    portrait = {
+        "skin": palettes.skin.get(look.skin, look.skin),
+        "eyes": palettes.eyes.get(look.eye_colour, look.eye_colour),
+        "top": palettes.cloth.get(look.top_colour, look.top_colour),
+        "brows": hair,
+        "hair": headwear if style.cloth or style.hijab else hair,
+        "cut": next(cut for cut, fits in cuts.items() if fits),
+        "glasses": look.glasses != "none",
+    }
+    return {"bright": accent(look, 0.62), "deep": accent(look, 0.3), "portrait": portrait}

@@ -1,0 +1,66 @@
+// The stage without WebGL: a face, a name and an emotion for each character, and what they say.
+import { Bubble, lineKey } from "./bubble.js";
+import { html, reconcile, setText } from "./elements.js";
+import { drawPortrait } from "./portrait.js";
+
+/** @import { Frame, Member, View } from "./types.js" */
+
+class Card {
+  /** @type {Map<string, Bubble>} */
+  #bubbles = new Map();
+  #says = html("div", "says");
+  #mood = html("span", "mood");
+
+  /** @param {Member} member */
+  constructor(member) {
+    this.portrait = drawPortrait(member.portrait);
+    const caption = html("div", "caption", html("bdi", "name", member.label), this.#mood);
+    this.element = html("li", "card", this.portrait.element, caption, this.#says);
+    this.#says.setAttribute("aria-live", "polite");
+  }
+
+  /**
+   * @param {Frame} frame
+   * @param {number} row
+   */
+  show({ description, poses, time }, row) {
+    const [member, mood] = [description.cast[row], description.moods[row]];
+    const channels = description.rig.faceChannels.map((name, channel) => [name, poses[row].face[channel]]);
+    this.portrait.show(Object.fromEntries(channels));
+    setText(this.#mood, mood.word);
+    this.element.style.setProperty("--mood", mood.colour);
+    const lines = description.lines.filter(({ name }) => name === member.name);
+    const [bubble] = reconcile(this.#bubbles, lines, lineKey, (line) => new Bubble(member, line, this.#says));
+    bubble?.follow(lines[0], time);
+  }
+
+  remove() {
+    this.element.remove();
+  }
+}
+
+/** @returns {View} */
+export function flatView() {
+  const [title, list] = [html("p", "title"), html("ul", "cards")];
+  const element = html("div", "layer flat", title, list);
+  /** @type {Map<string, Card>} */
+  const cards = new Map();
+
+  /** @param {Frame} frame */
+  function show(frame) {
+    const { cast } = frame.description;
+    setText(title, frame.description.title);
+    const shown = reconcile(
+      cards,
+      cast,
+      (member) => JSON.stringify(member),
+      (member) => new Card(member),
+    );
+    for (const [row, card] of shown.entries()) {
+      if (list.children[row] !== card.element) list.insertBefore(card.element, list.children[row] ?? null);
+      card.show(frame, row);
+    }
+    return true;
+  }
+  return { detail: null, element, show, close: () => element.remove() };
+}
