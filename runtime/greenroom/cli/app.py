@@ -6,13 +6,14 @@ from typing import Annotated
 
 import typer
 
-from greenroom.cli import check, detect, listing, new, render, replay, send, sheet, simulate, stage, terminal
+from greenroom.cli import check, detect, listing, new, render, replay, send, sheet, simulate, stage, studio, terminal
 from greenroom.content.errors import GreenroomError
 
 _INTERRUPTED = 130
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False, no_args_is_help=True)
 app.command()(stage.stage)
+app.command()(studio.studio)
 app.command()(send.send)
 app.command()(simulate.simulate)
 app.command()(render.render)

@@ -12,6 +12,7 @@ from typing import Any
 from transitions import Machine
 
 from greenroom.content.errors import GreenroomError
+from greenroom.content.scene import Scene
 from greenroom.content.scene_files import scene_path
 from greenroom.content.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
 from greenroom.language.detector import warm_up
@@ -32,26 +33,25 @@ class LiveStage:
     """Every method may be called from any thread. Hold `lock` to use `performance` directly."""
 
     def __init__(
-        self, scene: str | Path, script: Path | None = None, seed: int | None = None, demo: bool = False
+        self, scene: str | Path | Scene, script: Path | None = None, seed: int | None = None, demo: bool = False
     ) -> None:
-        """In a `demo`, the script gives way to the first event that someone sends."""
-        self._source = (scene_path(scene), script, seed)
-        if is_recording(self._source[0]):
-            raise GreenroomError(f"{scene}: is a recording; play it with `greenroom replay`")
+        """In a `demo`, the script gives way to the first event that someone sends.
+
+        A resolved `Scene` has no files to follow and takes no script or seed: the caller revises `performance`.
+        """
         self._demo = demo
         self._prompter: Prompter | None = None
         self._script_dropped = False
-        opened: list[Path] = []
-        first_stamp = watching.stamps([self._source[0]])
-        self.performance = Performance.of(*read_production(*self._source, opened))
-        self._files = watching.stamps(opened) | first_stamp
+        self._watcher: threading.Thread | None = None
+        self._stop = threading.Event()
+        self._folder = Path()
+        self.performance = Performance.of(scene) if isinstance(scene, Scene) else self._open(scene, script, seed)
         self.lock = threading.RLock()
         self.notice: str | None = None  # Why the last save was not applied, or why recording stopped.
         self._playback = Machine(states=["ready", "playing", "paused", "stopped"], initial="ready")
         self._playback.add_transition("play", ["ready", "paused"], "playing")
         self._playback.add_transition("pause", "playing", "paused")
         self._playback.add_transition("stop", "*", "stopped")
-        self._stop = threading.Event()
         self._clock = monotonic()
 
     @property
@@ -64,7 +64,7 @@ class LiveStage:
 
     def give_voices(self, booth: Booth) -> None:
         """Call it before the clock starts. It waits for the cast's voices to load."""
-        self._prompter = Prompter(booth, self._source[0].parent, self.performance)
+        self._prompter = Prompter(booth, self._folder, self.performance)
 
     @contextmanager
     def recording(self, path: Path) -> Iterator[Tape]:
@@ -93,8 +93,8 @@ class LiveStage:
                 self.performance.step(min(elapsed, _LONGEST_CATCH_UP))
             elif self._playback.state == "ready":
                 self._playback.dispatch("play")
-                arguments = (self._files, self._reload, self._stop)
-                threading.Thread(target=watching.watch, args=arguments, name="scene files", daemon=True).start()
+                if self._watcher:
+                    self._watcher.start()
                 threading.Thread(target=warm_up, name="detector", daemon=True).start()
 
     def seconds_to_next_tick(self) -> float:
@@ -128,12 +128,24 @@ class LiveStage:
         with self.lock:
             return self.performance.frame()
 
-    def _reload(self) -> list[Path]:
+    def _open(self, scene: str | Path, script: Path | None, seed: int | None) -> Performance:
+        path = scene_path(scene)
+        if is_recording(path):
+            raise GreenroomError(f"{scene}: is a recording; play it with `greenroom replay`")
+        opened: list[Path] = []
+        first_stamp = watching.stamps([path])
+        performance = Performance.of(*read_production(path, script, seed, opened))
+        arguments = (watching.stamps(opened) | first_stamp, partial(self._reload, path, script, seed), self._stop)
+        self._watcher = threading.Thread(target=watching.watch, args=arguments, name="scene files", daemon=True)
+        self._folder = path.parent
+        return performance
+
+    def _reload(self, path: Path, script_path: Path | None, seed: int | None) -> list[Path]:
         opened: list[Path] = []
         try:
-            scene, script = read_production(*self._source, opened)
+            scene, script = read_production(path, script_path, seed, opened)
             if not scene.cast and self.performance.simulation.authored.cast:
-                raise GreenroomError(f"{self._source[0]}: has no cast; add a table such as [cast.lisa]")
+                raise GreenroomError(f"{path}: has no cast; add a table such as [cast.lisa]")
         except GreenroomError as error:
             self.notice = str(error)
             log.error("%s\nThe stage keeps the last good scene.", error)
@@ -141,5 +153,5 @@ class LiveStage:
             with self.lock:
                 self.performance.revise(scene, [] if self._script_dropped else script)
             self.notice = None
-            log.info("Reloaded %s", self._source[0])
+            log.info("Reloaded %s", path)
         return opened

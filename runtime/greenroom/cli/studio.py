@@ -1,0 +1,42 @@
+"""greenroom studio"""
+
+import time
+from contextlib import suppress
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from greenroom.cli import options, terminal
+from greenroom.net.address import DEFAULT_HOST, listen
+
+_WAIT_SECONDS = 0.1
+
+
+def studio(
+    scene: Annotated[str, typer.Argument(metavar="SCENE", help=options.SCENE_HELP)],
+    port: Annotated[int, typer.Option(min=0, max=options.LAST_PORT, metavar="N", help="0 picks a free one.")] = 0,
+) -> None:
+    """Edit a scene in the browser, beside a live preview.
+
+    A built-in scene is saved as a copy in the working folder.
+    """
+    from greenroom.content.scene_files import scene_path
+    from greenroom.web.server import WebServer
+    from greenroom.web.studio.routes import PAGE, add_studio
+    from greenroom.web.studio.workbench import Workbench
+
+    terminal.unwind_on_signals()
+    workbench = Workbench(scene_path(scene))
+    live = workbench.preview.live
+    with (
+        suppress(KeyboardInterrupt),
+        listen(DEFAULT_HOST, port, None) as listener,
+        WebServer(live, listener, mount=partial(add_studio, workbench=workbench)) as server,
+    ):
+        terminal.result(server.url + PAGE)
+        terminal.note("Open that address in a browser. Ctrl-C stops the studio.")
+        while not live.stopped:
+            time.sleep(_WAIT_SECONDS)
+    if workbench.document.is_dirty:
+        terminal.note(f"The last edits to {workbench.document.path.name} were not saved.")

@@ -1,0 +1,49 @@
+// The socket to the studio. Requests go one at a time, and it reconnects by itself.
+/** @import { Answer, Request } from "./types.js" */
+
+const RETRY_MILLISECONDS = 1000;
+const UNREACHABLE = { refusal: "the studio is not running; start it again from the terminal", script: false };
+
+/**
+ * @param {(message: any) => void} receive Given every message but answers, and `{ type: "closed" }`.
+ */
+export function connect(receive) {
+  /** @type {{ request: Request, settle: (answer: Answer) => void }[]} The first is awaiting its answer. */
+  const queue = [];
+  let socket = open();
+
+  function open() {
+    const opened = new WebSocket(new URL("studio/socket", document.baseURI).href.replace(/^http/, "ws"));
+    opened.onmessage = ({ data }) => {
+      const message = JSON.parse(data);
+      if (message.type !== "answer") return receive(message);
+      queue.shift()?.settle(message);
+      if (queue[0]) opened.send(JSON.stringify(queue[0].request));
+    };
+    opened.onclose = () => {
+      for (const { settle } of queue.splice(0)) settle(UNREACHABLE);
+      receive({ type: "closed" });
+      setTimeout(() => {
+        socket = open();
+      }, RETRY_MILLISECONDS);
+    };
+    return opened;
+  }
+
+  /**
+   * @param {Request} request
+   * @returns {Promise<Answer>}
+   */
+  function ask(request) {
+    return new Promise((settle) => {
+      if (socket.readyState !== WebSocket.OPEN) return settle(UNREACHABLE);
+      // A drag outruns the server, and only its latest value matters.
+      if (request.gesture && queue.length > 1 && queue.at(-1)?.request.gesture === request.gesture) {
+        queue.pop()?.settle({ refusal: null, script: false });
+      }
+      if (queue.push({ request, settle }) === 1) socket.send(JSON.stringify(request));
+    });
+  }
+
+  return { ask, isBusy: () => queue.length > 0 };
+}

@@ -1,0 +1,156 @@
+// The studio's page. The server holds the document, and this draws what it last sent.
+import { mountViewer } from "../viewer/viewer.js";
+import { characterPanel } from "./character_panel.js";
+import { drawCharts } from "./charts.js";
+import { connect } from "./connection.js";
+import { tabs } from "./controls.js";
+import { draw, element, release } from "./dom.js";
+import { castPanel } from "./graph.js";
+import { relationshipPanel } from "./relationship_panel.js";
+import { scenePanel } from "./scene_panel.js";
+import { notices, toolbar } from "./toolbar.js";
+import { trialPanel } from "./trial.js";
+
+/** @import { Answer, Choices, Overview, Request, Sample, Selection, Studio } from "./types.js" */
+
+const PANELS = { relationship: relationshipPanel, character: characterPanel, scene: scenePanel };
+
+/** @type {Overview | null} */
+let scene = null;
+/** @type {Choices | null} */
+let choices = null;
+/** @type {import("./toolbar.js").Refused | null} */
+let refused = null;
+/** @type {Sample[]} */
+let samples = [];
+/** @type {Selection} */
+const selection = {
+  panel: "relationship",
+  character: "",
+  to: "",
+  weights: "sliders",
+  aspect: "feelings",
+  cell: ["joy", "joy"],
+};
+let connected = false;
+let chartsDue = false;
+
+const connection = connect((message) => {
+  const wasPlaying = isPlaying();
+  if (message.type === "choices") [choices, samples] = [message, []];
+  if (message.type === "overview") [scene, connected] = [message, true];
+  if (message.type === "closed") connected = false;
+  if (message.type === "samples") chart(message.samples);
+  if (message.type !== "samples" || isPlaying() !== wasPlaying) render();
+});
+mountViewer(element("preview"), { base: "./" });
+
+addEventListener("beforeunload", (event) => {
+  if (scene?.file.dirty || connection.isBusy()) event.preventDefault();
+});
+
+addEventListener("keydown", (event) => {
+  if (event.key === "Escape") dismiss();
+  if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
+  const command = { s: "save", y: "redo", z: event.shiftKey ? "redo" : "undo" }[event.key.toLowerCase()];
+  const { target } = event;
+  const typing = target instanceof HTMLInputElement && target.type === "text" ? target : null;
+  // Text that is still being typed has the browser's own undo.
+  if (!command || (command !== "save" && typing && typing.value !== typing.defaultValue)) return;
+  event.preventDefault();
+  if (target instanceof HTMLInputElement && command === "save") {
+    target.blur(); // This hands over what has been typed.
+    target.focus();
+  }
+  ask({ do: command });
+});
+
+function isPlaying() {
+  return samples.at(-1)?.playing ?? false;
+}
+
+/**
+ * @param {Request} request
+ * @returns {Promise<Answer>}
+ */
+async function ask(request) {
+  const sender = document.activeElement;
+  const answer = await connection.ask(request);
+  const isSave = request.do === "save";
+  // A conflict has its own notice, and a save does not hide the refusal of text that it has just handed over.
+  if (answer.refusal && !(isSave && scene?.file.conflict && !scene.file.builtIn)) refused = { ...answer, request };
+  else if (!isSave || refused?.request.do === "save") refused = null;
+  // Refused text stays in its field to be corrected, and so does whatever is being typed in another.
+  const field = document.activeElement;
+  const isTyped = field instanceof HTMLInputElement && ["text", "number"].includes(field.type);
+  if (!connection.isBusy() && !(isTyped && (answer.refusal || field !== sender))) release();
+  render();
+  return answer;
+}
+
+function dismiss() {
+  refused = null;
+  render();
+}
+
+/** @param {Sample[]} latest */
+function chart(latest) {
+  const since = (latest.at(-1)?.time ?? 0) - (choices?.chartSeconds ?? 0);
+  samples = [...samples, ...latest].filter(({ time }) => time >= since);
+  if (chartsDue) return;
+  chartsDue = true;
+  requestAnimationFrame(() => {
+    chartsDue = false;
+    if (scene && choices) drawCharts(element("lanes"), scene, samples, choices.chartSeconds);
+  });
+}
+
+/** @param {Overview} overview */
+function keepSelectionIn({ cast, pairs, emotions }) {
+  const names = cast.map(({ name }) => name);
+  if (!names.includes(selection.character)) selection.character = pairs[0]?.character ?? names[0] ?? "";
+  const others = names.filter((name) => name !== selection.character);
+  if (!others.includes(selection.to)) {
+    selection.to = pairs.find(({ character }) => character === selection.character)?.to ?? others[0] ?? "";
+  }
+  if (!selection.cell.every((each) => emotions.some(({ label }) => label === each))) selection.cell = ["joy", "joy"];
+}
+
+function render() {
+  if (!scene || !choices) return;
+  keepSelectionIn(scene);
+  /** @type {Studio} */
+  const studio = {
+    scene,
+    choices,
+    selection,
+    ask,
+    edit: (edit, gesture) => ask({ do: "edit", edit, ...(gesture && { gesture }) }),
+    select(change) {
+      Object.assign(selection, change);
+      release();
+      render();
+    },
+  };
+  /** @type {[Selection["panel"], string][]} */
+  const panels = [
+    ["relationship", "Relationship"],
+    ["character", "Character"],
+    ["scene", "Scene"],
+  ];
+  const focused = /** @type {HTMLElement | null} */ (document.activeElement);
+  const region = focused?.closest("section");
+  document.title = `${scene.file.dirty ? "• " : ""}${scene.file.name} – Greenroom Studio`;
+  draw(element("toolbar"), toolbar(studio));
+  draw(element("notices"), notices(studio, connected, refused, dismiss));
+  draw(element("cast"), castPanel(studio));
+  const open = PANELS[selection.panel](studio);
+  draw(
+    element("editor"),
+    tabs("panels", panels, selection.panel, (panel) => studio.select({ panel }), open),
+  );
+  draw(element("span"), [`last ${choices.chartSeconds} s`]);
+  draw(element("trial"), trialPanel(studio, isPlaying()));
+  // An element loses the keyboard's focus when it is moved or removed.
+  if (document.activeElement !== focused) (focused?.isConnected ? focused : region)?.focus({ preventScroll: true });
+}

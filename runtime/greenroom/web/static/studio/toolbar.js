@@ -1,0 +1,58 @@
+// The file's name and state, undo and save, and what needs the author's attention.
+import { button } from "./controls.js";
+import { h } from "./dom.js";
+import { called, capital } from "./words.js";
+
+/**
+ * @import { Answer, Request, Studio } from "./types.js"
+ * @typedef {Answer & { request: Request }} Refused
+ */
+
+/** @param {Studio} studio */
+export function toolbar({ scene: { file, settings }, ask }) {
+  const state = file.dirty ? "Unsaved changes" : file.builtIn ? "Built in" : "Saved";
+  // Not `disabled`, which would drop the keyboard's focus when the last step is undone.
+  const command = (/** @type {string} */ name, /** @type {boolean} */ able, /** @type {string} */ title) =>
+    button(capital(name), () => able && ask({ do: name }), { title, "aria-disabled": !able });
+  return [
+    h("h1", {}, h("bdi", {}, settings.title || file.name)),
+    h("span.file", { title: file.path }, file.name),
+    h("span.state", { role: "status", class: file.dirty ? "dirty" : null }, state),
+    command("undo", file.canUndo, "Ctrl+Z"),
+    command("redo", file.canRedo, "Ctrl+Shift+Z"),
+    button(file.builtIn ? "Save a copy" : "Save", () => ask({ do: "save" }), { class: "primary", title: "Ctrl+S" }),
+  ];
+}
+
+/**
+ * @param {Studio} studio
+ * @param {boolean} connected
+ * @param {Refused | null} refused
+ * @param {() => void} dismiss
+ */
+export function notices({ scene: { file }, ask, edit }, connected, refused, dismiss) {
+  if (!connected) return [h("div.notice", {}, h("p", {}, "The studio is not answering. Is it still running?"))];
+  const removal = refused?.script && refused.request.edit?.type === "remove" ? refused.request.edit : null;
+  const reason = removal
+    ? `The script still names ${called(String(removal.character))}. Take them out of it first, or stop using it; its file is kept.`
+    : `Not done: ${refused?.refusal}.`;
+  return [
+    file.conflict &&
+      h(
+        "div.notice",
+        { key: "conflict" },
+        h("p", {}, file.conflict),
+        button("Reload it", () => ask({ do: "reload" })),
+        !file.builtIn && button("Overwrite it", () => ask({ do: "overwrite" })),
+        button("Save mine as a copy", () => ask({ do: "copy" })),
+      ),
+    refused &&
+      h(
+        "div.notice",
+        { key: "refusal" },
+        h("p", {}, reason, removal && h("small", {}, capital(refused.refusal ?? ""))),
+        removal && button("Remove, and stop using the script", () => edit({ ...removal, detach_script: true })),
+        button("Dismiss", dismiss),
+      ),
+  ];
+}

@@ -1,0 +1,101 @@
+// The shapes of what the server sends. web/studio/overview.py, choices.py and preview.py make them.
+
+/**
+ * @typedef {object} Cell One weight.
+ * @property {string} sees
+ * @property {string} feels
+ * @property {number} weight
+ * @property {"own" | "kind" | "head"} source
+ * @property {number | null} usual The kind's weight.
+ *
+ * @typedef {{ kind: string | null, cells: Cell[] }} Relationship
+ * @typedef {{ label: string, family: string, head: string }} Emotion
+ * @typedef {{ message: string, pairs: [string, string][], characters: string[] }} Concern
+ *
+ * @typedef {object} Member
+ * @property {string} name
+ * @property {string | null} character
+ * @property {string | null} actor
+ * @property {Record<string, string | number | boolean | null>} look
+ * @property {string[]} restyled The keys of the look that the scene sets.
+ * @property {{ emotion: string, strength: number, own: boolean }[]} base
+ * @property {[number, number]} position
+ * @property {number} facing
+ * @property {boolean} placed
+ * @property {boolean} seated
+ *
+ * @typedef {object} File
+ * @property {string} name
+ * @property {string} path
+ * @property {boolean} builtIn
+ * @property {boolean} dirty
+ * @property {string | null} conflict
+ * @property {boolean} canUndo
+ * @property {boolean} canRedo
+ *
+ * @typedef {object} Settings
+ * @property {string} title
+ * @property {string} set
+ * @property {string} camera
+ * @property {string} seed As text, because it may be too large for a number.
+ * @property {string | null} default_relationship
+ * @property {boolean} glances
+ * @property {boolean} table
+ * @property {boolean} take_turns
+ * @property {boolean} detection
+ * @property {string} topic
+ * @property {string[]} topic_words
+ *
+ * @typedef {object} Overview
+ * @property {File} file
+ * @property {Settings} settings
+ * @property {string | null} script
+ * @property {string | null} backdrop
+ * @property {Emotion[]} emotions
+ * @property {{ name: string, description: string }[]} kinds
+ * @property {Member[]} cast
+ * @property {[Relationship, ...Relationship[]]} relationships The first is the default.
+ * @property {{ character: string, to: string, relationship: number }[]} pairs
+ * @property {Concern[]} concerns
+ *
+ * @typedef {object} Choices
+ * @property {number} chartSeconds
+ * @property {Record<string, string>} sets Descriptions by name.
+ * @property {Record<string, string>} roles Descriptions by name.
+ * @property {string[]} characters
+ * @property {Record<string, string[]>} wardrobe
+ * @property {Record<string, Record<string, string>>} palettes
+ *
+ * @typedef {object} Reading One character at one tick.
+ * @property {string} name
+ * @property {string | null} focus
+ * @property {string} emotion
+ * @property {number} intensity
+ * @property {[number, number, number]} terms Base, own and response.
+ *
+ * @typedef {{ time: number, playing: boolean, cast: Reading[] }} Sample
+ * @typedef {{ refusal: string | null, script: boolean }} Answer `script` is whether the script was the reason.
+ * @typedef {{ do: string, edit?: Record<string, unknown>, gesture?: string, event?: object }} Request
+ */
+
+/**
+ * @typedef {object} Selection What this tab is looking at.
+ * @property {"relationship" | "character" | "scene"} panel
+ * @property {string} character
+ * @property {string} to
+ * @property {"sliders" | "map"} weights
+ * @property {"feelings" | "wardrobe" | "place"} aspect
+ * @property {[string, string]} cell The seen and felt emotion chosen in the heat map.
+ */
+
+/**
+ * @typedef {object} Studio What every part of the page is drawn from.
+ * @property {Overview} scene
+ * @property {Choices} choices
+ * @property {Selection} selection
+ * @property {(change: Partial<Selection>) => void} select
+ * @property {(request: Request) => Promise<Answer>} ask
+ * @property {(edit: Record<string, unknown>, gesture?: string) => Promise<Answer>} edit
+ */
+
+export {};

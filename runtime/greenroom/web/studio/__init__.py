@@ -1,0 +1,1 @@
+"""The studio: a scene's file edited from a web page, beside a live preview."""

@@ -1,0 +1,151 @@
+"""The scene being edited: its history, and how it stands with the file on disk."""
+
+import re
+from collections import deque
+from pathlib import Path
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+from greenroom.content.files import read_bytes
+from greenroom.content.paths import SCENES
+from greenroom.web.studio import saving
+from greenroom.web.studio.drafts import Draft, encoded_like, read_draft, text_of
+from greenroom.web.studio.editing import edited
+from greenroom.web.studio.edits import Edit
+from greenroom.web.studio.toml_text import TomlText
+
+
+class ScriptNeedsError(GreenroomError):
+    """The edit takes away something that the script uses."""
+
+
+class Document:
+    """A method that raises has changed nothing."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self._on_disk = read_bytes(path, limits.TOML_BYTES)  # As last read or written here.
+        self.draft = read_draft(self.path, self._on_disk)
+        self.conflict: str | None = None  # What happened to the file elsewhere, if it was not taken up.
+        self.fault: str | None = None  # Why a file that the scene names can no longer be read.
+        self._past: deque[bytes] = deque(maxlen=limits.UNDO_STEPS)
+        self._future: list[bytes] = []
+        self._gesture: tuple[object, Draft] | None = None  # The one under way, and the draft that it began from.
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.path.resolve().parent == SCENES.resolve()
+
+    @property
+    def is_dirty(self) -> bool:
+        return self.draft.data != self._on_disk
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def edit(self, edit: Edit, gesture: str | None = None) -> None:
+        """Successive edits of one value with the same `gesture`, as in a drag, make one step of the history."""
+        identity = (gesture, edit.model_dump(exclude={"value"}))
+        start = self._gesture[1] if self._gesture and self._gesture[0] == identity else self.draft
+        draft = self._checked(encoded_like(start.data, edited(text_of(start.data), start.scene, edit)))
+        if start.data != self.draft.data:
+            self.draft = start
+            self._past.pop()
+        self._advance(draft)
+        self._gesture = (identity, start) if gesture else None
+
+    def undo(self) -> None:
+        self._travel(self._past, self._future)
+
+    def redo(self) -> None:
+        self._travel(self._future, self._past)
+
+    def save(self, overwrite: bool = False) -> None:
+        if self.is_built_in:
+            self.save_copy()
+            return
+        if not overwrite and self._read_disk() != self._on_disk:
+            self.conflict = self.conflict or f"{self.path.name} was changed elsewhere."
+            raise GreenroomError(f"{self.path.name} was changed elsewhere; reload it, overwrite it or save a copy")
+        if overwrite or self.is_dirty:
+            saving.write_over(self.path, self.draft.data)
+        self._settle()
+
+    def save_copy(self) -> None:
+        """Carry on in a new file: beside this one, or for a built-in scene in the working folder with its script."""
+        folder = Path.cwd() if self.is_built_in else self.path.parent
+        if folder.resolve() == SCENES.resolve():
+            raise GreenroomError(f"{folder}: holds the built-in scenes; start the studio in a folder of your own")
+        script = self.draft.script if self.is_built_in else None
+        stem = saving.free_stem(folder, self.path.stem, [".toml", *([script.suffix] if script else [])])
+        path, copy = folder / f"{stem}.toml", folder / (stem + script.suffix) if script else None
+        data = _with_script(self.draft.data, copy)
+        saving.write_new(({copy: read_bytes(script)} if copy and script else {}) | {path: data})
+        self.path, self.draft = path, read_draft(path, data)
+        self._past = deque((_with_script(each, copy) for each in self._past), self._past.maxlen)
+        self._future = [_with_script(each, copy) for each in self._future]
+        self._settle()
+
+    def reload(self) -> None:
+        """Take the file as it is. Undo brings back what it replaced."""
+        self._advance(read_draft(self.path, read_bytes(self.path, limits.TOML_BYTES)))
+        self._settle()
+
+    def notice_files(self) -> None:
+        """Call it when the scene's file, or one that it names, may have changed."""
+        changed, self.conflict, self.fault = self._read_disk(), None, None
+        if changed != self._on_disk:
+            self.conflict = f"{self.path.name} was changed elsewhere."
+            if not self.is_dirty or changed == self.draft.data:
+                try:
+                    self.reload()
+                except GreenroomError as error:
+                    self.conflict += " " + str(error).replace(str(self.path), self.path.name)
+        try:
+            self.draft = read_draft(self.path, self.draft.data)
+        except GreenroomError as error:
+            self.fault = str(error).replace(str(self.path), self.path.name)
+
+    def _checked(self, data: bytes) -> Draft:
+        try:
+            draft = read_draft(self.path, data)
+        except GreenroomError as error:
+            # The line would be one of a text that nobody will see.
+            raise GreenroomError(re.sub(rf"^{re.escape(str(self.path))}(, line \d+)?: ", "", str(error))) from None
+        if draft.script_fault and not self.draft.script_fault:
+            raise ScriptNeedsError(f"the script would no longer play: {draft.script_fault}")
+        return draft
+
+    def _advance(self, draft: Draft) -> None:
+        if draft.data != self.draft.data:
+            self._past.append(self.draft.data)
+            self._future.clear()
+        self.draft = draft
+
+    def _travel(self, source: deque[bytes] | list[bytes], destination: deque[bytes] | list[bytes]) -> None:
+        if source:
+            draft = read_draft(self.path, source[-1])
+            source.pop()
+            destination.append(self.draft.data)
+            self.draft, self._gesture = draft, None
+
+    def _settle(self) -> None:
+        self._on_disk, self.conflict, self._gesture = self.draft.data, None, None
+
+    def _read_disk(self) -> bytes | None:
+        try:
+            return read_bytes(self.path, limits.TOML_BYTES)
+        except GreenroomError:
+            return None
+
+
+def _with_script(data: bytes, script: Path | None) -> bytes:
+    toml = TomlText(text_of(data))
+    if script and "script" in toml.data:
+        toml.put(("script",), script.name)
+    return encoded_like(data, toml.text)

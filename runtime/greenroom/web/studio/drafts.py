@@ -1,0 +1,67 @@
+"""One version of a scene's file: its bytes, and what they mean."""
+
+import codecs
+from dataclasses import dataclass
+from pathlib import Path
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+from greenroom.content.events import Event
+from greenroom.content.scene import Scene
+from greenroom.content.scene_files import load_scene
+from greenroom.content.scripts import load_script
+from greenroom.web.studio.toml_text import plain_newlines
+
+# UTF-32's little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (b"", "utf-8"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    data: bytes
+    scene: Scene
+    script: Path | None
+    events: list[Event]
+    script_fault: str | None  # A scene can be edited while its script is being mended.
+    files: list[Path]  # that the scene names, and its own
+
+
+def read_draft(path: Path, data: bytes) -> Draft:
+    if len(data) > limits.TOML_BYTES:
+        raise GreenroomError(f"{path}: would be larger than the limit of {limits.TOML_BYTES // 2**20} MiB")
+    try:
+        text = plain_newlines(text_of(data))
+    except UnicodeDecodeError:
+        raise GreenroomError(f"{path}: is not valid Unicode text; save the file as UTF-8") from None
+    files: list[Path] = []
+    loaded = load_scene(path, files, text)
+    events, fault = [], None
+    if loaded.script:
+        files.append(loaded.script)
+        try:
+            events = load_script(loaded.script, loaded.scene)
+        except GreenroomError as error:
+            fault = str(error).replace(str(loaded.script), loaded.script.name, 1)
+    return Draft(data, loaded.scene, loaded.script, events, fault, files)
+
+
+def text_of(data: bytes) -> str:
+    """With its own line ends, and without its byte-order mark."""
+    mark, encoding = _encoding(data)
+    return data.removeprefix(mark).decode(encoding)
+
+
+def encoded_like(data: bytes, text: str) -> bytes:
+    mark, encoding = _encoding(data)
+    return mark + text.encode(encoding)
+
+
+def _encoding(data: bytes) -> tuple[bytes, str]:
+    return next((mark, encoding) for mark, encoding in _MARKS if data.startswith(mark))

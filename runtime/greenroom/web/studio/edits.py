@@ -1,0 +1,122 @@
+"""The edits that the page may ask for. None of them can name a file. A value of null restores the default."""
+
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import AfterValidator
+
+from greenroom.content.errors import GreenroomError, unknown
+from greenroom.content.schema import Flag, Name, Schema, Signed, Text, Unit, validate
+
+
+def _writable(value: Any) -> Any:
+    """Only that TOML can hold it. The scene's own schema judges the rest."""
+    for each in value if isinstance(value, list) else [] if value is None else [value]:
+        if not isinstance(each, str | int | float):
+            raise ValueError("should be text, a number, true or false, or a list of those")
+        if isinstance(each, str):
+            validate(_Words, {"text": each})
+    return value
+
+
+class _Words(Schema):
+    text: Text
+
+
+_Value = Annotated[Any, AfterValidator(_writable)]
+
+
+class Setting(Schema):
+    key: Literal[
+        "title",
+        "set",
+        "camera",
+        "seed",
+        "default_relationship",
+        "glances",
+        "table",
+        "take_turns",
+        "detection",
+        "topic",
+        "topic_words",
+    ]
+    value: _Value
+
+
+SETTINGS: tuple[str, ...] = get_args(Setting.__annotations__["key"])
+
+
+class Detach(Schema):
+    """Stop using a file. The file itself is left alone."""
+
+    key: Literal["script", "backdrop"]
+
+
+class Add(Schema):
+    character: Name
+
+
+class Remove(Schema):
+    character: Name
+    detach_script: Flag = False
+
+
+class Part(Schema):
+    character: Name
+    key: Literal["character", "actor", "position", "facing", "seated"]
+    value: _Value
+
+
+class Unplace(Schema):
+    """Leave the position and facing to be chosen."""
+
+    character: Name
+
+
+class Dress(Schema):
+    character: Name
+    key: Name
+    value: _Value
+
+
+class Base(Schema):
+    character: Name
+    emotion: Name
+    value: Unit | None
+
+
+class Kind(Schema):
+    """With no kind, the pair has only its own responses."""
+
+    character: Name
+    to: Name
+    value: Name | None
+
+
+class Unrelate(Schema):
+    """Leave the pair to the scene's default."""
+
+    character: Name
+    to: Name
+
+
+class Weight(Schema):
+    character: Name
+    to: Name
+    sees: Name
+    feels: Name
+    value: Signed | None
+
+
+Edit = Setting | Detach | Add | Remove | Part | Unplace | Dress | Base | Kind | Unrelate | Weight
+_EDITS: dict[str, type[Edit]] = {each.__name__.lower(): each for each in get_args(Edit)}
+
+
+def parse_edit(message: Any) -> Edit:
+    if not isinstance(message, dict):
+        raise GreenroomError("an edit should be an object with a type")
+    fields = dict(message)
+    kind = str(fields.pop("type", ""))
+    if kind not in _EDITS:
+        raise unknown("edit", kind, _EDITS)
+    edit: Edit = validate(_EDITS[kind], fields)
+    return edit

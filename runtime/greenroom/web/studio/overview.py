@@ -1,0 +1,74 @@
+"""The document as the page shows it. static/studio/types.js describes the same shape."""
+
+import math
+from dataclasses import asdict
+from typing import Any
+
+from greenroom.content.relationships import Relationship
+from greenroom.content.scene import Member
+from greenroom.content.schema import fold
+from greenroom.simulation import review
+from greenroom.simulation.model import Model
+from greenroom.web.studio.document import Document
+from greenroom.web.studio.drafts import text_of
+from greenroom.web.studio.edits import SETTINGS
+from greenroom.web.studio.toml_text import TomlText
+from greenroom.web.studio.weighing import cells
+
+
+def overview(document: Document, model: Model) -> dict[str, Any]:
+    """`model` is the compiled draft."""
+    draft, scene, vocabulary = document.draft, model.scene, model.vocabulary
+    written = TomlText(text_of(draft.data))
+    tables = {fold(name): table for name, table in written.get(("cast",), {}).items()}
+    pairs = [(name, to, each) for name, others in scene.relationships.items() for to, each in others.items()]
+    # Pairs share a description, so that a large cast with few kinds stays small. The first is the default.
+    distinct = dict.fromkeys([Relationship(kind=scene.default_relationship), *(each for _, _, each in pairs)])
+    numbers = {each: number for number, each in enumerate(distinct)}
+    faults = [review.Concern(fault) for fault in (document.fault, draft.script_fault) if fault]
+    return {
+        "file": {
+            "name": document.path.name,
+            "path": str(document.path),
+            "builtIn": document.is_built_in,
+            "dirty": document.is_dirty,
+            "conflict": document.conflict,
+            "canUndo": document.can_undo,
+            "canRedo": document.can_redo,
+        },
+        "settings": {key: getattr(scene, key) for key in SETTINGS} | {"seed": str(scene.seed)},
+        "script": written.get(("script",)),
+        "backdrop": written.get(("backdrop",)),
+        "emotions": [
+            {"label": label, "family": vocabulary.family(label), "head": vocabulary.head(label)}
+            for label in vocabulary.labels
+        ],
+        "kinds": [{"name": name, "description": kind.description} for name, kind in scene.kinds.items()],
+        "cast": [_member(member, tables[fold(member.name)], model) for member in scene.cast],
+        "relationships": [
+            {"kind": each.kind, "cells": [asdict(cell) for cell in cells(each, scene, vocabulary)]} for each in distinct
+        ],
+        "pairs": [{"character": name, "to": to, "relationship": numbers[each]} for name, to, each in pairs],
+        "concerns": [asdict(concern) for concern in (*faults, *(review.concerns(model) if scene.cast else ()))],
+    }
+
+
+def _member(member: Member, table: dict[str, Any], model: Model) -> dict[str, Any]:
+    x, z, facing = model.troupe.marks[model.index[member.name]].tolist()
+    own_base = {model.vocabulary.label(name) for name in table.get("base", {})}
+    return {
+        "name": member.name,
+        "character": table.get("character"),
+        "actor": table.get("actor"),
+        "look": member.look.model_dump(),
+        "restyled": list(table.get("look", {})),
+        "base": [
+            {"emotion": label, "strength": member.base[label], "own": label in own_base}
+            for label in model.vocabulary.labels
+            if label in member.base
+        ],
+        "position": member.position or (round(x, 2), round(z, 2)),
+        "facing": round(math.degrees(facing)) if member.facing is None else member.facing,
+        "placed": member.position is not None or member.facing is not None,
+        "seated": model.scene.is_seated(member),
+    }

@@ -1,0 +1,98 @@
+"""The studio's page, and the socket over which every open tab follows the one document."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+from aiohttp import WSMsgType, web
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+from greenroom.content.json_lines import parse_json_line
+from greenroom.content.timing import TICK
+from greenroom.web.pages import page
+from greenroom.web.sockets import Sockets
+from greenroom.web.studio.choices import choices
+from greenroom.web.studio.document import ScriptNeedsError
+from greenroom.web.studio.preview import CHART_SECONDS
+from greenroom.web.studio.workbench import Workbench
+
+PAGE = "studio"  # under the server's address
+_LOOK_EVERY = 0.2
+
+
+def add_studio(app: web.Application, workbench: Workbench) -> None:
+    sockets = Sockets()
+    worker = ThreadPoolExecutor(1, "studio")  # Requests take turns, and the stage does not wait for the disk.
+    greeting = json.dumps({"type": "choices", "chartSeconds": CHART_SECONDS, **choices()})
+
+    async def follow(request: web.Request) -> web.StreamResponse:
+        async with sockets.accept(request, limits.WEBSOCKET_MESSAGE_BYTES) as socket:
+            with suppress(ConnectionError):
+                await socket.send_str(greeting)
+                await _Tab(socket, workbench, worker).serve()
+        return socket
+
+    async def watch_files() -> None:
+        while True:
+            await asyncio.get_running_loop().run_in_executor(worker, workbench.look_at_files)
+            await asyncio.sleep(_LOOK_EVERY)
+
+    async def while_serving(_: web.Application) -> AsyncIterator[None]:
+        watching = asyncio.create_task(watch_files())
+        yield
+        watching.cancel()
+        worker.shutdown()
+
+    async def hang_up(_: web.Application) -> None:
+        sockets.hang_up()
+
+    app.on_shutdown.append(hang_up)
+    app.cleanup_ctx.append(while_serving)
+    app.router.add_get(f"/{PAGE}", page("studio/index.html"))
+    app.router.add_get(f"/{PAGE}/socket", follow)
+
+
+class _Tab:
+    """It is sent the latest overview and no backlog, so one that falls behind costs nothing."""
+
+    def __init__(self, socket: web.WebSocketResponse, workbench: Workbench, worker: ThreadPoolExecutor) -> None:
+        self._socket, self._workbench, self._worker = socket, workbench, worker
+        self._overview = ""
+
+    async def serve(self) -> None:
+        updating = asyncio.create_task(self._keep_up())
+        try:
+            async for message in self._socket:
+                if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+                    break
+                answer = await asyncio.get_running_loop().run_in_executor(self._worker, self._answer, message.data)
+                await self._send_overview()
+                await self._socket.send_json(answer)
+        finally:
+            updating.cancel()
+
+    def _answer(self, line: str | bytes) -> dict[str, Any]:
+        try:
+            self._workbench.handle(parse_json_line(line))
+        except GreenroomError as error:
+            return {"type": "answer", "refusal": str(error), "script": isinstance(error, ScriptNeedsError)}
+        return {"type": "answer", "refusal": None, "script": False}
+
+    async def _keep_up(self) -> None:
+        time = 0.0
+        with suppress(ConnectionError):
+            while True:
+                await self._send_overview()
+                if samples := self._workbench.preview.samples_after(time):
+                    time = samples[-1]["time"]
+                    await self._socket.send_json({"type": "samples", "samples": samples})
+                await asyncio.sleep(TICK)
+
+    async def _send_overview(self) -> None:
+        if self._overview != self._workbench.overview:
+            self._overview = self._workbench.overview
+            await self._socket.send_str(self._overview)

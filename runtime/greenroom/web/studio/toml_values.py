@@ -1,0 +1,82 @@
+"""Writing TOML values, and editing inside one, with tomlkit."""
+
+from collections.abc import Callable
+from typing import Any
+
+import tomlkit
+from tomlkit.items import Array, InlineTable, String
+
+from greenroom.content.schema import Place
+
+
+def written_keys(keys: Place) -> str:
+    return ".".join(tomlkit.key(str(key)).as_string() for key in keys)
+
+
+def written_value(value: Any) -> str:
+    """On one line, in the style of the documentation."""
+    if isinstance(value, dict):
+        entries = ", ".join(f"{written_keys((key,))} = {written_value(each)}" for key, each in value.items())
+        return f"{{ {entries} }}" if entries else "{}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(written_value, value))}]"
+    return str(tomlkit.item(value).as_string())
+
+
+def nested(keys: Place, value: Any) -> Any:
+    for key in reversed(keys):
+        value = [value] if isinstance(key, int) else {key: value}
+    return value
+
+
+def put_inside(text: str, keys: Place, value: Any) -> str:
+    """`text` is all that follows an assignment's `=`. An index one past a list's end appends."""
+
+    def put(holder: Any, key: str | int, deeper: Place) -> None:
+        new = _item(nested(deeper, value))
+        if isinstance(holder, Array) and key == len(holder):
+            holder.append(new)
+        elif isinstance(holder, InlineTable) and key not in holder:
+            holder.append(str(key), new)
+        elif _has(holder, key) and isinstance(holder[key], Array) and _same_length(holder[key], value):
+            for index, each in enumerate(value):
+                if holder[key][index] != each:
+                    holder[key][index] = each
+        elif _has(holder, key) and _takes_single_quotes(holder[key], value):
+            holder[key] = tomlkit.string(value, literal=True)
+        else:
+            holder[key] = new
+
+    return _edited(text, keys, put)
+
+
+def remove_inside(text: str, keys: Place) -> str:
+    return _edited(text, keys, lambda holder, key, _: holder.__delitem__(key))
+
+
+def _edited(text: str, keys: Place, change: Callable[[Any, str | int, Place], None]) -> str:
+    """Call `change` with the deepest table or list that exists on the way to `keys`."""
+    document = tomlkit.parse(f"value ={text}")
+    holder: Any = document
+    keys = ("value", *keys)
+    while len(keys) > 1 and _has(holder, keys[0]):
+        holder, keys = holder[keys[0]], keys[1:]
+    change(holder, keys[0], keys[1:])
+    return document.as_string().removeprefix("value =")
+
+
+def _item(value: Any) -> Any:
+    return tomlkit.value(written_value(value))
+
+
+def _has(holder: Any, key: str | int) -> bool:
+    return key < len(holder) if isinstance(key, int) else key in holder
+
+
+def _same_length(old: Array, value: Any) -> bool:
+    return isinstance(value, list) and len(value) == len(old)
+
+
+def _takes_single_quotes(old: Any, value: Any) -> bool:
+    quoted = isinstance(old, String) and old.type.is_literal()
+    return quoted and isinstance(value, str) and value.isprintable() and "'" not in value

@@ -1,0 +1,239 @@
+import re
+import subprocess
+import sys
+from functools import partial
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, Request, build_opener
+
+import pytest
+from playwright.sync_api import expect
+
+from browsers import browser, open_page, serving  # noqa: F401
+from greenroom.content.errors import GreenroomError
+from greenroom.web.studio.routes import PAGE, add_studio
+from greenroom.web.studio.workbench import Workbench
+
+SCENE = """\
+# Two friends.
+title = "Break time"
+script = "lines.jsonl"
+
+[cast.lisa]
+[cast.dave]   # the listener
+
+[relationships.dave.lisa]
+responses = [{ sees = "sad", feels = "pity", weight = 0.2 }]  # not much
+"""
+SCRIPT = """\
+{"at": 0.2, "type": "emotion", "character": "dave", "emotion": "anger", "seconds": 60}
+{"type": "join", "character": "kenji"}
+{"type": "leave", "character": "lisa"}
+"""
+SLIDER = "Sees sadness, feels pity"
+# The flat view, which leaves the processor to the test.
+NO_WEBGL = """
+const getContext = HTMLCanvasElement.prototype.getContext;
+HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
+  return kind === "webgl2" ? null : getContext.call(this, kind, ...rest);
+};
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "lines.jsonl").write_text(SCRIPT)
+    (tmp_path / "scene.toml").write_text(SCENE)
+    return tmp_path / "scene.toml"
+
+
+@pytest.fixture
+def open_studio(path, open_page):  # noqa: F811
+    workbench = Workbench(path)
+    with serving(workbench.preview.live, mount=partial(add_studio, workbench=workbench)) as server:
+        yield partial(open_page, server.url + PAGE, (1366, 768), NO_WEBGL)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def slider(page):
+    return page.get_by_role("slider", name=SLIDER)
+
+
+def expect_state(page, words):
+    expect(page.locator("header").get_by_role("status")).to_have_text(words)
+
+
+def test_dragging_a_weight_moves_the_preview_and_saving_changes_only_that_value(open_studio, path):
+    page = open_studio()
+    box = slider(page).bounding_box()
+    middle = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + box["width"] * 0.6, middle)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] + 20, middle, steps=8)
+    page.mouse.up()
+    expect(page.get_by_text("When Lisa shows sadness, Dave feels intense pity.")).to_be_visible()
+
+    button(page, "Try: lisa shows sadness, and dave looks").click()
+    # At the old weight it could not pass 0.16.
+    expect(page.get_by_role("group", name="dave", exact=True)).to_contain_text(re.compile(r"pity 0\.[5-8]"))
+    expect(page.locator("#preview")).to_contain_text("pity")
+    assert path.read_text() == SCENE
+
+    button(page, "Save").click()
+    expect_state(page, "Saved")
+    assert path.read_text() == SCENE.replace("0.2", "1.0")
+    button(page, "Undo").click()
+    expect(slider(page)).to_have_value("0.2")
+    expect(button(page, "Undo")).to_be_disabled()
+    assert page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [1366, 768]
+
+
+def test_the_keyboard_alone_relates_a_pair_and_sets_an_inherited_weight(open_studio, path):
+    page = open_studio()
+
+    def tab_to(target, key="Tab"):
+        expect(target).to_be_visible()
+        for _ in range(60):
+            page.keyboard.press(key)
+            if target.evaluate("(element) => element === document.activeElement"):
+                return
+        pytest.fail(f"{target} cannot be reached")
+
+    tab_to(button(page, "lisa"))
+    page.keyboard.press("Enter")
+    tab_to(button(page, "lisa responds to dave not at all"), "Shift+Tab")
+    page.keyboard.press("Enter")
+    tab_to(page.get_by_role("radio", name="friend"))
+    page.keyboard.press("ArrowRight")
+    expect(page.get_by_text("Lisa is a parent to Dave")).to_be_visible()
+    tab_to(page.get_by_role("tab", name="Sliders"))
+    page.keyboard.press("ArrowRight")
+    for key in ("Tab", "ArrowDown"):
+        page.keyboard.press(key)
+    expect(page.get_by_label("Sees satisfaction, feels happy for: 0.65, from the family's head")).to_be_focused()
+    for key in ("Tab", "ArrowLeft", "ArrowLeft"):
+        page.keyboard.press(key)
+    expect(page.get_by_label("Sees satisfaction, feels happy for: 0.63, set here")).to_be_visible()
+    page.keyboard.press("Control+s")
+    expect_state(page, "Saved")
+    assert path.read_text() == SCENE + (
+        '\n[relationships.lisa.dave]\nkind = "parent"\n'
+        'responses = [{ sees = "satisfaction", feels = "happy_for", weight = 0.63 }]\n'
+    )
+
+
+def test_two_tabs_agree_and_a_change_on_disk_is_followed_or_put_to_the_author(open_studio, path):
+    page, other = open_studio(), open_studio()
+    path.write_text(SCENE.replace("0.2", "0.3"))
+    expect(slider(page)).to_have_value("0.3")
+    slider(page).fill("0.8")
+    expect(slider(other)).to_have_value("0.8")
+
+    path.write_text(SCENE + "# Theirs.\n")
+    button(other, "Save").click()
+    expect(page.get_by_role("alert")).to_contain_text("scene.toml was changed elsewhere")
+    assert path.read_text() == SCENE + "# Theirs.\n"
+    with page.expect_event("dialog") as leaving:
+        page.close(run_before_unload=True)
+    assert leaving.value.type == "beforeunload"
+    leaving.value.dismiss()
+    button(page, "Overwrite it").click()
+    expect_state(other, "Saved")
+    expect(other.get_by_role("alert")).to_be_empty()
+    assert path.read_text() == SCENE.replace("0.2", "0.8")
+
+
+def test_names_stay_text_and_refusals_say_why_and_lose_nothing(open_studio, path):
+    page, name = open_studio(), '<img src=x onerror="alert(1)">'
+    page.get_by_label("New name").fill("LISA")
+    button(page, "Add to cast").click()
+    expect(page.get_by_role("alert")).to_contain_text("'lisa' is in the cast already")
+    expect(page.get_by_label("New name")).to_have_value("LISA")
+    page.get_by_label("New name").fill(name)
+    button(page, "Add to cast").click()
+    expect(page.get_by_role("group", name=name, exact=True)).to_contain_text("<img", ignore_case=True)
+    page.get_by_label("Whom to try it on").select_option(name)
+    page.get_by_label("Line to say").fill("<img src=y> hello")
+    button(page, "Say it").click()
+    expect(page.locator("#preview")).to_contain_text("<img src=y> hello")
+    expect(page.locator("main img")).to_have_count(0)
+
+    button(page, "dave").click()
+    button(page, "Remove from cast").click()
+    expect(page.get_by_role("alert")).to_contain_text("The script still names Dave")
+    button(page, "Remove, and stop using the script").click()
+    expect(button(page, "dave")).to_have_count(0)
+    page.get_by_role("tab", name="Scene").click()
+    page.get_by_label("Title").fill(name)
+    page.keyboard.press("Control+s")
+    expect_state(page, "Saved")
+    expect(page.get_by_role("heading", level=1)).to_have_text(name)
+    assert Workbench(path).document.draft.scene.title == name
+
+
+def test_a_character_is_dressed_and_placed_and_a_warning_shows_where_it_applies(open_studio, path):
+    page = open_studio()
+    slider(page).fill("1")
+    button(page, "dave").click()
+    page.get_by_label("Another base emotion").select_option("pity")
+    button(page, "Add base emotion").click()
+    page.get_by_role("slider", name="Always feels pity").fill("0.9")
+    button(page, "lisa").click()
+    page.get_by_label("Another base emotion").select_option("sadness")
+    button(page, "Add base emotion").click()
+    expect(page.get_by_label("Editor")).to_contain_text("dave's pity saturates")
+    expect(page.get_by_role("button", name=re.compile("dave responds to lisa .* with a warning"))).to_be_attached()
+
+    page.get_by_role("tab", name="Wardrobe").click()
+    page.get_by_role("combobox", name="Top colour").select_option("plum")
+    page.get_by_role("tab", name="Place").click()
+    page.get_by_role("img", name="The stage from above").click()
+    button(page, "Save").click()
+    expect_state(page, "Saved")
+    lisa = '[cast.lisa]\nbase = { sadness = 0.2 }\nlook = { top_colour = "plum" }\nposition = [0, 0]\n[cast.dave]'
+    assert lisa in path.read_text()
+
+
+def test_the_script_plays_only_on_request_and_calming_takes_it_back(path):
+    workbench = Workbench(path)
+    performance = workbench.preview.live.performance
+
+    def after(request):
+        if request:
+            workbench.handle({"do": request})
+        performance.step(1.0)
+        return {name: each["shown"]["emotion"] for name, each in performance.state()["characters"].items()}
+
+    assert after(None) == {"lisa": "neutral", "dave": "neutral"}
+    assert after("play") == {"dave": "anger", "kenji": "neutral"}
+    assert after("calm") == {"lisa": "neutral", "dave": "neutral"}
+    assert after("play") == {"dave": "anger", "kenji": "neutral"}
+
+
+def test_a_scene_opens_with_a_faulty_script_but_a_transcript_is_no_scene(path):
+    path.with_name("lines.jsonl").write_text(SCRIPT.replace("dave", "nobody"))
+    workbench = Workbench(path)
+    assert "lines.jsonl, line 1" in workbench.overview
+    with pytest.raises(GreenroomError, match="unknown character 'nobody'"):
+        workbench.handle({"do": "play"})
+    path.with_name("chat.txt").write_text("Lisa: hello\n")
+    with pytest.raises(GreenroomError, match="is not a scene file"):
+        Workbench(path.with_name("chat.txt"))
+
+
+def test_the_command_prints_its_address_and_refuses_a_foreign_page(path):
+    command = [sys.executable, "-m", "greenroom", "studio", str(path), "--port", "0"]
+    opener = build_opener(ProxyHandler({}))
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = process.stdout.readline().strip()
+            assert re.fullmatch(r"http://127\.0\.0\.1:\d+/studio", address)
+            with opener.open(address) as response:
+                assert "Greenroom Studio" in response.read().decode()
+            for headers in ({"Origin": "http://elsewhere.example"}, {"Host": "elsewhere.example"}):
+                with pytest.raises(HTTPError, match="403"):
+                    opener.open(Request(address + "/socket", headers=headers))
+        finally:
+            process.terminate()
