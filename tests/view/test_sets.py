@@ -9,9 +9,10 @@ from greenroom.content.errors import GreenroomError
 from greenroom.content.schema import validate
 from greenroom.content.sets import Part, Set, load_set, set_names
 from greenroom.stage.cameras.camera import Camera
+from greenroom.stage.cameras.sightlines import in_the_way
 from greenroom.view.engine import Engine
 from greenroom.view.geoms import load_shader, mesh_node
-from greenroom.view.scenery import SetView, in_the_way
+from greenroom.view.scenery import SetView
 
 
 @pytest.mark.parametrize("name", set_names())

@@ -6,9 +6,9 @@ from PIL import Image, features
 
 from displays import lacking
 from greenroom.stage.frame import Speech
+from greenroom.stage.labels import display_name
 from greenroom.view.bubbles import paginate
 from greenroom.view.fonts import font_for
-from greenroom.view.sightings import display_name
 from greenroom.view.typesetting import Type, clusters, reads_leftward
 
 STYLE = Type(20)

@@ -11,10 +11,11 @@ import numpy as np
 from greenroom.motion.quaternions import length, unit
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.frame import Speech
+from greenroom.stage.labels import accent, display_name
 from greenroom.view.bubble_layout import Box, Placement, Request, place_bubbles, tail_root
 from greenroom.view.canvas import Canvas
 from greenroom.view.cards import INK, NIGHT, PAPER, Card, blank_card, channels, scale_for, type_at
-from greenroom.view.sightings import Sighting, accent, display_name
+from greenroom.view.sightings import Sighting
 from greenroom.view.typesetting import reads_leftward
 
 MOST_BUBBLES = 8

@@ -9,12 +9,12 @@ from greenroom.content.errors import GreenroomError
 from greenroom.content.schema import fold
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.frame import Figure
+from greenroom.stage.labels import accent, display_name
 from greenroom.view.bubble_layout import Box
 from greenroom.view.canvas import Canvas
 from greenroom.view.cards import INK, MIST, NIGHT, SUN, WHITE, Card, blank_card, scale_for, type_at
 from greenroom.view.controls import Key
 from greenroom.view.player import Listening
-from greenroom.view.sightings import accent, display_name
 from greenroom.view.typesetting import clusters, reads_leftward
 
 _PROMPT = "Type a line. Tab changes the speaker, Esc closes."

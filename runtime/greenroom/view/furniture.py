@@ -3,16 +3,14 @@
 import numpy as np
 from panda3d.core import LVecBase3f, NodePath, TransparencyAttrib
 
-from greenroom.bodies.scenery.furniture import CHAIR_SHADE, Chair, Place, chair_for, chair_mesh, table_mesh
+from greenroom.bodies.scenery.furniture import CHAIR_SHADE, chair_mesh, table_mesh
 from greenroom.bodies.scenery.meshes import Piece
 from greenroom.content.sets import Light
-from greenroom.motion.rig import JOINT
-from greenroom.stage.cameras.stature import lowered
 from greenroom.stage.frame import Frame
+from greenroom.stage.furnishing import TABLE_SHADE, Furnisher
 from greenroom.view.geoms import load_shader, mesh_node
 
 _SQUARE = np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)]), np.array([(0, 1, 2), (0, 2, 3)])
-_TABLE_SHADE = 1.25  # of its radius
 
 
 class FurnitureView:
@@ -24,34 +22,22 @@ class FurnitureView:
         self._shadow.set_depth_write(False)
         self._shadow.set_bin("fixed", -1)
         self._shown: object = None
-        self._seats: dict[str, tuple[Place, float, float]] = {}  # by name: mark, facing and how far seated
+        self._furnisher = Furnisher()
         self._nodes: dict[Piece, NodePath] = {}
 
     def show(self, frame: Frame, light: Light) -> None:
-        chairs = self._chairs(frame)
-        diners = tuple(figure.place for figure in frame.figures if figure.seated is not None and not figure.leaving)
-        if (chairs, diners, frame.table, light) == self._shown:
+        furniture = self._furnisher.furnish(frame)
+        if (furniture, light) == self._shown:
             return
-        self._shown = chairs, diners, frame.table, light
-        pieces = [(chair_mesh(chair.facing, light), chair.place, CHAIR_SHADE) for chair in chairs]
-        if table := frame.table:
-            pieces.append((table_mesh(table, diners, light), table.centre, _TABLE_SHADE * table.radius))
+        self._shown = furniture, light
+        pieces = [(chair_mesh(chair.facing, light), chair.place, CHAIR_SHADE) for chair in furniture.chairs.values()]
+        if table := furniture.table:
+            pieces.append((table_mesh(table, furniture.diners, light), table.centre, TABLE_SHADE * table.radius))
         self._nodes = {piece: self._nodes.get(piece) or _node(piece) for piece, _, _ in pieces}
         self._root.get_children().detach()
         for piece, (x, z), shade in pieces:
             self._nodes[piece].copy_to(self._root).set_shader_input("offset", LVecBase3f(x, 0, z))
             self._shadow.copy_to(self._root).set_shader_input("disc", LVecBase3f(x, z, shade))
-
-    def _chairs(self, frame: Frame) -> list[Chair]:
-        """A leaver's mark is in the wings, so their chair stays where it was until they have gone."""
-        before, self._seats = self._seats, {}
-        for figure, hips in zip(frame.figures, frame.pose.positions[:, JOINT["hips"], 1].tolist(), strict=True):
-            if figure.leaving and figure.name in before:
-                mark, facing, seated = before[figure.name]
-                self._seats[figure.name] = mark, facing, min(seated, lowered(figure.look, hips))
-            elif figure.seated is not None:
-                self._seats[figure.name] = figure.place, figure.facing, figure.seated
-        return [chair_for(*seat) for seat in self._seats.values()]
 
 
 def _node(piece: Piece) -> NodePath:

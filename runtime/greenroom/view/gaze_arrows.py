@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from greenroom.motion.quaternions import length, unit
+from greenroom.stage.labels import accent
 from greenroom.view.canvas import Canvas
 from greenroom.view.cards import WHITE, channels
-from greenroom.view.sightings import Sighting, accent
+from greenroom.view.sightings import Sighting
 
 
 def draw_gaze_arrows(canvas: Canvas, sightings: Sequence[Sighting], scale: float) -> None:

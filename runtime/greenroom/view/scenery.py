@@ -10,12 +10,11 @@ from greenroom.bodies.scenery.cache import set_meshes
 from greenroom.bodies.scenery.meshes import Piece
 from greenroom.content.arrays import Bools, Floats
 from greenroom.stage.cameras.camera import Camera
+from greenroom.stage.cameras.sightlines import in_the_way
 from greenroom.view.backdrop import Backdrop
 from greenroom.view.engine import Engine
 from greenroom.view.geoms import load_shader, mesh_node
 
-_SIGHT_HEIGHTS = (0.8, 1.5)  # metres above each mark that must stay in view
-_CLEARANCE = 0.2
 _ARMS_REACH = 0.8
 _FRAMES_BEFORE_PHOTOGRAPH = 4
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
@@ -80,17 +79,6 @@ class SetView:
         node.reparent_to(self._root)
         node.set_bin("background", order)
         return node
-
-
-def in_the_way(bounds: Floats, camera: Camera, marks: Sequence[tuple[float, float]]) -> Bools:
-    """Which of the boxes, (boxes, low and high, 3), a line from the eye to someone passes through."""
-    aims = np.array([(x, height, z) for x, z in marks for height in _SIGHT_HEIGHTS]).reshape(-1, 3)
-    rays = aims - camera.eye
-    rays[np.abs(rays) < 1e-9] = 1e-9
-    padded = bounds + np.outer((-1, 1), (_CLEARANCE, 0, _CLEARANCE))
-    crossings = (padded[:, None] - camera.eye) / rays[:, None]
-    enters, leaves = crossings.min(axis=2).max(axis=2), crossings.max(axis=2).min(axis=2)
-    return np.asarray((np.maximum(enters, 0) <= np.minimum(leaves, 1)).any(axis=1))
 
 
 def _out_of_sight(bounds: Floats, view_projection: Floats) -> Bools:

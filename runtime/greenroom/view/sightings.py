@@ -1,24 +1,18 @@
-"""Where each figure appears on the screen, and the name and colour that mark it."""
+"""Where each figure appears on the screen."""
 
-import colorsys
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from greenroom.content.arrays import Floats
-from greenroom.content.looks import Look
-from greenroom.content.wardrobe import colours
-from greenroom.motion.physique import physique
 from greenroom.motion.quaternions import rotate
 from greenroom.motion.rig import JOINT
 from greenroom.stage.cameras.camera import Camera, Size
 from greenroom.stage.cameras.stature import SEATED_FEET
 from greenroom.stage.frame import Figure, Frame
+from greenroom.stage.labels import head_of
 from greenroom.view.bubble_layout import Box
-from greenroom.view.cards import channels
 
-_HEAD_RADIUS = 0.195  # of the reference teenager, with hair
 _SLACK = 0.14  # metres that a head may stray before what hangs on it follows
 
 
@@ -49,7 +43,7 @@ class Spotter:
         """The figures in front of the camera, nearest first."""
         if not frame.figures:
             return []
-        offsets, radii = map(np.array, zip(*(_head(figure.look) for figure in frame.figures), strict=True))
+        offsets, radii = map(np.array, zip(*(head_of(figure.look) for figure in frame.figures), strict=True))
         heads = frame.pose.positions[:, JOINT["head"]] + rotate(frame.pose.rotations[:, JOINT["head"]], offsets)
         names = [figure.name for figure in frame.figures]
         steady = np.array([self._steady.get(name, head) for name, head in zip(names, heads, strict=True)])
@@ -70,21 +64,3 @@ class Spotter:
             for i in order
             if scale[i] > 0
         ]
-
-
-def display_name(name: str) -> str:
-    """A name written as a key, such as mrs_parton, is shown as Mrs Parton. Any other is left alone."""
-    return name.replace("_", " ").title() if name.islower() else name
-
-
-@lru_cache(maxsize=256)
-def accent(look: Look, lightness: float) -> str:
-    """The colour of the character's top, at a lightness from 0 to 1 that suits what it is drawn on."""
-    hue, _, saturation = colorsys.rgb_to_hls(*channels(colours().cloth.get(look.top_colour, look.top_colour))[:3])
-    return "#" + bytes(round(255 * each) for each in colorsys.hls_to_rgb(hue, lightness, min(saturation, 0.8))).hex()
-
-
-@lru_cache(maxsize=256)
-def _head(look: Look) -> tuple[Floats, float]:
-    body = physique(look.age, look.build, look.height)
-    return (body.head_centre - body.rest[JOINT["head"]]) * body.scale, _HEAD_RADIUS * body.head_size * body.scale

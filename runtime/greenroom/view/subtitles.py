@@ -6,11 +6,11 @@ from math import ceil
 
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.frame import Figure
+from greenroom.stage.labels import accent, display_name
 from greenroom.view.bubble_layout import Box
 from greenroom.view.bubbles import Pages
 from greenroom.view.canvas import Canvas
 from greenroom.view.cards import NIGHT, WHITE, Card, blank_card, scale_for, type_at
-from greenroom.view.sightings import accent, display_name
 from greenroom.view.typesetting import reads_leftward
 
 _MOST_SUBTITLES = 2

@@ -6,20 +6,13 @@ from functools import lru_cache
 import numpy as np
 
 from greenroom.stage.cameras.camera import Size
+from greenroom.stage.labels import FAMILY_COLOURS, accent, display_name
 from greenroom.view.bubble_layout import Box, overlaps
 from greenroom.view.canvas import Canvas
 from greenroom.view.cards import MIST, NIGHT, WHITE, Card, blank_card, scale_for, type_at
-from greenroom.view.sightings import Sighting, accent, display_name
+from greenroom.view.sightings import Sighting
 from greenroom.view.typesetting import reads_leftward
 
-_FAMILY_COLOURS = {
-    "happiness": "#ffd257",
-    "love": "#ff9ec0",
-    "sadness": "#7fb8ff",
-    "fear": "#c3a2ff",
-    "anger": "#ff8570",
-    "confusion": "#6fdcb8",
-}
 _TERMS = ("base", "own", "response")
 _TRACK = "#454b5e"
 _BELOW_FEET = 0.8  # head radii
@@ -84,7 +77,7 @@ def _readout(name: str, colour: str, emotion: str, family: str, values: tuple[fl
     card.pill(left, y + title.line_height / 2 - 4.5 * scale, 9 * scale, 9 * scale, colour)
     card.write(25 * scale, y, title.shorten(name, right - 25 * scale), title, WHITE, reads_leftward(name))
     y += small.line_height * 1.25
-    tint, figures = _FAMILY_COLOURS.get(family, MIST), strong.width(" 0.00")
+    tint, figures = FAMILY_COLOURS.get(family, MIST), strong.width(" 0.00")
     card.write(left, y, strong.shorten(emotion.replace("_", " "), right - left - figures), strong, tint)
     if family != "neutral":
         card.write(right - strong.width("0.00"), y, f"{values[0]:.2f}", strong, tint)

@@ -13,8 +13,9 @@ from greenroom.content.cameras import CLOSE_UP, CUTS, TABLEAU
 from greenroom.content.errors import GreenroomError
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.cameras.director import Director
-from greenroom.stage.cameras.shots import Orbit, Shot
+from greenroom.stage.cameras.shots import REFRAMING_LAG, Orbit, Shot
 from greenroom.stage.frame import Frame
+from greenroom.stage.labels import display_name
 from greenroom.view.chat import Chat
 from greenroom.view.chrome import CHAT_HELP, HELP, REPLAY_HELP, Chrome, Help
 from greenroom.view.controls import Controls, Drag, Key
@@ -23,7 +24,6 @@ from greenroom.view.engine import Engine, NoDisplayError
 from greenroom.view.painter import Layers, Painter
 from greenroom.view.player import Listening, Player, Seekable, Still
 from greenroom.view.screenshots import save_screenshot
-from greenroom.view.sightings import display_name
 from greenroom.view.timeline import Timeline, steer
 
 __all__ = ["NoDisplayError", "Window", "open_window"]
@@ -35,7 +35,7 @@ _FRAME = 1 / 60
 _IDLE_FRAME = 1 / 10  # while the cast is being dressed, which needs the processor more
 _BREATH = 0.001  # Even a late frame sleeps this long, so that other threads get the interpreter.
 _TOAST_SECONDS = 5.0
-_CAMERA_LAG, _REFRAMING_LAG = 0.07, 0.35
+_CAMERA_LAG = 0.07
 _TURNS = {"left": (-7.5, 0), "right": (7.5, 0), "up": (0, 4), "down": (0, -4)}
 _ZOOM_STEP, _PAN_STEP = 1.12, 0.08
 _DEGREES_PER_HEIGHT = 150
@@ -105,7 +105,7 @@ class Window:
             self._painter.wait_for_meshes()
         self._retitle(frame)
         wanted = self._director.shot(frame, size)
-        self._shot = shot = (self._shot or wanted).blend(wanted, 1 - exp(-elapsed / _REFRAMING_LAG))
+        self._shot = shot = (self._shot or wanted).blend(wanted, 1 - exp(-elapsed / REFRAMING_LAG))
         timeline = Timeline(player, size) if isinstance(player, Seekable) else None
         keys, drag = self._controls.poll()
         for key in keys:
