@@ -5,20 +5,23 @@ import http.client
 import json
 import socket
 import struct
+import sys
 from contextlib import asynccontextmanager, closing
 from functools import wraps
 from urllib.parse import urlsplit
 
 import aiohttp
 import pytest
-from aiohttp import web
+from aiohttp import test_utils, web
 from PIL import Image
 
 from browsers import paused_stage, serving
 from displays import PATIENCE, wait_for
 from greenroom.content import limits
 from greenroom.stage.live import LiveStage
+from greenroom.web import workshop
 from greenroom.web.broadcast import FRAMES_PER_SECOND
+from greenroom.web.guards import guarded_application
 from greenroom.web.pages import STATIC
 from greenroom.web.view_socket import WRONG_TOKEN
 from running import PAIR, feel
@@ -296,3 +299,25 @@ async def test_clients_past_the_limit_are_told_so(pair, monkeypatch):
     with serving(LiveStage(pair)) as server:
         async with connected(server, "view"):
             assert b"limit of 1 clients" in ask(server, "/view").content
+
+
+@awaited
+async def test_a_server_for_other_machines_answers_to_any_number_but_to_no_foreign_name():
+    app = guarded_application("0.0.0.0", None, (), print)  # It is told so, and listens on loopback all the same.
+    async with test_utils.TestClient(test_utils.TestServer(app, host="127.0.0.1")) as client:
+        hosts = ("192.0.2.7:7341", "elsewhere.test:7341")
+        assert [(await client.get("/", headers={"Host": host})).status for host in hosts] == [404, 403]
+
+
+@awaited
+async def test_frames_flow_while_meshes_cannot_be_built_and_the_meshes_follow(pair, monkeypatch, caplog):
+    monkeypatch.setattr(workshop, "_RETRY_SECONDS", 0.05)
+    with serving(LiveStage(pair)) as server:
+        async with connected(server, "view") as link:
+            viewer = Viewer(link, detail="light")
+            with monkeypatch.context() as patch:
+                patch.setattr(sys, "executable", str(pair.with_name("missing")))
+                while "will be started again" not in caplog.text or viewer.seen < 5:
+                    await viewer.frame()
+                assert viewer.parts["bodies"] == [None, None]
+            assert len(await viewer.digests()) == 4

@@ -180,3 +180,22 @@ def test_a_lost_context_gives_the_flat_view_until_it_is_restored(visit, pair):
         expect(page.locator(".tag")).to_have_count(2)
         expect(page.locator(".greenroom-viewer")).to_have_attribute("data-state", "paused")
         assert changed_share(before, canvas_picture(page)) < 0.001
+
+
+def test_frames_that_arrive_unevenly_are_played_evenly(visit, pair):
+    play = """async () => {
+      const { Playhead } = await import("./static/viewer/playhead.js");
+      const [playhead, places] = [new Playhead(), []];
+      const camera = { eye: [0, 1, 5], target: [0, 1, 0], take: 0 };
+      const description = { cast: [{ name: "walker" }] };
+      const frame = (time) => ({ time, camera, description, poses: [{ hips: [time, 0, 0], rotations: [], face: [] }] });
+      for (let now = 0, sent = 0; now < 4; now += 1 / 60) {
+        while (sent / 20 + [0, 0.045, 0.01, 0.03][sent % 4] <= now) playhead.add(frame(sent++ / 20), now);
+        places.push(playhead.frame(now).poses[0].hips[0]);
+      }
+      return places;
+    }"""
+    with serving(paused_stage(pair)) as server:
+        places = visit(server.url + "?quality=flat").evaluate(play)
+    assert np.diff(places)[60:] * 60 == pytest.approx(1, abs=0.1)
+    assert 4 - places[-1] < 0.2

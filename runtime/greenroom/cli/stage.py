@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from greenroom.cli import model_options, options, terminal
-from greenroom.net.address import DEFAULT_HOST, DEFAULT_PORT, listen
+from greenroom.net.address import DEFAULT_HOST, DEFAULT_PORT, listen, listen_for_browsers, parse_public_url, with_token
 
 if TYPE_CHECKING:
     from greenroom.view.window import Window
@@ -25,6 +25,10 @@ def stage(
     port: Annotated[
         int, typer.Option(min=0, max=options.LAST_PORT, metavar="N", help="0 picks a free one.")
     ] = DEFAULT_PORT,
+    web_port: Annotated[
+        int | None,
+        typer.Option(min=0, max=options.LAST_PORT, metavar="N", help="For browsers. By default, the one after --port."),
+    ] = None,
     headless: Annotated[bool, typer.Option("--headless", help="Serve with no window.")] = False,
     script: options.Script = None,
     seed: options.Seed = None,
@@ -33,6 +37,9 @@ def stage(
     voices: options.Voices = False,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Any but loopback needs --token.")] = DEFAULT_HOST,
     token: options.Token = None,
+    public_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="The address that browsers use, through a proxy or by a name.")
+    ] = None,
     model_url: model_options.Url = None,
     model: model_options.Name = None,
     model_for: model_options.Use = None,
@@ -41,9 +48,11 @@ def stage(
 
     Saving the scene's files updates the running stage. Press H in the window for its keys.
     """
+    public_urls = [] if public_url is None else [parse_public_url(public_url)]
     terminal.unwind_on_signals()
     sys.setswitchinterval(_SWITCH_SECONDS)
     with suppress(KeyboardInterrupt), listen(host, port, token) as listener, ExitStack() as stack:
+        web_listener = stack.enter_context(listen_for_browsers(host, web_port, token, port))
         from greenroom.content.events import Join
         from greenroom.net.server import Server
         from greenroom.stage.live import LiveStage
@@ -70,8 +79,15 @@ def stage(
             stack.enter_context(sounding(live.cues))
         if record:
             stack.enter_context(live.recording(record))
-        with Server(live, listener, token) as server:
-            terminal.result(f"listening on {server.url}")
+        from greenroom.web.server import WebServer  # Last, so that the demo's first frame does not wait for it.
+
+        with (
+            Server(live, listener, token) as server,
+            WebServer(live, web_listener, token, public_urls=public_urls, camera=camera) as web_server,
+        ):
+            pages = (f"viewer at {with_token(page, token)}" for page in (web_server.url, *public_urls))
+            # In one write, because a caller may read the first line and close the pipe.
+            terminal.result("\n".join([f"listening on {server.url}", *pages]))
             port = listener.getsockname()[1]
             hint = "Try: greenroom send lisa sad" + ("" if port == DEFAULT_PORT else f" --port {port}")
             if window:
@@ -86,5 +102,5 @@ def _window(camera: str | None) -> "Window | None":
     try:
         return open_window(camera=camera)
     except NoDisplayError as error:
-        terminal.note(f"No window: {error}. Serving headless; Ctrl-C stops. `greenroom render` needs no display.")
+        terminal.note(f"No window: {error}. Serving headless; open the address below in a browser. Ctrl-C stops.")
         return None

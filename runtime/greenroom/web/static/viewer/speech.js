@@ -8,6 +8,7 @@ import { add, scale, subtract, unit } from "./maths.js";
 
 const SHAPES = ["medium", "wide", "narrow", "tiny"]; // classes in viewer.css, in order of preference
 const NEXT_SHAPE = 45; // What each step down costs, as pixels of distance.
+const PAGED = 5; // A line that is not shown whole counts as so many steps more.
 const GAP = 7; // pixels
 const RETRY_MS = 400;
 const MOST_BUBBLES = 8;
@@ -31,7 +32,7 @@ class PlacedBubble extends Bubble {
       const size = { width: this.element.offsetWidth, height: this.element.offsetHeight };
       const room = findRoom(size, wish, taken, screen);
       const paged = this.words.scrollHeight > this.words.clientHeight + 2;
-      return room ? [{ shape, box: room.box, cost: room.cost + NEXT_SHAPE * (rank + (paged ? 2 : 0)) }] : [];
+      return room ? [{ shape, box: room.box, cost: room.cost + NEXT_SHAPE * (rank + (paged ? PAGED : 0)) }] : [];
     });
     const best = options.sort((a, b) => a.cost - b.cost).at(0);
     this.box = best?.box;
