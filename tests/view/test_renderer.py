@@ -143,3 +143,13 @@ def test_screenshots_taken_in_one_second_never_overwrite(tmp_path):
 def test_a_screenshot_that_cannot_be_saved_says_why(tmp_path):
     with pytest.raises(GreenroomError, match="cannot be written"):
         save_screenshot(Image.new("RGB", (1, 1)), tmp_path / "gone", datetime(2030, 1, 2))
+
+
+def test_the_same_moment_gives_the_same_picture_every_time():
+    performance = Performance.load("dinner")
+    performance.step(8)
+    pictures = set()
+    for _ in range(4):
+        with Renderer((400, 240), "tableau") as renderer:
+            pictures.add(renderer.draw(performance.frame()).tobytes())
+    assert len(pictures) == 1

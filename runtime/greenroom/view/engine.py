@@ -171,6 +171,8 @@ def _log() -> core.StringStream:
     """Configure Panda3D, and keep its complaints for our own errors: those about absent devices are only noise."""
     os.environ.setdefault("EGL_LOG_LEVEL", "fatal")
     core.load_prc_file_data("greenroom", _SETTINGS)
+    # Panda3D would order shapes by where their states lie in memory, and a picture would differ from run to run.
+    core.CullBinManager.get_global_ptr().set_bin_type("opaque", core.CullBinManager.BT_unsorted)
     stream = core.StringStream()
     core.Notify.ptr().set_ostream_ptr(stream, True)
     return stream
