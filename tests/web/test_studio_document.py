@@ -164,6 +164,22 @@ def test_setting_an_inherited_weight_changes_no_other_in_its_row(opened, pair, s
     assert np.array_equal(matrix(document.draft.scene, *pair)[heads], expected[heads])
 
 
+def test_an_inline_table_stays_evenly_spaced_as_keys_come_and_go(opened):
+    document = opened(SCATTERED)
+    weigh(document, 0.9)
+    added = '+   lisa = { kind = "friend", responses = [{ sees = "sadness", feels = "sadness", weight = 0.9 }] }'
+    assert added in changes(SCATTERED, document)
+    weigh(document, None)
+    assert not document.is_dirty
+
+
+def test_dotted_keys_that_share_a_start_inside_an_inline_table_can_be_edited(opened):
+    document = opened('cast = {a={}, b={}}\nrelationships = {a.b.kind="friend", a.b.responses=[]}  # kept\n')
+    edit(document, "kind", character="a", to="b", value=None)
+    assert document.draft.scene.relationships == {"a": {"b": Relationship()}}
+    assert document.draft.data.endswith(b"}  # kept\n")
+
+
 def test_the_weights_shown_are_those_that_the_simulation_uses(opened):
     scene, vocabulary = opened().draft.scene, Vocabulary()
     found = cells(scene.relationship("dave", "Lisa"), scene, vocabulary)

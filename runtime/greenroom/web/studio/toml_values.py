@@ -1,10 +1,13 @@
 """Writing TOML values, and editing inside one, with tomlkit."""
 
+import tomllib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import tomlkit
-from tomlkit.items import Array, InlineTable, String
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import InlineTable, String
 
 from greenroom.content.schema import Place
 
@@ -33,12 +36,13 @@ def put_inside(text: str, keys: Place, value: Any) -> str:
     """`text` is all that follows an assignment's `=`. An index one past a list's end appends."""
 
     def put(holder: Any, key: str | int, deeper: Place) -> None:
-        new = _item(nested(deeper, value))
-        if isinstance(holder, Array) and key == len(holder):
+        new = nested(deeper, value)
+        new = new if type(holder) in (dict, list) else _item(new)
+        if isinstance(holder, list) and key == len(holder):
             holder.append(new)
         elif isinstance(holder, InlineTable) and key not in holder:
             holder.append(str(key), new)
-        elif _has(holder, key) and isinstance(holder[key], Array) and _same_length(holder[key], value):
+        elif _has(holder, key) and isinstance(holder[key], list) and _same_length(holder[key], value):
             for index, each in enumerate(value):
                 if holder[key][index] != each:
                     holder[key][index] = each
@@ -55,14 +59,29 @@ def remove_inside(text: str, keys: Place) -> str:
 
 
 def _edited(text: str, keys: Place, change: Callable[[Any, str | int, Place], None]) -> str:
+    source, keys = f"value ={text}", ("value", *keys)
+    meant = tomllib.loads(source)
+    before = written_value(meant["value"])
+    _change_deepest(meant, keys, change)
+    if text.lstrip().startswith(before) and before.startswith(("{", "[")):
+        # It is in the usual style already, which tomlkit would space unevenly.
+        return text.replace(before, written_value(meant["value"]), 1)
+    with suppress(tomllib.TOMLDecodeError, TOMLKitError):
+        document = tomlkit.parse(source)
+        _change_deepest(document, keys, change)
+        if tomllib.loads(document.as_string()) == meant:
+            return document.as_string().removeprefix("value =")
+    # tomlkit garbles an inline table whose dotted keys share a start, so such a table is written afresh.
+    document = tomlkit.parse(source)
+    document["value"] = _item(meant["value"])
+    return document.as_string().removeprefix("value =")
+
+
+def _change_deepest(holder: Any, keys: Place, change: Callable[[Any, str | int, Place], None]) -> None:
     """Call `change` with the deepest table or list that exists on the way to `keys`."""
-    document = tomlkit.parse(f"value ={text}")
-    holder: Any = document
-    keys = ("value", *keys)
     while len(keys) > 1 and _has(holder, keys[0]):
         holder, keys = holder[keys[0]], keys[1:]
     change(holder, keys[0], keys[1:])
-    return document.as_string().removeprefix("value =")
 
 
 def _item(value: Any) -> Any:
@@ -73,7 +92,7 @@ def _has(holder: Any, key: str | int) -> bool:
     return key < len(holder) if isinstance(key, int) else key in holder
 
 
-def _same_length(old: Array, value: Any) -> bool:
+def _same_length(old: list[Any], value: Any) -> bool:
     return isinstance(value, list) and len(value) == len(old)
 
 

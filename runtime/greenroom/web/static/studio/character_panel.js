@@ -24,7 +24,6 @@ export function characterPanel(studio) {
       menu(name, castOptions(scene), (character) => select({ character }), { "aria-label": "Character" }),
       button("Remove from cast", () => edit({ type: "remove", character: name }), { class: "quiet danger" }),
     ),
-    cautions(scene.concerns.filter(({ characters }) => characters.includes(name))),
     ...tabs(
       "aspects",
       [
@@ -36,6 +35,7 @@ export function characterPanel(studio) {
       (aspect) => select({ aspect }),
       [h("div.scroll", { key: name }, { feelings, wardrobe, place }[selection.aspect](studio, member))],
     ),
+    cautions(scene.concerns.filter(({ characters }) => characters.includes(name))),
   ];
 }
 

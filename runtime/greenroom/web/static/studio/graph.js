@@ -10,7 +10,8 @@ import { called, spaced, withArticle } from "./words.js";
  * @typedef {{ member: Member, x: number, y: number, scale: number }} Spot
  */
 
-const RING = { x: 126, y: 205 };
+const WIDTH = 330;
+const RING = { x: 126, leastY: 110, mostY: 205, margin: 52 };
 const FACE = 24;
 const LANE = 7; // How far an arrow keeps to its own side, clear of the one coming back.
 const ALL_ARROWS_UP_TO = 12;
@@ -18,10 +19,15 @@ const ALL_LABELS_UP_TO = 3;
 const LONGEST_LABEL = 12;
 const TONES = ["warm", "hostile", "wary", "mild"];
 
-/** @param {Studio} studio */
-export function castPanel(studio) {
+/**
+ * @param {Studio} studio
+ * @param {number} tallness The drawing's height over its width. The ring stretches to fill it.
+ */
+export function castPanel(studio, tallness) {
   const { scene, selection } = studio;
-  const spots = ring(scene.cast);
+  const reachY = Math.min(Math.max((WIDTH * tallness) / 2 - RING.margin, RING.leastY), RING.mostY);
+  const viewBox = `${-WIDTH / 2} ${-reachY - RING.margin} ${WIDTH} ${2 * (reachY + RING.margin)}`;
+  const spots = ring(scene.cast, reachY);
   const chosen = (/** @type {Spot} */ spot) => spot.member.name === selection.character;
   const pairs = spots.flatMap((from) => spots.filter((to) => to !== from).map((to) => ({ from, to })));
   // Later arrows lie on top.
@@ -36,13 +42,17 @@ export function castPanel(studio) {
     h("h2", {}, "Cast"),
     h("p.hint", {}, spots.length > 1 ? "Choose a face, or an arrow from it." : "Add people to relate them."),
     h(
-      "svg.graph",
-      { viewBox: "-165 -256 330 512", role: "group", "aria-label": "Who responds to whom" },
-      h("g", { key: "arrows" }, arrows),
+      "div",
+      { id: "drawing", key: "drawing" },
       h(
-        "g",
-        { key: "faces" },
-        spots.map((spot) => face(studio, spot)),
+        "svg.graph",
+        { viewBox, role: "group", "aria-label": "Who responds to whom" },
+        h("g", { key: "arrows" }, arrows),
+        h(
+          "g",
+          { key: "faces" },
+          spots.map((spot) => face(studio, spot)),
+        ),
       ),
     ),
     h(
@@ -63,15 +73,16 @@ export function castPanel(studio) {
 /**
  * Clockwise from the left, in the order of the file.
  * @param {Member[]} cast
+ * @param {number} reachY
  * @returns {Spot[]}
  */
-function ring(cast) {
+function ring(cast, reachY) {
   const scale = Math.min(1, 12 / cast.length);
   const start = cast.length % 2 ? -Math.PI / 2 - (Math.PI * (cast.length - 1)) / cast.length : Math.PI;
   return cast.map((member, index) => {
     const angle = start + (2 * Math.PI * (index + (cast.length % 4 ? 0 : 0.5))) / cast.length;
     const reach = cast.length > 1 ? 1 : 0;
-    return { member, scale, x: reach * RING.x * Math.cos(angle), y: reach * RING.y * Math.sin(angle) };
+    return { member, scale, x: reach * RING.x * Math.cos(angle), y: reach * reachY * Math.sin(angle) };
   });
 }
 

@@ -34,7 +34,6 @@ export function relationshipPanel(studio) {
     ),
     kinds(studio, relationship),
     h("p.reading", { "aria-live": "polite" }, h("bdi", {}, called(character)), reading(studio, relationship)),
-    cautions(concernsOf(scene, selection)),
     ...tabs(
       "weights",
       [
@@ -45,6 +44,7 @@ export function relationshipPanel(studio) {
       (weights) => select({ weights, ...(first && { cell: [first.sees, first.feels] }) }),
       selection.weights === "map" ? heatMap(studio, relationship) : sliders(studio, relationship),
     ),
+    cautions(concernsOf(scene, selection)), // Last, so that a slider does not move when one appears.
   ];
 }
 

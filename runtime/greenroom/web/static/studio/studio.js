@@ -34,6 +34,14 @@ const selection = {
 };
 let connected = false;
 let chartsDue = false;
+let tallness = 1;
+
+const graphSizes = new ResizeObserver(([{ contentRect }]) => {
+  const now = contentRect.height / (contentRect.width || 1);
+  if (now === tallness) return;
+  tallness = now;
+  requestAnimationFrame(render);
+});
 
 const connection = connect((message) => {
   const wasPlaying = isPlaying();
@@ -143,7 +151,8 @@ function render() {
   document.title = `${scene.file.dirty ? "• " : ""}${scene.file.name} – Greenroom Studio`;
   draw(element("toolbar"), toolbar(studio));
   draw(element("notices"), notices(studio, connected, refused, dismiss));
-  draw(element("cast"), castPanel(studio));
+  draw(element("cast"), castPanel(studio, tallness));
+  graphSizes.observe(element("drawing"));
   const open = PANELS[selection.panel](studio);
   draw(
     element("editor"),

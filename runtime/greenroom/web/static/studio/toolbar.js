@@ -15,7 +15,7 @@ export function toolbar({ scene: { file, settings }, ask }) {
   const command = (/** @type {string} */ name, /** @type {boolean} */ able, /** @type {string} */ title) =>
     button(capital(name), () => able && ask({ do: name }), { title, "aria-disabled": !able });
   return [
-    h("h1", {}, h("bdi", {}, settings.title || file.name)),
+    h("h1", {}, h("bdi", {}, settings.title || "Untitled scene")),
     h("span.file", { title: file.path }, file.name),
     h("span.state", { role: "status", class: file.dirty ? "dirty" : null }, state),
     command("undo", file.canUndo, "Ctrl+Z"),
