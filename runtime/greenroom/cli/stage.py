@@ -73,13 +73,15 @@ def stage(
             stack.callback(window.close)
         if window and demo and not window.wait_until_dressed(live.frame()):
             return
+        if window and not demo:
+            window.show_once(live.frame())
         if window and voices:
             from greenroom.view.audio import sounding
 
             stack.enter_context(sounding(live.cues))
         if record:
             stack.enter_context(live.recording(record))
-        from greenroom.web.server import WebServer  # Last, so that the demo's first frame does not wait for it.
+        from greenroom.web.server import WebServer  # Last, so that the first frame does not wait for it.
 
         with (
             Server(live, listener, token) as server,

@@ -65,6 +65,10 @@ class Window:
         self._toast = "", 0.0  # and when it ends
         self._helping = self._photographing = self._closed = False
 
+    def show_once(self, frame: Frame) -> None:
+        """Something to look at, while the caller gets ready to `run`."""
+        self._show(Still(frame), None, 0.0)
+
     def wait_until_dressed(self, frame: Frame) -> bool:
         """Hold one frame until everyone in it can be drawn. False if the user quit first; `run` then only closes."""
         self._loop(Still(frame), None, until_dressed=True)

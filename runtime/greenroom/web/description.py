@@ -82,7 +82,15 @@ def _colouring(look: Look) -> dict[str, object]:
     palettes, style = colours(), hair_styles().styles[look.hair]
     hair = palettes.hair.get(look.hair_colour, look.hair_colour)
     headwear = palettes.cloth.get(look.headwear_colour, look.headwear_colour)
-    cuts = {"hijab": style.hijab, "bald": not style.cap, "tied": style.tails, "long": not style.ears, "short": True}
+    cuts = {
+        "hijab": style.hijab,
+        "turban": style.cloth,
+        "bald": not style.cap,
+        "round": style.curls,
+        "tied": style.tails,
+        "long": not style.ears,
+        "short": True,
+    }
     portrait = {
         "skin": palettes.skin.get(look.skin, look.skin),
         "eyes": palettes.eyes.get(look.eye_colour, look.eye_colour),

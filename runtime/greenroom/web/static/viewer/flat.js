@@ -3,7 +3,9 @@ import { Bubble, lineKey } from "./bubble.js";
 import { html, reconcile, setText } from "./elements.js";
 import { drawPortrait } from "./portrait.js";
 
-/** @import { Frame, Member, View } from "./types.js" */
+/** @import { Frame, Member, Size, View } from "./types.js" */
+
+const CARD_EMS = { width: 12, height: 27 }; // what each face needs in a row, as viewer.css has it
 
 class Card {
   /** @type {Map<string, Bubble>} */
@@ -46,9 +48,14 @@ export function flatView() {
   /** @type {Map<string, Card>} */
   const cards = new Map();
 
-  /** @param {Frame} frame */
-  function show(frame) {
+  /** @type {(frame: Frame, size: Size) => boolean} */
+  function show(frame, { width, height }) {
     const { cast } = frame.description;
+    const em = Number.parseFloat(getComputedStyle(element).fontSize);
+    element.classList.toggle(
+      "compact",
+      width < (CARD_EMS.width * cast.length + 2) * em || height < CARD_EMS.height * em,
+    );
     setText(title, frame.description.title);
     const shown = reconcile(
       cards,
