@@ -206,3 +206,12 @@ def test_in_the_bullying_scene_the_actor_steps_in_and_the_cast_reacts_to_the_wor
     assert shown["lisa"] >= {"sadness", "fear", "gratitude"}
     assert shown["mayid"] >= {"threatening", "gloating"}
     assert "sadness" in shown["elise"]
+
+
+@pytest.mark.parametrize("line", ["lisa: I hate Mondays", "lisa: I hate London"])
+def test_it_scolds_nobody_for_hating_a_thing(line):
+    assert Chat("teacher").say("mayid: the bus is at four", line) == []
+
+
+def test_a_friend_does_not_tell_off_a_friend_who_fights_back():
+    assert moves(Chat().say("lisa: leave me alone mayid, ur such a bully!!")) == ["comfort"]

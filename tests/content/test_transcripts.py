@@ -171,3 +171,27 @@ PIECES = [
 def test_any_text_is_read_or_refused_clearly(tmp_path_factory, pieces, ending):
     with contextlib.suppress(GreenroomError):
         assert all(event.at >= 0 for event in read(tmp_path_factory.mktemp("t"), "".join(pieces), f"a.{ending}"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("zoom.txt", "10:01:02 From Ann to Everyone:\n\thi\n10:01:09 From Bo to Everyone:\n\tWhy: so", "hi|Why: so"),
+        ("some_times.txt", "[00:05] Ann: hi\nBo: ok", "hi|ok"),
+        ("indented.txt", "Ann: hi\nBo:\n\tWhy: so", "hi|Why: so"),
+        (
+            "whatsapp.txt",
+            '12/03/2024, 14:05 - Ann changed the group name to "Plan: Friday"\n12/03/2024, 14:05 - Ann: list\nMilk: 2\n'
+            "12/03/2024, 14:06 - Ann: <Media omitted>\n12/03/2024, 14:07 - Bo: ok",
+            "list Milk: 2|ok",
+        ),
+        (
+            "sounds.srt",
+            "1\n0:00:01,000 --> 0:00:02,000\nAnn: hi\n\n2\n0:00:03,000 --> 0:00:04,000\n[Bo] ok\n[LAUGHS] good one",
+            "hi|ok good one",
+        ),
+    ],
+    ids=range(5),
+)
+def test_colons_notices_and_sounds_make_no_phantom_characters(tmp_path, name, text, expected):
+    assert said(read(tmp_path, text, name)) == list(zip(("Ann", "Bo"), expected.split("|"), strict=True))

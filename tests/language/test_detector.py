@@ -242,3 +242,13 @@ def test_the_command_names_a_bad_line_and_reads_on():
         None,
         "gratitude",
     ]
+
+
+@pytest.mark.parametrize("who", ["a girl", "a woman", "my mother", "my sister", "a boy", "my dad"])
+def test_saying_who_someone_is_shows_no_hostility(who):
+    assert detect(f"you are {who}").valence >= 0
+
+
+@pytest.mark.parametrize("thing", ["Mondays", "Maths", "Christmas"])
+def test_a_capital_does_not_make_a_hated_thing_a_person(thing):
+    assert detect(f"I hate {thing}").act == "statement"

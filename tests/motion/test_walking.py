@@ -81,3 +81,18 @@ def test_the_others_keep_their_seats_when_one_leaves_and_a_newcomer_takes_the_em
         stage.step(1)
         assert np.allclose(stage.pose().positions[:4, 0], seats[[0, 2, 3, 4]], atol=0.05)
     assert np.allclose(stage.pose().positions[4, 0], seats[1], atol=0.05)
+
+
+def test_a_swap_at_the_very_start_puts_nobody_inside_anybody():
+    stage = stage_of(cast(*FIVE))
+    send(stage, "leave", "a")
+    send(stage, "join", "z")
+    for _ in range(40):
+        stage.step(0.2)
+        hips = stage._performance.frame().pose.positions[:, 0, ::2]
+        assert (q.length(hips[:, None] - hips) + np.eye(len(hips))).min() > 0.4
+
+
+def test_the_tallest_diners_knees_stay_under_the_table():
+    stage = stage_of('table = true\n[cast.tall]\nlook = { age = "adult", height = 2.2 }\n[cast.b]')
+    assert film(stage, 4, rate=2)[0][:, 0, both("LowerLeg"), 1].max() < TABLE_HEIGHT - 0.07

@@ -1,5 +1,6 @@
 import contextlib
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -115,3 +116,13 @@ def test_a_neutral_line_leaves_the_present_emotion_alone():
     stage.step(0.5)
     assert of(stage, "lisa")["speaking"]
     assert felt(stage, "lisa", "joy") == 0.8
+
+
+def test_a_timed_event_may_name_someone_who_is_due_to_join_by_then():
+    stage = stage_of(cast("a"), seed=np.int64(3))
+    send(stage, "join", "z", at=2)
+    send(stage, "emotion", "z", emotion="joy", at=3)
+    with pytest.raises(GreenroomError, match="unknown character 'z'"):
+        send(stage, "emotion", "z", emotion="joy", at=1)
+    stage.step(3)
+    assert felt(stage, "z", "joy") == 0.7

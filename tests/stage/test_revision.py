@@ -38,6 +38,19 @@ def test_state_follows_names_when_the_cast_is_reordered_or_cut():
     assert of(stage, "b")["felt"] == {}
 
 
+def test_changing_the_case_of_a_name_keeps_the_character():
+    stage = stage_of(cast("lisa", "dave"))
+    feel(stage, "lisa", "sadness")
+    look(stage, "dave", "lisa")
+    for _ in range(2):
+        send(stage, "say", "lisa", text="Still here.", seconds=4, emotion="neutral")
+    stage.step(1)
+    revise(stage, cast("Lisa", "dave"))
+    stage.step(6)
+    assert (felt(stage, "Lisa", "sadness"), of(stage, "Lisa")["speaking"]) == (0.8, True)
+    assert of(stage, "dave")["focus"] == "Lisa"
+
+
 def test_an_edit_keeps_joins_and_relates_that_it_does_not_touch():
     scene = cast("a", "b", "gone")
     stage = stage_of(scene)

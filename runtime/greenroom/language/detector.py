@@ -104,8 +104,10 @@ def _weigh(line: Line, cues: list[Cue]) -> _Verdict:
 
     verdict = _by_model(reading, votes, counted)
     if not faces and not interjections:
-        # With its feeling struck out, what is left of a short line is too little to guess from.
-        if hidden and not verdict.cue and length <= _SHORT_LINE and verdict.confidence < _SIGN_CONFIDENCE:
+        # With its feeling struck out, what is left of a short line is too little to guess from. And the training
+        # data's "you are a ..." is so often an insult that the model hears one in "you are my sister".
+        doubtful = hidden or (KIND_OF[verdict.emotion] in ("anger", "disgust") and _names_a_kind_of_person(line))
+        if doubtful and not verdict.cue and length <= _SHORT_LINE and verdict.confidence < _SIGN_CONFIDENCE:
             return _Verdict(NEUTRAL, 0.0, max(verdict.confidence, _LEAST_CHANCE), "no clear sign of emotion")
         return verdict
     # A face or an interjection counts only when the words say nothing else.
@@ -121,6 +123,10 @@ def _weigh(line: Line, cues: list[Cue]) -> _Verdict:
     chance = reading.chances(votes)[KIND_OF[sign.emotion]]
     intensity = _SIGN_INTENSITY * (_PONDERING if KIND_OF[sign.emotion] == "surprise" != sign.emotion else 1)
     return _Verdict(sign.emotion, intensity, (_SIGN_CONFIDENCE + chance) / 2, sign.reason)
+
+
+def _names_a_kind_of_person(line: Line) -> bool:
+    return any(each.has(len(each.keys) - 1, "<person>", "<kin>", "<identity>") for each in line.sentences if each.keys)
 
 
 def _seconded(ruled: _Verdict, chances: dict[str, float]) -> _Verdict:

@@ -45,7 +45,7 @@ class Footwork:
 
 def initial(troupe: Troupe, root: Floats, stance: Floats) -> Footwork:
     seated = (troupe.seating.has_chair & (root == troupe.marks).all(1)).astype(float)
-    feet = _feet_for(troupe, root, _seated_stance(stance, seated))
+    feet = _feet_for(troupe, root, _seated_stance(troupe, stance, seated))
     count = len(root)
     long_ago = np.full((count, 2), -2 * STEP_TICKS)
     return Footwork(
@@ -82,7 +82,7 @@ def update(footwork: Footwork, troupe: Troupe, tick: int, stance: Floats) -> Non
         seated = footwork.seated[:, 0] = footwork.seated[:, 1]
         footwork.seated[:, 1] = clamp(seated + np.where(sits, _SITTING_RATE, -_SITTING_RATE), 0, 1)
         remaining[(seated > 0) & ~sits] = 0  # Stand up first.
-        stance = _seated_stance(stance, np.where(sits, footwork.seated[:, 1] > 0.1, seated > 0.75))
+        stance = _seated_stance(troupe, stance, np.where(sits, footwork.seated[:, 1] > 0.1, seated > 0.75))
     ahead = footwork.root
     if np.abs(remaining).max(initial=0) > 1e-6 or footwork.velocity.any() or footwork.pace.any():
         intended = _steer(footwork, troupe, remaining, tick)
@@ -95,8 +95,10 @@ def update(footwork: Footwork, troupe: Troupe, tick: int, stance: Floats) -> Non
     _step(footwork, _feet_for(troupe, ahead, stance), tick)
 
 
-def _seated_stance(stance: Floats, seated: Floats) -> Floats:
-    return mix(stance, stance * 0.5 + _SEATED_STANCE, seated[:, None, None])
+def _seated_stance(troupe: Troupe, stance: Floats, seated: Floats) -> Floats:
+    sitting = stance * 0.5 + _SEATED_STANCE
+    sitting[..., 1] += 0.65 * np.maximum(troupe.anatomy.scale - 1.1, 0)[:, None]  # Long legs stretch out under a table.
+    return mix(stance, sitting, seated[:, None, None])
 
 
 def _feet_for(troupe: Troupe, root: Floats, stance: Floats) -> Floats:

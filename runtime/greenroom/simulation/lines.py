@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from greenroom.content.events import Say
 from greenroom.content.timing import ticks_in
@@ -36,6 +36,12 @@ class Lines:
         """Drops a character's lines, and gives the one that was cut off."""
         self.waiting.pop(character, None)
         return self.speaking.pop(character, None)
+
+    def respell(self, old: str, new: str) -> None:
+        if line := self.speaking.pop(old, None):
+            self.speaking[new] = replace(line, say=line.say.model_copy(update={"character": new}))
+        if queue := self.waiting.pop(old, None):
+            self.waiting[new] = deque((number, say.model_copy(update={"character": new})) for number, say in queue)
 
     def finish(self, tick: int) -> list[Line]:
         ended = [line for line in self.speaking.values() if line.ends <= tick]

@@ -8,7 +8,8 @@ import numpy as np
 from greenroom.content.admission import joining_member
 from greenroom.content.arrays import Bools, Ints
 from greenroom.content.events import DEFAULT_INTENSITY, Cancel, Event, Feel, Gesture, Join, Leave, LookAt, Relate, Say
-from greenroom.content.scene import Member, Scene
+from greenroom.content.scene import Member, Roster, Scene
+from greenroom.content.schema import fold
 from greenroom.content.timing import TICKS_PER_SECOND, ticks_in
 from greenroom.content.vocabulary import NEUTRAL
 from greenroom.mind import attention, emotion
@@ -58,9 +59,12 @@ class Simulation:
         merged = merge(self.authored, scene, self.model.scene.model_copy(update={"cast": self._present()}))
         self.authored = scene
         self._recast(merged, {})
-        for name in [*self.lines.speaking, *self.lines.waiting]:
-            if name not in self.model.index:
+        roster = Roster(self.model.index)
+        for name in dict.fromkeys([*self.lines.speaking, *self.lines.waiting]):
+            if name not in roster:
                 self._cancel(name)
+            elif name not in self.model.index:
+                self.lines.respell(name, roster.find(name))
 
     def _update(self) -> None:
         model, gazes, feelings = self.model, self.state.attention, self.state.feelings
@@ -146,8 +150,8 @@ class Simulation:
 
     def _join(self, event: Join) -> None:
         scene = self._scene()
-        others = tuple(member for member in scene.cast if member.name != event.character)
-        exits = {name: place for name, place in self.model.exits.items() if name != event.character}
+        others = tuple(member for member in scene.cast if fold(member.name) != fold(event.character))
+        exits = {name: place for name, place in self.model.exits.items() if fold(name) != fold(event.character)}
         member = joining_member(event, self.model.vocabulary)
         seating = placement.seating_after(scene, self._present(), member)
         self._recast(scene.model_copy(update={"cast": (*others, member), "seating": seating}), exits)
@@ -181,7 +185,7 @@ class Simulation:
         marks = model.troupe.marks
         present = marks[list(model.index.values())]
         entrances = np.array([placement.wings(mark, present) for mark in marks]).reshape(-1, 3)
-        carried = state.initial(model, self.ticks, entrances if self.ticks > 1 else marks)
+        carried = state.initial(model, self.ticks, entrances)
         state.carry_over(state.arrays(self.state), old.catalogues, carried, model.catalogues)
         self.model, self.state, self._related, self._own_ticks = model, carried, None, None
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from greenroom.content.arrays import Bools, Floats, Ints
+from greenroom.content.schema import fold
 from greenroom.mind import attention, emotion
 from greenroom.mind.attention import Attention
 from greenroom.mind.emotion import Feelings
@@ -63,8 +64,8 @@ def carry_over(saved: Mapping[str, Floats], was: Catalogues, state: State, now: 
 
 def _moves(old: tuple[str, ...], new: tuple[str, ...]) -> Ints:
     """Each old index's new one, or -1. The extra last entry keeps -1 as it is."""
-    index = {name: number for number, name in enumerate(new)}
-    return np.array([*(index.get(name, -1) for name in old), -1])
+    index = {fold(name): number for number, name in enumerate(new)}
+    return np.array([*(index.get(fold(name), -1) for name in old), -1])
 
 
 def _columns(group: Any, prefix: str = "") -> Iterator[tuple[str, "Field[Any]", Floats]]:

@@ -68,7 +68,7 @@ class Improviser:
         heated = family == "anger" and (1.0 if say.intensity is None else say.intensity) >= _HEATED
         by_actor = any(part.name == speaker for part in self._setting.parts)
         victim = None
-        if attack:
+        if attack and not addressing.is_about_an_outsider(say.text, list(model.index)):
             named = say.to or addressing.called_by_name(say.text, others)
             victim = addressing.spoken_of(say.text, others) or (to if named else _usual_victim(model, speaker, to))
         line = Heard(

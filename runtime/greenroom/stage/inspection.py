@@ -71,11 +71,14 @@ def inspect(names: Sequence[str]) -> Iterator[Finding]:
 
 
 def _files_in(folder: Path) -> list[Path]:
-    found = []
+    """Transcripts count only where there is nothing else: beside a scene, such files are usually notes or results."""
+    every: list[Path] = []
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         paths = [Path(parent, name) for name in sorted(files) if not name.startswith(".")]
-        found += [path for path in paths if path.suffix.lower() in (".toml", *_SCRIPT_ENDINGS) and path.is_file()]
+        every += filter(Path.is_file, paths)
+    found = [path for path in every if path.suffix.lower() in (".toml", *_SCRIPT_ENDINGS)]
+    found = found or list(filter(is_transcript, every))
     if not found:
         raise GreenroomError(f"{folder}: holds no .toml or .jsonl file; `greenroom new` writes a scene to start from")
     return found

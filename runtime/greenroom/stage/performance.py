@@ -5,7 +5,9 @@ import math
 from bisect import insort
 from collections import deque
 from collections.abc import Callable, Iterable
-from numbers import Real
+from contextlib import suppress
+from itertools import chain
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +48,7 @@ def read_production(
         loaded = load_scene(path, opened)
         resolved, events, script_path = loaded.scene, [], script_path or loaded.script
     if seed is not None:
+        seed = int(seed) if isinstance(seed, Integral) else seed  # NumPy's integers too.
         resolved = resolved.model_copy(update={"seed": validate(Settings, {"seed": seed}).seed})
     if script_path is not None:
         opened.append(script_path)
@@ -109,7 +112,7 @@ class Performance:
         ):
             raise GreenroomError(f"{limits.QUEUED_LINES} lines are waiting already; wait for line_ended, or cancel")
         if event.at is not None and ticks_in(event.at) > self.simulation.ticks + 1:
-            insort(self.scheduled, self._admitting().check(event), key=lambda each: each.at or 0.0)
+            insort(self.scheduled, self._check_for_later(event), key=lambda each: each.at or 0.0)
         else:
             self._queue(event)
             self._pending_lines += isinstance(event, Say)
@@ -157,6 +160,22 @@ class Performance:
                 self.send(message)
             except GreenroomError as error:
                 log.warning("Skipped an AI actor's event at %.1f s: %s", self.time, error)
+
+    def _check_for_later(self, event: Event) -> Event:
+        try:
+            return self._admitting().check(event)
+        except GreenroomError:
+            # It may name someone who is due to join, or bring back someone who is due to leave.
+            model = self.simulation.model
+            by_then = Admission(model.scene, model.vocabulary, self._admitting().present)
+            for earlier in sorted(self._cast_changes_before(event.at or 0.0), key=lambda each: each.at or 0.0):
+                with suppress(GreenroomError):
+                    by_then.admit(earlier)
+            return by_then.check(event)
+
+    def _cast_changes_before(self, time: float) -> list[Event]:
+        timed = chain(self.script, self.scheduled)
+        return [event for event in timed if isinstance(event, Join | Leave) and (event.at or 0.0) <= time]
 
     def _queue(self, event: Event) -> None:
         admitted, model = self._admitting().admit(event), self.simulation.model

@@ -29,8 +29,18 @@ _SILENT = {
     "shrugs",
 }
 _BRACKETS = re.compile(r"\[([^\[\]]{0,200})\]|\(([^()]{1,60})\)|\*(\w{3,20})\*")
+_SOUND = re.compile(
+    r"music|applause|laughter|silence|noise|inaudible|crosstalk|door|phone|bell|footsteps|\w{4,}ing"
+    r"|(groan|cough|scream|scoff|grunt|sniff|sniffle|clear|slam|ring|play|mutter|exhale|inhale|knock|cheer)s"
+)
 _ADDRESS = re.compile(r"\bto (.{1,40}?)(?:[,;(]|$)", re.IGNORECASE)
 _MOST_WORDS = 4
+
+
+def is_sound(text: str) -> bool:
+    """Tells [LAUGHS] and [Door slams] from [Lisa]."""
+    words = text.casefold().split()
+    return any(word in _MEANING or word in _SILENT or _SOUND.fullmatch(word) for word in words)
 
 
 def separate(text: str, vocabulary: Vocabulary) -> tuple[str, list[str]]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from greenroom.content.errors import quote
 from greenroom.content.scene import Roster
@@ -20,6 +20,11 @@ _SPEAKERS = [
     re.compile(rf"\*{{0,2}}(?P<name>[^:\uff1a\[(*]{{1,40}}?)\*{{0,2}}{_ASIDE}{_COLON}(?:\*\*)?(?P<text>.*)"),
 ]
 _DIRECTION = re.compile(r"\[[^\]]*\]|\([^)]*\)|\*[^*]+\*|\* .*|#.*|[-=_*]{3,}")
+_NOTICE = re.compile(
+    r"<(media omitted|attached: .*)>|(image|video|audio|sticker|gif|document) omitted"
+    r"|(this message was|you) deleted( this message)?\.?|messages and calls are end-to-end encrypted.*",
+    re.IGNORECASE,
+)
 _HEADINGS = {"title", "scene", "setting", "date", "time", "location", "cast", "characters", "participants", "topic"}
 _PROSE = {"note", "ps", "p.s", "p.s.", "nb", "edit", "example", "reason", "answer", "warning", "tip", "update", "re"}
 
@@ -42,6 +47,11 @@ def read_plain(text: str, cast: Roster | None) -> list[Cue]:
     margin = min((line.indent for line in named), default=0)
     turns = Counter(fold(line.name or "") for line in named if line.indent == margin or line.stamp)
     capitalised = sum(not (line.name or "").islower() for line in named) > len(named) / 2
+    stamped = {fold(line.name or "") for line in named if line.stamp and could_be_name((line.name or "").title())}
+    if stamped and named[0].stamp and named[0].stamp.of_day:
+        # In a chat program's log every message has a date, so a colon on any other line is part of a message.
+        speakers = Roster([*stamped, *(cast or ())])
+        lines = [line if line.name and line.name in speakers else replace(line, name=None) for line in lines]
     cues: list[Cue] = []
     stamp, open_direction = None, 0
     for line in lines:
@@ -64,7 +74,7 @@ def read_plain(text: str, cast: Roster | None) -> list[Cue]:
         raise LineError(open_direction, "opens a stage direction with [ and never closes it; add the ]")
     if lines and not cues:
         raise LineError(lines[0].number, 'nobody speaks here or below; write each line as "Name: what they say"')
-    return cues
+    return [cue for cue in cues if not _NOTICE.fullmatch(cue.text.strip())]
 
 
 def split_speaker(body: str) -> tuple[str, str, str] | None:
@@ -88,13 +98,13 @@ def _split_lines(text: str) -> Iterator[_Line]:
             body, stamp = (rest, stamp) if not rest or is_notice or split_speaker(rest) else (body, None)
         bullet = _BULLET.match(body)
         speaker = split_speaker(body[bullet.end() :] if bullet else body)
-        yield _Line(number, len(raw) - len(raw.lstrip()), body, stamp, *(speaker or ()))
+        yield _Line(number, len(raw[: -len(raw.lstrip())].expandtabs(4)), body, stamp, *(speaker or ()))
 
 
 def _is_speaker(line: _Line, cast: Roster | None, turns: int, margin: int, capitalised: bool) -> bool:
     """Whether the words before a colon are a name, and not the start of a wrapped line."""
     name = line.name or ""
-    if line.stamp or (cast is not None and name in cast) or (turns > 1 and could_be_name(name.title())):
+    if (cast is not None and name in cast) or ((line.stamp or turns > 1) and could_be_name(name.title())):
         return fold(name) not in _HEADINGS or (cast is not None and name in cast)
     if line.indent > margin + 1 or fold(name) in _HEADINGS or not could_be_name(name):
         return False

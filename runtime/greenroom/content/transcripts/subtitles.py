@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from greenroom.content.scene import Roster
 from greenroom.content.transcripts.cues import Cue, LineError, Stamp, could_be_name, read_stamp
+from greenroom.content.transcripts.directions import is_sound
 from greenroom.content.transcripts.plain import split_speaker
 
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?\s+([^<>]+)>")
@@ -81,6 +82,8 @@ def _add(
 
 def _named(words: str, cast: Roster | None) -> tuple[str, str, str] | None:
     bracketed = _BRACKETED_NAME.fullmatch(words)
+    if bracketed and is_sound(bracketed[1]) and bracketed[1] not in (cast or ()):
+        return None
     found = (bracketed[1], "", bracketed[2]) if bracketed else split_speaker(words)
     if found and ((cast is not None and found[0] in cast) or (could_be_name(found[0]) and not found[0].islower())):
         return found

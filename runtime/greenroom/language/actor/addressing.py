@@ -53,6 +53,12 @@ def addressee(speaker: str, text: str, others: Sequence[str], heard: Sequence[He
     return others[0] if len(others) == 1 else None
 
 
+def is_about_an_outsider(text: str, cast: Sequence[str]) -> bool:
+    """It has a proper noun that is nobody here, and no "you"."""
+    nouns = re.findall(r"(?<=\w )[A-Z][a-z]+", text)
+    return bool(nouns) and not _YOU.search(fold(text)) and not _mentions(text, cast)
+
+
 def spoken_of(text: str, others: Sequence[str]) -> str | None:
     """Whom a remark is about, where it names someone and has no "you" to be about instead."""
     called = called_by_name(text, others)

@@ -39,7 +39,9 @@ def reasons_after_line(part: Part, talk: Talk, victim: str | None, topic_words: 
             yield Reason("retort", line.speaker, victim, line.confidence)
         elif part.defends(victim):
             yield Reason("protect" if line.act == "threat" else "defend", line.speaker, victim, line.confidence)
-    if line.hostile and (_is_row(talk.heard) or line.act in ("insult", "threat")):
+    if line.hostile and part.role.defends == "friends" and line.speaker in part.friends and victim not in part.friends:
+        yield Reason("comfort", line.speaker, confidence=line.confidence)  # A friend who lashes out is not told off.
+    elif line.hostile and (_is_row(talk.heard) or victim is not None):
         yield Reason("calm", line.speaker, confidence=line.confidence)
     if line.family in ("sadness", "fear") and line.speaker not in part.foes:
         yield Reason("comfort" if line.family == "sadness" else "reassure", line.speaker, confidence=line.confidence)
