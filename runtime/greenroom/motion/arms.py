@@ -9,7 +9,7 @@ from greenroom.motion import hand_keys as channel
 from greenroom.motion import quaternions as q
 from greenroom.motion.anatomy import Anatomy
 from greenroom.motion.clearance import LOWER_SPINE, Obstacles, TableTop, escape
-from greenroom.motion.easing import clamp, ease, soft_cap
+from greenroom.motion.easing import clamp, ease, mix, soft_cap
 from greenroom.motion.rig import FINGERS, JOINT, SIDES, both, finger_joints
 from greenroom.motion.skeleton import MIRROR_POINT, MIRROR_ROTATION, Skeleton
 
@@ -18,7 +18,8 @@ _COLLARBONE_LIMIT = np.radians(28)
 _CLEARING_ROUNDS = 3
 _FOREARM_SHARE_OF_TWIST = 0.55
 _AIM_RANGE = np.radians([-40, 100])  # From the chest's facing, toward the arm's own side.
-_ARC = 0.55  # How far a hand swings out from the body on a long journey between two clips.
+# On a long journey between two clips a hand swings ahead of the body, or out from it on the way to or from its back.
+_ARC, _LEAST_ARC, _BEHIND = 0.6, 0.16, np.radians(122)
 _FINGER_JOINTS = np.array([[[JOINT[name] for name in finger_joints(side, each)] for each in FINGERS] for side in SIDES])
 _FIST = np.cumsum(np.radians([84, 98, 52]))
 _FAN = np.radians([-13, -3, 8, 19])
@@ -31,7 +32,13 @@ def blend_hands(layers: Floats, shares: Floats) -> Floats:
     hands = (layers * shares[..., None, None]).sum(1)
     apart = (layers - hands[:, None])[..., : channel.HEIGHT + 1] * (0.3, 1, 1)
     spread = (q.dot(apart, apart) * shares[..., None]).sum(1)
-    hands[..., channel.RADIUS] += _ARC * spread / np.sqrt(spread + 0.01)
+    bulge = spread / np.sqrt(spread + 0.01)
+    around = hands[..., channel.AROUND]
+    in_front = ease((_BEHIND - (shares[..., None] * layers[..., channel.AROUND] ** 2).sum(1) ** 0.5) / 0.7)
+    radius = hands[..., channel.RADIUS] + mix(_ARC * bulge, _LEAST_ARC * bulge, in_front)
+    ahead = (_ARC - _LEAST_ARC) * bulge * in_front
+    along, across = radius + ahead * np.cos(around), ahead * np.sin(around)
+    hands[..., channel.AROUND], hands[..., channel.RADIUS] = around - np.arctan2(across, along), np.hypot(along, across)
     return np.asarray(hands)
 
 

@@ -25,7 +25,7 @@ _DELAY = np.array([0.0, 0.05, 0.1, 0.2])
 _FADE = np.array([0.6, 0.7, 0.85, 0.8])
 _SHORTEST, _LONGEST = np.array([3.0, 3.5, 3.5, 4.5]), np.array([5.5, 6.5, 6.0, 8.0])
 _IDLE_FADE = 1.35  # A change that nothing caused is unhurried.
-_FADE_PAST_SHOULDER = 1.25  # On its way to or from the head a hand passes the shoulder, where the arm turns fastest.
+_ROUNDABOUT_FADE = 1.25
 _SHORTEST_GESTURE = 2.0  # A shorter loop, such as one clap, would be over before it had faded in.
 _REDRAW_ON_CHANGE_OF = 0.22
 _SIZE_STEP = 0.12
@@ -160,7 +160,7 @@ def _draw(composition: Composition, troupe: Troupe, cues: Cues, drawing: Bools, 
     tempo = np.where(gesture, 1.0, (0.92 + 0.16 * pace) * (1 + 0.3 * repertoire.arousal[label] * intensity))
     began = now + _DELAY[part] * ~gesture
     fade = _FADE[part] / np.sqrt(tempo) * np.where(composition.urgent[cells] | gesture, 1, _IDLE_FADE)
-    fade[repertoire.at_head[clip] | repertoire.at_head[composition.clip[who, part, -1]]] *= _FADE_PAST_SHOULDER
+    fade[repertoire.roundabout[clip] | repertoire.roundabout[composition.clip[who, part, -1]]] *= _ROUNDABOUT_FADE
     mirrored = np.where(repertoire.aimed[clip], aim[who] < 0, (side < 0.5) & ~gesture)
     size = np.where(gesture, 1.0, _sizes(cues)[who])
     for stack, newest in zip(_stacks(composition), (clip, began, fade, tempo, mirrored, size, size), strict=True):

@@ -33,7 +33,7 @@ class Repertoire:
         self.least_intensity = np.array([clip.least_intensity for clip in clips])
         self.contact = np.array([clip.contact for clip in clips])
         self.aimed = np.array([any(place.follows == "focus" for place in _places(clip)) for clip in clips])
-        self.at_head = np.array([any(place.on == "head" for place in _places(clip)) for clip in clips])
+        self.roundabout = np.array([any(map(_is_roundabout, _places(clip))) for clip in clips])
         self.stance = np.array([(clip.stance.left, clip.stance.right) for clip in clips]) * (0.01, 0.01, np.pi / 180)
         self._by_part = {part: [_AT_EASE[part], *(clip for clip in clips if clip.part == part)] for part in PARTS}
         self.place_in_part = (self.part[:, None] == np.arange(len(PARTS))).cumsum(0)[np.arange(len(clips)), self.part]
@@ -101,6 +101,11 @@ class Repertoire:
         known = faces().emotions
         expression = known.get(label) or known.get(self._vocabulary.head(label)) or Expression()
         return [getattr(expression, channel) for channel in FACE_CHANNELS]
+
+
+def _is_roundabout(place: Place) -> bool:
+    """On its way to the head or the back a hand passes the shoulder, where the arm turns fastest."""
+    return place.on == "head" or place.around > 90
 
 
 def _places(clip: Clip) -> list[Place]:
