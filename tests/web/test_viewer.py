@@ -169,6 +169,13 @@ def test_without_webgl_it_shows_faces_words_and_emotions(visit, pair):
         assert not page.evaluate("performance.getEntriesByType('resource').some(it => it.name.includes('assets/'))")
 
 
+def test_the_flat_view_scrolls_to_a_speaker_below_the_fold(visit, pair):
+    pair.write_text("".join(f"[cast.person{number}]\n" for number in range(8)))
+    with serving(paused_stage(pair, 0, say("person7", "Down here."))) as server:
+        page = visit(server.url + "?quality=flat", size=(375, 500))
+        expect(page.locator(".bubble")).to_be_in_viewport(ratio=0.99)
+
+
 def test_a_lost_context_gives_the_flat_view_until_it_is_restored(visit, pair):
     with serving(paused_stage(pair)) as server:
         page = visit(server.url)

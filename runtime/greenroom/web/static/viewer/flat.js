@@ -41,12 +41,24 @@ class Card {
   }
 }
 
+/**
+ * `scrollIntoView` would also scroll a page that embeds the viewer.
+ * @param {HTMLElement} card
+ * @param {HTMLElement} scroller
+ * @param {number} margin
+ */
+function reveal({ offsetTop, offsetHeight }, scroller, margin) {
+  const least = offsetTop + offsetHeight + margin - scroller.clientHeight;
+  scroller.scrollTop = Math.min(Math.max(scroller.scrollTop, least), offsetTop - margin);
+}
+
 /** @returns {View} */
 export function flatView() {
   const [title, list] = [html("p", "title"), html("ul", "cards")];
   const element = html("div", "layer flat", title, list);
   /** @type {Map<string, Card>} */
   const cards = new Map();
+  let followed = "";
 
   /** @type {(frame: Frame, size: Size) => boolean} */
   function show(frame, { width, height }) {
@@ -67,6 +79,12 @@ export function flatView() {
       if (list.children[row] !== card.element) list.insertBefore(card.element, list.children[row] ?? null);
       card.show(frame, row);
     }
+    // Only when the line or the room changes, so that a reader can still scroll away.
+    const latest = [...frame.description.lines].sort((one, other) => other.began - one.began)[0];
+    const now = latest ? `${lineKey(latest)} ${width} ${height}` : "";
+    const speaker = shown[cast.findIndex(({ name }) => name === latest?.name)];
+    if (speaker && now !== followed) reveal(speaker.element, element, em / 2);
+    followed = now;
     return true;
   }
   return { detail: null, element, show, close: () => element.remove() };
