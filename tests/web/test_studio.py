@@ -142,6 +142,14 @@ def test_two_tabs_agree_and_a_change_on_disk_is_followed_or_put_to_the_author(op
     button(page, "Overwrite it").click()
     expect_state(other, "Saved")
     expect(other.get_by_role("alert")).to_be_empty()
+    expect(page.get_by_label("Editor")).to_be_focused()
+    assert path.read_text() == SCENE.replace("0.2", "0.8")
+
+    path.unlink()
+    expect(page.get_by_role("alert")).to_contain_text("scene.toml is gone")
+    expect(button(page, "Reload it")).to_have_count(0)
+    button(page, "Save it again").click()
+    expect_state(page, "Saved")
     assert path.read_text() == SCENE.replace("0.2", "0.8")
 
 
@@ -165,6 +173,7 @@ def test_names_stay_text_and_refusals_say_why_and_lose_nothing(open_studio, path
     expect(page.get_by_role("alert")).to_contain_text("The script still names Dave")
     button(page, "Remove, and stop using the script").click()
     expect(button(page, "dave")).to_have_count(0)
+    expect(page.get_by_label("Editor")).to_be_focused()
     page.get_by_role("tab", name="Scene").click()
     page.get_by_label("Title").fill(name)
     page.keyboard.press("Control+s")
@@ -194,6 +203,21 @@ def test_a_character_is_dressed_and_placed_and_a_warning_shows_where_it_applies(
     expect_state(page, "Saved")
     lisa = '[cast.lisa]\nbase = { sadness = 0.2 }\nlook = { top_colour = "plum" }\nposition = [0, 0]\n[cast.dave]'
     assert lisa in path.read_text()
+
+
+def test_a_warning_leaves_the_focused_slider_in_sight(open_studio, path):
+    loop = 'kind = "rival"\nresponses = [{ sees = "anger", feels = "anger", weight = %s }]\n'
+    pairs = f"[relationships.dave.lisa]\n{loop % 0.1}[relationships.lisa.dave]\n{loop % 1}"
+    path.write_text("[cast.dave]\n[cast.lisa]\n" + pairs)
+    page = open_studio()
+    page.set_viewport_size({"width": 1366, "height": 625})
+    page.get_by_label("Who responds", exact=True).select_option("dave")
+    anger = page.get_by_role("slider", name="Sees anger, feels anger")
+    expect(anger).to_have_value("0.1")
+    anger.evaluate("it => { it.focus(); it.scrollIntoView({ block: 'end' }); }")
+    page.keyboard.press("End")
+    expect(page.get_by_label("Editor")).to_contain_text("a loop never calms")
+    expect(anger).to_be_in_viewport(ratio=0.9)
 
 
 def test_the_script_plays_only_on_request_and_calming_takes_it_back(path):

@@ -281,6 +281,24 @@ def test_a_conflict_can_end_in_a_copy_or_in_a_reload_that_can_be_undone(opened, 
     assert (tmp_path / "scene.toml").read_text() == DOTTED
 
 
+def test_a_deleted_file_counts_as_unsaved_and_saving_writes_it_again(opened):
+    document = opened()
+    document.path.unlink()
+    document.notice_files()
+    assert "is gone" in document.conflict
+    assert document.is_dirty
+    document.save()
+    assert (document.path.read_text(), document.conflict, document.is_dirty) == (HEADERS, None, False)
+
+
+def test_a_copy_of_a_built_in_scene_says_where_it_went_and_what_to_call_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    document = Document(SCENES / "school_gate.toml")
+    document.save()
+    assert str(document.path) in document.copy_note
+    assert "school_gate still means the built-in scene. For your copy, give school_gate.toml" in document.copy_note
+
+
 def test_outside_changes_are_followed_when_nothing_is_unsaved_and_they_are_sound(opened):
     document = opened()
     document.path.write_text("title = ")

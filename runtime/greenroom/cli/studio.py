@@ -36,7 +36,11 @@ def studio(
     ):
         terminal.result(server.url + PAGE)
         terminal.note("Open that address in a browser. Ctrl-C stops the studio.")
+        told = None
         while not live.stopped:
             time.sleep(_WAIT_SECONDS)
+            if (note := workbench.document.copy_note) and note != told:
+                terminal.note(note)
+                told = note
     if workbench.document.is_dirty:
         terminal.note(f"The last edits to {workbench.document.path.name} were not saved.")

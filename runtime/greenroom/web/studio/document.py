@@ -1,5 +1,6 @@
 """The scene being edited: its history, and how it stands with the file on disk."""
 
+import os
 import re
 from collections import deque
 from pathlib import Path
@@ -27,6 +28,8 @@ class Document:
         self._on_disk = read_bytes(path, limits.TOML_BYTES)  # As last read or written here.
         self.draft = read_draft(self.path, self._on_disk)
         self.conflict: str | None = None  # What happened to the file elsewhere, if it was not taken up.
+        self.is_gone = False  # The file was deleted or moved.
+        self.copy_note: str | None = None  # Where the last copy went.
         self.fault: str | None = None  # Why a file that the scene names can no longer be read.
         self._past: deque[bytes] = deque(maxlen=limits.UNDO_STEPS)
         self._future: list[bytes] = []
@@ -38,7 +41,7 @@ class Document:
 
     @property
     def is_dirty(self) -> bool:
-        return self.draft.data != self._on_disk
+        return self.is_gone or self.draft.data != self._on_disk
 
     @property
     def can_undo(self) -> bool:
@@ -69,8 +72,10 @@ class Document:
         if self.is_built_in:
             self.save_copy()
             return
+        overwrite = overwrite or not os.path.lexists(self.path)
         if not overwrite and self._read_disk() != self._on_disk:
-            self.conflict = self.conflict or f"{self.path.name} was changed elsewhere."
+            if self.is_gone or not self.conflict:
+                self.conflict, self.is_gone = f"{self.path.name} was changed elsewhere.", False
             raise GreenroomError(f"{self.path.name} was changed elsewhere; reload it, overwrite it or save a copy")
         if overwrite or self.is_dirty:
             saving.write_over(self.path, self.draft.data)
@@ -86,7 +91,10 @@ class Document:
         path, copy = folder / f"{stem}.toml", folder / (stem + script.suffix) if script else None
         data = _with_script(self.draft.data, copy)
         saving.write_new(({copy: read_bytes(script)} if copy and script else {}) | {path: data})
-        self.path, self.draft = path, read_draft(path, data)
+        note = f"Saved as {path}."
+        if self.is_built_in:
+            note += f" The name {self.path.stem} still means the built-in scene. For your copy, give {path.name}."
+        self.path, self.draft, self.copy_note = path, read_draft(path, data), note
         self._past = deque((_with_script(each, copy) for each in self._past), self._past.maxlen)
         self._future = [_with_script(each, copy) for each in self._future]
         self._settle()
@@ -99,7 +107,10 @@ class Document:
     def notice_files(self) -> None:
         """Call it when the scene's file, or one that it names, may have changed."""
         changed, self.conflict, self.fault = self._read_disk(), None, None
-        if changed != self._on_disk:
+        self.is_gone = not os.path.lexists(self.path)
+        if self.is_gone:
+            self.conflict = f"{self.path.name} is gone: it was deleted or moved. The scene is still open here."
+        elif changed != self._on_disk:
             self.conflict = f"{self.path.name} was changed elsewhere."
             if not self.is_dirty or changed == self.draft.data:
                 try:
@@ -136,6 +147,7 @@ class Document:
 
     def _settle(self) -> None:
         self._on_disk, self.conflict, self._gesture = self.draft.data, None, None
+        self.is_gone = False
 
     def _read_disk(self) -> bytes | None:
         try:

@@ -33,6 +33,8 @@ def overview(document: Document, model: Model) -> dict[str, Any]:
             "builtIn": document.is_built_in,
             "dirty": document.is_dirty,
             "conflict": document.conflict,
+            "gone": document.is_gone,
+            "copyNote": document.copy_note,
             "canUndo": document.can_undo,
             "canRedo": document.can_redo,
         },

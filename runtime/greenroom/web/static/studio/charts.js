@@ -64,7 +64,7 @@ function lane(scene, { name, emotion, intensity, terms, focus }, index) {
       h("bdi.who", { "--tint": tint(index) }, called(name)),
       emotion === "neutral"
         ? h("span.feeling.calm", {}, "neutral")
-        : h("span.feeling", {}, emotionWord(scene, emotion), ` ${intensity.toFixed(2)}`),
+        : h("span.feeling", {}, emotionWord(scene, emotion), h("span.amount", {}, ` ${intensity.toFixed(2)}`)),
     ),
     h("canvas", { role: "img", "aria-label": summary }),
   );

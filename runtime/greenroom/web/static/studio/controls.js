@@ -163,6 +163,6 @@ export function tabs(id, all, chosen, choose, panel) {
 
 /** @param {Concern[]} concerns */
 export function cautions(concerns) {
-  const notes = concerns.map(({ message }) => h("p.caution", {}, `Warning: ${message}.`));
+  const notes = concerns.map(({ message }) => h("p.caution", { title: message }, `Warning: ${message}.`));
   return h("div.cautions", { key: "cautions", "aria-live": "polite" }, notes);
 }

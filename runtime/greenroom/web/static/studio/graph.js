@@ -36,7 +36,7 @@ export function castPanel(studio, tallness) {
   const arrows = pairs
     .filter(({ from }) => chosen(from) || spots.length <= ALL_ARROWS_UP_TO)
     .sort((one, other) => rank(one) - rank(other))
-    .map(({ from, to }) => arrow(studio, from, to));
+    .flatMap(({ from, to }) => arrow(studio, from, to) ?? []);
   const fallback = scene.settings.default_relationship;
   return [
     h("h2", {}, "Cast"),
@@ -47,7 +47,16 @@ export function castPanel(studio, tallness) {
       h(
         "svg.graph",
         { viewBox, role: "group", "aria-label": "Who responds to whom" },
-        h("g", { key: "arrows" }, arrows),
+        h(
+          "g",
+          { key: "arrows" },
+          arrows.map(({ shape }) => shape),
+        ),
+        h(
+          "g",
+          { key: "labels", "aria-hidden": true },
+          arrows.map(({ label }) => label),
+        ),
         h(
           "g",
           { key: "faces" },
@@ -160,31 +169,51 @@ function arrow({ scene, selection, select }, from, to) {
   // The label of a short arrow would hide it, so it goes above or below the ring.
   const outward = Math.sign(from.x * alongY - from.y * alongX);
   const labelAt = length < 135 && Math.abs(alongX) > 0.5 ? point(length / 2, outward * 21 - LANE) : null;
-  return h(
+  const key = JSON.stringify(pair);
+  const shown = (labelled && listed) || chosen || (outgoing && troubled);
+  const classes = { outgoing, unlisted: !listed, troubled, shown, chosen };
+  const shared = {
+    key,
+    class: Object.entries(classes)
+      .flatMap(([name, applies]) => (applies ? name : []))
+      .join(" "),
+    "data-tone": listed ? toneOf(scene, relationship) : "mild",
+  };
+  const choose = () => select({ ...pair, panel: "relationship" });
+  // Labels are a layer of their own above every arrow, where no selector can tell them of their arrow's state.
+  const mark = (/** @type {string} */ state, /** @type {boolean} */ on) =>
+    document.getElementById(key)?.toggleAttribute(state, on);
+  const shape = h(
     "g.arrow",
     {
-      key: JSON.stringify(pair),
-      class: [outgoing && "outgoing", !listed && "unlisted", troubled && "troubled"].filter(Boolean).join(" "),
-      "data-tone": listed ? toneOf(scene, relationship) : "mild",
+      ...shared,
+      onpointerenter: () => mark("data-hovered", true),
+      onpointerleave: () => mark("data-hovered", false),
+      onfocus: ({ target }) => mark("data-focused", target.matches(":focus-visible")),
+      onblur: () => mark("data-focused", false),
       tabindex: outgoing ? 0 : -1,
       "aria-label": description,
       "aria-pressed": chosen,
-      ...pressable(() => select({ ...pair, panel: "relationship" })),
+      ...pressable(choose),
     },
     h("title", {}, description),
     h("path.reach", { d: `M${point(gap, 7)}L${point(tip, 7)}L${point(tip, -6)}L${point(gap, -6)}Z` }),
     h("path.shaft", { d: line }),
     h("path.point", { d: `M${point(tip)}L${point(tip - 10, 4.5)}L${point(tip - 10, -4.5)}Z` }),
-    h(
-      "g.tag",
-      {
-        class: (labelled && listed) || chosen ? "shown" : null,
-        transform: `translate(${labelAt ?? point(length * (length < 200 ? 0.48 : 0.62))})`,
-      },
-      h("rect", { x: -width / 2, y: -9.5, width, height: 19, rx: 9.5 }),
-      h("text", { y: 4 }, text),
-    ),
   );
+  const label = h(
+    "g.tag",
+    {
+      ...shared,
+      id: key,
+      onclick: choose,
+      transform: `translate(${labelAt ?? point(length * (length < 200 ? 0.48 : 0.62))})`,
+    },
+    h("title", {}, description),
+    h("rect", { x: -width / 2, y: -9.5, width, height: 19, rx: 9.5 }),
+    h("text", { y: 4 }, text),
+  );
+  return { shape, label };
 }
 
 /**

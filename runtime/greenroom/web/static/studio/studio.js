@@ -32,6 +32,8 @@ const selection = {
   aspect: "feelings",
   cell: ["joy", "joy"],
 };
+/** @type {string | null} The note about a copy that has been dismissed. */
+let noted = null;
 let connected = false;
 let chartsDue = false;
 let tallness = 1;
@@ -98,6 +100,7 @@ async function ask(request) {
 
 function dismiss() {
   refused = null;
+  noted = scene?.file.copyNote ?? null;
   render();
 }
 
@@ -147,10 +150,13 @@ function render() {
     ["scene", "Scene"],
   ];
   const focused = /** @type {HTMLElement | null} */ (document.activeElement);
-  const region = focused?.closest("section");
+  const region = focused?.closest("section") ?? element("editor");
+  const list = document.querySelector("#editor .scroll");
+  const room = list?.clientHeight ?? 0;
+  const news = scene.file.copyNote === noted ? null : scene.file.copyNote;
   document.title = `${scene.file.dirty ? "• " : ""}${scene.file.name} – Greenroom Studio`;
   draw(element("toolbar"), toolbar(studio));
-  draw(element("notices"), notices(studio, connected, refused, dismiss));
+  draw(element("notices"), notices(studio, connected, refused, news, dismiss));
   draw(element("cast"), castPanel(studio, tallness));
   graphSizes.observe(element("drawing"));
   const open = PANELS[selection.panel](studio);
@@ -161,5 +167,10 @@ function render() {
   draw(element("span"), [`last ${choices.chartSeconds} s`]);
   draw(element("trial"), trialPanel(studio, isPlaying()));
   // An element loses the keyboard's focus when it is moved or removed.
-  if (document.activeElement !== focused) (focused?.isConnected ? focused : region)?.focus({ preventScroll: true });
+  if (document.activeElement !== focused) (focused?.isConnected ? focused : region).focus({ preventScroll: true });
+  // A warning takes its room from the list, which may hide what is being changed.
+  if (list && list.clientHeight < room) {
+    const inUse = list.querySelector('.weight:focus-within, :focus, td[aria-selected="true"]');
+    inUse?.scrollIntoView({ block: "nearest" });
+  }
 }

@@ -28,9 +28,10 @@ export function toolbar({ scene: { file, settings }, ask }) {
  * @param {Studio} studio
  * @param {boolean} connected
  * @param {Refused | null} refused
+ * @param {string | null} news
  * @param {() => void} dismiss
  */
-export function notices({ scene: { file }, ask, edit }, connected, refused, dismiss) {
+export function notices({ scene: { file }, ask, edit }, connected, refused, news, dismiss) {
   if (!connected) return [h("div.notice", {}, h("p", {}, "The studio is not answering. Is it still running?"))];
   const removal = refused?.script && refused.request.edit?.type === "remove" ? refused.request.edit : null;
   const reason = removal
@@ -42,10 +43,15 @@ export function notices({ scene: { file }, ask, edit }, connected, refused, dism
         "div.notice",
         { key: "conflict" },
         h("p", {}, file.conflict),
-        button("Reload it", () => ask({ do: "reload" })),
-        !file.builtIn && button("Overwrite it", () => ask({ do: "overwrite" })),
-        button("Save mine as a copy", () => ask({ do: "copy" })),
+        file.gone
+          ? button("Save it again", () => ask({ do: "save" }))
+          : [
+              button("Reload it", () => ask({ do: "reload" })),
+              !file.builtIn && button("Overwrite it", () => ask({ do: "overwrite" })),
+              button("Save mine as a copy", () => ask({ do: "copy" })),
+            ],
       ),
+    news && h("div.notice.news", { key: "news" }, h("p", {}, news), button("OK", dismiss)),
     refused &&
       h(
         "div.notice",

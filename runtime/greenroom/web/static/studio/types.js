@@ -30,6 +30,8 @@
  * @property {boolean} builtIn
  * @property {boolean} dirty
  * @property {string | null} conflict
+ * @property {boolean} gone Whether the conflict is that the file no longer exists.
+ * @property {string | null} copyNote Where the last copy went.
  * @property {boolean} canUndo
  * @property {boolean} canRedo
  *

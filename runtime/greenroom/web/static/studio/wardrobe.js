@@ -2,7 +2,7 @@
 import { button, field, menu, toggle, worded } from "./controls.js";
 import { h } from "./dom.js";
 import { paint } from "./portrait.js";
-import { capital, spaced } from "./words.js";
+import { called, capital, spaced } from "./words.js";
 
 /** @import { Member, Studio } from "./types.js" */
 
@@ -24,8 +24,14 @@ export function wardrobe(studio, member) {
   const { choices, edit } = studio;
   const recast = (/** @type {string} */ value) =>
     edit({ type: "part", character: member.name, key: "character", value: value || null });
+  /** @type {[string, string][]} */
+  const people = choices.characters.map((name) => [name, called(name)]);
   return [
-    field("Start from", menu(member.character ?? "", [["", "Their name"], ...worded(choices.characters)], recast)),
+    field(
+      "Start from",
+      menu(member.character ?? "", [["", "Their name"], ...people], recast),
+      "Your own character file leaves this menu if you choose another. Undo brings it back.",
+    ),
     ...Object.entries(GROUPS).flatMap(([title, keys]) => [
       h("h3", { key: title }, title),
       h(
