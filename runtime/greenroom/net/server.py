@@ -2,38 +2,21 @@
 
 import asyncio
 import socket
-from concurrent.futures import ThreadPoolExecutor
-from typing import Self
 
 from greenroom.content import limits
 from greenroom.net import address
-from greenroom.net.hub import Hub
+from greenroom.net.serving import StageServer
 from greenroom.net.tcp_connection import TcpConnection
 from greenroom.stage.live import LiveStage
 
 _ACCEPT_RETRY_SECONDS = 0.1
 
 
-class Server:
-    """Serves for the length of a `with` block, and stops the stage when that ends.
-
-    If its thread fails, it stops the stage, and the failure is raised at the end of the block.
-    """
-
+class Server(StageServer):
     def __init__(self, live: LiveStage, listener: socket.socket, token: str | None = None) -> None:
-        self._hub, self._listener = Hub(live, token), listener
+        super().__init__(live, listener, token)
         self._connections: set[asyncio.Task[None]] = set()
-        self._thread = ThreadPoolExecutor(1, "server")
         self.url = address.url(*listener.getsockname()[:2])
-
-    def __enter__(self) -> Self:
-        self._running = self._thread.submit(asyncio.run, self._run())
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._hub.live.stop()
-        self._thread.shutdown()
-        self._running.result()
 
     async def _run(self) -> None:
         self._listener.setblocking(False)

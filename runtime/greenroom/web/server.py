@@ -1,17 +1,14 @@
 """The stage's web server. Its thread also keeps the stage's time, which is harmless beside a TCP server that does."""
 
-import asyncio
 import logging
 import socket
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Self
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from greenroom.net.address import page_url
-from greenroom.net.hub import Hub
+from greenroom.net.serving import StageServer
 from greenroom.stage.live import LiveStage
 from greenroom.web.guards import guarded_application
 from greenroom.web.pages import add_static_files, page
@@ -21,12 +18,8 @@ from greenroom.web.workshop import Workshop
 _SHUTDOWN_SECONDS = 0.5
 
 
-class WebServer:
-    """Serves for the length of a `with` block, and stops the stage when that ends.
-
-    `mount` adds a caller's routes, which come before the viewer's and pass the same guards. If the thread fails, it
-    stops the stage, and the failure is raised at the end of the block.
-    """
+class WebServer(StageServer):
+    """`mount` adds a caller's routes, which come before the viewer's and pass the same guards."""
 
     def __init__(
         self,
@@ -38,8 +31,7 @@ class WebServer:
         public_urls: Sequence[str] = (),
         camera: str | None = None,
     ) -> None:
-        self._hub, self._listener = Hub(live, token), listener
-        self._thread = ThreadPoolExecutor(1, "web server")
+        super().__init__(live, listener, token)
         host, port = listener.getsockname()[:2]
         self.url = page_url(host, port)  # It ends in a slash, and leaves out the token.
         self._app = guarded_application(host, token, public_urls, self._hub.faults.report)
@@ -52,15 +44,6 @@ class WebServer:
         self._app.router.add_get("/view", stage.view)
         self._app.router.add_get("/assets/{digest}", stage.asset)
         self._app.router.add_get("/", page("viewer/index.html"))
-
-    def __enter__(self) -> Self:
-        self._running = self._thread.submit(asyncio.run, self._run())
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._hub.live.stop()
-        self._thread.shutdown()
-        self._running.result()
 
     def _logger(self) -> logging.Logger:
         """Of a client that does not speak HTTP, aiohttp would log a traceback or nothing."""
