@@ -12,6 +12,7 @@ from greenroom.content.looks import Look
 from greenroom.content.relationships import Kind, Relationship
 from greenroom.content.roles import Role
 from greenroom.content.schema import Degrees, Flag, Metres, Name, Schema, Text, Unit, fold
+from greenroom.content.switches import Switches
 from greenroom.content.vocabulary import Emotion
 
 Seed = Annotated[int, Field(strict=True, ge=0, lt=2**64)]
@@ -37,6 +38,7 @@ class Settings(Schema):
     camera: Text = "tableau"
     seed: Seed = 0
     glances: Flag = True
+    models: Switches = Field(default_factory=Switches)
     take_turns: Flag = False
     table: Flag = False
     detection: Flag = True

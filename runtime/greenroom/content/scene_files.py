@@ -71,11 +71,10 @@ def load_scene(path: Path, opened: list[Path] | None = None, text: str | None = 
     opened.append(path)
     written = load_toml(path, SceneFile, text)
     with located_in(path, text):
-        scene = _resolve(written, path.parent, opened)
-    return LoadedScene(scene, path.parent / written.script.replace("\\", "/") if written.script else None)
+        return resolve_scene(written, path.parent, opened)
 
 
-def _resolve(written: SceneFile, folder: Path, opened: list[Path]) -> Scene:
+def resolve_scene(written: SceneFile, folder: Path, opened: list[Path]) -> LoadedScene:
     vocabulary = Vocabulary(written.emotions)
     kinds = dict(built_in_kinds())
     for name, kind in written.kinds.items():
@@ -96,7 +95,8 @@ def _resolve(written: SceneFile, folder: Path, opened: list[Path]) -> Scene:
         "default_relationship": at_field(("default_relationship",), kind_name, default, kinds) if default else None,
         "relationships": _relationships(written, Roster(member.name for member in cast), kinds, vocabulary),
     }
-    return Scene(**{key: getattr(written, key) for key in Settings.model_fields} | resolved)
+    scene = Scene(**{key: getattr(written, key) for key in Settings.model_fields} | resolved)
+    return LoadedScene(scene, folder / written.script.replace("\\", "/") if written.script else None)
 
 
 def _set_name(name: str) -> str:

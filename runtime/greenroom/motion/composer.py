@@ -101,6 +101,8 @@ def update(composition: Composition, troupe: Troupe, cues: Cues, aim: Floats, wa
     now = cues.tick * TICK
     listening = (cues.focus != NOBODY) & cues.speaking[cues.focus]
     activity = np.where(cues.speaking, SPEAKING, np.where(walking, WALKING, np.where(listening, LISTENING, SILENT)))
+    if troupe.switches.limited:
+        activity = np.where(walking, WALKING, SILENT)
     moved = (cues.label != composition.label) | cues.fresh
     composition.felt_at[moved] = now
     composition.urgent |= moved[:, None]
@@ -111,17 +113,20 @@ def update(composition: Composition, troupe: Troupe, cues: Cues, aim: Floats, wa
     gesturing = now < composition.gesture_ends
     composition.size_before = composition.size.copy()
     following = ~(gesturing | composition.urgent)
-    change = _sizes(cues)[:, None] - composition.size[..., -1]
+    change = _sizes(troupe, cues)[:, None] - composition.size[..., -1]
     composition.size[..., -1] += clamp(change, -_SIZE_STEP, _SIZE_STEP) * following
 
-    wanted = ((composition.urgent | (now >= composition.due)) & ~gesturing) | (composition.requested != NO_CLIP)
+    due = now >= composition.due
+    if troupe.switches.limited:
+        due &= composition.gesture_ends >= 0  # One clip serves for as long as its emotion lasts.
+    wanted = ((composition.urgent | due) & ~gesturing) | (composition.requested != NO_CLIP)
     if wanted.any():
         oldest_is_covered = now >= composition.began[..., 1] + composition.fade[..., 1]
         _draw(composition, troupe, cues, wanted & oldest_is_covered, aim)
 
 
-def _sizes(cues: Cues) -> Floats:
-    return np.where(cues.label == NEUTRAL_INDEX, 1.0, size_of(cues.intensity))
+def _sizes(troupe: Troupe, cues: Cues) -> Floats:
+    return np.where(cues.label == NEUTRAL_INDEX, float(not troupe.switches.limited), size_of(cues.intensity))
 
 
 def _arms_are_stale(composition: Composition, troupe: Troupe, cues: Cues, activity: Ints, aim: Floats) -> Bools:
@@ -151,6 +156,8 @@ def _draw(composition: Composition, troupe: Troupe, cues: Cues, drawing: Bools, 
     suitable &= (repertoire.least_intensity <= intensity[:, None]) | (label == NEUTRAL_INDEX)[:, None]
     suitable &= ~repertoire.aimed | (cues.focus[who] != NOBODY)[:, None]
     unplayed = np.arange(len(repertoire.names)) != composition.clip[who, part, -1, None]
+    if troupe.switches.limited:
+        unplayed[:], which[:], side[:], pace[:] = True, 0.0, 1.0, 0.5
     suitable &= unplayed
     suitable |= repertoire.mild[part] & unplayed & ~suitable.any(1, keepdims=True)
     requested = composition.requested[cells]
@@ -162,7 +169,7 @@ def _draw(composition: Composition, troupe: Troupe, cues: Cues, drawing: Bools, 
     fade = _FADE[part] / np.sqrt(tempo) * np.where(composition.urgent[cells] | gesture, 1, _IDLE_FADE)
     fade[repertoire.roundabout[clip] | repertoire.roundabout[composition.clip[who, part, -1]]] *= _ROUNDABOUT_FADE
     mirrored = np.where(repertoire.aimed[clip], aim[who] < 0, (side < 0.5) & ~gesture)
-    size = np.where(gesture, 1.0, _sizes(cues)[who])
+    size = np.where(gesture, 1.0, _sizes(troupe, cues)[who])
     for stack, newest in zip(_stacks(composition), (clip, began, fade, tempo, mirrored, size, size), strict=True):
         stack[who, part, :-1] = stack[who, part, 1:]
         stack[who, part, -1] = newest

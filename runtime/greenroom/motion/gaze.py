@@ -62,7 +62,7 @@ def update(gaze: Gaze, troupe: Troupe, cues: Cues, heads: Floats, facing: Floats
     if not watching.all():
         began = 2 * (cues.tick - cues.gaze_age)[:, None] + (0, 1)
         wander = mix(_WANDER[0], _WANDER[1], chance.uniform(troupe.streams[:, None], "wander", began))
-        target = np.where(watching[:, None], target, wander)
+        target = np.where(watching[:, None], target, wander * (troupe.switches.gaze_in_force != "none"))
     target = clamp(target, -_WIDEST, _WIDEST) * (1 - (1 - _GAZE_WHILE_WALKING) * walking)[:, None]
     gaze.aim = np.where(watching, target[:, 1], gaze.aim)
     sight = gaze.eyes[..., 0] = gaze.eyes[..., 1]

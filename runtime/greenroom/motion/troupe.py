@@ -9,6 +9,7 @@ import numpy as np
 from greenroom.content.arrays import Bools, Floats, Ints
 from greenroom.content.furniture import Table
 from greenroom.content.looks import Look
+from greenroom.content.switches import Switches
 from greenroom.content.wardrobe import hair_styles
 from greenroom.motion import hand_keys, sitting
 from greenroom.motion.anatomy import Anatomy
@@ -27,12 +28,19 @@ class Seating:
 
 class Troupe:
     def __init__(
-        self, looks: Sequence[Look], marks: Floats, seating: Seating, streams: Ints, repertoire: Repertoire
+        self,
+        looks: Sequence[Look],
+        marks: Floats,
+        seating: Seating,
+        streams: Ints,
+        repertoire: Repertoire,
+        switches: Switches | None = None,
     ) -> None:
         self.marks = marks  # (n, 3): x and z in metres, and facing in radians
         self.seating = seating
         self.streams = streams
         self.repertoire = repertoire
+        self.switches = switches or Switches()
         self.everyone = np.arange(len(looks))
         styles = [hair_styles().styles[look.hair] for look in looks]
         hair = np.array([style.cap + _HIJAB * style.hijab for style in styles])

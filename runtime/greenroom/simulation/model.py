@@ -71,7 +71,7 @@ def compile_scene(
         actors=frozenset(member.name for member in on_stage if member.actor),
         visible=present & present[:, None] & ~np.eye(len(names), dtype=bool),
         temperament=_temperament(scene, vocabulary),
-        troupe=Troupe(looks, marks, seating, chance.streams(scene.seed, names), repertoire),
+        troupe=Troupe(looks, marks, seating, chance.streams(scene.seed, names), repertoire, scene.models),
     )
 
 
@@ -118,4 +118,5 @@ def _temperament(scene: Scene, vocabulary: Vocabulary) -> Temperament:
             if name in index and other in index:
                 matrix_of[index[name], index[other]] = number_of(relationship)
     np.fill_diagonal(matrix_of, 0)
-    return Temperament(base, np.array(matrices), matrix_of)
+    responding = scene.models.responses and not scene.models.limited  # `matrix_of` stays, and with it the glances.
+    return Temperament(base, np.array(matrices) * responding, matrix_of)

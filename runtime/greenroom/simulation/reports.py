@@ -9,6 +9,7 @@ from greenroom.content.clips import PARTS
 from greenroom.content.timing import TICKS_PER_SECOND
 from greenroom.mind import emotion
 from greenroom.simulation.simulation import Simulation
+from greenroom.simulation.switching import gazes_shown
 
 _LEAST_REPORTED = 0.001
 TRACE_COLUMNS = (
@@ -27,7 +28,7 @@ TRACE_COLUMNS = (
 
 
 def focus_of(simulation: Simulation, character: int) -> str | None:
-    focus = simulation.state.attention.focus[character]
+    focus = gazes_shown(simulation.model, simulation.state.attention, simulation.ticks)[0][character]
     return None if focus == NOBODY else simulation.model.names[focus]
 
 

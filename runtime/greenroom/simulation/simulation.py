@@ -18,6 +18,7 @@ from greenroom.simulation import placement, state
 from greenroom.simulation.lines import Line, Lines
 from greenroom.simulation.model import Model, compile_scene, with_relationships
 from greenroom.simulation.revision import merge
+from greenroom.simulation.switching import switched
 
 Notice = dict[str, Any]
 _MOST_WALKING_OFF = 12
@@ -75,7 +76,8 @@ class Simulation:
             gazes.owed[strong & (model.temperament.matrix_of > 0)] = attention.GLANCE
         attention.update(gazes, speaking, model.visible, model.troupe.streams, self.ticks)
         emotion.update(feelings, model.temperament, gazes.focus, fresh)
-        acting.update(self.state.acting, model.troupe, state.cues(gazes, feelings, self.ticks, fresh, speaking))
+        cues = state.cues(gazes, feelings, self.ticks, fresh, speaking)
+        acting.update(self.state.acting, model.troupe, switched(cues, model, gazes, feelings))
         for changed in np.flatnonzero(feelings.label != before):
             label, intensity = model.vocabulary.names[feelings.label[changed]], float(feelings.intensity[changed])
             if model.names[changed] in model.index:

@@ -16,6 +16,7 @@ from greenroom.motion.acting import Acting
 from greenroom.motion.composer import NO_CLIP
 from greenroom.motion.troupe import Cues
 from greenroom.simulation.model import Catalogues, Model
+from greenroom.simulation.switching import switched
 
 
 @dataclass(slots=True)
@@ -29,7 +30,8 @@ def initial(model: Model, tick: int = 0, standing_at: Floats | None = None) -> S
     gazes, feelings = attention.initial(model.troupe.streams), emotion.initial(model.temperament)
     nobody = np.zeros(len(model.names), bool)
     root = model.troupe.marks if standing_at is None else standing_at
-    return State(gazes, feelings, acting.initial(model.troupe, cues(gazes, feelings, tick, nobody, nobody), root))
+    first_cues = switched(cues(gazes, feelings, tick, nobody, nobody), model, gazes, feelings)
+    return State(gazes, feelings, acting.initial(model.troupe, first_cues, root))
 
 
 def cues(gazes: Attention, feelings: Feelings, tick: int, fresh: Bools, speaking: Bools) -> Cues:
