@@ -1,0 +1,77 @@
+"""Planning a crowd's footsteps. A foot moves only in the air, so it cannot slide, whatever path the body takes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.content.arrays import Floats
+from greenroom.content.timing import TICK
+
+# Lengths and speeds are the reference teenager's, and scale with each body.
+_HALF_STANCE = 0.088
+_TOES_OUT = 0.1
+_SIDES = np.array([[1], [-1]], np.float32)
+_SPEEDS, _STEP_SECONDS = (0.0, 0.6, 1.2, 1.9, 3.0, 5.0), (0.5, 0.55, 0.47, 0.37, 0.31, 0.25)
+_LONGEST_STANCE, _STANCE_REACH = 0.56, 0.62  # seconds that a foot stands, and how far the body goes meanwhile
+_AHEAD = 0.42  # the share of that way at which the foot lands
+_LEASH = 0.39  # A foot that would be left further behind than this lifts early.
+_STEP_FOR, _TURN_AS_LENGTH = 0.07, 0.16
+_QUICKEST = 0.14  # seconds between two feet lifting
+_COMMITTED = 0.07  # seconds before landing, after which a step is no longer steered
+_LONG_AGO = -10.0
+
+
+@dataclass(frozen=True, slots=True)
+class Gait:
+    """Places are x, z and a yaw, as (3, 2 feet, n). Times are seconds from the tick's start, as (2 feet, n)."""
+
+    lifted_from: Floats
+    aimed_at: Floats  # where the foot is to land, at the tick's start
+    lands_at: Floats  # and at its end
+    lift: Floats
+    land: Floats
+
+
+def initial(place: Floats, scale: Floats) -> Gait:
+    feet = _under(place, scale)
+    return Gait(feet, feet, feet, *(np.full(feet.shape[1:], _LONG_AGO + late, np.float32) for late in (0, 1)))
+
+
+def update(gait: Gait, start: Floats, end: Floats, scale: Floats, eagerness: Floats) -> Gait:
+    """One tick, in which the body goes from `start` to `end`, (3, n). `eagerness`, 0..1, keeps people out of step."""
+    lift, land = np.maximum(gait.lift - TICK, _LONG_AGO), np.maximum(gait.land - TICK, _LONG_AGO + 1)
+    velocity = (end[:2] - start[:2]) / TICK
+    speed = np.sqrt(velocity[0] ** 2 + velocity[1] ** 2) / scale
+    stance = np.minimum(_STANCE_REACH / (speed + 1e-6), _LONGEST_STANCE)
+    home, lifted_from = _under(end, scale), gait.lifted_from
+    astray = home - gait.lands_at
+    gap = np.sqrt(astray[0] ** 2 + astray[1] ** 2) / scale
+    unsettled = gap + np.abs(astray[2]) * _TURN_AS_LENGTH > _STEP_FOR
+
+    # Feet take turns, so only the one that lifted earlier may step, once it is down.
+    right_is_next = lift[1] < lift[0]
+    is_down = np.where(right_is_next, land[1], land[0]) <= 0
+    who = np.flatnonzero(is_down & (unsettled[0] | unsettled[1]))
+    foot = right_is_next[who].astype(int)
+    cell, latest = foot * len(scale) + who, np.maximum(lift[0], lift[1])[who]
+    period = np.interp(speed[who], _SPEEDS, _STEP_SECONDS) * (1.04 - 0.08 * eagerness[who])
+    left_behind = TICK - (gap.take(cell) - _LEASH) / (speed[who] + 1e-6)
+    begins = np.maximum(np.clip(left_behind, latest + _QUICKEST, latest + period), 0)
+    if (due := np.flatnonzero(begins < TICK)).size:
+        cell, begins, period = cell[due], begins[due], period[due]
+        lifted_from = lifted_from.copy()
+        lifted_from.reshape(3, -1)[:, cell] = gait.lands_at.reshape(3, -1)[:, cell]
+        lift.flat[cell] = begins
+        land.flat[cell] = begins + 2 * period - np.minimum(stance[who[due]], 1.15 * period)
+
+    home[:2] += velocity[:, None] * (land + (_AHEAD * stance - TICK))
+    lands_at = np.where(land > TICK + _COMMITTED, home, gait.lands_at)
+    return Gait(lifted_from, gait.lands_at, lands_at, lift, land)
+
+
+def _under(place: Floats, scale: Floats) -> Floats:
+    feet = np.empty((3, 2, len(scale)), np.float32)
+    out = _SIDES * (scale * _HALF_STANCE)
+    feet[0], feet[1] = place[0] + out * np.cos(place[2]), place[1] - out * np.sin(place[2])
+    feet[2] = place[2] + _SIDES * _TOES_OUT
+    return feet
