@@ -11,6 +11,7 @@ from typing import Protocol
 
 from greenroom.bodies.cache import Detail
 from greenroom.stage.cameras.director import Director
+from greenroom.stage.frame import Frame
 from greenroom.stage.furnishing import Furnisher
 from greenroom.stage.live import LiveStage
 from greenroom.web.description import Parts, describe_meshes, describe_people
@@ -42,10 +43,32 @@ class Watcher(Protocol):
         """It must not wait."""
 
 
+class Source(Protocol):
+    @property
+    def paused(self) -> bool: ...
+
+    async def next_frame(self) -> Frame: ...
+
+
+@dataclass(frozen=True, slots=True)
+class PosedHere:
+    live: LiveStage
+
+    @property
+    def paused(self) -> bool:
+        return self.live.paused
+
+    async def next_frame(self) -> Frame:
+        self.live.advance()
+        return self.live.frame()
+
+
 class Broadcast:
-    def __init__(self, live: LiveStage, workshop: Workshop, camera: str | None = None) -> None:
+    def __init__(
+        self, source: Source, workshop: Workshop, camera: str | None = None, rate: float = FRAMES_PER_SECOND
+    ) -> None:
         """`camera` overrides the scene's."""
-        self._live, self._workshop = live, workshop
+        self._source, self._workshop, self._rate = source, workshop, rate
         self._director, self._furnisher = Director(camera), Furnisher()
         self._watchers: list[Watcher] = []
         self._framings: dict[tuple[int, Detail | None], Framing] = {}
@@ -67,19 +90,18 @@ class Broadcast:
         try:
             while self._watchers:
                 began = monotonic()
-                if ready := [watcher for watcher in self._watchers if watcher.keeping_up]:
-                    self._publish(ready, began - last)
+                if any(watcher.keeping_up for watcher in self._watchers):
+                    self._publish(await self._source.next_frame(), began - last)
                     last = began
-                due = max(due + 1 / FRAMES_PER_SECOND, began + (monotonic() - began) / _MOST_DUTY)
+                due = max(due + 1 / self._rate, began + (monotonic() - began) / _MOST_DUTY)
                 await asyncio.sleep(due - monotonic())
         except Exception:
             log.exception("A frame could not be sent to browsers")  # They reconnect, which starts this again.
 
-    def _publish(self, watchers: list[Watcher], elapsed: float) -> None:
-        self._live.advance()
-        frame = self._live.frame()
+    def _publish(self, frame: Frame, elapsed: float) -> None:
+        watchers = [watcher for watcher in self._watchers if watcher.keeping_up]
         figures, furniture = encode_figures(frame), self._furnisher.furnish(frame)
-        people = self._encode({"rig": RIG, "paused": self._live.paused, **describe_people(frame)}, None)
+        people = self._encode({"rig": RIG, "paused": self._source.paused, **describe_people(frame)}, None)
         wanted = {(watcher.shape, watcher.detail) for watcher in self._watchers}
         self._framings = {view: self._framings.get(view) or Framing(view[0]) for view in wanted}
         for detail in {watcher.detail for watcher in watchers}:

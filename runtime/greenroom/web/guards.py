@@ -19,7 +19,7 @@ _Handler = TypeVar("_Handler")
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'self'; frame-ancestors 'self'; require-trusted-types-for 'script'"
+    "media-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'; require-trusted-types-for 'script'"
 )
 _HEADERS = {
     "Content-Security-Policy": _POLICY,
@@ -30,11 +30,18 @@ _HEADERS = {
 }
 _FIX = "if it is yours, start Greenroom with --public-url and the address that the browser shows"
 _WITHOUT_TOKEN = "greenroom_without_token"
+_STREAMING = "greenroom_streaming"
 
 
 def without_token(handler: _Handler) -> _Handler:
     """Exempts a function that serves nothing about the stage, or that asks for the token itself."""
     setattr(handler, _WITHOUT_TOKEN, True)
+    return handler
+
+
+def streaming(handler: _Handler) -> _Handler:
+    """Marks a function that reads a large body in pieces, and keeps to a limit of its own."""
+    setattr(handler, _STREAMING, True)
     return handler
 
 
@@ -66,7 +73,8 @@ def guarded_application(
         own = {asked_for, origin_of(f"https://{authority}") or asked_for, *public}
         if any(origin_of(origin) not in own for origin in request.headers.getall("Origin", ())):
             raise refusal(request, "Origin", "A page from another address may not use this server")
-        if (request.content_length or 0) > limits.REQUEST_BYTES:
+        streams = getattr(request.match_info.handler, _STREAMING, False)
+        if not streams and (request.content_length or 0) > limits.REQUEST_BYTES:
             raise web.HTTPRequestEntityTooLarge(limits.REQUEST_BYTES, request.content_length or 0)
         offered = unquote_to_bytes(request.headers.get(TOKEN_HEADER, "").encode(errors="surrogateescape"))
         if not (getattr(request.match_info.handler, _WITHOUT_TOKEN, False) or is_token(offered, token)):

@@ -4,9 +4,9 @@ from aiohttp import web
 
 from greenroom.content import limits
 from greenroom.net.hub import Hub
-from greenroom.web.broadcast import Broadcast
+from greenroom.web.broadcast import Broadcast, PosedHere
 from greenroom.web.event_socket import EventSocket
-from greenroom.web.guards import without_token
+from greenroom.web.guards import is_token, without_token
 from greenroom.web.sockets import Sockets
 from greenroom.web.view_socket import ViewSocket
 from greenroom.web.workshop import Workshop
@@ -15,12 +15,16 @@ _HEARTBEAT_SECONDS = 30.0
 _ASSET_HEADERS = {"Content-Encoding": "gzip", "Cache-Control": "private, max-age=31536000, immutable"}
 
 
-class StageRoutes:
-    """A server with many stages makes one of these for each, and calls its handlers from routes of its own."""
+def asset_response(workshop: Workshop, digest: str) -> web.Response:
+    if (asset := workshop.find(digest)) is None:
+        raise web.HTTPNotFound
+    return web.Response(body=asset.gzipped, headers=_ASSET_HEADERS)
 
+
+class StageRoutes:
     def __init__(self, hub: Hub, workshop: Workshop, camera: str | None = None) -> None:
         self._hub, self._workshop = hub, workshop
-        self._broadcast = Broadcast(hub.live, workshop, camera)
+        self._broadcast = Broadcast(PosedHere(hub.live), workshop, camera)
         self._senders, self._viewers = Sockets(), Sockets()
 
     @without_token
@@ -32,13 +36,14 @@ class StageRoutes:
     @without_token
     async def view(self, request: web.Request) -> web.StreamResponse:
         async with self._viewers.accept(request, limits.LINE_BYTES, _HEARTBEAT_SECONDS) as socket:
-            await ViewSocket(self._hub, f"viewer {request.remote}", socket).serve(self._broadcast)
+            await ViewSocket(self._hub.faults, f"viewer {request.remote}", socket).serve(self._admit)
         return socket
 
+    async def _admit(self, token: str) -> Broadcast | None:
+        return self._broadcast if is_token(token.encode(), self._hub.token) else None
+
     async def asset(self, request: web.Request) -> web.StreamResponse:
-        if (asset := self._workshop.find(request.match_info["digest"])) is None:
-            raise web.HTTPNotFound
-        return web.Response(body=asset.gzipped, headers=_ASSET_HEADERS)
+        return asset_response(self._workshop, request.match_info["digest"])
 
     def hang_up(self) -> None:
         self._senders.hang_up()

@@ -1,6 +1,7 @@
 """One page that is watching. It says what it needs and how many frames it has seen, and is sent the newest."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from time import monotonic
 from typing import Annotated
@@ -13,11 +14,10 @@ from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
 from greenroom.content.json_lines import parse_json_line
 from greenroom.content.schema import Number, Schema, Text, validate
-from greenroom.net.hub import Hub
+from greenroom.net.fault_log import FaultLog
 from greenroom.net.pacing import Pacer
 from greenroom.web.broadcast import Broadcast, Bulletin
 from greenroom.web.framing import shape_of
-from greenroom.web.guards import is_token
 
 WRONG_TOKEN = 4401  # a close code
 
@@ -32,10 +32,10 @@ class _Report(Schema):
 
 
 class ViewSocket:
-    def __init__(self, hub: Hub, name: str, socket: web.WebSocketResponse) -> None:
+    def __init__(self, faults: FaultLog, name: str, socket: web.WebSocketResponse) -> None:
         self.shape = 0
         self.detail: Detail | None = None
-        self._hub, self._name, self._socket = hub, name, socket
+        self._faults, self._name, self._socket = faults, name, socket
         self._sent = self._seen = 0
         self._newest = Bulletin({}, b"")
         self._has_news = asyncio.Event()
@@ -51,12 +51,13 @@ class ViewSocket:
             self._newest, self._shown_at = bulletin, monotonic()
             self._has_news.set()
 
-    async def serve(self, broadcast: Broadcast) -> None:
+    async def serve(self, admit: Callable[[str], Awaitable[Broadcast | None]]) -> None:
+        """`admit` gives what the holder of a token may watch."""
         try:
             first = await asyncio.wait_for(self._receive(), limits.HELLO_SECONDS)
             if first is None:
                 return
-            if is_token(first.token.encode(), self._hub.token):
+            if broadcast := await admit(first.token):
                 await self._watch(broadcast)
             else:
                 await self._refuse(WRONG_TOKEN, "the token is missing or wrong")
@@ -83,7 +84,7 @@ class ViewSocket:
         return report
 
     async def _refuse(self, code: int, reason: str) -> None:
-        self._hub.faults.report(self._name, f"disconnected: {reason}")
+        self._faults.report(self._name, f"disconnected: {reason}")
         await self._socket.close(code=code, drain=False)
 
     async def _send_news(self) -> None:
