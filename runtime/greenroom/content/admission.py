@@ -7,7 +7,8 @@ from typing import Any
 from greenroom.content import limits
 from greenroom.content.casting import cast_member, character_path
 from greenroom.content.clips import built_in_clips, clip_name
-from greenroom.content.events import Event, Feel, Gesture, Join, Leave, LookAt, Relate, Say
+from greenroom.content.events import Event, Feel, Gesture, Happen, Join, Leave, LookAt, Relate, Say
+from greenroom.content.happenings import admit_happening
 from greenroom.content.relationships import resolve_relationship
 from greenroom.content.scene import Member, Roster, Scene
 from greenroom.content.schema import FieldError, at_field
@@ -20,6 +21,8 @@ class Admission:
     def __init__(self, scene: Scene, vocabulary: Vocabulary, present: Iterable[str]) -> None:
         self._scene, self._vocabulary = scene, vocabulary
         self._roster = Roster(present)
+        self._goals = {goal for member in scene.cast for goal in member.goals}
+        self.has_personalities = any(member.personality for member in scene.cast)
 
     @property
     def present(self) -> Iterable[str]:
@@ -39,12 +42,16 @@ class Admission:
         if isinstance(event, Join):
             self._check_join(event)
             return event
+        if isinstance(event, Happen):
+            return admit_happening(event, self._roster, self._goals)
         character = at_field(("character",), self._roster.find, event.character)
         names: dict[str, Any] = {"character": character}
         if isinstance(event, Feel | Say) and event.emotion is not None:
             names["emotion"] = at_field(("emotion",), self._vocabulary.label, event.emotion)
         if isinstance(event, Say | Relate) and event.to is not None:
             names["to"] = self._other("to", event.to, character)
+        if isinstance(event, Say) and event.about is not None:
+            names["about"] = self._other("about", event.about, character)
         if isinstance(event, LookAt):
             names["target"] = self._other("target", event.target, character)
         if isinstance(event, Gesture):
@@ -65,7 +72,9 @@ class Admission:
             raise FieldError(("character",), f"{self._roster.find(event.character)} is already on stage")
         if len(self._roster) >= limits.CAST:
             raise FieldError(("character",), f"the cast is at its limit of {limits.CAST}; let someone leave first")
-        joining_member(event, self._vocabulary)
+        member = joining_member(event, self._vocabulary)
+        self._goals.update(member.goals)
+        self.has_personalities |= member.personality is not None
 
 
 def joining_member(event: Join, vocabulary: Vocabulary) -> Member:

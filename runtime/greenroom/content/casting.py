@@ -9,15 +9,16 @@ from pydantic import Field
 from greenroom.content.errors import GreenroomError, quote, unknown
 from greenroom.content.looks import Look, load_character, look_for
 from greenroom.content.paths import CHARACTERS, built_in_names
+from greenroom.content.personality import Disposition, resolve_disposition
 from greenroom.content.roles import ROLES, load_role
 from greenroom.content.scene import Member
-from greenroom.content.schema import Degrees, FieldError, Flag, Metres, Name, Schema, Text, Unit, at_field, validate
+from greenroom.content.schema import Degrees, FieldError, Flag, Metres, Name, Text, Unit, at_field, validate
 from greenroom.content.toml_files import located_in
 from greenroom.content.vocabulary import Vocabulary, spelling
 from greenroom.content.voice_names import check_voice
 
 
-class Casting(Schema):
+class Casting(Disposition):
     look: dict[str, Any] = Field(default_factory=dict)  # Replaces those keys of the character's look.
     base: dict[Name, Unit] = Field(default_factory=dict)
     position: tuple[Metres, Metres] | None = None
@@ -67,11 +68,12 @@ def cast_member(
     """With no character file, a built-in character of the same name is used, or else a look is made from the name."""
     if file is None and spelling(name) in built_in_names(CHARACTERS):
         file = character_path(name, None)
-    look, base = look_for(name), {}
+    look, base, inborn = look_for(name), {}, Disposition()
     if file is not None:
         character = load_character(file)
         with located_in(file):
             look, base = character.look, resolve_base(character.base, vocabulary)
+            inborn = Disposition(**resolve_disposition(character))
     if casting.look:
         look = at_field(("look",), validate, Look, _overlaid(look.model_dump(mode="json"), casting.look))
     base |= resolve_base(casting.base, vocabulary)
@@ -88,6 +90,7 @@ def cast_member(
         seated=casting.seated,
         voice=casting.voice,
         actor=role,
+        **resolve_disposition(inborn, casting),
     )
 
 

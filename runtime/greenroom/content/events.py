@@ -10,10 +10,24 @@ from greenroom.content import limits
 from greenroom.content.casting import Casting
 from greenroom.content.errors import GreenroomError, unknown
 from greenroom.content.faces import faces
+from greenroom.content.personality import Effects, Names
 from greenroom.content.relationships import Relationship
-from greenroom.content.schema import Duration, FieldError, Moment, Name, Schema, Text, Unit, at_field, validate
+from greenroom.content.schema import (
+    Duration,
+    FieldError,
+    Metres,
+    Moment,
+    Name,
+    Schema,
+    Signed,
+    Text,
+    Unit,
+    at_field,
+    validate,
+)
 
 DEFAULT_INTENSITY = 0.7
+Tone: TypeAlias = Literal["insult", "threat", "rudeness", "kindness", "apology", "plain"]
 
 
 def _viseme(name: str) -> str:
@@ -25,10 +39,15 @@ def _viseme(name: str) -> str:
 Viseme = Annotated[Name, AfterValidator(_viseme)]
 
 
-class _Event(Schema):
-    character: Name
+class Timed(Schema):
     at: Moment | None = None
     id: Annotated[Any, Field(exclude=True)] = None  # The sender's own reference; it has no effect on the stage.
+
+
+class _Event(Timed):
+    """One that belongs to a character."""
+
+    character: Name
 
 
 class Feel(_Event):
@@ -46,6 +65,8 @@ class Say(_Event):
     emotion: Name | None = None
     intensity: Unit | None = None
     confidence: Unit | None = None  # Set where the emotion was detected, and not given.
+    tone: Tone | None = None  # What a listener with a personality appraises.
+    about: Name | None = None  # Whom the tone is aimed at, if not `to`.
     visemes: tuple[tuple[Moment, Viseme], ...] = ()  # Seconds from the line's start at which each shape begins.
 
     @field_validator("visemes")
@@ -92,7 +113,20 @@ class Cancel(_Event):
     type: Literal["cancel"]
 
 
-Event: TypeAlias = Feel | Say | LookAt | Gesture | Relate | Join | Leave | Cancel
+class Happen(Timed):
+    type: Literal["happen"]
+    name: Name
+    cause: Name | None = None
+    affects: Names = ()
+    position: tuple[Metres, Metres] | None = None
+    effects: Effects = Field(default_factory=dict)
+    gain: Signed | None = None
+    prospect: Signed | None = None
+    praise: Signed | None = None
+    appeal: Signed | None = None
+
+
+Event: TypeAlias = Feel | Say | LookAt | Gesture | Relate | Join | Leave | Cancel | Happen
 EVENTS: dict[str, type[Event]] = {get_args(each.model_fields["type"].annotation)[0]: each for each in get_args(Event)}
 REQUESTS = ("hello", "state", "subscribe")  # Answered by a connection; they never reach the stage.
 
@@ -113,6 +147,11 @@ def _schema_named(name: str) -> type[Event]:
     if name not in EVENTS:
         raise unknown("event type", name, [*EVENTS, *REQUESTS])
     return EVENTS[name]
+
+
+def characters_in(event: Event) -> list[str]:
+    """Those whom it needs in the cast, its own character first."""
+    return [name for field in ("character", "to", "target", "about") if (name := getattr(event, field, None))]
 
 
 def dump_event(event: Event) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field
 
 from greenroom.content.builds import builds
 from greenroom.content.errors import GreenroomError, quote, unknown
+from greenroom.content.personality import Disposition
 from greenroom.content.schema import Flag, Format, Name, Number, Schema, Text, Unit, fold, validate
 from greenroom.content.toml_files import load_toml
 from greenroom.content.wardrobe import WARDROBE, choices, colours
@@ -83,7 +84,7 @@ class Look(Schema):
     shoes_colour: _Dye = "charcoal"
 
 
-class CharacterFile(Schema):
+class CharacterFile(Disposition):
     format: Format = 1
     description: Text = ""
     base: dict[Name, Unit] = Field(default_factory=dict)

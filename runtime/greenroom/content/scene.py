@@ -9,6 +9,7 @@ from greenroom.content import limits
 from greenroom.content.clips import Clip
 from greenroom.content.errors import unknown
 from greenroom.content.looks import Look
+from greenroom.content.personality import Disposition
 from greenroom.content.relationships import Kind, Relationship
 from greenroom.content.roles import Role
 from greenroom.content.schema import Degrees, Flag, Metres, Name, Schema, Text, Unit, fold
@@ -18,7 +19,7 @@ from greenroom.content.vocabulary import Emotion
 Seed = Annotated[int, Field(strict=True, ge=0, lt=2**64)]
 
 
-class Member(Schema):
+class Member(Disposition):
     name: Name
     look: Look
     base: dict[Name, Unit] = Field(default_factory=dict)

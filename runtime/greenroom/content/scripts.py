@@ -9,7 +9,7 @@ from greenroom.content import limits
 from greenroom.content.admission import Admission
 from greenroom.content.casting import Casting, cast_member
 from greenroom.content.errors import GreenroomError
-from greenroom.content.events import Event, Say, parse_event
+from greenroom.content.events import Event, Say, characters_in, parse_event
 from greenroom.content.files import read_text
 from greenroom.content.json_lines import parse_json_line
 from greenroom.content.relationships import built_in_kinds
@@ -52,7 +52,7 @@ def stage_transcript(path: Path) -> tuple[Scene, list[Event]]:
     numbered = read_script(path)
     roster, cast, vocabulary = Roster([]), [], Vocabulary()
     for number, event in numbered:
-        for name in filter(None, (event.character, getattr(event, "to", None))):
+        for name in characters_in(event):
             if name not in roster:
                 if len(roster) == limits.CAST:
                     raise GreenroomError(f"{path}, line {number}: has more than the limit of {limits.CAST} speakers")

@@ -9,7 +9,7 @@ from pathlib import Path
 from greenroom.content.casting import resolve_base
 from greenroom.content.clips import Clip
 from greenroom.content.errors import GreenroomError
-from greenroom.content.events import Join
+from greenroom.content.events import Join, characters_in
 from greenroom.content.looks import CharacterFile, Look, load_character
 from greenroom.content.relationships import built_in_kinds
 from greenroom.content.roles import Role, load_role
@@ -182,7 +182,7 @@ def _implied_cast(script: Path) -> tuple[Member, ...]:
     """Everyone whom a script mentions before they join."""
     present: dict[str, str | None] = {}
     for _, event in read_script(script):
-        for name in filter(None, (event.character, getattr(event, "to", None), getattr(event, "target", None))):
+        for name in characters_in(event):
             present.setdefault(fold(name), None if isinstance(event, Join) else name)
     return tuple(Member(name=name, look=Look()) for name in present.values() if name)
 

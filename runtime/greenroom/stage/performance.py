@@ -27,6 +27,7 @@ from greenroom.stage.frame import Frame
 from greenroom.stage.framing import frame_of
 from greenroom.stage.hearing import with_affect
 from greenroom.stage.improviser import Improviser
+from greenroom.stage.tones import with_tone
 
 log = logging.getLogger("greenroom")
 
@@ -181,6 +182,8 @@ class Performance:
         admitted, model = self._admitting().admit(event), self.simulation.model
         if isinstance(admitted, Say) and model.scene.detection:
             admitted = with_affect(admitted, self._admitting().present)
+            if self._admitting().has_personalities:
+                admitted = with_tone(admitted, self._admitting().present)
         self.pending.append(admitted)
 
     def _readmit(self, events: list[Event]) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from greenroom.content import limits
 from greenroom.content.admission import Admission, joining_member
 from greenroom.content.errors import GreenroomError, quote
-from greenroom.content.events import Cancel, Event, Join, Leave, Say
+from greenroom.content.events import Cancel, Event, Join, Leave, Say, characters_in
 from greenroom.content.timing import ticks_in
 from greenroom.motion.speech import Visemes, natural_seconds
 from greenroom.stage.performance import Performance
@@ -96,11 +96,11 @@ class Prompter:
             event: Event | None = held.event
             if isinstance(held.event, Say):
                 event = None if waiting else self._voiced(held, held.event, give_up=number < overflow)
-            elif held.event.character in waiting and not isinstance(held.event, Join):
+            elif waiting.intersection(characters_in(held.event)[:1]) and not isinstance(held.event, Join):
                 event = None
             if event is None:
                 kept.append(held)
-                waiting.add(held.event.character)
+                waiting.update(characters_in(held.event)[:1])
             else:
                 ready.append(event)
         self._held = kept
