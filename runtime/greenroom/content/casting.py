@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import Field
 
+from greenroom.content.cards import CardTable
 from greenroom.content.errors import GreenroomError, quote, unknown
 from greenroom.content.looks import Look, load_character, look_for
 from greenroom.content.paths import CHARACTERS, built_in_names
@@ -30,6 +31,7 @@ class Casting(Disposition):
 
 class CastTable(Casting):
     character: Text | None = None
+    card: CardTable | None = None
 
 
 def character_path(character: str, folder: Path | None) -> Path:

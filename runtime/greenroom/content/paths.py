@@ -10,6 +10,7 @@ _DATA = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
 ANIMATIONS = _DATA / "animations"
 CHARACTERS = _DATA / "characters"
 SCENES = _DATA / "scenes"
+SCENARIOS = SCENES / "scenarios"
 
 
 def built_in_names(folder: Path) -> list[str]:

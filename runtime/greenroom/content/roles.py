@@ -8,16 +8,18 @@ from pydantic import Field, model_validator
 
 from greenroom.content.errors import unknown
 from greenroom.content.paths import CHARACTERS
-from greenroom.content.schema import FieldError, Format, Name, Schema, Text, Unit, at_field
+from greenroom.content.schema import FieldError, Flag, Format, Name, Schema, Text, Unit, at_field
 from greenroom.content.toml_files import load_toml, located_in
 from greenroom.content.vocabulary import Vocabulary
 
 ROLES = CHARACTERS / "roles"
 # From the most urgent to the least.
 Move = Literal[
-    "protect", "defend", "retort", "calm", "reassure", "comfort", "answer", "notice", "include", "steer", "stir"
-]
+    "protect", "defend", "retort", "calm", "taunt", "reassure", "comfort", "pick_up", "answer", "thank", "reply",
+    "notice", "include", "steer", "press", "stir",
+]  # fmt: skip
 MOVES: tuple[Move, ...] = get_args(Move)
+CRUEL = ("gloating", "threatening", "hate")  # An actor's line with one of these emotions is an attack.
 PLACEHOLDER = re.compile(r"\{(\w*)\}")
 _PLACEHOLDERS = ("name", "victim", "topic")
 
@@ -31,11 +33,13 @@ class Repertory(Schema):
     lines: tuple[Text, ...] = ()
 
 
-class Role(Schema):
-    format: Format = 1
-    description: Text = ""
-    defends: Literal["friends", "anyone"] = "anyone"
+class Repertories(Schema):
+    """What a role file and a scenario's role card share."""
+
     moves: dict[str, Repertory] = Field(default_factory=dict)
+    cues: dict[Text, Text] = Field(
+        default_factory=dict
+    )  # Words, with commas between them, and the line that they prompt.
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:
@@ -44,12 +48,37 @@ class Role(Schema):
                 raise FieldError(("moves", move), str(unknown("move", move, MOVES)))
             for name in {name for line in repertory.lines for name in PLACEHOLDER.findall(line)} - set(_PLACEHOLDERS):
                 raise FieldError(("moves", move, "lines"), str(unknown("placeholder", name, _PLACEHOLDERS)))
+        for words, line in self.cues.items():
+            if not cue_words(words):
+                raise FieldError(("cues", words), "has no word to listen for; give some, with commas between them")
+            for name in set(PLACEHOLDER.findall(line)) - set(_PLACEHOLDERS):
+                raise FieldError(("cues", words), str(unknown("placeholder", name, _PLACEHOLDERS)))
         return self
+
+    def check_emotions(self, vocabulary: Vocabulary) -> None:
+        for move, repertory in self.moves.items():
+            at_field(("moves", move, "emotion"), vocabulary.label, repertory.emotion)
+
+
+class Role(Repertories):
+    format: Format = 1
+    description: Text = ""
+    defends: Literal["friends", "anyone"] = "anyone"
+    main_part: Flag = False  # It takes turns like a person, and not merely one line in four.
+
+    def repertory(self, move: Move) -> Repertory | None:
+        """A cue's line is said in the manner of an answer, unless the role says otherwise."""
+        if move == "pick_up" and self.cues:
+            return self.moves.get(move) or self.moves.get("answer") or Repertory()
+        return self.moves.get(move)
+
+
+def cue_words(key: str) -> list[str]:
+    return [word for each in key.split(",") if (word := " ".join(each.casefold().split()))]
 
 
 def load_role(path: Path, vocabulary: Vocabulary) -> Role:
     role = load_toml(path, Role)
     with located_in(path):
-        for move, repertory in role.moves.items():
-            at_field(("moves", move, "emotion"), vocabulary.label, repertory.emotion)
+        role.check_emotions(vocabulary)
     return role

@@ -8,10 +8,11 @@ from pydantic import Field
 
 from greenroom.content import limits
 from greenroom.content.cameras import camera_name
+from greenroom.content.cards import ScenarioTable, check_card, media_path
 from greenroom.content.casting import CastTable, cast_member, character_path, role_path
 from greenroom.content.clips import Clip, built_in_clips, clip_name
 from greenroom.content.errors import GreenroomError, unknown
-from greenroom.content.paths import SCENES, built_in_names
+from greenroom.content.paths import SCENARIOS, SCENES, built_in_names
 from greenroom.content.pictures import read_picture
 from greenroom.content.relationships import (
     Kind,
@@ -36,6 +37,7 @@ class _ClipTable(Schema):
 class SceneFile(Settings):
     format: Format = 1
     script: Text | None = None
+    scenario: ScenarioTable | None = None
     cast: Annotated[dict[Name, CastTable], Field(max_length=limits.CAST)] = Field(default_factory=dict)
     clips: dict[Name, _ClipTable] = Field(default_factory=dict)
 
@@ -56,10 +58,11 @@ def scene_path(scene: str | Path) -> Path:
             return path
     except (OSError, ValueError):
         return path  # Reading it reports why.
-    names = built_in_names(SCENES)
-    if spelling(str(scene)) not in names:
-        raise unknown("scene (neither a file nor built in)", str(scene), names)
-    return SCENES / f"{spelling(str(scene))}.toml"
+    folders = {name: folder for folder in (SCENES, SCENARIOS) for name in built_in_names(folder)}
+    name = spelling(str(scene))
+    if name not in folders:
+        raise unknown("scene (neither a file nor built in)", str(scene), folders)
+    return folders[name] / f"{name}.toml"
 
 
 def load_scene(path: Path, opened: list[Path] | None = None, text: str | None = None) -> LoadedScene:
@@ -82,6 +85,8 @@ def resolve_scene(written: SceneFile, folder: Path, opened: list[Path]) -> Loade
         kinds[spelling(name)] = Kind(description=kind.description, responses=responses)
     cast = _cast(written, folder, vocabulary, opened)
     clips, clip_emotions = _clips(written, folder, vocabulary, opened)
+    if written.scenario and written.scenario.media:
+        opened.append(at_field(("scenario", "media"), media_path, written.scenario.media, folder))
     default = written.default_relationship
     resolved: dict[str, Any] = {
         "set": at_field(("set",), _set_name, written.set),
@@ -123,6 +128,9 @@ def _cast(written: SceneFile, folder: Path, vocabulary: Vocabulary, opened: list
             opened.append(file)
         if table.actor is not None:
             opened.append(at_field(("cast", name, "actor"), role_path, table.actor, folder))
+        if table.card is not None:
+            opened.append(at_field(("cast", name, "card", "role"), role_path, table.card.role, folder))
+            at_field(("cast", name, "card"), check_card, table.card, opened[-1], vocabulary)
         cast.append(at_field(("cast", name), cast_member, name, table, file, vocabulary, folder))
     return tuple(cast)
 

@@ -1,9 +1,11 @@
 """Follows the lines that a simulation speaks, and answers with the events of AI actors and a language model."""
 
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from greenroom.content.events import Feel, Say
+from greenroom.content.roles import CRUEL, Repertory
 from greenroom.content.timing import ticks_in
 from greenroom.content.vocabulary import NEUTRAL
 from greenroom.language.actor import addressing, company
@@ -48,7 +50,7 @@ class Improviser:
         talk = self.talk
         talk.last_spoke = {name: talk.last_spoke.get(name, talk.lines) for name in model.index}
         if plan := talk.plan:
-            actors = {part.name for part in self._setting.parts if plan.reason.move in part.role.moves}
+            actors = {part.name for part in self._setting.parts if part.role.repertory(plan.reason.move)}
             if plan.actor not in actors or not {plan.reason.name, plan.reason.victim} <= {None, *model.index}:
                 talk.plan = None
         self._readings = {name: each for name, each in self._readings.items() if name in model.index}
@@ -74,6 +76,8 @@ class Improviser:
         line = Heard(
             speaker, to, say.text, family, affect.act, confidence, (attack or heated) and not by_actor, by_actor
         )
+        if self._setting.is_ensemble:
+            line, victim = _among_actors(line, say, victim, model)
         company.hear(self.talk, self._setting, line, victim, simulation.ticks)
         self._readings.pop(speaker, None)
         if self.adviser and self.adviser.detects and say.confidence is not None:
@@ -113,9 +117,24 @@ class Improviser:
             written = future.result() if future.done() else None
             text = written if written and not company.was_said(talk, written, tick) else text
         company.spoke(talk, plan, text, tick)
-        move = role.moves[plan.reason.move]
+        move = role.repertory(plan.reason.move) or Repertory()
+        to = plan.reason.name
+        if plan.reason.move == "press":
+            to = addressing.called_by_name(text, [name for name in simulation.model.index if name != plan.actor])
         manner = {"emotion": move.emotion, "intensity": move.intensity}
-        return [{"type": "say", "character": plan.actor, "text": text, "to": plan.reason.name, **manner}]
+        return [{"type": "say", "character": plan.actor, "text": text, "to": to, **manner}]
+
+
+def _among_actors(line: Heard, say: Say, victim: str | None, model: Model) -> tuple[Heard, str | None]:
+    """Sympathy needs no comfort. An actor's manner says whether it attacks, so its words need no guessing."""
+    if say.emotion == "pity":
+        line = replace(line, family="love")
+    if not line.by_actor:
+        return line, victim
+    victim = _usual_victim(model, line.speaker, say.to) if say.emotion in CRUEL else None
+    if victim and victim in _moved_by(model, line.speaker, "happiness"):
+        return replace(line, to=victim, act="insult", hostile=True, confidence=1.0), victim
+    return replace(line, to=say.to, act="statement", confidence=1.0), None
 
 
 def _setting(model: Model) -> Setting:

@@ -7,6 +7,7 @@ import numpy as np
 
 from greenroom.content import chance
 from greenroom.content.roles import MOVES, PLACEHOLDER, Move
+from greenroom.language.actor import ensemble
 from greenroom.language.actor.reasons import Part, quietest_of, reasons_after_line
 from greenroom.language.actor.talk import Heard, Plan, Reason, Talk
 
@@ -21,6 +22,7 @@ _STALLED_AFTER = 200
 _UNSURE, _SURE = 0.35, 0.7  # The detector's confidence at which an actor never, and always, answers.
 _ONE_LINE_IN = 4
 _URGENT: tuple[Move, ...] = ("protect", "defend", "calm")
+_IN_A_LULL: tuple[Move, ...] = ("press", "stir")
 _CAN_WAIT: tuple[Move, ...] = ("include", "steer")
 
 
@@ -31,11 +33,21 @@ class Setting:
     topic: str
     topic_words: Sequence[str]
 
+    @property
+    def is_ensemble(self) -> bool:
+        return any(part.role.main_part for part in self.parts)
+
 
 def hear(talk: Talk, setting: Setting, line: Heard, victim: str | None, tick: int) -> None:
     talk.remember(line)
-    if not line.by_actor:
-        words = [setting.topic, *setting.topic_words] if setting.topic else []
+    words = [setting.topic, *setting.topic_words] if setting.topic else []
+    if setting.is_ensemble:
+        if talk.plan and (line.by_actor or talk.plan.reason.move not in _URGENT):
+            talk.plan = None  # The talk has moved on.
+        _consider(talk, setting, ensemble.offers_after_line(setting.parts, talk, victim, words), tick)
+        if talk.plan and line.by_actor:
+            talk.plan.pause += ensemble.room_for_people(setting.parts)
+    elif not line.by_actor:
         offers = [(part, reason) for part in setting.parts for reason in reasons_after_line(part, talk, victim, words)]
         _consider(talk, setting, offers, tick)
 
@@ -44,9 +56,13 @@ def due(talk: Talk, setting: Setting, floor_is_busy: bool, tick: int) -> Plan | 
     """Call it every tick. It gives the plan once its moment has come, and until `spoke` is called."""
     if floor_is_busy:
         talk.last_sound = tick
-    if talk.plan is None and tick - talk.last_sound >= _STALLED_AFTER:
+    together = setting.is_ensemble
+    lull = ensemble.lull(setting.parts, talk) if together else _STALLED_AFTER
+    if talk.plan is None and tick - talk.last_sound >= lull:
         talk.last_sound = tick
-        _consider(talk, setting, [(part, Reason("stir", quietest_of(part, talk))) for part in setting.parts], tick)
+        parts = ensemble.by_turn(setting.parts, talk) if together else setting.parts
+        offers = [(part, Reason(move, quietest_of(part, talk))) for part in parts for move in _IN_A_LULL]
+        _consider(talk, setting, offers, tick)
     plan = talk.plan
     if plan is None:
         return None
@@ -68,6 +84,7 @@ def spoke(talk: Talk, plan: Plan, text: str, tick: int) -> None:
     talk.used = {said: when for said, when in talk.used.items() if tick - when <= NO_REPEAT}
     talk.used |= {plan.template: tick, text: tick}
     talk.plan, talk.last_actor_line = None, tick
+    talk.exchange = ensemble.exchange_after(talk, plan.reason.move)
     if plan.reason.move == "include" and plan.reason.name:
         talk.last_spoke[plan.reason.name] = talk.lines
 
@@ -85,20 +102,24 @@ def _consider(talk: Talk, setting: Setting, offers: Sequence[tuple[Part, Reason]
     for part, reason in sorted(offers, key=lambda offer: MOVES.index(offer[1].move)):
         if talk.plan and MOVES.index(reason.move) >= MOVES.index(talk.plan.reason.move):
             return
-        repertory = part.role.moves.get(reason.move)
-        if repertory is None or not _within_share(talk, reason.move):
+        repertory = part.role.repertory(reason.move)
+        if repertory is None or not (setting.is_ensemble or _within_share(talk, reason.move)):
             continue
         values = _values(reason, setting.topic)
         fresh = [
             line
-            for line in repertory.lines
+            for line in ([part.role.cues[reason.cue]] if reason.cue else repertory.lines)
             if not was_said(talk, line, tick) and all(values[name] for name in PLACEHOLDER.findall(line))
         ]
         stream = chance.streams(setting.seed, [part.name])
         dares, which, pause = chance.uniform(stream, "actor " + reason.move, 3 * (tick + talk.lines) + np.arange(3))
         if fresh and dares < repertory.readiness * np.interp(reason.confidence, [_UNSURE, _SURE], [0, 1]):
             ticks = round(_PAUSE[0] + pause * (_PAUSE[1] - _PAUSE[0]))
-            talk.plan = Plan(part.name, reason, fresh[int(which * len(fresh))], tick, ticks)
+            choices = 1 if reason.move == "press" else min(len(fresh), 3) if part.role.main_part else len(fresh)
+            template = fresh[int(which * choices)]  # A card's own lines come first, and a story is told in order.
+            if reason.move == "press" and "{name}" not in template:
+                reason = Reason("press")
+            talk.plan = Plan(part.name, reason, template, tick, ticks)
             return
 
 

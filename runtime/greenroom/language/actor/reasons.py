@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from greenroom.content.roles import Role
+from greenroom.content.roles import Role, cue_words
 from greenroom.language.actor.talk import Heard, Reason, Talk
 
 _ROW_WITHIN, _ROW_LINES = 5, 3
@@ -45,6 +45,9 @@ def reasons_after_line(part: Part, talk: Talk, victim: str | None, topic_words: 
         yield Reason("calm", line.speaker, confidence=line.confidence)
     if line.family in ("sadness", "fear") and line.speaker not in part.foes:
         yield Reason("comfort" if line.family == "sadness" else "reassure", line.speaker, confidence=line.confidence)
+    for cue in part.role.cues:
+        if _has_any(line.text, cue_words(cue)):
+            yield Reason("pick_up", line.speaker, cue=cue)
     if line.to == part.name and line.text.rstrip(" !").endswith("?"):
         yield Reason("answer", line.speaker)
     if ignored := _ignored(talk.heard, part.humans):
@@ -58,6 +61,11 @@ def reasons_after_line(part: Part, talk: Talk, victim: str | None, topic_words: 
 
 def quietest_of(part: Part, talk: Talk) -> str | None:
     return min(part.humans, key=talk.last_spoke.__getitem__, default=None)
+
+
+def _has_any(text: str, words: Sequence[str]) -> bool:
+    plain = " ".join(text.casefold().replace("\u2019", "'").split())
+    return any(re.search(rf"(?<!\w){re.escape(word)}(e?s|e?d|ing)?(?!\w)", plain) for word in words)
 
 
 def _is_row(heard: Sequence[Heard]) -> bool:

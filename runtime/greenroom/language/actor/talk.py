@@ -27,6 +27,7 @@ class Reason:
     name: str | None = None  # whom to address
     victim: str | None = None
     confidence: float = 1.0
+    cue: str | None = None  # The key of the role's cue that was heard.
 
 
 @dataclass(slots=True)
@@ -49,9 +50,12 @@ class Talk:
     last_sound: int = 0  # ticks
     last_actor_line: int = -1000
     plan: Plan | None = None
+    run: int = 0  # Actors' lines since a person last spoke.
+    exchange: int = 0  # Actors' lines since one that answered no other actor.
 
     def remember(self, line: Heard) -> None:
         self.heard = [*self.heard[1 - REMEMBERED_LINES :], line]
         self.lines += 1
         self.actor_lines += line.by_actor
+        self.run = self.run + 1 if line.by_actor else 0
         self.last_spoke[line.speaker] = self.lines

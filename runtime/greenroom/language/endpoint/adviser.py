@@ -30,12 +30,17 @@ _AIMS: dict[Move, str] = {
     "defend": "stand up for `victim`, whom `speak_to` has insulted",
     "retort": "answer an attack from `speak_to` calmly",
     "calm": "calm the argument down",
+    "taunt": "brush off the feelings of `speak_to`, without abuse",
     "reassure": "reassure `speak_to`, who is afraid",
     "comfort": "comfort `speak_to`, who is upset",
+    "pick_up": "give your own view of what `speak_to` just brought up",
     "answer": "answer the question from `speak_to`",
+    "thank": "respond to the kindness of `speak_to`",
+    "reply": "reply to `speak_to`",
     "notice": "get `speak_to`, who was ignored, a hearing",
     "include": "invite `speak_to`, who has been silent, to speak",
     "steer": "bring the talk back to `topic`",
+    "press": "move the story toward what your character wants",
     "stir": "get the stalled conversation going",
 }
 _DETECT = (

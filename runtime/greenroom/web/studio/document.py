@@ -8,7 +8,7 @@ from pathlib import Path
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
 from greenroom.content.files import read_bytes
-from greenroom.content.paths import SCENES
+from greenroom.content.paths import SCENARIOS, SCENES
 from greenroom.web.studio import saving
 from greenroom.web.studio.drafts import Draft, encoded_like, read_draft, text_of
 from greenroom.web.studio.editing import edited
@@ -37,7 +37,7 @@ class Document:
 
     @property
     def is_built_in(self) -> bool:
-        return self.path.resolve().parent == SCENES.resolve()
+        return self.path.resolve().parent in (SCENES.resolve(), SCENARIOS.resolve())
 
     @property
     def is_dirty(self) -> bool:
@@ -84,7 +84,7 @@ class Document:
     def save_copy(self) -> None:
         """Carry on in a new file: beside this one, or for a built-in scene in the working folder with its script."""
         folder = Path.cwd() if self.is_built_in else self.path.parent
-        if folder.resolve() == SCENES.resolve():
+        if folder.resolve() in (SCENES.resolve(), SCENARIOS.resolve()):
             raise GreenroomError(f"{folder}: holds the built-in scenes; start the studio in a folder of your own")
         script = self.draft.script if self.is_built_in else None
         stem = saving.free_stem(folder, self.path.stem, [".toml", *([script.suffix] if script else [])])

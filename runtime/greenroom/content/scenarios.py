@@ -1,0 +1,88 @@
+"""Role-play scenarios: a scene, with the story that pupils read and a card for each part."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from greenroom.content.cards import CardTable, ScenarioTable, media_path, out_of_role, role_for
+from greenroom.content.casting import CastTable, role_path
+from greenroom.content.errors import GreenroomError
+from greenroom.content.paths import SCENARIOS, built_in_names
+from greenroom.content.roles import CRUEL, Role
+from greenroom.content.scene import Scene
+from greenroom.content.scene_files import SceneFile, load_scene, scene_path
+from greenroom.content.schema import Schema
+from greenroom.content.toml_files import load_toml
+from greenroom.content.vocabulary import Vocabulary
+
+
+class Card(Schema):
+    description: str
+    brief: str
+    out_of_role: tuple[str, ...]  # labels
+    bit_part: bool
+    role: Role
+
+
+class Scenario(Schema):
+    """It needs no file but its media, so a class can store it as JSON and outlive edits."""
+
+    name: str
+    title: str
+    summary: str
+    audience: str
+    story: str
+    notes: str
+    questions: tuple[str, ...]
+    media: str | None  # an absolute path
+    scene: Scene  # Nobody in it is an AI actor.
+    cards: dict[str, Card]  # by character, in the cast's order
+
+    def played_by_ai(self, characters: Collection[str], scene: Scene | None = None, hostile: bool = True) -> Scene:
+        """The scene, or a changed copy of it, with the AI actor in these seats and in no other."""
+        scene = scene or self.scene
+        roles = {name: self.cards[name].role if hostile else _gentle(self.cards[name].role) for name in characters}
+        cast = tuple(member.model_copy(update={"actor": roles.get(member.name)}) for member in scene.cast)
+        return scene.model_copy(update={"cast": cast})
+
+
+def _gentle(role: Role) -> Role:
+    """It keeps to its story, but does not taunt, gloat or threaten."""
+    moves = {
+        move: each.model_copy(update={"emotion": "disliking"}) if each.emotion in CRUEL else each
+        for move, each in role.moves.items()
+        if move != "taunt"
+    }
+    return role.model_copy(update={"moves": moves})
+
+
+def built_in_scenarios() -> list[str]:
+    return built_in_names(SCENARIOS)
+
+
+def load_scenario(name: str | Path) -> Scenario:
+    """A built-in name or a path. Any scene with a cast will do: what it leaves out is blank."""
+    path = scene_path(name)
+    scene, written = load_scene(path).scene, load_toml(path, SceneFile)
+    if not scene.cast:
+        raise GreenroomError(f"{path}: has no parts to play; add a [cast.NAME] table for each")
+    table, vocabulary = written.scenario or ScenarioTable(), Vocabulary(scene.emotions)
+    stem = path.absolute().parent.name if path.name == "scene.toml" else path.stem
+    return Scenario(
+        name=stem,
+        title=scene.title or stem.replace("_", " ").capitalize(),
+        **table.model_dump(exclude={"media"}),
+        media=str(media_path(table.media, path.parent).absolute()) if table.media else None,
+        scene=scene.model_copy(update={"cast": tuple(each.model_copy(update={"actor": None}) for each in scene.cast)}),
+        cards={name: _card(each, path.parent, vocabulary) for name, each in written.cast.items()},
+    )
+
+
+def _card(member: CastTable, folder: Path, vocabulary: Vocabulary) -> Card:
+    card = member.card or (CardTable(role=member.actor, bit_part=True) if member.actor else CardTable())
+    return Card(
+        description=card.description,
+        brief=card.brief,
+        out_of_role=tuple(sorted(out_of_role(card, vocabulary))),
+        bit_part=card.bit_part,
+        role=role_for(card, role_path(card.role, folder), vocabulary),
+    )
