@@ -6,7 +6,21 @@ from typing import Annotated
 
 import typer
 
-from greenroom.cli import check, detect, listing, new, render, replay, send, sheet, simulate, stage, studio, terminal
+from greenroom.cli import (
+    check,
+    detect,
+    listing,
+    new,
+    render,
+    replay,
+    send,
+    sheet,
+    simulate,
+    stage,
+    studio,
+    sweep,
+    terminal,
+)
 from greenroom.content.errors import GreenroomError
 
 _INTERRUPTED = 130
@@ -23,6 +37,7 @@ app.command()(detect.detect)
 app.command()(new.new)
 app.command("list")(listing.list_built_in)
 app.command()(check.check)
+app.command()(sweep.sweep)
 
 
 def _print_version(wanted: bool) -> None:

@@ -48,7 +48,7 @@ def render(
 ) -> None:
     """Make a picture or a video of a scene or a recording. It needs no display."""
     kind = output.suffix.lower()
-    _check(output, at, seconds, fps, captions, voices)
+    check_options(output, at, seconds, fps, captions, voices)
     pixels = options.parse_size(size or _SIZES[kind])
     terminal.unwind_on_signals()
 
@@ -85,7 +85,7 @@ def render(
     terminal.note(f"Wrote {output}, {film.seconds:g} s at {pixels[0]}x{pixels[1]}{also}.")
 
 
-def _check(
+def check_options(
     output: Path, at: float | None, seconds: float | None, fps: float | None, captions: Path | None, voices: bool
 ) -> None:
     kind = output.suffix.lower()

@@ -6,15 +6,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TextIO
+from typing import Annotated, TextIO
 
 import typer
 
 from greenroom.cli import options, terminal
 from greenroom.content.files import replacing
-
-if TYPE_CHECKING:
-    from greenroom.stage.runs import Run
 
 
 def simulate(
@@ -34,6 +31,7 @@ def simulate(
 
     Without --trace, prints the final state as JSON.
     """
+    from greenroom.stage.recorder import recorded
     from greenroom.stage.sources import open_source
     from greenroom.stage.trace import record_trace, run
 
@@ -44,25 +42,13 @@ def simulate(
     performance = source.start()
     with ExitStack() as stack:
         if record:
-            stack.enter_context(_recorded(performance, record))
+            stack.enter_context(recorded(performance, record))
         if trace is not None:
             options.refuse_to_overwrite(Path(trace), [*source.files, *([record] if record else [])])
             record_trace(performance, stack.enter_context(_opened(trace)))
         run(performance, seconds)
     if trace is None:
         terminal.result(json.dumps(performance.state()))
-
-
-@contextmanager
-def _recorded(run: "Run", path: Path) -> Iterator[None]:
-    from greenroom.stage.recorder import check_destination, following
-    from greenroom.stage.recording import encode, header
-
-    check_destination(path)
-    with replacing(path) as draft, draft.open("wb") as file:
-        file.write(encode(header(run.simulation.authored)))
-        with following(run, lambda entry: file.write(encode(entry))):
-            yield
 
 
 @contextmanager

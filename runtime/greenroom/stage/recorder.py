@@ -11,6 +11,7 @@ from pathlib import Path
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import dump_event
+from greenroom.content.files import replacing
 from greenroom.content.scene import Scene
 from greenroom.content.timing import TICKS_PER_SECOND
 from greenroom.simulation import snapshot
@@ -46,6 +47,16 @@ def following(run: Run, write: Callable[[Entry], object], snapshots: bool = True
         run.listeners.remove(after_tick)
         run.revision_listeners.remove(after_edit)
         write({"tick": run.simulation.ticks})
+
+
+@contextmanager
+def recorded(run: Run, path: Path) -> Iterator[None]:
+    """For a run that keeps no clock. The file appears only if the block succeeds."""
+    check_destination(path)
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.write(encode(header(run.simulation.authored)))
+        with following(run, lambda entry: file.write(encode(entry))):
+            yield
 
 
 def check_destination(path: Path) -> None:

@@ -23,11 +23,11 @@ def record_trace(performance: Run, file: TextIO) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(TRACE_COLUMNS)
     performance.listeners.append(
-        lambda _: writer.writerows(map(_cell, row) for row in trace_rows(performance.simulation))
+        lambda _: writer.writerows(map(cell, row) for row in trace_rows(performance.simulation))
     )
 
 
-def _cell(value: object) -> object:
+def cell(value: object) -> object:
     match value:
         case bool():
             return int(value)

@@ -1,0 +1,1 @@
+"""Crossing scene settings with seeds. docs/sweeps.md describes it."""

@@ -1,0 +1,105 @@
+"""One scene for each combination of a sweep's values. All are checked before any runs."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from greenroom.content.cameras import camera_name
+from greenroom.content.errors import GreenroomError, quote, unknown
+from greenroom.content.events import Event
+from greenroom.content.scene import Scene
+from greenroom.content.scene_files import SceneFile, load_scene, resolve_scene, scene_path
+from greenroom.content.schema import FieldError, at_field, fold, validate
+from greenroom.content.scripts import is_transcript, load_script
+from greenroom.content.toml_files import load_toml, located_in, read_toml
+from greenroom.lab.sweeps.sweep_file import SweepFile
+from greenroom.stage.sources import Source
+
+_LONGEST_NAME = 80
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    name: str  # Safe in a file name on any system. It depends on the values alone, so a sweep can grow.
+    values: Mapping[str, str]  # by varied key, as a table shows them
+    scene: Scene
+    script: list[Event]
+    files: list[Path]  # all that were read
+
+
+def read_sweep(path: Path) -> tuple[SweepFile, list[Condition]]:
+    sweep = load_toml(path, SweepFile)
+    with located_in(path):
+        scene = at_field(("scene",), _scene_file, sweep.scene, path.parent)
+        conditions = list(_conditions(sweep, scene))
+    clashes = [name for name, count in Counter(each.name for each in conditions).items() if count > 1]
+    if clashes:
+        raise GreenroomError(f"{path}: vary: two conditions would both be named {clashes[0]}; drop one of the values")
+    return sweep, conditions
+
+
+def _scene_file(name: str, folder: Path) -> Path:
+    beside = folder / name.replace("\\", "/")
+    path = scene_path(beside if beside.exists() or beside.suffix else name)
+    if is_transcript(path):
+        raise GreenroomError(f"{name} is a transcript, which has no settings to vary; name it as a scene's `script`")
+    load_scene(path)  # Its own faults are best told with its own line numbers.
+    return path
+
+
+def _conditions(sweep: SweepFile, path: Path) -> Iterator[Condition]:
+    authored = read_toml(path)
+    for chosen in product(*sweep.vary.values()):
+        values = dict(zip(sweep.vary, map(_shown, chosen), strict=True))
+        written, files = deepcopy(authored), [path]
+        for key, value in zip(sweep.vary, chosen, strict=True):
+            at_field(("vary", key), _assign, written, key, value)
+        try:
+            loaded = resolve_scene(validate(SceneFile, written), path.parent, files)
+            script = load_script(loaded.script, loaded.scene) if loaded.script else []
+        except GreenroomError as error:
+            given = ", ".join(f"{key} = {quote(value)}" for key, value in zip(sweep.vary, chosen, strict=True))
+            raise FieldError(("vary",), f"with {given}: {error}") if given else error from None
+        files += filter(None, [loaded.script])
+        if sweep.video and sweep.video.camera:
+            at_field(("video", "camera"), camera_name, sweep.video.camera, Source(loaded.scene, script, None, []).names)
+        yield Condition(_name(values), values, loaded.scene, script, files)
+
+
+def _assign(table: Any, key: str, value: Any) -> None:
+    """Set `a.b.0.c` in nested tables and lists, making the tables that are missing."""
+    steps = [quoted or plain.strip() for quoted, plain in re.findall(r"""["']([^"']+)["']|([^.\[\]]+)""", key)]
+    if not steps:
+        raise GreenroomError("names no setting; write a scene's key, such as relationships.dave.lisa.kind")
+    if steps[0] == "cast" and len(steps) > 2 and fold(steps[1]) not in map(fold, table.get("cast", ())):
+        raise unknown("character", steps[1], table.get("cast", ()))
+    for depth, step in enumerate(steps, 1):
+        place: str | int
+        if isinstance(table, dict):
+            place = next((each for each in table if fold(each) == fold(step)), step)
+            table.setdefault(place, {})
+        elif isinstance(table, list) and step.isdecimal() and int(step) < len(table):
+            place = int(step)
+        else:
+            raise GreenroomError(f"the scene's {'.'.join(steps[: depth - 1])} has no {quote(step)} in it")
+        if depth == len(steps):
+            table[place] = deepcopy(value)
+        table = table[place]
+
+
+def _shown(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _name(values: Mapping[str, str]) -> str:
+    """Such as kind-friend_gaze-random. A name that lost something on the way ends with a hash."""
+    full = "_".join(f"{key.rsplit('.', 1)[-1].strip()}-{value}" for key, value in values.items())
+    safe = re.sub(r"[^a-z0-9_.-]+", "-", full.lower()).strip("-.")[:_LONGEST_NAME]
+    return safe if safe == full else f"{safe}-{sha256(full.encode()).hexdigest()[:6]}"

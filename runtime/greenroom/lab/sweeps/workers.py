@@ -1,0 +1,115 @@
+"""Where jobs run: in local processes, or on a Dask cluster. Either carries on when a worker dies."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import Counter, deque
+from collections.abc import Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from contextlib import suppress
+from itertools import islice
+from uuid import uuid4
+
+from greenroom.content.errors import GreenroomError
+from greenroom.lab.sweeps.jobs import Job
+from greenroom.lab.sweeps.running import Outcome, perform
+
+Finished = Generator[tuple[Job, Outcome | str], None, None]  # or why it failed
+
+_ATTEMPTS = 3
+_CONNECT_SECONDS = 10
+_KILLED = "its worker died each time; it may need more memory"
+
+
+def run_locally(jobs: Iterable[Job], processes: int) -> Finished:
+    waiting, deaths = deque(jobs), Counter[str]()
+    while waiting:
+        running: dict[Future[Outcome | str], Job] = {}
+        spawning = multiprocessing.get_context("spawn")  # The same on every system.
+        pool = ProcessPoolExecutor(min(processes, len(waiting)), spawning, _end_with_parent)
+        try:
+            while waiting or running:
+                while waiting and len(running) < processes:
+                    running[pool.submit(_attempt_here, waiting[0])] = waiting[0]
+                    waiting.popleft()
+                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                    yield running[future], future.result()
+                    del running[future]
+        except BrokenExecutor:
+            for job in running.values():
+                deaths[job.name] += 1
+                if deaths[job.name] < _ATTEMPTS:
+                    waiting.append(job)
+                else:
+                    yield job, _KILLED
+        finally:
+            pool.shutdown(wait=not running, cancel_futures=True)
+            for child in multiprocessing.active_children():
+                child.terminate()
+
+
+def run_on_cluster(jobs: Iterable[Job], address: str) -> Finished:
+    try:
+        from distributed import Client, KilledWorker, as_completed
+    except ImportError:
+        raise GreenroomError("--scheduler: needs Dask; install Greenroom with the extra `cluster`") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise GreenroomError(f"--scheduler: no Dask scheduler answers at {address}: {error}") from None
+    waiting, finishing = iter(jobs), as_completed(loop=client.loop)
+    running: dict[object, Job] = {}
+
+    def top_up() -> None:
+        # Results wait in workers' memory, so only a few jobs are sent ahead.
+        room = 2 * max(sum(client.nthreads().values()), 1) - len(running)
+        for job in islice(waiting, max(room, 0)):
+            future = client.submit(_attempt, job, key=f"greenroom-{uuid4().hex}")
+            running[future] = job
+            finishing.add(future)
+
+    try:
+        top_up()
+        for future in finishing:
+            try:
+                outcome = future.result()
+            except KilledWorker:
+                outcome = _KILLED
+            yield running.pop(future), outcome
+            top_up()
+    except Exception as error:  # Dask passes on whatever a scheduler or a worker raised.
+        fix = "check that it is running, and that it and each worker has this Greenroom installed"
+        raise GreenroomError(f"--scheduler: the cluster at {address} failed: {error!r}; {fix}") from None
+    finally:
+        with suppress(OSError):
+            client.close()
+
+
+def _attempt(job: Job) -> Outcome | str:
+    try:
+        return perform(job)
+    except (GreenroomError, OSError) as error:
+        return str(error)
+
+
+def _attempt_here(job: Job) -> Outcome | str:
+    """Told to end, a local worker first unwinds, so that its renderer and its folder go too."""
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        return _attempt(job)
+    except KeyboardInterrupt:
+        os._exit(1)
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
+def _end_with_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent reports Ctrl-C once, and ends its workers.
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=watch, daemon=True).start()
