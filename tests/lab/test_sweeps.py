@@ -125,7 +125,7 @@ def test_it_resumes_after_a_kill_and_leaves_no_worker_behind(tmp_path):
     with started(*COMMAND, "sweep", sweep, "-o", out, "--processes", 1, stderr=subprocess.PIPE) as process:
         assert process.stderr.readline().startswith(b"1/8")
         children = psutil.Process(process.pid).children()
-    wait_for(lambda: not any(each.is_running() and each.status() != "zombie" for each in children))
+    wait_for(lambda: not any(each.is_running() and each.status() != "zombie" for each in children), "workers to end")
     whole = {path.stem + ".csv" for path in (out / ".runs").glob("[!.]*")}
     before = stamps(out)
     assert 0 < len(whole) < 8
@@ -144,7 +144,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(tmp_path):
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", address]
     with ExitStack() as stack:
         stack.enter_context(started(*dask, "scheduler", "--port", 0, *local, stderr=subprocess.DEVNULL))
-        wait_for(lambda: address.exists() and address.read_text().rstrip().endswith("}"))
+        wait_for(lambda: address.exists() and address.read_text().rstrip().endswith("}"), "the scheduler")
         workers = []
         for name in ("first", "second"):
             (home := tmp_path / name).mkdir()
@@ -229,3 +229,7 @@ def test_someone_else_s_results_are_not_replaced(tmp_path):
     (tmp_path / "summary.csv").write_text("mine")
     assert greenroom("sweep", study(tmp_path), "-o", tmp_path).returncode == 2
     assert (tmp_path / "summary.csv").read_text() == "mine"
+
+
+def test_check_reads_a_sweep(tmp_path):
+    assert "sweep.toml: ok, a sweep of 4 runs" in greenroom("check", study(tmp_path).parent).stdout

@@ -1,7 +1,7 @@
 """Checking files of any kind that a stage reads, without running them."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -26,6 +26,8 @@ from greenroom.stage.performance import read_production
 from greenroom.stage.playback import blemishes
 from greenroom.stage.recording import is_recording, read_recording
 
+Checkers = Mapping[type[Schema], Callable[[Path], str]]  # For TOML files of higher layers: each gives a summary.
+
 _SCRIPT_ENDINGS = (".jsonl", ".ndjson")
 _SCHEMAS: tuple[type[Schema], ...] = (SceneFile, CharacterFile, Clip, Set, Role)
 _TELL_NOTHING = {"format", "emotions", "kinds"}  # Greenroom's own tables have these keys too.
@@ -49,7 +51,7 @@ class _Neighbour:
     files: frozenset[str]  # real paths
 
 
-def inspect(names: Sequence[str]) -> Iterator[Finding]:
+def inspect(names: Sequence[str], others: Checkers | None = None) -> Iterator[Finding]:
     """Each name is a file, a folder or a built-in scene. A fault in one does not hide the others'."""
     named: dict[Path, bool] = {}  # True if it was asked for by name, and not merely found in a folder
     for name in names:
@@ -62,7 +64,7 @@ def inspect(names: Sequence[str]) -> Iterator[Finding]:
             yield Finding(Path(name), fault=str(error))
         except OSError as error:
             yield Finding(Path(name), fault=f"{name}: cannot be read: {error.strerror}")
-    inspector = _Inspector(named)
+    inspector = _Inspector(named, others or {})
     for path in named:
         try:
             yield inspector.inspect(path)
@@ -85,8 +87,8 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 class _Inspector:
-    def __init__(self, named: dict[Path, bool]) -> None:
-        self._named = named
+    def __init__(self, named: dict[Path, bool], others: Checkers) -> None:
+        self._named, self._others = named, others
         self._neighbour = cache(_neighbour)
 
     def inspect(self, path: Path) -> Finding:
@@ -97,9 +99,11 @@ class _Inspector:
         if is_transcript(path):
             return self._transcript(path)
         keys = read_toml(path).keys() - _TELL_NOTHING
-        schema = max(_SCHEMAS, key=lambda each: len(keys & each.model_fields.keys()))
+        schema = max([*_SCHEMAS, *self._others], key=lambda each: len(keys & each.model_fields.keys()))
         if not self._named[path] and not keys & schema.model_fields.keys():
             return Finding(path, "skipped, as it has no key of a scene, character, role, clip or set")
+        if schema in self._others:
+            return Finding(path, self._others[schema](path))
         if schema is SceneFile:
             return _scene(path)
         if schema is CharacterFile:

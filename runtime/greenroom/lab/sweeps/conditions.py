@@ -45,6 +45,12 @@ def read_sweep(path: Path) -> tuple[SweepFile, list[Condition]]:
     return sweep, conditions
 
 
+def describe_sweep(path: Path) -> str:
+    sweep, conditions = read_sweep(path)
+    runs = len(conditions) * len(sweep.seeds or [0])
+    return f"ok, a sweep of {runs} run{'s' * (runs > 1)}{' with videos' * bool(sweep.video)}"
+
+
 def _scene_file(name: str, folder: Path) -> Path:
     beside = folder / name.replace("\\", "/")
     path = scene_path(beside if beside.exists() or beside.suffix else name)
