@@ -72,6 +72,6 @@ def _forward(client: Client) -> None:
             failed = True
             terminal.error(f"line {reply['line']}: {reply['message']}" if "line" in reply else reply["message"])
         else:
-            terminal.result(json.dumps(reply))
+            terminal.result(reply["document"] if reply["type"] == "emotionml" else json.dumps(reply))
     if failed:
         sys.exit(terminal.BAD_INPUT)

@@ -82,6 +82,8 @@ class Client:
     def _reply(self) -> Message | None:
         try:
             line = self._replies.readline(limits.BACKLOG_BYTES)
+            if line.startswith(b"<emotionml"):
+                return {"type": "emotionml", "document": line.decode().rstrip()}
             reply = json.loads(line) if line else None
         except TimeoutError:
             raise GreenroomError(f"{self._url} did not answer in {_PATIENCE_SECONDS:g} s; check --port") from None

@@ -5,17 +5,20 @@ import hmac
 import json
 from collections.abc import Awaitable, Callable
 from time import monotonic
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any, Literal, Protocol
 
 from pydantic import Field
 
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
+from greenroom.content.events import Join, Leave
 from greenroom.content.json_lines import parse_json_line
+from greenroom.content.scene import Roster
 from greenroom.content.schema import FieldError, Number, Schema, Text, validate
 from greenroom.content.timing import TICKS_PER_SECOND
+from greenroom.net import emotionml
 from greenroom.net.hub import Hub
-from greenroom.net.wire import encode
+from greenroom.net.wire import encode, is_xml
 
 _BEHIND_BYTES = 64 * 1024  # A subscriber with this much unread skips state messages.
 
@@ -37,15 +40,19 @@ class Peer(Protocol):
         """End the connection now, dropping the backlog."""
 
 
-class _Request(Schema):
-    type: str
-
-
-class _Hello(_Request):
+class Hello(Schema):
+    type: Literal["hello"]
     token: Text | None = None
 
 
-class _Subscribe(_Request):
+class AskState(Schema):
+    type: Literal["state"]
+    format: Literal["json", "emotionml"] = "json"
+
+
+class Subscribe(Schema):
+    type: Literal["subscribe"]
+    format: Literal["json", "emotionml"] = "json"
     rate: Annotated[Number, Field(ge=limits.LEAST_STATE_RATE, le=limits.MOST_STATE_RATE)] = TICKS_PER_SECOND
 
 
@@ -75,12 +82,16 @@ class Conversation:
                 raise
             self.refuse(f"no token came within {limits.HELLO_SECONDS:g} s")
 
-    async def receive(self, line: bytes | str) -> None:
-        self._lines += 1
+    async def receive(self, line: bytes | str, number: int | None = None) -> None:
+        """`number` is that of the message's first line, where a message may span several."""
+        self._lines = number or self._lines + 1
         if len(line) <= limits.LINE_BYTES and not line.strip():
             return
         reference: dict[str, Any] = {}
         try:
+            if self.trusted and is_xml(line):
+                await self._take_document(line)
+                return
             message = parse_json_line(line)
             if isinstance(message, dict) and "id" in message:
                 self._reads = True
@@ -115,7 +126,7 @@ class Conversation:
     async def _act(self, message: object) -> None:
         kind = message.get("type") if isinstance(message, dict) else None
         if kind == "hello":
-            token = validate(_Hello, message).token or ""
+            token = validate(Hello, message).token or ""
             self.trusted |= hmac.compare_digest(_bytes(token), _bytes(self._hub.token or ""))
             if self.trusted and self._patience:
                 self._patience.reschedule(None)
@@ -123,26 +134,45 @@ class Conversation:
             raise GreenroomError("no token")
         if kind == "state":
             self._reads = True
-            validate(_Request, message)
-            self._write(encode(self._hub.live.state()))
+            as_json = validate(AskState, message).format == "json"
+            self._write(encode(self._hub.live.state()) if as_json else self._document())
         elif kind == "subscribe":
             self._reads = True
-            self._subscribe(validate(_Subscribe, message).rate)
+            self._subscribe(validate(Subscribe, message))
         elif kind != "hello":
             await self._hub.send(message)
 
-    def _subscribe(self, rate: float) -> None:
+    async def _take_document(self, document: bytes | str) -> None:
+        with self._hub.live.lock:
+            performance = self._hub.live.performance
+            model, now = performance.simulation.model, performance.time
+            cast = Roster(model.index)
+            for waiting in performance.pending:
+                if isinstance(waiting, Join | Leave):
+                    (cast.add if isinstance(waiting, Join) else cast.remove)(waiting.character)
+        for event in emotionml.to_events(document, cast, model.vocabulary, now):
+            await self._hub.send(event)
+
+    def _document(self) -> bytes:
+        live = self._hub.live
+        with live.lock:
+            state, vocabulary = live.state(), live.performance.simulation.model.vocabulary
+        return emotionml.from_state(state, vocabulary)
+
+    def _subscribe(self, request: Subscribe) -> None:
         if self._subscription:
             self._subscription.cancel()
         if not self._ended:
-            self._hub.subscribers.add(self._write)
-            self._subscription = asyncio.create_task(self._send_states(1 / rate))
+            as_json = request.format == "json"
+            (self._hub.subscribers.add if as_json else self._hub.subscribers.discard)(self._write)
+            state = self._hub.recent_state if as_json else self._document
+            self._subscription = asyncio.create_task(self._send_states(1 / request.rate, state))
 
-    async def _send_states(self, period: float) -> None:
+    async def _send_states(self, period: float, state: Callable[[], bytes]) -> None:
         due = monotonic()
         while True:
             if self._peer.backlog < _BEHIND_BYTES:
-                self._write(self._hub.recent_state())
+                self._write(state())
             due = max(due + period, monotonic())
             await asyncio.sleep(due - monotonic())
 

@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from greenroom.net import wire
 from greenroom.net.conversation import Conversation
+from greenroom.net.documents import MessageGatherer
 from greenroom.net.hub import Hub
 from greenroom.net.pacing import REST_SECONDS, Pacer
 
@@ -65,7 +66,7 @@ class TcpConnection:
             self._socket.close()
 
     async def _read(self) -> None:
-        conversation, splitter = self._conversation, wire.LineSplitter()
+        conversation, splitter, gatherer = self._conversation, wire.LineSplitter(), MessageGatherer()
         data = await self._loop.sock_recv(self._socket, wire.CHUNK_BYTES)
         if wire.is_tls(data):
             conversation.refuse("this port speaks JSON Lines over plain TCP, not TLS")
@@ -75,12 +76,16 @@ class TcpConnection:
             for line in splitter.feed(data):
                 if wire.is_http(line):
                     conversation.refuse("this port speaks JSON Lines over plain TCP, not HTTP")
-                else:
-                    await conversation.receive(line)
-                if conversation.refused:
                     return
+                for message, number in gatherer.feed(line):
+                    await conversation.receive(message, number)
+                    if conversation.refused:
+                        return
+                    await pacer.rest_if_due()
                 await pacer.rest_if_due()
             if not data:
+                for message, number in gatherer.finish():
+                    await conversation.receive(message, number)
                 return
             await asyncio.sleep(0)  # sock_recv gives nobody else a turn while it has data.
             data = await self._loop.sock_recv(self._socket, wire.CHUNK_BYTES)

@@ -16,6 +16,7 @@ _WEB = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<")
 _TLS_HANDSHAKE = b"\x16\x03"
 
 
@@ -26,6 +27,11 @@ def encode(message: object) -> bytes:
 def is_http(line: bytes) -> bool:
     """Any web page can make a browser post to a local port, with events in the body."""
     return _WEB.match(line) is not None
+
+
+def is_xml(message: bytes | str) -> bool:
+    start = message[:1000]
+    return _XML.match(start if isinstance(start, bytes) else start.encode(errors="replace")) is not None
 
 
 def is_tls(first_bytes: bytes) -> bool:
@@ -52,6 +58,8 @@ class LineSplitter:
         if len(self._line) >= _KEPT_BYTES:
             self._dropping = True
             yield self._take(b"")
+        elif self._line.endswith(b"</emotionml>") and not self._line.lstrip().startswith(b"{"):
+            yield self._take(b"")  # XML writers often end a document with no newline.
 
     def _take(self, ending: bytes) -> bytes:
         line = bytes(self._line) + ending

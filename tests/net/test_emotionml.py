@@ -1,0 +1,217 @@
+import asyncio
+import json
+from contextlib import suppress
+from xml.etree import ElementTree
+
+import aiohttp
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from displays import wait_for
+from greenroom import GreenroomError
+from greenroom.content import limits
+from greenroom.content.scene import Roster
+from greenroom.content.vocabulary import Vocabulary
+from greenroom.net import emotionml
+from greenroom.net.address import listen
+from greenroom.net.documents import MessageGatherer
+from greenroom.net.server import Server
+from greenroom.stage.live import LiveStage
+from greenroom.web.server import WebServer
+from running import PAIR, Running, feel, greenroom, lines
+
+NS = {"": emotionml.NAMESPACE}
+VOCABULARY = Vocabulary()
+STANDARD = """anger disgust fear happiness sadness surprise affectionate afraid amused angry bored confident content
+disappointed excited happy interested loving pleased relaxed sad satisfied worried admiration disappointment distress
+fears-confirmed gloating gratification gratitude happy-for hate hope joy love pity pride relief remorse reproach
+resentment satisfaction shame anxiety being-hurt compassion contempt contentment despair guilt interest irritation
+jealousy pleasure stress arrogance desire enjoyment humility indifference resignation shock"""
+LAUGHS = """<?xml version="1.0"?>
+<!DOCTYPE emotionml [
+  <!ENTITY a "<category name='joy'/>">
+  <!ENTITY b "&a;&a;&a;">
+]>
+<emotionml><emotion><category name="joy"/><reference uri="#lisa"/></emotion></emotionml>"""
+
+
+def document(body, who='<reference role="experiencedBy" uri="#lisa"/>', attributes=""):
+    return f"""<?xml version="1.0" encoding="UTF-8"?>
+<emotionml xmlns="{emotionml.NAMESPACE}" version="1.0">
+  <!-- </emotionml> in a comment ends nothing -->
+
+  <emotion {attributes}>
+    {body}
+    {who}
+  </emotion>
+</emotionml>"""
+
+
+SAD = document('<category name="sadness" value="0.8"/>')
+
+
+def events(text):
+    return emotionml.to_events(text, Roster(["lisa", "Mr Singh"]), VOCABULARY, 10.0)
+
+
+def pad(**values):
+    return "".join(f'<dimension name="{name}" value="{value}"/>' for name, value in values.items())
+
+
+@pytest.fixture
+def stage(tmp_path):
+    (tmp_path / "scene.toml").write_text(PAIR)
+    live = LiveStage(tmp_path)
+    with listen("127.0.0.1", 0, None) as listener, Server(live, listener):
+        running = Running(listener.getsockname()[1])
+        running.live = live
+        yield running
+
+
+def test_every_word_of_the_standard_vocabularies_is_understood():
+    labels = {word: events(document(f'<category name="{word}"/>'))[0]["emotion"] for word in STANDARD.split()}
+    assert set(labels.values()) <= set(VOCABULARY.names)
+    assert [labels[word] for word in ("fears-confirmed", "afraid", "contempt")] == [
+        "fears_confirmed",
+        "fear",
+        "reproach",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("body", "emotion", "intensity"),
+    [
+        ('<category name="joy" value="0.9" confidence="0.2"/><category name="fear" value="0.5"/>', "fear", 0.5),
+        ('<category name="joy"/>' + pad(intensity=0.3), "joy", 0.3),
+        ('<category name="joy"><trace freq="10Hz" samples="0.2 0.6"/></category>', "joy", 0.4),
+        (pad(pleasure=0.4, arousal=0.45, dominance=0.375), "sadness", 0.5),
+        (pad(pleasure=0.1, arousal=0.9, dominance=0.8), "anger", 1),
+        (pad(valence=0.1, arousal=0.9, potency=0.2), "fear", 1),
+        (pad(pleasure=0.9), "joy", 1),
+        (pad(pleasure=0.5, arousal=0.52, dominance=0.5), "neutral", None),
+    ],
+)
+def test_categories_and_dimensions_give_an_emotion(body, emotion, intensity):
+    (event,) = events(document(body))
+    assert (event["emotion"], event.get("intensity")) == (emotion, pytest.approx(intensity))
+
+
+def test_references_times_and_text_are_used():
+    who = (
+        '<reference uri="film.avi#t=3"/><reference uri="urn:cast:mr%20singh"/><reference role="targetedAt" uri="Lisa"/>'
+    )
+    shared = {"character": "Mr Singh", "seconds": 2.5, "at": 11.0}
+    assert events(document('<category name="angry"/>', who, 'duration="2500" offset-to-start="1000"')) == [
+        {"type": "emotion", "emotion": "anger", **shared},
+        {"type": "look", "target": "lisa", **shared},
+    ]
+    assert events(document('<category name="angry"/> Sit &amp;\n wait', who)) == [
+        {"type": "say", "character": "Mr Singh", "emotion": "anger", "text": "Sit & wait", "to": "lisa"}
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (LAUGHS, "entities and document types are not allowed"),
+        ('<!DOCTYPE a SYSTEM "a.dtd"><emotionml/>', "entities and document types are not allowed"),
+        (document('<category name="&nothing;"/>'), "undefined entity"),
+        (document('<category name="sadnes"/>'), "did you mean 'sadness'"),
+        (document('<category name="sad" value="nan"/>'), "value should be a number from 0 to 1"),
+        (document(pad(pleasure=-0.4)), "value should be a number from 0 to 1"),
+        (document('<appraisal name="suddenness"/>'), "has no <category>"),
+        (document('<category name="sad"/>', ""), "names no character"),
+        (document('<category name="sad"/>', '<reference uri="#liza"/>'), "did you mean 'lisa'"),
+        (document('<category name="sad"/>', attributes='start="9" end="2"'), "seconds"),
+        ("<html/>", "not EmotionML"),
+        (SAD[:-20], "unfinished"),
+        (b"<emotionml>\xff</emotionml>", "UTF-8"),
+        (document("<a>" * 30_000), "longer than the limit"),
+    ],
+    ids=range(14),
+)
+def test_a_bad_document_is_refused(text, words):
+    with pytest.raises(GreenroomError, match=words):
+        events(text)
+
+
+@pytest.mark.parametrize("ending", ["", "\n"])
+def test_a_document_may_span_lines_on_the_socket(stage, ending):
+    with stage.connect() as wire:
+        wire.socket.sendall((SAD + ending).replace("\n", "\r\n").encode())
+        stage.wait_until_felt("lisa", "sadness", 0.79)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (LAUGHS, "entities"),
+        (SAD[:-20], "unfinished"),
+        (document('<category name="joy"/>' + "\n" * limits.XML_LINES), "unfinished"),
+        (SAD.replace("</emotion>", '</emotion><emotion><category name="joy"/></emotion>'), "emotion[1]: names no"),
+    ],
+    ids=range(4),
+)
+def test_a_bad_document_gets_one_error_changes_nothing_and_leaves_the_connection_open(stage, text, words):
+    with stage.connect() as wire:
+        wire.state()
+        wire.socket.sendall(text.encode() + b"\n" + lines(feel("dave", "fear", id=1)))
+        error = wire.read()
+        assert (words in error["message"], error["line"]) == (True, 2)
+        assert wire.read() == {"type": "ok", "id": 1}
+    stage.wait_until_felt("dave", "fear")
+    assert stage.state()["characters"]["lisa"]["felt"] == {}
+
+
+def test_the_state_comes_out_as_a_document_that_goes_back_in(stage):
+    stage.live.send(feel(intensity=0.5))
+    stage.wait_until_felt("lisa", "sadness")
+    with stage.connect() as wire, wire.socket.makefile("rb") as replies:
+        wire.send({"type": "subscribe", "format": "emotionml", "rate": 60})
+        text = [replies.readline() for _ in range(3)][-1]
+    root = ElementTree.fromstring(text)
+    shown = root.find("emotion", NS)
+    assert shown.find("reference", NS).attrib == {"role": "expressedBy", "uri": "#lisa"}
+    assert [float(each.get("value")) for each in shown.findall("dimension", NS)] == [0.4, 0.45, 0.375]
+    assert {each.get("name") for each in root.findall("vocabulary/item", NS)} == {"neutral", "sadness"}
+    again = emotionml.to_events(text, Roster(["lisa", "dave"]), VOCABULARY, 0)
+    assert again[0] == {"type": "emotion", "character": "lisa", "emotion": "sadness", "intensity": 0.5}
+
+
+def test_send_forwards_documents_both_ways(stage):
+    done = greenroom("send", "-", "--port", stage.port, stdin=SAD + '\n{"type": "state", "format": "emotionml"}')
+    assert (done.returncode, ElementTree.fromstring(done.stdout).get("version")) == (0, "1.0")
+    stage.wait_until_felt("lisa", "sadness")
+
+
+def test_a_websocket_message_is_a_whole_document(stage):
+    async def converse(url):
+        async with aiohttp.ClientSession() as session, session.ws_connect(url + "events") as socket:
+            for message in (json.dumps({"type": "state", "format": "emotionml"}), LAUGHS, SAD):
+                await socket.send_str(message)
+            return await socket.receive_str(), await socket.receive_json()
+
+    with listen("127.0.0.1", 0, None) as listener, WebServer(stage.live, listener, None) as server:
+        state, error = asyncio.run(converse(server.url))
+        wait_for(lambda: stage.felt("lisa", "sadness"), "the document to apply")
+    assert len(ElementTree.fromstring(state).findall("emotion", NS)) == 2
+    assert "entities" in error["message"]
+
+
+SCRAPS = ["<", ">", '"', "\n", "<!--", "<![CDATA[", "</emotion>", "<emotion>", "&", "-1", "1e999", "%00", "\ud800", "é"]
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(st.integers(0, 400), st.integers(0, 9), st.sampled_from(SCRAPS) | st.text()), max_size=4))
+def test_a_damaged_document_is_refused_or_understood_and_the_next_line_is_still_heard(edits):
+    text = document('<category name="sad" value="0.8"/>' + pad(arousal=0.4), attributes='duration="900"')
+    for place, length, scrap in edits:
+        text = text[:place] + scrap + text[place + length :]
+    gatherer = MessageGatherer()
+    stream = [*text.encode(errors="surrogatepass").split(b"\n"), b'{"type": "state"}']
+    *messages, last = [message for line in stream for message, _ in gatherer.feed(line)]
+    assert last == stream[-1]
+    for message in (text, *messages):
+        with suppress(GreenroomError):
+            assert all(event["character"] == "lisa" for event in events(message))
