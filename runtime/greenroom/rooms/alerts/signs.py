@@ -1,0 +1,71 @@
+"""Warning signs in the words of one line. signs.toml holds the patterns."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+_DISGUISES = str.maketrans("013457@$!", "oieastasi")
+_DISGUISED = re.compile(r"(?<=[a-z])[013457@$!]+(?=[a-z])|\b[0135$](?=[a-z]{3})|(?<=[a-z]{3})[03]\b")
+_SPELT_OUT = re.compile(r"\b[a-z](?:([ .\-_])[a-z]\b)(?:\1[a-z]\b)+")
+_TERM = re.compile(r"<([a-z_]+)>")
+
+
+@dataclass(frozen=True, slots=True)
+class _Sign:
+    group: str
+    name: str
+    pattern: re.Pattern[str]
+    unless: re.Pattern[str] | None
+    as_typed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Rules:
+    spellings: dict[str, str]
+    signs: tuple[_Sign, ...]
+
+
+@cache
+def _rules() -> _Rules:
+    data = tomllib.loads(Path(__file__).with_name("signs.toml").read_text("utf-8"))
+
+    def compiled(patterns: list[str]) -> re.Pattern[str]:
+        either = _TERM.sub(lambda term: f"(?:{data['terms'][term[1]]})", "|".join(patterns))
+        return re.compile(rf"(?<!\w)(?:{either})(?!\w)")
+
+    signs = tuple(
+        _Sign(
+            group, name, compiled(each["any"]), compiled(each["unless"]) if "unless" in each else None, "typed" in each
+        )
+        for group, named in data["signs"].items()
+        for name, each in named.items()
+    )
+    return _Rules({typed: word for word, ways in data["spellings"].items() for typed in ways.split()}, signs)
+
+
+def signs_in(text: str) -> dict[str, str]:
+    """For each group that the text shows, the name of its first sign."""
+    typed = "".join(
+        each for each in unicodedata.normalize("NFKD", text) if unicodedata.category(each) not in ("Mn", "Cf")
+    )
+    typed = " ".join(typed.casefold().split())
+    # "diiie" is "die" and "killll" is "kill".
+    plain = {_plain(re.sub(r"([a-z])\1{2,}", kept, typed)) for kept in (r"\1", r"\1\1")}
+    found: dict[str, str] = {}
+    for sign in _rules().signs:
+        for form in (typed,) if sign.as_typed else plain:
+            if sign.pattern.search(sign.unless.sub("~", form) if sign.unless else form):
+                found.setdefault(sign.group, sign.name)
+    return found
+
+
+def _plain(typed: str) -> str:
+    """Words with single spaces and no apostrophes, spelt in full and out of disguise."""
+    text = re.sub("['\u2019`]", "", typed)
+    text = _DISGUISED.sub(lambda found: found[0].translate(_DISGUISES), text)
+    text = _SPELT_OUT.sub(lambda found: f"{found[0]} {found[0].replace(found[1], '')}", text)
+    spellings = _rules().spellings
+    return " ".join(spellings.get(word, word) for word in re.findall(r"[\w*]+", text))
