@@ -1,0 +1,1 @@
+"""Other makers' file formats, turned into our meshes, rig and clips, and back."""
