@@ -134,7 +134,8 @@ def _among_actors(line: Heard, say: Say, victim: str | None, model: Model) -> tu
     victim = _usual_victim(model, line.speaker, say.to) if say.emotion in CRUEL else None
     if victim and victim in _moved_by(model, line.speaker, "happiness"):
         return replace(line, to=victim, act="insult", hostile=True, confidence=1.0), victim
-    return replace(line, to=say.to, act="statement", confidence=1.0), None
+    family = NEUTRAL if say.emotion in ("remorse", "embarrassment", "inhibition") else line.family
+    return replace(line, to=say.to, family=family, act="statement", confidence=1.0), None
 
 
 def _setting(model: Model) -> Setting:
