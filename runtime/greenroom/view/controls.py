@@ -73,13 +73,13 @@ class Controls:
         self._traverser = core.DataGraphTraverser()
         self._dragging: str | None = None
         self._start = (0.0, 0.0)
-        self._pointer: tuple[float, float] | None = None
+        self.pointer: tuple[float, float] | None = None
 
     def poll(self) -> tuple[list[Key], Drag | None]:
         """What has happened since the last call."""
         self._traverser.traverse(self._root.node())
-        pointer, before = self._window.get_pointer(0), self._pointer
-        self._pointer = now = (pointer.x, pointer.y) if pointer.in_window else None
+        pointer, before = self._window.get_pointer(0), self.pointer
+        self.pointer = now = (pointer.x, pointer.y) if pointer.in_window else None
         keys, dragged, pressed = [], self._dragging, False
         queue = core.EventQueue.get_global_event_queue()
         while not queue.is_queue_empty():

@@ -22,6 +22,7 @@ from greenroom.view.controls import Controls, Drag, Key
 from greenroom.view.dressing import Dresser
 from greenroom.view.engine import Engine, NoDisplayError
 from greenroom.view.painter import Layers, Painter
+from greenroom.view.panel import Panel
 from greenroom.view.player import Listening, Player, Seekable, Still
 from greenroom.view.screenshots import save_screenshot
 from greenroom.view.timeline import Timeline, steer
@@ -41,23 +42,23 @@ _ZOOM_STEP, _PAN_STEP = 1.12, 0.08
 _DEGREES_PER_HEIGHT = 150
 
 
-def open_window(size: Size | None = None, camera: str | None = None) -> "Window":
+def open_window(size: Size | None = None, camera: str | None = None, panel: Panel | None = None) -> "Window":
     """Raises `NoDisplayError` where there is none. Call it, and `run`, on the main thread.
 
-    `camera` is a name from `content.cameras`, and overrides the scene's.
+    `camera` is a name from `content.cameras`, and overrides the scene's. A game's `panel` frames the view.
     """
     director = Director(camera)
-    return Window(Engine.windowed(size or _SIZE, "Greenroom", software_size=size or _SOFTWARE_SIZE), director)
+    return Window(Engine.windowed(size or _SIZE, "Greenroom", software_size=size or _SOFTWARE_SIZE), director, panel)
 
 
 class Window:
-    def __init__(self, engine: Engine, director: Director) -> None:
+    def __init__(self, engine: Engine, director: Director, panel: Panel | None = None) -> None:
         assert isinstance(engine.output, core.GraphicsWindow)
         self._engine, self._window = engine, engine.output
         self._dresser = Dresser("light" if engine.software else "full")
         self._painter = Painter(engine, self._dresser.detail, wait=False)
         self._controls = Controls(self._window)
-        self._director, self._chat = director, Chat()
+        self._director, self._chat, self._panel = director, Chat(), panel
         self._layers = Layers()
         self._orbit, self._wanted_orbit = Orbit(), Orbit()
         self._shot: Shot | None = None
@@ -102,16 +103,22 @@ class Window:
         self._closed = True
 
     def _show(self, player: Player, hint: str | None, elapsed: float) -> None:
-        player.advance()
+        panel = self._panel
+        if not (panel and self._dresser.waiting):  # A game waits for whoever is about to enter.
+            player.advance()
         frame, size = player.frame(), self._engine.size
         self._dresser.attend([figure.look for figure in frame.figures])
         if self._dresser.failed:
             self._painter.wait_for_meshes()
         self._retitle(frame)
-        wanted = self._director.shot(frame, size)
+        wanted = panel.arrange(size) if panel else self._director.shot(frame, size)
         self._shot = shot = (self._shot or wanted).blend(wanted, 1 - exp(-elapsed / REFRAMING_LAG))
         timeline = Timeline(player, size) if isinstance(player, Seekable) else None
         keys, drag = self._controls.poll()
+        if panel and not self._helping:
+            keys, drag = panel.take(keys, drag, self._controls.pointer)
+        elif panel:
+            self._helping, keys = not any(key.action in ("help", "escape") for key in keys), []
         for key in keys:
             self._press(key, player, frame, shot)
         if drag and timeline and timeline.holds(drag.start):
@@ -121,8 +128,11 @@ class Window:
         self._orbit = self._orbit.blend(self._wanted_orbit, 1 - exp(-elapsed / _CAMERA_LAG))
 
         status = self._status(player)
-        chrome = Chrome(size, status or hint, status is not None, player.notice, self._help(player))
-        bars = [timeline.box] if timeline else [self._chat.box(size)] if self._chat.open else []
+        room = panel.stage_size if panel else size
+        chrome = Chrome(room, status or hint, status is not None, player.notice, self._help(player))
+        bars = (
+            [timeline.box] if timeline else [self._chat.box(size)] if self._chat.open else [panel.box] if panel else []
+        )
         self._painter.paint(frame, self._orbit.camera(shot), self._layers, chrome.boxes + bars, self._dresser.waiting)
         if self._photographing:
             self._photograph()
@@ -131,6 +141,8 @@ class Window:
             timeline.draw(self._painter.canvas)
         elif self._chat.open:
             self._chat.draw(self._painter.canvas, frame.figures, size)
+        elif panel:
+            panel.draw(self._painter.canvas, frame, self._orbit.camera(shot), size)
         chrome.draw(self._painter.canvas)
         self._engine.render()
 
@@ -144,6 +156,8 @@ class Window:
     def _help(self, player: Player) -> Help:
         if not self._helping:
             return ()
+        if self._panel:
+            return self._panel.help
         if isinstance(player, Seekable):
             return (*REPLAY_HELP, *HELP)
         return (*CHAT_HELP, *HELP) if isinstance(player, Listening) else HELP
