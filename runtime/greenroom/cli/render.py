@@ -45,6 +45,10 @@ def render(
     bubbles: Annotated[bool, typer.Option(help="Draw what is said.")] = True,
     tags: Annotated[bool, typer.Option(help="Draw names.")] = True,
     overlay: Annotated[bool, typer.Option("--overlay", help="Show who looks at whom, and each one's terms.")] = False,
+    colours: Annotated[
+        str, typer.Option(metavar="NAME", help="A crowd's colours: natural, felt or shown.")
+    ] = "natural",
+    chart: Annotated[bool, typer.Option(help="Draw the chart of a crowd's emotions.")] = True,
 ) -> None:
     """Make a picture or a video of a scene or a recording. It needs no display."""
     kind = output.suffix.lower()
@@ -52,13 +56,17 @@ def render(
     pixels = options.parse_size(size or _SIZES[kind])
     terminal.unwind_on_signals()
 
+    from greenroom.stage.crowds.colouring import colouring_name
     from greenroom.stage.sources import open_source
     from greenroom.view.offscreen import Renderer
 
+    colouring = colouring_name(colours)
     source = open_source(scene, script, seed, varied)
     options.refuse_to_overwrite(output, source.files)
     camera = options.parse_camera(camera, source.names)
-    renderer_at = partial(Renderer, camera=camera, overlay=overlay, tags=tags, bubbles=bubbles)
+    renderer_at = partial(
+        Renderer, camera=camera, overlay=overlay, tags=tags, bubbles=bubbles, colouring=colouring, chart=chart
+    )
     if kind == ".png":
         _picture(source, output, at, partial(renderer_at, pixels))
         return

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from greenroom.content.errors import unknown
 from greenroom.content.scene import Roster
 
-TABLEAU, CUTS, CLOSE_UP = "tableau", "cuts", "closeup:"
+TABLEAU, CUTS, AMONG, CLOSE_UP = "tableau", "cuts", "among", "closeup:"
 
 
 def camera_name(written: str, cast: Iterable[str]) -> str:
-    """TABLEAU, CUTS, or CLOSE_UP followed by a character's name as the scene spells it."""
+    """TABLEAU, CUTS, AMONG, or CLOSE_UP followed by a character's name as the scene spells it."""
     names = list(cast)
     kind, colon, character = written.partition(":")
     kind = "".join(kind.casefold().replace("-", " ").replace("_", " ").split())
     if kind + colon == CLOSE_UP:
         return CLOSE_UP + Roster(names).find(character)
-    if kind + colon not in (TABLEAU, CUTS):
-        raise unknown("camera", written, [TABLEAU, CUTS, *(CLOSE_UP + name for name in names)])
+    if kind + colon not in (TABLEAU, CUTS, AMONG):
+        raise unknown("camera", written, [TABLEAU, CUTS, AMONG, *(CLOSE_UP + name for name in names)])
     return kind

@@ -6,6 +6,7 @@ from greenroom.content.arrays import Floats
 from greenroom.content.furniture import Table
 from greenroom.content.looks import Look
 from greenroom.motion.rig import Pose
+from greenroom.stage.crowds.frame import CrowdFrame
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,3 +45,4 @@ class Frame:
     table: Table | None = None
     backdrop: str | None = None  # the path of a picture that stands in for the set
     camera: str = "tableau"  # see content.cameras
+    crowd: CrowdFrame | None = None

@@ -11,6 +11,7 @@ Help = tuple[tuple[str, str], ...]  # keys, and what they do
 
 CHAT_HELP = (("Enter", "Type a line for someone to say"),)
 REPLAY_HELP = (("J, L", "Back or forward 5 s"), ("Home, 0", "Restart"), ("[ ]", "Slower or faster"))
+CROWD_HELP = (("E", "Crowd colours: natural, felt, shown"), ("G", "Show or hide the crowd's chart"))
 HELP = (
     ("Drag, arrows", "Orbit"),
     ("Wheel, + \u2212", "Zoom"),

@@ -18,6 +18,8 @@ _TYPED = {
     "a": "pan_left",
     "c": "camera",
     "d": "pan_right",
+    "e": "colouring",
+    "g": "chart",
     "o": "overlay",
     "q": "quit",
     "r": "reset",

@@ -6,6 +6,7 @@ from PIL import Image
 
 from greenroom.stage.cameras.camera import Camera, Size
 from greenroom.stage.cameras.director import Director
+from greenroom.stage.crowds.colouring import NATURAL
 from greenroom.stage.frame import Frame
 from greenroom.view.engine import Engine
 from greenroom.view.painter import Layers, Painter
@@ -15,11 +16,19 @@ class Renderer:
     """Draw consecutive frames with one renderer, in a `with` block, so that bubbles and cuts keep steady."""
 
     def __init__(
-        self, size: Size, camera: str | None = None, *, overlay: bool = False, tags: bool = True, bubbles: bool = True
+        self,
+        size: Size,
+        camera: str | None = None,
+        *,
+        overlay: bool = False,
+        tags: bool = True,
+        bubbles: bool = True,
+        colouring: str = NATURAL,
+        chart: bool = True,
     ) -> None:
         """`camera` is a name from `content.cameras`, and overrides the scene's."""
         self._director = Director(camera)
-        self._layers = Layers(tags, bubbles, overlay)
+        self._layers = Layers(tags, bubbles, overlay, colouring, chart)
         self._engine = Engine.offscreen(size)
         self._painter = Painter(self._engine, "full")
 

@@ -8,11 +8,14 @@ from greenroom.bodies.cache import Detail
 from greenroom.content.looks import Look
 from greenroom.content.sets import Light, load_set
 from greenroom.stage.cameras.camera import Camera
+from greenroom.stage.crowds.colouring import NATURAL
 from greenroom.stage.frame import Frame
 from greenroom.view.bubble_layout import Box
 from greenroom.view.bubbles import Bubbles
 from greenroom.view.canvas import Canvas
 from greenroom.view.cards import scale_for
+from greenroom.view.crowds.chart import Chart
+from greenroom.view.crowds.crowd_view import CrowdView
 from greenroom.view.engine import Engine
 from greenroom.view.figures import Figures
 from greenroom.view.furniture import FurnitureView
@@ -35,6 +38,8 @@ class Layers:
     tags: bool = True
     bubbles: bool = True
     overlay: bool = False
+    colouring: str = NATURAL  # of a crowd
+    chart: bool = True
 
 
 class Painter:
@@ -49,6 +54,8 @@ class Painter:
         self._figures = Figures(self._cast, detail, wait=wait)
         self.canvas = Canvas(engine.root)
         self._spotter, self._bubbles = Spotter(), Bubbles()
+        self.crowd: CrowdView | None = None
+        self._chart = Chart()
         self._time = 0.0
         self._camera: Camera | None = None
 
@@ -72,8 +79,13 @@ class Painter:
         self._engine.set_camera(camera)
         self._set_the_scene(frame, camera)
         self._figures.update([figure.look for figure in frame.figures], frame.pose, frame.faces)
+        if frame.crowd or self.crowd:
+            self.crowd = self.crowd or CrowdView(self._engine.root, self._detail)
+            self.crowd.draw(frame, camera, size, layers.colouring, self._waits)
 
         self.canvas.begin()
+        if frame.crowd and layers.chart:
+            avoid = [*avoid, self._chart.draw(self.canvas, frame.crowd, layers.colouring, size)]
         sightings = [each for each in self._spotter.spot(frame, camera, size) if each.figure.look not in absent]
         if layers.overlay:
             draw_gaze_arrows(self.canvas, sightings, scale_for(size))
@@ -93,7 +105,8 @@ class Painter:
             self._set.hide()
         else:
             light = load_set(frame.set).light
-            self._set.show(frame.set, camera, [each.place for each in frame.figures if not each.leaving])
+            marks = [each.place for each in frame.figures if not each.leaving]
+            self._set.show(frame.set, camera, marks, crowded=frame.crowd is not None)
         if light is not self._light:
             self._light = light
             self._engine.set_light(light)

@@ -34,12 +34,12 @@ class SetView:
         self._view: object = None
         self._frames_at_rest = 0
 
-    def show(self, name: str, camera: Camera, marks: Sequence[tuple[float, float]]) -> None:
-        """Call it after `Engine.set_camera`."""
+    def show(self, name: str, camera: Camera, marks: Sequence[tuple[float, float]], crowded: bool = False) -> None:
+        """Call it after `Engine.set_camera`. Any prop may hide one of a crowd, so none is photographed then."""
         self._root.show()
         if name != self._name:
             self._load(name)
-        view = name, camera, marks, self._engine.size
+        view = name, camera, marks, self._engine.size, crowded
         self._frames_at_rest = self._frames_at_rest + 1 if view == self._view else 0
         self._view = view
         if self._frames_at_rest == 0:
@@ -51,7 +51,7 @@ class SetView:
                 node.hide()
             if self._backdrop is not None:
                 self._backdrop.hide()
-        elif self._frames_at_rest == _FRAMES_BEFORE_PHOTOGRAPH and self._backdrop is not None:
+        elif self._frames_at_rest == _FRAMES_BEFORE_PHOTOGRAPH and self._backdrop is not None and not crowded:
             shown = np.array([not node.is_hidden() for node in self._props], bool)
             behind = compress(compress(self._props, shown), _behind(self._bounds[shown], camera, marks))
             self._backdrop.replace([*behind, *self._surroundings])

@@ -9,15 +9,17 @@ from time import monotonic, sleep
 
 from panda3d import core
 
-from greenroom.content.cameras import CLOSE_UP, CUTS, TABLEAU
+from greenroom.bodies.crowd_bodies import crowd_bodies
+from greenroom.content.cameras import AMONG, CLOSE_UP, CUTS, TABLEAU
 from greenroom.content.errors import GreenroomError
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.cameras.director import Director
 from greenroom.stage.cameras.shots import REFRAMING_LAG, Orbit, Shot
+from greenroom.stage.crowds.colouring import COLOURINGS, TITLES
 from greenroom.stage.frame import Frame
 from greenroom.stage.labels import display_name
 from greenroom.view.chat import Chat
-from greenroom.view.chrome import CHAT_HELP, HELP, REPLAY_HELP, Chrome, Help
+from greenroom.view.chrome import CHAT_HELP, CROWD_HELP, HELP, REPLAY_HELP, Chrome, Help
 from greenroom.view.controls import Controls, Drag, Key
 from greenroom.view.dressing import Dresser
 from greenroom.view.engine import Engine, NoDisplayError
@@ -40,6 +42,7 @@ _CAMERA_LAG = 0.07
 _TURNS = {"left": (-7.5, 0), "right": (7.5, 0), "up": (0, 4), "down": (0, -4)}
 _ZOOM_STEP, _PAN_STEP = 1.12, 0.08
 _DEGREES_PER_HEIGHT = 150
+_DEPTH_PER_HEIGHT = 2.0  # The ground is foreshortened.
 
 
 def open_window(size: Size | None = None, camera: str | None = None, panel: Panel | None = None) -> "Window":
@@ -56,6 +59,7 @@ class Window:
         assert isinstance(engine.output, core.GraphicsWindow)
         self._engine, self._window = engine, engine.output
         self._dresser = Dresser("light" if engine.software else "full")
+        self._crowd_dresser = Dresser("light")  # Nobody waits for it: a crowd has simpler bodies meanwhile.
         self._painter = Painter(engine, self._dresser.detail, wait=False)
         self._controls = Controls(self._window)
         self._director, self._chat, self._panel = director, Chat(), panel
@@ -85,6 +89,7 @@ class Window:
     def close(self) -> None:
         self._closed = True
         self._dresser.close()
+        self._crowd_dresser.close()
         self._engine.close()
 
     def _loop(self, player: Player, hint: str | None, until_dressed: bool = False) -> None:
@@ -108,6 +113,7 @@ class Window:
             player.advance()
         frame, size = player.frame(), self._engine.size
         self._dresser.attend([figure.look for figure in frame.figures])
+        self._crowd_dresser.attend(crowd_bodies() if frame.crowd and not self._dresser.waiting else ())
         if self._dresser.failed:
             self._painter.wait_for_meshes()
         self._retitle(frame)
@@ -124,12 +130,12 @@ class Window:
         if drag and timeline and timeline.holds(drag.start):
             timeline.seek_to(drag.at[0])
         elif drag:
-            self._drag(drag, shot)
+            self._drag(drag, shot, frame)
         self._orbit = self._orbit.blend(self._wanted_orbit, 1 - exp(-elapsed / _CAMERA_LAG))
 
         status = self._status(player)
         room = panel.stage_size if panel else size
-        chrome = Chrome(room, status or hint, status is not None, player.notice, self._help(player))
+        chrome = Chrome(room, status or hint, status is not None, player.notice, self._help(player, frame))
         bars = (
             [timeline.box] if timeline else [self._chat.box(size)] if self._chat.open else [panel.box] if panel else []
         )
@@ -153,14 +159,13 @@ class Window:
             return "Paused." if self._chat.open else "Paused. Press Space to play."
         return "Dressing the cast\u2026" if self._dresser.waiting else None
 
-    def _help(self, player: Player) -> Help:
+    def _help(self, player: Player, frame: Frame) -> Help:
         if not self._helping:
             return ()
         if self._panel:
             return self._panel.help
-        if isinstance(player, Seekable):
-            return (*REPLAY_HELP, *HELP)
-        return (*CHAT_HELP, *HELP) if isinstance(player, Listening) else HELP
+        own = REPLAY_HELP if isinstance(player, Seekable) else CHAT_HELP if isinstance(player, Listening) else ()
+        return (*own, *(CROWD_HELP if frame.crowd else ()), *HELP)
 
     def _announce(self, message: str) -> None:
         self._toast = message, monotonic() + _TOAST_SECONDS
@@ -193,6 +198,12 @@ class Window:
                 player.toggle_pause()
             case "overlay":
                 self._layers = replace(self._layers, overlay=not self._layers.overlay)
+            case "colouring" if frame.crowd:
+                following = COLOURINGS[(COLOURINGS.index(self._layers.colouring) + 1) % len(COLOURINGS)]
+                self._layers = replace(self._layers, colouring=following)
+                self._announce(f"Crowd: {TITLES[following]}")
+            case "chart":
+                self._layers = replace(self._layers, chart=not self._layers.chart)
             case "screenshot":
                 self._photographing = True
             case "reset":
@@ -211,7 +222,9 @@ class Window:
                 self._chat.open, self._helping = True, False
 
     def _next_camera(self, frame: Frame) -> None:
-        titles = {TABLEAU: "tableau", CUTS: "cuts to whoever speaks or reacts"}
+        titles = {TABLEAU: "the whole crowd", AMONG: "among the crowd"} if frame.crowd else {TABLEAU: "tableau"}
+        if frame.figures:
+            titles[CUTS] = "cuts to whoever speaks or reacts"
         for figure in frame.figures:
             if not figure.leaving:
                 titles[CLOSE_UP + figure.name] = f"close-up of {display_name(figure.name)}"
@@ -221,10 +234,10 @@ class Window:
         self._orbit, self._wanted_orbit = Orbit(), Orbit()
         self._announce(f"Camera: {titles[following]}")
 
-    def _drag(self, drag: Drag, shot: Shot) -> None:
+    def _drag(self, drag: Drag, shot: Shot, frame: Frame) -> None:
         right, down = (pixels / self._engine.size[1] for pixels in drag.moved)
         if drag.kind == "pan":
-            self._wanted_orbit.pan(shot, -right)
+            self._wanted_orbit.pan(shot, -right, _DEPTH_PER_HEIGHT * down if frame.crowd else 0.0)
         else:
             self._wanted_orbit.turn(shot, -right * _DEGREES_PER_HEIGHT, down * _DEGREES_PER_HEIGHT)
 

@@ -2,7 +2,11 @@
 #include "lighting.glsl"
 #include "face_eyes.glsl"
 #include "face_lips.glsl"
+#ifdef OWN_HAIR
+#define hair_paint OWN_HAIR
+#else
 uniform vec4 hair_paint;  // the hair's colour, and how much of it shows on a shaved scalp
+#endif
 uniform vec4 face_marks;  // freckles, wrinkles, the half width of the nose
 in vec3 world_position;
 in vec3 world_normal;

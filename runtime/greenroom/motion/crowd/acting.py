@@ -23,7 +23,7 @@ _LATEST_START = 1.2  # Each take is entered at a different moment, so that nobod
 _SHORTEST_HOLD = 1.4  # seconds before a take gives way to a stronger or weaker one
 _WIDEST_LOOK = 1.35  # radians from the body's facing
 _LOOK_RATE, _LOOK_SPEED, _LOOK_ACCELERATION = 0.4, 0.33, 0.14  # a tick
-_PACE_STEP, _INTENSITY_STEP = 0.45, 0.12
+_PACE_STEPS, _INTENSITY_STEP = np.array([[0.3], [0.14]], np.float32), 0.12
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +40,9 @@ class CrowdCues:
 @dataclass(frozen=True, slots=True)
 class CrowdActing:
     scale: Floats  # (n,)
-    start: Floats  # (5, n): x, z, heading, the head's yaw from it, and an eased speed, at the tick's start
-    end: Floats  # and at its end
+    # (6, n): x, z, heading, the head's yaw from it, and the pace of the legs and the arms: 1 walking, 2 running.
+    start: Floats  # at the tick's start
+    end: Floats
     # The take that fades out, and the one that fades in: (2, n).
     label: Ints
     take: Ints
@@ -65,7 +66,7 @@ class CrowdActing:
 def initial(streams: Ints, cues: CrowdCues) -> CrowdActing:
     count = len(streams)
     scale = chance.between(SMALLEST, TALLEST, streams, "height").astype(np.float32)
-    place = np.zeros((5, count), np.float32)
+    place = np.zeros((6, count), np.float32)
     place[:2], place[2] = cues.position.T, cues.heading
     take, elapsed = _draw(streams, 0, cues.intensity, np.zeros(count, int))
     return CrowdActing(
@@ -90,7 +91,8 @@ def update(acting: CrowdActing, streams: Ints, cues: CrowdCues, tick: int) -> Cr
     step = clamp(_LOOK_RATE * (wanted - start[3]), -_LOOK_SPEED, _LOOK_SPEED)
     end[3] = start[3] + clamp(step, turning - _LOOK_ACCELERATION, turning + _LOOK_ACCELERATION)
     speed = np.sqrt((end[0] - start[0]) ** 2 + (end[1] - start[1]) ** 2) / (TICK * acting.scale)
-    end[4] = start[4] + clamp(0.5 * (speed - start[4]), -_PACE_STEP, _PACE_STEP)
+    pace = np.minimum(speed / 0.7, 1) + clamp((speed - 1.45) / 0.8, 0, 1)
+    end[4:] = start[4:] + clamp(0.6 * (pace - start[4:]), -_PACE_STEPS, _PACE_STEPS)
 
     feet = Gait(acting.lifted_from, acting.aimed_at, acting.lands_at, acting.lift, acting.land)
     feet = gait.update(feet, start[:3], end[:3], acting.scale, acting.scale * 1000 % 1)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from math import dist, inf
 
-from greenroom.content.cameras import CLOSE_UP, CUTS, camera_name
+from greenroom.content.cameras import AMONG, CLOSE_UP, CUTS, camera_name
 from greenroom.content.schema import fold
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.cameras.close_shots import Angle, choose_angle, close_shot, is_on_mark
+from greenroom.stage.cameras.crowd_shots import among, overview
 from greenroom.stage.cameras.reactions import Reactions
 from greenroom.stage.cameras.shots import Shot
 from greenroom.stage.cameras.tableau import tableau
@@ -50,6 +51,8 @@ class Director:
         else:
             self._reactions = None
             take = _close_up(frame, camera.removeprefix(CLOSE_UP)) if camera.startswith(CLOSE_UP) else _Take()
+        if not take.subjects and frame.crowd:
+            return (among if camera == AMONG else overview)(frame.crowd.area, frame.figures, size)
         if not take.subjects:
             return tableau(frame.figures, size, bubbles, frame.table)
         rows = _rows(frame)

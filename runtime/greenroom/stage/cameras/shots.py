@@ -53,11 +53,14 @@ class Orbit:
     def approach(self, shot: Shot, factor: float) -> None:
         self.zoom = min(max(self.zoom * factor, _NEAREST / shot.distance), _FARTHEST_ZOOM)
 
-    def pan(self, shot: Shot, share: float) -> None:
-        """Move to the right by a share of the picture's height."""
-        metres = share * 2 * shot.distance * self.zoom * np.tan(np.radians(shot.fov) / 2)
+    def pan(self, shot: Shot, right: float, forward: float = 0.0) -> None:
+        """Move over the ground, by shares of the picture's height."""
+        metres = 2 * shot.distance * self.zoom * np.tan(np.radians(shot.fov) / 2)
         yaw = np.radians(shot.yaw + self.yaw)
-        moved = np.add(self.slide, metres * np.array([np.cos(yaw), -np.sin(yaw)]))
+        moved = np.add(
+            self.slide,
+            metres * np.array([[np.cos(yaw), -np.sin(yaw)], [-np.sin(yaw), -np.cos(yaw)]]) @ (right, forward),
+        )
         x, z = np.clip(moved, -shot.distance, shot.distance).tolist()
         self.slide = x, z
 

@@ -1,0 +1,49 @@
+"""A crowd's meshes: the cast's own, thinned out, with each vertex marked by the dye that colours it."""
+
+from functools import cache
+
+import numpy as np
+
+from greenroom.bodies.cache import load_figure
+from greenroom.bodies.people.figure import Mesh
+from greenroom.bodies.people.surfaces import SKIN
+from greenroom.content.crowd_wardrobe import DYES, crowd_wardrobe
+from greenroom.content.looks import Look
+from greenroom.motion.crowd.baking import AGE
+from greenroom.motion.quaternions import unit
+
+# A body is built in pure colours, one for each of DYES, which tell its parts apart afterwards.
+_MARKERS = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 0]])
+_THINNED = {"body": 1500, "hair": 420, "face": 260}  # triangles
+
+
+@cache
+def crowd_bodies() -> tuple[Look, ...]:
+    keys = [dye if dye == "skin" else f"{dye}_colour" for dye in DYES]
+    markers = {key: "#" + bytes((255 * marker).tolist()).hex() for key, marker in zip(keys, _MARKERS, strict=True)}
+    return tuple(body.model_copy(update={"age": AGE, **markers}) for body in crowd_wardrobe().bodies)
+
+
+def crowd_meshes(body: Look, thinned: bool) -> dict[str, Mesh]:
+    """As `load_figure`, with a "dye" attribute: an index into DYES, or -1. A dyed vertex's colour is only its tone."""
+    meshes = {material: _marked(mesh) for material, mesh in load_figure(body, "light").items()}
+    return {material: _thin(mesh, _THINNED[material]) for material, mesh in meshes.items()} if thinned else meshes
+
+
+def _marked(mesh: Mesh) -> Mesh:
+    colour = mesh["colour"].copy()
+    likeness = unit(colour[:, :3]) @ unit(_MARKERS.astype(float)).T
+    dyed = (likeness.max(1) > 0.995) | (mesh["finish"] @ SKIN > 0.5)  # Palms are paler than their marker.
+    colour[dyed, :3] = colour[dyed, :3].max(1, keepdims=True)
+    return mesh | {"colour": colour, "dye": np.where(dyed, likeness.argmax(1), -1)}
+
+
+def _thin(mesh: Mesh, triangles: int) -> Mesh:
+    from meshoptimizer import simplify
+
+    corners, points = np.ascontiguousarray(mesh["triangles"].ravel()), np.ascontiguousarray(mesh["position"][:, :3])
+    kept = np.empty_like(corners)
+    count = simplify(kept, corners, points, target_index_count=3 * triangles, target_error=0.03)
+    used, renumbered = np.unique(kept[:count], return_inverse=True)
+    thinned = {name: values[used] for name, values in mesh.items() if name != "triangles"}
+    return thinned | {"triangles": renumbered.reshape(-1, 3)}

@@ -1,0 +1,115 @@
+"""Recording the cast's own motion code into tables that a crowd only has to look up."""
+
+import numpy as np
+
+from greenroom.content import chance
+from greenroom.content.arrays import NOBODY, Floats, Ints
+from greenroom.content.clips import PARTS
+from greenroom.content.faces import FACE_CHANNELS
+from greenroom.content.looks import Look
+from greenroom.content.timing import TICK
+from greenroom.content.vocabulary import NEUTRAL_INDEX
+from greenroom.motion import acting, channels, composer, footwork
+from greenroom.motion import quaternions as q
+from greenroom.motion.acting import Acting
+from greenroom.motion.composer import ARMS, LEGS
+from greenroom.motion.crowd.acting import STRENGTHS, TAKE_SECONDS, TAKES, VARIANTS
+from greenroom.motion.posing import Posed, pose
+from greenroom.motion.repertoire import SILENT, Repertoire
+from greenroom.motion.rig import JOINTS, PARENTS, both
+from greenroom.motion.troupe import Cues, Seating, Troupe
+
+AGE, BUILDS = "adult", ("slim", "average", "heavy")
+FPS = 12
+FRAMES = round(TAKE_SECONDS * FPS) + 1
+STRIDES = 9  # poses from the right foot furthest ahead to the left
+STRIDE = 0.8  # between the feet at those ends, for the reference teenager
+
+# A row's channels. Rotations are against each joint's parent, as (4, joints).
+ROTATIONS = slice(0, 4 * len(JOINTS))
+HIPS = slice(ROTATIONS.stop, ROTATIONS.stop + 3)
+HEELS, RAISED = slice(HIPS.stop, HIPS.stop + 2), slice(HIPS.stop + 2, HIPS.stop + 4)
+KEEPS_ARMS = slice(RAISED.stop, RAISED.stop + 2)  # whether the arms go on acting in a walk, and in a run
+HOLDS_HEAD = KEEPS_ARMS.stop
+FACES = slice(HOLDS_HEAD + 1, HOLDS_HEAD + 1 + len(FACE_CHANNELS))
+CHANNELS = FACES.stop
+
+_UNDER_WAY = 0.4  # seconds into its clips at which a take begins
+_RUNNING_ELBOW = 1.75  # radians
+
+
+def clips_for(repertoire: Repertoire, label: int) -> Ints:
+    """(TAKES, parts): between them, the takes use as many of the label's clips as they can."""
+    chosen = np.zeros((TAKES, len(PARTS)), int)
+    for take, part in np.ndindex(chosen.shape):
+        strength, variant = divmod(take, VARIANTS)
+        suitable = repertoire.suits[label, SILENT, part] & ~repertoire.aimed
+        if label != NEUTRAL_INDEX:
+            suitable = suitable & (repertoire.least_intensity <= STRENGTHS[strength])
+        clips = np.flatnonzero(suitable if suitable.any() else repertoire.mild[part])
+        chosen[take, part] = clips[(take + (part % 2) * (variant // 2)) % len(clips)]
+    return chosen
+
+
+def bake_takes(repertoire: Repertoire, label: int) -> Floats:
+    """(builds, TAKES, FRAMES, CHANNELS)."""
+    clips, take = (np.concatenate([each] * len(BUILDS)) for each in (clips_for(repertoire, label), np.arange(TAKES)))
+    troupe, state = _rehearsal(repertoire, label, np.take(STRENGTHS, take // VARIANTS), clips)
+    state.composition.mirrored[:] = (take[:, None] // (1, 2, 1, 3) % 2 == 1)[..., None]
+    state.composition.tempo *= (0.94 + 0.04 * (take % VARIANTS))[:, None, None]
+    rows = np.zeros((len(take), FRAMES, CHANNELS), np.float32)
+    for frame in range(FRAMES):
+        tick, through = divmod(frame / FPS / TICK, 1)
+        _record(rows[:, frame], pose(state, troupe, {}, int(tick), through), troupe)
+        feet = composer.blended(state.composition, troupe, LEGS, frame / FPS, through)[:, channels.FEET]
+        rows[:, frame, HEELS], rows[:, frame, RAISED] = feet[:, ::2], np.maximum(feet[:, 1::2], 0)
+    arms = clips[:, ARMS]
+    acted = ~repertoire.mild[ARMS, arms] & (label != NEUTRAL_INDEX)
+    strong = take >= 2 * VARIANTS
+    walking = acted & np.where(strong, take % VARIANTS > 0, (take % VARIANTS > 1) & (take >= VARIANTS))
+    rows[..., KEEPS_ARMS] = np.column_stack([walking, acted & strong & (take % 2 == 1)])[:, None]
+    rows[..., HOLDS_HEAD] = (repertoire.roundabout[arms] & acted)[:, None]
+    return rows.reshape(len(BUILDS), TAKES, FRAMES, CHANNELS)
+
+
+def bake_strides(repertoire: Repertoire) -> Floats:
+    """(builds, walk and run, STRIDES, CHANNELS): the body above the legs, by how far the left foot leads."""
+    names = [["level", "upright", arms, "stand"] for arms in ("hang_arms", "fists_down")]
+    clips = np.tile(np.repeat(np.vectorize(repertoire.index.get)(names), STRIDES, axis=0), (len(BUILDS), 1))
+    troupe, state = _rehearsal(repertoire, NEUTRAL_INDEX, np.zeros(len(clips)), clips)
+    troupe.streams[:] = troupe.streams[0]
+    lead = np.resize(np.linspace(-STRIDE, STRIDE, STRIDES), len(clips)) * troupe.anatomy.scale
+    state.footwork.pace[:] = 1
+    state.footwork.planted_at[..., 1] = state.footwork.lifted_from[..., 1] = np.outer(lead, (0.5, -0.5))
+    rows = np.zeros((len(clips), CHANNELS), np.float32)
+    _record(rows, pose(state, troupe, {}, 0, 0.0), troupe)
+    # The cast never runs. A runner swings the same arms from the shoulder, with the elbows bent.
+    runners = rows.reshape(len(BUILDS), 2, STRIDES, CHANNELS)[:, 1]
+    for side, joints in zip((-1, 1), zip(both("UpperArm"), both("LowerArm"), strict=True), strict=True):
+        arm, elbow = (runners[..., joint : ROTATIONS.stop : len(JOINTS)] for joint in joints)
+        arm[:] = q.multiply(q.about(q.X, -0.15 - side * np.linspace(-0.3, 0.3, STRIDES)), arm)
+        elbow[:] = q.blend(elbow, q.about(q.Y, side * _RUNNING_ELBOW), 0.9)
+    return rows.reshape(len(BUILDS), 2, STRIDES, CHANNELS)
+
+
+def _rehearsal(repertoire: Repertoire, label: int, intensity: Floats, clips: Ints) -> tuple[Troupe, Acting]:
+    count = len(clips)
+    looks = [look for build in BUILDS for look in [Look(age=AGE, build=build)] * (count // len(BUILDS))]
+    streams, nobody = chance.streams(label, map(str, range(count))), np.zeros(count, bool)
+    troupe = Troupe(looks, np.zeros((count, 3)), Seating(nobody, None), streams, repertoire)
+    cues = Cues(0, np.full(count, label), intensity, nobody, nobody, np.full(count, NOBODY), np.zeros(count, int))
+    state = acting.initial(troupe, cues, troupe.marks)
+    state.footwork = footwork.initial(troupe, troupe.marks, np.zeros((count, 2, 3)))
+    composition = state.composition
+    composition.clip[:], composition.began[:], composition.mirrored[:] = clips[..., None], -_UNDER_WAY, False
+    composition.tempo[:] = (1 + 0.3 * repertoire.arousal[label] * intensity)[:, None, None]
+    return troupe, state
+
+
+def _record(rows: Floats, posed: Posed, troupe: Troupe) -> None:
+    """Quaternions keep the sign that posing gave them. It varies smoothly, so any rows blend by plain sums."""
+    local = posed.rotations.copy()
+    local[:, 1:] = q.multiply(q.inverse(posed.rotations[:, PARENTS[1:]]), posed.rotations[:, 1:])
+    rows[:, ROTATIONS] = local.transpose(0, 2, 1).reshape(len(rows), -1)
+    rows[:, HIPS] = posed.positions[:, 0] / troupe.anatomy.scale[:, None]
+    rows[:, FACES] = posed.faces

@@ -1,0 +1,49 @@
+"""Views of a crowd: all of it from above, or from among it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from greenroom.stage.cameras.camera import Size
+from greenroom.stage.cameras.shots import Shot
+from greenroom.stage.frame import Figure
+
+_FOV = 30.0
+_HEADS = 1.5  # metres
+_TALLEST, _MARGIN = 2.1, 0.6
+_SIDES, _LOWEST, _HIGHEST = 0.97, -0.94, 0.9  # the part of the picture to fill, from -1 to 1
+_AMONG = 3.4  # metres each way from the middle
+
+
+def overview(area: tuple[float, float], figures: Sequence[Figure], size: Size) -> Shot:
+    """The whole area, and any of the cast who stand outside it."""
+    reach = (
+        np.abs(np.vstack([np.divide(area, 2), *(each.place for each in figures if not each.leaving)])).max(0) + _MARGIN
+    )
+    pitch = float(np.interp(2 * reach[1], (4, 30, 200), (16, 32, 48)))
+    return _framing((0.0, 0.0), tuple(reach.tolist()), pitch, size[0] / size[1])
+
+
+def among(area: tuple[float, float], figures: Sequence[Figure], size: Size) -> Shot:
+    """Over the nearest heads, at the cast or else at the middle of the crowd."""
+    marks = np.array([each.place for each in figures if not each.leaving] or [(0.0, 0.0)])
+    centre = (marks.min(0) + marks.max(0)) / 2
+    reach = np.maximum(np.ptp(marks, axis=0) / 2 + _MARGIN, np.minimum(np.divide(area, 2) + _MARGIN, _AMONG))
+    return _framing(tuple(centre.tolist()), tuple(reach.tolist()), 15.0, size[0] / size[1])
+
+
+@lru_cache(maxsize=16)
+def _framing(centre: tuple[float, float], reach: tuple[float, float], pitch: float, aspect: float) -> Shot:
+    x, y, z = np.array(np.meshgrid(reach[0], (0, _TALLEST), (-reach[1], reach[1]))).reshape(3, -1)
+    sine, cosine = np.sin(np.radians(pitch)), np.cos(np.radians(pitch))
+    up, near = y * cosine - z * sine, y * sine + z * cosine
+    slope = np.tan(np.radians(_FOV) / 2)
+    top, bottom = _HIGHEST * slope, _LOWEST * slope
+    above, below = np.max(up + top * near), np.min(up + bottom * near)
+    back = max((above - below) / (top - bottom), np.max(near + x / (_SIDES * slope * aspect)))
+    lift = (above - top * back + below - bottom * back) / 2
+    # The line of sight is followed to the height of faces, which a zoom then closes in on.
+    beyond = (lift * cosine - _HEADS) / sine
+    target = centre[0], _HEADS, float(centre[1] - lift * sine - beyond * cosine)
+    return Shot(target, float(back + beyond), pitch, _FOV, _HEADS)

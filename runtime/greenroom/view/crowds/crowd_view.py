@@ -1,0 +1,53 @@
+"""Draws a frame's crowd, each person at the level of detail that their size in the picture calls for."""
+
+import numpy as np
+from panda3d.core import NodePath
+
+from greenroom.bodies.cache import Detail
+from greenroom.content.crowd_wardrobe import DYES
+from greenroom.content.sets import load_set
+from greenroom.stage.cameras.camera import Camera, Size
+from greenroom.stage.crowds.colouring import dyes_of
+from greenroom.stage.crowds.plan import cells_of, grid_for, plan_of
+from greenroom.stage.frame import Frame
+from greenroom.view.crowds.cards import Ground, Pegs
+from greenroom.view.crowds.levels import levels_of
+from greenroom.view.crowds.meshes import Meshes
+from greenroom.view.crowds.puppets import Puppets
+
+_MAP_CELLS = 256
+
+
+class CrowdView:
+    def __init__(self, parent: NodePath, detail: Detail) -> None:
+        self.root = parent.attach_new_node("crowd")
+        self._detail: Detail = detail
+        self._ground, self._pegs = Ground(self.root), Pegs(self.root)
+        self._meshes, self.puppets = Meshes(self.root), Puppets(self.root)
+
+    def draw(self, frame: Frame, camera: Camera, size: Size, colouring: str, wait: bool) -> None:
+        """With `wait` off, people are puppets until `bodies.cache.prepare` has built their bodies."""
+        crowd = frame.crowd
+        if crowd is None:
+            self.root.hide()
+            return
+        self.root.show()
+        places = crowd.places()
+        levels = levels_of(places, camera, size, self._detail)
+        (whole, meshed, solid, _), who = levels.ends, levels.who
+        dyes = dyes_of(crowd, colouring, who)
+        near = np.flatnonzero(np.full(meshed, True) if wait else self._meshes.ready()[crowd.dress.body[who[:meshed]]])
+        self._meshes.draw(crowd, who[near], near >= whole, dyes[near])
+        middle = np.delete(np.arange(solid), near)
+        middle = middle[np.argsort(who[middle])]
+        self.puppets.draw(crowd, frame.time, who[middle], places[:, who[middle]], levels.pixels[middle], dyes[middle])
+        self._pegs.draw(places[:, who], crowd.acting.scale[who], dyes, solid)
+
+        plan = None
+        if len(levels.mapped):
+            grid = grid_for(crowd.area, _MAP_CELLS)
+            cells = cells_of(places, crowd.area, grid)[levels.mapped]
+            plan = plan_of(cells, dyes_of(crowd, colouring)[levels.mapped, DYES.index("top")], grid)
+        design = load_set(frame.set)
+        is_bare = not (frame.backdrop or design.ground or design.floor)
+        self._ground.draw(crowd.area, design.sky.horizon if is_bare else None, plan)

@@ -1,0 +1,51 @@
+"""Who in a crowd is drawn how, by their height in the picture and a budget for each level."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.bodies.cache import Detail
+from greenroom.content.arrays import Floats, Ints
+from greenroom.stage.cameras.camera import Camera, Size
+
+LEVELS = ("whole mesh", "thinned mesh", "puppet", "peg")  # The rest are on the map.
+
+_HEIGHT, _REACH = 1.75, 1.3  # metres: a person, and how far they may stretch from their middle
+# For each level: the least height in pixels, and the most people.
+_BUDGETS: dict[Detail, tuple[tuple[float, int], ...]] = {
+    "full": ((190, 40), (48, 400), (9, 6_000), (2.5, 60_000)),
+    "light": ((260, 3), (70, 24), (9, 1_200), (2.5, 15_000)),
+}
+_CLOSE_SHOT, _CLEARED = 5.0, 0.7  # Within these metres of its target, a camera sees through this share of the way.
+
+
+@dataclass(frozen=True, slots=True)
+class Levels:
+    who: Ints  # level by level
+    pixels: Floats  # their heights
+    ends: list[int]  # of each level, in those
+    mapped: Ints
+
+
+def levels_of(places: Floats, camera: Camera, size: Size, detail: Detail) -> Levels:
+    axes = camera.axes()
+    origin = (axes @ np.subtract((0, _HEIGHT / 2, 0), camera.eye)).astype(np.float32)
+    across, up, back = axes[:, ::2].astype(np.float32) @ places[:2] + origin[:, None]
+    slope, aim = (
+        float(np.tan(np.radians(camera.fov) / 2)),
+        float(np.linalg.norm(np.subtract(camera.eye, camera.target))),
+    )
+    in_view = (np.abs(across) < _REACH - back * (slope * size[0] / size[1])) & (np.abs(up) < _REACH - back * slope)
+    seen = np.flatnonzero(in_view & (-back > (_CLEARED * aim if aim < _CLOSE_SHOT else 1)))
+    pixels = (_HEIGHT * size[1] / 2 / slope) / -back[seen]
+
+    budgets = _BUDGETS[detail]
+    nearest, most = np.flatnonzero(pixels >= budgets[-1][0]), sum(count for _, count in budgets)
+    if len(nearest) > most:
+        nearest = nearest[np.argpartition(-pixels[nearest], most)[:most]]
+    nearest = nearest[np.argsort(-pixels[nearest])]
+    ends = [0]
+    for least, count in budgets:
+        ends.append(min(int(np.count_nonzero(pixels[nearest] >= least)), ends[-1] + count))
+    nearest = nearest[: ends[-1]]
+    return Levels(seen[nearest], pixels[nearest], ends[1:], np.delete(seen, nearest))

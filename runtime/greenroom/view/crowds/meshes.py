@@ -1,0 +1,68 @@
+"""The nearest people, as skinned meshes with faces: one draw call for each body, material and level."""
+
+import numpy as np
+from panda3d.core import LVecBase4f, NodePath
+
+from greenroom.bodies.cache import is_prepared
+from greenroom.bodies.crowd_bodies import crowd_bodies, crowd_meshes
+from greenroom.bodies.puppetry import DEFINES, FACE_VECTORS, bind_pose, dual_quaternions, look_uniforms
+from greenroom.content.arrays import Bools, Ints
+from greenroom.content.crowd_wardrobe import DYES
+from greenroom.motion.physique import physique
+from greenroom.stage.crowds.frame import CrowdFrame
+from greenroom.view.crowds import records
+from greenroom.view.crowds.records import Records, repeat
+from greenroom.view.geoms import load_shader, mesh_node
+
+_DEFINES = (*records.DEFINES, *(each.replace("expression[", "own_face[") for each in DEFINES))
+
+
+class Meshes:
+    def __init__(self, parent: NodePath) -> None:
+        self._root = parent.attach_new_node("meshes")
+        self._root.set_shader_input("features_shown", LVecBase4f(1))
+        self._records = Records(self._root)
+        self._bodies = crowd_bodies()
+        self._bind = [np.array(each) for each in zip(*map(bind_pose, self._bodies), strict=True)]
+        self._scale = np.array([physique(body.age, body.build).scale for body in self._bodies])
+        self._ready = np.zeros(len(self._bodies), bool)
+        self._batches: dict[int, NodePath] = {}
+
+    def ready(self) -> Bools:
+        """By body: whether its meshes have been built."""
+        for body in np.flatnonzero(~self._ready):
+            self._ready[body] = is_prepared(self._bodies[body], "light")
+        return self._ready
+
+    def draw(self, crowd: CrowdFrame, who: Ints, thinned: Bools, dyes: Ints) -> None:
+        batch = 2 * crowd.dress.body[who].astype(int) + thinned
+        order = np.argsort(batch, kind="stable")
+        counts = np.bincount(batch, minlength=2 * len(self._bodies)).tolist()
+        for number, count in enumerate(counts):
+            if count and number not in self._batches:
+                self._batches[number] = self._make(*divmod(number, 2))
+            if number in self._batches:
+                repeat(self._batches[number], count)
+                self._batches[number].set_shader_input("first_person", sum(counts[:number]))
+        if len(who):
+            self._write(crowd, who[order], dyes[order])
+
+    def _write(self, crowd: CrowdFrame, who: Ints, dyes: Ints) -> None:
+        body, posed = crowd.dress.body[who], crowd.pose(who)
+        size = crowd.acting.scale[who] / self._scale[body]
+        positions, rotations = self._bind[0][body] * size[:, None, None], self._bind[1][body]
+        skin = dual_quaternions(positions, rotations, posed.positions, posed.rotations).reshape(len(who), -1)
+        rest = np.zeros((len(who), 8 + 4 * FACE_VECTORS))
+        rest[:, : len(DYES)], rest[:, len(DYES)], rest[:, 8 : 8 + posed.faces.shape[1]] = dyes, size, posed.faces
+        self._records.write(np.hstack([skin, rest]))
+
+    def _make(self, body: int, thinned: int) -> NodePath:
+        look, node = self._bodies[body], self._root.attach_new_node("batch")
+        node.set_shader_inputs(**{name: LVecBase4f(*value) for name, value in look_uniforms(look).items()})
+        for material, mesh in crowd_meshes(look, bool(thinned)).items():
+            attributes = {name: values for name, values in mesh.items() if name != "triangles"}
+            part = mesh_node(attributes, mesh["triangles"], material)
+            fragment = "crowd_face.frag.glsl" if material == "face" else f"{material}.frag.glsl"
+            part.set_shader(load_shader("crowd_figure.vert.glsl", fragment, (*_DEFINES, material.upper())))
+            part.reparent_to(node)
+        return node
