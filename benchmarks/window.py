@@ -5,6 +5,8 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 SIZE = (960, 540)
 STARTS = 5
@@ -57,21 +59,26 @@ def measure(display: str, mode: str, camera: str = "tableau") -> tuple[float, st
         return time.monotonic() - began, child.stdout.read()
 
 
-def main() -> None:
+@contextmanager
+def private_display() -> Iterator[str]:
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         assert server.stdout is not None
         try:
-            display = f":{server.stdout.readline().strip()}"
-            print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f} before the run")
-            measure(display, "start")  # It fills the cache.
-            starts = [measure(display, "start")[0] for _ in range(STARTS)]
-            spread = f"{min(starts):.2f} to {max(starts):.2f}"
-            print(f"First frame, warm cache: {statistics.median(starts):.2f} s ({spread}; target under 3)")
-            for title, case in CASES.items():
-                print(f"{title}: {float(measure(display, *case)[1]):.1f} frames a second at {SIZE[0]}x{SIZE[1]}")
+            yield f":{server.stdout.readline().strip()}"
         finally:
             server.terminate()
+
+
+def main() -> None:
+    with private_display() as display:
+        print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f} before the run")
+        measure(display, "start")  # It fills the cache.
+        starts = [measure(display, "start")[0] for _ in range(STARTS)]
+        spread = f"{min(starts):.2f} to {max(starts):.2f}"
+        print(f"First frame, warm cache: {statistics.median(starts):.2f} s ({spread}; target under 3)")
+        for title, case in CASES.items():
+            print(f"{title}: {float(measure(display, *case)[1]):.1f} frames a second at {SIZE[0]}x{SIZE[1]}")
 
 
 if __name__ == "__main__":
