@@ -6,8 +6,9 @@ import numpy as np
 
 from greenroom.content.arrays import Floats, column
 from greenroom.content.faces import FACE
+from greenroom.content.moods import OCTANTS
 from greenroom.content.vocabulary import NEUTRAL_INDEX
-from greenroom.motion import composer, footwork, gaze
+from greenroom.motion import bearing, composer, footwork, gaze
 from greenroom.motion.composer import LEGS, Composition
 from greenroom.motion.footwork import Footwork
 from greenroom.motion.gaze import Gaze
@@ -16,12 +17,14 @@ from greenroom.motion.troupe import Cues, Troupe
 _FACE_RATE = 0.45
 _WEEPS_ABOVE = 0.65
 _VIGOUR_RATE = 0.2
+_COVERS_MOOD = 1.5  # An emotion hides the mood well before it fills the face.
 
 
 @dataclass(slots=True)
 class Expressions:
     face: Floats = column(across="face_channels")  # (n, channels, 2 moments), at the tick's start and end
     vigour: Floats = column()  # (n, 2 moments), the size of breaths and beats; 1 is neutral
+    moods: Floats = column()  # (n, octants, 2 moments), how much of each mood's posture shows
 
 
 @dataclass(slots=True)
@@ -34,12 +37,12 @@ class Acting:
 
 def initial(troupe: Troupe, cues: Cues, root: Floats) -> Acting:
     composition = composer.initial(troupe, cues, (root != troupe.marks).any(1))
-    face, vigour = _expression(troupe, cues)
+    expressions = (np.stack([each, each], -1) for each in _expression(troupe, cues))
     return Acting(
         composition,
         gaze.initial(troupe),
         footwork.initial(troupe, root, _stance(composition, troupe)),
-        Expressions(np.stack([face, face], -1), np.stack([vigour, vigour], -1)),
+        Expressions(*expressions),
     )
 
 
@@ -49,9 +52,11 @@ def update(acting: Acting, troupe: Troupe, cues: Cues) -> None:
     heads = resting_heads(troupe, root, acting.footwork.seated[:, 1])
     gaze.update(acting.gaze, troupe, cues, heads, root[:, 2], acting.footwork.pace[:, 1])
     composer.update(acting.composition, troupe, cues, acting.gaze.aim, footwork.walking(acting.footwork, troupe))
-    face, vigour = _expression(troupe, cues)
+    face, vigour, moods = _expression(troupe, cues)
     _follow(acting.expressions.face, face, _FACE_RATE)
     _follow(acting.expressions.vigour, vigour, _VIGOUR_RATE)
+    if cues.mood is not None or acting.expressions.moods.any():
+        _follow(acting.expressions.moods, moods, _VIGOUR_RATE)
 
 
 def resting_heads(troupe: Troupe, root: Floats, seated: Floats) -> Floats:
@@ -66,13 +71,17 @@ def _follow(moments: Floats, target: Floats, rate: float) -> None:
     moments[..., 1] += rate * (target - moments[..., 1])
 
 
-def _expression(troupe: Troupe, cues: Cues) -> tuple[Floats, Floats]:
+def _expression(troupe: Troupe, cues: Cues) -> tuple[Floats, Floats, Floats]:
     # A face shows a weak emotion more readily than a body does.
     size = np.interp(cues.intensity, [0, 0.25, 0.7, 1], [0.1, 0.55, 0.95, 1.1]) * (cues.label != NEUTRAL_INDEX)
     repertoire = troupe.repertoire
     face = repertoire.expressions[cues.label] * size[:, None]
     face[:, FACE["tears"]] *= cues.intensity > _WEEPS_ABOVE
-    return face, 1 + repertoire.arousal[cues.label] * cues.intensity * 1.5
+    vigour = 1 + repertoire.arousal[cues.label] * cues.intensity * 1.5
+    if cues.mood is None:
+        return face, vigour, np.zeros((len(face), len(OCTANTS)))
+    moods = bearing.shares(cues.mood) * np.maximum(1 - size * _COVERS_MOOD, 0)[:, None]
+    return face + moods @ bearing.bearings().face, vigour * bearing.tempo(cues.mood), moods
 
 
 def _stance(composition: Composition, troupe: Troupe) -> Floats:

@@ -13,6 +13,7 @@ from greenroom.content.arrays import NOBODY, Bools, Floats, Ints, column
 from greenroom.content.clips import PARTS
 from greenroom.content.timing import TICK
 from greenroom.content.vocabulary import NEUTRAL_INDEX
+from greenroom.motion import bearing
 from greenroom.motion.easing import clamp, ease, mix
 from greenroom.motion.repertoire import LISTENING, SILENT, SPEAKING, WALKING
 from greenroom.motion.troupe import Cues, Troupe
@@ -153,6 +154,8 @@ def _draw(composition: Composition, troupe: Troupe, cues: Cues, drawing: Bools, 
     feeling_first = (now - composition.felt_at[who] < _FEELING_BEFORE_TALK / 2) & (intensity >= _STRONG)
 
     suitable = repertoire.suits[label, np.where(feeling_first, SILENT, composition.activity[who]), part]
+    if cues.mood is not None:
+        suitable = bearing.resting_clips(suitable, repertoire, cues.mood[who], label, composition.activity[who], part)
     suitable &= (repertoire.least_intensity <= intensity[:, None]) | (label == NEUTRAL_INDEX)[:, None]
     suitable &= ~repertoire.aimed | (cues.focus[who] != NOBODY)[:, None]
     unplayed = np.arange(len(repertoire.names)) != composition.clip[who, part, -1, None]
@@ -165,6 +168,8 @@ def _draw(composition: Composition, troupe: Troupe, cues: Cues, drawing: Bools, 
     clip = np.where(gesture, requested, chance.pick(suitable, which))
 
     tempo = np.where(gesture, 1.0, (0.92 + 0.16 * pace) * (1 + 0.3 * repertoire.arousal[label] * intensity))
+    if cues.mood is not None:
+        tempo *= np.where(gesture, 1.0, bearing.tempo(cues.mood[who]))
     began = now + _DELAY[part] * ~gesture
     fade = _FADE[part] / np.sqrt(tempo) * np.where(composition.urgent[cells] | gesture, 1, _IDLE_FADE)
     fade[repertoire.roundabout[clip] | repertoire.roundabout[composition.clip[who, part, -1]]] *= _ROUNDABOUT_FADE

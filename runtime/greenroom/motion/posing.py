@@ -8,7 +8,7 @@ import numpy as np
 from greenroom.content.arrays import Floats
 from greenroom.content.faces import FACE, FACE_CHANNELS
 from greenroom.content.timing import TICK
-from greenroom.motion import channels, composer, footwork, gaze, hand_keys, sitting, speech
+from greenroom.motion import bearing, channels, composer, footwork, gaze, hand_keys, sitting, speech
 from greenroom.motion import quaternions as q
 from greenroom.motion.acting import Acting, resting_heads
 from greenroom.motion.arms import blend_hands, pose_arms
@@ -57,6 +57,10 @@ def pose(acting: Acting, troupe: Troupe, utterances: Mapping[int, Utterance], ti
     mouth, speaking, beat = _speech(utterances, len(root), time)
 
     legs *= (1 - pace)[:, None]
+    if acting.expressions.moods.any():
+        moods = _now(acting.expressions.moods, through)
+        head += moods @ bearing.bearings().head
+        torso += moods @ bearing.bearings().torso
     _add_life(head, torso, legs, hands, life, vigour)
     _add_beats(head, torso, hands, beat * vigour)
     sitting.lower_body(seated, anatomy, torso, legs)

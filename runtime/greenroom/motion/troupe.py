@@ -71,3 +71,4 @@ class Cues:
     speaking: Bools  # (n,)
     focus: Ints  # (n,)
     gaze_age: Ints  # (n,), ticks
+    mood: Floats | None = None  # (n, 3) in PAD; None where nobody has a personality

@@ -12,6 +12,7 @@ from greenroom.content.relationships import Relationship, weights
 from greenroom.content.scene import Scene
 from greenroom.content.vocabulary import Vocabulary
 from greenroom.mind.emotion import Temperament
+from greenroom.mind.mimetic.mood import Natures, compile_natures
 from greenroom.motion.repertoire import Repertoire
 from greenroom.motion.troupe import Seating, Troupe
 from greenroom.simulation import placement
@@ -31,6 +32,7 @@ class Model:
     actors: frozenset[str]  # played by the AI actor
     visible: Bools  # (n, n), whom each may look at
     temperament: Temperament
+    natures: Natures | None  # None where nobody has a personality
     troupe: Troupe
 
     @property
@@ -71,6 +73,7 @@ def compile_scene(
         actors=frozenset(member.name for member in on_stage if member.actor),
         visible=present & present[:, None] & ~np.eye(len(names), dtype=bool),
         temperament=_temperament(scene, vocabulary),
+        natures=compile_natures(scene, vocabulary),
         troupe=Troupe(looks, marks, seating, chance.streams(scene.seed, names), repertoire, scene.models),
     )
 

@@ -8,6 +8,7 @@ from greenroom.content.arrays import NOBODY
 from greenroom.content.clips import PARTS
 from greenroom.content.timing import TICKS_PER_SECOND
 from greenroom.mind import emotion
+from greenroom.simulation.mind_reports import minds_of
 from greenroom.simulation.simulation import Simulation
 from greenroom.simulation.switching import gazes_shown
 
@@ -53,6 +54,8 @@ def state_message(simulation: Simulation, time: float) -> dict[str, Any]:
             "shown": {"emotion": label, "intensity": intensity},
             "clips": dict(zip(PARTS, clips, strict=True)),
         }
+    for name, mind in minds_of(simulation).items():
+        characters[name] |= mind
     return {"type": "state", "time": time, "characters": characters}
 
 

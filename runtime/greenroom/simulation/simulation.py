@@ -7,15 +7,28 @@ import numpy as np
 
 from greenroom.content.admission import joining_member
 from greenroom.content.arrays import Bools, Ints
-from greenroom.content.events import DEFAULT_INTENSITY, Cancel, Event, Feel, Gesture, Join, Leave, LookAt, Relate, Say
+from greenroom.content.events import (
+    DEFAULT_INTENSITY,
+    Cancel,
+    Event,
+    Feel,
+    Gesture,
+    Happen,
+    Join,
+    Leave,
+    LookAt,
+    Relate,
+    Say,
+)
 from greenroom.content.scene import Member, Roster, Scene
 from greenroom.content.schema import fold
 from greenroom.content.timing import TICKS_PER_SECOND, ticks_in
 from greenroom.content.vocabulary import NEUTRAL
 from greenroom.mind import attention, emotion
 from greenroom.motion import acting, composer, footwork
-from greenroom.simulation import placement, state
+from greenroom.simulation import overhearing, placement, state
 from greenroom.simulation.lines import Line, Lines
+from greenroom.simulation.minds import Minds
 from greenroom.simulation.model import Model, compile_scene, with_relationships
 from greenroom.simulation.revision import merge
 from greenroom.simulation.switching import switched
@@ -29,18 +42,20 @@ class Simulation:
         self.model = model
         self.authored = model.scene  # As last read from its file.
         self.state = state.initial(model)
+        self.minds = Minds(model)
         self.lines = Lines()
         self.ticks = 0
         self.began: list[Say] = []  # The lines that began on the latest tick.
         self._notices: list[Notice] = []
         self._fresh: set[str] = set()
+        self._happened: list[Happen] = []
         self._own_ticks: Ints | None = None
         self._related: Scene | None = None
 
     def tick(self, events: Iterable[Event]) -> list[Notice]:
         """`events` have been admitted against the present scene, in this order."""
         self.ticks += 1
-        self._fresh, self._own_ticks, self.began = set(), None, []
+        self._fresh, self._own_ticks, self.began, self._happened = set(), None, [], []
         for line in self.lines.finish(self.ticks):
             self._line_notice("line_ended", line)
         self._begin_lines()
@@ -48,8 +63,11 @@ class Simulation:
             self._apply(event)
         if self._related:
             self.model, self._related = with_relationships(self.model, self._related), None
+            self.minds.recast(self.model, self.ticks)
         if self.model.exits:
             self._forget_those_offstage()
+        if self.model.natures:
+            self._appraise()
         if self.model.names:
             self._update()
         notices, self._notices = self._notices, []
@@ -67,6 +85,11 @@ class Simulation:
             elif name not in self.model.index:
                 self.lines.respell(name, roster.find(name))
 
+    def _appraise(self) -> None:
+        heard = overhearing.happenings(self.began, self.model, self.state.attention.focus)
+        for name, feeling in self.minds.appraise(self.state, [*self._happened, *heard], self.ticks, self._fresh):
+            self._feel(name, feeling.emotion, feeling.intensity, self._usual_ticks(name))
+
     def _update(self) -> None:
         model, gazes, feelings = self.model, self.state.attention, self.state.feelings
         speaking, fresh = self._marked(self.lines.speaking), self._marked(self._fresh)
@@ -76,7 +99,8 @@ class Simulation:
             gazes.owed[strong & (model.temperament.matrix_of > 0)] = attention.GLANCE
         attention.update(gazes, speaking, model.visible, model.troupe.streams, self.ticks)
         emotion.update(feelings, model.temperament, gazes.focus, fresh)
-        cues = state.cues(gazes, feelings, self.ticks, fresh, speaking)
+        self.minds.update_moods(self.state)
+        cues = state.with_mood(state.cues(gazes, feelings, self.ticks, fresh, speaking), model, self.state.moods)
         acting.update(self.state.acting, model.troupe, switched(cues, model, gazes, feelings))
         for changed in np.flatnonzero(feelings.label != before):
             label, intensity = model.vocabulary.names[feelings.label[changed]], float(feelings.intensity[changed])
@@ -111,6 +135,8 @@ class Simulation:
             case Cancel():
                 self._cancel(event.character)
                 self._begin_lines()
+            case Happen():
+                self._happened.append(event)
             case Join():
                 self._join(event)
             case Leave():
@@ -190,6 +216,7 @@ class Simulation:
         carried = state.initial(model, self.ticks, entrances)
         state.carry_over(state.arrays(self.state), old.catalogues, carried, model.catalogues)
         self.model, self.state, self._related, self._own_ticks = model, carried, None, None
+        self.minds.recast(model, self.ticks)
 
     def _line_notice(self, kind: str, line: Line) -> None:
         self._notice(kind, line.say.character, text=line.say.text, to=line.say.to, emotion=line.say.emotion or NEUTRAL)

@@ -8,7 +8,7 @@ import numpy as np
 from greenroom.content.events import Say, dump_event
 from greenroom.content.scene import Scene
 from greenroom.content.schema import validate
-from greenroom.simulation import state
+from greenroom.simulation import minds, state
 from greenroom.simulation.lines import Line, Lines
 from greenroom.simulation.model import compile_scene
 from greenroom.simulation.simulation import Simulation
@@ -28,6 +28,7 @@ def dump(simulation: Simulation) -> dict[str, Any]:
         "exits": dict(model.exits),
         "catalogues": model.catalogues,
         "arrays": {path: array.tolist() for path, array in state.arrays(simulation.state).items()},
+        "minds": simulation.minds.dump(),
         "speaking": [[dump_event(line.say), line.began, line.ends] for line in lines.speaking.values()],
         "waiting": [[number, dump_event(say)] for queue in lines.waiting.values() for number, say in queue],
         "lines_arrived": lines.arrived,
@@ -47,6 +48,7 @@ def load(data: dict[str, Any]) -> Simulation:
         saved = {path: np.array(values) for path, values in data["arrays"].items()}
         was = {kind: tuple(names) for kind, names in data["catalogues"].items()}
         state.carry_over(saved, was, simulation.state, model.catalogues)
+    simulation.minds = minds.load(model, data.get("minds"), simulation.ticks)
     lines = simulation.lines = Lines(arrived=int(data["lines_arrived"]), floor_free_at=int(data["floor_free_at"]))
     for say, began, ends in data["speaking"]:
         lines.speaking[say["character"]] = Line(validate(Say, say), int(began), int(ends))

@@ -1,7 +1,7 @@
 """Everything that a tick changes, and how it carries over to a different model."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import Field, dataclass, fields, is_dataclass
+from dataclasses import Field, dataclass, fields, is_dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,8 @@ from greenroom.content.schema import fold
 from greenroom.mind import attention, emotion
 from greenroom.mind.attention import Attention
 from greenroom.mind.emotion import Feelings
+from greenroom.mind.mimetic import mood
+from greenroom.mind.mimetic.mood import Moods
 from greenroom.motion import acting
 from greenroom.motion.acting import Acting
 from greenroom.motion.composer import NO_CLIP
@@ -23,6 +25,7 @@ from greenroom.simulation.switching import switched
 class State:
     attention: Attention
     feelings: Feelings
+    moods: Moods
     acting: Acting
 
 
@@ -30,12 +33,19 @@ def initial(model: Model, tick: int = 0, standing_at: Floats | None = None) -> S
     gazes, feelings = attention.initial(model.troupe.streams), emotion.initial(model.temperament)
     nobody = np.zeros(len(model.names), bool)
     root = model.troupe.marks if standing_at is None else standing_at
-    first_cues = switched(cues(gazes, feelings, tick, nobody, nobody), model, gazes, feelings)
-    return State(gazes, feelings, acting.initial(model.troupe, first_cues, root))
+    moods = mood.initial(len(model.names))
+    first_cues = switched(with_mood(cues(gazes, feelings, tick, nobody, nobody), model, moods), model, gazes, feelings)
+    return State(gazes, feelings, moods, acting.initial(model.troupe, first_cues, root))
 
 
 def cues(gazes: Attention, feelings: Feelings, tick: int, fresh: Bools, speaking: Bools) -> Cues:
     return Cues(tick, feelings.label, feelings.intensity, fresh, speaking, gazes.focus, gazes.age)
+
+
+def with_mood(cues: Cues, model: Model, moods: Moods) -> Cues:
+    if model.natures is None or model.scene.models.limited:
+        return cues
+    return replace(cues, mood=mood.present(moods, model.natures))
 
 
 def arrays(state: State) -> dict[str, Floats]:

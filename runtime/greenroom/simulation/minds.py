@@ -1,0 +1,151 @@
+"""The Mimetic Emotion System's part of a tick, for the characters who have a personality."""
+
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+import numpy as np
+from pydantic import ConfigDict, TypeAdapter
+
+from greenroom.content import limits
+from greenroom.content.events import Happen
+from greenroom.content.personality import TRAITS
+from greenroom.content.scene import Member
+from greenroom.content.schema import fold
+from greenroom.content.timing import TICKS_PER_SECOND
+from greenroom.content.vocabulary import NEUTRAL_INDEX
+from greenroom.mind.emotion import NEUTRAL_BELOW
+from greenroom.mind.mimetic import acquisition, analysis, appraisal, aspiration, awareness, bonds, mood, pad
+from greenroom.mind.mimetic.analysis import Reaction
+from greenroom.mind.mimetic.appraisal import Moment
+from greenroom.mind.mimetic.psyche import Feeling, Outlook, Psyche
+from greenroom.simulation import regard
+from greenroom.simulation.model import Model
+from greenroom.simulation.overhearing import Spoken
+from greenroom.simulation.state import State
+
+_MOST_KEPT = 8  # Of an appraisal's emotions, to explain it by.
+
+
+class Minds:
+    def __init__(self, model: Model, psyches: dict[str, Psyche] | None = None, tick: int = 0) -> None:
+        self.psyches = psyches or {}  # By folded name. Those who have left come first, the longest gone foremost.
+        self.recast(model, tick)
+
+    def recast(self, model: Model, tick: int) -> None:
+        """Follow a change of cast or scene. Doing so twice changes nothing more."""
+        self._model = model
+        self._members: dict[int, Member] = {}
+        self._places: dict[str, tuple[float, float]] = {}
+        self.regard: regard.Regard | None = None
+        if model.natures is None:
+            return
+        cast, marks = model.scene.cast, model.troupe.marks.tolist()
+        self._members = {number: cast[number] for number in model.index.values() if cast[number].personality}
+        self._places = {name: (marks[number][0], marks[number][1]) for name, number in model.index.items()}
+        self.regard = regard.Regard(model)
+        for number, member in self._members.items():
+            known = self.psyches.pop(fold(member.name), None)
+            psyche = self.psyches[fold(member.name)] = known or Psyche()
+            psyche.goals = aspiration.revised(psyche.goals, member.goals)
+            self.regard.introduce(psyche, member)
+            if known is None:  # Those who are there from the start are no surprise.
+                appraisal.keep_company(psyche, member.name, Moment(tick, self._places, model.vocabulary, {}), 0.0)
+            self.regard.learn(number, psyche)
+        for name in list(self.psyches)[: -len(self._members) - limits.ABSENT_MINDS]:
+            del self.psyches[name]
+
+    def appraise(
+        self, state: State, events: list[Happen], tick: int, fresh: Container[str]
+    ) -> list[tuple[str, Feeling]]:
+        """Gives the emotions that should become own ones. Those in `fresh` were told what to feel on this tick."""
+        model, moods = self._model, state.moods
+        if fresh:
+            moods.appraised &= np.array([name not in fresh for name in model.names])
+        on_the_second = tick % TICKS_PER_SECOND == 0
+        if not (events or on_the_second):
+            return []
+        outlooks = dict(self.outlooks(state))
+        reactions = {number: self._reactions(number, outlook, events) for number, outlook in outlooks.items()}
+        moment = Moment(tick, self._places, model.vocabulary, self._fortunes(events, reactions))
+        found = []
+        for number, outlook in outlooks.items():
+            psyche, arrivals = self.psyches[fold(outlook.name)], []
+            if on_the_second:
+                acquisition.fade(psyche.memories, 1.0)
+                arrivals = appraisal.keep_company(psyche, outlook.name, moment, 1.0)
+            if not (reactions[number] or arrivals):
+                continue
+            feelings, condensed = appraisal.appraise(psyche, outlook, reactions[number], arrivals, moment)
+            bonds.forget_surplus(psyche.bonds, self._places)
+            if self.regard:
+                self.regard.learn(number, psyche)
+            # What happens to oneself always shows. Anything else has to outdo what is felt already.
+            personal = any(reaction.outcome for reaction in reactions[number])
+            least = max(NEUTRAL_BELOW, 0.0 if personal else float(state.feelings.own_intensity[number]))
+            if feelings and feelings[0].intensity >= least and outlook.name not in fresh:
+                psyche.feelings, psyche.felt_at, psyche.condensed = feelings[:_MOST_KEPT], tick, condensed
+                rest, weight = pad.condense(
+                    (model.vocabulary.pad(each.emotion), each.intensity) for each in feelings[1:]
+                )
+                moods.appraised[number], moods.undertone[number] = True, np.array([*rest, 1.0]) * weight
+                found.append((outlook.name, feelings[0]))
+        return found
+
+    def update_moods(self, state: State) -> None:
+        if natures := self._model.natures:
+            feelings = state.feelings
+            state.moods.appraised &= feelings.own != NEUTRAL_INDEX
+            mood.update(state.moods, natures, np.maximum(feelings.felt - self._model.temperament.base, 0))
+
+    def outlooks(self, state: State) -> Iterator[tuple[int, Outlook]]:
+        if (natures := self._model.natures) is None:
+            return
+        traits, moods = mood.traits(state.moods, natures).tolist(), mood.present(state.moods, natures).tolist()
+        vocabulary, feelings = self._model.vocabulary, state.feelings
+        for number, member in self._members.items():
+            point = vocabulary.pad(vocabulary.names[feelings.label[number]])
+            emotion = pad.add(pad.ORIGIN, point, float(feelings.intensity[number]))
+            yield (
+                number,
+                Outlook(member.name, dict(zip(TRAITS, traits[number], strict=True)), tuple(moods[number]), emotion),
+            )
+
+    def dump(self) -> dict[str, Any]:
+        return {name: asdict(psyche) for name, psyche in self.psyches.items()}
+
+    def _reactions(self, number: int, outlook: Outlook, events: Iterable[Happen]) -> list[Reaction]:
+        psyche, goals, index = self.psyches[fold(outlook.name)], self._members[number].goals, self._model.index
+        percepts = [
+            awareness.perceive(event, outlook.name, self._places)
+            for event in events
+            if not (isinstance(event, Spoken) and event.cause == outlook.name)
+        ]
+        reactions = []
+        for percept in analysis.attend(percepts, outlook):
+            affected = [self._model.scene.cast[index[name]] for name in percept.event.affects if name in index]
+            claimed = {goal for member in affected for goal in member.goals}
+            reactions.append(analysis.react(percept, psyche, goals, outlook, claimed))
+        return reactions
+
+    def _fortunes(self, events: list[Happen], reactions: dict[int, list[Reaction]]) -> dict[int, dict[str, float]]:
+        """Others are presumed to know what an event means to someone with goals, and otherwise go by the event."""
+        fortunes = {}
+        for event in events:
+            stated = analysis.stated_meaning(event)
+            fortunes[id(event)] = dict.fromkeys(event.affects, stated.worth) if stated and stated.worth else {}
+        for number, theirs in reactions.items():
+            for reaction in theirs:
+                if reaction.outcome:
+                    fortunes[id(reaction.percept.event)][self._members[number].name] = reaction.outcome
+        return fortunes
+
+
+def load(model: Model, stored: object, tick: int) -> Minds:
+    return Minds(model, _psyches().validate_python(stored) if stored else None, tick)
+
+
+@cache
+def _psyches() -> TypeAdapter[dict[str, Psyche]]:
+    return TypeAdapter(dict[str, Psyche], config=ConfigDict(allow_inf_nan=False))
