@@ -14,6 +14,7 @@ from greenroom.stage.cameras.director import Director
 from greenroom.stage.frame import Frame
 from greenroom.stage.furnishing import Furnisher
 from greenroom.stage.live import LiveStage
+from greenroom.web.crowds import CrowdReporter
 from greenroom.web.description import Parts, describe_meshes, describe_people
 from greenroom.web.framing import Framing
 from greenroom.web.poses import RIG, encode_figures
@@ -70,6 +71,7 @@ class Broadcast:
         """`camera` overrides the scene's."""
         self._source, self._workshop, self._rate = source, workshop, rate
         self._director, self._furnisher = Director(camera), Furnisher()
+        self._crowd = CrowdReporter()
         self._watchers: list[Watcher] = []
         self._framings: dict[tuple[int, Detail | None], Framing] = {}
         self._encoded: dict[tuple[str, Detail | None], tuple[object, bytes]] = {}
@@ -102,6 +104,7 @@ class Broadcast:
         watchers = [watcher for watcher in self._watchers if watcher.keeping_up]
         figures, furniture = encode_figures(frame), self._furnisher.furnish(frame)
         people = self._encode({"rig": RIG, "paused": self._source.paused, **describe_people(frame)}, None)
+        people |= self._encode(self._crowd.describe(frame), None)
         wanted = {(watcher.shape, watcher.detail) for watcher in self._watchers}
         self._framings = {view: self._framings.get(view) or Framing(view[0]) for view in wanted}
         for detail in {watcher.detail for watcher in watchers}:

@@ -9,6 +9,7 @@ void main() {
     pixel_colour = vec4(0.09, 0.08, 0.14, 0.42 * rest * rest);
 }
 #else
+flat in float stride;  // -1 to 1
 flat in vec3 skin;
 flat in vec3 hair;
 flat in vec3 top;
@@ -21,8 +22,9 @@ float stroke(vec2 point, float x, float low, float high, float radius) {
 void main() {
     vec2 side = vec2(abs(spot.x), spot.y);
     float head = stroke(side, 0.0, 1.39, 1.41, 0.14);
-    float trunk = min(stroke(side, 0.0, 0.86, 1.1, 0.155), stroke(side, 0.165, 0.78, 1.13, 0.055));
-    float leg = stroke(side, 0.072, 0.06, 0.78, 0.066);
+    float raised = max(stride * sign(spot.x), 0.0);
+    float trunk = min(stroke(side, 0.0, 0.86, 1.1, 0.155), stroke(side, 0.165, 0.78 + 0.1 * (abs(stride) - raised), 1.13, 0.055));
+    float leg = stroke(side, 0.072, 0.06 + 0.2 * raised, 0.78, 0.066);
     // Under a few pixels the gaps are filled, so that nobody flickers.
     if (min(head, min(trunk, leg)) > 1.0 + 3.0 * fwidth(spot.y)) discard;
     vec3 colour = spot.y > 1.25 ? (spot.y > 1.45 - 3.0 * side.x * side.x ? hair : skin) : trunk < leg || spot.y > 0.76 ? top : bottom;

@@ -5,9 +5,9 @@ from panda3d.core import NodePath
 
 from greenroom.bodies.cache import Detail
 from greenroom.content.crowd_wardrobe import DYES
-from greenroom.content.sets import load_set
 from greenroom.stage.cameras.camera import Camera, Size
 from greenroom.stage.crowds.colouring import dyes_of
+from greenroom.stage.crowds.ground import horizon_over
 from greenroom.stage.crowds.plan import cells_of, grid_for, plan_of
 from greenroom.stage.frame import Frame
 from greenroom.view.crowds.cards import Ground, Pegs
@@ -48,6 +48,4 @@ class CrowdView:
             grid = grid_for(crowd.area, _MAP_CELLS)
             cells = cells_of(places, crowd.area, grid)[levels.mapped]
             plan = plan_of(cells, dyes_of(crowd, colouring)[levels.mapped, DYES.index("top")], grid)
-        design = load_set(frame.set)
-        is_bare = not (frame.backdrop or design.ground or design.floor)
-        self._ground.draw(crowd.area, design.sky.horizon if is_bare else None, plan)
+        self._ground.draw(crowd.area, horizon_over(frame), plan)

@@ -49,6 +49,7 @@ export class Program {
       this.#setters.set(name.replace("[0]", ""), (value) => {
         if (type === gl.FLOAT_MAT4) gl.uniformMatrix4fv(location, true, value);
         else if (type === gl.FLOAT_VEC4) gl.uniform4fv(location, value);
+        else if (type === gl.FLOAT_VEC2) gl.uniform2fv(location, value);
         else gl.uniform3fv(location, value);
       });
     }

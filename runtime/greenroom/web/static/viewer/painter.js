@@ -1,9 +1,11 @@
 // Draws a frame with the window's own shaders.
+import { CrowdPainter } from "./crowd_painter.js";
 import { loadModel, loadPicture, loadPrograms, square } from "./gl.js";
 import { add, mix, rotate, viewProjection } from "./maths.js";
 import { figureUniforms, jointPositions } from "./skeleton.js";
 
 /** @import { Assets } from "./assets.js" */
+/** @import { Crowd } from "./crowd.js" */
 /** @import { Mesh } from "./gl.js" */
 /** @import { Body } from "./skeleton.js" */
 /** @import { Frame, Presence } from "./types.js" */
@@ -15,8 +17,10 @@ export class Painter {
    * @param {WebGL2RenderingContext} gl
    * @param {Assets} assets
    * @param {boolean} transparent With no set or picture behind the cast.
+   * @param {Crowd} crowd
    */
-  constructor(gl, assets, transparent) {
+  constructor(gl, assets, transparent, crowd) {
+    this.crowd = new CrowdPainter(gl, crowd);
     this.gl = gl;
     this.assets = assets;
     this.transparent = transparent;
@@ -68,6 +72,7 @@ export class Painter {
       this.#cover(picture.texture, picture.aspect / aspect);
     }
     gl.enable(gl.BLEND);
+    this.crowd.paint(frame.camera, !this.transparent, view, frame.description.scene?.light ?? {});
     for (const { disc } of furniture) {
       programs.shade.use({ disc });
       this.floorSquare.draw();

@@ -6,6 +6,7 @@ import { Spotter } from "./sightings.js";
 import { Speech } from "./speech.js";
 import { Tags } from "./tags.js";
 
+/** @import { Crowd } from "./crowd.js" */
 /** @import { Detail, Frame, Size, View } from "./types.js" */
 
 const MOST_PIXELS = { full: 3840 * 2160, light: 1280 * 720 };
@@ -15,6 +16,7 @@ const MOST_PIXELS = { full: 3840 * 2160, light: 1280 * 720 };
  * @property {URL} base
  * @property {string} token
  * @property {boolean} transparent
+ * @property {Crowd} crowd
  * @property {() => void} redraw Called when something has arrived.
  * @property {() => void} fail Called when it can draw no longer.
  * @property {() => void} recover Called when a new view could draw again.
@@ -25,7 +27,7 @@ const MOST_PIXELS = { full: 3840 * 2160, light: 1280 * 720 };
  * @param {Setting} setting
  * @returns {View | undefined}
  */
-export function solidView(detail, { base, token, transparent, redraw, fail, recover }) {
+export function solidView(detail, { base, token, transparent, crowd, redraw, fail, recover }) {
   const canvas = html("canvas", "layer");
   const gl = canvas.getContext("webgl2", { antialias: detail === "full" });
   if (!gl) return undefined;
@@ -33,7 +35,7 @@ export function solidView(detail, { base, token, transparent, redraw, fail, reco
     console.warn("Greenroom cannot draw the stage here:", error);
     fail();
   });
-  const painter = new Painter(gl, assets, transparent);
+  const painter = new Painter(gl, assets, transparent, crowd);
   const [spotter, tags, speech] = [new Spotter(), new Tags(), new Speech()];
   const element = html("div", "layer", canvas, tags.element, speech.element);
   /** @param {Event} event */

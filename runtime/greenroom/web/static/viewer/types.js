@@ -13,6 +13,14 @@
  */
 
 /**
+ * What lasts about a crowd, and its latest report. Strings are arrays in base 64, over the people who are drawn.
+ * @typedef {{ count: number, area: Vector, horizon: Vector | null, dyes: string, sizes: string, shades: number[][],
+ *   kinds: { name: string, colour: string }[], shaders: Record<string, string[]> }} CrowdDescription
+ * @typedef {{ time: number, places: string, shades: string, counts: number[][], history: number[][][],
+ *   seconds: number }} CrowdNow
+ */
+
+/**
  * What seldom changes. The last three are sent only to a page that draws meshes.
  * @typedef {object} Description
  * @property {Rig} rig
@@ -21,6 +29,8 @@
  * @property {Member[]} cast
  * @property {{ word: string, colour: string | null }[]} moods In the order of the cast.
  * @property {Line[]} lines
+ * @property {CrowdDescription | null} crowd
+ * @property {CrowdNow | null} crowdNow
  * @property {{ shaders: Digest, light: Record<string, Vector>, set?: Digest, picture?: Digest }} [scene]
  * @property {Digest[]} [bodies] In the order of the cast.
  * @property {Record<string, { asset: Digest, disc: Vector }>} [furniture] A disc is x, z and a shadow's radius.

@@ -1,4 +1,6 @@
 // The stage, inside any element of a page.
+import { Crowd } from "./crowd.js";
+import { CrowdPanel } from "./crowd_panel.js";
 import { html, setAttributes, setText } from "./elements.js";
 import { flatView } from "./flat.js";
 import { findRenderer } from "./gl.js";
@@ -43,7 +45,9 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
   setAttributes(styles, { rel: "stylesheet", href: new URL("viewer.css", import.meta.url).href });
   const notice = html("p", "notice");
   notice.setAttribute("role", "status");
-  const root = html("div", transparent ? "viewer transparent" : "viewer", notice);
+  const crowd = new Crowd();
+  const crowdPanel = new CrowdPanel(crowd, refresh);
+  const root = html("div", transparent ? "viewer transparent" : "viewer", crowdPanel.element, notice);
   host.attachShadow({ mode: "open" }).append(styles, root);
 
   const renderer = quality === "flat" ? undefined : findRenderer();
@@ -87,6 +91,7 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
       base: address,
       token,
       transparent,
+      crowd,
       redraw: refresh,
       fail: () => use(flatView()),
       recover: useBest,
@@ -102,6 +107,8 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
     if (view && frame && frame !== drawn && size.width > 0) {
       if (frame.description.title !== drawn?.description.title) onTitle?.(frame.description.title);
       [drawn, drawnAt] = [frame, now];
+      crowd.follow(frame);
+      crowdPanel.show(!view.detail);
       complete = view.show(frame, size);
     }
     const state = trouble ?? (complete ? (frame?.description.paused ? "paused" : "live") : "loading");
