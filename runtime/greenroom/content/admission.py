@@ -7,7 +7,7 @@ from typing import Any
 from greenroom.content import limits
 from greenroom.content.casting import cast_member, character_path
 from greenroom.content.clips import built_in_clips, clip_name
-from greenroom.content.events import Event, Feel, Gesture, Happen, Join, Leave, LookAt, Relate, Say
+from greenroom.content.events import Event, Feel, Gesture, Happen, Join, Leave, LookAt, Relate, Say, Stimulus, WearMask
 from greenroom.content.happenings import admit_happening
 from greenroom.content.relationships import resolve_relationship
 from greenroom.content.scene import Member, Roster, Scene
@@ -44,9 +44,11 @@ class Admission:
             return event
         if isinstance(event, Happen):
             return admit_happening(event, self._roster, self._goals)
+        if isinstance(event, Stimulus):
+            return event.model_copy(update={"emotion": at_field(("emotion",), self._vocabulary.label, event.emotion)})
         character = at_field(("character",), self._roster.find, event.character)
         names: dict[str, Any] = {"character": character}
-        if isinstance(event, Feel | Say) and event.emotion is not None:
+        if isinstance(event, Feel | Say | WearMask) and event.emotion is not None:
             names["emotion"] = at_field(("emotion",), self._vocabulary.label, event.emotion)
         if isinstance(event, Say | Relate) and event.to is not None:
             names["to"] = self._other("to", event.to, character)

@@ -14,12 +14,13 @@ from greenroom.content.personality import Disposition, resolve_disposition
 from greenroom.content.roles import ROLES, load_role
 from greenroom.content.scene import Member
 from greenroom.content.schema import Degrees, FieldError, Flag, Metres, Name, Text, Unit, at_field, validate
+from greenroom.content.sociability import Sociability, resolve_sociability
 from greenroom.content.toml_files import located_in
 from greenroom.content.vocabulary import Vocabulary, spelling
 from greenroom.content.voice_names import check_voice
 
 
-class Casting(Disposition):
+class Casting(Disposition, Sociability):
     look: dict[str, Any] = Field(default_factory=dict)  # Replaces those keys of the character's look.
     base: dict[Name, Unit] = Field(default_factory=dict)
     position: tuple[Metres, Metres] | None = None
@@ -92,6 +93,7 @@ def cast_member(
         seated=casting.seated,
         voice=casting.voice,
         actor=role,
+        **resolve_sociability(casting, vocabulary),
         **resolve_disposition(inborn, casting),
     )
 

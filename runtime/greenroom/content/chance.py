@@ -29,15 +29,29 @@ def streams(seed: int, names: Iterable[str]) -> Ints:
     return np.array([_hashed(f"{seed}/{fold(name)}") for name in names], dtype=np.uint64)
 
 
+def spawn(stream: Ints, count: int) -> Ints:
+    """Many streams from one, for those who have no names."""
+    return _mixed(stream + np.arange(1, count + 1, dtype=np.uint64) * np.uint64(_GOLDEN))
+
+
+def paired(first: Ints, second: Ints) -> Ints:
+    """A stream for each ordered pair."""
+    return first + second * _FIRST
+
+
+def _mixed(mixed: Ints) -> Ints:
+    mixed = (mixed ^ (mixed >> 30)) * _FIRST
+    mixed = (mixed ^ (mixed >> 27)) * _SECOND
+    return np.asarray(mixed ^ (mixed >> 31))
+
+
 def uniform(stream: Ints, purpose: str, counter: int | Ints = 0) -> Floats:
     """A number in [0, 1) for each stream, broadcast against an array of counters."""
     if isinstance(counter, int):
         mixed = stream + np.uint64((_purpose(purpose) + counter * _GOLDEN) % 2**64)
     else:
         mixed = stream + (counter.astype(np.uint64) * np.uint64(_GOLDEN) + np.uint64(_purpose(purpose)))
-    mixed = (mixed ^ (mixed >> 30)) * _FIRST
-    mixed = (mixed ^ (mixed >> 27)) * _SECOND
-    return np.asarray(((mixed ^ (mixed >> 31)) >> 11) * 2.0**-53)
+    return np.asarray((_mixed(mixed) >> 11) * 2.0**-53)
 
 
 def between(low: float, high: float, stream: Ints, purpose: str, counter: int | Ints = 0) -> Floats:

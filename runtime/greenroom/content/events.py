@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, field_validator
 
 from greenroom.content import limits
 from greenroom.content.casting import Casting
+from greenroom.content.crowds import Far
 from greenroom.content.errors import GreenroomError, unknown
 from greenroom.content.faces import faces
 from greenroom.content.personality import Effects, Names
@@ -25,6 +26,7 @@ from greenroom.content.schema import (
     at_field,
     validate,
 )
+from greenroom.content.sociability import USUAL_MASK, Reading
 
 DEFAULT_INTENSITY = 0.7
 Tone: TypeAlias = Literal["insult", "threat", "rudeness", "kindness", "apology", "plain"]
@@ -113,6 +115,21 @@ class Cancel(_Event):
     type: Literal["cancel"]
 
 
+class WearMask(_Event):
+    type: Literal["mask"]
+    emotion: Name | None  # None drops the mask.
+    intensity: Unit = USUAL_MASK
+    mode: Reading = "leak"
+
+
+class Stimulus(Timed):
+    type: Literal["stimulus"]
+    position: tuple[Far, Far]
+    radius: Annotated[Far, Field(gt=0)]
+    emotion: Name
+    intensity: Unit = DEFAULT_INTENSITY
+
+
 class Happen(Timed):
     type: Literal["happen"]
     name: Name
@@ -126,7 +143,7 @@ class Happen(Timed):
     appeal: Signed | None = None
 
 
-Event: TypeAlias = Feel | Say | LookAt | Gesture | Relate | Join | Leave | Cancel | Happen
+Event: TypeAlias = Feel | Say | LookAt | Gesture | Relate | Join | Leave | Cancel | WearMask | Stimulus | Happen
 EVENTS: dict[str, type[Event]] = {get_args(each.model_fields["type"].annotation)[0]: each for each in get_args(Event)}
 REQUESTS = ("hello", "state", "subscribe")  # Answered by a connection; they never reach the stage.
 

@@ -6,9 +6,11 @@ from typing import Literal
 
 from greenroom.content.errors import unknown
 from greenroom.content.paths import CHARACTERS
-from greenroom.content.schema import FieldError, Format, Name, Schema, Signed, Text, at_field
+from greenroom.content.schema import FieldError, Format, Name, Schema, Signed, Text, Unit, at_field
 from greenroom.content.toml_files import load_toml
 from greenroom.content.vocabulary import Vocabulary, spelling
+
+ModelName = Literal["respond", "contagion"]
 
 
 class Response(Schema):
@@ -20,12 +22,16 @@ class Response(Schema):
 class Kind(Schema):
     description: Text = ""
     responses: tuple[Response, ...] = ()
+    intimacy: Unit = 0.0
+    power: Signed = 0.0  # This character's less the other's.
 
 
 class Relationship(Schema):
     kind: Name | None = None
     responses: tuple[Response, ...] = ()
-    model: Literal["respond"] = "respond"
+    model: ModelName = "respond"
+    intimacy: Unit | None = None  # By default the kind's.
+    power: Signed | None = None
 
 
 class _KindsFile(Schema):
@@ -58,7 +64,17 @@ def resolve_responses(responses: Iterable[Response], vocabulary: Vocabulary) -> 
 
 def resolve_relationship(written: Relationship, kinds: Mapping[str, Kind], vocabulary: Vocabulary) -> Relationship:
     kind = at_field(("kind",), kind_name, written.kind, kinds) if written.kind else None
-    return Relationship(kind=kind, responses=resolve_responses(written.responses, vocabulary), model=written.model)
+    return written.model_copy(update={"kind": kind, "responses": resolve_responses(written.responses, vocabulary)})
+
+
+def resolve_kind(written: Kind, vocabulary: Vocabulary) -> Kind:
+    return written.model_copy(update={"responses": resolve_responses(written.responses, vocabulary)})
+
+
+def closeness(relationship: Relationship, kinds: Mapping[str, Kind]) -> tuple[float, float]:
+    """Intimacy and power: the relationship's own, or else its kind's."""
+    kind, intimacy, power = kinds.get(relationship.kind or "", Kind()), relationship.intimacy, relationship.power
+    return kind.intimacy if intimacy is None else intimacy, kind.power if power is None else power
 
 
 def weights(relationship: Relationship, kinds: Mapping[str, Kind]) -> dict[tuple[str, str], float]:

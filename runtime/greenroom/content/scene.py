@@ -7,19 +7,21 @@ from pydantic import Field
 
 from greenroom.content import limits
 from greenroom.content.clips import Clip
+from greenroom.content.crowds import Crowd
 from greenroom.content.errors import unknown
 from greenroom.content.looks import Look
 from greenroom.content.personality import Disposition
-from greenroom.content.relationships import Kind, Relationship
+from greenroom.content.relationships import Kind, ModelName, Relationship
 from greenroom.content.roles import Role
 from greenroom.content.schema import Degrees, Flag, Metres, Name, Schema, Text, Unit, fold
+from greenroom.content.sociability import Contagion, MaskWeight, Sociability
 from greenroom.content.switches import Switches
 from greenroom.content.vocabulary import Emotion
 
 Seed = Annotated[int, Field(strict=True, ge=0, lt=2**64)]
 
 
-class Member(Disposition):
+class Member(Disposition, Sociability):
     name: Name
     look: Look
     base: dict[Name, Unit] = Field(default_factory=dict)
@@ -46,8 +48,12 @@ class Settings(Schema):
     topic: Text = ""
     topic_words: tuple[Name, ...] = ()
     default_relationship: Name | None = None
+    default_model: ModelName = "respond"
     relationships: dict[Name, dict[Name, Relationship]] = Field(default_factory=dict)
     kinds: dict[Name, Kind] = Field(default_factory=dict)
+    contagion: Contagion = Field(default_factory=Contagion)
+    mask_weights: tuple[MaskWeight, ...] = ()
+    crowd: Crowd | None = None
     emotions: Annotated[dict[Name, Emotion], Field(max_length=limits.ADDED_EMOTIONS)] = Field(default_factory=dict)
 
 
@@ -60,10 +66,14 @@ class Scene(Settings):
     def is_seated(self, member: Member) -> bool:
         return self.table if member.seated is None else member.seated
 
+    def usual_relationship(self) -> Relationship:
+        """That of every pair not listed."""
+        return Relationship(kind=self.default_relationship, model=self.default_model)
+
     def relationship(self, character: str, to: str) -> Relationship | None:
         listed = self.relationships.get(character, {}).get(to)
-        if listed is None and self.default_relationship and character != to:
-            return Relationship(kind=self.default_relationship)
+        if listed is None and character != to and (self.default_relationship or self.default_model != "respond"):
+            return self.usual_relationship()
         return listed
 
     def related(self, character: str, to: str, relationship: Relationship | None) -> "Scene":

@@ -11,6 +11,7 @@ from greenroom.content.cameras import camera_name
 from greenroom.content.cards import ScenarioTable, check_card, media_path
 from greenroom.content.casting import CastTable, cast_member, character_path, role_path
 from greenroom.content.clips import Clip, built_in_clips, clip_name
+from greenroom.content.crowds import resolve_crowd
 from greenroom.content.errors import GreenroomError, unknown
 from greenroom.content.paths import SCENARIOS, SCENES, built_in_names
 from greenroom.content.pictures import read_picture
@@ -19,12 +20,13 @@ from greenroom.content.relationships import (
     Relationship,
     built_in_kinds,
     kind_name,
+    resolve_kind,
     resolve_relationship,
-    resolve_responses,
 )
 from greenroom.content.scene import Member, Roster, Scene, Settings
 from greenroom.content.schema import FieldError, Format, Name, Schema, Text, at_field
 from greenroom.content.sets import set_names
+from greenroom.content.sociability import resolve_mask_weights
 from greenroom.content.toml_files import load_toml, located_in
 from greenroom.content.vocabulary import Emotion, Vocabulary, spelling
 
@@ -81,8 +83,7 @@ def resolve_scene(written: SceneFile, folder: Path, opened: list[Path]) -> Loade
     vocabulary = Vocabulary(written.emotions)
     kinds = dict(built_in_kinds())
     for name, kind in written.kinds.items():
-        responses = at_field(("kinds", name), resolve_responses, kind.responses, vocabulary)
-        kinds[spelling(name)] = Kind(description=kind.description, responses=responses)
+        kinds[spelling(name)] = at_field(("kinds", name), resolve_kind, kind, vocabulary)
     cast = _cast(written, folder, vocabulary, opened)
     clips, clip_emotions = _clips(written, folder, vocabulary, opened)
     if written.scenario and written.scenario.media:
@@ -93,6 +94,8 @@ def resolve_scene(written: SceneFile, folder: Path, opened: list[Path]) -> Loade
         "backdrop": at_field(("backdrop",), _backdrop, written.backdrop, folder, opened) if written.backdrop else None,
         "camera": at_field(("camera",), camera_name, written.camera, (member.name for member in cast)),
         "kinds": kinds,
+        "crowd": at_field(("crowd",), resolve_crowd, written.crowd, vocabulary) if written.crowd else None,
+        "mask_weights": at_field(("mask_weights",), resolve_mask_weights, written.mask_weights, vocabulary),
         "cast": cast,
         "clips": clips,
         "clip_emotions": clip_emotions,

@@ -8,6 +8,8 @@ from greenroom.content.schema import Flag, Schema
 class Switches(Schema):
     gaze: Literal["model", "random", "none"] = "model"
     responses: Flag = True
+    contagion: Flag = True
+    masking: Flag = True
     personality: Flag = True
     animation: Literal["full", "limited"] = "full"
 

@@ -1,9 +1,10 @@
-"""What each character feels and shows: base + own + response to its focus (Zhang et al. 2009, equation 1).
+"""What each character feels and shows: level + own + response to its focus (Zhang et al. 2009, equation 1), masked.
 
 docs/models.md gives the reason for each departure from the paper.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,9 @@ from greenroom.content import chance
 from greenroom.content.arrays import NOBODY, Bools, Floats, Ints, column
 from greenroom.content.timing import TICK, TICKS_PER_SECOND
 from greenroom.content.vocabulary import NEUTRAL_INDEX
+from greenroom.mind import levels, masking
+from greenroom.mind.levels import Levels
+from greenroom.mind.masking import Masks
 
 NEUTRAL_BELOW = 0.05
 SWITCH_MARGIN = 0.05
@@ -29,6 +33,9 @@ class Temperament:
     base: Floats  # (n, emotions), 0..1
     matrices: Floats  # (distinct, emotions + 1, emotions), weights by seen and felt label; matrix 0 is all zero
     matrix_of: Ints  # (n, n), how the row responds to the column
+    masks: Masks  # worn until a mask event
+    mask_weights: Floats  # see masking.weight_table
+    masking: bool = True
 
 
 @dataclass(slots=True)
@@ -38,9 +45,16 @@ class Feelings:
     own_ticks: Ints = column()  # (n,), until it ends
     response: Floats = column(across="emotions")  # (n, emotions), -1..1
     felt: Floats = column(across="emotions")  # (n, emotions), 0..1
-    label: Ints = column(holds="emotions")  # (n,), the current one
+    felt_label: Ints = column(holds="emotions")  # (n,), the current one
     label_age: Ints = column()  # (n,), ticks
-    intensity: Floats = column()  # (n,), of the current label
+    felt_intensity: Floats = column()  # (n,), of the current label
+    label: Ints = column(holds="emotions")  # (n,), shown
+    intensity: Floats = column()  # (n,), shown
+    mask_given: Bools = column()  # (n,), whether an event has replaced the authored mask with this one:
+    mask_mode: Ints = column()  # (n,)
+    mask_label: Ints = column(holds="emotions")  # (n,)
+    mask_intensity: Floats = column()  # (n,)
+    levels: Levels = column()
 
 
 def initial(temperament: Temperament) -> Feelings:
@@ -51,11 +65,19 @@ def initial(temperament: Temperament) -> Feelings:
         own_ticks=np.zeros(count, int),
         response=np.zeros_like(temperament.base),
         felt=temperament.base.copy(),
-        label=np.full(count, NEUTRAL_INDEX),
+        felt_label=np.full(count, NEUTRAL_INDEX),
         label_age=np.zeros(count, int),
+        felt_intensity=np.zeros(count),
+        label=np.full(count, NEUTRAL_INDEX),
         intensity=np.zeros(count),
+        mask_given=np.zeros(count, bool),
+        mask_mode=np.full(count, masking.BARE),
+        mask_label=np.full(count, NEUTRAL_INDEX),
+        mask_intensity=np.zeros(count),
+        levels=levels.initial(temperament.base),
     )
     _choose_label(feelings, np.ones(count, bool))
+    _show(feelings, temperament)
     feelings.label_age[:] = HOLD_TICKS
     return feelings
 
@@ -72,11 +94,36 @@ def set_own(feelings: Feelings, character: int, label: int, intensity: float, ti
     feelings.own_ticks[character] = 0 if label == NEUTRAL_INDEX else ticks
 
 
-def update(feelings: Feelings, temperament: Temperament, focus: Ints, fresh: Bools) -> None:
-    """One tick. `fresh` marks those whose own emotion was just set. Others are seen as they were last tick."""
+def set_mask(feelings: Feelings, character: int, mode: int, label: int, intensity: float) -> None:
+    feelings.mask_given[character], feelings.mask_mode[character] = True, mode
+    feelings.mask_label[character], feelings.mask_intensity[character] = label, intensity
+
+
+def masks_worn(feelings: Feelings, temperament: Temperament) -> Masks:
+    given, authored = feelings.mask_given, temperament.masks
+    return Masks(
+        np.where(given, feelings.mask_mode, authored.mode) * temperament.masking,
+        np.where(given, feelings.mask_label, authored.label),
+        np.where(given, feelings.mask_intensity, authored.intensity),
+    )
+
+
+def update(
+    feelings: Feelings,
+    temperament: Temperament,
+    focus: Ints,
+    fresh: Bools,
+    regard: Callable[[Floats, Ints, Ints, Floats], Floats] | None = None,
+) -> None:
+    """One tick. `fresh` marks those whose own emotion was just set. Others are seen as they were last tick.
+
+    `regard` adjusts what each response (n, emotions) moves toward, given each focus and what it shows.
+    """
     everyone = np.arange(len(focus))
     matrix = temperament.matrix_of[everyone, focus] * (focus != NOBODY)
     target = temperament.matrices[matrix, feelings.label[focus]] * feelings.intensity[focus, None]
+    if regard:
+        target = regard(target, focus, feelings.label[focus], feelings.intensity[focus])
     feelings.response += RESPONSE_RATE * (target - feelings.response)
     feelings.response[np.abs(feelings.response) < _NEGLIGIBLE] = 0
 
@@ -85,15 +132,16 @@ def update(feelings: Feelings, temperament: Temperament, focus: Ints, fresh: Boo
     feelings.own[~lasting] = NEUTRAL_INDEX
     feelings.own_intensity *= lasting
 
-    total = temperament.base + feelings.response
+    total = temperament.base + feelings.levels.caught + feelings.response
     total[everyone, feelings.own] += feelings.own_intensity
     feelings.felt = np.minimum(np.maximum(total, 0), 1)
     _choose_label(feelings, fresh)
+    _show(feelings, temperament)
 
 
 def _choose_label(feelings: Feelings, fresh: Bools) -> None:
     everyone = np.arange(len(fresh))
-    felt, label = feelings.felt, feelings.label
+    felt, label = feelings.felt, feelings.felt_label
     strength = felt.max(1)
     own_is_strongest = (feelings.own != NEUTRAL_INDEX) & (felt[everyone, feelings.own] == strength)
     strongest = np.where(own_is_strongest, feelings.own, felt.argmax(1))
@@ -103,12 +151,20 @@ def _choose_label(feelings: Feelings, fresh: Bools) -> None:
     switching = (strongest != label) & (fresh | (outdone & (feelings.label_age >= HOLD_TICKS)))
     label[switching] = strongest[switching]
     feelings.label_age = feelings.label_age * ~switching + 1
-    feelings.intensity = felt[everyone, label] * (label != NEUTRAL_INDEX)
+    feelings.felt_intensity = felt[everyone, label] * (label != NEUTRAL_INDEX)
+
+
+def _show(feelings: Feelings, temperament: Temperament) -> None:
+    felt = feelings.felt_label.copy(), feelings.felt_intensity.copy()
+    if np.count_nonzero(feelings.mask_mode) or np.count_nonzero(temperament.masks.mode):
+        felt = masking.show(*felt, masks_worn(feelings, temperament), temperament.mask_weights)
+    feelings.label, feelings.intensity = felt
 
 
 def terms(feelings: Feelings, temperament: Temperament) -> Floats:
-    """(n, 3): the base, own and response terms of each current label; zeros for neutral."""
-    everyone, label = np.arange(len(feelings.label)), feelings.label
+    """(n, 3): the level, own and response terms of each felt label; zeros for neutral."""
+    everyone, label = np.arange(len(feelings.label)), feelings.felt_label
     own = feelings.own_intensity * (feelings.own == label)
-    found = np.stack([temperament.base[everyone, label], own, feelings.response[everyone, label]], 1)
+    level = temperament.base[everyone, label] + feelings.levels.caught[everyone, label]
+    found = np.stack([level, own, feelings.response[everyone, label]], 1)
     return np.where((label != NEUTRAL_INDEX)[:, None], found, 0.0)

@@ -11,11 +11,14 @@ from greenroom.content.faces import FACE_CHANNELS
 from greenroom.content.relationships import Relationship, weights
 from greenroom.content.scene import Scene
 from greenroom.content.vocabulary import Vocabulary
+from greenroom.mind import masking
+from greenroom.mind.contagion import Ties
 from greenroom.mind.emotion import Temperament
 from greenroom.mind.mimetic.mood import Natures, compile_natures
 from greenroom.motion.repertoire import Repertoire
 from greenroom.motion.troupe import Seating, Troupe
-from greenroom.simulation import placement
+from greenroom.simulation import placement, sociability
+from greenroom.simulation.crowd.population import Population, compile_crowd, obstacles
 
 Catalogues = Mapping[Catalogue, tuple[str, ...]]
 
@@ -33,6 +36,8 @@ class Model:
     visible: Bools  # (n, n), whom each may look at
     temperament: Temperament
     natures: Natures | None  # None where nobody has a personality
+    ties: Ties
+    crowd: Population | None
     troupe: Troupe
 
     @property
@@ -64,6 +69,9 @@ def compile_scene(
         present & np.array(list(map(scene.is_seated, scene.cast)), bool), placement.table_for(scene, on_stage)
     )
     looks = [member.look for member in scene.cast]
+    crowd = previous.crowd if previous and _crowd_source(previous.scene) == _crowd_source(scene) else None
+    if scene.crowd and not crowd:
+        crowd = compile_crowd(scene, vocabulary, obstacles(marks, seating.table))
     return Model(
         scene=scene,
         exits=exits,
@@ -74,19 +82,22 @@ def compile_scene(
         visible=present & present[:, None] & ~np.eye(len(names), dtype=bool),
         temperament=_temperament(scene, vocabulary),
         natures=compile_natures(scene, vocabulary),
+        ties=sociability.compile_ties(scene, vocabulary, exits),
+        crowd=crowd,
         troupe=Troupe(looks, marks, seating, chance.streams(scene.seed, names), repertoire, scene.models),
     )
 
 
 def with_relationships(model: Model, scene: Scene) -> Model:
     """For a scene that differs from the model's only in its relationships."""
-    return replace(model, scene=scene, temperament=_temperament(scene, model.vocabulary))
+    ties = sociability.compile_ties(scene, model.vocabulary, model.exits)
+    return replace(model, scene=scene, ties=ties, temperament=_temperament(scene, model.vocabulary))
 
 
 def response_matrix(relationship: Relationship, scene: Scene, vocabulary: Vocabulary) -> Floats:
     """Weights by seen and felt label. A seen label with no response of its own uses its family head's."""
     matrix = np.zeros((len(vocabulary.names), len(vocabulary.labels)))
-    given = weights(relationship, scene.kinds)
+    given = weights(relationship, scene.kinds) if relationship.model == "respond" else {}
     for (sees, feels), weight in given.items():
         matrix[vocabulary.index[sees], vocabulary.index[feels]] = weight
     seen = {sees for sees, _ in given}
@@ -96,6 +107,10 @@ def response_matrix(relationship: Relationship, scene: Scene, vocabulary: Vocabu
 
 def _repertoire_source(scene: Scene) -> object:
     return list(scene.emotions.items()), scene.clips, scene.clip_emotions
+
+
+def _crowd_source(scene: Scene) -> object:
+    return scene.crowd, scene.seed, scene.models.masking, list(scene.emotions.items())
 
 
 def _temperament(scene: Scene, vocabulary: Vocabulary) -> Temperament:
@@ -115,11 +130,13 @@ def _temperament(scene: Scene, vocabulary: Vocabulary) -> Temperament:
             matrices.append(matrix)
         return numbers[relationship]
 
-    matrix_of = np.full((count, count), number_of(Relationship(kind=scene.default_relationship)))
+    matrix_of = np.full((count, count), number_of(scene.usual_relationship()))
     for name, others in scene.relationships.items():
         for other, relationship in others.items():
             if name in index and other in index:
                 matrix_of[index[name], index[other]] = number_of(relationship)
     np.fill_diagonal(matrix_of, 0)
     responding = scene.models.responses and not scene.models.limited  # `matrix_of` stays, and with it the glances.
-    return Temperament(base, np.array(matrices) * responding, matrix_of)
+    masks = sociability.authored_masks(scene, vocabulary)
+    mask_weights = masking.weight_table(vocabulary, scene.mask_weights)
+    return Temperament(base, np.array(matrices) * responding, matrix_of, masks, mask_weights, scene.models.masking)

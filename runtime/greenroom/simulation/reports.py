@@ -8,6 +8,8 @@ from greenroom.content.arrays import NOBODY
 from greenroom.content.clips import PARTS
 from greenroom.content.timing import TICKS_PER_SECOND
 from greenroom.mind import emotion
+from greenroom.simulation import spreading
+from greenroom.simulation.crowd.census import head_counts
 from greenroom.simulation.mind_reports import minds_of
 from greenroom.simulation.simulation import Simulation
 from greenroom.simulation.switching import gazes_shown
@@ -38,6 +40,11 @@ def shown_by(simulation: Simulation, character: int) -> tuple[str, float]:
     return simulation.model.vocabulary.names[feelings.label[character]], float(feelings.intensity[character])
 
 
+def felt_by(simulation: Simulation, character: int) -> tuple[str, float]:
+    feelings = simulation.state.feelings
+    return simulation.model.vocabulary.names[feelings.felt_label[character]], float(feelings.felt_intensity[character])
+
+
 def state_message(simulation: Simulation, time: float) -> dict[str, Any]:
     model, state = simulation.model, simulation.state
     characters = {}
@@ -56,7 +63,12 @@ def state_message(simulation: Simulation, time: float) -> dict[str, Any]:
         }
     for name, mind in minds_of(simulation).items():
         characters[name] |= mind
-    return {"type": "state", "time": time, "characters": characters}
+    for number, catch in spreading.catches(state, model).items():
+        characters[model.names[number]]["caught"] = catch.message()
+    for number, (label, intensity) in spreading.masks_on(state, model).items():
+        characters[model.names[number]]["mask"] = {"emotion": label, "intensity": intensity}
+    crowd = {"crowd": head_counts(simulation.crowd, model.crowd)} if simulation.crowd and model.crowd else {}
+    return {"type": "state", "time": time, "characters": characters, **crowd}
 
 
 def trace_rows(simulation: Simulation) -> list[tuple[Any, ...]]:
@@ -65,7 +77,7 @@ def trace_rows(simulation: Simulation) -> list[tuple[Any, ...]]:
     time = simulation.ticks / TICKS_PER_SECOND
     rows = []
     for name, number in simulation.model.index.items():
-        shown = shown_by(simulation, number)
+        shown, felt = shown_by(simulation, number), felt_by(simulation, number)
         speaking = name in simulation.lines.speaking
-        rows.append((time, name, speaking, focus_of(simulation, number), *shown, *shown, *terms[number]))
+        rows.append((time, name, speaking, focus_of(simulation, number), *shown, *felt, *terms[number]))
     return rows

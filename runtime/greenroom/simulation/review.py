@@ -73,6 +73,8 @@ def warnings(model: Model) -> list[str]:
 
 def concerns(model: Model) -> list[Concern]:
     """Judged at the worst, with each character's gaze held on the one that it echoes."""
+    if not model.names and model.crowd:
+        return []
     if not model.names:
         return [Concern("the scene has no cast; add a table such as [cast.lisa], or send a join event")]
     return [*islice(_endless_loops(model), _MOST_OF_A_KIND), *islice(_saturations(model), _MOST_OF_A_KIND)]

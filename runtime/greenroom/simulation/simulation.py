@@ -19,6 +19,8 @@ from greenroom.content.events import (
     LookAt,
     Relate,
     Say,
+    Stimulus,
+    WearMask,
 )
 from greenroom.content.scene import Member, Roster, Scene
 from greenroom.content.schema import fold
@@ -26,7 +28,7 @@ from greenroom.content.timing import TICKS_PER_SECOND, ticks_in
 from greenroom.content.vocabulary import NEUTRAL
 from greenroom.mind import attention, emotion
 from greenroom.motion import acting, composer, footwork
-from greenroom.simulation import overhearing, placement, state
+from greenroom.simulation import overhearing, placement, spreading, state
 from greenroom.simulation.lines import Line, Lines
 from greenroom.simulation.minds import Minds
 from greenroom.simulation.model import Model, compile_scene, with_relationships
@@ -43,12 +45,14 @@ class Simulation:
         self.authored = model.scene  # As last read from its file.
         self.state = state.initial(model)
         self.minds = Minds(model)
+        self.crowd = spreading.gather_crowd(model)
         self.lines = Lines()
         self.ticks = 0
         self.began: list[Say] = []  # The lines that began on the latest tick.
         self._notices: list[Notice] = []
         self._fresh: set[str] = set()
         self._happened: list[Happen] = []
+        self._stimuli: list[Stimulus] = []
         self._own_ticks: Ints | None = None
         self._related: Scene | None = None
 
@@ -56,6 +60,7 @@ class Simulation:
         """`events` have been admitted against the present scene, in this order."""
         self.ticks += 1
         self._fresh, self._own_ticks, self.began, self._happened = set(), None, [], []
+        self._stimuli = []
         for line in self.lines.finish(self.ticks):
             self._line_notice("line_ended", line)
         self._begin_lines()
@@ -68,6 +73,7 @@ class Simulation:
             self._forget_those_offstage()
         if self.model.natures:
             self._appraise()
+        spreading.decay_and_mingle(self.crowd, self.state, self.model, self._stimuli, self.ticks)
         if self.model.names:
             self._update()
         notices, self._notices = self._notices, []
@@ -98,7 +104,8 @@ class Simulation:
             strong = fresh & (feelings.own_intensity >= emotion.STRONG)
             gazes.owed[strong & (model.temperament.matrix_of > 0)] = attention.GLANCE
         attention.update(gazes, speaking, model.visible, model.troupe.streams, self.ticks)
-        emotion.update(feelings, model.temperament, gazes.focus, fresh)
+        spreading.among_cast(self.state, model, fresh, self.ticks)
+        emotion.update(feelings, model.temperament, gazes.focus, fresh, self.minds.regard and self.minds.regard.scaled)
         self.minds.update_moods(self.state)
         cues = state.with_mood(state.cues(gazes, feelings, self.ticks, fresh, speaking), model, self.state.moods)
         acting.update(self.state.acting, model.troupe, switched(cues, model, gazes, feelings))
@@ -120,6 +127,12 @@ class Simulation:
             case Feel():
                 ticks = max(ticks_in(event.seconds), 1) if event.seconds else self._usual_ticks(event.character)
                 self._feel(event.character, event.emotion, event.intensity, ticks)
+            case Stimulus():
+                self._stimuli.append(event)
+                for name in spreading.reached_by(event, self.state, self.model):
+                    self._feel(name, event.emotion, event.intensity, self._usual_ticks(name))
+            case WearMask():
+                spreading.wear(event, self.state, self.model)
             case Say():
                 self.lines.add(event)
                 self._begin_lines()
@@ -215,6 +228,7 @@ class Simulation:
         entrances = np.array([placement.wings(mark, present) for mark in marks]).reshape(-1, 3)
         carried = state.initial(model, self.ticks, entrances)
         state.carry_over(state.arrays(self.state), old.catalogues, carried, model.catalogues)
+        self.crowd = spreading.carry_crowd(self.crowd, old, model)
         self.model, self.state, self._related, self._own_ticks = model, carried, None, None
         self.minds.recast(model, self.ticks)
 

@@ -9,6 +9,7 @@ from greenroom.content.events import Say, dump_event
 from greenroom.content.scene import Scene
 from greenroom.content.schema import validate
 from greenroom.simulation import minds, state
+from greenroom.simulation.crowd import storage
 from greenroom.simulation.lines import Line, Lines
 from greenroom.simulation.model import compile_scene
 from greenroom.simulation.simulation import Simulation
@@ -29,6 +30,7 @@ def dump(simulation: Simulation) -> dict[str, Any]:
         "catalogues": model.catalogues,
         "arrays": {path: array.tolist() for path, array in state.arrays(simulation.state).items()},
         "minds": simulation.minds.dump(),
+        "crowd": simulation.crowd and storage.dump(simulation.crowd),
         "speaking": [[dump_event(line.say), line.began, line.ends] for line in lines.speaking.values()],
         "waiting": [[number, dump_event(say)] for queue in lines.waiting.values() for number, say in queue],
         "lines_arrived": lines.arrived,
@@ -46,9 +48,14 @@ def load(data: dict[str, Any]) -> Simulation:
     simulation.state = state.initial(model, simulation.ticks)
     if model.names:
         saved = {path: np.array(values) for path, values in data["arrays"].items()}
+        for name in ("label", "intensity"):  # Before masks, what was shown was what was felt.
+            saved.setdefault(f"feelings.felt_{name}", saved[f"feelings.{name}"])
         was = {kind: tuple(names) for kind, names in data["catalogues"].items()}
         state.carry_over(saved, was, simulation.state, model.catalogues)
     simulation.minds = minds.load(model, data.get("minds"), simulation.ticks)
+    if simulation.crowd:
+        labels = data["catalogues"]["emotions"]
+        storage.load(data["crowd"], simulation.crowd, labels, model.vocabulary, len(model.names))
     lines = simulation.lines = Lines(arrived=int(data["lines_arrived"]), floor_free_at=int(data["floor_free_at"]))
     for say, began, ends in data["speaking"]:
         lines.speaking[say["character"]] = Line(validate(Say, say), int(began), int(ends))

@@ -8,8 +8,9 @@ import numpy as np
 
 from greenroom.content.arrays import Bools, Floats, Ints
 from greenroom.content.schema import fold
-from greenroom.mind import attention, emotion
+from greenroom.mind import attention, contagion, emotion
 from greenroom.mind.attention import Attention
+from greenroom.mind.contagion import Chances
 from greenroom.mind.emotion import Feelings
 from greenroom.mind.mimetic import mood
 from greenroom.mind.mimetic.mood import Moods
@@ -27,6 +28,7 @@ class State:
     feelings: Feelings
     moods: Moods
     acting: Acting
+    chances: Chances
 
 
 def initial(model: Model, tick: int = 0, standing_at: Floats | None = None) -> State:
@@ -35,7 +37,7 @@ def initial(model: Model, tick: int = 0, standing_at: Floats | None = None) -> S
     root = model.troupe.marks if standing_at is None else standing_at
     moods = mood.initial(len(model.names))
     first_cues = switched(with_mood(cues(gazes, feelings, tick, nobody, nobody), model, moods), model, gazes, feelings)
-    return State(gazes, feelings, moods, acting.initial(model.troupe, first_cues, root))
+    return State(gazes, feelings, moods, acting.initial(model.troupe, first_cues, root), contagion.initial(len(nobody)))
 
 
 def cues(gazes: Attention, feelings: Feelings, tick: int, fresh: Bools, speaking: Bools) -> Cues:

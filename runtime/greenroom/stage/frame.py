@@ -6,6 +6,7 @@ from greenroom.content.arrays import Floats
 from greenroom.content.furniture import Table
 from greenroom.content.looks import Look
 from greenroom.motion.rig import Pose
+from greenroom.simulation.spreading import Catch
 from greenroom.stage.crowds.frame import CrowdFrame
 
 
@@ -32,6 +33,9 @@ class Figure:
     terms: tuple[float, float, float]  # base, own and response of the felt emotion
     leaving: bool = False  # It is walking off, and its mark is in the wings.
     seated: float | None = None  # None with no chair at its mark; otherwise 0 standing to 1 sitting
+    felt: tuple[str, float] = ("neutral", 0.0)  # It differs from `shown` only under a mask.
+    mask: str | None = None  # the label that it tries to show
+    caught: Catch | None = None  # its latest catch, while that lasts
 
 
 @dataclass(frozen=True, slots=True)

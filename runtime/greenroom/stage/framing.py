@@ -7,7 +7,8 @@ from greenroom.mind import emotion
 from greenroom.motion.posing import pose
 from greenroom.motion.rig import JOINTS, Pose
 from greenroom.motion.speech import Utterance
-from greenroom.simulation.reports import focus_of, shown_by
+from greenroom.simulation import spreading
+from greenroom.simulation.reports import felt_by, focus_of, shown_by
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.frame import Figure, Frame, Speech
 
@@ -29,6 +30,7 @@ def frame_of(simulation: Simulation, nanoseconds: int) -> Frame:
     posed = pose(state.acting, model.troupe, utterances, simulation.ticks, through)
     terms = emotion.terms(state.feelings, model.temperament).tolist()
     seating, seated = model.troupe.seating, (state.acting.footwork.seated @ (1 - through, through)).tolist()
+    catches, masks = spreading.catches(state, model), spreading.masks_on(state, model)
     figures = []
     for number, (member, (x, z, facing)) in enumerate(zip(model.scene.cast, model.troupe.marks.tolist(), strict=True)):
         shown = shown_by(simulation, number)
@@ -45,6 +47,9 @@ def frame_of(simulation: Simulation, nanoseconds: int) -> Frame:
             terms=(base, own, response),
             leaving=member.name in model.exits,
             seated=seated[number] if seating.has_chair[number] else None,
+            felt=felt_by(simulation, number),
+            mask=masks[number][0] if number in masks else None,
+            caught=catches.get(number),
         )
         figures.append(figure)
     cast_pose = Pose(model.names, JOINTS, posed.positions, posed.rotations)

@@ -12,8 +12,8 @@ from greenroom.content.relationships import (
     Relationship,
     built_in_kinds,
     kind_name,
+    resolve_kind,
     resolve_relationship,
-    resolve_responses,
 )
 from greenroom.content.scene import Roster, Scene
 from greenroom.content.scene_files import SceneFile
@@ -79,8 +79,7 @@ def read_variation(path: Path, original: Scene, latecomers: Iterable[str]) -> Va
         whole = bool(bases) and all(member.name in bases for member in original.cast)
         kinds = dict(built_in_kinds()) if whole else {}
         for name, kind in written.kinds.items():
-            responses = at_field(("kinds", name), resolve_responses, kind.responses, vocabulary)
-            kinds[spelling(name)] = Kind(description=kind.description, responses=responses)
+            kinds[spelling(name)] = at_field(("kinds", name), resolve_kind, kind, vocabulary)
         known, default = original.kinds | kinds, written.default_relationship
         default = at_field(("default_relationship",), kind_name, default, known) if default else None
         relationships = {}

@@ -1,0 +1,81 @@
+"""Emotion passed between acquaintances, in rounds (Dimas et al. 2011).
+
+docs/contagion.md gives the reason for each departure from the paper.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.content import chance
+from greenroom.content.arrays import NOBODY, Bools, Floats, Ints, column
+from greenroom.content.vocabulary import NEUTRAL_INDEX
+from greenroom.mind import levels
+from greenroom.mind.levels import Levels
+
+
+@dataclass(frozen=True, slots=True)
+class Ties:
+    """What is authored."""
+
+    expressiveness: Floats  # (n,), the chance of expressing
+    susceptibility: Floats  # (n, emotions + 1), the chance of catching
+    tied: Bools  # (n, n), whether the row catches from the column
+    gain: Floats  # (n, n), received over sent intensity
+    any_tied: bool
+    continuous: bool
+    round_ticks: int
+    curve: Ints  # (n,), in levels.CURVES
+    decay_ticks: int
+
+
+@dataclass(slots=True)
+class Chances:
+    """Who may express next round. An event is known by whose own emotion it was, and its tick."""
+
+    origin: Ints = column(holds="characters")  # (n,), NOBODY with no chance
+    began: Ints = column()  # (n,), tick
+    had: Ints = column(across="characters")  # (n, n), the column's latest event that gave the row a chance
+
+
+def initial(count: int) -> Chances:
+    return Chances(np.full(count, NOBODY), np.zeros(count, int), np.zeros((count, count), int))
+
+
+def expressiveness(extroversion: Floats, average_power: Floats, expression_range: float) -> Floats:
+    return np.asarray(np.maximum(extroversion + average_power * (1 - extroversion) * expression_range, 0))
+
+
+def gain(intimacy: Floats, power: Floats, intimacy_range: float, power_range: float) -> Floats:
+    """Equation 4. `power` is the receiver's less the sender's."""
+    return 1 + intimacy_range * intimacy + power_range * power
+
+
+def earn(chances: Chances, fresh: Bools, tick: int) -> None:
+    """A new own emotion earns one chance to express."""
+    who = np.flatnonzero(fresh)
+    chances.origin[who], chances.began[who], chances.had[who, who] = who, tick, tick
+
+
+def run_round(
+    chances: Chances, found: Levels, ties: Ties, base: Floats, shown: tuple[Ints, Floats], streams: Ints, tick: int
+) -> Bools:
+    """`shown` is last tick's. Returns who caught something; `found` notes what, and from whom."""
+    label, intensity = shown
+    everyone = np.arange(len(label))
+    willing = chance.uniform(streams, "express", tick) < ties.expressiveness
+    expresses = willing & (label != NEUTRAL_INDEX) & (ties.continuous | (chances.origin != NOBODY))
+    open_to = chance.uniform(chance.paired(streams[:, None], streams), "catch", tick) < ties.susceptibility[:, label]
+    received = (ties.tied & expresses & open_to) * ties.gain * intensity
+    source, amount = received.argmax(1), received.max(1)
+    catchers = amount > 0
+    change = np.zeros_like(base)
+    change[everyone, label[source]] = amount
+    levels.stimulate(found, base, change)
+    levels.note(found, catchers, label[source], source, amount, tick)
+
+    origin, began = chances.origin[source], chances.began[source]
+    passes_on = catchers & (origin != NOBODY) & (began > chances.had[everyone, origin])
+    chances.had[passes_on, origin[passes_on]] = began[passes_on]
+    chances.origin, chances.began = np.where(passes_on, origin, NOBODY), began
+    return np.asarray(catchers)

@@ -1,0 +1,59 @@
+"""Who is near whom, with a bound on each one's neighbours, so that a dense knot costs no more a head than a street.
+
+Places are complex numbers, x + iz, which makes a gather or a turn one operation.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.content.arrays import Bools, Floats, Ints
+
+_APART = 1e-7  # metres. Nudges break ties, and a tree of equal points would be searched one by one.
+_NUDGE = np.array([0.7548776662466927, 0.5698402909980532])  # The R2 sequence: no two alike.
+
+
+@dataclass(frozen=True, slots=True)
+class Pairs:
+    """Each pair once, in which at least one is among the other's nearest."""
+
+    first: Ints  # (pairs,)
+    second: Ints
+    counts: Bools  # (2, pairs), whether the first counts the second as a neighbour, and the second the first
+    reach: Floats  # (n,), within which each counts everyone
+
+
+def nearest(places: Floats, radius: float, most: int) -> Pairs:
+    from scipy.spatial import KDTree
+
+    count = len(places)
+    points = np.stack([places.real, places.imag], 1) + _APART * (np.arange(count)[:, None] * _NUDGE % 1)
+    tree = KDTree(points, balanced_tree=False, compact_nodes=False)
+    reach = np.full(count, radius)
+    if _mean_within(points, radius) <= 1.5 * most:
+        # Listing every pair is several times faster than asking for each one's nearest, while pairs are few.
+        first, second = np.ascontiguousarray(tree.query_pairs(radius, output_type="ndarray").T)
+        crowded = np.flatnonzero(np.bincount(first, minlength=count) + np.bincount(second, minlength=count) > most)
+        reach[crowded] = np.asarray(tree.query(points[crowded], [most + 1, most + 2])[0]).mean(1)
+        flat = points.view(complex)[:, 0]
+        distance = np.abs(flat[first] - flat[second])
+        counts = np.stack([distance <= reach[first], distance <= reach[second]])
+        kept = np.flatnonzero(counts[0] | counts[1])
+        return Pairs(first[kept], second[kept], counts[:, kept], reach)
+
+    distances, others = map(np.asarray, tree.query(points, most + 2, distance_upper_bound=radius))
+    crowded = np.flatnonzero(np.isfinite(distances[:, -1]))
+    reach[crowded] = distances[crowded, -2:].mean(1)
+    first, rank = np.nonzero(np.isfinite(distances[:, 1:-1]))
+    second = others[first, rank + 1]
+    mutual = distances[first, rank + 1] <= reach[second]
+    kept = np.flatnonzero(~mutual | (first < second))
+    return Pairs(first[kept], second[kept], np.stack([np.ones(len(kept), bool), mutual[kept]]), reach)
+
+
+def _mean_within(points: Floats, radius: float) -> float:
+    """About how many others are within `radius` of someone, judged from squares of that side."""
+    cells = np.floor(points / max(radius, 1e-3)).astype(np.int64)
+    # Far squares may share a slot, which only errs toward the bounded search.
+    heads = np.bincount((cells[:, 0] * 2654435761 + cells[:, 1]) % (8 * len(points) + 1))
+    return float(np.pi * (heads @ heads / max(len(points), 1) - 1))

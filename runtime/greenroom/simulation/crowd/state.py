@@ -1,0 +1,76 @@
+"""Everything about a crowd that a tick changes."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from greenroom.content.arrays import NOBODY, Floats, Ints
+from greenroom.content.vocabulary import FAMILIES, NEUTRAL_INDEX
+from greenroom.mind.neighbours import Pairs
+from greenroom.motion.crowd.acting import CrowdActing, CrowdCues
+from greenroom.simulation.crowd.population import Population
+
+TALLIES, TALLY_TICKS = 120, 5
+NOWHERE = np.complex64(complex(np.nan, np.nan))
+
+
+@dataclass(slots=True)
+class CrowdState:
+    """At the end of the latest tick. Labels index the vocabulary, with -1 for neutral."""
+
+    places: Floats  # (agents,), x + iz in metres
+    heading: Floats  # (agents,), radians about Y; 0 is toward +Z
+    look: Floats  # (agents,), the same for where the head should face
+    speed: Floats  # (agents,), metres a second
+    goal: Floats  # (agents,), x + iz of where each is going
+    hurry: Floats  # (agents,), the speed that each would like
+    threat: Floats  # (agents,), x + iz of what each would flee, or NOWHERE
+    surveyed: Floats  # (agents,), x + iz when `pairs` was listed
+    noticed: Ints  # (agents,), the most striking neighbour at the latest iteration
+    focus: Ints  # (agents,), NOBODY, an agent, or the head count plus a cast member's number
+    labels: Ints  # (in play,), in rising order. A crowd seldom feels more than a few.
+    level: Floats  # (in play, agents), 0..1
+    felt: Ints  # (agents,)
+    felt_intensity: Floats  # (agents,), 0..1
+    shown: Ints  # (agents,)
+    shown_intensity: Floats  # (agents,), 0..1; a neutral mask has one too
+    tally: Ints  # (moments, 2, families + 1), head counts felt and shown, oldest first; -1 before the start
+    acting: CrowdActing = field(init=False, repr=False)
+    pairs: Pairs | None = field(default=None, repr=False)  # Follows from `surveyed`.
+
+    def cues(self) -> CrowdCues:
+        position = self.places.view(np.float32).reshape(-1, 2)
+        return CrowdCues(position, self.heading, self.look, self.shown, self.shown_intensity)
+
+
+def blank(population: Population) -> CrowdState:
+    """Everyone at home, and as yet feeling nothing."""
+    count, home = population.count, population.home
+    return CrowdState(
+        places=home.copy(),
+        heading=population.heading.copy(),
+        look=population.heading.copy(),
+        speed=np.zeros(count, np.float32),
+        goal=home.copy(),
+        hurry=population.pace.copy(),
+        threat=np.full(count, NOWHERE),
+        surveyed=home.copy(),
+        noticed=np.full(count, NOBODY, np.int32),
+        focus=np.full(count, NOBODY, np.int32),
+        labels=np.zeros(0, int),
+        level=np.zeros((0, count), np.float32),
+        felt=np.full(count, NEUTRAL_INDEX, np.int8),
+        felt_intensity=np.zeros(count, np.float32),
+        shown=np.full(count, NEUTRAL_INDEX, np.int8),
+        shown_intensity=np.zeros(count, np.float32),
+        tally=np.full((TALLIES, 2, len(FAMILIES) + 1), -1, np.int32),
+    )
+
+
+def bring_into_play(state: CrowdState, labels: Ints) -> None:
+    """Make sure that `level` has a row for each of them."""
+    wanted = np.union1d(state.labels, labels[labels != NEUTRAL_INDEX])
+    if len(wanted) > len(state.labels):
+        level = np.zeros((len(wanted), state.level.shape[1]), np.float32)
+        level[np.searchsorted(wanted, state.labels)] = state.level
+        state.labels, state.level = wanted, level

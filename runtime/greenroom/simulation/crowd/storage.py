@@ -1,0 +1,99 @@
+"""A crowd's state as JSON data and back, and how it carries over to an edited scene."""
+
+import base64
+import math
+import zlib
+from collections.abc import Iterable
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+
+from greenroom.content import limits
+from greenroom.content.arrays import NOBODY, Floats, Ints
+from greenroom.content.vocabulary import NEUTRAL_INDEX, Vocabulary
+from greenroom.simulation.crowd.population import Population
+from greenroom.simulation.crowd.state import CrowdState, bring_into_play
+
+_FINITE = ("places", "heading", "look", "speed", "goal", "hurry", "surveyed", "level", "shown_intensity")
+_LABELLED = ("felt", "shown", "acting.label")
+
+
+def dump(state: CrowdState) -> dict[str, Any]:
+    arrays = {name: _packed(array) for name, array in _arrays(state).items()}
+    return {"labels": state.labels.tolist(), "level": _packed(state.level), "arrays": arrays}
+
+
+def load(data: dict[str, Any], state: CrowdState, was: Iterable[str], vocabulary: Vocabulary, cast: int) -> None:
+    """Fill a fresh state, which keeps whatever has no stored counterpart. `was` names the labels as they were."""
+    moves, count = label_moves(was, vocabulary), len(state.felt)
+    labels = moves[np.array(data["labels"], int)]
+    bring_into_play(state, labels)
+    state.level[:] = 0
+    state.level[np.searchsorted(state.labels, labels[labels >= 0])] = _unpacked(data["level"])[labels >= 0]
+    _unshare(state)
+    for name, array in _arrays(state).items():
+        if name in data["arrays"] and tuple(data["arrays"][name]["shape"]) == array.shape:
+            values = _unpacked(data["arrays"][name])
+            array[:] = moves[values] if name in _LABELLED else values
+    looks = np.concatenate([state.focus, state.noticed])
+    finite = all(np.isfinite(getattr(state, name)).all() for name in _FINITE)
+    if not finite or ((looks < NOBODY) | (looks >= count + cast)).any():
+        raise ValueError("its crowd holds impossible numbers")
+
+
+def label_moves(was: Iterable[str], vocabulary: Vocabulary) -> Ints:
+    return np.array([*(vocabulary.index.get(label, NEUTRAL_INDEX) for label in was), NEUTRAL_INDEX])
+
+
+def carry_over(old: CrowdState, was: Population, moves: Ints, state: CrowdState, now: Population) -> None:
+    """Into a fresh state. Whoever is still in their group keeps their feelings, and their place if its area is kept."""
+    labels = moves[old.labels]
+    bring_into_play(state, labels)
+    rows = np.searchsorted(state.labels, labels[labels >= 0])
+    _unshare(state)
+    saved, state.tally = _arrays(old), old.tally
+    for group in set(was.group_names) & set(now.group_names):
+        before, after = was.group_names.index(group), now.group_names.index(group)
+        source, target = np.flatnonzero(was.group == before), np.flatnonzero(now.group == after)
+        source, target = source[: len(target)], target[: len(source)]
+        state.level[:, target] = 0
+        state.level[np.ix_(rows, target)] = old.level[np.ix_(labels >= 0, source)]
+        same_ground = (was.bounds == now.bounds).all() and (was.group_bounds[before] == now.group_bounds[after]).all()
+        for name, array in _arrays(state).items():
+            if name in ("felt", "threat") or (same_ground and name not in ("focus", "noticed", "tally")):
+                values = saved[name][..., source]
+                array[..., target] = moves[values] if name in _LABELLED else values
+
+
+def _arrays(state: CrowdState) -> dict[str, Floats]:
+    """Those whose shape follows from the head count, which is the last axis of all but the tally."""
+    own = (each.name for each in fields(state) if each.name not in ("labels", "level", "acting", "pairs"))
+    acted = {f"acting.{each.name}": getattr(state.acting, each.name) for each in fields(state.acting)}
+    return {name: getattr(state, name) for name in own} | acted
+
+
+def _unshare(state: CrowdState) -> None:
+    """A fresh state's acting uses one array for several fields."""
+    state.acting = state.acting.of(np.arange(len(state.felt)))
+
+
+def _packed(array: Floats) -> dict[str, Any]:
+    """Little-endian bytes, regrouped by significance, because those compress far better."""
+    kind = array.dtype.newbyteorder("<")
+    planes = np.ascontiguousarray(array, kind).reshape(-1).view(np.uint8).reshape(-1, array.itemsize).T
+    text = base64.b64encode(zlib.compress(planes.tobytes(), 1)).decode()
+    return {"type": kind.str, "shape": array.shape, "bytes": text}
+
+
+def _unpacked(stored: dict[str, Any]) -> Floats:
+    kind, shape = np.dtype(stored["type"]), tuple(map(int, stored["shape"]))
+    size = math.prod(shape) * kind.itemsize
+    if kind.kind not in "biufc" or not 0 <= size <= limits.SNAPSHOT_BYTES:
+        raise ValueError("its crowd holds an array of an impossible type or size")
+    try:
+        raw = zlib.decompressobj().decompress(base64.b64decode(stored["bytes"]), size + 1)
+    except zlib.error as error:
+        raise ValueError(f"its crowd cannot be unpacked ({error})") from None
+    planes = np.frombuffer(raw, np.uint8).reshape(kind.itemsize, math.prod(shape))
+    return np.ascontiguousarray(planes.T).reshape(-1).view(kind).reshape(shape)

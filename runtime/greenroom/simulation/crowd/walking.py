@@ -1,0 +1,131 @@
+"""One tick of walking. Agents steer round each other, and none may close more than half of a gap, so none collide."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.content.arrays import NOBODY, Floats, Ints
+from greenroom.content.crowds import TOP_SPEED
+from greenroom.content.timing import TICK
+from greenroom.mind import neighbours
+from greenroom.mind.channels import facing
+from greenroom.mind.neighbours import Pairs
+from greenroom.simulation.crowd.population import BODY, WALKS, Population
+from greenroom.simulation.crowd.state import CrowdState
+
+# Neighbours are listed every few ticks, out to where two at top speed could meet before the next list.
+_SURVEY_TICKS, _SURVEYED = 5, 12
+_SURVEY_METRES = BODY + 2 * TOP_SPEED * _SURVEY_TICKS * TICK
+_SHUFFLE = 0.25  # metres a second, allowed in any crush
+_STEERS_WITHIN, _ELBOW_ROOM = 1.1, 0.12  # gaps between bodies, in metres
+_ARRIVED = 0.6
+_TURN, _QUICKEN, _SLOW = 4.0 * TICK, 2.5 * TICK, 4.0 * TICK
+_STIRS_AT, _BUDGES_AT = 0.15, 0.6  # The least urge that moves someone on the way, and someone at rest.
+_LOSES_SIGHT = 1.7  # radians from the heading
+_STAND = WALKS.index("stand")
+
+
+@dataclass(frozen=True, slots=True)
+class _Encounters:
+    """A second at or past the head count is an obstacle."""
+
+    first: Ints
+    second: Ints
+    toward: Floats  # unit x + iz, from the first to the second
+    gap: Floats  # metres between their bodies
+
+
+def walk(state: CrowdState, population: Population, obstacles: Floats, tick: int) -> None:
+    """`obstacles` (k, 3) are x, z and radius; the cast come first, in order."""
+    places, heading, count = state.places, state.heading, population.count
+    pairs = _survey(state, tick)
+    points = np.concatenate([places, (obstacles[:, :2] @ (1, 1j)).astype(np.complex64)])
+    met = _encounters(points, pairs, obstacles)
+
+    ahead = state.goal - places
+    distance = np.abs(ahead)
+    travelling = distance > _ARRIVED
+    course = np.zeros_like(points)
+    course[:count] = ahead * (state.hurry * travelling / np.maximum(distance, _ARRIVED))
+    urge = (course + _avoidance(course, met))[:count]
+    strength = np.abs(urge)
+    strength *= strength > np.where(travelling, np.float32(_STIRS_AT), np.float32(_BUDGES_AT))
+    posted = np.where(population.walk == _STAND, population.heading, heading)
+    off_course = _wrapped(np.where(strength > 0, np.arctan2(urge.real, urge.imag), posted) - heading)
+    turn = np.clip(off_course * np.float32(0.5), -_TURN, _TURN)
+    state.heading = _wrapped(heading + turn)
+
+    wanted = np.minimum(strength, np.maximum(state.hurry, _BUDGES_AT)) * np.maximum(np.cos(off_course - turn), 0)
+    speed = np.clip(wanted, state.speed - _SLOW, state.speed + _QUICKEN)
+    # In a crush the list reaches less far, and slower walking keeps anyone who is not on it out of range.
+    speed = np.minimum(speed, np.maximum((pairs.reach - BODY) / (2 * _SURVEY_TICKS * TICK), _SHUFFLE), dtype=np.float32)
+    step = np.zeros_like(points)
+    step[:count] = facing(heading + turn / 2) * (speed * np.float32(TICK))
+    share = _share_allowed(step, met)[:count]
+    end = places + step[:count] * share
+    (left, back), (right, front) = population.bounds.tolist()
+    share *= (end.real >= left) & (end.real <= right) & (end.imag >= back) & (end.imag <= front)
+    state.places, state.speed = places + step[:count] * share, speed * share
+    _turn_heads(state, points)
+
+
+def _survey(state: CrowdState, tick: int) -> Pairs:
+    if tick % _SURVEY_TICKS == 1:
+        state.surveyed, state.pairs = state.places.copy(), None
+    if state.pairs is None:
+        state.pairs = neighbours.nearest(state.surveyed, _SURVEY_METRES, _SURVEYED)
+    return state.pairs
+
+
+def _encounters(points: Floats, pairs: Pairs, obstacles: Floats) -> _Encounters:
+    offset = points[pairs.second] - points[pairs.first]
+    close = np.flatnonzero(np.abs(offset) < BODY + _STEERS_WITHIN)
+    first, second, widths = pairs.first[close], pairs.second[close], np.full(len(close), BODY, np.float32)
+    if len(obstacles):
+        count, width = len(points) - len(obstacles), (obstacles[:, 2] + BODY / 2).astype(np.float32)
+        middle = points[count:].mean()
+        extent = (np.abs(points[count:] - middle) + width).max() + _STEERS_WITHIN
+        about = np.flatnonzero(np.abs(points[:count] - middle) < extent)
+        agent, obstacle = np.nonzero(np.abs(points[about, None] - points[count:]) < width + _STEERS_WITHIN)
+        first, second = np.concatenate([first, about[agent]]), np.concatenate([second, count + obstacle])
+        widths = np.concatenate([widths, width[obstacle]])
+    offset = points[second] - points[first]
+    distance = np.abs(offset)
+    return _Encounters(first, second, offset * (1 / np.maximum(distance, 1e-6)), distance - widths)
+
+
+def _avoidance(course: Floats, met: _Encounters) -> Floats:
+    """What to add to each course: two who are closing brake and step aside, and two who touch draw apart."""
+    relative = (course[met.first] - course[met.second]) * met.toward.conj()
+    nearness = 1 - np.maximum(met.gap, 0) / np.float32(_STEERS_WITHIN)
+    closing = np.maximum(relative.real, 0) * nearness
+    push = np.empty(len(closing), np.complex64)
+    push.real = closing * nearness * 0.6 + np.clip(1 - met.gap / np.float32(_ELBOW_ROOM), 0, 2) * 0.7
+    push.imag = np.copysign(closing * 0.7, -relative.imag)
+    push *= met.toward
+    total = np.zeros_like(course)
+    np.subtract.at(total, met.first, push)
+    np.add.at(total, met.second, push)
+    return total
+
+
+def _share_allowed(step: Floats, met: _Encounters) -> Floats:
+    share = np.ones(len(step), np.float32)
+    close = np.flatnonzero(met.gap < 2 * TOP_SPEED * TICK)
+    half_gap, toward = np.maximum(met.gap[close], 0) / 2, met.toward[close].conj()
+    for who, sign in ((met.first[close], 1), (met.second[close], -1)):
+        approach = sign * (step[who] * toward).real
+        too_far = np.flatnonzero(approach > half_gap)
+        np.minimum.at(share, who[too_far], half_gap[too_far] / approach[too_far])
+    return share
+
+
+def _turn_heads(state: CrowdState, points: Floats) -> None:
+    offset = points[state.focus] - state.places
+    aside = _wrapped(np.arctan2(offset.real, offset.imag) - state.heading)
+    state.focus[np.abs(aside) > _LOSES_SIGHT] = NOBODY
+    state.look = state.heading + aside * (state.focus != NOBODY)
+
+
+def _wrapped(angle: Floats) -> Floats:
+    return np.asarray(angle - np.float32(2 * np.pi) * np.rint(angle / np.float32(2 * np.pi)))
