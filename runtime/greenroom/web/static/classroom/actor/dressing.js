@@ -1,0 +1,95 @@
+// The dressing room: a live avatar, and what it may wear.
+import { button, tabs, toggle } from "../../studio/controls.js";
+import { h } from "../../studio/dom.js";
+import { capital, spaced } from "../../studio/words.js";
+import { title } from "../parts.js";
+import { redraw } from "../screen.js";
+import { stage } from "../stage.js";
+
+/** @import { Actor, Look } from "../types.js" */
+
+/** @type {Record<string, string[]>} */
+const RAILS = {
+  Hair: ["hair", "hair_colour", "headwear_colour", "facial_hair"],
+  Clothes: ["top", "top_colour", "pattern", "bottom", "bottom_colour", "shoes", "shoes_colour"],
+  Face: ["skin", "face", "eyes", "eye_colour", "brows", "nose", "lips"],
+  Extras: ["build", "glasses", "freckles", "lashes", "earrings"],
+};
+/** @type {Record<string, string>} Any other colour is one of cloth. */
+const PALETTES = { skin: "skin", hair_colour: "hair", eye_colour: "eyes" };
+const SETTLE_MS = 250; // Arrow keys run through a row of choices, and each look costs the server a new body.
+
+let rail = "Hair";
+/** @type {Look} Chosen here, and not yet answered. */
+let trying = {};
+let timer = 0;
+
+/** @param {Actor} actor */
+async function save({ connection }) {
+  clearTimeout(timer);
+  const look = trying;
+  if (Object.keys(look).length) await connection.ask("dress", { look });
+  if (trying === look) trying = {};
+  redraw();
+}
+
+/**
+ * @param {Actor} actor
+ * @param {string} key
+ */
+function choice(actor, key) {
+  const { look, wardrobe, palettes } = actor.state;
+  const [label, now] = [capital(spaced(key)), { ...look, ...trying }[key]];
+  const set = (/** @type {string | boolean} */ value) => {
+    trying = { ...trying, [key]: value };
+    clearTimeout(timer);
+    timer = setTimeout(() => save(actor), SETTLE_MS);
+    redraw();
+  };
+  if (typeof now === "boolean") return toggle(label, now, set);
+  const colours = wardrobe[key] ? undefined : palettes[PALETTES[key] ?? "cloth"];
+  const options = (wardrobe[key] ?? Object.keys(colours ?? {})).map((value) => {
+    const words = value === "t_shirt" ? "T-shirt" : capital(spaced(value));
+    const radio = h("input", { type: "radio", name: key, checked: value === now, onchange: () => set(value) });
+    if (!colours) return h("label.option", {}, radio, words);
+    return h("label.option.swatch", { title: words, "--dye": colours[value] }, radio, h("span.unseen", {}, words));
+  });
+  return h("fieldset", { key }, h("legend", {}, label), h("div.options", {}, options));
+}
+
+/** @param {Actor} actor */
+export function dressingRoom(actor) {
+  const { state, connection } = actor;
+  const open = (/** @type {string} */ name) => {
+    rail = name;
+    redraw();
+  };
+  const leave = (/** @type {string} */ way) => save(actor).then(() => connection.ask(way));
+  const choices = RAILS[rail].map((key) => choice(actor, key));
+  const onward = state.room.phase === "green_room" ? "Go to the green room" : "Join your group";
+  return [
+    h("div.intro", {}, h("p.eyebrow", {}, "Dressing room"), title(`How does ${state.name} look?`)),
+    h(
+      "div.dressing",
+      { key: "dressing" },
+      h("div.frame", {}, stage(state.stage, `${state.name} in the dressing room`)),
+      h(
+        "section.card",
+        { "aria-label": "Wardrobe" },
+        tabs(
+          "wardrobe",
+          Object.keys(RAILS).map((name) => [name, name]),
+          rail,
+          open,
+          choices,
+        ),
+        h(
+          "div.row.spread",
+          { key: "ways" },
+          button("Back to the story", () => leave("back"), { class: "quiet" }),
+          button(onward, () => leave("next"), { class: "primary big" }),
+        ),
+      ),
+    ),
+  ];
+}

@@ -1,0 +1,124 @@
+// The pupil's page, from the join code to the debrief.
+import { button, form } from "../../studio/controls.js";
+import { h } from "../../studio/dom.js";
+import { Connection } from "../connection.js";
+import { recall, remember, takeFromAddress } from "../memory.js";
+import { brand, face, title, troubles } from "../parts.js";
+import { announce, closeDialog, complain, openDialog, present, redraw } from "../screen.js";
+import { watchStagesWith } from "../stage.js";
+import { briefing, choosing } from "./casting.js";
+import { directorOverlay, followDirector } from "./direction.js";
+import { dressingRoom } from "./dressing.js";
+import { joining } from "./joining.js";
+import { afterCut, followReplay, inRoom } from "./room.js";
+
+/** @import { Actor, ActorState } from "../types.js" */
+
+const STEPS = {
+  choosing: "Role",
+  briefing: "Story",
+  dressing: "Dressing room",
+  green_room: "Green room",
+  stage: "Stage",
+};
+const CALLS = { playing: "Action!", frozen: "Freeze!", debrief: "Cut!", green_room: "" };
+/** @type {Record<string, string>} */
+const ENDINGS = {
+  removed: "The director has taken you out of this class. Talk to your teacher.",
+  unknown: "That class is no longer open. Type a new code to join another.",
+};
+
+/** @type {Connection<ActorState> | undefined} */
+let connection;
+
+/**
+ * A tab keeps its own seat. The laptop remembers the latest one too, for a tab that is closed by mistake.
+ * @param {string} token
+ */
+function enter(token) {
+  connection?.close();
+  const opened = /** @type {Connection<ActorState>} */ (new Connection(token));
+  connection = opened;
+  remember("sessionStorage", "seat", token);
+  remember("localStorage", "seat", token);
+  watchStagesWith(token);
+  followDirector(opened);
+  followReplay(opened);
+  let phase = "";
+  opened.on("state", (/** @type {ActorState} */ { room }) => {
+    if (phase && room && room.phase !== phase) announce(CALLS[room.phase]);
+    phase = room?.phase ?? "";
+  });
+  opened.on("ended", (why) => {
+    connection = undefined;
+    remember("sessionStorage", "seat", null);
+    if (recall("localStorage", "seat") === token) remember("localStorage", "seat", null);
+    closeDialog();
+    complain(ENDINGS[why]);
+  });
+  redraw();
+}
+
+/** @param {Actor} actor */
+function askForHelp(actor) {
+  const send = async (/** @type {Record<string, string>} */ { text }) => {
+    if (!(await actor.connection.ask("help", { text }))) return;
+    closeDialog();
+    announce("Your teacher has been told.");
+  };
+  const note = h("input", { name: "text", maxlength: 300, "data-focus": "" });
+  const body = () => [
+    h("p", {}, "Only your teacher sees this. Use it if you are stuck or upset, or want to stop. You need not say why."),
+    form(
+      "form.stack",
+      send,
+      h("label.field", {}, "Add a message, if you like", note),
+      h("div.row.end", {}, h("button.primary", {}, "Tell my teacher")),
+    ),
+  ];
+  openDialog({ title: "Ask for help", body });
+}
+
+/** @param {Actor} actor */
+function header(actor) {
+  const { state } = actor;
+  const here = state.step !== "ready" ? state.step : state.room.phase === "green_room" ? "green_room" : "stage";
+  const steps = Object.entries(STEPS).map(([step, name]) => h("li", { "aria-current": step === here && "step" }, name));
+  const who = state.role ? [face(state.palettes, state.look), h("bdi", {}, state.name)] : `Pupil ${state.number}`;
+  return [
+    brand(),
+    h("ol.steps", { "aria-label": "Steps" }, steps),
+    h("span.me", { key: "me" }, who),
+    button(state.help ? "Help is coming" : "Ask for help", () => askForHelp(actor), { class: "help" }),
+  ];
+}
+
+/** @param {Actor} actor */
+function screenOf(actor) {
+  const { step, room } = actor.state;
+  if (step !== "ready") return { name: step, main: { choosing, briefing, dressing: dressingRoom }[step](actor) };
+  return room.phase === "debrief" ? { name: "debrief", main: afterCut(actor) } : { name: "room", main: inRoom(actor) };
+}
+
+present(() => {
+  const plain = { title: "Greenroom", header: [brand()], notices: [] };
+  if (!connection) return { ...plain, name: "joining", main: joining.screen(enter) };
+  if (!connection.state) return { ...plain, name: "waiting", main: [title("Finding your class…")] };
+  const actor = { connection, state: connection.state };
+  const { name, main } = screenOf(actor);
+  return {
+    name,
+    title: `${actor.state.scenario.title} · Greenroom`,
+    header: header(actor),
+    notices: troubles(connection),
+    main: [...main, name !== "room" && directorOverlay(actor)],
+  };
+});
+
+function arrive() {
+  const [code, seat] = [takeFromAddress("code"), recall("sessionStorage", "seat")];
+  if (code) joining.arriveWith(code, enter);
+  else if (seat && !connection) enter(seat);
+}
+addEventListener("hashchange", arrive);
+arrive();

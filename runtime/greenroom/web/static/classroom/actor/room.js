@@ -1,0 +1,155 @@
+// With the group: the green room, the stage, and what comes after Cut.
+import { button } from "../../studio/controls.js";
+import { h } from "../../studio/dom.js";
+import { capital } from "../../studio/words.js";
+import { composer, feelingTag, log, spokenLines, unsentLines } from "../chat.js";
+import { replayPane } from "../debrief/pane.js";
+import { Replay } from "../debrief/replay.js";
+import { feeling, phaseBadge, questions, story, title, unseen } from "../parts.js";
+import { closeDialog, openDialog } from "../screen.js";
+import { stage } from "../stage.js";
+import { others, roleCard } from "./casting.js";
+import { directorOverlay } from "./direction.js";
+
+/**
+ * @import { Connection } from "../connection.js"
+ * @import { Actor, ActorState, Line } from "../types.js"
+ */
+
+const SHOWN_LINES = 300;
+const ADVICE = {
+  green_room: "Warm up: say hello as your character. The scene starts when the director calls Action.",
+  playing: "Type what your character says. Your avatar acts it out.",
+  frozen: "The director has frozen the scene. Wait for Action.",
+  debrief: "",
+};
+
+/** @type {Replay} */
+let replay;
+
+/** @param {Connection<ActorState>} connection */
+export function followReplay(connection) {
+  replay = new Replay(connection);
+  connection.on("state", ({ room }) => room?.phase === "debrief" || replay.close());
+}
+
+/**
+ * @param {Actor} actor
+ * @param {Line} line
+ */
+function correct({ state, connection }, line) {
+  const all = [
+    { emotion: "neutral", family: "neutral" },
+    ...state.emotions.filter((each) => each.emotion !== "neutral"),
+  ];
+  const choose = async (/** @type {string} */ emotion) =>
+    (await connection.ask("correct", { line: line.id, emotion })) && closeDialog();
+  const rows = [...new Set(all.map(({ family }) => family))].map((family) => {
+    const choices = all
+      .filter((each) => each.family === family)
+      .map(({ emotion }) => {
+        const now = emotion === line.emotion;
+        return button(feeling(emotion), () => choose(emotion), {
+          class: "feeling",
+          "aria-pressed": now,
+          "data-focus": now && "",
+        });
+      });
+    return h("div.options", { role: "group", "aria-label": capital(family), "data-family": family }, choices);
+  });
+  openDialog({ title: "How did you mean it?", body: () => [h("blockquote", { dir: "auto" }, line.text), ...rows] });
+}
+
+/**
+ * @param {Actor} actor
+ * @param {Line} line
+ */
+function reading(actor, line) {
+  if (!line.mine || line.hidden || line.kind !== "say") return feelingTag(line);
+  return h(
+    "button.feeling",
+    { type: "button", "data-family": line.family, onclick: () => correct(actor, line) },
+    unseen(line.corrected ? "meant as " : "read as "),
+    feeling(line.emotion),
+    h("span.change", {}, " · change"),
+  );
+}
+
+/** @param {Actor} actor */
+export function inRoom(actor) {
+  const { state, connection } = actor;
+  const { room, scenario, palettes, muted } = state;
+  const lines = [...connection.lines.values()].slice(-SHOWN_LINES);
+  const stored = new Set(lines.map(({ key }) => key));
+  const look = (/** @type {Line} */ line) => (line.role === state.role ? state.look : undefined);
+  const read = () =>
+    openDialog({ title: scenario.title, body: () => [roleCard(state), ...story(scenario), others(state)] });
+  const isWarmingUp = room.phase === "green_room";
+  const advice = muted ? "The director has muted you for now. You can still ask for help." : ADVICE[room.phase];
+  const usable = !muted && room.phase !== "frozen";
+  return [
+    h(
+      "div.frame",
+      { key: "frame" },
+      stage(state.stage, `On stage: ${room.cast.map(({ name }) => name).join(", ")}`),
+      !isWarmingUp &&
+        h(
+          "p.call",
+          { key: room.phase, "data-phase": room.phase, "aria-hidden": true },
+          room.phase === "frozen" ? "Freeze" : "Action!",
+        ),
+      directorOverlay(actor),
+    ),
+    h("div.reminder", { key: "reminder" }, roleCard(state)),
+    h(
+      "section.card.talk",
+      { key: "talk", "aria-label": "Chat" },
+      h(
+        "div.row",
+        { key: "heading" },
+        title(room.name),
+        phaseBadge(room.phase),
+        h("span.gap"),
+        isWarmingUp && button("Change look", () => connection.ask("back"), { key: "look", class: "small" }),
+        button("Story", read, { key: "story", class: "small" }),
+      ),
+      log(
+        "What has been said",
+        spokenLines(lines, { scenario, palettes, look, tools: (line) => reading(actor, line) }),
+      ),
+      unsentLines(connection.outbox, ({ fields }) => !stored.has(fields.key)),
+      h("p.advice", { role: "status", class: !usable && "stopped" }, advice),
+      composer({ label: `Speak as ${state.name}`, usable, focus: true }, (text) =>
+        connection.outbox.send("say", { text }),
+      ),
+    ),
+  ];
+}
+
+/** @param {Actor} actor */
+export function afterCut({ state }) {
+  const watch = button("Watch the replay", () => replay.load({ room: state.room.id }), { class: "primary big" });
+  return [
+    h(
+      "div.intro",
+      {},
+      h("p.eyebrow", {}, state.room.name),
+      title("Cut! Well done."),
+      h(
+        "p.soft",
+        {},
+        `You are not ${state.name} any more. If anything in the scene has stayed with you, ask for help.`,
+      ),
+    ),
+    h(
+      "div.briefing",
+      { key: "after" },
+      h(
+        "section.card",
+        { key: "replay", "aria-label": "Replay" },
+        replay.wanted ? replayPane(replay, state.room.name) : watch,
+      ),
+      questions(state.scenario),
+    ),
+  ];
+}

@@ -1,0 +1,116 @@
+// A room's talk, and the box to add to it.
+import { button, form } from "../studio/controls.js";
+import { h } from "../studio/dom.js";
+import { face, feeling, partOf, unseen } from "./parts.js";
+
+/**
+ * @import { Child, Properties } from "../studio/dom.js"
+ * @import { Outbox, Unsent } from "./outbox.js"
+ * @import { Line, Look, Palettes, Scenario } from "./types.js"
+ *
+ * @typedef {object} Setting
+ * @property {Scenario} scenario
+ * @property {Palettes} palettes
+ * @property {(line: Line) => Look | undefined} [look] In place of the scenario's.
+ * @property {(line: Line) => Child | Child[]} [tools] In place of the line's feeling.
+ */
+
+export const MOST_CHARACTERS = 300;
+
+export function clapperboard() {
+  return h(
+    "svg.face.clapper",
+    { viewBox: "-24 -24 48 48", "aria-hidden": true },
+    h("circle", { r: 24, fill: "#262a36" }),
+    h("rect", { x: -13, y: -3, width: 26, height: 16, rx: 2, fill: "#fffdf8" }),
+    h("path", { d: "M-14-7l25-8 1.600 5-25 8z", fill: "#ffd257" }),
+    h("path", { d: "M-7-9l4 4M0-11.500l4 4M7-14l4 4M-8 3h16M-8 8h9", stroke: "#262a36", "stroke-width": 2 }),
+  );
+}
+
+/** @param {Line} line */
+export function feelingTag({ emotion, family, hidden }) {
+  const shown = emotion && emotion !== "neutral" && !hidden;
+  return shown && h("span.feeling", { "data-family": family }, unseen(", "), feeling(emotion));
+}
+
+/**
+ * @param {Line[]} lines
+ * @param {Setting} setting
+ */
+export function spokenLines(lines, setting) {
+  return lines.flatMap((line, index) => [
+    line.place === "stage" && lines[index - 1]?.place === "green_room" && h("p.divider", { key: "action" }, "Action"),
+    spokenLine(line, setting),
+  ]);
+}
+
+/**
+ * @param {Line} line
+ * @param {Setting} setting
+ */
+function spokenLine(line, { scenario, palettes, look, tools }) {
+  const hearer = partOf(scenario, line.to)?.name ?? "you";
+  const speaker = { say: line.name, direction: "Director", whisper: `Director, only to ${hearer}` }[line.kind];
+  return h(
+    "div.line",
+    {
+      key: line.id,
+      "data-kind": line.kind,
+      class: [line.mine && "mine", line.hidden && "hidden"].filter(Boolean).join(" "),
+    },
+    line.kind === "say" ? face(palettes, look?.(line) ?? partOf(scenario, line.role)?.look) : clapperboard(),
+    h("div.who", {}, h("bdi.name", {}, speaker), tools ? tools(line) : feelingTag(line), unseen(": ")),
+    h("p.words", { dir: "auto" }, line.text || "The director hid this line."),
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {Child[]} entries
+ * @param {Properties} [properties]
+ */
+export function log(label, entries, properties = {}) {
+  return h("div.log.follows", { key: "log", role: "log", "aria-label": label, tabindex: 0, ...properties }, entries);
+}
+
+/**
+ * @param {Outbox} outbox
+ * @param {(line: Unsent) => boolean} belongs
+ */
+export function unsentLines(outbox, belongs) {
+  const entries = outbox.unsent.filter(belongs).map((line) => {
+    const choices = [
+      h("span", { role: "alert" }, `Not sent. ${line.refused}`),
+      button("Try again", () => outbox.retry(line), { class: "small" }),
+      button("Discard", () => outbox.discard(line), { class: "small" }),
+    ];
+    return h(
+      "div.unsent",
+      { key: line.fields.key, class: line.refused && "refused" },
+      h("p.words", { dir: "auto" }, line.fields.text),
+      h("div.row", {}, line.refused ? choices : "Sending…"),
+    );
+  });
+  return h("div.outbox", { key: "outbox" }, entries);
+}
+
+/**
+ * @param {{ label: string, verb?: string, usable?: boolean, focus?: boolean, before?: Child }} about
+ * @param {(text: string) => unknown} send
+ */
+export function composer({ label, verb = "Send", usable = true, focus = false, before }, send) {
+  const submit = (/** @type {Record<string, string>} */ { text }, /** @type {HTMLFormElement} */ sent) => {
+    if (!usable || !text.trim()) return;
+    send(text.trim());
+    /** @type {HTMLInputElement} */ (sent.elements.namedItem("text")).value = "";
+  };
+  const box = { name: "text", maxlength: MOST_CHARACTERS, dir: "auto", enterkeyhint: "send" };
+  return form(
+    "form.composer",
+    submit,
+    before,
+    h("input", { ...box, "aria-label": label, placeholder: `${label}…`, "data-focus": focus && "" }),
+    h("button.primary", { "aria-disabled": !usable }, verb),
+  );
+}

@@ -1,0 +1,153 @@
+// The socket to the class. It comes back by itself.
+import { Outbox } from "./outbox.js";
+import { complain, redraw } from "./screen.js";
+
+/** @import { Line } from "./types.js" */
+
+const ENDINGS = new Map([
+  [4401, "unknown"],
+  [4403, "removed"],
+]);
+const SILENCE_MS = 12000; // The server sends something every five seconds.
+const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [250, 3000];
+const OFFLINE = "The connection is down, so that may not have happened. Try again when it is back.";
+
+export class Refusal extends Error {
+  /**
+   * @param {string} message
+   * @param {boolean} retry
+   */
+  constructor(message, retry) {
+    super(message);
+    this.retry = retry;
+  }
+}
+
+/**
+ * It dispatches each pushed message as an event of its type, and "online" and "ended".
+ * @template State
+ */
+export class Connection extends EventTarget {
+  /** @type {State | undefined} */
+  state;
+  /** @type {Map<number, Line>} */
+  lines = new Map();
+  online = false;
+  /** @type {WebSocket | undefined} */
+  #socket;
+  /** @type {Map<number, { resolve: (answer: any) => void, reject: (refusal: Refusal) => void }>} */
+  #asked = new Map();
+  #count = 0;
+  #wait = FIRST_WAIT_MS;
+  #timer = 0;
+  #listening = new AbortController();
+
+  /** @param {string} token */
+  constructor(token) {
+    super();
+    this.token = token;
+    this.outbox = new Outbox(token, this);
+    this.#connect();
+  }
+
+  /**
+   * @param {string} type
+   * @param {(detail: any) => void} listener
+   */
+  on(type, listener) {
+    this.addEventListener(type, (event) => listener(/** @type {CustomEvent} */ (event).detail));
+  }
+
+  /**
+   * @param {string} verb
+   * @param {object} [fields]
+   * @returns {Promise<any>} The answer, or a `Refusal`.
+   */
+  request(verb, fields = {}) {
+    if (!this.online) return Promise.reject(new Refusal(OFFLINE, true));
+    const id = ++this.#count;
+    this.#socket?.send(JSON.stringify({ ...fields, do: verb, id }));
+    return new Promise((resolve, reject) => this.#asked.set(id, { resolve, reject }));
+  }
+
+  /**
+   * Like `request`, but it shows a refusal to the user and gives undefined.
+   * @param {string} verb
+   * @param {object} [fields]
+   */
+  ask(verb, fields) {
+    complain("");
+    return this.request(verb, fields).catch((refusal) => complain(refusal.message));
+  }
+
+  close() {
+    clearTimeout(this.#timer);
+    this.#listening.abort();
+    this.#socket?.close();
+    this.online = false;
+    for (const { reject } of this.#asked.values()) reject(new Refusal(OFFLINE, true));
+    this.#asked.clear();
+    redraw();
+  }
+
+  #connect() {
+    const socket = new WebSocket(new URL("socket", document.baseURI).href.replace(/^http/, "ws"));
+    this.#socket = socket;
+    this.#listening = new AbortController();
+    const { signal } = this.#listening;
+    socket.addEventListener("open", () => socket.send(JSON.stringify({ do: "hello", token: this.token })), { signal });
+    socket.addEventListener("message", ({ data }) => this.#receive(JSON.parse(data)), { signal });
+    socket.addEventListener("close", ({ code }) => this.#closed(code), { signal });
+    this.#expectNews();
+  }
+
+  /** @param {any} message */
+  #receive(message) {
+    const { type, id } = message;
+    this.#expectNews();
+    if (type === "beat") return;
+    if (type === "state") this.state = message;
+    if (type === "lines") this.lines.clear();
+    const isNew = type === "line" && !this.lines.has(message.line.id);
+    for (const line of type === "lines" ? message.lines : type === "line" ? [message.line] : []) {
+      this.lines.set(line.id, line);
+    }
+    if (type === "ok") this.#asked.get(id)?.resolve(message);
+    if (type === "error") this.#asked.get(id)?.reject(new Refusal(message.message, message.retry));
+    this.#asked.delete(id);
+    if (type === "state" && !this.online) {
+      [this.online, this.#wait] = [true, FIRST_WAIT_MS];
+      this.#tell("online");
+      this.outbox.flush();
+    }
+    this.#tell(type, { ...message, isNew });
+    redraw();
+  }
+
+  /**
+   * @param {string} type
+   * @param {unknown} [detail]
+   */
+  #tell(type, detail) {
+    this.dispatchEvent(new CustomEvent(type, { detail }));
+  }
+
+  // A closed lid or a lost network closes nothing, so silence must be noticed.
+  #expectNews() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#closed(0), SILENCE_MS);
+  }
+
+  /** @param {number} code */
+  #closed(code) {
+    this.close();
+    if (ENDINGS.has(code)) {
+      this.outbox.forget();
+      this.#tell("ended", ENDINGS.get(code));
+      return;
+    }
+    // By chance, so that a whole class does not come back at once.
+    this.#timer = setTimeout(() => this.#connect(), this.#wait * (0.5 + Math.random()));
+    this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT_MS);
+  }
+}

@@ -1,0 +1,96 @@
+// The timeline of emotions, and who spoke how much.
+import { h } from "../../studio/dom.js";
+import { capital } from "../../studio/words.js";
+import { count, feeling } from "../parts.js";
+
+/**
+ * @import { Debrief, Span } from "../types.js"
+ * @import { Replay } from "./replay.js"
+ */
+
+const FAMILIES = ["happiness", "love", "sadness", "fear", "anger", "confusion"];
+const NAMED_FROM = 0.09; // of the whole width
+
+/** @param {number} seconds */
+export function clock(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}
+
+/** @param {number} share */
+function percent(share) {
+  return `${(100 * share).toFixed(2)}%`;
+}
+
+/**
+ * A lane in words, for those who cannot see its colours.
+ * @param {Span[]} spans
+ */
+function summary(spans) {
+  /** @type {Map<string, number>} */
+  const seconds = new Map();
+  for (const { emotion, from, to } of spans) seconds.set(emotion, (seconds.get(emotion) ?? 0) + to - from);
+  const longest = [...seconds].sort((one, other) => other[1] - one[1]).slice(0, 2);
+  return longest.length ? `mostly ${longest.map(([emotion]) => feeling(emotion)).join(" and ")}` : "calm throughout";
+}
+
+/** @type {WeakMap<Debrief, ReturnType<typeof h>[]>} A long scene has many spans, and only the playhead moves. */
+const lanesOf = new WeakMap();
+
+/**
+ * @param {Replay} replay
+ * @param {Debrief} debrief
+ */
+function lanes(replay, { timeline: rows, duration }) {
+  const onclick = (/** @type {MouseEvent} */ { currentTarget, clientX }) => {
+    const { left, width } = /** @type {Element} */ (currentTarget).getBoundingClientRect();
+    replay.seek((duration * (clientX - left)) / width);
+  };
+  return rows.map(({ name, spans }) => {
+    const blocks = spans.map(({ from, to, emotion, family, intensity }) => {
+      const place = { "--from": percent(from / duration), "--width": percent((to - from) / duration) };
+      const title = `${clock(from)} ${feeling(emotion)}`;
+      const words = (to - from) / duration >= NAMED_FROM && feeling(emotion);
+      return h(
+        "span",
+        { ...place, "--strength": percent(0.45 + 0.55 * intensity), "data-family": family, title },
+        words,
+      );
+    });
+    return h(
+      "li",
+      {},
+      h("p", {}, h("bdi.name", {}, name), h("small", {}, ` ${summary(spans)}`)),
+      h("div.lane", { "aria-hidden": true, onclick }, blocks),
+    );
+  });
+}
+
+/**
+ * @param {Replay} replay
+ * @param {Debrief} debrief
+ */
+export function timeline(replay, debrief) {
+  if (!lanesOf.has(debrief)) lanesOf.set(debrief, lanes(replay, debrief));
+  const key = FAMILIES.map((family) => h("span", { "data-family": family }, capital(family)));
+  return h(
+    "div.timeline",
+    { key: "timeline", "--now": percent(replay.time / (debrief.duration || 1)) },
+    h("ul", { "aria-label": "Emotions over time" }, lanesOf.get(debrief)),
+    h("div.key", { "aria-hidden": true }, key),
+  );
+}
+
+/** @param {Debrief} debrief */
+export function speakers({ speakers: all }) {
+  const most = Math.max(...all.map(({ share }) => share)) || 1;
+  const rows = all.map(({ name, lines, words, share }) =>
+    h(
+      "li",
+      {},
+      h("bdi.name", {}, name),
+      h("span.bar", { "--share": percent(share / most) }),
+      h("span", {}, h("b", {}, ` ${Math.round(100 * share)}%`), ` ${count(lines, "line")}, ${count(words, "word")}`),
+    ),
+  );
+  return h("ul.speakers", { "aria-label": "Who spoke" }, rows);
+}

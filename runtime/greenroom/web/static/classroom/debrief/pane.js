@@ -1,0 +1,87 @@
+// A replay with its controls, its charts and its words.
+import { button, menu } from "../../studio/controls.js";
+import { h, release } from "../../studio/dom.js";
+import { feelingTag } from "../chat.js";
+import { stage } from "../stage.js";
+import { clock, speakers, timeline } from "./charts.js";
+
+/**
+ * @import { Debrief } from "../types.js"
+ * @import { Replay } from "./replay.js"
+ */
+
+const INTO_THE_LINE = 1; // seconds, so that a paused replay shows it being said
+/** @type {[string, string][]} */
+const SPEEDS = [0.5, 1, 2, 4].map((speed) => [String(speed), `${speed}×`]);
+
+/**
+ * @param {Replay} replay
+ * @param {Debrief} debrief
+ */
+function transport(replay, { duration }) {
+  const position = h("input", {
+    type: "range",
+    min: 0,
+    max: duration,
+    step: 0.1,
+    value: replay.time.toFixed(1),
+    "aria-label": "Position",
+    "aria-valuetext": `${clock(replay.time)} of ${clock(duration)}`,
+    oninput: (event) => replay.seek(event.target.valueAsNumber),
+    onchange: release,
+    onkeydown: (event) => {
+      const seconds = { ArrowLeft: -5, ArrowDown: -5, ArrowRight: 5, ArrowUp: 5 }[String(event.key)];
+      if (!seconds) return;
+      event.preventDefault();
+      replay.seek(replay.time + seconds);
+    },
+  });
+  return h(
+    "div.transport",
+    { key: "transport" },
+    button(replay.playing ? "Pause" : "Play", () => replay.play(!replay.playing), { class: "primary" }),
+    position,
+    h("span.clock", {}, `${clock(replay.time)} / ${clock(duration)}`),
+    menu(String(replay.speed), SPEEDS, (speed) => replay.hurry(Number(speed)), { "aria-label": "Speed" }),
+  );
+}
+
+/**
+ * @param {Replay} replay
+ * @param {Debrief} debrief
+ */
+function script(replay, { lines }) {
+  const current = lines.findLast(({ time }) => time <= replay.time);
+  const entries = lines.map((line) => {
+    const onclick = () => replay.seek(line.time + INTO_THE_LINE);
+    return h(
+      "li",
+      { key: line.id, "aria-current": line === current },
+      button(clock(line.time), onclick, { class: "small quiet", "aria-label": `Go to ${clock(line.time)}` }),
+      h("p", {}, h("bdi.name", {}, line.name), " ", h("span.words", { dir: "auto" }, line.text), " ", feelingTag(line)),
+    );
+  });
+  return lines.length ? h("ol.script", {}, entries) : h("p.soft", {}, "Nothing was said on stage.");
+}
+
+/**
+ * @param {Replay} replay
+ * @param {string} name
+ */
+export function replayPane(replay, name) {
+  const { debrief, fault, wanted } = replay;
+  if (!debrief) {
+    const again = fault && wanted && button("Try again", () => replay.load(wanted));
+    return [h("div.placeholder", { key: "waiting", role: "status" }, fault || "Preparing the replay…", again)];
+  }
+  return [
+    h("div.frame", { key: "frame" }, stage(debrief.stage, `The replay of ${name}`)),
+    transport(replay, debrief),
+    h("h3", { key: "feelings" }, "How they felt"),
+    timeline(replay, debrief),
+    h("h3", { key: "speakers" }, "Who spoke"),
+    speakers(debrief),
+    h("h3", { key: "script" }, "What was said"),
+    script(replay, debrief),
+  ];
+}

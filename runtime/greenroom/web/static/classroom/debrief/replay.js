@@ -1,0 +1,93 @@
+// One replay on the server, and where it has got to.
+import { redraw } from "../screen.js";
+
+/**
+ * @import { Connection } from "../connection.js"
+ * @import { Debrief, Pair } from "../types.js"
+ * @typedef {{ room: number, everyone?: string, pairs?: Pair[] }} Wanted
+ */
+
+const SEEK_EVERY_MS = 150;
+
+export class Replay {
+  /** @type {Wanted | undefined} */
+  wanted;
+  /** @type {Debrief | undefined} */
+  debrief;
+  fault = "";
+  time = 0;
+  playing = false;
+  speed = 1;
+  #seeking = 0;
+
+  /** @param {Connection<unknown>} connection */
+  constructor(connection) {
+    this.connection = connection;
+    connection.on("replay", ({ replay, time, playing }) => {
+      if (replay === this.debrief?.replay && !this.#seeking) [this.time, this.playing] = [time, playing];
+    });
+    // A replay goes with the socket that asked for it.
+    connection.on("online", () => this.wanted && this.load(this.wanted, this.time));
+  }
+
+  /**
+   * @param {Wanted} wanted
+   * @param {number} [time]
+   */
+  async load(wanted, time = 0) {
+    this.close();
+    const asked = { ...wanted };
+    [this.wanted, this.time] = [asked, time];
+    try {
+      const answer = await this.connection.request("debrief", asked);
+      if (this.wanted !== asked) this.#release(answer);
+      else this.debrief = answer;
+      if (this.wanted === asked && (time || this.speed !== 1)) this.seek(time);
+    } catch (refusal) {
+      if (this.wanted === asked) this.fault = /** @type {Error} */ (refusal).message;
+    }
+    redraw();
+  }
+
+  close() {
+    this.#release(this.debrief);
+    [this.wanted, this.debrief, this.fault, this.playing] = [undefined, undefined, "", false];
+    redraw();
+  }
+
+  /** @param {boolean} playing */
+  play(playing) {
+    const isOver = playing && this.time >= (this.debrief?.duration ?? 0) - 0.1;
+    this.playing = playing;
+    this.#steer({ playing, ...(isOver && { time: 0 }) });
+  }
+
+  /** @param {number} speed */
+  hurry(speed) {
+    this.speed = speed;
+    this.#steer({});
+  }
+
+  /**
+   * A drag sends a few of its positions, and always its last.
+   * @param {number} time
+   */
+  seek(time) {
+    this.time = Math.min(Math.max(time, 0), this.debrief?.duration ?? 0);
+    this.#seeking ||= setTimeout(() => {
+      this.#seeking = 0;
+      this.#steer({ time: this.time });
+    }, SEEK_EVERY_MS);
+    redraw();
+  }
+
+  /** @param {object} fields */
+  #steer(fields) {
+    if (this.debrief) this.connection.ask("steer", { replay: this.debrief.replay, speed: this.speed, ...fields });
+  }
+
+  /** @param {Debrief | undefined} debrief */
+  #release(debrief) {
+    if (debrief) this.connection.request("close", { replay: debrief.replay }).catch(() => {});
+  }
+}

@@ -1,0 +1,39 @@
+// The join code, for the projector. It covers the page, so nothing private shows behind it.
+import { h } from "../../studio/dom.js";
+import { count } from "../parts.js";
+import { openDialog } from "../screen.js";
+
+/** @import { Class, DirectorState } from "../types.js" */
+
+/** @param {Class} lesson */
+export function headCount({ rooms, waiting }) {
+  const seated = rooms.flatMap(({ seats }) => seats).filter(({ player }) => player === "actor");
+  const ready = seated.filter(({ step }) => step === "ready").length;
+  return `${count(seated.length + waiting.length, "pupil")} joined, ${ready} ready`;
+}
+
+/** @param {() => DirectorState} latest */
+export function showInvitation(latest) {
+  const body = () => {
+    const { address, network, class: lesson } = latest();
+    if (!lesson) return [];
+    return [
+      h(
+        "div.invitation",
+        {},
+        h(
+          "div",
+          {},
+          h("p.soft", {}, "Go to"),
+          h("p.address", {}, address.replace(/^http:\/\/|\/$/g, "")),
+          h("p.soft", {}, "and type the code"),
+          h("p.code", {}, lesson.code),
+          h("p", { role: "status" }, lesson.locked ? "Joining is locked" : headCount(lesson)),
+        ),
+        h("img", { src: lesson.qr, alt: `A QR code for ${lesson.link}` }),
+      ),
+      network && h("p.notice", {}, network),
+    ];
+  };
+  openDialog({ title: "Join the class", body, kind: "projected" });
+}

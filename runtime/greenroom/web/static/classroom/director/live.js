@@ -1,0 +1,93 @@
+// Every room at once, with the calls for all of them and the alerts.
+import { button, menu, toggle, worded } from "../../studio/controls.js";
+import { h } from "../../studio/dom.js";
+import { composer, unsentLines } from "../chat.js";
+import { recall, remember } from "../memory.js";
+import { title } from "../parts.js";
+import { redraw } from "../screen.js";
+import { alerts } from "./alerts.js";
+import { headCount } from "./invitation.js";
+import { calls, roomCard } from "./room.js";
+import { remove } from "./seat.js";
+
+/** @import { Director } from "../types.js" */
+
+let showsStages = recall("localStorage", "stages") ?? true;
+
+/** @param {boolean} wanted */
+function showStages(wanted) {
+  showsStages = wanted;
+  remember("localStorage", "stages", wanted);
+  redraw();
+}
+
+/** @param {Director} director */
+function desk(director) {
+  const { state, lesson, connection } = director;
+  const [set, ...otherSets] = new Set(lesson.rooms.map((room) => room.set));
+  /** @type {[string, string][]} */
+  const sets = [
+    ...(otherSets.length ? [/** @type {[string, string]} */ (["", "Various sets"])] : []),
+    ...worded(Object.keys(state.sets)),
+  ];
+  const change = (/** @type {string} */ chosen) => chosen && connection.ask("set", { set: chosen });
+  return h(
+    "section.card.desk",
+    { key: "desk", "aria-label": "All rooms" },
+    h("h2.eyebrow", {}, "All rooms"),
+    calls(director),
+    menu(otherSets.length ? "" : set, sets, change, { "aria-label": "Set" }),
+    composer({ label: "Speak to all rooms" }, (text) => connection.outbox.send("direct", { text })),
+    unsentLines(connection.outbox, ({ fields }) => fields.room === undefined),
+  );
+}
+
+/** @param {Director} director */
+function stillChoosing(director) {
+  const pupils = director.lesson.waiting.map(({ participant, number, online }) =>
+    h(
+      "li.row.spread",
+      { key: participant },
+      `Pupil ${number}${online ? "" : " (offline)"}`,
+      button("Remove", () => remove(director, participant, `pupil ${number}`), {
+        class: "small quiet",
+        "aria-label": `Remove pupil ${number}`,
+      }),
+    ),
+  );
+  const summary = h("summary", {}, `Still choosing a role: ${pupils.length}`);
+  return pupils.length > 0 && h("details.card", { key: "choosing" }, summary, h("ul", {}, pupils));
+}
+
+/** @param {Director} director */
+export function live(director) {
+  const { lesson, connection } = director;
+  const about = [lesson.name !== lesson.scenario.title && lesson.scenario.title, headCount(lesson)];
+  const lines = [...connection.lines.values()];
+  const rooms = lesson.rooms.map((room) =>
+    roomCard(
+      director,
+      room,
+      lines.filter((line) => line.room === room.id),
+      showsStages,
+    ),
+  );
+  return [
+    h(
+      "div.row",
+      { key: "heading" },
+      title(lesson.name),
+      h("p.soft.gap", {}, about.filter(Boolean).join(" · ")),
+      toggle("Show stages", showsStages, showStages),
+      toggle("Hostile responses", lesson.hostile, (hostile) => connection.ask("settings", { hostile })),
+      button("Add a room", () => connection.ask("add_room"), { class: "small" }),
+    ),
+    desk(director),
+    h(
+      "div.floor",
+      { key: "floor" },
+      h("div.side", { key: "side" }, alerts(director), stillChoosing(director)),
+      h("div.rooms", { key: "rooms" }, rooms),
+    ),
+  ];
+}

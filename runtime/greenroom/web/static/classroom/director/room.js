@@ -1,0 +1,155 @@
+// One room, as the director sees it.
+import { button, menu, worded } from "../../studio/controls.js";
+import { h } from "../../studio/dom.js";
+import { composer, feelingTag, log, spokenLines, unsentLines } from "../chat.js";
+import { control, phaseBadge } from "../parts.js";
+import { openDialog, redraw } from "../screen.js";
+import { stage } from "../stage.js";
+import { seatButton } from "./seat.js";
+
+/** @import { Director, Line, Room } from "../types.js" */
+
+const LATEST_LINES = 30;
+/** @type {Map<number, string>} For each room, how the director speaks: "", or a verb, a space and a role. */
+const voices = new Map();
+/** @type {Set<number>} */
+const unrolled = new Set();
+
+/**
+ * Action, Freeze and Cut.
+ * @param {Director} director
+ * @param {Room} [room] All of them, if it is left out.
+ */
+export function calls({ lesson, connection }, room) {
+  const phases = (room ? [room] : lesson.rooms).map(({ phase }) => phase);
+  const any = (/** @type {string[]} */ ...wanted) => phases.some((phase) => wanted.includes(phase));
+  /** @type {[string, boolean][]} */
+  const all = [
+    ["Action", any("green_room", "frozen") || !any("playing")],
+    ["Freeze", any("playing")],
+    ["Cut", any("playing", "frozen")],
+  ];
+  const buttons = all.map(([call, usable]) => {
+    const verb = call.toLowerCase();
+    return control(call, usable, () => connection.ask(verb, { room: room?.id }), {
+      class: room ? `small ${verb}` : verb,
+    });
+  });
+  return h("div.calls", { key: "calls" }, buttons);
+}
+
+/**
+ * @param {Director} director
+ * @param {number} id
+ */
+function openRoom({ connection, state, lesson }, id) {
+  const body = () => {
+    const room = connection.state?.class?.rooms.find((each) => each.id === id);
+    if (!room) return [];
+    const sets = menu(room.set, worded(Object.keys(state.sets)), (set) => connection.ask("set", { room: id, set }));
+    const command = h("input.command", {
+      readonly: true,
+      value: room.projector,
+      onfocus: (event) => event.target.select(),
+    });
+    return [
+      h("label.field", {}, "Set", sets),
+      h("small", {}, state.sets[room.set]),
+      h("label.field", {}, "To show this room on the projector, run this in a terminal", command),
+    ];
+  };
+  openDialog({ title: lesson.rooms.find((each) => each.id === id)?.name ?? "", body });
+}
+
+/**
+ * @param {Director} director
+ * @param {Room} room
+ */
+function microphone({ connection }, room) {
+  /** @type {[string, string][]} */
+  const options = [["", "To the room"]];
+  for (const { role, name, player } of room.seats) {
+    if (player === "director") options.push([`say ${role}`, `As ${name}`]);
+    if (player === "actor") options.push([`whisper ${role}`, `Whisper to ${name}`]);
+  }
+  // A whisper for someone who has left must never fall back to the whole room.
+  const voice = voices.get(room.id) ?? "";
+  const chosen = options.find(([value]) => value === voice);
+  if (!chosen) options.push([voice, "Choose again"]);
+  const [verb, role] = voice.split(/ (.*)/);
+  const send = (/** @type {string} */ text) =>
+    connection.outbox.send(verb === "say" ? "say" : "direct", {
+      room: room.id,
+      text,
+      ...(verb === "say" ? { role } : { to: role }),
+    });
+  const choose = (/** @type {string} */ value) => speakIn(room.id, value);
+  const before = menu(voice, options, choose, { "aria-label": "How to speak" });
+  return composer(
+    { label: voice && chosen ? chosen[1] : `Speak to ${room.name}`, before, usable: Boolean(chosen) },
+    send,
+  );
+}
+
+/**
+ * @param {number} room
+ * @param {string} voice
+ */
+function speakIn(room, voice) {
+  voices.set(room, voice);
+  redraw();
+}
+
+/**
+ * @param {Director} director
+ * @param {Room} room
+ * @param {Line[]} lines
+ * @param {boolean} showsStage
+ */
+export function roomCard(director, room, lines, showsStage) {
+  const { state, lesson, connection } = director;
+  const alerts = lesson.alerts.filter((alert) => alert.room === room.id);
+  const shown = unrolled.has(room.id) ? lines : lines.slice(-LATEST_LINES);
+  const unroll = () => {
+    unrolled.add(room.id);
+    redraw();
+  };
+  const tools = (/** @type {Line} */ line) => {
+    const [verb, hidden] = line.hidden ? ["Show", false] : ["Hide", true];
+    const about = { class: "small quiet hide", "aria-label": `${verb}: ${line.text}` };
+    return [
+      line.by === "ai" && h("span.tag", { key: "ai" }, "AI"),
+      line.hidden ? h("span.tag", { key: "hidden" }, "hidden") : feelingTag(line),
+      button(verb, () => connection.ask("hide", { line: line.id, hidden }), about),
+    ];
+  };
+  const entries = [
+    shown.length < lines.length && button("Show earlier lines", unroll, { class: "small quiet" }),
+    ...spokenLines(shown, { scenario: lesson.scenario, palettes: state.palettes, tools }),
+  ];
+  const played = (/** @type {string} */ role) => speakIn(room.id, `say ${role}`);
+  return h(
+    "section.card.room",
+    { key: room.id, "aria-label": room.name, class: alerts.some(({ urgent }) => urgent) && "urgent" },
+    h(
+      "div.row",
+      { key: "heading" },
+      h("h2", { tabindex: -1 }, room.name),
+      phaseBadge(room.phase),
+      h("span.gap"),
+      calls(director, room),
+      button("More", () => openRoom(director, room.id), { class: "small quiet" }),
+    ),
+    showsStage &&
+      h("div.frame", { key: "frame" }, stage(room.stage, `The stage of ${room.name}`, { "data-quality": "light" })),
+    h(
+      "div.seats",
+      { key: "seats" },
+      room.seats.map((seat) => seatButton(director, room, seat, played)),
+    ),
+    // Many rooms read aloud at once would be noise, so only alerts are announced.
+    log(`What has been said in ${room.name}`, entries, { "aria-live": "off" }),
+    unsentLines(connection.outbox, ({ fields }) => fields.room === room.id),
+    microphone(director, room),
+  );
+}

@@ -1,0 +1,140 @@
+// One role in one room: who has it, and what the director can do about that.
+import { button } from "../../studio/controls.js";
+import { h } from "../../studio/dom.js";
+import { composer } from "../chat.js";
+import { count, face, paragraphs, partOf } from "../parts.js";
+import { closeDialog, confirmFirst, openDialog } from "../screen.js";
+
+/**
+ * @import { Director, Room, Seat } from "../types.js"
+ * @typedef {(role: string) => void} Played Called when the director takes the part.
+ */
+
+const CASTS = {
+  open: "A pupil, or the AI actor while it is empty",
+  ai: "The AI actor",
+  director: "Me",
+  off: "Nobody: leave this role out",
+};
+/** @type {Record<string, string>} */
+const STEPS = { briefing: "reading", dressing: "dressing" };
+
+/** @param {Seat} seat */
+function status({ player, cast, online, muted, step, lines }) {
+  if (player !== "actor")
+    return muted ? "muted" : { open: player ? "AI for now" : "free", ai: "AI", director: "you", off: "left out" }[cast];
+  return !online ? "offline" : muted ? "muted" : (STEPS[step ?? ""] ?? (lines ? count(lines, "line") : "ready"));
+}
+
+/**
+ * @param {Director} director
+ * @param {number} participant
+ * @param {string} who
+ */
+export function remove({ connection }, participant, who) {
+  const consequence =
+    "Their page leaves the class at once. To stop them joining again, lock the class on the Class page.";
+  confirmFirst(`Remove ${who}?`, consequence, "Remove", () => connection.ask("remove", { participant }));
+}
+
+/**
+ * @param {Director} director
+ * @param {number} room
+ * @param {Seat} seat
+ */
+function forPupil(director, room, { role, name, number, participant, muted }) {
+  const { connection } = director;
+  const whisper = (/** @type {string} */ text) => {
+    connection.outbox.send("direct", { room, to: role, text });
+    closeDialog();
+  };
+  return [
+    composer({ label: `Whisper to ${name}`, verb: "Whisper", focus: true }, whisper),
+    h(
+      "div.row",
+      { key: "measures" },
+      button(muted ? "Unmute" : "Mute", () => connection.ask("mute", { room, role, muted: !muted })),
+      button("Free the seat", () => connection.ask("unseat", { participant })),
+      button("Remove from class", () => remove(director, participant ?? 0, `pupil ${number}`), { class: "danger" }),
+    ),
+  ];
+}
+
+/**
+ * @param {Director} director
+ * @param {number} room
+ * @param {Seat} seat
+ * @param {Played} [played]
+ */
+function forEmptySeat({ connection }, room, { role, cast: now }, played) {
+  const choices = Object.entries(CASTS).map(([cast, words]) => {
+    const onchange = async () =>
+      (await connection.ask("cast", { room, role, cast })) && cast === "director" && played?.(role);
+    const radio = h("input", {
+      type: "radio",
+      name: "cast",
+      checked: cast === now,
+      onchange,
+      "data-focus": cast === now && "",
+    });
+    return h("label.toggle", {}, radio, words);
+  });
+  return [
+    h("fieldset", {}, h("legend", {}, "Played by"), h("div.stack", {}, choices)),
+    h(
+      "div.row",
+      { key: "everywhere" },
+      button(
+        "Do the same in every room",
+        async () => (await connection.ask("cast", { role, cast: now })) && closeDialog(),
+      ),
+    ),
+  ];
+}
+
+/**
+ * @param {Director} director
+ * @param {number} room
+ * @param {string} role
+ * @param {Played} [played]
+ */
+export function openSeat(director, room, role, played) {
+  const { connection, lesson, state } = director;
+  const part = partOf(lesson.scenario, role);
+  const body = () => {
+    const seat = connection.state?.class?.rooms.find(({ id }) => id === room)?.seats.find((each) => each.role === role);
+    if (!seat) return [];
+    const who = seat.player === "actor" && h("b", {}, `Pupil ${seat.number}, ${status(seat)}. `);
+    return [
+      h("div.row.nowrap", { key: "who" }, face(state.palettes, part?.look), h("p", {}, who, part?.description)),
+      ...(seat.player === "actor" ? forPupil(director, room, seat) : forEmptySeat(director, room, seat, played)),
+      part?.card && h("div.aside", { key: "card" }, h("p.eyebrow", {}, "Role card"), paragraphs(part.card)),
+    ];
+  };
+  openDialog({ title: `${part?.name} in ${lesson.rooms.find(({ id }) => id === room)?.name}`, body });
+}
+
+/**
+ * @param {Director} director
+ * @param {Room} room
+ * @param {Seat} seat
+ * @param {Played} played
+ */
+export function seatButton(director, room, seat, played) {
+  const { state, lesson } = director;
+  const flagged = lesson.alerts.some((alert) => alert.room === room.id && alert.role === seat.role);
+  const isTroubled = seat.muted || (seat.player === "actor" && !seat.online);
+  return h(
+    "button.seat",
+    {
+      key: seat.role,
+      type: "button",
+      "data-player": seat.player ?? "none",
+      class: [flagged && "flagged", isTroubled && "troubled"].filter(Boolean).join(" "),
+      onclick: () => openSeat(director, room.id, seat.role, played),
+    },
+    face(state.palettes, partOf(lesson.scenario, seat.role)?.look),
+    h("b", {}, seat.name),
+    h("small", {}, status(seat)),
+  );
+}

@@ -1,0 +1,82 @@
+// Lines that the server has not yet stored. They outlive a reload, and their keys stop them being stored twice.
+import { recall, remember } from "./memory.js";
+import { redraw } from "./screen.js";
+
+/**
+ * @import { Connection, Refusal } from "./connection.js"
+ * @typedef {{ key: string, text: string, room?: number, role?: string, to?: string }} Fields
+ * @typedef {{ verb: string, fields: Fields, refused?: string }} Unsent
+ */
+
+const RETRY_MS = 1500;
+
+// Not `randomUUID`, which a page on a plain local address does not have.
+function newKey() {
+  return [...crypto.getRandomValues(new Uint32Array(4))].map((number) => number.toString(36)).join("");
+}
+
+export class Outbox {
+  /** @type {Unsent[]} */
+  unsent;
+  #flushing = false;
+
+  /**
+   * @param {string} token
+   * @param {Connection<unknown>} connection
+   */
+  constructor(token, connection) {
+    this.name = `unsent ${token.slice(0, 8)}`;
+    this.connection = connection;
+    this.unsent = recall("localStorage", this.name) ?? [];
+  }
+
+  /**
+   * @param {string} verb
+   * @param {Omit<Fields, "key">} fields
+   */
+  send(verb, fields) {
+    this.#keep([...this.unsent, { verb, fields: { ...fields, key: newKey() } }]);
+    this.flush();
+  }
+
+  /** @param {Unsent} line */
+  retry(line) {
+    line.refused = undefined;
+    this.#keep(this.unsent);
+    this.flush();
+  }
+
+  /** @param {Unsent} line */
+  discard(line) {
+    this.#keep(this.unsent.filter((each) => each !== line));
+  }
+
+  forget() {
+    this.#keep([]);
+  }
+
+  /** One at a time, so that they stay in order. */
+  async flush() {
+    const line = this.unsent.find(({ refused }) => !refused);
+    if (this.#flushing || !line || !this.connection.online) return;
+    this.#flushing = true;
+    try {
+      await this.connection.request(line.verb, line.fields);
+      this.discard(line);
+    } catch (error) {
+      const { retry, message } = /** @type {Refusal} */ (error);
+      if (retry) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      else line.refused = message;
+      this.#keep(this.unsent);
+    }
+    this.#flushing = false;
+    this.flush();
+  }
+
+  /** @param {Unsent[]} unsent */
+  #keep(unsent) {
+    this.unsent = unsent;
+    remember("localStorage", this.name, unsent.length ? unsent : null);
+    redraw();
+  }
+}

@@ -1,0 +1,125 @@
+// Drawing a whole page: its one dialog, its messages, and where the focus goes.
+import { button } from "../studio/controls.js";
+import { draw, element, h } from "../studio/dom.js";
+
+/**
+ * @import { Child } from "../studio/dom.js"
+ * @typedef {{ name: string, title: string, header: Child[], notices: Child[], main: Child[] }} Screen
+ * @typedef {{ title: string, body: () => Child[], kind?: string }} Dialog
+ */
+
+const NEAR_THE_END = 60; // pixels
+/** @type {() => Screen} */
+let describe;
+/** @type {Dialog | undefined} */
+let dialog;
+let [shown, complaint, due] = ["", "", false];
+
+/** @param {() => Screen} screen A new `name` means a new screen, which takes the focus. */
+export function present(screen) {
+  describe = screen;
+  dialogElement().addEventListener("close", () => dialogElement().open || closeDialog());
+  redraw();
+}
+
+export function redraw() {
+  if (due) return;
+  due = true;
+  setTimeout(drawNow);
+}
+
+/** @param {string} message Empty takes it away. */
+export function complain(message) {
+  complaint = message;
+  redraw();
+}
+
+/**
+ * For screen readers alone.
+ * @param {string} words
+ */
+export function announce(words) {
+  const said = element("announcements").appendChild(document.createElement("p"));
+  said.textContent = words;
+  setTimeout(() => said.remove(), 10000);
+}
+
+/** @param {Dialog} wanted */
+export function openDialog(wanted) {
+  [dialog, complaint] = [wanted, ""];
+  drawNow();
+  if (!dialogElement().open) dialogElement().showModal();
+  /** @type {HTMLElement | null} */ (dialogElement().querySelector("[data-focus]"))?.focus();
+}
+
+export function closeDialog() {
+  dialog = undefined;
+  dialogElement().close();
+  redraw();
+}
+
+/**
+ * @param {string} title
+ * @param {string} consequence
+ * @param {string} verb
+ * @param {() => unknown} action
+ */
+export function confirmFirst(title, consequence, verb, action) {
+  const confirm = () => {
+    closeDialog();
+    action();
+  };
+  const choices = [button("Cancel", closeDialog, { "data-focus": "" }), button(verb, confirm, { class: "danger" })];
+  openDialog({ title, body: () => [h("p", {}, consequence), h("div.row.end", { key: "choices" }, choices)] });
+}
+
+function dialogElement() {
+  return /** @type {HTMLDialogElement} */ (element("dialog"));
+}
+
+function drawNow() {
+  due = false;
+  const { name, title, header, notices, main } = describe();
+  const hadFocus = document.activeElement;
+  const scrolledBack = [...document.querySelectorAll(".follows")].filter(
+    (log) => log.scrollHeight - log.scrollTop - log.clientHeight > NEAR_THE_END,
+  );
+  const told =
+    complaint &&
+    h(
+      "p.notice.bad",
+      { key: complaint },
+      complaint,
+      button("OK", () => complain("")),
+    );
+  document.title = title;
+  draw(element("header"), header);
+  draw(element("notices"), [...notices, !dialog && told]);
+  draw(element("main"), [h("div.screen", { key: name, "data-screen": name }, main)]);
+  dialogElement().className = dialog?.kind ?? "";
+  draw(dialogElement(), dialog ? dialogContents(dialog, told) : []);
+  for (const log of document.querySelectorAll(".follows")) {
+    if (!scrolledBack.includes(log)) log.scrollTop = log.scrollHeight;
+  }
+  if (name !== shown) scrollTo(0, 0);
+  const lostFocus = hadFocus && !hadFocus.isConnected;
+  if (name !== shown || lostFocus) {
+    const within = dialog ? dialogElement() : element("main");
+    const target = within.querySelector("[data-focus]") ?? within.querySelector("h1, h2");
+    /** @type {HTMLElement | null} */ (target)?.focus({ preventScroll: true });
+  }
+  shown = name;
+}
+
+/**
+ * @param {Dialog} open
+ * @param {Child} told
+ */
+function dialogContents({ title, body }, told) {
+  const heading = h("h2", { id: "dialog-title", tabindex: -1 }, title);
+  return [
+    h("div.row.spread", { key: "title" }, heading, button("Close", closeDialog, { class: "quiet" })),
+    h("div.complaints", { key: "complaints", role: "alert" }, told),
+    h("div.stack", { key: title }, body()),
+  ];
+}
