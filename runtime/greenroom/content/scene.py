@@ -9,6 +9,7 @@ from greenroom.content import limits
 from greenroom.content.clips import Clip
 from greenroom.content.crowds import Crowd
 from greenroom.content.errors import unknown
+from greenroom.content.imported_clips import ImportedClip
 from greenroom.content.looks import Look
 from greenroom.content.personality import Disposition
 from greenroom.content.relationships import Kind, ModelName, Relationship
@@ -60,7 +61,7 @@ class Settings(Schema):
 class Scene(Settings):
     cast: tuple[Member, ...] = ()
     seating: tuple[Name | None, ...] = ()  # Set once someone leaves a chair: who has each place, and None for that one.
-    clips: dict[Name, Clip] = Field(default_factory=dict)
+    clips: dict[Name, Clip | ImportedClip] = Field(default_factory=dict)
     clip_emotions: dict[Name, tuple[Name, ...]] = Field(default_factory=dict)
 
     def is_seated(self, member: Member) -> bool:

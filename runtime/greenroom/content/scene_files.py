@@ -12,7 +12,8 @@ from greenroom.content.cards import ScenarioTable, check_card, media_path
 from greenroom.content.casting import CastTable, cast_member, character_path, role_path
 from greenroom.content.clips import Clip, built_in_clips, clip_name
 from greenroom.content.crowds import resolve_crowd
-from greenroom.content.errors import GreenroomError, unknown
+from greenroom.content.errors import unknown
+from greenroom.content.imported_clips import ClipTable, ImportedClip, resolve_clip
 from greenroom.content.paths import SCENARIOS, SCENES, built_in_names
 from greenroom.content.pictures import read_picture
 from greenroom.content.relationships import (
@@ -24,16 +25,11 @@ from greenroom.content.relationships import (
     resolve_relationship,
 )
 from greenroom.content.scene import Member, Roster, Scene, Settings
-from greenroom.content.schema import FieldError, Format, Name, Schema, Text, at_field
+from greenroom.content.schema import FieldError, Format, Name, Text, at_field
 from greenroom.content.sets import set_names
 from greenroom.content.sociability import resolve_mask_weights
 from greenroom.content.toml_files import load_toml, located_in
 from greenroom.content.vocabulary import Emotion, Vocabulary, spelling
-
-
-class _ClipTable(Schema):
-    file: Text
-    emotions: tuple[Name, ...] = ()
 
 
 class SceneFile(Settings):
@@ -41,7 +37,7 @@ class SceneFile(Settings):
     script: Text | None = None
     scenario: ScenarioTable | None = None
     cast: Annotated[dict[Name, CastTable], Field(max_length=limits.CAST)] = Field(default_factory=dict)
-    clips: dict[Name, _ClipTable] = Field(default_factory=dict)
+    clips: dict[Name, ClipTable] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,23 +136,16 @@ def _cast(written: SceneFile, folder: Path, vocabulary: Vocabulary, opened: list
 
 def _clips(
     written: SceneFile, folder: Path, vocabulary: Vocabulary, opened: list[Path]
-) -> tuple[dict[str, Clip], dict[str, tuple[str, ...]]]:
+) -> tuple[dict[str, Clip | ImportedClip], dict[str, tuple[str, ...]]]:
     clips, emotions = {}, {}
     for name, table in written.clips.items():
-        opened.append(folder / table.file.replace("\\", "/"))
-        clips[spelling(name)] = at_field(("clips", name, "file"), _load_clip, opened[-1])
+        clips[spelling(name)] = at_field(("clips", name), resolve_clip, table, folder, opened)
         place = ("clips", name, "emotions")
         emotions[spelling(name)] = tuple(at_field(place, vocabulary.label, each) for each in table.emotions)
     return clips, emotions
 
 
-def _load_clip(path: Path) -> Clip:
-    if path.suffix.lower() != ".toml":
-        raise GreenroomError(f"{path.name} is not a clip that Greenroom reads; give a .toml clip")
-    return load_toml(path, Clip)
-
-
-def _emotions(written: SceneFile, own_clips: dict[str, Clip]) -> dict[str, Emotion]:
+def _emotions(written: SceneFile, own_clips: dict[str, Clip | ImportedClip]) -> dict[str, Emotion]:
     known = [*built_in_clips(), *own_clips]
     emotions = {}
     for name, emotion in written.emotions.items():

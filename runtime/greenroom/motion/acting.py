@@ -8,7 +8,7 @@ from greenroom.content.arrays import Floats, column
 from greenroom.content.faces import FACE
 from greenroom.content.moods import OCTANTS
 from greenroom.content.vocabulary import NEUTRAL_INDEX
-from greenroom.motion import bearing, composer, footwork, gaze
+from greenroom.motion import bearing, capture_cueing, composer, footwork, gaze
 from greenroom.motion.composer import LEGS, Composition
 from greenroom.motion.footwork import Footwork
 from greenroom.motion.gaze import Gaze
@@ -52,6 +52,7 @@ def update(acting: Acting, troupe: Troupe, cues: Cues) -> None:
     heads = resting_heads(troupe, root, acting.footwork.seated[:, 1])
     gaze.update(acting.gaze, troupe, cues, heads, root[:, 2], acting.footwork.pace[:, 1])
     composer.update(acting.composition, troupe, cues, acting.gaze.aim, footwork.walking(acting.footwork, troupe))
+    capture_cueing.keep_in_step(acting.composition, troupe.repertoire, cues.tick)
     face, vigour, moods = _expression(troupe, cues)
     _follow(acting.expressions.face, face, _FACE_RATE)
     _follow(acting.expressions.vigour, vigour, _VIGOUR_RATE)

@@ -88,13 +88,13 @@ def initial(troupe: Troupe, cues: Cues, walking: Bools) -> Composition:
     head_start = chance.between(1.5, 3.0, troupe.streams[:, None], "head start", _PARTS)
     composition.began -= head_start[..., None]
     composition.due -= head_start - 1
-    for stack in _stacks(composition):
+    for stack in stacks(composition):
         stack[:] = stack[..., -1:]
     return composition
 
 
 def request(composition: Composition, troupe: Troupe, character: int, clip: int) -> None:
-    composition.requested[character, troupe.repertoire.part[clip]] = clip
+    composition.requested[character, troupe.repertoire.covers[clip]] = clip
 
 
 def update(composition: Composition, troupe: Troupe, cues: Cues, aim: Floats, walking: Bools) -> None:
@@ -123,6 +123,9 @@ def update(composition: Composition, troupe: Troupe, cues: Cues, aim: Floats, wa
     wanted = ((composition.urgent | due) & ~gesturing) | (composition.requested != NO_CLIP)
     if wanted.any():
         oldest_is_covered = now >= composition.began[..., 1] + composition.fade[..., 1]
+        if troupe.repertoire.captures:  # A gesture of several parts waits until they can all begin.
+            asked = composition.requested != NO_CLIP
+            oldest_is_covered &= ~asked | (oldest_is_covered | ~asked).all(1, keepdims=True)
         _draw(composition, troupe, cues, wanted & oldest_is_covered, aim)
 
 
@@ -140,7 +143,7 @@ def _arms_are_stale(composition: Composition, troupe: Troupe, cues: Cues, activi
     return np.asarray(taken_up | outgrown | wrong_arm)
 
 
-def _stacks(composition: Composition) -> tuple[Floats, ...]:
+def stacks(composition: Composition) -> tuple[Floats, ...]:
     c = composition
     return c.clip, c.began, c.fade, c.tempo, c.mirrored, c.size, c.size_before
 
@@ -175,7 +178,7 @@ def _draw(composition: Composition, troupe: Troupe, cues: Cues, drawing: Bools, 
     fade[repertoire.roundabout[clip] | repertoire.roundabout[composition.clip[who, part, -1]]] *= _ROUNDABOUT_FADE
     mirrored = np.where(repertoire.aimed[clip], aim[who] < 0, (side < 0.5) & ~gesture)
     size = np.where(gesture, 1.0, _sizes(troupe, cues)[who])
-    for stack, newest in zip(_stacks(composition), (clip, began, fade, tempo, mirrored, size, size), strict=True):
+    for stack, newest in zip(stacks(composition), (clip, began, fade, tempo, mirrored, size, size), strict=True):
         stack[who, part, :-1] = stack[who, part, 1:]
         stack[who, part, -1] = newest
 

@@ -8,7 +8,7 @@ import numpy as np
 from greenroom.content.arrays import Floats
 from greenroom.content.faces import FACE, FACE_CHANNELS
 from greenroom.content.timing import TICK
-from greenroom.motion import bearing, channels, composer, footwork, gaze, hand_keys, sitting, speech
+from greenroom.motion import bearing, capture_posing, channels, composer, footwork, gaze, hand_keys, sitting, speech
 from greenroom.motion import quaternions as q
 from greenroom.motion.acting import Acting, resting_heads
 from greenroom.motion.arms import blend_hands, pose_arms
@@ -81,12 +81,19 @@ def pose(acting: Acting, troupe: Troupe, utterances: Mapping[int, Utterance], ti
     shift, settled = parallax(acting.gaze, through, resting_heads(troupe, root, seated), heads)
     pose_head(skeleton, head, spine[:, -1], turn, shift, settled)
     sight = _now(acting.gaze.eyes, through) + shift + life.dart * (1.2 * _DEGREE, 2 * _DEGREE)
+    expression = _now(acting.expressions.face, through)
+    if imported := capture_posing.overlay(acting.composition, troupe.repertoire, time):
+        turned = imported.pose_body(skeleton, (1 - pace) * (1 - ease(seated)))
+        root[:, 2], sight[:, 1] = root[:, 2] + turned, sight[:, 1] - turned
+        imported.add_faces(expression)
     looking = pose_eyes(skeleton, head, sight)
     shoulders = torso[:, channels.SHOULDERS].reshape(-1, 2, 2)
     pose_arms(skeleton, anatomy, hands, shoulders, turn[:, gaze.AIM], seated * (troupe.seating.table is not None))
+    if imported:
+        imported.pose_arms(skeleton)
 
-    closed = np.maximum(life.blink, head[:, channels.LIDS])
-    faces = compose_face(_now(acting.expressions.face, through), mouth, speaking, beat, closed, looking)
+    closed = np.maximum(life.blink, head[:, channels.LIDS] + expression[:, FACE["blink"]])
+    faces = compose_face(expression, mouth, speaking, beat, closed, looking)
     skeleton["jaw"] = q.multiply(skeleton["head"], q.about(q.X, JAW_OPENING * faces[:, FACE["mouth_open"]]))
     world = q.multiply(q.about(q.Y, root[:, 2:]), skeleton.rotations)
     return Posed(_to_world(skeleton.positions(), root, anatomy.scale), world, faces)

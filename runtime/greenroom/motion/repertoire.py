@@ -9,8 +9,10 @@ from greenroom.content.arrays import Bools, Floats
 from greenroom.content.clips import PARTS, Clip, ClipSet, Key, Part, built_in_clips, clip_sets
 from greenroom.content.faces import FACE_CHANNELS, Expression, faces
 from greenroom.content.hands import Place, hand_book
+from greenroom.content.imported_clips import ImportedClip
 from greenroom.content.vocabulary import NEUTRAL, Vocabulary
 from greenroom.motion import channels, hand_keys
+from greenroom.motion.capture import Capture, Captures
 from greenroom.motion.curves import Timeline
 from greenroom.motion.physique import physique
 
@@ -21,22 +23,33 @@ _AT_EASE = {part: Clip(part=part, seconds=1, keys=(Key(time=0),)) for part in PA
 
 class Repertoire:
     def __init__(
-        self, vocabulary: Vocabulary, added: Mapping[str, Clip], added_to: Mapping[str, tuple[str, ...]]
+        self,
+        vocabulary: Vocabulary,
+        added: Mapping[str, Clip | ImportedClip],
+        added_to: Mapping[str, tuple[str, ...]],
+        captures: Mapping[str, Capture] | None = None,
     ) -> None:
+        """`captures` holds the motion of each imported clip."""
         self._vocabulary, self._added_to = vocabulary, added_to
-        self.clips = {**built_in_clips(), **added}
+        every, captures = {**built_in_clips(), **added}, captures or {}
+        self.clips = {name: clip if isinstance(clip, Clip) else _AT_EASE[clip.parts[0]] for name, clip in every.items()}
         self.names = tuple(self.clips)
         self.index = {name: number for number, name in enumerate(self.names)}
         clips = list(self.clips.values())
         self.part = np.array([PARTS.index(clip.part) for clip in clips])
-        self.seconds = np.array([clip.seconds for clip in clips])
-        self.least_intensity = np.array([clip.least_intensity for clip in clips])
+        self.imported = np.array([name in captures for name in self.names])
+        self.captures = Captures(self.names, captures) if captures else None
+        parts = [clip.parts if isinstance(clip, ImportedClip) else (clip.part,) for clip in every.values()]
+        self.covers = np.array([[part in own for part in PARTS] for own in parts])  # (clips, parts)
+        self.seconds = np.array([captures.get(name, clip).seconds for name, clip in self.clips.items()])
+        self.least_intensity = np.array([clip.least_intensity for clip in every.values()])
         self.contact = np.array([clip.contact for clip in clips])
         self.aimed = np.array([any(place.follows == "focus" for place in _places(clip)) for clip in clips])
         self.roundabout = np.array([any(map(_is_roundabout, _places(clip))) for clip in clips])
         self.stance = np.array([(clip.stance.left, clip.stance.right) for clip in clips]) * (0.01, 0.01, np.pi / 180)
         self._by_part = {part: [_AT_EASE[part], *(clip for clip in clips if clip.part == part)] for part in PARTS}
         self.place_in_part = (self.part[:, None] == np.arange(len(PARTS))).cumsum(0)[np.arange(len(clips)), self.part]
+        self.place_in_part[self.imported] = 0
 
         labels = vocabulary.names
         self.suits = np.array([self._suits(label) for label in labels])  # (labels, activities, parts, clips)
@@ -75,8 +88,8 @@ class Repertoire:
 
     def _marked(self, names: tuple[str, ...], part: Part) -> Bools:
         marked = np.zeros(len(self.names), bool)
-        marked[[self.index[name] for name in names if self.clips[name].part == part]] = True
-        return marked
+        marked[[self.index[name] for name in names]] = True
+        return np.asarray(marked & self.covers[:, PARTS.index(part)])
 
     def _own(self, label: str, part: Part) -> Bools:
         named = self._vocabulary.emotions[label].clips if label != NEUTRAL else ()

@@ -11,6 +11,7 @@ from greenroom.content.faces import FACE_CHANNELS
 from greenroom.content.relationships import Relationship, weights
 from greenroom.content.scene import Scene
 from greenroom.content.vocabulary import Vocabulary
+from greenroom.formats.motion.files import load_captures
 from greenroom.mind import masking
 from greenroom.mind.contagion import Ties
 from greenroom.mind.emotion import Temperament
@@ -59,7 +60,7 @@ def compile_scene(
         vocabulary, repertoire = previous.vocabulary, previous.troupe.repertoire
     else:
         vocabulary = Vocabulary(scene.emotions)
-        repertoire = Repertoire(vocabulary, scene.clips, scene.clip_emotions)
+        repertoire = Repertoire(vocabulary, scene.clips, scene.clip_emotions, load_captures(scene.clips))
     names = tuple(member.name for member in scene.cast)
     present = np.array([name not in exits for name in names], dtype=bool)
     marks = np.array([exits.get(name, (0.0, 0.0, 0.0)) for name in names]).reshape(-1, 3)

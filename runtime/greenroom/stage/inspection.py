@@ -92,6 +92,8 @@ class _Inspector:
         self._neighbour = cache(_neighbour)
 
     def inspect(self, path: Path) -> Finding:
+        if path.suffix.lower() in (".bvh", ".vrma"):
+            return _motion(path)
         if is_recording(path):
             return _recording(path)
         if path.suffix.lower() in (*_SCRIPT_ENDINGS, ".json"):
@@ -167,6 +169,13 @@ def _scene(path: Path) -> Finding:
     scene, script = read_production(path)
     summary = f"ok, a scene with {_count(scene.cast, 'character')} and {_count(script, 'scripted event')}"
     return Finding(path, summary, list(review.describe(scene)), review.warnings(compile_scene(scene)))
+
+
+def _motion(path: Path) -> Finding:
+    from greenroom.formats.motion.report import describe
+
+    report = describe(path)
+    return Finding(path, report.summary, report.sentences)
 
 
 def _recording(path: Path) -> Finding:

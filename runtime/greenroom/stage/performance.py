@@ -20,6 +20,8 @@ from greenroom.content.scene_files import load_scene, scene_path
 from greenroom.content.schema import validate
 from greenroom.content.scripts import is_transcript, load_script, stage_transcript
 from greenroom.content.timing import EARLY_NANOSECONDS, NANOSECONDS, TICK_NANOSECONDS, ticks_in
+from greenroom.content.toml_files import located_in
+from greenroom.formats.motion.files import load_captures
 from greenroom.simulation import reports
 from greenroom.simulation.model import compile_scene
 from greenroom.simulation.simulation import Notice, Simulation
@@ -47,6 +49,8 @@ def read_production(
         resolved, events = stage_transcript(path)
     else:
         loaded = load_scene(path, opened)
+        with located_in(path):
+            load_captures(loaded.scene.clips)  # Their faults are the scene's, and a running stage must not meet them.
         resolved, events, script_path = loaded.scene, [], script_path or loaded.script
     if seed is not None:
         seed = int(seed) if isinstance(seed, Integral) else seed  # NumPy's integers too.

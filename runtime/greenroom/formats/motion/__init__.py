@@ -1,0 +1,1 @@
+"""BVH, glTF and VRMA animations, retargeted to the one rig."""

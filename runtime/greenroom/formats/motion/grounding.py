@@ -1,0 +1,109 @@
+"""Keeping a retargeted body on the floor and at its mark, with feet that stay put wherever the source's did."""
+
+import numpy as np
+from scipy import ndimage
+
+from greenroom.content.arrays import Bools, Floats
+from greenroom.formats.motion.retargeting import LEG, REST, Retargeted
+from greenroom.motion import quaternions as q
+from greenroom.motion.easing import ease, soft_cap
+from greenroom.motion.rig import JOINT, both
+from greenroom.motion.skeleton import Skeleton
+from greenroom.motion.soles import ankle_height
+
+# What else may rest on the floor, and the flesh under each joint.
+_FLESH = {JOINT["hips"]: 0.11, JOINT["upperChest"]: 0.1, JOINT["head"]: 0.13} | {
+    joint: flesh for bone, flesh in (("LowerLeg", 0.05), ("LowerArm", 0.04), ("Hand", 0.02)) for joint in both(bone)
+}
+_LONGEST_FLIGHT = 1.1  # seconds; whatever stays up longer is standing on something that the stage lacks
+_TOUCHING = 0.035  # The gap under a foot is closed below half of this, and whole above one and a half.
+_STILL = 0.3  # metres a second
+_ROAMING = 0.22
+_FRONT = np.radians(35)
+_LEVEL_WITHIN = np.radians(22)
+
+
+def heading_of(rotations: Floats) -> Floats:
+    """The turn about Y of (frames, 4), with no jumps. Upside down it is undefined, and runs straight through."""
+    sure = np.hypot(rotations[:, 1], rotations[:, 3]) > 0.5
+    if not sure.any():
+        return np.zeros(len(rotations))
+    turns = np.unwrap(2 * np.arctan2(rotations[sure, 1], rotations[sure, 3]))
+    return np.asarray(np.interp(np.arange(len(sure)), np.flatnonzero(sure), turns))
+
+
+def faced_front(motion: Retargeted) -> Retargeted:
+    """Turned so that it mostly faces +Z, or begins so if it has no main way. One that nearly does is left alone."""
+    hips, head = (np.exp(1j * heading_of(motion.rotations[:, JOINT[name]])) for name in ("hips", "head"))
+    way, looking = (np.angle(each.mean() if abs(hips.mean()) > 0.8 else each[0]) for each in (hips, head))
+    if min(abs(way), abs(looking)) < _FRONT:
+        return motion
+    back = q.about(q.Y, -way)
+    return Retargeted(q.multiply(back, motion.rotations), q.rotate(back, motion.sockets), q.rotate(back, motion.ankles))
+
+
+def ground(motion: Retargeted, rate: float) -> tuple[Floats, Floats]:
+    """The world rotations, and the places of the hips and ankles, (frames, 3, 3)."""
+    rotations, count = motion.rotations.copy(), len(motion.rotations)
+    speed = q.length(np.gradient(_smooth(motion.ankles, 0.04 * rate), axis=0)) * rate
+    _level_feet(rotations, (speed < _STILL) & (motion.ankles[..., 1] < motion.ankles[..., 1].min(1)[:, None] + 0.03))
+    skeleton = Skeleton(np.broadcast_to(REST, (count, *REST.shape)), np.zeros((count, 3)))
+    skeleton.rotations = rotations
+    body = skeleton.positions()
+    body += (motion.sockets - body[:, both("UpperLeg")].mean(1))[:, None]
+    hips, ankles = body[:, 0], body[:, both("Foot")]
+    ankles[..., 1] = motion.ankles[..., 1]
+
+    soles = ankle_height(rotations[:, both("Foot")], rotations[:, both("Toes")])
+    others = np.min([body[:, joint, 1] - flesh for joint, flesh in _FLESH.items()], axis=0)
+    lowest = np.minimum((ankles[..., 1] - soles).min(1), others)
+    floor = ndimage.grey_opening(lowest, (round(_LONGEST_FLIGHT * rate) | 1,), mode="reflect")
+    floor = np.minimum(_smooth(floor, 0.03 * rate), others)
+    gap = np.maximum(ankles[..., 1] - soles - floor[:, None], 0)
+    still = ease(2 - speed / _STILL)
+    closed = gap * (1 - (1 - ease(gap / _TOUCHING - 0.5)) * np.maximum(still, gap == gap.min(1)[:, None]))
+    closed = np.maximum(_smooth(closed, 0.015 * rate), 0)
+    hips[:, 1] -= floor
+    ankles[..., 1] = soles + closed
+
+    path = _smooth(hips * (1, 0, 1), 0.25 * rate)
+    roamed = path - path.mean(0)
+    kept = q.unit(roamed) * soft_cap(q.length(roamed), _ROAMING, _ROAMING / 2)[:, None]
+    hips -= path - kept
+    # A foot follows the source's, plus an offset for our proportions and the travel taken out, which waits for a step.
+    offsets = (ankles - motion.ankles - (path - kept)[:, None])[..., ::2]
+    planted = (closed < 0.02) & (speed < 1.5 * _STILL)
+    for foot in range(2):
+        held = _held(offsets[:, foot], planted[:, foot], speed[:, foot])
+        ankles[:, foot, ::2] = motion.ankles[:, foot, ::2] + _smooth(held, 0.02 * rate)
+    away = (ankles - hips[:, None]) * (1, 0, 1)
+    ankles += q.unit(away) * (soft_cap(q.length(away), 1.1 * LEG, 0.05) - q.length(away))[..., None]
+    return rotations, np.concatenate([hips[:, None], ankles], 1)
+
+
+def _smooth(values: Floats, frames: float) -> Floats:
+    """A steady slope stays steady at the ends."""
+    pad = int(4 * frames + 1)
+    padded = np.pad(values, [(pad, pad)] + [(0, 0)] * (values.ndim - 1), "reflect", reflect_type="odd")
+    return np.asarray(ndimage.gaussian_filter1d(padded, frames, axis=0)[pad:-pad])
+
+
+def _level_feet(rotations: Floats, standing: Bools) -> None:
+    """A skeleton does not say where its soles are, so the way that a standing foot usually lies is taken as flat."""
+    for foot, joints in enumerate(zip(both("Foot"), both("Toes"), strict=True)):
+        for joint in joints if standing[:, foot].any() else ():
+            ups = q.rotate(q.inverse(rotations[standing[:, foot], joint]), q.Y)
+            up = q.unit(np.median(ups, axis=0))
+            if up[1] > np.cos(_LEVEL_WITHIN):
+                rotations[:, joint] = q.multiply(rotations[:, joint], q.between(q.Y, up))
+
+
+def _held(offsets: Floats, planted: Bools, speed: Floats) -> Floats:
+    """Each spell on the floor keeps its mean offset, and the difference is made up as the foot travels."""
+    if not planted.any():
+        return offsets
+    spells = np.cumsum(np.diff(planted, prepend=False) & planted)[planted] - 1
+    means = np.stack([np.bincount(spells, axis) / np.bincount(spells) for axis in offsets[planted].T], 1)
+    travelled = np.cumsum(speed + 1e-3)
+    errors = means[spells] - offsets[planted]
+    return np.asarray(offsets + np.stack([np.interp(travelled, travelled[planted], axis) for axis in errors.T], 1))

@@ -1,0 +1,88 @@
+"""What `greenroom check` says about a motion file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from greenroom.content.arrays import Floats
+from greenroom.content.errors import GreenroomError
+from greenroom.formats.gltf.reader import Gltf, naming
+from greenroom.formats.motion.bvh import Bvh
+from greenroom.formats.motion.gltf_tracks import GltfTracks, animation_names, animation_number
+from greenroom.formats.motion.retargeting import Retargeter
+from greenroom.formats.motion.tracks import Tracks
+from greenroom.motion import quaternions as q
+from greenroom.motion.rig import FINGERS, JOINT, JOINTS, SIDES
+
+_FOUND_BY = {"map": "the file's own map", "names": "their names", "shape": "the skeleton's shape, which is a guess"}
+_NO_MATTER = ("Eye", "jaw", *FINGERS)
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    summary: str
+    sentences: list[str]
+
+
+def describe(path: Path) -> Report:
+    with naming(path):
+        if path.suffix.lower() == ".bvh":
+            bvh = Bvh.read(path)
+            licence = "Licence: BVH files state none; see where this one came from."
+            return Report(f"ok, a motion of {_length(bvh)}", [*_skeleton(bvh), licence])
+        gltf = Gltf(path)
+        listed = describe_animations(gltf)
+        tracks = GltfTracks(gltf, 0)
+        count = len(gltf.document.animations)
+        licence = f"Licence: {gltf.document.asset.copyright or 'the file states none; see where it came from'}."
+        summary = f"ok, a motion of {_length(tracks)}" if count == 1 else f"ok, motion with {count} animations"
+        return Report(summary, [listed, *_skeleton(tracks), licence])
+
+
+def describe_animations(gltf: Gltf) -> str:
+    """It reads every key, so that a damaged animation is found here."""
+    names = animation_names(gltf)
+    animation_number(gltf, names[0] if names else None)
+    each = (f"{name} ({_length(GltfTracks(gltf, number))})" for number, name in enumerate(names))
+    return f"Animations: {', '.join(each)}."
+
+
+def _length(tracks: Tracks) -> str:
+    return f"{tracks.seconds:,.1f} s" if tracks.seconds else "one pose"
+
+
+def _skeleton(tracks: Tracks) -> list[str]:
+    try:
+        retargeter = Retargeter(tracks, {})
+    except GreenroomError as error:
+        raise GreenroomError(f"cannot be a clip, as what it moves {error}") from None
+    retargeter.at(np.linspace(0, tracks.seconds, 8))
+    humanoid, bones = retargeter.humanoid, retargeter.rest.bones
+    found = {joint: bones.label(bone) for joint, bone in zip(JOINTS, humanoid.bones, strict=True) if bone >= 0}
+    body = [joint for joint in JOINTS if not any(word in joint for word in _NO_MATTER)]
+    pairs = ", ".join(f"{joint} = {found[joint]}" for joint in body if joint in found)
+    up, ahead = (_axis(q.rotate(q.inverse(humanoid.upright), way)) for way in (q.Y, q.Z))
+    lowered = np.degrees(q.angle_between(humanoid.straighten[JOINT["leftUpperArm"]], q.IDENTITY))
+    rest = "a T-pose" if lowered < 15 else f"arms {lowered:.0f} degrees from a T-pose"
+    guessed = [
+        f"{up} is up",
+        f"it faces {ahead}",
+        f"a leg is {humanoid.leg_length:.3g} units long",
+        f"it rests with {rest}",
+    ]
+    missing = [joint for joint in body if joint not in found]
+    missing += [f"{side} fingers" for side in SIDES if not retargeter.moved[JOINT[f"{side}IndexProximal"]]]
+    sentences = [
+        f"Found {len(found)} of the rig's {len(JOINTS)} joints, by {_FOUND_BY[humanoid.method]}: {pairs}.",
+        f"Guessed: {'; '.join([*guessed, *retargeter.notes])}.",
+        f"Missing: {', '.join(missing)}. The clip plays without." if missing else "Missing: nothing.",
+    ]
+    if expressions := tracks.expressions(np.zeros(1)):
+        sentences.append(f"Expressions: {', '.join(expressions)}.")
+    return sentences
+
+
+def _axis(way: Floats) -> str:
+    axis = int(np.abs(way).argmax())
+    return ("+" if way[axis] > 0 else "-") + "XYZ"[axis]

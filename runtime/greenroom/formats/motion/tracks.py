@@ -1,0 +1,58 @@
+"""One animation of a skeleton as its file has it, whatever the format."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.content import limits
+from greenroom.content.arrays import Floats
+from greenroom.content.errors import GreenroomError
+from greenroom.formats.humanoid.bones import Bones
+
+_LARGEST = 1e15
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class RestPose:
+    bones: Bones
+    world: Floats  # (bones, 4, 4)
+    given: Mapping[str, int] | None = None  # the file's own map from the rig's joints
+
+
+class Tracks(ABC):
+    rest: RestPose
+    calibration: RestPose | None = None  # a frame that shows the performer at rest, and may be a truer T-pose
+    seconds: float
+    notes: list[str]  # what was guessed in reading it
+
+    @abstractmethod
+    def local(self, bone: int, times: Floats) -> Floats:
+        """(times, 4, 4), against the parent."""
+
+    def expressions(self, times: Floats) -> dict[str, Floats]:
+        """Weights by the names of VRM 1.0's presets."""
+        return {}
+
+    def pose_at(self, time: float) -> RestPose:
+        """One moment, to stand in for the rest pose."""
+        bones = self.rest.bones
+        posed = self.world(bones.order, np.array([time]))
+        world = np.array([posed[bone][0] for bone in range(len(posed))]).reshape(-1, 4, 4)
+        return RestPose(
+            Bones(bones.names, np.array(bones.parents), world[:, :3, 3], bones.usable), world, self.rest.given
+        )
+
+    def world(self, bones: Iterable[int], times: Floats) -> dict[int, Floats]:
+        """(times, 4, 4) for each of the bones, and for those that they hang from."""
+        skeleton, found = self.rest.bones, dict[int, Floats]()
+        needed = dict.fromkeys(each for bone in bones for each in skeleton.lineage(bone))
+        if len(needed) * len(times) > limits.MOTION_SAMPLES:
+            raise GreenroomError("has too many joints for so long a clip; trim it with `start` and `end`")
+        for bone in needed:
+            local, parent = self.local(bone, times), skeleton.parents[bone]
+            found[bone] = local if parent < 0 else found[parent] @ local
+            if not np.abs(found[bone]).max() < _LARGEST:
+                raise GreenroomError(f"{skeleton.label(bone)} moves beyond any distance; export the file again")
+        return found
