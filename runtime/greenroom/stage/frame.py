@@ -1,6 +1,7 @@
 """Everything that a viewer needs to draw one moment. Viewers read nothing else from the stage."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from greenroom.content.arrays import Floats
 from greenroom.content.furniture import Table
@@ -50,3 +51,4 @@ class Frame:
     backdrop: str | None = None  # the path of a picture that stands in for the set
     camera: str = "tableau"  # see content.cameras
     crowd: CrowdFrame | None = None
+    families: Mapping[str, str] = field(default_factory=dict)  # by label, while anyone is masked or has caught one

@@ -10,6 +10,7 @@ from greenroom.motion.speech import Utterance
 from greenroom.simulation import spreading
 from greenroom.simulation.reports import felt_by, focus_of, shown_by
 from greenroom.simulation.simulation import Simulation
+from greenroom.stage.crowds.framing import crowd_frame
 from greenroom.stage.frame import Figure, Frame, Speech
 
 
@@ -64,4 +65,6 @@ def frame_of(simulation: Simulation, nanoseconds: int) -> Frame:
         seating.table,
         scene.backdrop,
         scene.camera,
+        crowd=crowd_frame(simulation, through),
+        families={label: model.vocabulary.family(label) for label in model.vocabulary.names if catches or masks},
     )

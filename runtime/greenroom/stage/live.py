@@ -144,7 +144,7 @@ class LiveStage:
         opened: list[Path] = []
         try:
             scene, script = read_production(path, script_path, seed, opened)
-            if not scene.cast and self.performance.simulation.authored.cast:
+            if not (scene.cast or scene.crowd) and self.performance.simulation.authored.cast:
                 raise GreenroomError(f"{path}: has no cast; add a table such as [cast.lisa]")
         except GreenroomError as error:
             self.notice = str(error)

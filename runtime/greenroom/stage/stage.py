@@ -7,6 +7,7 @@ from typing import Any
 
 from greenroom.motion.rig import Pose
 from greenroom.stage import snapshots
+from greenroom.stage.crowds.framing import with_crowd
 from greenroom.stage.performance import Performance
 
 
@@ -41,13 +42,14 @@ class Stage:
         """The state message: who speaks, looks at whom, and feels and shows what."""
         return self._performance.state()
 
-    def pose(self) -> Pose:
-        """Every joint of the cast in world space, in the scene file's order."""
+    def pose(self, crowd: bool = False) -> Pose:
+        """Every joint of the cast in world space, in the scene file's order. With `crowd`, its people follow."""
         frame = self._performance.frame()
         present = [number for number, figure in enumerate(frame.figures) if not figure.leaving]
         pose = frame.pose
         names = tuple(pose.characters[number] for number in present)
-        return Pose(names, pose.joints, pose.positions[present], pose.rotations[present])
+        cast = Pose(names, pose.joints, pose.positions[present], pose.rotations[present])
+        return with_crowd(cast, frame.crowd) if crowd and frame.crowd else cast
 
     def snapshot(self) -> bytes:
         """Everything needed to continue, the scene and the rest of its script included."""

@@ -23,6 +23,7 @@ from greenroom.view.gaze_arrows import draw_gaze_arrows
 from greenroom.view.picture_backdrop import PictureBackdrop
 from greenroom.view.scenery import SetView
 from greenroom.view.sightings import Spotter
+from greenroom.view.spread_overlay import draw_catches, draw_notes
 from greenroom.view.subtitles import draw_subtitles
 from greenroom.view.tags import draw_tags
 
@@ -89,6 +90,7 @@ class Painter:
         sightings = [each for each in self._spotter.spot(frame, camera, size) if each.figure.look not in absent]
         if layers.overlay:
             draw_gaze_arrows(self.canvas, sightings, scale_for(size))
+            draw_catches(self.canvas, sightings, frame, size)
         floor = min((top for _, top, _, bottom in avoid if bottom >= size[1]), default=size[1])
         if layers.bubbles:
             seen = {each.figure.name for each in sightings if each.visible}
@@ -96,6 +98,8 @@ class Painter:
             avoid = [*avoid, *draw_subtitles(self.canvas, unseen, frame.time, size, floor)]
         if layers.tags or layers.overlay:
             avoid = [*avoid, *draw_tags(self.canvas, sightings, size, layers.overlay, avoid, floor)]
+        if layers.overlay:
+            avoid = [*avoid, *draw_notes(self.canvas, sightings, frame, size, avoid)]
         if layers.bubbles:
             self._bubbles.draw(self.canvas, sightings, frame.time, size, avoid, layers.overlay)
 

@@ -32,7 +32,7 @@ class CrowdReporter:
             return dict.fromkeys(self._parts)
         # Evenly spaced, so that every group has its share.
         who = np.linspace(0, crowd.count - 1, min(crowd.count, limits.BROWSER_CROWD)).round().astype(int)
-        if (dress := (crowd.dress, crowd.area, horizon_over(frame))) != self._dress:
+        if (dress := (crowd.dress, horizon_over(frame))) != self._dress:
             self._dress, self._moment, self._parts["crowd"] = dress, None, _lasting(crowd, who, horizon_over(frame))
         if (moment := floor(frame.time / _EVERY)) != self._moment:
             self._moment, self._parts["crowdNow"] = moment, _present(crowd, who, frame.time)
@@ -43,6 +43,7 @@ def _lasting(crowd: CrowdFrame, who: Ints, horizon: str | None) -> Parts:
     return {
         "count": crowd.count,
         "area": crowd.area,
+        "centre": crowd.centre,
         "horizon": horizon and [channel / 255 for channel in bytes.fromhex(horizon[1:])],
         "dyes": _text(crowd.dress.dyes[who, :4], "<u4"),
         "sizes": _text(crowd.acting.scale[who] * 100, "u1"),
@@ -53,7 +54,7 @@ def _lasting(crowd: CrowdFrame, who: Ints, horizon: str | None) -> Parts:
 
 
 def _present(crowd: CrowdFrame, who: Ints, time: float) -> Parts:
-    shares = np.clip(crowd.places()[:2, who].T / crowd.area + 0.5, 0, 1)
+    shares = np.clip((crowd.places()[:2, who].T - crowd.centre) / crowd.area + 0.5, 0, 1)
     history = np.concatenate([crowd.history, crowd.counts[None]])
     moments = np.linspace(0, len(history) - 1, min(len(history), _MOMENTS)).round().astype(int)
     return {

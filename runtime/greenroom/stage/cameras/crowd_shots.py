@@ -5,8 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from greenroom.content.arrays import Floats
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.cameras.shots import Shot
+from greenroom.stage.crowds.frame import CrowdFrame
 from greenroom.stage.frame import Figure
 
 _FOV = 30.0
@@ -16,21 +18,30 @@ _SIDES, _LOWEST, _HIGHEST = 0.97, -0.94, 0.9  # the part of the picture to fill,
 _AMONG = 3.4  # metres each way from the middle
 
 
-def overview(area: tuple[float, float], figures: Sequence[Figure], size: Size) -> Shot:
+def overview(crowd: CrowdFrame, figures: Sequence[Figure], size: Size) -> Shot:
     """The whole area, and any of the cast who stand outside it."""
-    reach = (
-        np.abs(np.vstack([np.divide(area, 2), *(each.place for each in figures if not each.leaving)])).max(0) + _MARGIN
-    )
-    pitch = float(np.interp(2 * reach[1], (4, 30, 200), (16, 32, 48)))
-    return _framing((0.0, 0.0), tuple(reach.tolist()), pitch, size[0] / size[1])
+    corners = crowd.centre + np.outer((-0.5, 0.5), crowd.area)
+    centre, reach = _around(np.vstack([corners, *(each.place for each in figures if not each.leaving)]))
+    return _overview(tuple(centre.tolist()), tuple(reach.tolist()), size[0] / size[1])
 
 
-def among(area: tuple[float, float], figures: Sequence[Figure], size: Size) -> Shot:
+def among(crowd: CrowdFrame, figures: Sequence[Figure], size: Size) -> Shot:
     """Over the nearest heads, at the cast or else at the middle of the crowd."""
-    marks = np.array([each.place for each in figures if not each.leaving] or [(0.0, 0.0)])
-    centre = (marks.min(0) + marks.max(0)) / 2
-    reach = np.maximum(np.ptp(marks, axis=0) / 2 + _MARGIN, np.minimum(np.divide(area, 2) + _MARGIN, _AMONG))
+    centre, reach = _around(np.array([each.place for each in figures if not each.leaving] or [crowd.centre]))
+    reach = np.maximum(reach, np.minimum(np.divide(crowd.area, 2) + _MARGIN, _AMONG))
     return _framing(tuple(centre.tolist()), tuple(reach.tolist()), 15.0, size[0] / size[1])
+
+
+def _around(points: Floats) -> tuple[Floats, Floats]:
+    return (points.min(0) + points.max(0)) / 2, np.ptp(points, axis=0) / 2 + _MARGIN
+
+
+@lru_cache(maxsize=16)
+def _overview(centre: tuple[float, float], reach: tuple[float, float], aspect: float) -> Shot:
+    """As steep as it can be without drawing back, because people then hide each other least."""
+    lowest = float(np.interp(2 * reach[1], (4, 30, 200), (16, 30, 46)))
+    shots = [_framing(centre, reach, lowest + more, aspect) for more in range(0, 16, 3)]
+    return [shot for shot in shots if shot.distance <= 1.02 * shots[0].distance][-1]
 
 
 @lru_cache(maxsize=16)

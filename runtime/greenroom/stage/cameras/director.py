@@ -52,7 +52,7 @@ class Director:
             self._reactions = None
             take = _close_up(frame, camera.removeprefix(CLOSE_UP)) if camera.startswith(CLOSE_UP) else _Take()
         if not take.subjects and frame.crowd:
-            return (among if camera == AMONG else overview)(frame.crowd.area, frame.figures, size)
+            return (among if camera == AMONG else overview)(frame.crowd, frame.figures, size)
         if not take.subjects:
             return tableau(frame.figures, size, bubbles, frame.table)
         rows = _rows(frame)

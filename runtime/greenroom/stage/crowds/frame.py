@@ -16,7 +16,8 @@ FELT, SHOWN = range(2)
 
 @dataclass(frozen=True, slots=True, eq=False)
 class CrowdFrame:
-    area: tuple[float, float]  # metres along x and z, about the origin
+    area: tuple[float, float]  # metres along x and z
+    centre: tuple[float, float]
     acting: CrowdActing
     through: float  # the share of the tick that has passed
     library: Library

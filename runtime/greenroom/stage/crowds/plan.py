@@ -4,6 +4,7 @@ import numpy as np
 
 from greenroom.content.arrays import Floats, Ints
 from greenroom.stage.crowds.colouring import unpacked
+from greenroom.stage.crowds.frame import CrowdFrame
 
 _SMALLEST_CELL = 1.0  # metres
 
@@ -14,8 +15,9 @@ def grid_for(area: tuple[float, float], most_cells: int) -> tuple[int, int]:
     return max(round(area[0] / cell), 1), max(round(area[1] / cell), 1)
 
 
-def cells_of(places: Floats, area: tuple[float, float], grid: tuple[int, int]) -> Ints:
-    column, row = (np.clip((places[i] / area[i] + 0.5) * grid[i], 0, grid[i] - 1).astype(np.intp) for i in range(2))
+def cells_of(places: Floats, crowd: CrowdFrame, grid: tuple[int, int]) -> Ints:
+    shares = ((places[axis] - crowd.centre[axis]) / crowd.area[axis] + 0.5 for axis in range(2))
+    column, row = (np.clip(each * n, 0, n - 1).astype(np.intp) for each, n in zip(shares, grid, strict=True))
     return np.asarray(row * grid[0] + column)
 
 

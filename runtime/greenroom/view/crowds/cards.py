@@ -4,6 +4,7 @@ import numpy as np
 from panda3d import core
 
 from greenroom.content.arrays import Floats, Ints
+from greenroom.stage.crowds.frame import CrowdFrame
 from greenroom.view.cards import channels
 from greenroom.view.crowds.records import DEFINES, Records, repeat
 from greenroom.view.geoms import load_shader, mesh_node
@@ -24,9 +25,9 @@ class Ground:
         self._texture.wrap_u = self._texture.wrap_v = core.SamplerState.WM_clamp
         self._plan.set_shader_input("plan", self._texture)
 
-    def draw(self, area: tuple[float, float], horizon: str | None, plan: Ints | None) -> None:
+    def draw(self, crowd: CrowdFrame, horizon: str | None, plan: Ints | None) -> None:
         """With no `horizon` colour there is no paving, because the set has ground of its own."""
-        self._root.set_shader_inputs(area=area, horizon=channels(horizon or "#000000")[:3])
+        self._root.set_shader_inputs(area=crowd.area, centre=crowd.centre, horizon=channels(horizon or "#000000")[:3])
         repeat(self._paving, horizon is not None)
         repeat(self._plan, plan is not None)
         if plan is not None:

@@ -46,6 +46,6 @@ class CrowdView:
         plan = None
         if len(levels.mapped):
             grid = grid_for(crowd.area, _MAP_CELLS)
-            cells = cells_of(places, crowd.area, grid)[levels.mapped]
+            cells = cells_of(places, crowd, grid)[levels.mapped]
             plan = plan_of(cells, dyes_of(crowd, colouring)[levels.mapped, DYES.index("top")], grid)
-        self._ground.draw(crowd.area, horizon_over(frame), plan)
+        self._ground.draw(crowd, horizon_over(frame), plan)

@@ -46,7 +46,7 @@ export class Crowd {
       let [step, speed] = [0, 0];
       for (const axis of [0, 1]) {
         const [from, to] = [this.#from[2 * person + axis], this.#to[2 * person + axis]];
-        const place = ((from + (to - from) * share) / 0xffff - 0.5) * crowd.area[axis];
+        const place = ((from + (to - from) * share) / 0xffff - 0.5) * crowd.area[axis] + crowd.centre[axis];
         step = Math.hypot(step, place - records[8 * person + axis]);
         speed = Math.hypot(speed, (((to - from) / 0xffff) * crowd.area[axis]) / this.#gap);
         records[8 * person + axis] = place;

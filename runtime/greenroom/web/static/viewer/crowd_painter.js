@@ -40,7 +40,7 @@ export class CrowdPainter {
     if (description !== this.#description) this.#prepare(description, drawn);
     const { ground, dolls, shadows } = this.#programs;
     if (paved && description.horizon) {
-      ground.use(...uniforms, { area: description.area, horizon: description.horizon });
+      ground.use(...uniforms, { area: description.area, centre: description.centre, horizon: description.horizon });
       this.sheet.draw();
     }
     this.#upload(camera);

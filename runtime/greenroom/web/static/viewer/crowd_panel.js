@@ -47,7 +47,7 @@ export class CrowdPanel {
     setText(this.#heading, `${count.toLocaleString("en")} ${count === 1 ? "person" : "people"}${sample}`);
     for (const button of this.buttons) setAttributes(button, { "aria-pressed": `${button.textContent === colouring}` });
     if (now !== this.#charted) this.#chart(description, now);
-    if (mapped) this.#drawMap(description.area);
+    if (mapped) this.#drawMap(description);
   }
 
   /**
@@ -71,8 +71,8 @@ export class CrowdPanel {
     );
   }
 
-  /** @param {number[]} area */
-  #drawMap(area) {
+  /** @param {CrowdDescription} description */
+  #drawMap({ area, centre }) {
     const { records, drawn } = this.crowd;
     const scale = MAP_PIXELS / Math.max(...area);
     const [width, height] = area.map((metres) => Math.max(Math.round(metres * scale), 8));
@@ -83,8 +83,9 @@ export class CrowdPanel {
     const radius = Math.max(0.3 * scale, Math.min(0.4 * Math.sqrt((width * height) / drawn), 4), 1.5);
     for (let first = 0; first < records.length; first += 8) {
       context.fillStyle = `#${records[first + 6].toString(16).padStart(6, "0")}`;
+      const [x, z] = [records[first] - centre[0], records[first + 1] - centre[1]];
       context.beginPath();
-      context.arc(records[first] * scale + width / 2, records[first + 1] * scale + height / 2, radius, 0, 2 * Math.PI);
+      context.arc(x * scale + width / 2, z * scale + height / 2, radius, 0, 2 * Math.PI);
       context.fill();
     }
   }

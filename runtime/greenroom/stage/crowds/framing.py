@@ -1,0 +1,66 @@
+"""From a simulation's crowd to the `CrowdFrame` that viewers draw, and to names and joints for `Stage.pose`."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from weakref import finalize
+
+import numpy as np
+
+from greenroom.content.schema import fold
+from greenroom.content.timing import TICK
+from greenroom.motion.crowd.library import library_of
+from greenroom.motion.rig import Pose
+from greenroom.simulation.crowd.population import Population
+from greenroom.simulation.simulation import Simulation
+from greenroom.stage.crowds.dress import Dress
+from greenroom.stage.crowds.frame import KINDS, CrowdFrame
+
+_TALLY_SECONDS = 5 * TICK
+_dresses: dict[int, Dress] = {}  # for as long as each population lives
+
+
+def crowd_frame(simulation: Simulation, through: float) -> CrowdFrame | None:
+    """It shares nothing that a tick changes, so it can be drawn while the stage goes on."""
+    population, state = simulation.model.crowd, simulation.crowd
+    if population is None or state is None or not population.count:
+        return None
+    kind = np.array(list(map(KINDS.index, population.families)), np.uint8)[np.stack([state.felt, state.shown])]
+    return CrowdFrame(
+        area=population.table.area,
+        centre=population.table.centre,
+        acting=state.acting,
+        through=through,
+        library=library_of(simulation.model.troupe.repertoire),
+        dress=_dress(population),
+        kind=kind,
+        intensity=np.stack([state.felt_intensity, state.shown_intensity]),
+        counts=np.array([np.bincount(side, minlength=len(KINDS)) for side in kind]),
+        history=state.tally[state.tally[:, 0].sum(1) > 0],
+        history_seconds=_TALLY_SECONDS,
+    )
+
+
+def with_crowd(cast: Pose, crowd: CrowdFrame) -> Pose:
+    posed = crowd.pose()
+    return Pose(
+        _names(cast.characters, crowd.count),
+        cast.joints,
+        np.concatenate([cast.positions, posed.positions]) if cast.characters else posed.positions,
+        np.concatenate([cast.rotations, posed.rotations]) if cast.characters else posed.rotations,
+    )
+
+
+@lru_cache(maxsize=1)
+def _names(cast: Sequence[str], count: int) -> tuple[str, ...]:
+    stem = "crowd_"
+    while any(fold(name).startswith(stem) and name[len(stem) :].isdigit() for name in cast):
+        stem += "_"
+    return (*cast, *(f"{stem}{number}" for number in range(count)))
+
+
+def _dress(population: Population) -> Dress:
+    if (key := id(population.home)) not in _dresses:
+        tops = [group.colour for group in population.table.everyone().values()]
+        _dresses[key] = Dress(population.streams, population.group, tops)
+        finalize(population.home, _dresses.pop, key)
+    return _dresses[key]
