@@ -14,12 +14,14 @@ from greenroom.cli import (
     render,
     replay,
     send,
+    serve,
     sheet,
     simulate,
     stage,
     studio,
     sweep,
     terminal,
+    watch,
 )
 from greenroom.content.errors import GreenroomError
 
@@ -28,6 +30,8 @@ _INTERRUPTED = 130
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False, no_args_is_help=True)
 app.command()(stage.stage)
 app.command()(studio.studio)
+app.command()(serve.serve)
+app.command()(watch.watch)
 app.command()(send.send)
 app.command()(simulate.simulate)
 app.command()(render.render)

@@ -1,0 +1,125 @@
+"""What a pupil may ask. Who and where they are comes from their token, and never from the request."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from time import time
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from greenroom.content.errors import GreenroomError
+from greenroom.content.events import DEFAULT_INTENSITY, Say
+from greenroom.content.schema import Name, Schema
+from greenroom.rooms import scenes, speech
+from greenroom.rooms.lesson import Lesson
+from greenroom.rooms.phases import PUPIL
+from greenroom.rooms.records import Alert, Pupil, Record
+from greenroom.stage.labels import display_name
+
+Id = Annotated[int, Field(strict=True)]
+
+
+class PupilRequest(Schema):
+    @abstractmethod
+    def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]: ...
+
+
+def unseated(pupil: Pupil, trigger: str) -> Pupil:
+    return replace(pupil, step=PUPIL.after(pupil.step, trigger), room_id=None, role=None, look={})
+
+
+class Choose(PupilRequest):
+    room: Id
+    role: Name
+
+    def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]:
+        if (pupil.room_id, pupil.role) == (self.room, self.role):
+            return []
+        register, step = lesson.register, PUPIL.after(pupil.step, "choose")
+        room = register.room(self.room)
+        if not register.is_free(room, register.role(self.role)):
+            raise GreenroomError(f"{display_name(self.role)} in {room.name} has just been taken. Choose another role.")
+        if room.phase == "debrief":
+            raise GreenroomError(f"{room.name} has finished. Choose another room.")
+        return [replace(pupil, step=step, room_id=room.id, role=self.role)]
+
+
+class Next(PupilRequest):
+    def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]:
+        return [replace(pupil, step=PUPIL.after(pupil.step, "next"))]
+
+
+class Back(PupilRequest):
+    def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]:
+        step, room = PUPIL.after(pupil.step, "back"), lesson.register.room(pupil.room_id)
+        if pupil.step == "ready" and room.phase != "green_room":
+            raise GreenroomError("The scene has begun, so stay with your group. The director can free your seat.")
+        if room.muted.get(pupil.role or ""):
+            raise GreenroomError("The director has muted this part for now, so you cannot leave it.")
+        return [unseated(pupil, "back") if step == "choosing" else replace(pupil, step=step)]
+
+
+class Dress(PupilRequest):
+    look: dict[str, Any]
+
+    def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]:
+        PUPIL.after(pupil.step, "dress")
+        member = next(each for each in lesson.register.scenario.scene.cast if each.name == pupil.role)
+        changed = {**pupil.look, **self.look}
+        checked = scenes.dressed(member.look, changed).model_dump(mode="json")
+        return [replace(pupil, look={key: checked[key] for key in changed})]
+
+
+class Speak(PupilRequest):
+    key: speech.Key
+    text: speech.Words
+    to: Name | None = None
+
+    def stored_key(self, pupil: Pupil) -> str:
+        return f"{pupil.id}:{self.key}"
+
+    def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]:
+        PUPIL.after(pupil.step, "say")
+        room = lesson.register.room(pupil.room_id)
+        if self.stored_key(pupil) in lesson.register.lines[room.id]:
+            return []
+        say = Say(type="say", character=pupil.role or "", text=self.text, to=self.to)
+        return [speech.spoken(lesson, room, self.stored_key(pupil), "actor", say, pupil.id)]
+
+
+class Correct(PupilRequest):
+    line: Id
+    emotion: Name
+
+    def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]:
+        register = lesson.register
+        room = register.room(pupil.room_id)
+        line = next((each for each in register.lines[room.id].values() if each.id == self.line), None)
+        if line is None or line.kind != "say" or line.pupil_id != pupil.id or line.hidden:
+            raise GreenroomError("You can change the emotion of your own lines only.")
+        if room.muted.get(line.role or ""):
+            raise GreenroomError("The director has muted this part for now.")
+        emotion, intensity = register.vocabulary.label(self.emotion), max(line.intensity, DEFAULT_INTENSITY)
+        return [replace(line, emotion=emotion, intensity=intensity, confidence=None, corrected=True)]
+
+
+class Help(PupilRequest):
+    text: speech.Remark = ""
+
+    def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]:
+        who = f"{display_name(pupil.role)} (pupil {pupil.number})" if pupil.role else f"Pupil {pupil.number}"
+        message = f"{who} asks for help" + (f": {self.text}" if self.text else ".")
+        if any(each.message == message for each in lesson.register.alerts.values()):
+            return []
+        return [Alert(0, pupil.class_id, time(), "help", message, True, pupil.room_id, pupil.role, pupil.id)]
+
+
+REQUESTS: dict[str, type[PupilRequest]] = {
+    "choose": Choose,
+    "next": Next,
+    "back": Back,
+    "dress": Dress,
+    "say": Speak,
+    "correct": Correct,
+    "help": Help,
+}

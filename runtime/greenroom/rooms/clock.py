@@ -1,0 +1,70 @@
+"""What happens by itself: stages tick, the AI actor speaks, and alerts are raised."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from functools import partial
+from time import monotonic
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+from greenroom.content.events import Say
+from greenroom.content.schema import validate
+from greenroom.content.timing import TICK
+from greenroom.rooms import speech
+from greenroom.rooms.lesson import Lesson
+from greenroom.rooms.records import Record
+from greenroom.rooms.school import School
+from greenroom.stage.improviser import Message
+
+log = logging.getLogger("greenroom")
+
+_LOOKING_SECONDS = 1.0
+
+
+async def keep_time(school: School) -> None:
+    """It never waits for the store, so a slow disk does not stop the picture."""
+    while True:
+        began = monotonic()
+        for lesson in [each for each in school.lessons.values() if each.audience]:
+            for room_id in list(lesson.register.rooms):
+                try:
+                    lesson.theatre(lesson.register.room(room_id)).advance()
+                except Exception:
+                    log.exception("A room's stage failed")  # The other rooms play on.
+                await asyncio.sleep(0)
+        await asyncio.sleep(max(began + TICK - monotonic(), TICK / 10))
+
+
+async def keep_records(school: School) -> None:
+    looked = monotonic()
+    while True:
+        await asyncio.sleep(TICK)
+        if looking := monotonic() - looked > _LOOKING_SECONDS:
+            looked = monotonic()
+        for lesson in list(school.lessons.values()):
+            for room in [each for each in lesson.register.rooms.values() if each.phase == "playing"]:
+                if looking and lesson.audience:
+                    lesson.look_for_the_quiet(room)
+                for message in lesson.theatre(room).take_ai_lines():
+                    with suppress(GreenroomError):  # It is muted, has lost the part, or cannot be stored.
+                        await school.change(
+                            lesson, partial(_ai_line, lesson, room.id, f"ai:{school.new_id()}", message)
+                        )
+            if lesson.unsaved_alerts and (looking or not school.fault):
+                await _save_alerts(school, lesson)
+        if looking and school.fault:
+            with suppress(GreenroomError):
+                await school.try_the_disk()
+
+
+def _ai_line(lesson: Lesson, room_id: int, key: str, message: Message) -> list[Record]:
+    return [speech.spoken(lesson, lesson.register.room(room_id), key, "ai", validate(Say, message))]
+
+
+async def _save_alerts(school: School, lesson: Lesson) -> None:
+    waiting = list(lesson.unsaved_alerts)
+    crowded = len(lesson.register.alerts) >= limits.OPEN_ALERTS
+    with suppress(GreenroomError):  # They wait for the disk.
+        await school.change(lesson, lambda: [each for each in waiting if each.urgent or not crowded])
+        del lesson.unsaved_alerts[: len(waiting)]

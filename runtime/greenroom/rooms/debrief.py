@@ -1,0 +1,134 @@
+"""Looking back at a room: its recording, made from the stored lines, and what it shows."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from greenroom.content.errors import GreenroomError
+from greenroom.content.events import parse_event
+from greenroom.content.relationships import Relationship, kind_name
+from greenroom.content.scenarios import Scenario
+from greenroom.content.scene import Roster, Scene
+from greenroom.content.schema import Name, Schema
+from greenroom.content.timing import TICK, TICKS_PER_SECOND
+from greenroom.rooms import scenes
+from greenroom.rooms.records import Line, Room, Staging
+from greenroom.rooms.register import Register
+from greenroom.rooms.theatre import event_of
+from greenroom.simulation import reports, snapshot
+from greenroom.stage.labels import display_name
+from greenroom.stage.playback import Playback
+from greenroom.stage.recording import SNAPSHOT_TICKS, Recording, pack
+
+_AFTERMATH_TICKS = 2 * TICKS_PER_SECOND
+
+
+class Pair(Schema):
+    role: Name
+    to: Name
+    kind: Name
+
+
+class Otherwise(Schema):
+    """Other relationships for the same words: one kind between everyone, and then kinds for some pairs."""
+
+    everyone: Name | None = None
+    pairs: tuple[Pair, ...] = ()
+
+    def vary(self, scene: Scene) -> Scene:
+        if self.everyone:
+            kind = kind_name(self.everyone, scene.kinds)
+            scene = scene.model_copy(update={"relationships": {}, "default_relationship": kind})
+        roster = Roster(member.name for member in scene.cast)
+        for pair in self.pairs:
+            role, to = roster.find(pair.role), roster.find(pair.to)
+            if role == to:
+                raise GreenroomError("A character cannot respond to itself; name another.")
+            scene = scene.related(role, to, Relationship(kind=kind_name(pair.kind, scene.kinds)))
+        return scene
+
+
+@dataclass(frozen=True, slots=True)
+class Take:
+    """All that was played in a room. It has no hidden line, and nothing of the green room or the director's."""
+
+    scenario: Scenario
+    scene: Scene
+    stagings: list[Staging]
+    lines: list[Line]
+    ticks: int
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    recording: Recording  # with snapshots, so that it seeks quickly
+    timeline: list[dict[str, Any]]
+
+
+def take_of(register: Register, room: Room, otherwise: Otherwise) -> Take:
+    if room.id not in register.stagings:
+        raise GreenroomError(f"{room.name} has not been on stage yet, so there is nothing to replay.")
+    lines = register.lines[room.id].values()
+    played = [line for line in lines if line.kind == "say" and line.place == "stage" and not line.hidden]
+    scene = otherwise.vary(register.scenario.scene)
+    return Take(register.scenario, scene, register.stagings[room.id], played, register.last_tick(room))
+
+
+def review(take: Take) -> Review:
+    """It plays the whole take, at about 0.6 ms a tick, so run it in another process."""
+    first, *later = take.stagings
+    recording = Recording(scenes.on_stage(take.scenario, first, take.scene), take.ticks)
+    for staging in later:
+        recording.edits.setdefault(staging.tick, []).append(scenes.on_stage(take.scenario, staging, take.scene))
+    for line in take.lines:
+        present = next(each for each in reversed(take.stagings) if each.tick < line.tick).looks
+        recording.events.setdefault(line.tick, []).append(parse_event(event_of(line, present)))
+    playback = Playback(recording)
+    spans: dict[str, list[dict[str, Any]]] = {role: [] for role in take.scenario.cards}
+    last_sound = 0
+    while (simulation := playback.simulation).ticks < max(take.ticks, last_sound + _AFTERMATH_TICKS):
+        playback.step(TICK)
+        if simulation.lines.speaking or simulation.lines.waiting:
+            last_sound = simulation.ticks
+        if simulation.ticks % SNAPSHOT_TICKS == 0:
+            recording.snapshots[simulation.ticks] = pack(snapshot.dump(simulation))
+        for role, number in simulation.model.index.items():
+            emotion, intensity = reports.shown_by(simulation, number)
+            _extend(spans[role], simulation.ticks, emotion, simulation.model.vocabulary.family(emotion), intensity)
+    recording.ticks = simulation.ticks
+    return Review(recording, [{"role": role, "name": display_name(role), "spans": spans[role]} for role in spans])
+
+
+def _extend(spans: list[dict[str, Any]], tick: int, emotion: str, family: str, intensity: float) -> None:
+    """A span has the highest intensity that was reached in it."""
+    if emotion == "neutral":
+        return
+    start, end = (tick - 1) / TICKS_PER_SECOND, tick / TICKS_PER_SECOND
+    if not spans or (spans[-1]["emotion"], spans[-1]["to"]) != (emotion, start):
+        spans.append({"from": start, "emotion": emotion, "family": family, "intensity": 0.0})
+    spans[-1] |= {"to": end, "intensity": max(spans[-1]["intensity"], round(intensity, 2))}
+
+
+def speakers(take: Take) -> list[dict[str, Any]]:
+    lines, words = Counter(line.role for line in take.lines), Counter[str | None]()
+    for line in take.lines:
+        words[line.role] += len(line.text.split())
+    return [
+        {
+            "role": role,
+            "name": display_name(role),
+            "lines": lines[role],
+            "words": words[role],
+            "share": words[role] / (words.total() or 1),
+        }
+        for role in take.scenario.cards
+    ]
+
+
+def relationships(take: Take) -> list[dict[str, str | None]]:
+    pairs = [(role, to) for role in take.scenario.cards for to in take.scenario.cards]
+    return [
+        {"role": role, "to": to, "kind": relationship.kind}
+        for role, to in pairs
+        if (relationship := take.scene.relationship(role, to))
+    ]

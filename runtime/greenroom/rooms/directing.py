@@ -1,0 +1,185 @@
+"""What the director may ask of one class."""
+
+from abc import abstractmethod
+from dataclasses import replace
+from typing import ClassVar
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError, unknown
+from greenroom.content.events import Say
+from greenroom.content.schema import Flag, Name, Schema
+from greenroom.content.sets import set_names
+from greenroom.rooms import speech
+from greenroom.rooms.acting import Id, unseated
+from greenroom.rooms.lesson import Lesson
+from greenroom.rooms.phases import ROOM
+from greenroom.rooms.records import Cast, Record, Room
+from greenroom.rooms.school import new_room
+from greenroom.stage.labels import display_name
+
+
+class DirectorRequest(Schema):
+    @abstractmethod
+    def changes(self, lesson: Lesson) -> list[Record]: ...
+
+
+class _ToRooms(DirectorRequest):
+    room: Id | None = None
+
+    def rooms(self, lesson: Lesson) -> list[Room]:
+        return list(lesson.register.rooms.values()) if self.room is None else [lesson.register.room(self.room)]
+
+
+class _Call(_ToRooms):
+    trigger: ClassVar[str]
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        rooms = self.rooms(lesson)
+        if self.room is None:
+            # A room that finished early stays so, until every room has.
+            unfinished = [room for room in rooms if room.phase != "debrief"] or rooms
+            rooms = [room for room in unfinished if ROOM.allows(room.phase, self.trigger)]
+        return [replace(room, phase=ROOM.after(room.phase, self.trigger), tick=lesson.tick(room)) for room in rooms]
+
+
+class Action(_Call):
+    trigger = "action"
+
+
+class Freeze(_Call):
+    trigger = "freeze"
+
+
+class Cut(_Call):
+    trigger = "cut"
+
+
+class ChangeSet(_ToRooms):
+    set: Name
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        if self.set not in set_names():
+            raise unknown("set", self.set, set_names())
+        return [replace(room, set=self.set) for room in self.rooms(lesson)]
+
+
+class Direct(_ToRooms):
+    key: speech.Key
+    text: speech.Words
+    to: Name | None = None
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        register, key = lesson.register, f"director:{self.key}"
+        if any(key in register.lines[room.id] for room in self.rooms(lesson)):
+            return []
+        if self.to is None:
+            return [
+                speech.new_line(lesson, room, key, "director", self.text, kind="direction")
+                for room in self.rooms(lesson)
+            ]
+        # To the pupil and not the seat, so that whoever has it next cannot read it.
+        whispers: list[Record] = [
+            speech.new_line(
+                lesson, room, key, "director", self.text, kind="whisper", addressee=self.to, pupil_id=pupil.id
+            )
+            for room in self.rooms(lesson)
+            if (pupil := register.seated(room, register.role(self.to)))
+        ]
+        if not whispers:
+            raise GreenroomError(f"No pupil is playing {display_name(self.to)}, so nobody would hear that.")
+        return whispers
+
+
+class Recast(_ToRooms):
+    role: Name
+    cast: Cast
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        role = lesson.register.role(self.role)
+        vacant = [room for room in self.rooms(lesson) if not lesson.register.seated(room, role)]
+        if not vacant:
+            raise GreenroomError(f"A pupil is playing {display_name(role)}. Free their seat first.")
+        return [replace(room, cast={**room.cast, role: self.cast}) for room in vacant]
+
+
+class Play(DirectorRequest):
+    room: Id
+    role: Name
+    key: speech.Key
+    text: speech.Words
+    to: Name | None = None
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        room, key = lesson.register.room(self.room), f"director:{self.key}"
+        if key in lesson.register.lines[room.id]:
+            return []
+        say = Say(type="say", character=lesson.register.role(self.role), text=self.text, to=self.to)
+        return [speech.spoken(lesson, room, key, "director", say)]
+
+
+class Mute(DirectorRequest):
+    room: Id
+    role: Name
+    muted: Flag = True
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        room = lesson.register.room(self.room)
+        return [replace(room, muted={**room.muted, lesson.register.role(self.role): self.muted})]
+
+
+class Hide(DirectorRequest):
+    line: Id
+    hidden: Flag = True
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        return [replace(lesson.register.line(self.line), hidden=self.hidden)]
+
+
+class Unseat(DirectorRequest):
+    trigger: ClassVar[str] = "unseat"
+    participant: Id
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        pupil = lesson.register.pupil(self.participant)
+        changes: list[Record] = [unseated(pupil, self.trigger)]
+        if pupil.role:  # Whoever takes the seat next has done nothing to be muted for.
+            room = lesson.register.room(pupil.room_id)
+            changes.append(replace(room, muted={**room.muted, pupil.role: False}))
+        return changes
+
+
+class Remove(Unseat):
+    trigger = "remove"
+
+
+class Dismiss(DirectorRequest):
+    alert: Id
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        alert = lesson.register.alerts.get(self.alert)
+        return [replace(alert, dismissed=True)] if alert else []
+
+
+class AddRoom(DirectorRequest):
+    def changes(self, lesson: Lesson) -> list[Record]:
+        register = lesson.register
+        if len(register.rooms) >= limits.ROOMS:
+            raise GreenroomError(f"A class has at most {limits.ROOMS} rooms; start another class.")
+        return [new_room(0, register.head.id, len(register.rooms) + 1, register.scenario)]
+
+
+REQUESTS: dict[str, type[DirectorRequest]] = {
+    "action": Action,
+    "freeze": Freeze,
+    "cut": Cut,
+    "set": ChangeSet,
+    "direct": Direct,
+    "cast": Recast,
+    "say": Play,
+    "mute": Mute,
+    "hide": Hide,
+    "unseat": Unseat,
+    "remove": Remove,
+    "dismiss": Dismiss,
+    "add_room": AddRoom,
+}

@@ -1,0 +1,134 @@
+"""A class that is open: its records, and the stages and alert rules that follow them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from time import time
+
+from greenroom.content.scene import Scene
+from greenroom.content.timing import TICKS_PER_SECOND
+from greenroom.rooms import alerts, scenes
+from greenroom.rooms.records import Alert, Line, Place, Record, Room, SchoolClass, Staging
+from greenroom.rooms.register import Register
+from greenroom.rooms.theatre import Theatre
+
+_STILL_FELT_TICKS = 10 * TICKS_PER_SECOND
+
+
+def place_of(room: Room) -> Place:
+    return "green_room" if room.phase == "green_room" else "stage"
+
+
+class Lesson:
+    def __init__(self, head: SchoolClass, records: Sequence[Record]) -> None:
+        """It reads every line again, so make it away from the event loop."""
+        self.register = Register(head).after(records)
+        self.audience = 0  # With no page or projector open, its stages stand still.
+        self.unsaved_alerts: list[Alert] = []
+        self._theatres: dict[tuple[int, Place], Theatre] = {}
+        self._shown: dict[int, object] = {}  # by room, what its scene was made from
+        self._watches: dict[int, alerts.Watch] = {}
+        raised = {record.line_id for record in records if isinstance(record, Alert)}
+        for lines in self.register.lines.values():
+            for line in lines.values():
+                # A crash may have come between a line and its alert.
+                self._note([each for each in self._hear(line) if each.urgent and line.id not in raised], line)
+        for room in self.register.rooms.values():
+            self.theatre(room)
+
+    def theatre(self, room: Room) -> Theatre:
+        """Its green room, or after the first Action its stage."""
+        key = room.id, place_of(room)
+        if key not in self._theatres:
+            self._theatres.pop((room.id, "green_room"), None)
+            tick = self.register.last_tick(room)
+            theatre = self._theatres[key] = Theatre(self._scene(room), tick)
+            theatre.pause(room.phase in ("frozen", "debrief"))
+            for line in self.register.lines[room.id].values():
+                felt = line.emotion != "neutral" and tick - line.tick < _STILL_FELT_TICKS
+                if felt and line.place == "stage" and not line.hidden:
+                    theatre.feel(line)
+        return self._theatres[key]
+
+    def tick(self, room: Room) -> int:
+        """Time on stage, which the green room does not count towards."""
+        return 0 if room.phase == "green_room" else self.theatre(room).tick
+
+    def stagings(self, changes: Sequence[Record]) -> Iterator[Staging]:
+        """What these changes do to the stages, to be stored with them. The ids are still to be given."""
+        if all(isinstance(each, Line | Alert) for each in changes):
+            return
+        after = self.register.after(changes)
+        for room in after.rooms.values():
+            if room.phase != "green_room":
+                tick = self.tick(self.register.room(room.id))
+                new = Staging(0, room.class_id, room.id, tick, room.set, after.head.hostile, after.looks(room))
+                if [new] != [replace(old, id=0, tick=tick) for old in after.stagings.get(room.id, [])[-1:]]:
+                    yield new
+
+    def apply(self, stored: Sequence[Record]) -> None:
+        before, self.register = self.register, self.register.after(stored)
+        if not all(isinstance(each, Line | Alert) for each in stored):
+            for room in self.register.rooms.values():
+                self._restage(room)
+        for line in stored:
+            if isinstance(line, Line) and line.kind == "say":
+                self._act(line, before.lines[line.room_id].get(line.key))
+
+    def look_for_the_quiet(self, room: Room) -> None:
+        found = self._watch(room.id).check(self.tick(room) / TICKS_PER_SECOND, self.register.played_by(room, "actor"))
+        self._note(found, room)
+
+    def _restage(self, room: Room) -> None:
+        register, theatre = self.register, self.theatre(room)
+        sources = place_of(room), room.set, register.head.hostile, register.looks(room), register.played_by(room, "ai")
+        if self._shown.get(room.id) != sources:
+            self._shown[room.id] = sources
+            theatre.show(self._scene(room))
+        theatre.pause(room.phase in ("frozen", "debrief"))
+
+    def _scene(self, room: Room) -> Scene:
+        register = self.register
+        if room.phase == "green_room":
+            return scenes.backstage(register.scenario, "green_room", register.looks(room))
+        scene = scenes.on_stage(register.scenario, register.stagings[room.id][-1])
+        return register.scenario.played_by_ai(register.played_by(room, "ai"), scene, hostile=register.head.hostile)
+
+    def _act(self, line: Line, was: Line | None) -> None:
+        room = self.register.room(line.room_id)
+        theatre = self.theatre(room)
+        if was is None:
+            theatre.say(line)
+            self._note(self._hear(line), line)
+        elif line.hidden:
+            theatre.take_back(line)
+        elif line.emotion != was.emotion and line.place == place_of(room):
+            latest = next(each for each in reversed(self.register.lines[room.id].values()) if each.role == line.role)
+            theatre.correct(line, latest.id == line.id)
+            if line.role and line.place == "stage":
+                seconds = self.tick(room) / TICKS_PER_SECOND
+                self._note(self._watch(room.id).corrected(line.role, line.emotion, seconds), line)
+
+    def _hear(self, line: Line) -> list[alerts.Alert]:
+        if line.role is None:
+            return []
+        return self._watch(line.room_id).hear(
+            line.role,
+            line.text,
+            line.emotion,
+            line.tick / TICKS_PER_SECOND,
+            to=line.addressee,
+            on_stage=line.place == "stage",
+            by_pupil=line.player == "actor",
+        )
+
+    def _watch(self, room_id: int) -> alerts.Watch:
+        if room_id not in self._watches:
+            self._watches[room_id] = alerts.Watch(self.register.scenario.cards)
+        return self._watches[room_id]
+
+    def _note(self, found: Iterable[alerts.Alert], about: Line | Room) -> None:
+        room_id, line_id = (about.room_id, about.id) if isinstance(about, Line) else (about.id, None)
+        for each in found:
+            pupil = self.register.seated(self.register.room(room_id), each.role)
+            where = room_id, each.role, pupil.id if pupil else None, line_id
+            self.unsaved_alerts.append(Alert(0, about.class_id, time(), each.kind, each.message, each.urgent, *where))

@@ -1,0 +1,102 @@
+"""What is stored about a class. Each is one row, and is replaced whole."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Cast = Literal["open", "ai", "director", "off"]
+Player = Literal["actor", "ai", "director"]
+Place = Literal["green_room", "stage"]
+
+
+@dataclass(frozen=True, slots=True)
+class SchoolClass:
+    id: int
+    name: str
+    code: str
+    scenario: Mapping[str, Any]  # A copy, so that editing its file cannot change a replay.
+    created: float  # Unix time
+    locked: bool = False
+    hostile: bool = True
+    media: str | None = None  # An upload's name in the data folder.
+
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    id: int
+    class_id: int
+    number: int
+    set: str
+    cast: Mapping[str, Cast]  # by role
+    phase: str = "green_room"
+    tick: int = 0  # of the stage, at the last change of phase
+    muted: Mapping[str, bool] = field(default_factory=dict)  # by role
+
+    @property
+    def name(self) -> str:
+        return f"Room {self.number}"
+
+
+@dataclass(frozen=True, slots=True)
+class Pupil:
+    id: int
+    class_id: int
+    number: int
+    token_digest: str
+    step: str = "choosing"
+    room_id: int | None = None
+    role: str | None = None
+    look: Mapping[str, Any] = field(default_factory=dict)  # What they changed of the role's.
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    id: int
+    class_id: int
+    room_id: int
+    key: str  # The sender's own, so that a line which is sent again is stored once.
+    at: float  # Unix time
+    tick: int
+    place: Place
+    kind: Literal["say", "direction", "whisper"]
+    player: Player
+    text: str
+    pupil_id: int | None = None  # who said it, or was whispered to
+    role: str | None = None
+    addressee: str | None = None
+    emotion: str = "neutral"
+    intensity: float = 0.0
+    confidence: float | None = None  # None unless the emotion was read from the text.
+    corrected: bool = False
+    hidden: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Staging:
+    """How a room's stage stands from one tick on. With the lines, these are all that a replay needs."""
+
+    id: int
+    class_id: int
+    room_id: int
+    tick: int
+    set: str
+    hostile: bool
+    looks: Mapping[str, Mapping[str, Any]]  # for each role on stage, what its pupil changed
+
+
+@dataclass(frozen=True, slots=True)
+class Alert:
+    id: int
+    class_id: int
+    at: float
+    kind: str
+    message: str
+    urgent: bool
+    room_id: int | None = None
+    role: str | None = None
+    pupil_id: int | None = None
+    line_id: int | None = None
+    dismissed: bool = False
+
+
+Record = SchoolClass | Room | Pupil | Line | Staging | Alert

@@ -1,0 +1,102 @@
+"""All the records of one class, and the questions that are asked of them."""
+
+from collections.abc import Iterable, Mapping
+from copy import copy
+from typing import TypeVar
+
+from greenroom.content.errors import GreenroomError, unknown
+from greenroom.content.scenarios import Scenario
+from greenroom.content.schema import validate
+from greenroom.content.vocabulary import Vocabulary
+from greenroom.rooms.records import Alert, Line, Player, Pupil, Record, Room, SchoolClass, Staging
+
+T = TypeVar("T")
+
+
+class Register:
+    """It never changes: `after` makes the next one, which takes its place once the store has the change."""
+
+    def __init__(self, head: SchoolClass) -> None:
+        self.head = head
+        self.scenario = validate(Scenario, head.scenario)
+        self.vocabulary = Vocabulary(self.scenario.scene.emotions)
+        self.rooms: dict[int, Room] = {}
+        self.pupils: dict[int, Pupil] = {}
+        self.alerts: dict[int, Alert] = {}  # the undismissed
+        self.lines: dict[int, dict[str, Line]] = {}  # by room and key, in order
+        self.stagings: dict[int, list[Staging]] = {}  # by room
+        self._seats: dict[tuple[int | None, str | None], Pupil] = {}
+
+    def after(self, records: Iterable[Record]) -> "Register":
+        new = copy(self)
+        new.rooms, new.pupils, new.alerts = dict(self.rooms), dict(self.pupils), dict(self.alerts)
+        new.lines, new.stagings = dict(self.lines), dict(self.stagings)
+        for record in records:
+            match record:
+                case SchoolClass() if record.id == self.head.id:
+                    new.head = record
+                case Room():
+                    new.rooms[record.id], new.lines[record.id] = record, new.lines.get(record.id, {})
+                case Pupil() if record.class_id == self.head.id:
+                    new.pupils[record.id] = record
+                case Pupil():
+                    del new.pupils[record.id]  # They have moved to another class.
+                case Line():
+                    if new.lines[record.room_id] is self.lines.get(record.room_id):
+                        new.lines[record.room_id] = dict(self.lines[record.room_id])
+                    new.lines[record.room_id][record.key] = record
+                case Staging():
+                    new.stagings[record.room_id] = [*new.stagings.get(record.room_id, ()), record]
+                case Alert() if record.dismissed:
+                    new.alerts.pop(record.id, None)
+                case Alert():
+                    new.alerts[record.id] = record
+        new._seats = {(pupil.room_id, pupil.role): pupil for pupil in new.pupils.values() if pupil.role}
+        return new
+
+    def room(self, room_id: int | None) -> Room:
+        return _found(self.rooms, room_id, "room")
+
+    def pupil(self, pupil_id: int) -> Pupil:
+        return _found(self.pupils, pupil_id, "pupil")
+
+    def line(self, line_id: int) -> Line:
+        return _found({line.id: line for lines in self.lines.values() for line in lines.values()}, line_id, "line")
+
+    def role(self, name: str) -> str:
+        if name not in self.scenario.cards:
+            raise unknown("role", name, self.scenario.cards)
+        return name
+
+    def seated(self, room: Room, role: str) -> Pupil | None:
+        return self._seats.get((room.id, role))
+
+    def is_free(self, room: Room, role: str) -> bool:
+        return room.cast[role] == "open" and not self.seated(room, role)
+
+    def player(self, room: Room, role: str) -> Player | None:
+        """The AI actor stands in for a pupil until they are ready."""
+        if (pupil := self.seated(room, role)) and pupil.step == "ready":
+            return "actor"
+        cast = room.cast[role]
+        return None if cast == "off" else "director" if cast == "director" else "ai"
+
+    def played_by(self, room: Room, *players: Player) -> list[str]:
+        return [role for role in self.scenario.cards if self.player(room, role) in players]
+
+    def looks(self, room: Room) -> dict[str, Mapping[str, object]]:
+        """Who is there to be seen, with what their pupils changed. The AI actor does not warm up."""
+        players: list[Player] = ["actor", "director"] if room.phase == "green_room" else ["actor", "director", "ai"]
+        pupils = {role: self.seated(room, role) for role in self.played_by(room, *players)}
+        return {role: pupil.look if pupil and pupil.step == "ready" else {} for role, pupil in pupils.items()}
+
+    def last_tick(self, room: Room) -> int:
+        """The latest moment of its stage that is on record."""
+        moments: list[Line | Staging] = [*self.lines[room.id].values(), *self.stagings.get(room.id, ())]
+        return max([room.tick, *(each.tick for each in moments)])
+
+
+def _found(records: Mapping[int, T], wanted: int | None, kind: str) -> T:
+    if wanted is None or wanted not in records:
+        raise GreenroomError(f"There is no such {kind} in this class.")
+    return records[wanted]

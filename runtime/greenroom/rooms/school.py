@@ -1,0 +1,207 @@
+"""Every class on one server. A change is checked, then stored, and only then shown to anyone."""
+
+import asyncio
+import hashlib
+import logging
+import secrets
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from time import time, time_ns
+from typing import Protocol, TypeVar, TypeVarTuple
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+from greenroom.content.scenarios import Scenario
+from greenroom.rooms.errors import StorageError
+from greenroom.rooms.lesson import Lesson
+from greenroom.rooms.phases import ROOM
+from greenroom.rooms.records import Cast, Pupil, Record, Room, SchoolClass
+from greenroom.rooms.store import Store
+
+log = logging.getLogger("greenroom")
+
+T = TypeVar("T")
+_Arguments = TypeVarTuple("_Arguments")
+
+_CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None can be mistaken for another.
+_CODE_LENGTH = 6
+_USUAL_RETENTION_DAYS = 30
+_DAY_SECONDS = 24 * 60 * 60
+
+
+class Listener(Protocol):
+    def __call__(self, lesson: Lesson | None, stored: Sequence[Record]) -> None:
+        """With no lesson, the change is the whole server's. It must not wait."""
+
+
+def digest_of(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="surrogatepass")).hexdigest()
+
+
+def new_room(room_id: int, class_id: int, number: int, scenario: Scenario) -> Room:
+    cast: dict[str, Cast] = {role: "ai" if card.bit_part else "open" for role, card in scenario.cards.items()}
+    return Room(room_id, class_id, number, scenario.scene.set, cast)
+
+
+class School:
+    """It lives on one event loop, which never waits for the store."""
+
+    def __init__(self, store: Store, new_link: bool = False) -> None:
+        contents = store.contents()
+        if new_link or "director" not in contents.settings:
+            contents.settings["director"] = secrets.token_urlsafe(24)
+            store.save_setting("director", contents.settings["director"])
+        self.director_token = contents.settings["director"]
+        self.retention_days = int(contents.settings.get("retention_days", _USUAL_RETENTION_DAYS))
+        self.classes = {head.id: head for head in contents.classes}
+        self.lessons: dict[int, Lesson] = {}
+        self.listeners: list[Listener] = []
+        self.fault: str | None = None  # Why the last change could not be stored.
+        self._store, self._class_of_token, self._last_id = store, contents.class_of_token, contents.last_id
+        self._thread = ThreadPoolExecutor(1, "store")
+        self._turn = asyncio.Lock()
+
+    def close(self) -> None:
+        self._thread.shutdown()
+
+    def new_id(self) -> int:
+        """Ids rise, and one that was deleted never comes again. As microseconds they fit a JavaScript number."""
+        self._last_id = max(self._last_id + 1, time_ns() // 1000)
+        return self._last_id
+
+    async def lesson(self, class_id: int) -> Lesson:
+        if class_id not in self.lessons:
+            async with self._turn:
+                if class_id not in self.classes:
+                    raise GreenroomError("There is no such class.")
+                if class_id not in self.lessons:
+                    records = await self._in_store(self._store.records_of, class_id, writes=False)
+                    self.lessons[class_id] = await asyncio.to_thread(Lesson, self.classes[class_id], records)
+        return self.lessons[class_id]
+
+    async def change(self, lesson: Lesson, decide: Callable[[], Sequence[Record]]) -> None:
+        """`decide` sees the records as they are, with no other change under way, and gives those to store."""
+        async with self._turn:
+            self._check_exists(lesson)
+            if changes := list(decide()):
+                changes += lesson.stagings(changes)
+                changes = [each if each.id else replace(each, id=self.new_id()) for each in changes]
+                await self._in_store(self._store.save, changes)
+                self._apply(lesson, changes)
+
+    async def create(self, scenario: Scenario, name: str, rooms: int, bring: Lesson | None = None) -> Lesson:
+        """The pupils of `bring` move to the new class, with its join code, and choose their roles afresh."""
+        async with self._turn:
+            head = SchoolClass(self.new_id(), name, self._new_code(), scenario.model_dump(mode="json"), time())
+            left: list[Record] = []
+            if bring:
+                self._check_exists(bring)
+                old = bring.register.head
+                left.append(replace(old, code=head.code, locked=True))
+                left += [
+                    replace(room, phase=ROOM.after(room.phase, "cut"), tick=bring.tick(room))
+                    for room in bring.register.rooms.values()
+                    if ROOM.allows(room.phase, "cut")
+                ]
+                head = replace(head, code=old.code, locked=old.locked, hostile=old.hostile)
+            pupils = [
+                Pupil(each.id, head.id, each.number, each.token_digest)
+                for each in (bring.register.pupils.values() if bring else ())
+                if each.step != "removed"
+            ]
+            made = [new_room(self.new_id(), head.id, number + 1, scenario) for number in range(rooms)]
+            lesson = await asyncio.to_thread(Lesson, head, [*made, *pupils])
+            await self._in_store(self._store.save, [*left, head, *made, *pupils])
+            self.lessons[head.id] = lesson
+            self._apply(lesson, [head, *pupils])
+            if bring:
+                self._apply(bring, [*left, *pupils])
+        return lesson
+
+    async def join(self, code: str) -> str:
+        """A new pupil's token."""
+        wanted = "".join(filter(str.isalnum, code)).upper()
+        class_id = next((head.id for head in self.classes.values() if head.code == wanted), None)
+        if class_id is None:
+            raise GreenroomError("No class has that code. Check it with your teacher.")
+        lesson, token = await self.lesson(class_id), secrets.token_urlsafe(24)
+
+        def admit() -> list[Record]:
+            pupils = lesson.register.pupils.values()
+            if lesson.register.head.locked:
+                raise GreenroomError("This class is closed to newcomers. Ask your teacher to open it.")
+            if sum(pupil.step != "removed" for pupil in pupils) >= limits.PUPILS:
+                raise GreenroomError(f"This class is at its limit of {limits.PUPILS} pupils.")
+            return [Pupil(0, class_id, max((pupil.number for pupil in pupils), default=0) + 1, digest_of(token))]
+
+        await self.change(lesson, admit)
+        return token
+
+    async def find(self, token: str) -> tuple[Lesson, Pupil] | None:
+        digest = digest_of(token)
+        if self._class_of_token.get(digest) not in self.classes:
+            return None
+        lesson = await self.lesson(self._class_of_token[digest])
+        return next(((lesson, each) for each in lesson.register.pupils.values() if each.token_digest == digest), None)
+
+    def is_director(self, token: str) -> bool:
+        return secrets.compare_digest(digest_of(token), digest_of(self.director_token))
+
+    async def delete(self, class_id: int) -> None:
+        async with self._turn:
+            await self._in_store(self._store.delete, class_id)
+            self.classes.pop(class_id, None)
+            self.lessons.pop(class_id, None)
+            self._class_of_token = {key: each for key, each in self._class_of_token.items() if each != class_id}
+            self._announce(None, ())
+
+    async def keep_for(self, days: int) -> None:
+        await self._in_store(self._store.save_setting, "retention_days", str(days))
+        self.retention_days = days
+        self._announce(None, ())
+
+    async def expired(self) -> list[int]:
+        if not self.retention_days:
+            return []
+        since = time() - self.retention_days * _DAY_SECONDS
+        return await self._in_store(self._store.unused_since, since, writes=False)
+
+    async def try_the_disk(self) -> None:
+        await self._in_store(self._store.save_setting, "tried", str(time()))
+
+    def _check_exists(self, lesson: Lesson) -> None:
+        if self.lessons.get(lesson.register.head.id) is not lesson:
+            raise GreenroomError("This class has been deleted.")
+
+    def _new_code(self) -> str:
+        while True:
+            code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
+            if all(code != head.code for head in self.classes.values()):
+                return code
+
+    def _apply(self, lesson: Lesson, stored: Sequence[Record]) -> None:
+        lesson.apply(stored)
+        self.classes[lesson.register.head.id] = lesson.register.head
+        self._class_of_token |= {each.token_digest: each.class_id for each in stored if isinstance(each, Pupil)}
+        self._announce(lesson, stored)
+
+    def _announce(self, lesson: Lesson | None, stored: Sequence[Record]) -> None:
+        for listener in list(self.listeners):
+            listener(lesson, stored)
+
+    async def _in_store(self, work: Callable[[*_Arguments], T], *arguments: *_Arguments, writes: bool = True) -> T:
+        try:
+            result = await asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
+        except StorageError as error:
+            self._report(f"{error.problem}. Nothing new can be said until that is put right.")
+            raise
+        if writes:
+            self._report(None)
+        return result
+
+    def _report(self, fault: str | None) -> None:
+        if fault != self.fault:
+            self.fault = fault
+            log.log(logging.ERROR if fault else logging.INFO, "%s", fault or "The server can save again.")
+            self._announce(None, ())

@@ -1,0 +1,124 @@
+"""A room's live stage. It acts only what has been stored, so it can be built again from the records."""
+
+import logging
+from collections import deque
+from collections.abc import Callable, Container
+from dataclasses import replace
+from time import monotonic
+from typing import Any
+
+from greenroom.content.errors import GreenroomError
+from greenroom.content.events import Feel, Say
+from greenroom.content.scene import Scene
+from greenroom.rooms.records import Line
+from greenroom.simulation import state
+from greenroom.simulation.model import compile_scene
+from greenroom.simulation.simulation import Simulation
+from greenroom.stage.improviser import Improviser, Message
+from greenroom.stage.performance import Performance
+
+log = logging.getLogger("greenroom")
+
+_LONGEST_CATCH_UP = 1.0
+
+
+def event_of(line: Line, present: Container[str]) -> dict[str, Any]:
+    manner = {"emotion": line.emotion, "intensity": line.intensity, "confidence": line.confidence}
+    to = line.addressee if line.addressee in present else None
+    return {"type": "say", "id": line.id, "character": line.role, "text": line.text, "to": to, **manner}
+
+
+class _Prompted(Improviser):
+    """Its lines go to the store first, like anyone's."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.unsaid: list[Message] = []
+
+    def after_tick(self, simulation: Simulation, felt: list[Feel]) -> list[Message]:
+        messages = super().after_tick(simulation, felt)
+        self.unsaid += [message for message in messages if message["type"] == "say"]
+        return [message for message in messages if message["type"] != "say"]
+
+
+class Theatre:
+    def __init__(self, scene: Scene, tick: int = 0) -> None:
+        simulation = Simulation(compile_scene(scene))
+        simulation.ticks, simulation.state = tick, state.initial(simulation.model, tick)
+        self.performance = Performance(simulation)
+        self.performance.improviser = self._improviser = _Prompted()
+        self._improviser.talk.last_sound = tick
+        self.paused = False
+        self.edits = 0  # Counts the changes that no tick's events tell of.
+        self.edit_listeners: list[Callable[[], None]] = []
+        self._clock = monotonic()
+
+    @property
+    def tick(self) -> int:
+        return self.performance.simulation.ticks
+
+    def advance(self) -> None:
+        now = monotonic()
+        elapsed, self._clock = now - self._clock, now
+        if not self.paused:
+            self.performance.step(min(elapsed, _LONGEST_CATCH_UP))
+
+    def pause(self, paused: bool) -> None:
+        if paused != self.paused:
+            self.paused, self._clock = paused, monotonic()
+            self._edited()
+
+    def show(self, scene: Scene) -> None:
+        if scene != self.performance.simulation.authored:
+            self.performance.revise(scene, [])
+            self._edited()
+
+    def take_ai_lines(self) -> list[Message]:
+        unsaid, self._improviser.unsaid = self._improviser.unsaid, []
+        return unsaid
+
+    def say(self, line: Line) -> None:
+        self._send(event_of(line, self.performance.simulation.model.index))
+
+    def feel(self, line: Line) -> None:
+        self._send({"type": "emotion", "character": line.role, "emotion": line.emotion, "intensity": line.intensity})
+
+    def correct(self, line: Line, is_latest: bool) -> None:
+        manner = {"emotion": line.emotion, "intensity": line.intensity, "confidence": None}
+        if not self._rewrite_unspoken(line, lambda say: [say.model_copy(update=manner)]) and is_latest:
+            self.feel(line)
+        self._edited()
+
+    def take_back(self, line: Line) -> None:
+        """At once and not by an event, because a frozen stage has no next tick."""
+        self._rewrite_unspoken(line, lambda _: [])
+        lines, talk = self.performance.simulation.lines, self._improviser.talk
+        lines.speaking = {name: each for name, each in lines.speaking.items() if each.say.id != line.id}
+        talk.heard = [replace(each, text="") if each.text == line.text else each for each in talk.heard]
+        self._edited()
+
+    def _rewrite_unspoken(self, line: Line, rewrite: Callable[[Say], list[Say]]) -> bool:
+        pending, waiting = self.performance.pending, self.performance.simulation.lines.waiting
+        for place, event in enumerate(pending):
+            if isinstance(event, Say) and event.id == line.id:
+                pending[place : place + 1] = rewrite(event)
+                return True
+        for name, queue in waiting.items():
+            if any(say.id == line.id for _, say in queue):
+                kept = [(turn, new) for turn, say in queue for new in (rewrite(say) if say.id == line.id else [say])]
+                waiting[name] = deque(kept)
+                if not kept:
+                    del waiting[name]
+                return True
+        return False
+
+    def _send(self, event: dict[str, Any]) -> None:
+        try:
+            self.performance.send(event)
+        except GreenroomError as error:
+            log.debug("A stored line was not acted: %s", error)  # Its speaker has left the stage.
+
+    def _edited(self) -> None:
+        self.edits += 1
+        for listener in self.edit_listeners:
+            listener()

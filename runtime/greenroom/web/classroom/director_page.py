@@ -1,0 +1,171 @@
+"""The director's page."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+from greenroom.content.schema import Flag, Name, Schema, Text, validate
+from greenroom.rooms import directing, exports
+from greenroom.rooms.acting import Id
+from greenroom.rooms.debrief import Otherwise, take_of
+from greenroom.rooms.lesson import Lesson
+from greenroom.rooms.records import Line, Record
+from greenroom.rooms.speech import Remark
+from greenroom.web.classroom import uploads, views
+from greenroom.web.classroom.files import Offer
+from greenroom.web.classroom.house import House
+from greenroom.web.classroom.outbox import Outbox
+from greenroom.web.classroom.page import Page
+from greenroom.web.classroom.videos import Video
+from greenroom.web.classroom.views import View
+
+_EXPORTS = {"text": (exports.as_text, "text/plain", "txt"), "csv": (exports.as_csv, "text/csv", "csv")}
+
+
+class _Create(Schema):
+    scenario: Text
+    rooms: Annotated[Id, Field(ge=1, le=limits.ROOMS)]
+    name: Remark = ""
+    bring: Flag = False
+
+
+class _Open(Schema):
+    number: Id
+
+
+class _Settings(Schema):
+    locked: Flag | None = None
+    hostile: Flag | None = None
+    retention_days: Annotated[Id, Field(ge=0, le=limits.RETENTION_DAYS)] | None = None
+    media: None = None
+
+
+class _Debrief(Otherwise):
+    room: Id
+
+
+class _Export(Otherwise):
+    room: Id | None = None
+    format: Literal["text", "csv", "video"]
+    full: Flag = False
+
+
+class _Edit(Schema):
+    scenario: Text
+    name: Name | None = None
+
+
+class DirectorPage(Page):
+    def __init__(self, house: House, outbox: Outbox, lesson: Lesson | None) -> None:
+        super().__init__(house, outbox)
+        self.handlers |= {verb: partial(self._change, schema) for verb, schema in directing.REQUESTS.items()}
+        self.handlers |= {"create": self._create, "open": self._open, "delete": self._delete, "edit": self._edit}
+        self.handlers |= {"settings": self._settings, "debrief": self._debrief, "export": self._export}
+        self._show(lesson)
+
+    def state(self) -> View:
+        return views.director_state(self.house, self.lesson)
+
+    def now_and_then(self) -> None:
+        self.refresh()
+
+    def hear(self, lesson: Lesson | None, stored: Sequence[Record]) -> None:
+        if self.lesson and self.lesson.register.head.id not in self.house.school.classes:
+            self._show(None)
+        lines = [record for record in stored if isinstance(record, Line)]
+        if not lines:
+            self.refresh()
+        elif lesson and lesson is self.lesson:
+            for line in lines:
+                self.send_line(lesson, line)
+
+    def _show(self, lesson: Lesson | None) -> None:
+        self.attend(lesson)
+        self.refresh()
+        lines = []
+        if lesson:
+            register = lesson.register
+            lines = [
+                views.line_view(register, line, None) for room in register.lines.values() for line in room.values()
+            ]
+        self.outbox.send({"type": "lines", "lines": lines})
+
+    def _open_lesson(self) -> Lesson:
+        if self.lesson is None:
+            raise GreenroomError("Start a class, or open one, first.")
+        return self.lesson
+
+    async def _change(self, schema: type[directing.DirectorRequest], message: dict[str, Any]) -> View | None:
+        request, lesson = validate(schema, message), self._open_lesson()
+        await self.house.school.change(lesson, partial(request.changes, lesson))
+        if isinstance(request, directing.Play):
+            return {"line": lesson.register.lines[request.room][f"director:{request.key}"].id}
+        return None
+
+    async def _create(self, message: dict[str, Any]) -> View:
+        request = validate(_Create, message)
+        scenario = await asyncio.to_thread(self.house.folder.load, request.scenario)
+        bring = self._open_lesson() if request.bring else None
+        name = request.name or (bring.register.head.name if bring else scenario.title)
+        lesson = await self.house.school.create(scenario, name, request.rooms, bring)
+        self._show(lesson)
+        return {"class": lesson.register.head.id}
+
+    async def _open(self, message: dict[str, Any]) -> None:
+        self._show(await self.house.school.lesson(validate(_Open, {"number": message.get("class")}).number))
+
+    async def _delete(self, message: dict[str, Any]) -> None:
+        class_id = self._open_lesson().register.head.id
+        if message.get("class", class_id) != class_id:
+            raise GreenroomError("Another class is open now, so nothing was deleted.")
+        await self.house.delete(class_id)
+
+    async def _settings(self, message: dict[str, Any]) -> None:
+        request = validate(_Settings, message)
+        changes = request.model_dump(include={"locked", "hostile"}, exclude_none=True)
+        if "media" in message:
+            changes["media"] = None
+        if changes:
+            await change_class(self.house, self._open_lesson(), changes)
+        if request.retention_days is not None:
+            await self.house.school.keep_for(request.retention_days)
+            await self.house.delete_expired()
+
+    async def _debrief(self, message: dict[str, Any]) -> View:
+        request = validate(_Debrief, message)
+        return await self.open_replay(self._open_lesson(), request.room, request)
+
+    async def _export(self, message: dict[str, Any]) -> View:
+        request, register = validate(_Export, message), self._open_lesson().register
+        rooms = list(register.rooms.values()) if request.room is None else [register.room(request.room)]
+        if request.format == "video":
+            if len(rooms) > 1:
+                raise GreenroomError("A video is of one room; choose which.")
+            video = Video(self.house.school.new_id(), rooms[0])
+            self.house.videos.begin(video, take_of(register, rooms[0], request))
+            return {"video": video.id}
+        write, media_type, ending = _EXPORTS[request.format]
+        content = await asyncio.to_thread(write, register, rooms, request.full)
+        name = ("role-play" if request.room is None else f"room-{rooms[0].number}") + "-full" * request.full
+        offer = Offer(register.head.id, content, f"{media_type}; charset=utf-8", f"{name}.{ending}")
+        return {"url": self.house.files.offer("downloads", self.house.school.new_id(), offer)}
+
+    async def _edit(self, message: dict[str, Any]) -> View:
+        request = validate(_Edit, message)
+        path = await asyncio.to_thread(self.house.folder.editable, request.scenario, request.name)
+        await self.house.list_scenarios()
+        return {"url": await self.house.studios.open(path)}
+
+
+async def change_class(house: House, lesson: Lesson, changes: dict[str, Any]) -> None:
+    """An upload that is no longer used is deleted."""
+    before = lesson.register.head
+    await house.school.change(lesson, lambda: [replace(lesson.register.head, **changes)])
+    if before.media and "media" in changes:
+        await uploads.discard(house.folder.of_class(before.id) / before.media)

@@ -1,0 +1,192 @@
+"""One open page: its requests and their answers, its state, and its replays."""
+
+import asyncio
+import logging
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Sequence
+from itertools import count
+from typing import Annotated, Any
+
+from aiohttp import WSMsgType, web
+from pydantic import Field
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError, unknown
+from greenroom.content.json_lines import parse_json_line
+from greenroom.content.schema import Flag, Moment, Number, Schema, validate
+from greenroom.net.pacing import Pacer
+from greenroom.rooms import debrief
+from greenroom.rooms.acting import Id
+from greenroom.rooms.errors import TryAgainError
+from greenroom.rooms.lesson import Lesson
+from greenroom.rooms.records import Line, Record
+from greenroom.stage.labels import FAMILY_COLOURS
+from greenroom.web.classroom.house import House
+from greenroom.web.classroom.outbox import Outbox
+from greenroom.web.classroom.replays import Replay
+from greenroom.web.classroom.views import View, line_view
+
+log = logging.getLogger("greenroom")
+
+Handler = Callable[[dict[str, Any]], Awaitable[View | None]]
+
+_SLOW = "debrief", "export", "edit"  # Cut must not wait behind these.
+_MOST_SLOW = 8
+_UPDATE_SECONDS = 0.25
+_UPDATES_A_BEAT = 12
+
+
+class _Close(Schema):
+    replay: Id
+
+
+class _Steer(_Close):
+    time: Moment | None = None
+    playing: Flag | None = None
+    speed: Annotated[Number, Field(ge=limits.LEAST_SPEED, le=limits.MOST_SPEED)] | None = None
+
+
+class Page(ABC):
+    pupil_id: int | None = None
+
+    def __init__(self, house: House, outbox: Outbox) -> None:
+        self.house, self.outbox = house, outbox
+        self.lesson: Lesson | None = None
+        self.handlers: dict[str, Handler] = {"steer": self._steer, "close": self._close}
+        self._state: View = {}
+        self._replays: dict[int, Replay] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    @abstractmethod
+    def state(self) -> View | None: ...
+
+    @abstractmethod
+    def hear(self, lesson: Lesson | None, stored: Sequence[Record]) -> None: ...
+
+    def before(self, verb: str) -> None:  # noqa: B027 - only a pupil's requests are rationed
+        """Raises if the request is refused, whatever it holds."""
+
+    def now_and_then(self) -> None:  # noqa: B027
+        """For what changes with no record being stored."""
+
+    def hang_up(self) -> None:
+        self.outbox.hang_up()
+
+    def attend(self, lesson: Lesson | None) -> None:
+        if self.lesson:
+            self.lesson.audience -= 1
+        if lesson:
+            lesson.audience += 1
+        self.lesson = lesson
+        self.close_replays()
+
+    def refresh(self) -> None:
+        if (state := self.state()) and state != self._state:
+            self._state = state
+            self.outbox.send({"type": "state", **state})
+
+    async def serve(self, socket: web.WebSocketResponse) -> None:
+        self.house.pages.append(self)
+        self._tasks.add(asyncio.create_task(self._keep_up()))
+        pacer = Pacer()
+        try:
+            async for message in socket:
+                if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+                    break
+                await self._receive(message.data)
+                await pacer.rest_if_due()
+        finally:
+            self.house.pages.remove(self)
+            self.attend(None)
+            for task in self._tasks:
+                task.cancel()
+
+    async def open_replay(self, lesson: Lesson, room_id: int, otherwise: debrief.Otherwise) -> View:
+        replay = Replay(lesson, room_id, otherwise, self.house.reviewer, self.house.stages.posing)
+        number = self.house.school.new_id()
+        self._replays[number] = replay  # Already, so that it hears of a line that is hidden meanwhile.
+        try:
+            take, review = await replay.prepare()
+        except GreenroomError:
+            self._replays.pop(number, None)
+            raise
+        if number not in self._replays:
+            raise GreenroomError("That replay is no longer open.")
+        self.house.stages.replays[f"replay-{number}"] = replay, self.pupil_id
+        self.close_replays(list(self._replays)[: -limits.OPEN_REPLAYS])
+        return {
+            "replay": number,
+            "stage": f"stages/replay-{number}/",
+            "room": room_id,
+            "duration": replay.duration,
+            "questions": take.scenario.questions,
+            "lines": [line_view(lesson.register, line, self.pupil_id) for line in take.lines],
+            "speakers": debrief.speakers(take),
+            "timeline": review.timeline,
+            "relationships": debrief.relationships(take),
+            "colours": FAMILY_COLOURS,
+        }
+
+    def send_line(self, lesson: Lesson, line: Line) -> None:
+        self.outbox.send({"type": "line", "line": line_view(lesson.register, line, self.pupil_id)})
+        for replay in self._replays.values():
+            if replay.room_id == line.room_id:
+                replay.notice(line)
+
+    def close_replays(self, numbers: Sequence[int] | None = None) -> None:
+        for number in list(self._replays) if numbers is None else numbers:
+            if self._replays.pop(number, None):
+                self.house.stages.replays.pop(f"replay-{number}", None)
+                self.house.stages.check_tickets()
+
+    async def _receive(self, text: str | bytes) -> None:
+        try:
+            message = parse_json_line(text)
+        except GreenroomError as error:
+            self.outbox.send({"type": "error", "id": None, "message": str(error), "retry": False})
+            return
+        message = message if isinstance(message, dict) else {}
+        if message.get("do") in _SLOW and len(self._tasks) <= _MOST_SLOW:
+            self._tasks.add(task := asyncio.create_task(self._answer(message)))
+            task.add_done_callback(self._tasks.discard)
+        else:
+            await self._answer(message)
+
+    async def _answer(self, message: dict[str, Any]) -> None:
+        verb, reference = str(message.pop("do", "")), message.pop("id", None)
+        try:
+            self.before(verb)
+            if verb not in self.handlers:
+                raise unknown("request", verb, self.handlers)
+            answer = {"type": "ok", **(await self.handlers[verb](message) or {})}
+        except GreenroomError as error:
+            answer = {"type": "error", "message": str(error), "retry": isinstance(error, TryAgainError)}
+        except Exception:
+            log.exception("A page's request failed")
+            answer = {"type": "error", "message": "The server failed at that; its terminal says why.", "retry": False}
+        self.outbox.send(answer | {"id": reference if isinstance(reference, str | int) else None})
+
+    async def _steer(self, message: dict[str, Any]) -> None:
+        request = validate(_Steer, message)
+        if request.replay not in self._replays:
+            raise GreenroomError("That replay is no longer open; open the debrief again.")
+        self._replays[request.replay].steer(request.time, request.playing, request.speed)
+
+    async def _close(self, message: dict[str, Any]) -> None:
+        self.close_replays([validate(_Close, message).replay])
+
+    async def _keep_up(self) -> None:
+        told: list[View] = []
+        for update in count(1):
+            await asyncio.sleep(_UPDATE_SECONDS)
+            self.now_and_then()
+            clocks = [
+                {"type": "replay", "replay": number, "time": round(each.time, 2), "playing": not each.paused}
+                for number, each in self._replays.items()
+                if each.duration
+            ]
+            for clock in (each for each in clocks if each not in told):
+                self.outbox.send(clock)
+            told = clocks
+            if update % _UPDATES_A_BEAT == 0:
+                self.outbox.send({"type": "beat"})

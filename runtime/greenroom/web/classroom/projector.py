@@ -1,0 +1,104 @@
+"""Both ends of the socket over which the Panda3D viewer follows a room."""
+
+import asyncio
+import hmac
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import parse_qs, urldefrag
+
+import aiohttp
+from aiohttp import web
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+from greenroom.net.address import origin_of, with_token
+from greenroom.rooms.following import Follower, followed
+from greenroom.rooms.lesson import Lesson
+from greenroom.rooms.records import Room
+from greenroom.rooms.school import School
+from greenroom.web.classroom.outbox import Outbox
+from greenroom.web.classroom.stages import Stages, attending, projector_token
+from greenroom.web.guards import TOKEN_HEADER, without_token
+from greenroom.web.sockets import Sockets
+
+_LOOK_SECONDS = 0.1
+_HEARTBEAT_SECONDS = 10.0
+_RETRY_SECONDS = 1.0
+_FIX = "copy the whole command from the director's page"
+
+
+def projector_link(address: str, school: School, room: Room) -> str:
+    return with_token(f"{address}projector/{room.class_id}/{room.id}", projector_token(school, room))
+
+
+class Projectors:
+    def __init__(self, school: School, stages: Stages) -> None:
+        self.sockets = Sockets()
+        self._school, self._stages = school, stages
+
+    @without_token
+    async def follow(self, request: web.Request) -> web.StreamResponse:
+        found = await self._stages.find_room(request.match_info["class"], request.match_info["room"])
+        offered = request.headers.get(TOKEN_HEADER, "").encode(errors="surrogateescape")
+        if not (found and hmac.compare_digest(offered, projector_token(self._school, found[1]).encode())):
+            raise web.HTTPForbidden(text="This address is for `greenroom watch`, with the whole of its token.")
+        async with self.sockets.accept(request, limits.LINE_BYTES, _HEARTBEAT_SECONDS) as socket:
+            with attending(found[0]), Outbox(request, socket) as outbox:
+                feeding = asyncio.create_task(self._feed(*found, outbox))
+                try:
+                    async for _ in socket:
+                        break
+                finally:
+                    feeding.cancel()
+        return socket
+
+    async def _feed(self, lesson: Lesson, room: Room, outbox: Outbox) -> None:
+        while room.class_id in self._school.classes:
+            with followed(theatre := lesson.theatre(lesson.register.room(room.id)), outbox.send):
+                while room.class_id in self._school.classes and theatre is lesson.theatre(
+                    lesson.register.room(room.id)
+                ):
+                    await asyncio.sleep(_LOOK_SECONDS)
+        outbox.hang_up()
+
+
+@contextmanager
+def following(link: str) -> Iterator[Follower]:
+    """It yields once it has the stage, and comes back by itself if the server restarts."""
+    address, fragment = urldefrag(link)
+    token = parse_qs(fragment).get("token", [""])[0]
+    if not (origin_of(address) and re.search(r"/projector/\d+/\d+$", address) and re.fullmatch("[0-9a-f]+", token)):
+        raise GreenroomError(f"LINK: is not a room's projector link; {_FIX}")
+    follower = Follower()
+    threading.Thread(target=asyncio.run, args=[_follow(address, token, follower)], daemon=True).start()
+    try:
+        while not follower.ready.wait(_LOOK_SECONDS):
+            if follower.notice:
+                raise GreenroomError(f"{address}: {follower.notice}")
+        yield follower
+    finally:
+        follower.stopped = True
+
+
+async def _follow(address: str, token: str, follower: Follower) -> None:
+    patience = aiohttp.ClientTimeout(total=limits.HELLO_SECONDS)
+    async with aiohttp.ClientSession(headers={TOKEN_HEADER: token}, timeout=patience) as session:
+        while not follower.stopped:
+            try:
+                async with session.ws_connect(
+                    address, heartbeat=_HEARTBEAT_SECONDS, max_msg_size=limits.FILE_BYTES
+                ) as socket:
+                    follower.notice = None
+                    async for message in socket:
+                        if follower.stopped or message.type != aiohttp.WSMsgType.TEXT:
+                            break
+                        follower.receive(message.json())
+            except aiohttp.WSServerHandshakeError:
+                follower.notice = f"The server has no such room, or the link is incomplete; {_FIX}."
+            except (aiohttp.ClientError, OSError):
+                follower.notice = "The server does not answer. Is `greenroom serve` running?"
+            except (ValueError, LookupError, TypeError):
+                follower.notice = "The room cannot be read. Use the same version of Greenroom as the server's."
+            await asyncio.sleep(_RETRY_SECONDS)

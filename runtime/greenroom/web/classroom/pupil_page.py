@@ -1,0 +1,88 @@
+"""A pupil's page."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from greenroom.content.errors import GreenroomError
+from greenroom.content.schema import Schema, validate
+from greenroom.rooms import acting
+from greenroom.rooms.debrief import Otherwise
+from greenroom.rooms.lesson import Lesson
+from greenroom.rooms.records import Line, Pupil, Record
+from greenroom.web.classroom import views
+from greenroom.web.classroom.house import House
+from greenroom.web.classroom.outbox import Outbox
+from greenroom.web.classroom.page import Page
+from greenroom.web.classroom.views import View
+
+UNKNOWN_TOKEN, REMOVED = 4401, 4403  # close codes
+
+
+class _Debrief(Schema):
+    room: acting.Id | None = None
+
+
+class PupilPage(Page):
+    def __init__(self, house: House, outbox: Outbox, lesson: Lesson, pupil: Pupil) -> None:
+        super().__init__(house, outbox)
+        self.pupil_id, self._pupil = pupil.id, pupil
+        self._reading: object = None  # which lines it has been sent
+        self.handlers |= {verb: partial(self._change, schema) for verb, schema in acting.REQUESTS.items()}
+        self.handlers["debrief"] = self._debrief
+        self.attend(lesson)
+        self.hear(None, ())
+
+    def state(self) -> View | None:
+        return views.pupil_state(self.house, self.lesson, self._pupil) if self.lesson else None
+
+    def hear(self, lesson: Lesson | None, stored: Sequence[Record]) -> None:
+        for record in stored:
+            if isinstance(record, Pupil) and record.id == self.pupil_id and self.lesson:
+                self._pupil = record
+                if record.class_id != self.lesson.register.head.id:
+                    self.attend(self.house.school.lessons[record.class_id])
+        if self.lesson is None or lesson not in (None, self.lesson):
+            return
+        pupil, register = self._pupil, self.lesson.register
+        if pupil.step == "removed" or pupil.class_id not in self.house.school.classes:
+            self.attend(None)
+            self.outbox.close(REMOVED if pupil.step == "removed" else UNKNOWN_TOKEN)
+            return
+        lines = [record for record in stored if isinstance(record, Line)]
+        if not lines or len(lines) < len(stored):
+            self.refresh()
+        if self._reading != (reading := (pupil.room_id, pupil.step == "ready")):
+            self._reading = reading
+            self.close_replays()
+            readable = (
+                line for line in register.lines.get(pupil.room_id or 0, {}).values() if views.may_read(pupil, line)
+            )
+            self.outbox.send(
+                {"type": "lines", "lines": [views.line_view(register, line, pupil.id) for line in readable]}
+            )
+        for line in lines:
+            if views.may_read(pupil, line):
+                self.send_line(self.lesson, line)
+
+    def before(self, verb: str) -> None:
+        self.house.rates.get(verb, self.house.requests).spend(self.pupil_id)
+
+    def _own_lesson(self) -> Lesson:
+        if self.lesson is None:
+            raise GreenroomError("You are no longer in this class.")
+        return self.lesson
+
+    async def _change(self, schema: type[acting.PupilRequest], message: dict[str, Any]) -> View | None:
+        request, lesson = validate(schema, message), self._own_lesson()
+        await self.house.school.change(lesson, lambda: request.changes(lesson, lesson.register.pupil(self._pupil.id)))
+        if isinstance(request, acting.Speak):
+            return {"line": lesson.register.lines[self._pupil.room_id or 0][request.stored_key(self._pupil)].id}
+        return None
+
+    async def _debrief(self, message: dict[str, Any]) -> View:
+        wanted, lesson = validate(_Debrief, message).room, self._own_lesson()
+        room = lesson.register.room(self._pupil.room_id)
+        if wanted not in (None, room.id) or room.phase != "debrief" or self._pupil.step != "ready":
+            raise GreenroomError("You can look back at your own room, after Cut.")
+        return await self.open_replay(lesson, room.id, Otherwise())

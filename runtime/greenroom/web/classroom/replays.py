@@ -1,0 +1,94 @@
+"""Replays for the debrief. Here each is only a clock; other processes review the take and pose its frames."""
+
+import asyncio
+from collections import deque
+from itertools import count
+from time import monotonic
+
+from greenroom.rooms import debrief
+from greenroom.rooms.debrief import Otherwise, Review, Take
+from greenroom.rooms.lesson import Lesson
+from greenroom.rooms.records import Line
+from greenroom.stage.frame import Frame
+from greenroom.web.classroom import poser
+from greenroom.web.classroom.backroom import Backroom
+
+_REVIEWS_KEPT = 24
+_keys = count()
+
+
+class Reviewer:
+    """A whole room asks for the same review at Cut, and it is made once."""
+
+    def __init__(self) -> None:
+        self.backroom = Backroom()
+        self._reviews: deque[tuple[Take, asyncio.Task[Review]]] = deque(maxlen=_REVIEWS_KEPT)
+
+    async def review(self, take: Take) -> Review:
+        found = next((task for each, task in self._reviews if each == take and not _has_failed(task)), None)
+        if found is None:
+            found = asyncio.create_task(self.backroom.call(debrief.review, lambda: (take,)))
+            found.add_done_callback(_has_failed)  # Or a failure that nobody waited for would be logged.
+            self._reviews.append((take, found))
+        return await asyncio.shield(found)
+
+    def forget(self) -> None:
+        self._reviews.clear()
+
+
+def _has_failed(task: asyncio.Task[Review]) -> bool:
+    return task.done() and (task.cancelled() or task.exception() is not None)
+
+
+class Replay:
+    def __init__(
+        self, lesson: Lesson, room_id: int, otherwise: Otherwise, reviewer: Reviewer, posing: Backroom
+    ) -> None:
+        self.lesson, self.room_id = lesson, room_id
+        self.duration, self.speed = 0.0, 1.0
+        self._otherwise, self._reviewer, self._posing = otherwise, reviewer, posing
+        self._review: Review | None = None
+        self._key = self._revision = self._last_line = 0
+        self._from, self._since = 0.0, 0.0  # where it was, and when
+        self._playing = False
+        self._posed: tuple[int, float, Frame] | None = None
+
+    @property
+    def time(self) -> float:
+        return min(self._from + self._playing * (monotonic() - self._since) * self.speed, self.duration)
+
+    @property
+    def paused(self) -> bool:
+        return not self._playing or self.time >= self.duration
+
+    def steer(self, time: float | None, playing: bool | None, speed: float | None) -> None:
+        """Playing from the end starts again."""
+        now = self.time if time is None else min(time, self.duration)
+        self._playing = not self.paused if playing is None else playing
+        self._from, self._since = 0.0 if playing and now >= self.duration else now, monotonic()
+        self.speed = speed or self.speed
+
+    def notice(self, line: Line) -> None:
+        """It follows a line that is hidden, shown again or corrected, but not a room that plays on."""
+        if line.id <= self._last_line:
+            self._review, self._revision = None, self._revision + 1
+
+    async def prepare(self) -> tuple[Take, Review]:
+        while True:
+            register, revision = self.lesson.register, self._revision
+            self._last_line = max((line.id for line in register.lines.get(self.room_id, {}).values()), default=0)
+            take = debrief.take_of(register, register.room(self.room_id), self._otherwise)
+            review = await self._reviewer.review(take)
+            if revision == self._revision:
+                self._review, self._key, self.duration = review, next(_keys), review.recording.duration
+                return take, review
+
+    async def next_frame(self) -> Frame:
+        recording = (self._review or (await self.prepare())[1]).recording
+        key, time = self._key, self.time
+        if self._posed is None or self._posed[:2] != (key, time):
+            frame = await self._posing.call(poser.replayed_frame, lambda: (key, None, time))
+            frame = frame or await self._posing.call(poser.replayed_frame, lambda: (key, recording, time))
+            assert frame is not None
+            self._posed = key, time, frame
+        return self._posed[2]

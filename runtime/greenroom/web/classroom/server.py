@@ -1,0 +1,157 @@
+"""The role-play server's routes, and its life."""
+
+import asyncio
+import logging
+import socket
+from collections.abc import Callable, Sequence
+from itertools import count
+
+from aiohttp import WSMsgType, web
+from aiohttp.http import HttpProcessingError
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+from greenroom.content.json_lines import parse_json_line
+from greenroom.content.schema import Schema, Text, validate
+from greenroom.rooms import clock
+from greenroom.rooms.errors import StorageError, TryAgainError
+from greenroom.web.classroom import uploads
+from greenroom.web.classroom.director_page import DirectorPage, change_class
+from greenroom.web.classroom.house import House
+from greenroom.web.classroom.outbox import Outbox
+from greenroom.web.classroom.page import Page
+from greenroom.web.classroom.projector import Projectors
+from greenroom.web.classroom.pupil_page import UNKNOWN_TOKEN, PupilPage
+from greenroom.web.guards import guarded_application, streaming, without_token
+from greenroom.web.pages import add_static_files, page
+from greenroom.web.sockets import Sockets
+
+_HEARTBEAT_SECONDS = 20.0  # A closed lid closes no socket, and the director should see who is away.
+_SHUTDOWN_SECONDS = 0.5
+_LISTING_SECONDS, _RETENTION_SECONDS = 2, 3600
+
+
+class _Join(Schema):
+    code: Text
+
+
+class ClassroomServer:
+    def __init__(self, house: House, listener: socket.socket, public_urls: Sequence[str] = ()) -> None:
+        self._house, self._listener, self._sockets = house, listener, Sockets()
+        self._projectors = Projectors(house.school, house.stages)
+        # A route is the director's, unless it is marked as checking for itself.
+        host, token = listener.getsockname()[0], house.school.director_token
+        self._app = guarded_application(host, token, public_urls, house.faults.report)
+        add_static_files(self._app)
+        self._app.add_routes(
+            [
+                web.get("/", page("classroom/actor.html")),
+                web.get("/director", page("classroom/director.html")),
+                web.get("/healthz", self._health),
+                web.post("/join", self._join),
+                web.get("/socket", self._socket),
+                web.post(r"/classes/{class:\d{1,19}}/media", self._upload),
+                web.get("/stages/{stage}/view", house.stages.view),
+                web.get("/stages/{stage}/assets/{digest:[0-9a-f]+}", house.stages.asset),
+                web.get("/assets/{digest}", house.stages.asset),
+                web.get("/projector/{class}/{room}", self._projectors.follow),
+                web.get("/{folder:media|qr|downloads}/{key}", house.files.serve),
+                web.route("*", "/edit/{key}/{rest:.*}", house.studios.relay),
+            ]
+        )
+
+    async def run(self, on_ready: Callable[[], None], stop: asyncio.Event) -> None:
+        house = self._house
+        runner = web.AppRunner(self._app, logger=_logger(), access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS)
+        await house.delete_expired()
+        await runner.setup()
+        chores = clock.keep_time(house.school), clock.keep_records(house.school), self._keep_house(), stop.wait()
+        tasks = [asyncio.create_task(chore) for chore in chores]
+        try:
+            await web.SockSite(runner, self._listener).start()
+            on_ready()
+            for ended in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
+                ended.result()
+        finally:
+            for task in tasks:
+                task.cancel()
+            for site in runner.sites:
+                await site.stop()
+            self._sockets.hang_up()
+            self._projectors.sockets.hang_up()
+            await house.close()
+            await runner.cleanup()
+
+    async def _keep_house(self) -> None:
+        for second in count(1):
+            await asyncio.sleep(1)
+            self._house.faults.end_second()
+            if second % _LISTING_SECONDS == 0 and None in self._house.online():
+                await self._house.list_scenarios()
+            if second % _RETENTION_SECONDS == 0:
+                await self._house.delete_expired()
+
+    @without_token
+    async def _health(self, _: web.Request) -> web.Response:
+        return web.Response(status=503, text="cannot save\n") if self._house.school.fault else web.Response(text="ok\n")
+
+    @without_token
+    async def _join(self, request: web.Request) -> web.Response:
+        try:
+            self._house.joins.spend(request.remote)
+            code = validate(_Join, parse_json_line(await request.read())).code
+            return web.json_response({"token": await self._house.school.join(code)})
+        except GreenroomError as error:
+            return _refusal(error, 403)
+
+    @streaming
+    async def _upload(self, request: web.Request) -> web.Response:
+        house, path = self._house, None
+        try:
+            lesson = await house.school.lesson(int(request.match_info["class"]))
+            path = await uploads.receive(request.content, house.folder.of_class(lesson.register.head.id))
+            await change_class(house, lesson, {"media": path.name})
+        except GreenroomError as error:
+            if path:
+                await uploads.discard(path)
+            return _refusal(error, 400)
+        return web.json_response({})
+
+    @without_token
+    async def _socket(self, request: web.Request) -> web.StreamResponse:
+        async with self._sockets.accept(request, limits.LINE_BYTES, _HEARTBEAT_SECONDS) as socket:
+            with Outbox(request, socket) as outbox:
+                try:
+                    hello = await asyncio.wait_for(socket.receive(), limits.HELLO_SECONDS)
+                    message = parse_json_line(hello.data) if hello.type == WSMsgType.TEXT else None
+                    opened = await self._page(str(message.get("token")), outbox) if isinstance(message, dict) else None
+                except (TimeoutError, GreenroomError):
+                    return socket  # With no close code of ours, the page keeps its token and tries again.
+                await (opened.serve(socket) if opened else socket.close(code=UNKNOWN_TOKEN))
+        return socket
+
+    async def _page(self, token: str, outbox: Outbox) -> Page | None:
+        house, school = self._house, self._house.school
+        if school.is_director(token):
+            return DirectorPage(house, outbox, await school.lesson(max(school.classes)) if school.classes else None)
+        if (found := await school.find(token)) is None:
+            return None
+        theirs = [each for each in house.pages if each.pupil_id == found[1].id]
+        if len(theirs) >= limits.PAGES_OF_A_PUPIL:
+            theirs[0].hang_up()
+        return PupilPage(house, outbox, *found)
+
+
+def _refusal(error: GreenroomError, status: int) -> web.Response:
+    status = 503 if isinstance(error, StorageError) else 429 if isinstance(error, TryAgainError) else status
+    return web.json_response({"message": str(error)}, status=status)
+
+
+def _logger() -> logging.Logger:
+    """A browser that tries https first, or a page that closes mid-request, is no news to a teacher."""
+    logger = logging.Logger("role-play server", logging.WARNING)
+    logger.parent = logging.getLogger("greenroom")
+    logger.addFilter(
+        lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | ConnectionError))
+    )
+    return logger

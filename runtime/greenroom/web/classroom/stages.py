@@ -1,0 +1,153 @@
+"""Every stage on the server, and who may watch it. They take no events: only stored lines move them."""
+
+import asyncio
+import hmac
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from weakref import WeakValueDictionary
+
+from aiohttp import web
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+from greenroom.net.fault_log import FaultLog
+from greenroom.rooms.lesson import Lesson, place_of
+from greenroom.rooms.records import Pupil, Room
+from greenroom.rooms.school import School
+from greenroom.web.broadcast import Broadcast, Source
+from greenroom.web.classroom.backroom import Backroom
+from greenroom.web.classroom.replays import Replay
+from greenroom.web.classroom.sources import DressingSource, TheatreSource
+from greenroom.web.guards import without_token
+from greenroom.web.routes import asset_response
+from greenroom.web.sockets import Sockets, hang_up
+from greenroom.web.view_socket import ViewSocket
+from greenroom.web.workshop import Workshop
+
+FRAMES_PER_SECOND = 12  # Browsers draw the frames between. When posing falls behind, every stage gets fewer.
+
+_HEARTBEAT_SECONDS = 30.0
+
+
+def room_stage(room: Room) -> str:
+    return f"{room.class_id}-{room.id}-{place_of(room)}"
+
+
+def pupil_stage(lesson: Lesson, pupil: Pupil) -> str | None:
+    if pupil.step == "ready":
+        return room_stage(lesson.register.room(pupil.room_id))
+    return f"dressing-{pupil.id}" if pupil.step == "dressing" else None
+
+
+def projector_token(school: School, room: Room) -> str:
+    """It shows one room's stage and nothing else, so it may be typed on a classroom's shared computer."""
+    return hmac.new(school.director_token.encode(), f"projector {room.id}".encode(), "sha256").hexdigest()[:32]
+
+
+@contextmanager
+def attending(lesson: Lesson) -> Iterator[None]:
+    lesson.audience += 1
+    try:
+        yield
+    finally:
+        lesson.audience -= 1
+
+
+@dataclass(frozen=True, slots=True)
+class _Ticket:
+    source: Callable[[], Source]
+    is_valid: Callable[[], bool]
+    pupil_id: int | None = None
+
+
+class Stages:
+    def __init__(self, school: School, faults: FaultLog) -> None:
+        self.posing = Backroom()
+        self.replays: dict[str, tuple[Replay, int | None]] = {}  # by stage, with the pupil who opened it
+        self._school, self._faults = school, faults
+        self._workshop, self._sockets = Workshop(), Sockets()
+        self._broadcasts: WeakValueDictionary[str, Broadcast] = WeakValueDictionary()
+        self._watching: dict[int, tuple[web.Request, _Ticket]] = {}
+
+    @without_token
+    async def view(self, request: web.Request) -> web.StreamResponse:
+        name = request.match_info["stage"]
+
+        async def admit(token: str) -> Broadcast | None:
+            if (ticket := await self._ticket(name, token)) is None:
+                return None
+            theirs = [
+                each for each, held in self._watching.values() if ticket.pupil_id and held.pupil_id == ticket.pupil_id
+            ]
+            if len(theirs) >= limits.PAGES_OF_A_PUPIL:
+                hang_up(theirs[0])
+            self._watching[id(request)] = request, ticket
+            stack.callback(self._watching.pop, id(request))
+            if (broadcast := self._broadcasts.get(name)) is None:
+                broadcast = self._broadcasts[name] = Broadcast(ticket.source(), self._workshop, rate=FRAMES_PER_SECOND)
+            return broadcast
+
+        async with self._sockets.accept(request, limits.LINE_BYTES, _HEARTBEAT_SECONDS) as socket:
+            with ExitStack() as stack:
+                await ViewSocket(self._faults, f"viewer {request.remote}", socket).serve(admit)
+        return socket
+
+    @without_token
+    async def asset(self, request: web.Request) -> web.StreamResponse:
+        """At one address for every stage, so that a browser downloads a body once."""
+        if "stage" in request.match_info:
+            raise web.HTTPPermanentRedirect(f"../../../assets/{request.match_info['digest']}")
+        return asset_response(self._workshop, request.match_info["digest"])
+
+    def check_tickets(self) -> None:
+        for request, ticket in list(self._watching.values()):
+            if not ticket.is_valid():
+                hang_up(request)
+
+    async def close(self) -> None:
+        self._sockets.hang_up()
+        await asyncio.sleep(0.2)  # For the last frames, whose loss would be logged.
+        await self._workshop.close()
+        await self.posing.close()
+
+    async def find_room(self, class_id: str, room_id: str) -> tuple[Lesson, Room] | None:
+        with suppress(GreenroomError, ValueError):
+            lesson = await self._school.lesson(int(class_id))
+            return lesson, lesson.register.room(int(room_id))
+        return None
+
+    async def _ticket(self, name: str, token: str) -> _Ticket | None:
+        if self._school.is_director(token):
+            ticket = self._replay_ticket(name, None) or await self._director_ticket(name)
+        elif found := await self._school.find(token):
+            ticket = self._replay_ticket(name, found[1].id) or self._pupil_ticket(name, *found)
+        else:
+            return None
+        return ticket if ticket and ticket.is_valid() else None
+
+    def _replay_ticket(self, name: str, pupil_id: int | None) -> _Ticket | None:
+        if name not in self.replays or self.replays[name][1] != pupil_id:
+            return None
+        return _Ticket(lambda: self.replays[name][0], lambda: name in self.replays, pupil_id)
+
+    async def _director_ticket(self, name: str) -> _Ticket | None:
+        if name.count("-") != 2 or (found := await self.find_room(*name.split("-")[:2])) is None:
+            return None
+        lesson, room = found
+        return _Ticket(
+            lambda: TheatreSource(lesson.theatre(room), self.posing),
+            lambda: room.class_id in self._school.classes and room_stage(lesson.register.room(room.id)) == name,
+        )
+
+    def _pupil_ticket(self, name: str, lesson: Lesson, pupil: Pupil) -> _Ticket:
+        def source() -> Source:
+            if pupil.step == "dressing":
+                return DressingSource(lesson, pupil.id, self.posing)
+            return TheatreSource(lesson.theatre(lesson.register.room(pupil.room_id)), self.posing)
+
+        def is_valid() -> bool:
+            now = lesson.register.pupils.get(pupil.id)
+            return pupil.class_id in self._school.classes and now is not None and pupil_stage(lesson, now) == name
+
+        return _Ticket(source, is_valid, pupil.id)

@@ -1,0 +1,116 @@
+"""The studio, for the director. Each runs as `greenroom studio` on loopback, and is passed on at a secret address."""
+
+import asyncio
+import secrets
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from subprocess import DEVNULL, PIPE
+
+import aiohttp
+from aiohttp import WSMsgType, web
+from yarl import URL
+
+from greenroom.content import limits
+from greenroom.content.errors import GreenroomError
+from greenroom.web.guards import without_token
+from greenroom.web.sockets import Sockets
+
+_Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
+_PASSED_ON = "Content-Type", "Content-Encoding", "Cache-Control"
+# It ends with its input, so that a killed server leaves no studio behind.
+_TETHERED = """
+import _thread, os, threading
+from greenroom.cli import main
+threading.Thread(target=lambda: (os.read(0, 1), _thread.interrupt_main()), daemon=True).start()
+main()
+"""
+
+
+@dataclass(slots=True)
+class _Studio:
+    path: Path
+    process: asyncio.subprocess.Process
+    page: URL
+    sockets: int = 0
+
+
+class Studios:
+    def __init__(self) -> None:
+        self._studios: dict[str, _Studio] = {}
+        self._sockets, self._turn = Sockets(), asyncio.Lock()
+
+    async def open(self, path: Path) -> str:
+        async with self._turn:
+            self._studios = {key: each for key, each in self._studios.items() if each.process.returncode is None}
+            key = next((key for key, each in self._studios.items() if each.path == path), None)
+            if key is None:
+                await self._make_room()
+                key = secrets.token_hex(16)
+                self._studios[key] = await _start(path)
+            return f"edit/{key}{self._studios[key].page.path}"
+
+    async def close(self) -> None:
+        self._sockets.hang_up()
+        await asyncio.gather(*map(_stop, self._studios.values()))
+
+    @without_token
+    async def relay(self, request: web.Request) -> web.StreamResponse:
+        if (studio := self._studios.get(request.match_info["key"])) is None:
+            raise web.HTTPNotFound(text="This studio has closed. Open it again from the director's page.")
+        inside = studio.page.with_path("/" + request.match_info["rest"]).with_query(request.query)
+        try:
+            async with aiohttp.ClientSession(auto_decompress=False) as session:
+                if request.headers.get("Upgrade", "").lower() == "websocket":
+                    async with session.ws_connect(inside, max_msg_size=0) as inner:
+                        return await self._join(request, inner, studio)
+                async with session.request(request.method, inside, data=await request.read() or None) as reply:
+                    headers = {name: reply.headers[name] for name in _PASSED_ON if name in reply.headers}
+                    return web.Response(status=reply.status, body=await reply.read(), headers=headers)
+        except aiohttp.ClientError:
+            raise web.HTTPBadGateway(text="The studio has stopped. Open it again from the director's page.") from None
+
+    async def _join(self, request: web.Request, inner: _Socket, studio: _Studio) -> web.StreamResponse:
+        async with self._sockets.accept(request, limits.WEBSOCKET_MESSAGE_BYTES) as outer:
+            studio.sockets += 1
+            pumps = [asyncio.create_task(_pump(*ends)) for ends in ((inner, outer), (outer, inner))]
+            try:
+                await asyncio.wait(pumps, return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                studio.sockets -= 1
+                for pump in pumps:
+                    pump.cancel()
+        return outer
+
+    async def _make_room(self) -> None:
+        if len(self._studios) >= limits.OPEN_STUDIOS:
+            unused = next((key for key, each in self._studios.items() if not each.sockets), None)
+            if unused is None:
+                raise GreenroomError(f"{limits.OPEN_STUDIOS} studios are open already; close the tab of one.")
+            await _stop(self._studios.pop(unused))
+
+
+async def _start(path: Path) -> _Studio:
+    command = sys.executable, "-P", "-c", _TETHERED, "studio", str(path)
+    process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, cwd=path.parent)
+    assert process.stdout is not None
+    if not (page := (await process.stdout.readline()).decode().strip()):
+        await process.communicate()
+        raise GreenroomError(f"The studio cannot open {path.name}. To see why, run: greenroom check {path}")
+    return _Studio(path, process, URL(page))
+
+
+async def _stop(studio: _Studio) -> None:
+    assert studio.process.stdin is not None
+    studio.process.stdin.close()
+    await studio.process.wait()
+
+
+async def _pump(source: _Socket, sink: _Socket) -> None:
+    with suppress(ConnectionError):
+        async for message in source:
+            if message.type == WSMsgType.TEXT:
+                await sink.send_str(message.data)
+            elif message.type == WSMsgType.BINARY:
+                await sink.send_bytes(message.data)

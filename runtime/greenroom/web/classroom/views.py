@@ -1,0 +1,193 @@
+"""What a pupil and the director are each told. Everything that a pupil may know is chosen here."""
+
+from collections import Counter
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from greenroom.content.cards import MEDIA_TYPES
+from greenroom.content.timing import TICKS_PER_SECOND
+from greenroom.rooms import scenes
+from greenroom.rooms.lesson import Lesson
+from greenroom.rooms.records import Line, Pupil, Room
+from greenroom.rooms.register import Register
+from greenroom.stage.labels import display_name
+from greenroom.web.classroom.files import Offer
+from greenroom.web.classroom.house import House
+from greenroom.web.classroom.projector import projector_link
+from greenroom.web.classroom.stages import pupil_stage, room_stage
+from greenroom.web.studio.choices import choices
+
+View = dict[str, Any]
+
+fixed_choices = cache(choices)
+
+
+def may_read(pupil: Pupil, line: Line) -> bool:
+    if line.kind == "whisper":
+        return line.pupil_id == pupil.id and line.room_id == pupil.room_id
+    return line.room_id == pupil.room_id and (pupil.step == "ready" or line.kind == "direction")
+
+
+def line_view(register: Register, line: Line, reader: int | None) -> View:
+    """`reader` is a pupil's id, or None for the director."""
+    view = {
+        "id": line.id,
+        "room": line.room_id,
+        "kind": line.kind,
+        "place": line.place,
+        "role": line.role,
+        "name": display_name(line.role) if line.role else "Director",
+        "to": line.addressee,
+        "text": line.text,
+        "emotion": line.emotion,
+        "family": register.vocabulary.family(line.emotion),
+        "intensity": round(line.intensity, 2),
+        "corrected": line.corrected,
+        "hidden": line.hidden,
+        "time": line.tick / TICKS_PER_SECOND,
+    }
+    if reader is None:
+        return view | {"by": line.player}
+    if line.kind == "say" and line.pupil_id == reader:
+        view |= {"mine": True, "key": line.key.partition(":")[2]}
+    return view | {"text": "", "to": None, "emotion": "neutral", "family": "neutral"} if line.hidden else view
+
+
+def pupil_state(house: House, lesson: Lesson, pupil: Pupil) -> View:
+    register = lesson.register
+    room = register.room(pupil.room_id) if pupil.role else None
+    member = next((each for each in register.scenario.scene.cast if each.name == pupil.role), None)
+    stage = pupil_stage(lesson, pupil)
+    return {
+        "you": "actor",
+        "number": pupil.number,
+        "step": pupil.step,
+        "fault": house.school.fault,
+        "scenario": _scenario(house, register, [pupil.role or ""]),
+        "rooms": [] if room else [_vacancies(register, each) for each in register.rooms.values()],
+        "room": room and _room(room) | {"cast": [_named(role) for role in register.looks(room)]},
+        "role": pupil.role,
+        "name": member and display_name(member.name),
+        "card": member and register.scenario.cards[member.name].brief,
+        "look": member and scenes.dressed(member.look, pupil.look).model_dump(mode="json"),
+        "muted": bool(room and room.muted.get(pupil.role or "")),
+        "help": any((each.kind, each.pupil_id) == ("help", pupil.id) for each in register.alerts.values()),
+        "stage": stage and f"stages/{stage}/",
+        "emotions": [
+            {"emotion": each, "family": register.vocabulary.family(each)} for each in register.vocabulary.names
+        ],
+        "wardrobe": fixed_choices()["wardrobe"],
+        "palettes": fixed_choices()["palettes"],
+    }
+
+
+def director_state(house: House, lesson: Lesson | None) -> View:
+    kinds = lesson.register.scenario.scene.kinds if lesson else {}
+    return {
+        "you": "director",
+        "fault": house.school.fault,
+        "address": house.address,
+        "network": house.network_advice,
+        "retention_days": house.school.retention_days,
+        "sets": fixed_choices()["sets"],
+        "palettes": fixed_choices()["palettes"],
+        "kinds": {name: kind.description for name, kind in kinds.items()},
+        "scenarios": house.scenarios,
+        "classes": [
+            {"id": head.id, "name": head.name, "title": head.scenario["title"], "created": head.created}
+            for head in reversed(house.school.classes.values())
+        ],
+        "class": lesson and _class(house, lesson.register),
+    }
+
+
+def _class(house: House, register: Register) -> View:
+    head, online = register.head, house.online()
+    link = f"{house.address}#code={head.code}"
+    return {
+        "id": head.id,
+        "name": head.name,
+        "code": head.code,
+        "link": link,
+        "qr": house.files.offer_qr_code(head.id, link),
+        "locked": head.locked,
+        "hostile": head.hostile,
+        "scenario": _scenario(house, register, list(register.scenario.cards)) | {"notes": register.scenario.notes},
+        "waiting": [
+            {"participant": pupil.id, "number": pupil.number, "online": pupil.id in online}
+            for pupil in register.pupils.values()
+            if pupil.step == "choosing"
+        ],
+        "rooms": [
+            _room(room)
+            | {
+                "stage": f"stages/{room_stage(room)}/",
+                "projector": f'greenroom watch "{projector_link(house.address, house.school, room)}"',
+                "seats": _seats(register, room, online),
+            }
+            for room in register.rooms.values()
+        ],
+        "alerts": [
+            {"id": each.id, "room": each.room_id, "role": each.role, "kind": each.kind, "message": each.message}
+            | {"urgent": each.urgent, "line": each.line_id, "at": each.at, "participant": each.pupil_id}
+            for each in register.alerts.values()
+        ],
+        "videos": [
+            {"id": each.id, "room": each.room.id, "status": each.status, "url": each.url, "message": each.message}
+            for each in house.videos.of_class(head.id)
+        ],
+    }
+
+
+def _seats(register: Register, room: Room, online: Counter[int | None]) -> list[View]:
+    spoken = Counter(line.role for line in register.lines[room.id].values() if line.place == "stage")
+    return [
+        _named(role)
+        | {"cast": room.cast[role], "player": register.player(room, role), "muted": room.muted.get(role, False)}
+        | {"participant": pupil and pupil.id, "number": pupil and pupil.number, "step": pupil and pupil.step}
+        | {"online": pupil is not None and pupil.id in online, "lines": spoken[role]}
+        for role, pupil in ((role, register.seated(room, role)) for role in register.scenario.cards)
+    ]
+
+
+def _scenario(house: House, register: Register, cards: list[str]) -> View:
+    scenario = register.scenario
+    return scenario.model_dump(include={"name", "title", "summary", "audience", "questions"}) | {
+        "text": scenario.story,
+        "media": _media(house, register),
+        "roles": [
+            _named(role)
+            | {
+                "description": card.description,
+                "bit_part": card.bit_part,
+                "card": card.brief if role in cards else None,
+            }
+            | {"look": member.look.model_dump(mode="json")}
+            for (role, card), member in zip(scenario.cards.items(), scenario.scene.cast, strict=True)
+        ],
+    }
+
+
+def _media(house: House, register: Register) -> View | None:
+    head = register.head
+    if not (head.media or register.scenario.media):
+        return None
+    path = house.folder.of_class(head.id) / head.media if head.media else Path(register.scenario.media or "")
+    media_type = MEDIA_TYPES[path.suffix.lower()]
+    url = house.files.offer("media", str(path), Offer(head.id, path, media_type))
+    return {"url": url, "kind": "video" if media_type.startswith("video") else "picture"}
+
+
+def _vacancies(register: Register, room: Room) -> View:
+    is_open = room.phase != "debrief"
+    roles = [_named(role) | {"free": is_open and register.is_free(room, role)} for role in register.scenario.cards]
+    return {"id": room.id, "name": room.name, "roles": roles}
+
+
+def _room(room: Room) -> View:
+    return {"id": room.id, "name": room.name, "phase": room.phase, "set": room.set}
+
+
+def _named(role: str) -> View:
+    return {"role": role, "name": display_name(role)}
