@@ -11,6 +11,7 @@ from greenroom.cli import (
     detect,
     listing,
     new,
+    play,
     render,
     replay,
     send,
@@ -36,6 +37,7 @@ app.command()(send.send)
 app.command()(simulate.simulate)
 app.command()(render.render)
 app.command()(replay.replay)
+app.command()(play.play)
 app.command()(sheet.sheet)
 app.command()(detect.detect)
 app.command()(new.new)

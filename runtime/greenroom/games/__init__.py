@@ -1,0 +1,1 @@
+"""Two games played on the stage. docs/games.md says which files a game of your own would copy."""

@@ -1,0 +1,73 @@
+"""The shape of content.toml."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+from greenroom.games.turns import Record
+
+FOLDER = Path(__file__).parent
+JOE, BEN, ACE = HEROES = ("joe", "ben", "ace")
+EMOTIONS = {"joy": "happy", "love": "loving", "sadness": "sad", "anger": "angry", "fear": "afraid"}
+
+Stat = Literal["attack", "defence", "regeneration"]
+
+
+class Attack(Record):
+    label: str
+    hint: str
+    power: float
+    exposure: float
+    clip: str
+    needs: str | None = None
+
+
+class Rally(Record):
+    label: str
+    hint: str
+    line: str
+
+
+class Monster(Record):
+    health: int
+    damage: tuple[int, int]
+    blows: int
+
+
+class Event(Record):
+    name: str
+    set: str
+    arrival: str
+    line: str
+    emotion: str
+    action: str = ""
+    visitor: str = ""
+    greeting: str = ""
+    item: str = ""
+    monster: Monster | None = None
+
+
+class Content(Record):
+    story: str
+    health: int
+    attack: int
+    spread: int
+    defence: int
+    regeneration: int
+    journey_rounds: int
+    journey_seconds: float
+    intensity: float
+    feeling_seconds: float
+    least_feeling: float
+    ace_chance: float
+    fright_chance: float
+    temper_chance: float
+    places: list[str]
+    modifiers: dict[str, dict[Stat, int]]
+    attacks: dict[str, Attack]
+    rallies: dict[str, Rally]
+    visitors: dict[str, dict[str, Any]]
+    events: list[Event]
+
+
+CONTENT = Content(**tomllib.loads((FOLDER / "content.toml").read_text("utf-8")))

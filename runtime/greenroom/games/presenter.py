@@ -1,0 +1,26 @@
+"""What joins one game's rules to the window."""
+
+from typing import Any, Generic, TypeVar
+
+from greenroom.games.turns import Game
+from greenroom.view.screens import Move, Screen
+
+G = TypeVar("G", bound=Game[Any])
+
+
+class Presenter(Generic[G]):
+    """It describes the game as a `Screen`, and keeps what the rules need not know, such as which list is open."""
+
+    def __init__(self, game: G) -> None:
+        self.game = game
+
+    @property
+    def set(self) -> str:
+        """The name of the set to draw behind the cast."""
+        raise NotImplementedError
+
+    def screen(self) -> Screen:
+        raise NotImplementedError
+
+    def choose(self, move: Move) -> None:
+        self.game.play(*move)

@@ -1,0 +1,111 @@
+"""A game in the window: its clock, its menu, and saving and loading."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from greenroom.content.errors import GreenroomError
+from greenroom.games import saves
+from greenroom.games.presenter import Presenter
+from greenroom.games.turns import Game
+from greenroom.stage.frame import Frame
+from greenroom.view.screens import Choice, Move, Popup, Screen
+
+_LONGEST_STEP = 0.5  # After a longer gap, such as a wait for a costume, the game carries on from where it was.
+_LOG_LINES = 14
+_HURT, _HEALED = "#ff8570", "#8fe0a8"
+_NEW, _QUIT = Choice("N", "New game", ("new",)), Choice("Q", "Quit", ("quit",), tone="harsh")
+
+
+class Session:
+    """The window's `Player` and its panel's `Playable`."""
+
+    paused, notice = False, None
+    _in_menu: bool
+    _idle: Screen
+
+    def __init__(self, game: Game[Any], present: Callable[[Any], Presenter[Any]], path: Path) -> None:
+        self._present, self._path = present, path
+        self._has_save = path.exists()
+        self._clock = monotonic()
+        self.stopped = False
+        self._begin(game)
+
+    def advance(self) -> None:
+        before, self._clock = self._clock, monotonic()
+        if not self._in_menu:
+            self.game.step(min(self._clock - before, _LONGEST_STEP))
+
+    def frame(self) -> Frame:
+        # Drawing needs more than the public `Stage` gives.
+        return replace(self.game.stage._performance.frame(), set=self._presenter.set)
+
+    def toggle_pause(self) -> None:
+        self._in_menu = not self._in_menu
+
+    def screen(self) -> Screen:
+        game, screen = self.game, self._presenter.screen()
+        load = [Choice("L", "Load game", ("load",), hint=str(self._path))] * self._has_save
+        if self._in_menu:
+            save = Choice("S", "Save game", ("save",), hint=str(self._path))
+            choices = Choice("Esc", "Back to the game", ("menu",), tone="main", wide=True), save, *load, _NEW, _QUIT
+            screen = replace(screen, prompt=self._news or "Paused", dials=(), choices=choices)
+        elif game.over:
+            screen = replace(screen, choices=(_NEW, *load, _QUIT))
+        elif game.busy:
+            screen = replace(screen, prompt=self._idle.prompt, choices=self._idle.choices, dials=())
+        elif not any(choice.key == "Esc" for choice in screen.choices):
+            menu = Choice("Esc", "Menu", ("menu",), hint="Save, load, start again or quit.")
+            screen = replace(screen, choices=(*screen.choices, *(() if game.progress.rolls else load), menu))
+        if not (game.busy or self._in_menu):
+            self._idle = replace(screen, prompt="")  # Its choices stay, dimmed, so that the panel does not jump.
+        popups = [
+            Popup(who, f"{change:+d}".replace("-", "\u2212"), _HEALED if change > 0 else _HURT, time)
+            for who, change, time in game.blows
+        ]
+        log, fresh = tuple(game.progress.log[-_LOG_LINES:]), game.fresh_lines
+        return replace(screen, log=log, fresh=fresh, warning=self._warning, busy=game.busy, popups=tuple(popups))
+
+    def choose(self, move: Move) -> None:
+        self._warning = self._news = ""
+        try:
+            self._do(move)
+        except GreenroomError as error:
+            self._warning = str(error)
+
+    def _do(self, move: Move) -> None:
+        match move[0]:
+            case "hurry":
+                self.game.finish_turn()
+            case "menu":
+                self.toggle_pause()
+            case "save":
+                self._save()
+            case "load":
+                self._begin(saves.load(type(self.game), self._path))
+            case "new":
+                self._begin(self.game.new(fresh_seed()))
+            case "quit":
+                self.stopped = True
+            case _:
+                self._presenter.choose(move)
+
+    def _begin(self, game: Game[Any]) -> None:
+        self.game, self._presenter = game, self._present(game)
+        self._in_menu, self._warning, self._news = False, "", ""
+        self._idle = self._presenter.screen()
+
+    def _save(self) -> None:
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise GreenroomError(f"{self._path.parent}: cannot be made: {error.strerror}") from None
+        kept = saves.save(self.game, self._path)
+        self._has_save, self._news = True, f"Saved. The file that was there is now {kept.name}." if kept else "Saved."
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(2**32)

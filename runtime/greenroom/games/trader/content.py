@@ -1,0 +1,89 @@
+"""The shape of content.toml."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from greenroom.games.turns import Record
+
+FOLDER = Path(__file__).parent
+AMULET = "amulet"
+
+
+class Item(Record):
+    value: float
+    rumour: tuple[int, int]
+    stock: int = 0
+    heals: int = 0
+    weapon: int = 0
+    armour: int = 0
+    magic: int = 0
+
+    @property
+    def protection(self) -> int:
+        return self.weapon + self.armour + self.magic
+
+
+class Replies(Record):
+    warm: list[str]
+    cool: list[str]
+    cold: list[str]
+
+
+class Deed(Replies):
+    effects: dict[str, float]
+    praise: float = 0
+    peril: float = 0
+    cause: Literal["you", "trader", "nobody"] = "you"
+
+    @property
+    def kind(self) -> bool:
+        return sum(self.effects.values()) > 0
+
+
+class Interaction(Deed):
+    hint: str
+    lines: list[str] = Field(default_factory=list)
+    gesture: str | None = None
+    toil: int = 0
+
+
+class Place(Record):
+    name: str
+    set: str
+    foe: str
+    damage: tuple[int, int]
+    gold: int
+    finds: dict[str, int]
+
+
+class Content(Record):
+    gold: int
+    health: int
+    trader_health: int
+    fist: int
+    trader_blow: tuple[int, int]
+    best_pleasure: float
+    swing: float
+    amulet_swing: float
+    buy_back: float
+    staleness: float
+    journey_seconds: float
+    personalities: dict[str, dict[str, float]]
+    cast: dict[str, dict[str, Any]]
+    foes: dict[str, dict[str, Any]]
+    items: dict[str, Item]
+    interactions: dict[str, Interaction]
+    trades: dict[str, Deed]
+    remarks: dict[str, Replies]
+    places: list[Place]
+
+
+CONTENT = Content(**tomllib.loads((FOLDER / "content.toml").read_text("utf-8")))
+
+
+def named(item: str, count: int = 1) -> str:
+    words = item.replace("_", " ")
+    return words if count == 1 else f"{count} {words.replace('ruby', 'rubie')}s"
