@@ -20,6 +20,14 @@ def minds_of(simulation: Simulation) -> dict[str, dict[str, Any]]:
     }
 
 
+def musings(simulation: Simulation) -> dict[int, tuple[str, str]]:
+    """Each one's mood and reason, for the overlay."""
+    return {
+        number: (pad.octant(outlook.mood), reasons.why(simulation, outlook)["text"])
+        for number, outlook in simulation.minds.outlooks(simulation.state)
+    }
+
+
 def _mind(simulation: Simulation, number: int, outlook: Outlook) -> dict[str, Any]:
     psyche, goals = simulation.minds.psyches[fold(outlook.name)], simulation.model.scene.cast[number].goals
     strongest = heapq.nlargest(_MEMORIES_REPORTED, psyche.memories, key=lambda memory: memory.strength)

@@ -9,7 +9,8 @@ import numpy as np
 from pydantic import ConfigDict, TypeAdapter
 
 from greenroom.content import limits
-from greenroom.content.events import Happen
+from greenroom.content.errors import quote
+from greenroom.content.events import Happen, Say
 from greenroom.content.personality import TRAITS
 from greenroom.content.scene import Member
 from greenroom.content.schema import fold
@@ -56,13 +57,19 @@ class Minds:
         for name in list(self.psyches)[: -len(self._members) - limits.ABSENT_MINDS]:
             del self.psyches[name]
 
+    def cued(self, state: State, fresh: Iterable[str], began: list[Say]) -> None:
+        """Note who was given an own emotion on this tick, by a line or otherwise."""
+        for name in fresh:
+            if (number := self._model.index.get(name)) is not None:
+                label = self._model.vocabulary.names[state.feelings.own[number]]
+                state.moods.spoken[number] = any((say.character, say.emotion) == (name, label) for say in began)
+                state.moods.appraised[number] = False
+
     def appraise(
         self, state: State, events: list[Happen], tick: int, fresh: Container[str]
     ) -> list[tuple[str, Feeling]]:
         """Gives the emotions that should become own ones. Those in `fresh` were told what to feel on this tick."""
         model, moods = self._model, state.moods
-        if fresh:
-            moods.appraised &= np.array([name not in fresh for name in model.names])
         on_the_second = tick % TICKS_PER_SECOND == 0
         if not (events or on_the_second):
             return []
@@ -105,8 +112,8 @@ class Minds:
         traits, moods = mood.traits(state.moods, natures).tolist(), mood.present(state.moods, natures).tolist()
         vocabulary, feelings = self._model.vocabulary, state.feelings
         for number, member in self._members.items():
-            point = vocabulary.pad(vocabulary.names[feelings.label[number]])
-            emotion = pad.add(pad.ORIGIN, point, float(feelings.intensity[number]))
+            point = vocabulary.pad(vocabulary.names[feelings.felt_label[number]])
+            emotion = pad.add(pad.ORIGIN, point, float(feelings.felt_intensity[number]))
             yield (
                 number,
                 Outlook(member.name, dict(zip(TRAITS, traits[number], strict=True)), tuple(moods[number]), emotion),
@@ -143,7 +150,13 @@ class Minds:
 
 
 def load(model: Model, stored: object, tick: int) -> Minds:
-    return Minds(model, _psyches().validate_python(stored) if stored else None, tick)
+    psyches = _psyches().validate_python(stored) if stored else {}
+    for psyche in psyches.values():
+        recalled = [feeling.memory for feeling in psyche.feelings if feeling.memory]
+        for label in [each.emotion for group in (psyche.feelings, psyche.memories, recalled) for each in group]:
+            if label not in model.vocabulary.labels:
+                raise ValueError(f"a character remembers the unknown emotion {quote(label)}")
+    return Minds(model, psyches, tick)
 
 
 @cache

@@ -33,7 +33,7 @@ _AS_FELT = {
 def why(simulation: Simulation, outlook: Outlook) -> dict[str, Any]:
     model, state = simulation.model, simulation.state
     number, feelings = model.index[outlook.name], state.feelings
-    label = feelings.label[number]
+    label = feelings.felt_label[number]
     emotion, psyche = model.vocabulary.names[label], simulation.minds.psyches[fold(outlook.name)]
     latest = psyche.feelings[0] if psyche.feelings else None
     reason, opening = Feeling(emotion, 0.0), f"I feel {_AS_FELT.get(emotion, _words(emotion))}"
@@ -41,24 +41,24 @@ def why(simulation: Simulation, outlook: Outlook) -> dict[str, Any]:
         source, text = "mood", f"My mood is {pad.octant(outlook.mood)}"
         if abs(state.moods.swing[number]).max() < _SWUNG:
             text += ", as is my nature"
-        elif latest and pad.along(tuple(state.moods.swing[number]), psyche.condensed) > 0:
-            reason, text = latest, f"{text} after {_event(latest, outlook.name) or f'meeting {latest.about}'}"
+        elif latest and _explains_mood(psyche.condensed, outlook.mood, tuple(state.moods.swing[number])):
+            reason, text = latest, f"{text} after {_event(latest, outlook.name) or f'meeting {_named(latest.about)}'}"
         else:
             text += " after what I have felt"
     elif label == feelings.own[number] and state.moods.appraised[number] and latest:
         source, reason = "event" if latest.event else "presence", latest
         text = f"{opening} because {_because(latest, simulation, outlook.name)}"
     elif label == feelings.own[number]:
-        line = simulation.lines.speaking.get(outlook.name)
-        spoken = line is not None and line.say.emotion == emotion
-        source, text = ("line", f"{opening} as I say this") if spoken else ("cue", f"{opening} on cue")
-    elif (base := model.temperament.base[number, label]) >= feelings.felt[number, label] - base:
-        source, text = "base", f"{opening}, as I always do"
+        spoken = state.moods.spoken[number]
+        source, text = ("line", f"{opening} in what I said") if spoken else ("cue", f"{opening} on cue")
     else:
-        focus = state.attention.focus[number]
-        watching = focus != NOBODY and feelings.response[number, label] > 0 and feelings.intensity[focus] > 0
-        reason.about = model.names[focus] if watching and model.temperament.matrix_of[number, focus] else None
-        source, text = "others", f"{opening} at how {f'{reason.about} seems' if reason.about else 'others seem'}"
+        source, reason.about = _passive_source(simulation, number)
+        them = _named(reason.about)
+        text = {
+            "base": f"{opening}, as I always do",
+            "caught": f"{opening}, which I caught from {them or 'those around me'}",
+            "response": f"{opening} at how {f'{them} seems' if them else 'others seem'}",
+        }[source]
     details = {key: getattr(reason, key) for key in ("event", "cause", "about", "goal")}
     memory = reason.memory and {**recollection(reason.memory), "estimated": reason.guessed}
     return {"emotion": emotion, "source": source, **details, "memory": memory, "text": f"{text}."}
@@ -70,17 +70,37 @@ def recollection(memory: Recollection) -> dict[str, Any]:
     return described
 
 
+def _passive_source(simulation: Simulation, number: int) -> tuple[str, str | None]:
+    """The largest term of an emotion that is not its own, and who is behind it if that can be told."""
+    model, feelings = simulation.model, simulation.state.feelings
+    label, levels, temperament = feelings.felt_label[number], feelings.levels, model.temperament
+    terms = {"base": temperament.base, "caught": levels.caught, "response": feelings.response}
+    source, other = max(terms, key=lambda term: terms[term][number, label]), NOBODY
+    if source == "caught" and levels.label[number] == label:
+        other = levels.source[number]
+    elif source == "response" and (focus := simulation.state.attention.focus[number]) != NOBODY:
+        weight = temperament.matrices[temperament.matrix_of[number, focus], feelings.label[focus], label]
+        other = focus if weight > 0 else NOBODY
+    return source, None if other == NOBODY else model.names[other]
+
+
+def _explains_mood(felt: pad.Point, mood: pad.Point, swing: pad.Point) -> bool:
+    return pad.along(swing, felt) > 0 or mood[0] * felt[0] > 0
+
+
 def _because(feeling: Feeling, simulation: Simulation, name: str) -> str:
     if feeling.emotion in _ABOUT:
-        return _ABOUT[feeling.emotion].format(feeling.about)
-    good = simulation.model.vocabulary.pad(feeling.emotion)[0] > 0
+        return _ABOUT[feeling.emotion].format(_named(feeling.about))
+    vocabulary = simulation.model.vocabulary
+    good = vocabulary.pad(feeling.emotion)[0] > 0
     text = f"of {_event(feeling, name)}"
     if feeling.emotion in FORTUNES:
-        text += f", which is {'good' if feeling.emotion in ('happy_for', 'resentment') else 'bad'} for {feeling.about}"
+        fortune = "good" if feeling.emotion in ("happy_for", "resentment") else "bad"
+        text += f", which is {fortune} for {_named(feeling.about)}"
     elif goal := simulation.model.scene.cast[simulation.model.index[name]].goals.get(feeling.goal or ""):
         wording = goal.description.rstrip(".") or _words(feeling.goal or "")
         text += f", which is {'good' if good else 'bad'} news about {wording}"
-    if memory := feeling.memory:
+    if (memory := feeling.memory) and (feeling.guessed or good == (vocabulary.pad(memory.emotion)[0] > 0)):
         same = fold(_words(memory.event)) == fold(_words(feeling.event or "")) and memory.cause == feeling.cause
         text += f". I remember {'the last time' if same else _event(memory, name)}"
     return text
@@ -89,8 +109,12 @@ def _because(feeling: Feeling, simulation: Simulation, name: str) -> str:
 def _event(subject: Feeling | Recollection, name: str) -> str | None:
     if subject.event is None:
         return None
-    whose = "the" if subject.cause is None else "my" if subject.cause == name else f"{subject.cause}'s"
+    whose = "the" if subject.cause is None else "my" if subject.cause == name else f"{_named(subject.cause)}'s"
     return f"{whose} {_words(subject.event)}"
+
+
+def _named(name: str | None) -> str:
+    return _words(name).title() if name and name.islower() else name or ""
 
 
 def _words(name: str) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 from greenroom.content.relationships import Relationship, Response
 from greenroom.content.scene import Scene
 from greenroom.mind.emotion import NEUTRAL_BELOW
+from greenroom.simulation import portraits
 from greenroom.simulation.model import Model
 
 _MOST_OF_A_KIND = 10  # warnings
@@ -33,6 +34,7 @@ def describe(scene: Scene) -> Iterator[str]:
         if member.base:
             base = " and ".join(f"{label} {strength:g}" for label, strength in member.base.items())
             yield f"{member.name} always feels {base}."
+        yield from portraits.describe(member)
         for other, relationship in scene.relationships.get(member.name, {}).items():
             kinds.append(relationship.kind)
             yield _sentence(member.name, other, relationship, scene)

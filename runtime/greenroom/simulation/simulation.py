@@ -92,6 +92,7 @@ class Simulation:
                 self.lines.respell(name, roster.find(name))
 
     def _appraise(self) -> None:
+        self.minds.cued(self.state, self._fresh, self.began)
         heard = overhearing.happenings(self.began, self.model, self.state.attention.focus)
         for name, feeling in self.minds.appraise(self.state, [*self._happened, *heard], self.ticks, self._fresh):
             self._feel(name, feeling.emotion, feeling.intensity, self._usual_ticks(name))
@@ -105,9 +106,11 @@ class Simulation:
             gazes.owed[strong & (model.temperament.matrix_of > 0)] = attention.GLANCE
         attention.update(gazes, speaking, model.visible, model.troupe.streams, self.ticks)
         spreading.among_cast(self.state, model, fresh, self.ticks)
-        emotion.update(feelings, model.temperament, gazes.focus, fresh, self.minds.regard and self.minds.regard.scaled)
+        regard = self.minds.regard.scaled if self.minds.regard else None
+        emotion.update(feelings, model.temperament, gazes.focus, fresh, regard)
         self.minds.update_moods(self.state)
-        cues = state.with_mood(state.cues(gazes, feelings, self.ticks, fresh, speaking), model, self.state.moods)
+        cues = state.cues(gazes, feelings, self.ticks, fresh, speaking)
+        cues = state.with_mood(cues, model, feelings, self.state.moods)
         acting.update(self.state.acting, model.troupe, switched(cues, model, gazes, feelings))
         for changed in np.flatnonzero(feelings.label != before):
             label, intensity = model.vocabulary.names[feelings.label[changed]], float(feelings.intensity[changed])

@@ -12,6 +12,7 @@ from greenroom.mind import attention, contagion, emotion
 from greenroom.mind.attention import Attention
 from greenroom.mind.contagion import Chances
 from greenroom.mind.emotion import Feelings
+from greenroom.mind.masking import BARE
 from greenroom.mind.mimetic import mood
 from greenroom.mind.mimetic.mood import Moods
 from greenroom.motion import acting
@@ -36,7 +37,9 @@ def initial(model: Model, tick: int = 0, standing_at: Floats | None = None) -> S
     nobody = np.zeros(len(model.names), bool)
     root = model.troupe.marks if standing_at is None else standing_at
     moods = mood.initial(len(model.names))
-    first_cues = switched(with_mood(cues(gazes, feelings, tick, nobody, nobody), model, moods), model, gazes, feelings)
+    first_cues = switched(
+        with_mood(cues(gazes, feelings, tick, nobody, nobody), model, feelings, moods), model, gazes, feelings
+    )
     return State(gazes, feelings, moods, acting.initial(model.troupe, first_cues, root), contagion.initial(len(nobody)))
 
 
@@ -44,10 +47,11 @@ def cues(gazes: Attention, feelings: Feelings, tick: int, fresh: Bools, speaking
     return Cues(tick, feelings.label, feelings.intensity, fresh, speaking, gazes.focus, gazes.age)
 
 
-def with_mood(cues: Cues, model: Model, moods: Moods) -> Cues:
+def with_mood(cues: Cues, model: Model, feelings: Feelings, moods: Moods) -> Cues:
     if model.natures is None or model.scene.models.limited:
         return cues
-    return replace(cues, mood=mood.present(moods, model.natures))
+    bare = emotion.masks_worn(feelings, model.temperament).mode == BARE  # A mask hides the mood too.
+    return replace(cues, mood=mood.present(moods, model.natures) * bare[:, None])
 
 
 def arrays(state: State) -> dict[str, Floats]:

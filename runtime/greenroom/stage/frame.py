@@ -37,6 +37,7 @@ class Figure:
     felt: tuple[str, float] = ("neutral", 0.0)  # It differs from `shown` only under a mask.
     mask: str | None = None  # the label that it tries to show
     caught: Catch | None = None  # its latest catch, while that lasts
+    mind: tuple[str, str] | None = None  # With a personality: its mood, and why it feels as it does.
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from greenroom.motion.posing import pose
 from greenroom.motion.rig import JOINTS, Pose
 from greenroom.motion.speech import Utterance
 from greenroom.simulation import spreading
+from greenroom.simulation.mind_reports import musings
 from greenroom.simulation.reports import felt_by, focus_of, shown_by
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.crowds.framing import crowd_frame
@@ -32,6 +33,7 @@ def frame_of(simulation: Simulation, nanoseconds: int) -> Frame:
     terms = emotion.terms(state.feelings, model.temperament).tolist()
     seating, seated = model.troupe.seating, (state.acting.footwork.seated @ (1 - through, through)).tolist()
     catches, masks = spreading.catches(state, model), spreading.masks_on(state, model)
+    minds = musings(simulation)
     figures = []
     for number, (member, (x, z, facing)) in enumerate(zip(model.scene.cast, model.troupe.marks.tolist(), strict=True)):
         shown = shown_by(simulation, number)
@@ -51,6 +53,7 @@ def frame_of(simulation: Simulation, nanoseconds: int) -> Frame:
             felt=felt_by(simulation, number),
             mask=masks[number][0] if number in masks else None,
             caught=catches.get(number),
+            mind=minds.get(number),
         )
         figures.append(figure)
     cast_pose = Pose(model.names, JOINTS, posed.positions, posed.rotations)

@@ -11,6 +11,7 @@ from greenroom.content.clips import Clip
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import Join, characters_in
 from greenroom.content.looks import CharacterFile, Look, load_character
+from greenroom.content.personality import resolve_disposition
 from greenroom.content.relationships import built_in_kinds
 from greenroom.content.roles import Role, load_role
 from greenroom.content.scene import Member, Scene
@@ -118,7 +119,9 @@ class _Inspector:
 
     def _character(self, path: Path) -> Finding:
         with located_in(path):
-            resolve_base(load_character(path).base, self._vocabulary(path))
+            character = load_character(path)
+            resolve_base(character.base, self._vocabulary(path))
+            resolve_disposition(character)
         return Finding(path, "ok, a character")
 
     def _vocabulary(self, path: Path) -> Vocabulary:

@@ -15,6 +15,7 @@ from greenroom.view.typesetting import reads_leftward
 
 _TERMS = ("base", "own", "response")
 _TRACK = "#454b5e"
+_REASON_LINES = 4
 _BELOW_FEET = 0.8  # head radii
 
 
@@ -35,7 +36,7 @@ def draw_tags(
         name, colour = display_name(figure.name), accent(figure.look, 0.62)
         card = _tag(name, colour, scale)
         bottom = min(sighting.feet[1] + _BELOW_FEET * sighting.radius + card.size[1], floor - 6 * scale)
-        width, height = _readout_size(scale) if readouts else card.size
+        width, height = _readout_size(scale, figure.mind) if readouts else card.size
         left = min(max(sighting.feet[0] - width / 2, 0), size[0] - width)
         step = height + 3 * scale
         for top in (bottom - height + shift for shift in (0, step, -step)):
@@ -43,7 +44,7 @@ def draw_tags(
             if top >= 0 and box[3] <= floor and not overlaps(np.array(box), taken).any():
                 if readouts:
                     values = tuple(round(value, 2) for value in (figure.shown[1], *figure.terms))
-                    card = _readout(name, colour, figure.shown[0], figure.family, values, scale)
+                    card = _readout(name, colour, figure.shown[0], figure.family, values, scale, figure.mind)
                 canvas.card(card, left, top)
                 taken = np.vstack([taken, box])
                 drawn.append(box)
@@ -62,16 +63,25 @@ def _tag(name: str, colour: str, scale: float) -> Card:
     return card
 
 
-def _readout_size(scale: float) -> Size:
+def _readout_size(scale: float, mind: tuple[str, str] | None) -> Size:
     small = type_at(13, scale)
-    return round(small.size * 11.5 + 20 * scale), round(small.line_height * 5.4 + 18 * scale)
+    ems, lines = (15.5, 6.7 + _REASON_LINES) if mind else (11.5, 5.4)
+    return round(small.size * ems + 20 * scale), round(small.line_height * lines + 18 * scale)
 
 
 @lru_cache(maxsize=64)
-def _readout(name: str, colour: str, emotion: str, family: str, values: tuple[float, ...], scale: float) -> Card:
+def _readout(
+    name: str,
+    colour: str,
+    emotion: str,
+    family: str,
+    values: tuple[float, ...],
+    scale: float,
+    mind: tuple[str, str] | None,
+) -> Card:
     """`values` are the shown intensity and the three terms."""
     title, strong, small = type_at(15, scale, bold=True), type_at(13, scale, bold=True), type_at(13, scale)
-    width, height = _readout_size(scale)
+    width, height = _readout_size(scale, mind)
     card = blank_card(width, height, 11 * scale, NIGHT, opacity=0.88)
     left, right, y = 10 * scale, width - 10 * scale, 8 * scale
     card.pill(left, y + title.line_height / 2 - 4.5 * scale, 9 * scale, 9 * scale, colour)
@@ -93,4 +103,11 @@ def _readout(name: str, colour: str, emotion: str, family: str, values: tuple[fl
         text = f"{value + 0.0:.2f}"
         card.write(right - small.width(text), y, text, small, WHITE if value else MIST)
         y += small.line_height
+    if mind:
+        card.write(left, y, "mood", small, MIST)
+        card.write(start, y, mind[0], strong, WHITE)
+        lines = small.wrap(mind[1], right - left)
+        lines[_REASON_LINES - 1 :] = [small.shorten(" ".join(lines[_REASON_LINES - 1 :]), right - left)]
+        for number, line in enumerate(lines):
+            card.write(left, y + small.line_height * (number + 1.3), line, small, WHITE)
     return card

@@ -70,7 +70,7 @@ def advance(
                     waiting.append((other, passed, False))
         if not waiting and (parent := _lowest_parent(changes, goals, reached)):
             reached.add(parent)
-            waiting.append((parent, _of_children(parent, changes, progress, goals), True))
+            waiting.append((parent, _of_children(parent, changes, progress, goals), False))
     return changes
 
 
@@ -138,8 +138,8 @@ def _of_children(
     status, *others = {child.status for child in children}
     if status != "open" and not others:
         return Effect(outcome=status)
-    now = progress[parent]
-    share = sum(change.likelihood for change in changes if goals[change.goal].parent == parent) / len(children)
-    completion = min(sum(child.completion for child in children) / len(children), 1 - _DOUBT)
-    likelihood = clip(now.likelihood + share, _DOUBT, 1 - _DOUBT)
-    return Effect(likelihood=likelihood - now.likelihood, completion=completion - now.completion)
+    moved = [change for change in changes if goals[change.goal].parent == parent]
+    gap = sum(child.completion for child in children) / len(children) - progress[parent].completion
+    # Its completion follows theirs, but never against the news.
+    agrees = gap * sum(change.likelihood + change.completion for change in moved) > 0
+    return Effect(likelihood=clip(sum(change.likelihood for change in moved) / len(children)), completion=gap * agrees)

@@ -1,5 +1,6 @@
 """Relationships: a PAD point and a familiarity toward everything met (Stertz 2017, sections 4.1.4 and 4.2.3)."""
 
+import heapq
 from collections.abc import Container, Iterable
 
 from greenroom.content import limits
@@ -38,10 +39,16 @@ def impress(bond: Bond, feelings: Iterable[Feeling], vocabulary: Vocabulary) -> 
     bond.pad = pad.add(bond.pad, pad.add(pad.condense(weighted)[0], bond.pad, -1), share)
 
 
-def forget_surplus(bonds: dict[str, Bond], kept: Container[str]) -> None:
-    """The least felt and least familiar go first. `kept` are names that never do."""
-    if (surplus := len(bonds) - limits.BONDS) > 0:
-        spare = [key for key, bond in bonds.items() if bond.name not in kept and bond.authored == (0.0, 0.0)]
-        spare.sort(key=lambda key: abs(bonds[key].liking) + bonds[key].familiarity / _SET_IN_ITS_WAYS)
-        for key in [*spare, *(key for key in bonds if key not in spare and bonds[key].name not in kept)][:surplus]:
-            del bonds[key]
+def forget_surplus(bonds: dict[str, Bond], present: Container[str]) -> None:
+    """The least felt and least familiar go first. Those present, authored or named last of all go last."""
+    if (surplus := len(bonds) - limits.BONDS) <= 0:
+        return
+    latest = max(bond.last_named or 0 for bond in bonds.values())
+
+    def claim(key: str) -> tuple[bool, bool, bool, float]:
+        bond = bonds[key]
+        weight = abs(bond.liking) + bond.familiarity / _SET_IN_ITS_WAYS
+        return bond.name in present, any(bond.authored), bond.last_named == latest, weight
+
+    for key in heapq.nsmallest(surplus, bonds, key=claim):
+        del bonds[key]

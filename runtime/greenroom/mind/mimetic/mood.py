@@ -37,6 +37,7 @@ class Moods:
 
     swing: Floats = column()  # (n, 3), mood less the personality's point
     drift: Floats = column()  # (n, TRAITS)
+    spoken: Bools = column()  # (n,), the own emotion came with a line
     appraised: Bools = column()  # (n,), the own emotion is the strongest of an appraisal
     undertone: Floats = column()  # (n, 4), that appraisal's other emotions: the sum of intensity x `Natures.points`
 
@@ -55,7 +56,8 @@ def compile_natures(scene: Scene, vocabulary: Vocabulary) -> Natures | None:
 
 
 def initial(count: int) -> Moods:
-    return Moods(np.zeros((count, 3)), np.zeros((count, len(TRAITS))), np.zeros(count, bool), np.zeros((count, 4)))
+    spoken, appraised = np.zeros(count, bool), np.zeros(count, bool)
+    return Moods(np.zeros((count, 3)), np.zeros((count, len(TRAITS))), spoken, appraised, np.zeros((count, 4)))
 
 
 def traits(moods: Moods, natures: Natures) -> Floats:

@@ -1,12 +1,16 @@
 """What one character has learned. It is ragged, so it is plain data, touched by events and once a second."""
 
 from dataclasses import dataclass, field
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
+from greenroom.content.schema import Unit
 from greenroom.mind.mimetic.pad import ORIGIN, Point, clip
 
+# A snapshot is checked against these types.
+_Axis: TypeAlias = Annotated[float, Field(ge=-1.001, le=1.001)]
+_Stored: TypeAlias = tuple[_Axis, _Axis, _Axis]
 LIKED = 0.4  # The pleasure of a relationship whose liking is 1: that of the emotions liking and gratitude.
 
 
@@ -14,8 +18,8 @@ LIKED = 0.4  # The pleasure of a relationship whose liking is 1: that of the emo
 class Progress:
     """Of one goal."""
 
-    likelihood: float
-    completion: float
+    likelihood: Unit
+    completion: Unit
     authored: tuple[float, float]  # Those two as the scene gives them, so that an edit of either can be told.
     shift: float = 0.0  # of its desirability, by events
     status: Literal["open", "happened", "ruled_out"] = "open"
@@ -26,7 +30,7 @@ class Bond:
     """A relationship with a character or an object."""
 
     name: str
-    pad: Point = ORIGIN
+    pad: _Stored = ORIGIN
     familiarity: Annotated[float, Field(ge=0)] = 0.0  # minutes together
     authored: tuple[float, float] = (0.0, 0.0)  # The liking and familiarity that it began with.
     last_near: int | None = None  # tick
@@ -57,7 +61,7 @@ class Memory:
     cause: str | None
     tick: int
     emotion: str  # evoked
-    pad: Point  # All that was felt then, condensed.
+    pad: _Stored  # All that was felt then, condensed.
     strength: Annotated[float, Field(gt=0)]
     half_life: Annotated[float, Field(gt=0)]  # seconds
     lesson: Meaning | None  # None where it only looked on, or had to guess: guesses are no evidence.
