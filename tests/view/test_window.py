@@ -204,3 +204,17 @@ def test_the_window_closes_cleanly(display, tmp_path, how):
 def test_the_cast_appears_even_when_the_cache_cannot_be_written(display, tmp_path):
     with viewer(display, tmp_path, GREENROOM_CACHE=str(tmp_path / "scene.toml" / "cache")) as (_, window):
         assert shows_lisa(display.picture(window))
+
+
+def test_a_key_turns_a_crowd_to_the_colours_of_what_it_feels(display, tmp_path):
+    def red_share():
+        red, green, _ = np.moveaxis(np.asarray(display.picture(window), int)[:, :300], 2, 0)
+        return (red > green + 80).mean()
+
+    crowd = '[crowd]\ncount = 300\narea = [20, 14]\ncolour = "#279a94"\nemotions = { anger = 1 }\n'
+    with viewer(display, tmp_path, scene=crowd) as (_, window):
+        assert red_share() < 0.02
+        display.xdotool("key", "e")
+        wait_for(lambda: red_share() > 0.05, "the crowd to turn red")
+        display.xdotool("key", "e", "e")
+        wait_for(lambda: red_share() < 0.02, "its own colours")

@@ -16,6 +16,7 @@ from greenroom.stage.frame import Frame
 from greenroom.web.description import Parts
 
 _EVERY = 0.3  # seconds
+_SMILES = {"happiness": 1, "love": 1, "confusion": 0, "neutral": 0}  # The rest frown.
 _MOMENTS = 40  # in the chart
 
 
@@ -47,7 +48,9 @@ def _lasting(crowd: CrowdFrame, who: Ints, horizon: str | None) -> Parts:
         "horizon": horizon and [channel / 255 for channel in bytes.fromhex(horizon[1:])],
         "dyes": _text(crowd.dress.dyes[who, :4], "<u4"),
         "sizes": _text(crowd.acting.scale[who] * 100, "u1"),
-        "kinds": [{"name": name, "colour": colour} for name, colour in KIND_COLOURS.items()],
+        "kinds": [
+            {"name": name, "colour": colour, "smile": _SMILES.get(name, -1)} for name, colour in KIND_COLOURS.items()
+        ],
         "shades": shades()[:, :4].tolist(),
         "shaders": _shaders(),
     }
@@ -55,14 +58,14 @@ def _lasting(crowd: CrowdFrame, who: Ints, horizon: str | None) -> Parts:
 
 def _present(crowd: CrowdFrame, who: Ints, time: float) -> Parts:
     shares = np.clip((crowd.places()[:2, who].T - crowd.centre) / crowd.area + 0.5, 0, 1)
-    history = np.concatenate([crowd.history, crowd.counts[None]])
+    history = crowd.history
     moments = np.linspace(0, len(history) - 1, min(len(history), _MOMENTS)).round().astype(int)
     return {
         "time": time,
         "places": _text(np.rint(shares * 0xFFFF), "<u2"),
         "shades": _text(np.column_stack([shades_of(crowd, side, who) for side in (FELT, SHOWN)]), "u1"),
         "counts": crowd.counts.tolist(),
-        "history": np.rint(history[moments] * (1000 / crowd.count)).astype(int).tolist(),
+        "history": np.rint(1000 * history[moments] / history[moments].sum(2, keepdims=True)).astype(int).tolist(),
         "seconds": (len(history) - 1) * crowd.history_seconds,
     }
 

@@ -25,7 +25,7 @@ void main() {
     vec2 slab = floor(place);
     float tone = fract(dot(slab, vec2(0.7549, 0.5698)) + 0.37 * slab.x * slab.y) - 0.5;
     vec3 paving = vec3(0.885, 0.865, 0.83) * (1.0 + 0.035 * tone * clamp(1.5 - 4.0 * blur, 0.0, 1.0));
-    paving *= 1.0 - 0.11 * lines(1.0, 0.025, pixel) - 0.055 * lines(8.0, 0.3, pixel);
+    paving *= 1.0 - 0.11 * lines(1.0, 0.025, pixel) - 0.045 * lines(8.0, 0.24, pixel);
     vec2 beyond = abs(place) - 0.5 * area - 0.5;
     float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0);
     vec3 colour = mix(paving, vec3(0.76, 0.745, 0.72), clamp((outside - 0.1) / blur + 0.5, 0.0, 1.0));

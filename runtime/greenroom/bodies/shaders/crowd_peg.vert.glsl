@@ -1,4 +1,5 @@
-// One card for each person: upright, or with SHADOW flat on the ground. Records are x, z, size and stride, and then dyes.
+// One card for each person: upright, or with SHADOW flat on the ground.
+// Their records are x, z, size and a stride from -1 to 1 plus 4 times a whole smile, and then four dyes.
 #include "crowd_records.glsl"
 uniform mat4 view_projection;
 uniform vec3 camera_position;
@@ -7,6 +8,7 @@ in vec3 corner;       // and which of an instance's BATCH cards it is
 out vec2 spot;
 #ifndef SHADOW
 flat out float stride;
+flat out float smile;
 flat out vec3 skin;
 flat out vec3 hair;
 flat out vec3 top;
@@ -29,7 +31,8 @@ void main() {
     spot = vec2(0.24 * corner.x, 0.78 + 0.78 * corner.y);
     vec3 place = feet + size * (spot.x * right + spot.y * up);
     vec4 dyes = record(2 * min(person, int(people.y) - 1) + 1);
-    stride = stand.w;
+    smile = floor(stand.w / 4.0 + 0.5);
+    stride = stand.w - 4.0 * smile;
     skin = dye_colour(dyes.x);
     hair = dye_colour(dyes.y);
     top = dye_colour(dyes.z);

@@ -95,7 +95,7 @@ def update(acting: CrowdActing, streams: Ints, cues: CrowdCues, tick: int) -> Cr
     end[4:] = start[4:] + clamp(0.6 * (pace - start[4:]), -_PACE_STEPS, _PACE_STEPS)
 
     feet = Gait(acting.lifted_from, acting.aimed_at, acting.lands_at, acting.lift, acting.land)
-    feet = gait.update(feet, start[:3], end[:3], acting.scale, acting.scale * 1000 % 1)
+    feet = gait.update(feet, start[:3], end[:3], acting.scale)
     return replace(acting, start=start, end=end, **_feet(feet), **_takes(acting, streams, cues, tick))
 
 

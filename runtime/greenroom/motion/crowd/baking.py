@@ -43,7 +43,7 @@ def clips_for(repertoire: Repertoire, label: int) -> Ints:
     chosen = np.zeros((TAKES, len(PARTS)), int)
     for take, part in np.ndindex(chosen.shape):
         strength, variant = divmod(take, VARIANTS)
-        suitable = repertoire.suits[label, SILENT, part] & ~repertoire.aimed
+        suitable = repertoire.suits[label, SILENT, part] & ~repertoire.aimed & ~repertoire.imported
         if label != NEUTRAL_INDEX:
             suitable = suitable & (repertoire.least_intensity <= STRENGTHS[strength])
         clips = np.flatnonzero(suitable if suitable.any() else repertoire.mild[part])

@@ -63,7 +63,7 @@ def place_hips(wanted: Floats, sockets: Floats, feet: Feet) -> Floats:
     hips = wanted.copy()
     aside = hips[:, None] + sockets - feet.ankle
     upright = np.sqrt(np.maximum(_STRAIGHTEST**2 - aside[0] ** 2 - aside[2] ** 2, _DEEPEST_CROUCH**2))
-    for highest in feet.ankle[1] - sockets[1] + upright + 0.12 * feet.swing:
+    for highest in feet.ankle[1] - sockets[1] + upright + 0.25 * feet.swing:
         hips[1] = soft_cap(hips[1], highest, 0.012)
     return hips
 

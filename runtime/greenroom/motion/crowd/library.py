@@ -68,6 +68,7 @@ _libraries: "WeakKeyDictionary[Repertoire, Library]" = WeakKeyDictionary()
 
 
 def library_of(repertoire: Repertoire) -> Library:
+    """It serves for as long as the caller keeps the repertoire."""
     if repertoire not in _libraries:
         _libraries[repertoire] = Library(proxy(repertoire))
     return _libraries[repertoire]

@@ -119,7 +119,7 @@ def _striding(library: Library, build: Ints, lead: Floats, running: Floats) -> F
 def _hips(acted: Floats, feet: Feet, walking: Floats, running: Floats) -> Floats:
     """A walker is highest over the standing leg, and a runner in the air."""
     airborne = feet.swing[0] + feet.swing[1]
-    height = mix(0.776 + 0.02 * airborne, 0.8 - 0.05 * airborne, running)
+    height = mix(0.776 + 0.02 * airborne, 0.748 - 0.025 * airborne, running)
     hips = mix(acted, np.array([0 * height, height, 0.03 * running]), walking)
     hips[0] -= (0.03 - 0.014 * walking) * (1 - running) * (feet.swing[0] - feet.swing[1])
     return hips

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from math import dist
 
 import numpy as np
 
@@ -41,7 +42,8 @@ def _overview(centre: tuple[float, float], reach: tuple[float, float], aspect: f
     """As steep as it can be without drawing back, because people then hide each other least."""
     lowest = float(np.interp(2 * reach[1], (4, 30, 200), (16, 30, 46)))
     shots = [_framing(centre, reach, lowest + more, aspect) for more in range(0, 16, 3)]
-    return [shot for shot in shots if shot.distance <= 1.02 * shots[0].distance][-1]
+    away = [dist(shot.camera().eye, (centre[0], 0, centre[1])) for shot in shots]
+    return [shot for shot, metres in zip(shots, away, strict=True) if metres <= 1.02 * away[0]][-1]
 
 
 @lru_cache(maxsize=16)

@@ -8,7 +8,6 @@ import numpy as np
 
 from greenroom.content.schema import fold
 from greenroom.content.timing import TICK
-from greenroom.motion.crowd.library import library_of
 from greenroom.motion.rig import Pose
 from greenroom.simulation.crowd.population import Population
 from greenroom.simulation.simulation import Simulation
@@ -25,17 +24,18 @@ def crowd_frame(simulation: Simulation, through: float) -> CrowdFrame | None:
     if population is None or state is None or not population.count:
         return None
     kind = np.array(list(map(KINDS.index, population.families)), np.uint8)[np.stack([state.felt, state.shown])]
+    counts = np.array([np.bincount(side, minlength=len(KINDS)) for side in kind])
+    earlier = state.tally[:-1]
     return CrowdFrame(
         area=population.table.area,
         centre=population.table.centre,
         acting=state.acting,
         through=through,
-        library=library_of(simulation.model.troupe.repertoire),
+        repertoire=simulation.model.troupe.repertoire,
         dress=_dress(population),
         kind=kind,
         intensity=np.stack([state.felt_intensity, state.shown_intensity]),
-        counts=np.array([np.bincount(side, minlength=len(KINDS)) for side in kind]),
-        history=state.tally[state.tally[:, 0].sum(1) > 0],
+        history=np.concatenate([earlier[earlier[:, 0].sum(1) > 0], counts[None]]),
         history_seconds=_TALLY_SECONDS,
     )
 

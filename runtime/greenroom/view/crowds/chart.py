@@ -27,7 +27,7 @@ class Chart:
 
     def draw(self, canvas: Canvas, crowd: CrowdFrame, colouring: str, size: Size) -> Box:
         scale = scale_for(size)
-        showing = crowd.counts.tobytes(), crowd.history.tobytes(), colouring, scale
+        showing = crowd.history.tobytes(), colouring, scale
         if self._card is None or showing != self._drawn:
             self._drawn, self._card = showing, _chart(crowd, colouring, scale)
         left, top = size[0] - self._card.size[0] - 10 * scale, _TOP * scale
@@ -36,7 +36,7 @@ class Chart:
 
 
 def _chart(crowd: CrowdFrame, colouring: str, scale: float) -> Card:
-    history = np.concatenate([crowd.history, crowd.counts[None]])
+    history = crowd.history
     present = tuple(np.flatnonzero(history.any(axis=(0, 1))).tolist())
     seconds = max((len(history) - 1) * crowd.history_seconds, _SHORTEST_SPAN)
     backing, columns, (plot_top, plot_height) = _backing(crowd.count, present, colouring, round(seconds), scale)

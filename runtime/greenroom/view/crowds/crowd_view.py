@@ -25,6 +25,11 @@ class CrowdView:
         self._ground, self._pegs = Ground(self.root), Pegs(self.root)
         self._meshes, self.puppets = Meshes(self.root), Puppets(self.root)
 
+    @property
+    def draw_calls(self) -> int:
+        """For the last frame. Panda3D makes one for each mesh that is not hidden."""
+        return sum(not node.is_hidden() for node in self.root.find_all_matches("**/+GeomNode"))
+
     def draw(self, frame: Frame, camera: Camera, size: Size, colouring: str, wait: bool) -> None:
         """With `wait` off, people are puppets until `bodies.cache.prepare` has built their bodies."""
         crowd = frame.crowd

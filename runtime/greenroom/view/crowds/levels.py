@@ -14,7 +14,7 @@ _HEIGHT, _REACH = 1.75, 1.3  # metres: a person, and how far they may stretch fr
 # For each level: the least height in pixels, and the most people.
 _BUDGETS: dict[Detail, tuple[tuple[float, int], ...]] = {
     "full": ((190, 40), (48, 400), (9, 6_000), (2.5, 60_000)),
-    "light": ((260, 3), (70, 24), (9, 1_200), (2.5, 15_000)),
+    "light": ((200, 4), (70, 24), (9, 1_200), (2.5, 15_000)),
 }
 _CLOSE_SHOT, _CLEARED = 5.0, 0.7  # Within these metres of its target, a camera sees through this share of the way.
 

@@ -17,7 +17,7 @@ export class Crowd {
   description;
   /** @type {CrowdNow | undefined} */
   now;
-  /** For each person who is drawn: x, z, size and stride, and then the dyes of skin, hair, top and bottom. */
+  /** For each person who is drawn: the two records that crowd_peg.vert.glsl describes. */
   records = new Float32Array();
   #dyes = new Uint32Array();
   #sizes = new Uint8Array();
@@ -53,7 +53,9 @@ export class Crowd {
       }
       this.#walked[person] = (this.#walked[person] + step / STRIDE) % 1;
       records[8 * person + 2] = this.#sizes[person] / 100;
-      records[8 * person + 3] = Math.sin(2 * Math.PI * this.#walked[person]) * Math.min(speed, 1);
+      const { smile } =
+        crowd.kinds[Math.floor((this.#shades[2 * person + 1] * crowd.kinds.length) / crowd.shades.length)];
+      records[8 * person + 3] = 4 * smile + Math.sin(2 * Math.PI * this.#walked[person]) * Math.min(speed, 1);
       const own = this.#dyes.subarray(4 * person, 4 * person + 4);
       records.set(side < 0 ? own : crowd.shades[this.#shades[2 * person + side]], 8 * person + 4);
     }

@@ -6,6 +6,7 @@ import { Mesh, Program, square } from "./gl.js";
 /** @import { Camera, CrowdDescription } from "./types.js" */
 
 const WIDTH = 1024; // of the records' texture, as in crowd_records.glsl
+const CLOSE_SHOT = 5; // metres from its target, within which a camera sees through whoever is nearer
 const [HEIGHT, LEAST_SHARE] = [1.55, 0.018]; // A doll is enlarged until it fills this much of the picture's height.
 
 export class CrowdPainter {
@@ -53,16 +54,18 @@ export class CrowdPainter {
   }
 
   /** @param {Camera} camera */
-  #upload({ eye, fov }) {
+  #upload({ eye, target, fov }) {
     const { gl } = this;
     const { records, drawn } = this.crowd;
     const rows = Math.ceil((2 * drawn) / WIDTH);
     const texels = new Float32Array(4 * WIDTH * rows);
     texels.set(records);
     const least = (LEAST_SHARE * 2 * Math.tan((fov * Math.PI) / 360)) / HEIGHT;
+    const aim = Math.hypot(...eye.map((each, axis) => each - target[axis]));
+    const cleared = aim < CLOSE_SHOT ? aim : 0;
     for (let first = 0; first < records.length; first += 8) {
-      const away = Math.hypot(records[first] - eye[0], eye[1], records[first + 1] - eye[2]);
-      texels[first + 2] = Math.max(records[first + 2], least * away);
+      const away = Math.hypot(records[first] - eye[0], eye[1] - HEIGHT, records[first + 1] - eye[2]);
+      texels[first + 2] = away < cleared ? 0 : Math.max(records[first + 2], least * away);
     }
     gl.bindTexture(gl.TEXTURE_2D, this.texture);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, WIDTH, rows, 0, gl.RGBA, gl.FLOAT, texels);

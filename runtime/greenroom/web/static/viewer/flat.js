@@ -66,7 +66,7 @@ export function flatView() {
     const em = Number.parseFloat(getComputedStyle(element).fontSize);
     element.classList.toggle(
       "compact",
-      width < (CARD_EMS.width * cast.length + 2) * em || height < CARD_EMS.height * em,
+      width < (CARD_EMS.width * cast.length + 2) * em || height < CARD_EMS.height * em || !!frame.description.crowd,
     );
     setText(title, frame.description.title);
     const shown = reconcile(
