@@ -12,6 +12,7 @@ import numpy as np
 
 from greenroom.bodies.people.figure import Mesh, build_figure
 from greenroom.content import limits, paths
+from greenroom.content.avatars import ImportedLook
 from greenroom.content.errors import GreenroomError
 from greenroom.content.files import replacing
 from greenroom.content.looks import Look
@@ -29,11 +30,14 @@ _unsaved: dict[Path, dict[str, Mesh]] = {}  # what the disk would not take
 def prepare(looks: Iterable[Look], detail: Detail) -> None:
     """Fill the cache. Run it in another process, and drawing need never wait for a mesh."""
     for look in looks:
-        load_figure(look, detail)
+        if not isinstance(look, ImportedLook):
+            load_figure(look, detail)
 
 
 def is_prepared(look: Look, detail: Detail) -> bool:
-    """Whether `load_figure` will be quick."""
+    """Whether `load_figure` will be quick, or is not needed."""
+    if isinstance(look, ImportedLook):
+        return True
     path = _path(look, detail)
     with suppress(OSError):
         return path in _unsaved or path.is_file()

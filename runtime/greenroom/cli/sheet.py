@@ -14,7 +14,9 @@ _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG"}
 
 def sheet(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A .png or .jpg file to write.")],
-    character: Annotated[str, typer.Argument(metavar="[CHARACTER]", help="A built-in name or a file.")] = "dave",
+    character: Annotated[
+        str, typer.Argument(metavar="[CHARACTER]", help="A built-in name, a character file or an avatar.")
+    ] = "dave",
     clips: Annotated[
         str | None, typer.Option(metavar="PART", help="Show the clips of head, torso, arms or legs, not emotions.")
     ] = None,
@@ -24,16 +26,15 @@ def sheet(
     if output.suffix.lower() not in _FORMATS:
         raise GreenroomError(f"{output}: the name's ending chooses the format; end it with .png or .jpg")
 
-    from greenroom.content.casting import character_path
+    from greenroom.content.casting import look_in
     from greenroom.content.clips import PARTS, built_in_clips
-    from greenroom.content.looks import load_character
     from greenroom.content.vocabulary import Vocabulary
     from greenroom.stage.auditions import Auditions
     from greenroom.view.sheets import contact_sheet
 
     if clips is not None and clips.casefold() not in PARTS:
         raise unknown("body part", clips, PARTS)
-    look = load_character(character_path(character, Path())).look
+    look = look_in(character)
     auditions = Auditions(look)
     if clips is None:
         captions = list(Vocabulary().names)

@@ -6,6 +6,8 @@ from typing import Any
 
 from pydantic import Field
 
+from greenroom.content.avatar_files import imported_look
+from greenroom.content.avatars import MODEL_ENDINGS, Adjustments
 from greenroom.content.cards import CardTable
 from greenroom.content.errors import GreenroomError, quote, unknown
 from greenroom.content.looks import Look, load_character, look_for
@@ -30,8 +32,9 @@ class Casting(Disposition, Sociability):
     actor: Text | None = None
 
 
-class CastTable(Casting):
+class CastTable(Casting, Adjustments):
     character: Text | None = None
+    avatar: Text | None = None
     card: CardTable | None = None
 
 
@@ -96,6 +99,24 @@ def cast_member(
         **resolve_sociability(casting, vocabulary),
         **resolve_disposition(inborn, casting),
     )
+
+
+def with_avatar(member: Member, table: CastTable, folder: Path, opened: list[Path]) -> Member:
+    """The member in the table's avatar, if it names one. Keys of `look` that the table gives still hold."""
+    if table.avatar is None:
+        for key in filter(table.__getattribute__, Adjustments.model_fields):
+            raise FieldError((key,), 'corrects an avatar; add avatar = "file", or remove this key')
+        return member
+    adjustments = Adjustments(**{key: getattr(table, key) for key in Adjustments.model_fields})
+    look = imported_look(folder / table.avatar.replace("\\", "/"), adjustments, member.look, table.look.keys(), opened)
+    return member.model_copy(update={"look": look})
+
+
+def look_in(name: str) -> Look:
+    """Of a built-in character, a character file or an avatar, as a command line names it."""
+    if not name.lower().endswith(MODEL_ENDINGS):
+        return load_character(character_path(name, Path())).look
+    return with_avatar(Member(name="avatar", look=Look()), CastTable(avatar=name), Path(), []).look
 
 
 def _overlaid(below: dict[str, Any], above: dict[str, Any]) -> dict[str, Any]:

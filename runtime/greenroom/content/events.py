@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Annotated, Any, Literal, TypeAlias, get_args
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from greenroom.content import limits
 from greenroom.content.casting import Casting
@@ -105,6 +105,13 @@ class Relate(_Event, Relationship):
 class Join(_Event, Casting):
     type: Literal["join"]
     like: Text | None = None  # A built-in character; a cast table calls this `character`.
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_files(cls, data: Any) -> Any:
+        if isinstance(data, dict) and "avatar" in data:
+            raise FieldError(("avatar",), "a join takes no file path; cast the avatar in the scene file")
+        return data
 
 
 class Leave(_Event):

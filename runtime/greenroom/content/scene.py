@@ -6,11 +6,11 @@ from typing import Annotated
 from pydantic import Field
 
 from greenroom.content import limits
+from greenroom.content.avatars import AnyLook
 from greenroom.content.clips import Clip
 from greenroom.content.crowds import Crowd
 from greenroom.content.errors import unknown
 from greenroom.content.imported_clips import ImportedClip
-from greenroom.content.looks import Look
 from greenroom.content.personality import Disposition
 from greenroom.content.relationships import Kind, ModelName, Relationship
 from greenroom.content.roles import Role
@@ -24,7 +24,7 @@ Seed = Annotated[int, Field(strict=True, ge=0, lt=2**64)]
 
 class Member(Disposition, Sociability):
     name: Name
-    look: Look
+    look: AnyLook
     base: dict[Name, Unit] = Field(default_factory=dict)
     position: tuple[Metres, Metres] | None = None
     facing: Degrees | None = None

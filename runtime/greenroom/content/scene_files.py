@@ -9,7 +9,7 @@ from pydantic import Field
 from greenroom.content import limits
 from greenroom.content.cameras import camera_name
 from greenroom.content.cards import ScenarioTable, check_card, media_path
-from greenroom.content.casting import CastTable, cast_member, character_path, role_path
+from greenroom.content.casting import CastTable, cast_member, character_path, role_path, with_avatar
 from greenroom.content.clips import Clip, built_in_clips, clip_name
 from greenroom.content.crowds import resolve_crowd
 from greenroom.content.errors import unknown
@@ -130,7 +130,8 @@ def _cast(written: SceneFile, folder: Path, vocabulary: Vocabulary, opened: list
         if table.card is not None:
             opened.append(at_field(("cast", name, "card", "role"), role_path, table.card.role, folder))
             at_field(("cast", name, "card"), check_card, table.card, opened[-1], vocabulary)
-        cast.append(at_field(("cast", name), cast_member, name, table, file, vocabulary, folder))
+        member = at_field(("cast", name), cast_member, name, table, file, vocabulary, folder)
+        cast.append(at_field(("cast", name), with_avatar, member, table, folder, opened))
     return tuple(cast)
 
 

@@ -78,6 +78,7 @@ def pose(acting: Acting, troupe: Troupe, utterances: Mapping[int, Utterance], ti
 
     skeleton["neck"] = q.multiply(skeleton["upperChest"], q.about(q.X, head[:, channels.JUT]))
     heads = _to_world(skeleton.positions(), root, anatomy.scale)[:, JOINT["head"]]
+    heads[:, 1] += troupe.proportions.head_lift
     shift, settled = parallax(acting.gaze, through, resting_heads(troupe, root, seated), heads)
     pose_head(skeleton, head, spine[:, -1], turn, shift, settled)
     sight = _now(acting.gaze.eyes, through) + shift + life.dart * (1.2 * _DEGREE, 2 * _DEGREE)
@@ -95,8 +96,9 @@ def pose(acting: Acting, troupe: Troupe, utterances: Mapping[int, Utterance], ti
     closed = np.maximum(life.blink, head[:, channels.LIDS] + expression[:, FACE["blink"]])
     faces = compose_face(expression, mouth, speaking, beat, closed, looking)
     skeleton["jaw"] = q.multiply(skeleton["head"], q.about(q.X, JAW_OPENING * faces[:, FACE["mouth_open"]]))
+    positions = troupe.proportions.positions(skeleton, seated, troupe.seating.table is not None)
     world = q.multiply(q.about(q.Y, root[:, 2:]), skeleton.rotations)
-    return Posed(_to_world(skeleton.positions(), root, anatomy.scale), world, faces)
+    return Posed(_to_world(positions, root, anatomy.scale), world, faces)
 
 
 def _now(moments: Floats, through: float) -> Floats:

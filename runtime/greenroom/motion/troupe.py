@@ -14,6 +14,7 @@ from greenroom.content.wardrobe import hair_styles
 from greenroom.motion import hand_keys, sitting
 from greenroom.motion.anatomy import Anatomy
 from greenroom.motion.physique import physique
+from greenroom.motion.proportions import Proportions, stand_in
 from greenroom.motion.repertoire import Repertoire
 from greenroom.motion.rig import JOINT
 
@@ -44,8 +45,9 @@ class Troupe:
         self.everyone = np.arange(len(looks))
         styles = [hair_styles().styles[look.hair] for look in looks]
         hair = np.array([style.cap + _HIJAB * style.hijab for style in styles])
-        self.anatomy = Anatomy.of([physique(look.age, look.build, look.height) for look in looks], hair)
-        self.head_height = self.anatomy.rest[:, JOINT["head"], 1] * self.anatomy.scale
+        self.anatomy = Anatomy.of([stand_in(look) for look in looks], hair)
+        self.proportions = Proportions(looks)
+        self.head_height = self.anatomy.rest[:, JOINT["head"], 1] * self.anatomy.scale + self.proportions.head_lift
         self.seat_drop = sitting.drop(self.anatomy) * self.anatomy.scale
         self._builds = sorted({(look.age, look.build) for look in looks})
         self.build = np.array([self._builds.index((look.age, look.build)) for look in looks], dtype=int)

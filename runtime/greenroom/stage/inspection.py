@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from greenroom.content.avatars import MODEL_ENDINGS
 from greenroom.content.casting import resolve_base
 from greenroom.content.clips import Clip
 from greenroom.content.errors import GreenroomError
@@ -74,13 +75,14 @@ def inspect(names: Sequence[str], others: Checkers | None = None) -> Iterator[Fi
 
 
 def _files_in(folder: Path) -> list[Path]:
-    """Transcripts count only where there is nothing else: beside a scene, such files are usually notes or results."""
+    """Models and transcripts count only where there is no scene: beside one, they are its own, or notes or results."""
     every: list[Path] = []
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         paths = [Path(parent, name) for name in sorted(files) if not name.startswith(".")]
         every += filter(Path.is_file, paths)
     found = [path for path in every if path.suffix.lower() in (".toml", *_SCRIPT_ENDINGS)]
+    found = found or [path for path in every if path.suffix.lower() in MODEL_ENDINGS]
     found = found or list(filter(is_transcript, every))
     if not found:
         raise GreenroomError(f"{folder}: holds no .toml or .jsonl file; `greenroom new` writes a scene to start from")
@@ -95,6 +97,8 @@ class _Inspector:
     def inspect(self, path: Path) -> Finding:
         if path.suffix.lower() in (".bvh", ".vrma"):
             return _motion(path)
+        if path.suffix.lower() in MODEL_ENDINGS:
+            return _model(path)
         if is_recording(path):
             return _recording(path)
         if path.suffix.lower() in (*_SCRIPT_ENDINGS, ".json"):
@@ -179,6 +183,12 @@ def _motion(path: Path) -> Finding:
 
     report = describe(path)
     return Finding(path, report.summary, report.sentences)
+
+
+def _model(path: Path) -> Finding:
+    from greenroom.stage.model_files import describe_model
+
+    return Finding(path, *describe_model(path))
 
 
 def _recording(path: Path) -> Finding:

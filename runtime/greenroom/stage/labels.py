@@ -6,7 +6,7 @@ from functools import lru_cache
 from greenroom.content.arrays import Floats
 from greenroom.content.looks import Look
 from greenroom.content.wardrobe import colours
-from greenroom.motion.physique import physique
+from greenroom.motion.proportions import body_of
 from greenroom.motion.rig import JOINT
 
 FAMILY_COLOURS = {
@@ -37,5 +37,5 @@ def accent(look: Look, lightness: float) -> str:
 @lru_cache(maxsize=256)
 def head_of(look: Look) -> tuple[Floats, float]:
     """The head's centre, from its joint, and its radius, in metres."""
-    body = physique(look.age, look.build, look.height)
+    body = body_of(look)
     return (body.head_centre - body.rest[JOINT["head"]]) * body.scale, _HEAD_RADIUS * body.head_size * body.scale

@@ -6,12 +6,14 @@ import re
 import zlib
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
 
 from greenroom.content import limits
+from greenroom.content.avatar_files import verify
 from greenroom.content.errors import GreenroomError, quote
 from greenroom.content.events import Event, parse_event
 from greenroom.content.scene import Scene
@@ -115,6 +117,11 @@ def read_recording(path: Path) -> Recording:
                 raise GreenroomError(f"{path}, line {number}: {error}{fix}") from None
     except OSError as error:
         raise GreenroomError(f"{path}: cannot be read: {error.strerror}") from None
+    scenes = chain([recording.scene], *recording.edits.values())
+    try:
+        verify(member.look for scene in scenes for member in scene.cast)
+    except GreenroomError as error:
+        raise GreenroomError(f"{path}: {error}") from None
     return recording
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from greenroom.content import limits
+from greenroom.content.avatar_files import verify
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import dump_event, parse_event
 from greenroom.language.actor.talk import Talk
@@ -46,6 +47,7 @@ def from_bytes(stored: bytes) -> Performance:
         performance.scheduled = deque(map(parse_event, data["scheduled"]))
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise GreenroomError(f"the snapshot is damaged: {error}") from None
+    verify(member.look for member in performance.simulation.model.scene.cast)
     return performance
 
 

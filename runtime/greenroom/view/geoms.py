@@ -13,6 +13,7 @@ from panda3d.core import (
     InternalName,
     NodePath,
     OmniBoundingVolume,
+    PTA_LVecBase4f,
     Shader,
 )
 
@@ -44,6 +45,15 @@ def mesh_node(attributes: Mapping[str, Floats], triangles: Ints, name: str = "me
     node.set_bounds(OmniBoundingVolume())
     node.set_final(True)
     return NodePath(node)
+
+
+def uniform_array(node: NodePath, name: str, size: int) -> Floats:
+    """An array of vec4 that Panda3D reads in place, so that a new frame makes no new render state."""
+    array = PTA_LVecBase4f.empty_array(size)
+    node.set_shader_input(name, array)
+    values = np.asarray(array)
+    values[:] = 0
+    return values
 
 
 def load_shader(vertex: str, fragment: str, defines: tuple[str, ...] = ()) -> Shader:

@@ -5,8 +5,9 @@ from math import ceil, sqrt
 
 from PIL import Image
 
+from greenroom.content.avatars import ImportedLook
 from greenroom.content.looks import Look
-from greenroom.motion.physique import physique
+from greenroom.motion.proportions import body_of
 from greenroom.stage.cameras.camera import Camera
 from greenroom.stage.frame import Frame
 from greenroom.view.offscreen import Renderer
@@ -20,10 +21,11 @@ _WIDTH_TO_HEIGHT = 1.45
 
 def portrait(look: Look, face_only: bool = False) -> Camera:
     """For a character at the origin. The full view leaves room for raised arms."""
-    body = physique(look.age, look.build, look.height)
+    body = body_of(look)
     if face_only:
         eyes = float(body.head_centre[1] - 0.05) * body.scale
-        return Camera((0.9, eyes, 3.0), (0.02, eyes, 0.05), 11.5 * body.scale)
+        zoom = body.head_size**0.75 if isinstance(look, ImportedLook) else 1
+        return Camera((0.9, eyes, 3.0), (0.02, eyes, 0.05), 11.5 * body.scale * zoom)
     return Camera((0.0, 1.3 * body.scale, 6.0), (0.0, 0.85 * body.scale, 0.0), 18.6 * body.scale)
 
 

@@ -8,8 +8,9 @@ import numpy as np
 
 from greenroom.content.arrays import Floats, Ints
 
-_WHOLE = ("triangles", "joints")
-_BYTES = {"triangles": 3, "joints": 1, "normal": 1, "finish": 1, "weights": 1}  # for each number; any other has 2
+_WHOLE = ("triangles", "joints", "morphs")
+# For each number; any other has 2.
+_BYTES = {"triangles": 3, "morphs": 3, "uv": 3, "joints": 1, "normal": 1, "finish": 1, "weights": 1}
 _ROOM_METRES = 4  # Positions that span more than this get a third byte.
 
 

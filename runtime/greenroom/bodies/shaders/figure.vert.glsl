@@ -1,7 +1,7 @@
 // Dual-quaternion skinning (Kavan et al. 2008), for every material of a figure.
 #include "landmarks.glsl"
+#include "skinning.glsl"
 uniform mat4 view_projection;
-uniform vec4 skin[2 * JOINTS];  // each joint's real part, then its dual
 in vec4 position;  // and the slack of loose cloth
 in vec3 normal;
 in vec4 colour;  // linear, and baked openness
@@ -20,14 +20,6 @@ out vec4 grain;
 uniform vec4 head_frame;  // the head's centre in the bind pose, and its size
 out vec3 face_place;
 #endif
-
-vec3 turned(vec4 rotation, vec3 vector) {
-    return vector + 2.0 * cross(rotation.xyz, cross(rotation.xyz, vector) + rotation.w * vector);
-}
-
-vec3 shift(vec4 real, vec4 dual) {
-    return 2.0 * (real.w * dual.xyz - dual.w * real.xyz + cross(real.xyz, dual.xyz));
-}
 
 // A forearm and hand darken what they come close to, which no baking can foresee. The arm itself faces away.
 float clear_of(vec3 elbow, vec3 knuckle) {

@@ -1,7 +1,6 @@
 """A glTF file, open for reading. Every index and size is checked before it is used."""
 
 import hashlib
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -12,8 +11,8 @@ import numpy as np
 
 from greenroom.content import limits
 from greenroom.content.arrays import Floats, Ints
+from greenroom.content.avatar_files import read_model_file
 from greenroom.content.errors import GreenroomError
-from greenroom.content.files import read_bytes
 from greenroom.content.schema import at_field, validate
 from greenroom.formats.gltf import container, meshopt
 from greenroom.formats.gltf.nodes import Nodes
@@ -47,7 +46,7 @@ class Gltf:
     def __init__(self, path: Path, opened: list[Path] | None = None) -> None:
         self.path = path
         self.opened = [] if opened is None else opened
-        self._files = {path: _read(path)}
+        self._files = {path: read_model_file(path)}
         written, self._binary = container.unpack(self._files[path])
         self.document = validate(Document, written)
         if not self.document.asset.version.startswith("2."):
@@ -60,10 +59,15 @@ class Gltf:
     def nodes(self) -> Nodes:
         return Nodes.of(self.document.nodes)
 
+    @property
+    def companions(self) -> list[Path]:
+        """The other files that it has led to so far."""
+        return sorted(self._files.keys() - {self.path})
+
     def digest(self) -> str:
-        """SHA-256 of the file, followed by those that it has led to so far."""
+        """SHA-256 of the file, followed by its companions."""
         found = hashlib.sha256()
-        for path in sorted(self._files, key=lambda each: (each != self.path, each)):
+        for path in (self.path, *self.companions):
             found.update(self._files[path])
         return found.hexdigest()
 
@@ -79,7 +83,7 @@ class Gltf:
         path = container.beside(self.path.parent, uri)
         if path not in self._files:
             self.opened.append(path)
-            self._files[path] = _read(path)
+            self._files[path] = read_model_file(path)
             if sum(map(len, self._files.values())) > limits.GLTF_BYTES:
                 raise GreenroomError(f"the model's files hold over {limits.GLTF_BYTES // 2**20} MiB; simplify it")
         return self._files[path]
@@ -158,10 +162,3 @@ def as_floats(values: Floats, normalised: bool) -> Floats:
     if not (np.abs(values) < _LARGEST).all():
         raise GreenroomError("holds a number that is not finite; export the file again")
     return values.astype(np.float32, copy=False)
-
-
-def _read(path: Path) -> bytes:
-    # Reading a pipe could wait for ever. Unlike Path's methods, these never raise.
-    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
-        raise GreenroomError(f"{path}: is not a plain file")
-    return read_bytes(path, limits.GLTF_BYTES)

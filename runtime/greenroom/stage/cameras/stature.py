@@ -5,7 +5,7 @@ from functools import lru_cache
 from greenroom.content.builds import builds
 from greenroom.content.furniture import SEAT_HEIGHT
 from greenroom.content.looks import Look
-from greenroom.motion.physique import physique
+from greenroom.motion.proportions import body_of
 from greenroom.motion.rig import JOINT
 from greenroom.stage.frame import Figure
 
@@ -29,6 +29,6 @@ def lowered(look: Look, hips_height: float) -> float:
 @lru_cache(maxsize=1024)
 def _measures(look: Look) -> tuple[float, float]:
     """The standing heights of the top of the head and of the hips."""
-    body = physique(look.age, look.build, look.height)
+    body = body_of(look)
     hips = float(body.rest[JOINT["hips"], 1]) * body.scale
     return look.height or builds().ages[look.age].height, hips

@@ -5,7 +5,7 @@ import { unpack } from "./unpack.js";
 /** @typedef {Record<string, number[] | Float32Array>} Uniforms */
 
 // Each has the same location in every program, so any mesh suits any of them.
-const ATTRIBUTES = ["position", "normal", "colour", "finish", "weave", "joints", "weights", "corner"];
+const ATTRIBUTES = ["position", "normal", "colour", "finish", "weave", "joints", "weights", "corner", "uv", "morphs"];
 const SOFTWARE = /swiftshader|llvmpipe|softpipe|software|basic render/i;
 
 /** What would do the drawing here: undefined if nothing can. */

@@ -1,4 +1,5 @@
 // Draws a frame with the window's own shaders.
+import { loadFigure } from "./avatar.js";
 import { CrowdPainter } from "./crowd_painter.js";
 import { loadModel, loadPicture, loadPrograms, square } from "./gl.js";
 import { add, mix, rotate, viewProjection } from "./maths.js";
@@ -45,14 +46,16 @@ export class Painter {
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     if (!programs) return [];
     const view = { view_projection: viewProjection(frame.camera, aspect).flat(), camera_position: frame.camera.eye };
-    for (const program of Object.values(programs)) program.use(view, frame.description.scene?.light ?? {});
+    const light = frame.description.scene?.light ?? {};
+    for (const program of Object.values(programs)) program.use(view, light);
 
     // Nearest first, so that less is painted twice.
     for (const { model, disc } of furniture) {
       programs.furniture.use({ offset: [disc[0], 0, disc[1]] });
       model.meshes.furniture.draw();
     }
-    for (const { model, uniforms } of figures) {
+    for (const { model, uniforms, face } of figures) {
+      model.avatar?.draw(false, face, view, light, uniforms);
       for (const [material, mesh] of Object.entries(model.meshes)) {
         programs[material].use(uniforms);
         mesh.draw();
@@ -72,7 +75,7 @@ export class Painter {
       this.#cover(picture.texture, picture.aspect / aspect);
     }
     gl.enable(gl.BLEND);
-    this.crowd.paint(frame.camera, !this.transparent, view, frame.description.scene?.light ?? {});
+    this.crowd.paint(frame.camera, !this.transparent, view, light);
     for (const { disc } of furniture) {
       programs.shade.use({ disc });
       this.floorSquare.draw();
@@ -81,6 +84,7 @@ export class Painter {
       programs.contact.use(uniforms);
       this.floorSquare.draw();
     }
+    for (const { model, uniforms, face } of figures) model.avatar?.draw(true, face, view, light, uniforms);
     return figures.map(({ presence }) => presence);
   }
 
@@ -100,14 +104,14 @@ export class Painter {
       return model ? [{ model, disc }] : [];
     });
     const figures = cast.flatMap((member, row) => {
-      const model = assets.get(`body of ${member.name}`, bodies?.[row] ?? null, asModel);
+      const model = assets.get(`body of ${member.name}`, bodies?.[row] ?? null, (it) => loadFigure(gl, it));
       if (!model) return [];
       const [body, pose] = [/** @type {Body} */ (model.facts), poses[row]];
       const positions = jointPositions(rig, body, pose);
       const head = add(positions[rig.head], rotate(pose.rotations[rig.head], body.headCentre));
       const toes = mix(positions[rig.landmarks[TOES[0]]], positions[rig.landmarks[TOES[1]]], 0.5);
       const presence = { member, head, radius: body.headRadius, feet: [pose.hips[0], 0, toes[2]] };
-      return [{ model, presence, uniforms: figureUniforms(rig, body, pose, positions) }];
+      return [{ model, presence, face: pose.face, uniforms: figureUniforms(rig, body, pose, positions) }];
     });
     return { programs, set, picture, furniture, figures };
   }

@@ -1,0 +1,132 @@
+"""An imported avatar as the shaders need it, and its archive. static/viewer/avatar.js draws the same numbers."""
+
+import json
+import zipfile
+from dataclasses import dataclass, replace
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+
+from greenroom.content.arrays import Floats
+from greenroom.content.avatar_files import archive_of
+from greenroom.content.avatars import ImportedLook
+from greenroom.motion.face_signals import signal_weights
+
+EXPRESSION_VECTORS = 16  # of four weights each
+MORPH_WIDTH = 1024  # texels in a row of the morph texture
+
+# The rows of a material, each a vec4 that avatar_material.glsl describes.
+MATERIAL_ROWS = 6
+TINT, PLACE, TURN, SHADE, GLOW, STYLE = range(MATERIAL_ROWS)
+LIT, UNLIT, TOON = range(3)
+
+AVATAR_DEFINES = (
+    f"EXPRESSION_VECTORS {EXPRESSION_VECTORS}",
+    f"MORPH_WIDTH {MORPH_WIDTH}",
+    f"MATERIAL_ROWS {MATERIAL_ROWS}",
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Picture:
+    data: bytes  # PNG or JPEG
+    wrap: tuple[int, int]  # OpenGL's numbers, as glTF gives them
+    smooth: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Piece:
+    """All that is drawn with one material."""
+
+    name: str
+    # By vertex: position, normal, colour, uv, joints (the rig's), weights, and morphs (its first entry in the morph
+    # table, and how many). Also triangles.
+    mesh: dict[str, Floats]
+    material: Floats  # (MATERIAL_ROWS, 4)
+    changes: Floats  # (expressions, MATERIAL_ROWS, 4), added at each expression's full weight
+    picture: int  # -1 for none
+    glow_picture: int
+    blended: bool
+    double_sided: bool
+
+    def material_at(self, expressions: Floats) -> Floats:
+        return np.asarray(self.material + np.tensordot(expressions, self.changes, 1))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class FaceRig:
+    names: tuple[str, ...]
+    signals: Floats  # see motion.face_signals
+    binary: Floats  # (expressions,), 1 where it is either on or off
+    blends: Floats  # (expressions, expressions): how far the column's weight takes away the row's
+    blocks: Floats  # likewise, for any weight at all
+
+    def weights(self, face: Floats) -> Floats:
+        """(expressions,) from (face channels,), by VRM 1.0's rules for isBinary and overrides."""
+        wanted = signal_weights(self.signals, face)
+        shown = np.where(self.binary, wanted > 0.5, wanted)
+        overridden = np.minimum(self.blends @ shown + self.blocks @ (shown > 0.01), 1)
+        return np.asarray(shown * np.where(self.binary, overridden < 0.01, 1 - overridden))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class AvatarModel:
+    """As converted, its height is the unit of length."""
+
+    bind_positions: Floats  # (joints, 3), in the pose that the meshes are in
+    bind_rotations: Floats  # (joints, 4)
+    pieces: tuple[Piece, ...]
+    pictures: tuple[Picture, ...]
+    morphs: Floats  # (entries, 2, 4): a shift and its expression's number, then the change of normal
+    face: FaceRig
+
+    def scaled(self, height: float) -> "AvatarModel":
+        morphs = self.morphs.copy()
+        morphs[:, 0, :3] *= height
+        pieces = (replace(each, mesh=each.mesh | {"position": each.mesh["position"] * height}) for each in self.pieces)
+        return replace(self, bind_positions=self.bind_positions * height, pieces=tuple(pieces), morphs=morphs)
+
+    def morph_texels(self) -> Floats:
+        """(rows, MORPH_WIDTH, 4)."""
+        texels = np.zeros((2 * len(self.morphs) // MORPH_WIDTH + 1, MORPH_WIDTH, 4), np.float32)
+        texels.reshape(-1, 2, 4)[: len(self.morphs)] = self.morphs
+        return texels
+
+
+_CLASSES: dict[str, Any] = {each.__name__: each for each in (AvatarModel, FaceRig, Piece, Picture)}
+
+
+def load_avatar(look: ImportedLook) -> AvatarModel:
+    """In metres. It may take seconds, and raises if the file is needed again and has changed."""
+    return read_model(zipfile.ZipFile(BytesIO(archive_of(look.avatar)))).scaled(look.height or 1)
+
+
+def write_model(archive: zipfile.ZipFile, model: AvatarModel) -> None:
+    def stored(value: Any) -> dict[str, Any]:
+        name = str(len(archive.namelist()))
+        if isinstance(value, bytes):
+            archive.writestr(name, value)
+            return {"bytes": name}
+        if isinstance(value, np.ndarray):
+            with archive.open(name, "w") as entry:
+                np.lib.format.write_array(entry, value, allow_pickle=False)
+            return {"array": name}
+        return {"class": type(value).__name__, **{field: getattr(value, field) for field in value.__slots__}}
+
+    archive.writestr("model.json", json.dumps(model, default=stored))
+
+
+def read_model(archive: zipfile.ZipFile) -> AvatarModel:
+    def restored(table: dict[str, Any]) -> object:
+        if "bytes" in table:
+            return archive.read(table["bytes"])
+        if "array" in table:
+            return np.lib.format.read_array(archive.open(table["array"]))
+        if "class" in table:
+            fields = {name: tuple(value) if isinstance(value, list) else value for name, value in table.items()}
+            return _CLASSES[str(fields.pop("class"))](**fields)
+        return table
+
+    model: AvatarModel = json.loads(archive.read("model.json"), object_hook=restored)
+    return model

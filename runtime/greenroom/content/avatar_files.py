@@ -1,0 +1,184 @@
+"""Having an avatar's file converted, and keeping the result.
+
+Another process converts it, so a file that is slow to read, or that crashes a decoder, never stops a stage.
+"""
+
+import hashlib
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from collections.abc import Container, Iterable, Sequence
+from contextlib import suppress
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+
+from greenroom.content import limits, paths
+from greenroom.content.avatars import Adjustments, Avatar, ImportedLook, Measures
+from greenroom.content.builds import builds
+from greenroom.content.errors import GreenroomError
+from greenroom.content.files import read_bytes, replacing
+from greenroom.content.looks import Look
+from greenroom.content.schema import FieldError, Schema
+
+SUMMARY = "summary.json"
+
+_CONVERTER = "greenroom.formats.avatars.worker"
+_SOURCES = ("formats/avatars/*.py", "formats/gltf/*.py", "formats/humanoid/*.py", "bodies/avatar_model.py")
+_MOST_FILES = 60
+
+_unsaved: dict[Path, bytes] = {}  # what the disk would not take
+
+
+class Summary(Schema):
+    """The part of a converted avatar that is not drawn."""
+
+    sha256: str
+    companions: tuple[str, ...]
+    measures: Measures
+    height: float | None  # in metres, if the file has a person's height in any usual unit
+    colours: dict[str, str]  # keys of a look
+    kind: str
+    sentences: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def read_model_file(path: Path) -> bytes:
+    # Reading a pipe could wait for ever. Unlike Path's methods, these never raise.
+    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
+        raise GreenroomError(f"{path}: is not a plain file")
+    return read_bytes(path, limits.GLTF_BYTES)
+
+
+def imported_look(
+    path: Path, adjustments: Adjustments, look: Look, chosen: Container[str], opened: list[Path]
+) -> ImportedLook:
+    """The avatar gives `look` its height and colours, but for the `chosen` keys. `opened` collects the files read."""
+    opened.append(path)
+    found, _ = convert(path, adjustments, opened)
+    avatar = Avatar(
+        path=str(path.absolute()),
+        sha256=found.sha256,
+        companions=found.companions,
+        adjustments=adjustments,
+        measures=found.measures,
+    )
+    own = found.colours | {"height": found.height or builds().ages[look.age].height}
+    return ImportedLook(**dict(look) | {key: own[key] for key in own if key not in chosen}, avatar=avatar)
+
+
+def convert(path: Path, adjustments: Adjustments, opened: list[Path]) -> tuple[Summary, bytes]:
+    """The summary, and the whole as a ZIP archive. A fault is placed at the cast table's key."""
+    try:
+        digest = _digest(path, ())
+        with suppress(GreenroomError):
+            if kept := _kept(digest, adjustments):
+                found = _summary(kept)
+                if not found.companions or found.sha256 == _digest(path, found.companions):
+                    opened += (path.parent / name for name in found.companions)
+                    return found, kept
+        archive = _run_converter(path, adjustments, opened)
+    except GreenroomError as error:
+        raise (error if isinstance(error, FieldError) else FieldError(("avatar",), str(error))) from None
+    found = _summary(archive)
+    opened += (path.parent / name for name in found.companions)
+    # Under the file's own hash for the next load, unless it was saved meanwhile, and under the whole's for drawing.
+    for key in {found.sha256, digest if found.companions else found.sha256}:
+        _keep(_place(key, adjustments), archive)
+    return found, archive
+
+
+def archive_of(avatar: Avatar) -> bytes:
+    kept = _kept(avatar.sha256, avatar.adjustments)
+    if kept is None or _summary(kept).sha256 != avatar.sha256:
+        found, kept = convert(Path(avatar.path), avatar.adjustments, [])
+        if found.sha256 != avatar.sha256:
+            raise _changed(avatar.path)
+    return kept
+
+
+def verify(looks: Iterable[Look]) -> None:
+    """For a stored performance. A file that was edited while it ran may be at any of its versions."""
+    versions: dict[str, set[tuple[str, tuple[str, ...]]]] = {}
+    for look in looks:
+        if isinstance(look, ImportedLook):
+            versions.setdefault(look.avatar.path, set()).add((look.avatar.sha256, look.avatar.companions))
+    for path, known in versions.items():
+        try:
+            unchanged = any(_digest(Path(path), companions) == sha256 for sha256, companions in known)
+        except GreenroomError as error:
+            raise GreenroomError(f"an avatar is missing: {error}; put the file back there") from None
+        if not unchanged:
+            raise _changed(path)
+
+
+def _changed(path: str) -> GreenroomError:
+    return GreenroomError(f"the avatar {path} has changed since it was cast; put the earlier file back there")
+
+
+def _digest(path: Path, companions: Sequence[str]) -> str:
+    found = hashlib.sha256()
+    for each in (path, *(path.parent / name for name in companions)):
+        found.update(read_model_file(each))
+    return found.hexdigest()
+
+
+def _run_converter(path: Path, adjustments: Adjustments, opened: list[Path]) -> bytes:
+    order = json.dumps([str(path), adjustments.model_dump()]).encode()
+    try:
+        # Not multiprocessing, which would run the user's main script again. -P keeps their folder off the path.
+        command = [sys.executable, "-P", "-m", _CONVERTER]
+        done = subprocess.run(command, input=order, capture_output=True, timeout=limits.AVATAR_SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        raise GreenroomError(f"{path}: takes over {limits.AVATAR_SECONDS:g} s to read; simplify the model") from None
+    except OSError as error:
+        raise GreenroomError(f"{path}: no process could be started to read it: {error.strerror}") from None
+    if done.returncode:
+        raise GreenroomError(f"{path}: is damaged, and stopped the process that read it; export it again")
+    if done.stdout.startswith(b"{"):
+        fault = json.loads(done.stdout)
+        opened += map(Path, fault["opened"])
+        raise FieldError(tuple(fault["place"]), fault["reason"])
+    return done.stdout
+
+
+def _summary(archive: bytes) -> Summary:
+    return Summary.model_validate_json(zipfile.ZipFile(BytesIO(archive)).read(SUMMARY))
+
+
+@cache
+def _converter_digest() -> bytes:
+    package = Path(__file__).parents[1]
+    files = [*(path for pattern in _SOURCES for path in package.glob(pattern)), paths.ANIMATIONS / "avatar_faces.toml"]
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).digest()
+
+
+def _place(digest: str, adjustments: Adjustments) -> Path:
+    key = hashlib.sha256(_converter_digest() + (digest + json.dumps(adjustments.model_dump())).encode())
+    return paths.cache_folder() / "avatars" / f"{key.hexdigest()[:32]}.avatar"
+
+
+def _kept(digest: str, adjustments: Adjustments) -> bytes | None:
+    """A cache that is damaged only costs time: each file begins with the hash of the rest."""
+    place = _place(digest, adjustments)
+    with suppress(OSError):
+        stored = _unsaved.get(place) or place.read_bytes()
+        if hashlib.sha256(memoryview(stored)[32:]).digest() == stored[:32]:
+            return stored[32:]
+    return None
+
+
+def _keep(place: Path, archive: bytes) -> None:
+    stored = hashlib.sha256(archive).digest() + archive
+    try:
+        place.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(place) as draft:
+            draft.write_bytes(stored)
+        for oldest in sorted(place.parent.glob("*.avatar"), key=lambda each: each.stat().st_mtime)[:-_MOST_FILES]:
+            oldest.unlink()
+    except (OSError, GreenroomError):
+        _unsaved[place] = stored
+        if len(_unsaved) > _MOST_FILES:
+            del _unsaved[next(iter(_unsaved))]

@@ -1,0 +1,168 @@
+"""From a file to an avatar: its model, its measurements and what there is to say about it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from greenroom.bodies.avatar_model import STYLE, AvatarModel, Piece
+from greenroom.content.arrays import Floats, Ints
+from greenroom.content.avatar_files import Summary
+from greenroom.content.avatars import Adjustments
+from greenroom.content.errors import GreenroomError
+from greenroom.content.schema import FieldError, at_field
+from greenroom.formats.avatars import faces, reporting, rigging, sampling
+from greenroom.formats.avatars.faces import Driven
+from greenroom.formats.avatars.materials import Finish, material_changes, read_finish
+from greenroom.formats.avatars.measuring import Fit, measure
+from greenroom.formats.avatars.surfaces import Surface, bones_of, read_surfaces
+from greenroom.formats.avatars.textures import Textures, read_textures
+from greenroom.formats.avatars.vrm import Vrm, read_vrm
+from greenroom.formats.gltf import meshopt
+from greenroom.formats.gltf.meshes import DRACO
+from greenroom.formats.gltf.reader import Gltf, naming
+from greenroom.formats.humanoid.finder import find_humanoid
+from greenroom.motion import quaternions as q
+from greenroom.motion.head import EYE_LIMITS
+from greenroom.motion.rig import JOINT, both
+
+# Without the others that a file may require, it would be drawn wrongly and not merely more plainly.
+_READ = (DRACO, meshopt.EXTENSION, "KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp")
+_HARMLESS = ("KHR_materials_", "KHR_lights_", "KHR_xmp", "KHR_animation_pointer", "VRM")
+_LEAST_SHIFT = 2e-5  # of the height
+_FURTHEST = 50  # heights
+_MORPH_ENTRY_COST = 200  # bytes
+
+
+def convert_file(path: Path, adjustments: Adjustments, opened: list[Path]) -> tuple[Summary, AvatarModel]:
+    """A fault in `adjustments` is a `FieldError` at its key. Any other names the file."""
+    try:
+        with np.errstate(all="ignore"):
+            return _convert(Gltf(path, opened), adjustments)
+    except GreenroomError as error:
+        if isinstance(error, FieldError) and error.place and error.place[0] in Adjustments.model_fields:
+            raise
+        with naming(path):
+            raise
+
+
+def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel]:
+    document = gltf.document
+    for name in document.extensions_required:
+        if name not in _READ and not name.startswith(_HARMLESS):
+            raise GreenroomError(f"needs the extension {name}, which Greenroom does not read; export it without")
+    vrm = read_vrm(document)
+    surfaces = read_surfaces(gltf, adjustments.hide)
+    bones = bones_of(gltf, surfaces)
+    found = find_humanoid(bones, vrm.bones, adjustments.bones)
+    humanoid = rigging.without_gaps(found)
+    shapes = faces.shape_names(document, dict.fromkeys(each.mesh for each in surfaces))
+    driven = faces.choose(vrm, shapes, adjustments.face)
+    # Shapes and bones that do the same job would do it twice.
+    groups = {each.signal.group for each in driven.values()}
+    still = [JOINT["jaw"]] * ("mouth" in groups) + both("Eye") * ("look" in groups)
+    joints = rigging.joints_of_bones(bones, humanoid, still)
+    used = sorted({each.material for each in surfaces})
+    finishes = {index: at_field(("materials", index), read_finish, document, vrm, index) for index in used}
+    textures = read_textures(gltf, _alpha_used(list(finishes.values())))
+
+    meshes = [at_field(("meshes", each.mesh), _vertices, each, finishes[each.material], joints) for each in surfaces]
+    samples = sampling.sample(meshes, [finishes[each.material] for each in surfaces], textures)
+    eye_share = min(vrm.gaze_reach / np.degrees(EYE_LIMITS[1]), 1.0) if vrm.eyes_by_bone else 0.0
+    fit = measure(humanoid, bones.positions, samples.points, samples.joints, float(eye_share))
+    morphs: list[Floats] = []
+    for surface, mesh in zip(surfaces, meshes, strict=True):
+        mesh["position"], mesh["normal"] = fit.points(mesh["position"]), q.rotate(fit.upright, mesh["normal"])
+        if not np.abs(mesh["position"]).max() < _FURTHEST:
+            raise GreenroomError(f"{surface.name} lies far from the skeleton; export it again, or name it under `hide`")
+        counts, entries = at_field(("meshes", surface.mesh), _morphs, gltf, surface, driven, fit)
+        mesh["morphs"] = np.column_stack([sum(map(len, morphs)) + np.cumsum(counts) - counts, counts])
+        morphs.append(entries)
+    pieces = tuple(
+        _piece(
+            index,
+            finishes[index],
+            [m for m, s in zip(meshes, surfaces, strict=True) if s.material == index],
+            driven,
+            textures,
+        )
+        for index in sorted(used, key=lambda each: finishes[each].order)
+    )
+    model = AvatarModel(
+        fit.bind_positions,
+        q.inverse(humanoid.straighten),
+        pieces,
+        tuple(textures.pictures),
+        np.concatenate(morphs),
+        faces.face_rig(driven, vrm),
+    )
+    findings = reporting.Findings(gltf, vrm, surfaces, bones, found, fit, shapes, driven, model)
+    return _summary(gltf, vrm, fit, samples, findings), model
+
+
+def _summary(gltf: Gltf, vrm: Vrm, fit: Fit, samples: sampling.Samples, findings: reporting.Findings) -> Summary:
+    return Summary(
+        sha256=gltf.digest(),
+        companions=tuple(path.relative_to(gltf.path.parent).as_posix() for path in gltf.companions),
+        measures=fit.measures,
+        height=fit.metres,
+        colours=samples.look_colours(fit),
+        kind=f"VRM {vrm.version}" if vrm.version else "glTF",
+        sentences=tuple(findings.sentences()),
+        warnings=tuple(findings.warnings()),
+    )
+
+
+def _alpha_used(finishes: Sequence[Finish]) -> dict[int, bool]:
+    used = {index: False for each in finishes for index in (each.texture, each.glow_texture) if index is not None}
+    return used | {each.texture: True for each in finishes if each.texture is not None and each.alpha_mode != "OPAQUE"}
+
+
+def _vertices(surface: Surface, finish: Finish, joints_of_bones: Ints) -> dict[str, Floats]:
+    count, geometry = len(surface.positions), surface.geometry
+    colour, uv = np.ones((count, 4)), geometry.attribute(f"TEXCOORD_{finish.uv_set}", 2)
+    if not finish.toon and (given := geometry.attribute("COLOR_0", 3, 4)) is not None:
+        colour[:, : given.shape[1]] = np.clip(given, 0, 1)
+    joints, weights = rigging.strongest(surface.influences, joints_of_bones)
+    return {
+        "position": surface.positions,
+        "normal": surface.normals,
+        "colour": colour,
+        "uv": np.zeros((count, 2)) if uv is None else uv,
+        "joints": joints,
+        "weights": weights,
+        "triangles": surface.triangles,
+    }
+
+
+def _morphs(gltf: Gltf, surface: Surface, driven: Mapping[str, Driven], fit: Fit) -> tuple[Ints, Floats]:
+    """How many expressions move each vertex, and their entries in the morph table, by vertex."""
+    owners, entries = [np.zeros(0, int)], [np.zeros((0, 2, 4), np.float32)]
+    for number, each in enumerate(driven.values()):
+        if targets := [(target, weight) for (mesh, target), weight in each.shapes.items() if mesh == surface.mesh]:
+            change = np.zeros((len(surface.positions), 2, 3))
+            for target, weight in targets:
+                gltf.spend(len(change))
+                change[:, 0] += weight * surface.influences.vectors(surface.geometry.target(target)) / fit.height
+                change[:, 1] += weight * surface.normal_shifts(target)
+            owners.append(np.flatnonzero(q.length(change[:, 0]) > _LEAST_SHIFT))
+            gltf.spend(_MORPH_ENTRY_COST * len(owners[-1]))
+            entries.append(np.full((len(owners[-1]), 2, 4), number, np.float32))
+            entries[-1][..., :3] = np.clip(np.nan_to_num(q.rotate(fit.upright, change[owners[-1]])), -2, 2)
+    owner = np.concatenate(owners)
+    return np.bincount(owner, minlength=len(surface.positions)), np.concatenate(entries)[owner.argsort(kind="stable")]
+
+
+def _piece(
+    index: int, finish: Finish, meshes: list[dict[str, Floats]], driven: Mapping[str, Driven], textures: Textures
+) -> Piece:
+    mesh = {
+        name: values.astype(np.uint32 if name == "triangles" else np.float32)
+        for name, values in sampling.joined(meshes).items()
+    }
+    picture, glow = (textures.number(each) for each in (finish.texture, finish.glow_texture))
+    rows = finish.rows.copy()
+    rows[STYLE, 1:3] = picture >= 0, glow >= 0
+    changes = np.array([material_changes(finish, index, each.rules) for each in driven.values()])
+    changes = changes.reshape(len(driven), *rows.shape)
+    return Piece(finish.name, mesh, rows, changes, picture, glow, finish.alpha_mode == "BLEND", finish.double_sided)

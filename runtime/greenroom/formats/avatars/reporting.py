@@ -1,0 +1,120 @@
+"""What `greenroom check` says about an avatar: found, guessed and missing, and its licence."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.bodies.avatar_model import STYLE, AvatarModel
+from greenroom.formats.avatars.faces import GUESSED, Driven, Shape
+from greenroom.formats.avatars.measuring import Fit
+from greenroom.formats.avatars.surfaces import Surface
+from greenroom.formats.avatars.vrm import Vrm
+from greenroom.formats.gltf.reader import Gltf
+from greenroom.formats.humanoid.bones import Bones
+from greenroom.formats.humanoid.finder import Humanoid
+from greenroom.formats.licences import licence
+from greenroom.motion import quaternions as q
+from greenroom.motion.rig import FINGERS, JOINT, JOINTS, both
+
+_MOST_LISTED = 80
+_METHODS = {
+    "map": "Found by the file's map",
+    "names": "Guessed from names",
+    "shape": "Guessed from the skeleton's shape",
+}
+_GROUPS = {"emotion": "emotions", "mouth": "mouth", "blink": "blinks", "look": "gaze"}
+_STYLES = ("lit", "unlit", "toon")
+_HEAVY = 150_000  # triangles
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    gltf: Gltf
+    vrm: Vrm
+    surfaces: Sequence[Surface]
+    bones: Bones
+    humanoid: Humanoid
+    fit: Fit
+    shapes: Mapping[Shape, str]
+    driven: Mapping[str, Driven]
+    model: AvatarModel
+
+    def sentences(self) -> Iterator[str]:
+        styles = sorted({_STYLES[int(piece.material[STYLE, 0])] for piece in self.model.pieces})
+        yield (
+            f"Found: {self._triangles():,} triangles, {_count(len(self.model.pieces), 'material')} "
+            f"({_listed(styles)}) and {_count(len(self.model.pictures), 'texture')}. "
+            f"Meshes: {_listed(each.name for each in self.surfaces)}."
+        )
+        found = {joint: bone for joint, bone in zip(JOINTS, self.humanoid.bones.tolist(), strict=True) if bone >= 0}
+        body = [f"{joint} = {self.bones.label(bone)}" for joint, bone in found.items() if not _is_finger(joint)]
+        fingers = _count(len(found) - len(body), "finger joint")
+        yield f"{_METHODS[self.humanoid.method]}: {_listed(body)}, and {fingers}."
+        yield self._stance()
+        yield from self._face()
+        if missing := self._missing(found):
+            yield f"Missing, and done without: {_listed(missing)}."
+        yield licence(self.gltf.document)
+
+    def warnings(self) -> Iterator[str]:
+        if self._triangles() > _HEAVY:
+            yield f"{self._triangles():,} triangles are slow to draw without a graphics card"
+        if len(np.unique(np.concatenate([piece.mesh["joints"][:, 0] for piece in self.model.pieces]))) == 1:
+            yield "all of its meshes hang from one joint, so its limbs will not be seen to move"
+
+    def _triangles(self) -> int:
+        return sum(len(each.triangles) for each in self.surfaces)
+
+    def _stance(self) -> str:
+        up, ahead = (_axis(q.rotate(q.inverse(self.fit.upright), each)) for each in (q.Y, q.Z))
+        lowered = np.degrees(q.angle_between(self.humanoid.straighten[both("UpperArm")], q.IDENTITY).mean())
+        pose = "a T-pose" if lowered < 15 else f"an A-pose, with its arms {lowered:.0f} degrees from level"
+        metres = self.fit.metres
+        fitted = f"taken as {metres:.2f} m" if metres else "no person's height, so it gets the usual one for its age"
+        return f"Guessed: {up} is up and it faces {ahead}, in {pose}. It is {self.fit.height:.3g} units tall, {fitted}."
+
+    def _face(self) -> Iterator[str]:
+        for group, words in _GROUPS.items():
+            chosen = {name: each for name, each in self.driven.items() if each.signal.group == group}
+            for source in dict.fromkeys(each.source for each in chosen.values()):
+                names = (self._driving(name, each) for name, each in chosen.items() if each.source == source)
+                yield f"Face, {words}: {source}: {_listed(names)}."
+        used = {self.shapes[shape] for each in self.driven.values() for shape in each.shapes}
+        if spare := [name for name in self.shapes.values() if name not in used]:
+            yield f"Shapes not used, which `face` can map: {_listed(spare)}."
+
+    def _driving(self, name: str, driven: Driven) -> str:
+        shapes = " and ".join(dict.fromkeys(self.shapes[shape] for shape in driven.shapes))
+        return f"{name} = {shapes}" if driven.source == GUESSED else name
+
+    def _missing(self, found: Mapping[str, int]) -> list[str]:
+        groups = {each.signal.group for each in self.driven.values()}
+        groups |= {"mouth"} if "jaw" in found else set()
+        groups |= {"look"} if "leftEye" in found and self.vrm.eyes_by_bone else set()
+        joints = [joint for joint in JOINT if joint not in found and not joint.endswith(("Eye", "jaw"))]
+        fingers = sum(map(_is_finger, joints))
+        return [
+            *(joint for joint in joints if not _is_finger(joint)),
+            *([_count(fingers, "finger joint")] if fingers else []),
+            *(f"the face's {words}" for group, words in _GROUPS.items() if group not in groups),
+        ]
+
+
+def _is_finger(joint: str) -> bool:
+    return any(finger in joint for finger in FINGERS)
+
+
+def _axis(direction: np.typing.NDArray[np.float64]) -> str:
+    largest = int(np.abs(direction).argmax())
+    return ("+" if direction[largest] > 0 else "-") + "XYZ"[largest]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _listed(names: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    more = f" and {len(distinct) - _MOST_LISTED} more" if len(distinct) > _MOST_LISTED else ""
+    return ", ".join(distinct[:_MOST_LISTED]) + more

@@ -1,0 +1,108 @@
+"""A file's textures, checked, cut down to size and encoded afresh, so that only their pixels go further."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from io import BytesIO
+
+import numpy as np
+from PIL import Image
+
+from greenroom.bodies.avatar_model import Picture
+from greenroom.content import limits
+from greenroom.content.arrays import Floats
+from greenroom.content.errors import GreenroomError
+from greenroom.content.schema import at_field
+from greenroom.formats.gltf.reader import Gltf, item
+from greenroom.formats.gltf.schema import Index, Part, Sampler
+
+_LARGEST_SIDE = 2048  # the largest texture that every WebGL2 must take
+_PIXELS_KEPT = 40_000_000
+_LOSSLESS_PIXELS = 512 * 512
+_SWATCH = (128, 128)
+_REPEAT, _WRAPS, _NEAREST = 10497, (33071, 33648), 9728
+
+
+class _Webp(Part):
+    source: Index | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Textures:
+    pictures: list[Picture]
+    swatches: list[Floats]  # small copies, (height, width, 3) from 0 to 1
+    numbers: dict[int, int]  # from the file's textures to these
+
+    def number(self, texture: int | None) -> int:
+        """-1 for none."""
+        return -1 if texture is None else self.numbers.get(texture, -1)
+
+
+def read_textures(gltf: Gltf, alpha_used: Mapping[int, bool]) -> Textures:
+    """Those of the file's textures that are keys of `alpha_used`. Every size is checked before any is decoded."""
+    keys = {index: key for index in alpha_used if (key := _source_and_sampler(gltf, index))}
+    distinct = list(dict.fromkeys(keys.values()))
+    opened = {source: at_field(("images", source), _open, gltf, source) for source in {key[0] for key in distinct}}
+    if sum(opened[source].width * opened[source].height for source, _ in distinct) > limits.AVATAR_TEXTURE_PIXELS:
+        raise GreenroomError(f"its textures have over {limits.AVATAR_TEXTURE_PIXELS:,} pixels; make them smaller")
+    side = _LARGEST_SIDE
+    while sum(min(max(opened[source].size), side) ** 2 for source, _ in distinct) > _PIXELS_KEPT:
+        side //= 2
+    with_alpha = {key for index, key in keys.items() if alpha_used[index]}
+    textures = Textures([], [], {index: distinct.index(key) for index, key in keys.items()})
+    for source, sampler in distinct:
+        image = at_field(("images", source), _decode, _open(gltf, source), (source, sampler) in with_alpha, side)
+        across, down = (each if each in _WRAPS else _REPEAT for each in (sampler.wrap_s, sampler.wrap_t))
+        textures.pictures.append(Picture(_encode(image), (across, down), sampler.mag_filter != _NEAREST))
+        textures.swatches.append(np.asarray(image.convert("RGB").resize(_SWATCH, Image.Resampling.BOX)) / 255)
+    return textures
+
+
+def _source_and_sampler(gltf: Gltf, index: int) -> tuple[int, Sampler] | None:
+    texture = item(gltf.document.textures, index, "texture")
+    webp = texture.extension("EXT_texture_webp", _Webp)
+    source = webp.source if webp and webp.source is not None else texture.source
+    sampler = Sampler() if texture.sampler is None else item(gltf.document.samplers, texture.sampler, "sampler")
+    return None if source is None else (source, sampler)
+
+
+def _open(gltf: Gltf, index: int) -> Image.Image:
+    image = item(gltf.document.images, index, "image")
+    data = gltf.fetch(image.uri or "") if image.buffer_view is None else gltf.view(image.buffer_view)
+    gltf.spend(len(data))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            opened = Image.open(BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
+    except Image.DecompressionBombError:
+        opened = None
+    except (OSError, ValueError, SyntaxError, EOFError):
+        raise _damaged() from None
+    if opened is None or max(opened.size) > limits.AVATAR_TEXTURE_SIDE:
+        raise GreenroomError(f"is a texture of over {limits.AVATAR_TEXTURE_SIDE:,} pixels a side; make it smaller")
+    return opened
+
+
+def _decode(opened: Image.Image, alpha: bool, side: int) -> Image.Image:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            if opened.mode.startswith("I"):  # Pillow would clip 16-bit greys, not scale them.
+                opened = Image.fromarray((np.asarray(opened) >> 8).astype(np.uint8))
+            image = opened.convert("RGBA" if alpha else "RGB")
+    except (OSError, ValueError, SyntaxError, EOFError):
+        raise _damaged() from None
+    image.thumbnail((side, side), Image.Resampling.BOX)
+    image.info.clear()
+    return image
+
+
+def _damaged() -> GreenroomError:
+    return GreenroomError("is damaged, or is not a PNG, JPEG or WebP picture; export the file again")
+
+
+def _encode(image: Image.Image) -> bytes:
+    encoded = BytesIO()
+    if image.mode == "RGBA" or image.width * image.height <= _LOSSLESS_PIXELS:
+        image.save(encoded, "PNG", compress_level=2)
+    else:
+        image.save(encoded, "JPEG", quality=93, subsampling=0)
+    return encoded.getvalue()

@@ -1,0 +1,192 @@
+"""Acting with an imported avatar's proportions.
+
+A stand-in is posed as any generated body is. It has the avatar's own legs, so feet need nothing more. The avatar then
+takes its rotations, and each hand goes to the place on or near its own body that matches the stand-in's.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from greenroom.content.arrays import Floats
+from greenroom.content.avatars import TORSO_LEVELS, ImportedLook
+from greenroom.content.furniture import SEAT_HEIGHT, TABLE_GAP, TABLE_HEIGHT
+from greenroom.content.looks import Look
+from greenroom.motion import quaternions as q
+from greenroom.motion.anatomy import Anatomy
+from greenroom.motion.easing import clamp, ease, mix, soft_cap
+from greenroom.motion.physique import FOREARM, HEAD_RADII, UPPER_ARM, Physique, physique
+from greenroom.motion.rig import JOINT, both
+from greenroom.motion.skeleton import Skeleton
+
+_REFERENCE = physique("teen", "average")
+_SOCKET, _HEAD, _CHEST = JOINT["leftUpperLeg"], JOINT["head"], JOINT["upperChest"]
+HIPS_OVER_SOCKETS = float(_REFERENCE.rest[0, 1] / _REFERENCE.rest[_SOCKET, 1])
+
+_LEGS = [0, *both("UpperLeg"), *both("LowerLeg"), *both("Foot"), *both("Toes")]
+_SHOULDERS, _ELBOWS, _WRISTS, _EYES = (both(bone) for bone in ("UpperArm", "LowerArm", "Hand", "Eye"))
+_KNUCKLES = both("MiddleProximal")
+_TORSO_HEIGHTS = np.linspace(_REFERENCE.rest[_SOCKET, 1], _REFERENCE.rest[_SHOULDERS[0], 1], TORSO_LEVELS)
+_TOUCHING, _FREE = 0.07, 0.24  # gaps between a hand and the body, in the stand-in's units
+_SKIN = 0.02
+_SEATED_SOCKETS = 0.06
+
+
+@lru_cache(maxsize=256)
+def body_of(look: Look) -> Physique:
+    """The body that is seen. An avatar's torso is not described."""
+    usual = physique(look.age, look.build, look.height)
+    if not isinstance(look, ImportedLook):
+        return usual
+    measures, height = look.avatar.measures, (look.height or 1) / usual.scale
+    size = float(np.mean(np.divide(measures.head_radii, HEAD_RADII))) * height / 1.1  # The usual head has hair too.
+    centre = np.multiply(measures.head_centre, height)
+    return replace(usual, rest=np.multiply(measures.rest, height), head_centre=centre, head_size=size)
+
+
+@lru_cache(maxsize=256)
+def stand_in(look: Look) -> Physique:
+    """The body that clips are played on. For a generated look it is the one that is seen."""
+    usual = physique(look.age, look.build, look.height)
+    if not isinstance(look, ImportedLook):
+        return usual
+    own = np.multiply(look.avatar.measures.rest, look.height or 1)
+    scale, rest = float(own[_SOCKET, 1] / usual.rest[_SOCKET, 1]), usual.rest.copy()
+    rest[_LEGS] = own[_LEGS] / scale
+    return replace(usual, scale=scale, rest=rest)
+
+
+class Proportions:
+    """The avatars among a cast, in their stand-ins' units. Arrays are (avatars, ...)."""
+
+    def __init__(self, looks: Sequence[Look]) -> None:
+        avatars = {row: look for row, look in enumerate(looks) if isinstance(look, ImportedLook)}
+        self.rows = list(avatars)
+        self._stand_ins = Anatomy.of([stand_in(look) for look in avatars.values()])
+        units = np.array([look.height for look in avatars.values()]) / self._stand_ins.scale
+        measures = [look.avatar.measures for look in avatars.values()]
+        self._rest, self._centre, self._radii, self._torso = (
+            np.array([np.multiply(getattr(each, name), unit) for each, unit in zip(measures, units, strict=True)])
+            for name in ("rest", "head_centre", "head_radii", "torso")
+        )
+        self._eye_share = np.array([each.eye_share for each in measures])
+        self.head_lift = np.zeros(len(looks))  # metres from each stand-in's head up to the one that is seen
+        if avatars:
+            self.head_lift[self.rows] = (self._rest - self._stand_ins.rest)[:, _HEAD, 1] * self._stand_ins.scale
+
+    def positions(self, skeleton: Skeleton, seated: Floats, at_table: bool) -> Floats:
+        """The whole cast's, as `Skeleton.positions`. It changes the avatars' rotations to match."""
+        positions = skeleton.positions()
+        if not self.rows:
+            return positions
+        acted, down = positions[self.rows], ease(seated[self.rows])
+        own = Skeleton(self._rest, skeleton.hips[self.rows])
+        own.rotations[:] = skeleton.rotations[self.rows]
+        own.rotations[:, _EYES] = q.blend(own["head"][:, None], own.rotations[:, _EYES], self._eye_share[:, None])
+        self._sit_on_the_seat(own, down)
+        copied = own.positions()
+        wrists = self._wrists(own, acted, copied)
+        if at_table:
+            wrists = self._over_the_table(wrists, acted[:, _WRISTS], down)
+        _reach(own, copied, wrists)
+        skeleton.rotations[self.rows], positions[self.rows] = own.rotations, own.positions()
+        return positions
+
+    def _sit_on_the_seat(self, own: Skeleton, down: Floats) -> None:
+        """Legs too short to reach the floor from a chair hang over its edge."""
+        seat = SEAT_HEIGHT / self._stand_ins.scale + _SEATED_SOCKETS
+        dangling = down * ease((seat - self._rest[:, JOINT["leftLowerLeg"], 1] - 0.15) / 0.15)
+        own.hips[:, 1] = mix(own.hips[:, 1], seat + self._rest[:, 0, 1] - self._rest[:, _SOCKET, 1], dangling)
+        for bone, pitch in (("UpperLeg", -1.5), ("LowerLeg", -0.25), ("Foot", 0), ("Toes", 0)):
+            own.rotations[:, both(bone)] = q.blend(own.rotations[:, both(bone)], q.about(q.X, pitch), dangling[:, None])
+
+    def _wrists(self, own: Skeleton, acted: Floats, copied: Floats) -> Floats:
+        """A hand near the stand-in's torso or head keeps its place against the avatar's. A free one keeps its way."""
+        stand_ins = self._stand_ins
+        # It is the middle of the hand that touches things, and hands differ in length.
+        to_palm, to_own_palm = (
+            q.rotate(own.rotations[:, _WRISTS], rest[:, _KNUCKLES] - rest[:, _WRISTS])
+            for rest in (stand_ins.rest, self._rest)
+        )
+        palms, places = acted[:, _WRISTS] + to_palm, copied[:, _WRISTS] + to_own_palm
+        arm = q.length(self._rest[:, _WRISTS] - self._rest[:, _SHOULDERS]) / (UPPER_ARM + FOREARM)
+
+        def unposed(joint: int, points: Floats, posed: Floats, rest: Floats) -> Floats:
+            return rest[:, [joint]] + q.rotate(q.inverse(own.rotations[:, [joint]]), points - posed[:, [joint]])
+
+        def posed(joint: int, points: Floats) -> Floats:
+            return copied[:, [joint]] + q.rotate(own.rotations[:, [joint]], points - self._rest[:, [joint]])
+
+        upper = ease((unposed(0, palms, acted, stand_ins.rest)[..., 1:2] - 0.85) / 0.25)
+        low, high = (unposed(joint, palms, acted, stand_ins.rest) for joint in (0, _CHEST))
+        (low, low_gap), (high, high_gap) = self._by_the_torso(low, arm), self._by_the_torso(high, arm)
+        bent = ease((0.97 - q.length(acted[:, _WRISTS] - acted[:, _SHOULDERS]) / (UPPER_ARM + FOREARM)) / 0.12)
+        near = _nearness(mix(low_gap, high_gap, upper[..., 0])) * bent
+        places = mix(places, mix(posed(0, low), posed(_CHEST, high), upper), near[..., None])
+        for joint, share in ((0, 1 - upper), (_CHEST, upper)):
+            inside = unposed(joint, places, copied, self._rest)
+            places = places + q.rotate(own.rotations[:, [joint]], self._out_of_the_torso(inside, arm)) * share
+
+        from_head = unposed(_HEAD, palms, acted, stand_ins.rest) - stand_ins.head_centre[:, None]
+        outward = q.unit(from_head / stand_ins.head_radii[:, None])
+        gap = q.length(from_head) - q.length(outward * stand_ins.head_radii[:, None])
+        on_head = self._centre[:, None] + outward * self._radii[:, None] + q.unit(from_head) * (gap * arm)[..., None]
+        return np.asarray(mix(places, posed(_HEAD, on_head), _nearness(gap + 0.05)[..., None]) - to_own_palm)
+
+    def _by_the_torso(self, points: Floats, arm: Floats) -> tuple[Floats, Floats]:
+        """From places by the stand-in's torso at rest to those by the avatar's, and how far off they are."""
+        share = (points[..., 1] - _TORSO_HEIGHTS[0]) / (_TORSO_HEIGHTS[-1] - _TORSO_HEIGHTS[0])
+        radii = self._stand_ins.torso_radii(np.minimum(points[..., 1], _TORSO_HEIGHTS[-1]))
+        outward = q.unit(points[..., ::2] / radii)
+        gap = q.length(points[..., ::2]) - q.length(outward * radii)
+        section, mapped = self._section(share), np.empty_like(points)
+        mapped[..., ::2] = outward * section[..., :2] + q.unit(points[..., ::2]) * (gap * arm)[..., None]
+        mapped[..., 1] = mix(self._rest[:, [_SOCKET], 1], self._rest[:, _SHOULDERS, 1], clamp(share, 0, 1))
+        beyond = points[..., 1] - clamp(points[..., 1], _TORSO_HEIGHTS[0], _TORSO_HEIGHTS[-1])
+        mapped[..., 1] += beyond * arm
+        mapped[..., 2] += section[..., 2]
+        return mapped, np.hypot(gap, beyond)
+
+    def _out_of_the_torso(self, points: Floats, arm: Floats) -> Floats:
+        bottom, top = self._rest[:, [_SOCKET], 1], self._rest[:, _SHOULDERS, 1]
+        share = (points[..., 1] - bottom) / (top - bottom)
+        section, push = self._section(share), np.zeros_like(points)
+        across = points[..., ::2] - section[..., 2:] * (0, 1)
+        level = np.maximum(q.length(across / (section[..., :2] + _SKIN * arm[..., None])), 0.3)
+        push[..., ::2] = across * (np.maximum(1 / level - 1, 0) * ease((1.2 - share) / 0.2))[..., None]
+        return push
+
+    def _section(self, share: Floats) -> Floats:
+        between = clamp(share, 0, 1)[..., None] * (TORSO_LEVELS - 1)
+        return np.asarray(np.maximum(1 - np.abs(between - np.arange(TORSO_LEVELS)), 0) @ self._torso)
+
+    def _over_the_table(self, wrists: Floats, acted: Floats, down: Floats) -> Floats:
+        """The table is the same for everyone, so a hand that rests on it goes just where the stand-in's does."""
+        top, edge = (each / self._stand_ins.scale[:, None] for each in (TABLE_HEIGHT, TABLE_GAP))
+        resting = ease((top + 0.16 - acted[..., 1]) / 0.1) * ease((acted[..., 2] - edge) / 0.1 + 1) * down[:, None]
+        wrists = mix(wrists, acted, resting[..., None])
+        over = ease((wrists[..., 2] - edge) / 0.12 + 1) * down[:, None]
+        wrists[..., 1] += np.maximum(top + _SKIN - wrists[..., 1], 0) * over
+        return wrists
+
+
+def _nearness(gap: Floats) -> Floats:
+    return ease((_FREE - gap) / (_FREE - _TOUCHING))
+
+
+def _reach(own: Skeleton, positions: Floats, wrists: Floats) -> None:
+    """Bend each elbow about its own hinge and swing the arm, by as little as takes the wrist there."""
+    shoulder, elbow, wrist = (positions[:, joints] for joints in (_SHOULDERS, _ELBOWS, _WRISTS))
+    upper, lower = elbow - shoulder, wrist - elbow
+    a, b = q.length(upper), q.length(lower)
+    span = np.maximum(soft_cap(q.length(wrists - shoulder) / (a + b), 0.998, 0.005), 0.2) * (a + b)
+    wanted = np.arccos(clamp((span**2 - a**2 - b**2) / (2 * a * b), -1, 1))
+    # A straight arm has no plane of its own, and bends as the rig's elbows do.
+    usual = q.rotate(own.rotations[:, _SHOULDERS], np.array([-q.Y, q.Y]))
+    hinge = q.unit(q.cross(q.unit(upper), q.unit(lower)) + 0.02 * usual)
+    bend = q.about(hinge, wanted - np.arccos(clamp(q.dot(upper, lower) / (a * b), -1, 1)))
+    swing = q.between(q.unit(upper + q.rotate(bend, lower)), q.unit(wrists - shoulder))
+    own.rotations[:, _SHOULDERS] = q.multiply(swing, own.rotations[:, _SHOULDERS])
+    own.rotations[:, _ELBOWS] = q.multiply(q.multiply(swing, bend), own.rotations[:, _ELBOWS])

@@ -1,0 +1,156 @@
+// An imported avatar, drawn from the numbers of bodies/avatar_model.py as view/avatars.py draws it in the window.
+import { loadModel, Program } from "./gl.js";
+
+/** @import { Mesh, Uniforms } from "./gl.js" */
+
+/**
+ * @typedef {object} Piece
+ * @property {number[]} material
+ * @property {[number, number[]][]} changes An expression's number, and what it adds to the material.
+ * @property {number[]} pictures Its colours and its glow, or -1.
+ * @property {boolean} blended
+ * @property {boolean} doubleSided
+ *
+ * @typedef {{ signals: number[][][], binary: number[], blends: number[][], blocks: number[][] }} FaceRig
+ * @typedef {{ data: string, wrap: number[], smooth: boolean }} Picture
+ *
+ * @typedef {object} Facts
+ * @property {string[][]} shaders For what is solid, and for what is sheer if anything is.
+ * @property {Piece[]} pieces
+ * @property {Picture[]} pictures
+ * @property {{ data: string, width: number, height: number }} morphs
+ * @property {FaceRig} face
+ */
+
+const SAMPLERS = ["picture", "glow_picture", "morph_table"];
+
+/**
+ * A figure's model. An avatar draws its own meshes.
+ * @param {WebGL2RenderingContext} gl
+ * @param {ArrayBuffer} content
+ */
+export async function loadFigure(gl, content) {
+  const model = loadModel(gl, content);
+  const facts = /** @type {{ avatar?: Facts }} */ (model.facts).avatar;
+  if (!facts) return { ...model, avatar: undefined };
+  const bitmaps = await Promise.all(
+    facts.pictures.map(({ data }) =>
+      createImageBitmap(new Blob([bytesOf(data)]), { premultiplyAlpha: "none", colorSpaceConversion: "none" }),
+    ),
+  );
+  const avatar = new Avatar(gl, facts, Object.values(model.meshes), bitmaps);
+  const free = () => {
+    model.free();
+    avatar.free();
+  };
+  return { facts: model.facts, meshes: /** @type {typeof model.meshes} */ ({}), avatar, free };
+}
+
+class Avatar {
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {Facts} facts
+   * @param {Mesh[]} meshes
+   * @param {ImageBitmap[]} bitmaps
+   */
+  constructor(gl, { shaders, pieces, pictures, morphs, face }, meshes, bitmaps) {
+    this.gl = gl;
+    this.pieces = pieces;
+    this.face = face;
+    this.meshes = meshes;
+    this.programs = shaders.map((sources) => new Program(gl, sources));
+    for (const program of this.programs) {
+      program.use();
+      for (const [unit, name] of SAMPLERS.entries()) gl.uniform1i(gl.getUniformLocation(program.handle, name), unit);
+    }
+    this.textures = bitmaps.map((bitmap, number) => pictureTexture(gl, bitmap, pictures[number]));
+    this.morphTable = morphTexture(gl, morphs);
+  }
+
+  /**
+   * @param {boolean} sheer Whether to draw what is seen through, which comes after all that is solid.
+   * @param {ArrayLike<number>} face
+   * @param {Uniforms[]} uniforms
+   */
+  draw(sheer, face, ...uniforms) {
+    const { gl } = this;
+    const program = this.programs[Number(sheer)];
+    if (!program) return;
+    const weights = expressionWeights(this.face, face);
+    const expressions = new Float32Array(4 * Math.ceil((weights.length + 1) / 4));
+    expressions.set(weights);
+    program.use(...uniforms, { expressions });
+    for (const [number, piece] of this.pieces.entries()) {
+      if (sheer && !piece.blended) continue;
+      const material = piece.material.map((base, at) =>
+        piece.changes.reduce((sum, [expression, change]) => sum + weights[expression] * change[at], base),
+      );
+      program.use({ material });
+      for (let unit = SAMPLERS.length - 1; unit >= 0; unit--) {
+        gl.activeTexture(gl.TEXTURE0 + unit);
+        gl.bindTexture(gl.TEXTURE_2D, this.textures[piece.pictures[unit]] ?? this.morphTable);
+      }
+      if (piece.doubleSided) gl.disable(gl.CULL_FACE);
+      this.meshes[number].draw();
+      gl.enable(gl.CULL_FACE);
+    }
+  }
+
+  free() {
+    for (const { handle } of this.programs) this.gl.deleteProgram(handle);
+    for (const texture of [...this.textures, this.morphTable]) this.gl.deleteTexture(texture);
+  }
+}
+
+/**
+ * As `FaceRig.weights`.
+ * @param {FaceRig} rig
+ * @param {ArrayLike<number>} face
+ */
+export function expressionWeights({ signals, binary, blends, blocks }, face) {
+  const halves = [1, -1].flatMap((sign) => Array.from(face, (value) => Math.max(sign * value, 0)));
+  const shown = signals.map((rows, number) => {
+    const wanted = Math.max(Math.min(...rows.map((row) => dot(row, halves)), 1), 0);
+    return binary[number] ? Number(wanted > 0.5) : wanted;
+  });
+  const present = shown.map((weight) => Number(weight > 0.01));
+  return shown.map((weight, number) => {
+    const overridden = Math.min(dot(blends[number], shown) + dot(blocks[number], present), 1);
+    return weight * (binary[number] ? Number(overridden < 0.01) : 1 - overridden);
+  });
+}
+
+/** @type {(a: number[], b: number[]) => number} */
+const dot = (a, b) => a.reduce((sum, value, at) => sum + value * b[at], 0);
+
+/** @param {string} base64 */
+function bytesOf(base64) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+/** @type {(gl: WebGL2RenderingContext, bitmap: ImageBitmap, picture: Picture) => WebGLTexture} */
+function pictureTexture(gl, bitmap, { wrap, smooth }) {
+  const texture = gl.createTexture();
+  gl.bindTexture(gl.TEXTURE_2D, texture);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, bitmap);
+  bitmap.close();
+  gl.generateMipmap(gl.TEXTURE_2D);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, smooth ? gl.LINEAR : gl.NEAREST);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, wrap[0]);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, wrap[1]);
+  return texture;
+}
+
+/** @type {(gl: WebGL2RenderingContext, morphs: Facts["morphs"]) => WebGLTexture} */
+function morphTexture(gl, { data, width, height }) {
+  const texture = gl.createTexture();
+  gl.bindTexture(gl.TEXTURE_2D, texture);
+  const halves = new Uint16Array(bytesOf(data).buffer);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA16F, width, height, 0, gl.RGBA, gl.HALF_FLOAT, halves);
+  gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+  return texture;
+}
