@@ -9,6 +9,7 @@ import typer
 from greenroom.cli import (
     check,
     detect,
+    experiment,
     listing,
     new,
     play,
@@ -44,6 +45,7 @@ app.command()(new.new)
 app.command("list")(listing.list_built_in)
 app.command()(check.check)
 app.command()(sweep.sweep)
+app.add_typer(experiment.app, name="experiment")
 
 
 def _print_version(wanted: bool) -> None:

@@ -16,7 +16,11 @@ def _scenes() -> _Entries:
     from greenroom.content.scene_files import load_scene
 
     scenes = {name: load_scene(SCENES / f"{name}.toml").scene for name in built_in_names(SCENES)}
-    return {name: f"{scene.title} ({', '.join(each.name for each in scene.cast)})" for name, scene in scenes.items()}
+    entries = {}
+    for name, scene in scenes.items():
+        crowd = [f"a crowd of {scene.crowd.count:,}"] if scene.crowd else []
+        entries[name] = f"{scene.title} ({', '.join([*(each.name for each in scene.cast), *crowd])})"
+    return entries
 
 
 def _characters() -> _Entries:
@@ -34,7 +38,10 @@ def _sets() -> _Entries:
 def _kinds() -> _Entries:
     from greenroom.content.relationships import built_in_kinds
 
-    return {name: kind.description for name, kind in built_in_kinds().items()}
+    return {
+        name: f"{kind.description} (for contagion: intimacy {kind.intimacy:g}, power {kind.power:+g})"
+        for name, kind in built_in_kinds().items()
+    }
 
 
 def _roles() -> _Entries:

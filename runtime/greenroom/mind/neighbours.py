@@ -4,13 +4,14 @@ Places are complex numbers, x + iz, which makes a gather or a turn one operation
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
+from greenroom.content import chance
 from greenroom.content.arrays import Bools, Floats, Ints
 
 _APART = 1e-7  # metres. Nudges break ties, and a tree of equal points would be searched one by one.
-_NUDGE = np.array([0.7548776662466927, 0.5698402909980532])  # The R2 sequence: no two alike.
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +28,7 @@ def nearest(places: Floats, radius: float, most: int) -> Pairs:
     from scipy.spatial import KDTree
 
     count = len(places)
-    points = np.stack([places.real, places.imag], 1) + _APART * (np.arange(count)[:, None] * _NUDGE % 1)
+    points = np.stack([places.real, places.imag], 1) + _nudges(count)
     tree = KDTree(points, balanced_tree=False, compact_nodes=False)
     reach = np.full(count, radius)
     if _mean_within(points, radius) <= 1.5 * most:
@@ -49,6 +50,11 @@ def nearest(places: Floats, radius: float, most: int) -> Pairs:
     mutual = distances[first, rank + 1] <= reach[second]
     kept = np.flatnonzero(~mutual | (first < second))
     return Pairs(first[kept], second[kept], np.stack([np.ones(len(kept), bool), mutual[kept]]), reach)
+
+
+@lru_cache(maxsize=2)
+def _nudges(count: int) -> Floats:
+    return _APART * chance.uniform(chance.spawn(np.zeros(1, np.uint64), 2 * count), "nudge").reshape(count, 2)
 
 
 def _mean_within(points: Floats, radius: float) -> float:

@@ -10,7 +10,7 @@ import numpy as np
 from greenroom.content.relationships import Relationship, Response
 from greenroom.content.scene import Scene
 from greenroom.mind.emotion import NEUTRAL_BELOW
-from greenroom.simulation import portraits
+from greenroom.simulation import portraits, spreading_review
 from greenroom.simulation.model import Model
 
 _MOST_OF_A_KIND = 10  # warnings
@@ -36,19 +36,22 @@ def describe(scene: Scene) -> Iterator[str]:
             yield f"{member.name} always feels {base}."
         yield from portraits.describe(member)
         for other, relationship in scene.relationships.get(member.name, {}).items():
-            kinds.append(relationship.kind)
+            kinds.append(relationship.kind if relationship.model == "respond" else None)
             yield _sentence(member.name, other, relationship, scene)
     if len(kinds) < len(names) * (len(names) - 1):
-        if default := scene.default_relationship:
-            yield _sentence("Everyone", "anyone else" if kinds else "everyone else", Relationship(kind=default), scene)
-            kinds.append(default)
+        if (usual := scene.usual_relationship()) != Relationship():
+            yield _sentence("Everyone", "anyone else" if kinds else "everyone else", usual, scene)
+            kinds.append(usual.kind if usual.model == "respond" else None)
         else:
             yield "Nobody responds to anyone else." if kinds else "Nobody responds to anyone: add [relationships]."
     for kind in filter(None, dict.fromkeys(kinds)):
         yield f"{_with_article(kind).capitalize()} {_weights(scene.kinds[kind].responses) or 'feels nothing'}."
+    yield from spreading_review.describe(scene)
 
 
 def _sentence(name: str, other: str, relationship: Relationship, scene: Scene) -> str:
+    if relationship.model == "contagion":
+        return spreading_review.catching(name, other, relationship, scene)
     kind, own = relationship.kind, _weights(relationship.responses)
     if kind is None and not own:
         return f"{name} does not respond to {other}."
@@ -70,7 +73,7 @@ def _with_article(kind: str) -> str:
 
 
 def warnings(model: Model) -> list[str]:
-    return [concern.message for concern in concerns(model)]
+    return [*(concern.message for concern in concerns(model)), *spreading_review.warnings(model)]
 
 
 def concerns(model: Model) -> list[Concern]:

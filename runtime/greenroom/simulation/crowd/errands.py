@@ -14,7 +14,8 @@ FLEES_FROM = 0.3  # felt fear
 _WANDER, _COMMUTE = WALKS.index("wander"), WALKS.index("commute")
 _ROAM_METRES, _ROAM_TICKS = 9.0, 12 * TICKS_PER_SECOND
 _TURNS_BACK_WITHIN = 1.5
-_DASH, _SAFE = 6.0, 30.0  # metres
+_DASH, _FLIGHT = 6.0, (10.0, 25.0)  # metres
+_CORNERED = 0.4  # Someone who can gain less than this share of a dash stays put.
 _LOOKS_ANEW, _LOOKS_AHEAD = 0.4, 0.3  # The chance at each decision, and the share of those.
 
 
@@ -38,7 +39,12 @@ def decide(state: CrowdState, population: Population, who: slice, tick: int) -> 
     fear = state.felt_intensity[who] * (population.fearful[state.felt[who]] & population.flees[who])
     fleeing = fear >= FLEES_FROM
     if fleeing.any():
-        goal = np.where(fleeing, _refuge(places, state.threat[who], goal, population), goal)
+        threat = state.threat[who]
+        flight = np.nan_to_num(np.abs(places - threat) + chance.between(*_FLIGHT, streams, "flight"))
+        state.safe[who] = np.where(state.safe[who] > 0, state.safe[who], flight)
+        refuge = _refuge(places, threat, state.safe[who], population)
+        goal = np.where(fleeing & ~np.isnan(threat), refuge, goal)  # With no threat to flee, they only hurry.
+    state.safe[who] *= fleeing
     state.goal[who] = goal
     state.hurry[who] = np.where(fleeing, TOP_SPEED * (0.7 + 0.3 * fear), population.pace[who])
 
@@ -47,14 +53,14 @@ def decide(state: CrowdState, population: Population, who: slice, tick: int) -> 
     state.focus[who] = np.where(whim < _LOOKS_ANEW, chosen, state.focus[who])
 
 
-def _refuge(places: Floats, threat: Floats, otherwise: Floats, population: Population) -> Floats:
-    """Straight away from the threat, as far as the area allows. With no threat to flee, they only hurry."""
+def _refuge(places: Floats, threat: Floats, safe: Floats, population: Population) -> Floats:
+    """Straight away from the threat, until they feel safe or the area ends."""
     low, high = _inset(population.bounds[None])[:, 0]
     away = np.nan_to_num(places - threat) + 1e-3
     distance = np.abs(away)
-    refuge = places + away * (_DASH * (distance < _SAFE) / np.maximum(distance, 1e-6))
+    refuge = places + away * (_DASH * (distance < safe) / np.maximum(distance, 1e-6))
     refuge = np.clip(refuge.real, low.real, high.real) + 1j * np.clip(refuge.imag, low.imag, high.imag)
-    return np.where(np.isnan(threat), otherwise, refuge)
+    return np.where(np.abs(refuge - places) < _CORNERED * _DASH, places, refuge)
 
 
 def _inset(bounds: Floats) -> Floats:

@@ -50,7 +50,7 @@ def strike(state: CrowdState, centre: complex, radius: float, label: int, intens
     raised = np.maximum(state.level[row, struck], intensity)
     if intensity >= NEUTRAL_BELOW:
         state.level[:, struck] = np.minimum(state.level[:, struck], raised / 2)
-    state.level[row, struck], state.threat[struck] = raised, centre
+    state.level[row, struck], state.threat[struck], state.safe[struck] = raised, centre, 0
 
 
 def sense(state: CrowdState, population: Population, guests: Guests) -> Links:

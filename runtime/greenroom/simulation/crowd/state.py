@@ -25,6 +25,7 @@ class CrowdState:
     goal: Floats  # (agents,), x + iz of where each is going
     hurry: Floats  # (agents,), the speed that each would like
     threat: Floats  # (agents,), x + iz of what each would flee, or NOWHERE
+    safe: Floats  # (agents,), metres from the threat at which a flight will end; 0 before it begins
     surveyed: Floats  # (agents,), x + iz when `pairs` was listed
     noticed: Ints  # (agents,), the most striking neighbour at the latest iteration
     focus: Ints  # (agents,), NOBODY, an agent, or the head count plus a cast member's number
@@ -54,6 +55,7 @@ def blank(population: Population) -> CrowdState:
         goal=home.copy(),
         hurry=population.pace.copy(),
         threat=np.full(count, NOWHERE),
+        safe=np.zeros(count, np.float32),
         surveyed=home.copy(),
         noticed=np.full(count, NOBODY, np.int32),
         focus=np.full(count, NOBODY, np.int32),

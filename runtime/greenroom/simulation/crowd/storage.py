@@ -96,4 +96,4 @@ def _unpacked(stored: dict[str, Any]) -> Floats:
     except zlib.error as error:
         raise ValueError(f"its crowd cannot be unpacked ({error})") from None
     planes = np.frombuffer(raw, np.uint8).reshape(kind.itemsize, math.prod(shape))
-    return np.ascontiguousarray(planes.T).reshape(-1).view(kind).reshape(shape)
+    return np.frombuffer(planes.T.tobytes(), kind).reshape(shape)

@@ -18,6 +18,7 @@ _SURVEY_TICKS, _SURVEYED = 5, 12
 _SURVEY_METRES = BODY + 2 * TOP_SPEED * _SURVEY_TICKS * TICK
 _SHUFFLE = 0.25  # metres a second, allowed in any crush
 _STEERS_WITHIN, _ELBOW_ROOM = 1.1, 0.12  # gaps between bodies, in metres
+_EDGE, _EDGE_RATE = 0.2, 3.0  # metres kept clear, and the speed toward it allowed for each metre left
 _ARRIVED = 0.6
 _TURN, _QUICKEN, _SLOW = 4.0 * TICK, 2.5 * TICK, 4.0 * TICK
 _STIRS_AT, _BUDGES_AT = 0.15, 0.6  # The least urge that moves someone on the way, and someone at rest.
@@ -48,9 +49,10 @@ def walk(state: CrowdState, population: Population, obstacles: Floats, tick: int
     course = np.zeros_like(points)
     course[:count] = ahead * (state.hurry * travelling / np.maximum(distance, _ARRIVED))
     urge = (course + _avoidance(course, met))[:count]
+    _keep_off_edges(urge, places, population.bounds)
     strength = np.abs(urge)
     strength *= strength > np.where(travelling, np.float32(_STIRS_AT), np.float32(_BUDGES_AT))
-    posted = np.where(population.walk == _STAND, population.heading, heading)
+    posted = _facing_at_rest(state, population, strength)
     off_course = _wrapped(np.where(strength > 0, np.arctan2(urge.real, urge.imag), posted) - heading)
     turn = np.clip(off_course * np.float32(0.5), -_TURN, _TURN)
     state.heading = _wrapped(heading + turn)
@@ -107,6 +109,24 @@ def _avoidance(course: Floats, met: _Encounters) -> Floats:
     np.subtract.at(total, met.first, push)
     np.add.at(total, met.second, push)
     return total
+
+
+def _facing_at_rest(state: CrowdState, population: Population, strength: Floats) -> Floats:
+    """Those at a post face the way they were posted, and those who have fled look back."""
+    heading = np.where(population.walk == _STAND, population.heading, state.heading)
+    fled = np.flatnonzero((strength == 0) & (state.hurry > population.pace))
+    back = state.threat[fled] - state.places[fled]
+    heading[fled] = np.where(np.isnan(back), heading[fled], np.arctan2(back.real, back.imag))
+    return heading
+
+
+def _keep_off_edges(urge: Floats, places: Floats, bounds: Floats) -> None:
+    """Someone pressed toward an edge slides along it."""
+    for along, place, (low, high) in zip(
+        (urge.real, urge.imag), (places.real, places.imag), bounds.T.tolist(), strict=True
+    ):
+        np.clip(along, (low + _EDGE - place) * _EDGE_RATE, None, out=along)
+        np.clip(along, None, (high - _EDGE - place) * _EDGE_RATE, out=along)
 
 
 def _share_allowed(step: Floats, met: _Encounters) -> Floats:

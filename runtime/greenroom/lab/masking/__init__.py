@@ -1,0 +1,1 @@
+"""Balint and Allbeck's experiment on masked and unmasked crowds, run on the stage's own model."""
