@@ -13,6 +13,7 @@ import tempfile
 import time
 from dataclasses import dataclass, field
 from itertools import count
+from pathlib import Path
 
 import aiohttp
 import numpy as np
@@ -94,7 +95,17 @@ async def type_lines(page: Page, number: int, seconds: float, tally: Tally) -> N
     await asyncio.sleep(began + seconds + 0.5 - time.monotonic())
 
 
-async def run(url: str, token: str, name: str, rooms: int, pictures: bool, seconds: float) -> float:
+def processor_seconds(pid: int) -> float:
+    """Of a process and its children, where the system tells."""
+    try:
+        spent = sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]))
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    except OSError:
+        return 0.0
+    return spent / os.sysconf("SC_CLK_TCK") + sum(processor_seconds(int(child)) for child in children)
+
+
+async def run(pid: int, url: str, token: str, name: str, rooms: int, pictures: bool, seconds: float) -> float:
     tally, pupils = Tally(), []
     async with aiohttp.ClientSession(url, connector=aiohttp.TCPConnector(limit=0)) as http:
         director = await open_page(http, token, tally)
@@ -116,16 +127,18 @@ async def run(url: str, token: str, name: str, rooms: int, pictures: bool, secon
             asyncio.create_task(watch(http, *each, tally, event)) for each, event in zip(stages, dressed, strict=False)
         ]
         await asyncio.gather(*(event.wait() for event in dressed))
-        tally.frames, began = 0, time.monotonic()
+        tally.frames, began, spent = 0, time.monotonic(), processor_seconds(pid)
         await asyncio.gather(*(type_lines(pupil, number, seconds, tally) for number, pupil in enumerate(pupils)))
         rate = tally.frames / len(stages) / (time.monotonic() - began)
+        cores = (processor_seconds(pid) - spent) / (time.monotonic() - began)
         for task in watching:
             task.cancel()
         await director.ask("cut")
     assert len(tally.in_chat) == len(tally.typed) * (len(pupils) // rooms - 1), "a line was lost or doubled"
     middle, high, worst = np.percentile(tally.in_chat, (50, 95, 100)) * 1000
     bubble = f"{np.percentile(tally.in_bubble, 95) * 1000:10.0f} {rate:9.1f}" if pictures else ""
-    print(f"{name:22} {len(pupils):7} {len(tally.typed):5} {middle:7.1f} {high:7.1f} {worst:7.1f} {bubble}", flush=True)
+    counts = f"{len(pupils):7} {len(tally.typed):5}"
+    print(f"{name:22} {counts} {middle:7.1f} {high:7.1f} {worst:7.1f} {cores:5.2f} {bubble}", flush=True)
     return high
 
 
@@ -137,8 +150,8 @@ def main() -> None:
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
                 url, link = (server.stdout.readline().split()[-1] for _ in range(2))
-                print(f"{'milliseconds':22} clients lines  median     p95   worst bubble p95  frames/s")
-                *_, high = [asyncio.run(run(url, link.partition("#token=")[2], *each)) for each in RUNS]
+                print(f"{'milliseconds':22} clients lines  median     p95   worst cores bubble p95  frames/s")
+                *_, high = [asyncio.run(run(server.pid, url, link.partition("#token=")[2], *each)) for each in RUNS]
             finally:
                 server.terminate()
     print(f"The target of {TARGET_MILLISECONDS} ms is {'met' if high < TARGET_MILLISECONDS else 'MISSED'}.")

@@ -110,6 +110,15 @@ async def test_of_pupils_who_choose_one_role_at_once_one_gets_it_and_the_rest_ar
 
 
 @in_event_loop
+async def test_a_line_sent_from_several_tabs_at_once_is_said_once(served):
+    async with Visit(served) as visit:
+        lisa = await visit.actor(await visit.director(), "Lisa")
+        tabs = [await visit.connect(lisa.token) for _ in range(4)]
+        assert len(set(await asyncio.gather(*(tab.say("hello", key="one") for tab in tabs)))) == 1
+        assert [sum(message["type"] == "line" for message in tab.heard) for tab in tabs] == [1] * 4
+
+
+@in_event_loop
 async def test_a_removed_pupil_is_cut_off_and_a_locked_class_keeps_them_out(served):
     async with Visit(served) as visit:
         director = await visit.director()

@@ -1,5 +1,6 @@
 """greenroom serve"""
 
+import gc
 import signal
 import sys
 from contextlib import closing, suppress
@@ -52,6 +53,7 @@ def serve(
     from platformdirs import user_data_path
 
     from greenroom.language.detector import warm_up
+    from greenroom.rooms.alerts.signs import signs_in
     from greenroom.rooms.folder import DataFolder
     from greenroom.rooms.school import School
     from greenroom.rooms.store import Store
@@ -78,8 +80,10 @@ def serve(
         address, *spare = [*public_urls, *others] or [here]
         advice = None if public_urls else _ONLY_HERE if is_loopback(host) else None if others else _NO_NETWORK
         folder.tidy()
-        warm_up()
+        warm_up()  # These three are slow the first time.
+        signs_in("")
         fixed_choices()
+        gc.freeze()  # Or each full collection, of all that was just loaded, would hold up a line.
 
         def announce() -> None:
             link = with_token(f"{public_urls[0] if public_urls else here}director", school.director_token)

@@ -16,7 +16,7 @@ from greenroom.content.scenarios import Scenario
 from greenroom.rooms.errors import StorageError
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.phases import ROOM
-from greenroom.rooms.records import Cast, Pupil, Record, Room, SchoolClass
+from greenroom.rooms.records import Cast, Line, Pupil, Record, Room, SchoolClass
 from greenroom.rooms.store import Store
 
 log = logging.getLogger("greenroom")
@@ -61,6 +61,7 @@ class School:
         self._store, self._class_of_token, self._last_id = store, contents.class_of_token, contents.last_id
         self._thread = ThreadPoolExecutor(1, "store")
         self._turn = asyncio.Lock()
+        self._lines_under_way: dict[tuple[int, str], asyncio.Task[None]] = {}  # by room and key
 
     def close(self) -> None:
         self._thread.shutdown()
@@ -81,18 +82,27 @@ class School:
         return self.lessons[class_id]
 
     async def change(self, lesson: Lesson, decide: Callable[[], Sequence[Record]]) -> None:
-        """`decide` sees the records as they are, with no other change under way, and gives those to store."""
+        """`decide` gives the records to store. It sees every earlier change, and may be called twice.
+
+        A new line does not depend on other lines, so it need not wait for them to reach the disk.
+        """
         async with self._turn:
             self._check_exists(lesson)
-            if changes := list(decide()):
-                changes += lesson.stagings(changes)
-                changes = [each if each.id else replace(each, id=self.new_id()) for each in changes]
-                await self._in_store(self._store.save, changes)
-                self._apply(lesson, changes)
+            match changes := list(decide()):
+                case [Line(id=0) as line] if (key := (line.room_id, line.key)) not in self._lines_under_way:
+                    saving = self._lines_under_way[key] = asyncio.create_task(self._save(lesson, changes))
+                    saving.add_done_callback(lambda _: self._lines_under_way.pop(key))
+                case _:
+                    if self._lines_under_way:
+                        await self._let_lines_land()
+                        changes = list(decide())
+                    return await self._save(lesson, changes)
+        return await saving
 
     async def create(self, scenario: Scenario, name: str, rooms: int, bring: Lesson | None = None) -> Lesson:
         """The pupils of `bring` move to the new class, with its join code, and choose their roles afresh."""
         async with self._turn:
+            await self._let_lines_land()
             head = SchoolClass(self.new_id(), name, self._new_code(), scenario.model_dump(mode="json"), time())
             left: list[Record] = []
             if bring:
@@ -150,6 +160,7 @@ class School:
 
     async def delete(self, class_id: int) -> None:
         async with self._turn:
+            await self._let_lines_land()
             await self._in_store(self._store.delete, class_id)
             self.classes.pop(class_id, None)
             self.lessons.pop(class_id, None)
@@ -169,6 +180,17 @@ class School:
 
     async def try_the_disk(self) -> None:
         await self._in_store(self._store.save_setting, "tried", str(time()))
+
+    async def _save(self, lesson: Lesson, changes: list[Record]) -> None:
+        if changes:
+            changes = [*changes, *lesson.stagings(changes)]
+            changes = [each if each.id else replace(each, id=self.new_id()) for each in changes]
+            await self._in_store(self._store.save, changes)
+            self._apply(lesson, changes)
+
+    async def _let_lines_land(self) -> None:
+        if self._lines_under_way:
+            await asyncio.wait(list(self._lines_under_way.values()))
 
     def _check_exists(self, lesson: Lesson) -> None:
         if self.lessons.get(lesson.register.head.id) is not lesson:

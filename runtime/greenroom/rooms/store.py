@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -115,9 +116,14 @@ class Store:
 
 
 def _put(connection: sa.Connection, table: sa.Table, row: dict[str, Any]) -> None:
-    insert = (sqlite.insert if connection.dialect.name == "sqlite" else postgresql.insert)(table)
+    connection.execute(_upsert(connection.dialect.name, table), row)
+
+
+@cache
+def _upsert(dialect: str, table: sa.Table) -> sa.Insert:
+    insert = (sqlite.insert if dialect == "sqlite" else postgresql.insert)(table)
     replaced = {column.name: insert.excluded[column.name] for column in table.columns if not column.primary_key}
-    connection.execute(insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=replaced), row)
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=replaced)
 
 
 def _engine(database: str | Path) -> sa.Engine:

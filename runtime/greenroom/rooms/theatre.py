@@ -11,7 +11,7 @@ from greenroom.content.errors import GreenroomError
 from greenroom.content.events import Feel, Say
 from greenroom.content.scene import Scene
 from greenroom.rooms.records import Line
-from greenroom.simulation import state
+from greenroom.simulation import minds, state
 from greenroom.simulation.model import compile_scene
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.improviser import Improviser, Message
@@ -45,6 +45,7 @@ class Theatre:
     def __init__(self, scene: Scene, tick: int = 0) -> None:
         simulation = Simulation(compile_scene(scene))
         simulation.ticks, simulation.state = tick, state.initial(simulation.model, tick)
+        simulation.minds = minds.load(simulation.model, None, tick)
         self.performance = Performance(simulation)
         self.performance.improviser = self._improviser = _Prompted()
         self._improviser.talk.last_sound = tick

@@ -13,9 +13,9 @@ LENGTH = struct.Struct("<I")
 _NICENESS = 5
 
 
-def _work() -> None:
+def _work(niceness: int) -> None:
     if sys.platform != "win32":
-        os.nice(_NICENESS)
+        os.nice(niceness)
     while True:
         make, *arguments = pickle.load(sys.stdin.buffer)
         try:
@@ -31,4 +31,4 @@ def _work() -> None:
 
 if __name__ == "__main__":
     with suppress(EOFError):
-        _work()
+        _work(int(sys.argv[1]) if sys.argv[1:] else _NICENESS)

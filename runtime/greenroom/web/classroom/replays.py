@@ -21,13 +21,13 @@ class Reviewer:
     """A whole room asks for the same review at Cut, and it is made once."""
 
     def __init__(self) -> None:
-        self.backroom = Backroom()
+        self.backroom = Backroom(niceness=5)
         self._reviews: deque[tuple[Take, asyncio.Task[Review]]] = deque(maxlen=_REVIEWS_KEPT)
 
     async def review(self, take: Take) -> Review:
         found = next((task for each, task in self._reviews if each == take and not _has_failed(task)), None)
         if found is None:
-            found = asyncio.create_task(self.backroom.call(debrief.review, lambda: (take,)))
+            found = asyncio.create_task(self.backroom.call(debrief.review, take))
             found.add_done_callback(_has_failed)  # Or a failure that nobody waited for would be logged.
             self._reviews.append((take, found))
         return await asyncio.shield(found)
@@ -87,8 +87,8 @@ class Replay:
         recording = (self._review or (await self.prepare())[1]).recording
         key, time = self._key, self.time
         if self._posed is None or self._posed[:2] != (key, time):
-            frame = await self._posing.call(poser.replayed_frame, lambda: (key, None, time))
-            frame = frame or await self._posing.call(poser.replayed_frame, lambda: (key, recording, time))
+            frame = await self._posing.call(poser.replayed_frame, key, None, time)
+            frame = frame or await self._posing.call(poser.replayed_frame, key, recording, time)
             assert frame is not None
             self._posed = key, time, frame
         return self._posed[2]

@@ -1,6 +1,5 @@
 """The frames of a room and of a dressing room. They are posed in another process, and only while someone watches."""
 
-from functools import partial
 from itertools import count
 
 from greenroom.content.scene import Scene
@@ -30,8 +29,8 @@ class TheatreSource:
     async def next_frame(self) -> Frame:
         if self._frame and self.paused and self._moment == self._now():
             return self._frame
-        frame = await self._posing.call(poser.live_frame, partial(self._order, False))
-        self._frame = frame or await self._posing.call(poser.live_frame, partial(self._order, True))
+        frame = await self._posing.call(poser.live_frame, *self._order(False))
+        self._frame = frame or await self._posing.call(poser.live_frame, *self._order(True))
         assert self._frame is not None
         return self._frame
 

@@ -1,6 +1,5 @@
 """Every stage on the server, and who may watch it. They take no events: only stored lines move them."""
 
-import asyncio
 import hmac
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -63,7 +62,7 @@ class _Ticket:
 
 class Stages:
     def __init__(self, school: School, faults: FaultLog) -> None:
-        self.posing = Backroom()
+        self.posing = Backroom(niceness=0)
         self.replays: dict[str, tuple[Replay, int | None]] = {}  # by stage, with the pupil who opened it
         self._school, self._faults = school, faults
         self._workshop, self._sockets = Workshop(), Sockets()
@@ -107,9 +106,8 @@ class Stages:
 
     async def close(self) -> None:
         self._sockets.hang_up()
-        await asyncio.sleep(0.2)  # For the last frames, whose loss would be logged.
-        await self._workshop.close()
         await self.posing.close()
+        await self._workshop.close()
 
     async def find_room(self, class_id: str, room_id: str) -> tuple[Lesson, Room] | None:
         with suppress(GreenroomError, ValueError):
