@@ -9,7 +9,7 @@ from PIL import Image, ImageColor
 from displays import changed_share
 from greenroom.stage.cameras.camera import Camera
 from greenroom.stage.cameras.director import Director
-from greenroom.stage.crowds.colouring import KIND_COLOURS
+from greenroom.stage.crowds.colouring import COLOURINGS, KIND_COLOURS, TOP, dyes_of
 from greenroom.view.crowds.levels import levels_of
 from greenroom.view.engine import Engine
 from greenroom.view.offscreen import Renderer
@@ -86,8 +86,10 @@ def test_far_people_are_posed_less_often_than_near_ones(paint):
 
 
 def test_a_crowd_is_varied_and_a_group_wears_its_colour():
-    dress = frame_of(crowd(300, (30, 30), '[crowd.groups.stewards]\ncount = 20\ncolour = "#ff7a00"')).crowd.dress
-    assert (dress.dyes[:, 2] == 0xFF7A00).tolist() == [True] * 20 + [False] * 280
+    people = frame_of(crowd(300, (30, 30), '[crowd.groups.stewards]\ncount = 20\ncolour = "#ff7a00"')).crowd
+    for colouring in COLOURINGS:
+        assert (dyes_of(people, colouring)[:, TOP] == 0xFF7A00).tolist() == [True] * 20 + [False] * 280
+    dress = people.dress
     assert len(np.unique(np.column_stack([dress.body, dress.dyes]), axis=0)) > 290
     assert len(set(dress.build.tolist())) == 3
 

@@ -48,6 +48,7 @@ def _lasting(crowd: CrowdFrame, who: Ints, horizon: str | None) -> Parts:
         "horizon": horizon and [channel / 255 for channel in bytes.fromhex(horizon[1:])],
         "dyes": _text(crowd.dress.dyes[who, :4], "<u4"),
         "sizes": _text(crowd.acting.scale[who] * 100, "u1"),
+        "uniformed": _text(crowd.dress.in_uniform[who], "u1"),
         "kinds": [
             {"name": name, "colour": colour, "smile": _SMILES.get(name, -1)} for name, colour in KIND_COLOURS.items()
         ],

@@ -55,7 +55,7 @@ def _framing(centre: tuple[float, float], reach: tuple[float, float], pitch: flo
     top, bottom = _HIGHEST * slope, _LOWEST * slope
     above, below = np.max(up + top * near), np.min(up + bottom * near)
     back = max((above - below) / (top - bottom), np.max(near + x / (_SIDES * slope * aspect)))
-    lift = (above - top * back + below - bottom * back) / 2
+    lift = 0.2 * (above - top * back) + 0.8 * (below - bottom * back)  # Spare room goes above, to the chart.
     # The line of sight is followed to the height of faces, which a zoom then closes in on.
     beyond = (lift * cosine - _HEADS) / sine
     target = centre[0], _HEADS, float(centre[1] - lift * sine - beyond * cosine)

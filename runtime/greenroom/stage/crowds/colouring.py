@@ -7,6 +7,7 @@ import numpy as np
 from greenroom.content.arrays import Floats, Ints
 from greenroom.content.crowd_wardrobe import DYES
 from greenroom.content.errors import GreenroomError, unknown
+from greenroom.content.vocabulary import NEUTRAL
 from greenroom.stage.crowds.frame import FELT, KINDS, SHOWN, CrowdFrame
 
 NATURAL = "natural"
@@ -18,6 +19,7 @@ KIND_COLOURS = dict(
     zip(KINDS, ("#ffc21f", "#ff7fb0", "#3f8ff0", "#9a5cf5", "#ee4433", "#1fbf8f", "#a9aeb8"), strict=True)
 )
 STEPS = 16  # of intensity
+TOP = DYES.index("top")
 
 _FAINTEST = 0.4  # how much of its colour the weakest emotion gets
 _TONES = {"skin": 0.35, "hair": -0.25, "bottom": -0.3, "shoes": -0.5, "headwear": -0.25}  # toward white, or black
@@ -36,8 +38,13 @@ def shades_of(crowd: CrowdFrame, side: int, who: Ints | slice = slice(None)) -> 
 
 
 def dyes_of(crowd: CrowdFrame, colouring: str, who: Ints | slice = slice(None)) -> Ints:
-    """(people, DYES), as 0xRRGGBB."""
-    return crowd.dress.dyes[who] if colouring == NATURAL else shades().take(shades_of(crowd, SIDE[colouring], who), 0)
+    """(people, DYES), as 0xRRGGBB. A group's own colour shows through the grey of no emotion."""
+    if colouring == NATURAL:
+        return crowd.dress.dyes[who]
+    dyes = shades().take(shades_of(crowd, SIDE[colouring], who), 0)
+    if (kept := crowd.dress.in_uniform[who] & (crowd.kind[SIDE[colouring], who] == KINDS.index(NEUTRAL))).any():
+        dyes[kept, TOP] = crowd.dress.dyes[who, TOP][kept]
+    return np.asarray(dyes)
 
 
 @cache

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from greenroom.content import chance
-from greenroom.content.arrays import Ints
+from greenroom.content.arrays import Bools, Ints
 from greenroom.content.crowd_wardrobe import DYES, crowd_wardrobe
 from greenroom.content.wardrobe import colours
 from greenroom.motion.crowd.baking import BUILDS
@@ -18,7 +18,7 @@ def packed(colour: str) -> int:
 
 class Dress:
     def __init__(self, streams: Ints, group: Ints, top_colours: Sequence[str | None]) -> None:
-        """`top_colours` are by group."""
+        """`top_colours` are by group. The last group is everyone who is in no other."""
         self._streams, self._group, self._top_colours = streams, group, top_colours
 
     @cached_property
@@ -31,6 +31,10 @@ class Dress:
         return np.array([BUILDS.index(body.build) for body in crowd_wardrobe().bodies])[self.body]
 
     @cached_property
+    def in_uniform(self) -> Bools:
+        return np.array([*(colour is not None for colour in self._top_colours[:-1]), False])[self._group]
+
+    @cached_property
     def dyes(self) -> Ints:
         """(n, DYES)."""
         dyes = np.zeros((len(self._streams), len(DYES)), np.int32)
@@ -38,7 +42,7 @@ class Dress:
         self._choose(dyes, "outfit", crowd_wardrobe().outfits)
         for group, colour in enumerate(self._top_colours):
             if colour is not None:
-                dyes[self._group == group, DYES.index("top")] = packed(colours().cloth.get(colour, colour))
+                dyes[self._group == group, DYES.index("top")] = packed(colour)
         return dyes
 
     def _choose(self, dyes: Ints, purpose: str, entries: Sequence[Mapping[str, Sequence[str]]]) -> None:

@@ -4,9 +4,8 @@ import numpy as np
 from panda3d.core import NodePath
 
 from greenroom.bodies.cache import Detail
-from greenroom.content.crowd_wardrobe import DYES
 from greenroom.stage.cameras.camera import Camera, Size
-from greenroom.stage.crowds.colouring import dyes_of
+from greenroom.stage.crowds.colouring import TOP, dyes_of
 from greenroom.stage.crowds.ground import horizon_over
 from greenroom.stage.crowds.plan import cells_of, grid_for, plan_of
 from greenroom.stage.frame import Frame
@@ -52,5 +51,5 @@ class CrowdView:
         if len(levels.mapped):
             grid = grid_for(crowd.area, _MAP_CELLS)
             cells = cells_of(places, crowd, grid)[levels.mapped]
-            plan = plan_of(cells, dyes_of(crowd, colouring)[levels.mapped, DYES.index("top")], grid)
+            plan = plan_of(cells, dyes_of(crowd, colouring)[levels.mapped, TOP], grid)
         self._ground.draw(crowd, horizon_over(frame), plan)

@@ -5,6 +5,7 @@ import { clamp } from "./maths.js";
 
 export const COLOURINGS = ["natural", "felt", "shown"];
 
+const TOP = 2; // among a person's dyes
 const STRIDE = 1.3; // metres in two steps
 const LONGEST_GAP = 2; // seconds between reports that still belong to one walk
 
@@ -21,6 +22,7 @@ export class Crowd {
   records = new Float32Array();
   #dyes = new Uint32Array();
   #sizes = new Uint8Array();
+  #uniformed = new Uint8Array();
   #shades = new Uint8Array();
   #from = new Uint16Array();
   #to = new Uint16Array();
@@ -53,18 +55,29 @@ export class Crowd {
       }
       this.#walked[person] = (this.#walked[person] + step / STRIDE) % 1;
       records[8 * person + 2] = this.#sizes[person] / 100;
-      const { smile } =
-        crowd.kinds[Math.floor((this.#shades[2 * person + 1] * crowd.kinds.length) / crowd.shades.length)];
+      const { smile } = this.#kind(crowd, person, 1);
       records[8 * person + 3] = 4 * smile + Math.sin(2 * Math.PI * this.#walked[person]) * Math.min(speed, 1);
       const own = this.#dyes.subarray(4 * person, 4 * person + 4);
       records.set(side < 0 ? own : crowd.shades[this.#shades[2 * person + side]], 8 * person + 4);
+      const plain = side >= 0 && this.#kind(crowd, person, side).name === "neutral";
+      if (plain && this.#uniformed[person]) records[8 * person + 4 + TOP] = own[TOP];
     }
+  }
+
+  /**
+   * @param {CrowdDescription} crowd
+   * @param {number} person
+   * @param {number} side Felt, or shown.
+   */
+  #kind({ kinds, shades }, person, side) {
+    return kinds[Math.floor((this.#shades[2 * person + side] * kinds.length) / shades.length)];
   }
 
   /** @param {CrowdDescription} crowd */
   #dress(crowd) {
     [this.description, this.now] = [crowd, undefined];
     [this.#dyes, this.#sizes] = [new Uint32Array(bytes(crowd.dyes)), new Uint8Array(bytes(crowd.sizes))];
+    this.#uniformed = new Uint8Array(bytes(crowd.uniformed));
     [this.records, this.#walked] = [new Float32Array(8 * this.#sizes.length), new Float32Array(this.#sizes.length)];
   }
 

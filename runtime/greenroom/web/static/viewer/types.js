@@ -15,7 +15,8 @@
 /**
  * What lasts about a crowd, and its latest report. Strings are arrays in base 64, over the people who are drawn.
  * @typedef {{ count: number, area: Vector, centre: Vector, horizon: Vector | null, dyes: string, sizes: string,
- *   shades: number[][], kinds: { name: string, colour: string, smile: number }[], shaders: Record<string, string[]> }} CrowdDescription
+ *   uniformed: string, shades: number[][], kinds: { name: string, colour: string, smile: number }[],
+ *   shaders: Record<string, string[]> }} CrowdDescription
  * @typedef {{ time: number, places: string, shades: string, counts: number[][], history: number[][][],
  *   seconds: number }} CrowdNow
  */
