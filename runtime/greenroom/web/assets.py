@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from greenroom.bodies.avatar_model import load_avatar
 from greenroom.bodies.cache import Detail, load_figure
 from greenroom.bodies.puppetry import DEFINES, bind_pose, look_uniforms
 from greenroom.bodies.scenery.cache import set_meshes
@@ -15,13 +16,15 @@ from greenroom.bodies.scenery.furniture import Place, chair_mesh, table_mesh
 from greenroom.bodies.scenery.meshes import Piece
 from greenroom.bodies.shading import shader_source
 from greenroom.content.arrays import Floats, Ints
+from greenroom.content.avatars import ImportedLook
 from greenroom.content.furniture import Table
 from greenroom.content.looks import Look
 from greenroom.content.pictures import read_picture
 from greenroom.content.sets import Light
-from greenroom.motion.physique import physique
+from greenroom.motion.proportions import body_of
 from greenroom.motion.rig import PARENTS
 from greenroom.stage.labels import head_of
+from greenroom.web.avatars import avatar_facts
 from greenroom.web.packing import pack
 
 _PICTURE_SIDE = 2048  # the largest texture that every WebGL2 must take
@@ -52,17 +55,21 @@ def shaders() -> Asset:
 
 
 def figure(look: Look, detail: Detail) -> Asset:
-    body = physique(look.age, look.build, look.height)
-    (positions, rotations), (centre, radius) = bind_pose(look), head_of(look)
-    facts = {
+    body, (centre, radius) = body_of(look), head_of(look)
+    facts: dict[str, object] = {
         "bones": (body.rest - body.rest[np.maximum(PARENTS, 0)]) * body.scale,
-        "bindPositions": positions,
-        "bindRotations": rotations,
         "headCentre": centre,
         "headRadius": radius,
-        "uniforms": look_uniforms(look),
     }
-    return Asset(*_sealed(pack(facts, load_figure(look, detail))))
+    if isinstance(look, ImportedLook):
+        model = load_avatar(look)
+        positions, rotations = model.bind_positions, model.bind_rotations
+        meshes = {str(number): piece.mesh for number, piece in enumerate(model.pieces)}
+        facts |= {"uniforms": {}, "avatar": avatar_facts(model)}
+    else:
+        (positions, rotations), meshes = bind_pose(look), load_figure(look, detail)
+        facts["uniforms"] = look_uniforms(look)
+    return Asset(*_sealed(pack(facts | {"bindPositions": positions, "bindRotations": rotations}, meshes)))
 
 
 def scenery(name: str) -> Asset:

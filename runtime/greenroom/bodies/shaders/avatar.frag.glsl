@@ -26,6 +26,7 @@ void main() {
     vec3 normal = (gl_FrontFacing ? 1.0 : -1.0) * world_normal * inversesqrt(dot(world_normal, world_normal) + 1e-12);
     vec3 colour = painted.rgb * TINT.rgb;
     if (STYLE < 0.5) {
+        colour *= 1.0 - 0.25 * colour;  // No cloth is as white as a texture can be, and it would lose its shading.
         colour = shade(colour, normal, world_position, 1.0, 0.0, GLOSS) + glow;
     } else if (STYLE > 1.5) {
         float lit = smoothstep(TOON_EDGE.x, TOON_EDGE.y, dot(normal, key_direction));
