@@ -10,6 +10,7 @@ from greenroom.cli import (
     check,
     detect,
     experiment,
+    game_experiments,
     listing,
     new,
     play,
@@ -45,6 +46,8 @@ app.command()(new.new)
 app.command("list")(listing.list_built_in)
 app.command()(check.check)
 app.command()(sweep.sweep)
+experiment.app.command()(game_experiments.trader)
+experiment.app.command()(game_experiments.dragon_protectors)
 app.add_typer(experiment.app, name="experiment")
 
 

@@ -14,12 +14,13 @@ def check(
     ],
 ) -> None:
     """Find faults in files; say who responds to whom."""
+    from greenroom.games.catalogue import describe_save
     from greenroom.lab.sweeps.conditions import describe_sweep
     from greenroom.lab.sweeps.sweep_file import SweepFile
     from greenroom.stage.inspection import inspect
 
     faults: set[str] = set()
-    for finding in inspect(paths, {SweepFile: describe_sweep}):
+    for finding in inspect(paths, {SweepFile: describe_sweep, ".save": describe_save}):
         if finding.fault is None:
             terminal.result(f"{finding.path}: {finding.summary}")
         elif finding.fault not in faults:  # A script's fault is its scene's too.

@@ -1,8 +1,10 @@
 """The games, by the names that `greenroom play` takes."""
 
+from pathlib import Path
 from typing import Any
 
-from greenroom.content.errors import unknown
+from greenroom.content.errors import GreenroomError, unknown
+from greenroom.games import saves
 from greenroom.games.dragon_protectors.rules import DragonProtectors
 from greenroom.games.dragon_protectors.screens import DragonScreens
 from greenroom.games.presenter import Presenter
@@ -23,3 +25,11 @@ def find(name: str) -> Entry:
     if spelling not in GAMES:
         raise unknown("game", name, GAMES)
     return GAMES[spelling]
+
+
+def describe_save(path: Path) -> str:
+    """For `greenroom check`."""
+    name = saves.game_in(path)
+    if not isinstance(name, str) or name not in GAMES:
+        raise GreenroomError(f"{path}: {unknown('game', str(name), GAMES)}")
+    return f"a saved game of {name}, in its {saves.load(GAMES[name][0], path).phase!r} phase"

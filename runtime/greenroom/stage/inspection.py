@@ -28,7 +28,8 @@ from greenroom.stage.performance import read_production
 from greenroom.stage.playback import blemishes
 from greenroom.stage.recording import is_recording, read_recording
 
-Checkers = Mapping[type[Schema], Callable[[Path], str]]  # For TOML files of higher layers: each gives a summary.
+# For the files of higher layers, by TOML schema or by ending. Each gives a summary.
+Checkers = Mapping[type[Schema] | str, Callable[[Path], str]]
 
 _SCRIPT_ENDINGS = (".jsonl", ".ndjson")
 _SCHEMAS: tuple[type[Schema], ...] = (SceneFile, CharacterFile, Clip, Set, Role)
@@ -95,6 +96,8 @@ class _Inspector:
         self._neighbour = cache(_neighbour)
 
     def inspect(self, path: Path) -> Finding:
+        if checker := self._others.get(path.suffix.lower()):
+            return Finding(path, checker(path))
         if path.suffix.lower() in (".bvh", ".vrma"):
             return _motion(path)
         if path.suffix.lower() in MODEL_ENDINGS:
@@ -106,7 +109,8 @@ class _Inspector:
         if is_transcript(path):
             return self._transcript(path)
         keys = read_toml(path).keys() - _TELL_NOTHING
-        schema = max([*_SCHEMAS, *self._others], key=lambda each: len(keys & each.model_fields.keys()))
+        schemas = [*_SCHEMAS, *(each for each in self._others if not isinstance(each, str))]
+        schema = max(schemas, key=lambda each: len(keys & each.model_fields.keys()))
         if not self._named[path] and not keys & schema.model_fields.keys():
             return Finding(path, "skipped, as it has no key of a scene, character, role, clip or set")
         if schema in self._others:

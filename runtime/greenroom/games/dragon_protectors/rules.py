@@ -1,6 +1,5 @@
 """Dragon Protectors' rules. Events move Joe. The game never passes that on to Ben: the stage's contagion does."""
 
-from os import PathLike
 from typing import Self
 
 from greenroom import GreenroomError, Stage
@@ -19,8 +18,9 @@ class DragonProtectors(Game[Quest]):
     PROGRESS = Quest
 
     @classmethod
-    def new(cls, seed: int = 0, scene: str | PathLike[str] = FOLDER / "scene.toml") -> Self:
-        return cls(Quest(seed=seed, log=[CONTENT.story]), {"party": Stage.load(scene, seed)}, cls.OPENING)
+    def new(cls, seed: int = 0) -> Self:
+        stages = {"party": Stage.load(FOLDER / "scene.toml", seed)}
+        return cls(Quest(seed=seed, log=[CONTENT.story]), stages, cls.OPENING)
 
     def _chart(self) -> list[Edge]:
         now = self.progress
@@ -162,7 +162,7 @@ class DragonProtectors(Game[Quest]):
             unhurt = [each for each in unhurt if each != name]
             self._tell(f"The {now.visitor} hits {name.title()} for {damage}." + " He is out of it." * (not hero.health))
             if not hero.health:
-                self._feel(name, "neutral")
+                self._feel(name, "sadness")
             elif name == JOE or self._random() < CONTENT.temper_chance:
                 self._feel(name, "anger")
             yield 1.2

@@ -28,8 +28,9 @@ class Trader(Game[TraderProgress]):
 
     @classmethod
     def new(cls, seed: int = 0, personality: Mapping[str, float] = CONTENT.personalities["even"]) -> Self:
+        personality = {**dict.fromkeys(CONTENT.personalities["even"], 0.0), **personality}
         stages = {"market": _market(seed, personality), "wilds": Stage.load(FOLDER / "scene.toml", seed)}
-        return cls(TraderProgress(seed=seed, personality=dict(personality)), stages, cls.OPENING)
+        return cls(TraderProgress(seed=seed, personality=personality), stages, cls.OPENING)
 
     def _chart(self) -> list[Edge]:
         now = self.progress
@@ -164,6 +165,8 @@ class Trader(Game[TraderProgress]):
             now.gold -= offer
             hand_over(item, 1, now.stock, now.pack)
             self._tell(f"You buy the {named(item)} for {offer} gold.")
+            if item == AMULET:
+                self.stage.send({"type": "emotion", "character": YOU, "emotion": "joy", "intensity": 1})
         elif item == AMULET and verdict == "far":
             replies = CONTENT.remarks["grudge" if grudge else "amulet"]
         yield from self._close_trade(verdict, replies)

@@ -1,0 +1,1 @@
+"""The experiments that the two games were made for."""
