@@ -10,12 +10,14 @@ from greenroom.cli import (
     check,
     detect,
     experiment,
+    export,
     game_experiments,
     listing,
     new,
     play,
     render,
     replay,
+    schema,
     send,
     serve,
     sheet,
@@ -38,6 +40,7 @@ app.command()(watch.watch)
 app.command()(send.send)
 app.command()(simulate.simulate)
 app.command()(render.render)
+app.command()(export.export)
 app.command()(replay.replay)
 app.command()(play.play)
 app.command()(sheet.sheet)
@@ -45,6 +48,7 @@ app.command()(detect.detect)
 app.command()(new.new)
 app.command("list")(listing.list_built_in)
 app.command()(check.check)
+app.command()(schema.schema)
 app.command()(sweep.sweep)
 experiment.app.command()(game_experiments.trader)
 experiment.app.command()(game_experiments.dragon_protectors)

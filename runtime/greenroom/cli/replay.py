@@ -1,14 +1,17 @@
 """greenroom replay"""
 
+import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from greenroom.cli import options, terminal
+from greenroom.cli import options, terminal, vmc_options
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
+
+_HEADLESS_WAIT_SECONDS = 0.1
 
 
 def replay(
@@ -18,6 +21,9 @@ def replay(
     varied: options.With = None,
     camera: options.Camera = None,
     voices: options.Voices = False,
+    vmc: vmc_options.Targets = None,
+    vmc_fps: vmc_options.Fps = vmc_options.DEFAULT_FPS,
+    headless: Annotated[bool, typer.Option("--headless", help="With --vmc: play it once, with no window.")] = False,
 ) -> None:
     """Play a recording in the viewer.
 
@@ -25,6 +31,8 @@ def replay(
     """
     options.check_range("--speed", speed, limits.LEAST_SPEED, limits.MOST_SPEED)
     options.check_seconds("--at", at)
+    if headless and not vmc:
+        raise GreenroomError("--headless: nothing would be shown; add --vmc, or make a video with `greenroom render`")
     terminal.unwind_on_signals()
 
     from greenroom.stage.replay import Replay
@@ -40,6 +48,14 @@ def replay(
             raise GreenroomError(f"--at: {recording} ends at {recorded.duration:g} s; start before that")
         camera = options.parse_camera(camera, everyone_in(recorded))
         booth = stack.enter_context(Booth()) if voices else None
+        player = Replay(recorded, speed, Dubbing(booth, recording.parent, recorded) if booth else None)
+        player.seek(at)
+        sending = vmc_options.sender(vmc, vmc_fps, everyone_in(recorded), player)
+        if headless:
+            with sending:
+                while not player.paused:
+                    time.sleep(_HEADLESS_WAIT_SECONDS)
+            return
         try:
             window = open_window(camera=camera)
         except NoDisplayError as error:
@@ -48,9 +64,8 @@ def replay(
                 f"greenroom render {recording} -o replay.mp4"
             ) from None
         stack.callback(window.close)
-        player = Replay(recorded, speed, Dubbing(booth, recording.parent, recorded) if booth else None)
-        player.seek(at)
         if booth:
             stack.enter_context(sounding(player.cues))
         if window.wait_until_dressed(player.frame()):
-            window.run(player)
+            with sending:
+                window.run(player)

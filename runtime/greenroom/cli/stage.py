@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from greenroom.cli import model_options, options, terminal
+from greenroom.cli import model_options, options, terminal, vmc_options
 from greenroom.net.address import DEFAULT_HOST, DEFAULT_PORT, listen, listen_for_browsers, parse_public_url, with_token
 
 if TYPE_CHECKING:
@@ -40,6 +40,8 @@ def stage(
     public_url: Annotated[
         str | None, typer.Option(metavar="URL", help="The address that browsers use, through a proxy or by a name.")
     ] = None,
+    vmc: vmc_options.Targets = None,
+    vmc_fps: vmc_options.Fps = vmc_options.DEFAULT_FPS,
     model_url: model_options.Url = None,
     model: model_options.Name = None,
     model_for: model_options.Use = None,
@@ -63,7 +65,9 @@ def stage(
         live = LiveStage(_DEMO if scene is None else scene, script, seed, demo)
         live.performance.improviser.adviser = model_options.adviser(model_url, model, model_for)
         joiners = [event.character for event in live.performance.script if isinstance(event, Join)]
-        camera = options.parse_camera(camera, [*live.performance.simulation.model.names, *joiners])
+        names = [*live.performance.simulation.model.names, *joiners]
+        camera = options.parse_camera(camera, names)
+        sending = vmc_options.sender(vmc, vmc_fps, names, live)
         if record:
             check_destination(record)
         if voices:
@@ -86,6 +90,7 @@ def stage(
         with (
             Server(live, listener, token) as server,
             WebServer(live, web_listener, token, public_urls=public_urls, camera=camera) as web_server,
+            sending,
         ):
             pages = (f"viewer at {with_token(page, token)}" for page in (web_server.url, *public_urls))
             # In one write, because a caller may read the first line and close the pipe.

@@ -23,6 +23,10 @@ _CONVERT_FBX = (
 )
 
 
+class StaleMotionError(GreenroomError):
+    """A snapshot or recording is sound, and a file that it names is not as it was."""
+
+
 class Cut(Schema):
     """Which piece of a motion file makes the clip, and how it plays."""
 
@@ -85,9 +89,9 @@ def check_unchanged(clip: ImportedClip) -> None:
     path = Path(clip.path)
     fix = "put the original back at that path"
     if not path.is_file():
-        raise GreenroomError(f"{path}: this motion file is missing; {fix}")
+        raise StaleMotionError(f"{path}: this motion file is missing; {fix}")
     if fingerprint(path) != clip.sha256:
-        raise GreenroomError(f"{path}: this motion file has changed since the scene was read; {fix}")
+        raise StaleMotionError(f"{path}: this motion file has changed since the scene was read; {fix}")
 
 
 def _buffers(path: Path, data: bytes) -> list[Path]:

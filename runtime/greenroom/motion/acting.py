@@ -37,6 +37,7 @@ class Acting:
 
 def initial(troupe: Troupe, cues: Cues, root: Floats) -> Acting:
     composition = composer.initial(troupe, cues, (root != troupe.marks).any(1))
+    capture_cueing.start_in_step(composition, troupe.repertoire)
     expressions = (np.stack([each, each], -1) for each in _expression(troupe, cues))
     return Acting(
         composition,

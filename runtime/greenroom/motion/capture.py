@@ -18,7 +18,7 @@ class Capture:
     seconds: float
     loop_from: float | None  # The last frame is the same as this moment's.
     rotations: Floats  # (frames, joints, 4), against the parent; for the hips and legs, against the floor
-    places: Floats  # (frames, 3, 3): the hips, and the left and right ankles
+    places: Floats  # (frames, 3, 3): midway between the hip sockets, then each ankle, with its sole's height for Y
     heading: Floats  # (frames,), radians about Y, with no jumps of a whole turn
     attention: Floats  # (frames,), 1 where the head faces the front and can follow a gaze, down to 0
     faces: Floats  # (frames, FACE_CHANNELS), added to the expression

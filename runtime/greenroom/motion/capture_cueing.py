@@ -11,6 +11,12 @@ _UNCUED_FADE = 1.5
 _SHORTEST_PLAY, _SHORTEST_SPELL, _LONGEST_SPELL = 0.8, 4.0, 15.0
 
 
+def start_in_step(composition: Composition, repertoire: Repertoire) -> None:
+    """The curtain rises on each part at its own moment, which the parts of one imported clip must share."""
+    earliest = composition.began.min(1, keepdims=True)
+    composition.began = np.where(repertoire.imported[composition.clip], earliest, composition.began)
+
+
 def keep_in_step(composition: Composition, repertoire: Repertoire, tick: int) -> None:
     """After the composer's draw: a clip that one part drew is taken up by its other parts, if they are free."""
     c, captures, now = composition, repertoire.captures, tick * TICK

@@ -10,6 +10,7 @@ from greenroom.motion import quaternions as q
 from greenroom.motion.capture import Captures
 from greenroom.motion.composer import ARMS, HEAD, LEGS, TORSO, Composition
 from greenroom.motion.easing import bump, clamp, ease, mix, soft_cap, wrap
+from greenroom.motion.physique import physique
 from greenroom.motion.repertoire import Repertoire
 from greenroom.motion.rig import JOINT, JOINTS, PARENTS, both
 from greenroom.motion.skeleton import Skeleton
@@ -102,29 +103,43 @@ class Overlay:
         headings[:, 1:] += np.cumsum(gaps - wrap(gaps), 1)
         return np.asarray((headings * _shares(self._progress[:, LEGS])).sum(1))
 
+    def _fitted_places(self, rest: Floats) -> tuple[Floats, Floats]:
+        """Each layer's hips and ankles, for legs of any length and width, and feet of any height."""
+        socket, ankle = rest[:, None, _LEG[0, 0]], rest[:, None, _LEG[2, 0]]
+        usual_socket, usual_ankle = physique("teen", "average").rest[_LEG[::2, 0]]
+        size = (socket - ankle)[..., 1:2] / (usual_socket - usual_ankle)[1]
+        places = self._moments[LEGS].of(self._captures.places) * size[..., None]
+        below_hips = q.rotate(self._rotations(LEGS, [0])[:, :, 0], (socket - rest[:, :1]) * (0, 1, 1))
+        hips, ankles = places[:, :, 0] + (ankle - usual_ankle * size) * q.Y - below_hips, places[:, :, 1:]
+        ankles[..., 0] += (socket - usual_socket * size)[..., :1] * (1, -1)
+        feet, toes = (self._rotations(LEGS, bone) for bone in _LEG[2:])
+        ankles[..., 1] += ankle_height(feet, toes, rest[:, None, None])
+        return hips, ankles
+
     def _pose_legs(self, skeleton: Skeleton, world: Floats, standing: Floats) -> None:
         rows, rest = self._rows, skeleton.rest[self._rows]
         imported = self._imported[:, LEGS] * standing[:, None]
         shares = (self._shares[:, LEGS] * standing[:, None])[..., None]
-        places = self._moments[LEGS].of(self._captures.places)
-        hips = (places[:, :, 0] * shares).sum(1) + skeleton.hips[rows] * (1 - shares.sum(1))
+        wanted, lifted = self._fitted_places(rest)
+        hips = (wanted * shares).sum(1) + skeleton.hips[rows] * (1 - shares.sum(1))
         authored = skeleton.positions()[rows][:, None, _LEG[2]]
-        ankles = mix(authored, places[:, :, 1:], imported[..., None, None])  # (characters, layers, feet, 3)
+        ankles = mix(authored, lifted, imported[..., None, None])  # (characters, layers, feet, 3)
         stepping = (self._progress[:, LEGS, None] - _STEP_STARTS[:, None]) / _STEP_SHARE  # (characters, feet, layers)
         by_foot = _shares(stepping).swapaxes(1, 2)
         ankle = (ankles * by_foot[..., None]).sum(1)
         strides = q.length(np.diff(ankles[..., ::2], axis=1)).swapaxes(1, 2)
-        ankle[..., 1] += _STEP_HEIGHT * np.tanh((bump(stepping[..., 1:]) * strides).sum(-1) / 0.05)
+        lift = _STEP_HEIGHT * np.tanh((bump(stepping[..., 1:]) * strides).sum(-1) / 0.05)
+        ankle[..., 1] += lift - lift.min(1, keepdims=True)  # Fades may overlap, and one foot stays down.
 
         world[:, :1] = self._mixed(LEGS, [0], world[:, :1], shares)
         for bone in _LEG[2:]:
             world[:, bone] = self._mixed(LEGS, bone, world[:, bone], by_foot * imported[..., None])
-        lowest = ankle_height(world[:, _LEG[2]], world[:, _LEG[3]])
+        lowest = ankle_height(world[:, _LEG[2]], world[:, _LEG[3]], rest[:, None])
         ankle[..., 1] += np.maximum(lowest - ankle[..., 1], 0) * shares.sum(1)
 
         sockets = q.rotate(world[:, :1], rest[:, _LEG[0]] - rest[:, :1])
         thigh, shin = (rest[:, _LEG[bone, :1], 1] - rest[:, _LEG[bone + 1, :1], 1] for bone in (0, 1))
-        hips[:, 1] -= shares.sum(1)[:, 0] * sinking(hips[:, None] + sockets - ankle, thigh + shin)
+        hips[:, 1] -= shares.sum(1)[:, 0] * _sinking(hips[:, None] + sockets - ankle, thigh + shin)
         skeleton.hips[rows] = hips
         upper = self._mixed(LEGS, _LEG[0], world[:, _LEG[0]], shares)
         world[:, _LEG[0]], world[:, _LEG[1]] = _reach(upper, ankle - hips[:, None] - sockets, thigh, shin)
@@ -140,7 +155,7 @@ def overlay(composition: Composition, repertoire: Repertoire, time: float) -> Ov
     return Overlay(composition, repertoire, repertoire.captures, rows, time) if len(rows) else None
 
 
-def sinking(legs: Floats, length: Floats | float) -> Floats:
+def _sinking(legs: Floats, length: Floats) -> Floats:
     """How far the hips must come down for both feet to reach. `legs` (..., 2, 3) run from ankle to socket."""
     aside = q.dot(legs[..., ::2], legs[..., ::2])
     highest = np.sqrt(np.maximum((0.998 * length) ** 2 - aside, 0.3**2))

@@ -32,6 +32,7 @@ from greenroom.stage.recording import is_recording, read_recording
 Checkers = Mapping[type[Schema] | str, Callable[[Path], str]]
 
 _SCRIPT_ENDINGS = (".jsonl", ".ndjson")
+_ONLY_MOTION_ENDINGS = (".bvh", ".vrma")
 _SCHEMAS: tuple[type[Schema], ...] = (SceneFile, CharacterFile, Clip, Set, Role)
 _TELL_NOTHING = {"format", "emotions", "kinds"}  # Greenroom's own tables have these keys too.
 
@@ -83,7 +84,7 @@ def _files_in(folder: Path) -> list[Path]:
         paths = [Path(parent, name) for name in sorted(files) if not name.startswith(".")]
         every += filter(Path.is_file, paths)
     found = [path for path in every if path.suffix.lower() in (".toml", *_SCRIPT_ENDINGS)]
-    found = found or [path for path in every if path.suffix.lower() in MODEL_ENDINGS]
+    found = found or [path for path in every if path.suffix.lower() in (*MODEL_ENDINGS, *_ONLY_MOTION_ENDINGS)]
     found = found or list(filter(is_transcript, every))
     if not found:
         raise GreenroomError(f"{folder}: holds no .toml or .jsonl file; `greenroom new` writes a scene to start from")
@@ -98,7 +99,7 @@ class _Inspector:
     def inspect(self, path: Path) -> Finding:
         if checker := self._others.get(path.suffix.lower()):
             return Finding(path, checker(path))
-        if path.suffix.lower() in (".bvh", ".vrma"):
+        if path.suffix.lower() in _ONLY_MOTION_ENDINGS:
             return _motion(path)
         if path.suffix.lower() in MODEL_ENDINGS:
             return _model(path)

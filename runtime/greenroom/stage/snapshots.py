@@ -14,6 +14,7 @@ from greenroom.content import limits
 from greenroom.content.avatar_files import verify
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import dump_event, parse_event
+from greenroom.content.imported_clips import StaleMotionError
 from greenroom.language.actor.talk import Talk
 from greenroom.simulation import snapshot
 from greenroom.stage.performance import Performance
@@ -45,6 +46,8 @@ def from_bytes(stored: bytes) -> Performance:
         for message in data["pending"]:
             performance.send(message)
         performance.scheduled = deque(map(parse_event, data["scheduled"]))
+    except StaleMotionError:
+        raise
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise GreenroomError(f"the snapshot is damaged: {error}") from None
     verify(member.look for member in performance.simulation.model.scene.cast)

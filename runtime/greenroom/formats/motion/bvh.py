@@ -183,8 +183,7 @@ def _frames(text: str, width: int) -> tuple[float, Floats]:
         values = np.array([np.nan])
     if not (np.abs(values) < _LARGEST).all():
         raise GreenroomError(f"its frames hold something that is not an ordinary number; {_AGAIN}")
-    # Some writers count one frame too many, and some editors add frames without counting them.
-    if len(values) % width or len(values) // width < max(count - 1, 1):
+    if len(values) % width or len(values) // width < count:  # Some editors add frames without counting them.
         held = f"{count:,} frames of {width} channels, and holds {len(values):,} numbers"
         raise GreenroomError(f"is cut short or damaged: it promises {held}; {_AGAIN}")
     return frame_time, values.reshape(-1, width)

@@ -66,7 +66,7 @@ def _mended(motion: Retargeted) -> Retargeted:
     """Optical capture can flip a limb, for a few frames or for good. Such a break is bridged from its two sides."""
     turns = motion.rotations
     broken = q.angle_between(turns[:-1], turns[1:]) > _GLITCH
-    for joint in np.flatnonzero(broken.any(0)):
+    for joint in map(int, np.flatnonzero(broken.any(0))):
         jumps = np.flatnonzero(broken[:, joint])
         for glitch in np.split(jumps, np.flatnonzero(np.diff(jumps) > 2 * _BRIDGE) + 1):
             before, after = max(glitch[0] - _BRIDGE, 0), min(glitch[-1] + 1 + _BRIDGE, len(turns) - 1)

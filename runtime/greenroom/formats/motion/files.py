@@ -17,8 +17,8 @@ def load_captures(clips: Mapping[str, Clip | ImportedClip]) -> dict[str, Capture
     imported = {name: clip for name, clip in clips.items() if isinstance(clip, ImportedClip)}
     if len(imported) > limits.MOTION_CLIPS:
         raise FieldError(("clips",), f"has more than the limit of {limits.MOTION_CLIPS} imported clips")
-    for name, clip in {(clip.path, clip.sha256): (name, clip) for name, clip in imported.items()}.values():
-        at_field(("clips", name), check_unchanged, clip)
+    for clip in {(clip.path, clip.sha256): clip for clip in imported.values()}.values():
+        check_unchanged(clip)
     captures, seconds = {}, 0.0
     for name, clip in imported.items():
         captures[name] = at_field(("clips", name), _capture, clip.model_dump_json())

@@ -74,6 +74,13 @@ def animation_names(gltf: Gltf) -> list[str]:
     return list(names)
 
 
+def animation_seconds(gltf: Gltf) -> list[float]:
+    """Of each animation, from its keys' times alone."""
+    inputs = [{sampler.input for sampler in each.samplers} for each in gltf.document.animations]
+    ends = {index: float(gltf.floats(index, 1).max(initial=0)) for index in set[int]().union(*inputs)}
+    return [max(map(ends.__getitem__, each), default=0.0) for each in inputs]
+
+
 def animation_number(gltf: Gltf, name: str | None) -> int:
     names = animation_names(gltf)
     if not names:

@@ -43,7 +43,7 @@ def faced_front(motion: Retargeted) -> Retargeted:
 
 
 def ground(motion: Retargeted, rate: float) -> tuple[Floats, Floats]:
-    """The world rotations, and the places of the hips and ankles, (frames, 3, 3)."""
+    """The world rotations, and a `Capture`'s places."""
     rotations, count = motion.rotations.copy(), len(motion.rotations)
     speed = q.length(np.gradient(_smooth(motion.ankles, 0.04 * rate), axis=0)) * rate
     _level_feet(rotations, (speed < _STILL) & (motion.ankles[..., 1] < motion.ankles[..., 1].min(1)[:, None] + 0.03))
@@ -51,7 +51,7 @@ def ground(motion: Retargeted, rate: float) -> tuple[Floats, Floats]:
     skeleton.rotations = rotations
     body = skeleton.positions()
     body += (motion.sockets - body[:, both("UpperLeg")].mean(1))[:, None]
-    hips, ankles = body[:, 0], body[:, both("Foot")]
+    hips, ankles = motion.sockets.copy(), body[:, both("Foot")]
     ankles[..., 1] = motion.ankles[..., 1]
 
     soles = ankle_height(rotations[:, both("Foot")], rotations[:, both("Toes")])
@@ -64,7 +64,7 @@ def ground(motion: Retargeted, rate: float) -> tuple[Floats, Floats]:
     closed = gap * (1 - (1 - ease(gap / _TOUCHING - 0.5)) * np.maximum(still, gap == gap.min(1)[:, None]))
     closed = np.maximum(_smooth(closed, 0.015 * rate), 0)
     hips[:, 1] -= floor
-    ankles[..., 1] = soles + closed
+    ankles[..., 1] = closed
 
     path = _smooth(hips * (1, 0, 1), 0.25 * rate)
     roamed = path - path.mean(0)

@@ -8,8 +8,9 @@ import numpy as np
 from greenroom.content.arrays import Floats
 from greenroom.content.errors import GreenroomError
 from greenroom.formats.gltf.reader import Gltf, naming
+from greenroom.formats.licences import licence
 from greenroom.formats.motion.bvh import Bvh
-from greenroom.formats.motion.gltf_tracks import GltfTracks, animation_names, animation_number
+from greenroom.formats.motion.gltf_tracks import GltfTracks, animation_names, animation_number, animation_seconds
 from greenroom.formats.motion.retargeting import Retargeter
 from greenroom.formats.motion.tracks import Tracks
 from greenroom.motion import quaternions as q
@@ -29,27 +30,25 @@ def describe(path: Path) -> Report:
     with naming(path):
         if path.suffix.lower() == ".bvh":
             bvh = Bvh.read(path)
-            licence = "Licence: BVH files state none; see where this one came from."
-            return Report(f"ok, a motion of {_length(bvh)}", [*_skeleton(bvh), licence])
+            terms = "Licence: BVH files state none; see where this one came from."
+            return Report(f"ok, a motion of {_length(bvh.seconds)}", [*_skeleton(bvh), terms])
         gltf = Gltf(path)
         listed = describe_animations(gltf)
         tracks = GltfTracks(gltf, 0)
         count = len(gltf.document.animations)
-        licence = f"Licence: {gltf.document.asset.copyright or 'the file states none; see where it came from'}."
-        summary = f"ok, a motion of {_length(tracks)}" if count == 1 else f"ok, motion with {count} animations"
-        return Report(summary, [listed, *_skeleton(tracks), licence])
+        summary = f"ok, a motion of {_length(tracks.seconds)}" if count == 1 else f"ok, motion with {count} animations"
+        return Report(summary, [listed, *_skeleton(tracks), licence(gltf.document)])
 
 
 def describe_animations(gltf: Gltf) -> str:
-    """It reads every key, so that a damaged animation is found here."""
     names = animation_names(gltf)
     animation_number(gltf, names[0] if names else None)
-    each = (f"{name} ({_length(GltfTracks(gltf, number))})" for number, name in enumerate(names))
+    each = (f"{name} ({_length(seconds)})" for name, seconds in zip(names, animation_seconds(gltf), strict=True))
     return f"Animations: {', '.join(each)}."
 
 
-def _length(tracks: Tracks) -> str:
-    return f"{tracks.seconds:,.1f} s" if tracks.seconds else "one pose"
+def _length(seconds: float) -> str:
+    return f"{seconds:,.1f} s" if seconds else "one pose"
 
 
 def _skeleton(tracks: Tracks) -> list[str]:

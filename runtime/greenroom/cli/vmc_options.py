@@ -1,0 +1,43 @@
+"""The options that send characters to other engines, which `stage` and `replay` share."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from greenroom.cli import options
+from greenroom.content import limits
+
+if TYPE_CHECKING:
+    from greenroom.stage.frame import Frame
+    from greenroom.stage.live import LiveStage
+    from greenroom.stage.replay import Replay
+
+DEFAULT_FPS = 60.0
+
+Targets = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--vmc",
+        metavar="[NAME=][HOST:]PORT",
+        help="Send a character by VMC, usually to 39539. With no name, the whole cast, from that port up.",
+    ),
+]
+Fps = Annotated[float, typer.Option("--vmc-fps", metavar="N", help="Poses a second for --vmc.")]
+
+
+def sender(
+    wanted: list[str] | None, fps: float, names: Iterable[str], player: "LiveStage | Replay"
+) -> AbstractContextManager[None]:
+    """The options are checked now. Entering it starts the sending, and with that the player's clock."""
+    options.check_range("--vmc-fps", fps, limits.LEAST_FPS, limits.MOST_FPS)
+    if not wanted:
+        return nullcontext()
+    from greenroom.net import vmc
+
+    def present_frame() -> "Frame":
+        player.advance()
+        return player.frame()
+
+    return vmc.sending(vmc.parse_targets(wanted, names), present_frame, fps)

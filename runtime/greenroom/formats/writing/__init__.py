@@ -1,0 +1,1 @@
+"""Performances in other programs' formats."""

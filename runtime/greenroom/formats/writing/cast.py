@@ -1,0 +1,77 @@
+"""A cast and its performance as one animated GLB."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from greenroom.content.arrays import Floats
+from greenroom.content.avatars import ImportedLook
+from greenroom.formats.matrices import compose
+from greenroom.formats.writing.bodies import Body
+from greenroom.formats.writing.generated_bodies import generated_body
+from greenroom.formats.writing.glb import Glb, Table
+from greenroom.formats.writing.imported_bodies import imported_body
+from greenroom.formats.writing.joints import Acted, continuous, local_pose
+from greenroom.motion import quaternions as q
+from greenroom.motion.rig import JOINTS, PARENTS
+
+_OFF_STAGE = 1e-4  # glTF cannot hide a node, so it shrinks. Zero would leave players dividing by it.
+
+
+def write_glb(path: Path, cast: Sequence[Acted], fps: float, title: str) -> None:
+    glb = Glb()
+    animation = _Animation(glb, np.arange(len(cast[0].hips)) / fps)
+    roots = []
+    for acted in cast:
+        if isinstance(acted.look, ImportedLook):
+            body = imported_body(glb, acted.look, acted.faces)
+        else:
+            body = generated_body(glb, acted.look, acted.faces)
+        roots += _character(glb, animation, acted, body, f"{acted.name}:" if len(cast) > 1 else "")
+    glb.add(
+        "animations", {"name": title or "performance", "channels": animation.channels, "samplers": animation.samplers}
+    )
+    glb.add("scenes", {"name": title, "nodes": roots})
+    glb.write(path, asset={"version": "2.0", "generator": "Greenroom"}, scene=0)
+
+
+class _Animation:
+    def __init__(self, glb: Glb, times: Floats) -> None:
+        self._glb, self._times = glb, glb.accessor(times, bounded=True)
+        self.channels: list[Table] = []
+        self.samplers: list[Table] = []
+
+    def add(self, node: int, path: str, values: Floats, interpolation: str = "LINEAR") -> None:
+        self.channels.append({"sampler": len(self.samplers), "target": {"node": node, "path": path}})
+        output = self._glb.accessor(values)
+        self.samplers.append({"input": self._times, "output": output, "interpolation": interpolation})
+
+
+def _character(glb: Glb, animation: _Animation, acted: Acted, body: Body, prefix: str) -> list[int]:
+    """The nodes that it adds to the scene. At rest it stands in a T-pose, over its first place."""
+    hips = len(glb.lists["nodes"])
+    offsets = local_pose(body.bind_positions, body.bind_rotations)[0]
+    offsets[0, ::2] += acted.hips[0, ::2] * bool(prefix)
+    rotations = q.unit(continuous(acted.rotations))
+    for joint, name in enumerate(JOINTS):
+        children = (hips + np.flatnonzero(joint == PARENTS)).tolist()
+        node: Table = {"name": prefix + name, "translation": offsets[joint].tolist()}
+        glb.add("nodes", node | ({"children": children} if children else {}))
+        animation.add(hips + joint, "rotation", rotations[:, joint])
+    animation.add(hips, "translation", acted.hips)
+    if not acted.present.all():
+        animation.add(hips, "scale", np.where(acted.present[:, None], np.ones(3), _OFF_STAGE), "STEP")
+    back = q.inverse(q.unit(body.bind_rotations.astype(float)))
+    unbind = compose(-q.rotate(back, body.bind_positions), back, np.ones(3)).mT
+    joints = list(range(hips, hips + len(JOINTS)))
+    skin = glb.add("skins", {"name": acted.name, "joints": joints, "inverseBindMatrices": glb.accessor(unbind)})
+    nodes = [glb.add("nodes", {"name": acted.name, "children": [hips]})]
+    for name, primitives in (("body", body.primitives), ("face", body.face_primitives)):
+        if primitives:
+            mesh: Table = {"name": f"{acted.name} {name}", "primitives": primitives}
+            nodes.append(glb.add("nodes", {"name": mesh["name"], "mesh": glb.add("meshes", mesh), "skin": skin}))
+            if name == "face":
+                mesh["extras"] = {"targetNames": list(body.weights)}
+                animation.add(nodes[-1], "weights", np.stack(list(body.weights.values()), 1).ravel())
+    return nodes

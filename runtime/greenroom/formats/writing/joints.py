@@ -1,0 +1,44 @@
+"""A performance as other programs want it: each joint against its parent, under Unity's names."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.content.arrays import Bools, Floats
+from greenroom.content.looks import Look
+from greenroom.motion import quaternions as q
+from greenroom.motion.rig import JOINTS, PARENTS
+
+# Unity, like VRM 0.x, counts the thumb's bones from Proximal.
+UNITY_NAMES = tuple(
+    name[0].upper() + name[1:].replace("ThumbProximal", "ThumbIntermediate").replace("Metacarpal", "Proximal")
+    for name in JOINTS
+)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Acted:
+    """One character through every frame. While off stage, it holds its nearest pose."""
+
+    name: str
+    look: Look
+    offsets: Floats  # (joints, 3), each from its parent in the T-pose
+    hips: Floats  # (frames, 3), world
+    rotations: Floats  # (frames, joints, 4), against the parent
+    faces: Floats  # (frames, FACE_CHANNELS)
+    present: Bools  # (frames,)
+
+
+def local_pose(positions: Floats, rotations: Floats) -> tuple[Floats, Floats]:
+    """From world positions and rotations, (..., joints, ...), to each joint's against its parent. The hips stay."""
+    back = q.inverse(rotations[..., PARENTS, :])
+    offsets, turns = q.rotate(back, positions - positions[..., PARENTS, :]), q.multiply(back, rotations)
+    offsets[..., 0, :], turns[..., 0, :] = positions[..., 0, :], rotations[..., 0, :]
+    return offsets, turns
+
+
+def continuous(rotations: Floats) -> Floats:
+    """With no change of sign from frame to frame, which some players would take the long way round."""
+    signs = np.ones(rotations.shape[:-1], rotations.dtype)
+    signs[1:] = np.cumprod(np.copysign(1, q.dot(rotations[1:], rotations[:-1])), 0)
+    return np.asarray(rotations * signs[..., None])
