@@ -82,6 +82,9 @@ def main():
         )
     print(f"  100,000 cost {seconds[100_000] / seconds[10_000]:.1f} times 10,000 (target: at most 13)")
 
+    dense = apart(100_000, math.sqrt(100_000), 2, 2)[0]
+    print(f"  100,000 at one a square metre: {1000 * dense:.0f} ms, {1 / dense:.1f} x real time")
+
     print("A knot, with everyone inside 2 by 2 m")
     small, large = (apart(count, 2, 1, 2)[0] for count in (2000, 20_000))
     print(f"  2,000: {1000 * small:.0f} ms; 20,000: {1000 * large:.0f} ms, {large / small:.1f} times (quadratic: 100)")

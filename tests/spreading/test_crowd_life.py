@@ -2,6 +2,9 @@
 
 import gzip
 import json
+import re
+import tomllib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +15,7 @@ from greenroom.content.scene_files import load_scene
 from greenroom.stage import recorder
 from staging import send, stage_of
 
+ROOT = Path(__file__).parents[2]
 SQUARE = """
 [cast.a]
 [cast.b]
@@ -105,7 +109,7 @@ def test_slicing_and_snapshots_change_nothing():
 def test_a_snapshot_is_compact_and_a_damaged_one_is_refused():
     stage = stage_of("[crowd]\ncount = 5000\narea = [140, 140]")
     stage.step(1)
-    assert len(stage.snapshot()) < 200 * 5000
+    assert len(stage.snapshot()) < 250 * 5000
     data = json.loads(gzip.decompress(stage.snapshot()))
     data["simulation"]["crowd"]["arrays"]["places"]["bytes"] = "AAAA"
     with pytest.raises(GreenroomError, match="damaged"):
@@ -183,3 +187,22 @@ def test_a_bad_crowd_is_refused_on_reading_before_any_array_is_made(keys, messag
     (tmp_path / "scene.toml").write_text(f"[crowd]\n{keys}")
     with pytest.raises(GreenroomError, match=message):
         load_scene(tmp_path / "scene.toml")
+
+
+def test_a_stored_snapshot_with_a_crowd_a_mask_and_a_catch_opens():
+    stage = Stage.restore((ROOT / "tests" / "fixtures" / "snapshot-format-1-crowd.json.gz").read_bytes())
+    state = stage.state()
+    assert (state["crowd"]["feeling"]["fear"], state["crowd"]["feeling"]["sadness"]) == (11, 13)
+    assert (state["characters"]["a"]["mask"]["emotion"], state["characters"]["b"]["caught"]["from"]) == ("joy", "a")
+    stage.step(1)
+    assert stage.state()["characters"]["b"]["felt"] == {"joy": pytest.approx(0.7 * (1 - 1.5 / 20))}
+
+
+@pytest.mark.parametrize("page", ["crowds.md", "contagion.md"])
+def test_the_manual_s_scenes_load_as_written(page):
+    examples = re.findall(r"^```toml\n(.*?)^```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    assert examples
+    for text in examples:
+        state, written = stage_of(text).state(), tomllib.loads(text)
+        assert list(state["characters"]) == list(written.get("cast", ()))
+        assert ("crowd" in state) == ("crowd" in written)

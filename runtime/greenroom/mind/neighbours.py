@@ -29,27 +29,30 @@ def nearest(places: Floats, radius: float, most: int) -> Pairs:
 
     count = len(places)
     points = np.stack([places.real, places.imag], 1) + _nudges(count)
-    tree = KDTree(points, balanced_tree=False, compact_nodes=False)
+    tree = KDTree(points, leafsize=24, balanced_tree=False, compact_nodes=False)
     reach = np.full(count, radius)
-    if _mean_within(points, radius) <= 1.5 * most:
+    if _mean_within(points, radius) <= 1.1 * most:
         # Listing every pair is several times faster than asking for each one's nearest, while pairs are few.
         first, second = np.ascontiguousarray(tree.query_pairs(radius, output_type="ndarray").T)
         crowded = np.flatnonzero(np.bincount(first, minlength=count) + np.bincount(second, minlength=count) > most)
         reach[crowded] = np.asarray(tree.query(points[crowded], [most + 1, most + 2])[0]).mean(1)
-        flat = points.view(complex)[:, 0]
-        distance = np.abs(flat[first] - flat[second])
-        counts = np.stack([distance <= reach[first], distance <= reach[second]])
-        kept = np.flatnonzero(counts[0] | counts[1])
-        return Pairs(first[kept], second[kept], counts[:, kept], reach)
+        counts, flat = np.ones((2, len(first)), bool), points.view(complex)[:, 0]
+        if len(crowded):
+            bounded = reach < radius
+            doubtful = np.flatnonzero(bounded[first] | bounded[second])
+            ends = np.stack([first[doubtful], second[doubtful]])
+            counts[:, doubtful] = np.abs(flat[ends[0]] - flat[ends[1]]) <= reach[ends]
+            kept = np.flatnonzero(counts[0] | counts[1])
+            first, second, counts = first[kept], second[kept], counts.take(kept, 1)
+        return Pairs(first, second, counts, reach)
 
     distances, others = map(np.asarray, tree.query(points, most + 2, distance_upper_bound=radius))
     crowded = np.flatnonzero(np.isfinite(distances[:, -1]))
     reach[crowded] = distances[crowded, -2:].mean(1)
-    first, rank = np.nonzero(np.isfinite(distances[:, 1:-1]))
-    second = others[first, rank + 1]
-    mutual = distances[first, rank + 1] <= reach[second]
-    kept = np.flatnonzero(~mutual | (first < second))
-    return Pairs(first[kept], second[kept], np.stack([np.ones(len(kept), bool), mutual[kept]]), reach)
+    distances, others = distances[:, 1:-1], others[:, 1:-1]  # Less itself, and the first beyond its reach.
+    mutual = distances <= reach.take(others, mode="clip")
+    kept = np.flatnonzero((others < count) & (~mutual | (others > np.arange(count)[:, None])))
+    return Pairs(kept // most, others.take(kept), np.stack([np.ones(len(kept), bool), mutual.take(kept)]), reach)
 
 
 @lru_cache(maxsize=2)

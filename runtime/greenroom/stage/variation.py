@@ -9,6 +9,7 @@ from greenroom.content.casting import Casting, cast_member, character_path
 from greenroom.content.events import Event, Join
 from greenroom.content.relationships import (
     Kind,
+    ModelName,
     Relationship,
     built_in_kinds,
     kind_name,
@@ -31,6 +32,7 @@ class Variation:
     bases: dict[str, dict[str, float]]
     kinds: dict[str, Kind]
     default_relationship: str | None
+    default_model: ModelName | None
     relationships: dict[tuple[str, str], Relationship]
 
     def scene(self, scene: Scene) -> Scene:
@@ -44,6 +46,7 @@ class Variation:
                 ),
                 "kinds": self.original.kinds | scene.kinds | self.kinds,
                 "default_relationship": self.default_relationship or kept,
+                "default_model": self.default_model or scene.default_model,
                 "relationships": {} if self.whole else scene.relationships,
                 # An edit may have dropped an emotion that the variation names.
                 "emotions": _with_missing(scene.emotions, self.original.emotions),
@@ -90,7 +93,8 @@ def read_variation(path: Path, original: Scene, latecomers: Iterable[str]) -> Va
                 if pair[0] == pair[1]:
                     raise FieldError(place, "a character cannot respond to itself; name another")
                 relationships[pair] = at_field(place, resolve_relationship, relationship, known, vocabulary)
-    return Variation(original, whole, bases, kinds, default, relationships)
+    model = written.default_model if whole or "default_model" in written.model_fields_set else None
+    return Variation(original, whole, bases, kinds, default, model, relationships)
 
 
 def _with_missing(present: dict[str, T], others: dict[str, T]) -> dict[str, T]:

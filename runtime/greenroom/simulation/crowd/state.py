@@ -27,6 +27,7 @@ class CrowdState:
     threat: Floats  # (agents,), x + iz of what each would flee, or NOWHERE
     safe: Floats  # (agents,), metres from the threat at which a flight will end; 0 before it begins
     surveyed: Floats  # (agents,), x + iz when `pairs` was listed
+    fastest: Floats  # (1,), the greatest `hurry` then
     noticed: Ints  # (agents,), the most striking neighbour at the latest iteration
     focus: Ints  # (agents,), NOBODY, an agent, or the head count plus a cast member's number
     labels: Ints  # (in play,), in rising order. A crowd seldom feels more than a few.
@@ -37,7 +38,7 @@ class CrowdState:
     shown_intensity: Floats  # (agents,), 0..1; a neutral mask has one too
     tally: Ints  # (moments, 2, families + 1), head counts felt and shown, oldest first; -1 before the start
     acting: CrowdActing = field(init=False, repr=False)
-    pairs: Pairs | None = field(default=None, repr=False)  # Follows from `surveyed`.
+    pairs: Pairs | None = field(default=None, repr=False)  # Follows from `surveyed` and `fastest`.
 
     def cues(self) -> CrowdCues:
         position = self.places.view(np.float32).reshape(-1, 2)
@@ -57,6 +58,7 @@ def blank(population: Population) -> CrowdState:
         threat=np.full(count, NOWHERE),
         safe=np.zeros(count, np.float32),
         surveyed=home.copy(),
+        fastest=np.zeros(1, np.float32),
         noticed=np.full(count, NOBODY, np.int32),
         focus=np.full(count, NOBODY, np.int32),
         labels=np.zeros(0, int),

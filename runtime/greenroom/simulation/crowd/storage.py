@@ -15,7 +15,7 @@ from greenroom.content.vocabulary import NEUTRAL_INDEX, Vocabulary
 from greenroom.simulation.crowd.population import Population
 from greenroom.simulation.crowd.state import CrowdState, bring_into_play
 
-_FINITE = ("places", "heading", "look", "speed", "goal", "hurry", "surveyed", "level", "shown_intensity")
+_FINITE = ("places", "heading", "look", "speed", "goal", "hurry", "surveyed", "fastest", "level", "shown_intensity")
 _LABELLED = ("felt", "shown", "acting.label")
 
 
@@ -61,13 +61,13 @@ def carry_over(old: CrowdState, was: Population, moves: Ints, state: CrowdState,
         state.level[np.ix_(rows, target)] = old.level[np.ix_(labels >= 0, source)]
         same_ground = (was.bounds == now.bounds).all() and (was.group_bounds[before] == now.group_bounds[after]).all()
         for name, array in _arrays(state).items():
-            if name in ("felt", "threat") or (same_ground and name not in ("focus", "noticed", "tally")):
+            if name in ("felt", "threat") or (same_ground and name not in ("focus", "noticed", "fastest", "tally")):
                 values = saved[name][..., source]
                 array[..., target] = moves[values] if name in _LABELLED else values
 
 
 def _arrays(state: CrowdState) -> dict[str, Floats]:
-    """Those whose shape follows from the head count, which is the last axis of all but the tally."""
+    """Those whose shape follows from the head count, which is the last axis of all but `fastest` and `tally`."""
     own = (each.name for each in fields(state) if each.name not in ("labels", "level", "acting", "pairs"))
     acted = {f"acting.{each.name}": getattr(state.acting, each.name) for each in fields(state.acting)}
     return {name: getattr(state, name) for name in own} | acted

@@ -13,9 +13,8 @@ from greenroom.mind.neighbours import Pairs
 from greenroom.simulation.crowd.population import BODY, WALKS, Population
 from greenroom.simulation.crowd.state import CrowdState
 
-# Neighbours are listed every few ticks, out to where two at top speed could meet before the next list.
-_SURVEY_TICKS, _SURVEYED = 5, 12
-_SURVEY_METRES = BODY + 2 * TOP_SPEED * _SURVEY_TICKS * TICK
+# Neighbours are listed every few ticks, out to where the fastest two could meet before the next list.
+_SURVEY_TICKS, _SURVEYED = 3, 16
 _SHUFFLE = 0.25  # metres a second, allowed in any crush
 _STEERS_WITHIN, _ELBOW_ROOM = 1.1, 0.12  # gaps between bodies, in metres
 _EDGE, _EDGE_RATE = 0.2, 3.0  # metres kept clear, and the speed toward it allowed for each metre left
@@ -74,8 +73,10 @@ def walk(state: CrowdState, population: Population, obstacles: Floats, tick: int
 def _survey(state: CrowdState, tick: int) -> Pairs:
     if tick % _SURVEY_TICKS == 1:
         state.surveyed, state.pairs = state.places.copy(), None
+        state.fastest[:] = state.hurry.max()
     if state.pairs is None:
-        state.pairs = neighbours.nearest(state.surveyed, _SURVEY_METRES, _SURVEYED)
+        gap = max(_STEERS_WITHIN, 2 * float(state.fastest[0]) * _SURVEY_TICKS * TICK)
+        state.pairs = neighbours.nearest(state.surveyed, BODY + gap, _SURVEYED)
     return state.pairs
 
 
@@ -141,10 +142,13 @@ def _share_allowed(step: Floats, met: _Encounters) -> Floats:
 
 
 def _turn_heads(state: CrowdState, points: Floats) -> None:
-    offset = points[state.focus] - state.places
-    aside = _wrapped(np.arctan2(offset.real, offset.imag) - state.heading)
-    state.focus[np.abs(aside) > _LOSES_SIGHT] = NOBODY
-    state.look = state.heading + aside * (state.focus != NOBODY)
+    who = np.flatnonzero(state.focus != NOBODY)
+    offset = points.take(state.focus[who]) - state.places[who]
+    aside = _wrapped(np.arctan2(offset.real, offset.imag) - state.heading[who])
+    lost = np.abs(aside) > _LOSES_SIGHT
+    state.focus[who[lost]] = NOBODY
+    state.look = state.heading.copy()
+    state.look[who] += aside * ~lost
 
 
 def _wrapped(angle: Floats) -> Floats:
