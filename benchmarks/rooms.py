@@ -98,7 +98,7 @@ async def type_lines(page: Page, number: int, seconds: float, tally: Tally) -> N
 def processor_seconds(pid: int) -> float:
     """Of a process and its children, where the system tells."""
     try:
-        spent = sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]))
+        spent = sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
         children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
     except OSError:
         return 0.0

@@ -97,6 +97,8 @@ class Correct(PupilRequest):
         line = next((each for each in register.lines[room.id].values() if each.id == self.line), None)
         if line is None or line.kind != "say" or line.pupil_id != pupil.id or line.hidden:
             raise GreenroomError("You can change the emotion of your own lines only.")
+        if room.phase == "debrief":
+            raise GreenroomError("The scene is over, so its lines stay as they were played.")
         if room.muted.get(line.role or ""):
             raise GreenroomError("The director has muted this part for now.")
         emotion, intensity = register.vocabulary.label(self.emotion), max(line.intensity, DEFAULT_INTENSITY)

@@ -71,8 +71,15 @@ class DataFolder:
             return source
         if not re.fullmatch(r"[^\W_]\w*", stem):
             raise GreenroomError(f"{quote(new_name)} cannot name a scenario; use letters, digits and spaces.")
-        if (target := self.scenarios / f"{stem}.toml").exists():
+        target = self.scenarios / f"{stem}.toml"
+        if target.exists() or (self.scenarios / stem).exists():
             raise GreenroomError(f"You have a scenario called {stem} already; choose another name.")
+        if source.name == "scene.toml":  # It may name the files beside it.
+            try:
+                return shutil.copytree(source.parent, self.scenarios / stem) / source.name
+            except OSError as error:
+                shutil.rmtree(self.scenarios / stem, ignore_errors=True)
+                raise GreenroomError(f"{source.parent}: cannot be copied: {error.strerror or error}") from None
         with replacing(target) as draft:
             draft.write_bytes(read_bytes(source))
         return target

@@ -11,8 +11,6 @@ from greenroom.rooms.records import Alert, Line, Place, Record, Room, SchoolClas
 from greenroom.rooms.register import Register
 from greenroom.rooms.theatre import Theatre
 
-_STILL_FELT_TICKS = 10 * TICKS_PER_SECOND
-
 
 def place_of(room: Room) -> Place:
     return "green_room" if room.phase == "green_room" else "stage"
@@ -43,10 +41,7 @@ class Lesson:
             tick = self.register.last_tick(room)
             theatre = self._theatres[key] = Theatre(self._scene(room), tick)
             theatre.pause(room.phase in ("frozen", "debrief"))
-            for line in self.register.lines[room.id].values():
-                felt = line.emotion != "neutral" and tick - line.tick < _STILL_FELT_TICKS
-                if felt and line.place == "stage" and not line.hidden:
-                    theatre.feel(line)
+            theatre.recall(line for line in self.register.lines[room.id].values() if line.place == "stage")
         return self._theatres[key]
 
     def tick(self, room: Room) -> int:
@@ -80,18 +75,21 @@ class Lesson:
 
     def _restage(self, room: Room) -> None:
         register, theatre = self.register, self.theatre(room)
-        sources = place_of(room), room.set, register.head.hostile, register.looks(room), register.played_by(room, "ai")
+        sources = place_of(room), room.set, register.head.hostile, register.looks(room), self._ai_parts(room)
         if self._shown.get(room.id) != sources:
             self._shown[room.id] = sources
             theatre.show(self._scene(room))
         theatre.pause(room.phase in ("frozen", "debrief"))
+
+    def _ai_parts(self, room: Room) -> list[str]:
+        return [role for role in self.register.played_by(room, "ai") if not room.muted.get(role)]
 
     def _scene(self, room: Room) -> Scene:
         register = self.register
         if room.phase == "green_room":
             return scenes.backstage(register.scenario, "green_room", register.looks(room))
         scene = scenes.on_stage(register.scenario, register.stagings[room.id][-1])
-        return register.scenario.played_by_ai(register.played_by(room, "ai"), scene, hostile=register.head.hostile)
+        return register.scenario.played_by_ai(self._ai_parts(room), scene, hostile=register.head.hostile)
 
     def _act(self, line: Line, was: Line | None) -> None:
         room = self.register.room(line.room_id)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from greenroom.content.avatars import ImportedLook
+from greenroom.content.errors import GreenroomError
 from greenroom.content.looks import Look
 from greenroom.content.relationships import Relationship, Response
 from greenroom.content.scenarios import Scenario
@@ -18,6 +20,8 @@ _KINDLY = frozenset({"hope", "relief"})
 
 
 def dressed(look: Look, changes: Mapping[str, Any]) -> Look:
+    if changes and isinstance(look, ImportedLook):
+        raise GreenroomError("This part has an avatar of its own, which cannot change clothes.")
     return validate(Look, look.model_dump(mode="json") | dict(changes)) if changes else look
 
 

@@ -2,14 +2,19 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
+from itertools import chain
 from time import monotonic
 from typing import Any
 
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import Feel, Say
+from greenroom.content.roles import PLACEHOLDER
 from greenroom.content.scene import Scene
+from greenroom.content.timing import TICKS_PER_SECOND
+from greenroom.content.vocabulary import NEUTRAL
+from greenroom.language.actor.company import NO_REPEAT
 from greenroom.rooms.records import Line
 from greenroom.simulation import minds, state
 from greenroom.simulation.model import compile_scene
@@ -20,12 +25,17 @@ from greenroom.stage.performance import Performance
 log = logging.getLogger("greenroom")
 
 _LONGEST_CATCH_UP = 1.0
+_STILL_FELT_TICKS = 10 * TICKS_PER_SECOND
 
 
 def event_of(line: Line, present: Container[str]) -> dict[str, Any]:
     manner = {"emotion": line.emotion, "intensity": line.intensity, "confidence": line.confidence}
     to = line.addressee if line.addressee in present else None
     return {"type": "say", "id": line.id, "character": line.role, "text": line.text, "to": to, **manner}
+
+
+def _fits(template: str, text: str) -> bool:
+    return all(words in text for words in PLACEHOLDER.split(template)[::2])
 
 
 class _Prompted(Improviser):
@@ -73,6 +83,17 @@ class Theatre:
         if scene != self.performance.simulation.authored:
             self.performance.revise(scene, [])
             self._edited()
+
+    def recall(self, lines: Iterable[Line]) -> None:
+        """After a restart: the latest emotions are still felt, and the AI actor does not begin its lines again."""
+        roles = {each.name: each.actor for each in self.performance.simulation.authored.cast if each.actor}
+        for line in lines:
+            if line.emotion != NEUTRAL and self.tick - line.tick < _STILL_FELT_TICKS and not line.hidden:
+                self.feel(line)
+            if line.player == "ai" and line.role in roles and self.tick - line.tick <= NO_REPEAT:
+                role = roles[line.role]
+                templates = chain(role.cues.values(), *(move.lines for move in role.moves.values()))
+                self._improviser.talk.used |= {each: line.tick for each in templates if _fits(each, line.text)}
 
     def take_ai_lines(self) -> list[Message]:
         unsaid, self._improviser.unsaid = self._improviser.unsaid, []

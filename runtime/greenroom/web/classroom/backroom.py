@@ -52,7 +52,10 @@ class Backroom:
     async def _run(self) -> None:
         command = sys.executable, "-P", "-m", worker.__name__, str(self._niceness)
         with suppress(OSError, EOFError):
-            process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+            # In a group of its own, so that Ctrl-C stops the server first.
+            process = await asyncio.create_subprocess_exec(
+                *command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, process_group=0
+            )
             assert process.stdin is not None
             assert process.stdout is not None
             ordering = asyncio.create_task(self._pass_orders(process.stdin))

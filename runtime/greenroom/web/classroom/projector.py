@@ -99,6 +99,8 @@ async def _follow(address: str, token: str, follower: Follower) -> None:
                 follower.notice = f"The server has no such room, or the link is incomplete; {_FIX}."
             except (aiohttp.ClientError, OSError):
                 follower.notice = "The server does not answer. Is `greenroom serve` running?"
+            except GreenroomError as error:  # Such as an avatar's file, which only the server has.
+                follower.notice = str(error)
             except (ValueError, LookupError, TypeError):
                 follower.notice = "The room cannot be read. Use the same version of Greenroom as the server's."
             await asyncio.sleep(_RETRY_SECONDS)

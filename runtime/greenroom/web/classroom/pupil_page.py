@@ -9,7 +9,7 @@ from greenroom.content.schema import Schema, validate
 from greenroom.rooms import acting
 from greenroom.rooms.debrief import Otherwise
 from greenroom.rooms.lesson import Lesson
-from greenroom.rooms.records import Line, Pupil, Record
+from greenroom.rooms.records import Alert, Line, Pupil, Record
 from greenroom.web.classroom import views
 from greenroom.web.classroom.house import House
 from greenroom.web.classroom.outbox import Outbox
@@ -50,7 +50,7 @@ class PupilPage(Page):
             self.outbox.close(REMOVED if pupil.step == "removed" else UNKNOWN_TOKEN)
             return
         lines = [record for record in stored if isinstance(record, Line)]
-        if not lines or len(lines) < len(stored):
+        if not stored or any(map(self._shows, stored)):
             self.refresh()
         if self._reading != (reading := (pupil.room_id, pupil.step == "ready")):
             self._reading = reading
@@ -67,6 +67,12 @@ class PupilPage(Page):
 
     def before(self, verb: str) -> None:
         self.house.rates.get(verb, self.house.requests).spend(self.pupil_id)
+
+    def _shows(self, record: Record) -> bool:
+        """Whether it may change this page's state. A class in the dressing room makes many changes that do not."""
+        if isinstance(record, Pupil):
+            return record.id == self.pupil_id or record.step != "dressing" or record.room_id == self._pupil.room_id
+        return record.pupil_id == self.pupil_id if isinstance(record, Alert) else not isinstance(record, Line)
 
     def _own_lesson(self) -> Lesson:
         if self.lesson is None:

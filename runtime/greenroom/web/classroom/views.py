@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from greenroom.content.cards import MEDIA_TYPES
+from greenroom.content.looks import Look
 from greenroom.content.timing import TICKS_PER_SECOND
 from greenroom.rooms import scenes
 from greenroom.rooms.lesson import Lesson
@@ -70,7 +71,7 @@ def pupil_state(house: House, lesson: Lesson, pupil: Pupil) -> View:
         "role": pupil.role,
         "name": member and display_name(member.name),
         "card": member and register.scenario.cards[member.name].brief,
-        "look": member and scenes.dressed(member.look, pupil.look).model_dump(mode="json"),
+        "look": member and _look(scenes.dressed(member.look, pupil.look)),
         "muted": bool(room and room.muted.get(pupil.role or "")),
         "help": any((each.kind, each.pupil_id) == ("help", pupil.id) for each in register.alerts.values()),
         "stage": stage and f"stages/{stage}/",
@@ -163,7 +164,7 @@ def _scenario(house: House, register: Register, cards: list[str]) -> View:
                 "bit_part": card.bit_part,
                 "card": card.brief if role in cards else None,
             }
-            | {"look": member.look.model_dump(mode="json")}
+            | {"look": _look(member.look)}
             for (role, card), member in zip(scenario.cards.items(), scenario.scene.cast, strict=True)
         ],
     }
@@ -187,6 +188,10 @@ def _vacancies(register: Register, room: Room) -> View:
 
 def _room(room: Room) -> View:
     return {"id": room.id, "name": room.name, "phase": room.phase, "set": room.set}
+
+
+def _look(look: Look) -> View:
+    return look.model_dump(mode="json", exclude={"avatar"})  # That holds a path on the server.
 
 
 def _named(role: str) -> View:
