@@ -20,7 +20,7 @@ def trader(
     _check(runs, seed)
     from greenroom.lab.game_studies import thesis_report
 
-    terminal.note(f"Playing {9 * runs} games, at a second or two each")
+    terminal.note(f"Playing {9 * runs} games")
     terminal.result(thesis_report.write(output, runs, seed))
     terminal.note(f"Wrote mood.png, mood.csv and responses.csv in {output}")
 
@@ -34,7 +34,7 @@ def dragon_protectors(
     _check(runs, seed)
     from greenroom.lab.game_studies import following
 
-    terminal.note(f"Playing {2 * runs} games, at about a second each")
+    terminal.note(f"Playing {2 * runs} games; fewer --runs are quicker")
     terminal.result(following.write(output, runs, seed))
     terminal.note(f"Wrote following.csv in {output}")
 

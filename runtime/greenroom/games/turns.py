@@ -14,6 +14,7 @@ from greenroom import GreenroomError, Stage
 
 # A turn is a generator. It sends events, and yields the seconds that the cast needs to act them out.
 Turn = Iterator[float]
+PLAYER = "traveller"  # The player's own character, in a game that has one.
 NEXT = "next"  # The trigger that ends a phase in which the player has no move.
 
 _LOG_LINES = 200
@@ -183,7 +184,7 @@ class Game(Generic[P]):
         """It cuts off the character's last line. Returns the seconds that it takes to read."""
         self.stage.send({"type": "cancel", "character": character})
         self.stage.send({"type": "say", "character": character, "text": text, **more})
-        self._tell(f"{character.title()}: \u201c{text}\u201d")
+        self._tell(f"{'You' if character == PLAYER else character.title()}: \u201c{text}\u201d")
         return round(0.8 + len(text) / 30, 1)
 
     def _act(self, character: str, *clips: str) -> None:

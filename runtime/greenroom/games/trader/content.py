@@ -36,7 +36,7 @@ class Deed(Replies):
     effects: dict[str, float]
     praise: float = 0
     peril: float = 0
-    cause: Literal["you", "trader", "nobody"] = "you"
+    cause: Literal["traveller", "trader", "nobody"] = "traveller"
 
     @property
     def kind(self) -> bool:

@@ -8,9 +8,9 @@ from greenroom import GreenroomError, Stage
 from greenroom.games.trader import prices
 from greenroom.games.trader.content import AMULET, CONTENT, FOLDER, Deed, Place, Replies, named
 from greenroom.games.trader.progress import TraderProgress, hand_over
-from greenroom.games.turns import NEXT, Edge, Game, Turn, one_of
+from greenroom.games.turns import NEXT, PLAYER, Edge, Game, Turn, one_of
 
-TRADER, YOU = "trader", "you"
+TRADER, YOU = "trader", PLAYER
 WARM, COLD = 0.3, 0.0  # the pleasure above which she is warm, and below which she is cold
 
 _MEEK = -0.1  # the dominance below which she dares not hit back

@@ -75,7 +75,7 @@ class TraderScreens(Presenter[Trader]):
             meters.append(Meter("Her health", now.trader_health, CONTENT.trader_health, "#ff9ec0"))
         pack = ", ".join(named(item, count) for item, count in now.pack.items()) or "nothing"
         screen = Screen("Trader", _STALL if now.away_at is None else _WILDS, f"{now.gold} gold", tuple(meters))
-        screen = replace(screen, facts=(f"You carry {pack}.",))
+        screen = replace(screen, facts=(f"In your pack: {pack}.",))
         if game.busy or game.over:
             return replace(screen, prompt=_ENDINGS.get(game.phase, ""))
         if self._count(self._item) != self._held:
