@@ -2,6 +2,7 @@
 
 import math
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -24,7 +25,7 @@ CASES = (
 
 
 def view(path: str, camera: str) -> None:
-    """In the child process. The stage runs meanwhile, so its ticks are in the figure."""
+    """In the child process. The stage runs meanwhile, so its ticks are in the frame rate."""
     from greenroom.bodies.cache import prepare
     from greenroom.bodies.crowd_bodies import crowd_bodies
     from greenroom.stage.frame import Frame
@@ -33,8 +34,15 @@ def view(path: str, camera: str) -> None:
 
     drawn: list[float] = []
     calls: list[int] = []
+    began: list[float] = []
+    costs: list[float] = []
 
     class Timed(LiveStage):
+        def advance(self) -> None:
+            costs.extend(time.process_time() - each for each in began[-1:])
+            super().advance()
+            began.append(time.process_time())
+
         def frame(self) -> Frame:
             drawn.append(time.monotonic())
             calls.append(window._painter.crowd.draw_calls)
@@ -48,7 +56,8 @@ def view(path: str, camera: str) -> None:
     window.show_once(live.performance.frame())
     window.run(live)
     counted = [moment for moment in drawn if moment > drawn[0] + WARM_UP_SECONDS]
-    print(f"{(len(counted) - 1) / (counted[-1] - counted[0]):.1f} frames a second, at most {max(calls)} draw calls")
+    print(f"{(len(counted) - 1) / (counted[-1] - counted[0]):.1f} frames a second; ", end="")
+    print(f"{1000 * statistics.median(costs):.0f} ms of CPU to pose and draw one, in at most {max(calls)} draw calls")
 
 
 def main() -> None:

@@ -10,11 +10,13 @@ from greenroom.bodies.people.surfaces import SKIN
 from greenroom.content.crowd_wardrobe import DYES, crowd_wardrobe
 from greenroom.content.looks import Look
 from greenroom.motion.crowd.baking import AGE
-from greenroom.motion.quaternions import unit
+from greenroom.motion.quaternions import length, unit
 
 # A body is built in pure colours, one for each of DYES, which tell its parts apart afterwards.
 _MARKERS = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 0]])
 _THINNED = {"body": 1500, "hair": 420, "face": 260}  # triangles
+_MAGNIFIED = 10
+_SEAM = 0.0005  # metres
 
 
 @cache
@@ -39,11 +41,22 @@ def _marked(mesh: Mesh) -> Mesh:
 
 
 def _thin(mesh: Mesh, triangles: int) -> Mesh:
-    from meshoptimizer import simplify
+    """Each new vertex takes its attributes from the nearest of those that were merged into it."""
+    from fast_simplification import replay_simplification, simplify
 
-    corners, points = np.ascontiguousarray(mesh["triangles"].ravel()), np.ascontiguousarray(mesh["position"][:, :3])
-    kept = np.empty_like(corners)
-    count = simplify(kept, corners, points, target_index_count=3 * triangles, target_error=0.03)
-    used, renumbered = np.unique(kept[:count], return_inverse=True)
-    thinned = {name: values[used] for name, values in mesh.items() if name != "triangles"}
-    return thinned | {"triangles": renumbered.reshape(-1, 3)}
+    if len(mesh["triangles"]) <= triangles:
+        return mesh
+    # Seams are joined first, or they would open.
+    spots = np.column_stack([np.rint(mesh["position"][:, :3] / _SEAM).astype(int), mesh["dye"]])
+    _, kept, joined = np.unique(spots, axis=0, return_index=True, return_inverse=True)
+    points, corners = mesh["position"][kept, :3], joined[mesh["triangles"]].astype(np.int32)
+    corners = corners[(corners != np.roll(corners, 1, axis=1)).all(1)]
+    # Its thresholds are absolute, and suit a model of this size.
+    *_, collapses = simplify(points * _MAGNIFIED, corners, target_count=triangles, agg=4, return_collapses=True)
+    merged, corners, into = replay_simplification(points * _MAGNIFIED, corners, collapses)
+    merged = merged / _MAGNIFIED
+    order = np.flatnonzero(into >= 0)
+    order = order[np.lexsort((length(points[order] - merged[into[order]]), into[order]))]
+    nearest = order[np.searchsorted(into[order], np.arange(len(merged)))]
+    thinned = {name: values[kept[nearest]] for name, values in mesh.items() if name != "triangles"}
+    return thinned | {"triangles": corners}

@@ -7,7 +7,7 @@ from greenroom.stage.runs import Run
 _EARLIEST, _LATEST = 2.0, 120.0  # seconds; bodies take a moment to reach their first pose
 _AFTERMATH_TICKS = 3 * TICKS_PER_SECOND
 _WORTH_OF_SPEECH = 1.0  # as much as one character at full intensity
-_WORTH_OF_CROWD = 10.0  # with all of it at full intensity
+_WORTH_OF_CROWD = 20.0  # A crowd tells most while an emotion has reached only part of it.
 
 
 def highlight(performance: Run) -> float:
@@ -20,7 +20,7 @@ def highlight(performance: Run) -> float:
         feelings = simulation.state.feelings
         felt = float(feelings.intensity[feelings.label_age >= HOLD_TICKS].sum())
         if simulation.crowd and simulation.crowd.felt.size:
-            felt += _WORTH_OF_CROWD * float(simulation.crowd.felt_intensity.mean())
+            felt += _WORTH_OF_CROWD * float(simulation.crowd.felt_intensity.std())
         # Half a second clear of either end, a bubble is neither appearing nor fading.
         lines = simulation.lines.speaking.values()
         speech = any(line.began + HOLD_TICKS / 2 <= simulation.ticks <= line.ends - HOLD_TICKS / 2 for line in lines)

@@ -27,6 +27,7 @@ from greenroom.stage.voices.prompter import Prompter
 
 log = logging.getLogger("greenroom")
 _LONGEST_CATCH_UP = 1.0  # After a longer gap, such as a closed lid, the stage carries on from where it was.
+_HEAVY = 20_000  # So large a crowd falls behind the clock rather than keep viewers waiting while it catches up.
 
 
 class LiveStage:
@@ -90,7 +91,8 @@ class LiveStage:
             now = monotonic()
             elapsed, self._clock = now - self._clock, now
             if self._playback.state == "playing":
-                self.performance.step(min(elapsed, _LONGEST_CATCH_UP))
+                crowd = self.performance.simulation.model.crowd
+                self.performance.step(min(elapsed, 2 * TICK if crowd and crowd.count >= _HEAVY else _LONGEST_CATCH_UP))
             elif self._playback.state == "ready":
                 self._playback.dispatch("play")
                 if self._watcher:

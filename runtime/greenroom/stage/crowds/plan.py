@@ -21,11 +21,14 @@ def cells_of(places: Floats, crowd: CrowdFrame, grid: tuple[int, int]) -> Ints:
     return np.asarray(row * grid[0] + column)
 
 
-def plan_of(cells: Ints, colours: Ints, grid: tuple[int, int]) -> Ints:
-    """(rows, columns, RGBA) bytes: each cell's mean colour, the more opaque the more people are in it."""
-    size = grid[0] * grid[1]
-    heads = np.bincount(cells, minlength=size)
-    means = [np.bincount(cells, channel, size) / np.maximum(heads, 1) for channel in unpacked(colours)]
+def plan_of(who: Ints, cells: Ints, colours: Ints, grid: tuple[int, int]) -> Ints:
+    """(rows, columns, RGBA) bytes, the more opaque the more people are in a cell.
+
+    A cell takes the colour of one of them, chosen by lot, because a mean of two colours would be in no legend.
+    """
+    heads, drawn = np.bincount(cells, minlength=grid[0] * grid[1]), np.zeros(grid[0] * grid[1], np.uint32)
+    lots = who.astype(np.uint32) * np.uint32(0x9E3779B1) & np.uint32(0xFF000000)
+    np.maximum.at(drawn, cells, lots | colours.astype(np.uint32))
     usual = len(cells) / max(int(np.count_nonzero(heads)), 1)
     cover = 255 * (1 - np.exp(-2 * heads / max(usual, 1)))
-    return np.column_stack([*means, cover]).astype(np.uint8).reshape(grid[1], grid[0], 4)
+    return np.column_stack([*unpacked(drawn & 0xFFFFFF), cover]).astype(np.uint8).reshape(grid[1], grid[0], 4)

@@ -51,5 +51,5 @@ class CrowdView:
         if len(levels.mapped):
             grid = grid_for(crowd.area, _MAP_CELLS)
             cells = cells_of(places, crowd, grid)[levels.mapped]
-            plan = plan_of(cells, dyes_of(crowd, colouring)[levels.mapped, TOP], grid)
+            plan = plan_of(levels.mapped, cells, dyes_of(crowd, colouring)[levels.mapped, TOP], grid)
         self._ground.draw(crowd, horizon_over(frame), plan)
