@@ -64,6 +64,15 @@ def test_even_in_a_stampede_nobody_passes_through_anyone_or_leaves_the_area():
     assert np.abs(sideways).max() < 0.07
 
 
+def test_a_standing_crowd_makes_way_for_someone_who_leaves():
+    stage = stage_of("[cast.a]\n[cast.b]\n[crowd]\ncount = 200\narea = [20, 14]\nwalk = 'stand'", 3)
+    send(stage, "leave", "a")
+    for _ in range(45):
+        stage.step(0.1)
+        cast = stage._performance.simulation.state.acting.footwork.root[:, :2] @ (1, 1j)
+        assert np.abs(crowd(stage).places[:, None] - cast).min() > 0.55
+
+
 def test_commuters_get_through_each_other():
     stage = stage_of("[crowd]\ncount = 200\narea = [50, 8]\nwalk = 'commute'\npace = 1.2")
     places, _ = follow(stage, 20)

@@ -126,7 +126,9 @@ def decay_and_mingle(crowd: CrowdState | None, state: State, model: Model, stimu
     if tick % TALLY_TICKS == 0:
         census.extend_tally(crowd, population)
     errands.decide(crowd, population, slice(tick % errands.TURNS, None, errands.TURNS), tick)
-    walking.walk(crowd, population, obstacles(state.acting.footwork.root, model.troupe.seating.table), tick)
+    footwork = state.acting.footwork
+    in_the_way = obstacles(footwork.root, model.troupe.seating.table)
+    walking.walk(crowd, population, in_the_way, footwork.velocity[:, :2] @ (1, 1j), tick)
     crowd.acting = acting.update(crowd.acting, population.streams, crowd.cues(), tick)
 
 

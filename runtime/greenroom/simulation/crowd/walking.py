@@ -15,9 +15,11 @@ from greenroom.simulation.crowd.state import CrowdState
 
 # Neighbours are listed every few ticks, out to where the fastest two could meet before the next list.
 _SURVEY_TICKS, _SURVEYED = 3, 16
+_DODGE = 1.2  # metres a second at which even the slowest get out of the way
 _SHUFFLE = 0.25  # metres a second, allowed in any crush
 _STEERS_WITHIN, _ELBOW_ROOM = 1.1, 0.12  # gaps between bodies, in metres
 _EDGE, _EDGE_RATE = 0.2, 3.0  # metres kept clear, and the speed toward it allowed for each metre left
+_RIGHT_OF_WAY = 4.0  # The cast do not steer round agents, who make way as if they came this many times as fast.
 _ARRIVED = 0.6
 _TURN, _QUICKEN, _SLOW = 4.0 * TICK, 2.5 * TICK, 4.0 * TICK
 _STIRS_AT, _BUDGES_AT = 0.15, 0.6  # The least urge that moves someone on the way, and someone at rest.
@@ -35,8 +37,8 @@ class _Encounters:
     gap: Floats  # metres between their bodies
 
 
-def walk(state: CrowdState, population: Population, obstacles: Floats, tick: int) -> None:
-    """`obstacles` (k, 3) are x, z and radius; the cast come first, in order."""
+def walk(state: CrowdState, population: Population, obstacles: Floats, cast_velocity: Floats, tick: int) -> None:
+    """`obstacles` (k, 3) are x, z and radius; the cast come first, in order. Their velocity is x + iz."""
     places, heading, count = state.places, state.heading, population.count
     pairs = _survey(state, tick)
     points = np.concatenate([places, (obstacles[:, :2] @ (1, 1j)).astype(np.complex64)])
@@ -47,6 +49,7 @@ def walk(state: CrowdState, population: Population, obstacles: Floats, tick: int
     travelling = distance > _ARRIVED
     course = np.zeros_like(points)
     course[:count] = ahead * (state.hurry * travelling / np.maximum(distance, _ARRIVED))
+    course[count : count + len(cast_velocity)] = _RIGHT_OF_WAY * cast_velocity
     urge = (course + _avoidance(course, met))[:count]
     _keep_off_edges(urge, places, population.bounds)
     strength = np.abs(urge)
@@ -56,7 +59,7 @@ def walk(state: CrowdState, population: Population, obstacles: Floats, tick: int
     turn = np.clip(off_course * np.float32(0.5), -_TURN, _TURN)
     state.heading = _wrapped(heading + turn)
 
-    wanted = np.minimum(strength, np.maximum(state.hurry, _BUDGES_AT)) * np.maximum(np.cos(off_course - turn), 0)
+    wanted = np.minimum(strength, np.maximum(state.hurry, _DODGE)) * np.maximum(np.cos(off_course - turn), 0)
     speed = np.clip(wanted, state.speed - _SLOW, state.speed + _QUICKEN)
     # In a crush the list reaches less far, and slower walking keeps anyone who is not on it out of range.
     speed = np.minimum(speed, np.maximum((pairs.reach - BODY) / (2 * _SURVEY_TICKS * TICK), _SHUFFLE), dtype=np.float32)
