@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from greenroom.content.arrays import Bools, Floats, Ints
+from greenroom.motion import quaternions as q
 from greenroom.motion.easing import mix, soft_cap
 
 _COASTING = 0.12  # A clip that does not loop slows to a stop over its last moments.
@@ -17,7 +18,7 @@ class Capture:
 
     seconds: float
     loop_from: float | None  # The last frame is the same as this moment's.
-    rotations: Floats  # (frames, joints, 4), against the parent; for the hips and legs, against the floor
+    rotations: Floats  # (frames, joints, 4), with no flips of sign; against the parent, or for hips and legs the floor
     places: Floats  # (frames, 3, 3): midway between the hip sockets, then each ankle, with its sole's height for Y
     heading: Floats  # (frames,), radians about Y, with no jumps of a whole turn
     attention: Floats  # (frames,), 1 where the head faces the front and can follow a gaze, down to 0
@@ -64,6 +65,13 @@ class Captures:
         frame = np.maximum(moment, 0) / seconds * self._steps[clip]
         before = np.minimum(frame.astype(int), self._steps[clip] - 1)
         return Moments(self._first[clip] + before, frame - before, rounds * self._turn[clip])
+
+
+def continuous(rotations: Floats) -> Floats:
+    """With no change of sign from frame to frame, which a blend would take the long way round."""
+    signs = np.ones(rotations.shape[:-1], rotations.dtype)
+    signs[1:] = np.cumprod(np.copysign(1, q.dot(rotations[1:], rotations[:-1])), 0)
+    return np.asarray(rotations * signs[..., None])
 
 
 def _turn_of_a_round(capture: Capture) -> float:

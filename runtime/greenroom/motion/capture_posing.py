@@ -40,6 +40,7 @@ class Overlay:
         self._progress = (time - self._began) / composition.fade[rows]
         self._progress[..., 0] = 1
         self._shares = _shares(self._progress) * self._imported
+        self._as_fade_began = captures.at(self._clip, self._began[..., -1:] - self._began).before
         self._moments = [captures.at(self._clip[:, part], time - self._began[:, part]) for part in range(4)]
 
     def pose_body(self, skeleton: Skeleton, standing: Floats) -> Floats:
@@ -67,12 +68,14 @@ class Overlay:
         return turn
 
     def pose_arms(self, skeleton: Skeleton) -> None:
+        """It comes last, and also lifts a body that a cross-fade has swung through the floor."""
         if self._shares[:, ARMS].any():
             world = skeleton.rotations[self._rows]
             local = self._mixed(ARMS, _ARMS, q.multiply(q.inverse(world[:, PARENTS[_ARMS]]), world[:, _ARMS]))
             for level in _ARM_LEVELS:
                 world[:, _ARMS[level]] = q.multiply(world[:, PARENTS[_ARMS[level]]], local[:, level])
             skeleton.rotations[self._rows] = world
+        skeleton.hips[self._rows, 1] -= skeleton.positions()[self._rows, :, 1].min(1, initial=0)
 
     def add_faces(self, expression: Floats) -> None:
         faces = self._moments[HEAD].of(self._captures.faces)
@@ -82,7 +85,11 @@ class Overlay:
         """(characters, layers, joints, 4)"""
         moments, frames = self._moments[part], self._captures.rotations
         before = moments.before[..., None]
-        return _near_rest(q.blend(frames[before, joints], frames[before + 1, joints], moments.through[..., None]))
+        # Each keeps the sign that was nearer the T-pose when the latest cross-fade began.
+        sides = np.copysign(1, frames[self._as_fade_began[:, part, :, None], joints, 3:])
+        return np.asarray(
+            q.blend(frames[before, joints], frames[before + 1, joints], moments.through[..., None]) * sides
+        )
 
     def _mixed(self, part: int, joints: list[int] | Ints, authored: Floats, shares: Floats | None = None) -> Floats:
         shares = self._shares[:, part, :, None] if shares is None else shares

@@ -14,7 +14,7 @@ from greenroom.formats.motion.grounding import faced_front, ground, heading_of
 from greenroom.formats.motion.retargeting import Retargeted, Retargeter
 from greenroom.formats.motion.tracks import Tracks
 from greenroom.motion import quaternions as q
-from greenroom.motion.capture import Capture
+from greenroom.motion.capture import Capture, continuous
 from greenroom.motion.easing import ease, mix, wrap
 from greenroom.motion.rig import JOINT, PARENTS, both
 
@@ -43,7 +43,9 @@ def capture(tracks: Tracks, retargeter: Retargeter, cut: Cut) -> Capture:
         face += np.outer(weights, [value for _, value in _expression(name)])
     attention = ease((_GAZE_ENDS - astray) / _GAZE_FADES) if "legs" in cut.parts else np.ones(len(times))
     places = q.rotate(back, places)
-    once = Capture(seconds, None, local.astype(np.float32), places, heading, attention, face, retargeter.moved)
+    once = Capture(
+        seconds, None, continuous(local).astype(np.float32), places, heading, attention, face, retargeter.moved
+    )
     if not cut.loop:
         return once
     return _closed(once) if _ends_as_it_began(once) else _overlapped(once)
@@ -121,16 +123,14 @@ def _overlapped(clip: Capture) -> Capture:
         return np.concatenate([values[:-count], end])
 
     # Each joint keeps to one way round for the whole fade.
-    turns = clip.rotations.copy()
-    turns[1:] *= np.cumprod(np.copysign(1, q.dot(turns[1:], turns[:-1])), 0)[..., None]
+    turns = clip.rotations
     sides = np.copysign(1, q.dot(turns[:count], turns[-count:]).sum(0))[:, None]
     gap = clip.heading[-count] - clip.heading[0]
-    places = faded(clip.places, clip.places)
     return replace(
         clip,
         loop_from=clip.seconds * (count - 1) / steps,
         rotations=q.unit(faded(turns, turns * sides)).astype(np.float32),
-        places=places,
+        places=faded(clip.places, clip.places),
         heading=faded(clip.heading, clip.heading + gap - wrap(gap)),
         attention=faded(clip.attention, clip.attention),
         faces=faded(clip.faces, clip.faces),

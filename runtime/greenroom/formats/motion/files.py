@@ -1,8 +1,9 @@
 """A scene's motion files, read into clips."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING
 
 from greenroom.content import limits
 from greenroom.content.clips import Clip
@@ -10,6 +11,12 @@ from greenroom.content.errors import GreenroomError
 from greenroom.content.imported_clips import ImportedClip, check_unchanged
 from greenroom.content.schema import FieldError, at_field
 from greenroom.motion.capture import Capture
+
+if TYPE_CHECKING:
+    from greenroom.formats.gltf.reader import Gltf
+
+_made: dict[str, Capture] = {}  # by the clip's JSON, the latest used last
+_made_lock = Lock()
 
 
 def load_captures(clips: Mapping[str, Clip | ImportedClip]) -> dict[str, Capture]:
@@ -19,17 +26,28 @@ def load_captures(clips: Mapping[str, Clip | ImportedClip]) -> dict[str, Capture
         raise FieldError(("clips",), f"has more than the limit of {limits.MOTION_CLIPS} imported clips")
     for clip in {(clip.path, clip.sha256): clip for clip in imported.values()}.values():
         check_unchanged(clip)
-    captures, seconds = {}, 0.0
+    captures: dict[str, Capture] = {}
+    libraries: dict[Path, Gltf] = {}
     for name, clip in imported.items():
-        captures[name] = at_field(("clips", name), _capture, clip.model_dump_json())
-        if (seconds := seconds + captures[name].seconds) > limits.SCENE_MOTION_SECONDS:
+        key = clip.model_dump_json()
+        captures[name] = _made.get(key) or at_field(("clips", name), _capture, clip, libraries)
+        _remember(key, captures[name])
+        if sum(each.seconds for each in captures.values()) > limits.SCENE_MOTION_SECONDS:
             limit = f"the limit of {limits.SCENE_MOTION_SECONDS:g} s"
             raise FieldError(("clips", name), f"takes the scene's imported motion over {limit}; trim some clips")
     return captures
 
 
-@lru_cache(maxsize=limits.MOTION_CLIPS)
-def _capture(stored: str) -> Capture:
+def _remember(key: str, capture: Capture) -> None:
+    """As much as one scene may hold."""
+    with _made_lock:
+        _made.pop(key, None)
+        _made[key] = capture
+        while sum(each.seconds for each in _made.values()) > limits.SCENE_MOTION_SECONDS:
+            del _made[next(iter(_made))]
+
+
+def _capture(clip: ImportedClip, libraries: "dict[Path, Gltf]") -> Capture:
     # Imported here, so that a scene with no such clips starts without them.
     from greenroom.formats.gltf.reader import Gltf, naming
     from greenroom.formats.motion.bvh import Bvh
@@ -38,12 +56,11 @@ def _capture(stored: str) -> Capture:
     from greenroom.formats.motion.retargeting import Retargeter
     from greenroom.formats.motion.tracks import Tracks
 
-    clip = ImportedClip.model_validate_json(stored)
     path = Path(clip.path)
     with naming(path):
         tracks: Tracks
         if path.suffix.lower() != ".bvh":
-            gltf = Gltf(path)
+            gltf = libraries[path] = libraries.get(path) or Gltf(path)
             tracks = GltfTracks(gltf, animation_number(gltf, clip.animation))
         elif clip.animation is None:
             tracks = Bvh.read(path)

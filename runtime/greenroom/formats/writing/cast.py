@@ -12,8 +12,9 @@ from greenroom.formats.writing.bodies import Body
 from greenroom.formats.writing.generated_bodies import generated_body
 from greenroom.formats.writing.glb import Glb, Table
 from greenroom.formats.writing.imported_bodies import imported_body
-from greenroom.formats.writing.joints import Acted, continuous, local_pose
+from greenroom.formats.writing.joints import Acted, local_pose
 from greenroom.motion import quaternions as q
+from greenroom.motion.capture import continuous
 from greenroom.motion.rig import JOINTS, PARENTS
 
 _OFF_STAGE = 1e-4  # glTF cannot hide a node, so it shrinks. Zero would leave players dividing by it.

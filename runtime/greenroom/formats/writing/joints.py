@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from greenroom.content.arrays import Bools, Floats
 from greenroom.content.looks import Look
 from greenroom.motion import quaternions as q
@@ -35,10 +33,3 @@ def local_pose(positions: Floats, rotations: Floats) -> tuple[Floats, Floats]:
     offsets, turns = q.rotate(back, positions - positions[..., PARENTS, :]), q.multiply(back, rotations)
     offsets[..., 0, :], turns[..., 0, :] = positions[..., 0, :], rotations[..., 0, :]
     return offsets, turns
-
-
-def continuous(rotations: Floats) -> Floats:
-    """With no change of sign from frame to frame, which some players would take the long way round."""
-    signs = np.ones(rotations.shape[:-1], rotations.dtype)
-    signs[1:] = np.cumprod(np.copysign(1, q.dot(rotations[1:], rotations[:-1])), 0)
-    return np.asarray(rotations * signs[..., None])
