@@ -48,7 +48,8 @@ async def test_a_pupil_dresses_warms_up_and_corrects_an_emotion(served):
 
         await lisa.ask("next")
         green_room = await visit.watch(lisa.state["stage"], lisa.token)
-        line = await lisa.say(MISERY)
+        await green_room.sees(lambda stage: stage["cast"])
+        line = await lisa.say(f"{MISERY}. " * 5)
         assert lisa.lines[line]["family"] == "sadness"
         await green_room.sees(lambda stage: mood(stage, "Lisa") == lisa.lines[line]["emotion"])
         await lisa.ask("correct", line=line, emotion="angry")
@@ -69,6 +70,7 @@ async def test_freeze_mute_and_hide_reach_the_chat_the_stage_the_replay_and_the_
         await silence_the_ai(director)
         await director.ask("action")
         viewer = await visit.watch(director.rooms[0]["stage"], director.token)
+        await viewer.sees(lambda stage: stage["cast"])
         rude = await mayid.say("RUDE " * 50)
         await viewer.sees(lambda stage: stage["lines"])
         queued = await mayid.say("RUDE again")
@@ -121,7 +123,7 @@ async def test_a_teacher_rehearses_alone_with_the_ai_actor_in_the_empty_seats(se
             lambda: next((each for each in director.lines.values() if each["by"] == "ai"), None)
         )
         viewer = await visit.watch(director.rooms[0]["stage"], director.token)
-        await viewer.sees(lambda stage: stage["lines"])
+        await viewer.sees(lambda stage: stage["cast"])
         assert answer["role"] in ("Dave", "Lisa", "Mrs Parton")
         assert [each["name"] for each in viewer.description["cast"]] == ["Dave", "Lisa", "Mayid", "Mrs Parton"]
 

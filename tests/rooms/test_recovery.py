@@ -65,7 +65,9 @@ async def test_after_kill_9_everyone_returns_to_their_seat_with_every_line_once(
             assert times == sorted(times)
             assert "Speak up" in back[1].texts
             viewer = await visit.watch(back[0].state["stage"], back[0].token)
-            await viewer.sees(lambda stage: stage["lines"])
+            await viewer.sees(lambda stage: stage["cast"])
+            await back[0].say("And the scene goes on. " * 10)
+            await viewer.sees(lambda stage: "goes on" in str(stage["lines"]))
 
 
 def test_after_a_restart_the_ai_actor_does_not_begin_its_lines_again():
