@@ -11,7 +11,7 @@ from greenroom import GreenroomError
 from greenroom.content.events import EVENTS, REQUESTS, parse_event
 from greenroom.content.scene_files import SceneFile
 from greenroom.content.schema import validate
-from greenroom.net.json_schemas import json_schema
+from greenroom.net.json_schemas import KINDS, json_schema
 
 ROOT = Path(__file__).parents[2]
 
@@ -26,6 +26,13 @@ def validator(kind):
 def documented(language):
     text = "\n".join(page.read_text("utf-8") for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")))
     return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_published_schemas_are_current(kind):
+    published = (ROOT / "schemas" / f"{kind}.schema.json").read_text("utf-8")
+    is_current = json.loads(published) == json.loads(json_schema(kind))
+    assert is_current, "a model has changed; run `greenroom schema -o schemas` in the repository's root"
 
 
 def test_built_in_and_documented_scenes_are_valid():
