@@ -130,7 +130,8 @@ def _run_converter(path: Path, adjustments: Adjustments, opened: list[Path]) -> 
     try:
         # Not multiprocessing, which would run the user's main script again. -P keeps their folder off the path.
         command = [sys.executable, "-P", "-m", _CONVERTER]
-        done = subprocess.run(command, input=order, capture_output=True, timeout=limits.AVATAR_SECONDS, check=False)
+        alone = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # A thread for each core would use up its memory limit.
+        done = subprocess.run(command, input=order, capture_output=True, timeout=limits.AVATAR_SECONDS, env=alone)
     except subprocess.TimeoutExpired:
         raise GreenroomError(f"{path}: takes over {limits.AVATAR_SECONDS:g} s to read; simplify the model") from None
     except OSError as error:

@@ -72,7 +72,7 @@ def pose_legs(skeleton: Skeleton, feet: Feet) -> None:
     socket = skeleton.hips[:, None] + q.rotate(skeleton["hips"][:, None], rest[:, both("UpperLeg")] - rest[:, :1])
     heights = rest[:, [JOINT["leftUpperLeg"], JOINT["leftLowerLeg"], JOINT["leftFoot"]], 1:2]
     thigh, shin = heights[:, 0] - heights[:, 1], heights[:, 1] - heights[:, 2]
-    span = clamp(q.length(feet.ankle - socket), 0.1, 0.9999 * (thigh + shin))
+    span = clamp(q.length(feet.ankle - socket), 0.1 + np.abs(thigh - shin), 0.9999 * (thigh + shin))
     at_hip = np.arccos((thigh**2 + span**2 - shin**2) / (2 * thigh * span))
     at_ankle = np.arccos((shin**2 + span**2 - thigh**2) / (2 * shin * span))
     axis = q.unit(feet.ankle - socket)

@@ -75,6 +75,7 @@ def pose(acting: Acting, troupe: Troupe, utterances: Mapping[int, Utterance], ti
     skeleton = Skeleton(anatomy.rest, hips)
     skeleton.rotations[:, _SPINE] = rotations
     pose_legs(skeleton, feet)
+    troupe.proportions.sit(skeleton, seated)
 
     skeleton["neck"] = q.multiply(skeleton["upperChest"], q.about(q.X, head[:, channels.JUT]))
     heads = _to_world(skeleton.positions(), root, anatomy.scale)[:, JOINT["head"]]

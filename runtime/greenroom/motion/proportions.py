@@ -76,6 +76,18 @@ class Proportions:
         if avatars:
             self.head_lift[self.rows] = (self._rest - self._stand_ins.rest)[:, _HEAD, 1] * self._stand_ins.scale
 
+    def sit(self, skeleton: Skeleton, seated: Floats) -> None:
+        """Legs too short to reach the floor from a chair hang over its edge. Call it once the legs are posed."""
+        if not self.rows or not seated.any():
+            return
+        rest, rows = self._rest, np.array(self.rows)
+        seat = SEAT_HEIGHT / self._stand_ins.scale + _SEATED_SOCKETS
+        dangling = ease(seated[rows]) * ease((seat - rest[:, JOINT["leftLowerLeg"], 1] - 0.15) / 0.15)
+        skeleton.hips[rows, 1] = mix(skeleton.hips[rows, 1], seat + rest[:, 0, 1] - rest[:, _SOCKET, 1], dangling)
+        for bone, pitch in (("UpperLeg", -1.5), ("LowerLeg", -0.25), ("Foot", 0), ("Toes", 0)):
+            legs = rows[:, None], both(bone)
+            skeleton.rotations[legs] = q.blend(skeleton.rotations[legs], q.about(q.X, pitch), dangling[:, None])
+
     def positions(self, skeleton: Skeleton, seated: Floats, at_table: bool) -> Floats:
         """The whole cast's, as `Skeleton.positions`. It changes the avatars' rotations to match."""
         positions = skeleton.positions()
@@ -85,7 +97,6 @@ class Proportions:
         own = Skeleton(self._rest, skeleton.hips[self.rows])
         own.rotations[:] = skeleton.rotations[self.rows]
         own.rotations[:, _EYES] = q.blend(own["head"][:, None], own.rotations[:, _EYES], self._eye_share[:, None])
-        self._sit_on_the_seat(own, down)
         copied = own.positions()
         wrists = self._wrists(own, acted, copied)
         if at_table:
@@ -93,14 +104,6 @@ class Proportions:
         _reach(own, copied, wrists)
         skeleton.rotations[self.rows], positions[self.rows] = own.rotations, own.positions()
         return positions
-
-    def _sit_on_the_seat(self, own: Skeleton, down: Floats) -> None:
-        """Legs too short to reach the floor from a chair hang over its edge."""
-        seat = SEAT_HEIGHT / self._stand_ins.scale + _SEATED_SOCKETS
-        dangling = down * ease((seat - self._rest[:, JOINT["leftLowerLeg"], 1] - 0.15) / 0.15)
-        own.hips[:, 1] = mix(own.hips[:, 1], seat + self._rest[:, 0, 1] - self._rest[:, _SOCKET, 1], dangling)
-        for bone, pitch in (("UpperLeg", -1.5), ("LowerLeg", -0.25), ("Foot", 0), ("Toes", 0)):
-            own.rotations[:, both(bone)] = q.blend(own.rotations[:, both(bone)], q.about(q.X, pitch), dangling[:, None])
 
     def _wrists(self, own: Skeleton, acted: Floats, copied: Floats) -> Floats:
         """A hand near the stand-in's torso or head keeps its place against the avatar's. A free one keeps its way."""

@@ -15,13 +15,13 @@ from greenroom.formats.avatars import faces, reporting, rigging, sampling
 from greenroom.formats.avatars.faces import Driven
 from greenroom.formats.avatars.materials import Finish, material_changes, read_finish
 from greenroom.formats.avatars.measuring import Fit, measure
-from greenroom.formats.avatars.surfaces import Surface, bones_of, read_surfaces
+from greenroom.formats.avatars.standing import stand
+from greenroom.formats.avatars.surfaces import Surface
 from greenroom.formats.avatars.textures import Textures, read_textures
 from greenroom.formats.avatars.vrm import Vrm, read_vrm
 from greenroom.formats.gltf import meshopt
 from greenroom.formats.gltf.meshes import DRACO
 from greenroom.formats.gltf.reader import Gltf, naming
-from greenroom.formats.humanoid.finder import find_humanoid
 from greenroom.motion import quaternions as q
 from greenroom.motion.head import EYE_LIMITS
 from greenroom.motion.rig import JOINT, both
@@ -52,9 +52,8 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
         if name not in _READ and not name.startswith(_HARMLESS):
             raise GreenroomError(f"needs the extension {name}, which Greenroom does not read; export it without")
     vrm = read_vrm(document)
-    surfaces = read_surfaces(gltf, adjustments.hide)
-    bones = bones_of(gltf, surfaces)
-    found = find_humanoid(bones, vrm.bones, adjustments.bones)
+    standing = stand(gltf, vrm, adjustments)
+    surfaces, bones, found = standing.surfaces, standing.bones, standing.humanoid
     humanoid = rigging.without_gaps(found)
     shapes = faces.shape_names(document, dict.fromkeys(each.mesh for each in surfaces))
     driven = faces.choose(vrm, shapes, adjustments.face)

@@ -16,6 +16,7 @@ HEAD, TRUNK = JOINT["head"], [JOINT[name] for name in ("hips", "spine", "chest",
 _SOCKETS, _KNEES, _ANKLES, _TOES = (both(bone) for bone in ("UpperLeg", "LowerLeg", "Foot", "Toes"))
 _UNITS = (1, 0.01, 0.1, 0.0254, 0.001, 100)  # in metres; the last is a model in metres under a scale of 0.01
 _PEOPLE = (1.2, 2.1)
+_THINNEST = 0.01  # of the height
 _ENOUGH = 12  # points to measure by
 
 
@@ -52,8 +53,9 @@ def measure(humanoid: Humanoid, bone_positions: Floats, points: Floats, joints: 
     centre, radii = _head(points[joints == HEAD], rest)
     height = float(max(centre[1] + radii[1], rest[:, 1].max()))
     torso = _torso(points[np.isin(joints, [*TRUNK, *_SOCKETS])], rest)
-    reach = max(np.abs(each).max() for each in (rest, centre, radii, torso))
-    if reach > 8 * height or min(leg, rest[both("UpperArm"), 1].min() - rest[_SOCKETS[0], 1]) < 0.02 * height:
+    radii, torso[:, :2] = np.maximum(radii, _THINNEST * height), np.maximum(torso[:, :2], _THINNEST * height)
+    in_reach = all((np.abs(each) < 8 * height).all() for each in (rest, centre, radii, torso))
+    if not in_reach or min(leg, rest[both("UpperArm"), 1].min() - rest[_SOCKETS[0], 1]) < 0.02 * height:
         raise GreenroomError("is not a humanoid that stands on two legs at rest; export it in a T-pose or an A-pose")
     lengths = {"rest": rest, "head_centre": centre, "head_radii": radii, "torso": torso}
     rounded = {name: np.round(each / height, 5).tolist() for name, each in lengths.items()}
@@ -80,7 +82,7 @@ def _head(points: Floats, rest: Floats) -> tuple[Floats, Floats]:
     least = 0.04 * joint[1]
     above = points[points[:, 1] > joint[1]]
     if len(above) < _ENOUGH:
-        return joint + 1.5 * least * q.Y, np.full(3, 2 * max(least, 1e-9))
+        return joint + 1.5 * least * q.Y, np.full(3, 2 * least)
     # Long hair hangs from the head too, and is no part of it.
     low, high = np.percentile(above, [2, 98], axis=0)
     high[1] = np.percentile(above[:, 1], 99.8)
@@ -92,15 +94,14 @@ def _torso(points: Floats, rest: Floats) -> Floats:
     shoulder = np.abs(rest[both("UpperArm")]).mean(0)
     levels = np.linspace(rest[_SOCKETS[0], 1], shoulder[1], TORSO_LEVELS)
     spine = np.interp(levels, np.maximum.accumulate(rest[TRUNK, 1]), rest[TRUNK, 2])
-    least = 0.01 * shoulder[1]
     sections = []
     for level, middle in zip(levels, spine, strict=True):
         band = points[np.abs(points[:, 1] - level) < 0.6 * (levels[1] - levels[0])]
         if len(band) < _ENOUGH:
-            sections.append((max(0.85 * shoulder[0], least), max(0.6 * shoulder[0], least), middle))
+            sections.append((0.85 * shoulder[0], 0.6 * shoulder[0], middle))
             continue
         back, front = np.percentile(band[:, 2], [3, 97])
         back = max(back, middle - 1.2 * abs(front - middle))  # A cape or a pack is not in the hands' way.
         width = np.percentile(np.abs(band[:, 0]), 94)
-        sections.append((max(width, least), max((front - back) / 2, least), (front + back) / 2))
+        sections.append((width, (front - back) / 2, (front + back) / 2))
     return np.array(sections)

@@ -1,4 +1,4 @@
-"""Every visible primitive of a file, as it stands in the file's own rest pose."""
+"""Every visible primitive of a file, in one pose of its nodes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,6 @@ from greenroom.content.schema import FieldError, at_field
 from greenroom.formats.gltf.meshes import TRIANGLES, Geometry, Influences, too_many_triangles
 from greenroom.formats.gltf.reader import Gltf, item
 from greenroom.formats.gltf.schema import Primitive
-from greenroom.formats.humanoid.bones import Bones
 from greenroom.motion import quaternions as q
 
 
@@ -32,8 +31,8 @@ class Surface:
         return _turned_normals(self.influences, self.geometry.target(target, "NORMAL"))
 
 
-def read_surfaces(gltf: Gltf, hide: Sequence[str]) -> list[Surface]:
-    """`hide` has names of nodes, meshes or materials, in which * stands for anything."""
+def read_surfaces(gltf: Gltf, world: Floats, hide: Sequence[str]) -> list[Surface]:
+    """`world` has the nodes' matrices. `hide` has patterns for the names of nodes, meshes or materials."""
     shown = _in_scene(gltf)
     if len(shown) > limits.AVATAR_PARTS:
         raise GreenroomError(f"has over {limits.AVATAR_PARTS:,} parts; join some of its meshes")
@@ -44,7 +43,7 @@ def read_surfaces(gltf: Gltf, hide: Sequence[str]) -> list[Surface]:
     surfaces: list[Surface] = []
     for (node, mesh, primitive), known_as in zip(shown, names, strict=True):
         if not _matches(known_as, hide):
-            surfaces.append(at_field(("meshes", mesh), _surface, gltf, node, mesh, primitive, known_as[0]))
+            surfaces.append(at_field(("meshes", mesh), _surface, gltf, world, node, mesh, primitive, known_as[0]))
             if sum(max(len(each.triangles), len(each.positions)) for each in surfaces) > limits.AVATAR_TRIANGLES:
                 raise too_many_triangles()
     if not any(len(each.triangles) for each in surfaces):
@@ -84,9 +83,9 @@ def _matches(names: list[str], patterns: Sequence[str]) -> bool:
     return any(name == pattern or fnmatchcase(name.lower(), pattern.lower()) for name in names for pattern in patterns)
 
 
-def _surface(gltf: Gltf, node: int, mesh: int, primitive: Primitive, name: str) -> Surface:
+def _surface(gltf: Gltf, world: Floats, node: int, mesh: int, primitive: Primitive, name: str) -> Surface:
     geometry = Geometry(gltf, primitive)
-    influences = geometry.influences(node, gltf.nodes.world)
+    influences = geometry.influences(node, world)
     local, normals = geometry.positions, geometry.attribute("NORMAL", 3)
     weights = gltf.document.nodes[node].weights or gltf.document.meshes[mesh].weights or ()
     for target, weight in enumerate(weights[: len(primitive.targets)]):
@@ -118,27 +117,3 @@ def _smooth_normals(positions: Floats, triangles: Ints) -> Floats:
     normals = np.zeros_like(positions)
     np.add.at(normals, triangles, facing_areas(positions, triangles)[:, None])
     return normals / max(np.abs(normals).max(initial=0), 1e-100)
-
-
-def bones_of(gltf: Gltf, surfaces: Sequence[Surface]) -> Bones:
-    """A skinned file's bones are its skins' joints. Without skins, any node may be one."""
-    nodes = gltf.nodes
-    sums = np.zeros((len(nodes.names), 4))
-    for each in surfaces:
-        points = np.column_stack([each.positions, np.ones(len(each.positions))])
-        np.add.at(sums, each.influences.nodes, each.influences.weights[..., None] * points[:, None])
-    joints = [joint for skin in gltf.document.skins for joint in skin.joints if joint < len(sums)]
-    usable = np.full(len(sums), not joints)
-    usable[joints] = True
-    for node in nodes.order[::-1]:
-        if (parent := nodes.parents[node]) >= 0 and not usable[node]:
-            sums[parent] += sums[node]
-    flesh = sums[:, :3] / np.where(sums[:, 3:] > 0.5, sums[:, 3:], np.nan)
-    # A skin may leave out the joints that move nothing themselves.
-    in_skeleton = usable.copy()
-    for node in nodes.order:
-        if (parent := nodes.parents[node]) >= 0 and in_skeleton[parent]:
-            in_skeleton[node] = True
-            named_bone = bool(nodes.names[node]) or any(usable[child] for child in gltf.document.nodes[node].children)
-            usable[node] |= named_bone and gltf.document.nodes[node].mesh is None
-    return Bones(nodes.names, nodes.parents, nodes.world[:, :3, 3], usable, flesh)

@@ -75,7 +75,7 @@ class Geometry:
         given = [(slots, weights) for slots, weights in sets if slots is not None and weights is not None]
         if skin is None or not given:
             return Influences(np.full((count, 1), node), np.ones((count, 1)), np.tile(world[node, :3], (count, 1, 1)))
-        joints, palette = self._palette(skin, world)
+        joints, palette = skin_matrices(self._gltf, skin, world)
         slots, weights = (np.hstack(each) for each in zip(*given, strict=True))
         slots, weights = np.where(weights > 0, slots, 0).astype(int), np.maximum(weights, 0).astype(float)
         if count and not 0 <= slots.min() <= slots.max() < len(joints):
@@ -84,17 +84,6 @@ class Geometry:
         weights /= weights.sum(1, keepdims=True)
         matrices = sum(palette[slots[:, k], :3] * weights[:, k, None, None] for k in range(slots.shape[1]))
         return Influences(joints[slots], weights, np.asarray(matrices))
-
-    def _palette(self, index: int, world: Floats) -> tuple[Ints, Floats]:
-        skin = item(self._gltf.document.skins, index, "skin")
-        item(self._gltf.document.nodes, max(skin.joints), "node")
-        joints = np.array(skin.joints)
-        if skin.inverse_bind_matrices is None:
-            return joints, world[joints]
-        unbind = self._gltf.floats(skin.inverse_bind_matrices, 16).reshape(-1, 4, 4).mT
-        if len(unbind) < len(joints):
-            raise GreenroomError(f"skin {index} has {len(joints)} joints and {len(unbind)} matrices; export it again")
-        return joints, world[joints] @ unbind[: len(joints)]
 
     def _rows(self, name: str, index: int, *widths: int) -> Floats:
         values = self._decoded[name] if name in self._decoded else self._gltf.floats(index, *widths)
@@ -122,6 +111,19 @@ class Geometry:
                 typed = values.astype(COMPONENTS[accessor.component_type]) if whole else values
                 self._decoded[name] = as_floats(typed, accessor.normalized)
         return triangles
+
+
+def skin_matrices(gltf: Gltf, index: int, world: Floats) -> tuple[Ints, Floats]:
+    """A skin's nodes, and for each what takes its vertices to the world."""
+    skin = item(gltf.document.skins, index, "skin")
+    item(gltf.document.nodes, max(skin.joints), "node")
+    joints = np.array(skin.joints)
+    if skin.inverse_bind_matrices is None:
+        return joints, world[joints]
+    unbind = gltf.floats(skin.inverse_bind_matrices, 16).reshape(-1, 4, 4).mT
+    if len(unbind) < len(joints):
+        raise GreenroomError(f"skin {index} has {len(joints)} joints and {len(unbind)} matrices; export it again")
+    return joints, world[joints] @ unbind[: len(joints)]
 
 
 def too_many_triangles() -> GreenroomError:

@@ -13,7 +13,7 @@ _SIDES = {"l": "left", "left": "left", "lf": "left", "r": "right", "right": "rig
 # Controls, helpers and end markers, which are named after the joints that they serve.
 _NO_JOINT = re.compile(
     r"\b(ik|fk|pole|target|ctrl|control|mch|vis|tweak|twist|roll|end|nub|leaf|tip|top|site|slot|socket|share|helper|"
-    r"corrective|parent|adj|lid|brow|lash)\b"
+    r"corrective|parent|lid|brow|lash)\b"
 )
 # The first that matches decides. Words are joined, so that "ForeArm", "fore_arm" and "forearm" are alike.
 _PARTS = {
@@ -75,7 +75,7 @@ class Names:
     def limbs(self) -> Found:
         found: dict[str, int | None] = {"head": self.first("", "head"), "jaw": self.first("", "jaw")}
         for side in SIDES:
-            hand, foot = self._end(side, "hand"), self._end(side, "foot")
+            hand, foot = self._end(side, "hand", "forearm"), self._end(side, "foot", "shin", "leg")
             forearm = self.first(side, "forearm", above=hand)
             arm = self.first(side, "arm", "shoulder", above=forearm)
             # "Leg" is the shin beside an "UpLeg", and the thigh beside a "Knee".
@@ -83,11 +83,11 @@ class Names:
             thighs = [*self.all(side, "thigh"), *self.all(side, "leg"), *reversed(self.all(side, "hips"))]
             below_ankle = [bone for bone in self.all(side, "foot") if self._bones.parents[bone] == foot]
             limbs = {
-                "Hand": hand,
+                "Hand": self._beyond(forearm) if hand is None else hand,
                 "LowerArm": forearm,
                 "UpperArm": arm,
                 "Shoulder": self.first(side, "collar", "shoulder", above=arm),
-                "Foot": foot,
+                "Foot": self._beyond(shin) if foot is None else foot,
                 "LowerLeg": shin,
                 "UpperLeg": next((bone for bone in thighs if bone != shin), None),
                 "Toes": next(iter(self.all(side, "toes") or below_ankle), None),
@@ -98,13 +98,17 @@ class Names:
                 found.update(zip(finger_joints(side, finger), self.all(side, finger), strict=False))
         return {joint: bone for joint, bone in found.items() if bone is not None}
 
-    def _end(self, side: str, part: str) -> int | None:
-        """A control named like a hand or foot hangs near the root, and the joint itself at the end of a limb."""
+    def _end(self, side: str, part: str, *limb: str) -> int | None:
+        """Controls and trinkets are named after hands and feet too. The joint hangs from its limb and bears most."""
+        bones, above = self._bones, {bone for each in limb for bone in self.all(side, each)}
         named = self.all(side, part)
-        return max((bone for bone in named if self._bones.parents[bone] not in named), default=None, key=self._depth)
+        return max(named, default=None, key=lambda it: (not above.isdisjoint(bones.lineage(it)), bones.reach[it]))
 
-    def _depth(self, bone: int) -> int:
-        return self._bones.depths[bone]
+    def _beyond(self, bone: int | None) -> int | None:
+        """Where a forearm or a shin ends, in a rig with nothing named a hand or a foot."""
+        bones = self._bones
+        below = [] if bone is None else bones.chain(bone)
+        return next((each for each in below[1:] if bones.distance(below[0], each) > 0.6 * bones.reach[below[0]]), None)
 
 
 def _words(name: str) -> list[str]:
