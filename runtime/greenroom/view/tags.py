@@ -13,7 +13,7 @@ from greenroom.view.cards import MIST, NIGHT, WHITE, Card, blank_card, scale_for
 from greenroom.view.sightings import Sighting
 from greenroom.view.typesetting import reads_leftward
 
-_TERMS = ("base", "own", "response")
+_TERMS = ("own", "response")  # after the base, which a catch raises to a "level"
 _TRACK = "#454b5e"
 _REASON_LINES = 4
 _BELOW_FEET = 0.8  # head radii
@@ -44,7 +44,8 @@ def draw_tags(
             if top >= 0 and box[3] <= floor and not overlaps(np.array(box), taken).any():
                 if readouts:
                     values = tuple(round(value, 2) for value in (figure.shown[1], *figure.terms))
-                    card = _readout(name, colour, figure.shown[0], figure.family, values, scale, figure.mind)
+                    first = "level" if figure.caught else "base"
+                    card = _readout(name, colour, figure.shown[0], figure.family, values, scale, figure.mind, first)
                 canvas.card(card, left, top)
                 taken = np.vstack([taken, box])
                 drawn.append(box)
@@ -78,6 +79,7 @@ def _readout(
     values: tuple[float, ...],
     scale: float,
     mind: tuple[str, str] | None,
+    first_term: str,
 ) -> Card:
     """`values` are the shown intensity and the three terms."""
     title, strong, small = type_at(15, scale, bold=True), type_at(13, scale, bold=True), type_at(13, scale)
@@ -94,7 +96,7 @@ def _readout(
     y += small.line_height * 1.15
     start = left + small.width("response ")
     track = right - figures - start
-    for term, value in zip(_TERMS, values[1:], strict=True):
+    for term, value in zip((first_term, *_TERMS), values[1:], strict=True):
         card.write(left, y, term, small, MIST)
         middle = y + small.line_height / 2 - 2 * scale
         card.pill(start, middle, track, 5 * scale, _TRACK)

@@ -63,8 +63,9 @@ def place_hips(wanted: Floats, sockets: Floats, feet: Feet) -> Floats:
     hips = wanted.copy()
     aside = hips[:, None] + sockets - feet.ankle
     upright = np.sqrt(np.maximum(_STRAIGHTEST**2 - aside[0] ** 2 - aside[2] ** 2, _DEEPEST_CROUCH**2))
-    for highest in feet.ankle[1] - sockets[1] + upright + 0.25 * feet.swing:
-        hips[1] = soft_cap(hips[1], highest, 0.012)
+    # A foot in the air lets go of them gradually, or they would spring up as it lifts.
+    for highest, swing in zip(feet.ankle[1] - sockets[1] + upright, feet.swing, strict=True):
+        hips[1] = mix(soft_cap(hips[1], highest, 0.02), hips[1], swing * (2 - swing))
     return hips
 
 

@@ -66,7 +66,7 @@ export class CrowdPanel {
     const span = html("td", "crowd-span", `last ${Math.round(Math.max(now.seconds, SHORTEST_SPAN))} s`);
     this.#table.replaceChildren(
       html("tr", "", html("td", ""), ...SIDES.map((side) => html("th", "", side))),
-      html("tr", "", span, ...SIDES.map((_, side) => html("td", "", stacked(kinds, now, side)))),
+      html("tr", "crowd-plots", span, ...SIDES.map((_, side) => html("td", "", stacked(kinds, now, side)))),
       ...rows,
     );
   }
