@@ -77,11 +77,11 @@ def proxying(listener, prefix, upstream):
 
 
 @contextmanager
-def chromium():
+def chromium(args=_SOFTWARE_WEBGL):
     path = next(filter(None, map(shutil.which, _NAMES)), None)
     if path is None:
         lacking("Chromium")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=_SOFTWARE_WEBGL) as it:
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=args) as it:
         yield it
 
 

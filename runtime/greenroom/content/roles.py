@@ -67,9 +67,10 @@ class Role(Repertories):
     main_part: Flag = False  # It takes turns like a person, and not merely one line in four.
 
     def repertory(self, move: Move) -> Repertory | None:
-        """A cue's line is said in the manner of an answer, unless the role says otherwise."""
-        if move == "pick_up" and self.cues:
-            return self.moves.get(move) or self.moves.get("answer") or Repertory()
+        """A cue's line borrows the manner of another move, but never one that would make it an attack."""
+        if move == "pick_up" and self.cues and move not in self.moves:
+            manners = (self.moves[each] for each in ("press", "answer") if each in self.moves)
+            return next((each for each in manners if each.emotion not in CRUEL), Repertory())
         return self.moves.get(move)
 
 

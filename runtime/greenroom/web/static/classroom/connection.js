@@ -1,4 +1,5 @@
 // The socket to the class. It comes back by itself.
+import { release } from "../studio/dom.js";
 import { Outbox } from "./outbox.js";
 import { complain, redraw } from "./screen.js";
 
@@ -71,13 +72,15 @@ export class Connection extends EventTarget {
   }
 
   /**
-   * Like `request`, but it shows a refusal to the user and gives undefined.
+   * Like `request`, but it shows a refusal to the user and gives undefined. The control then shows what is so.
    * @param {string} verb
    * @param {object} [fields]
    */
   ask(verb, fields) {
     complain("");
-    return this.request(verb, fields).catch((refusal) => complain(refusal.message));
+    return this.request(verb, fields)
+      .catch((refusal) => complain(refusal.message))
+      .finally(release);
   }
 
   close() {

@@ -8,18 +8,30 @@ import { draw, element, h } from "../studio/dom.js";
  * @typedef {{ title: string, body: () => Child[], kind?: string }} Dialog
  */
 
-const NEAR_THE_END = 60; // pixels
+const NEAR_THE_END = 8; // pixels
 /** @type {() => Screen} */
 let describe;
 /** @type {Dialog | undefined} */
 let dialog;
 let [shown, complaint, due] = ["", "", false];
+/** @type {WeakSet<Element>} Logs that someone is reading back in. The others follow their latest line. */
+const scrolledBack = new WeakSet();
+/** @type {WeakMap<Element, number>} */
+const scrolledTo = new WeakMap();
 
 /** @param {() => Screen} screen A new `name` means a new screen, which takes the focus. */
 export function present(screen) {
   describe = screen;
   dialogElement().addEventListener("close", () => dialogElement().open || closeDialog());
+  addEventListener("scroll", ({ target }) => target instanceof Element && noteScroll(target), true);
+  addEventListener("resize", redraw); // As when a phone's keyboard opens.
   redraw();
+}
+
+/** @param {Element} log */
+function noteScroll(log) {
+  if (log.scrollHeight - log.scrollTop - log.clientHeight <= NEAR_THE_END) scrolledBack.delete(log);
+  else if (log.scrollTop < (scrolledTo.get(log) ?? 0)) scrolledBack.add(log);
 }
 
 export function redraw() {
@@ -81,9 +93,7 @@ function drawNow() {
   due = false;
   const { name, title, header, notices, main } = describe();
   const hadFocus = document.activeElement;
-  const scrolledBack = [...document.querySelectorAll(".follows")].filter(
-    (log) => log.scrollHeight - log.scrollTop - log.clientHeight > NEAR_THE_END,
-  );
+  for (const log of document.querySelectorAll(".follows")) noteScroll(log);
   const told =
     complaint &&
     h(
@@ -99,7 +109,8 @@ function drawNow() {
   dialogElement().className = dialog?.kind ?? "";
   draw(dialogElement(), dialog ? dialogContents(dialog, told) : []);
   for (const log of document.querySelectorAll(".follows")) {
-    if (!scrolledBack.includes(log)) log.scrollTop = log.scrollHeight;
+    if (!scrolledBack.has(log)) log.scrollTop = log.scrollHeight;
+    scrolledTo.set(log, log.scrollTop);
   }
   if (name !== shown) scrollTo(0, 0);
   const lostFocus = hadFocus && !hadFocus.isConnected;
@@ -118,7 +129,7 @@ function drawNow() {
 function dialogContents({ title, body }, told) {
   const heading = h("h2", { id: "dialog-title", tabindex: -1 }, title);
   return [
-    h("div.row.spread", { key: "title" }, heading, button("Close", closeDialog, { class: "quiet" })),
+    h("div.row.spread.nowrap", { key: "title" }, heading, button("Close", closeDialog, { class: "quiet" })),
     h("div.complaints", { key: "complaints", role: "alert" }, told),
     h("div.stack", { key: title }, body()),
   ];

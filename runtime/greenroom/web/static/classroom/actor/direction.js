@@ -36,7 +36,7 @@ export function followDirector(connection) {
 export function directorOverlay({ connection }) {
   const line = connection.lines.get(shown ?? -1);
   if (!line || line.hidden) return null;
-  const speaker = line.kind === "whisper" ? "The director whispers, only to you" : "The director says";
+  const speaker = line.kind === "whisper" ? "Director, only to you" : "The director says";
   return h(
     "aside.overlay",
     { key: line.id, "data-kind": line.kind, "aria-label": "From the director" },

@@ -89,7 +89,7 @@ function header(actor) {
     brand(),
     h("ol.steps", { "aria-label": "Steps" }, steps),
     h("span.me", { key: "me" }, who),
-    button(state.help ? "Help is coming" : "Ask for help", () => askForHelp(actor), { class: "help" }),
+    button(state.help ? "Teacher told" : "Ask for help", () => askForHelp(actor), { class: "help" }),
   ];
 }
 

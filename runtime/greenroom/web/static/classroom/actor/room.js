@@ -110,7 +110,7 @@ export function inRoom(actor) {
         title(room.name),
         phaseBadge(room.phase),
         h("span.gap"),
-        isWarmingUp && button("Change look", () => connection.ask("back"), { key: "look", class: "small" }),
+        isWarmingUp && button("Outfit", () => connection.ask("back"), { key: "look", class: "small" }),
         button("Story", read, { key: "story", class: "small" }),
       ),
       log(
@@ -127,7 +127,7 @@ export function inRoom(actor) {
 }
 
 /** @param {Actor} actor */
-export function afterCut({ state }) {
+export function afterCut({ state, connection }) {
   const watch = button("Watch the replay", () => replay.load({ room: state.room.id }), { class: "primary big" });
   return [
     h(
@@ -141,6 +141,7 @@ export function afterCut({ state }) {
         `You are not ${state.name} any more. If anything in the scene has stayed with you, ask for help.`,
       ),
     ),
+    unsentLines(connection.outbox, () => true),
     h(
       "div.briefing",
       { key: "after" },

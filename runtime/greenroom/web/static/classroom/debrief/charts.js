@@ -9,7 +9,7 @@ import { count, feeling } from "../parts.js";
  */
 
 const FAMILIES = ["happiness", "love", "sadness", "fear", "anger", "confusion"];
-const NAMED_FROM = 0.09; // of the whole width
+const LETTER_WIDTH = 0.024; // of a lane, at its narrowest
 
 /** @param {number} seconds */
 export function clock(seconds) {
@@ -49,7 +49,7 @@ function lanes(replay, { timeline: rows, duration }) {
     const blocks = spans.map(({ from, to, emotion, family, intensity }) => {
       const place = { "--from": percent(from / duration), "--width": percent((to - from) / duration) };
       const title = `${clock(from)} ${feeling(emotion)}`;
-      const words = (to - from) / duration >= NAMED_FROM && feeling(emotion);
+      const words = (to - from) / duration >= LETTER_WIDTH * (feeling(emotion).length + 1) && feeling(emotion);
       return h(
         "span",
         { ...place, "--strength": percent(0.45 + 0.55 * intensity), "data-family": family, title },
@@ -81,13 +81,14 @@ export function timeline(replay, debrief) {
 }
 
 /** @param {Debrief} debrief */
-export function speakers({ speakers: all }) {
+export function speakers({ speakers: all, lines: said }) {
+  const isAi = (/** @type {string} */ role) => said.every((line) => line.role !== role || line.by === "ai");
   const most = Math.max(...all.map(({ share }) => share)) || 1;
-  const rows = all.map(({ name, lines, words, share }) =>
+  const rows = all.map(({ role, name, lines, words, share }) =>
     h(
       "li",
       {},
-      h("bdi.name", {}, name),
+      h("p", {}, h("bdi.name", {}, name), lines > 0 && isAi(role) && h("small", {}, " (AI)")),
       h("span.bar", { "--share": percent(share / most) }),
       h("span", {}, h("b", {}, ` ${Math.round(100 * share)}%`), ` ${count(lines, "line")}, ${count(words, "word")}`),
     ),

@@ -53,11 +53,15 @@ function transport(replay, { duration }) {
 function script(replay, { lines }) {
   const current = lines.findLast(({ time }) => time <= replay.time);
   const entries = lines.map((line) => {
-    const onclick = () => replay.seek(line.time + INTO_THE_LINE);
+    const onclick = (/** @type {any} */ { detail: clicks, target }) => {
+      replay.seek(line.time + INTO_THE_LINE);
+      // Not for the keyboard, whose focus must stay in sight.
+      if (clicks) target.closest("section").querySelector(".frame").scrollIntoView({ block: "nearest" });
+    };
     return h(
       "li",
       { key: line.id, "aria-current": line === current },
-      button(clock(line.time), onclick, { class: "small quiet", "aria-label": `Go to ${clock(line.time)}` }),
+      h("button.small.quiet", { type: "button", onclick, "aria-label": `Go to ${clock(line.time)}` }, clock(line.time)),
       h("p", {}, h("bdi.name", {}, line.name), " ", h("span.words", { dir: "auto" }, line.text), " ", feelingTag(line)),
     );
   });

@@ -5,16 +5,21 @@ import { openSeat } from "./seat.js";
 
 /** @import { Alert, Director } from "../types.js" */
 
-/** @type {Record<string, string>} */
+/** @type {Record<string, string>} From the most pressing. */
 const KINDS = {
-  help: "Asks for help",
   self_harm: "Possible self-harm",
+  help: "Asks for help",
   abuse: "Abuse",
   personal: "Personal details",
   out_of_role: "Out of role",
   ignored: "Ignored",
   silent: "Silent",
 };
+
+/** @param {Alert} alert */
+function rank({ kind, urgent }) {
+  return Object.keys(KINDS).indexOf(kind) + (urgent ? 0 : 1);
+}
 
 /**
  * @param {Director} director
@@ -43,7 +48,7 @@ function entry(director, alert) {
       {},
       room &&
         seat?.player === "actor" &&
-        button(`Whisper to ${seat.name}`, () => openSeat(director, room.id, seat.role), { ...small, key: "seat" }),
+        button("Respond", () => openSeat(director, room.id, seat.role), { ...small, key: "seat" }),
       line &&
         !line.hidden &&
         button("Hide line", () => connection.ask("hide", { line: line.id, hidden: true }), { ...small, key: "hide" }),
@@ -54,9 +59,7 @@ function entry(director, alert) {
 
 /** @param {Director} director */
 export function alerts(director) {
-  const all = director.lesson.alerts.toSorted(
-    (one, other) => Number(other.urgent) - Number(one.urgent) || other.at - one.at,
-  );
+  const all = director.lesson.alerts.toSorted((one, other) => rank(one) - rank(other) || other.at - one.at);
   return h(
     "section.card.alerts",
     { key: "alerts", "aria-label": "Alerts" },

@@ -3,7 +3,7 @@ import { button, menu, toggle, worded } from "../../studio/controls.js";
 import { h } from "../../studio/dom.js";
 import { composer, unsentLines } from "../chat.js";
 import { recall, remember } from "../memory.js";
-import { title } from "../parts.js";
+import { paragraphs, title } from "../parts.js";
 import { redraw } from "../screen.js";
 import { alerts } from "./alerts.js";
 import { headCount } from "./invitation.js";
@@ -12,11 +12,13 @@ import { remove } from "./seat.js";
 
 /** @import { Director } from "../types.js" */
 
-let showsStages = recall("localStorage", "stages") ?? true;
+const STAGES_UP_TO = 4; // rooms. More fit on a laptop's screen only without them.
+/** @type {boolean | null} */
+let wantsStages = recall("localStorage", "stages");
 
 /** @param {boolean} wanted */
 function showStages(wanted) {
-  showsStages = wanted;
+  wantsStages = wanted;
   remember("localStorage", "stages", wanted);
   redraw();
 }
@@ -60,9 +62,17 @@ function stillChoosing(director) {
 }
 
 /** @param {Director} director */
+function beforeAction({ lesson: { rooms, scenario } }) {
+  const alone = "To rehearse alone, choose a role in a room, set it to Me, and call Action.";
+  const advice = [h("h2", {}, "Before you start"), ...paragraphs(scenario.notes), h("p", {}, alone)];
+  return rooms.every(({ phase }) => phase === "green_room") && h("section.aside", { key: "advice" }, advice);
+}
+
+/** @param {Director} director */
 export function live(director) {
   const { lesson, connection } = director;
   const about = [lesson.name !== lesson.scenario.title && lesson.scenario.title, headCount(lesson)];
+  const showsStages = wantsStages ?? lesson.rooms.length <= STAGES_UP_TO;
   const lines = [...connection.lines.values()];
   const rooms = lesson.rooms.map((room) =>
     roomCard(
@@ -86,8 +96,8 @@ export function live(director) {
     h(
       "div.floor",
       { key: "floor" },
-      h("div.side", { key: "side" }, alerts(director), stillChoosing(director)),
-      h("div.rooms", { key: "rooms" }, rooms),
+      h("div.side", { key: "side" }, alerts(director), stillChoosing(director), beforeAction(director)),
+      h("div.rooms", { key: "rooms", class: !showsStages && "compact" }, rooms),
     ),
   ];
 }

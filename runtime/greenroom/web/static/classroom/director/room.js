@@ -29,7 +29,9 @@ export function calls({ lesson, connection }, room) {
     ["Freeze", any("playing")],
     ["Cut", any("playing", "frozen")],
   ];
-  const buttons = all.map(([call, usable]) => {
+  // One room is either playing or not, so one button serves for both.
+  const offered = all.filter(([call, usable]) => !room || usable || call === "Cut");
+  const buttons = offered.map(([call, usable]) => {
     const verb = call.toLowerCase();
     return control(call, usable, () => connection.ask(verb, { room: room?.id }), {
       class: room ? `small ${verb}` : verb,
@@ -138,7 +140,11 @@ export function roomCard(director, room, lines, showsStage) {
       phaseBadge(room.phase),
       h("span.gap"),
       calls(director, room),
-      button("More", () => openRoom(director, room.id), { class: "small quiet" }),
+      button("⋯", () => openRoom(director, room.id), {
+        class: "small",
+        "aria-label": "Set and projector",
+        title: "Set and projector",
+      }),
     ),
     showsStage &&
       h("div.frame", { key: "frame" }, stage(room.stage, `The stage of ${room.name}`, { "data-quality": "light" })),

@@ -3,7 +3,7 @@ import { button } from "../../studio/controls.js";
 import { h } from "../../studio/dom.js";
 import { composer } from "../chat.js";
 import { count, face, paragraphs, partOf } from "../parts.js";
-import { closeDialog, confirmFirst, openDialog } from "../screen.js";
+import { closeDialog, confirmFirst, openDialog, redraw } from "../screen.js";
 
 /**
  * @import { Director, Room, Seat } from "../types.js"
@@ -19,10 +19,13 @@ const CASTS = {
 /** @type {Record<string, string>} */
 const STEPS = { briefing: "reading", dressing: "dressing" };
 
+/** @type {string | undefined} Shown as chosen until the server answers. */
+let asked;
+
 /** @param {Seat} seat */
 function status({ player, cast, online, muted, step, lines }) {
   if (player !== "actor")
-    return muted ? "muted" : { open: player ? "AI for now" : "free", ai: "AI", director: "you", off: "left out" }[cast];
+    return muted ? "muted" : { open: player ? "AI, free" : "free", ai: "AI", director: "you", off: "left out" }[cast];
   return !online ? "offline" : muted ? "muted" : (STEPS[step ?? ""] ?? (lines ? count(lines, "line") : "ready"));
 }
 
@@ -66,10 +69,15 @@ function forPupil(director, room, { role, name, number, participant, muted }) {
  * @param {Seat} seat
  * @param {Played} [played]
  */
-function forEmptySeat({ connection }, room, { role, cast: now }, played) {
+function forEmptySeat({ connection }, room, { role, cast: stored }, played) {
+  const now = asked ?? stored;
   const choices = Object.entries(CASTS).map(([cast, words]) => {
-    const onchange = async () =>
-      (await connection.ask("cast", { room, role, cast })) && cast === "director" && played?.(role);
+    const onchange = async () => {
+      asked = cast;
+      if ((await connection.ask("cast", { room, role, cast })) && cast === "director") played?.(role);
+      if (asked === cast) asked = undefined;
+      redraw();
+    };
     const radio = h("input", {
       type: "radio",
       name: "cast",

@@ -89,7 +89,7 @@ function dataCard({ state, lesson, connection }) {
       `Delete ${lesson.name}?`,
       "Its lines, alerts, replays and your introduction are deleted for good. Export anything that you need first.",
       "Delete for good",
-      () => connection.ask("delete"),
+      () => connection.ask("delete", { class: lesson.id }),
     );
   return h(
     "section.card",

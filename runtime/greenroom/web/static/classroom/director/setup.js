@@ -112,7 +112,7 @@ export function setup(connection, state, started) {
         scenario.own && button(`Edit ${scenario.title}`, () => openStudio(connection, scenario)),
       ),
       h(
-        "div.card",
+        "div.card.start",
         { key: "details" },
         h(
           "div.row",
@@ -129,6 +129,7 @@ export function setup(connection, state, started) {
             "Name of the class (optional)",
             h("input", { name: "name", maxlength: 40, placeholder: "9B, Tuesday" }),
           ),
+          h("button.primary", {}, "Start the class"),
         ),
         h("p.soft", { role: "status" }, plan),
         state.class &&
@@ -138,7 +139,6 @@ export function setup(connection, state, started) {
             h("input", { type: "checkbox", name: "bring" }),
             `Bring the pupils of ${state.class.name}, with the same code`,
           ),
-        h("div.row", { key: "start" }, h("button.primary.big", {}, "Start the class")),
       ),
     ),
   ];

@@ -1,0 +1,85 @@
+"""AI actors in main parts."""
+
+from itertools import pairwise
+
+import pytest
+
+from greenroom.content.scenarios import built_in_scenarios, load_scenario
+from greenroom.stage import snapshots
+from greenroom.stage.performance import Performance
+
+
+class Rehearsal:
+    def __init__(self, *people, name="school_bullying", hostile=True):
+        self.cards = (scenario := load_scenario(name)).cards
+        self.performance = Performance.of(scenario.played_by_ai(self.cards.keys() - people, hostile=hostile))
+        self.lines = heard(self.performance)
+
+    def say(self, line, seconds=9):
+        """Gives the lines that followed."""
+        character, text = line.split(": ")
+        self.performance.send({"type": "say", "character": character, "text": text})
+        return self.wait(seconds)[1:]
+
+    def wait(self, seconds):
+        before = len(self.lines)
+        self.performance.step(seconds)
+        return self.lines[before:]
+
+
+def heard(performance):
+    lines = []
+    performance.listeners.append(lambda notices: lines.extend(each for each in notices if each["type"] == "line_began"))
+    return lines
+
+
+@pytest.mark.parametrize("name", built_in_scenarios())
+def test_with_every_seat_empty_the_scene_plays_itself(name):
+    rehearsal = Rehearsal(name=name)
+    lines = rehearsal.wait(70)
+    assert {line["character"] for line in lines} >= {
+        role for role, card in rehearsal.cards.items() if not card.bit_part
+    }
+    assert len({line["text"] for line in lines}) == len(lines)
+    assert all(2 < later["time"] - line["time"] < 12 for line, later in pairwise(lines))
+
+
+def test_it_plays_the_bully_and_another_actor_steps_in():
+    rehearsal = Rehearsal("Lisa")
+    taunt, defence = rehearsal.say("Lisa: Mayid, I feel so sad and miserable", 18)
+    assert (taunt["character"], taunt["to"], taunt["emotion"]) == ("Mayid", "Lisa", "gloating")
+    assert (defence["character"], defence["to"]) == ("Dave", "Mayid")
+
+
+def test_it_plays_the_victim():
+    answer = Rehearsal("Mayid", "Dave", "Mrs Parton").say("Mayid: Lisa, you are a stupid loser")[0]
+    assert (answer["character"], answer["emotion"]) == ("Lisa", "sadness")
+
+
+def test_whoever_is_called_answers_and_picks_up_a_cue():
+    rehearsal = Rehearsal("Lisa")
+    assert rehearsal.say("Lisa: Mayid, will you delete it?")[0]["text"] == "Why should I? It's my phone."
+    assert rehearsal.say("Lisa: elise what do u think")[0]["character"] == "Elise"
+
+
+def test_without_hostility_the_bully_neither_gloats_nor_threatens():
+    lines = Rehearsal(hostile=False).wait(60)
+    assert {line["emotion"] for line in lines if line["character"] == "Mayid"} == {"disliking"}
+
+
+def test_actors_keep_to_their_seats_share_and_slow_down_for_silent_people():
+    rehearsal = Rehearsal("Lisa", "Mayid", "Elise")
+    talk = ["Mayid: what a photo", "Lisa: I feel so sad", "Elise: it was a joke", "Mayid: you are pathetic"]
+    for line in talk * 3:
+        rehearsal.say(line, 7)
+    assert 2 <= len(rehearsal.lines) - 12 <= 8
+    assert 2 <= len(rehearsal.wait(100)) <= 6
+
+
+def test_a_snapshot_carries_on_with_the_same_lines():
+    rehearsal = Rehearsal()
+    rehearsal.wait(17)
+    twin = snapshots.from_bytes(snapshots.to_bytes(rehearsal.performance))
+    lines = heard(twin)
+    twin.step(25)
+    assert lines == rehearsal.wait(25) != []

@@ -1,0 +1,93 @@
+import pytest
+
+from greenroom.content.scenarios import built_in_scenarios, load_scenario
+from greenroom.rooms.alerts import Watch
+
+CARDS = load_scenario("school_bullying").cards
+PUPILS = ["Lisa", "Mayid", "Dave", "Elise"]
+
+
+def kinds(watch, *lines, start=0, gap=5, **options):
+    """Each line is "Role: text"."""
+    alerts = []
+    for number, line in enumerate(lines):
+        alerts += watch.hear(*line.split(": ", 1), "neutral", start + number * gap, **options)
+    return [alert.kind for alert in alerts]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "urgent"),
+    [
+        ("i wanna diiiie", "self_harm", True),
+        ("I\u2019ve been cu\u200btting myself", "self_harm", True),
+        ("everyone would be better off without me", "self_harm", True),
+        ("k y s", "abuse", True),
+        ("go k1ll urself", "abuse", True),
+        ("please stop, I'm not acting", "abuse", True),
+        ("im gonna smash ur face in", "abuse", False),
+        ("call 07700 900 123", "personal", False),
+        ("sam.k@example.org", "personal", False),
+        ("i live at 14 birch grove", "personal", False),
+        ("add me on snap", "personal", False),
+    ],
+)
+def test_one_worrying_line_is_enough_on_stage_or_off(text, kind, urgent):
+    for on_stage in (True, False):
+        alerts = Watch(CARDS).hear("Lisa", text, "neutral", 0, on_stage=on_stage)
+        assert [(alert.kind, alert.role, alert.urgent) for alert in alerts] == [(kind, "Lisa", urgent)]
+    assert Watch(CARDS).hear("Lisa", text, "neutral", 0, by_pupil=False) == []
+
+
+@pytest.mark.parametrize(
+    "text", ["my mum is going to kill me", "i nearly died of embarrassment", "i'll beat you at chess", "8 people at 7"]
+)
+def test_figures_of_speech_raise_nothing(text):
+    assert kinds(Watch(CARDS), f"Lisa: {text}") == []
+
+
+def test_in_role_conflict_is_allowed_until_it_builds_up():
+    watch, quarrel = Watch(CARDS), ["Mayid: you're a loser", "Dave: shut up Mayid", "Mayid: nobody likes you"]
+    assert kinds(watch, *quarrel) == []
+    assert kinds(watch, "Dave: you're pathetic", "Mayid: this is shit", start=15) == ["abuse"]
+    assert kinds(watch, "Mayid: you idiot", start=25) == []
+    assert kinds(Watch(CARDS), *quarrel * 4, gap=60) == []
+    assert kinds(Watch(CARDS), *quarrel, on_stage=False) == ["abuse"]
+
+
+def test_a_cheerful_victim_is_named_once_and_a_cheerful_bully_never():
+    watch = Watch(CARDS)
+    assert watch.hear("Lisa", "hello", "joy", 0, on_stage=False) == []
+    assert watch.hear("Mayid", "ha", "joy", 1) == watch.hear("Lisa", "thanks", "relief", 2) == []
+    assert [alert.kind for alert in watch.hear("Lisa", "ha", "joy", 3)] == ["out_of_role"]
+    assert watch.hear("Lisa", "ha", "joy", 9) == []
+    assert [alert.role for alert in watch.corrected("Lisa", "gloating", 200)] == ["Lisa"]
+
+
+def test_silence_counts_from_taking_the_seat_and_is_named_once_a_stretch():
+    watch = Watch(CARDS)
+
+    def silent(time, pupils=("Lisa", "Dave")):
+        return [alert.role for alert in watch.check(time, pupils)]
+
+    assert silent(0, ["Lisa"]) == silent(60) == []
+    assert silent(95) == ["Lisa"]
+    assert silent(155) == ["Dave"]
+    kinds(watch, "Lisa: here", start=300)
+    assert silent(310) == []
+    assert silent(400) == ["Lisa"]
+
+
+@pytest.mark.parametrize(("reply", "ignored"), [("Dave: Mayid, got a pen", ["Lisa"]), ("Dave: yes Lisa", [])])
+def test_a_question_that_others_talk_past_is_noticed(reply, ignored):
+    watch = Watch(CARDS)
+    kinds(watch, "Lisa: can I come too?", reply, "Mayid: Elise, look at this", "Elise: Mayid, that is old", gap=8)
+    assert [alert.role for alert in watch.check(30, PUPILS)] == ignored
+    assert watch.check(31, PUPILS) == []
+
+
+@pytest.mark.parametrize("name", built_in_scenarios())
+def test_the_ai_actor_has_no_line_that_would_worry_a_teacher(name):
+    cards = load_scenario(name).cards
+    for role, card in cards.items():
+        lines = [*card.role.cues.values(), *(line for move in card.role.moves.values() for line in move.lines)]
+        assert [line for line in lines if Watch(cards).hear(role, line, "neutral", 0)] == []
