@@ -113,6 +113,14 @@ def test_other_shapes_are_guessed_from_their_names_and_reported(convert):
     assert "Shapes not used, which `face` can map: Belly." in summary.sentences
 
 
+def test_an_empty_shape_is_not_reported_as_working(convert):
+    rig = Rig().shapes("Mouth_Open")
+    del rig.json["accessors"][-1]["sparse"]
+    summary, _ = convert(rig)
+    assert summary.warnings == ("its shapes for jawOpen are empty, and move nothing",)
+    assert "the face's mouth" in next(each for each in summary.sentences if each.startswith("Missing"))
+
+
 def test_a_scenes_map_adds_replaces_and_removes(convert):
     rig = Rig().shapes("Smile", "Blink", "Grr")
     _, model = convert(rig, face={"Angry": {"Grr": 0.5, "Smile": -1}, "eyeBlinkLeft": "", "eyeBlinkRight": ""})

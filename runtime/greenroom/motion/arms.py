@@ -3,7 +3,6 @@
 import numpy as np
 
 from greenroom.content.arrays import Floats
-from greenroom.content.furniture import TABLE_GAP, TABLE_HEIGHT
 from greenroom.motion import arm_ik
 from greenroom.motion import hand_keys as channel
 from greenroom.motion import quaternions as q
@@ -11,6 +10,7 @@ from greenroom.motion.anatomy import Anatomy
 from greenroom.motion.clearance import LOWER_SPINE, Obstacles, TableTop, escape
 from greenroom.motion.easing import clamp, ease, mix, soft_cap
 from greenroom.motion.rig import FINGERS, JOINT, SIDES, both, finger_joints
+from greenroom.motion.sitting import table_place
 from greenroom.motion.skeleton import MIRROR_POINT, MIRROR_ROTATION, Skeleton
 
 _CARRIERS = [JOINT[name] for name in (*LOWER_SPINE, "head")]
@@ -112,9 +112,9 @@ def _seen_from_chest(skeleton: Skeleton, positions: Floats) -> tuple[Floats, Flo
 
 def _table_top(level: Floats, positions: Floats, anatomy: Anatomy, at_table: Floats) -> TableTop:
     posed, rest = positions[:, None, JOINT["upperChest"]], anatomy.rest[:, None, JOINT["upperChest"]]
-    up, ahead, scale = q.rotate(level, q.Y), q.rotate(level, q.Z), anatomy.scale[:, None]
-    height = TABLE_HEIGHT / scale - posed[..., 1] + q.dot(up, rest)
-    edge = TABLE_GAP / scale - posed[..., 2] + q.dot(ahead, rest)
+    up, ahead, (top, gap) = q.rotate(level, q.Y), q.rotate(level, q.Z), table_place(anatomy)
+    height = top[:, None] - posed[..., 1] + q.dot(up, rest)
+    edge = gap[:, None] - posed[..., 2] + q.dot(ahead, rest)
     return TableTop(up, height, ahead, edge, ease(2 * at_table - 1)[:, None])
 
 

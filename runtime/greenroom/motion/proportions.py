@@ -19,6 +19,7 @@ from greenroom.motion.anatomy import Anatomy
 from greenroom.motion.easing import clamp, ease, mix, soft_cap
 from greenroom.motion.physique import FOREARM, HEAD_RADII, UPPER_ARM, Physique, physique
 from greenroom.motion.rig import JOINT, both
+from greenroom.motion.sitting import table_place
 from greenroom.motion.skeleton import Skeleton
 
 _REFERENCE = physique("teen", "average")
@@ -166,10 +167,12 @@ class Proportions:
         return np.asarray(np.maximum(1 - np.abs(between - np.arange(TORSO_LEVELS)), 0) @ self._torso)
 
     def _over_the_table(self, wrists: Floats, acted: Floats, down: Floats) -> Floats:
-        """The table is the same for everyone, so a hand that rests on it goes just where the stand-in's does."""
+        """A hand that rests on the stand-in's table rests on the real one, and no other goes through it."""
         top, edge = (each / self._stand_ins.scale[:, None] for each in (TABLE_HEIGHT, TABLE_GAP))
-        resting = ease((top + 0.16 - acted[..., 1]) / 0.1) * ease((acted[..., 2] - edge) / 0.1 + 1) * down[:, None]
-        wrists = mix(wrists, acted, resting[..., None])
+        its_top, its_edge = (each[:, None] for each in table_place(self._stand_ins))
+        above, beyond = acted[..., 1] - its_top, acted[..., 2] - its_edge
+        resting = ease((0.16 - above) / 0.1) * ease(beyond / 0.1 + 1.6) * down[:, None]
+        wrists = mix(wrists, np.stack([wrists[..., 0], top + above, edge + beyond], -1), resting[..., None])
         over = ease((wrists[..., 2] - edge) / 0.12 + 1) * down[:, None]
         wrists[..., 1] += np.maximum(top + _SKIN - wrists[..., 1], 0) * over
         return wrists

@@ -4,7 +4,7 @@ import numpy as np
 
 from greenroom.content.arrays import Floats
 from greenroom.content.clips import Clip, Key
-from greenroom.content.furniture import SEAT_HEIGHT, TABLE_HEIGHT
+from greenroom.content.furniture import SEAT_HEIGHT, TABLE_GAP, TABLE_HEIGHT
 from greenroom.content.hands import Hand
 from greenroom.motion import channels, hand_keys
 from greenroom.motion.anatomy import Anatomy
@@ -23,6 +23,7 @@ _FLESH = 0.062  # Under the hip sockets.
 _SOCKETS_BELOW_HIPS = 0.03
 _WRIST_ABOVE_TABLE = 0.034
 _LAP_CATCHES_BELOW = 0.85
+_SMALLEST_AT_TABLE = 0.75  # just under any generated body's scale
 _LEAN_TO_SIT = np.radians(24)
 
 
@@ -31,6 +32,12 @@ def drop(anatomy: Anatomy) -> Floats:
     return np.asarray(
         anatomy.rest[:, 0, 1] - SEAT_HEIGHT / anatomy.scale - _FLESH * anatomy.limbs - _SOCKETS_BELOW_HIPS
     )
+
+
+def table_place(anatomy: Anatomy) -> tuple[Floats, Floats]:
+    """The height of its top and the distance to its edge. A short avatar's stand-in has one of its own size."""
+    scale = np.maximum(anatomy.scale, _SMALLEST_AT_TABLE)
+    return SEAT_HEIGHT / anatomy.scale + (TABLE_HEIGHT - SEAT_HEIGHT) / scale, TABLE_GAP / scale
 
 
 def lower_body(seated: Floats, anatomy: Anatomy, torso: Floats, legs: Floats) -> None:
@@ -51,7 +58,7 @@ def rest_hands(seated: Floats, at_table: bool, anatomy: Anatomy, rests: Floats, 
     rest = rests[:, None, int(at_table)].copy()
     down, height = ease(seated)[:, None, None], layers[..., hand_keys.HEIGHT]
     if at_table:
-        surface = (TABLE_HEIGHT / anatomy.scale + drop(anatomy) + _WRIST_ABOVE_TABLE)[:, None, None]
+        surface = (table_place(anatomy)[0] + drop(anatomy) + _WRIST_ABOVE_TABLE)[:, None, None]
         rest[..., hand_keys.HEIGHT] = surface
         # Hands in the air are lifted clear. Folded arms are close enough to the body to stay as they are.
         lifted = surface + 0.04 + np.logaddexp(0, (height - surface) / 0.06) * 0.06 * 0.85

@@ -77,20 +77,14 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
         counts, entries = at_field(("meshes", surface.mesh), _morphs, gltf, surface, driven, fit)
         mesh["morphs"] = np.column_stack([sum(map(len, morphs)) + np.cumsum(counts) - counts, counts])
         morphs.append(entries)
-    pieces = tuple(
-        _piece(
-            index,
-            finishes[index],
-            [m for m, s in zip(meshes, surfaces, strict=True) if s.material == index],
-            driven,
-            textures,
-        )
-        for index in sorted(used, key=lambda each: finishes[each].order)
-    )
+    pieces = []
+    for index in sorted(used, key=lambda each: finishes[each].order):
+        own = [mesh for mesh, surface in zip(meshes, surfaces, strict=True) if surface.material == index]
+        pieces.append(_piece(index, finishes[index], own, driven, textures))
     model = AvatarModel(
         fit.bind_positions,
         q.inverse(humanoid.straighten),
-        pieces,
+        tuple(pieces),
         tuple(textures.pictures),
         np.concatenate(morphs),
         faces.face_rig(driven, vrm),

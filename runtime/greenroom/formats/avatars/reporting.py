@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from greenroom.bodies.avatar_model import STYLE, AvatarModel
+from greenroom.content.arrays import Floats
 from greenroom.formats.avatars.faces import GUESSED, Driven, Shape
 from greenroom.formats.avatars.measuring import Fit
 from greenroom.formats.avatars.surfaces import Surface
@@ -58,10 +59,17 @@ class Findings:
         yield licence(self.gltf.document)
 
     def warnings(self) -> Iterator[str]:
+        if idle := sorted(self.driven.keys() - self._moving().keys()):
+            yield f"its shapes for {_listed(idle)} are empty, and move nothing"
         if self._triangles() > _HEAVY:
             yield f"{self._triangles():,} triangles are slow to draw without a graphics card"
         if len(np.unique(np.concatenate([piece.mesh["joints"][:, 0] for piece in self.model.pieces]))) == 1:
             yield "all of its meshes hang from one joint, so its limbs will not be seen to move"
+
+    def _moving(self) -> dict[str, Driven]:
+        numbers = set(np.unique(self.model.morphs[:, 0, 3]).tolist())
+        numbers.update(*(np.flatnonzero(piece.changes.any((1, 2))).tolist() for piece in self.model.pieces))
+        return {name: each for number, (name, each) in enumerate(self.driven.items()) if number in numbers}
 
     def _triangles(self) -> int:
         return sum(len(each.triangles) for each in self.surfaces)
@@ -76,7 +84,7 @@ class Findings:
 
     def _face(self) -> Iterator[str]:
         for group, words in _GROUPS.items():
-            chosen = {name: each for name, each in self.driven.items() if each.signal.group == group}
+            chosen = {name: each for name, each in self._moving().items() if each.signal.group == group}
             for source in dict.fromkeys(each.source for each in chosen.values()):
                 names = (self._driving(name, each) for name, each in chosen.items() if each.source == source)
                 yield f"Face, {words}: {source}: {_listed(names)}."
@@ -89,7 +97,7 @@ class Findings:
         return f"{name} = {shapes}" if driven.source == GUESSED else name
 
     def _missing(self, found: Mapping[str, int]) -> list[str]:
-        groups = {each.signal.group for each in self.driven.values()}
+        groups = {each.signal.group for each in self._moving().values()}
         groups |= {"mouth"} if "jaw" in found else set()
         groups |= {"look"} if "leftEye" in found and self.vrm.eyes_by_bone else set()
         joints = [joint for joint in JOINT if joint not in found and not joint.endswith(("Eye", "jaw"))]
@@ -105,7 +113,7 @@ def _is_finger(joint: str) -> bool:
     return any(finger in joint for finger in FINGERS)
 
 
-def _axis(direction: np.typing.NDArray[np.float64]) -> str:
+def _axis(direction: Floats) -> str:
     largest = int(np.abs(direction).argmax())
     return ("+" if direction[largest] > 0 else "-") + "XYZ"[largest]
 
