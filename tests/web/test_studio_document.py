@@ -243,7 +243,7 @@ def test_a_character_whom_the_script_names_goes_only_with_the_script(opened, tmp
         ({"type": "dress", "character": "lisa", "key": "hair", "value": "bobb"}, "did you mean 'bob'"),
         ({"type": "add", "character": " LISA"}, "in the cast already"),
         ({"type": "kind", "character": "lisa", "to": "Lisa", "value": "friend"}, "itself"),
-        ({"type": "rename"}, "unknown edit"),
+        ({"type": "shuffle"}, "unknown edit"),
     ],
 )
 def test_a_bad_edit_or_a_file_path_is_refused_and_changes_nothing(opened, tmp_path, fields, reason):

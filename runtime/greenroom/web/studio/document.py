@@ -10,9 +10,9 @@ from greenroom.content.errors import GreenroomError
 from greenroom.content.files import read_bytes
 from greenroom.content.paths import SCENARIOS, SCENES
 from greenroom.web.studio import saving
-from greenroom.web.studio.drafts import Draft, encoded_like, read_draft, text_of
+from greenroom.web.studio.drafts import Draft, encoded_like, named_files, read_draft, text_of
 from greenroom.web.studio.editing import edited
-from greenroom.web.studio.edits import Edit
+from greenroom.web.studio.edits import Attach, Edit
 from greenroom.web.studio.toml_text import TomlText
 
 
@@ -27,6 +27,7 @@ class Document:
         self.path = path.absolute()
         self._on_disk = read_bytes(path, limits.TOML_BYTES)  # As last read or written here.
         self.draft = read_draft(self.path, self._on_disk)
+        self.offered = named_files(self.draft)  # The only files that an edit may name.
         self.conflict: str | None = None  # What happened to the file elsewhere, if it was not taken up.
         self.is_gone = False  # The file was deleted or moved.
         self.copy_note: str | None = None  # Where the last copy went.
@@ -55,12 +56,22 @@ class Document:
         """Successive edits of one value with the same `gesture`, as in a drag, make one step of the history."""
         identity = (gesture, edit.model_dump(exclude={"value"}))
         start = self._gesture[1] if self._gesture and self._gesture[0] == identity else self.draft
-        draft = self._checked(encoded_like(start.data, edited(text_of(start.data), start.scene, edit)))
+        draft = self._checked(encoded_like(start.data, edited(text_of(start.data), start.scene, edit, self.offered)))
         if start.data != self.draft.data:
             self.draft = start
             self._past.pop()
         self._advance(draft)
         self._gesture = (identity, start) if gesture else None
+
+    def attach(self, edit: Attach) -> None:
+        """Use a file that has just been put in the scene's folder."""
+        offered = self.offered
+        self.offered = offered | {(edit.key, edit.value or "")}
+        try:
+            self.edit(edit)
+        except GreenroomError:
+            self.offered = offered
+            raise
 
     def undo(self) -> None:
         self._travel(self._past, self._future)
@@ -124,10 +135,13 @@ class Document:
 
     def _checked(self, data: bytes) -> Draft:
         try:
-            draft = read_draft(self.path, data)
+            draft = read_draft(self.path, data, self.draft.spared)
         except GreenroomError as error:
             # The line would be one of a text that nobody will see.
             raise GreenroomError(re.sub(rf"^{re.escape(str(self.path))}(, line \d+)?: ", "", str(error))) from None
+        faulty = [each.written for each in self.draft.spared]
+        if fault := next((each.fault for each in draft.spared if each.written not in faulty), None):
+            raise GreenroomError(fault)
         if draft.script_fault and not self.draft.script_fault:
             raise ScriptNeedsError(f"the script would no longer play: {draft.script_fault}")
         return draft
@@ -137,10 +151,11 @@ class Document:
             self._past.append(self.draft.data)
             self._future.clear()
         self.draft = draft
+        self.offered |= named_files(draft)
 
     def _travel(self, source: deque[bytes] | list[bytes], destination: deque[bytes] | list[bytes]) -> None:
         if source:
-            draft = read_draft(self.path, source[-1])
+            draft = read_draft(self.path, source[-1], self.draft.spared)
             source.pop()
             destination.append(self.draft.data)
             self.draft, self._gesture = draft, None

@@ -1,6 +1,7 @@
 """One version of a scene's file: its bytes, and what they mean."""
 
 import codecs
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,8 +9,10 @@ from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import Event
 from greenroom.content.scene import Scene
-from greenroom.content.scene_files import load_scene
+from greenroom.content.scene_files import SceneFile
 from greenroom.content.scripts import load_script
+from greenroom.content.toml_files import load_toml, located_in
+from greenroom.web.studio.sparing import Spared, resolve_sparing
 from greenroom.web.studio.toml_text import plain_newlines
 
 # UTF-32's little-endian mark begins with UTF-16's.
@@ -31,17 +34,20 @@ class Draft:
     events: list[Event]
     script_fault: str | None  # A scene can be edited while its script is being mended.
     files: list[Path]  # that the scene names, and its own
+    spared: list[Spared]
+    written: SceneFile
 
 
-def read_draft(path: Path, data: bytes) -> Draft:
+def read_draft(path: Path, data: bytes, known: Iterable[Spared] = ()) -> Draft:
     if len(data) > limits.TOML_BYTES:
         raise GreenroomError(f"{path}: would be larger than the limit of {limits.TOML_BYTES // 2**20} MiB")
     try:
         text = plain_newlines(text_of(data))
     except UnicodeDecodeError:
         raise GreenroomError(f"{path}: is not valid Unicode text; save the file as UTF-8") from None
-    files: list[Path] = []
-    loaded = load_scene(path, files, text)
+    files, written = [path], load_toml(path, SceneFile, text)
+    with located_in(path, text):
+        loaded, spared = resolve_sparing(written, path.parent, files, known)
     events, fault = [], None
     if loaded.script:
         files.append(loaded.script)
@@ -49,7 +55,16 @@ def read_draft(path: Path, data: bytes) -> Draft:
             events = load_script(loaded.script, loaded.scene)
         except GreenroomError as error:
             fault = str(error).replace(str(loaded.script), loaded.script.name, 1)
-    return Draft(data, loaded.scene, loaded.script, events, fault, files)
+    return Draft(data, loaded.scene, loaded.script, events, fault, files, spared, written)
+
+
+def named_files(draft: Draft) -> set[tuple[str, str]]:
+    """The character, role, avatar and media files that it names, each after its kind."""
+    named = {("media", draft.written.scenario.media if draft.written.scenario else None)}
+    for table in draft.written.cast.values():
+        named |= {("character", table.character), ("avatar", table.avatar), ("role", table.actor)}
+        named.add(("role", table.card.role if table.card else None))
+    return {(kind, name) for kind, name in named if name and any(mark in name for mark in "./\\")}
 
 
 def text_of(data: bytes) -> str:

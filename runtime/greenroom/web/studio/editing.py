@@ -1,8 +1,10 @@
 """Making an edit in a scene's text, where the author may have spelt any name in their own way."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
+from tomllib import TOMLDecodeError
 from typing import Any
 
+from greenroom.content.avatars import Adjustments
 from greenroom.content.cameras import CLOSE_UP
 from greenroom.content.casting import character_path, role_path
 from greenroom.content.errors import GreenroomError, quote, unknown
@@ -10,23 +12,28 @@ from greenroom.content.looks import Look
 from greenroom.content.scene import Roster, Scene
 from greenroom.content.schema import Place, fold
 from greenroom.content.vocabulary import Vocabulary
-from greenroom.web.studio import edits
+from greenroom.web.studio import edits, places
+from greenroom.web.studio.putting import put
+from greenroom.web.studio.renaming import rename
 from greenroom.web.studio.toml_text import TomlText
 from greenroom.web.studio.weighing import Cell, cells
 
 _MEMBER, _PAIR = 2, 3  # How many keys name a cast member's table, and a relationship's.
 
 
-def edited(text: str, scene: Scene, edit: edits.Edit) -> str:
+def edited(text: str, scene: Scene, edit: edits.Edit, offered: Container[tuple[str, str]]) -> str:
     """`scene` is what `text` means. The caller checks that the result is a scene too."""
-    editor = _Editor(text, scene)
-    editor.apply(edit)
+    editor = _Editor(text, scene, offered)
+    try:
+        editor.apply(edit)
+    except TOMLDecodeError:
+        raise GreenroomError("the file would have one key twice; make this change in the file itself") from None
     return editor.toml.text
 
 
 class _Editor:
-    def __init__(self, text: str, scene: Scene) -> None:
-        self.toml, self._scene = TomlText(text), scene
+    def __init__(self, text: str, scene: Scene, offered: Container[tuple[str, str]]) -> None:
+        self.toml, self._scene, self._offered = TomlText(text), scene, offered
         self._roster = Roster(member.name for member in scene.cast)
         self._vocabulary = Vocabulary(scene.emotions)
 
@@ -34,17 +41,20 @@ class _Editor:
         match edit:
             case edits.Setting():
                 self._write((edit.key,), edit.value)
+            case edits.Put():
+                self._put(edit)
+            case edits.Attach():
+                self._attach(edit)
             case edits.Detach():
                 self.toml.remove((edit.key,))
             case edits.Add():
                 self._add(edit.character)
             case edits.Remove():
                 self._remove(edit)
+            case edits.Rename():
+                self._rename(edit)
             case edits.Part():
-                if edit.key in ("character", "actor") and edit.value is not None:
-                    # With no folder, these refuse all but a built-in name.
-                    (character_path if edit.key == "character" else role_path)(str(edit.value), None)
-                self._write((*self._member(edit.character), edit.key), edit.value, _MEMBER)
+                self._cast(edit)
             case edits.Unplace():
                 for key in ("position", "facing"):
                     self._write((*self._member(edit.character), key), None, _MEMBER)
@@ -77,7 +87,7 @@ class _Editor:
 
     def _spelt(self, table: Place, name: str, meaning: Callable[[str], str] = fold) -> str:
         """The key of `table` that means `name`, or else `name`."""
-        return str(next((key for key in self.toml.get(table, {}) if meaning(key) == meaning(name)), name))
+        return places.same_name(name, self.toml.get(table, {}), meaning)
 
     def _member(self, name: str) -> Place:
         return ("cast", self._spelt(("cast",), self._roster.find(name)))
@@ -95,9 +105,53 @@ class _Editor:
                 return place
         return ("relationships", self._spelt(("relationships",), names[0]), names[1])
 
-    def _add(self, name: str) -> None:
+    def _list(self, pair: Place) -> None:
+        """Listing a pair ends its use of the scene's defaults, so they are written out."""
+        if self.toml.get(pair) is None:
+            for key, value in self._scene.usual_relationship().model_dump(exclude_defaults=True).items():
+                self.toml.put((*pair, key), value, section=_PAIR)
+
+    def _put(self, edit: edits.Put) -> None:
+        place = edit.place
+        places.check_open(place, edit.value)
+        if place[0] == "relationships":
+            place = (*self._pair(str(place[1]), str(place[2])), *place[_PAIR:])
+            self._list(place[:_PAIR])
+        put(self.toml, self._scene, place, edit.value)
+
+    def _attach(self, edit: edits.Attach) -> None:
+        if edit.value is not None and (edit.key, edit.value) not in self._offered:
+            raise GreenroomError(f"{quote(edit.value)} is a file path that this scene has not named; upload the file")
+        owner = self._member(edit.character or "") if edit.key == "avatar" else ("scenario",)
+        if edit.key == "avatar" and edit.value != self.toml.get((*owner, "avatar")):
+            for key in Adjustments.model_fields:  # They corrected the last one.
+                self._write((*owner, key), None, _MEMBER)
+        put(self.toml, self._scene, (*owner, edit.key), edit.value)
+
+    def _cast(self, edit: edits.Part) -> None:
+        kind = {"character": "character", "actor": "role", "role": "role"}.get(edit.key)
+        if kind and edit.value is not None and (kind, str(edit.value)) not in self._offered:
+            # With no folder, these refuse all but a built-in name.
+            (character_path if kind == "character" else role_path)(str(edit.value), None)
+        if edit.key == "role":
+            put(self.toml, self._scene, (*self._member(edit.character), "card", "role"), edit.value)
+        else:
+            self._write((*self._member(edit.character), edit.key), edit.value, _MEMBER)
+
+    def _rename(self, edit: edits.Rename) -> None:
+        old = self._roster.find(edit.character)
+        if fold(edit.value) != fold(old):
+            self._check_free(edit.value)
+        rename(self.toml, self._scene, old, edit.value)
+        if edit.detach_script:
+            self.toml.remove(("script",))
+
+    def _check_free(self, name: str) -> None:
         if name in self._roster:
             raise GreenroomError(f"{quote(self._roster.find(name))} is in the cast already; choose another name")
+
+    def _add(self, name: str) -> None:
+        self._check_free(name)
         self.toml.put(("cast", name), {}, section=_MEMBER)
 
     def _remove(self, edit: edits.Remove) -> None:
@@ -108,6 +162,8 @@ class _Editor:
         for key in list(self.toml.get(("relationships",), {})):
             if fold(key) == fold(name):
                 self.toml.remove(("relationships", key))
+        for other in self._roster:
+            put(self.toml, self._scene, (*self._member(other), "attitudes", name), None)
         self.toml.remove(self._member(name))
         if self._scene.camera == CLOSE_UP + name:
             self.toml.remove(("camera",))
@@ -119,6 +175,7 @@ class _Editor:
 
     def _choose_kind(self, edit: edits.Kind) -> None:
         pair = self._pair(edit.character, edit.to)
+        self._list(pair)
         if edit.value is None and self.toml.get(pair) is None:
             self.toml.put(pair, {}, section=_PAIR)
         self._write((*pair, "kind"), edit.value, _PAIR)
@@ -141,10 +198,8 @@ class _Editor:
             return
         if edit.value == 0 and all(cell.feels != feels for cell in row_now):
             return
-        # Listing a pair ends its use of the default, and listing a seen label ends its use of the family head's
-        # responses. Both are written out, so that no other weight changes.
-        if self.toml.get(pair) is None and self._scene.default_relationship:
-            self.toml.put((*pair, "kind"), self._scene.default_relationship, section=_PAIR)
+        self._list(pair)
+        # Listing a seen label ends its use of the family head's responses, so they are written out.
         added = {cell.feels: cell.weight for cell in row_now if cell.source == "head"} | {feels: edit.value}
         for number, (felt, weight) in enumerate(added.items(), len(written)):
             self.toml.put((*responses, number), {"sees": sees, "feels": felt, "weight": weight}, section=_PAIR)

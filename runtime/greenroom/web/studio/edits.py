@@ -1,9 +1,10 @@
-"""The edits that the page may ask for. None of them can name a file. A value of null restores the default."""
+"""The edits that the page may ask for. None of them can name a new file. A value of null restores the default."""
 
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
+from greenroom.content import limits
 from greenroom.content.errors import GreenroomError, unknown
 from greenroom.content.schema import Flag, Name, Schema, Signed, Text, Unit, validate
 
@@ -15,6 +16,14 @@ def _writable(value: Any) -> Any:
             raise ValueError("should be text, a number, true or false, or a list of those")
         if isinstance(each, str):
             validate(_Words, {"text": each})
+    return value
+
+
+def _writable_table(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return _writable(value)
+    for key, each in value.items():
+        _writable([key, *(each if isinstance(each, list) else [each])])
     return value
 
 
@@ -60,9 +69,34 @@ class Remove(Schema):
     detach_script: Flag = False
 
 
-class Part(Schema):
+class Rename(Schema):
     character: Name
-    key: Literal["character", "actor", "position", "facing", "seated"]
+    value: Name
+    detach_script: Flag = False
+
+
+class Put(Schema):
+    """A value of one of the forms. places.py says where it may go."""
+
+    place: Annotated[
+        tuple[Annotated[int, Field(strict=True, ge=0)] | Text, ...], Field(min_length=1, max_length=limits.NESTING)
+    ]
+    value: Annotated[Any, AfterValidator(_writable_table)]
+
+
+class Attach(Schema):
+    """Use a file that the scene has named before, or that was uploaded: its media, or a character's avatar."""
+
+    key: Literal["media", "avatar"]
+    character: Name | None = None
+    value: Text | None
+
+
+class Part(Schema):
+    """`role` is their card's."""
+
+    character: Name
+    key: Literal["character", "actor", "role", "position", "facing", "seated"]
     value: _Value
 
 
@@ -107,7 +141,9 @@ class Weight(Schema):
     value: Signed | None
 
 
-Edit = Setting | Detach | Add | Remove | Part | Unplace | Dress | Base | Kind | Unrelate | Weight
+Edit = (
+    Setting | Put | Attach | Detach | Add | Remove | Rename | Part | Unplace | Dress | Base | Kind | Unrelate | Weight
+)
 _EDITS: dict[str, type[Edit]] = {each.__name__.lower(): each for each in get_args(Edit)}
 
 

@@ -4,15 +4,21 @@ import math
 from dataclasses import asdict
 from typing import Any
 
-from greenroom.content.relationships import Relationship
-from greenroom.content.scene import Member
+import numpy as np
+
+from greenroom.content.relationships import Relationship, closeness
+from greenroom.content.scene import Member, Scene
 from greenroom.content.schema import fold
+from greenroom.content.vocabulary import Vocabulary, spelling
+from greenroom.mind.mimetic import mood, pad
 from greenroom.simulation import review
 from greenroom.simulation.model import Model
+from greenroom.simulation.sociability import extroversion
 from greenroom.web.studio.document import Document
 from greenroom.web.studio.drafts import text_of
 from greenroom.web.studio.edits import SETTINGS
 from greenroom.web.studio.toml_text import TomlText
+from greenroom.web.studio.values import values
 from greenroom.web.studio.weighing import cells
 
 
@@ -23,9 +29,10 @@ def overview(document: Document, model: Model) -> dict[str, Any]:
     tables = {fold(name): table for name, table in written.get(("cast",), {}).items()}
     pairs = [(name, to, each) for name, others in scene.relationships.items() for to, each in others.items()]
     # Pairs share a description, so that a large cast with few kinds stays small. The first is the default.
-    distinct = dict.fromkeys([Relationship(kind=scene.default_relationship), *(each for _, _, each in pairs)])
+    distinct = dict.fromkeys([scene.usual_relationship(), *(each for _, _, each in pairs)])
     numbers = {each: number for number, each in enumerate(distinct)}
     faults = [review.Concern(fault) for fault in (document.fault, draft.script_fault) if fault]
+    faults += [review.Concern(f"left out of the preview: {each.fault}") for each in draft.spared]
     return {
         "file": {
             "name": document.path.name,
@@ -39,6 +46,8 @@ def overview(document: Document, model: Model) -> dict[str, Any]:
             "canRedo": document.can_redo,
         },
         "settings": {key: getattr(scene, key) for key in SETTINGS} | {"seed": str(scene.seed)},
+        "values": values(scene, written.data),
+        "files": sorted(document.offered),
         "script": written.get(("script",)),
         "backdrop": written.get(("backdrop",)),
         "emotions": [
@@ -47,12 +56,24 @@ def overview(document: Document, model: Model) -> dict[str, Any]:
         ],
         "kinds": [{"name": name, "description": kind.description} for name, kind in scene.kinds.items()],
         "cast": [_member(member, tables[fold(member.name)], model) for member in scene.cast],
-        "relationships": [
-            {"kind": each.kind, "cells": [asdict(cell) for cell in cells(each, scene, vocabulary)]} for each in distinct
-        ],
+        "relationships": [_relationship(each, scene, vocabulary) for each in distinct],
         "pairs": [{"character": name, "to": to, "relationship": numbers[each]} for name, to, each in pairs],
         "concerns": [asdict(concern) for concern in (*faults, *(review.concerns(model) if scene.cast else ()))],
     }
+
+
+def _relationship(relationship: Relationship, scene: Scene, vocabulary: Vocabulary) -> dict[str, Any]:
+    return relationship.model_dump(exclude={"responses"}) | {
+        "cells": [asdict(cell) for cell in cells(relationship, scene, vocabulary)],
+        "closeness": closeness(Relationship(kind=relationship.kind), scene.kinds),
+    }
+
+
+def _resting_mood(member: Member) -> str | None:
+    if member.personality is None:
+        return None
+    pleasure, arousal, dominance = mood.resting(np.array(member.personality.scores())).tolist()
+    return pad.octant((pleasure, arousal, dominance))
 
 
 def _member(member: Member, table: dict[str, Any], model: Model) -> dict[str, Any]:
@@ -62,7 +83,7 @@ def _member(member: Member, table: dict[str, Any], model: Model) -> dict[str, An
         "name": member.name,
         "character": table.get("character"),
         "actor": table.get("actor"),
-        "look": member.look.model_dump(),
+        "look": member.look.model_dump(exclude={"avatar"}),
         "restyled": list(table.get("look", {})),
         "base": [
             {"emotion": label, "strength": member.base[label], "own": label in own_base}
@@ -73,4 +94,11 @@ def _member(member: Member, table: dict[str, Any], model: Model) -> dict[str, An
         "facing": round(math.degrees(facing)) if member.facing is None else member.facing,
         "placed": member.position is not None or member.facing is not None,
         "seated": model.scene.is_seated(member),
+        "mood": _resting_mood(member),
+        "extroversion": extroversion(member.model_copy(update={"extroversion": None})),
+        "inborn": {
+            "personality": not any(key in table for key in ("personality", "goals", "attitudes")),
+            "goals": [name for name in member.goals if name not in map(spelling, table.get("goals", {}))],
+            "attitudes": [name for name in member.attitudes if fold(name) not in map(fold, table.get("attitudes", {}))],
+        },
     }

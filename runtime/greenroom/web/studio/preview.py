@@ -7,12 +7,16 @@ from greenroom.content.errors import GreenroomError
 from greenroom.content.events import Event
 from greenroom.content.scene import Scene
 from greenroom.content.timing import TICKS_PER_SECOND
-from greenroom.simulation import reports
+from greenroom.simulation import reports, spreading
+from greenroom.simulation.mind_reports import musings
 from greenroom.simulation.model import Model, compile_scene
+from greenroom.simulation.simulation import Simulation
+from greenroom.stage.improviser import Improviser
 from greenroom.stage.live import LiveStage
 
 CHART_SECONDS = 30
 _DECIMALS = 3
+_TRIALS = "emotion", "say", "look", "mask", "stimulus", "happen"
 
 
 class Preview:
@@ -30,8 +34,8 @@ class Preview:
                 self.live.performance.revise(scene, list(self.live.performance.script))
 
     def send(self, event: object) -> None:
-        if not isinstance(event, dict) or event.get("type") not in ("emotion", "say", "look"):
-            raise GreenroomError("only an emotion, say or look event can be tried here")
+        if not isinstance(event, dict) or event.get("type") not in _TRIALS:
+            raise GreenroomError(f"only these events can be tried here: {', '.join(_TRIALS)}")
         self.live.send(event)
 
     def play(self, script: list[Event]) -> None:
@@ -47,18 +51,14 @@ class Preview:
             self.live.performance.script.clear()
 
     def calm(self) -> None:
-        """Stop the script, end every line and own emotion, and take back its joins, leaves and relates."""
+        """Everyone is as the scene opens, with no script, lines, memories or tried masks. Only the clock runs on."""
         with self.live.lock:
-            performance, running = self.live.performance, self.live.performance.simulation.model
+            performance, fresh = self.live.performance, Simulation(self.model)
             performance.pending.clear()
             performance.scheduled.clear()
-            # A revision keeps whatever differs between the authored scene and the running one.
-            present = tuple(member for member in running.scene.cast if member.name in running.index)
-            performance.simulation.authored = running.scene.model_copy(update={"cast": present})
+            fresh.ticks = performance.simulation.ticks
+            performance.simulation, performance.improviser = fresh, Improviser()
             performance.revise(self.model.scene, [])
-            for name in self.model.names:
-                performance.send({"type": "cancel", "character": name})
-                performance.send({"type": "emotion", "character": name, "emotion": "neutral"})
 
     def samples_after(self, time: float) -> list[dict[str, Any]]:
         with self.live.lock:
@@ -67,6 +67,7 @@ class Preview:
     def _sample(self) -> dict[str, Any]:
         simulation = self.live.performance.simulation
         rows = [dict(zip(reports.TRACE_COLUMNS, row, strict=True)) for row in reports.trace_rows(simulation)]
+        notes = _notes(simulation)
         return {
             "time": simulation.ticks / TICKS_PER_SECOND,
             "playing": bool(self.live.performance.script),
@@ -77,7 +78,21 @@ class Preview:
                     "emotion": row["shown_emotion"],
                     "intensity": round(row["shown_intensity"], _DECIMALS),
                     "terms": [round(row[term], _DECIMALS) for term in ("base", "own", "response")],
+                    **notes[row["character"]],
                 }
                 for row in rows
             ],
         }
+
+
+def _notes(simulation: Simulation) -> dict[str, dict[str, Any]]:
+    """By name, what only some have: a mood and its reason, a mask and what it hides, and a caught emotion."""
+    model = simulation.model
+    notes: list[dict[str, Any]] = [{} for _ in model.names]
+    for number, (mood, why) in musings(simulation).items():
+        notes[number] |= {"mood": mood, "why": why}
+    for number in spreading.masks_on(simulation.state, model):
+        notes[number]["beneath"] = reports.felt_by(simulation, number)[0]
+    for number, catch in spreading.catches(simulation.state, model).items():
+        notes[number]["caught"] = {"emotion": catch.emotion, "from": catch.source}
+    return dict(zip(model.names, notes, strict=True))

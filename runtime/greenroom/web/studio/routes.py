@@ -10,6 +10,7 @@ from typing import Any
 from aiohttp import WSMsgType, web
 
 from greenroom.content import limits
+from greenroom.content.cards import MEDIA_TYPES
 from greenroom.content.errors import GreenroomError
 from greenroom.content.json_lines import parse_json_line
 from greenroom.content.timing import TICK
@@ -36,6 +37,21 @@ def add_studio(app: web.Application, workbench: Workbench) -> None:
                 await _Tab(socket, workbench, worker).serve()
         return socket
 
+    async def upload(request: web.Request) -> web.StreamResponse:
+        try:
+            about, data = dict(request.query), await request.read()
+            await asyncio.get_running_loop().run_in_executor(worker, workbench.upload, about, data)
+        except GreenroomError as error:
+            return web.json_response({"refusal": str(error)}, status=web.HTTPBadRequest.status_code)
+        return web.json_response({"refusal": None})
+
+    async def media(_: web.Request) -> web.StreamResponse:
+        try:
+            path = workbench.media()
+        except GreenroomError as error:
+            raise web.HTTPNotFound(text=str(error)) from None
+        return web.FileResponse(path, headers={"Content-Type": MEDIA_TYPES[path.suffix.lower()]})
+
     async def watch_files() -> None:
         while True:
             await asyncio.get_running_loop().run_in_executor(worker, workbench.look_at_files)
@@ -46,6 +62,7 @@ def add_studio(app: web.Application, workbench: Workbench) -> None:
         yield
         watching.cancel()
         worker.shutdown()
+        workbench.inbox.empty()
 
     async def hang_up(_: web.Application) -> None:
         sockets.hang_up()
@@ -54,6 +71,8 @@ def add_studio(app: web.Application, workbench: Workbench) -> None:
     app.cleanup_ctx.append(while_serving)
     app.router.add_get(f"/{PAGE}", page("studio/index.html"))
     app.router.add_get(f"/{PAGE}/socket", follow)
+    app.router.add_post(f"/{PAGE}/upload", upload)
+    app.router.add_get(f"/{PAGE}/media", media)
 
 
 class _Tab:

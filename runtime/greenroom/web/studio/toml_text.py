@@ -7,11 +7,21 @@ as part of the table before: it would add keys beneath that comment, and delete 
 import re
 import tomllib
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 from greenroom.content.schema import Place
-from greenroom.web.studio.toml_values import nested, put_inside, remove_inside, written_keys, written_value
+from greenroom.web.studio.toml_values import (
+    KEY,
+    nested,
+    put_inside,
+    remove_inside,
+    rename_inside,
+    written_keys,
+    written_value,
+)
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)")
 _NEWLINE = re.compile(r"\r\n|\r|\n")
@@ -21,6 +31,14 @@ _ABSENT = object()
 
 def plain_newlines(text: str) -> str:
     return _NEWLINE.sub("\n", text)
+
+
+def value_at(data: Any, place: Place, default: Any = None) -> Any:
+    for key in place:
+        if not (key in data if isinstance(data, dict) else isinstance(data, list) and key in range(len(data))):
+            return default
+        data = data[key]
+    return data
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +67,33 @@ class TomlText:
         return text.removesuffix("\n").removesuffix("\r") if self._unfinished else text
 
     def get(self, place: Place, default: Any = None) -> Any:
-        found: Any = self.data
-        for key in place:
-            try:
-                found = found[key]
-            except (KeyError, IndexError):
-                return default
-        return found
+        return value_at(self.data, place, default)
+
+    def is_one_value(self, place: Place) -> bool:
+        """Whether a single assignment holds all of it."""
+        return self._holder(place) is not None
+
+    def add_table(self, place: Place) -> None:
+        """Empty, and under a header of its own unless it lies in an inline table."""
+        if self.is_one_value(place):
+            self.put(place, {})
+            return
+        shared = [_shared(each.path, place) for each in self._statements]
+        kin = [number for number, count in enumerate(shared) if count == max(shared) > 0]
+        self._add_section(kin[-1] + 1 if kin else len(shared), [f"[{written_keys(place)}]"])
+        self._read_again()
+
+    def rename(self, place: Place, name: str) -> None:
+        """Change the last key of `place` where it stands. Its table must not have `name` already."""
+        for number, each in enumerate(self._statements):
+            before = len(each.table) * (each.kind == "assignment")  # Keys that the statement does not spell out.
+            if _starts(each.path, place) and before < len(place):
+                key = list(KEY.finditer(each.text))[len(place) - 1 - before]
+                text = each.text[: key.start()] + written_keys((name,)) + each.text[key.end() :]
+                self._statements[number] = replace(each, text=text)
+            elif each.kind == "assignment" and _starts(place, each.path):
+                self._restate(number, partial(rename_inside, keys=place[len(each.path) :], name=name))
+        self._read_again()
 
     def put(self, place: Place, value: Any, section: int = 0) -> None:
         """Set a value, in the style of its neighbours. With none, its first `section` keys become a header."""
@@ -68,7 +106,10 @@ class TomlText:
         self._read_again()
 
     def remove(self, place: Place, keep: int = 0) -> None:
-        """The table named by the first `keep` keys stays, even if only this value implied it. So do comment lines."""
+        """The table named by the first `keep` keys stays, even if only this value implied it.
+
+        So do comment lines, but for the commented-out keys of a table that goes.
+        """
         if self.get(place, _ABSENT) is _ABSENT:
             return
         holder = self._holder(place)
@@ -85,11 +126,23 @@ class TomlText:
             empty = f"[{written_keys(place[:keep])}]" if first.kind == "header" else None
             line = empty or _assignment(place[len(first.table) : keep], {})
             statements[doomed.pop(0)] = replace(first, text=line + self._newline)
-        for number in reversed(doomed):
+        doomed += [key for number in doomed if self._kind(number) == "header" for key in self._disabled_under(number)]
+        for number in sorted(doomed, reverse=True):
             del statements[number]
             if number and statements[number - 1].kind == "blank" and self._kind(number) == "blank":
                 del statements[number - 1]
         self._read_again()
+
+    def _disabled_under(self, header: int) -> list[int]:
+        """The comments that are assignments, down to the next header, even one in a comment."""
+        found = []
+        for number, each in enumerate(self._statements[header + 1 :], header + 1):
+            text = each.text.lstrip("# \t")
+            if text.startswith("["):
+                break
+            if each.kind == "comment" and text.strip() and _is_whole(text):
+                found.append(number)
+        return found
 
     def _holder(self, place: Place) -> int | None:
         """The assignment whose value is, or would contain, `place`."""
@@ -97,10 +150,15 @@ class TomlText:
         return next((number for number, holds in enumerate(holding) if holds), None)
 
     def _rewrite(self, number: int, place: Place, value: Any) -> None:
+        inner = place[len(self._statements[number].path) :]
+        self._restate(
+            number, lambda old: remove_inside(old, inner) if value is _ABSENT else put_inside(old, inner, value)
+        )
+
+    def _restate(self, number: int, change: Callable[[str], str]) -> None:
         statement = self._statements[number]
         keys = _keys_of(statement.text)
-        old, inner = plain_newlines(statement.text[len(keys) :]), place[len(statement.path) :]
-        new = remove_inside(old, inner) if value is _ABSENT else put_inside(old, inner, value)
+        new = change(plain_newlines(statement.text[len(keys) :]))
         self._statements[number] = replace(
             statement, text=keys + new.replace("\n", _NEWLINE.findall(statement.text)[-1])
         )

@@ -1,15 +1,19 @@
 """Writing TOML values, and editing inside one, with tomlkit."""
 
+import re
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 import tomlkit
+from tomlkit import TOMLDocument
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import InlineTable, String
 
 from greenroom.content.schema import Place
+
+KEY = re.compile(r"""[\w-]+|"(?:[^"\\]|\\.)*"|'[^']*'""")
 
 
 def written_keys(keys: Place) -> str:
@@ -48,6 +52,8 @@ def put_inside(text: str, keys: Place, value: Any) -> str:
                     holder[key][index] = each
         elif _has(holder, key) and _takes_single_quotes(holder[key], value):
             holder[key] = tomlkit.string(value, literal=True)
+        elif isinstance(holder, TOMLDocument) and isinstance(value, str) and not deeper and "\n" in value:
+            holder[str(key)] = tomlkit.string(value, multiline=True)
         else:
             holder[key] = new
 
@@ -56,6 +62,22 @@ def put_inside(text: str, keys: Place, value: Any) -> str:
 
 def remove_inside(text: str, keys: Place) -> str:
     return _edited(text, keys, lambda holder, key, _: holder.__delitem__(key))
+
+
+def rename_inside(text: str, keys: Place, name: str) -> str:
+    meant = tomllib.loads(f"value ={text}")
+
+    def rename(holder: Any, key: str | int, _: Place) -> None:
+        entries = [(name if each == key else each, holder.pop(each)) for each in list(holder)]
+        holder.update(entries)
+
+    _change_deepest(meant, ("value", *keys), rename)
+    for found in KEY.finditer(text):
+        changed = text[: found.start()] + written_keys((name,)) + text[found.end() :]
+        with suppress(tomllib.TOMLDecodeError):
+            if tomllib.loads(f"value ={changed}") == meant:
+                return changed
+    return put_inside(text, (), meant["value"])  # Dotted keys spell it more than once.
 
 
 def _edited(text: str, keys: Place, change: Callable[[Any, str | int, Place], None]) -> str:

@@ -4,19 +4,25 @@ import json
 from pathlib import Path
 from typing import Any, Literal
 
+from greenroom.content.cards import CardTable, media_path, role_for
+from greenroom.content.casting import role_path
 from greenroom.content.errors import GreenroomError
+from greenroom.content.scene import Scene
 from greenroom.content.schema import Name, Schema, validate
 from greenroom.content.scripts import is_transcript
+from greenroom.content.vocabulary import Vocabulary
 from greenroom.stage import watching
 from greenroom.stage.recording import is_recording
 from greenroom.web.studio.document import Document
-from greenroom.web.studio.edits import parse_edit
+from greenroom.web.studio.edits import Attach, parse_edit
 from greenroom.web.studio.overview import overview
 from greenroom.web.studio.preview import Preview
+from greenroom.web.studio.uploads import Inbox, Piece, stored
+from greenroom.web.studio.values import implied_card
 
 
 class _Request(Schema):
-    do: Literal["edit", "undo", "redo", "save", "overwrite", "copy", "reload", "try", "play", "calm"]
+    do: Literal["edit", "undo", "redo", "save", "overwrite", "copy", "reload", "try", "play", "rehearse", "calm"]
     edit: Any = None
     gesture: Name | None = None
     event: Any = None
@@ -30,6 +36,8 @@ class Workbench:
             raise GreenroomError(f"{path}: is not a scene file; give a .toml scene, or start one with `greenroom new`")
         self.document = Document(path)
         self.preview = Preview(self.document.draft.scene)
+        self.inbox = Inbox()
+        self._rehearsing = False
         self._noticed = self._seen = watching.stamps([])
         self._publish()
 
@@ -55,10 +63,29 @@ class Workbench:
                     if document.draft.script_fault or not document.draft.script:
                         raise GreenroomError(document.draft.script_fault or "this scene has no script")
                     self.preview.play(document.draft.events)
-                case "calm":
+                case "rehearse" | "calm":
+                    self._rehearsing = request.do == "rehearse"
+                    self._publish()
                     self.preview.calm()
         finally:
             self._publish()  # A refused save is news too.
+
+    def upload(self, about: object, data: bytes) -> None:
+        """Take a piece of a file. With the last, the scene uses it."""
+        piece = validate(Piece, about)
+        if self.document.is_built_in:
+            raise GreenroomError("a built-in scene has no folder for your files; save a copy first")
+        if upload := self.inbox.take(piece, data):
+            try:
+                with stored(upload, piece, self.document.path.parent) as name:
+                    self.document.attach(Attach(key=piece.key, character=piece.character, value=name))
+            finally:
+                self.inbox.empty()
+            self._publish()
+
+    def media(self) -> Path:
+        scenario = self.document.draft.written.scenario
+        return media_path((scenario and scenario.media) or "", self.document.path.parent)
 
     def look_at_files(self) -> None:
         before, self._seen = self._seen, watching.stamps(self.document.draft.files)
@@ -71,5 +98,20 @@ class Workbench:
     def _publish(self) -> None:
         if not self.document.draft.script:
             self.preview.drop_script()
-        self.preview.show(self.document.draft.scene)
-        self.overview = json.dumps({"type": "overview", **overview(self.document, self.preview.model)})
+        self._rehearsing &= not self.document.fault  # The fault may be in a role's file.
+        try:
+            self.preview.show(self._with_ai_actors() if self._rehearsing else self.document.draft.scene)
+        except GreenroomError as error:  # A file has changed since the draft was read, and will be noticed.
+            self.document.fault = str(error)
+            return
+        shown = overview(self.document, self.preview.model)
+        self.overview = json.dumps({"type": "overview", "rehearsing": self._rehearsing, **shown})
+
+    def _with_ai_actors(self) -> Scene:
+        draft = self.document.draft
+        vocabulary, cast = Vocabulary(draft.scene.emotions), []
+        for member, table in zip(draft.scene.cast, draft.written.cast.values(), strict=True):
+            card = table.card or CardTable(**implied_card(table.model_dump(exclude_none=True)))
+            role = role_for(card, role_path(card.role, self.document.path.parent), vocabulary)
+            cast.append(member.model_copy(update={"actor": role}))
+        return draft.scene.model_copy(update={"cast": tuple(cast)})

@@ -1,8 +1,11 @@
 // One cast member: who plays them, what they always feel, what they wear and where they stand.
 import { button, castOptions, cautions, emotionMenu, field, form, menu, slider, tabs, worded } from "./controls.js";
 import { h } from "./dom.js";
+import { fileOptions, fold } from "./fields.js";
+import { personality } from "./personality.js";
 import { place } from "./place.js";
 import { portrait } from "./portrait.js";
+import { sociability } from "./spreading.js";
 import { wardrobe } from "./wardrobe.js";
 import { called, degree, emotionWord, familyOf, spaced } from "./words.js";
 
@@ -28,12 +31,13 @@ export function characterPanel(studio) {
       "aspects",
       [
         ["feelings", "Feelings"],
+        ["personality", "Personality"],
         ["wardrobe", "Wardrobe"],
         ["place", "Place"],
       ],
       selection.aspect,
       (aspect) => select({ aspect }),
-      [h("div.scroll", { key: name }, { feelings, wardrobe, place }[selection.aspect](studio, member))],
+      [h("div.scroll", { key: name }, { feelings, personality, wardrobe, place }[selection.aspect](studio, member))],
     ),
     cautions(scene.concerns.filter(({ characters }) => characters.includes(name))),
   ];
@@ -43,7 +47,9 @@ export function characterPanel(studio) {
  * @param {Studio} studio
  * @param {Member} member
  */
-function feelings({ scene, choices, edit }, { name: character, base, actor }) {
+function feelings(studio, member) {
+  const { scene, choices, edit } = studio;
+  const { name: character, base, actor } = member;
   /** @type {(emotion: string, value: number | null, gesture?: string) => unknown} */
   const set = (emotion, value, gesture) => edit({ type: "base", character, emotion, value }, gesture);
   const rows = base.map(({ emotion, strength, own }) => {
@@ -83,10 +89,22 @@ function feelings({ scene, choices, edit }, { name: character, base, actor }) {
     h("h3", {}, "Who plays them"),
     field(
       "The AI actor's role",
-      menu(actor ?? "", [["", "None: you or the script"], ...worded(Object.keys(choices.roles))], (role) =>
-        edit({ type: "part", character, key: "actor", value: role || null }),
+      menu(
+        actor ?? "",
+        [["", "None: you or the script"], ...worded(Object.keys(choices.roles)), ...fileOptions(scene, "role")],
+        (role) => edit({ type: "part", character, key: "actor", value: role || null }),
       ),
       choices.roles[actor ?? ""] ?? "With a role, they answer what the others say.",
     ),
+    ...sociability(studio, member),
+    fold("Rename", [
+      h("p.hint", {}, "Their relationships follow, and so does their name in the story and the role cards."),
+      form(
+        "form.row",
+        ({ value }) => edit({ type: "rename", character, value }),
+        h("input.wide", { name: "value", required: true, "aria-label": `Another name for ${called(character)}` }),
+        h("button", {}, "Rename"),
+      ),
+    ]),
   ];
 }

@@ -1,6 +1,6 @@
 // A lane for each character: the three terms of what they feel, above a strip of whom they look at.
 import { draw, h } from "./dom.js";
-import { called, emotionWord } from "./words.js";
+import { called, emotionWord, spaced } from "./words.js";
 
 /** @import { Overview, Reading, Sample } from "./types.js" */
 
@@ -18,6 +18,9 @@ export function drawCharts(lanes, scene, samples, seconds) {
   const now = samples.at(-1);
   if (!now) return;
   const names = now.cast.map(({ name }) => name);
+  // Room is kept for a note wherever one may come, so that the lanes hold still.
+  const catching = scene.relationships.some(({ model }) => model === "contagion") || scene.values.crowd;
+  lanes.classList.toggle("noted", Boolean(catching) || now.cast.some(noteOn));
   draw(
     lanes,
     now.cast.map((reading, index) => lane(scene, reading, index)),
@@ -52,7 +55,9 @@ function tint(index) {
  * @param {Reading} reading
  * @param {number} index
  */
-function lane(scene, { name, emotion, intensity, terms, focus }, index) {
+function lane(scene, reading, index) {
+  const { name, emotion, intensity, terms, focus } = reading;
+  const note = noteOn(reading);
   const sum = TERMS.map((term, number) => `${term} ${terms[number]?.toFixed(2)}`).join(", ");
   const summary = `${sum}; looking at ${focus ?? "nobody"}`;
   return h(
@@ -67,7 +72,18 @@ function lane(scene, { name, emotion, intensity, terms, focus }, index) {
         : h("span.feeling", {}, emotionWord(scene, emotion), h("span.amount", {}, ` ${intensity.toFixed(2)}`)),
     ),
     h("canvas", { role: "img", "aria-label": summary }),
+    note && h("p.note", { title: note }, note),
   );
+}
+
+/** @param {Reading} reading */
+function noteOn({ mood, why, beneath, caught }) {
+  const notes = [
+    mood && `Mood: ${mood}. “${why}”`,
+    beneath && `Behind a mask: ${spaced(beneath)}.`,
+    caught && `Caught ${spaced(caught.emotion)} from ${caught.from ? called(caught.from) : "the crowd"}.`,
+  ];
+  return notes.filter(Boolean).join(" ");
 }
 
 /**

@@ -2,6 +2,7 @@
 /** @import { Answer, Request } from "./types.js" */
 
 const RETRY_MILLISECONDS = 1000;
+const PIECE_BYTES = 2 * 1024 * 1024;
 const UNREACHABLE = { refusal: "the studio is not running; start it again from the terminal", script: false };
 
 /**
@@ -46,4 +47,24 @@ export function connect(receive) {
   }
 
   return { ask, isBusy: () => queue.length > 0 };
+}
+
+/**
+ * Sends a file in pieces, which any proxy lets through.
+ * @param {Blob & { name: string }} file
+ * @param {Record<string, string>} about What it is for.
+ * @returns {Promise<string | null>} Why it was refused.
+ */
+export async function upload(file, about) {
+  for (let at = 0; at === 0 || at < file.size; at += PIECE_BYTES) {
+    const query = new URLSearchParams({ ...about, name: file.name, size: String(file.size), at: String(at) });
+    const { refusal } = await fetch(`studio/upload?${query}`, {
+      method: "POST",
+      body: file.slice(at, at + PIECE_BYTES),
+    })
+      .then((response) => response.json())
+      .catch(() => ({ refusal: `${file.name} could not be sent; choose it again` }));
+    if (refusal) return refusal;
+  }
+  return null;
 }

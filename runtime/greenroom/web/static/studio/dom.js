@@ -100,7 +100,9 @@ function update(node, description) {
     else node.setAttribute(name, String(value));
   }
   draw(node, description.children);
-  if (node === inHand || !(node instanceof HTMLInputElement || node instanceof HTMLSelectElement)) return;
+  if (node === inHand) return;
+  if (!(node instanceof HTMLInputElement || node instanceof HTMLSelectElement || node instanceof HTMLTextAreaElement))
+    return;
   if ("checked" in now && node instanceof HTMLInputElement) node.checked = Boolean(now.checked);
   else if ("value" in now && node.value !== String(now.value)) node.value = String(now.value);
 }

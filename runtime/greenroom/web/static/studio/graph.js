@@ -144,7 +144,7 @@ function face({ scene, choices, selection, select }, { member, x, y, scale }) {
 function arrow({ scene, selection, select }, from, to) {
   const pair = { character: from.member.name, to: to.member.name };
   const relationship = relationshipOf(scene, pair);
-  const { kind, cells, listed } = relationship;
+  const { kind, cells, listed, model } = relationship;
   const outgoing = pair.character === selection.character;
   const chosen = outgoing && pair.to === selection.to && selection.panel === "relationship";
   const troubled = concernsOf(scene, pair).length > 0;
@@ -161,10 +161,23 @@ function arrow({ scene, selection, select }, from, to) {
   const tip = length - gap;
   const line = `M${point(gap)}L${point(tip - 8)}`;
   const changed = kind && cells.some(({ source }) => source === "own");
-  const word = kind ? `${shortened(spaced(kind))}${changed ? "*" : ""}` : cells.length ? "custom" : "none";
+  const word = kind
+    ? `${shortened(spaced(kind))}${changed ? "*" : ""}`
+    : model === "contagion"
+      ? "catches"
+      : cells.length
+        ? "custom"
+        : "none";
   const text = troubled ? `⚠\ufe0e ${word}` : word;
   const width = text.length * 6.4 + 12;
-  const how = kind ? `as ${withArticle(kind)}` : cells.length ? "with weights of their own" : "not at all";
+  const how =
+    model === "contagion"
+      ? "by contagion"
+      : kind
+        ? `as ${withArticle(kind)}`
+        : cells.length
+          ? "with weights of their own"
+          : "not at all";
   const description = `${pair.character} responds to ${pair.to} ${how}${troubled ? ", with a warning" : ""}`;
   // The label of a short arrow would hide it, so it goes above or below the ring.
   const outward = Math.sign(from.x * alongY - from.y * alongX);

@@ -3,6 +3,7 @@ import { button, castOptions, cautions, emotionMenu, form, menu, tabs } from "./
 import { h } from "./dom.js";
 import { heatMap } from "./heat_map.js";
 import { concernsOf, relationshipOf } from "./relationships.js";
+import { closeness } from "./spreading.js";
 import { weightRow } from "./weight_row.js";
 import { called, spaced, withArticle } from "./words.js";
 
@@ -39,10 +40,11 @@ export function relationshipPanel(studio) {
       [
         ["sliders", "Sliders"],
         ["map", "Heat map"],
+        ["contagion", "Contagion"],
       ],
       selection.weights,
       (weights) => select({ weights, ...(first && { cell: [first.sees, first.feels] }) }),
-      selection.weights === "map" ? heatMap(studio, relationship) : sliders(studio, relationship),
+      { sliders, map: heatMap, contagion: closeness }[selection.weights](studio, relationship),
     ),
     cautions(concernsOf(scene, selection)), // Last, so that a slider does not move when one appears.
   ];
@@ -78,8 +80,11 @@ function kinds({ scene, selection: { character, to }, edit }, { kind, listed }) 
  * @param {Studio} studio
  * @param {Relationship & { listed: boolean }} relationship
  */
-function reading({ scene, selection }, { kind, cells, listed }) {
+function reading({ scene, selection }, { kind, cells, listed, model }) {
   const to = called(selection.to);
+  if (model === "contagion") {
+    return ` catches ${to}'s emotions${kind ? `, as ${withArticle(kind)}` : ""}. The Contagion tab applies, and the weights do not.`;
+  }
   if (!kind) return cells.length ? ` responds to ${to} only as below.` : ` does not respond to ${to}.`;
   const description = scene.kinds.find(({ name }) => name === kind)?.description;
   return ` is ${withArticle(kind)} to ${to}${listed ? "" : " by default"}${description ? `: ${description}` : ""}.`;

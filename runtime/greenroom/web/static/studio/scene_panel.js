@@ -1,12 +1,24 @@
 // The settings of the whole scene.
 import { button, field, menu, toggle, worded } from "./controls.js";
 import { h } from "./dom.js";
+import { choice, fields, flag, fold, spotAt } from "./fields.js";
+import { contagionRules, maskWeights } from "./spreading.js";
 import { called } from "./words.js";
 
 /** @import { Studio } from "./types.js" */
 
+const MODELS = [
+  choice("gaze", "Gaze", { model: "Follows attention", random: "Random", none: "None" }),
+  choice("animation", "Animation", { full: "Full", limited: "Limited: one clip for each emotion, and no responses" }),
+  flag("responses", "They respond to one another"),
+  flag("contagion", "They catch one another's emotions"),
+  flag("masking", "Masks hide feelings"),
+  flag("personality", "Personalities and goals count"),
+];
+
 /** @param {Studio} studio */
-export function scenePanel({ scene, choices, edit }) {
+export function scenePanel(studio) {
+  const { scene, choices, edit } = studio;
   const { settings } = scene;
   const setter = (/** @type {string} */ key) => (/** @type {unknown} */ value) =>
     edit({ type: "setting", key, value: value === "" ? null : value });
@@ -25,6 +37,7 @@ export function scenePanel({ scene, choices, edit }) {
     ["tableau", "Everyone in view"],
     ["cuts", "Cut to whoever matters"],
   ];
+  if (scene.values.crowd) cameras.push(["among", "Among the crowd"]);
   for (const { name } of scene.cast) cameras.push([`closeup:${name}`, `Close on ${called(name)}`]);
   const kinds = worded(scene.kinds.map(({ name }) => name));
   const setSeed = (/** @type {string} */ text) => setter("seed")(/^\d{1,15}$/.test(text) ? Number(text) : text);
@@ -61,6 +74,12 @@ export function scenePanel({ scene, choices, edit }) {
       ),
       attached("script", "Script:"),
       field("Seed", typed(settings.seed, setSeed), "The same whole number gives the same performance."),
+      fold("Contagion", contagionRules(studio)),
+      fold("Mask weights", maskWeights(studio)),
+      fold("Models", [
+        h("p.hint", {}, "Turn one off to see what it adds, or to make a control condition."),
+        ...fields(spotAt(studio, "models"), MODELS),
+      ]),
     ),
   ];
 }

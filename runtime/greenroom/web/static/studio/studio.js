@@ -2,18 +2,26 @@
 import { mountViewer } from "../viewer/viewer.js";
 import { characterPanel } from "./character_panel.js";
 import { drawCharts } from "./charts.js";
-import { connect } from "./connection.js";
+import { connect, upload } from "./connection.js";
 import { tabs } from "./controls.js";
+import { crowdPanel } from "./crowd_panel.js";
 import { draw, element, release } from "./dom.js";
 import { castPanel } from "./graph.js";
 import { relationshipPanel } from "./relationship_panel.js";
+import { scenarioPanel } from "./scenario_panel.js";
 import { scenePanel } from "./scene_panel.js";
 import { notices, toolbar } from "./toolbar.js";
 import { trialPanel } from "./trial.js";
 
 /** @import { Answer, Choices, Overview, Request, Sample, Selection, Studio } from "./types.js" */
 
-const PANELS = { relationship: relationshipPanel, character: characterPanel, scene: scenePanel };
+const PANELS = {
+  relationship: relationshipPanel,
+  character: characterPanel,
+  scene: scenePanel,
+  scenario: scenarioPanel,
+  crowd: crowdPanel,
+};
 
 /** @type {Overview | null} */
 let scene = null;
@@ -30,10 +38,13 @@ const selection = {
   to: "",
   weights: "sliders",
   aspect: "feelings",
+  trial: "feeling",
   cell: ["joy", "joy"],
 };
 /** @type {string | null} The note about a copy that has been dismissed. */
 let noted = null;
+/** @type {string | null} */
+let uploading = null;
 let connected = false;
 let chartsDue = false;
 let tallness = 1;
@@ -48,6 +59,8 @@ const graphSizes = new ResizeObserver(([{ contentRect }]) => {
 const connection = connect((message) => {
   const wasPlaying = isPlaying();
   if (message.type === "choices") [choices, samples] = [message, []];
+  if (message.type === "overview" && !scene) selection.panel = firstPanel(message);
+  if (message.type === "overview" && scene) followRenaming(scene, message);
   if (message.type === "overview") [scene, connected] = [message, true];
   if (message.type === "closed") connected = false;
   if (message.type === "samples") chart(message.samples);
@@ -56,7 +69,8 @@ const connection = connect((message) => {
 mountViewer(element("preview"), { base: "./" });
 
 addEventListener("beforeunload", (event) => {
-  if (scene?.file.dirty || connection.isBusy()) event.preventDefault();
+  if (scene?.file.dirty || connection.isBusy() || uploading || isHalfTyped(document.activeElement))
+    event.preventDefault();
 });
 
 addEventListener("keydown", (event) => {
@@ -64,16 +78,46 @@ addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
   const command = { s: "save", y: "redo", z: event.shiftKey ? "redo" : "undo" }[event.key.toLowerCase()];
   const { target } = event;
-  const typing = target instanceof HTMLInputElement && target.type === "text" ? target : null;
   // Text that is still being typed has the browser's own undo.
-  if (!command || (command !== "save" && typing && typing.value !== typing.defaultValue)) return;
+  if (!command || (command !== "save" && isHalfTyped(target))) return;
   event.preventDefault();
-  if (target instanceof HTMLInputElement && command === "save") {
+  if (isTyped(target) && command === "save") {
     target.blur(); // This hands over what has been typed.
     target.focus();
   }
   ask({ do: command });
 });
+
+/**
+ * @param {EventTarget | null} field
+ * @returns {field is HTMLInputElement | HTMLTextAreaElement}
+ */
+function isTyped(field) {
+  return (
+    field instanceof HTMLTextAreaElement ||
+    (field instanceof HTMLInputElement && ["text", "number"].includes(field.type))
+  );
+}
+
+/** @param {EventTarget | null} field */
+function isHalfTyped(field) {
+  return isTyped(field) && field.type !== "number" && field.value !== field.defaultValue;
+}
+
+/** @param {Overview} overview */
+function firstPanel({ values, cast }) {
+  return values.scenario ? "scenario" : values.crowd && cast.length < 2 ? "crowd" : "relationship";
+}
+
+/** @type {Studio["upload"]} */
+async function send(file, about) {
+  if (uploading) return;
+  uploading = file.name;
+  render();
+  const refusal = await upload(file, about);
+  [uploading, refused] = [null, refusal ? { refusal, script: false, request: { do: "upload" } } : null];
+  render();
+}
 
 function isPlaying() {
   return samples.at(-1)?.playing ?? false;
@@ -92,8 +136,7 @@ async function ask(request) {
   else if (!isSave || refused?.request.do === "save") refused = null;
   // Refused text stays in its field to be corrected, and so does whatever is being typed in another.
   const field = document.activeElement;
-  const isTyped = field instanceof HTMLInputElement && ["text", "number"].includes(field.type);
-  if (!connection.isBusy() && !(isTyped && (answer.refusal || field !== sender))) release();
+  if (!connection.isBusy() && !(isTyped(field) && (answer.refusal || field !== sender))) release();
   render();
   return answer;
 }
@@ -116,6 +159,18 @@ function chart(latest) {
   });
 }
 
+/**
+ * @param {Overview} before
+ * @param {Overview} after
+ */
+function followRenaming(before, after) {
+  if (before.cast.length !== after.cast.length) return;
+  for (const key of /** @type {const} */ (["character", "to"])) {
+    if (after.cast.some(({ name }) => name === selection[key])) continue;
+    selection[key] = after.cast[before.cast.findIndex(({ name }) => name === selection[key])]?.name ?? "";
+  }
+}
+
 /** @param {Overview} overview */
 function keepSelectionIn({ cast, pairs, emotions }) {
   const names = cast.map(({ name }) => name);
@@ -136,6 +191,8 @@ function render() {
     choices,
     selection,
     ask,
+    upload: send,
+    uploading,
     edit: (edit, gesture) => ask({ do: "edit", edit, ...(gesture && { gesture }) }),
     select(change) {
       Object.assign(selection, change);
@@ -148,6 +205,8 @@ function render() {
     ["relationship", "Relationship"],
     ["character", "Character"],
     ["scene", "Scene"],
+    ["scenario", "Scenario"],
+    ["crowd", "Crowd"],
   ];
   const focused = /** @type {HTMLElement | null} */ (document.activeElement);
   const region = focused?.closest("section") ?? element("editor");

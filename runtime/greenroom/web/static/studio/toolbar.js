@@ -33,9 +33,10 @@ export function toolbar({ scene: { file, settings }, ask }) {
  */
 export function notices({ scene: { file }, ask, edit }, connected, refused, news, dismiss) {
   if (!connected) return [h("div.notice", {}, h("p", {}, "The studio is not answering. Is it still running?"))];
-  const removal = refused?.script && refused.request.edit?.type === "remove" ? refused.request.edit : null;
-  const reason = removal
-    ? `The script still names ${called(String(removal.character))}. Take them out of it first, or stop using it; its file is kept.`
+  const change =
+    refused?.script && ["remove", "rename"].includes(String(refused.request.edit?.type)) ? refused.request.edit : null;
+  const reason = change
+    ? `The script still names ${called(String(change.character))}. Take them out of it first, or stop using it; its file is kept.`
     : `Not done: ${refused?.refusal}.`;
   return [
     file.conflict &&
@@ -56,8 +57,11 @@ export function notices({ scene: { file }, ask, edit }, connected, refused, news
       h(
         "div.notice",
         { key: "refusal" },
-        h("p", {}, reason, removal && h("small", {}, capital(refused.refusal ?? ""))),
-        removal && button("Remove, and stop using the script", () => edit({ ...removal, detach_script: true })),
+        h("p", {}, reason, change && h("small", {}, capital(refused.refusal ?? ""))),
+        change &&
+          button(`${capital(String(change.type))}, and stop using the script`, () =>
+            edit({ ...change, detach_script: true }),
+          ),
         button("Dismiss", dismiss),
       ),
   ];

@@ -8,7 +8,14 @@
  * @property {"own" | "kind" | "head"} source
  * @property {number | null} usual The kind's weight.
  *
- * @typedef {{ kind: string | null, cells: Cell[] }} Relationship
+ * @typedef {object} Relationship
+ * @property {string | null} kind
+ * @property {Cell[]} cells
+ * @property {"respond" | "contagion"} model
+ * @property {number | null} intimacy
+ * @property {number | null} power
+ * @property {[number, number]} closeness The kind's intimacy and power.
+ *
  * @typedef {{ label: string, family: string, head: string }} Emotion
  * @typedef {{ message: string, pairs: [string, string][], characters: string[] }} Concern
  *
@@ -23,6 +30,9 @@
  * @property {number} facing
  * @property {boolean} placed
  * @property {boolean} seated
+ * @property {string | null} mood At rest, if they have a personality.
+ * @property {number} extroversion What it is unless the scene says.
+ * @property {{ personality: boolean, goals: string[], attitudes: string[] }} inborn What only their character file gives.
  *
  * @typedef {object} File
  * @property {string} name
@@ -51,6 +61,9 @@
  * @typedef {object} Overview
  * @property {File} file
  * @property {Settings} settings
+ * @property {Record<string, any>} values What the forms show, in the shape of the file.
+ * @property {[kind: string, name: string][]} files Those that an edit may name.
+ * @property {boolean} rehearsing Whether the AI actor plays every card in the preview.
  * @property {string | null} script
  * @property {string | null} backdrop
  * @property {Emotion[]} emotions
@@ -65,6 +78,8 @@
  * @property {Record<string, string>} sets Descriptions by name.
  * @property {Record<string, string>} roles Descriptions by name.
  * @property {string[]} characters
+ * @property {string[]} happenings The events whose names alone mean something.
+ * @property {Record<string, string[]>} endings Of the files that can be uploaded.
  * @property {Record<string, string[]>} wardrobe
  * @property {Record<string, Record<string, string>>} palettes
  *
@@ -74,6 +89,10 @@
  * @property {string} emotion
  * @property {number} intensity
  * @property {[number, number, number]} terms Base, own and response.
+ * @property {string} [mood]
+ * @property {string} [why]
+ * @property {string} [beneath] What a mask hides.
+ * @property {{ emotion: string, from: string | null }} [caught]
  *
  * @typedef {{ time: number, playing: boolean, cast: Reading[] }} Sample
  * @typedef {{ refusal: string | null, script: boolean }} Answer `script` is whether the script was the reason.
@@ -82,11 +101,12 @@
 
 /**
  * @typedef {object} Selection What this tab is looking at.
- * @property {"relationship" | "character" | "scene"} panel
+ * @property {"relationship" | "character" | "scene" | "scenario" | "crowd"} panel
  * @property {string} character
  * @property {string} to
- * @property {"sliders" | "map"} weights
- * @property {"feelings" | "wardrobe" | "place"} aspect
+ * @property {"sliders" | "map" | "contagion"} weights
+ * @property {"feelings" | "personality" | "wardrobe" | "place"} aspect
+ * @property {"feeling" | "happening" | "mask" | "stimulus"} trial
  * @property {[string, string]} cell The seen and felt emotion chosen in the heat map.
  */
 
@@ -98,6 +118,8 @@
  * @property {(change: Partial<Selection>) => void} select
  * @property {(request: Request) => Promise<Answer>} ask
  * @property {(edit: Record<string, unknown>, gesture?: string) => Promise<Answer>} edit
+ * @property {(file: Blob & { name: string }, about: Record<string, string>) => Promise<void>} upload
+ * @property {string | null} uploading The name of the file on its way.
  */
 
 export {};

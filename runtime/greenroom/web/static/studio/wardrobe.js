@@ -1,6 +1,7 @@
 // A character's look.
 import { button, field, menu, toggle, worded } from "./controls.js";
 import { h } from "./dom.js";
+import { fileOptions, fileRow } from "./fields.js";
 import { paint } from "./portrait.js";
 import { called, capital, spaced } from "./words.js";
 
@@ -21,7 +22,8 @@ const PALETTES = { skin: "skin", hair_colour: "hair", eye_colour: "eyes" };
  * @param {Member} member
  */
 export function wardrobe(studio, member) {
-  const { choices, edit } = studio;
+  const { scene, choices, edit } = studio;
+  const { avatar } = scene.values.cast[member.name];
   const recast = (/** @type {string} */ value) =>
     edit({ type: "part", character: member.name, key: "character", value: value || null });
   /** @type {[string, string][]} */
@@ -29,10 +31,15 @@ export function wardrobe(studio, member) {
   return [
     field(
       "Start from",
-      menu(member.character ?? "", [["", "Their name"], ...people], recast),
-      "Your own character file leaves this menu if you choose another. Undo brings it back.",
+      menu(member.character ?? "", [["", "Their name"], ...people, ...fileOptions(scene, "character")], recast),
     ),
-    ...Object.entries(GROUPS).flatMap(([title, keys]) => [
+    fileRow(
+      studio,
+      { key: "avatar", character: member.name },
+      "Avatar file, in place of these clothes and features",
+      avatar,
+    ),
+    ...Object.entries(avatar ? { Body: ["age", "height"] } : GROUPS).flatMap(([title, keys]) => [
       h("h3", { key: title }, title),
       h(
         "div.pairs",

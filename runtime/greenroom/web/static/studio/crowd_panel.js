@@ -1,0 +1,130 @@
+// The crowd around the cast, and its groups.
+import { named } from "./collections.js";
+import { button, field } from "./controls.js";
+import { h } from "./dom.js";
+import {
+  beside,
+  choice,
+  dial,
+  emotionOptions,
+  fields,
+  flag,
+  folded,
+  hint,
+  inside,
+  number,
+  optional,
+  pair,
+  put,
+  spotAt,
+  under,
+} from "./fields.js";
+import { CHANNELS, MASK_EMOTION, MASK_MODE } from "./spreading.js";
+import { capital, spaced } from "./words.js";
+
+/**
+ * @import { Field } from "./fields.js"
+ * @import { Studio } from "./types.js"
+ */
+
+const NEW_CROWD = { count: 60, area: [16, 10], centre: [0, -6] };
+const NEW_GROUP = 10;
+
+/** @type {Field} */
+const colour = (spot) => {
+  const own = inside(spot, "colour");
+  const well = h("input", {
+    type: "color",
+    value: own.value ?? "#ffffff",
+    onchange: (event) => put(own, event.target.value),
+  });
+  const reset = button("reset", () => put(own, null), {
+    class: "reset",
+    "aria-label": "Reset the colour of their tops",
+  });
+  return h(
+    "div.choice",
+    {},
+    field(own.value ? "Colour of their tops" : "Colour of their tops: varied", well),
+    own.value && reset,
+  );
+};
+
+const EXTENT = [
+  pair("area", "Area in metres", { names: ["width", "depth"], usual: ({ studio }) => studio.scene.values.crowd.area }),
+  pair("centre", "Centre", { names: ["x", "z"], usual: ({ studio }) => studio.scene.values.crowd.centre }),
+];
+const MANNER = [
+  folded("Feelings and masks", [
+    hint("Each person starts with one of these emotions, at a strength in its range."),
+    named("emotions", {
+      noun: "starting emotion",
+      flat: true,
+      start: [0.2, 0.6],
+      offer: ({ studio }) => emotionOptions(studio.scene, true),
+      table: (name) => [pair(name, capital(spaced(name)))],
+    }),
+    optional("mask", "They hide their feelings", [
+      beside(MASK_EMOTION, MASK_MODE),
+      pair("intensity", "Strength of the mask"),
+    ]),
+  ]),
+  folded("What they take in", [
+    hint("Each person draws a weight for each channel from its range, within 0 to 1."),
+    under(
+      "channels",
+      Object.entries(CHANNELS).map(([key, label]) => pair(key, label)),
+    ),
+    number("presence", "Presence", { hint: "Each affects others as much as this many people would." }),
+  ]),
+  folded("Walking and dress", [
+    choice("walk", "They", { wander: "Wander", commute: "Cross like commuters", stand: "Stand" }),
+    pair("pace", "Metres a second"),
+    flag("flees", "Fear makes them flee"),
+    beside(number("facing", "Facing, in degrees", { blank: "Any way" }), colour),
+  ]),
+];
+const RULES = folded("How emotion spreads", [
+  beside(number("sight", "Sight, in metres"), number("earshot", "Earshot, in metres")),
+  beside(number("view", "Degrees seen to each side"), number("neighbours", "Most neighbours heeded")),
+  dial("rate", "Share taken in at each step"),
+  dial("transition", "Chance of the usual reaction"),
+  number("calming", "How strongly a calm face calms"),
+]);
+
+/** @param {Studio} studio */
+export function crowdPanel(studio) {
+  const crowd = spotAt(studio, "crowd");
+  if (!crowd.value) {
+    const about = "A crowd walks about the set, and emotion spreads through it, to and from the cast.";
+    return [
+      h(
+        "div.empty",
+        {},
+        h("p", {}, about),
+        button("Add a crowd", () => put(crowd, NEW_CROWD)),
+      ),
+    ];
+  }
+  const rest = Object.values(crowd.value.groups).reduce((left, { count }) => left - count, crowd.value.count);
+  return [
+    h(
+      "div.scroll",
+      {},
+      fields(crowd, [
+        number("count", "People"),
+        ...EXTENT,
+        ...MANNER,
+        RULES,
+        () => h("h3", {}, "Groups"),
+        hint("Some of those people can have ways of their own, like stewards who stay calm."),
+        named("groups", {
+          noun: "group",
+          start: { count: Math.min(NEW_GROUP, rest) },
+          table: () => [number("count", "People in the group"), ...EXTENT, ...MANNER],
+        }),
+      ]),
+      button("Remove the crowd", () => put(crowd, null), { class: "quiet danger last" }),
+    ),
+  ];
+}
