@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -202,3 +203,9 @@ def test_a_turn_goes_the_same_way_however_its_time_is_sliced():
 def test_the_rules_load_no_graphics():
     program = "import sys, greenroom.games.trader.rules as t, greenroom.games.dragon_protectors.rules; t.Trader.new()"
     subprocess.run([sys.executable, "-c", f"{program}; assert 'panda3d' not in sys.modules"], check=True)
+
+
+def test_the_manuals_example_runs(capsys):
+    manual = (Path(__file__).parents[2] / "docs" / "games.md").read_text("utf-8")
+    exec(manual.partition("```python\n")[2].partition("```")[0], {})
+    assert "I feel" in capsys.readouterr().out
