@@ -23,6 +23,12 @@ def _scenes() -> _Entries:
     return entries
 
 
+def _scenarios() -> _Entries:
+    from greenroom.content.scenarios import built_in_scenarios, load_scenario
+
+    return {name: load_scenario(name).summary for name in built_in_scenarios()}
+
+
 def _characters() -> _Entries:
     from greenroom.content.looks import load_character
 
@@ -68,6 +74,7 @@ def _clips() -> _Entries:
 
 _TOPICS: dict[str, Callable[[], _Entries]] = {
     "scenes": _scenes,
+    "scenarios": _scenarios,
     "characters": _characters,
     "sets": _sets,
     "relationships": _kinds,

@@ -1,6 +1,7 @@
 // Starting a class, and the way to the studio for a teacher's own scenarios.
 import { button, form } from "../../studio/controls.js";
 import { h } from "../../studio/dom.js";
+import { spaced } from "../../studio/words.js";
 import { count, title } from "../parts.js";
 import { closeDialog, openDialog, redraw } from "../screen.js";
 import { showInvitation } from "./invitation.js";
@@ -54,7 +55,9 @@ function offer({ name, title: heading, summary, audience, parts, own, fault }) {
     chosen = name;
     redraw();
   };
-  const facts = [own && "Yours", audience, parts && count(parts, "role")].filter(Boolean).join(" · ");
+  const facts = [own && `Yours: ${spaced(name.replace(/\.toml$/, ""))}`, audience, parts && count(parts, "role")]
+    .filter(Boolean)
+    .join(" · ");
   return h(
     "label.scenario",
     { key: name },
