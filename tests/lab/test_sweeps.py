@@ -9,7 +9,9 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from hashlib import sha256
+from pathlib import Path
 
 import av
 import psutil
@@ -21,6 +23,8 @@ from greenroom import GreenroomError
 from greenroom.lab.sweeps.conditions import read_sweep
 from greenroom.lab.sweeps.jobs import make_jobs
 from greenroom.lab.sweeps.running import perform
+from greenroom.lab.sweeps.workers import run_locally
+from motion_files import bvh, data_file
 from running import COMMAND, greenroom
 
 SCENE = """
@@ -145,17 +149,18 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(tmp_path):
     with ExitStack() as stack:
         stack.enter_context(started(*dask, "scheduler", "--port", 0, *local, stderr=subprocess.DEVNULL))
         wait_for(lambda: address.exists() and address.read_text().rstrip().endswith("}"), "the scheduler")
-        workers = []
-        for name in ("first", "second"):
-            (home := tmp_path / name).mkdir()
-            options = {"cwd": home, "env": os.environ | {"TMPDIR": str(home)}, "stderr": subprocess.PIPE}
-            workers.append(
-                stack.enter_context(started(*dask, "worker", "--no-nanny", "--nthreads", 1, *local, **options))
-            )
-        for worker in workers:
-            assert any(b"Registered to" in line for line in worker.stderr)
         scheduler = json.loads(address.read_text())["address"]
         with started(*COMMAND, "sweep", sweep, "-o", out, "--scheduler", scheduler, stderr=subprocess.PIPE) as client:
+            assert b"has no workers" in client.stderr.readline()
+            workers = []
+            for name in ("first", "second"):
+                (home := tmp_path / name).mkdir()
+                options = {"cwd": home, "env": os.environ | {"TMPDIR": str(home)}, "stderr": subprocess.PIPE}
+                workers.append(
+                    stack.enter_context(started(*dask, "worker", "--no-nanny", "--nthreads", 1, *local, **options))
+                )
+            for worker in workers:
+                assert any(b"Registered to" in line for line in worker.stderr)
             assert client.stderr.readline().startswith(b"1/8")
             shutil.rmtree(sweep.parent)
             workers[0].send_signal(signal.SIGKILL)
@@ -176,6 +181,79 @@ def test_a_video_is_made_from_carried_files_alone(tmp_path):
     assert [frame.size for frame in frames] == [(160, 90)] * 2
     red, green, _ = frames[0].getpixel((2, 2))
     assert red > 200 > 60 > green
+
+
+def split_in_two(glb, gltf):
+    """The same model, with its buffer in a folder beside it."""
+    data = glb.read_bytes()
+    end = 20 + int.from_bytes(data[12:16], "little")
+    document = json.loads(data[20:end])
+    document["buffers"][0]["uri"] = "side%20files/é.bin"
+    (gltf.parent / "side files").mkdir(parents=True)
+    (gltf.parent / "side files" / "é.bin").write_bytes(data[end + 8 :])
+    gltf.write_text(json.dumps(document))
+
+
+def test_files_named_by_links_dots_and_full_paths_are_carried_and_may_move(tmp_path):
+    top, outside = tmp_path / "top", tmp_path / "wave.bvh"
+    split_in_two(Path(__file__).parents[1] / "fixtures/avatar/boxes.glb", top / "assets" / "boxes.gltf")
+    outside.write_text(bvh(seconds=1))
+    scene = f"""
+        [cast.lisa]
+        avatar = "link/boxes.gltf"
+        [cast.dave]
+        avatar = "../assets/boxes.gltf"
+        personality = {{ neuroticism = 0.5 }}
+        [clips.wave]
+        file = '{outside}'
+        emotions = ["neutral"]
+        [crowd]
+        count = 5
+        area = [9, 9]
+    """
+    sweep = study(top, "", "seconds = 1", scene)
+    (sweep.parent / "link").symlink_to("../assets")
+    alone = greenroom("simulate", sweep.parent, "--seconds", 1, "--trace", "-").stdout
+    (job,) = make_jobs(*read_sweep(sweep))
+    moved = top.rename(tmp_path / "moved") / sweep.relative_to(top)
+    assert list(make_jobs(*read_sweep(moved))) == [job]
+    shutil.rmtree(tmp_path / "moved")
+    outside.unlink()
+    assert sorted(name.partition("/")[2] for name in job.files) == ["boxes.gltf", "side files/é.bin", "wave.bvh"]
+    assert perform(job).files["traces/seed-0.csv"].decode() == alone
+
+
+def test_the_buffers_of_linked_motion_are_carried(tmp_path):
+    split_in_two(data_file("motion", "three_vrm_test.vrma"), tmp_path / "assets" / "move.gltf")
+    sweep = study(tmp_path, "", "seconds = 0.2", SCENE + '[clips.move]\nfile = "link/move.gltf"')
+    (sweep.parent / "link").symlink_to("../assets")
+    (job,) = make_jobs(*read_sweep(sweep))
+    shutil.rmtree(tmp_path / "assets")
+    assert perform(job).files["traces/seed-0.csv"].count(b"\n") == 5
+
+
+def test_faulty_motion_is_found_before_anything_runs(tmp_path):
+    sweep = study(tmp_path, '"clips.wave.start" = [0, 50]', scene=SCENE + '[clips.wave]\nfile = "wave.bvh"')
+    (sweep.parent / "wave.bvh").write_text(bvh(seconds=1))
+    with pytest.raises(GreenroomError, match=r"with clips\.wave\.start = 50"):
+        read_sweep(sweep)
+
+
+@dataclass(frozen=True)
+class Fatal:
+    """A job that ends whichever process receives it."""
+
+    name: str = "fatal"
+
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def test_a_run_that_kills_its_worker_takes_no_other_with_it(tmp_path):
+    (job,) = make_jobs(*read_sweep(study(tmp_path, "", "seconds = 60")))
+    outcomes = {each.name: outcome for each, outcome in run_locally([Fatal(), job], 2)}
+    assert "died each time" in outcomes["fatal"]
+    assert list(outcomes["seed-0"].files) == ["traces/seed-0.csv"]
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,10 @@ def sweep(
     terminal.unwind_on_signals()
     failed: dict[str, str] = {}
     if waiting:
-        finishing = workers.run_on_cluster(waiting, scheduler) if scheduler else workers.run_locally(waiting, processes)
+        if scheduler:
+            finishing = workers.run_on_cluster(waiting, scheduler, terminal.note)
+        else:
+            finishing = workers.run_locally(waiting, processes)
         with closing(finishing), terminal.progress(finishing, len(waiting), "Running") as finished:
             for count, (job, outcome) in enumerate(finished, len(jobs) - len(waiting) + 1):
                 if isinstance(outcome, str):

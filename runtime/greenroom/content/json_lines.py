@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
+from greenroom.content.slips import json_slip
 
 # The closing quote is optional so that an unfinished string cannot make the search quadratic.
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?', re.DOTALL)
@@ -24,7 +25,8 @@ def parse_json_line(line: bytes | str) -> object:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise GreenroomError(f"not valid JSON at column {error.colno}: {error.msg.removesuffix(' at')}") from None
+        reason = error.msg.removesuffix(" at") + json_slip(text)
+        raise GreenroomError(f"not valid JSON at column {error.colno}: {reason}") from None
     except ValueError:
         raise GreenroomError("not valid JSON: a number has too many digits") from None
 

@@ -11,6 +11,7 @@ from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
 from greenroom.content.files import read_text
 from greenroom.content.schema import FieldError, Place, S, validate
+from greenroom.content.slips import toml_slip
 
 _KEY = r"""(?:[\w-]+|"[^"]*"|'[^']*')"""
 _KEYS = rf"{_KEY}(?:\s*\.\s*{_KEY})*"
@@ -28,10 +29,7 @@ def read_toml(path: Path, text: str | None = None) -> dict[str, Any]:
     except ValueError as error:
         found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error))
         reason, line = (found[1], int(found[2])) if found else (str(error), text.rstrip("\n").count("\n") + 1)
-        curly = re.search("[\u2018\u2019\u201c\u201d]", text.split("\n")[line - 1])
-        fix = "; replace its curly quotes with straight ones" if curly else ""
-        if "\u00a0" in text.split("\n")[line - 1]:
-            fix += "; replace its no-break spaces with plain ones"
+        fix = toml_slip(text.split("\n")[line - 1])
         raise GreenroomError(f"{path}, line {line}: is not valid TOML: {reason}{fix}") from None
 
 

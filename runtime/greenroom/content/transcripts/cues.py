@@ -8,7 +8,8 @@ from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
 
 _CLOCK = r"(\d{1,3}):(\d\d)(?::(\d\d))?(?:[.,](\d{1,6}))?(?: ?([ap])\.?m\.?(?![a-z]))?"
-_DATE = r"\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4}"
+_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DATE = rf"(?:\d{{1,4}}[/.-]\d\d?[/.-]|\d\d?[ -]{_MONTH}[ -]|{_MONTH} \d\d?,? )\d{{1,4}}"
 STAMP = rf"(?:{_DATE}(?:,? |T))?{_CLOCK}(?:Z|[+-]\d\d:\d\d)?"
 _PARTICLES = {"de", "del", "van", "von", "der", "bin", "al", "la", "the", "of"}
 

@@ -19,13 +19,16 @@ _SPEAKERS = [
     re.compile(r"<[@+]?(?P<name>[^<>]{1,40})>(?P<aside>):? (?P<text>.*)"),
     re.compile(rf"\*{{0,2}}(?P<name>[^:\uff1a\[(*]{{1,40}}?)\*{{0,2}}{_ASIDE}{_COLON}(?:\*\*)?(?P<text>.*)"),
 ]
-_DIRECTION = re.compile(r"\[[^\]]*\]|\([^)]*\)|\*[^*]+\*|\* .*|#.*|[-=_*]{3,}")
+_DIRECTION = re.compile(r"\[[^\]]*\]|\([^)]*\)|\*[^*]+\*|\* .*|#.*|[-=_*]{3,}|```\w*")
 _NOTICE = re.compile(
     r"<(media omitted|attached: .*)>|(image|video|audio|sticker|gif|document) omitted"
     r"|(this message was|you) deleted( this message)?\.?|messages and calls are end-to-end encrypted.*",
     re.IGNORECASE,
 )
-_HEADINGS = {"title", "scene", "setting", "date", "time", "location", "cast", "characters", "participants", "topic"}
+_HEADING = re.compile(
+    r"title|setting|date|time|location|cast|characters|participants|topic|subject"
+    r"|(scene|act|episode|chapter|interview|transcript|session|conversation)( #?[\divx]{1,4})?"
+)
 _PROSE = {"note", "ps", "p.s", "p.s.", "nb", "edit", "example", "reason", "answer", "warning", "tip", "update", "re"}
 
 
@@ -43,7 +46,7 @@ class _Line:
 def read_plain(text: str, cast: Roster | None) -> list[Cue]:
     """`cast` is None when the transcript itself decides who is there."""
     lines = list(_split_lines(text))
-    named = [line for line in lines if line.name and fold(line.name) not in _HEADINGS]
+    named = [line for line in lines if line.name and not _is_heading(line.name)]
     margin = min((line.indent for line in named), default=0)
     turns = Counter(fold(line.name or "") for line in named if line.indent == margin or line.stamp)
     capitalised = sum(not (line.name or "").islower() for line in named) > len(named) / 2
@@ -64,7 +67,7 @@ def read_plain(text: str, cast: Roster | None) -> list[Cue]:
             stamp = None
         elif line.stamp and not line.body:
             stamp = line.stamp
-        elif line.stamp or _DIRECTION.fullmatch(line.body) or fold(line.name or "") in _HEADINGS:
+        elif line.stamp or _DIRECTION.fullmatch(line.body) or _is_heading(line.name or ""):
             continue  # A direction, a heading, or a chat program's notice such as "Lisa joined".
         elif line.body.startswith("[") and "]" not in line.body:
             open_direction = line.number
@@ -105,10 +108,14 @@ def _is_speaker(line: _Line, cast: Roster | None, turns: int, margin: int, capit
     """Whether the words before a colon are a name, and not the start of a wrapped line."""
     name = line.name or ""
     if (cast is not None and name in cast) or ((line.stamp or turns > 1) and could_be_name(name.title())):
-        return fold(name) not in _HEADINGS or (cast is not None and name in cast)
-    if line.indent > margin + 1 or fold(name) in _HEADINGS or not could_be_name(name):
+        return not _is_heading(name) or (cast is not None and name in cast)
+    if line.indent > margin + 1 or _is_heading(name) or not could_be_name(name):
         return False
     if fold(name) in _PROSE or (name.islower() and capitalised):
         fix = "indent the line if it continues the one above, or write the name with a capital if it is one"
         raise LineError(line.number, f"cannot tell whether {quote(name)} is a speaker; {fix}")
     return True
+
+
+def _is_heading(name: str) -> bool:
+    return _HEADING.fullmatch(fold(name)) is not None

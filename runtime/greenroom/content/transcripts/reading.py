@@ -11,11 +11,12 @@ from greenroom.content.transcripts import directions
 from greenroom.content.transcripts.cues import Cue
 from greenroom.content.transcripts.plain import read_plain
 from greenroom.content.transcripts.subtitles import read_subtitles
-from greenroom.content.transcripts.tables import has_headings, read_table
+from greenroom.content.transcripts.tables import is_table, read_table
 from greenroom.content.vocabulary import Vocabulary
 
 ENDINGS = (".txt", ".text", ".md", ".log", ".srt", ".vtt", ".csv", ".tsv")
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\ufeff]")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\ufeff]|\x1b\\[[0-9;]*m")  # and a terminal's colours
+_LINE_BREAK = re.compile("[\x0b\x85\u2028\u2029]")  # as word processors write it
 _SUBTITLE_TIMING = re.compile(r"^ *\d[\d:.,]+ *--> *\d", re.MULTILINE)
 _FIRST_LINE_AT, _BETWEEN_LINES = 0.5, 0.4
 _LONGEST_SILENCE = 30.0  # Times of day may be hours apart, and nobody wants to watch that.
@@ -26,7 +27,8 @@ def transcript_messages(
     text: str, ending: str, cast: Roster | None, vocabulary: Vocabulary
 ) -> Iterator[tuple[int, dict[str, Any]]]:
     """Line numbers and messages. `cast` is None when the transcript itself decides who is there."""
-    cues = _cues(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)), ending, cast)
+    text = _LINE_BREAK.sub("\n", _INVISIBLE.sub("", text))
+    cues = _cues(unicodedata.normalize("NFC", text), ending, cast)
     present = Roster(cue.speaker for cue in cues) if cast is None else cast
     for cue in cues:
         cue.text, inline = directions.separate(cue.text.strip(), vocabulary)
@@ -39,7 +41,8 @@ def transcript_messages(
         if cue.text:
             yield cue.line, {"type": "say", "character": cue.speaker, "text": cue.text, "at": at, **cue.fields}
         elif "emotion" in cue.fields:
-            yield cue.line, {"type": "emotion", "character": cue.speaker, "emotion": cue.fields["emotion"], "at": at}
+            feeling = {key: value for key, value in cue.fields.items() if key != "to"}
+            yield cue.line, {"type": "emotion", "character": cue.speaker, "at": at, **feeling}
 
 
 def _cues(text: str, ending: str, cast: Roster | None) -> list[Cue]:
@@ -47,7 +50,7 @@ def _cues(text: str, ending: str, cast: Roster | None) -> list[Cue]:
         return []
     if ending in (".srt", ".vtt") or _SUBTITLE_TIMING.search(text):
         return read_subtitles(text, cast)
-    if ending in (".csv", ".tsv") or has_headings(text[:10_000]):
+    if ending in (".csv", ".tsv") or is_table(text[:10_000]):
         return read_table(text)
     return read_plain(text, cast)
 

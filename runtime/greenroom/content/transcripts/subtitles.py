@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from greenroom.content.scene import Roster
 from greenroom.content.transcripts.cues import Cue, LineError, Stamp, could_be_name, read_stamp
@@ -13,6 +14,8 @@ from greenroom.content.transcripts.plain import split_speaker
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?\s+([^<>]+)>")
 _TAG = re.compile(r"</?(?:[biuvc]|font|ruby|rt|lang)(?:[ .][^<>]*)?>|<\d[\d:.]*>|\{\\[^{}]*\}", re.IGNORECASE)
 _BRACKETED_NAME = re.compile(r"\[([^\]]{1,40})\]:? +(\S.*)")
+_NOTE = re.compile(r"NOTE(\s|$)|(STYLE|REGION)$")
+_BROKEN_TIMING = re.compile(r"\d[\d:]{3,9}[.,]\d{3}\W{1,8}\d\d?:\d\d")
 _SOUND = re.compile(r"\[[^\]]*\]|\([^)]*\)|[\u266a\u266b ]+")
 
 
@@ -38,17 +41,26 @@ def _blocks(text: str) -> Iterator[tuple[Stamp, float, list[tuple[int, str]]]]:
     timings = [number for number, line in enumerate(lines) if "-->" in line and line[0].isdigit()]
     if not timings:
         raise LineError(1, "there is no cue here or below; a cue begins like 00:00:01,000 --> 00:00:03,000")
+    for number, line in enumerate(lines, 1):
+        if "-->" not in line and _BROKEN_TIMING.match(line):
+            raise LineError(number, "should have --> between its times, like 00:00:01,000 --> 00:00:03,000")
     for number, following in zip(timings, [*timings[1:], None], strict=True):
         before, _, after = lines[number].partition("-->")
         start, end = read_stamp(before), read_stamp((after.split() or [""])[0])
         if start is None or end is None or end.seconds <= start.seconds:
             raise LineError(number + 1, "should give a start and a later end, like 00:00:01,000 --> 00:00:03,000")
-        body = lines[number + 1 : following]
-        if "" in body:
-            body = body[: body.index("")]
-        elif following is not None and body and body[-1].isdigit():
-            body.pop()  # The next cue's number, with no blank line before it.
-        yield Stamp(start.seconds, exact=True), end.seconds - start.seconds, list(enumerate(body, number + 2))
+        body = _words(list(enumerate(lines[number + 1 : following], number + 2)), following is None)
+        yield Stamp(start.seconds, exact=True), end.seconds - start.seconds, body
+
+
+def _words(lines: list[tuple[int, str]], is_last: bool) -> list[tuple[int, str]]:
+    """Of all the lines between two timings, those of the first cue. Blank lines among them lose none."""
+    blocks = [list(block) for filled, block in groupby(lines, lambda line: bool(line[1])) if filled]
+    if not is_last and blocks:
+        is_a_label = len(blocks) > 1 and blocks[-1] == lines[-1:]
+        if is_a_label or blocks[-1][-1][1].isdigit():
+            blocks[-1].pop()  # The next cue's name or number.
+    return [line for block in blocks if block and not _NOTE.match(block[0][1]) for line in block]
 
 
 def _voices(raw: str) -> Iterator[tuple[str | None, str]]:

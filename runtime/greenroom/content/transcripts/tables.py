@@ -21,22 +21,39 @@ _HEADINGS = {
     "emotion": "emotion feeling",
     "intensity": "intensity strength",
 }
+_ONLY_HEADINGS = {"speaker", "character", "name", "text", "message", "dialogue", "utterance", "time", "timestamp"}
+_UNITS = {"ms|msecs?|milliseconds?": 0.001, "s|secs?|seconds?": 1.0, "mins?|minutes?": 60.0, "%|percent": 0.01}
+_DAY = 86_400
+_SERIAL_DAYS = (36_526, 73_051)  # The years 2000 to 2099, as a spreadsheet counts days.
+_UNIX_SECONDS = 1e9  # 2001
 
 Row = tuple[int, list[str]]
 
 
-def has_headings(text: str) -> bool:
-    return any(_layout(text, separator) for separator in _SEPARATORS)
+def is_table(text: str) -> bool:
+    """It has headings, or a tab and no colon after each speaker."""
+    if any(_layout(text, separator) for separator in _SEPARATORS):
+        return True
+    rows, columns, _ = _without_headings(text, "\t") or ([], {}, 0)
+    speakers = [
+        cells[columns["speaker"]] if len(cells) > columns["speaker"] else "" for _, cells in rows[:_HEADER_WITHIN]
+    ]
+    return bool(rows) and all(could_be_name(each) and not re.search(r"[:<>\[]", each) for each in speakers)
 
 
 def read_table(text: str) -> list[Cue]:
     for separator in _SEPARATORS:
         if layout := _layout(text, separator):
-            heading_line, columns, width = layout
-            return list(_cues([row for row in _rows(text, separator) if row[0] > heading_line], columns, width))
+            (heading_line, headings), columns = layout
+            rows = [row for row in _rows(text, separator) if row[0] > heading_line and row[1] != headings]
+            units = {column: _unit(headings[place])[1] for column, place in columns.items()}
+            cues = list(_cues(rows, columns, len(headings), units))
+            if rows and not cues:
+                raise LineError(heading_line, f"no row has both a speaker and {quote(headings[columns['text']])}")
+            return cues
     for separator in _SEPARATORS:
         if bare := _without_headings(text, separator):
-            return list(_cues(*bare))
+            return list(_cues(*bare, {}))
     raise LineError(1, 'cannot tell the columns apart; add a row of headings with "speaker" and "text"')
 
 
@@ -57,12 +74,12 @@ def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
             ) from None
 
 
-def _layout(text: str, separator: str) -> tuple[int, dict[str, int], int] | None:
-    """The headings' line, each known column's place, and the number of columns."""
+def _layout(text: str, separator: str) -> tuple[Row, dict[str, int]] | None:
+    """The row of headings, and each known column's place."""
     for line, cells in _rows(text, separator, strict=False):
         if line > _HEADER_WITHIN:
             break
-        names = [re.sub(r"\(.*\)|[\W_]", "", cell[:80].casefold()) for cell in cells]
+        names = [_unit(cell)[0] for cell in cells]
         columns = {
             column: names.index(heading)
             for column, headings in _HEADINGS.items()
@@ -70,8 +87,17 @@ def _layout(text: str, separator: str) -> tuple[int, dict[str, int], int] | None
             if heading in names
         }
         if {"speaker", "text"} <= columns.keys():
-            return line, columns, len(cells)
+            return (line, cells), columns
     return None
+
+
+def _unit(heading: str) -> tuple[str, float]:
+    """The bare heading, and what its numbers are multiplied by, as for `Start (ms)` or `start_ms`."""
+    heading, factor = heading[:80].casefold(), 1.0
+    for unit, size in _UNITS.items():
+        if found := re.search(rf"(?<=.)[ _(\[](?:in )?(?:{unit})[)\]]?$", heading):
+            heading, factor = heading[: found.start()], size
+    return re.sub(r"\(.*\)|[\W_]", "", heading), factor
 
 
 def _without_headings(text: str, separator: str) -> tuple[list[Row], dict[str, int], int] | None:
@@ -86,24 +112,31 @@ def _without_headings(text: str, separator: str) -> tuple[list[Row], dict[str, i
     order = ("time", "speaker", "text") if timed else ("speaker", "text")
     if len(first) < len(order) or any(first[len(order) :]) or not could_be_name(first[timed]):
         return None
+    if {_unit(cell)[0] for cell in first} & _ONLY_HEADINGS:
+        return None  # These are headings, and one is missing.
     columns = {column: place for place, column in enumerate(order)}
     return [row for row in _rows(text, separator) if row[0] >= rows[0][0]], columns, len(order)
 
 
-def _cues(rows: list[Row], columns: dict[str, int], width: int) -> Iterator[Cue]:
+def _cues(rows: list[Row], columns: dict[str, int], width: int, units: dict[str, float]) -> Iterator[Cue]:
     for line, cells in rows:
         if any(cells[width:]):
             raise LineError(line, f'has more than {width} cells; put text that holds the separator in "quotes"')
         row = {column: cells[place] for column, place in columns.items() if place < len(cells) and cells[place]}
         if "speaker" not in row and "text" in row and not re.fullmatch(r"\[.*\]|\(.*\)", row["text"]):
             raise LineError(line, "has text and no speaker; name one, or put a stage direction in [brackets]")
-        if "speaker" not in row or "text" not in row:
+        if "speaker" not in row or not row.keys() & {"text", "emotion"}:
             continue
-        cue = Cue(line, row["speaker"], row["text"], _time(row["time"], line) if "time" in row else None)
+        times = {key: _time(row[key], key, line, units.get(key, 1)) for key in ("time", "end", "seconds") if key in row}
+        cue = Cue(line, row["speaker"], row.get("text", ""), times.get("time"))
         cue.fields |= {key: row[key] for key in ("to", "emotion") if key in row}
-        cue.fields |= {key: _number(row[key], key, line) for key in ("intensity", "seconds") if key in row}
-        if "end" in row and cue.stamp:
-            cue.fields["seconds"] = _time(row["end"], line).seconds - cue.stamp.seconds
+        if "intensity" in row:
+            unit = 1 if row["intensity"].endswith("%") else units["intensity"]
+            cue.fields["intensity"] = _number(row["intensity"], "intensity", line) * unit
+        if "seconds" in times:
+            cue.fields["seconds"] = times["seconds"].seconds
+        if "end" in times and cue.stamp:
+            cue.fields["seconds"] = times["end"].seconds - cue.stamp.seconds
         yield cue
 
 
@@ -113,7 +146,8 @@ def _is_number(cell: str) -> bool:
 
 def _number(cell: str, column: str, line: int) -> float:
     if not _is_number(cell) or len(cell) > 40:
-        raise LineError(line, f"{column}: {quote(cell)} is not a number")
+        wanted = "0.5" if column == "intensity" else "1200.5, with no mark for thousands, or a time like 0:20:00"
+        raise LineError(line, f"{column}: {quote(cell)} is not a number; write one like {wanted}")
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
         raise LineError(
             line, f"{column}: the comma in {quote(cell)} could mark thousands or decimals; use a point, or none"
@@ -121,5 +155,12 @@ def _number(cell: str, column: str, line: int) -> float:
     return float(cell.rstrip("%s ").replace(",", ".")) / (100 if cell.endswith("%") else 1)
 
 
-def _time(cell: str, line: int) -> Stamp:
-    return read_stamp(cell) or Stamp(_number(cell, "time", line), exact=True)
+def _time(cell: str, column: str, line: int, unit: float) -> Stamp:
+    if stamp := read_stamp(cell):
+        return stamp
+    number = _number(cell, column, line)
+    if number >= _UNIX_SECONDS:
+        return Stamp(number / (1000 if number >= 1000 * _UNIX_SECONDS else 1) % _DAY, of_day=True)
+    if unit == 1 and _SERIAL_DAYS[0] <= number < _SERIAL_DAYS[1] and re.search(r"[.,]\d{4}", cell):
+        raise LineError(line, f"{column}: {quote(cell)} looks like a spreadsheet's date; format its column as a time")
+    return Stamp(number * unit, exact=True)

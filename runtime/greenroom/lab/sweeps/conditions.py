@@ -19,6 +19,7 @@ from greenroom.content.scene_files import SceneFile, load_scene, resolve_scene, 
 from greenroom.content.schema import FieldError, at_field, fold, validate
 from greenroom.content.scripts import is_transcript, load_script
 from greenroom.content.toml_files import load_toml, located_in, read_toml
+from greenroom.formats.motion.files import load_captures
 from greenroom.lab.sweeps.sweep_file import SweepFile
 from greenroom.stage.sources import Source
 
@@ -56,7 +57,8 @@ def _scene_file(name: str, folder: Path) -> Path:
     path = scene_path(beside if beside.exists() or beside.suffix else name)
     if is_transcript(path):
         raise GreenroomError(f"{name} is a transcript, which has no settings to vary; name it as a scene's `script`")
-    load_scene(path)  # Its own faults are best told with its own line numbers.
+    with located_in(path):  # Its own faults are best told with its own line numbers.
+        load_captures(load_scene(path).scene.clips)
     return path
 
 
@@ -69,6 +71,7 @@ def _conditions(sweep: SweepFile, path: Path) -> Iterator[Condition]:
             at_field(("vary", key), _assign, written, key, value)
         try:
             loaded = resolve_scene(validate(SceneFile, written), path.parent, files)
+            load_captures(loaded.scene.clips)
             script = load_script(loaded.script, loaded.scene) if loaded.script else []
         except GreenroomError as error:
             given = ", ".join(f"{key} = {quote(value)}" for key, value in zip(sweep.vary, chosen, strict=True))

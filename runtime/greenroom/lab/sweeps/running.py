@@ -1,6 +1,7 @@
 """A worker's part: one job in, its trace, measures and video out."""
 
 import io
+import os
 import subprocess
 import sys
 import tempfile
@@ -13,7 +14,8 @@ from greenroom.content.errors import GreenroomError
 from greenroom.content.events import parse_event
 from greenroom.content.scene import Scene
 from greenroom.content.schema import validate
-from greenroom.lab.sweeps.jobs import CARRIED, Job, with_texts
+from greenroom.lab.sweeps.jobs import Job
+from greenroom.lab.sweeps.luggage import unpack
 from greenroom.lab.sweeps.measures import Tally
 from greenroom.lab.sweeps.sweep_file import Video
 from greenroom.stage.performance import Performance
@@ -30,9 +32,10 @@ class Outcome:
 def perform(job: Job) -> Outcome:
     if version("greenroom") != job.greenroom:
         raise GreenroomError(f"a worker has Greenroom {version('greenroom')}; install {job.greenroom} on it, as here")
-    with tempfile.TemporaryDirectory(prefix="greenroom-") as name:
+    with tempfile.TemporaryDirectory(prefix="greenroom-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        performance = Performance.of(_unpack(job, folder / "files"), map(parse_event, job.script))
+        scene = validate(Scene, unpack(job.scene, job.files, folder))
+        performance = Performance.of(scene, map(parse_event, job.script))
         trace, tally = io.StringIO(), Tally(performance)
         record_trace(performance, trace)
         files = {}
@@ -45,19 +48,13 @@ def perform(job: Job) -> Outcome:
         return Outcome({f"traces/{job.name}.csv": trace.getvalue().encode()} | files, tally.measures())
 
 
-def _unpack(job: Job, folder: Path) -> Scene:
-    for name, contents in job.files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(contents)
-    paths = {CARRIED + name: str(folder / name) for name in job.files}
-    return validate(Scene, with_texts(dict(job.scene), lambda text: paths.get(text, text)))
-
-
 def _film(recording: Path, video: Video, name: str) -> dict[str, bytes]:
     """In a process of its own: a Dask worker runs jobs in threads, and Panda3D must have the main one."""
     output = recording.with_name(f"{name}.{video.kind}")
-    command = [sys.executable, "-m", "greenroom", "render", str(recording), f"--output={output}", *video.arguments()]
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace")
+    # -P keeps the user's folder off the path, where a random.py of theirs would be imported.
+    command = [sys.executable, "-P", "-m", "greenroom", "render", str(recording), f"-o{output}", *video.arguments()]
+    in_utf8 = os.environ | {"PYTHONIOENCODING": "utf-8"}
+    done = subprocess.run(command, input="", capture_output=True, encoding="utf-8", errors="replace", env=in_utf8)
     if done.returncode:
         last = done.stderr.strip().rpartition("\n")[2].removeprefix("error: ")
         raise GreenroomError(f"its video could not be made: {last or f'the renderer ended with {done.returncode}'}")

@@ -4,8 +4,10 @@ import multiprocessing
 import os
 import signal
 import threading
+import time
+import warnings
 from collections import Counter, deque
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import suppress
 from itertools import islice
@@ -19,6 +21,7 @@ Finished = Generator[tuple[Job, Outcome | str], None, None]  # or why it failed
 
 _ATTEMPTS = 3
 _CONNECT_SECONDS = 10
+_POLL_SECONDS = 0.2  # On Windows, Ctrl-C cannot end a wait that has no timeout.
 _KILLED = "its worker died each time; it may need more memory"
 
 
@@ -27,13 +30,15 @@ def run_locally(jobs: Iterable[Job], processes: int) -> Finished:
     while waiting:
         running: dict[Future[Outcome | str], Job] = {}
         spawning = multiprocessing.get_context("spawn")  # The same on every system.
-        pool = ProcessPoolExecutor(min(processes, len(waiting)), spawning, _end_with_parent)
+        # A death ends every run of the pool, so a last attempt is made alone, and takes no other run with it.
+        at_once = 1 if any(deaths[job.name] == _ATTEMPTS - 1 for job in waiting) else min(processes, len(waiting))
+        pool = ProcessPoolExecutor(at_once, spawning, _end_with_parent)
         try:
             while waiting or running:
-                while waiting and len(running) < processes:
+                while waiting and len(running) < at_once:
                     running[pool.submit(_attempt_here, waiting[0])] = waiting[0]
                     waiting.popleft()
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
+                for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
                     yield running[future], future.result()
                     del running[future]
         except BrokenExecutor:
@@ -49,7 +54,7 @@ def run_locally(jobs: Iterable[Job], processes: int) -> Finished:
                 child.terminate()
 
 
-def run_on_cluster(jobs: Iterable[Job], address: str) -> Finished:
+def run_on_cluster(jobs: Iterable[Job], address: str, say: Callable[[str], None]) -> Finished:
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
@@ -61,23 +66,31 @@ def run_on_cluster(jobs: Iterable[Job], address: str) -> Finished:
     waiting, finishing = iter(jobs), as_completed(loop=client.loop)
     running: dict[object, Job] = {}
 
-    def top_up() -> None:
-        # Results wait in workers' memory, so only a few jobs are sent ahead.
-        room = 2 * max(sum(client.nthreads().values()), 1) - len(running)
-        for job in islice(waiting, max(room, 0)):
-            future = client.submit(_attempt, job, key=f"greenroom-{uuid4().hex}")
+    def top_up() -> int:
+        """Results wait in workers' memory, so only a few jobs are sent ahead."""
+        threads: int = sum(client.nthreads().values())
+        for job in islice(waiting, max(2 * max(threads, 1) - len(running), 0)):
+            with warnings.catch_warnings(action="ignore"):  # Dask thinks that a job with an avatar is large.
+                future = client.submit(_attempt, job, key=f"greenroom-{uuid4().hex}")
             running[future] = job
             finishing.add(future)
+        return threads
 
     try:
-        top_up()
-        for future in finishing:
-            try:
-                outcome = future.result()
-            except KilledWorker:
-                outcome = _KILLED
-            yield running.pop(future), outcome
-            top_up()
+        had_workers, threads = True, top_up()
+        while running:
+            if had_workers and not threads:
+                say(f"The cluster has no workers. Waiting for one; start it with: dask worker {address}")
+            had_workers = threads > 0
+            if not finishing.has_ready():
+                time.sleep(_POLL_SECONDS)
+            for future in finishing.next_batch(block=False):
+                try:
+                    outcome = future.result()
+                except KilledWorker:
+                    outcome = _KILLED
+                yield running.pop(future), outcome
+            threads = top_up()
     except Exception as error:  # Dask passes on whatever a scheduler or a worker raised.
         fix = "check that it is running, and that it and each worker has this Greenroom installed"
         raise GreenroomError(f"--scheduler: the cluster at {address} failed: {error!r}; {fix}") from None
@@ -91,6 +104,8 @@ def _attempt(job: Job) -> Outcome | str:
         return perform(job)
     except (GreenroomError, OSError) as error:
         return str(error)
+    except MemoryError:
+        return "it ran out of memory; try fewer runs at once"
 
 
 def _attempt_here(job: Job) -> Outcome | str:

@@ -1,0 +1,145 @@
+"""Files as people save them give the clean result, or a message that names the cause."""
+
+import re
+import unicodedata
+
+import pytest
+
+from greenroom import GreenroomError, Stage
+from greenroom.content import files
+from greenroom.content.scripts import read_script
+
+CUES = "1\n00:00:01,000 --> 00:00:03,000\nLisa: hi\n\n2\n00:00:04,000 --> 00:00:05,000\nDave: yo\n"
+NAMED_CUES = (
+    "WEBVTT\n\none\n00:01.000 --> 00:03.000\n<v Lisa>hi\n\nNOTE cut\n\ntwo\n00:04.000 --> 00:05.000\n<v Dave>yo"
+)
+
+
+def events(folder, name, text, encoding="utf-8"):
+    (folder / name).write_bytes(text.encode(encoding))
+    return [event for _, event in read_script(folder / name)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.srt", CUES.replace("\n", "\n\n")),
+        ("a.srt", CUES.replace("\n", "\r\r\n")),
+        ("a.vtt", NAMED_CUES),
+        ("a.txt", "Lisa: hi\u2028Dave: yo\x1a"),
+        ("a.txt", "Lisa: hi\x0bDave: yo"),
+        ("a.txt", "```text\nLisa: hi\nDave: yo\n```"),
+        ("a.txt", "\x1b[32mLisa\x1b[0m: hi\nDave: yo"),
+        ("a.txt", "Interview 3: Lisa\n\nLisa: hi\nScene II: Outside\nDave: yo"),
+        ("a.txt", "Monday\n\nLisa\thi\nDave\tyo"),
+        ("a.txt", "Lisa:\thi\nDave:\tyo"),
+        ("a.txt", "00:01\tLisa: hi\n00:02\tDave: yo"),
+        ("a.txt", "1.\tLisa: hi\n2.\tDave: yo"),
+        ("a.csv", "speaker,text\nLisa,hi\nspeaker,text\nDave,yo"),
+    ],
+)
+def test_nothing_is_lost_or_added(tmp_path, name, text):
+    assert [(each.character, each.text) for each in events(tmp_path, name, text)] == [("Lisa", "hi"), ("Dave", "yo")]
+
+
+@pytest.mark.parametrize(
+    ("heading", "first", "second"),
+    [
+        ("Start (ms)", "500", "10500"),
+        ("start_ms", "500", "10500"),
+        ("time", "1709289005", "1709289015"),
+        ("time", "1709289005000", "1709289015000"),
+        ("time", "1 Mar 2024 10:30:05", "1 Mar 2024 10:30:15"),
+        ("time", "March 1, 2024 10:30:05 AM", "March 1, 2024 10:30:15 AM"),
+    ],
+)
+def test_times_in_other_units(tmp_path, heading, first, second):
+    text = f"{heading};speaker;text\n{first};Lisa;hi\n{second};Dave;yo"
+    assert [each.at for each in events(tmp_path, "a.csv", text)] == [0.5, 10.5]
+
+
+def test_a_row_with_an_emotion_and_no_words_is_felt(tmp_path):
+    (event,) = events(tmp_path, "a.csv", "speaker,text,emotion,Intensity (%),duration\nLisa,,sad,50,0:03")
+    assert (event.type, event.emotion, event.intensity, event.seconds) == ("emotion", "sad", 0.5, 3)
+
+
+def test_a_speaker_called_user_is_no_heading(tmp_path):
+    assert [each.character for each in events(tmp_path, "a.csv", "User,hi\nBot,yo")] == ["User", "Bot"]
+
+
+def test_western_text_in_windows_1252_is_read(tmp_path):
+    text = "¿Qué?¡Sí! ação, Größe, œuvre «créée» 5m³ £5 l\u2019École naïve… McÉwan hääyö þýðing"
+    assert events(tmp_path, "a.txt", f"Zoë: {text}", "cp1252")[0].text == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "Привет"),
+        ("cp1253", "Καλημέρα"),
+        ("gbk", "你好吗朋友"),
+        ("mac_roman", "It\u2019s late"),
+        ("cp850", "très bon"),
+        ("cp1250", "miło"),
+    ],
+)
+def test_other_old_encodings_are_refused_and_not_garbled(tmp_path, encoding, text):
+    with pytest.raises(GreenroomError, match=r"line 2: .*save the file as UTF-8"):
+        events(tmp_path, "a.txt", f"Dave: yo\nLisa: {text}", encoding)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("a.txt", r"{\rtf1\ansi Lisa: hi}", "is rich text"),
+        ("a.xlsx", "PK\x03\x04\0", "or a sheet as CSV"),
+        ("a.csv", "time,speaker,text\n45352.437558,Lisa,hi", "a spreadsheet's date"),
+        ("a.csv", "speaker,text\nLisa,\nDave,", "no row has both"),
+        ("a.csv", "timestamp,speaker\n10:30,Lisa", "add a row of headings"),
+        ("a.csv", "Sprecher;Text\nLisa;hi", "add a row of headings"),
+        ("a.srt", CUES.replace("04,000 -->", "04,000 \u2014>"), "line 6: should have -->"),
+        ("a.toml", "[cast.a]\nbase = { sadness = 0,5 }", "with a point"),
+        ("a.toml", "table = True", "lower case"),
+        ("a.toml", "set = park", 'put text in "quotes"'),
+        ("a.toml", "My scene\n[cast.a]", "with #"),
+        ("a.toml", "```toml\n[cast.a]\n```", "remove this line"),
+        ("a.toml", "[cast.Zoë]", "accents or spaces"),
+        ("a.toml", r'script = "C:\Users\a.txt"', "with / in place"),
+        ("a.toml", r'script = "talk\today.txt"', "with / in place"),
+        ("a.jsonl", '{"at": 1,5}', "with a point"),
+        ("a.jsonl", "{'type': 'say'}", "double quotes"),
+        ("a.json", '[\n{"type": "say"}\n]', "on a line of its own"),
+    ],
+)
+def test_the_cause_is_named(tmp_path, name, text, cause):
+    (tmp_path / name).write_bytes(text.encode())
+    with pytest.raises(GreenroomError, match=re.escape(cause)):
+        (Stage.load if name.endswith(".toml") else read_script)(tmp_path / name)
+
+
+@pytest.mark.parametrize("saved", ["Café.txt", "café.txt.txt", unicodedata.normalize("NFD", "café.txt")])
+def test_a_name_that_only_another_system_would_find_is_suggested(tmp_path, saved):
+    (tmp_path / saved).write_text("Lisa: hi")
+    if (tmp_path / "café.txt").exists():
+        pytest.skip("this system finds it")
+    with pytest.raises(GreenroomError, match=f"did you mean '{saved}'"):
+        read_script(tmp_path / "café.txt")
+
+
+def test_a_file_that_windows_holds_for_a_moment_is_still_replaced(tmp_path, monkeypatch):
+    path, replace, refusals = tmp_path / "summary.csv", files.Path.replace, [1, 2]
+
+    def held(draft, target):
+        if refusals:
+            refusals.pop()
+            raise PermissionError(13, "Access is denied")
+        replace(draft, target)
+
+    monkeypatch.setattr(files.Path, "replace", held)
+    monkeypatch.setattr(files, "_PATIENCE", (0, 0))
+    with files.replacing(path) as draft:
+        draft.write_text("new")
+    refusals += [1, 2, 3]
+    with pytest.raises(GreenroomError, match="close it"), files.replacing(path) as draft:
+        draft.write_text("newer")
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["new"]
