@@ -1,13 +1,24 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import json
 import re
+import shlex
+import shutil
 import tomllib
 from pathlib import Path
 
 import pytest
+from PIL import Image
+from typer.main import get_command
 
+from greenroom import Stage
+from greenroom.cli.app import app
 from greenroom.content.clips import Clip
+from greenroom.content.events import EVENTS, parse_event
 from greenroom.content.schema import validate
+from greenroom.lab.sweeps.conditions import read_sweep
+from greenroom.stage.inspection import inspect
+from running import greenroom, stage_process
 from staging import stage_of
 
 ROOT = Path(__file__).parents[1]
@@ -15,14 +26,56 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
-    found = re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    fenced = re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    return [text for named, text in fenced if re.fullmatch(language, named)]
+
+
+def examples(language, wanted=lambda text: True):
+    found = [pytest.param(text, id=page.stem) for page in PAGES for text in blocks(page, language) if wanted(text)]
     assert found
     return found
 
 
-@pytest.mark.parametrize("text", blocks("docs/scenes.md", "toml"))
-def test_example_scenes_load(text):
-    assert list(stage_of(text).state()["characters"]) == list(tomllib.loads(text)["cast"])
+def commands_in(text):
+    lines = re.findall(r"^(?:\$ )?(?:greenroom|scripts/run) (.+)", text, re.MULTILINE)
+    return [shlex.split(line, comments=True) for line in lines]
+
+
+def is_sweep(text):
+    return "scene" in tomllib.loads(text)
+
+
+@pytest.mark.parametrize("text", examples("toml", lambda text: not is_sweep(text)))
+def test_example_files_are_sound(text, tmp_path):
+    """An example may leave out its cast, and the files that it names."""
+    written = tomllib.loads(text)
+    related = {name for who, others in written.get("relationships", {}).items() for name in (who, *others)}
+    cast = "".join(f"\n[cast.{name}]" for name in related - written.get("cast", {}).keys())
+    (tmp_path / "example.toml").write_text(text + cast, encoding="utf-8")
+    for name in re.findall(r'"([\w/]+\.(?:vrm|glb|jpg|png))"', text):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        if name.endswith(("jpg", "png")):
+            Image.new("RGB", (4, 4)).save(tmp_path / name)
+        else:
+            shutil.copy(ROOT / "tests/fixtures/avatar/boxes.glb", tmp_path / name)
+    (finding,) = inspect([str(tmp_path / "example.toml")])
+    assert finding.fault is None
+    if finding.summary.startswith("ok, a scene"):
+        stage = Stage.load(tmp_path / "example.toml")
+        stage.step(1)
+        assert stage.state()["characters"].keys() == related | written.get("cast", {}).keys()
+
+
+@pytest.mark.parametrize("text", examples("toml", is_sweep))
+def test_example_sweeps_make_conditions(text, tmp_path):
+    (tmp_path / "study.toml").write_text(text)
+    assert len(read_sweep(tmp_path / "study.toml")[1]) > 1
+
+
+@pytest.mark.parametrize("text", examples("json", lambda text: re.match(rf'{{"type": "({"|".join(EVENTS)})"', text)))
+def test_example_events_are_sound(text):
+    for event in map(json.loads, text.splitlines()):
+        assert parse_event(event).type == event["type"]
 
 
 @pytest.mark.parametrize("text", blocks("docs/clips.md", "toml"))
@@ -44,7 +97,53 @@ def test_python_examples_run(code, tmp_path, monkeypatch):
     assert names["stage"].state()["time"] > 0
 
 
+@pytest.mark.parametrize("text", examples("sh|console|", commands_in))
+def test_example_commands_parse(text):
+    for words in filter(None, commands_in(text)):
+        command = get_command(app)
+        if words[0] not in command.commands and "scripts/run" in text:
+            words = ["stage", *words]
+        while hasattr(command, "commands"):
+            command, words = command.commands[words[0]], words[1:]
+        assert not command.make_context("greenroom", words).args
+
+
+def test_every_command_and_option_is_in_the_manual():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    waiting, missing = [("greenroom", get_command(app))], []
+    while waiting:
+        name, command = waiting.pop()
+        waiting += [(f"{name} {key}", each) for key, each in getattr(command, "commands", {}).items()]
+        spellings = [[name], *([*each.opts, *each.secondary_opts] for each in command.params if each.opts[0][0] == "-")]
+        missing += [(name, each[0]) for each in spellings if not any(re.search(rf"{one}\b", manual) for one in each)]
+    assert missing == []
+
+
+def test_the_first_scene_goes_as_written(tmp_path):
+    page = "docs/first-scene.md"
+    commands = {words[0]: words for text in blocks(page, "sh") for words in commands_in(text)}
+    for name in ("new", "check", "render", "simulate"):
+        assert greenroom(*commands[name], cwd=tmp_path).returncode == 0
+    assert Image.open(tmp_path / "scene.png").size == (640, 360)
+    trace = (tmp_path / "scene.csv").read_text()
+    assert re.search(r",elise,\d,\w*,(sadness|pity),", trace)
+    assert re.search(r",sam,\d,\w*,gloating,", trace)
+    with stage_process(tmp_path / "log", tmp_path / "my-scene", "--headless") as stage, stage.connect() as wire:
+        assert greenroom(*commands["send"], "--port", stage.port).returncode == 0
+        wire.send(json.loads(blocks(page, "json")[0]) | {"id": 1})
+        assert wire.read() == {"type": "ok", "id": 1}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for name, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists()
+        if heading:
+            titles = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert heading in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles]
+
+
+def test_every_page_is_linked_from_another():
+    linked = {name for page in PAGES for name in re.findall(r"\]\((?:docs/)?([\w-]+\.md)", page.read_text("utf-8"))}
+    assert {page.name for page in PAGES[1:]} - linked == set()
