@@ -24,7 +24,7 @@ from greenroom.stage.performance import Performance
 
 log = logging.getLogger("greenroom")
 
-_LONGEST_CATCH_UP = 1.0
+_LONGEST_CATCH_UP = 0.25  # On an overloaded machine the stage slows down, which leaves time for the chat.
 _STILL_FELT_TICKS = 10 * TICKS_PER_SECOND
 
 
