@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import pickle
-import sys
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,6 +11,7 @@ from time import monotonic
 from typing import Any, TypeVarTuple
 
 from greenroom.content import limits
+from greenroom.content.processes import python_command
 from greenroom.web import worker
 from greenroom.web.assets import Asset
 
@@ -58,8 +58,7 @@ class Workshop:
 
     async def _work(self) -> None:
         try:
-            # Not multiprocessing, which would run the user's main script again. -P keeps their folder off the path.
-            command = (sys.executable, "-P", "-m", worker.__name__)
+            command = python_command(worker.__name__)
             process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
             try:
                 while order := await self._next_order():

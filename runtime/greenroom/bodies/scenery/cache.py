@@ -1,7 +1,5 @@
 """Baked sets, kept on disk so that only the first start waits for one."""
 
-import hashlib
-import zipfile
 from contextlib import suppress
 from dataclasses import fields
 from functools import lru_cache
@@ -10,28 +8,21 @@ from pathlib import Path
 import numpy as np
 
 from greenroom.bodies.scenery.meshes import Piece, SetMeshes, build_set
-from greenroom.content.errors import GreenroomError
-from greenroom.content.files import replacing
-from greenroom.content.paths import cache_folder
+from greenroom.content.disk_cache import DAMAGE, DiskCache
 from greenroom.content.sets import load_set, shared_props
 
 _ARRAYS = [field.name for field in fields(Piece)]
+_CACHE = DiskCache("sets", ".npz", 40, code=("bodies/scenery/*.py",))
 
 
 @lru_cache(maxsize=4)
 def set_meshes(name: str) -> SetMeshes:
-    """A cache that is damaged or cannot be written only costs time."""
     design = load_set(name)
-    digest = hashlib.sha256(design.model_dump_json().encode())
-    digest.update(repr(shared_props()).encode())
-    for source in sorted(Path(__file__).parent.glob("*.py")):
-        digest.update(source.read_bytes())
-    path = cache_folder() / "sets" / f"{name}-{digest.hexdigest()[:16]}.npz"
-    with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+    path = _CACHE.path(design.model_dump_json() + repr(shared_props()))
+    with suppress(*DAMAGE):
         return _read(path)
     meshes = build_set(design)
-    with suppress(OSError, GreenroomError):
-        _write(path, meshes)
+    _CACHE.keep(path, lambda draft: _write(draft, meshes))
     return meshes
 
 
@@ -48,6 +39,4 @@ def _write(path: Path, meshes: SetMeshes) -> None:
     for name in _ARRAYS:
         arrays[name] = np.concatenate([getattr(piece, name) for piece in pieces])
         arrays[f"{name}_counts"] = np.array([len(getattr(piece, name)) for piece in pieces])
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft:
-        np.savez(draft, allow_pickle=False, **arrays)
+    np.savez(path, allow_pickle=False, **arrays)

@@ -1,11 +1,9 @@
 """The baked tables of one repertoire. Each emotion is baked when it is first shown, and kept on disk."""
 
-import hashlib
 import threading
-import zipfile
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from pathlib import Path
 from weakref import WeakKeyDictionary, proxy
 
@@ -13,16 +11,16 @@ import numpy as np
 
 from greenroom.content import paths
 from greenroom.content.arrays import Floats, Ints
-from greenroom.content.errors import GreenroomError
-from greenroom.content.files import replacing
+from greenroom.content.disk_cache import DAMAGE, DiskCache
+from greenroom.content.wardrobe import WARDROBE
 from greenroom.motion.crowd import baking
 from greenroom.motion.crowd.acting import TAKES
 from greenroom.motion.crowd.baking import BUILDS, CHANNELS, FPS, FRAMES
 from greenroom.motion.repertoire import Repertoire
 
 _ROWS = len(BUILDS) * TAKES * FRAMES
-_MOST_FILES = 64
-_DAMAGE = (OSError, ValueError, KeyError, EOFError, RuntimeError, zipfile.BadZipFile)
+_SHAPES = (paths.ANIMATIONS / "hands.toml", *WARDROBE.glob("*.toml"))
+_CACHE = DiskCache("crowds", ".npz", 64, code=("motion/**/*.py",), content=_SHAPES)
 
 
 class Library:
@@ -60,8 +58,7 @@ class Library:
         repertoire = self._repertoire
         clips = [repertoire.clips[repertoire.names[clip]] for clip in baking.clips_for(repertoire, label).flat]
         manner = label, repertoire.arousal[label], repertoire.expressions[label].tolist()
-        key = hashlib.sha256(_code_digest() + repr((manner, clips)).encode()).hexdigest()
-        return paths.cache_folder() / "crowds" / f"{key[:32]}.npz"
+        return _CACHE.path(repr((manner, clips)))
 
 
 _libraries: "WeakKeyDictionary[Repertoire, Library]" = WeakKeyDictionary()
@@ -74,22 +71,9 @@ def library_of(repertoire: Repertoire) -> Library:
     return _libraries[repertoire]
 
 
-@cache
-def _code_digest() -> bytes:
-    shapes = [paths.ANIMATIONS / "hands.toml", *paths.CHARACTERS.glob("wardrobe/*.toml")]
-    files = [*sorted(Path(__file__).parents[1].rglob("*.py")), *sorted(shapes)]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
-
-
 def _kept(path: Path, bake: Callable[[], Floats]) -> Floats:
-    """A cache that is damaged or cannot be written only costs time."""
-    with suppress(*_DAMAGE), path.open("rb") as file, np.load(file) as archive:
+    with suppress(*DAMAGE), path.open("rb") as file, np.load(file) as archive:
         return np.asarray(archive["rows"].reshape(_ROWS, CHANNELS))
     rows = bake().reshape(_ROWS, CHANNELS)
-    with suppress(OSError, GreenroomError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft:
-            np.savez(draft, rows=rows)
-        for oldest in sorted(path.parent.glob("*.npz"), key=lambda each: each.stat().st_mtime)[:-_MOST_FILES]:
-            oldest.unlink()
+    _CACHE.keep(path, lambda draft: np.savez(draft, rows=rows))
     return rows

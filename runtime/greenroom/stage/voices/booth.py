@@ -4,7 +4,6 @@ import json
 import logging
 import os
 import subprocess
-import sys
 import tempfile
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -16,6 +15,7 @@ from typing import Self
 
 from greenroom.content.errors import GreenroomError
 from greenroom.content.paths import cache_folder
+from greenroom.content.processes import python_command
 from greenroom.stage.voices.casting import Voice
 from greenroom.stage.voices.takes import Take, take_from
 
@@ -82,8 +82,7 @@ class Booth:
             if self._closed:
                 raise BrokenPipeError
             if self.worker is None:
-                # Not multiprocessing, which would run the user's main script again. -P keeps their folder off the path.
-                command = [sys.executable, "-P", "-m", _WORKER, str(self._folder)]
+                command = python_command(_WORKER, str(self._folder))
                 pipe = subprocess.PIPE
                 self.worker = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
             return self.worker
