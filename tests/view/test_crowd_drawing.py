@@ -1,16 +1,20 @@
 """Crowds, contagion and masks in pictures."""
 
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
-from displays import changed_share
+from displays import changed_share, wait_for
+from greenroom.content.vocabulary import NEUTRAL_INDEX
+from greenroom.motion.crowd import baking
 from greenroom.stage.cameras.camera import Camera
 from greenroom.stage.cameras.director import Director
 from greenroom.stage.crowds.colouring import COLOURINGS, KIND_COLOURS, TOP, dyes_of
 from greenroom.view.crowds.levels import levels_of
+from greenroom.view.crowds.rehearsing import Rehearser
 from greenroom.view.engine import Engine
 from greenroom.view.offscreen import Renderer
 from greenroom.view.painter import Layers, Painter
@@ -153,3 +157,18 @@ def test_the_overlay_tells_who_caught_what_from_whom_and_what_a_mask_hides():
     with Renderer(SIZE, overlay=True) as renderer:
         told, untold = renderer.draw(frame), renderer.draw(plain)
     assert blue_share(told) > blue_share(untold) + 0.001
+
+
+@pytest.mark.parametrize("writable", [True, False])
+def test_the_window_bakes_emotions_elsewhere_unless_they_cannot_be_kept(tmp_path, monkeypatch, writable):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("GREENROOM_CACHE", str(tmp_path / ("cache" if writable else "file")))
+    angry, everyone = frame_of(crowd(5, (5, 5), "emotions = { anger = 1 }")).crowd, np.arange(5)
+    with closing(Rehearser()) as rehearser:
+        assert rehearser.posable(angry, everyone) is None
+        first = wait_for(lambda: rehearser.posable(angry, everyone), "a stand-in")
+        assert first is angry or (first.acting.label == NEUTRAL_INDEX).all()
+        wait_for(lambda: rehearser.posable(angry, everyone) is angry, "anger")
+    if writable:
+        monkeypatch.setattr(baking, "bake_takes", lambda *_: pytest.fail("it baked in this process"))
+    assert np.isfinite(angry.pose().positions).all()

@@ -90,6 +90,8 @@ class Window:
         self._closed = True
         self._dresser.close()
         self._crowd_dresser.close()
+        if self._painter.crowd:
+            self._painter.crowd.close()
         self._engine.close()
 
     def _loop(self, player: Player, hint: str | None, until_dressed: bool = False) -> None:

@@ -47,6 +47,13 @@ class Library:
         values += change
         return np.asarray(values)
 
+    def missing(self, labels: list[int]) -> list[int]:
+        """Those that `sample` would first have to bake."""
+        unread = [label for label in labels if self._slots[label] < 0]
+        with suppress(OSError):
+            return [label for label in unread if not self._path(label).is_file()]
+        return unread
+
     def _add(self, labels: list[int]) -> None:
         with self._lock:
             labels = [label for label in labels if self._slots[label] < 0]
@@ -69,6 +76,12 @@ def library_of(repertoire: Repertoire) -> Library:
     if repertoire not in _libraries:
         _libraries[repertoire] = Library(proxy(repertoire))
     return _libraries[repertoire]
+
+
+def prepare(repertoire: Repertoire, labels: list[int]) -> None:
+    """Fill the cache, in this order. Run it in another process, and drawing need never wait for a bake."""
+    for label in labels:
+        Library(repertoire)._add([label])
 
 
 def _kept(path: Path, bake: Callable[[], Floats]) -> Floats:

@@ -13,6 +13,7 @@ from greenroom.view.crowds.cards import Ground, Pegs
 from greenroom.view.crowds.levels import levels_of
 from greenroom.view.crowds.meshes import Meshes
 from greenroom.view.crowds.puppets import Puppets
+from greenroom.view.crowds.rehearsing import Rehearser
 
 _MAP_CELLS = 256
 
@@ -23,6 +24,7 @@ class CrowdView:
         self._detail: Detail = detail
         self._ground, self._pegs = Ground(self.root), Pegs(self.root)
         self._meshes, self.puppets = Meshes(self.root), Puppets(self.root)
+        self._rehearser = Rehearser()
 
     @property
     def draw_calls(self) -> int:
@@ -30,7 +32,7 @@ class CrowdView:
         return sum(not node.is_hidden() for node in self.root.find_all_matches("**/+GeomNode"))
 
     def draw(self, frame: Frame, camera: Camera, size: Size, colouring: str, wait: bool) -> None:
-        """With `wait` off, people are puppets until `bodies.cache.prepare` has built their bodies."""
+        """With `wait` off, people are pegs until they can be posed, and then puppets until their bodies are built."""
         crowd = frame.crowd
         if crowd is None:
             self.root.hide()
@@ -40,6 +42,8 @@ class CrowdView:
         levels = levels_of(places, camera, size, self._detail)
         (whole, meshed, solid, _), who = levels.ends, levels.who
         dyes = dyes_of(crowd, colouring, who)
+        posable = crowd if wait else self._rehearser.posable(crowd, who[:solid])
+        crowd, meshed, solid = (posable, meshed, solid) if posable else (crowd, 0, 0)
         near = np.flatnonzero(np.full(meshed, True) if wait else self._meshes.ready()[crowd.dress.body[who[:meshed]]])
         self._meshes.draw(crowd, who[near], near >= whole, dyes[near])
         middle = np.delete(np.arange(solid), near)
@@ -53,3 +57,6 @@ class CrowdView:
             cells = cells_of(places, crowd, grid)[levels.mapped]
             plan = plan_of(levels.mapped, cells, dyes_of(crowd, colouring)[levels.mapped, TOP], grid)
         self._ground.draw(crowd, horizon_over(frame), plan)
+
+    def close(self) -> None:
+        self._rehearser.close()
