@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 from ast import literal_eval
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
@@ -218,3 +218,10 @@ def test_a_key_turns_a_crowd_to_the_colours_of_what_it_feels(display, tmp_path):
         wait_for(lambda: red_share() > 0.05, "the crowd to turn red")
         display.xdotool("key", "e", "e")
         wait_for(lambda: red_share() < 0.02, "its own colours")
+
+
+def test_losing_the_display_ends_the_viewer_with_a_message(tmp_path):
+    with ExitStack() as server, viewer(server.enter_context(xvfb()), tmp_path) as (process, _):
+        server.close()
+        assert process.wait(PATIENCE) == 1
+        assert process.stderr.read() == "the connection to the display was lost\n"

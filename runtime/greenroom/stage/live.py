@@ -27,7 +27,8 @@ from greenroom.stage.voices.prompter import Prompter
 
 log = logging.getLogger("greenroom")
 _LONGEST_CATCH_UP = 1.0  # After a longer gap, such as a closed lid, the stage carries on from where it was.
-_HEAVY = 20_000  # So large a crowd falls behind the clock rather than keep viewers waiting while it catches up.
+_HEAVY = 20_000  # So large a crowd falls behind the clock, and nobody waits to draw it while another thread ticks.
+_WATCHED_SECONDS = 2.0
 
 
 class LiveStage:
@@ -54,6 +55,8 @@ class LiveStage:
         self._playback.add_transition("pause", "playing", "paused")
         self._playback.add_transition("stop", "*", "stopped")
         self._clock = monotonic()
+        self._spare: Frame | None = None  # What a heavy stage shows while it is busy.
+        self._watched_until = 0.0
 
     @property
     def paused(self) -> bool:
@@ -87,12 +90,13 @@ class LiveStage:
 
     def advance(self) -> None:
         """Bring the performance up to the present. The first call starts the clock and the watching of files."""
-        with self.lock:
+        with self._turn() as granted:
+            if not granted:
+                return
             now = monotonic()
             elapsed, self._clock = now - self._clock, now
             if self._playback.state == "playing":
-                crowd = self.performance.simulation.model.crowd
-                self.performance.step(min(elapsed, 2 * TICK if crowd and crowd.count >= _HEAVY else _LONGEST_CATCH_UP))
+                self._step(elapsed)
             elif self._playback.state == "ready":
                 self._playback.dispatch("play")
                 if self._watcher:
@@ -127,8 +131,33 @@ class LiveStage:
             return self.performance.state()
 
     def frame(self) -> Frame:
-        with self.lock:
-            return self.performance.frame()
+        self._watched_until = monotonic() + _WATCHED_SECONDS
+        with self._turn() as granted:
+            if not granted and (spare := self._spare):
+                return spare
+            with self.lock:
+                self._spare = self.performance.frame()
+                return self._spare
+
+    def _step(self, elapsed: float) -> None:
+        heavy, ticks = self._is_heavy(), self.performance.simulation.ticks
+        self.performance.step(min(elapsed, 2 * TICK if heavy else _LONGEST_CATCH_UP))
+        if self.performance.simulation.ticks != ticks:
+            self._spare = self.performance.frame() if heavy and monotonic() < self._watched_until else None
+
+    def _is_heavy(self) -> bool:
+        crowd = self.performance.simulation.model.crowd
+        return crowd is not None and crowd.count >= _HEAVY
+
+    @contextmanager
+    def _turn(self) -> Iterator[bool]:
+        """Holds the lock, unless the stage is heavy and another thread has it."""
+        granted = self.lock.acquire(blocking=not self._is_heavy())
+        try:
+            yield granted
+        finally:
+            if granted:
+                self.lock.release()
 
     def _open(self, scene: str | Path, script: Path | None, seed: int | None) -> Performance:
         path = scene_path(scene)

@@ -28,6 +28,7 @@ from greenroom.view.panel import Panel
 from greenroom.view.player import Listening, Player, Seekable, Still
 from greenroom.view.screenshots import save_screenshot
 from greenroom.view.timeline import Timeline, steer
+from greenroom.view.x11 import explain_a_lost_display
 
 __all__ = ["NoDisplayError", "Window", "open_window"]
 
@@ -51,7 +52,9 @@ def open_window(size: Size | None = None, camera: str | None = None, panel: Pane
     `camera` is a name from `content.cameras`, and overrides the scene's. A game's `panel` frames the view.
     """
     director = Director(camera)
-    return Window(Engine.windowed(size or _SIZE, "Greenroom", software_size=size or _SOFTWARE_SIZE), director, panel)
+    engine = Engine.windowed(size or _SIZE, "Greenroom", software_size=size or _SOFTWARE_SIZE)
+    explain_a_lost_display()
+    return Window(engine, director, panel)
 
 
 class Window:
