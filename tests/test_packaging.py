@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -24,7 +25,20 @@ def run(*command, cwd):
 def wheel(folder):
     """Built from the source distribution, so that is checked too."""
     run(*UV, "build", "--python", sys.executable, "--out-dir", folder / "dist", ROOT, cwd=folder)
-    return next((folder / "dist").glob("*.whl"))
+    built = next((folder / "dist").glob("*.whl"))
+    assert needed() - set(zipfile.ZipFile(built).namelist()) == set()
+    return built
+
+
+def needed():
+    """Code, pages, migrations, games and content, by their names in a wheel."""
+    places = {"runtime/greenroom": ""} | {name: f"_data/{name}/" for name in ("animations", "characters", "scenes")}
+    return {
+        f"greenroom/{inside}{path.relative_to(ROOT / place).as_posix()}"
+        for place, inside in places.items()
+        for path in (ROOT / place).rglob("[!.]*.*")
+        if path.is_file() and "__pycache__" not in path.parts
+    }
 
 
 def git_url(_):

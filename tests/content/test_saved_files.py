@@ -106,10 +106,15 @@ def test_other_old_encodings_are_refused_and_not_garbled(tmp_path, encoding, tex
         ("a.toml", "[cast.Zoë]", "accents or spaces"),
         ("a.toml", r'script = "C:\Users\a.txt"', "with / in place"),
         ("a.toml", r'script = "talk\today.txt"', "with / in place"),
+        ("a.toml", "[" + "a." * 200_000 + "a]", "the limit is 16 levels"),
+        ("a.toml", "a = " + "[" * 16 + "]" * 16, "the limit is 16 levels"),
+        ("a.txt", "Lisa: a\n" + "more words\n" * 7000, "line 1: runs past the limit"),
+        ("a.csv", 'speaker,text\nLisa,"' + "a" * 200_000, "line 2: runs past the limit"),
         ("a.jsonl", '{"at": 1,5}', "with a point"),
         ("a.jsonl", "{'type': 'say'}", "double quotes"),
         ("a.json", '[\n{"type": "say"}\n]', "on a line of its own"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_the_cause_is_named(tmp_path, name, text, cause):
     (tmp_path / name).write_bytes(text.encode())

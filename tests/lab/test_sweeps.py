@@ -290,6 +290,7 @@ def test_one_weight_in_a_list_can_vary(tmp_path):
         ("", "seed = [1, 2]", "`seeds`"),
         ("", "glances = [true, true]", "twice"),
         ("", '"models" = [{}]\n"models.gaze" = ["none"]', "the same thing"),
+        ("", "\n".join(f"key{n} = [1]" for n in range(65)), "limit of 64 keys"),
         ("seeds = []", "", "seeds"),
         ("seeds = [1, 1]", "", "twice"),
         ("secnds = 3", "", "did you mean 'seconds'"),

@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
+from greenroom.content import limits
 from greenroom.content.errors import unknown
 from greenroom.content.hands import Hand
 from greenroom.content.paths import ANIMATIONS
@@ -20,7 +21,7 @@ PARTS: tuple[Part, ...] = get_args(Part)
 _Angle = Annotated[Number, Field(ge=-60, le=60)]
 _Angles = tuple[_Angle, _Angle, _Angle]
 _Centimetres = Annotated[Number, Field(ge=-40, le=40)]
-_Seconds = Annotated[Number, Field(ge=0, le=600)]
+_Seconds = Annotated[Number, Field(ge=0, le=limits.CLIP_SECONDS)]
 _SHORTEST_GAP = 0.04
 
 PART_KEYS: dict[Part, tuple[str, ...]] = {
@@ -71,7 +72,7 @@ class Clip(Schema):
     least_intensity: Unit = 0
     contact: Flag = False
     stance: Stance = Stance()
-    keys: Annotated[tuple[Key, ...], Field(min_length=1, max_length=2000)]
+    keys: Annotated[tuple[Key, ...], Field(min_length=1, max_length=limits.CLIP_KEYS)]
 
     @model_validator(mode="after")
     def _check_keys(self) -> Self:

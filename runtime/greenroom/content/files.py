@@ -97,6 +97,13 @@ def _guess(data: bytes) -> str:
     return "cp1252" if data.decode(errors="ignore").isascii() else "utf-8-sig"
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise GreenroomError(f"{folder}: cannot be made a folder ({error.strerror}); give another") from None
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` only if the block succeeds.

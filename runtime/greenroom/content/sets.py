@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from greenroom.content import limits
 from greenroom.content.errors import unknown
 from greenroom.content.paths import SCENES, built_in_names
 from greenroom.content.schema import (
@@ -71,7 +72,7 @@ class Part(Schema):
     turn: Degrees = 0.0  # about Y
     tilt: tuple[Degrees, Degrees] = (0.0, 0.0)  # about X and Z
     scale: _Length = 1.0
-    count: Annotated[int, Field(strict=True, ge=1, le=200)] = 1
+    count: Annotated[int, Field(strict=True, ge=1, le=limits.PART_COPIES)] = 1
     step: tuple[Metres, Metres, Metres] = (0.0, 0.0, 0.0)  # from one copy to the next
     mirror: Flag = False  # adds a reflection across x = 0
     shadow: Flag = True

@@ -16,21 +16,33 @@ from greenroom.content.slips import toml_slip
 _KEY = r"""(?:[\w-]+|"[^"]*"|'[^']*')"""
 _KEYS = rf"{_KEY}(?:\s*\.\s*{_KEY})*"
 _HEADER = re.compile(rf"\s*(\[\[?)\s*({_KEYS})\s*\]")
+_LONG_KEY = re.compile(rf"(?:^|[\[{{,])[ \t]*+(?>{_KEY}[ \t]*\.[ \t]*){{{limits.NESTING}}}{_KEY}", re.MULTILINE)
 _ASSIGNMENT = re.compile(rf"\s*({_KEYS})\s*=")
 
 
 def read_toml(path: Path, text: str | None = None) -> dict[str, Any]:
     """Here and below, `text` with plain newlines stands in for what the file holds."""
     text = read_text(path, limits.TOML_BYTES) if text is None else text
+    too_deep = GreenroomError(f"{path}: is nested too deeply; the limit is {limits.NESTING} levels")
+    if _LONG_KEY.search(text):  # The parser's time grows with the square of a key's length.
+        raise too_deep
     try:
-        return tomllib.loads(text)
+        data = tomllib.loads(text)
     except RecursionError:
-        raise GreenroomError(f"{path}: is nested too deeply") from None
+        raise too_deep from None
     except ValueError as error:
         found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", str(error))
         reason, line = (found[1], int(found[2])) if found else (str(error), text.rstrip("\n").count("\n") + 1)
         fix = toml_slip(text.split("\n")[line - 1])
         raise GreenroomError(f"{path}, line {line}: is not valid TOML: {reason}{fix}") from None
+    if _is_deeper(data, limits.NESTING):
+        raise too_deep
+    return data
+
+
+def _is_deeper(value: Any, levels: int) -> bool:
+    inner = value.values() if isinstance(value, dict) else value
+    return not levels or any(_is_deeper(each, levels - 1) for each in inner if isinstance(each, dict | list))
 
 
 def load_toml(path: Path, schema: type[S], text: str | None = None) -> S:

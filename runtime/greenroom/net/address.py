@@ -3,6 +3,7 @@
 import errno
 import ipaddress
 import socket
+import sys
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import quote_plus, urlsplit
@@ -13,6 +14,7 @@ DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 7340
 
 _LAST_PORT = 65535
+_OPEN_FILES = 4096
 _WEB_PORTS = {"http": 80, "https": 443}
 
 
@@ -70,6 +72,7 @@ def listen(host: str, port: int, token: str | None, option: str = "--port") -> s
             f"--host {quote(host)} lets other machines drive the stage, so it needs a secret: "
             "add --token, or set GREENROOM_TOKEN"
         )
+    _allow_many_clients()
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         # create_server sets SO_REUSEADDR except on Windows, where it would let two stages share a port.
@@ -90,3 +93,14 @@ def listen_for_browsers(host: str, port: int | None, token: str | None, tcp_port
         with suppress(GreenroomError):
             return listen(host, tcp_port + 1, token)
     return listen(host, port or 0, token, "--web-port")
+
+
+def _allow_many_clients() -> None:
+    """macOS starts a program with room for 256 open files, which one class's browsers would fill."""
+    if sys.platform != "win32":
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= now < _OPEN_FILES:
+            with suppress(OSError, ValueError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (most if 0 <= most < _OPEN_FILES else _OPEN_FILES, most))

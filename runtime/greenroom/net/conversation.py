@@ -20,8 +20,6 @@ from greenroom.net import emotionml
 from greenroom.net.hub import Hub
 from greenroom.net.wire import encode, is_xml
 
-_BEHIND_BYTES = 64 * 1024  # A subscriber with this much unread skips state messages.
-
 
 class Peer(Protocol):
     """The other end, as a transport presents it."""
@@ -171,7 +169,7 @@ class Conversation:
     async def _send_states(self, period: float, state: Callable[[], bytes]) -> None:
         due = monotonic()
         while True:
-            if self._peer.backlog < _BEHIND_BYTES:
+            if self._peer.backlog < limits.BEHIND_BYTES:
                 self._write(state())
             due = max(due + period, monotonic())
             await asyncio.sleep(due - monotonic())

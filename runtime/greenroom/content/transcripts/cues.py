@@ -40,6 +40,17 @@ class Cue:
     directions: list[str] = field(default_factory=list)
     fields: dict[str, Any] = field(default_factory=dict)  # Further keys of its `say` event.
 
+    def go_on(self, words: str) -> None:
+        self.text += " " + words
+        if len(self.text) > limits.LINE_BYTES:  # Directions are still in it, so the exact check comes later.
+            raise too_long(self.line)
+
+
+def too_long(line: int) -> LineError:
+    return LineError(
+        line, f"runs past the limit of {limits.TEXT_CHARACTERS:,} characters; split it, or close its quotes"
+    )
+
 
 def read_stamp(text: str) -> Stamp | None:
     found = re.fullmatch(STAMP, text.strip(), re.IGNORECASE)

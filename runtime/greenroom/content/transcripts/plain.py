@@ -72,7 +72,7 @@ def read_plain(text: str, cast: Roster | None) -> list[Cue]:
         elif line.body.startswith("[") and "]" not in line.body:
             open_direction = line.number
         elif cues:
-            cues[-1].text += " " + line.body
+            cues[-1].go_on(line.body)
     if open_direction:
         raise LineError(open_direction, "opens a stage direction with [ and never closes it; add the ]")
     if lines and not cues:

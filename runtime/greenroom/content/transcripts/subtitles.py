@@ -87,7 +87,7 @@ def _add(
     elif new_turn or not (spoken or earlier):
         raise LineError(number, 'does not say who speaks; begin it with "Name:" or <v Name>')
     elif spoken:
-        spoken[-1].text += " " + words
+        spoken[-1].go_on(words)
     else:
         spoken.append(Cue(number, earlier[-1].speaker, words))
 

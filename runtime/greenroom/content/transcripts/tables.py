@@ -5,11 +5,11 @@ import io
 import re
 from collections.abc import Iterator
 
+from greenroom.content import limits
 from greenroom.content.errors import quote
-from greenroom.content.transcripts.cues import Cue, LineError, Stamp, could_be_name, read_stamp
+from greenroom.content.transcripts.cues import Cue, LineError, Stamp, could_be_name, read_stamp, too_long
 
 _SEPARATORS = "\t;,|"
-_HEADER_WITHIN = 30
 # Where a file has two of a column's headings, the earlier one here is meant.
 _HEADINGS = {
     "speaker": "speaker character speakername charactername who name from sender author user username actor role",
@@ -36,7 +36,8 @@ def is_table(text: str) -> bool:
         return True
     rows, columns, _ = _without_headings(text, "\t") or ([], {}, 0)
     speakers = [
-        cells[columns["speaker"]] if len(cells) > columns["speaker"] else "" for _, cells in rows[:_HEADER_WITHIN]
+        cells[columns["speaker"]] if len(cells) > columns["speaker"] else ""
+        for _, cells in rows[: limits.HEADING_LINES]
     ]
     return bool(rows) and all(could_be_name(each) and not re.search(r"[:<>\[]", each) for each in speakers)
 
@@ -67,7 +68,9 @@ def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
             if any(cell.strip() for cell in cells) and not cells[0].lower().startswith("sep="):
                 yield line, [" ".join(cell.split()) for cell in cells]
             line = reader.line_num + 1
-    except csv.Error:
+    except csv.Error as error:
+        if strict and "field limit" in str(error):
+            raise too_long(line) from None
         if strict:
             raise LineError(
                 line, 'has a stray quote mark; put the whole cell in "quotes" and double those inside'
@@ -77,7 +80,7 @@ def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
 def _layout(text: str, separator: str) -> tuple[Row, dict[str, int]] | None:
     """The row of headings, and each known column's place."""
     for line, cells in _rows(text, separator, strict=False):
-        if line > _HEADER_WITHIN:
+        if line > limits.HEADING_LINES:
             break
         names = [_unit(cell)[0] for cell in cells]
         columns = {

@@ -27,7 +27,7 @@ class Packer:
         self._parcels: dict[tuple[Path, tuple[str, ...]], Files] = {}
 
     def pack(self, dumped: Mapping[str, Any], folder: Path) -> tuple[dict[str, Any], Files]:
-        scene, files = deepcopy(dict(dumped)), {}
+        scene, files = deepcopy(dict(dumped)), Files()
         for table, key in _places(scene):
             if key != "voice" or self._with_voices:
                 path = folder / table[key].replace("\\", "/") if key == "voice" else Path(table[key])

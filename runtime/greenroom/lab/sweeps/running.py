@@ -3,7 +3,6 @@
 import io
 import os
 import subprocess
-import sys
 import tempfile
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -12,6 +11,7 @@ from typing import Any
 
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import parse_event
+from greenroom.content.processes import python_command
 from greenroom.content.scene import Scene
 from greenroom.content.schema import validate
 from greenroom.lab.sweeps.jobs import Job
@@ -51,8 +51,7 @@ def perform(job: Job) -> Outcome:
 def _film(recording: Path, video: Video, name: str) -> dict[str, bytes]:
     """In a process of its own: a Dask worker runs jobs in threads, and Panda3D must have the main one."""
     output = recording.with_name(f"{name}.{video.kind}")
-    # -P keeps the user's folder off the path, where a random.py of theirs would be imported.
-    command = [sys.executable, "-P", "-m", "greenroom", "render", str(recording), f"-o{output}", *video.arguments()]
+    command = python_command("greenroom", "render", str(recording), f"--output={output}", *video.arguments())
     in_utf8 = os.environ | {"PYTHONIOENCODING": "utf-8"}
     done = subprocess.run(command, input="", capture_output=True, encoding="utf-8", errors="replace", env=in_utf8)
     if done.returncode:

@@ -54,6 +54,8 @@ class SweepFile(Schema):
     def _flat(cls, vary: dict[str, Any]) -> dict[str, list[Any]]:
         factors: dict[str, list[Any]] = {}
         for key, values in _factors(vary):
+            if len(factors) == limits.SWEEP_KEYS:
+                raise ValueError(f"has more than the limit of {limits.SWEEP_KEYS} keys; set the rest in the scene")
             if not isinstance(values, list) or not values:
                 raise FieldError((key,), 'should be a list of the values to try, such as ["friend", "rival"]')
             if key.casefold() == "seed":
@@ -78,7 +80,7 @@ class SweepFile(Schema):
 def _factors(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     """TOML reads a dotted key with no quotes as tables within tables."""
     for key, value in table.items():
-        if isinstance(value, dict) and value and prefix.count(".") < limits.NESTING:
+        if isinstance(value, dict) and value:
             yield from _factors(value, f"{prefix}{key}.")
         else:
             yield prefix + key, value
