@@ -1,13 +1,17 @@
+import random
 import re
 import subprocess
 import sys
 from functools import partial
+from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
+import classroom
 from browsers import browser, open_page, serving  # noqa: F401
 from greenroom.content.errors import GreenroomError
 from greenroom.web.studio.routes import PAGE, add_studio
@@ -37,6 +41,9 @@ HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
   return kind === "webgl2" ? null : getContext.call(this, kind, ...rest);
 };
 """
+UNLABELLED = """() => [...document.querySelectorAll("button, input, select, textarea")]
+  .filter((each) => !(each.ariaLabel || each.labels.length || (each.tagName === "BUTTON" && each.textContent)))
+  .map((each) => each.outerHTML)"""
 
 
 @pytest.fixture
@@ -163,11 +170,17 @@ def test_names_stay_text_and_refusals_say_why_and_lose_nothing(open_studio, path
     button(page, "Add to cast").click()
     expect(page.get_by_role("group", name=name, exact=True)).to_contain_text("<img", ignore_case=True)
     page.get_by_label("Whom to try it on").select_option(name)
-    page.get_by_label("Line to say").fill("<img src=y> hello")
+    page.get_by_label("Line to say").fill("<img src=y> hello" + ", and again" * 12)  # Long enough to be seen.
     button(page, "Say it").click()
     expect(page.locator("#preview")).to_contain_text("<img src=y> hello")
     expect(page.locator("main img")).to_have_count(0)
 
+    button(page, "dave").click()
+    unfold(page, "Rename").get_by_role("textbox").fill("Dan")
+    button(page, "Rename").click()
+    button(page, "Rename them in a copy of the script").click()
+    expect(button(page, "Dan")).to_be_visible()
+    button(page, "Undo").click()
     button(page, "dave").click()
     button(page, "Remove from cast").click()
     expect(page.get_by_role("alert")).to_contain_text("The script still names Dave")
@@ -218,6 +231,181 @@ def test_a_warning_leaves_the_focused_slider_in_sight(open_studio, path):
     page.keyboard.press("End")
     expect(page.get_by_label("Editor")).to_contain_text("a loop never calms")
     expect(anger).to_be_in_viewport(ratio=0.9)
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name, exact=True).click()
+
+
+def unfold(within, title):
+    """By keyboard. Gives what the section holds."""
+    within.locator("summary").get_by_text(title, exact=True).press("Enter")
+    return within.get_by_role("group", name=title, exact=True)
+
+
+def add(within, noun, entry):
+    within.get_by_label(f"New {noun}", exact=True).fill(entry)
+    button(within, f"Add {noun}").press("Enter")
+
+
+def lane(page, name):
+    return page.locator("#lanes").get_by_role("group", name=name, exact=True)
+
+
+def saved(page, path):
+    page.keyboard.press("Control+s")
+    expect_state(page, "Saved")
+    assert not page.evaluate(UNLABELLED)
+    return Workbench(path).document.draft.scene
+
+
+def test_a_personality_with_a_goal_says_why_it_feels_an_event(open_studio, path):
+    page = open_studio()
+    button(page, "dave").click()
+    tab(page, "Personality")
+    button(page, "Give them a personality").click()
+    page.get_by_role("slider", name="Agreeableness").fill("-0.8")
+    page.get_by_role("slider", name="Neuroticism").fill("0.9")
+    expect(page.get_by_text("At rest, Dave's mood is hostile.")).to_be_visible()
+    add(page, "goal", "Win")
+    goal = page.get_by_role("group", name="Win", exact=True)
+    goal.get_by_label("In words").fill("winning the cup")
+    goal.get_by_role("slider", name="How much it is wanted").press("End")
+    add(unfold(goal, "Events that affect it"), "event", "final")
+    goal.get_by_label("Outcome").select_option("happened")
+    add(page, "goal", "fame")
+    links = unfold(goal, "Links to other goals")
+    links.get_by_label("New goal that it leads to").select_option("fame")
+    button(links, "Add goal that it leads to").click()
+    expect(button(links, "Remove goal that it leads to fame")).to_be_visible()
+    add(page, "attitude", "lisa")
+    page.get_by_role("slider", name="Liking").fill("-0.5")
+
+    page.get_by_label("What to try").select_option("an event")
+    page.get_by_label("Whom to try it on").select_option("dave")
+    page.get_by_label("What happens").fill("final")
+    button(page, "Make it happen").click()
+    expect(lane(page, "dave")).to_contain_text(re.compile("Mood: .* because of the final.* winning the cup"))
+    dave = saved(page, path).cast[1]
+    assert (dave.goals["win"].leads_to, dave.attitudes["lisa"].liking) == (("fame",), -0.5)
+    assert re.findall("#.*", path.read_text()) == re.findall("#.*", SCENE)
+
+
+def test_emotion_is_caught_masked_and_spread_to_a_crowd(open_studio, path):
+    page = open_studio()
+    tab(page, "Contagion")
+    page.get_by_label("Dave catches Lisa's emotions").click()
+    page.get_by_role("slider", name="Intimacy").fill("0.9")
+    page.get_by_role("slider", name="Dave's power").fill("0.5")
+    button(page, "Reset Dave's power").click()
+    expect(page.get_by_role("slider", name="Dave's power")).to_be_focused()
+    button(page, "dave").click()
+    unfold(page, "Catching and spreading emotion").get_by_role("slider", name="Susceptibility").press("End")
+    button(page, "lisa").click()
+    page.get_by_role("slider", name="Extroversion").press("End")
+    tab(page, "Scene")
+    unfold(page, "Contagion").get_by_label("People pass on an emotion").select_option("continuous")
+    unfold(page, "Models").get_by_label("Gaze").select_option("random")
+    button(unfold(page, "Mask weights"), "Add mask weight").click()
+    page.get_by_role("spinbutton", name="Happiness under neutral").fill("3")
+    page.get_by_label("Emotion to try").select_option("anger")
+    button(page, "Feel it").click()
+    expect(lane(page, "dave")).to_contain_text("Caught anger from Lisa.")
+    page.get_by_label("What to try").select_option("a mask")
+    button(page, "Mask").click()
+    expect(lane(page, "lisa")).to_contain_text("Behind a mask")
+
+    tab(page, "Crowd")
+    button(page, "Add a crowd").click()
+    unfold(page, "What they take in").get_by_label("From voices: to").fill("0.5")
+    add(page, "group", "stewards")
+    page.get_by_label("People in the group").fill("5")
+    page.keyboard.press("Tab")
+    page.get_by_label("What to try").select_option("a shock in one place")
+    page.get_by_label("All within").fill("50")
+    button(page, "Shock them").click()
+    expect(lane(page, "lisa")).to_contain_text("Behind a mask: fear")
+    scene = saved(page, path)
+    pair, crowd = scene.relationships["dave"]["lisa"], scene.crowd
+    assert (pair.model, pair.intimacy, pair.power) == ("contagion", 0.9, None)
+    assert (scene.models.gaze, scene.mask_weights[0].weight) == ("random", 3)
+    assert (crowd.channels.voice, crowd.groups["stewards"].count) == ((0, 0.5), 5)
+
+
+def test_a_scene_becomes_a_scenario_that_the_ai_actor_plays_and_refused_text_is_kept(open_studio, path):
+    path.write_text("[cast.lisa]\n[cast.dave]\n")
+    page, story = open_studio(), "Dave has lost his <b>bag</b>.\n\nLisa knows."
+    tab(page, "Scenario")
+    button(page, "Make this a scenario").click()
+    page.get_by_role("textbox", name="Story").fill(story)
+    ai = unfold(unfold(page, "Dave"), "When the AI actor plays it")
+    ai.get_by_label("New occasion").select_option("press")
+    button(ai, "Add occasion").click()
+    add(ai, "line", "Where is it?")
+    line = ai.get_by_role("textbox", name="Line 1")
+    line.fill("My bag, {nmae}!")
+    line.press("Tab")
+    expect(page.get_by_role("alert")).to_contain_text("did you mean 'name'")
+    expect(line).to_have_value("My bag, {nmae}!")
+    line.fill("I want my bag back.")
+    button(page, "Let the AI actor play").click()
+    expect(page.locator("#preview")).to_contain_text("I want my bag back.")
+    button(page, "Stop the AI actor").click()
+
+    button(page, "dave").click()
+    unfold(page, "Rename").get_by_role("textbox").fill("Tom")
+    button(page, "Rename").click()
+    expect(page.get_by_role("combobox", name="Character", exact=True)).to_have_value("Tom")
+    assert not any(member.actor for member in saved(page, path).cast)
+    assert f'story = """{story.replace("Dave", "Tom")}"""' in path.read_text()
+
+
+def test_an_avatar_is_uploaded_and_a_bad_one_is_refused(open_studio, path):
+    page, model = open_studio(), Path(__file__).parents[1] / "fixtures" / "avatar" / "boxes.glb"
+    button(page, "lisa").click()
+    tab(page, "Wardrobe")
+    chooser = page.get_by_label("Choose a file")
+    chooser.set_input_files(model)
+    expect(page.get_by_role("combobox", name="Avatar file")).to_have_value("avatars/boxes.glb")
+    chooser.set_input_files({"name": "cut.glb", "mimeType": "model/gltf-binary", "buffer": model.read_bytes()[:999]})
+    expect(page.get_by_role("alert")).to_contain_text("cut.glb")
+    button(page, "Feel it").click()
+    expect(page.locator("#preview")).to_contain_text(re.compile("joy|happy"))
+    assert saved(page, path).cast[0].look.avatar.path == str(path.parent / "avatars" / "boxes.glb")
+
+
+def test_a_teacher_copies_a_scenario_edits_it_and_starts_a_class_with_it(open_page, tmp_path):  # noqa: F811
+    picture = tmp_path / "gate.png"
+    Image.frombytes("RGB", (1000, 800), random.Random(0).randbytes(2_400_000)).save(picture)  # It takes two pieces.
+    with classroom.serving(tmp_path / "data") as served:
+        director = open_page(served.director_link, before=NO_WEBGL)
+        director.get_by_role("radio", name="School bullying").check()
+        button(director, "Make your own from this one").click()
+        director.get_by_label("Name of your scenario").fill("Our yard")
+        button(director, "Make the copy").click()
+        with director.context.expect_page() as opening:
+            director.context.add_init_script(NO_WEBGL)
+            director.get_by_role("link", name="Open the studio").click()
+        page = opening.value
+        page.get_by_role("textbox", name="Story").fill("It began on the bus.")
+        unfold(page, "Lisa").get_by_label("What only the actor is told").fill("You kept the ticket.")
+        page.keyboard.press("Tab")
+        page.get_by_label("Choose a file").set_input_files(picture)
+        expect(page.get_by_alt_text("The introductory picture")).to_have_js_property("naturalWidth", 1000)
+        tab(page, "Scene")
+        page.get_by_label("Title").fill("On the bus")
+        saved(page, served.data / "scenarios" / "our_yard.toml")
+        page.close()
+
+        director.get_by_role("radio", name="On the bus").check()
+        director.get_by_label("Number of pupils").fill("4")
+        button(director, "Start the class").click()
+        code = director.get_by_role("dialog").locator(".code").inner_text()
+        pupil = open_page(f"{served.url}#code={code}", before=NO_WEBGL)
+        pupil.get_by_role("button", name=re.compile("^Lisa")).click()
+        expect(pupil.get_by_text("You kept the ticket.").first).to_be_visible()
+        expect(pupil.get_by_text("It began on the bus.").first).to_be_visible()
+        expect(pupil.get_by_alt_text("introduction")).to_have_js_property("naturalWidth", 1000)
 
 
 def test_the_script_plays_only_on_request_and_calming_takes_it_back(path):

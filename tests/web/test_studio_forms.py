@@ -259,12 +259,36 @@ def test_renaming_follows_into_a_scenarios_story_and_cards(bench):
     assert "Lisa" not in text(workbench)
 
 
-def test_someone_whom_the_script_names_is_not_renamed_unasked(bench, tmp_path):
-    (tmp_path / "lines.jsonl").write_text('{"type": "emotion", "character": "dave", "emotion": "sad"}\n')
-    workbench = bench('script = "lines.jsonl"\n[cast.dave]\n')
+def test_someone_whom_the_script_names_is_renamed_in_a_copy_of_it_on_request(bench, tmp_path):
+    script = (
+        '{"type": "say", "character": "ann", "to": "DAVE", "text": "Hello, Dave."}\n\n'
+        '{"type":"cancel","character":"ann"}\n{"type": "happen", "name": "dave", "affects": ["dave"]}\n'
+    )
+    (tmp_path / "lines.jsonl").write_text(script)
+    workbench = bench('script = "lines.jsonl"\n[cast.dave]\n[cast.ann]\n')
     with pytest.raises(ScriptNeedsError):
         edit(workbench, "rename", character="dave", value="tom")
-    assert edit(workbench, "rename", character="dave", value="tom", detach_script=True).cast[0].name == "tom"
+    edit(workbench, "rename", character="dave", value="tom", copy_script=True)
+    expected = script.replace("DAVE", "tom").replace("Dave", "Tom").replace('["dave"]', '["tom"]')
+    assert workbench.document.draft.script.read_text() == expected
+    workbench.handle({"do": "undo"})
+    assert workbench.document.draft.script.read_text() == script
+    edit(workbench, "rename", character="dave", value="tom", detach_script=True)
+    assert workbench.document.draft.script is None
+
+
+def test_the_preview_takes_a_mask_a_personality_and_a_crowds_feelings_at_once(bench):
+    workbench = bench("[cast.ann]\n[crowd]\ncount = 5\narea = [8, 8]\n")
+    performance = workbench.preview.live.performance
+    performance.step(1.0)
+    put(workbench, "cast ann mask emotion", "joy")
+    put(workbench, "cast ann personality extraversion", 1)
+    put(workbench, "crowd emotions fear", [0.8, 0.9])
+    performance.step(0.2)
+    state = performance.state()
+    assert state["characters"]["ann"]["shown"]["emotion"] == "joy"
+    assert state["characters"]["ann"]["mood"]["name"] == json.loads(workbench.overview)["cast"][0]["mood"]
+    assert state["crowd"]["feeling"]["fear"] == 5
 
 
 def test_removing_a_character_takes_their_commented_out_keys_and_no_other_comment(bench):

@@ -6,13 +6,16 @@ from collections import deque
 from pathlib import Path
 
 from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
-from greenroom.content.files import read_bytes
+from greenroom.content.errors import GreenroomError, quote
+from greenroom.content.files import read_bytes, read_text
 from greenroom.content.paths import SCENARIOS, SCENES
+from greenroom.content.schema import fold
+from greenroom.content.scripts import is_transcript
 from greenroom.web.studio import saving
 from greenroom.web.studio.drafts import Draft, encoded_like, named_files, read_draft, text_of
 from greenroom.web.studio.editing import edited
-from greenroom.web.studio.edits import Attach, Edit
+from greenroom.web.studio.edits import Attach, Edit, Rename
+from greenroom.web.studio.renaming import renamed_script
 from greenroom.web.studio.toml_text import TomlText
 
 
@@ -54,6 +57,9 @@ class Document:
 
     def edit(self, edit: Edit, gesture: str | None = None) -> None:
         """Successive edits of one value with the same `gesture`, as in a drag, make one step of the history."""
+        if isinstance(edit, Rename) and not edit.detach_script and (script := self._script_after(edit)):
+            self._rename_with(script, edit)
+            return
         identity = (gesture, edit.model_dump(exclude={"value"}))
         start = self._gesture[1] if self._gesture and self._gesture[0] == identity else self.draft
         draft = self._checked(encoded_like(start.data, edited(text_of(start.data), start.scene, edit, self.offered)))
@@ -132,6 +138,31 @@ class Document:
             self.draft = read_draft(self.path, self.draft.data)
         except GreenroomError as error:
             self.fault = str(error).replace(str(self.path), self.path.name)
+
+    def _script_after(self, edit: Rename) -> str | None:
+        """None if it needs no change, or cannot be changed."""
+        if not self.draft.script or self.draft.script_fault or is_transcript(self.draft.script):
+            return None
+        before = read_text(self.draft.script)
+        after = renamed_script(before, edit.character, edit.value)
+        return after if after != before and fold(edit.character) != fold(edit.value) else None
+
+    def _rename_with(self, script: str, edit: Rename) -> None:
+        """Other scenes may share the script, and Undo needs it, so it is never written over."""
+        assert self.draft.script is not None
+        old, folder = self.draft.script, self.path.parent
+        data = encoded_like(self.draft.data, edited(text_of(self.draft.data), self.draft.scene, edit, self.offered))
+        if not edit.copy_script or self.is_built_in:
+            advice = "; to rename them there too, save a copy of this scene first" * self.is_built_in
+            raise ScriptNeedsError(f"{old.name} names {quote(edit.character)}{advice}")
+        copy = folder / (saving.free_stem(folder, old.stem, [old.suffix]) + old.suffix)
+        saving.write_new({copy: script.encode()})
+        try:
+            self._advance(self._checked(_with_script(data, copy)))
+        except GreenroomError:
+            copy.unlink()
+            raise
+        self._gesture = None
 
     def _checked(self, data: bytes) -> Draft:
         try:

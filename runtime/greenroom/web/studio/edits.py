@@ -73,6 +73,7 @@ class Rename(Schema):
     character: Name
     value: Name
     detach_script: Flag = False
+    copy_script: Flag = False  # Carry on with a copy of the script that has the new name.
 
 
 class Put(Schema):

@@ -27,11 +27,15 @@ class Preview:
         self.live.performance.listeners.append(lambda _: self._samples.append(self._sample()))
 
     def show(self, scene: Scene) -> None:
-        """Time and feelings carry on."""
+        """Time and feelings carry on, but a crowd starts again if it is to start with other feelings."""
         if scene != self.model.scene:
+            regather = _opening_feelings(scene) != _opening_feelings(self.model.scene)
             self.model = compile_scene(scene, previous=self.model)
             with self.live.lock:
                 self.live.performance.revise(scene, list(self.live.performance.script))
+                if regather:
+                    simulation = self.live.performance.simulation
+                    simulation.crowd = spreading.gather_crowd(simulation.model)
 
     def send(self, event: object) -> None:
         if not isinstance(event, dict) or event.get("type") not in _TRIALS:
@@ -83,6 +87,10 @@ class Preview:
                 for row in rows
             ],
         }
+
+
+def _opening_feelings(scene: Scene) -> object:
+    return scene.crowd and [group.emotions for group in scene.crowd.everyone().values()]
 
 
 def _notes(simulation: Simulation) -> dict[str, dict[str, Any]]:

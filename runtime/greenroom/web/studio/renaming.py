@@ -1,7 +1,9 @@
-"""Renaming a character everywhere in a scene's text."""
+"""Renaming a character everywhere in a scene's text, and in a script."""
 
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from greenroom.content.cameras import CLOSE_UP
@@ -13,6 +15,7 @@ from greenroom.stage.labels import display_name
 from greenroom.web.studio.toml_text import TomlText
 
 _NOT_PROSE = "media", "role", "out_of_role", "emotion"
+_NAMING = "character", "to", "target", "about", "cause", "affects"  # The fields of events.
 
 
 def rename(toml: TomlText, scene: Scene, old: str, new: str) -> None:
@@ -24,15 +27,37 @@ def rename(toml: TomlText, scene: Scene, old: str, new: str) -> None:
         toml.put((*member, "character"), spelling(old), section=len(member))  # The name was what chose their look.
     if scene.camera == CLOSE_UP + old:
         toml.put(("camera",), CLOSE_UP + new)
-    mention = re.compile(rf"(?<!\w){re.escape(display_name(old))}(?!\w)")
     for table in [("scenario",), *(("cast", name, "card") for name in toml.get(("cast",)))]:
         for place, text in list(_prose(table, toml.get(table))):
-            toml.put(place, mention.sub(lambda _: display_name(new), text))
+            toml.put(place, _retold(text, old, new))
     tables: list[Place] = [("cast", name, "attitudes") for name in toml.get(("cast",))]
     tables += [("relationships", name) for name in toml.get(("relationships",), {})]
     for table in (*tables, ("relationships",), ("cast",)):
         for place in spellings(table):
             toml.rename(place, new)
+
+
+def renamed_script(text: str, old: str, new: str) -> str:
+    """`text` is JSON Lines. Lines that do not name them keep their bytes."""
+
+    def renamed(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(renamed, value))
+        return new if isinstance(value, str) and fold(value) == fold(old) else value
+
+    lines = text.split("\n")
+    for number, line in enumerate(lines):
+        with suppress(ValueError):  # It is blank, or a comment.
+            event = json.loads(line)
+            changed = event | {key: renamed(event[key]) for key in _NAMING if key in event}
+            changed |= {"text": _retold(event["text"], old, new)} if "text" in event else {}
+            if changed != event:
+                lines[number] = json.dumps(changed, ensure_ascii=False)
+    return "\n".join(lines)
+
+
+def _retold(text: str, old: str, new: str) -> str:
+    return re.sub(rf"(?<!\w){re.escape(display_name(old))}(?!\w)", lambda _: display_name(new), text)
 
 
 def _prose(place: Place, value: Any) -> Iterator[tuple[Place, str]]:

@@ -1,7 +1,8 @@
 // One cast member: who plays them, what they always feel, what they wear and where they stand.
 import { button, castOptions, cautions, emotionMenu, field, form, menu, slider, tabs, worded } from "./controls.js";
 import { h } from "./dom.js";
-import { fileOptions, fold } from "./fields.js";
+import { fold } from "./fields.js";
+import { fileOptions } from "./files.js";
 import { personality } from "./personality.js";
 import { place } from "./place.js";
 import { portrait } from "./portrait.js";

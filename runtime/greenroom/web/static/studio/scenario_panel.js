@@ -2,20 +2,8 @@
 import { list, named } from "./collections.js";
 import { button, field, menu, worded } from "./controls.js";
 import { h } from "./dom.js";
-import {
-  choice,
-  emotionOptions,
-  fields,
-  fileOptions,
-  fileRow,
-  flag,
-  fold,
-  folded,
-  hint,
-  put,
-  spotAt,
-  text,
-} from "./fields.js";
+import { choice, emotionOptions, fields, flag, fold, folded, hint, put, spotAt, text } from "./fields.js";
+import { fileOptions, fileRow } from "./files.js";
 import { called } from "./words.js";
 
 /**

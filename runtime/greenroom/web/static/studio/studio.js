@@ -69,7 +69,7 @@ const connection = connect((message) => {
 mountViewer(element("preview"), { base: "./" });
 
 addEventListener("beforeunload", (event) => {
-  if (scene?.file.dirty || connection.isBusy() || uploading || isHalfTyped(document.activeElement))
+  if (scene?.file.dirty || connection.isBusy() || uploading || isHalfTyped(document.querySelector("#editor :focus")))
     event.preventDefault();
 });
 

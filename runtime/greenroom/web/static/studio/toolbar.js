@@ -31,12 +31,12 @@ export function toolbar({ scene: { file, settings }, ask }) {
  * @param {string | null} news
  * @param {() => void} dismiss
  */
-export function notices({ scene: { file }, ask, edit }, connected, refused, news, dismiss) {
+export function notices({ scene: { file, script }, ask, edit }, connected, refused, news, dismiss) {
   if (!connected) return [h("div.notice", {}, h("p", {}, "The studio is not answering. Is it still running?"))];
   const change =
     refused?.script && ["remove", "rename"].includes(String(refused.request.edit?.type)) ? refused.request.edit : null;
   const reason = change
-    ? `The script still names ${called(String(change.character))}. Take them out of it first, or stop using it; its file is kept.`
+    ? `The script still names ${called(String(change.character))}. Change it first, or stop using it; its file is kept.`
     : `Not done: ${refused?.refusal}.`;
   return [
     file.conflict &&
@@ -58,6 +58,10 @@ export function notices({ scene: { file }, ask, edit }, connected, refused, news
         "div.notice",
         { key: "refusal" },
         h("p", {}, reason, change && h("small", {}, capital(refused.refusal ?? ""))),
+        change?.type === "rename" &&
+          !file.builtIn &&
+          script?.endsWith(".jsonl") &&
+          button("Rename them in a copy of the script", () => edit({ ...change, copy_script: true })),
         change &&
           button(`${capital(String(change.type))}, and stop using the script`, () =>
             edit({ ...change, detach_script: true }),

@@ -1,7 +1,7 @@
 // A character's look.
 import { button, field, menu, toggle, worded } from "./controls.js";
 import { h } from "./dom.js";
-import { fileOptions, fileRow } from "./fields.js";
+import { fileOptions, fileRow } from "./files.js";
 import { paint } from "./portrait.js";
 import { called, capital, spaced } from "./words.js";
 
