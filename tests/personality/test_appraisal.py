@@ -223,7 +223,7 @@ def test_why_covers_emotions_that_no_event_caused():
     look(stage, "a", "b")
     feel(stage, "b", "sadness")
     stage.step(3)
-    assert of(stage, "a")["why"]["text"] == "I feel sadness at how B seems."
+    assert of(stage, "a")["why"]["text"] == "I feel sadness because of how B seems."
     send(stage, "say", "a", text="Hooray", emotion="joy", intensity=1, seconds=0.5)
     stage.step(1.5)
     sources.append(of(stage, "a")["why"]["source"])

@@ -119,3 +119,22 @@ def test_the_manuals_scene_takes_the_manuals_event():
     stage.send(json.loads(event))
     stage.step(0.1)
     assert of(stage, "trader")["why"]["text"] in page
+
+
+def test_a_name_that_looks_mistyped_is_warned_of_once_and_still_taken(tmp_path, caplog):
+    scene = person("lisa", "attitudes.cave = {}") + cast("dave")
+    stage = stage_of(scene)
+    for cause in ("dav", "Dav", "cave", "storm", "DAVE"):
+        happen(stage, "insult", cause=cause, affects="lisa")
+    assert [record.getMessage() for record in caplog.records] == [
+        "At 0.0 s, the event 'insult' names 'dav', who is not on stage and is taken for an object; did you mean 'dave'?"
+    ]
+    assert of(stage, "lisa")["relationships"]["dav"]["liking"] < 0
+    (tmp_path / "scene.toml").write_text(f'script = "script.jsonl"\n{scene}')
+    (tmp_path / "script.jsonl").write_text('{"at": 1, "type": "happen", "name": "gift", "affects": "lsia"}')
+    (finding,) = inspect([str(tmp_path / "scene.toml")], {})
+    assert ["did you mean 'lisa'?" in warning for warning in finding.warnings] == [True]
+
+
+def test_null_is_the_same_as_leaving_a_field_out():
+    assert after(person(), gain=0.5, cause=None, affects=None, effects=None, position=None) == after(person(), gain=0.5)

@@ -11,7 +11,9 @@ import pytest
 from scipy.spatial import KDTree
 
 from greenroom import GreenroomError, Stage
+from greenroom.bodies.scenery.solids import solids_by_prop
 from greenroom.content.scene_files import load_scene
+from greenroom.content.sets import load_set
 from greenroom.stage import recorder
 from staging import send, stage_of
 
@@ -71,6 +73,19 @@ def test_a_standing_crowd_makes_way_for_someone_who_leaves():
         stage.step(0.1)
         cast = stage._performance.simulation.state.acting.footwork.root[:, :2] @ (1, 1j)
         assert np.abs(crowd(stage).places[:, None] - cast).min() > 0.55
+
+
+def test_nobody_starts_in_or_runs_through_a_set_s_walls_and_furniture():
+    stage = stage_of('set = "restaurant"\n[crowd]\ncount = 70\narea = [16, 12]')
+    stage.send(BANG | {"at": 4})
+    places, _ = follow(stage, 9)
+    assert np.abs(np.diff(places[:40], axis=0)).mean() > 0.04
+    room = load_set("restaurant").room
+    indoors = (np.abs(places.real) < room.width / 2) & (places.imag > room.back) & (places.imag < room.front)
+    assert 15 < indoors[0].sum() < 55
+    assert (indoors == indoors[0]).all()
+    hips = np.stack([places.real, np.full(places.shape, 0.6), places.imag], -1)[::5]
+    assert min(solid.distance(hips).min() for prop in solids_by_prop(load_set("restaurant")) for solid in prop) > 0.1
 
 
 def test_commuters_get_through_each_other():

@@ -18,11 +18,13 @@ from greenroom.content.vocabulary import Vocabulary
 class Admission:
     """Admits events in the order that they will apply, following who has joined and left by then."""
 
-    def __init__(self, scene: Scene, vocabulary: Vocabulary, present: Iterable[str]) -> None:
+    def __init__(self, scene: Scene, vocabulary: Vocabulary, present: Iterable[str], goals: Iterable[str] = ()) -> None:
+        """`goals` are those of characters who have left, which events may still name."""
         self._scene, self._vocabulary = scene, vocabulary
         self._roster = Roster(present)
-        self._goals = {goal for member in scene.cast for goal in member.goals}
-        self.has_personalities = any(member.personality for member in scene.cast)
+        here = [member for member in scene.cast if member.name in self._roster]
+        self._goals = {*goals, *(goal for member in here for goal in member.goals)}
+        self.has_personalities = any(member.personality for member in here)
 
     @property
     def present(self) -> Iterable[str]:
@@ -32,7 +34,10 @@ class Admission:
         """The event with the scene's own spelling of each name."""
         admitted = self.check(event)
         if isinstance(admitted, Join):
+            member = joining_member(admitted, self._vocabulary)
             self._roster.add(admitted.character)
+            self._goals.update(member.goals)
+            self.has_personalities |= member.personality is not None
         elif isinstance(admitted, Leave):
             self._roster.remove(admitted.character)
         return admitted
@@ -74,9 +79,7 @@ class Admission:
             raise FieldError(("character",), f"{self._roster.find(event.character)} is already on stage")
         if len(self._roster) >= limits.CAST:
             raise FieldError(("character",), f"the cast is at its limit of {limits.CAST}; let someone leave first")
-        member = joining_member(event, self._vocabulary)
-        self._goals.update(member.goals)
-        self.has_personalities |= member.personality is not None
+        joining_member(event, self._vocabulary)
 
 
 def joining_member(event: Join, vocabulary: Vocabulary) -> Member:

@@ -1,13 +1,41 @@
 """Checking the names in a `happen` event."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
+from difflib import get_close_matches
 from typing import Any
 
-from greenroom.content.events import Happen
+from greenroom.content import limits
+from greenroom.content.errors import quote
+from greenroom.content.events import Event, Happen
 from greenroom.content.personality import distinct, goal_name
-from greenroom.content.scene import Roster
+from greenroom.content.scene import Roster, Scene
 from greenroom.content.schema import at_field, fold
 from greenroom.content.vocabulary import spelling
+
+_ALIKE = 0.75  # One wrong letter in four.
+
+
+class Slips:
+    """Notices names that look like mistyped cast. They cannot be refused, as a cave is as good an object as any."""
+
+    def __init__(self) -> None:
+        self._told: set[str] = set()
+
+    def warnings(self, event: Event, scene: Scene, present: Iterable[str]) -> Iterator[str]:
+        """Each name is warned of once. One that somebody has an attitude to is meant as it stands."""
+        if not isinstance(event, Happen) or len(self._told) >= limits.DOUBTED_NAMES:
+            return
+        cast = {fold(name): name for name in present}
+        for name in filter(None, (event.cause, *event.affects)):
+            key = fold(name)
+            if key in cast or key in self._told or not (alike := get_close_matches(key, cast, 1, _ALIKE)):
+                continue
+            if key not in (fold(each) for member in scene.cast for each in (member.name, *member.attitudes)):
+                self._told.add(key)
+                yield (
+                    f"the event {quote(event.name)} names {quote(name)}, who is not on stage and is taken for an "
+                    f"object; did you mean {quote(cast[alike[0]])}?"
+                )
 
 
 def admit_happening(event: Happen, roster: Roster, goals: Collection[str]) -> Happen:

@@ -15,7 +15,7 @@ LINKS = ("leads_to", "supports", "hinders", "contradicts")
 
 
 def _listed(names: object) -> object:
-    return (names,) if isinstance(names, str) else names
+    return () if names is None else (names,) if isinstance(names, str) else names
 
 
 def _in_full(effect: object) -> object:
@@ -50,7 +50,11 @@ class Effect(Schema):
 
 
 Names = Annotated[tuple[Name, ...], Field(max_length=limits.CAST), BeforeValidator(_listed)]
-Effects = Annotated[dict[Name, Annotated[Effect, BeforeValidator(_in_full)]], Field(max_length=limits.GOALS)]
+Effects = Annotated[
+    dict[Name, Annotated[Effect, BeforeValidator(_in_full)]],
+    Field(max_length=limits.GOALS),
+    BeforeValidator(lambda given: {} if given is None else given),
+]
 
 
 class Goal(Schema):

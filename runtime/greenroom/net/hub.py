@@ -21,7 +21,7 @@ class Hub:
         self.live, self.token = live, token
         self.faults = FaultLog()
         self.subscribers: set[Callable[[bytes], None]] = set()
-        self._cast_changes = 0  # since the last tick
+        self._cast_changes = self._stimulated = 0  # since the last tick
         self._state, self._state_made = b"", -math.inf
 
     async def keep_time(self) -> None:
@@ -48,12 +48,19 @@ class Hub:
 
     async def send(self, event: object) -> None:
         """Waits while the next tick has all that it can take. The sender is not read meanwhile, which slows it down."""
-        # Each of these rebuilds the cast, so thousands in one tick would freeze the picture.
-        recasts = isinstance(event, Mapping) and event.get("type") in ("join", "leave")
-        while self._is_full() or (recasts and self._cast_changes >= limits.CAST_CHANGES_PER_TICK):
+        # These rebuild the cast or search the crowd, so thousands in one tick would freeze the picture.
+        kind = event.get("type") if isinstance(event, Mapping) else None
+        recasts, stimulates = kind in ("join", "leave"), kind == "stimulus"
+        while (
+            self._is_full()
+            or (recasts and self._cast_changes >= limits.CAST_CHANGES_PER_TICK)
+            or (stimulates and self._stimulated >= limits.STIMULATED_PER_TICK)
+        ):
             await asyncio.sleep(_ROOM_WAIT)
         self.live.send(event)
         self._cast_changes += recasts
+        if stimulates and (crowd := self.live.performance.simulation.model.crowd):
+            self._stimulated += crowd.count
 
     def recent_state(self) -> bytes:
         """A state message that subscribers who are due together can share."""
@@ -69,7 +76,7 @@ class Hub:
             return performance.is_full and bool(performance.pending)
 
     def _announce(self, notices: list[Notice]) -> None:
-        self._cast_changes = 0
+        self._cast_changes = self._stimulated = 0
         for line in map(encode, notices if self.subscribers else ()):
             for subscriber in list(self.subscribers):
                 subscriber(line)

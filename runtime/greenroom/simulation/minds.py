@@ -119,6 +119,10 @@ class Minds:
                 Outlook(member.name, dict(zip(TRAITS, traits[number], strict=True)), tuple(moods[number]), emotion),
             )
 
+    def goals(self) -> set[str]:
+        """Everyone's, including those who have left."""
+        return {goal for psyche in self.psyches.values() for goal in psyche.goals}
+
     def dump(self) -> dict[str, Any]:
         return {name: asdict(psyche) for name, psyche in self.psyches.items()}
 

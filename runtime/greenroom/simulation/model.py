@@ -111,7 +111,7 @@ def _repertoire_source(scene: Scene) -> object:
 
 
 def _crowd_source(scene: Scene) -> object:
-    return scene.crowd, scene.seed, scene.models.masking, list(scene.emotions.items())
+    return scene.crowd, scene.set, scene.backdrop, scene.seed, scene.models.masking, list(scene.emotions.items())
 
 
 def _temperament(scene: Scene, vocabulary: Vocabulary) -> Temperament:

@@ -13,20 +13,18 @@ from greenroom.mind.mimetic.psyche import Feeling, Outlook, Recollection
 from greenroom.simulation.simulation import Simulation
 
 _SWUNG = 0.05  # A mood this far from the personality's point has a reason of its own.
-_ABOUT = {
-    "curiosity": "{} is new to me",
-    "inhibition": "{} is new to me",
-    "liking": "{} is near",
-    "disliking": "{} is near",
-    "love": "{} is near",
-    "hate": "{} is near",
-}
+_NOVEL, _FAMILIAR = ("curiosity", "inhibition"), ("liking", "disliking", "love", "hate")
 _AS_FELT = {
     "happy_for": "glad",
     "fears_confirmed": "my fears confirmed",
     "gloating": "like gloating",
     "disliking": "dislike",
     "liking": "fondness",
+    "reproach": "disapproval",
+    "gratification": "pleased with myself",
+    "inhibition": "wary",
+    "hate": "hatred",
+    "threatening": "aggressive",
 }
 
 
@@ -50,14 +48,14 @@ def why(simulation: Simulation, outlook: Outlook) -> dict[str, Any]:
         text = f"{opening} because {_because(latest, simulation, outlook.name)}"
     elif label == feelings.own[number]:
         spoken = state.moods.spoken[number]
-        source, text = ("line", f"{opening} in what I said") if spoken else ("cue", f"{opening} on cue")
+        source, text = ("line", f"{opening}, as my words show") if spoken else ("cue", f"{opening}, on cue")
     else:
         source, reason.about = _passive_source(simulation, number)
         them = _named(reason.about)
         text = {
             "base": f"{opening}, as I always do",
             "caught": f"{opening}, which I caught from {them or 'those around me'}",
-            "response": f"{opening} at how {f'{them} seems' if them else 'others seem'}",
+            "response": f"{opening} because of how {f'{them} seems' if them else 'others seem'}",
         }[source]
     details = {key: getattr(reason, key) for key in ("event", "cause", "about", "goal")}
     memory = reason.memory and {**recollection(reason.memory), "estimated": reason.guessed}
@@ -89,8 +87,8 @@ def _explains_mood(felt: pad.Point, mood: pad.Point, swing: pad.Point) -> bool:
 
 
 def _because(feeling: Feeling, simulation: Simulation, name: str) -> str:
-    if feeling.emotion in _ABOUT:
-        return _ABOUT[feeling.emotion].format(_named(feeling.about))
+    if feeling.emotion in _NOVEL + _FAMILIAR:
+        return f"{_named(feeling.about)} is {'new to me' if feeling.emotion in _NOVEL else 'near'}"
     vocabulary = simulation.model.vocabulary
     good = vocabulary.pad(feeling.emotion)[0] > 0
     text = f"of {_event(feeling, name)}"

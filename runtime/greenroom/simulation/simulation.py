@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.content.admission import joining_member
+from greenroom.content.admission import Admission, joining_member
 from greenroom.content.arrays import Bools, Ints
 from greenroom.content.events import (
     DEFAULT_INTENSITY,
@@ -90,6 +90,11 @@ class Simulation:
                 self._cancel(name)
             elif name not in self.model.index:
                 self.lines.respell(name, roster.find(name))
+
+    def admission(self, present: Iterable[str] | None = None) -> Admission:
+        """For the events of the next tick, or of a time when those `present` differ."""
+        model = self.model
+        return Admission(model.scene, model.vocabulary, model.index if present is None else present, self.minds.goals())
 
     def _appraise(self) -> None:
         self.minds.cued(self.state, self._fresh, self.began)

@@ -14,6 +14,8 @@ from greenroom.simulation.lines import Line, Lines
 from greenroom.simulation.model import compile_scene
 from greenroom.simulation.simulation import Simulation
 
+_LARGEST = 1e15  # No tick makes a larger number, or NaN.
+
 
 def dump_scene(scene: Scene) -> dict[str, Any]:
     # Defaults are written out, so that a later version's different default cannot change a stored scene.
@@ -48,6 +50,8 @@ def load(data: dict[str, Any]) -> Simulation:
     simulation.state = state.initial(model, simulation.ticks)
     if model.names:
         saved = {path: np.array(values) for path, values in data["arrays"].items()}
+        if not all((np.abs(array) < _LARGEST).all() for array in saved.values()):
+            raise ValueError("it holds impossible numbers")
         for name in ("label", "intensity"):  # Before masks, what was shown was what was felt.
             saved.setdefault(f"feelings.felt_{name}", saved[f"feelings.{name}"])
         was = {kind: tuple(names) for kind, names in data["catalogues"].items()}

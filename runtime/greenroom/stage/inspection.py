@@ -11,6 +11,7 @@ from greenroom.content.casting import resolve_base
 from greenroom.content.clips import Clip
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import Join, characters_in
+from greenroom.content.happenings import Slips
 from greenroom.content.looks import CharacterFile, Look, load_character
 from greenroom.content.personality import resolve_disposition
 from greenroom.content.relationships import built_in_kinds
@@ -180,7 +181,10 @@ def _neighbour(path: Path) -> _Neighbour | None:
 def _scene(path: Path) -> Finding:
     scene, script = read_production(path)
     summary = f"ok, a scene with {_count(scene.cast, 'character')} and {_count(script, 'scripted event')}"
-    return Finding(path, summary, list(review.describe(scene)), review.warnings(compile_scene(scene)))
+    names = [member.name for member in scene.cast] + [each.character for each in script if isinstance(each, Join)]
+    warnings, slips = review.warnings(compile_scene(scene)), Slips()
+    warnings += [warning for event in script for warning in slips.warnings(event, scene, names)]
+    return Finding(path, summary, list(review.describe(scene)), warnings)
 
 
 def _motion(path: Path) -> Finding:

@@ -15,6 +15,7 @@ from greenroom.content import limits
 from greenroom.content.admission import Admission
 from greenroom.content.errors import GreenroomError, quote
 from greenroom.content.events import Event, Feel, Join, Leave, Say, parse_event
+from greenroom.content.happenings import Slips
 from greenroom.content.scene import Scene, Settings
 from greenroom.content.scene_files import load_scene, scene_path
 from greenroom.content.schema import validate
@@ -74,6 +75,7 @@ class Performance:
         self.gate: Callable[[list[Event]], list[Event]] = list  # May hold a tick's events back for a later one.
         self.improviser = Improviser()
         self._admission: Admission | None = None
+        self._slips = Slips()
         self._pending_lines = 0
 
     @classmethod
@@ -171,8 +173,7 @@ class Performance:
             return self._admitting().check(event)
         except GreenroomError:
             # It may name someone who is due to join, or bring back someone who is due to leave.
-            model = self.simulation.model
-            by_then = Admission(model.scene, model.vocabulary, self._admitting().present)
+            by_then = self.simulation.admission(self._admitting().present)
             for earlier in sorted(self._cast_changes_before(event.at or 0.0), key=lambda each: each.at or 0.0):
                 with suppress(GreenroomError):
                     by_then.admit(earlier)
@@ -188,6 +189,8 @@ class Performance:
             admitted = with_affect(admitted, self._admitting().present)
             if self._admitting().has_personalities:
                 admitted = with_tone(admitted, self._admitting().present)
+        for warning in self._slips.warnings(admitted, model.scene, self._admitting().present):
+            log.warning("At %.1f s, %s", self.time, warning)
         self.pending.append(admitted)
 
     def _readmit(self, events: list[Event]) -> None:
@@ -200,6 +203,5 @@ class Performance:
 
     def _admitting(self) -> Admission:
         if self._admission is None:
-            model = self.simulation.model
-            self._admission = Admission(model.scene, model.vocabulary, model.index)
+            self._admission = self.simulation.admission()
         return self._admission

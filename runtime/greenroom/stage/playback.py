@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from greenroom.content.admission import Admission
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import Event
 from greenroom.content.scene import Scene
@@ -114,8 +113,7 @@ def _admitted(simulation: Simulation, recording: Recording, tick: int, warn: Cal
     """The file may have been edited, or name a clip that this version lacks."""
     if tick not in recording.events:
         return []
-    model, events = simulation.model, []
-    admission = Admission(model.scene, model.vocabulary, model.index)
+    admission, events = simulation.admission(), []
     for event in recording.events[tick]:
         try:
             events.append(admission.admit(event))

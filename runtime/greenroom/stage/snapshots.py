@@ -15,6 +15,7 @@ from greenroom.content.avatar_files import verify
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import dump_event, parse_event
 from greenroom.content.imported_clips import StaleMotionError
+from greenroom.content.timing import TICK_NANOSECONDS
 from greenroom.language.actor.talk import Talk
 from greenroom.simulation import snapshot
 from greenroom.stage.performance import Performance
@@ -41,7 +42,9 @@ def from_bytes(stored: bytes) -> Performance:
         raise GreenroomError("the snapshot was made by a later Greenroom; upgrade to open it")
     try:
         performance = Performance(snapshot.load(data["simulation"]), map(parse_event, data["script"]))
-        performance.nanoseconds = int(data["nanoseconds"])
+        at_tick, performance.nanoseconds = performance.nanoseconds, int(data["nanoseconds"])
+        if abs(performance.nanoseconds - at_tick) > TICK_NANOSECONDS:
+            raise ValueError("its time and its count of ticks disagree")
         performance.improviser.talk = TypeAdapter(Talk).validate_python(data.get("talk", {}))
         for message in data["pending"]:
             performance.send(message)

@@ -6,12 +6,11 @@ import numpy as np
 
 from greenroom.bodies.scenery.baking import hazed, illumination
 from greenroom.bodies.scenery.floors import floor_surfaces
-from greenroom.bodies.scenery.rooms import walls
-from greenroom.bodies.scenery.solids import Solid, copies, solids_of
+from greenroom.bodies.scenery.solids import Solid, solids_by_prop
 from greenroom.bodies.scenery.surfaces import Surface, grid_triangles, join
 from greenroom.bodies.shading import GAMMA, linear
 from greenroom.content.arrays import Floats, Ints
-from greenroom.content.sets import Set, Sky, shared_props
+from greenroom.content.sets import Set, Sky
 from greenroom.motion.quaternions import cross, length
 
 _FLOOR = -1
@@ -38,11 +37,7 @@ def build_set(design: Set) -> SetMeshes:
     rows: list[tuple[Surface, Floats, float, int, int]] = [
         (surface, colour, 0.0, -1, _FLOOR) for surface, colour in floor_surfaces(design.ground, design.floor)
     ]
-    wall_props, wall_parts = walls(design.room) if design.room else ({}, [])
-    props = shared_props() | design.props | wall_props
-    placings = [(part, *placing) for part in (*design.scenery, *wall_parts) for placing in copies(part)]
-    for number, placing in enumerate(placings):
-        group = list(solids_of(*placing, props))
+    for number, group in enumerate(solids_by_prop(design)):
         for solid, surface in zip(group, _exposed_surfaces(group), strict=True):
             rows.append((surface, linear(solid.colour), solid.part.glow, len(solids), number))
             solids.append(solid)

@@ -6,9 +6,10 @@ from math import ceil
 
 import numpy as np
 
+from greenroom.bodies.scenery.rooms import walls
 from greenroom.bodies.scenery.surfaces import Surface, grid_triangles, join, spacing_at
 from greenroom.content.arrays import Floats
-from greenroom.content.sets import Part
+from greenroom.content.sets import Part, Set, shared_props
 from greenroom.motion.quaternions import from_angles, length, rotate, unit
 
 _UNCOLOURED = "#d9d4cc"
@@ -81,6 +82,15 @@ class Solid:
 
     def _taper(self, y: Floats) -> Floats:
         return np.asarray(1 + np.subtract(self.part.taper, 1) * (y[..., None] / (2 * self.half[1]) + 0.5))
+
+
+def solids_by_prop(design: Set) -> Iterator[list[Solid]]:
+    """The shapes of each thing that a set places, its walls included."""
+    wall_props, wall_parts = walls(design.room) if design.room else ({}, [])
+    props = shared_props() | design.props | wall_props
+    for part in (*design.scenery, *wall_parts):
+        for placing in copies(part):
+            yield list(solids_of(part, *placing, props))
 
 
 def copies(part: Part) -> Iterator[tuple[Floats, Floats]]:

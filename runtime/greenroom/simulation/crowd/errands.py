@@ -20,7 +20,7 @@ _LOOKS_ANEW, _LOOKS_AHEAD = 0.4, 0.3  # The chance at each decision, and the sha
 
 
 def decide(state: CrowdState, population: Population, who: slice, tick: int) -> None:
-    streams, places, home, walk = population.streams[who], state.places[who], population.home[who], population.walk[who]
+    streams, places, home, walk = population.streams[who], state.places[who], state.home[who], population.walk[who]
     low, high = _inset(population.group_bounds)[:, population.group[who]]
 
     leg = (tick + (chance.uniform(streams, "first leg") * _ROAM_TICKS).astype(int)) // _ROAM_TICKS

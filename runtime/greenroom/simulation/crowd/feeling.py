@@ -41,16 +41,17 @@ def begin(state: CrowdState, population: Population, mask_weights: Floats) -> No
 
 def strike(state: CrowdState, centre: complex, radius: float, label: int, intensity: float) -> None:
     """Everyone within the radius feels this above all else. Neutral calms them."""
-    struck = np.flatnonzero(np.abs(state.places - centre) <= radius)
+    struck = np.abs(state.places - centre) <= radius
     if label == NEUTRAL_INDEX:
-        state.level[:, struck] = 0
+        np.copyto(state.level, 0, where=struck)
         return
     bring_into_play(state, np.array([label]))
-    row = np.searchsorted(state.labels, label)
-    raised = np.maximum(state.level[row, struck], intensity)
+    level = state.level[np.searchsorted(state.labels, label)]
+    raised = np.maximum(level, intensity)
     if intensity >= NEUTRAL_BELOW:
-        state.level[:, struck] = np.minimum(state.level[:, struck], raised / 2)
-    state.level[row, struck], state.threat[struck], state.safe[struck] = raised, centre, 0
+        np.minimum(state.level, raised / 2, out=state.level, where=struck)
+    np.copyto(level, raised, where=struck)
+    state.threat[struck], state.safe[struck] = centre, 0
 
 
 def sense(state: CrowdState, population: Population, guests: Guests) -> Links:

@@ -10,11 +10,14 @@ from greenroom.content.arrays import Bools, Floats, Ints
 from greenroom.content.crowds import Crowd, Group
 from greenroom.content.furniture import Table
 from greenroom.content.scene import Scene
+from greenroom.content.sets import load_set
 from greenroom.content.vocabulary import NEUTRAL, NEUTRAL_INDEX, Vocabulary
 from greenroom.mind import channels, masking
 from greenroom.mind.masking import Masks
+from greenroom.simulation.crowd.ground import CELL, Ground, survey
 
 BODY = 0.5  # metres between the centres of two who touch
+FURNITURE_GAP = (BODY + CELL) / 2  # The same between a body and a furnished cell.
 WALKS = ("wander", "commute", "stand")
 _CAST_RADIUS = 0.5  # They need room to gesture.
 _SPARE_PLACES = 1.3
@@ -25,11 +28,12 @@ class Population:
     table: Crowd
     count: int
     bounds: Floats  # (2, 2), the least and the greatest x and z
+    ground: Ground | None  # None with no furniture in the way
     group_names: tuple[str, ...]  # The last is "", for the rest.
     group_bounds: Floats  # (groups, 2, 2)
     group: Ints  # (agents,), in rising order
     streams: Ints  # (agents,), by group and number in it, so that changing one group leaves the others alone
-    home: Floats  # (agents,), x + iz at the start
+    home: Floats  # (agents,), x + iz at the start, clear of the cast as they stood when this was compiled
     heading: Floats  # (agents,), radians at the start
     feels: Ints  # (agents,), the label at the start
     feels_intensity: Floats  # (agents,)
@@ -58,15 +62,17 @@ def compile_crowd(scene: Scene, vocabulary: Vocabulary, obstacles: Floats) -> Po
     drawn = [_draw(each, root, vocabulary) for root, each in zip(roots, groups.values(), strict=True)]
     columns = {key: np.concatenate([each[key] for each in drawn], -1) for key in drawn[0]}
     bounds = np.array([_bounds(each) for each in groups.values()])
+    ground = None if scene.backdrop else survey(load_set(scene.set), bounds[-1])
     home = np.zeros(0, np.complex64)
     for root, each, box in zip(roots, groups.values(), bounds, strict=True):
-        home = np.concatenate([home, _scatter(each.count, box, root, home, obstacles)])
+        home = np.concatenate([home, _scatter(each.count, box, root, home, obstacles, ground)])
     mask_mode = columns.pop("mask_mode") * scene.models.masking
     families = tuple(map(vocabulary.family, vocabulary.names))
     return Population(
         table=table,
         count=table.count,
         bounds=bounds[-1],
+        ground=ground,
         group_names=tuple(groups),
         group_bounds=bounds,
         group=np.repeat(np.arange(len(groups)), [each.count for each in groups.values()]),
@@ -108,7 +114,16 @@ def _draw(group: Group, root: Ints, vocabulary: Vocabulary) -> dict[str, Floats]
     }
 
 
-def _scatter(count: int, bounds: Floats, root: Ints, placed: Floats, obstacles: Floats) -> Floats:
+def _open_share(bounds: Floats, ground: Ground | None) -> float:
+    if ground is None:
+        return 1.0
+    x, z = np.linspace(bounds[0], bounds[1], 50).T
+    return max(float((ground.clearance(x[:, None] + 1j * z) >= FURNITURE_GAP).mean()), 0.1)
+
+
+def _scatter(
+    count: int, bounds: Floats, root: Ints, placed: Floats, obstacles: Floats, ground: Ground | None
+) -> Floats:
     """Free places on a shaken lattice, so that nobody overlaps while there is room.
 
     They come row by row, which keeps neighbours close in memory.
@@ -119,7 +134,7 @@ def _scatter(count: int, bounds: Floats, root: Ints, placed: Floats, obstacles: 
     others = others[((others > bounds[0] - BODY) & (others < bounds[1] + BODY)).all(1)]
     reach = obstacles[:, 2:] + BODY / 2
     obstacles = obstacles[((obstacles[:, :2] > bounds[0] - reach) & (obstacles[:, :2] < bounds[1] + reach)).all(1)]
-    wanted = _SPARE_PLACES * (count + 2 * len(others) + 6 * len(obstacles))
+    wanted = _SPARE_PLACES * (count + 2 * len(others) + 6 * len(obstacles)) / _open_share(bounds, ground)
     across = min(max(round(math.sqrt(wanted * size[0] / size[1])), 1), math.ceil(wanted))
     shape = np.array([across, math.ceil(wanted / across)])
     cells = np.arange(shape.prod())
@@ -130,6 +145,8 @@ def _scatter(count: int, bounds: Floats, root: Ints, placed: Floats, obstacles: 
     reluctance = chance.uniform(lots, "taken")
     for x, z, radius in obstacles.tolist():
         reluctance += 2 * (np.hypot(points[:, 0] - x, points[:, 1] - z) < radius + BODY / 2)
+    if ground:
+        reluctance += 4 * (ground.clearance(points @ (1, 1j)) < FURNITURE_GAP)
     if len(others):
         from scipy.spatial import KDTree
 

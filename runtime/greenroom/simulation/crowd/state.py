@@ -19,6 +19,7 @@ class CrowdState:
     """At the end of the latest tick. Labels index the vocabulary, with -1 for neutral."""
 
     places: Floats  # (agents,), x + iz in metres
+    home: Floats  # (agents,), x + iz of where each began, and stands or roams about
     heading: Floats  # (agents,), radians about Y; 0 is toward +Z
     look: Floats  # (agents,), the same for where the head should face
     speed: Floats  # (agents,), metres a second
@@ -50,6 +51,7 @@ def blank(population: Population) -> CrowdState:
     count, home = population.count, population.home
     return CrowdState(
         places=home.copy(),
+        home=home.copy(),
         heading=population.heading.copy(),
         look=population.heading.copy(),
         speed=np.zeros(count, np.float32),

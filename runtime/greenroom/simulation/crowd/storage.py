@@ -15,7 +15,7 @@ from greenroom.content.vocabulary import NEUTRAL_INDEX, Vocabulary
 from greenroom.simulation.crowd.population import Population
 from greenroom.simulation.crowd.state import CrowdState, bring_into_play
 
-_FINITE = ("places", "heading", "look", "speed", "goal", "hurry", "surveyed", "fastest", "level", "shown_intensity")
+_AFRESH = ("home", "focus", "noticed", "fastest", "tally")  # An edit keeps none of these agent by agent.
 _LABELLED = ("felt", "shown", "acting.label")
 
 
@@ -37,7 +37,8 @@ def load(data: dict[str, Any], state: CrowdState, was: Iterable[str], vocabulary
             values = _unpacked(data["arrays"][name])
             array[:] = moves[values] if name in _LABELLED else values
     looks = np.concatenate([state.focus, state.noticed])
-    finite = all(np.isfinite(getattr(state, name)).all() for name in _FINITE)
+    numbers = _arrays(state) | {"level": state.level, "threat": state.threat[~np.isnan(state.threat)]}
+    finite = all(np.isfinite(array).all() for array in numbers.values())
     if not finite or ((looks < NOBODY) | (looks >= count + cast)).any():
         raise ValueError("its crowd holds impossible numbers")
 
@@ -61,7 +62,7 @@ def carry_over(old: CrowdState, was: Population, moves: Ints, state: CrowdState,
         state.level[np.ix_(rows, target)] = old.level[np.ix_(labels >= 0, source)]
         same_ground = (was.bounds == now.bounds).all() and (was.group_bounds[before] == now.group_bounds[after]).all()
         for name, array in _arrays(state).items():
-            if name in ("felt", "threat") or (same_ground and name not in ("focus", "noticed", "fastest", "tally")):
+            if name in ("felt", "threat") or (same_ground and name not in _AFRESH):
                 values = saved[name][..., source]
                 array[..., target] = moves[values] if name in _LABELLED else values
 

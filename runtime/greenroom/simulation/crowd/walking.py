@@ -10,7 +10,8 @@ from greenroom.content.timing import TICK
 from greenroom.mind import neighbours
 from greenroom.mind.channels import facing
 from greenroom.mind.neighbours import Pairs
-from greenroom.simulation.crowd.population import BODY, WALKS, Population
+from greenroom.simulation.crowd.ground import Ground
+from greenroom.simulation.crowd.population import BODY, FURNITURE_GAP, WALKS, Population
 from greenroom.simulation.crowd.state import CrowdState
 
 # Neighbours are listed every few ticks, out to where the fastest two could meet before the next list.
@@ -20,6 +21,7 @@ _SHUFFLE = 0.25  # metres a second, allowed in any crush
 _STEERS_WITHIN, _ELBOW_ROOM = 1.1, 0.12  # gaps between bodies, in metres
 _EDGE, _EDGE_RATE = 0.2, 3.0  # metres kept clear, and the speed toward it allowed for each metre left
 _RIGHT_OF_WAY = 4.0  # The cast do not steer round agents, who make way as if they came this many times as fast.
+_BRUSHES = 0.2  # metres from furniture. Over half the longest step, so that nobody steps through a rail.
 _ARRIVED = 0.6
 _TURN, _QUICKEN, _SLOW = 4.0 * TICK, 2.5 * TICK, 4.0 * TICK
 _STIRS_AT, _BUDGES_AT = 0.15, 0.6  # The least urge that moves someone on the way, and someone at rest.
@@ -42,7 +44,7 @@ def walk(state: CrowdState, population: Population, obstacles: Floats, cast_velo
     places, heading, count = state.places, state.heading, population.count
     pairs = _survey(state, tick)
     points = np.concatenate([places, (obstacles[:, :2] @ (1, 1j)).astype(np.complex64)])
-    met = _encounters(points, pairs, obstacles)
+    points, met = _encounters(points, pairs, obstacles, population.ground)
 
     ahead = state.goal - places
     distance = np.abs(ahead)
@@ -69,6 +71,8 @@ def walk(state: CrowdState, population: Population, obstacles: Floats, cast_velo
     end = places + step[:count] * share
     (left, back), (right, front) = population.bounds.tolist()
     share *= (end.real >= left) & (end.real <= right) & (end.imag >= back) & (end.imag <= front)
+    if ground := population.ground:  # In a corner, they have steered by only one of its sides.
+        share *= ground.clearance(end) >= np.where(ground.clearance(places) < _BRUSHES, 0, _BRUSHES)
     state.places, state.speed = places + step[:count] * share, speed * share
     _turn_heads(state, points)
 
@@ -83,21 +87,29 @@ def _survey(state: CrowdState, tick: int) -> Pairs:
     return state.pairs
 
 
-def _encounters(points: Floats, pairs: Pairs, obstacles: Floats) -> _Encounters:
+def _encounters(points: Floats, pairs: Pairs, obstacles: Floats, ground: Ground | None) -> tuple[Floats, _Encounters]:
+    """Gives the points too, which gain one for the nearest piece of furniture to each agent who is near any."""
+    count = len(points) - len(obstacles)
     offset = points[pairs.second] - points[pairs.first]
     close = np.flatnonzero(np.abs(offset) < BODY + _STEERS_WITHIN)
     first, second, widths = pairs.first[close], pairs.second[close], np.full(len(close), BODY, np.float32)
     if len(obstacles):
-        count, width = len(points) - len(obstacles), (obstacles[:, 2] + BODY / 2).astype(np.float32)
+        width = (obstacles[:, 2] + BODY / 2).astype(np.float32)
         middle = points[count:].mean()
         extent = (np.abs(points[count:] - middle) + width).max() + _STEERS_WITHIN
         about = np.flatnonzero(np.abs(points[:count] - middle) < extent)
         agent, obstacle = np.nonzero(np.abs(points[about, None] - points[count:]) < width + _STEERS_WITHIN)
         first, second = np.concatenate([first, about[agent]]), np.concatenate([second, count + obstacle])
         widths = np.concatenate([widths, width[obstacle]])
+    if ground:
+        closest = ground.closest(points[:count])
+        agent = np.flatnonzero(np.abs(closest - points[:count]) < FURNITURE_GAP + _STEERS_WITHIN)
+        first, second = np.concatenate([first, agent]), np.concatenate([second, len(points) + np.arange(len(agent))])
+        widths = np.concatenate([widths, np.full(len(agent), FURNITURE_GAP, np.float32)])
+        points = np.concatenate([points, closest[agent]])
     offset = points[second] - points[first]
     distance = np.abs(offset)
-    return _Encounters(first, second, offset * (1 / np.maximum(distance, 1e-6)), distance - widths)
+    return points, _Encounters(first, second, offset * (1 / np.maximum(distance, 1e-6)), distance - widths)
 
 
 def _avoidance(course: Floats, met: _Encounters) -> Floats:

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from greenroom.content import limits
-from greenroom.content.admission import Admission, joining_member
+from greenroom.content.admission import joining_member
 from greenroom.content.errors import GreenroomError, quote
 from greenroom.content.events import Cancel, Event, Join, Leave, Say, characters_in
 from greenroom.content.timing import ticks_in
@@ -128,8 +128,7 @@ class Prompter:
 
     def _still_valid(self, events: list[Event]) -> list[Event]:
         """The cast or scene may have changed while they were held."""
-        model, valid = self._simulation.model, []
-        admission = Admission(model.scene, model.vocabulary, model.index)
+        admission, valid = self._simulation.admission(), []
         for event in events:
             try:
                 valid.append(admission.admit(event))
