@@ -6,6 +6,8 @@ from gaming import play, play_out, questing
 from greenroom import GreenroomError
 from greenroom.games.dragon_protectors.content import CONTENT
 from greenroom.games.dragon_protectors.rules import DragonProtectors
+from greenroom.games.dragon_protectors.screens import DragonScreens
+from greenroom.games.session import Session
 
 
 def before_event(number, seed=0):
@@ -40,7 +42,7 @@ def test_joe_feels_table_1_in_order_whichever_way_the_party_goes_and_wins():
 
 
 def test_a_party_that_walks_past_everything_and_never_uses_its_anger_loses():
-    assert play_out(DragonProtectors.new(0), questing(specials=(), approach=False)).phase == "lost"
+    assert play_out(before_event(8), questing(specials=(), approach=False)).phase == "lost"
 
 
 def test_ben_catches_from_joe_through_the_stage_and_ace_never_does():
@@ -102,6 +104,27 @@ def test_the_monster_is_on_stage_and_blows_are_acted():
     game.step(1.3)
     cast = game.stage.state()["characters"]
     assert (cast["joe"]["clips"]["arms"], cast["troll"]["clips"]["torso"]) == ("punch", "flinch")
+
+
+def test_a_fighter_leaps_within_reach_of_a_distant_target_and_back(tmp_path):
+    game = at_the_troll()
+    game.progress.to_act = ["ace", "ben"]
+    session, gaps = Session(game, DragonScreens, tmp_path / "game.save"), []
+    game.play("attack")
+    for seconds in (0.1, 0.9, 0.9):
+        game.step(seconds)
+        pose = session.frame().pose
+        hips = dict(zip(pose.characters, pose.positions[:, 0, 0], strict=True))
+        gaps.append(hips["troll"] - hips["ace"])
+    assert 0.4 < gaps[1] < 1 < 2.4 < min(gaps[0], gaps[2])
+
+
+def test_the_panel_says_what_feelings_and_items_do():
+    game = DragonProtectors.new()
+    game.progress.items.append("sword")
+    make_feel(game, "joe", "sadness")
+    make_feel(game, "ace", "anger")
+    assert DragonScreens(game).screen().facts == ("Sad: healing -1. Angry: berserk attack. Sword: attack +2.",)
 
 
 def test_an_illegal_move_is_explained_and_changes_nothing():

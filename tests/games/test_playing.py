@@ -4,12 +4,14 @@ import os
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from displays import PATIENCE, wait_for, xvfb
-from gaming import KIND, trading
+from greenroom import GreenroomError
+from greenroom.cli.play import play
 from greenroom.games import saves
 from greenroom.games.dragon_protectors.rules import DragonProtectors
 from greenroom.games.session import Session
@@ -52,38 +54,21 @@ def place_of(label, session, size):
     return next(target.centre for target in panel._targets if target.item.label == label)
 
 
-def keys_for(move, session):
-    """Makes the move as a player would, from what the screen offers, and yields the keys."""
-
-    def press(*wanted):
-        choice = next(each for each in session.screen().choices if each.move[: len(wanted)] == wanted)
-        session.choose(choice.move)
-        return {"Esc": "Escape", "Enter": "Return"}.get(choice.key, choice.key.lower())
-
-    while any(choice.label == "Back" for choice in session.screen().choices):
-        yield press("open")
-    if move[0] in ("buy", "sell", "use"):
-        yield press("open", move[0])
-    if move[0] in ("buy", "sell"):
-        yield press("haggle", move[1])
-        yield from str(move[2])
-        session.choose(("offer", move[2]))
-    yield press(*move)
-    session.choose(("hurry",))
-    yield "space"
+def typed(*turns):
+    """Each turn's keys, and Space to hurry it."""
+    return [key for turn in turns for key in (*turn.split(), "space")]
 
 
 def test_trader_is_won_in_its_window(display, tmp_path):
-    save = tmp_path / "new folder" / "game.save"
-    rehearsal = Session(Trader.new(4), TraderScreens, save)
+    save, begin, compliment, home = tmp_path / "new folder" / "game.save", "b", "1", "b"
+    onward, heal, heal_again = ("a", "f"), "u 1", "1"
+    gloves, chainmail, potion = "b 2 1 1 Return", "b 4 2 9 Return", "b 1 1 2 Return"
+    keys = typed(begin, compliment, *onward * 3, home, compliment, gloves, "Escape", *onward, heal, heal_again)
+    keys += typed("Escape", *onward, heal, *[heal_again] * 3, "Escape", home, compliment, chainmail, "Escape")
+    keys += typed(*onward, heal, home, compliment, potion, "Escape", heal, *onward * 2, heal, *onward, home, "2", "s")
+    keys += typed(*(f"1 {' '.join(str(price))} Return" for price in (1, 5, 8, 14, 19, 26, 42)), "b 4 Return")
     with playing(display, "trader", "--seed", 4, "--save", save) as window:
-        x, y = place_of("Unselfish", rehearsal, display.picture(window).size)
-        rehearsal.choose(("preset", "unselfish"))
-        keys = []
-        for move in trading(KIND)(rehearsal.game):
-            keys += keys_for(move, rehearsal)
-            if rehearsal.game.over:
-                break
+        x, y = place_of("Unselfish", Session(Trader.new(4), TraderScreens, save), display.picture(window).size)
         display.xdotool("mousemove", "--window", window, round(x), round(y), "click", 1, "key", *keys, *SAVE_AND_QUIT)
     game = saves.load(Trader, save)
     assert (game.phase, game.progress.cleared, game.progress.personality["agreeableness"]) == ("won", 9, 0.75)
@@ -119,16 +104,15 @@ def test_the_panel_takes_arrows_drags_and_typed_prices_at_any_size(tmp_path):
     assert session.game.progress.said == {"offer_help": 1}
 
 
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        (["trade"], "unknown game 'trade'; did you mean 'trader'?"),
-        (["trader", "--load", __file__], "test_playing.py: is not a saved game, or is damaged"),
-        (["dragon-protectors"], "a game needs a window"),
-    ],
-)
-def test_what_cannot_be_played_is_explained(arguments, message):
+def test_an_unknown_game_and_a_file_that_is_no_save_are_explained():
+    with pytest.raises(GreenroomError, match="unknown game 'trade'; did you mean 'trader'"):
+        play("trade")
+    with pytest.raises(GreenroomError, match=r"test_playing\.py: is not a saved game, or is damaged"):
+        play("trader", load=Path(__file__))
+
+
+def test_a_game_without_a_display_is_explained():
     environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
-    done = subprocess.run([*PLAY, *arguments], env=environment, capture_output=True, text=True, timeout=PATIENCE)
+    done = subprocess.run([*PLAY, "trader"], env=environment, capture_output=True, text=True, timeout=PATIENCE)
     assert done.returncode == 2
-    assert message in done.stderr
+    assert "a game needs a window" in done.stderr

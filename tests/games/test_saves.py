@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -100,3 +101,31 @@ def test_a_save_that_cannot_be_made_leaves_the_last_one(tmp_path):
     with pytest.raises(GreenroomError, match="between turns"):
         saves.save(game, path)
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [before]
+
+
+@pytest.mark.parametrize("way_out", ["quit", "new", "load"])
+def test_a_game_left_in_mid_turn_can_be_continued_and_the_players_own_save_is_untouched(way_out, tmp_path):
+    path = tmp_path / "game.save"
+    path.write_bytes(TRADER.read_bytes())
+    os.utime(path, (0, 0))
+    game = saves.load(Trader, path)
+    session = Session(game, TraderScreens, path)
+    session.choose(("sell", "herb", 1, 4))
+    session.choose((way_out,))
+    session.keep()
+    later = Session(Trader.new(), TraderScreens, path)
+    later.choose(("preset", "social"))
+    later.keep()  # A game that was never begun replaces nothing.
+    later.choose(next(choice.move for choice in later.screen().choices if choice.label == "Continue"))
+    assert (later.game.progress, game.progress.gold) == (game.progress, 18)
+    assert path.read_bytes() == TRADER.read_bytes()
+
+
+def test_quitting_warns_once_if_the_game_cannot_be_kept():
+    session = Session(saves.load(Trader, TRADER), TraderScreens, TRADER / "inside.save")
+    session.choose(("sell", "herb", 1, 4))
+    session.choose(("quit",))
+    assert "Choose again" in session.screen().warning
+    assert not session.stopped
+    session.choose(("quit",))
+    assert session.stopped

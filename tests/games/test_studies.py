@@ -2,6 +2,7 @@ import csv
 
 from PIL import Image
 
+from greenroom.games.trader.content import CONTENT
 from greenroom.lab.game_studies import following, thesis, thesis_report
 
 
@@ -9,6 +10,8 @@ def test_the_thesis_playthroughs_are_plotted_and_kindness_outdoes_cruelty(tmp_pa
     assert len(thesis.PLAYTHROUGHS) == 9
     two = {name: thesis.PLAYTHROUGHS[name] for name in ("Unselfish", "Cruel")}
     monkeypatch.setattr(thesis_report, "PLAYTHROUGHS", two)
+    monkeypatch.setattr(CONTENT, "journey_seconds", 1)  # The same moves, with shorter waits between them.
+    monkeypatch.setattr(thesis, "_THINKING", 0)
     summary = thesis_report.write(tmp_path, runs=1, seed=0)
     with (tmp_path / "mood.csv").open() as file:
         rows = list(csv.DictReader(file))

@@ -2,12 +2,13 @@
 
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 from gaming import CRUEL, KIND, all_the_gold, play, play_out, trading
-from greenroom import GreenroomError
+from greenroom import GreenroomError, Stage
 from greenroom.games.trader import prices
 from greenroom.games.trader.content import AMULET, CONTENT
 from greenroom.games.trader.rules import Trader
@@ -16,11 +17,16 @@ PERSONALITIES = list(CONTENT.personalities)
 A_FAIR_HAUL = 260  # gold, as a careful player has it at the end
 
 
-def at_the_stall(personality="even", seed=0, **progress):
+@cache
+def begun(personality, seed):
     game = play(Trader.new(seed, CONTENT.personalities[personality]), ["begin"])
-    for name, value in progress.items():
-        setattr(game.progress, name, value)
-    return game
+    return game.progress, {name: stage.snapshot() for name, stage in game.stages.items()}
+
+
+def at_the_stall(personality="even", seed=0, **changes):
+    progress, snapshots = begun(personality, seed)
+    stages = {name: Stage.restore(snapshot) for name, snapshot in snapshots.items()}
+    return Trader(progress.model_copy(update=changes, deep=True), stages, "stall")
 
 
 def interact(game, *names):
@@ -53,7 +59,7 @@ def test_kindness_makes_the_amulet_affordable(seed, personality):
     assert play(game, ("buy", AMULET, A_FAIR_HAUL)).phase == "won"
 
 
-@pytest.mark.parametrize(("seed", "personality"), list(enumerate(PERSONALITIES, 10)))
+@pytest.mark.parametrize(("seed", "personality"), list(enumerate(PERSONALITIES)))
 def test_after_cruelty_all_the_gold_in_the_game_is_too_little_even_a_minute_later(seed, personality):
     game = interact(at_the_stall(personality, seed, gold=all_the_gold()), *CRUEL, "insult")
     assert prices.asking_price(AMULET, game.pleasure) > all_the_gold()
@@ -205,7 +211,8 @@ def test_the_rules_load_no_graphics():
     subprocess.run([sys.executable, "-c", f"{program}; assert 'panda3d' not in sys.modules"], check=True)
 
 
-def test_the_manuals_example_runs(capsys):
+@pytest.mark.parametrize("number", [1, 2])
+def test_the_manuals_examples_run(number, capsys):
     manual = (Path(__file__).parents[2] / "docs" / "games.md").read_text("utf-8")
-    exec(manual.partition("```python\n")[2].partition("```")[0], {})
+    exec(manual.split("```python\n")[number].partition("```")[0], {})
     assert "I feel" in capsys.readouterr().out

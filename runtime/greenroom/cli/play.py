@@ -36,3 +36,4 @@ def play(
     except NoDisplayError as error:
         raise GreenroomError(f"a game needs a window, but {error}; run it on a desktop") from None
     window.run(session)
+    session.keep()  # The window was closed, or the command interrupted.

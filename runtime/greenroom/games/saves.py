@@ -29,10 +29,19 @@ def default_path(name: str) -> Path:
     return user_data_path("greenroom") / f"{name}.save"
 
 
+def autosave_path(path: Path) -> Path:
+    """Beside the player's own save, which it never replaces."""
+    return path.parent / f"{path.stem.removesuffix('.auto')}.auto{path.suffix}"
+
+
 def save(game: Game[Any], path: Path) -> Path | None:
     """The file is replaced whole or not at all. One that is not a sound save of this game is kept: returns where."""
     if game.busy:
         raise GreenroomError("A game is saved between turns; wait for this one to end.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise GreenroomError(f"{path.parent}: cannot be made: {error.strerror}") from None
     data = {
         "kind": _KIND,
         "format": FORMAT,

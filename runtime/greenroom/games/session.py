@@ -1,5 +1,6 @@
 """A game in the window: its clock, its menu, and saving and loading."""
 
+import os
 import secrets
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,6 +10,7 @@ from typing import Any
 
 from greenroom.content.errors import GreenroomError
 from greenroom.games import saves
+from greenroom.games.leaps import with_leap
 from greenroom.games.presenter import Presenter
 from greenroom.games.turns import Game
 from greenroom.stage.frame import Frame
@@ -17,7 +19,11 @@ from greenroom.view.screens import Choice, Move, Popup, Screen
 _LONGEST_STEP = 0.5  # After a longer gap, such as a wait for a costume, the game carries on from where it was.
 _LOG_LINES = 14
 _HURT, _HEALED = "#ff8570", "#8fe0a8"
-_NEW, _QUIT = Choice("N", "New game", ("new",)), Choice("Q", "Quit", ("quit",), tone="harsh")
+_KEPT = "An unfinished game is kept, and a new one offers to continue it."
+_NEW = Choice("N", "New game", ("new",), hint=_KEPT)
+_QUIT = Choice("Q", "Quit", ("quit",), hint=_KEPT, tone="harsh")
+_MENU = Choice("Esc", "Menu", ("menu",), hint="Save, load, start again or quit.")
+_CONTINUE = Choice("C", "Continue", ("continue",), hint="Go on with the game that you last saved or left.")
 
 
 class Session:
@@ -26,10 +32,12 @@ class Session:
     paused, notice = False, None
     _in_menu: bool
     _idle: Screen
+    _saved_log: list[str]
 
     def __init__(self, game: Game[Any], present: Callable[[Any], Presenter[Any]], path: Path) -> None:
         self._present, self._path = present, path
-        self._has_save = path.exists()
+        self._autosave = saves.autosave_path(path)
+        self._saves = sorted(filter(os.path.isfile, (self._autosave, path)), key=os.path.getmtime)  # the latest last
         self._clock = monotonic()
         self.stopped = False
         self._begin(game)
@@ -41,14 +49,14 @@ class Session:
 
     def frame(self) -> Frame:
         # Drawing needs more than the public `Stage` gives.
-        return replace(self.game.stage._performance.frame(), set=self._presenter.set)
+        return with_leap(replace(self.game.stage._performance.frame(), set=self._presenter.set), self.game.strike)
 
     def toggle_pause(self) -> None:
         self._in_menu = not self._in_menu
 
     def screen(self) -> Screen:
         game, screen = self.game, self._presenter.screen()
-        load = [Choice("L", "Load game", ("load",), hint=str(self._path))] * self._has_save
+        load = [Choice("L", "Load game", ("load",), hint=str(self._path))] * (self._path in self._saves)
         if self._in_menu:
             save = Choice("S", "Save game", ("save",), hint=str(self._path))
             choices = Choice("Esc", "Back to the game", ("menu",), tone="main", wide=True), save, *load, _NEW, _QUIT
@@ -58,8 +66,8 @@ class Session:
         elif game.busy:
             screen = replace(screen, prompt=self._idle.prompt, choices=self._idle.choices, dials=())
         elif not any(choice.key == "Esc" for choice in screen.choices):
-            menu = Choice("Esc", "Menu", ("menu",), hint="Save, load, start again or quit.")
-            screen = replace(screen, choices=(*screen.choices, *(() if game.progress.rolls else load), menu))
+            opening = self._saves and game.phase == game.OPENING and not (game.progress.rolls or self._played)
+            screen = replace(screen, choices=(*screen.choices, *[_CONTINUE] * bool(opening), _MENU))
         if not (game.busy or self._in_menu):
             self._idle = replace(screen, prompt="")  # Its choices stay, dimmed, so that the panel does not jump.
         popups = [
@@ -76,6 +84,18 @@ class Session:
         except GreenroomError as error:
             self._warning = str(error)
 
+    def keep(self) -> None:
+        """Autosave a game that is being left. If that fails it raises only once, so that the player can still leave."""
+        self.game.finish_turn()
+        if self._played and not self.game.over:
+            self._saved_log = self.game.progress.log
+            self._save(self._autosave)
+
+    @property
+    def _played(self) -> bool:
+        """Since it was begun, loaded or saved. Every move that matters writes in the log."""
+        return self.game.progress.log != self._saved_log
+
     def _do(self, move: Move) -> None:
         match move[0]:
             case "hurry":
@@ -83,12 +103,17 @@ class Session:
             case "menu":
                 self.toggle_pause()
             case "save":
-                self._save()
-            case "load":
-                self._begin(saves.load(type(self.game), self._path))
+                kept = self._save(self._path)
+                self._news = f"Saved. The file that was there is now {kept.name}." if kept else "Saved."
+            case "load" | "continue":
+                loaded = saves.load(type(self.game), self._path if move[0] == "load" else self._saves[-1])
+                self._leave()
+                self._begin(loaded)
             case "new":
+                self._leave()
                 self._begin(self.game.new(fresh_seed()))
             case "quit":
+                self._leave()
                 self.stopped = True
             case _:
                 self._presenter.choose(move)
@@ -96,15 +121,18 @@ class Session:
     def _begin(self, game: Game[Any]) -> None:
         self.game, self._presenter = game, self._present(game)
         self._in_menu, self._warning, self._news = False, "", ""
-        self._idle = self._presenter.screen()
+        self._idle, self._saved_log = self._presenter.screen(), game.progress.log
 
-    def _save(self) -> None:
+    def _leave(self) -> None:
         try:
-            self._path.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise GreenroomError(f"{self._path.parent}: cannot be made: {error.strerror}") from None
-        kept = saves.save(self.game, self._path)
-        self._has_save, self._news = True, f"Saved. The file that was there is now {kept.name}." if kept else "Saved."
+            self.keep()
+        except GreenroomError as error:
+            raise GreenroomError(f"{error}. Choose again to leave this game unsaved.") from None
+
+    def _save(self, path: Path) -> Path | None:
+        kept = saves.save(self.game, path)
+        self._saves, self._saved_log = [*(each for each in self._saves if each != path), path], self.game.progress.log
+        return kept
 
 
 def fresh_seed() -> int:

@@ -36,6 +36,12 @@ class Blow(NamedTuple):
     time: float
 
 
+class Strike(NamedTuple):
+    attacker: str
+    target: str
+    time: float
+
+
 class Record(BaseModel):
     """The base of content and of saved progress."""
 
@@ -61,12 +67,13 @@ class Game(Generic[P]):
 
     NAME: ClassVar[str]
     OPENING: ClassVar[str]  # phase
-    STAGES: ClassVar[tuple[str, ...]]
-    PROGRESS: ClassVar[type[Progress]]
+    STAGES: ClassVar[tuple[str, ...]]  # the keys of `stages`
+    PROGRESS: ClassVar[type[Progress]] = Progress
 
     def __init__(self, progress: P, stages: dict[str, Stage], phase: str) -> None:
         self.progress, self.stages = progress, stages
         self.blows: deque[Blow] = deque(maxlen=8)
+        self.strike: Strike | None = None  # the latest
         self.fresh_lines = len(progress.log)  # How many of the log's last lines came from the latest move.
         self._turn: Turn | None = None
         self._wait = 0.0
@@ -105,6 +112,10 @@ class Game(Generic[P]):
     def stage(self) -> Stage:
         """The one to show."""
         return self.stages[self.STAGES[0]]
+
+    def character(self, name: str) -> dict[str, Any]:
+        """Its part of the state message."""
+        return dict(self.stage.state()["characters"][name])
 
     def play(self, move: str, *arguments: Any) -> None:
         """Begin a move; `step` or `finish_turn` carries it out. An illegal one raises `GreenroomError`."""
@@ -145,7 +156,6 @@ class Game(Generic[P]):
 
     def check(self) -> None:
         """Raise `GreenroomError` if a loaded game's phase, progress and stages do not belong together."""
-        raise NotImplementedError
 
     def _chart(self) -> list[Edge]:
         raise NotImplementedError
@@ -197,12 +207,18 @@ class Game(Generic[P]):
         self.stage.send({"type": "look", "character": target, "target": attacker})
         yield 0.2
         self._act(attacker, clip, "lunge", "swing")
+        self.strike = Strike(attacker, target, self.stage.state()["time"])
         yield 0.8
         self._act(target, "flinch", "shield_head", "pull_back")
         self._mark(target, -damage)
 
     def _mark(self, character: str, change: int) -> None:
         self.blows.append(Blow(character, change, self.stage.state()["time"]))
+
+    def _forget_blows(self) -> None:
+        """For a change of stage: each has its own clock."""
+        self.blows.clear()
+        self.strike = None
 
 
 def one_of(kind: str, name: object, known: Sequence[str]) -> str:

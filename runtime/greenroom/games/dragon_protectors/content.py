@@ -10,6 +10,8 @@ FOLDER = Path(__file__).parent
 JOE, BEN, ACE = HEROES = ("joe", "ben", "ace")
 EMOTIONS = {"joy": "happy", "love": "loving", "sadness": "sad", "anger": "angry", "fear": "afraid"}
 
+_WORDS = {"regeneration": "healing"}
+
 Stat = Literal["attack", "defence", "regeneration"]
 
 
@@ -68,6 +70,11 @@ class Content(Record):
     rallies: dict[str, Rally]
     visitors: dict[str, dict[str, Any]]
     events: list[Event]
+
+    def effect_of(self, cause: str) -> str:
+        """What an emotion or an item does, in words."""
+        changes = [f"{_WORDS.get(stat, stat)} {points:+d}" for stat, points in self.modifiers.get(cause, {}).items()]
+        return ", ".join(changes + [each.label.lower() for each in self.attacks.values() if each.needs == cause])
 
 
 CONTENT = Content(**tomllib.loads((FOLDER / "content.toml").read_text("utf-8")))

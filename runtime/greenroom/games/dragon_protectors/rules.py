@@ -65,7 +65,7 @@ class DragonProtectors(Game[Quest]):
 
     def feelings(self, hero: str) -> list[str]:
         """Those that are strong enough to count, the strongest first."""
-        felt = self.stage.state()["characters"][hero]["felt"]
+        felt = self.character(hero)["felt"]
         strong = [emotion for emotion in EMOTIONS if felt.get(emotion, 0) >= CONTENT.least_feeling]
         return sorted(strong, key=felt.get, reverse=True)
 
@@ -116,6 +116,7 @@ class DragonProtectors(Game[Quest]):
         yield from self._move_joe(event.emotion, event.line)
         if event.item:
             self.progress.items.append(event.item)
+            self._tell(f"The {event.item} gives everyone {CONTENT.effect_of(event.item)}.")
 
     def _leave(self) -> Turn:
         self._tell("You walk on by.")

@@ -20,10 +20,14 @@ class DragonScreens(Presenter[DragonProtectors]):
 
     def screen(self) -> Screen:
         game, now = self.game, self.game.progress
-        meters = [self._hero(name) for name in HEROES]
+        feelings = {name: game.feelings(name) for name in HEROES}
+        meters = [self._hero(name, feelings[name]) for name in HEROES]
         if now.monster_health and game.event.monster:
             meters.append(Meter(now.visitor.title(), now.monster_health, game.event.monster.health, "#ff8570"))
-        facts = (f"The party has a {' and a '.join(now.items)}.",) if now.items else ()
+        felt = {emotion for hero in feelings.values() for emotion in hero}
+        causes = {emotion: word for emotion, word in EMOTIONS.items() if emotion in felt} | {x: x for x in now.items}
+        effects = " ".join(f"{word.title()}: {CONTENT.effect_of(cause)}." for cause, word in causes.items())
+        facts = (effects or "What they feel changes how they fight.",)
         progress = f"{len(now.visited)}/{len(CONTENT.places)}"
         screen = Screen("Dragon Protectors", _PARTY, progress, tuple(meters), facts)
         match game.phase:
@@ -41,9 +45,9 @@ class DragonScreens(Presenter[DragonProtectors]):
                 return replace(screen, prompt=f"{now.to_act[0].title()}'s turn", choices=self._fight(now.to_act[0]))
         return replace(screen, prompt=_ENDINGS.get(game.phase, ""))
 
-    def _hero(self, name: str) -> Meter:
+    def _hero(self, name: str, feelings: list[str]) -> Meter:
         game, now = self.game, self.game.progress
-        stats, feelings = game.stats(name), game.feelings(name)
+        stats = game.stats(name)
         note = "Attack {}  \u00b7  Defence {}  \u00b7  Heals {} a round".format(*stats.values())
         badge = ", ".join(EMOTIONS[each] for each in feelings[:3])
         colour = FAMILY_COLOURS[feelings[0].replace("joy", "happiness")] if feelings else ""

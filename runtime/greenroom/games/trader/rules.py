@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, Self
 
 from greenroom import GreenroomError, Stage
 from greenroom.games.trader import prices
-from greenroom.games.trader.content import AMULET, CONTENT, FOLDER, Deed, Place, Replies, named
+from greenroom.games.trader.content import AMULET, CONTENT, FOLDER, Deed, Replies, named
 from greenroom.games.trader.progress import TraderProgress, hand_over
 from greenroom.games.turns import NEXT, PLAYER, Edge, Game, Turn, one_of
 
@@ -237,9 +238,9 @@ class Trader(Game[TraderProgress]):
             self.stage.send({"type": "leave", "character": YOU})
             yield 1.5
         self.stages["market"].step(CONTENT.journey_seconds)
-        self.stages["wilds"] = _wilds(now.seed, place)
+        self.stages["wilds"] = Stage.restore(_ambush(place.foe))
         now.away_at, now.said = now.cleared, {}
-        self.blows.clear()
+        self._forget_blows()
         self._act(place.foe, "fist_in_palm")
         self._tell(f"A {place.foe} blocks the way.")
         yield 0.5
@@ -266,7 +267,7 @@ class Trader(Game[TraderProgress]):
 
     def _go_back(self) -> Turn:
         self.progress.away_at = None
-        self.blows.clear()
+        self._forget_blows()
         self.stage.send({"type": "join", "character": YOU, **CONTENT.cast[YOU]})
         self._tell(f"Back at the stall, she seems {self.trader['mood']['name']}.")
         yield 2.5
@@ -281,13 +282,15 @@ def _market(seed: int, personality: Mapping[str, float]) -> Stage:
     return stage
 
 
-def _wilds(seed: int, place: Place) -> Stage:
-    stage = Stage.load(FOLDER / "scene.toml", seed)
+@cache
+def _ambush(name: str) -> bytes:
+    """A snapshot, so that each kind of foe walks on only once."""
+    stage = Stage.load(FOLDER / "scene.toml")
     stage.send({"type": "join", "character": YOU, **CONTENT.cast[YOU], "position": [-0.6, 0], "facing": 62})
-    foe = {**CONTENT.foes[place.foe], "position": [0.65, 0], "facing": -62, "base": {"threatening": 0.5}}
-    stage.send({"type": "join", "character": place.foe, **foe})
+    foe = {**CONTENT.foes[name], "position": [0.65, 0], "facing": -62, "base": {"threatening": 0.5}}
+    stage.send({"type": "join", "character": name, **foe})
     stage.step(_WALK_ON)
-    return stage
+    return stage.snapshot()
 
 
 def _whole(what: str, number: object) -> int:

@@ -143,10 +143,10 @@ class TraderScreens(Presenter[Trader]):
 
     def _listing(self, screen: Screen) -> Screen:
         move = "use" if self._list == "use" else "haggle"
-        choices = [
-            Choice(key, named(item, count).capitalize(), (move, item), *_about(item), wide=len(self._goods()) <= 7)
-            for key, (item, count) in zip(_KEYS, self._goods().items(), strict=False)
-        ]
+        choices = []
+        for key, (item, count) in zip(_KEYS, self._goods().items(), strict=False):
+            label = named(item, count) if self._list == "sell" or count == 1 else f"{named(item)} ({count} left)"
+            choices.append(Choice(key, label.capitalize(), (move, item), *_about(item), wide=len(self._goods()) <= 7))
         return replace(screen, prompt=f"{self._list.title()} what?", choices=(*choices, _BACK))
 
     def _haggling(self, screen: Screen) -> Screen:
@@ -161,7 +161,8 @@ class TraderScreens(Presenter[Trader]):
         choices = [Choice("Enter", "Offer" if buying else "Sell all" if count > 1 else "Sell", deal, "", hint, "main")]
         if not buying and count > 1:
             choices.append(Choice("S", "Sell one", ("sell", item, gold, 1), hint=hint))
-        prompt = f"{named(item).capitalize()}: {low} to {high} gold, people say. How does she look?"
+        prompt = f"{named(item).capitalize()}: {low} to {high} gold, people say. "
+        prompt += "Find more gold first." if buying and self.game.progress.gold < low else "How does she look?"
         return replace(
             screen, prompt=prompt, dials=(dial,), choices=(*choices, replace(_BACK, move=("open", self._list)))
         )

@@ -61,7 +61,7 @@ def write(folder: Path, runs: int, seed: int) -> str:
     return aligned([heading, *((name, *_figures(group)) for name, group in groups.items())])
 
 
-def shares(seen: Sequence[Sighting]) -> tuple[float, float]:
+def _shares(seen: Sequence[Sighting]) -> tuple[float, float]:
     """Ben's and Ace's."""
     ben, ace = (float(np.mean([getattr(each, hero) == each.joe for each in seen])) for hero in (BEN, ACE))
     return ben, ace
@@ -72,8 +72,8 @@ def _figures(seen: Sequence[Sighting]) -> tuple[str, ...]:
     games: dict[int, list[Sighting]] = {}
     for each in seen:
         games.setdefault(each.seed, []).append(each)
-    gaps = [np.subtract(*shares(game)) for game in games.values()]
+    gaps = [np.subtract(*_shares(game)) for game in games.values()]
     low, high = np.percentile(np.random.default_rng(0).choice(gaps, (_RESAMPLES, len(gaps))).mean(1), (2.5, 97.5))
-    ben, ace = shares(seen)
+    ben, ace = _shares(seen)
     gap = f"{100 * (ben - ace):+.0f} points ({100 * low:+.0f} to {100 * high:+.0f})"
     return str(len(seen)), f"{ben:.0%}", f"{ace:.0%}", gap, f"{ben / ace:.1f}" if ace else "-"

@@ -10,7 +10,7 @@ import numpy as np
 from greenroom.content.arrays import Floats
 from greenroom.content.errors import GreenroomError
 from greenroom.games.trader.content import CONTENT
-from greenroom.games.trader.rules import Trader
+from greenroom.games.trader.rules import TRADER, Trader
 
 _DESIGN = tomllib.loads(Path(__file__).with_name("playthroughs.toml").read_text("utf-8"))
 PLAYTHROUGHS: dict[str, dict[str, Any]] = _DESIGN["playthroughs"]
@@ -47,9 +47,10 @@ class Playthrough:
             self.sample()
 
     def sample(self) -> None:
-        mood = self.game.trader["mood"]
+        state = self.game.stages["market"].state()
+        mood = state["characters"][TRADER]["mood"]
         pleasure, arousal, dominance = mood["pad"]
-        self.samples.append((self.game.stages["market"].state()["time"], pleasure, arousal, dominance))
+        self.samples.append((state["time"], pleasure, arousal, dominance))
         self.moods.append(mood["name"])
 
     def act(self, *move: Any) -> tuple[float, ...]:
