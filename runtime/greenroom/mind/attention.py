@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from greenroom.content import chance
-from greenroom.content.arrays import NOBODY, Bools, Ints, column
+from greenroom.content.arrays import NOBODY, Bools, Ints, column, some
 
 TALKING, LISTENING, NEITHER = range(3)
 # Published, by state. Lengths are ticks.
@@ -69,23 +69,25 @@ def update(attention: Attention, speaking: Bools, visible: Bools, streams: Ints,
     focus = attention.focus
     states = np.where(speaking[:, None], TALKING, np.where(speaking, LISTENING, NEITHER))
     cells = (everyone[:, None], everyone, states)
-    proportion = attention.looked[cells] / np.maximum(attention.spent[cells], 1)
-    deficit = np.maximum(TARGET_PROPORTION[states] - proportion, 0) * visible
-    deficit[everyone, focus] *= focus == NOBODY
-    speakers_owed = deficit * (states == LISTENING)
-    speaker_is_owed = speakers_owed.any(1)
 
     watching = focus != NOBODY
     state = np.where(watching, states[everyone, focus], NEITHER)
-    glancing = watching & (attention.owed[everyone, focus] > 0)
     expired = attention.age >= np.where(watching, LONGEST_GAZE[state], LONGEST_WANDER)
-    yields = speaker_is_owed & (state != LISTENING) & (attention.age >= YIELD_TO_SPEAKER_AFTER) & ~glancing
-    ending = ((expired | yields) & (attention.held == 0)) | (watching & ~visible[everyone, focus])
-    if ending.any():
-        weights = np.where(speaker_is_owed[:, None], speakers_owed, deficit)
-        focus[ending] = chance.pick(weights, chance.uniform(streams, "attention", tick))[ending]
-        attention.age[ending] = attention.held[ending] = 0
-    if attention.owed.any():
+    ending = (expired & (attention.held == 0)) | (watching & ~visible[everyone, focus])
+    if some(ending) or some(speaking):
+        proportion = attention.looked[cells] / np.maximum(attention.spent[cells], 1)
+        deficit = np.maximum(TARGET_PROPORTION[states] - proportion, 0) * visible
+        deficit[everyone, focus] *= ~watching
+        speakers_owed = deficit * (states == LISTENING)
+        speaker_is_owed = speakers_owed.any(1)
+        glancing = watching & (attention.owed[everyone, focus] > 0)
+        yields = speaker_is_owed & (state != LISTENING) & (attention.age >= YIELD_TO_SPEAKER_AFTER) & ~glancing
+        ending |= yields & (attention.held == 0)
+        if some(ending):
+            weights = np.where(speaker_is_owed[:, None], speakers_owed, deficit)
+            focus[ending] = chance.pick(weights, chance.uniform(streams, "attention", tick))[ending]
+            attention.age[ending] = attention.held[ending] = 0
+    if some(attention.owed):
         attention.owed *= visible
         _glance(attention, streams, tick)
     else:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import Floats, column
+from greenroom.content.arrays import Floats, column, some
 from greenroom.content.faces import FACE
 from greenroom.content.moods import OCTANTS
 from greenroom.content.vocabulary import NEUTRAL_INDEX
@@ -13,6 +13,9 @@ from greenroom.motion.composer import LEGS, Composition
 from greenroom.motion.footwork import Footwork
 from greenroom.motion.gaze import Gaze
 from greenroom.motion.troupe import Cues, Troupe
+
+# Intensities, and how much of an expression each gets. A face shows a weak emotion more readily than a body does.
+FACE_SIZES = np.array([0, 0.25, 0.7, 1]), np.array([0.1, 0.55, 0.95, 1.1])
 
 _FACE_RATE = 0.45
 _WEEPS_ABOVE = 0.65
@@ -57,7 +60,7 @@ def update(acting: Acting, troupe: Troupe, cues: Cues) -> None:
     face, vigour, moods = _expression(troupe, cues)
     _follow(acting.expressions.face, face, _FACE_RATE)
     _follow(acting.expressions.vigour, vigour, _VIGOUR_RATE)
-    if cues.mood is not None or acting.expressions.moods.any():
+    if cues.mood is not None or some(acting.expressions.moods):
         _follow(acting.expressions.moods, moods, _VIGOUR_RATE)
 
 
@@ -69,13 +72,12 @@ def resting_heads(troupe: Troupe, root: Floats, seated: Floats) -> Floats:
 
 
 def _follow(moments: Floats, target: Floats, rate: float) -> None:
-    moments[..., 0] = moments[..., 1]
-    moments[..., 1] += rate * (target - moments[..., 1])
+    before = moments[..., 0] = moments[..., 1]
+    moments[..., 1] = before + rate * (target - before)
 
 
 def _expression(troupe: Troupe, cues: Cues) -> tuple[Floats, Floats, Floats]:
-    # A face shows a weak emotion more readily than a body does.
-    size = np.interp(cues.intensity, [0, 0.25, 0.7, 1], [0.1, 0.55, 0.95, 1.1]) * (cues.label != NEUTRAL_INDEX)
+    size = np.interp(cues.intensity, *FACE_SIZES) * (cues.label != NEUTRAL_INDEX)
     repertoire = troupe.repertoire
     face = repertoire.expressions[cues.label] * size[:, None]
     face[:, FACE["tears"]] *= cues.intensity > _WEEPS_ABOVE

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from greenroom.content import chance
-from greenroom.content.arrays import NOBODY, Bools, Floats, Ints, column
+from greenroom.content.arrays import NOBODY, Bools, Floats, Ints, column, some
 from greenroom.content.clips import PARTS
 from greenroom.content.timing import TICK
 from greenroom.content.vocabulary import NEUTRAL_INDEX
@@ -29,6 +29,7 @@ _IDLE_FADE = 1.35  # A change that nothing caused is unhurried.
 _ROUNDABOUT_FADE = 1.25
 _SHORTEST_GESTURE = 2.0  # A shorter loop, such as one clap, would be over before it had faded in.
 _REDRAW_ON_CHANGE_OF = 0.22
+_SIZES = np.array([0, 0.3, 0.7, 1]), np.array([0.12, 0.5, 0.92, 1.08])
 _SIZE_STEP = 0.12
 _FEELING_BEFORE_TALK = 2.2  # Seconds for which a strong new emotion has the arms before speech gestures take them.
 _STRONG = 0.45
@@ -60,7 +61,7 @@ class Composition:
 
 def size_of(intensity: Floats) -> Floats:
     """How much of a clip's full movement an intensity gets. The default 0.7 is nearly all of it."""
-    return np.asarray(np.interp(intensity, [0, 0.3, 0.7, 1], [0.12, 0.5, 0.92, 1.08]))
+    return np.asarray(np.interp(intensity, *_SIZES))
 
 
 def initial(troupe: Troupe, cues: Cues, walking: Bools) -> Composition:
@@ -100,16 +101,12 @@ def request(composition: Composition, troupe: Troupe, character: int, clip: int)
 def update(composition: Composition, troupe: Troupe, cues: Cues, aim: Floats, walking: Bools) -> None:
     """One tick. `aim` is each character's yaw toward whom its gestures are for."""
     now = cues.tick * TICK
-    listening = (cues.focus != NOBODY) & cues.speaking[cues.focus]
-    activity = np.where(cues.speaking, SPEAKING, np.where(walking, WALKING, np.where(listening, LISTENING, SILENT)))
-    if troupe.switches.limited:
-        activity = np.where(walking, WALKING, SILENT)
     moved = (cues.label != composition.label) | cues.fresh
     composition.felt_at[moved] = now
     composition.urgent |= moved[:, None]
-    composition.urgent[:, ARMS] |= _arms_are_stale(composition, troupe, cues, activity, aim)
-    composition.due[(activity == LISTENING) & (composition.activity != LISTENING), HEAD] -= _SHORTEST[HEAD]
-    composition.label, composition.activity = cues.label.copy(), activity
+    composition.urgent[:, ARMS] |= _arms_are_stale(composition, troupe, cues, aim)
+    composition.label = cues.label.copy()
+    _take_up(composition, _activity(troupe, cues, walking), now)
 
     gesturing = now < composition.gesture_ends
     composition.size_before = composition.size.copy()
@@ -121,26 +118,42 @@ def update(composition: Composition, troupe: Troupe, cues: Cues, aim: Floats, wa
     if troupe.switches.limited:
         due &= composition.gesture_ends >= 0  # One clip serves for as long as its emotion lasts.
     wanted = ((composition.urgent | due) & ~gesturing) | (composition.requested != NO_CLIP)
-    if wanted.any():
+    if some(wanted):
         oldest_is_covered = now >= composition.began[..., 1] + composition.fade[..., 1]
         if troupe.repertoire.captures:  # A gesture of several parts waits until they can all begin.
             asked = composition.requested != NO_CLIP
             oldest_is_covered &= ~asked | (oldest_is_covered | ~asked).all(1, keepdims=True)
-        _draw(composition, troupe, cues, wanted & oldest_is_covered, aim)
+        if some(drawing := wanted & oldest_is_covered):
+            _draw(composition, troupe, cues, drawing, aim)
 
 
 def _sizes(troupe: Troupe, cues: Cues) -> Floats:
     return np.where(cues.label == NEUTRAL_INDEX, float(not troupe.switches.limited), size_of(cues.intensity))
 
 
-def _arms_are_stale(composition: Composition, troupe: Troupe, cues: Cues, activity: Ints, aim: Floats) -> Bools:
-    taken_up = (activity != composition.activity) & ((activity == SPEAKING) | (activity == WALKING))
-    outgrown = np.abs(cues.intensity - composition.intensity) > _REDRAW_ON_CHANGE_OF
-    across_the_body = np.where(composition.mirrored[:, ARMS, -1], aim, -aim) > _WIDE_AIM
-    fell_silent = (activity != SPEAKING) & (composition.activity == SPEAKING)
-    composition.due[fell_silent, ARMS] = np.minimum(composition.due[fell_silent, ARMS], cues.tick * TICK + 0.6)
-    wrong_arm = troupe.repertoire.aimed[composition.clip[:, ARMS, -1]] & across_the_body
-    return np.asarray(taken_up | outgrown | wrong_arm)
+def _activity(troupe: Troupe, cues: Cues, walking: Bools) -> Ints:
+    if troupe.switches.limited or not some(cues.speaking):
+        return np.where(walking, WALKING, SILENT)
+    listening = (cues.focus != NOBODY) & cues.speaking[cues.focus]
+    return np.where(cues.speaking, SPEAKING, np.where(walking, WALKING, np.where(listening, LISTENING, SILENT)))
+
+
+def _take_up(composition: Composition, activity: Ints, now: float) -> None:
+    changed = activity != composition.activity
+    if some(changed):
+        composition.urgent[:, ARMS] |= changed & ((activity == SPEAKING) | (activity == WALKING))
+        fell_silent = changed & (composition.activity == SPEAKING)
+        composition.due[fell_silent, ARMS] = np.minimum(composition.due[fell_silent, ARMS], now + 0.6)
+        composition.due[changed & (activity == LISTENING), HEAD] -= _SHORTEST[HEAD]
+        composition.activity = activity
+
+
+def _arms_are_stale(composition: Composition, troupe: Troupe, cues: Cues, aim: Floats) -> Bools:
+    stale = np.abs(cues.intensity - composition.intensity) > _REDRAW_ON_CHANGE_OF
+    if some(aimed := troupe.repertoire.aimed[composition.clip[:, ARMS, -1]]):
+        across_the_body = np.where(composition.mirrored[:, ARMS, -1], aim, -aim) > _WIDE_AIM
+        stale |= aimed & across_the_body
+    return np.asarray(stale)
 
 
 def stacks(composition: Composition) -> tuple[Floats, ...]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import Bools, Floats, Ints, column
+from greenroom.content.arrays import Bools, Floats, Ints, column, some
 from greenroom.content.timing import TICK
 from greenroom.motion import quaternions as q
 from greenroom.motion.easing import clamp, mix, wrap
@@ -77,14 +77,14 @@ def update(footwork: Footwork, troupe: Troupe, tick: int, stance: Floats) -> Non
     footwork.pace[:, 0] = footwork.pace[:, 1]
     remaining = troupe.marks - footwork.root
     remaining[:, 2] = wrap(remaining[:, 2])
-    if troupe.seating.has_chair.any() or footwork.seated.any():
+    if some(troupe.seating.has_chair) or some(footwork.seated):
         sits = troupe.seating.has_chair & (np.abs(remaining).max(1) < 0.03)
         seated = footwork.seated[:, 0] = footwork.seated[:, 1]
         footwork.seated[:, 1] = clamp(seated + np.where(sits, _SITTING_RATE, -_SITTING_RATE), 0, 1)
         remaining[(seated > 0) & ~sits] = 0  # Stand up first.
         stance = _seated_stance(troupe, stance, np.where(sits, footwork.seated[:, 1] > 0.1, seated > 0.75))
     ahead = footwork.root
-    if np.abs(remaining).max(initial=0) > 1e-6 or footwork.velocity.any() or footwork.pace.any():
+    if some(np.abs(remaining) > 1e-6) or some(footwork.velocity) or some(footwork.pace):
         intended = _steer(footwork, troupe, remaining, tick)
         # A foot lands where the body will be halfway through the time that it stands there, but not past the mark.
         travel = mix(footwork.velocity, intended, 0.55) * (1.42 * STEP_TICKS * TICK)
@@ -116,8 +116,10 @@ def _feet_for(troupe: Troupe, root: Floats, stance: Floats) -> Floats:
 def _step(footwork: Footwork, wanted: Floats, tick: int) -> None:
     error = wanted - footwork.planted_at
     astray = np.hypot(error[..., 0], error[..., 1]) + np.abs(error[..., 2]) * _FOOT_TURN_AS_METRES
+    if not some(astray > _STEP_FOR):
+        return
     stepping = (astray.max(1) > _STEP_FOR) & (tick - footwork.step_began.max(1) >= STEP_TICKS)
-    if stepping.any():
+    if some(stepping):
         who = np.flatnonzero(stepping)
         just_landed = (tick - footwork.step_began[who] == STEP_TICKS) & (astray[who].min(1) > _STEP_FOR)[:, None]
         foot = (astray[who] * ~just_landed).argmax(1)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from greenroom.content import chance
-from greenroom.content.arrays import NOBODY, Floats, column
+from greenroom.content.arrays import NOBODY, Floats, column, some
 from greenroom.content.timing import TICK
 from greenroom.motion.easing import clamp, mix, wrap
 from greenroom.motion.troupe import Cues, Troupe
@@ -17,7 +17,7 @@ from greenroom.motion.troupe import Cues, Troupe
 HEAD_PITCH, HEAD_YAW, CHEST_YAW, SLACK, AIM = range(5)
 _GAIN = np.array([4.0, 5.2, 2.6, 5.2, 3.5])
 _TOP_SPEED = np.radians([70, 180, 55, 45, 130])
-_MOST_ACCELERATION = np.radians([400, 900, 250, 300, 600])
+_SPEED_STEP = np.radians([400, 900, 250, 300, 600]) * TICK
 # The head stops short of a neighbour, which keeps its face open to the audience.
 _FOCUS_YAW = np.radians([0, 25, 70, 88, 110])
 _HEAD_SHARE = np.radians([0, 19, 55, 57, 78])
@@ -59,7 +59,7 @@ def update(gaze: Gaze, troupe: Troupe, cues: Cues, heads: Floats, facing: Floats
     watching = cues.focus != NOBODY
     target = bearings(heads[cues.focus] - heads)
     target[:, 1] = wrap(target[:, 1] - facing)
-    if not watching.all():
+    if some(~watching):
         began = 2 * (cues.tick - cues.gaze_age)[:, None] + (0, 1)
         wander = mix(_WANDER[0], _WANDER[1], chance.uniform(troupe.streams[:, None], "wander", began))
         target = np.where(watching[:, None], target, wander * (troupe.switches.gaze_in_force != "none"))
@@ -76,7 +76,7 @@ def update(gaze: Gaze, troupe: Troupe, cues: Cues, heads: Floats, facing: Floats
     gaze.turn = turned(gaze, 1.0)
     gaze.speed = gaze.next_speed
     speed = clamp((wanted - gaze.turn - gaze.speed * TICK / 2) * _GAIN, -_TOP_SPEED, _TOP_SPEED)
-    gaze.next_speed = gaze.speed + clamp(speed - gaze.speed, -_MOST_ACCELERATION * TICK, _MOST_ACCELERATION * TICK)
+    gaze.next_speed = gaze.speed + clamp(speed - gaze.speed, -_SPEED_STEP, _SPEED_STEP)
 
     before = gaze.regard[..., 0] = gaze.regard[..., 1]
     step = (cues.focus[:, None] == troupe.everyone) * (1 - walking)[:, None] - before

@@ -5,6 +5,7 @@ import numpy as np
 from greenroom.content.arrays import Floats, Ints
 from greenroom.content.faces import FACE, FACE_CHANNELS
 from greenroom.content.timing import TICK
+from greenroom.motion.acting import FACE_SIZES
 from greenroom.motion.crowd import baking, lanes
 from greenroom.motion.crowd.acting import FADE, STRENGTHS, VARIANTS, CrowdActing
 from greenroom.motion.crowd.baking import AGE, BUILDS, ROTATIONS, STRIDE, STRIDES
@@ -31,7 +32,6 @@ _LOOK, _HELD_LOOK, _LEAN, _UNSWING = np.array(
     [[0.06, 0.08, 0.1, 0.3, 0.4], [0.14, 0.16, 0.16, 0, 0], [0.7, 0.3, 0, -0.3, -0.45], [0.6, 0.6, 0.5, -0.3, -0.4]],
     np.float32,
 )[..., None]
-_FACE_SIZES = [0, 0.25, 0.7, 1], [0.1, 0.55, 0.95, 1.1]
 _EXPRESSIVE = np.array([name not in ("blink", "gaze_x", "gaze_y") for name in FACE_CHANNELS], np.float32)
 
 
@@ -93,7 +93,7 @@ def _acted(acting: CrowdActing, build: Ints, library: Library, through: float) -
         take = acting.take[layer, who]
         rows = library.sample(acting.label[layer, who], build[who], take, acting.elapsed[layer, who] + through * TICK)
         # The body has three strengths, and the face every one between them.
-        size = np.interp(intensity, *_FACE_SIZES) / np.interp(STRENGTHS, *_FACE_SIZES)[take // VARIANTS]
+        size = np.interp(intensity, *FACE_SIZES) / np.interp(STRENGTHS, *FACE_SIZES)[take // VARIANTS]
         rows[:, baking.FACES] *= 1 + (size[:, None] - 1) * _EXPRESSIVE
         return rows
 
