@@ -147,7 +147,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(tmp_path):
     dask = [sys.executable, "-m", "dask"]
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", address]
     with ExitStack() as stack:
-        stack.enter_context(started(*dask, "scheduler", "--port", 0, *local, stderr=subprocess.DEVNULL))
+        hub = stack.enter_context(started(*dask, "scheduler", "--port", 0, *local, stderr=subprocess.DEVNULL))
         wait_for(lambda: address.exists() and address.read_text().rstrip().endswith("}"), "the scheduler")
         scheduler = json.loads(address.read_text())["address"]
         with started(*COMMAND, "sweep", sweep, "-o", out, "--scheduler", scheduler, stderr=subprocess.PIPE) as client:
@@ -165,12 +165,20 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(tmp_path):
             shutil.rmtree(sweep.parent)
             workers[0].send_signal(signal.SIGKILL)
             assert client.wait(5 * PATIENCE) == 0, client.stderr.read()
+        sweep = study(tmp_path, head="seconds = 6000")
+        again = "sweep", sweep, "-o", tmp_path / "again", "--scheduler", scheduler
+        workers[1].kill()
+        with started(*COMMAND, *again, stderr=subprocess.PIPE) as client:
+            assert b"has no workers" in client.stderr.readline()
+            hub.kill()
+            said = client.communicate(timeout=5 * PATIENCE)[1]
+            assert (client.returncode, b"Traceback" in said, b"error: --scheduler" in said) == (2, False, True), said
     assert traces(out) == expected
     assert all(json.loads((out / "manifest.json").read_text())["sha256"].values())
 
 
 def test_a_video_is_made_from_carried_files_alone(tmp_path):
-    head = 'seconds = 0.5\nvideo = { size = "160x90", fps = 4, tags = false }'
+    head = 'seconds = 0.5\nvideo = { size = "160x90", fps = 4, tags = false, chart = false, colours = "felt" }'
     sweep = study(tmp_path, "", head, 'backdrop = "wall.png"' + SCENE)
     Image.new("RGB", (8, 8), "#ff0000").save(sweep.parent / "wall.png")
     (job,) = make_jobs(*read_sweep(sweep))

@@ -20,12 +20,15 @@ class Video(Schema):
     camera: Text | None = None
     bubbles: Flag = True
     tags: Flag = True
+    chart: Flag = True
+    colours: Literal["natural", "felt", "shown"] | None = None
     overlay: Flag = False
     voices: Flag = False
 
     def arguments(self) -> list[str]:
-        valued = [f"--{key}={value}" for key in ("size", "fps", "camera") if (value := getattr(self, key)) is not None]
-        hidden = [f"--no-{key}" for key in ("bubbles", "tags") if not getattr(self, key)]
+        given = self.model_dump(include={"size", "fps", "camera", "colours"}, exclude_none=True)
+        valued = [f"--{key}={value}" for key, value in given.items()]
+        hidden = [f"--no-{key}" for key in ("bubbles", "tags", "chart") if not getattr(self, key)]
         return [*valued, *hidden, *(f"--{key}" for key in ("overlay", "voices") if getattr(self, key))]
 
 

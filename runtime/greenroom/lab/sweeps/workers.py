@@ -1,5 +1,6 @@
 """Where jobs run: in local processes, or on a Dask cluster. Either carries on when a worker dies."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -8,7 +9,7 @@ import time
 import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, ProcessPoolExecutor, wait
 from contextlib import suppress
 from itertools import islice
 from uuid import uuid4
@@ -59,6 +60,7 @@ def run_on_cluster(jobs: Iterable[Job], address: str, say: Callable[[str], None]
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
         raise GreenroomError("--scheduler: needs Dask; install Greenroom with the extra `cluster`") from None
+    logging.getLogger("distributed.client").disabled = True  # It logs a traceback for a fault that is reported below.
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
@@ -93,7 +95,8 @@ def run_on_cluster(jobs: Iterable[Job], address: str, say: Callable[[str], None]
             threads = top_up()
     except Exception as error:  # Dask passes on whatever a scheduler or a worker raised.
         fix = "check that it is running, and that it and each worker has this Greenroom installed"
-        raise GreenroomError(f"--scheduler: the cluster at {address} failed: {error!r}; {fix}") from None
+        reason = "the connection was lost" if isinstance(error, CancelledError) else repr(error)
+        raise GreenroomError(f"--scheduler: the cluster at {address} failed: {reason}; {fix}") from None
     finally:
         with suppress(OSError):
             client.close()
