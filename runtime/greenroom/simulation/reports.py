@@ -10,9 +10,9 @@ from greenroom.content.timing import TICKS_PER_SECOND
 from greenroom.mind import emotion
 from greenroom.simulation import spreading
 from greenroom.simulation.crowd.census import head_counts
+from greenroom.simulation.cueing import gazes_shown
 from greenroom.simulation.mind_reports import minds_of
 from greenroom.simulation.simulation import Simulation
-from greenroom.simulation.switching import gazes_shown
 
 _LEAST_REPORTED = 0.001
 TRACE_COLUMNS = (

@@ -1,11 +1,11 @@
-"""The fixed tick: apply events, then attention, emotion and motion, in that order."""
+"""The fixed tick: events, appraisal, the crowd, and then the cast's attention, emotion and motion."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from greenroom.content.admission import Admission, joining_member
+from greenroom.content.admission import Admission
 from greenroom.content.arrays import Bools, Ints
 from greenroom.content.events import (
     DEFAULT_INTENSITY,
@@ -22,18 +22,17 @@ from greenroom.content.events import (
     Stimulus,
     WearMask,
 )
-from greenroom.content.scene import Member, Roster, Scene
-from greenroom.content.schema import fold
+from greenroom.content.scene import Roster, Scene
 from greenroom.content.timing import TICKS_PER_SECOND, ticks_in
 from greenroom.content.vocabulary import NEUTRAL
 from greenroom.mind import attention, emotion
 from greenroom.motion import acting, composer, footwork
-from greenroom.simulation import overhearing, placement, spreading, state
+from greenroom.simulation import comings, overhearing, placement, spreading, state
+from greenroom.simulation.cueing import cues_for
 from greenroom.simulation.lines import Line, Lines
 from greenroom.simulation.minds import Minds
 from greenroom.simulation.model import Model, compile_scene, with_relationships
 from greenroom.simulation.revision import merge
-from greenroom.simulation.switching import switched
 
 Notice = dict[str, Any]
 _MOST_WALKING_OFF = 12
@@ -59,8 +58,8 @@ class Simulation:
     def tick(self, events: Iterable[Event]) -> list[Notice]:
         """`events` have been admitted against the present scene, in this order."""
         self.ticks += 1
-        self._fresh, self._own_ticks, self.began, self._happened = set(), None, [], []
-        self._stimuli = []
+        self._fresh, self._own_ticks = set(), None
+        self.began, self._happened, self._stimuli = [], [], []
         for line in self.lines.finish(self.ticks):
             self._line_notice("line_ended", line)
         self._begin_lines()
@@ -75,13 +74,13 @@ class Simulation:
             self._appraise()
         spreading.decay_and_mingle(self.crowd, self.state, self.model, self._stimuli, self.ticks)
         if self.model.names:
-            self._update()
+            self._update_cast()
         notices, self._notices = self._notices, []
         return notices
 
     def revise(self, scene: Scene) -> None:
         """Take an edited scene, keeping time, emotions, gaze and held looks."""
-        merged = merge(self.authored, scene, self.model.scene.model_copy(update={"cast": self._present()}))
+        merged = merge(self.authored, scene, self.model.scene.model_copy(update={"cast": comings.present(self.model)}))
         self.authored = scene
         self._recast(merged, {})
         roster = Roster(self.model.index)
@@ -102,7 +101,7 @@ class Simulation:
         for name, feeling in self.minds.appraise(self.state, [*self._happened, *heard], self.ticks, self._fresh):
             self._feel(name, feeling.emotion, feeling.intensity, self._usual_ticks(name))
 
-    def _update(self) -> None:
+    def _update_cast(self) -> None:
         model, gazes, feelings = self.model, self.state.attention, self.state.feelings
         speaking, fresh = self._marked(self.lines.speaking), self._marked(self._fresh)
         before = feelings.label.copy()
@@ -114,9 +113,8 @@ class Simulation:
         regard = self.minds.regard.scaled if self.minds.regard else None
         emotion.update(feelings, model.temperament, gazes.focus, fresh, regard)
         self.minds.update_moods(self.state)
-        cues = state.cues(gazes, feelings, self.ticks, fresh, speaking)
-        cues = state.with_mood(cues, model, feelings, self.state.moods)
-        acting.update(self.state.acting, model.troupe, switched(cues, model, gazes, feelings))
+        cues = cues_for(model, gazes, feelings, self.state.moods, self.ticks, fresh, speaking)
+        acting.update(self.state.acting, model.troupe, cues)
         for changed in np.flatnonzero(feelings.label != before):
             label, intensity = model.vocabulary.names[feelings.label[changed]], float(feelings.intensity[changed])
             if model.names[changed] in model.index:
@@ -159,7 +157,7 @@ class Simulation:
             case Happen():
                 self._happened.append(event)
             case Join():
-                self._join(event)
+                self._recast(*comings.after_join(self._scene(), self.model, event))
             case Leave():
                 self._leave(event.character)
 
@@ -197,24 +195,9 @@ class Simulation:
         if line := self.lines.cancel(name):
             self._line_notice("line_ended", line)
 
-    def _join(self, event: Join) -> None:
-        scene = self._scene()
-        others = tuple(member for member in scene.cast if fold(member.name) != fold(event.character))
-        exits = {name: place for name, place in self.model.exits.items() if fold(name) != fold(event.character)}
-        member = joining_member(event, self.model.vocabulary)
-        seating = placement.seating_after(scene, self._present(), member)
-        self._recast(scene.model_copy(update={"cast": (*others, member), "seating": seating}), exits)
-
-    def _present(self) -> tuple[Member, ...]:
-        return tuple(member for member in self.model.scene.cast if member.name in self.model.index)
-
     def _leave(self, name: str) -> None:
         self._cancel(name)
-        marks = self.model.troupe.marks
-        x, z, facing = placement.wings(marks[self.model.index[name]], marks[list(self.model.index.values())]).tolist()
-        scene = self._scene()
-        seating = placement.seating_after(scene, self._present(), scene.cast[self.model.index[name]])
-        self._recast(scene.model_copy(update={"seating": seating}), {**self.model.exits, name: (x, z, -facing)})
+        self._recast(*comings.after_leave(self._scene(), self.model, name))
         self._drop(list(self.model.exits)[:-_MOST_WALKING_OFF])
         self._begin_lines()
 
@@ -224,12 +207,9 @@ class Simulation:
 
     def _drop(self, names: list[str]) -> None:
         if names:
-            scene = self._scene()
-            cast = tuple(member for member in scene.cast if member.name not in names)
-            exits = {name: place for name, place in self.model.exits.items() if name not in names}
-            self._recast(scene.model_copy(update={"cast": cast}), exits)
+            self._recast(*comings.without(self._scene(), self.model, names))
 
-    def _recast(self, scene: Scene, exits: Mapping[str, tuple[float, float, float]]) -> None:
+    def _recast(self, scene: Scene, exits: comings.Exits) -> None:
         old, model = self.model, compile_scene(scene, exits, self.model)
         marks = model.troupe.marks
         present = marks[list(model.index.values())]

@@ -1,26 +1,24 @@
 """Everything that a tick changes, and how it carries over to a different model."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import Field, dataclass, fields, is_dataclass, replace
+from dataclasses import Field, dataclass, fields, is_dataclass
 from typing import Any
 
 import numpy as np
 
-from greenroom.content.arrays import Bools, Floats, Ints
+from greenroom.content.arrays import Floats, Ints
 from greenroom.content.schema import fold
 from greenroom.mind import attention, contagion, emotion
 from greenroom.mind.attention import Attention
 from greenroom.mind.contagion import Chances
 from greenroom.mind.emotion import Feelings
-from greenroom.mind.masking import BARE
 from greenroom.mind.mimetic import mood
 from greenroom.mind.mimetic.mood import Moods
 from greenroom.motion import acting
 from greenroom.motion.acting import Acting
 from greenroom.motion.composer import NO_CLIP
-from greenroom.motion.troupe import Cues
+from greenroom.simulation.cueing import cues_for
 from greenroom.simulation.model import Catalogues, Model
-from greenroom.simulation.switching import switched
 
 
 @dataclass(slots=True)
@@ -37,21 +35,8 @@ def initial(model: Model, tick: int = 0, standing_at: Floats | None = None) -> S
     nobody = np.zeros(len(model.names), bool)
     root = model.troupe.marks if standing_at is None else standing_at
     moods = mood.initial(len(model.names))
-    first_cues = switched(
-        with_mood(cues(gazes, feelings, tick, nobody, nobody), model, feelings, moods), model, gazes, feelings
-    )
+    first_cues = cues_for(model, gazes, feelings, moods, tick, nobody, nobody)
     return State(gazes, feelings, moods, acting.initial(model.troupe, first_cues, root), contagion.initial(len(nobody)))
-
-
-def cues(gazes: Attention, feelings: Feelings, tick: int, fresh: Bools, speaking: Bools) -> Cues:
-    return Cues(tick, feelings.label, feelings.intensity, fresh, speaking, gazes.focus, gazes.age)
-
-
-def with_mood(cues: Cues, model: Model, feelings: Feelings, moods: Moods) -> Cues:
-    if model.natures is None or model.scene.models.limited:
-        return cues
-    bare = emotion.masks_worn(feelings, model.temperament).mode == BARE  # A mask hides the mood too.
-    return replace(cues, mood=mood.present(moods, model.natures) * bare[:, None])
 
 
 def arrays(state: State) -> dict[str, Floats]:
