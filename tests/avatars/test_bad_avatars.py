@@ -94,7 +94,7 @@ BAD = {
     "large texture": (claiming(9000), "over 8,192 pixels a side"),
     "huge texture": (claiming(2**20), "over 8,192 pixels a side"),
     "cut texture": (claiming(64), r"images\[0\]: is damaged"),
-    "extension": (changed(("extensionsRequired",), ["KHR_texture_basisu"]), "needs the extension KHR_texture_basisu"),
+    "extension": (changed(("extensionsRequired",), ["ACME_clay"]), "needs the extension ACME_clay"),
 }
 
 

@@ -105,7 +105,7 @@ def test_materials_and_expressions_are_drawn_as_the_file_says(scene):
 
 def test_the_window_draws_on_while_an_avatar_is_read(scene, monkeypatch):
     frame, may_finish, unpack = paused_stage(scene).frame(), threading.Event(), figures.unpack
-    monkeypatch.setattr(figures, "unpack", lambda look: may_finish.wait() and unpack(look))
+    monkeypatch.setattr(figures, "unpack", lambda *given: may_finish.wait() and unpack(*given))
     engine = Engine.offscreen((160, 90))
     try:
         empty, cast = engine.capture(), figures.Figures(engine.root, "light", wait=False)

@@ -1,5 +1,7 @@
 """The glTF reader gives the values that a file's data implies."""
 
+from types import SimpleNamespace
+
 import DracoPy
 import meshoptimizer
 import numpy as np
@@ -73,6 +75,19 @@ def test_draco_keeps_joints_and_weights(tmp_path):
     assert triangle.attribute("WEIGHTS_0", 4) == pytest.approx(0.2)
 
 
+def test_draco_positions_may_be_quantised_already(tmp_path, monkeypatch):
+    # Its encoder writes only floats, so this is what its decoder gives for a file with 16-bit positions.
+    stored = {"data": np.eye(3, dtype="f4") * 32767, "data_type": 3}
+    mesh = SimpleNamespace(faces=[[0, 1, 2]], get_attribute_by_unique_id=lambda _: stored)
+    monkeypatch.setattr(DracoPy, "decode", lambda _: mesh)
+    model = Model()
+    attributes = {"POSITION": model.add("accessors", componentType=5122, type="VEC3", count=3, normalized=True)}
+    draco = {"KHR_draco_mesh_compression": {"bufferView": model.view(b"data"), "attributes": {"POSITION": 0}}}
+    model.add("meshes", primitives=[{"attributes": attributes, "extensions": draco}])
+    gltf = Gltf(model.save(tmp_path / "a.glb"))
+    assert Geometry(gltf, gltf.document.meshes[0].primitives[0]).positions == pytest.approx(np.eye(3))
+
+
 def test_strided_and_normalised_accessors(tmp_path):
     model = Model()
     view = model.view(np.array([[9, -32768, 32767, 9], [9, 0, 16384, 9]], "<i2").tobytes(), byteStride=8)
@@ -94,11 +109,22 @@ def decoded(data, count, stride, mode, **more):
 
 
 @pytest.mark.parametrize(("count", "stride"), [(1, 4), (17, 12), (700, 8), (300, 64)])
-def test_meshopt_vertices_come_back_from_the_reference_encoder(count, stride):
+@pytest.mark.parametrize("version", [0, 1])
+def test_meshopt_vertices_come_back_from_the_reference_encoder(count, stride, version):
     steps = np.random.default_rng(count).normal(size=(count, stride)) * np.resize([0, 1, 5, 90], stride)
     vertices = steps.cumsum(0).astype(int).astype("u1")
-    meshoptimizer.encode_vertex_version(0)
+    vertices[:, -4:] = (300 * np.arange(2 * count).reshape(2, -1).T).astype("<u2", "C").view("u1")  # wider steps
+    meshoptimizer.encode_vertex_version(version)
     assert decoded(meshoptimizer.encode_vertex_buffer(vertices), count, stride, "ATTRIBUTES") == vertices.tobytes()
+
+
+def test_meshopt_vertices_may_be_flipped_bits_and_colours_may_be_ycocg():
+    # Two vertices, with every byte as it is, whose one channel is rotated by 4 bits.
+    data = bytes([0xA1, 0xFF, 0, 0x21, 0, 0, 0, 0, 0, 0]) + bytes(19) + bytes([1, 0, 0, 0, 0x42])
+    assert np.frombuffer(decoded(data, 2, 4, "ATTRIBUTES"), "<u4").tolist() == [1, 0x10000003]
+    meshoptimizer.encode_vertex_version(1)
+    data = meshoptimizer.encode_vertex_buffer(np.array([[100, 20, 256 - 10, 255]], "u1"))
+    assert list(decoded(data, 1, 4, "ATTRIBUTES", filter="COLOR")) == [130, 90, 90, 255]
 
 
 def test_meshopt_indices_match_the_reference_decoder():

@@ -1,5 +1,6 @@
 """Avatars in scenes: acting, storing, live edits and the commands."""
 
+import gzip
 import shutil
 from pathlib import Path
 
@@ -18,7 +19,9 @@ from greenroom.motion import quaternions as q
 from greenroom.motion.proportions import body_of
 from greenroom.motion.rig import JOINT, PARENTS, both
 from greenroom.stage.live import LiveStage
+from greenroom.stage.playback import blemishes
 from greenroom.stage.recording import read_recording
+from motion_files import bvh, playing
 from rigs import BODY, Rig, shared_avatars, skinned
 from running import greenroom
 from staging import degrees_off, feel, film, look, send
@@ -90,6 +93,44 @@ def test_a_snapshot_continues_identically_and_says_when_its_avatar_has_changed_o
     scene.with_name("ape.vrm").unlink()
     with pytest.raises(GreenroomError, match=r"avatar is missing: .*ape\.vrm"):
         Stage.restore(stored)
+
+
+def test_a_project_that_has_moved_opens_by_the_hashes_of_its_files(tmp_path, monkeypatch):
+    old, new = tmp_path / "old", tmp_path / "new"
+    for name in ("files", "takes"):
+        (old / name).mkdir(parents=True)
+    Rig().save(old / "files/a.gltf")
+    (old / "files/wave.bvh").write_text(bvh())
+    (old / "scene.toml").write_text('[cast.a]\navatar = "files/a.gltf"\n[clips.wave]\nfile = "files/wave.bvh"\n')
+    live = LiveStage(old)
+    with live.recording(old / "takes/r.jsonl"):
+        live.send({"type": "gesture", "character": "a", "clip": "wave", "at": 10})
+        live.performance.step(11)
+    stored = Stage(live.performance).snapshot()
+    old.rename(new)
+    (new / "takes/wave.bvh").write_text(bvh(seconds=1))  # nearer, and another file
+    recording = read_recording(new / "takes/r.jsonl")
+    assert (len(recording.snapshots), blemishes(recording)) == (1, [])
+    assert recording.scene.clips["wave"].path == str(new / "files/wave.bvh")
+    with pytest.raises(GreenroomError, match="missing"):
+        Stage.restore(stored)
+    assert np.array_equal(Stage.restore(stored, folder=new).pose().positions, live.frame().pose.positions)
+    monkeypatch.chdir(new)
+    windows = gzip.decompress(stored).replace(f"{old}/files/".encode(), rb"C:\\Users\\ada\\files\\")
+    assert Stage.restore(gzip.compress(windows)).state()["characters"]["a"]["clips"]["arms"] == "wave"
+
+
+def test_long_boots_stay_out_of_the_floor_as_they_tilt(scene):
+    rig = Rig()
+    boot = np.array([(0.1, 0, 0.4), (0.2, 0, -0.25), (0, 0, -0.25)])
+    rig.hang("leftFoot", boot, [0, 1, 2])
+    rig.save(scene.with_name("ape.vrm"))
+    rocking = bvh(lambda time: ((0, 98, 0), {"LeftFoot": (25 * np.sin(3 * time), 0, 0)}))
+    stage = playing(scene.parent, rocking, cast='avatar = "ape.vrm"')
+    model = load_avatar(look_of(scene))
+    positions, rotations = film(stage, 2.5, 8)
+    lowest = [skinned(model, *each)[:, 1].min() for each in zip(positions[:, 0], rotations[:, 0], strict=True)]
+    assert -0.02 < min(lowest) <= max(lowest) < 0.02
 
 
 def test_a_stored_snapshot_with_an_avatar_opens(monkeypatch):

@@ -49,6 +49,6 @@ def test_with_nowhere_to_write_figures_are_kept_in_memory(folder):
 
 
 def test_the_oldest_files_make_way(folder, monkeypatch):
-    monkeypatch.setattr(cache, "_MOST_FILES", 1)
+    monkeypatch.setattr(cache._CACHE, "most_files", 1)
     cache.prepare([LOOK, Look()], "light")
     assert (cache.is_prepared(LOOK, "light"), cache.is_prepared(Look(), "light")) == (False, True)

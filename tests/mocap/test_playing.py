@@ -10,6 +10,7 @@ from greenroom.stage.live import LiveStage
 from greenroom.stage.sources import open_source
 from measures import fastest, foot_drift, standing_heights
 from motion_files import ARMS_DOWN, bvh, data_file, playing, stage_with, standing, waving
+from rigs import Rig
 from staging import degrees_off, feel, film, look, of, send
 
 PARTS = ("head", "torso", "arms", "legs")
@@ -204,3 +205,32 @@ def test_a_vrm_animation_moves_the_right_arm_and_then_smiles(tmp_path):
     assert left - right > 0.3
     stage.step(1)
     assert stage._performance.frame().faces[0, FACE["smile"]] > 0.9
+
+
+def test_a_walk_cycle_made_on_the_spot_marks_time(tmp_path):
+    def walking(time):
+        turns = dict(ARMS_DOWN)
+        for side, phase in (("Left", 2 * np.pi * time), ("Right", 2 * np.pi * time + np.pi)):
+            thigh, knee = -20 * np.sin(phase), 35 * max(np.cos(phase), 0)
+            legs = {"UpLeg": thigh - knee, "Leg": 2 * knee, "Foot": -thigh - knee}
+            turns |= {side + bone: (angle, 0, 0) for bone, angle in legs.items()}
+        return (0, 12 + 86 * np.cos(np.radians(thigh)), 0), turns
+
+    stage = playing(tmp_path, bvh(walking, seconds=4))
+    stage.step(1)
+    positions, _ = film(stage, 2, 30)
+    assert foot_drift(positions, standing_heights(stage)) < 0.01
+    assert np.ptp(positions[:, 0, both("Foot"), 1], axis=0).min() > 0.08
+
+
+def test_a_vrm_animation_s_gaze_turns_the_eyes(tmp_path):
+    rig = Rig().vrm()
+    look = rig.add("nodes")
+    turn = q.multiply(q.about(q.Y, np.radians(20)), q.about(q.X, np.radians(10)))
+    keys = {"input": rig.accessor([0, 3]), "output": rig.accessor([turn, turn])}
+    rig.add("animations", samplers=[keys], channels=[{"sampler": 0, "target": {"node": look, "path": "rotation"}}])
+    rig.json["extensions"] = {"VRMC_vrm_animation": rig.json["extensions"]["VRMC_vrm"] | {"lookAt": {"node": look}}}
+    stage = playing(tmp_path, rig.save(tmp_path / "a.vrma"))
+    stage.step(1)
+    head, eye = stage.pose().rotations[0, [JOINT["head"], JOINT["leftEye"]]]
+    assert q.angle_between(q.multiply(head, turn), eye) < np.radians(0.5)

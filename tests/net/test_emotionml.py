@@ -52,7 +52,7 @@ SAD = document('<category name="sadness" value="0.8"/>')
 
 
 def events(text):
-    return emotionml.to_events(text, Roster(["lisa", "Mr Singh"]), VOCABULARY, 10.0)
+    return emotionml.to_events(emotionml.parse(text), Roster(["lisa", "Mr Singh"]), VOCABULARY, 10.0)
 
 
 def pad(**values):
@@ -175,8 +175,17 @@ def test_the_state_comes_out_as_a_document_that_goes_back_in(stage):
     assert shown.find("reference", NS).attrib == {"role": "expressedBy", "uri": "#lisa"}
     assert [float(each.get("value")) for each in shown.findall("dimension", NS)] == [0.4, 0.45, 0.375]
     assert {each.get("name") for each in root.findall("vocabulary/item", NS)} == {"neutral", "sadness"}
-    again = emotionml.to_events(text, Roster(["lisa", "dave"]), VOCABULARY, 0)
+    again = emotionml.to_events(emotionml.parse(text), Roster(["lisa", "dave"]), VOCABULARY, 0)
     assert again[0] == {"type": "emotion", "character": "lisa", "emotion": "sadness", "intensity": 0.5}
+
+
+def test_a_document_s_id_is_answered_and_an_emotion_s_only_for_a_client_that_reads(stage):
+    unasked, second = (document('<category name="joy"/>', attributes=f'id="{name}"') for name in ("e1", "e2"))
+    asked = SAD.replace('version="1.0">', 'version="1.0" id="d">')
+    with stage.connect() as wire, wire.socket.makefile("rb") as replies:
+        wire.socket.sendall("\n".join([unasked, asked, SAD, second, asked.replace("lisa", "nobody"), ""]).encode())
+        answers = [json.loads(replies.readline()) for _ in range(3)]
+    assert [(each["type"], each["id"]) for each in answers] == [("ok", "d"), ("ok", "e2"), ("error", "d")]
 
 
 def test_send_forwards_documents_both_ways(stage):

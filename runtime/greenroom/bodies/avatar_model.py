@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
+from greenroom.content.arrays import Floats, Ints
 from greenroom.content.avatar_files import archive_of
 from greenroom.content.avatars import ImportedLook
 from greenroom.motion.face_signals import signal_weights
@@ -43,12 +43,19 @@ class Piece:
     # By vertex: position, normal, colour, uv, joints (the rig's), weights, and morphs (its first entry in the morph
     # table, and how many). Also triangles.
     mesh: dict[str, Floats]
+    few_triangles: Ints  # of the same vertices, for a machine with no graphics card
     material: Floats  # (MATERIAL_ROWS, 4)
     changes: Floats  # (expressions, MATERIAL_ROWS, 4), added at each expression's full weight
     picture: int  # -1 for none
     glow_picture: int
     blended: bool
     double_sided: bool
+
+    def lightened(self) -> "Piece":
+        used, corners = np.unique(self.few_triangles, return_inverse=True)
+        triangles = corners.reshape(-1, 3).astype(np.uint32)
+        vertices = {name: values[used] for name, values in self.mesh.items() if name != "triangles"}
+        return replace(self, mesh=vertices | {"triangles": triangles}, few_triangles=triangles)
 
     def material_at(self, expressions: Floats) -> Floats:
         return np.asarray(self.material + np.tensordot(expressions, self.changes, 1))
@@ -97,9 +104,10 @@ class AvatarModel:
 _CLASSES: dict[str, Any] = {each.__name__: each for each in (AvatarModel, FaceRig, Piece, Picture)}
 
 
-def load_avatar(look: ImportedLook) -> AvatarModel:
+def load_avatar(look: ImportedLook, light: bool = False) -> AvatarModel:
     """In metres. It may take seconds, and raises if the file is needed again and has changed."""
-    return read_model(zipfile.ZipFile(BytesIO(archive_of(look.avatar)))).scaled(look.height or 1)
+    model = read_model(zipfile.ZipFile(BytesIO(archive_of(look.avatar)))).scaled(look.height or 1)
+    return replace(model, pieces=tuple(piece.lightened() for piece in model.pieces)) if light else model
 
 
 def write_model(archive: zipfile.ZipFile, model: AvatarModel) -> None:

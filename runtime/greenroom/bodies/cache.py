@@ -1,28 +1,25 @@
 """Characters' meshes, kept on disk. A cache that is damaged or cannot be written only costs time."""
 
-import hashlib
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 from greenroom.bodies.people.figure import Mesh, build_figure
-from greenroom.content import limits, paths
+from greenroom.content import limits
 from greenroom.content.avatars import ImportedLook
-from greenroom.content.errors import GreenroomError
-from greenroom.content.files import replacing
+from greenroom.content.disk_cache import DAMAGE, DiskCache
 from greenroom.content.looks import Look
 from greenroom.content.wardrobe import WARDROBE
 
 Detail = Literal["full", "light"]
 
 _FINENESS = {"full": 1.0, "light": 0.61}
-_MOST_FILES = 300
 _SOURCES = ("bodies/people/*.py", "bodies/cache.py", "content/wardrobe.py", "motion/physique.py", "motion/rig.py")
+_CACHE = DiskCache("figures", ".npz", 300, _SOURCES, (*WARDROBE.glob("*.toml"),))
 
 _unsaved: dict[Path, dict[str, Mesh]] = {}  # what the disk would not take
 
@@ -49,28 +46,18 @@ def load_figure(look: Look, detail: Detail) -> dict[str, Mesh]:
     path = _path(look, detail)
     if path in _unsaved:
         return _unsaved[path]
-    with suppress(OSError, ValueError, EOFError, RuntimeError, zipfile.BadZipFile):
+    with suppress(*DAMAGE):
         return _read(path)
     figure = build_figure(look, _FINENESS[detail])
-    try:
-        _write(path, figure)
-    except (OSError, GreenroomError):
+    if not _CACHE.keep(path, lambda draft: _write(draft, figure)):
         _unsaved[path] = figure
         if len(_unsaved) > limits.CAST:
             del _unsaved[next(iter(_unsaved))]
     return figure
 
 
-@cache
-def _generator_digest() -> bytes:
-    package = Path(__file__).parents[1]
-    files = [*(path for pattern in _SOURCES for path in package.glob(pattern)), *WARDROBE.glob("*.toml")]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).digest()
-
-
 def _path(look: Look, detail: Detail) -> Path:
-    key = hashlib.sha256(_generator_digest() + look.model_dump_json().encode()).hexdigest()
-    return paths.cache_folder() / "figures" / f"{key[:32]}-{detail}.npz"
+    return _CACHE.path(detail + look.model_dump_json())
 
 
 def _read(path: Path) -> dict[str, Mesh]:
@@ -85,13 +72,10 @@ def _read(path: Path) -> dict[str, Mesh]:
 
 
 def _write(path: Path, figure: dict[str, Mesh]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+    with zipfile.ZipFile(path, "w") as archive:
         for material, mesh in figure.items():
             for name, values in mesh.items():
                 with archive.open(f"{material}/{name}", "w") as entry:
                     np.lib.format.write_array(entry, values)
         # Checksums cover each array, and this count shows that none is missing.
         archive.comment = str(len(archive.namelist())).encode()
-    for oldest in sorted(path.parent.glob("*.npz"), key=lambda each: each.stat().st_mtime)[:-_MOST_FILES]:
-        oldest.unlink()

@@ -7,27 +7,27 @@ import hashlib
 import json
 import os
 import subprocess
-import sys
 import zipfile
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable
 from contextlib import suppress
-from functools import cache
 from io import BytesIO
 from pathlib import Path
 
 from greenroom.content import limits, paths
 from greenroom.content.avatars import Adjustments, Avatar, ImportedLook, Measures
 from greenroom.content.builds import builds
+from greenroom.content.disk_cache import DiskCache
 from greenroom.content.errors import GreenroomError
-from greenroom.content.files import read_bytes, replacing
+from greenroom.content.imported_files import PUT_BACK, StaleFileError, digest
 from greenroom.content.looks import Look
+from greenroom.content.processes import python_command
 from greenroom.content.schema import FieldError, Schema
 
 SUMMARY = "summary.json"
 
 _CONVERTER = "greenroom.formats.avatars.worker"
 _SOURCES = ("formats/avatars/*.py", "formats/gltf/*.py", "formats/humanoid/*.py", "bodies/avatar_model.py")
-_MOST_FILES = 60
+_CACHE = DiskCache("avatars", ".avatar", 60, _SOURCES, (paths.ANIMATIONS / "avatar_faces.toml",))
 
 _unsaved: dict[Path, bytes] = {}  # what the disk would not take
 
@@ -43,13 +43,6 @@ class Summary(Schema):
     kind: str
     sentences: tuple[str, ...]
     warnings: tuple[str, ...]
-
-
-def read_model_file(path: Path) -> bytes:
-    # Reading a pipe could wait for ever. Unlike Path's methods, these never raise.
-    if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113
-        raise GreenroomError(f"{path}: is not a plain file")
-    return read_bytes(path, limits.GLTF_BYTES)
 
 
 def imported_look(
@@ -72,11 +65,11 @@ def imported_look(
 def convert(path: Path, adjustments: Adjustments, opened: list[Path]) -> tuple[Summary, bytes]:
     """The summary, and the whole as a ZIP archive. A fault is placed at the cast table's key."""
     try:
-        digest = _digest(path, ())
+        alone = digest(path, ())
         with suppress(GreenroomError):
-            if kept := _kept(digest, adjustments):
+            if kept := _kept(alone, adjustments):
                 found = _summary(kept)
-                if not found.companions or found.sha256 == _digest(path, found.companions):
+                if not found.companions or found.sha256 == digest(path, found.companions):
                     opened += (path.parent / name for name in found.companions)
                     return found, kept
         archive = _run_converter(path, adjustments, opened)
@@ -85,7 +78,7 @@ def convert(path: Path, adjustments: Adjustments, opened: list[Path]) -> tuple[S
     found = _summary(archive)
     opened += (path.parent / name for name in found.companions)
     # Under the file's own hash for the next load, unless it was saved meanwhile, and under the whole's for drawing.
-    for key in {found.sha256, digest if found.companions else found.sha256}:
+    for key in {found.sha256, alone if found.companions else found.sha256}:
         _keep(_place(key, adjustments), archive)
     return found, archive
 
@@ -107,29 +100,21 @@ def verify(looks: Iterable[Look]) -> None:
             versions.setdefault(look.avatar.path, set()).add((look.avatar.sha256, look.avatar.companions))
     for path, known in versions.items():
         try:
-            unchanged = any(_digest(Path(path), companions) == sha256 for sha256, companions in known)
+            unchanged = any(digest(Path(path), companions) == sha256 for sha256, companions in known)
         except GreenroomError as error:
-            raise GreenroomError(f"an avatar is missing: {error}; put the file back there") from None
+            raise StaleFileError(f"an avatar is missing: {error}; {PUT_BACK}") from None
         if not unchanged:
             raise _changed(path)
 
 
 def _changed(path: str) -> GreenroomError:
-    return GreenroomError(f"the avatar {path} has changed since it was cast; put the earlier file back there")
-
-
-def _digest(path: Path, companions: Sequence[str]) -> str:
-    found = hashlib.sha256()
-    for each in (path, *(path.parent / name for name in companions)):
-        found.update(read_model_file(each))
-    return found.hexdigest()
+    return StaleFileError(f"the avatar {path} has changed since it was cast; {PUT_BACK}")
 
 
 def _run_converter(path: Path, adjustments: Adjustments, opened: list[Path]) -> bytes:
     order = json.dumps([str(path), adjustments.model_dump()]).encode()
     try:
-        # Not multiprocessing, which would run the user's main script again. -P keeps their folder off the path.
-        command = [sys.executable, "-P", "-m", _CONVERTER]
+        command = python_command(_CONVERTER)
         alone = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # A thread for each core would use up its memory limit.
         done = subprocess.run(command, input=order, capture_output=True, timeout=limits.AVATAR_SECONDS, env=alone)
     except subprocess.TimeoutExpired:
@@ -149,21 +134,13 @@ def _summary(archive: bytes) -> Summary:
     return Summary.model_validate_json(zipfile.ZipFile(BytesIO(archive)).read(SUMMARY))
 
 
-@cache
-def _converter_digest() -> bytes:
-    package = Path(__file__).parents[1]
-    files = [*(path for pattern in _SOURCES for path in package.glob(pattern)), paths.ANIMATIONS / "avatar_faces.toml"]
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).digest()
+def _place(sha256: str, adjustments: Adjustments) -> Path:
+    return _CACHE.path(sha256 + json.dumps(adjustments.model_dump()))
 
 
-def _place(digest: str, adjustments: Adjustments) -> Path:
-    key = hashlib.sha256(_converter_digest() + (digest + json.dumps(adjustments.model_dump())).encode())
-    return paths.cache_folder() / "avatars" / f"{key.hexdigest()[:32]}.avatar"
-
-
-def _kept(digest: str, adjustments: Adjustments) -> bytes | None:
+def _kept(sha256: str, adjustments: Adjustments) -> bytes | None:
     """A cache that is damaged only costs time: each file begins with the hash of the rest."""
-    place = _place(digest, adjustments)
+    place = _place(sha256, adjustments)
     with suppress(OSError):
         stored = _unsaved.get(place) or place.read_bytes()
         if hashlib.sha256(memoryview(stored)[32:]).digest() == stored[:32]:
@@ -173,13 +150,7 @@ def _kept(digest: str, adjustments: Adjustments) -> bytes | None:
 
 def _keep(place: Path, archive: bytes) -> None:
     stored = hashlib.sha256(archive).digest() + archive
-    try:
-        place.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(place) as draft:
-            draft.write_bytes(stored)
-        for oldest in sorted(place.parent.glob("*.avatar"), key=lambda each: each.stat().st_mtime)[:-_MOST_FILES]:
-            oldest.unlink()
-    except (OSError, GreenroomError):
+    if not _CACHE.keep(place, lambda draft: draft.write_bytes(stored)):
         _unsaved[place] = stored
-        if len(_unsaved) > _MOST_FILES:
+        if len(_unsaved) > _CACHE.most_files:
             del _unsaved[next(iter(_unsaved))]

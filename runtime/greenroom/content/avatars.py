@@ -15,6 +15,7 @@ from greenroom.content.toml_files import load_toml
 
 MODEL_ENDINGS = (".vrm", ".glb", ".gltf", ".fbx")  # The last is only known, to say how to convert it.
 TORSO_LEVELS = 6
+SOLE_POINTS = 25
 
 Group = Literal["emotion", "mouth", "blink", "look"]
 _Length = Annotated[Number, Field(ge=-10, le=10)]
@@ -86,6 +87,8 @@ class Measures(Schema):
     # From the hip sockets to the shoulders: half the width, half the depth, and how far forward the middle lies.
     torso: Annotated[tuple[tuple[_Size, _Size, _Length], ...], Field(min_length=TORSO_LEVELS, max_length=TORSO_LEVELS)]
     eye_share: Unit  # of the rig's turn of the eyes that the eye bones make
+    # The outermost points of both feet and then both sets of toes, each from its own joint.
+    soles: Annotated[tuple[_Point, ...], Field(min_length=4 * SOLE_POINTS, max_length=4 * SOLE_POINTS)] | None = None
 
 
 class Avatar(Schema):

@@ -1,30 +1,17 @@
 """Clips that come from motion files. A scene names the file by path and hash, and `formats` reads it."""
 
-import hashlib
-import json
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Self
-from urllib.parse import unquote
 
 from pydantic import Field, model_validator
 
 from greenroom.content.clips import PARTS, Clip, Part
-from greenroom.content.errors import GreenroomError
-from greenroom.content.files import read_bytes
+from greenroom.content.imported_files import FBX_ADVICE, PUT_BACK, StaleFileError, buffers_of, digest
 from greenroom.content.schema import FieldError, Flag, Moment, Name, Schema, Text, Unit, at_field
 from greenroom.content.toml_files import load_toml
 
 MOTION_ENDINGS = (".bvh", ".glb", ".gltf", ".vrma")
-_CONVERT_FBX = (
-    "is an FBX file, which Greenroom does not read. In Blender, choose File > Import > FBX and then "
-    "File > Export > glTF 2.0, and give the .glb file"
-)
-
-
-class StaleMotionError(GreenroomError):
-    """A snapshot or recording is sound, and a file that it names is not as it was."""
 
 
 class Cut(Schema):
@@ -63,10 +50,12 @@ def resolve_clip(table: ClipTable, folder: Path, opened: list[Path]) -> Clip | I
         cut = {key: getattr(table, key) for key in Cut.model_fields}
         if table.loop is None and table.emotions:
             cut["loop"] = True
-        return ImportedClip(path=str(path.absolute()), sha256=at_field(("file",), fingerprint, path, opened), **cut)
+        buffers = buffers_of(path)
+        opened += (path.parent / name for name in buffers)
+        return ImportedClip(path=str(path.absolute()), sha256=at_field(("file",), digest, path, buffers), **cut)
     if ending != ".toml":
         unread = f"is not a clip that Greenroom reads; give a .toml clip, or motion in {', '.join(MOTION_ENDINGS)}"
-        raise FieldError(("file",), f"{path.name} {_CONVERT_FBX if ending == '.fbx' else unread}")
+        raise FieldError(("file",), f"{path.name} {FBX_ADVICE if ending == '.fbx' else unread}")
     for key in Cut.model_fields:
         if key in table.model_fields_set:
             raise FieldError((key,), f"is for motion files; remove it, and edit {path.name} itself")
@@ -74,31 +63,9 @@ def resolve_clip(table: ClipTable, folder: Path, opened: list[Path]) -> Clip | I
     return clip
 
 
-def fingerprint(path: Path, opened: list[Path] | None = None) -> str:
-    """The hash of a motion file, and of the buffers that a .gltf file keeps beside it."""
-    data = read_bytes(path)
-    digest = hashlib.sha256(data)
-    for buffer in _buffers(path, data) if path.suffix.lower() == ".gltf" else ():
-        if opened is not None:
-            opened.append(buffer)
-        digest.update(read_bytes(buffer))
-    return digest.hexdigest()
-
-
 def check_unchanged(clip: ImportedClip) -> None:
     path = Path(clip.path)
-    fix = "put the original back at that path"
-    if not path.is_file():
-        raise StaleMotionError(f"{path}: this motion file is missing; {fix}")
-    if fingerprint(path) != clip.sha256:
-        raise StaleMotionError(f"{path}: this motion file has changed since the scene was read; {fix}")
-
-
-def _buffers(path: Path, data: bytes) -> list[Path]:
-    """Only files in its own folder. The glTF reader explains whatever is wrong with the rest."""
-    with suppress(ValueError, LookupError, TypeError, RecursionError, OSError):
-        uris = dict.fromkeys(buffer["uri"] for buffer in json.loads(data)["buffers"] if "uri" in buffer)
-        folder = os.path.realpath(path.parent)
-        named = (Path(os.path.realpath(path.parent / unquote(uri))) for uri in uris if ":" not in uri)
-        return [each for each in dict.fromkeys(named) if each.is_relative_to(folder) and each.is_file()]
-    return []
+    if not os.path.isfile(path):  # noqa: PTH113 - unlike Path's method, it never raises
+        raise StaleFileError(f"{path}: this motion file is missing; {PUT_BACK}")
+    if digest(path, buffers_of(path)) != clip.sha256:
+        raise StaleFileError(f"{path}: this motion file has changed since the scene was read; {PUT_BACK}")

@@ -6,6 +6,7 @@ The torso and head add to that pose, which keeps gaze, breath and the beats of s
 import numpy as np
 
 from greenroom.content.arrays import Floats, Ints
+from greenroom.motion import channels
 from greenroom.motion import quaternions as q
 from greenroom.motion.capture import Captures
 from greenroom.motion.composer import ARMS, HEAD, LEGS, TORSO, Composition
@@ -80,6 +81,14 @@ class Overlay:
     def add_faces(self, expression: Floats) -> None:
         faces = self._moments[HEAD].of(self._captures.faces)
         expression[self._rows] += (faces * self._shares[:, HEAD, :, None]).sum(1)
+
+    def aim_eyes(self, head: Floats) -> None:
+        """A clip with its own gaze averts the eyes, as an authored clip's `head` channels do."""
+        eyes = (self._moments[HEAD].of(self._captures.eyes) * self._shares[:, HEAD, :, None]).sum(1)
+        rows, eyes = self._rows[eyes[:, 2] > 0], eyes[eyes[:, 2] > 0]
+        authored = np.minimum(head[rows, channels.AVERT], 1) * (1 - eyes[:, 2])
+        head[rows, channels.AVERT] = averted = authored + eyes[:, 2]
+        head[rows, channels.EYES] = (head[rows, channels.EYES] * authored[:, None] + eyes[:, :2]) / averted[:, None]
 
     def _rotations(self, part: int, joints: list[int] | Ints) -> Floats:
         """(characters, layers, joints, 4)"""

@@ -88,6 +88,7 @@ def pose(acting: Acting, troupe: Troupe, utterances: Mapping[int, Utterance], ti
         turned = imported.pose_body(skeleton, (1 - pace) * (1 - ease(seated)))
         root[:, 2], sight[:, 1] = root[:, 2] + turned, sight[:, 1] - turned
         imported.add_faces(expression)
+        imported.aim_eyes(head)
     looking = pose_eyes(skeleton, head, sight)
     shoulders = torso[:, channels.SHOULDERS].reshape(-1, 2, 2)
     pose_arms(skeleton, anatomy, hands, shoulders, turn[:, gaze.AIM], seated * (troupe.seating.table is not None))

@@ -1,6 +1,6 @@
 """Acting with an imported avatar's proportions.
 
-A stand-in is posed as any generated body is. It has the avatar's own legs, so feet need nothing more. The avatar then
+A stand-in is posed as any generated body is. It has the avatar's own legs, so feet find their places. The avatar then
 takes its rotations, and each hand goes to the place on or near its own body that matches the stand-in's.
 """
 
@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from greenroom.content.arrays import Floats
-from greenroom.content.avatars import TORSO_LEVELS, ImportedLook
+from greenroom.content.avatars import SOLE_POINTS, TORSO_LEVELS, ImportedLook
 from greenroom.content.furniture import SEAT_HEIGHT, TABLE_GAP, TABLE_HEIGHT
 from greenroom.content.looks import Look
 from greenroom.motion import quaternions as q
@@ -29,10 +29,15 @@ HIPS_OVER_SOCKETS = float(_REFERENCE.rest[0, 1] / _REFERENCE.rest[_SOCKET, 1])
 _LEGS = [0, *both("UpperLeg"), *both("LowerLeg"), *both("Foot"), *both("Toes")]
 _SHOULDERS, _ELBOWS, _WRISTS, _EYES = (both(bone) for bone in ("UpperArm", "LowerArm", "Hand", "Eye"))
 _KNUCKLES = both("MiddleProximal")
+_ARMS, _LEG_BONES = [_SHOULDERS, _ELBOWS, _WRISTS], [both(bone) for bone in ("UpperLeg", "LowerLeg", "Foot")]
+_SOLES = [*both("Foot"), *both("Toes")]
+_ELBOW_HINGES, _KNEE_HINGES = np.array([-q.Y, q.Y]), np.array([q.X, q.X])
 _TORSO_HEIGHTS = np.linspace(_REFERENCE.rest[_SOCKET, 1], _REFERENCE.rest[_SHOULDERS[0], 1], TORSO_LEVELS)
 _TOUCHING, _FREE = 0.07, 0.24  # gaps between a hand and the body, in the stand-in's units
 _SKIN = 0.02
+_UNSEEN, _MOST_LIFT = 0.003, 0.25
 _SEATED_SOCKETS = 0.06
+_STRAIGHTEST_ARM = 0.998
 
 
 @lru_cache(maxsize=256)
@@ -72,6 +77,8 @@ class Proportions:
             np.array([np.multiply(getattr(each, name), unit) for each, unit in zip(measures, units, strict=True)])
             for name in ("rest", "head_centre", "head_radii", "torso")
         )
+        soles = np.array([each.soles or np.zeros((4 * SOLE_POINTS, 3)) for each in measures])
+        self._soles = soles.reshape(-1, 4, SOLE_POINTS, 3) * units[:, None, None, None]
         self._eye_share = np.array([each.eye_share for each in measures])
         self.head_lift = np.zeros(len(looks))  # metres from each stand-in's head up to the one that is seen
         if avatars:
@@ -102,9 +109,18 @@ class Proportions:
         wrists = self._wrists(own, acted, copied)
         if at_table:
             wrists = self._over_the_table(wrists, acted[:, _WRISTS], down)
-        _reach(own, copied, wrists)
+        _reach(own, copied, _ARMS, wrists, _ELBOW_HINGES, _STRAIGHTEST_ARM)
+        self._out_of_the_floor(own, copied)
         skeleton.rotations[self.rows], positions[self.rows] = own.rotations, own.positions()
         return positions
+
+    def _out_of_the_floor(self, own: Skeleton, positions: Floats) -> None:
+        """A boot that is longer or wider than the rig's foot would dip as it tilts, so its knee bends to lift it."""
+        ups = q.rotate(q.inverse(own.rotations[:, _SOLES]), q.Y)
+        lowest = (positions[:, _SOLES, 1] + q.dot(self._soles, ups[:, :, None]).min(2)).reshape(-1, 2, 2).min(1)
+        if (lowest < -_UNSEEN).any():
+            lifts = clamp(-lowest - _UNSEEN, 0, _MOST_LIFT)
+            _reach(own, positions, _LEG_BONES, positions[:, _LEG_BONES[2]] + lifts[..., None] * q.Y, _KNEE_HINGES)
 
     def _wrists(self, own: Skeleton, acted: Floats, copied: Floats) -> Floats:
         """A hand near the stand-in's torso or head keeps its place against the avatar's. A free one keeps its way."""
@@ -182,17 +198,18 @@ def _nearness(gap: Floats) -> Floats:
     return ease((_FREE - gap) / (_FREE - _TOUCHING))
 
 
-def _reach(own: Skeleton, positions: Floats, wrists: Floats) -> None:
-    """Bend each elbow about its own hinge and swing the arm, by as little as takes the wrist there."""
-    shoulder, elbow, wrist = (positions[:, joints] for joints in (_SHOULDERS, _ELBOWS, _WRISTS))
-    upper, lower = elbow - shoulder, wrist - elbow
+def _reach(
+    own: Skeleton, positions: Floats, limbs: list[list[int]], ends: Floats, hinges: Floats, straightest: float = 2
+) -> None:
+    """Bend each elbow or knee about its own hinge and swing the limb, by as little as takes its end there."""
+    top, middle, end = (positions[:, joints] for joints in limbs)
+    upper, lower = middle - top, end - middle
     a, b = q.length(upper), q.length(lower)
-    span = np.maximum(soft_cap(q.length(wrists - shoulder) / (a + b), 0.998, 0.005), 0.2) * (a + b)
+    span = np.maximum(soft_cap(q.length(ends - top) / (a + b), straightest, 0.005), 0.2) * (a + b)
     wanted = np.arccos(clamp((span**2 - a**2 - b**2) / (2 * a * b), -1, 1))
-    # A straight arm has no plane of its own, and bends as the rig's elbows do.
-    usual = q.rotate(own.rotations[:, _SHOULDERS], np.array([-q.Y, q.Y]))
-    hinge = q.unit(q.cross(q.unit(upper), q.unit(lower)) + 0.02 * usual)
+    # A straight limb has no plane of its own, and bends as the rig's do.
+    hinge = q.unit(q.cross(q.unit(upper), q.unit(lower)) + 0.02 * q.rotate(own.rotations[:, limbs[0]], hinges))
     bend = q.about(hinge, wanted - np.arccos(clamp(q.dot(upper, lower) / (a * b), -1, 1)))
-    swing = q.between(q.unit(upper + q.rotate(bend, lower)), q.unit(wrists - shoulder))
-    own.rotations[:, _SHOULDERS] = q.multiply(swing, own.rotations[:, _SHOULDERS])
-    own.rotations[:, _ELBOWS] = q.multiply(q.multiply(swing, bend), own.rotations[:, _ELBOWS])
+    swing = q.between(q.unit(upper + q.rotate(bend, lower)), q.unit(ends - top))
+    own.rotations[:, limbs[0]] = q.multiply(swing, own.rotations[:, limbs[0]])
+    own.rotations[:, limbs[1]] = q.multiply(q.multiply(swing, bend), own.rotations[:, limbs[1]])

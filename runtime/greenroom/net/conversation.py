@@ -6,6 +6,7 @@ import json
 from collections.abc import Awaitable, Callable
 from time import monotonic
 from typing import Annotated, Any, Literal, Protocol
+from xml.etree.ElementTree import Element
 
 from pydantic import Field
 
@@ -88,13 +89,17 @@ class Conversation:
         reference: dict[str, Any] = {}
         try:
             if self.trusted and is_xml(line):
-                await self._take_document(line)
-                return
-            message = parse_json_line(line)
-            if isinstance(message, dict) and "id" in message:
-                self._reads = True
-                reference = {"id": _echoable(message.pop("id"))}
-            await self._act(message)
+                document = emotionml.parse(line)
+                name, asked = emotionml.id_of(document)
+                self._reads |= asked
+                reference = {"id": name} if self._reads and name is not None else {}
+                await self._take_document(document)
+            else:
+                message = parse_json_line(line)
+                if isinstance(message, dict) and "id" in message:
+                    self._reads = True
+                    reference = {"id": _echoable(message.pop("id"))}
+                await self._act(message)
         except GreenroomError as error:
             if not self.trusted:
                 first = 'send {"type": "hello", "token": "..."} first, or pass --token'
@@ -140,7 +145,7 @@ class Conversation:
         elif kind != "hello":
             await self._hub.send(message)
 
-    async def _take_document(self, document: bytes | str) -> None:
+    async def _take_document(self, document: Element) -> None:
         with self._hub.live.lock:
             performance = self._hub.live.performance
             model, now = performance.simulation.model, performance.time

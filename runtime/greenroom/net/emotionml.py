@@ -53,9 +53,8 @@ _STANDARD_WORDS = {
 Message = dict[str, Any]
 
 
-def to_events(document: bytes | str, cast: Roster, vocabulary: Vocabulary, now: float) -> list[Message]:
+def to_events(root: Element, cast: Roster, vocabulary: Vocabulary, now: float) -> list[Message]:
     """Every event is checked before any is given, so that a bad document changes nothing."""
-    root = _parse(document)
     if _kind(root) not in ("emotionml", "emotion"):
         raise GreenroomError(f"the XML is not EmotionML; its root should be <emotionml> or <emotion> in {NAMESPACE}")
     emotions = [root] if _kind(root) == "emotion" else _children(root, "emotion")
@@ -63,6 +62,12 @@ def to_events(document: bytes | str, cast: Roster, vocabulary: Vocabulary, now: 
     for number, emotion in enumerate(emotions):
         events += at_field(("emotion", number), _events, emotion, cast, vocabulary, now)
     return events
+
+
+def id_of(root: Element) -> tuple[str | None, bool]:
+    """The id to answer with, and whether it asks for an answer. An `<emotion>` may have one for other reasons."""
+    asked = _kind(root) == "emotionml" and "id" in root.attrib
+    return next((each.attrib["id"] for each in (root, *_children(root, "emotion")) if "id" in each.attrib), None), asked
 
 
 def from_state(state: Mapping[str, Any], vocabulary: Vocabulary) -> bytes:
@@ -93,7 +98,7 @@ def _emotion(name: str, role: str, strengths: Mapping[str, float], vocabulary: V
     return emotion
 
 
-def _parse(document: bytes | str) -> Element:
+def parse(document: bytes | str) -> Element:
     if len(document) > limits.LINE_BYTES:
         raise GreenroomError(f"the XML is longer than the limit of {limits.LINE_BYTES // 1024} KiB")
     try:

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -16,6 +17,7 @@ from greenroom.content import limits
 from greenroom.content.avatar_files import verify
 from greenroom.content.errors import GreenroomError, quote
 from greenroom.content.events import Event, parse_event
+from greenroom.content.imported_files import Finder
 from greenroom.content.scene import Scene
 from greenroom.content.schema import Schema, at_field, validate
 from greenroom.content.timing import TICKS_PER_SECOND
@@ -81,13 +83,17 @@ def pack(dumped: dict[str, Any]) -> str:
 
 def unpack(packed: str, tick: int) -> Simulation:
     try:
-        text = zlib.decompressobj().decompress(base64.b64decode(packed), limits.SNAPSHOT_BYTES)
-        simulation = snapshot.load(json.loads(text))
+        simulation = snapshot.load(_unpacked(packed))
     except (zlib.error, LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError):
         simulation = None
     if simulation is None or simulation.ticks != tick:
         raise GreenroomError(f"the snapshot at {tick / TICKS_PER_SECOND:g} s is damaged")
     return simulation
+
+
+def _unpacked(packed: str, finder: Finder | None = None) -> Any:
+    text = zlib.decompressobj().decompress(base64.b64decode(packed), limits.SNAPSHOT_BYTES)
+    return json.loads(text, object_hook=finder)
 
 
 def is_recording(path: Path) -> bool:
@@ -102,6 +108,7 @@ def is_recording(path: Path) -> bool:
 
 
 def read_recording(path: Path) -> Recording:
+    finder = Finder(path.parent)
     try:
         with path.open("rb") as file:
             if not is_recording(path):
@@ -109,14 +116,17 @@ def read_recording(path: Path) -> Recording:
             lines = enumerate(iter(partial(file.readline, limits.SNAPSHOT_BYTES), b""), 1)
             number, line = next(lines)
             try:
-                recording = _begin(_parse(line))
+                recording = _begin(_parse(line, finder))
                 for number, line in lines:  # noqa: B007 - the error below names the line
-                    _continue(recording, line)
+                    _continue(recording, line, finder)
             except GreenroomError as error:
                 fix = "" if number == 1 else "; delete this line and those after it to keep the rest"
                 raise GreenroomError(f"{path}, line {number}: {error}{fix}") from None
     except OSError as error:
         raise GreenroomError(f"{path}: cannot be read: {error.strerror}") from None
+    for tick, packed in recording.snapshots.items() if finder.any_moved else ():
+        with suppress(zlib.error, ValueError, RecursionError):  # Playing it says that it is damaged.
+            recording.snapshots[tick] = pack(_unpacked(packed, finder))
     scenes = chain([recording.scene], *recording.edits.values())
     try:
         verify(member.look for scene in scenes for member in scene.cast)
@@ -131,9 +141,9 @@ def _begin(first: Any) -> Recording:
     return Recording(at_field(("scene",), validate, Scene, first.get("scene")))
 
 
-def _continue(recording: Recording, line: bytes) -> None:
+def _continue(recording: Recording, line: bytes, finder: Finder) -> None:
     try:
-        entry = _parse(line) if line.strip() else None
+        entry = _parse(line, finder) if line.strip() else None
     except GreenroomError:
         if line.endswith(b"\n"):
             raise
@@ -143,8 +153,8 @@ def _continue(recording: Recording, line: bytes) -> None:
             recording.add(entry)
 
 
-def _parse(line: bytes) -> Any:
+def _parse(line: bytes, finder: Finder) -> Any:
     try:
-        return json.loads(line)
+        return json.loads(line, object_hook=finder)
     except (ValueError, RecursionError):
         raise GreenroomError("is damaged, and not valid JSON") from None

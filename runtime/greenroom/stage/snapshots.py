@@ -6,6 +6,7 @@ import json
 import zlib
 from collections import deque
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -14,7 +15,7 @@ from greenroom.content import limits
 from greenroom.content.avatar_files import verify
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import dump_event, parse_event
-from greenroom.content.imported_clips import StaleMotionError
+from greenroom.content.imported_files import Finder, StaleFileError
 from greenroom.content.timing import TICK_NANOSECONDS
 from greenroom.language.actor.talk import Talk
 from greenroom.simulation import snapshot
@@ -36,8 +37,9 @@ def to_bytes(performance: Performance) -> bytes:
     return gzip.compress(json.dumps(data, separators=(",", ":")).encode(), compresslevel=6, mtime=0)
 
 
-def from_bytes(stored: bytes) -> Performance:
-    data = _unpack(stored)
+def from_bytes(stored: bytes, folder: Path = Path()) -> Performance:
+    """Avatars and motion that have moved are looked for from `folder`."""
+    data = _unpack(stored, Finder(folder))
     if data.get("format") != FORMAT:
         raise GreenroomError("the snapshot was made by a later Greenroom; upgrade to open it")
     try:
@@ -49,7 +51,7 @@ def from_bytes(stored: bytes) -> Performance:
         for message in data["pending"]:
             performance.send(message)
         performance.scheduled = deque(map(parse_event, data["scheduled"]))
-    except StaleMotionError:
+    except StaleFileError:
         raise
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise GreenroomError(f"the snapshot is damaged: {error}") from None
@@ -57,11 +59,11 @@ def from_bytes(stored: bytes) -> Performance:
     return performance
 
 
-def _unpack(stored: bytes) -> dict[str, Any]:
+def _unpack(stored: bytes, finder: Finder) -> dict[str, Any]:
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(stored)) as file:
             text = file.read(limits.SNAPSHOT_BYTES + 1)
-        data = json.loads(text) if len(text) <= limits.SNAPSHOT_BYTES else None
+        data = json.loads(text, object_hook=finder) if len(text) <= limits.SNAPSHOT_BYTES else None
     except (OSError, EOFError, zlib.error, ValueError, TypeError, RecursionError):
         data = None
     if not isinstance(data, dict) or data.get("kind") != _KIND:

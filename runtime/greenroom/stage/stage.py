@@ -26,9 +26,12 @@ class Stage:
         return cls(Performance.load(Path(scene), None if script is None else Path(script), seed))
 
     @classmethod
-    def restore(cls, snapshot: bytes) -> "Stage":
-        """A stage that continues exactly as the one that made the snapshot would."""
-        return cls(snapshots.from_bytes(snapshot))
+    def restore(cls, snapshot: bytes, *, folder: str | PathLike[str] = ".") -> "Stage":
+        """A stage that continues exactly as the one that made the snapshot would.
+
+        Avatars and motion files that have moved are looked for from `folder`.
+        """
+        return cls(snapshots.from_bytes(snapshot, Path(folder)))
 
     def send(self, event: Mapping[str, Any]) -> None:
         """Apply an event at the next tick. A bad one raises `GreenroomError` and changes nothing."""

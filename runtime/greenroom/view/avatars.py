@@ -36,10 +36,10 @@ class Unpacked:
     images: list[tuple[tuple[int, int], bytes]]  # each picture's size, and its pixels as BGRA
 
 
-def unpack(look: ImportedLook) -> Unpacked | None:
+def unpack(look: ImportedLook, light: bool) -> Unpacked | None:
     """The slow part, which may run on another thread. None if the file is needed again, and has changed or gone."""
     try:
-        model = load_avatar(look)
+        model = load_avatar(look, light)
     except GreenroomError as error:
         log.warning("%s\nThe stage is drawn without it.", error)
         return None

@@ -67,10 +67,11 @@ class Figures:
     def _unpacked(self, look: ImportedLook) -> Unpacked | None:
         if look not in self._avatars:
             read = self._avatars[look] = []
+            light = self._detail == "light"
             if self._wait:
-                read.append(unpack(look))
+                read.append(unpack(look, light))
             else:
-                threading.Thread(target=lambda: read.append(unpack(look)), name="avatar", daemon=True).start()
+                threading.Thread(target=lambda: read.append(unpack(look, light)), name="avatar", daemon=True).start()
         return next(iter(self._avatars[look]), None)
 
 

@@ -62,7 +62,7 @@ def figure(look: Look, detail: Detail) -> Asset:
         "headRadius": radius,
     }
     if isinstance(look, ImportedLook):
-        model = load_avatar(look)
+        model = load_avatar(look, detail == "light")
         positions, rotations = model.bind_positions, model.bind_rotations
         meshes = {str(number): piece.mesh for number, piece in enumerate(model.pieces)}
         facts |= {"uniforms": {}, "avatar": avatar_facts(model)}

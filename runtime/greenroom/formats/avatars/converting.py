@@ -17,7 +17,8 @@ from greenroom.formats.avatars.materials import Finish, material_changes, read_f
 from greenroom.formats.avatars.measuring import Fit, measure
 from greenroom.formats.avatars.standing import stand
 from greenroom.formats.avatars.surfaces import Surface
-from greenroom.formats.avatars.textures import Textures, read_textures
+from greenroom.formats.avatars.textures import KTX2, PICTURE_EXTENSIONS, Textures, read_textures
+from greenroom.formats.avatars.thinning import thinned
 from greenroom.formats.avatars.vrm import Vrm, read_vrm
 from greenroom.formats.gltf import meshopt
 from greenroom.formats.gltf.meshes import DRACO
@@ -27,8 +28,8 @@ from greenroom.motion.head import EYE_LIMITS
 from greenroom.motion.rig import JOINT, both
 
 # Without the others that a file may require, it would be drawn wrongly and not merely more plainly.
-_READ = (DRACO, meshopt.EXTENSION, "KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp")
-_HARMLESS = ("KHR_materials_", "KHR_lights_", "KHR_xmp", "KHR_animation_pointer", "VRM")
+_READ = (DRACO, *meshopt.EXTENSIONS, *PICTURE_EXTENSIONS, "KHR_mesh_quantization", "KHR_texture_transform")
+_HARMLESS = ("KHR_materials_", "KHR_lights_", "KHR_xmp", "KHR_animation_pointer", "VRM", KTX2)
 _LEAST_SHIFT = 2e-5  # of the height
 _FURTHEST = 50  # heights
 _MORPH_ENTRY_COST = 200  # bytes
@@ -77,10 +78,13 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
         counts, entries = at_field(("meshes", surface.mesh), _morphs, gltf, surface, driven, fit)
         mesh["morphs"] = np.column_stack([sum(map(len, morphs)) + np.cumsum(counts) - counts, counts])
         morphs.append(entries)
-    pieces = []
-    for index in sorted(used, key=lambda each: finishes[each].order):
-        own = [mesh for mesh, surface in zip(meshes, surfaces, strict=True) if surface.material == index]
-        pieces.append(_piece(index, finishes[index], own, driven, textures))
+    order = sorted(used, key=lambda each: finishes[each].order)
+    owned = ([mesh for mesh, each in zip(meshes, surfaces, strict=True) if each.material == index] for index in order)
+    merged = list(map(sampling.joined, owned))
+    pieces = (
+        _piece(index, finishes[index], mesh, few, driven, textures)
+        for index, mesh, few in zip(order, merged, thinned(merged), strict=True)
+    )
     model = AvatarModel(
         fit.bind_positions,
         q.inverse(humanoid.straighten),
@@ -147,15 +151,13 @@ def _morphs(gltf: Gltf, surface: Surface, driven: Mapping[str, Driven], fit: Fit
 
 
 def _piece(
-    index: int, finish: Finish, meshes: list[dict[str, Floats]], driven: Mapping[str, Driven], textures: Textures
+    index: int, finish: Finish, merged: dict[str, Floats], few: Ints, driven: Mapping[str, Driven], textures: Textures
 ) -> Piece:
-    mesh = {
-        name: values.astype(np.uint32 if name == "triangles" else np.float32)
-        for name, values in sampling.joined(meshes).items()
-    }
+    mesh = {name: values.astype(np.uint32 if name == "triangles" else np.float32) for name, values in merged.items()}
     picture, glow = (textures.number(each) for each in (finish.texture, finish.glow_texture))
     rows = finish.rows.copy()
     rows[STYLE, 1:3] = picture >= 0, glow >= 0
     changes = np.array([material_changes(finish, index, each.rules) for each in driven.values()])
     changes = changes.reshape(len(driven), *rows.shape)
-    return Piece(finish.name, mesh, rows, changes, picture, glow, finish.alpha_mode == "BLEND", finish.double_sided)
+    blended = finish.alpha_mode == "BLEND"
+    return Piece(finish.name, mesh, few.astype(np.uint32), rows, changes, picture, glow, blended, finish.double_sided)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from greenroom.content.arrays import Floats, Ints
-from greenroom.content.avatars import TORSO_LEVELS, Measures
+from greenroom.content.avatars import SOLE_POINTS, TORSO_LEVELS, Measures
 from greenroom.content.errors import GreenroomError
 from greenroom.formats.humanoid.finder import Humanoid
 from greenroom.motion import quaternions as q
@@ -18,6 +18,8 @@ _UNITS = (1, 0.01, 0.1, 0.0254, 0.001, 100)  # in metres; the last is a model in
 _PEOPLE = (1.2, 2.1)
 _THINNEST = 0.01  # of the height
 _ENOUGH = 12  # points to measure by
+_LEANS = [(0.0, 0.0)] + [(lean, way) for lean in (0.45, 1.3, 2.4) for way in np.arange(8) * np.pi / 4]
+_OUTWARD = np.array([(np.sin(lean) * np.sin(way), -np.cos(lean), np.sin(lean) * np.cos(way)) for lean, way in _LEANS])
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,10 +56,11 @@ def measure(humanoid: Humanoid, bone_positions: Floats, points: Floats, joints: 
     height = float(max(centre[1] + radii[1], rest[:, 1].max()))
     torso = _torso(points[np.isin(joints, [*TRUNK, *_SOCKETS])], rest)
     radii, torso[:, :2] = np.maximum(radii, _THINNEST * height), np.maximum(torso[:, :2], _THINNEST * height)
-    in_reach = all((np.abs(each) < 8 * height).all() for each in (rest, centre, radii, torso))
+    soles = np.concatenate([_sole(points[joints == each] - bind[each], rest[each, 1]) for each in (*_ANKLES, *_TOES)])
+    in_reach = all((np.abs(each) < 8 * height).all() for each in (rest, centre, radii, torso, soles))
     if not in_reach or min(leg, rest[both("UpperArm"), 1].min() - rest[_SOCKETS[0], 1]) < 0.02 * height:
         raise GreenroomError("is not a humanoid that stands on two legs at rest; export it in a T-pose or an A-pose")
-    lengths = {"rest": rest, "head_centre": centre, "head_radii": radii, "torso": torso}
+    lengths = {"rest": rest, "head_centre": centre, "head_radii": radii, "torso": torso, "soles": soles}
     rounded = {name: np.round(each / height, 5).tolist() for name, each in lengths.items()}
     return Fit(humanoid.upright, origin, height, bind / height, Measures(**rounded, eye_share=eye_share))
 
@@ -66,6 +69,13 @@ def _ankle_height(bind: Floats, feet: Floats, leg: float) -> float:
     ankle = bind[_ANKLES, 1].mean()
     measured = ankle - feet[:, 1].min() if len(feet) else 0
     return float(measured if 0.01 * leg < measured < 1.5 * leg else 0.12 * leg)
+
+
+def _sole(flesh: Floats, height: float) -> Floats:
+    """Whichever way the joint tilts, one of these is about its lowest point. At rest, none is under the floor."""
+    found = flesh[(flesh @ _OUTWARD.T).argmax(0)] if len(flesh) else np.zeros((SOLE_POINTS, 3))
+    found[:, 1] = np.maximum(found[:, 1], -height)
+    return found
 
 
 def _straighten_legs(rest: Floats, ankle: float, has_toes: bool) -> None:

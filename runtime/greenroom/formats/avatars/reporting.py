@@ -6,17 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from greenroom.bodies.avatar_model import STYLE, AvatarModel
-from greenroom.content.arrays import Floats
 from greenroom.formats.avatars.faces import GUESSED, Driven, Shape
 from greenroom.formats.avatars.measuring import Fit
 from greenroom.formats.avatars.surfaces import Surface
+from greenroom.formats.avatars.textures import KTX2
 from greenroom.formats.avatars.vrm import Vrm
 from greenroom.formats.gltf.reader import Gltf
 from greenroom.formats.humanoid.bones import Bones
 from greenroom.formats.humanoid.finder import Humanoid
 from greenroom.formats.licences import licence
-from greenroom.motion import quaternions as q
-from greenroom.motion.rig import FINGERS, JOINT, JOINTS, both
+from greenroom.motion.rig import FINGERS, JOINT
 
 _MOST_LISTED = 80
 _METHODS = {
@@ -26,7 +25,7 @@ _METHODS = {
 }
 _GROUPS = {"emotion": "emotions", "mouth": "mouth", "blink": "blinks", "look": "gaze"}
 _STYLES = ("lit", "unlit", "toon")
-_HEAVY = 150_000  # triangles
+_HEAVY = 100_000  # triangles
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +47,8 @@ class Findings:
             f"({_listed(styles)}) and {_count(len(self.model.pictures), 'texture')}. "
             f"Meshes: {_listed(each.name for each in self.surfaces)}."
         )
-        found = {joint: bone for joint, bone in zip(JOINTS, self.humanoid.bones.tolist(), strict=True) if bone >= 0}
-        body = [f"{joint} = {self.bones.label(bone)}" for joint, bone in found.items() if not _is_finger(joint)]
+        found = self.humanoid.labels(self.bones)
+        body = [f"{joint} = {bone}" for joint, bone in found.items() if not _is_finger(joint)]
         fingers = _count(len(found) - len(body), "finger joint")
         yield f"{_METHODS[self.humanoid.method]}: {_listed(body)}, and {fingers}."
         yield self._stance()
@@ -61,8 +60,10 @@ class Findings:
     def warnings(self) -> Iterator[str]:
         if idle := sorted(self.driven.keys() - self._moving().keys()):
             yield f"its shapes for {_listed(idle)} are empty, and move nothing"
-        if self._triangles() > _HEAVY:
-            yield f"{self._triangles():,} triangles are slow to draw without a graphics card"
+        if any(KTX2 in (each.extensions or {}) and each.source is None for each in self.gltf.document.textures):
+            yield "its KTX2 textures are not read, so it is drawn without them; export it with PNG, JPEG or WebP"
+        if (fewest := sum(len(piece.few_triangles) for piece in self.model.pieces)) > _HEAVY:
+            yield f"it thins only to {fewest:,} triangles, which are slow to draw without a graphics card"
         if len(np.unique(np.concatenate([piece.mesh["joints"][:, 0] for piece in self.model.pieces]))) == 1:
             yield "all of its meshes hang from one joint, so its limbs will not be seen to move"
 
@@ -75,9 +76,7 @@ class Findings:
         return sum(len(each.triangles) for each in self.surfaces)
 
     def _stance(self) -> str:
-        up, ahead = (_axis(q.rotate(q.inverse(self.fit.upright), each)) for each in (q.Y, q.Z))
-        lowered = np.degrees(q.angle_between(self.humanoid.straighten[both("UpperArm")], q.IDENTITY).mean())
-        pose = "a T-pose" if lowered < 15 else f"an A-pose, with its arms {lowered:.0f} degrees from level"
+        (up, ahead), pose = self.humanoid.axes, self.humanoid.pose
         metres = self.fit.metres
         fitted = f"taken as {metres:.2f} m" if metres else "no person's height, so it gets the usual one for its age"
         return f"Guessed: {up} is up and it faces {ahead}, in {pose}. It is {self.fit.height:.3g} units tall, {fitted}."
@@ -96,7 +95,7 @@ class Findings:
         shapes = " and ".join(dict.fromkeys(self.shapes[shape] for shape in driven.shapes))
         return f"{name} = {shapes}" if driven.source == GUESSED else name
 
-    def _missing(self, found: Mapping[str, int]) -> list[str]:
+    def _missing(self, found: Mapping[str, str]) -> list[str]:
         groups = {each.signal.group for each in self._moving().values()}
         groups |= {"mouth"} if "jaw" in found else set()
         groups |= {"look"} if "leftEye" in found and self.vrm.eyes_by_bone else set()
@@ -111,11 +110,6 @@ class Findings:
 
 def _is_finger(joint: str) -> bool:
     return any(finger in joint for finger in FINGERS)
-
-
-def _axis(direction: Floats) -> str:
-    largest = int(np.abs(direction).argmax())
-    return ("+" if direction[largest] > 0 else "-") + "XYZ"[largest]
 
 
 def _count(number: int, noun: str) -> str:

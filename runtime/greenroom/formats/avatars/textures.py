@@ -16,6 +16,9 @@ from greenroom.content.schema import at_field
 from greenroom.formats.gltf.reader import Gltf, item
 from greenroom.formats.gltf.schema import Index, Part, Sampler
 
+PICTURE_EXTENSIONS = ("EXT_texture_webp", "EXT_texture_avif")
+KTX2 = "KHR_texture_basisu"  # Such a texture is left out, unless it has a plain picture too.
+
 _LARGEST_SIDE = 2048  # the largest texture that every WebGL2 must take
 _PIXELS_KEPT = 40_000_000
 _LOSSLESS_PIXELS = 512 * 512
@@ -23,7 +26,7 @@ _SWATCH = (128, 128)
 _REPEAT, _WRAPS, _NEAREST = 10497, (33071, 33648), 9728
 
 
-class _Webp(Part):
+class _OtherPicture(Part):
     source: Index | None = None
 
 
@@ -60,8 +63,8 @@ def read_textures(gltf: Gltf, alpha_used: Mapping[int, bool]) -> Textures:
 
 def _source_and_sampler(gltf: Gltf, index: int) -> tuple[int, Sampler] | None:
     texture = item(gltf.document.textures, index, "texture")
-    webp = texture.extension("EXT_texture_webp", _Webp)
-    source = webp.source if webp and webp.source is not None else texture.source
+    others = filter(None, (texture.extension(name, _OtherPicture) for name in PICTURE_EXTENSIONS))
+    source = next((each.source for each in others if each.source is not None), texture.source)
     sampler = Sampler() if texture.sampler is None else item(gltf.document.samplers, texture.sampler, "sampler")
     return None if source is None else (source, sampler)
 
@@ -72,10 +75,10 @@ def _open(gltf: Gltf, index: int) -> Image.Image:
     gltf.spend(len(data))
     try:
         with warnings.catch_warnings(action="ignore"):
-            opened = Image.open(BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
+            opened = Image.open(BytesIO(data), formats=("PNG", "JPEG", "WEBP", "AVIF"))
     except Image.DecompressionBombError:
         opened = None
-    except (OSError, ValueError, SyntaxError, EOFError):
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
         raise _damaged() from None
     if opened is None or max(opened.size) > limits.AVATAR_TEXTURE_SIDE:
         raise GreenroomError(f"is a texture of over {limits.AVATAR_TEXTURE_SIDE:,} pixels a side; make it smaller")
@@ -88,7 +91,7 @@ def _decode(opened: Image.Image, alpha: bool, side: int) -> Image.Image:
             if opened.mode.startswith("I"):  # Pillow would clip 16-bit greys, not scale them.
                 opened = Image.fromarray((np.asarray(opened) >> 8).astype(np.uint8))
             image = opened.convert("RGBA" if alpha else "RGB")
-    except (OSError, ValueError, SyntaxError, EOFError):
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
         raise _damaged() from None
     image.thumbnail((side, side), Image.Resampling.BOX)
     image.info.clear()
@@ -96,7 +99,7 @@ def _decode(opened: Image.Image, alpha: bool, side: int) -> Image.Image:
 
 
 def _damaged() -> GreenroomError:
-    return GreenroomError("is damaged, or is not a PNG, JPEG or WebP picture; export the file again")
+    return GreenroomError("is damaged, or is not a PNG, JPEG, WebP or AVIF picture; export the file again")
 
 
 def _encode(image: Image.Image) -> bytes:

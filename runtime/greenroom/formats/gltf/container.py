@@ -10,11 +10,8 @@ from urllib.parse import unquote
 
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError, quote
+from greenroom.content.imported_files import FBX_ADVICE
 
-FBX_ADVICE = (
-    "is an FBX file, which Greenroom does not read; convert it to GLB, in Blender with File > Import > FBX and then "
-    "File > Export > glTF 2.0, or with the FBX2glTF command"
-)
 _AGAIN = "export or download it again"
 _JSON, _BINARY = 0x4E4F534A, 0x004E4942
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")

@@ -14,6 +14,7 @@ DRACO = "KHR_draco_mesh_compression"
 TRIANGLES, _STRIP, _FAN = 4, 5, 6
 
 _MOST_WEIGHT_SETS = 4
+_DRACO_FLOATS = (9, 10)
 
 
 class _Draco(Part):
@@ -98,16 +99,17 @@ class Geometry:
         try:
             mesh = DracoPy.decode(data)
             triangles = np.asarray(mesh.faces, np.int64).reshape(-1, 3)
-            decoded = {name: mesh.get_attribute_by_unique_id(id_)["data"] for name, id_ in draco.attributes.items()}
-            self._count = len(decoded["POSITION"])
+            decoded = {name: mesh.get_attribute_by_unique_id(id_) for name, id_ in draco.attributes.items()}
+            self._count = len(decoded["POSITION"]["data"])
         except Exception:  # The binding raises many kinds, its own among them.
             raise GreenroomError("its Draco data is damaged or cut short; export the file again") from None
-        for name, values in decoded.items():
+        for name, attribute in decoded.items():
             if name in self._primitive.attributes:
                 accessor = item(self._gltf.document.accessors, self._primitive.attributes[name], "accessor")
-                values = np.asarray(values).reshape(len(values), -1)
+                values = np.asarray(attribute["data"]).reshape(len(attribute["data"]), -1)
                 self._gltf.spend(4 * values.size)
-                whole = values.dtype.kind != "f" and accessor.component_type != 5126
+                # The binding gives some whole numbers as floats, so only the stored type tells.
+                whole = attribute["data_type"] not in _DRACO_FLOATS and accessor.component_type != 5126
                 typed = values.astype(COMPONENTS[accessor.component_type]) if whole else values
                 self._decoded[name] = as_floats(typed, accessor.normalized)
         return triangles

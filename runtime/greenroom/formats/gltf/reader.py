@@ -11,8 +11,8 @@ import numpy as np
 
 from greenroom.content import limits
 from greenroom.content.arrays import Floats, Ints
-from greenroom.content.avatar_files import read_model_file
 from greenroom.content.errors import GreenroomError
+from greenroom.content.imported_files import read_model_file
 from greenroom.content.schema import at_field, validate
 from greenroom.formats.gltf import container, meshopt
 from greenroom.formats.gltf.nodes import Nodes
@@ -65,7 +65,7 @@ class Gltf:
         return sorted(self._files.keys() - {self.path})
 
     def digest(self) -> str:
-        """SHA-256 of the file, followed by its companions."""
+        """As `content.imported_files.digest`, but of the bytes that were read, since a file may be saved meanwhile."""
         found = hashlib.sha256()
         for path in (self.path, *self.companions):
             found.update(self._files[path])
@@ -92,7 +92,7 @@ class Gltf:
         view = item(self.document.buffer_views, index, "buffer view")
         if index not in self._views:
             place = ("bufferViews", index)
-            if packed := at_field(place, view.extension, meshopt.EXTENSION, meshopt.Packing):
+            if packed := at_field(place, meshopt.packing_of, view):
                 self.spend(packed.cost)
                 source = at_field(place, self._slice, packed.buffer, packed.byte_offset, packed.byte_length)
                 self._views[index] = memoryview(at_field(place, meshopt.decode, bytes(source), packed))

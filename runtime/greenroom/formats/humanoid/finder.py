@@ -14,7 +14,7 @@ from greenroom.formats.humanoid.bones import Bones, Found
 from greenroom.formats.humanoid.names import Names
 from greenroom.formats.humanoid.rest_pose import body_axes, t_pose, upright
 from greenroom.motion import quaternions as q
-from greenroom.motion.rig import FINGERS, JOINT, JOINTS, PARENTS, SIDES
+from greenroom.motion.rig import FINGERS, JOINT, JOINTS, PARENTS, SIDES, both
 
 Method = Literal["map", "names", "shape"]
 
@@ -36,6 +36,22 @@ class Humanoid:
     def leg_length(self) -> float:
         """From hip to ankle, in the file's units: the measure by which to scale travel."""
         return float(self.rest[JOINT["leftUpperLeg"], 1] - self.rest[JOINT["leftFoot"], 1])
+
+    @property
+    def axes(self) -> tuple[str, str]:
+        """The file's up and the way that it faces, such as "+Y" and "-Z"."""
+        up, ahead = (_axis(q.rotate(q.inverse(self.upright), way)) for way in (q.Y, q.Z))
+        return up, ahead
+
+    @property
+    def pose(self) -> str:
+        """The file's rest pose, in words."""
+        lowered = np.degrees(q.angle_between(self.straighten[both("UpperArm")], q.IDENTITY).mean())
+        return "a T-pose" if lowered < 15 else f"an A-pose, with its arms {lowered:.0f} degrees from level"
+
+    def labels(self, bones: Bones) -> dict[str, str]:
+        """From each joint that was found to its bone's name."""
+        return {joint: bones.label(bone) for joint, bone in zip(JOINTS, self.bones.tolist(), strict=True) if bone >= 0}
 
     def rotations(self, turns: Floats) -> Floats:
         """The rig's world rotations (..., joints, 4). A missing joint turns with its parent.
@@ -80,6 +96,11 @@ def find_humanoid(
     turn = upright(up, left)
     indices = np.array([found.get(joint, -1) for joint in JOINTS])
     return Humanoid(method, indices, turn, *t_pose(bones, indices, turn))
+
+
+def _axis(way: Floats) -> str:
+    largest = int(np.abs(way).argmax())
+    return ("+" if way[largest] > 0 else "-") + "XYZ"[largest]
 
 
 def _bone(bones: Bones, joint: str, name: str | int) -> int:

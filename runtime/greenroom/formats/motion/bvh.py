@@ -11,7 +11,8 @@ from greenroom.content import limits
 from greenroom.content.arrays import Floats
 from greenroom.content.errors import GreenroomError, quote
 from greenroom.content.files import read_bytes, read_text
-from greenroom.formats.gltf.container import FBX_ADVICE, is_fbx
+from greenroom.content.imported_files import FBX_ADVICE
+from greenroom.formats.gltf.container import is_fbx
 from greenroom.formats.gltf.schema import label
 from greenroom.formats.humanoid.bones import Bones
 from greenroom.formats.matrices import compose
@@ -24,7 +25,6 @@ _CHANNEL = re.compile("[xyz](?:position|rotation|scale)")
 _TIMING = re.compile(r"\s*frames\s*:?\s*(\d{1,9})\s+frame\s*time\s*:?\s*(\S{1,40})", re.IGNORECASE)
 _LARGEST = 1e9
 _LONGEST_NAME = 12  # words
-_LEAST_FRAME_TIME, _MOST_FRAME_TIME = 1e-4, 60.0
 _STRAY_JUMP = 25.0  # degrees
 
 
@@ -173,8 +173,8 @@ def _frames(text: str, width: int) -> tuple[float, Floats]:
         raise GreenroomError("has a skeleton but no frames of motion; export it with its animation")
     if count == 1:
         frame_time = 1.0
-    if not _LEAST_FRAME_TIME <= frame_time <= _MOST_FRAME_TIME:
-        wanted = f"from {_LEAST_FRAME_TIME:g} to {_MOST_FRAME_TIME:g} seconds"
+    if not limits.LEAST_FRAME_SECONDS <= frame_time <= limits.MOST_FRAME_SECONDS:
+        wanted = f"from {limits.LEAST_FRAME_SECONDS:g} to {limits.MOST_FRAME_SECONDS:g} seconds"
         raise GreenroomError(f"its Frame Time should be {wanted}, not {quote(timing[2])}")
     body = text[timing.end() :].rstrip("\x1a\0 \n").replace(",", ".")
     try:

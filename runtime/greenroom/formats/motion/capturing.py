@@ -16,6 +16,8 @@ from greenroom.formats.motion.tracks import Tracks
 from greenroom.motion import quaternions as q
 from greenroom.motion.capture import Capture, continuous
 from greenroom.motion.easing import ease, mix, wrap
+from greenroom.motion.gaze import bearings
+from greenroom.motion.head import EYE_LIMITS
 from greenroom.motion.rig import JOINT, PARENTS, both
 
 _RATE = 60
@@ -41,10 +43,13 @@ def capture(tracks: Tracks, retargeter: Retargeter, cut: Cut) -> Capture:
     face = np.zeros((len(times), len(FACE_CHANNELS)))
     for name, weights in tracks.expressions(times).items():
         face += np.outer(weights, [value for _, value in _expression(name)])
+    eyes = np.zeros((len(times), 3))
+    if (sight := tracks.gaze(times)) is not None:
+        eyes[:, :2], eyes[:, 2] = np.clip(bearings(sight) / EYE_LIMITS, -1, 1)[:, ::-1] * (1, -1), 1
     attention = ease((_GAZE_ENDS - astray) / _GAZE_FADES) if "legs" in cut.parts else np.ones(len(times))
     places = q.rotate(back, places)
     once = Capture(
-        seconds, None, continuous(local).astype(np.float32), places, heading, attention, face, retargeter.moved
+        seconds, None, continuous(local).astype(np.float32), places, heading, attention, face, eyes, retargeter.moved
     )
     if not cut.loop:
         return once
@@ -108,6 +113,7 @@ def _closed(clip: Capture) -> Capture:
         places=clip.places + share[:, None, None] * (clip.places[0] - clip.places[-1]),
         heading=clip.heading + share * wrap(clip.heading[0] - clip.heading[-1]),
         attention=clip.attention + share * (clip.attention[0] - clip.attention[-1]),
+        eyes=clip.eyes + share[:, None] * (clip.eyes[0] - clip.eyes[-1]),
         faces=clip.faces + share[:, None] * (clip.faces[0] - clip.faces[-1]),
     )
 
@@ -133,5 +139,6 @@ def _overlapped(clip: Capture) -> Capture:
         places=faded(clip.places, clip.places),
         heading=faded(clip.heading, clip.heading + gap - wrap(gap)),
         attention=faded(clip.attention, clip.attention),
+        eyes=faded(clip.eyes, clip.eyes),
         faces=faded(clip.faces, clip.faces),
     )

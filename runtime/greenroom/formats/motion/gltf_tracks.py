@@ -29,9 +29,14 @@ class _Expressions(Part):
     preset: dict[Label, _NodeUse] | None = None
 
 
+class _LookAt(Part):
+    node: Index | None = None
+
+
 class _VrmAnimation(Part):
     humanoid: _Humanoid | None = None
     expressions: _Expressions = _Expressions()
+    look_at: _LookAt = _LookAt()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -113,6 +118,7 @@ class GltfTracks(Tracks):
         vrm = gltf.document.extension("VRMC_vrm_animation", _VrmAnimation) or _VrmAnimation()
         given = {joint: use.node for joint, use in vrm.humanoid.human_bones.items()} if vrm.humanoid else None
         self._expressions = {name: use.node for name, use in (vrm.expressions.preset or {}).items()}
+        self._gaze = None if vrm.look_at.node is None else self.curves.get((vrm.look_at.node, "rotation"))
         self.rest = RestPose(self._bones(gltf), self._nodes.world, given)
 
     def local(self, bone: int, times: Floats) -> Floats:
@@ -128,6 +134,9 @@ class GltfTracks(Tracks):
         """VRMA keeps each weight in a node's X."""
         curves = {name: self.curves.get((node, "translation")) for name, node in self._expressions.items()}
         return {name: np.clip(curve.at(times)[:, 0], 0, 1) for name, curve in curves.items() if curve}
+
+    def gaze(self, times: Floats) -> Floats | None:
+        return q.rotate(self._gaze.at(times), q.Z) if self._gaze else None
 
     def _curve(self, gltf: Gltf, sampler: AnimationSampler, path: str) -> Curve:
         if sampler.input not in self._read:

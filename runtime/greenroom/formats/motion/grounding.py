@@ -18,6 +18,7 @@ _FLESH = {JOINT["hips"]: 0.11, JOINT["upperChest"]: 0.1, JOINT["head"]: 0.13} | 
 _LONGEST_FLIGHT = 1.1  # seconds; whatever stays up longer is standing on something that the stage lacks
 _TOUCHING = 0.035  # The gap under a foot is closed below half of this, and whole above one and a half.
 _STILL = 0.3  # metres a second
+_SLOWEST_BELT, _STRAY = 0.2, 0.4
 _ROAMING = 0.22
 _FRONT = np.radians(35)
 _LEVEL_WITHIN = np.radians(22)
@@ -76,9 +77,29 @@ def ground(motion: Retargeted, rate: float) -> tuple[Floats, Floats]:
     for foot in range(2):
         held = _held(offsets[:, foot], planted[:, foot], speed[:, foot])
         ankles[:, foot, ::2] = motion.ankles[:, foot, ::2] + _smooth(held, 0.02 * rate)
+    if _on_a_treadmill(motion, gap < _TOUCHING, rate):
+        ankles[..., ::2] = _marking_time(ankles, rotations[:, both("Foot")])
     away = (ankles - hips[:, None]) * (1, 0, 1)
     ankles += q.unit(away) * (soft_cap(q.length(away), 1.1 * LEG, 0.05) - q.length(away))[..., None]
     return rotations, np.concatenate([hips[:, None], ankles], 1)
+
+
+def _on_a_treadmill(motion: Retargeted, touching: Bools, rate: float) -> bool:
+    """Whether it is a cycle made on the spot, whose feet all slide one way under a body that stays."""
+    sliding = (np.gradient(motion.ankles, axis=0) * rate)[touching][:, ::2]
+    if not touching.any(0).all() or len(sliding) < 0.15 * len(touching):
+        return False
+    belt = float(q.length(np.median(sliding, axis=0)))
+    travel = float(q.length((motion.sockets[-1] - motion.sockets[0])[::2])) * rate / len(touching)
+    return belt > _SLOWEST_BELT and travel < 0.3 * belt
+
+
+def _marking_time(ankles: Floats, feet: Floats) -> Floats:
+    """Each foot's X and Z. Its ball keeps one place on the floor, and strays from it only in the air."""
+    to_ball = q.rotate(feet, REST[both("Toes")] - REST[both("Foot")])[..., ::2]
+    balls = ankles[..., ::2] + to_ball
+    home = balls.mean(0)
+    return np.asarray(home + (balls - home) * _STRAY * ease((ankles[..., 1:2] - 0.02) / 0.15) - to_ball)
 
 
 def _smooth(values: Floats, frames: float) -> Floats:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
 from greenroom.content.errors import GreenroomError
 from greenroom.formats.gltf.reader import Gltf, naming
 from greenroom.formats.licences import licence
@@ -13,7 +12,6 @@ from greenroom.formats.motion.bvh import Bvh
 from greenroom.formats.motion.gltf_tracks import GltfTracks, animation_names, animation_number, animation_seconds
 from greenroom.formats.motion.retargeting import Retargeter
 from greenroom.formats.motion.tracks import Tracks
-from greenroom.motion import quaternions as q
 from greenroom.motion.rig import FINGERS, JOINT, JOINTS, SIDES
 
 _FOUND_BY = {"map": "the file's own map", "names": "their names", "shape": "the skeleton's shape, which is a guess"}
@@ -58,18 +56,12 @@ def _skeleton(tracks: Tracks) -> list[str]:
         raise GreenroomError(f"cannot be a clip, as what it moves {error}") from None
     retargeter.at(np.linspace(0, tracks.seconds, 8))
     humanoid, bones = retargeter.humanoid, retargeter.rest.bones
-    found = {joint: bones.label(bone) for joint, bone in zip(JOINTS, humanoid.bones, strict=True) if bone >= 0}
+    found = humanoid.labels(bones)
     body = [joint for joint in JOINTS if not any(word in joint for word in _NO_MATTER)]
     pairs = ", ".join(f"{joint} = {found[joint]}" for joint in body if joint in found)
-    up, ahead = (_axis(q.rotate(q.inverse(humanoid.upright), way)) for way in (q.Y, q.Z))
-    lowered = np.degrees(q.angle_between(humanoid.straighten[JOINT["leftUpperArm"]], q.IDENTITY))
-    rest = "a T-pose" if lowered < 15 else f"arms {lowered:.0f} degrees from a T-pose"
-    guessed = [
-        f"{up} is up",
-        f"it faces {ahead}",
-        f"a leg is {humanoid.leg_length:.3g} units long",
-        f"it rests with {rest}",
-    ]
+    up, ahead = humanoid.axes
+    leg = f"a leg is {humanoid.leg_length:.3g} units long"
+    guessed = [f"{up} is up", f"it faces {ahead}", leg, f"it rests in {humanoid.pose}"]
     missing = [joint for joint in body if joint not in found]
     missing += [f"{side} fingers" for side in SIDES if not retargeter.moved[JOINT[f"{side}IndexProximal"]]]
     sentences = [
@@ -79,9 +71,6 @@ def _skeleton(tracks: Tracks) -> list[str]:
     ]
     if expressions := tracks.expressions(np.zeros(1)):
         sentences.append(f"Expressions: {', '.join(expressions)}.")
+    if tracks.gaze(np.zeros(1)) is not None:
+        sentences.append("It moves the eyes.")
     return sentences
-
-
-def _axis(way: Floats) -> str:
-    axis = int(np.abs(way).argmax())
-    return ("+" if way[axis] > 0 else "-") + "XYZ"[axis]

@@ -35,6 +35,10 @@ class Tracks(ABC):
         """Weights by the names of VRM 1.0's presets."""
         return {}
 
+    def gaze(self, times: Floats) -> Floats | None:
+        """(times, 3), the way that the eyes look, in the head's axes."""
+        return None
+
     def pose_at(self, time: float) -> RestPose:
         """One moment, to stand in for the rest pose."""
         bones = self.rest.bones

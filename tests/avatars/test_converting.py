@@ -1,0 +1,49 @@
+"""What is kept of an avatar's textures and triangles."""
+
+import numpy as np
+import pytest
+
+from greenroom.content.avatars import Adjustments
+from greenroom.formats.avatars.converting import convert_file
+from greenroom.formats.avatars.surfaces import facing_areas
+from greenroom.formats.avatars.thinning import thinned
+from greenroom.motion import quaternions as q
+from rigs import Rig, png
+
+
+@pytest.mark.parametrize(("extension", "pictures"), [("EXT_texture_avif", 1), ("KHR_texture_basisu", 0)])
+def test_avif_is_read_and_ktx2_is_left_out_with_a_warning(tmp_path, extension, pictures):
+    rig = Rig()
+    image = rig.add("images", bufferView=rig.view(png("red", kind="AVIF") if pictures else b"KTX 20"))
+    texture = rig.add("textures", extensions={extension: {"source": image}})
+    rig.panel(0, {"pbrMetallicRoughness": {"baseColorTexture": {"index": texture}}})
+    rig.json["extensionsRequired"] = [extension]
+    summary, model = convert_file(rig.save(tmp_path / "a.glb"), Adjustments(), [])
+    assert (len(model.pictures), "KTX2" in str(summary.warnings)) == (pictures, not pictures)
+
+
+def test_a_heavy_mesh_is_thinned_and_keeps_its_shape_and_its_edges(tmp_path):
+    across, up = np.mgrid[:100, :100].reshape(2, -1) / 99
+    points = np.column_stack([0.2 * across - 0.1, 1.1 + 0.2 * up, 0.1 + 0.03 * np.sin(3 * across) * np.sin(3 * up)])
+    corners = np.arange(100**2).reshape(100, 100)[:-1, :-1].reshape(-1, 1) + np.array([0, 100, 1, 1, 100, 101])
+    rig = Rig()
+    rig.hang("chest", points, corners.ravel(), material=rig.add("materials", name="bib"))
+    pieces = convert_file(rig.save(tmp_path / "a.glb"), Adjustments(), [])[1].pieces
+    bib = next(each for each in pieces if each.name == "bib")
+    full, light = bib.mesh, bib.lightened().mesh
+    assert len(light["triangles"]) <= 8_000 < len(full["triangles"])
+    areas = [facing_areas(each["position"].astype(float), each["triangles"]) for each in (full, light)]
+    assert areas[1].sum(0) == pytest.approx(areas[0].sum(0), abs=1e-6)  # Only the same edge gives the same sum.
+    assert q.length(areas[1]).sum() == pytest.approx(q.length(areas[0]).sum(), rel=0.02)
+
+
+def test_thinning_spares_a_shape_when_seams_use_up_the_allowance():
+    around, down = np.mgrid[:40, :21].reshape(2, -1) * np.pi / 20
+    ball = 0.1 * np.column_stack([np.sin(down) * np.cos(around), np.cos(down), np.sin(down) * np.sin(around)])
+    quads = np.arange(40 * 21).reshape(40, 21)[:, :-1].reshape(-1, 1) + np.array([0, 21, 1, 1, 21, 22])
+    shards = np.random.default_rng(1).random((27_000, 3))
+    meshes = [
+        {"position": points, "triangles": corners.reshape(-1, 3), "morphs": np.zeros((len(points), 2))}
+        for points, corners in ((ball, quads % len(ball)), (shards, np.arange(len(shards))))
+    ]
+    assert q.length(facing_areas(ball, thinned(meshes)[0])).sum() / 2 == pytest.approx(4 * np.pi * 0.1**2, rel=0.1)
