@@ -3,24 +3,20 @@
 import logging
 from dataclasses import replace
 from datetime import datetime
-from math import exp
 from pathlib import Path
 from time import monotonic, sleep
 
 from panda3d import core
 
 from greenroom.bodies.crowd_bodies import crowd_bodies
-from greenroom.content.cameras import AMONG, CLOSE_UP, CUTS, TABLEAU
 from greenroom.content.errors import GreenroomError
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.cameras.director import Director
-from greenroom.stage.cameras.shots import REFRAMING_LAG, Orbit, Shot
 from greenroom.stage.crowds.colouring import COLOURINGS, TITLES
 from greenroom.stage.frame import Frame
-from greenroom.stage.labels import display_name
 from greenroom.view.chat import Chat
 from greenroom.view.chrome import CHAT_HELP, CROWD_HELP, HELP, REPLAY_HELP, Chrome, Help
-from greenroom.view.controls import Controls, Drag, Key
+from greenroom.view.controls import Controls, Key
 from greenroom.view.dressing import Dresser
 from greenroom.view.engine import Engine, NoDisplayError
 from greenroom.view.painter import Layers, Painter
@@ -28,6 +24,7 @@ from greenroom.view.panel import Panel
 from greenroom.view.player import Listening, Player, Seekable, Still
 from greenroom.view.screenshots import save_screenshot
 from greenroom.view.timeline import Timeline, steer
+from greenroom.view.viewpoint import MOVES, Viewpoint
 from greenroom.view.x11 import explain_a_lost_display
 
 __all__ = ["NoDisplayError", "Window", "open_window"]
@@ -39,11 +36,6 @@ _FRAME = 1 / 60
 _IDLE_FRAME = 1 / 10  # while the cast is being dressed, which needs the processor more
 _BREATH = 0.001  # Even a late frame sleeps this long, so that other threads get the interpreter.
 _TOAST_SECONDS = 5.0
-_CAMERA_LAG = 0.07
-_TURNS = {"left": (-7.5, 0), "right": (7.5, 0), "up": (0, 4), "down": (0, -4)}
-_ZOOM_STEP, _PAN_STEP = 1.12, 0.08
-_DEGREES_PER_HEIGHT = 150
-_DEPTH_PER_HEIGHT = 2.0  # The ground is foreshortened.
 
 
 def open_window(size: Size | None = None, camera: str | None = None, panel: Panel | None = None) -> "Window":
@@ -65,10 +57,8 @@ class Window:
         self._crowd_dresser = Dresser("light")  # Nobody waits for it: a crowd has simpler bodies meanwhile.
         self._painter = Painter(engine, self._dresser.detail, wait=False)
         self._controls = Controls(self._window)
-        self._director, self._chat, self._panel = director, Chat(), panel
+        self._viewpoint, self._chat, self._panel = Viewpoint(director), Chat(), panel
         self._layers = Layers()
-        self._orbit, self._wanted_orbit = Orbit(), Orbit()
-        self._shot: Shot | None = None
         self._title: str | None = None
         self._toast = "", 0.0  # and when it ends
         self._helping = self._photographing = self._closed = False
@@ -122,8 +112,7 @@ class Window:
         if self._dresser.failed:
             self._painter.wait_for_meshes()
         self._retitle(frame)
-        wanted = panel.arrange(size) if panel else self._director.shot(frame, size)
-        self._shot = shot = (self._shot or wanted).blend(wanted, 1 - exp(-elapsed / REFRAMING_LAG))
+        self._viewpoint.follow(panel.arrange(size) if panel else self._viewpoint.director.shot(frame, size), elapsed)
         timeline = Timeline(player, size) if isinstance(player, Seekable) else None
         keys, drag = self._controls.poll()
         if panel and not self._helping:
@@ -131,12 +120,12 @@ class Window:
         elif panel:
             self._helping, keys = not any(key.action in ("help", "escape") for key in keys), []
         for key in keys:
-            self._press(key, player, frame, shot)
+            self._press(key, player, frame)
         if drag and timeline and timeline.holds(drag.start):
             timeline.seek_to(drag.at[0])
         elif drag:
-            self._drag(drag, shot, frame)
-        self._orbit = self._orbit.blend(self._wanted_orbit, 1 - exp(-elapsed / _CAMERA_LAG))
+            self._viewpoint.drag(drag, frame, size[1])
+        camera = self._viewpoint.camera(elapsed)
 
         status = self._status(player)
         room = panel.stage_size if panel else size
@@ -144,7 +133,7 @@ class Window:
         bars = (
             [timeline.box] if timeline else [self._chat.box(size)] if self._chat.open else [panel.box] if panel else []
         )
-        self._painter.paint(frame, self._orbit.camera(shot), self._layers, chrome.boxes + bars, self._dresser.waiting)
+        self._painter.paint(frame, camera, self._layers, chrome.boxes + bars, self._dresser.waiting)
         if self._photographing:
             self._photograph()
             return
@@ -153,7 +142,7 @@ class Window:
         elif self._chat.open:
             self._chat.draw(self._painter.canvas, frame.figures, size)
         elif panel:
-            panel.draw(self._painter.canvas, frame, self._orbit.camera(shot), size)
+            panel.draw(self._painter.canvas, frame, camera, size)
         chrome.draw(self._painter.canvas)
         self._engine.render()
 
@@ -181,16 +170,16 @@ class Window:
             title = " - ".join(filter(None, [" ".join(frame.title.split()), "Greenroom"]))
             self._window.request_properties(core.WindowProperties(title=title))
 
-    def _press(self, key: Key, player: Player, frame: Frame, shot: Shot) -> None:
+    def _press(self, key: Key, player: Player, frame: Frame) -> None:
         if self._chat.open and isinstance(player, Listening):
             try:
                 self._chat.press(key, frame.figures, player)
             except GreenroomError as error:
                 self._announce(str(error))
         elif key.action:
-            self._act(key.action, player, frame, shot)
+            self._act(key.action, player, frame)
 
-    def _act(self, action: str, player: Player, frame: Frame, shot: Shot) -> None:
+    def _act(self, action: str, player: Player, frame: Frame) -> None:
         match action:
             case "escape" if self._helping:
                 self._helping = False
@@ -211,40 +200,14 @@ class Window:
                 self._layers = replace(self._layers, chart=not self._layers.chart)
             case "screenshot":
                 self._photographing = True
-            case "reset":
-                self._wanted_orbit = Orbit()
-            case "closer" | "further":
-                self._wanted_orbit.approach(shot, _ZOOM_STEP if action == "further" else 1 / _ZOOM_STEP)
-            case "pan_left" | "pan_right":
-                self._wanted_orbit.pan(shot, _PAN_STEP if action == "pan_right" else -_PAN_STEP)
-            case "left" | "right" | "up" | "down":
-                self._wanted_orbit.turn(shot, *_TURNS[action])
             case "camera":
-                self._next_camera(frame)
+                self._announce(f"Camera: {self._viewpoint.next_camera(frame)}")
+            case _ if action in MOVES:
+                self._viewpoint.move(action)
             case _ if isinstance(player, Seekable):
                 steer(player, action)
             case "chat" if isinstance(player, Listening):
                 self._chat.open, self._helping = True, False
-
-    def _next_camera(self, frame: Frame) -> None:
-        titles = {TABLEAU: "the whole crowd", AMONG: "among the crowd"} if frame.crowd else {TABLEAU: "tableau"}
-        if frame.figures:
-            titles[CUTS] = "cuts to whoever speaks or reacts"
-        for figure in frame.figures:
-            if not figure.leaving:
-                titles[CLOSE_UP + figure.name] = f"close-up of {display_name(figure.name)}"
-        cameras, present = list(titles), self._director.camera or frame.camera
-        following = cameras[(cameras.index(present) + 1) % len(cameras)] if present in cameras else TABLEAU
-        self._director.camera = following
-        self._orbit, self._wanted_orbit = Orbit(), Orbit()
-        self._announce(f"Camera: {titles[following]}")
-
-    def _drag(self, drag: Drag, shot: Shot, frame: Frame) -> None:
-        right, down = (pixels / self._engine.size[1] for pixels in drag.moved)
-        if drag.kind == "pan":
-            self._wanted_orbit.pan(shot, -right, _DEPTH_PER_HEIGHT * down if frame.crowd else 0.0)
-        else:
-            self._wanted_orbit.turn(shot, -right * _DEGREES_PER_HEIGHT, down * _DEGREES_PER_HEIGHT)
 
     def _photograph(self) -> None:
         self._photographing = False
