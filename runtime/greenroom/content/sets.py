@@ -24,8 +24,6 @@ from greenroom.content.schema import (
 )
 from greenroom.content.toml_files import load_toml
 
-DEFAULT_SET = "studio"
-
 _FOLDER = SCENES / "sets"
 _Length = Annotated[Metres, Field(gt=0)]
 _Radius = Annotated[Metres, Field(ge=0)]

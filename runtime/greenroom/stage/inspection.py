@@ -11,7 +11,6 @@ from greenroom.content.casting import resolve_base
 from greenroom.content.clips import Clip
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import Join, characters_in
-from greenroom.content.happenings import Slips
 from greenroom.content.looks import CharacterFile, Look, load_character
 from greenroom.content.personality import resolve_disposition
 from greenroom.content.relationships import built_in_kinds
@@ -23,11 +22,8 @@ from greenroom.content.scripts import is_transcript, load_script, read_script
 from greenroom.content.sets import Set
 from greenroom.content.toml_files import load_toml, located_in, read_toml
 from greenroom.content.vocabulary import Vocabulary
-from greenroom.simulation import review
-from greenroom.simulation.model import compile_scene
-from greenroom.stage.performance import read_production
-from greenroom.stage.playback import blemishes
-from greenroom.stage.recording import is_recording, read_recording
+from greenroom.stage.findings import Finding, counted, of_model, of_motion, of_recording, of_scene
+from greenroom.stage.recording import is_recording
 
 # For the files of higher layers, by TOML schema or by ending. Each gives a summary.
 Checkers = Mapping[type[Schema] | str, Callable[[Path], str]]
@@ -36,15 +32,6 @@ _SCRIPT_ENDINGS = (".jsonl", ".ndjson")
 _ONLY_MOTION_ENDINGS = (".bvh", ".vrma")
 _SCHEMAS: tuple[type[Schema], ...] = (SceneFile, CharacterFile, Clip, Set, Role)
 _TELL_NOTHING = {"format", "emotions", "kinds"}  # Greenroom's own tables have these keys too.
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    path: Path
-    summary: str = ""
-    sentences: Sequence[str] = ()
-    warnings: Sequence[str] = ()
-    fault: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,11 +88,11 @@ class _Inspector:
         if checker := self._others.get(path.suffix.lower()):
             return Finding(path, checker(path))
         if path.suffix.lower() in _ONLY_MOTION_ENDINGS:
-            return _motion(path)
+            return of_motion(path)
         if path.suffix.lower() in MODEL_ENDINGS:
-            return _model(path)
+            return of_model(path)
         if is_recording(path):
-            return _recording(path)
+            return of_recording(path)
         if path.suffix.lower() in (*_SCRIPT_ENDINGS, ".json"):
             return self._script(path)
         if is_transcript(path):
@@ -118,7 +105,7 @@ class _Inspector:
         if schema in self._others:
             return Finding(path, self._others[schema](path))
         if schema is SceneFile:
-            return _scene(path)
+            return of_scene(path)
         if schema is CharacterFile:
             return self._character(path)
         if schema is Role:
@@ -141,7 +128,7 @@ class _Inspector:
 
     def _transcript(self, path: Path) -> Finding:
         """With no scene, it makes its own."""
-        return self._script(path) if self._owners(path) else _scene(path)
+        return self._script(path) if self._owners(path) else of_scene(path)
 
     def _owners(self, path: Path) -> list[_Neighbour]:
         around = self._around(path)
@@ -156,11 +143,11 @@ class _Inspector:
             events = load_script(path, owner.scene)
         if owners:
             scenes = ", ".join(str(owner.path) for owner in owners)
-            return Finding(path, f"ok, a script of {_count(events, 'event')} for {scenes}")
+            return Finding(path, f"ok, a script of {counted(events, 'event')} for {scenes}")
         setting = around[0].scene if around else Scene(kinds=built_in_kinds())
         events = load_script(path, setting.model_copy(update={"cast": _implied_cast(path)}))
         unchecked = "no sound scene beside it names it, so its characters were not checked; give its scene with it"
-        return Finding(path, f"ok, a script of {_count(events, 'event')}", warnings=[unchecked])
+        return Finding(path, f"ok, a script of {counted(events, 'event')}", warnings=[unchecked])
 
     def _around(self, path: Path) -> list[_Neighbour]:
         """The scenes being checked, and those in the file's folder and the one above."""
@@ -178,41 +165,6 @@ def _neighbour(path: Path) -> _Neighbour | None:
     return _Neighbour(path, loaded.scene, frozenset(map(os.path.realpath, [*opened, loaded.script or path])))
 
 
-def _scene(path: Path) -> Finding:
-    scene, script = read_production(path)
-    summary = f"ok, a scene with {_count(scene.cast, 'character')} and {_count(script, 'scripted event')}"
-    names = [member.name for member in scene.cast] + [each.character for each in script if isinstance(each, Join)]
-    warnings, slips = review.warnings(compile_scene(scene)), Slips()
-    warnings += [warning for event in script for warning in slips.warnings(event, scene, names)]
-    return Finding(path, summary, list(review.describe(scene)), warnings)
-
-
-def _motion(path: Path) -> Finding:
-    from greenroom.formats.motion.report import describe
-
-    report = describe(path)
-    return Finding(path, report.summary, report.sentences)
-
-
-def _model(path: Path) -> Finding:
-    from greenroom.stage.model_files import describe_model
-
-    return Finding(path, *describe_model(path))
-
-
-def _recording(path: Path) -> Finding:
-    recording = read_recording(path)
-    try:
-        warnings = blemishes(recording)
-    except GreenroomError as error:
-        raise GreenroomError(f"{path}: {error}") from None
-    if recording.torn:
-        warnings.append("its last line is cut short, as after a crash; everything before that plays")
-    events = [event for events in recording.events.values() for event in events]
-    contents = f"{_count(recording.scene.cast, 'character')} and {_count(events, 'event')}"
-    return Finding(path, f"ok, a recording of {recording.duration:g} s with {contents}", warnings=warnings)
-
-
 def _implied_cast(script: Path) -> tuple[Member, ...]:
     """Everyone whom a script mentions before they join."""
     present: dict[str, str | None] = {}
@@ -220,7 +172,3 @@ def _implied_cast(script: Path) -> tuple[Member, ...]:
         for name in characters_in(event):
             present.setdefault(fold(name), None if isinstance(event, Join) else name)
     return tuple(Member(name=name, look=Look()) for name in present.values() if name)
-
-
-def _count(things: Sequence[object], noun: str) -> str:
-    return f"{len(things)} {noun}{'' if len(things) == 1 else 's'}"

@@ -8,10 +8,8 @@ from greenroom.bodies.cache import Detail
 from greenroom.content.arrays import Floats, Ints
 from greenroom.stage.cameras.camera import Camera, Size
 
-LEVELS = ("whole mesh", "thinned mesh", "puppet", "peg")  # The rest are on the map.
-
 _HEIGHT, _REACH = 1.75, 1.3  # metres: a person, and how far they may stretch from their middle
-# For each level: the least height in pixels, and the most people.
+# The least height in pixels and the most people for: whole meshes, thinned ones, puppets and pegs. The rest are mapped.
 _BUDGETS: dict[Detail, tuple[tuple[float, int], ...]] = {
     "full": ((190, 40), (48, 400), (9, 6_000), (2.5, 60_000)),
     "light": ((200, 4), (70, 24), (9, 1_200), (2.5, 15_000)),
