@@ -23,7 +23,7 @@ _KEPT = "An unfinished game is kept, and a new one offers to continue it."
 _NEW = Choice("N", "New game", ("new",), hint=_KEPT)
 _QUIT = Choice("Q", "Quit", ("quit",), hint=_KEPT, tone="harsh")
 _MENU = Choice("Esc", "Menu", ("menu",), hint="Save, load, start again or quit.")
-_CONTINUE = Choice("C", "Continue", ("continue",), hint="Go on with the game that you last saved or left.")
+_CONTINUE = Choice("C", "Continue", ("continue",), "last game", "The game that you last saved or left.", "main")
 
 
 class Session:
@@ -94,7 +94,7 @@ class Session:
     @property
     def _played(self) -> bool:
         """Since it was begun, loaded or saved. Every move that matters writes in the log."""
-        return self.game.progress.log != self._saved_log
+        return bool(self.game.progress.log != self._saved_log)
 
     def _do(self, move: Move) -> None:
         match move[0]:
