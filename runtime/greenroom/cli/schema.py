@@ -7,7 +7,7 @@ import typer
 
 from greenroom.cli import terminal
 from greenroom.content.errors import GreenroomError, unknown
-from greenroom.content.files import replacing
+from greenroom.content.files import make_folder, replacing
 
 
 def schema(
@@ -27,7 +27,7 @@ def schema(
             raise GreenroomError(f"name a schema, {' or '.join(KINDS)}, or write both to a folder with -o")
         terminal.result(json_schema(kind).rstrip())
         return
-    output.mkdir(parents=True, exist_ok=True)
+    make_folder(output)
     for each in [kind] if kind else KINDS:
         with replacing(output / f"{each}.schema.json") as draft:
             draft.write_bytes(json_schema(each).encode())

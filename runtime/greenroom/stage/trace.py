@@ -3,12 +3,12 @@
 import csv
 from typing import TextIO
 
+from greenroom.content.spreadsheets import inert
 from greenroom.content.timing import TICK
 from greenroom.simulation.reports import TRACE_COLUMNS, trace_rows
 from greenroom.stage.runs import Run
 
 AFTERMATH_SECONDS = 5.0
-_FORMULA_MARKS = ("=", "+", "-", "@")
 
 
 def run(performance: Run, seconds: float | None = None) -> None:
@@ -34,6 +34,6 @@ def cell(value: object) -> object:
         case float():
             digits = f"{value:z.9f}".rstrip("0")
             return digits + "0" if digits.endswith(".") else digits
-        case str() if value.startswith(_FORMULA_MARKS):
-            return "'" + value  # A spreadsheet would run it as a formula.
+        case str():
+            return inert(value)
     return value

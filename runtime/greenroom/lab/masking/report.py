@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from greenroom.content.arrays import Floats
-from greenroom.content.errors import GreenroomError
-from greenroom.content.files import replacing
+from greenroom.content.files import make_folder, replacing
 from greenroom.lab.masking import experiment
 from greenroom.lab.masking.experiment import AGENTS, CONDITIONS, Outcome
 
@@ -18,10 +17,7 @@ _COLOURS = ("#2e9e5b", "#d43d3d", "#3a6fd8", "#8c8c8c", "#111111")  # the paper'
 
 def write(folder: Path, runs: int = experiment.RUNS, seed: int = 0) -> str:
     """Run it, write figure5.png and counts.csv, and return a summary."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise GreenroomError(f"{folder}: cannot be made a folder ({error.strerror}); give another") from None
+    make_folder(folder)
     with replacing(folder / "figure5.png") as picture, replacing(folder / "counts.csv") as table:
         outcomes = {condition: experiment.run(condition, runs, seed=seed) for condition in CONDITIONS}
         _plot(outcomes, picture)
