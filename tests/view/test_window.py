@@ -225,3 +225,15 @@ def test_losing_the_display_ends_the_viewer_with_a_message(tmp_path):
         server.close()
         assert process.wait(PATIENCE) == 1
         assert process.stderr.read() == "the connection to the display was lost\n"
+
+
+def test_a_program_ends_quietly_if_the_display_goes_after_its_window_has_closed(tmp_path):
+    lingering = (
+        VIEWER + "import time\nsys.stdout.flush()\nwhile pathlib.Path('settled').exists():\n    time.sleep(0.05)\n"
+    )
+    with ExitStack() as server, viewer(server.enter_context(xvfb()), tmp_path, lingering) as (process, _):
+        process.stdin.close()
+        assert process.stdout.readline().startswith("closed")
+        server.close()
+        (tmp_path / "settled").unlink()
+        assert (process.wait(PATIENCE), process.stderr.read()) == (0, "")

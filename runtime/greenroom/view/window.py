@@ -45,7 +45,7 @@ def open_window(size: Size | None = None, camera: str | None = None, panel: Pane
     """
     director = Director(camera)
     engine = Engine.windowed(size or _SIZE, "Greenroom", software_size=size or _SOFTWARE_SIZE)
-    explain_a_lost_display()
+    explain_a_lost_display(engine.output.pipe)
     return Window(engine, director, panel)
 
 

@@ -6,12 +6,15 @@ import os
 import sys
 from contextlib import suppress
 
+from panda3d import core
+
 log = logging.getLogger("greenroom")
 
 
-def explain_a_lost_display() -> None:
+def explain_a_lost_display(pipe: core.GraphicsPipe) -> None:
     """Call it after Panda3D has opened the display, because that sets a handler too."""
     if sys.platform == "linux":
+        pipe.ref()  # So it is never destroyed: that would speak to a display that may be gone, as Python ends.
         with suppress(OSError):
             ctypes.CDLL("libX11.so.6").XSetIOErrorHandler(_HANDLER)
 

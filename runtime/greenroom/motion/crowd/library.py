@@ -29,6 +29,7 @@ class Library:
         self._slots = np.full(len(repertoire.expressions), -1)
         self._rows = np.empty((0, CHANNELS), np.float32)
         self._lock = threading.Lock()
+        self._paths: dict[int, Path] = {}  # The window asks every frame.
 
     @cached_property
     def strides(self) -> Floats:
@@ -62,10 +63,12 @@ class Library:
             self._slots[labels] = first + np.arange(len(labels))
 
     def _path(self, label: int) -> Path:
-        repertoire = self._repertoire
-        clips = [repertoire.clips[repertoire.names[clip]] for clip in baking.clips_for(repertoire, label).flat]
-        manner = label, repertoire.arousal[label], repertoire.expressions[label].tolist()
-        return _CACHE.path(repr((manner, clips)))
+        if label not in self._paths:
+            repertoire = self._repertoire
+            clips = [repertoire.clips[repertoire.names[clip]] for clip in baking.clips_for(repertoire, label).flat]
+            manner = label, repertoire.arousal[label], repertoire.expressions[label].tolist()
+            self._paths[label] = _CACHE.path(repr((manner, clips)))
+        return self._paths[label]
 
 
 _libraries: "WeakKeyDictionary[Repertoire, Library]" = WeakKeyDictionary()
