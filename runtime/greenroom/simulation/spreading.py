@@ -1,6 +1,7 @@
 """The tick's stage in which emotion spreads: decay, rounds among acquaintances, and the crowd with the cast in it."""
 
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -85,6 +86,7 @@ def among_cast(state: State, model: Model, fresh: Bools, tick: int) -> None:
 def gather_crowd(model: Model) -> CrowdState | None:
     if model.crowd is None:
         return None
+    import_module("scipy.spatial")  # Now, or the first tick would stop the picture for half a second.
     crowd = blank(model.crowd)
     feeling.begin(crowd, model.crowd, model.temperament.mask_weights)
     census.extend_tally(crowd, model.crowd)
