@@ -62,6 +62,19 @@ async def test_a_pupil_dresses_warms_up_and_corrects_an_emotion(served):
 
 
 @in_event_loop
+async def test_dad_answers_a_question_that_calls_him_dad(served):
+    async with Visit(served) as visit:
+        director = await visit.director("crohns_disease")
+        peter = await visit.actor(director, "Peter")
+        await director.ask("action")
+        about, to = await peter.say("did you tell my dad?"), await peter.say("what do you think dad?")
+        assert (peter.lines[about]["to"], peter.lines[to]["to"]) == (None, "Arnold")
+        await peter.until(
+            lambda: any(line["role"] == "Arnold" and line["to"] == "Peter" for line in peter.lines.values())
+        )
+
+
+@in_event_loop
 async def test_freeze_mute_and_hide_reach_the_chat_the_stage_the_replay_and_the_exports(served):
     async with Visit(served) as visit:
         director = await visit.director(rooms=2)

@@ -162,6 +162,40 @@ async def test_a_class_behind_one_address_joins_despite_typos_but_guessing_and_f
 
 
 @in_event_loop
+async def test_a_pupil_who_joins_over_and_over_keeps_nobody_out(tmp_path):
+    with serving(tmp_path / "data") as served:
+        async with Visit(served) as visit:
+            director = await visit.director()
+            early = await visit.join(director)
+
+            async def flood():
+                while True:
+                    async with visit.http.post("join", json={"code": director.state["class"]["code"]}) as reply:
+                        await reply.read()
+
+            flooding = [asyncio.create_task(flood()) for _ in range(4)]
+            await director.until(lambda: len(director.state["class"]["waiting"]) == limits.PUPILS)
+            late = await visit.actor(director, "Lisa")
+            for each in flooding:
+                each.cancel()
+            await late.say("I got in")
+            await early.ask("choose", room=director.rooms[0]["id"], role="Dave")
+            assert len(director.state["class"]["waiting"]) < limits.PUPILS
+
+
+@in_event_loop
+async def test_a_line_cannot_be_reversed_past_the_alerts_or_cover_the_others(served):
+    async with Visit(served) as visit:
+        lisa = await visit.actor(await visit.director(), "Lisa")
+        ordinary = ["\u05e9\u05c1\u05b8\u05dc\u05d5\u05b9\u05dd", "\U0001f468\u200d\U0001f467 \u2764\ufe0f"]
+        for text in ("\u202esyk", "a" + "\u0301" * 200, *ordinary):
+            await lisa.say(text)
+        assert lisa.texts == ["syk", "a" + "\u0301" * 4, *ordinary]
+        with pytest.raises(RefusedError, match="is empty"):
+            await lisa.say("\u200b \u200b")
+
+
+@in_event_loop
 async def test_bad_requests_are_explained_and_change_nothing(served):
     async with Visit(served) as visit:
         director = await visit.director()

@@ -240,6 +240,45 @@ def test_no_line_is_lost_or_doubled_by_a_reload_or_a_crash(tmp_path, open_page):
         button(reopened, "Go back to my seat").click()
         expect(reopened.get_by_role("textbox", name="Speak as Lisa")).to_be_visible()
 
+        # Next period, somebody else has the laptop.
+        button(lesson.room, "Action").click()
+        button(lesson.room, "Cut").click()
+        expect(reopened.get_by_role("heading", level=1)).to_have_text("Cut! Well done.")
+        assert "token" not in reopened.evaluate("JSON.stringify(localStorage)")
+        button(reopened, "Join another class").click()
+        button(reopened, "Leave").click()
+        reopened.reload()
+        expect(reopened.get_by_label("Type the code")).to_be_visible()
+        expect(button(reopened, "Go back to my seat")).to_have_count(0)
+
+
+def test_a_latecomer_is_known_to_the_director_before_they_are_ready(served, open_page):
+    lesson = Lesson(served, open_page)
+    button(lesson.room, "Action").click()
+    page = lesson.pupil(before=LOSSY_NETWORK)
+    page.get_by_role("button", name=re.compile("^Lisa")).click()
+    expect(page.get_by_role("alert")).to_contain_text("Your group has started")
+    expect(button(lesson.room, "Lisa reading")).to_be_visible()
+    expect(lesson.director.get_by_text("1 pupil joined, 0 ready")).to_be_visible()
+    say(lesson.seat("Lisa"), "Take your time")
+    expect(page.get_by_role("complementary", name="From the director")).to_contain_text("Take your time")
+
+    button(page, "Got it").click()
+    button(page, "Go to the dressing room").click()
+    button(page, "Join your group").click()
+    expect(page.get_by_role("textbox")).to_be_focused()
+    page.evaluate("window.losing = 'requests'")
+    for text in ("one", "two", "three"):
+        say(page, text)
+    expect(region(page, "Chat")).to_contain_text("Wait until your earlier lines have been sent")
+
+    button(lesson.seat("Lisa"), "Remove from class").click()
+    button(lesson.director, "Remove and lock").click()
+    expect(page.get_by_text("taken you out of this class")).to_be_visible()
+    page.get_by_label("Type the code").fill(lesson.code)
+    button(page, "Join").click()
+    expect(page.get_by_role("alert")).to_contain_text("closed to newcomers")
+
 
 def test_the_director_introduces_plays_mutes_removes_and_deletes(served, open_page, tmp_path):
     lesson = Lesson(served, open_page)

@@ -32,6 +32,7 @@ class ScenarioTable(Schema):
 class CardTable(Repertories):
     description: Text = ""  # Anyone may read it.
     brief: Text = ""  # For whoever plays the part.
+    called: tuple[Name, ...] = ()  # Besides their name, as "Dad" or "Miss".
     out_of_role: tuple[Name, ...] = ()
     bit_part: Flag = False
     role: Text = "friend"  # How the AI actor plays the part. The card's lines come before the role's.

@@ -74,6 +74,7 @@ WAITING_VIDEOS = 24
 PAGES_OF_A_PUPIL = 6
 OPEN_STUDIOS = 3
 RETENTION_DAYS = 3650
+JOIN_WAIT_SECONDS = 10
 # Each is a burst, and then so many a second.
 JOIN_RATE = 150, 2.0
 CHAT_RATE = 8, 1.0

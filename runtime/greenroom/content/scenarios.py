@@ -21,6 +21,7 @@ class Card(Schema):
     out_of_role: tuple[str, ...]  # labels
     bit_part: bool
     role: Role
+    called: tuple[str, ...] = ()
 
 
 class Scenario(Schema):
@@ -82,6 +83,7 @@ def _card(member: CastTable, folder: Path, vocabulary: Vocabulary) -> Card:
     return Card(
         description=card.description,
         brief=card.brief,
+        called=card.called,
         out_of_role=tuple(sorted(out_of_role(card, vocabulary))),
         bit_part=card.bit_part,
         role=role_for(card, role_path(card.role, folder), vocabulary),

@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from greenroom.content.events import dump_event
+from greenroom.content.spreadsheets import inert
 from greenroom.content.timing import TICKS_PER_SECOND
 from greenroom.rooms.records import Line, Room
 from greenroom.rooms.register import Register
@@ -15,7 +16,6 @@ from greenroom.stage.labels import display_name
 from greenroom.stage.recording import Recording, encode, header
 
 _COLUMNS = "room", "place", "seconds", "kind", "character", "to", "text", "emotion", "intensity", "corrected"
-_FORMULA_MARKS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # Some spreadsheets take the full-width ones too.
 
 
 def as_text(register: Register, rooms: Sequence[Room], full: bool) -> bytes:
@@ -47,7 +47,7 @@ def as_csv(register: Register, rooms: Sequence[Room], full: bool) -> bytes:
             writer.writerow(
                 [
                     *(room.number, line.place, line.tick / TICKS_PER_SECOND, line.kind),
-                    *map(_inert, said),
+                    *map(inert, said),
                     *(0 if line.emotion == "neutral" else round(line.intensity, 2), int(line.corrected)),
                     *((line.player, int(line.hidden)) if full else ()),
                 ]
@@ -70,9 +70,3 @@ def _lines(register: Register, room: Room, full: bool) -> Iterator[Line]:
 
 def _name(role: str | None) -> str:
     return display_name(role) if role else ""
-
-
-def _inert(text: str) -> str:
-    """A cell that a spreadsheet shows, and does not run. Where ; parts the cells, one may begin inside the text."""
-    parts = text.split(";")
-    return ";".join("'" + part if part.lstrip(' "').startswith(_FORMULA_MARKS) else part for part in parts)

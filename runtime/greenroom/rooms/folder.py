@@ -71,6 +71,8 @@ class DataFolder:
             return source
         if not re.fullmatch(r"[^\W_]\w*", stem):
             raise GreenroomError(f"{quote(new_name)} cannot name a scenario; use letters, digits and spaces.")
+        if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem):
+            raise GreenroomError(f"Windows allows no file called {stem}; choose another name.")
         target = self.scenarios / f"{stem}.toml"
         if target.exists() or (self.scenarios / stem).exists():
             raise GreenroomError(f"You have a scenario called {stem} already; choose another name.")

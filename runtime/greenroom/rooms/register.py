@@ -71,6 +71,12 @@ class Register:
     def seated(self, room: Room, role: str) -> Pupil | None:
         return self._seats.get((room.id, role))
 
+    def onlookers(self) -> list[Pupil]:
+        """Those with no role, and no line, whisper or open alert of their own."""
+        known = {line.pupil_id for lines in self.lines.values() for line in lines.values()}
+        known |= {alert.pupil_id for alert in self.alerts.values()}
+        return [pupil for pupil in self.pupils.values() if pupil.step == "choosing" and pupil.id not in known]
+
     def is_free(self, room: Room, role: str) -> bool:
         return room.cast[role] == "open" and not self.seated(room, role)
 

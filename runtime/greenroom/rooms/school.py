@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import logging
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from time import time, time_ns
@@ -129,8 +129,8 @@ class School:
                 self._apply(bring, [*left, *pupils])
         return lesson
 
-    async def join(self, code: str) -> str:
-        """A new pupil's token."""
+    async def join(self, code: str, online: Container[int | None] = ()) -> str:
+        """A new pupil's token. `online` has the ids of those who have a page open."""
         wanted = "".join(filter(str.isalnum, code)).upper()
         class_id = next((head.id for head in self.classes.values() if head.code == wanted), None)
         if class_id is None:
@@ -141,9 +141,13 @@ class School:
             pupils = lesson.register.pupils.values()
             if lesson.register.head.locked:
                 raise GreenroomError("This class is closed to newcomers. Ask your teacher to open it.")
-            if sum(pupil.step != "removed" for pupil in pupils) >= limits.PUPILS:
+            number = max((pupil.number for pupil in pupils), default=0) + 1
+            if sum(pupil.step != "removed" for pupil in pupils) < limits.PUPILS:
+                return [Pupil(0, class_id, number, digest_of(token))]
+            # Or one pupil who joined over and over would keep the rest out.
+            if not (gone := [each for each in lesson.register.onlookers() if each.id not in online]):
                 raise GreenroomError(f"This class is at its limit of {limits.PUPILS} pupils.")
-            return [Pupil(0, class_id, max((pupil.number for pupil in pupils), default=0) + 1, digest_of(token))]
+            return [Pupil(min(gone, key=lambda each: each.number).id, class_id, number, digest_of(token))]
 
         await self.change(lesson, admit)
         return token

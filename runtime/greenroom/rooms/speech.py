@@ -1,5 +1,7 @@
 """From what someone typed to the line that is stored."""
 
+import unicodedata
+from itertools import groupby
 from time import time
 from typing import Annotated, Any
 
@@ -9,20 +11,30 @@ from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import DEFAULT_INTENSITY, Say
 from greenroom.content.schema import Text
+from greenroom.language.actor.addressing import called_by_name
 from greenroom.rooms.lesson import Lesson, place_of
 from greenroom.rooms.phases import ROOM
 from greenroom.rooms.records import Line, Player, Room
 from greenroom.stage.hearing import with_affect
 
+_REORDERING = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
+_MOST_MARKS = 4  # on one letter; enough for pointed Hebrew and for Tibetan
+
+
+def _legible(text: str) -> str:
+    """Reversed letters would show words that the alerts cannot read, and a tower of accents covers other lines."""
+    runs = groupby(text.translate(_REORDERING), lambda each: unicodedata.category(each) in ("Mn", "Me"))
+    return "".join("".join(run)[: _MOST_MARKS if are_marks else None] for are_marks, run in runs)
+
 
 def _one_line(text: str) -> str:
-    if len(line := " ".join(text.split())) > limits.CHAT_CHARACTERS:
+    if len(line := " ".join(_legible(text).split())) > limits.CHAT_CHARACTERS:
         raise ValueError(f"is longer than {limits.CHAT_CHARACTERS} characters; send it in two parts")
     return line
 
 
 def _not_empty(text: str) -> str:
-    if not text:
+    if all(unicodedata.category(each) in ("Cf", "Zs") for each in text):
         raise ValueError("is empty; type something first")
     return text
 
@@ -53,6 +65,9 @@ def spoken(lesson: Lesson, room: Room, key: str, player: Player, say: Say, pupil
         say = say.model_copy(update={"to": None})
     if register.scenario.scene.detection:
         say = with_affect(say, present)
+    titles = {title: each for each in present if each != role for title in register.scenario.cards[each].called}
+    if say.to is None and (title := called_by_name(say.text, list(titles))):
+        say = say.model_copy(update={"to": titles[title]})
     return new_line(
         lesson,
         room,

@@ -69,16 +69,16 @@ class Improviser:
         to = say.to if say.to in others else addressing.addressee(speaker, say.text, others, self.talk.heard)
         heated = family == "anger" and (1.0 if say.intensity is None else say.intensity) >= _HEATED
         by_actor = any(part.name == speaker for part in self._setting.parts)
-        victim = None
+        victim, called = None, addressing.called_by_name(say.text, others)
         if attack and not addressing.is_about_an_outsider(say.text, list(model.index)):
-            named = say.to or addressing.called_by_name(say.text, others)
+            named = say.to or called
             victim = addressing.spoken_of(say.text, others) or (to if named else _usual_victim(model, speaker, to))
         line = Heard(
             speaker, to, say.text, family, affect.act, confidence, (attack or heated) and not by_actor, by_actor
         )
         if self._setting.is_ensemble:
             line, victim = _among_actors(line, say, victim, model)
-        company.hear(self.talk, self._setting, line, victim, simulation.ticks)
+        company.hear(self.talk, self._setting, line, victim, simulation.ticks, called if by_actor else say.to or called)
         self._readings.pop(speaker, None)
         if self.adviser and self.adviser.detects and say.confidence is not None:
             self._readings[speaker] = say, self.adviser.read(self.talk.heard, model.vocabulary)

@@ -13,7 +13,8 @@ _HAILED = re.compile(r"(^|[.!?,;:] *|\b(hey|hi|hello|oi|yo|oh|ok|okay|sorry|than
 _SUBJECT = re.compile(r"'s\b| +(is|isn't|isnt|was|has|had|does|doesn't|did|said|says|and|will|can|thinks|looks|\w+s)\b")
 _AFTER_ORDER = re.compile(r"\b(up|off|away|lost|it|out|on|you|u|now|please|sorry|thanks) +$")
 _OBJECT = re.compile(
-    r"\b(to|with|about|at|for|of|from|like|and|than|tell|ask|leave|seen|is|was|am|i'm|im|hate|love) +$"
+    r"\b(to|with|about|at|for|of|from|like|and|than|tell|ask|leave|seen|is|was|am|i'm|im|hate|love"
+    r"|my|your|ur|his|her) +$"
 )
 
 

@@ -38,13 +38,14 @@ class Setting:
         return any(part.role.main_part for part in self.parts)
 
 
-def hear(talk: Talk, setting: Setting, line: Heard, victim: str | None, tick: int) -> None:
+def hear(talk: Talk, setting: Setting, line: Heard, victim: str | None, tick: int, named: str | None = None) -> None:
+    """`named` is whom the line calls on, where that is more than a guess."""
     talk.remember(line)
     words = [setting.topic, *setting.topic_words] if setting.topic else []
     if setting.is_ensemble:
         if talk.plan and (line.by_actor or talk.plan.reason.move not in _URGENT):
             talk.plan = None  # The talk has moved on.
-        _consider(talk, setting, ensemble.offers_after_line(setting.parts, talk, victim, words), tick)
+        _consider(talk, setting, ensemble.offers_after_line(setting.parts, talk, victim, words, named), tick)
         if talk.plan and line.by_actor:
             talk.plan.pause += ensemble.room_for_people(setting.parts)
     elif not line.by_actor:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from greenroom.content.roles import Move
-from greenroom.language.actor.addressing import called_by_name
 from greenroom.language.actor.reasons import Part, reasons_after_line
 from greenroom.language.actor.talk import Reason, Talk
 
@@ -45,12 +44,11 @@ def exchange_after(talk: Talk, move: Move) -> int:
 
 
 def offers_after_line(
-    parts: Sequence[Part], talk: Talk, victim: str | None, topic_words: Sequence[str]
+    parts: Sequence[Part], talk: Talk, victim: str | None, topic_words: Sequence[str], named: str | None
 ) -> list[tuple[Part, Reason]]:
     line, people = talk.heard[-1], parts[0].humans
     if line.by_actor and (talk.exchange >= _LONGEST_EXCHANGE or (people and talk.run >= _MOST_IN_A_ROW)):
         return []
-    named = called_by_name(line.text, [*people, *(part.name for part in parts)])
     share = min(len(parts) / (len(parts) + len(people)), _MOST_OF_THE_LINES) if people else 1.0
     has_room = sum(each.by_actor for each in talk.heard) + 1 <= share * (len(talk.heard) + 1)
     offers = []

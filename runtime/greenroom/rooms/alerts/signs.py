@@ -20,6 +20,7 @@ class _Sign:
     pattern: re.Pattern[str]
     unless: re.Pattern[str] | None
     as_typed: bool
+    beside: re.Pattern[str] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,13 +37,11 @@ def _rules() -> _Rules:
         either = _TERM.sub(lambda term: f"(?:{data['terms'][term[1]]})", "|".join(patterns))
         return re.compile(rf"(?<!\w)(?:{either})(?!\w)")
 
-    signs = tuple(
-        _Sign(
-            group, name, compiled(each["any"]), compiled(each["unless"]) if "unless" in each else None, "typed" in each
-        )
-        for group, named in data["signs"].items()
-        for name, each in named.items()
-    )
+    def sign(group: str, name: str, table: dict[str, list[str]]) -> _Sign:
+        unless, beside = (compiled(table[key]) if key in table else None for key in ("unless", "beside"))
+        return _Sign(group, name, compiled(table["any"]), unless, "typed" in table, beside)
+
+    signs = tuple(sign(group, name, each) for group, named in data["signs"].items() for name, each in named.items())
     return _Rules({typed: word for word, ways in data["spellings"].items() for typed in ways.split()}, signs)
 
 
@@ -57,7 +56,8 @@ def signs_in(text: str) -> dict[str, str]:
     found: dict[str, str] = {}
     for sign in _rules().signs:
         for form in (typed,) if sign.as_typed else plain:
-            if sign.pattern.search(sign.unless.sub("~", form) if sign.unless else form):
+            words = sign.unless.sub("~", form) if sign.unless else form
+            if sign.pattern.search(words) and (sign.beside is None or sign.beside.search(words)):
                 found.setdefault(sign.group, sign.name)
     return found
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import pickle
-import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +9,7 @@ from subprocess import DEVNULL, PIPE
 from typing import TypeVar
 
 from greenroom.content.errors import GreenroomError
+from greenroom.content.processes import python_command
 from greenroom.web import worker
 
 T = TypeVar("T")
@@ -50,7 +50,7 @@ class Backroom:
             await asyncio.wait([self._running])
 
     async def _run(self) -> None:
-        command = sys.executable, "-P", "-m", worker.__name__, str(self._niceness)
+        command = python_command(worker.__name__, str(self._niceness))
         with suppress(OSError, EOFError):
             # In a group of its own, so that Ctrl-C stops the server first.
             process = await asyncio.create_subprocess_exec(

@@ -97,12 +97,14 @@ class ClassroomServer:
 
     @without_token
     async def _join(self, request: web.Request) -> web.Response:
+        house, wait = self._house, 0.0
         try:
-            self._house.joins.spend(request.remote)
+            # A queue and not a refusal, or one pupil's flood would take every turn of those at the same address.
+            await asyncio.sleep(wait := house.joins.spend(request.remote, limits.JOIN_WAIT_SECONDS))
             code = validate(_Join, parse_json_line(await request.read())).code
-            return web.json_response({"token": await self._house.school.join(code)})
+            return web.json_response({"token": await house.school.join(code, house.online())})
         except GreenroomError as error:
-            return _refusal(error, 403)
+            return _refusal(error, 429 if wait else 403)
 
     @streaming
     async def _upload(self, request: web.Request) -> web.Response:

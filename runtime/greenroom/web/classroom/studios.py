@@ -21,9 +21,20 @@ _Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
 _PASSED_ON = "Content-Type", "Content-Encoding", "Cache-Control"
 # It ends with its input, so that a killed server leaves no studio behind.
 _TETHERED = """
-import _thread, os, threading
+import _thread, contextlib, os, threading, time
 from greenroom.cli import main
-threading.Thread(target=lambda: (os.read(0, 1), _thread.interrupt_main()), daemon=True).start()
+
+def watch():
+    if os.name == "nt":  # There, a thread that waits to read would stop libraries from loading.
+        import _winapi, msvcrt
+        with contextlib.suppress(OSError):
+            while _winapi.PeekNamedPipe(msvcrt.get_osfhandle(0)):
+                time.sleep(0.2)
+    else:
+        os.read(0, 1)
+    _thread.interrupt_main()
+
+threading.Thread(target=watch, daemon=True).start()
 main()
 """
 

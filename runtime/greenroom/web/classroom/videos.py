@@ -11,6 +11,7 @@ from subprocess import DEVNULL, PIPE
 
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
+from greenroom.content.processes import python_command
 from greenroom.rooms.debrief import Take
 from greenroom.rooms.exports import write_recording
 from greenroom.rooms.folder import DataFolder
@@ -73,7 +74,7 @@ class Videos:
 
 
 async def _render(recording: Path, output: Path) -> None:
-    command = sys.executable, "-P", "-m", "greenroom", "render", str(recording), "-o", str(output), *_QUALITY
+    command = python_command("greenroom", "render", str(recording), "-o", str(output), *_QUALITY)
     process = await asyncio.create_subprocess_exec(*command, stdin=DEVNULL, stdout=DEVNULL, stderr=PIPE)
     try:
         if sys.platform != "win32":

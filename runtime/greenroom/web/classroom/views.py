@@ -67,7 +67,7 @@ def pupil_state(house: House, lesson: Lesson, pupil: Pupil) -> View:
         "fault": house.school.fault,
         "scenario": _scenario(house, register, [pupil.role or ""]),
         "rooms": [] if room else [_vacancies(register, each) for each in register.rooms.values()],
-        "room": room and _room(room) | {"cast": [_named(role) for role in register.looks(room)]},
+        "room": room and _room(room) | {"cast": _cast(register, room)},
         "role": pupil.role,
         "name": member and display_name(member.name),
         "card": member and register.scenario.cards[member.name].brief,
@@ -178,6 +178,14 @@ def _media(house: House, register: Register) -> View | None:
     media_type = MEDIA_TYPES[path.suffix.lower()]
     url = house.files.offer("media", str(path), Offer(head.id, path, media_type))
     return {"url": url, "kind": "video" if media_type.startswith("video") else "picture"}
+
+
+def _cast(register: Register, room: Room) -> list[View]:
+    looks = {member.name: member.look for member in register.scenario.scene.cast}
+    return [
+        _named(role) | {"look": _look(scenes.dressed(looks[role], changed))}
+        for role, changed in register.looks(room).items()
+    ]
 
 
 def _vacancies(register: Register, room: Room) -> View:

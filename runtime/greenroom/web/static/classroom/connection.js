@@ -108,7 +108,7 @@ export class Connection extends EventTarget {
   #receive(message) {
     const { type, id } = message;
     this.#expectNews();
-    if (type === "beat") return;
+    if (type === "beat") return this.#tell(type);
     if (type === "state") this.state = message;
     if (type === "lines") this.lines.clear();
     const isNew = type === "line" && !this.lines.has(message.line.id);

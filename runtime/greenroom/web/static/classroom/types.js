@@ -40,7 +40,7 @@
  * @property {Scenario} scenario
  * @property {string | null} fault
  * @property {{ id: number, name: string, roles: (Named & { free: boolean })[] }[]} rooms
- * @property {{ id: number, name: string, phase: Phase, cast: Named[] }} room
+ * @property {{ id: number, name: string, phase: Phase, cast: (Named & { look: Look })[] }} room
  * @property {string | null} role
  * @property {string} name
  * @property {string} card
@@ -69,6 +69,7 @@
  * @property {number} id
  * @property {number | null} room
  * @property {string | null} role
+ * @property {number | null} participant
  * @property {string} kind
  * @property {string} message
  * @property {boolean} urgent

@@ -7,7 +7,24 @@ import { complain, redraw } from "../screen.js";
 
 /** @typedef {(token: string) => void} Enter */
 
+const OFFERED_MS = 10 * 60 * 1000;
 let [given, busy] = ["", false];
+
+/**
+ * The laptop remembers a seat for a tab that is closed by mistake, but not for the next class, as it holds whispers.
+ * @param {string} token
+ * @param {boolean} offered
+ */
+export function offerSeat(token, offered) {
+  if (offered) remember("localStorage", "offer", { token, code: recall("sessionStorage", "code"), at: Date.now() });
+  else if (recall("localStorage", "offer")?.token === token) remember("localStorage", "offer", null);
+}
+
+/** @returns {{ token: string, code: string } | undefined} */
+function offeredSeat() {
+  const offer = recall("localStorage", "offer");
+  return offer && Date.now() - offer.at < OFFERED_MS ? offer : undefined;
+}
 
 /** @param {string} code */
 function plain(code) {
@@ -27,13 +44,13 @@ async function join(code, enter) {
     const answer = await (await fetch("join", { method: "POST", headers, body: JSON.stringify({ code }) })).json();
     if (answer.token) {
       remember("sessionStorage", "code", plain(code));
-      remember("localStorage", "code", plain(code));
       enter(answer.token);
     } else complain(answer.message);
   } catch {
     complain("The class could not be reached. Check the Wi-Fi, and try again.");
   }
   busy = false;
+  redraw();
 }
 
 export const joining = {
@@ -43,17 +60,20 @@ export const joining = {
    * @param {Enter} enter
    */
   arriveWith(code, enter) {
-    const seatIn = (/** @type {import("../memory.js").Place} */ place) =>
-      recall(place, "code") === plain(code) && recall(place, "seat");
+    const seat = recall("sessionStorage", "code") === plain(code) && recall("sessionStorage", "seat");
     given = code;
-    if (seatIn("sessionStorage")) enter(seatIn("sessionStorage"));
-    else if (seatIn("localStorage")) redraw();
+    if (seat) enter(seat);
+    else if (offeredSeat()?.code === plain(code)) redraw();
     else join(code, enter);
   },
 
   /** @param {Enter} enter */
   screen(enter) {
-    const seat = recall("localStorage", "seat");
+    const seat = offeredSeat();
+    const goBack = () => {
+      remember("sessionStorage", "code", seat?.code);
+      if (seat) enter(seat.token);
+    };
     const box = { name: "code", required: true, autocapitalize: "characters", spellcheck: "false", maxlength: 20 };
     return [
       h(
@@ -66,7 +86,7 @@ export const joining = {
             "div.returning",
             { key: "returning" },
             h("p", {}, "Were you here a moment ago?"),
-            button("Go back to my seat", () => enter(seat), { class: "primary" }),
+            button("Go back to my seat", goBack, { class: "primary" }),
           ),
         form(
           "form.stack",
@@ -77,7 +97,7 @@ export const joining = {
             "Type the code on the board",
             h("input.code", { ...box, key: given, "data-focus": "", ...(given && { value: given }) }),
           ),
-          h("button.big", { class: !seat && "primary" }, "Join"),
+          h("button.big", { class: !seat && "primary" }, busy ? "Joining…" : "Join"),
         ),
         h("p.soft", {}, "You need no name or account. Others will see only your character."),
       ),

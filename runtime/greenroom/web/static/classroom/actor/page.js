@@ -1,15 +1,16 @@
 // The pupil's page, from the join code to the debrief.
 import { button, form } from "../../studio/controls.js";
 import { h } from "../../studio/dom.js";
+import { MOST_CHARACTERS } from "../chat.js";
 import { Connection } from "../connection.js";
 import { recall, remember, takeFromAddress } from "../memory.js";
 import { brand, face, title, troubles } from "../parts.js";
-import { announce, closeDialog, complain, openDialog, present, redraw } from "../screen.js";
+import { announce, closeDialog, complain, confirmFirst, openDialog, present, redraw } from "../screen.js";
 import { watchStagesWith } from "../stage.js";
 import { briefing, choosing } from "./casting.js";
 import { directorOverlay, followDirector } from "./direction.js";
 import { dressingRoom } from "./dressing.js";
-import { joining } from "./joining.js";
+import { joining, offerSeat } from "./joining.js";
 import { afterCut, followReplay, inRoom } from "./room.js";
 
 /** @import { Actor, ActorState } from "../types.js" */
@@ -32,7 +33,7 @@ const ENDINGS = {
 let connection;
 
 /**
- * A tab keeps its own seat. The laptop remembers the latest one too, for a tab that is closed by mistake.
+ * A tab keeps its own seat through a reload.
  * @param {string} token
  */
 function enter(token) {
@@ -40,7 +41,8 @@ function enter(token) {
   const opened = /** @type {Connection<ActorState>} */ (new Connection(token));
   connection = opened;
   remember("sessionStorage", "seat", token);
-  remember("localStorage", "seat", token);
+  for (const news of ["state", "beat"])
+    opened.on(news, () => offerSeat(token, opened.state?.room?.phase !== "debrief"));
   watchStagesWith(token);
   followDirector(opened);
   followReplay(opened);
@@ -50,13 +52,25 @@ function enter(token) {
     phase = room?.phase ?? "";
   });
   opened.on("ended", (why) => {
-    connection = undefined;
-    remember("sessionStorage", "seat", null);
-    if (recall("localStorage", "seat") === token) remember("localStorage", "seat", null);
-    closeDialog();
+    leave();
     complain(ENDINGS[why]);
   });
   redraw();
+}
+
+function leave() {
+  if (connection) offerSeat(connection.token, false);
+  connection?.close();
+  connection = undefined;
+  remember("sessionStorage", "seat", null);
+  closeDialog();
+}
+
+/** @param {ActorState} state */
+function wayOut({ step, room }) {
+  const ask = () => confirmFirst("Leave this class?", "You will need a code to join again.", "Leave", leave);
+  const isIdle = step === "choosing" || room.phase === "debrief";
+  return isIdle && h("div.row", { key: "leave" }, button("Join another class", ask, { class: "quiet" }));
 }
 
 /** @param {Actor} actor */
@@ -66,7 +80,7 @@ function askForHelp(actor) {
     closeDialog();
     announce("Your teacher has been told.");
   };
-  const note = h("input", { name: "text", maxlength: 300, "data-focus": "" });
+  const note = h("input", { name: "text", maxlength: MOST_CHARACTERS, "data-focus": "" });
   const body = () => [
     h("p", {}, "Only your teacher sees this. Use it if you are stuck or upset, or want to stop. You need not say why."),
     form(
@@ -100,6 +114,14 @@ function screenOf(actor) {
   return room.phase === "debrief" ? { name: "debrief", main: afterCut(actor) } : { name: "room", main: inRoom(actor) };
 }
 
+/** @param {ActorState} state */
+function lateness({ step, room }) {
+  if (step === "ready" || !room || room.phase === "green_room") return false;
+  const words =
+    room.phase === "debrief" ? "Your group has finished." : "Your group has started. Join them when you can.";
+  return h("p.notice", { key: "late" }, words);
+}
+
 present(() => {
   const plain = { title: "Greenroom", header: [brand()], notices: [] };
   if (!connection) return { ...plain, name: "joining", main: joining.screen(enter) };
@@ -110,8 +132,8 @@ present(() => {
     name,
     title: `${actor.state.scenario.title} · Greenroom`,
     header: header(actor),
-    notices: troubles(connection),
-    main: [...main, name !== "room" && directorOverlay(actor)],
+    notices: [...troubles(connection), lateness(actor.state)],
+    main: [...main, wayOut(actor.state), name !== "room" && directorOverlay(actor)],
   };
 });
 

@@ -17,11 +17,14 @@ import { directorOverlay } from "./direction.js";
  */
 
 const SHOWN_LINES = 300;
+const MOST_WAITING = 3; // Or a burst of spam would drip into the room for minutes.
 const ADVICE = {
   green_room: "Warm up: say hello as your character. The scene starts when the director calls Action.",
   playing: "Type what your character says. Your avatar acts it out.",
   frozen: "The director has frozen the scene. Wait for Action.",
   debrief: "",
+  muted: "The director has muted you for now. You can still ask for help.",
+  behind: "Wait until your earlier lines have been sent.",
 };
 
 /** @type {Replay} */
@@ -81,12 +84,13 @@ export function inRoom(actor) {
   const { room, scenario, palettes, muted } = state;
   const lines = [...connection.lines.values()].slice(-SHOWN_LINES);
   const stored = new Set(lines.map(({ key }) => key));
-  const look = (/** @type {Line} */ line) => (line.role === state.role ? state.look : undefined);
+  const look = (/** @type {Line} */ line) => room.cast.find(({ role }) => role === line.role)?.look;
   const read = () =>
     openDialog({ title: scenario.title, body: () => [roleCard(state), ...story(scenario), others(state)] });
   const isWarmingUp = room.phase === "green_room";
-  const advice = muted ? "The director has muted you for now. You can still ask for help." : ADVICE[room.phase];
-  const usable = !muted && room.phase !== "frozen";
+  const isBehind = connection.outbox.unsent.filter(({ refused }) => !refused).length >= MOST_WAITING;
+  const advice = ADVICE[muted ? "muted" : isBehind ? "behind" : room.phase];
+  const usable = !muted && room.phase !== "frozen" && !isBehind;
   return [
     h(
       "div.frame",
@@ -148,6 +152,7 @@ export function afterCut({ state, connection }) {
       h(
         "section.card",
         { key: "replay", "aria-label": "Replay" },
+        h("h2", { key: "heading" }, "Look back"),
         replay.wanted ? replayPane(replay, state.room.name) : watch,
       ),
       questions(state.scenario),

@@ -28,7 +28,7 @@ function rank({ kind, urgent }) {
 function entry(director, alert) {
   const { lesson, connection } = director;
   const room = lesson.rooms.find(({ id }) => id === alert.room);
-  const seat = room?.seats.find(({ role }) => role === alert.role);
+  const seat = room?.seats.find(({ participant }) => participant && participant === alert.participant);
   const line = connection.lines.get(alert.line ?? -1);
   const when = new Date(1000 * alert.at).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
   const small = { class: "small" };
@@ -46,9 +46,7 @@ function entry(director, alert) {
     h(
       "div.row",
       {},
-      room &&
-        seat?.player === "actor" &&
-        button("Respond", () => openSeat(director, room.id, seat.role), { ...small, key: "seat" }),
+      room && seat && button("Respond", () => openSeat(director, room.id, seat.role), { ...small, key: "seat" }),
       line &&
         !line.hidden &&
         button("Hide line", () => connection.ask("hide", { line: line.id, hidden: true }), { ...small, key: "hide" }),

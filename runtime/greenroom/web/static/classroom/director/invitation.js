@@ -7,9 +7,9 @@ import { openDialog } from "../screen.js";
 
 /** @param {Class} lesson */
 export function headCount({ rooms, waiting }) {
-  const seated = rooms.flatMap(({ seats }) => seats).filter(({ player }) => player === "actor");
+  const seated = rooms.flatMap(({ seats }) => seats).filter(({ participant }) => participant);
   const ready = seated.filter(({ step }) => step === "ready").length;
-  return `${count(seated.length + waiting.length, "pupil")} joined, ${ready} ready`;
+  return `${count(seated.length + waiting.filter(({ online }) => online).length, "pupil")} joined, ${ready} ready`;
 }
 
 /** @param {() => DirectorState} latest */
@@ -28,7 +28,7 @@ export function showInvitation(latest) {
           h("p.address", {}, address.replace(/^http:\/\/|\/$/g, "")),
           h("p.soft", {}, "and type the code"),
           h("p.code", {}, lesson.code),
-          h("p", { role: "status" }, lesson.locked ? "Joining is locked" : headCount(lesson)),
+          h("p", { role: "status" }, lesson.locked ? "Joining is locked. Unlock it under Class." : headCount(lesson)),
         ),
         h("img", { src: lesson.qr, alt: `A QR code for ${lesson.link}` }),
       ),

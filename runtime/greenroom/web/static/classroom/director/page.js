@@ -88,7 +88,7 @@ function header(state, lesson) {
 present(() => {
   const plain = { title: "Director · Greenroom", header: [brand()], notices: troubles(connection) };
   if (!connection) {
-    const advice = "Open the whole link that greenroom serve printed. It is private to the teacher.";
+    const advice = "Open the whole link that greenroom serve printed. It is private, and the same at every start.";
     return { ...plain, name: "refused", main: [title("This page needs the director's link"), h("p", {}, advice)] };
   }
   const { state } = connection;

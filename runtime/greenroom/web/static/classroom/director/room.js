@@ -70,9 +70,9 @@ function openRoom({ connection, state, lesson }, id) {
 function microphone({ connection }, room) {
   /** @type {[string, string][]} */
   const options = [["", "To the room"]];
-  for (const { role, name, player } of room.seats) {
+  for (const { role, name, player, participant } of room.seats) {
     if (player === "director") options.push([`say ${role}`, `As ${name}`]);
-    if (player === "actor") options.push([`whisper ${role}`, `Whisper to ${name}`]);
+    if (participant) options.push([`whisper ${role}`, `Whisper to ${name}`]);
   }
   // A whisper for someone who has left must never fall back to the whole room.
   const voice = voices.get(room.id) ?? "";

@@ -3,7 +3,7 @@ import { button } from "../../studio/controls.js";
 import { h } from "../../studio/dom.js";
 import { composer } from "../chat.js";
 import { count, face, paragraphs, partOf } from "../parts.js";
-import { closeDialog, confirmFirst, openDialog, redraw } from "../screen.js";
+import { closeDialog, openDialog, redraw } from "../screen.js";
 
 /**
  * @import { Director, Room, Seat } from "../types.js"
@@ -23,8 +23,8 @@ const STEPS = { briefing: "reading", dressing: "dressing" };
 let asked;
 
 /** @param {Seat} seat */
-function status({ player, cast, online, muted, step, lines }) {
-  if (player !== "actor")
+function status({ participant, player, cast, online, muted, step, lines }) {
+  if (!participant)
     return muted ? "muted" : { open: player ? "AI, free" : "free", ai: "AI", director: "you", off: "left out" }[cast];
   return !online ? "offline" : muted ? "muted" : (STEPS[step ?? ""] ?? (lines ? count(lines, "line") : "ready"));
 }
@@ -35,9 +35,21 @@ function status({ player, cast, online, muted, step, lines }) {
  * @param {string} who
  */
 export function remove({ connection }, participant, who) {
-  const consequence =
-    "Their page leaves the class at once. To stop them joining again, lock the class on the Class page.";
-  confirmFirst(`Remove ${who}?`, consequence, "Remove", () => connection.ask("remove", { participant }));
+  const confirm = async (/** @type {boolean} */ locking) => {
+    if (locking && !(await connection.ask("settings", { locked: true }))) return;
+    if (await connection.ask("remove", { participant })) closeDialog();
+  };
+  const body = () => [
+    h("p", {}, "Their page leaves at once. They can join again with the code, unless you lock the class to newcomers."),
+    h(
+      "div.row.end",
+      { key: "choices" },
+      button("Cancel", closeDialog, { "data-focus": "" }),
+      button("Remove", () => confirm(false), { class: "danger" }),
+      button("Remove and lock", () => confirm(true), { class: "danger" }),
+    ),
+  ];
+  openDialog({ title: `Remove ${who}?`, body });
 }
 
 /**
@@ -112,10 +124,10 @@ export function openSeat(director, room, role, played) {
   const body = () => {
     const seat = connection.state?.class?.rooms.find(({ id }) => id === room)?.seats.find((each) => each.role === role);
     if (!seat) return [];
-    const who = seat.player === "actor" && h("b", {}, `Pupil ${seat.number}, ${status(seat)}. `);
+    const who = seat.participant !== null && h("b", {}, `Pupil ${seat.number}, ${status(seat)}. `);
     return [
       h("div.row.nowrap", { key: "who" }, face(state.palettes, part?.look), h("p", {}, who, part?.description)),
-      ...(seat.player === "actor" ? forPupil(director, room, seat) : forEmptySeat(director, room, seat, played)),
+      ...(seat.participant ? forPupil(director, room, seat) : forEmptySeat(director, room, seat, played)),
       part?.card && h("div.aside", { key: "card" }, h("p.eyebrow", {}, "Role card"), paragraphs(part.card)),
     ];
   };
@@ -131,13 +143,13 @@ export function openSeat(director, room, role, played) {
 export function seatButton(director, room, seat, played) {
   const { state, lesson } = director;
   const flagged = lesson.alerts.some((alert) => alert.room === room.id && alert.role === seat.role);
-  const isTroubled = seat.muted || (seat.player === "actor" && !seat.online);
+  const isTroubled = seat.muted || (seat.participant && !seat.online);
   return h(
     "button.seat",
     {
       key: seat.role,
       type: "button",
-      "data-player": seat.player ?? "none",
+      "data-player": seat.participant ? "actor" : (seat.player ?? "none"),
       class: [flagged && "flagged", isTroubled && "troubled"].filter(Boolean).join(" "),
       onclick: () => openSeat(director, room.id, seat.role, played),
     },
