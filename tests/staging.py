@@ -19,6 +19,10 @@ def stage_of(text, seed=None):
         return Stage.load(path, seed)
 
 
+def revise(stage, text):
+    stage._performance.revise(stage_of(text)._performance.simulation.model.scene, [])
+
+
 def cast(*names):
     return "".join(f"[cast.{name}]\n" for name in names)
 

@@ -12,7 +12,7 @@ from greenroom.stage.playback import Playback
 from greenroom.stage.recorder import Tape, following
 from greenroom.stage.recording import read_recording
 from minding import goal, happen, person
-from staging import cast, feel, of, send, stage_of
+from staging import cast, feel, of, revise, send, stage_of
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 
@@ -25,10 +25,6 @@ def busy():
     send(stage, "join", "kenji", at=20, personality={})
     stage.send({"type": "happen", "at": 22, "name": "rumour", "cause": "a note"})
     return stage
-
-
-def revise(stage, text):
-    stage._performance.revise(stage_of(text)._performance.simulation.model.scene, [])
 
 
 def test_a_snapshot_at_any_moment_and_any_slicing_of_time_continue_identically():

@@ -1,11 +1,7 @@
 import numpy as np
 import pytest
 
-from staging import cast, feel, felt, look, of, responds, send, stage_of
-
-
-def revise(stage, text):
-    stage._performance.revise(stage_of(text)._performance.simulation.model.scene, [])
+from staging import cast, feel, felt, look, of, responds, revise, send, stage_of
 
 
 def test_an_edit_keeps_time_emotions_gaze_and_pose_and_changes_the_response():

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from greenroom.content.files import make_folder
 from greenroom.games.dragon_protectors.content import ACE, BEN, HEROES, JOE
 from greenroom.games.dragon_protectors.rules import DragonProtectors
-from greenroom.lab.game_studies.tables import aligned, make_folder, write_csv
+from greenroom.lab.game_studies.tables import aligned, write_csv
 
 _RESAMPLES = 2000
 

@@ -4,15 +4,7 @@ import csv
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from greenroom.content.errors import GreenroomError
 from greenroom.content.files import replacing
-
-
-def make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise GreenroomError(f"{folder}: cannot be made a folder ({error.strerror}); give another") from None
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:

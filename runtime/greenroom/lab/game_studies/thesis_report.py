@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from greenroom.content.files import replacing
+from greenroom.content.files import make_folder, replacing
 from greenroom.lab.game_studies import thesis
-from greenroom.lab.game_studies.tables import aligned, make_folder, write_csv
+from greenroom.lab.game_studies.tables import aligned, write_csv
 from greenroom.lab.game_studies.thesis import PLAYTHROUGHS, Playthrough, Response
 
 Runs = Mapping[str, Sequence[Playthrough]]  # by playthrough, one for each seed
