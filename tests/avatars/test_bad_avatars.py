@@ -70,7 +70,7 @@ BAD = {
     "cut JSON": (bare()[:-3], "damaged or cut short"),
     "chunk too long": (WHOLE[:12] + struct.pack("<I", 2**31) + WHOLE[16:], "the file cannot hold"),
     "deep JSON": (b'{"a":' + b"[" * 200_000, "nested too deeply"),
-    "glTF 1": (bare(asset={"version": "1.0"}), "export it as glTF 2.0"),
+    "glTF 1": (bare(asset={"version": "1.0"}, scene="main", scenes={}), "export it as glTF 2.0"),
     "binary FBX": (b"Kaydara FBX Binary  \0\x1a\0", "FBX.*convert it to GLB.*Blender"),
     "text FBX": (b"; FBX 7.4.0 project file", "FBX.*convert it to GLB"),
     "LFS pointer": (b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
@@ -199,7 +199,7 @@ def test_any_change_to_the_bytes_converts_or_is_refused(folder, seed, count, onl
 @given(st.integers(0, 2**32), st.sampled_from(["ATTRIBUTES", "TRIANGLES", "INDICES"]), st.integers(0, 3))
 def test_damaged_meshopt_data_gives_its_whole_size_or_is_refused(seed, mode, cut):
     values = np.random.default_rng(seed).integers(0, 40, 90).astype("u4")
-    meshoptimizer.encode_vertex_version(0)
+    meshoptimizer.encode_vertex_version(seed % 2)
     encoders = {"TRIANGLES": meshoptimizer.encode_index_buffer, "INDICES": meshoptimizer.encode_index_sequence}
     data = scribbled(encoders.get(mode, meshoptimizer.encode_vertex_buffer)(values), seed, 2)[: -cut * 9 or None]
     packing = meshopt.Packing(buffer=0, byteLength=len(data), byteStride=4, count=90, mode=mode)

@@ -67,6 +67,13 @@ def _parse(text: bytes) -> object:
         raise GreenroomError(f"its JSON is damaged or cut short ({str(error)[:100]}); {_AGAIN}") from None
 
 
+def require_version_2(written: object) -> None:
+    """Before its fields are checked, since version 1 gives most of them other types."""
+    match written:
+        case {"asset": {"version": str() | int() | float() as version}} if not str(version).startswith("2"):
+            raise GreenroomError(f"is glTF {quote(version)}; export it as glTF 2.0")
+
+
 def embedded(uri: str) -> bytes | None:
     """The content of a data URI, or None for any other."""
     if uri[:5].lower() != "data:":

@@ -48,9 +48,8 @@ class Gltf:
         self.opened = [] if opened is None else opened
         self._files = {path: read_model_file(path)}
         written, self._binary = container.unpack(self._files[path])
+        container.require_version_2(written)
         self.document = validate(Document, written)
-        if not self.document.asset.version.startswith("2."):
-            raise GreenroomError(f"is glTF {self.document.asset.version}; export it as glTF 2.0")
         self._buffers: dict[int, memoryview] = {}
         self._views: dict[int, memoryview] = {}
         self._unpacked = 0

@@ -78,7 +78,7 @@ def ground(motion: Retargeted, rate: float) -> tuple[Floats, Floats]:
         held = _held(offsets[:, foot], planted[:, foot], speed[:, foot])
         ankles[:, foot, ::2] = motion.ankles[:, foot, ::2] + _smooth(held, 0.02 * rate)
     if _on_a_treadmill(motion, gap < _TOUCHING, rate):
-        ankles[..., ::2] = _marking_time(ankles, rotations[:, both("Foot")])
+        _mark_time(rotations, hips, ankles, rate)
     away = (ankles - hips[:, None]) * (1, 0, 1)
     ankles += q.unit(away) * (soft_cap(q.length(away), 1.1 * LEG, 0.05) - q.length(away))[..., None]
     return rotations, np.concatenate([hips[:, None], ankles], 1)
@@ -86,20 +86,29 @@ def ground(motion: Retargeted, rate: float) -> tuple[Floats, Floats]:
 
 def _on_a_treadmill(motion: Retargeted, touching: Bools, rate: float) -> bool:
     """Whether it is a cycle made on the spot, whose feet all slide one way under a body that stays."""
-    sliding = (np.gradient(motion.ankles, axis=0) * rate)[touching][:, ::2]
-    if not touching.any(0).all() or len(sliding) < 0.15 * len(touching):
+    if touching.sum(0).min() < max(0.05 * len(touching), 1):
         return False
-    belt = float(q.length(np.median(sliding, axis=0)))
+    velocities = np.gradient(motion.ankles[..., ::2], axis=0) * rate
+    left, right = (np.median(velocities[touching[:, foot], foot], axis=0) for foot in range(2))
+    belt = float(np.min(np.array([left, right]) @ q.unit(left + right)))
     travel = float(q.length((motion.sockets[-1] - motion.sockets[0])[::2])) * rate / len(touching)
     return belt > _SLOWEST_BELT and travel < 0.3 * belt
 
 
-def _marking_time(ankles: Floats, feet: Floats) -> Floats:
-    """Each foot's X and Z. Its ball keeps one place on the floor, and strays from it only in the air."""
-    to_ball = q.rotate(feet, REST[both("Toes")] - REST[both("Foot")])[..., ::2]
-    balls = ankles[..., ::2] + to_ball
+def _mark_time(rotations: Floats, hips: Floats, ankles: Floats, rate: float) -> None:
+    """The ball of each foot keeps one place on the floor, and strays from it only in the air."""
+    for joints in (both("Foot"), both("Toes")):  # A foot that no longer reaches forward does not land on its heel.
+        ahead = q.rotate(rotations[:, joints], q.Z)
+        lowered = q.unit(ahead - np.maximum(ahead[..., 1:2], 0) * 0.9 * q.Y)
+        rotations[:, joints] = q.multiply(q.between(ahead, lowered), rotations[:, joints])
+    to_ball = q.rotate(rotations[:, both("Foot")], REST[both("Toes")] - REST[both("Foot")])[..., ::2]
+    balls, legs = ankles[..., ::2] + to_ball, hips[:, None] - ankles
     home = balls.mean(0)
-    return np.asarray(home + (balls - home) * _STRAY * ease((ankles[..., 1:2] - 0.02) / 0.15) - to_ball)
+    ankles[..., ::2] = home + (balls - home) * _STRAY * ease((ankles[..., 1:2] - 0.02) / 0.15) - to_ball
+    # The hips sank to make each stride, and would now bend the knees instead.
+    aside = (hips[:, None] - ankles)[..., ::2]
+    rise = np.sqrt(np.maximum(q.dot(legs, legs) - q.dot(aside, aside), 0)) - legs[..., 1]
+    hips[:, 1] += _smooth(np.clip(rise.min(1), 0, 0.2 * LEG), 0.03 * rate)
 
 
 def _smooth(values: Floats, frames: float) -> Floats:
