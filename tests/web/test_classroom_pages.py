@@ -281,6 +281,7 @@ def test_a_latecomer_is_known_to_the_director_before_they_are_ready(served, open
 
 
 def test_the_director_introduces_plays_mutes_removes_and_deletes(served, open_page, tmp_path):
+    Lesson(served, open_page).director.close()
     lesson = Lesson(served, open_page)
     director, page = lesson.director, lesson.actor("Lisa")
     lesson.seat("Mrs Parton").get_by_role("radio", name="Me", exact=True).check()
@@ -314,8 +315,7 @@ def test_the_director_introduces_plays_mutes_removes_and_deletes(served, open_pa
     button(director, "Delete for good").click()
     expect(other.get_by_role("alert")).to_contain_text("no longer open")
 
-    if button(director, "New class").count():
-        lesson.go("New class")
+    expect(button(director, "Open School bullying").first).to_be_attached()
     button(director, "Make your own from this one").click()
     director.keyboard.type("At the bus stop\n")
     expect(director.get_by_role("link", name="Open the studio")).to_be_visible()

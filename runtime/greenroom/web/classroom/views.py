@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from greenroom.content.avatars import ImportedLook
 from greenroom.content.cards import MEDIA_TYPES
 from greenroom.content.looks import Look
 from greenroom.content.timing import TICKS_PER_SECOND
@@ -78,7 +79,7 @@ def pupil_state(house: House, lesson: Lesson, pupil: Pupil) -> View:
         "emotions": [
             {"emotion": each, "family": register.vocabulary.family(each)} for each in register.vocabulary.names
         ],
-        "wardrobe": fixed_choices()["wardrobe"],
+        "wardrobe": {} if member and isinstance(member.look, ImportedLook) else fixed_choices()["wardrobe"],
         "palettes": fixed_choices()["palettes"],
     }
 

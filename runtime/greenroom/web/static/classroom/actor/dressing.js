@@ -65,7 +65,15 @@ export function dressingRoom(actor) {
     redraw();
   };
   const leave = (/** @type {string} */ way) => save(actor).then(() => connection.ask(way));
-  const choices = RAILS[rail].map((key) => choice(actor, key));
+  const wardrobe = Object.keys(state.wardrobe).length
+    ? tabs(
+        "wardrobe",
+        Object.keys(RAILS).map((name) => [name, name]),
+        rail,
+        open,
+        RAILS[rail].map((key) => choice(actor, key)),
+      )
+    : h("p", {}, "This part comes with its own costume.");
   const onward = state.room.phase === "green_room" ? "Go to the green room" : "Join your group";
   return [
     h("div.intro", {}, h("p.eyebrow", {}, "Dressing room"), title(`How does ${state.name} look?`)),
@@ -76,13 +84,7 @@ export function dressingRoom(actor) {
       h(
         "section.card",
         { "aria-label": "Wardrobe" },
-        tabs(
-          "wardrobe",
-          Object.keys(RAILS).map((name) => [name, name]),
-          rail,
-          open,
-          choices,
-        ),
+        wardrobe,
         h(
           "div.row.spread",
           { key: "ways" },

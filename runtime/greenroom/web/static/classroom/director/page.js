@@ -9,7 +9,7 @@ import { watchStagesWith } from "../stage.js";
 import { debriefing, followReplays, leaveDebrief } from "./debriefing.js";
 import { showInvitation } from "./invitation.js";
 import { live } from "./live.js";
-import { settings } from "./settings.js";
+import { keptClasses, settings } from "./settings.js";
 import { setup } from "./setup.js";
 
 /**
@@ -95,7 +95,7 @@ present(() => {
   if (!state) return { ...plain, name: "waiting", main: [title("Connecting…")] };
   const lesson = state.class;
   const setUp = () => setup(/** @type {Connection<DirectorState>} */ (connection), state, () => go("live"));
-  if (!lesson) return { ...plain, name: "setup", main: setUp() };
+  if (!lesson) return { ...plain, name: "setup", main: [...setUp(), keptClasses(connection, state)] };
   const screens = { live, debrief: debriefing, settings, setup: setUp };
   return {
     ...plain,

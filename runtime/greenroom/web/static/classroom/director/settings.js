@@ -100,9 +100,11 @@ function dataCard({ state, lesson, connection }) {
   );
 }
 
-/** @param {Director} director */
-export function settings(director) {
-  const { state, lesson, connection } = director;
+/**
+ * @param {Director["connection"]} connection
+ * @param {Director["state"]} state
+ */
+export function keptClasses(connection, state) {
   const classes = state.classes.map(({ id, name, title: played, created }) => {
     const about = `${played}, ${new Date(1000 * created).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`;
     const open = button("Open", () => connection.ask("open", { class: id }), {
@@ -113,9 +115,16 @@ export function settings(director) {
       "li.row.spread.nowrap",
       { key: id },
       h("div", {}, h("b", {}, name), h("p.soft", {}, about)),
-      id === lesson.id ? h("span.tag", {}, "this one") : open,
+      id === state.class?.id ? h("span.tag", {}, "this one") : open,
     );
   });
+  const list = [h("h2", {}, "Your classes"), h("ul.stack", {}, classes)];
+  return classes.length > 0 && h("section.card", { key: "classes" }, list);
+}
+
+/** @param {Director} director */
+export function settings(director) {
+  const { state, lesson, connection } = director;
   return [
     title(lesson.name),
     h(
@@ -135,7 +144,7 @@ export function settings(director) {
           h("small", {}, "Turn this off, and avatars do not gloat or threaten in response to others."),
         ),
         dataCard(director),
-        h("section.card", { key: "classes" }, h("h2", {}, "Your classes"), h("ul.stack", {}, classes)),
+        keptClasses(connection, state),
       ),
     ),
   ];

@@ -109,12 +109,6 @@ export function setup(connection, state, started) {
       start,
       h("fieldset", {}, h("legend", {}, "Scenario"), h("div.scenarios", {}, state.scenarios.map(offer))),
       h(
-        "div.row",
-        { key: "own" },
-        button("Make your own from this one", () => copy(connection, scenario)),
-        scenario.own && button(`Edit ${scenario.title}`, () => openStudio(connection, scenario)),
-      ),
-      h(
         "div.card.start",
         { key: "details" },
         h(
@@ -134,7 +128,13 @@ export function setup(connection, state, started) {
           ),
           h("button.primary", {}, "Start the class"),
         ),
-        h("p.soft", { role: "status" }, plan),
+        h(
+          "div.row",
+          { key: "own" },
+          h("p.soft.gap", { role: "status" }, plan),
+          button("Make your own from this one", () => copy(connection, scenario), { class: "small" }),
+          scenario.own && button(`Edit ${scenario.title}`, () => openStudio(connection, scenario), { class: "small" }),
+        ),
         state.class &&
           h(
             "label.toggle",
