@@ -7,10 +7,11 @@ import math
 import resource
 import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
+
+from simulation import best_of
 
 from greenroom import Stage
 from greenroom.simulation.crowd import feeling
@@ -35,15 +36,6 @@ def load(opener, count, side):
         path = Path(folder) / "crowd.toml"
         path.write_text(SCENE.format(count=count, side=side))
         return opener.load(path)
-
-
-def best_of(work, repeats):
-    timings = []
-    for _ in range(repeats):
-        started = time.process_time()
-        work()
-        timings.append(time.process_time() - started)
-    return min(timings)
 
 
 def iteration(count):

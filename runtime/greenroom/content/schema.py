@@ -144,5 +144,5 @@ def _explain(fault: ErrorDetails) -> FieldError:
         return FieldError(place, words)
     given = fault["input"]
     huge = isinstance(given, int) and abs(given) > 10**30
-    shown = "a list or table" if isinstance(given, list | dict) else "so large a number" if huge else quote(given)
+    shown = {list: "a list", dict: "a table"}.get(type(given)) or ("so large a number" if huge else quote(given))
     return FieldError(place, f"{words}, not {shown}")

@@ -15,6 +15,7 @@ from greenroom.content import limits
 from greenroom.content.cards import MEDIA_TYPES
 from greenroom.content.errors import GreenroomError, quote
 from greenroom.content.files import replacing
+from greenroom.content.imported_files import FBX_ADVICE
 from greenroom.content.schema import Name, Schema, Text
 from greenroom.web.studio.saving import free_stem
 
@@ -44,6 +45,8 @@ class Inbox:
     def take(self, piece: Piece, data: bytes) -> Path | None:
         """The whole file, once this is its last piece."""
         _, endings, limit = KINDS[piece.key]
+        if piece.key == "avatar" and _ending(piece) == ".fbx":
+            raise GreenroomError(f"{quote(piece.name)} {FBX_ADVICE}")
         if _ending(piece) not in endings:
             raise GreenroomError(f"{quote(piece.name)} cannot be used here; choose one of {', '.join(endings)}")
         if not 0 < piece.size <= limit:

@@ -60,6 +60,7 @@ const role = ({ studio: { scene, choices, edit }, place, value }) =>
 const CARD = [
   text("description", "What everyone is told", { rows: 1 }),
   text("brief", "What only the actor is told", { rows: 3 }),
+  list("called", "Others also call them", "other name"),
   list("out_of_role", "Alert me if they show", "out-of-role emotion", ({ studio }) => emotionOptions(studio.scene)),
   flag("bit_part", "A bit part, for the director or the AI actor"),
   folded("When the AI actor plays it", [
