@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from PIL import Image, features
 
 from displays import lacking
+from greenroom.content.schema import display_name
 from greenroom.stage.frame import Speech
-from greenroom.stage.labels import display_name
 from greenroom.view.bubbles import paginate
 from greenroom.view.fonts import font_for
 from greenroom.view.typesetting import Type, clusters, reads_leftward

@@ -88,6 +88,11 @@ def fold(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
 
 
+def display_name(name: str) -> str:
+    """A name written as a key, such as mrs_parton, is shown as Mrs Parton. Any other is left alone."""
+    return name.replace("_", " ").title() if name.islower() else name
+
+
 Number = Annotated[float, Field(strict=True)]
 Flag = Annotated[bool, Field(strict=True)]
 Unit = Annotated[Number, Field(ge=0, le=1)]
@@ -144,5 +149,6 @@ def _explain(fault: ErrorDetails) -> FieldError:
         return FieldError(place, words)
     given = fault["input"]
     huge = isinstance(given, int) and abs(given) > 10**30
-    shown = {list: "a list", dict: "a table"}.get(type(given)) or ("so large a number" if huge else quote(given))
+    many = "a list" if isinstance(given, list) else "a table" if isinstance(given, dict) else None
+    shown = many or ("so large a number" if huge else quote(given))
     return FieldError(place, f"{words}, not {shown}")

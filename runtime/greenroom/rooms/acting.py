@@ -9,12 +9,11 @@ from pydantic import Field
 
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import DEFAULT_INTENSITY, Say
-from greenroom.content.schema import Name, Schema
+from greenroom.content.schema import Name, Schema, display_name
 from greenroom.rooms import scenes, speech
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.phases import PUPIL
 from greenroom.rooms.records import Alert, Pupil, Record
-from greenroom.stage.labels import display_name
 
 Id = Annotated[int, Field(strict=True)]
 

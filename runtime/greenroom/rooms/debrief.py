@@ -9,14 +9,13 @@ from greenroom.content.events import parse_event
 from greenroom.content.relationships import Relationship, kind_name
 from greenroom.content.scenarios import Scenario
 from greenroom.content.scene import Roster, Scene
-from greenroom.content.schema import Name, Schema
+from greenroom.content.schema import Name, Schema, display_name
 from greenroom.content.timing import TICK, TICKS_PER_SECOND
 from greenroom.rooms import scenes
 from greenroom.rooms.records import Line, Room, Staging
 from greenroom.rooms.register import Register
 from greenroom.rooms.theatre import event_of
 from greenroom.simulation import reports, snapshot
-from greenroom.stage.labels import display_name
 from greenroom.stage.playback import Playback
 from greenroom.stage.recording import SNAPSHOT_TICKS, Recording, pack
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError, unknown
 from greenroom.content.events import Say
-from greenroom.content.schema import Flag, Name, Schema
+from greenroom.content.schema import Flag, Name, Schema, display_name
 from greenroom.content.sets import set_names
 from greenroom.rooms import speech
 from greenroom.rooms.acting import Id, unseated
@@ -15,7 +15,6 @@ from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.phases import ROOM
 from greenroom.rooms.records import Cast, Record, Room
 from greenroom.rooms.school import new_room
-from greenroom.stage.labels import display_name
 
 
 class DirectorRequest(Schema):

@@ -7,12 +7,12 @@ from datetime import datetime
 from pathlib import Path
 
 from greenroom.content.events import dump_event
+from greenroom.content.schema import display_name
 from greenroom.content.spreadsheets import inert
 from greenroom.content.timing import TICKS_PER_SECOND
 from greenroom.rooms.records import Line, Room
 from greenroom.rooms.register import Register
 from greenroom.simulation.snapshot import dump_scene
-from greenroom.stage.labels import display_name
 from greenroom.stage.recording import Recording, encode, header
 
 _COLUMNS = "room", "place", "seconds", "kind", "character", "to", "text", "emotion", "intensity", "corrected"

@@ -1,4 +1,4 @@
-"""What a viewer needs to label a figure: its name, its colours and where its head is."""
+"""What a viewer needs to label a figure: its colours and where its head is."""
 
 import colorsys
 from functools import lru_cache
@@ -19,11 +19,6 @@ FAMILY_COLOURS = {
 }
 
 _HEAD_RADIUS = 0.195  # of the reference teenager, with hair
-
-
-def display_name(name: str) -> str:
-    """A name written as a key, such as mrs_parton, is shown as Mrs Parton. Any other is left alone."""
-    return name.replace("_", " ").title() if name.islower() else name
 
 
 @lru_cache(maxsize=256)

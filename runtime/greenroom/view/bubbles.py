@@ -8,10 +8,11 @@ from math import ceil
 
 import numpy as np
 
+from greenroom.content.schema import display_name
 from greenroom.motion.quaternions import length, unit
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.frame import Speech
-from greenroom.stage.labels import accent, display_name
+from greenroom.stage.labels import accent
 from greenroom.view.bubble_layout import Box, Placement, Request, place_bubbles, tail_root
 from greenroom.view.canvas import Canvas
 from greenroom.view.cards import INK, NIGHT, PAPER, Card, blank_card, channels, scale_for, type_at

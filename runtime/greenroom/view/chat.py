@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
-from greenroom.content.schema import fold
+from greenroom.content.schema import display_name, fold
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.frame import Figure
-from greenroom.stage.labels import accent, display_name
+from greenroom.stage.labels import accent
 from greenroom.view.bubble_layout import Box
 from greenroom.view.canvas import Canvas
 from greenroom.view.cards import INK, MIST, NIGHT, SUN, WHITE, Card, blank_card, scale_for, type_at

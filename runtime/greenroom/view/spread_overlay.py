@@ -5,11 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
+from greenroom.content.schema import display_name
 from greenroom.motion.quaternions import length, unit
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.crowds.colouring import KIND_COLOURS
 from greenroom.stage.frame import Figure, Frame
-from greenroom.stage.labels import FAMILY_COLOURS, display_name
+from greenroom.stage.labels import FAMILY_COLOURS
 from greenroom.view.bubble_layout import Box, overlaps
 from greenroom.view.canvas import Canvas
 from greenroom.view.cards import MIST, NIGHT, WHITE, Card, blank_card, channels, scale_for, type_at

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import ceil
 
+from greenroom.content.schema import display_name
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.frame import Figure
-from greenroom.stage.labels import accent, display_name
+from greenroom.stage.labels import accent
 from greenroom.view.bubble_layout import Box
 from greenroom.view.bubbles import Pages
 from greenroom.view.canvas import Canvas

@@ -5,8 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from greenroom.content.schema import display_name
 from greenroom.stage.cameras.camera import Size
-from greenroom.stage.labels import FAMILY_COLOURS, accent, display_name
+from greenroom.stage.labels import FAMILY_COLOURS, accent
 from greenroom.view.bubble_layout import Box, overlaps
 from greenroom.view.canvas import Canvas
 from greenroom.view.cards import MIST, NIGHT, WHITE, Card, blank_card, scale_for, type_at

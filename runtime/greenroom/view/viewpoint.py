@@ -3,11 +3,11 @@
 from math import exp
 
 from greenroom.content.cameras import AMONG, CLOSE_UP, CUTS, TABLEAU
+from greenroom.content.schema import display_name
 from greenroom.stage.cameras.camera import Camera
 from greenroom.stage.cameras.director import Director
 from greenroom.stage.cameras.shots import REFRAMING_LAG, Orbit, Shot
 from greenroom.stage.frame import Frame
-from greenroom.stage.labels import display_name
 from greenroom.view.controls import Drag
 
 _LAG = 0.07

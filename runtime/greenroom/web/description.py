@@ -7,11 +7,12 @@ from greenroom.bodies.cache import Detail
 from greenroom.bodies.scenery.furniture import CHAIR_SHADE, Place
 from greenroom.bodies.shading import light_uniforms
 from greenroom.content.looks import Look
+from greenroom.content.schema import display_name
 from greenroom.content.sets import Light, load_set
 from greenroom.content.wardrobe import colours, hair_styles
 from greenroom.stage.frame import Frame
 from greenroom.stage.furnishing import TABLE_SHADE, Furniture
-from greenroom.stage.labels import FAMILY_COLOURS, accent, display_name
+from greenroom.stage.labels import FAMILY_COLOURS, accent
 from greenroom.stage.watching import stamps
 from greenroom.web import assets
 from greenroom.web.assets import Asset

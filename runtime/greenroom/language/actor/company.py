@@ -7,6 +7,7 @@ import numpy as np
 
 from greenroom.content import chance
 from greenroom.content.roles import MOVES, PLACEHOLDER, Move
+from greenroom.content.schema import display_name
 from greenroom.language.actor import ensemble
 from greenroom.language.actor.reasons import Part, quietest_of, reasons_after_line
 from greenroom.language.actor.talk import Heard, Plan, Reason, Talk
@@ -94,11 +95,6 @@ def was_said(talk: Talk, text: str, tick: int) -> bool:
     return text in talk.used and tick - talk.used[text] <= NO_REPEAT
 
 
-def spoken_name(name: str) -> str:
-    """As a sentence has it: the key mrs_parton is Mrs Parton."""
-    return name.replace("_", " ").title() if name.islower() else name
-
-
 def _consider(talk: Talk, setting: Setting, offers: Sequence[tuple[Part, Reason]], tick: int) -> None:
     for part, reason in sorted(offers, key=lambda offer: MOVES.index(offer[1].move)):
         if talk.plan and MOVES.index(reason.move) >= MOVES.index(talk.plan.reason.move):
@@ -132,5 +128,5 @@ def _within_share(talk: Talk, move: Move) -> bool:
 
 
 def _values(reason: Reason, topic: str) -> dict[str, str | None]:
-    name, victim = (each and spoken_name(each) for each in (reason.name, reason.victim))
+    name, victim = (each and display_name(each) for each in (reason.name, reason.victim))
     return {"name": name, "victim": victim, "topic": topic}

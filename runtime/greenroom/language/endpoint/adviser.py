@@ -10,9 +10,8 @@ from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
 from greenroom.content.json_lines import parse_json_line
 from greenroom.content.roles import Move, Role
-from greenroom.content.schema import Name, Schema, Text, Unit, validate
+from greenroom.content.schema import Name, Schema, Text, Unit, display_name, validate
 from greenroom.content.vocabulary import Vocabulary
-from greenroom.language.actor.company import spoken_name
 from greenroom.language.actor.talk import Heard, Plan
 from greenroom.language.detector import detect
 from greenroom.language.endpoint.client import Endpoint
@@ -72,7 +71,7 @@ class Adviser:
     ) -> "Future[str | None]":
         reason = plan.reason
         people = {"you": plan.actor, "speak_to": reason.name, "victim": reason.victim}
-        data = {key: spoken_name(name) for key, name in people.items() if name}
+        data = {key: display_name(name) for key, name in people.items() if name}
         about = {"role": role.description, "topic": topic, "chat": _chat(heard)}
         instructions = _REPLY.format(quoted=_QUOTED, aim=_AIMS[reason.move])
         return self.endpoint.ask(instructions, data | about, 0.8, partial(screen, actor=plan.actor, names=names))
@@ -85,7 +84,9 @@ class Adviser:
 def screen(answer: str, actor: str, names: Sequence[str]) -> str:
     """The first line of an answer, cut to whole sentences within the limit, if it is fit to say."""
     line = next(iter(_THINKING.sub("", answer).strip().splitlines()), "")
-    line = re.sub(rf"^\W*{re.escape(spoken_name(actor))}\W*: *", "", line, flags=re.IGNORECASE).strip(' "\u201c\u201d*')
+    line = re.sub(rf"^\W*{re.escape(display_name(actor))}\W*: *", "", line, flags=re.IGNORECASE).strip(
+        ' "\u201c\u201d*'
+    )
     if len(line) > limits.REPLY_CHARACTERS:
         line = "".join(re.findall(r"[^.!?]*[.!?]+", line[: limits.REPLY_CHARACTERS]))
     if not re.search(r"\w", line) or _NOT_SPEECH.search(line):
@@ -108,6 +109,6 @@ def _reading(answer: str, vocabulary: Vocabulary) -> Reading:
 
 def _chat(heard: Sequence[Heard]) -> list[dict[str, str]]:
     return [
-        {"speaker": spoken_name(line.speaker), "says": line.text[:_CONTEXT_CHARACTERS]}
+        {"speaker": display_name(line.speaker), "says": line.text[:_CONTEXT_CHARACTERS]}
         for line in heard[-_CONTEXT_LINES:]
     ]

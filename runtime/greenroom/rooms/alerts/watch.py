@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from greenroom.content.scenarios import Card
+from greenroom.content.schema import display_name
 from greenroom.language.actor.addressing import called_by_name
-from greenroom.language.actor.company import spoken_name
 from greenroom.language.detector import detect
 from greenroom.rooms.alerts.signs import signs_in
 
@@ -80,14 +80,14 @@ class Watch:
         if emotion not in self._cards[role].out_of_role or not self._is_due("out_of_role", role, time):
             return []
         shown = emotion.replace("_", " ")
-        return [Alert("out_of_role", role, f"{spoken_name(role)} shows {shown}, which does not fit the role.")]
+        return [Alert("out_of_role", role, f"{display_name(role)} shows {shown}, which does not fit the role.")]
 
     def check(self, time: float, pupils: Collection[str]) -> list[Alert]:
         """Call it now and then while the room plays, with the roles that pupils have."""
         self._quiet_since = {role: self._quiet_since.get(role, time) for role in pupils}
         alerts = []
         for role, since in self._quiet_since.items():
-            name = spoken_name(role)
+            name = display_name(role)
             if self._is_ignored(role, time) and self._is_new("ignored", role, since, time):
                 alerts.append(Alert("ignored", role, f"{name} spoke up, and the others are talking past them."))
             if time - since >= _SILENT_AFTER and self._is_new("silent", role, since, time):
@@ -96,7 +96,7 @@ class Watch:
 
     def _abuse(self, signs: Mapping[str, str]) -> Iterator[Alert]:
         line = self._said[-1]
-        name, recent = spoken_name(line.role), list(self._said)
+        name, recent = display_name(line.role), list(self._said)
         recent = recent[next((index + 1 for index, each in enumerate(recent) if each is self._boiled), 0) :]
         heat = sum(each.heat for each in recent if line.time - each.time <= _COOLS_AFTER)
         if "grave" in signs:
@@ -148,7 +148,7 @@ def _heat(signs: Mapping[str, str], act: str) -> int:
 
 
 def _disclosures(role: str, signs: Mapping[str, str]) -> Iterator[Alert]:
-    name = spoken_name(role)
+    name = display_name(role)
     if "self_harm" in signs:
         words = f"{name} wrote words that suggest self-harm. It may be acting: check with the pupil in person."
         yield Alert("self_harm", role, words, urgent=True)

@@ -8,12 +8,12 @@ from typing import Any
 from greenroom.content.avatars import ImportedLook
 from greenroom.content.cards import MEDIA_TYPES
 from greenroom.content.looks import Look
+from greenroom.content.schema import display_name
 from greenroom.content.timing import TICKS_PER_SECOND
 from greenroom.rooms import scenes
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Line, Pupil, Room
 from greenroom.rooms.register import Register
-from greenroom.stage.labels import display_name
 from greenroom.web.classroom.files import Offer
 from greenroom.web.classroom.house import House
 from greenroom.web.classroom.projector import projector_link

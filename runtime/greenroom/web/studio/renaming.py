@@ -9,9 +9,8 @@ from typing import Any
 from greenroom.content.cameras import CLOSE_UP
 from greenroom.content.paths import CHARACTERS, built_in_names
 from greenroom.content.scene import Scene
-from greenroom.content.schema import Place, fold
+from greenroom.content.schema import Place, display_name, fold
 from greenroom.content.vocabulary import spelling
-from greenroom.stage.labels import display_name
 from greenroom.web.studio.toml_text import TomlText
 
 _NOT_PROSE = "media", "role", "out_of_role", "emotion"
