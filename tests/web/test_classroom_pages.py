@@ -300,8 +300,8 @@ def test_the_director_introduces_plays_mutes_removes_and_deletes(served, open_pa
 
     lesson.go("Class")
     Image.new("RGB", (32, 18), "teal").save(tmp_path / "introduction.png")
-    director.get_by_label("Your own introduction").set_input_files(tmp_path / "introduction.png")
     button(page, "Story").click()
+    director.get_by_label("Your own introduction").set_input_files(tmp_path / "introduction.png")
     expect(page.get_by_role("img", name="The director's introduction")).to_have_js_property("naturalWidth", 32)
 
     lesson.go("Rooms")

@@ -181,7 +181,7 @@ def test_a_lost_context_gives_the_flat_view_until_it_is_restored(visit, pair):
         page = visit(server.url)
         before = canvas_picture(page)
         lose = "it => (window.context = it.getContext('webgl2').getExtension('WEBGL_lose_context')).loseContext()"
-        page.locator("canvas").evaluate(lose)
+        page.locator("canvas.layer").evaluate(lose)
         expect(page.locator(".portrait")).to_have_count(2)
         page.evaluate("window.context.restoreContext()")
         expect(page.locator(".tag")).to_have_count(2)

@@ -85,8 +85,9 @@ export function inRoom(actor) {
   const lines = [...connection.lines.values()].slice(-SHOWN_LINES);
   const stored = new Set(lines.map(({ key }) => key));
   const look = (/** @type {Line} */ line) => room.cast.find(({ role }) => role === line.role)?.look;
-  const read = () =>
-    openDialog({ title: scenario.title, body: () => [roleCard(state), ...story(scenario), others(state)] });
+  // The director may add an introduction while it is open.
+  const body = () => [roleCard(state), ...story(connection.state?.scenario ?? scenario), others(state)];
+  const read = () => openDialog({ title: scenario.title, body });
   const isWarmingUp = room.phase === "green_room";
   const isBehind = connection.outbox.unsent.filter(({ refused }) => !refused).length >= MOST_WAITING;
   const advice = ADVICE[muted ? "muted" : isBehind ? "behind" : room.phase];
