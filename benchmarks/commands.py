@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from window import private_display
 
-STARTS, BURSTS, EVENTS = 9, 3, 20_000
+STARTS, EVENTS = 9, 20_000
 GREENROOM = [sys.executable, "-m", "greenroom"]
 
 
@@ -68,7 +68,7 @@ def main():
                 port = int(next(line for line in child.stdout if line.startswith(b"listening")).rpartition(b":")[2])
                 time.sleep(6)
                 quiet = time.monotonic() - 2, time.monotonic()
-                for emotion in ("pride", "disgust", "hope")[:BURSTS]:
+                for emotion in ("pride", "disgust", "hope", "love", "shame", "surprise", "relief"):
                     spans.append(burst(port, emotion))
                     time.sleep(1)
                 sending = seconds_for([*GREENROOM, "send", "lisa", "sad", "--port", str(port)])

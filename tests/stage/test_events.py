@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from greenroom import GreenroomError
 from greenroom.content.events import EVENTS
+from greenroom.stage.live import LiveStage
 from staging import cast, feel, felt, look, of, send, stage_of
 
 SAD = {"type": "emotion", "character": "lisa", "emotion": "sad"}
@@ -126,3 +127,15 @@ def test_a_timed_event_may_name_someone_who_is_due_to_join_by_then():
         send(stage, "emotion", "z", emotion="joy", at=1)
     stage.step(3)
     assert felt(stage, "z", "joy") == 0.7
+
+
+def test_a_live_stage_is_in_a_burst_only_until_its_events_are_applied():
+    live = LiveStage("school_gate")
+    event = {"type": "emotion", "character": "lisa", "emotion": "sad"}
+    live.send(event)
+    assert not live.in_a_burst
+    for _ in range(1000):
+        live.send(event)
+    assert live.in_a_burst
+    live.performance.step(0.2)
+    assert not live.in_a_burst

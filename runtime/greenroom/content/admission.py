@@ -7,7 +7,7 @@ from typing import Any
 from greenroom.content import limits
 from greenroom.content.casting import cast_member, character_path
 from greenroom.content.clips import built_in_clips, clip_name
-from greenroom.content.events import Event, Feel, Gesture, Happen, Join, Leave, LookAt, Relate, Say, Stimulus, WearMask
+from greenroom.content.events import Event, Join
 from greenroom.content.happenings import admit_happening
 from greenroom.content.relationships import resolve_relationship
 from greenroom.content.scene import Member, Roster, Scene
@@ -33,37 +33,38 @@ class Admission:
     def admit(self, event: Event) -> Event:
         """The event with the scene's own spelling of each name."""
         admitted = self.check(event)
-        if isinstance(admitted, Join):
+        if admitted.type == "join":
             member = joining_member(admitted, self._vocabulary)
             self._roster.add(admitted.character)
             self._goals.update(member.goals)
             self.has_personalities |= member.personality is not None
-        elif isinstance(admitted, Leave):
+        elif admitted.type == "leave":
             self._roster.remove(admitted.character)
         return admitted
 
     def check(self, event: Event) -> Event:
         """As `admit`, for an event that is not next in order."""
-        if isinstance(event, Join):
+        # By `type`, as `isinstance` is slow on pydantic's classes, and a burst asks a dozen times an event.
+        if event.type == "join":
             self._check_join(event)
             return event
-        if isinstance(event, Happen):
+        if event.type == "happen":
             return admit_happening(event, self._roster, self._goals)
-        if isinstance(event, Stimulus):
+        if event.type == "stimulus":
             return event.model_copy(update={"emotion": at_field(("emotion",), self._vocabulary.label, event.emotion)})
         character = at_field(("character",), self._roster.find, event.character)
         names: dict[str, Any] = {"character": character}
-        if isinstance(event, Feel | Say | WearMask) and event.emotion is not None:
+        if event.type in ("emotion", "say", "mask") and event.emotion is not None:
             names["emotion"] = at_field(("emotion",), self._vocabulary.label, event.emotion)
-        if isinstance(event, Say | Relate) and event.to is not None:
+        if event.type in ("say", "relate") and event.to is not None:
             names["to"] = self._other("to", event.to, character)
-        if isinstance(event, Say) and event.about is not None:
+        if event.type == "say" and event.about is not None:
             names["about"] = self._other("about", event.about, character)
-        if isinstance(event, LookAt):
+        if event.type == "look":
             names["target"] = self._other("target", event.target, character)
-        if isinstance(event, Gesture):
+        if event.type == "gesture":
             names["clip"] = at_field(("clip",), clip_name, event.clip, [*built_in_clips(), *self._scene.clips])
-        if isinstance(event, Relate) and (relationship := event.relationship()):
+        if event.type == "relate" and (relationship := event.relationship()):
             names |= dict(resolve_relationship(relationship, self._scene.kinds, self._vocabulary))
         unchanged = all(getattr(event, key) == value for key, value in names.items())
         return event if unchanged else event.model_copy(update=names)

@@ -28,6 +28,7 @@ from greenroom.stage.voices.prompter import Prompter
 log = logging.getLogger("greenroom")
 _LONGEST_CATCH_UP = 1.0  # After a longer gap, such as a closed lid, the stage carries on from where it was.
 _HEAVY = 20_000  # So large a crowd falls behind the clock, and nobody waits to draw it while another thread ticks.
+_BURST = 500  # events in a tick or two
 _WATCHED_SECONDS = 2.0
 
 
@@ -65,6 +66,10 @@ class LiveStage:
     @property
     def stopped(self) -> bool:
         return self._stop.is_set()
+
+    @property
+    def in_a_burst(self) -> bool:
+        return not self.paused and len(self.performance.pending) + len(self.performance.applied) >= _BURST
 
     def give_voices(self, booth: Booth) -> None:
         """Call it before the clock starts. It waits for the cast's voices to load."""

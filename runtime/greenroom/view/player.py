@@ -60,3 +60,11 @@ class Still:
 
     def toggle_pause(self) -> None:
         """There is nothing to pause."""
+
+
+@runtime_checkable
+class Flooded(Protocol):
+    """A player that may get more events than it can take while the window draws at full rate."""
+
+    @property
+    def in_a_burst(self) -> bool: ...

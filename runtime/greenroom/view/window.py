@@ -21,7 +21,7 @@ from greenroom.view.dressing import Dresser
 from greenroom.view.engine import Engine, NoDisplayError
 from greenroom.view.painter import Layers, Painter
 from greenroom.view.panel import Panel
-from greenroom.view.player import Listening, Player, Seekable, Still
+from greenroom.view.player import Flooded, Listening, Player, Seekable, Still
 from greenroom.view.screenshots import save_screenshot
 from greenroom.view.timeline import Timeline, steer
 from greenroom.view.viewpoint import MOVES, Viewpoint
@@ -33,7 +33,7 @@ log = logging.getLogger("greenroom")
 
 _SIZE, _SOFTWARE_SIZE = (1280, 720), (960, 540)
 _FRAME = 1 / 60
-_IDLE_FRAME = 1 / 10  # while the cast is being dressed, which needs the processor more
+_IDLE_FRAME = 1 / 10  # while dressing the cast or taking a burst of events, which need the processor more
 _BREATH = 0.001  # Even a late frame sleeps this long, so that other threads get the interpreter.
 _TOAST_SECONDS = 5.0
 
@@ -95,7 +95,8 @@ class Window:
                 self._show(player, hint, began - before)
                 if until_dressed and not self._dresser.waiting:
                     return
-                period = _IDLE_FRAME if self._dresser.waiting else _FRAME
+                busy = self._dresser.waiting or (isinstance(player, Flooded) and player.in_a_burst)
+                period = _IDLE_FRAME if busy else _FRAME
                 sleep(max(began + period - monotonic(), _BREATH))
                 before = began
         except KeyboardInterrupt:
