@@ -28,7 +28,11 @@ prepare() {
         uv pip install --quiet --python .venv/bin/python -c constraints.txt -e ".${extras:+[$extras]}"
       else
         .venv/bin/python -m pip --version >/dev/null 2>&1 || "$python" -m venv .venv
-        .venv/bin/python -m pip install --quiet -c constraints.txt -e ".${extras:+[$extras]}"
+        # uv is one of the development packages, and much faster. It ignores pip's settings, so pip is the fallback.
+        if [[ $extras != *dev* ]] || ! .venv/bin/python -m pip install --quiet -c constraints.txt uv ||
+          ! .venv/bin/uv pip install --quiet --python .venv/bin/python -c constraints.txt -e ".[$extras]"; then
+          .venv/bin/python -m pip install --quiet -c constraints.txt -e ".${extras:+[$extras]}"
+        fi
       fi
     ) >&2
     echo "$wanted" >"$stamp"
@@ -55,4 +59,8 @@ system_packages() {
   else
     echo "Some system packages are missing. Install them with: sudo apt-get install ${missing[*]}" >&2
   fi
+}
+
+test_packages() {
+  system_packages libegl1 libgl1 libgl1-mesa-dri xvfb xauth xdotool git libfribidi0 fonts-noto-color-emoji chromium postgresql
 }

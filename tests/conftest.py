@@ -1,4 +1,5 @@
 import os
+from importlib import import_module
 
 import pytest
 from hypothesis import settings
@@ -16,3 +17,9 @@ def private_cache(tmp_path_factory, worker_id):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GREENROOM_CACHE", str((folder if worker_id == "master" else folder.parent) / "cache"))
         yield
+
+
+@pytest.fixture(scope="session")
+def meshoptimizer():
+    """The reference encoder. It needs a C++ compiler, so only CI insists on it."""
+    return import_module("meshoptimizer") if os.environ.get("CI") else pytest.importorskip("meshoptimizer")

@@ -7,7 +7,6 @@ import struct
 import zlib
 from contextlib import suppress
 
-import meshoptimizer
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -197,7 +196,7 @@ def test_any_change_to_the_bytes_converts_or_is_refused(folder, seed, count, onl
 
 @settings(max_examples=200)
 @given(st.integers(0, 2**32), st.sampled_from(["ATTRIBUTES", "TRIANGLES", "INDICES"]), st.integers(0, 3))
-def test_damaged_meshopt_data_gives_its_whole_size_or_is_refused(seed, mode, cut):
+def test_damaged_meshopt_data_gives_its_whole_size_or_is_refused(meshoptimizer, seed, mode, cut):
     values = np.random.default_rng(seed).integers(0, 40, 90).astype("u4")
     meshoptimizer.encode_vertex_version(seed % 2)
     encoders = {"TRIANGLES": meshoptimizer.encode_index_buffer, "INDICES": meshoptimizer.encode_index_sequence}

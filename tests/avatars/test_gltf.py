@@ -3,7 +3,6 @@
 from types import SimpleNamespace
 
 import DracoPy
-import meshoptimizer
 import numpy as np
 import pytest
 
@@ -110,7 +109,7 @@ def decoded(data, count, stride, mode, **more):
 
 @pytest.mark.parametrize(("count", "stride"), [(1, 4), (17, 12), (700, 8), (300, 64)])
 @pytest.mark.parametrize("version", [0, 1])
-def test_meshopt_vertices_come_back_from_the_reference_encoder(count, stride, version):
+def test_meshopt_vertices_come_back_from_the_reference_encoder(meshoptimizer, count, stride, version):
     steps = np.random.default_rng(count).normal(size=(count, stride)) * np.resize([0, 1, 5, 90], stride)
     vertices = steps.cumsum(0).astype(int).astype("u1")
     vertices[:, -4:] = (300 * np.arange(2 * count).reshape(2, -1).T).astype("<u2", "C").view("u1")  # wider steps
@@ -118,7 +117,7 @@ def test_meshopt_vertices_come_back_from_the_reference_encoder(count, stride, ve
     assert decoded(meshoptimizer.encode_vertex_buffer(vertices), count, stride, "ATTRIBUTES") == vertices.tobytes()
 
 
-def test_meshopt_vertices_may_be_flipped_bits_and_colours_may_be_ycocg():
+def test_meshopt_vertices_may_be_flipped_bits_and_colours_may_be_ycocg(meshoptimizer):
     # Two vertices, with every byte as it is, whose one channel is rotated by 4 bits.
     data = bytes([0xA1, 0xFF, 0, 0x21, 0, 0, 0, 0, 0, 0]) + bytes(19) + bytes([1, 0, 0, 0, 0x42])
     assert np.frombuffer(decoded(data, 2, 4, "ATTRIBUTES"), "<u4").tolist() == [1, 0x10000003]
@@ -127,7 +126,7 @@ def test_meshopt_vertices_may_be_flipped_bits_and_colours_may_be_ycocg():
     assert list(decoded(data, 1, 4, "ATTRIBUTES", filter="COLOR")) == [130, 90, 90, 255]
 
 
-def test_meshopt_indices_match_the_reference_decoder():
+def test_meshopt_indices_match_the_reference_decoder(meshoptimizer):
     chance, grid = np.random.default_rng(3), np.arange(400).reshape(20, 20)[:-1, :-1].reshape(-1, 1)
     sheet = (grid + np.array([0, 1, 20, 1, 21, 20])).ravel()
     strip = (np.arange(50)[:, None] + np.arange(3)).ravel()
@@ -148,7 +147,7 @@ def test_meshopt_indices_match_the_reference_decoder():
         ("EXPONENTIAL", "i4", "exp"),
     ],
 )
-def test_meshopt_filters_match_the_reference(name, kind, reference):
+def test_meshopt_filters_match_the_reference(meshoptimizer, name, kind, reference):
     rows = np.random.default_rng(5).integers(-70, 70, (64, 4))
     if name == "OCTAHEDRAL":
         rows[:, 2] = 127

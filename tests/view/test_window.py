@@ -15,7 +15,7 @@ from displays import PATIENCE, changed_share, wait_for, xvfb
 
 SCENE = 'set = "schoolyard"\n[cast.lisa]\n'
 VIEWER = """
-import itertools, pathlib, sys, threading
+import itertools, pathlib, signal, sys, threading
 from greenroom.stage.live import LiveStage
 from greenroom.view.window import open_window
 
@@ -32,6 +32,7 @@ class Watched(LiveStage):
         super().send(message)
         print(ascii(message), flush=True)
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell has its background jobs ignore it.
 live = Watched("scene.toml")
 live.toggle_pause()
 threading.Thread(target=lambda: (sys.stdin.buffer.raw.read(1), live.stop()), daemon=True).start()
