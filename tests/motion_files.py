@@ -1,12 +1,10 @@
 """Small BVH files with known content, and other makers' files where the machine has them."""
 
-import os
 from pathlib import Path
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from displays import lacking
 from greenroom import Stage
 
 # Each joint's parent and offset, in centimetres, in a T-pose.
@@ -73,13 +71,6 @@ def bvh(pose=waving, seconds=3, orders=("ZXY",), rename=str, unit=1, axes=None, 
     columns.insert(0 if position_first else 1, axes.apply(places) * unit)
     lines += ["MOTION", f"Frames: {len(times)}", "Frame Time: 0.0333333", *map(numbers, np.hstack(columns))]
     return "\n".join(lines) + "\n"
-
-
-def data_file(*names):
-    folder = os.environ.get("GREENROOM_TEST_DATA")
-    if not folder or not Path(folder, *names).exists():
-        lacking(f"{'/'.join(names)} under GREENROOM_TEST_DATA")
-    return Path(folder, *names)
 
 
 def stage_with(folder, motion, keys="", cast="", seed=1):

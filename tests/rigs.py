@@ -2,14 +2,11 @@
 
 import io
 import json
-import os
 import struct
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from displays import lacking
 from greenroom.formats.matrices import compose
 from greenroom.motion import quaternions as q
 
@@ -201,10 +198,3 @@ def skinned(model, positions, rotations):
         moved = positions[joints] + q.rotate(turns[joints], mesh["position"][:, None] - model.bind_positions[joints])
         found.append((moved * mesh["weights"][..., None]).sum(1))
     return np.concatenate(found)
-
-
-def shared_avatars():
-    folder = Path(os.environ.get("GREENROOM_TEST_DATA", "missing"), "avatars")
-    if not folder.is_dir():
-        lacking("avatars under GREENROOM_TEST_DATA")
-    return folder

@@ -11,11 +11,12 @@ from greenroom.formats.gltf.meshes import Geometry
 from greenroom.formats.gltf.reader import Gltf
 from greenroom.formats.matrices import compose
 from greenroom.motion import quaternions as q
-from rigs import Model, shared_avatars
+from outside_data import data_file
+from rigs import Model
 
 
 def sample(name):
-    gltf = Gltf(shared_avatars() / "khronos" / name)
+    gltf = Gltf(data_file("avatars", "khronos", name))
     return gltf, Geometry(gltf, gltf.document.meshes[0].primitives[0])
 
 

@@ -22,7 +22,8 @@ from greenroom.stage.live import LiveStage
 from greenroom.stage.playback import blemishes
 from greenroom.stage.recording import read_recording
 from motion_files import bvh, playing
-from rigs import BODY, Rig, shared_avatars, skinned
+from outside_data import data_file
+from rigs import BODY, Rig, skinned
 from running import greenroom
 from staging import degrees_off, feel, film, look, send
 
@@ -204,7 +205,7 @@ def test_check_reports_what_was_found_guessed_and_missing_and_the_licence(scene)
 
 
 def test_every_real_avatar_stands_faces_the_audience_and_acts(tmp_path):
-    files = sorted(path for path in shared_avatars().iterdir() if path.is_file())
+    files = sorted(path for path in data_file("avatars").iterdir() if path.is_file())
     assert files
     for number, file in enumerate(files):
         shutil.copy(file, tmp_path / f"{number}{file.suffix}")

@@ -24,7 +24,8 @@ from greenroom.lab.sweeps.conditions import read_sweep
 from greenroom.lab.sweeps.jobs import make_jobs
 from greenroom.lab.sweeps.running import perform
 from greenroom.lab.sweeps.workers import run_locally
-from motion_files import bvh, data_file
+from motion_files import bvh
+from outside_data import data_file
 from running import COMMAND, greenroom
 
 SCENE = """

@@ -1,34 +1,24 @@
 """The detector's two accuracy targets, on rows that it was neither trained nor tuned on."""
 
-import os
-from pathlib import Path
-
 import pytest
 
 from greenroom.language import corpora
 from greenroom.language.detector import detect
 from greenroom.language.emotions import KIND_OF
-
-
-@pytest.fixture
-def data():
-    folder = os.environ.get("GREENROOM_TEST_DATA")
-    if not folder:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs GoEmotions and XED under GREENROOM_TEST_DATA")
-    return Path(folder)
+from outside_data import data_file
 
 
 def guesses(rows):
     return [KIND_OF[detect(row.text).emotion] for row in rows]
 
 
-def test_macro_f1_on_goemotions_dev(data):
-    rows = corpora.single_label(corpora.goemotions(data, "dev"))
+def test_macro_f1_on_goemotions_dev():
+    rows = corpora.single_label(corpora.goemotions(data_file(), "dev"))
     assert corpora.macro_f1(rows, guesses(rows)) >= 0.57
 
 
-def test_kappa_on_the_part_of_xed_that_is_set_aside(data):
-    rows = corpora.xed(data, set_aside=True)
+def test_kappa_on_the_part_of_xed_that_is_set_aside():
+    rows = corpora.xed(data_file(), set_aside=True)
     assert corpora.kappa(rows, guesses(rows)) >= 0.33
 
 

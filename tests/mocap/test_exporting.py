@@ -17,7 +17,8 @@ from greenroom.formats.motion.retargeting import Retargeter
 from greenroom.formats.writing.joints import UNITY_NAMES
 from greenroom.motion import quaternions as q
 from greenroom.motion.rig import JOINT, JOINTS, both
-from motion_files import data_file, playing
+from motion_files import playing
+from outside_data import data_file
 from running import lines
 
 HERE = Path(__file__).parent

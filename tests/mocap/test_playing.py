@@ -9,7 +9,8 @@ from greenroom.motion.soles import ankle_height
 from greenroom.stage.live import LiveStage
 from greenroom.stage.sources import open_source
 from measures import fastest, foot_drift, standing_heights
-from motion_files import ARMS_DOWN, bvh, data_file, playing, stage_with, standing, waving
+from motion_files import ARMS_DOWN, bvh, playing, stage_with, standing, waving
+from outside_data import data_file
 from rigs import Rig
 from staging import degrees_off, feel, film, look, of, send
 

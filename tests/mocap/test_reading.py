@@ -19,7 +19,8 @@ from greenroom.formats.motion.retargeting import Retargeter
 from greenroom.motion import quaternions as q
 from greenroom.motion.rig import JOINT
 from greenroom.stage.live import LiveStage
-from motion_files import ARMS_DOWN, SKELETON, bvh, data_file, playing, stage_with, standing
+from motion_files import ARMS_DOWN, SKELETON, bvh, playing, stage_with, standing
+from outside_data import data_file
 from running import greenroom
 
 TIMES = np.array([0.2, 0.5])
