@@ -214,6 +214,8 @@ async def test_bad_requests_are_explained_and_change_nothing(served):
             ("create", {"scenario": "../../etc/passwd", "rooms": 1}, "unknown scenario"),
             ("create", {"scenario": "school_bullying", "rooms": 99}, "rooms"),
             ("edit", {"scenario": "school_bullying", "name": "../out"}, "cannot name"),
+            ("edit", {"scenario": "school_bullying", "name": "Con"}, "Windows allows no file"),
+            ("edit", {"scenario": "school_bullying", "name": "LPT\xb2"}, "Windows allows no file"),
             ("set", {"set": "moon"}, "unknown set"),
             ("freeze", {"room": director.rooms[0]["id"]}, "waits for Action"),
             ("mute", {"room": 10**30, "role": "Lisa"}, "no such room"),

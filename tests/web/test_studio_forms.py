@@ -304,6 +304,7 @@ def test_an_upload_joins_the_folder_and_replaces_nothing(bench, tmp_path):
         upload(workbench, "../../up.PNG", data)
         assert f'[scenario]\nmedia = "media/{name}.png"' in text(workbench)
         assert workbench.media().read_bytes() == data
+    upload(workbench, "Nul.png", b"a third")
     edit(workbench, "attach", key="media", value="media/up.png")
     with pytest.raises(GreenroomError, match="has not named"):
         edit(workbench, "attach", key="media", value="../up.png")
@@ -314,7 +315,7 @@ def test_an_upload_joins_the_folder_and_replaces_nothing(bench, tmp_path):
     with pytest.raises(GreenroomError, match=r"ann\.avatar"):
         upload(workbench, "bad.vrm", b"not a model", "avatar", character="ann")
     files = sorted(path.name for path in tmp_path.rglob("*.*"))
-    assert files == ["scene.toml", "up-2.png", "up.png"]
+    assert files == ["Nul-2.png", "scene.toml", "up-2.png", "up.png"]
 
 
 def test_faulty_files_are_left_out_of_the_preview_until_they_are_mended(bench, tmp_path):

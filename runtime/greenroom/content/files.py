@@ -97,6 +97,11 @@ def _guess(data: bytes) -> str:
     return "cp1252" if data.decode(errors="ignore").isascii() else "utf-8-sig"
 
 
+def is_reserved(stem: str) -> bool:
+    """Windows takes these for devices, whatever the ending, and a folder may be moved there."""
+    return bool(re.fullmatch(r"con|prn|aux|nul|(com|lpt)[0-9\xb9\xb2\xb3]", stem, re.IGNORECASE))
+
+
 def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from greenroom.content.errors import GreenroomError, quote, unknown
-from greenroom.content.files import read_bytes, replacing
+from greenroom.content.files import is_reserved, read_bytes, replacing
 from greenroom.content.paths import SCENARIOS, built_in_names
 from greenroom.content.scenarios import Scenario, load_scenario
 from greenroom.content.vocabulary import spelling
@@ -71,7 +71,7 @@ class DataFolder:
             return source
         if not re.fullmatch(r"[^\W_]\w*", stem):
             raise GreenroomError(f"{quote(new_name)} cannot name a scenario; use letters, digits and spaces.")
-        if re.fullmatch(r"con|prn|aux|nul|(com|lpt)\d", stem):
+        if is_reserved(stem):
             raise GreenroomError(f"Windows allows no file called {stem}; choose another name.")
         target = self.scenarios / f"{stem}.toml"
         if target.exists() or (self.scenarios / stem).exists():

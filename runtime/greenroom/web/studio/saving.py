@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from greenroom.content.errors import GreenroomError
-from greenroom.content.files import replacing
+from greenroom.content.files import is_reserved, replacing
 
 
 def write_over(path: Path, data: bytes) -> None:
@@ -25,7 +25,7 @@ def write_over(path: Path, data: bytes) -> None:
 
 def free_stem(folder: Path, stem: str, endings: list[str]) -> str:
     """`stem`, with a number if it takes that for no file to have it with any of the endings."""
-    stems = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    stems = (stem if number == 1 else f"{stem}-{number}" for number in count(1 + is_reserved(stem)))
     return next(each for each in stems if not any(os.path.lexists(folder / (each + end)) for end in endings))
 
 
