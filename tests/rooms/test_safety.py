@@ -4,12 +4,17 @@ import asyncio
 import csv
 import io
 import json
+import subprocess
 
+import aiohttp
 import pytest
 
 from classroom import RefusedError, Visit, in_event_loop, serving
+from displays import PATIENCE
 from greenroom.content import limits
+from greenroom.content.processes import python_command
 from greenroom.rooms import directing
+from greenroom.web.guards import TOKEN_HEADER
 
 DIRECTORS_ONLY = sorted({*directing.REQUESTS, "create", "open", "delete", "settings", "export", "edit"} - {"say"})
 
@@ -249,3 +254,18 @@ async def test_no_cell_of_a_spreadsheet_is_a_formula(served):
         'a;\'=1, "b" =2',
         "<b>plain</b>",
     ]
+
+
+@in_event_loop
+async def test_a_directors_studio_answers_only_the_server_and_ends_with_it(tmp_path):
+    (tmp_path / "mine.toml").write_text("[cast.ann]")
+    command = python_command("greenroom.web.classroom.studio_process", str(tmp_path / "mine.toml"))
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as studio:
+        told = json.loads(studio.stdout.readline())
+        async with aiohttp.ClientSession(told["page"].removesuffix("studio")) as http:
+            for route in ("GET studio", "GET studio/socket", "GET studio/media", "POST studio/upload", "GET view"):
+                for headers in ({}, {TOKEN_HEADER: told["secret"][:-1]}):
+                    assert (await http.request(*route.split(), headers=headers)).status == 403
+            assert (await http.get("studio", headers={TOKEN_HEADER: told["secret"]})).status == 200
+        studio.stdin.close()
+        assert studio.wait(PATIENCE) == 0

@@ -1,8 +1,9 @@
-"""The studio, for the director. Each runs as `greenroom studio` on loopback, and is passed on at a secret address."""
+"""The studio, for the director. Each runs in a process of its own, and is passed on at a secret address."""
 
 import asyncio
+import json
 import secrets
-import sys
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,29 +15,12 @@ from yarl import URL
 
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
-from greenroom.web.guards import without_token
+from greenroom.content.processes import python_command
+from greenroom.web.guards import TOKEN_HEADER, without_token
 from greenroom.web.sockets import Sockets
 
 _Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
-_PASSED_ON = "Content-Type", "Content-Encoding", "Cache-Control"
-# It ends with its input, so that a killed server leaves no studio behind.
-_TETHERED = """
-import _thread, contextlib, os, threading, time
-from greenroom.cli import main
-
-def watch():
-    if os.name == "nt":  # There, a thread that waits to read would stop libraries from loading.
-        import _winapi, msvcrt
-        with contextlib.suppress(OSError):
-            while _winapi.PeekNamedPipe(msvcrt.get_osfhandle(0)):
-                time.sleep(0.2)
-    else:
-        os.read(0, 1)
-    _thread.interrupt_main()
-
-threading.Thread(target=watch, daemon=True).start()
-main()
-"""
+_PASSED_ON = "Content-Type", "Content-Encoding", "Content-Length", "Content-Range", "Accept-Ranges", "Cache-Control"
 
 
 @dataclass(slots=True)
@@ -44,6 +28,7 @@ class _Studio:
     path: Path
     process: asyncio.subprocess.Process
     page: URL
+    secret: str
     sockets: int = 0
 
 
@@ -71,14 +56,14 @@ class Studios:
         if (studio := self._studios.get(request.match_info["key"])) is None:
             raise web.HTTPNotFound(text="This studio has closed. Open it again from the director's page.")
         inside = studio.page.with_path("/" + request.match_info["rest"]).with_query(request.query)
+        headers = {TOKEN_HEADER: studio.secret} | _chosen(request.headers, ["Range"])
         try:
-            async with aiohttp.ClientSession(auto_decompress=False) as session:
+            async with aiohttp.ClientSession(headers=headers, auto_decompress=False) as session:
                 if request.headers.get("Upgrade", "").lower() == "websocket":
                     async with session.ws_connect(inside, max_msg_size=0) as inner:
                         return await self._join(request, inner, studio)
                 async with session.request(request.method, inside, data=await request.read() or None) as reply:
-                    headers = {name: reply.headers[name] for name in _PASSED_ON if name in reply.headers}
-                    return web.Response(status=reply.status, body=await reply.read(), headers=headers)
+                    return await _pass_on(request, reply)
         except aiohttp.ClientError:
             raise web.HTTPBadGateway(text="The studio has stopped. Open it again from the director's page.") from None
 
@@ -103,13 +88,28 @@ class Studios:
 
 
 async def _start(path: Path) -> _Studio:
-    command = sys.executable, "-P", "-c", _TETHERED, "studio", str(path)
+    command = python_command("greenroom.web.classroom.studio_process", str(path))
     process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, cwd=path.parent)
     assert process.stdout is not None
-    if not (page := (await process.stdout.readline()).decode().strip()):
+    told = json.loads(await process.stdout.readline() or "{}")
+    if "page" not in told:
         await process.communicate()
-        raise GreenroomError(f"The studio cannot open {path.name}. To see why, run: greenroom check {path}")
-    return _Studio(path, process, URL(page))
+        raise GreenroomError(f"The studio cannot open {told.get('fault', path)}")
+    return _Studio(path, process, URL(told["page"]), told["secret"])
+
+
+def _chosen(headers: Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
+    return {name: headers[name] for name in names if name in headers}
+
+
+async def _pass_on(request: web.Request, reply: aiohttp.ClientResponse) -> web.StreamResponse:
+    """In pieces, because it may be a video of hundreds of megabytes."""
+    response = web.StreamResponse(status=reply.status, headers=_chosen(reply.headers, _PASSED_ON))
+    with suppress(ConnectionError):
+        await response.prepare(request)
+        async for piece in reply.content.iter_any():
+            await response.write(piece)
+    return response
 
 
 async def _stop(studio: _Studio) -> None:

@@ -1,0 +1,62 @@
+"""A studio that only the role-play server can use, though others on this computer can reach its port.
+
+It prints one line of JSON, and ends with its input, so that a killed server leaves no studio behind.
+"""
+
+import json
+import os
+import secrets
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from greenroom.content.errors import GreenroomError
+from greenroom.net.address import DEFAULT_HOST, listen
+from greenroom.web.guards import TOKEN_HEADER, is_token
+from greenroom.web.server import WebServer
+from greenroom.web.studio.routes import PAGE, add_studio
+from greenroom.web.studio.workbench import Workbench
+
+_LOOK_SECONDS = 0.2
+
+
+def _serve(path: Path) -> None:
+    workbench, secret = Workbench(path), secrets.token_hex(24)
+
+    # Not the stage's own token, which the page would have to know in order to open its sockets.
+    @web.middleware
+    async def only_the_relay(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if not is_token(request.headers.get(TOKEN_HEADER, "").encode(errors="surrogateescape"), secret):
+            raise web.HTTPForbidden(text="Open this studio from the director's page.")
+        return await handler(request)
+
+    def mount(app: web.Application) -> None:
+        app.middlewares.append(only_the_relay)
+        add_studio(app, workbench)
+
+    with listen(DEFAULT_HOST, 0, None) as listener, WebServer(workbench.preview.live, listener, mount=mount) as server:
+        print(json.dumps({"page": server.url + PAGE, "secret": secret}), flush=True)
+        _wait_for_the_end_of_input()
+
+
+def _wait_for_the_end_of_input() -> None:
+    if sys.platform == "win32":  # There, a thread that waits to read would stop libraries from loading.
+        import _winapi
+        import msvcrt
+
+        with suppress(OSError):
+            while _winapi.PeekNamedPipe(msvcrt.get_osfhandle(0)):
+                time.sleep(_LOOK_SECONDS)
+    else:
+        os.read(0, 1)
+
+
+if __name__ == "__main__":
+    try:
+        _serve(Path(sys.argv[1]))
+    except GreenroomError as error:
+        print(json.dumps({"fault": str(error)}))
