@@ -143,49 +143,60 @@ async def test_a_removed_pupil_is_cut_off_and_a_locked_class_keeps_them_out(serv
 
 
 @in_event_loop
-async def test_a_class_behind_one_address_joins_despite_typos_but_guessing_and_flooding_are_slowed(tmp_path):
+async def test_a_class_behind_one_address_joins_despite_typos_and_floods_but_guessing_is_slowed(tmp_path):
     with serving(tmp_path / "data") as served:
         async with Visit(served) as visit:
+            answers = []
 
             async def attempt(code):
                 async with visit.http.post("join", json={"code": code}) as reply:
+                    answers.append(reply.status)
                     return reply.status
 
-            director = await visit.director()
-            lisa, dave = [await visit.actor(director, role) for role in ("Lisa", "Dave")]
-            code = director.state["class"]["code"]
-            typed = ["WRONG", code[:-1], "", f" {code[:3].lower()}-{code[3:]} "] * 30
-            assert await asyncio.gather(*map(attempt, typed)) == [403, 403, 403, 200] * 30
-            assert 429 in await asyncio.gather(*map(attempt, ["WRONG"] * limits.JOIN_RATE[0]))
-            assert (await visit.connect(lisa.token)).state["role"] == "Lisa"
-
-            flood = await asyncio.gather(*(lisa.say(f"spam {n}") for n in range(60)), return_exceptions=True)
-            assert any("very fast" in str(outcome) for outcome in flood)
-            await dave.say("still here")
-            assert len(dave.lines) == 1 + sum(isinstance(outcome, int) for outcome in flood)
-            await lisa.ask("help")
-
-
-@in_event_loop
-async def test_a_pupil_who_joins_over_and_over_keeps_nobody_out(tmp_path):
-    with serving(tmp_path / "data") as served:
-        async with Visit(served) as visit:
-            director = await visit.director()
-            early = await visit.join(director)
-
-            async def flood():
+            async def flood(code):
                 while True:
-                    async with visit.http.post("join", json={"code": director.state["class"]["code"]}) as reply:
-                        await reply.read()
+                    await attempt(code)
 
-            flooding = [asyncio.create_task(flood()) for _ in range(4)]
+            director = await visit.director()
+            early, code = await visit.join(director), director.state["class"]["code"]
+            typed = ["WRONG", code[:-1], "", f" {code[:3].lower()}-{code[3:]} "] * 4 + [code] * 130
+            assert await asyncio.gather(*map(attempt, typed)) == [403, 403, 403, 200] * 4 + [200] * 130
+
+            flooding = [asyncio.create_task(flood(each)) for each in ["WRONG"] * 8 + [code] * 72]
             await director.until(lambda: len(director.state["class"]["waiting"]) == limits.PUPILS)
             late = await visit.actor(director, "Lisa")
             for each in flooding:
                 each.cancel()
             await late.say("I got in")
             await early.ask("choose", room=director.rooms[0]["id"], role="Dave")
-            assert len(director.state["class"]["waiting"]) < limits.PUPILS
+            assert (429 in answers, len(director.state["class"]["waiting"]) < limits.PUPILS) == (True, True)
+
+
+@in_event_loop
+async def test_a_directors_studio_answers_only_the_server_and_ends_with_it(tmp_path):
+    (tmp_path / "mine.toml").write_text("[cast.ann]")
+    command = python_command("greenroom.web.classroom.studio_process", str(tmp_path / "mine.toml"))
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as studio:
+        told = json.loads(studio.stdout.readline())
+        async with aiohttp.ClientSession(told["page"].removesuffix("studio")) as http:
+            for route in ("GET studio", "GET studio/socket", "GET studio/media", "POST studio/upload", "GET view"):
+                for headers in ({}, {TOKEN_HEADER: told["secret"][:-1]}):
+                    assert (await http.request(*route.split(), headers=headers)).status == 403
+            assert (await http.get("studio", headers={TOKEN_HEADER: told["secret"]})).status == 200
+        studio.stdin.close()
+        assert studio.wait(PATIENCE) == 0
+
+
+@in_event_loop
+async def test_a_flood_of_lines_is_slowed_and_silences_nobody_else(served):
+    async with Visit(served) as visit:
+        director = await visit.director()
+        lisa, dave = [await visit.actor(director, role) for role in ("Lisa", "Dave")]
+        flood = await asyncio.gather(*(lisa.say(f"spam {n}") for n in range(60)), return_exceptions=True)
+        assert any("very fast" in str(outcome) for outcome in flood)
+        await dave.say("still here")
+        assert len(dave.lines) == 1 + sum(isinstance(outcome, int) for outcome in flood)
+        await lisa.ask("help")
 
 
 @in_event_loop
@@ -254,18 +265,3 @@ async def test_no_cell_of_a_spreadsheet_is_a_formula(served):
         'a;\'=1, "b" =2',
         "<b>plain</b>",
     ]
-
-
-@in_event_loop
-async def test_a_directors_studio_answers_only_the_server_and_ends_with_it(tmp_path):
-    (tmp_path / "mine.toml").write_text("[cast.ann]")
-    command = python_command("greenroom.web.classroom.studio_process", str(tmp_path / "mine.toml"))
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as studio:
-        told = json.loads(studio.stdout.readline())
-        async with aiohttp.ClientSession(told["page"].removesuffix("studio")) as http:
-            for route in ("GET studio", "GET studio/socket", "GET studio/media", "POST studio/upload", "GET view"):
-                for headers in ({}, {TOKEN_HEADER: told["secret"][:-1]}):
-                    assert (await http.request(*route.split(), headers=headers)).status == 403
-            assert (await http.get("studio", headers={TOKEN_HEADER: told["secret"]})).status == 200
-        studio.stdin.close()
-        assert studio.wait(PATIENCE) == 0

@@ -9,23 +9,27 @@ from greenroom.rooms.errors import TryAgainError
 _MOST_SENDERS = 10_000
 
 
-class RateLimit:
+class Allowance:
     """A token bucket for each sender."""
 
-    def __init__(self, rate: tuple[int, float], refusal: str) -> None:
+    def __init__(self, rate: tuple[int, float]) -> None:
         self._burst, self._per_second = rate
-        self._refusal = refusal
         self._buckets: OrderedDict[Hashable, tuple[float, float]] = OrderedDict()  # what was left, and when
 
-    def spend(self, sender: Hashable, patience: float = 0.0) -> float:
-        """The seconds until the sender's turn. It is refused if that is longer than `patience`."""
+    def take(self, sender: Hashable) -> bool:
         now = monotonic()
         left, then = self._buckets.pop(sender, (self._burst, now))
         left = min(left + (now - then) * self._per_second, self._burst)
-        wait = max(1 - left, 0) / self._per_second
-        self._buckets[sender] = left - (wait <= patience), now
+        self._buckets[sender] = left - (left >= 1), now
         if len(self._buckets) > _MOST_SENDERS:
             self._buckets.popitem(last=False)
-        if wait > patience:
+        return left >= 1
+
+
+class RateLimit:
+    def __init__(self, rate: tuple[int, float], refusal: str) -> None:
+        self._allowance, self._refusal = Allowance(rate), refusal
+
+    def spend(self, sender: Hashable) -> None:
+        if not self._allowance.take(sender):
             raise TryAgainError(self._refusal)
-        return wait

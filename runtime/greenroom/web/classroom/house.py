@@ -39,7 +39,6 @@ class House:
         self.videos = Videos(folder, self.files, self.reviewer, self.announce)
         self.scenarios: list[dict[str, Any]] = folder.list_scenarios()
         self.pages: list[Visitor] = []
-        self.joins = RateLimit(limits.JOIN_RATE, "Too many people are trying codes. Wait a few seconds and try again.")
         self.requests = RateLimit(limits.REQUEST_RATE, "That was too quick. Wait a moment.")
         self.rates = {
             "say": RateLimit(limits.CHAT_RATE, "You are sending lines very fast. Give the others a moment."),

@@ -17,6 +17,7 @@ from greenroom.rooms import clock
 from greenroom.rooms.errors import StorageError, TryAgainError
 from greenroom.web.classroom import uploads
 from greenroom.web.classroom.director_page import DirectorPage, change_class
+from greenroom.web.classroom.door import Door
 from greenroom.web.classroom.house import House
 from greenroom.web.classroom.outbox import Outbox
 from greenroom.web.classroom.page import Page
@@ -38,7 +39,7 @@ class _Join(Schema):
 class ClassroomServer:
     def __init__(self, house: House, listener: socket.socket, public_urls: Sequence[str] = ()) -> None:
         self._house, self._listener, self._sockets = house, listener, Sockets()
-        self._projectors = Projectors(house.school, house.stages)
+        self._projectors, self._door = Projectors(house.school, house.stages), Door()
         # A route is the director's, unless it is marked as checking for itself.
         host, token = listener.getsockname()[0], house.school.director_token
         self._app = guarded_application(host, token, public_urls, house.faults.report)
@@ -97,14 +98,13 @@ class ClassroomServer:
 
     @without_token
     async def _join(self, request: web.Request) -> web.Response:
-        house, wait = self._house, 0.0
+        house, waited = self._house, False
         try:
-            # A queue and not a refusal, or one pupil's flood would take every turn of those at the same address.
-            await asyncio.sleep(wait := house.joins.spend(request.remote, limits.JOIN_WAIT_SECONDS))
-            code = validate(_Join, parse_json_line(await request.read())).code
-            return web.json_response({"token": await house.school.join(code, house.online())})
+            code = validate(_Join, parse_json_line(await request.read())).code  # A slow sender holds up no queue.
+            async with self._door.turn(request) as waited:
+                return web.json_response({"token": await house.school.join(code, house.online())})
         except GreenroomError as error:
-            return _refusal(error, 429 if wait else 403)
+            return _refusal(error, 429 if waited else 403)
 
     @streaming
     async def _upload(self, request: web.Request) -> web.Response:
