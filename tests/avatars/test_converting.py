@@ -1,5 +1,7 @@
 """What is kept of an avatar's textures and triangles."""
 
+import tomllib
+
 import numpy as np
 import pytest
 
@@ -47,3 +49,21 @@ def test_thinning_spares_a_shape_when_seams_use_up_the_allowance():
         for points, corners in ((ball, quads % len(ball)), (shards, np.arange(len(shards))))
     ]
     assert q.length(facing_areas(ball, thinned(meshes)[0])).sum() / 2 == pytest.approx(4 * np.pi * 0.1**2, rel=0.1)
+
+
+def test_a_hand_that_holds_two_things_in_one_place_gets_the_line_that_hides_them(tmp_path):
+    def warnings(things, hide=()):
+        rig = Rig()
+        for name, (joint, x, start, end) in things.items():
+            rig.hang(joint, np.array([(x, 1.4, start), (x + 0.05, 1.45, start), (x, 1.4, end)]), [0, 1, 2], name)
+        return convert_file(rig.save(tmp_path / "a.glb"), Adjustments(hide=hide), [])[0].warnings
+
+    armed = {"Blade": ("rightHand", -0.75, 0.1, 0.9), "Hilt": ("rightHand", -0.75, -0.2, 0.12)}
+    armed |= {"Ring": ("rightHand", -0.75, 0, 0.02), 'Shield "B"': ("leftHand", 0.75, -0.3, 0.3)}
+    armed |= {"Hat": ("head", 0, -0.3, 0.3)}
+    assert warnings(armed) == ()
+    armed["Axe"] = ("rightHand", -0.75, 0, 0.7)
+    (warning,) = warnings(armed, ("Hat",))
+    hide = tomllib.loads(warning[warning.index("hide = ") :])["hide"]
+    assert set(hide) == {"Hat", "Blade", "Hilt", "Axe", 'Shield "B"'}
+    assert warnings(armed, hide) == ()

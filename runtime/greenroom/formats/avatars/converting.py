@@ -11,7 +11,7 @@ from greenroom.content.avatar_files import Summary
 from greenroom.content.avatars import Adjustments
 from greenroom.content.errors import GreenroomError
 from greenroom.content.schema import FieldError, at_field
-from greenroom.formats.avatars import faces, reporting, rigging, sampling
+from greenroom.formats.avatars import faces, props, reporting, rigging, sampling
 from greenroom.formats.avatars.faces import Driven
 from greenroom.formats.avatars.materials import Finish, material_changes, read_finish
 from greenroom.formats.avatars.measuring import Fit, measure
@@ -93,7 +93,8 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
         np.concatenate(morphs),
         faces.face_rig(driven, vrm),
     )
-    findings = reporting.Findings(gltf, vrm, surfaces, bones, found, fit, shapes, driven, model)
+    crowded = props.crowded_hands([each.name for each in surfaces], meshes, adjustments.hide)
+    findings = reporting.Findings(gltf, vrm, surfaces, bones, found, fit, shapes, driven, model, crowded)
     return _summary(gltf, vrm, fit, samples, findings), model
 
 

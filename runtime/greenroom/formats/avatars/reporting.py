@@ -39,6 +39,7 @@ class Findings:
     shapes: Mapping[Shape, str]
     driven: Mapping[str, Driven]
     model: AvatarModel
+    crowded_hands: str | None
 
     def sentences(self) -> Iterator[str]:
         styles = sorted({_STYLES[int(piece.material[STYLE, 0])] for piece in self.model.pieces})
@@ -58,6 +59,8 @@ class Findings:
         yield licence(self.gltf.document)
 
     def warnings(self) -> Iterator[str]:
+        if self.crowded_hands:
+            yield self.crowded_hands
         if idle := sorted(self.driven.keys() - self._moving().keys()):
             yield f"its shapes for {_listed(idle)} are empty, and move nothing"
         if any(KTX2 in (each.extensions or {}) and each.source is None for each in self.gltf.document.textures):
