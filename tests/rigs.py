@@ -7,7 +7,7 @@ import struct
 import numpy as np
 from PIL import Image
 
-from greenroom.formats.matrices import compose
+from greenroom.formats.matrices import compose, decompose
 from greenroom.motion import quaternions as q
 
 # Each joint's parent and its place in a T-pose, in metres. The right side mirrors the left.
@@ -129,6 +129,12 @@ class Rig(Model):
 
     def in_file(self, points):
         return q.rotate(self._turn, np.asarray(points, float)) / self._unit
+
+    def turned(self, joint, turn):
+        """The node's rotation after a turn about the file's axes."""
+        node = self.json["nodes"][self.joints.index(joint)]
+        local, world = decompose(np.array([np.reshape(node["matrix"], (4, 4)).T, self._world[joint]]))[1]
+        return q.multiply(q.multiply(local, q.inverse(world)), q.multiply(turn, world))
 
     def hang(self, joint, points, corners, name=None, attributes=(), **primitive):
         """An unskinned mesh on a bone. Gives its node."""

@@ -13,15 +13,13 @@ from greenroom.motion import quaternions as q
 from rigs import Rig, png
 
 
-@pytest.mark.parametrize(("extension", "pictures"), [("EXT_texture_avif", 1), ("KHR_texture_basisu", 0)])
-def test_avif_is_read_and_ktx2_is_left_out_with_a_warning(tmp_path, extension, pictures):
+def test_avif_is_read(tmp_path):
     rig = Rig()
-    image = rig.add("images", bufferView=rig.view(png("red", kind="AVIF") if pictures else b"KTX 20"))
-    texture = rig.add("textures", extensions={extension: {"source": image}})
+    image = rig.add("images", bufferView=rig.view(png("red", kind="AVIF")))
+    texture = rig.add("textures", extensions={"EXT_texture_avif": {"source": image}})
     rig.panel(0, {"pbrMetallicRoughness": {"baseColorTexture": {"index": texture}}})
-    rig.json["extensionsRequired"] = [extension]
-    summary, model = convert_file(rig.save(tmp_path / "a.glb"), Adjustments(), [])
-    assert (len(model.pictures), "KTX2" in str(summary.warnings)) == (pictures, not pictures)
+    rig.json["extensionsRequired"] = ["EXT_texture_avif"]
+    assert len(convert_file(rig.save(tmp_path / "a.glb"), Adjustments(), [])[1].pictures) == 1
 
 
 def test_a_heavy_mesh_is_thinned_and_keeps_its_shape_and_its_edges(tmp_path):

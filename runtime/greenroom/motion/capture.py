@@ -24,7 +24,7 @@ class Capture:
     attention: Floats  # (frames,), 1 where the head faces the front and can follow a gaze, down to 0
     faces: Floats  # (frames, FACE_CHANNELS), added to the expression
     eyes: Floats  # (frames, 3): left and up as shares of the eyes' limits, then 1; all 0 to leave the eyes alone
-    moved: Bools  # (joints,); the others keep their authored pose
+    moved: Bools  # (joints,); the others keep their authored pose. With none, it is a clip of the head alone
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,15 +32,17 @@ class Repertoire:
         """`captures` holds the motion of each imported clip."""
         self._vocabulary, self._added_to = vocabulary, added_to
         every, captures = {**built_in_clips(), **added}, captures or {}
-        self.clips = {name: clip if isinstance(clip, Clip) else _AT_EASE[clip.parts[0]] for name, clip in every.items()}
+        parts = {name: _parts(clip, captures.get(name)) for name, clip in every.items()}
+        self.clips = {
+            name: clip if isinstance(clip, Clip) else _AT_EASE[parts[name][0]] for name, clip in every.items()
+        }
         self.names = tuple(self.clips)
         self.index = {name: number for number, name in enumerate(self.names)}
         clips = list(self.clips.values())
         self.part = np.array([PARTS.index(clip.part) for clip in clips])
         self.imported = np.array([name in captures for name in self.names])
         self.captures = Captures(self.names, captures) if captures else None
-        parts = [clip.parts if isinstance(clip, ImportedClip) else (clip.part,) for clip in every.values()]
-        self.covers = np.array([[part in own for part in PARTS] for own in parts])  # (clips, parts)
+        self.covers = np.array([[part in own for part in PARTS] for own in parts.values()])  # (clips, parts)
         self.seconds = np.array([captures.get(name, clip).seconds for name, clip in self.clips.items()])
         self.least_intensity = np.array([clip.least_intensity for clip in every.values()])
         self.contact = np.array([clip.contact for clip in clips])
@@ -114,6 +116,12 @@ class Repertoire:
         known = faces().emotions
         expression = known.get(label) or known.get(self._vocabulary.head(label)) or Expression()
         return [getattr(expression, channel) for channel in FACE_CHANNELS]
+
+
+def _parts(clip: Clip | ImportedClip, capture: Capture | None) -> tuple[Part, ...]:
+    if isinstance(clip, Clip):
+        return (clip.part,)
+    return ("head",) if capture and not capture.moved.any() else clip.parts
 
 
 def _is_roundabout(place: Place) -> bool:

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from greenroom.bodies.avatar_model import STYLE, AvatarModel, Piece
+from greenroom.bodies.avatar_model import GLOW, STYLE, AvatarModel, Piece
 from greenroom.content.arrays import Floats, Ints
 from greenroom.content.avatar_files import Summary
 from greenroom.content.avatars import Adjustments
 from greenroom.content.errors import GreenroomError
 from greenroom.content.schema import FieldError, at_field
-from greenroom.formats.avatars import faces, props, reporting, rigging, sampling
+from greenroom.formats.avatars import constraints, faces, props, reporting, rigging, sampling
 from greenroom.formats.avatars.faces import Driven
 from greenroom.formats.avatars.materials import Finish, material_changes, read_finish
 from greenroom.formats.avatars.measuring import Fit, measure
@@ -61,7 +61,7 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
     # Shapes and bones that do the same job would do it twice.
     groups = {each.signal.group for each in driven.values()}
     still = [JOINT["jaw"]] * ("mouth" in groups) + both("Eye") * ("look" in groups)
-    joints = rigging.joints_of_bones(bones, humanoid, still)
+    joints = rigging.joints_of_bones(bones, humanoid, still, constraints.leaders(gltf))
     used = sorted({each.material for each in surfaces})
     finishes = {index: at_field(("materials", index), read_finish, document, vrm, index) for index in used}
     textures = read_textures(gltf, _alpha_used(list(finishes.values())))
@@ -94,7 +94,7 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
         faces.face_rig(driven, vrm),
     )
     crowded = props.crowded_hands([each.name for each in surfaces], meshes, adjustments.hide)
-    findings = reporting.Findings(gltf, vrm, surfaces, bones, found, fit, shapes, driven, model, crowded)
+    findings = reporting.Findings(gltf, vrm, surfaces, bones, found, fit, shapes, driven, model, textures, crowded)
     return _summary(gltf, vrm, fit, samples, findings), model
 
 
@@ -158,6 +158,8 @@ def _piece(
     picture, glow = (textures.number(each) for each in (finish.texture, finish.glow_texture))
     rows = finish.rows.copy()
     rows[STYLE, 1:3] = picture >= 0, glow >= 0
+    if glow < 0 and finish.glow_texture is not None:  # Without the picture that masks it, all of it would glow.
+        rows[GLOW, :3] = 0
     changes = np.array([material_changes(finish, index, each.rules) for each in driven.values()])
     changes = changes.reshape(len(driven), *rows.shape)
     blended = finish.alpha_mode == "BLEND"

@@ -8,6 +8,7 @@ import numpy as np
 from greenroom.bodies.avatar_model import GLOW, LIT, MATERIAL_ROWS, PLACE, SHADE, STYLE, TINT, TOON, TURN, UNLIT
 from greenroom.bodies.shading import GAMMA
 from greenroom.content.arrays import Floats
+from greenroom.formats.avatars.unity_materials import with_unity_properties
 from greenroom.formats.avatars.vrm import Expression, OldMaterial, Vrm
 from greenroom.formats.gltf.reader import item
 from greenroom.formats.gltf.schema import Document, Index, Material, Part, Real, TextureUse, Vector2, Vector3, Vector4
@@ -55,6 +56,8 @@ class Finish:
 def read_finish(document: Document, vrm: Vrm, index: int) -> Finish:
     """`index` is -1 for the default material."""
     material = Material() if index < 0 else item(document.materials, index, "material")
+    old = vrm.old_materials[index] if 0 <= index < len(vrm.old_materials) else OldMaterial()
+    material = with_unity_properties(material, old)
     surface = material.pbr_metallic_roughness
     tint, texture = surface.base_color_factor, surface.base_color_texture
     if texture is None and (glossy := material.extension("KHR_materials_pbrSpecularGlossiness", _Glossy)):
@@ -73,13 +76,12 @@ def read_finish(document: Document, vrm: Vrm, index: int) -> Finish:
         0.6 * np.clip(1 - surface.roughness_factor, 0, 1),
     )
     rows[STYLE, 0] = UNLIT if "KHR_materials_unlit" in (material.extensions or {}) else LIT
-    old = vrm.old_materials[index] if 0 <= index < len(vrm.old_materials) else OldMaterial()
     order = old.render_queue
     if toon := material.extension("VRMC_materials_mtoon", _Toon):
         edge, order = 1 - np.clip(toon.shading_toony_factor, 0, 1), toon.render_queue_offset_number
         _make_toon(rows, toon.shade_color_factor, -edge - toon.shading_shift_factor, edge - toon.shading_shift_factor)
     elif old.shader == "VRM/MToon":
-        shift, toony = (old.float_properties.get(name) or 0 for name in ("_ShadeShift", "_ShadeToony"))
+        shift, toony = (old.float_properties.get(name, 0) for name in ("_ShadeShift", "_ShadeToony"))
         shade = np.resize(old.vector_properties.get("_ShadeColor") or (1, 1, 1), 3)
         _make_toon(rows, np.clip(shade, 0, 1) ** GAMMA, shift, 1 + (shift - 1) * toony)
     elif old.shader.startswith("VRM/Unlit"):

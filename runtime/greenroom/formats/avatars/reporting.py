@@ -9,7 +9,7 @@ from greenroom.bodies.avatar_model import STYLE, AvatarModel
 from greenroom.formats.avatars.faces import GUESSED, Driven, Shape
 from greenroom.formats.avatars.measuring import Fit
 from greenroom.formats.avatars.surfaces import Surface
-from greenroom.formats.avatars.textures import KTX2
+from greenroom.formats.avatars.textures import Textures
 from greenroom.formats.avatars.vrm import Vrm
 from greenroom.formats.gltf.reader import Gltf
 from greenroom.formats.humanoid.bones import Bones
@@ -39,6 +39,7 @@ class Findings:
     shapes: Mapping[Shape, str]
     driven: Mapping[str, Driven]
     model: AvatarModel
+    textures: Textures
     crowded_hands: str | None
 
     def sentences(self) -> Iterator[str]:
@@ -63,8 +64,8 @@ class Findings:
             yield self.crowded_hands
         if idle := sorted(self.driven.keys() - self._moving().keys()):
             yield f"its shapes for {_listed(idle)} are empty, and move nothing"
-        if any(KTX2 in (each.extensions or {}) and each.source is None for each in self.gltf.document.textures):
-            yield "its KTX2 textures are not read, so it is drawn without them; export it with PNG, JPEG or WebP"
+        if self.textures.lacks_ktx2:
+            yield "its KTX2 textures are not read, so it has plain colours instead; export it with PNG, JPEG or WebP"
         if (fewest := sum(len(piece.few_triangles) for piece in self.model.pieces)) > _HEAVY:
             yield f"it thins only to {fewest:,} triangles, which are slow to draw without a graphics card"
         if len(np.unique(np.concatenate([piece.mesh["joints"][:, 0] for piece in self.model.pieces]))) == 1:

@@ -1,5 +1,6 @@
 """Hanging a file's meshes on the rig: every bone moves with one of the rig's joints."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from greenroom.motion.rig import JOINT, JOINTS, PARENTS, both
 _TORSO = [JOINT[name] for name in ("spine", "chest", "upperChest")]
 _FACE = [JOINT["jaw"], *both("Eye")]
 _INFLUENCES = 4
+_SAME_PIVOT = 0.15  # of a leg's length
 
 
 def without_gaps(humanoid: Humanoid) -> Humanoid:
@@ -28,9 +30,18 @@ def without_gaps(humanoid: Humanoid) -> Humanoid:
     return replace(humanoid, bones=bones, rest=rest)
 
 
-def joints_of_bones(bones: Bones, humanoid: Humanoid, still: list[int]) -> Ints:
-    """Each bone's nearest joint up its own line, or else in space. Joints in `still` are left to their parents."""
+def joints_of_bones(bones: Bones, humanoid: Humanoid, still: list[int], leaders: Mapping[int, int]) -> Ints:
+    """Joints in `still` are left to their parents. A bone goes with its leader if the two turn about one place."""
+    joints = _inherited(bones, humanoid, still, {})
+    near = _SAME_PIVOT * humanoid.leg_length
+    led = {bone: joints[to] for bone, to in leaders.items() if bones.distance(bone, humanoid.bones[joints[to]]) < near}
+    return _inherited(bones, humanoid, still, led) if led else joints
+
+
+def _inherited(bones: Bones, humanoid: Humanoid, still: list[int], led: Mapping[int, int]) -> Ints:
+    """Each bone's nearest joint up its own line, or else in space."""
     joints = np.full(len(bones.names), -1)
+    joints[list(led)] = list(led.values())
     present = np.flatnonzero(humanoid.bones >= 0)
     joints[humanoid.bones[present]] = np.where(np.isin(present, still), PARENTS[present], present)
     above_hips = set(bones.lineage(humanoid.bones[JOINT["hips"]])[:-1])

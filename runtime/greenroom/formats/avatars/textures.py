@@ -35,6 +35,7 @@ class Textures:
     pictures: list[Picture]
     swatches: list[Floats]  # small copies, (height, width, 3) from 0 to 1
     numbers: dict[int, int]  # from the file's textures to these
+    lacks_ktx2: bool
 
     def number(self, texture: int | None) -> int:
         """-1 for none."""
@@ -44,6 +45,9 @@ class Textures:
 def read_textures(gltf: Gltf, alpha_used: Mapping[int, bool]) -> Textures:
     """Those of the file's textures that are keys of `alpha_used`. Every size is checked before any is decoded."""
     keys = {index: key for index in alpha_used if (key := _source_and_sampler(gltf, index))}
+    lacks_ktx2 = any(
+        index not in keys and KTX2 in (gltf.document.textures[index].extensions or {}) for index in alpha_used
+    )
     distinct = list(dict.fromkeys(keys.values()))
     opened = {source: at_field(("images", source), _open, gltf, source) for source in {key[0] for key in distinct}}
     if sum(opened[source].width * opened[source].height for source, _ in distinct) > limits.AVATAR_TEXTURE_PIXELS:
@@ -52,7 +56,7 @@ def read_textures(gltf: Gltf, alpha_used: Mapping[int, bool]) -> Textures:
     while sum(min(max(opened[source].size), side) ** 2 for source, _ in distinct) > _PIXELS_KEPT:
         side //= 2
     with_alpha = {key for index, key in keys.items() if alpha_used[index]}
-    textures = Textures([], [], {index: distinct.index(key) for index, key in keys.items()})
+    textures = Textures([], [], {index: distinct.index(key) for index, key in keys.items()}, lacks_ktx2)
     for source, sampler in distinct:
         image = at_field(("images", source), _decode, _open(gltf, source), (source, sampler) in with_alpha, side)
         across, down = (each if each in _WRAPS else _REPEAT for each in (sampler.wrap_s, sampler.wrap_t))
@@ -66,7 +70,8 @@ def _source_and_sampler(gltf: Gltf, index: int) -> tuple[int, Sampler] | None:
     others = filter(None, (texture.extension(name, _OtherPicture) for name in PICTURE_EXTENSIONS))
     source = next((each.source for each in others if each.source is not None), texture.source)
     sampler = Sampler() if texture.sampler is None else item(gltf.document.samplers, texture.sampler, "sampler")
-    return None if source is None else (source, sampler)
+    ktx2 = texture.extension(KTX2, _OtherPicture)
+    return None if source is None or (ktx2 and ktx2.source == source) else (source, sampler)
 
 
 def _open(gltf: Gltf, index: int) -> Image.Image:

@@ -62,7 +62,7 @@ class _Bone(Part):
 
 
 class _Humanoid(Part):
-    human_bones: dict[str, _Bone | None] | tuple[_Bone, ...] = ()
+    human_bones: dict[str, _Bone] | tuple[_Bone, ...] = ()
 
 
 class _Range(Part):
@@ -111,8 +111,9 @@ class _FirstPerson(Part):
 class OldMaterial(Part):
     shader: str = ""
     render_queue: int = 0
-    float_properties: dict[str, Real | None] = Field(default_factory=dict)
-    vector_properties: dict[str, tuple[Real, ...] | None] = Field(default_factory=dict)
+    float_properties: dict[str, Real] = Field(default_factory=dict)
+    vector_properties: dict[str, tuple[Real, ...]] = Field(default_factory=dict)
+    texture_properties: dict[str, int] = Field(default_factory=dict)
 
 
 class _Old(Part):
@@ -159,7 +160,7 @@ def read_vrm(document: Document) -> Vrm:
 def _bones(document: Document, humanoid: _Humanoid) -> dict[str, int]:
     given = humanoid.human_bones
     pairs = list(given.items()) if isinstance(given, dict) else [(each.bone, each) for each in given]
-    bones = {name: each.node for name, each in pairs if each and each.node >= 0}
+    bones = {name: each.node for name, each in pairs if each.node >= 0}
     for node in bones.values():
         item(document.nodes, node, "node")
     return bones

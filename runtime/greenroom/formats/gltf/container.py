@@ -16,6 +16,7 @@ _AGAIN = "export or download it again"
 _JSON, _BINARY = 0x4E4F534A, 0x004E4942
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]*:")
 _BLANK = b"\xef\xbb\xbf \t\r\n"
+_OPTIONAL_INDICES = {"mesh", "skin", "material", "indices", "source", "sampler", "bufferView", "inverseBindMatrices"}
 
 
 def is_fbx(data: bytes) -> bool:
@@ -60,11 +61,22 @@ def _parse(text: bytes) -> object:
     if sum(map(text.count, (b",", b"[", b"{"))) > limits.GLTF_JSON_VALUES:
         raise GreenroomError(f"its JSON has over {limits.GLTF_JSON_VALUES:,} values; export less in one file")
     try:
-        return json.loads(text.decode("utf-8-sig", errors="replace"), strict=False)
+        return json.loads(text.decode("utf-8-sig", errors="replace"), strict=False, object_hook=_without_blanks)
     except RecursionError:
         raise GreenroomError(f"its JSON is nested too deeply; {_AGAIN}") from None
     except ValueError as error:
         raise GreenroomError(f"its JSON is damaged or cut short ({str(error)[:100]}); {_AGAIN}") from None
+
+
+def _without_blanks(table: dict[str, object]) -> dict[str, object]:
+    """Some exporters, early ones of VRM above all, write null or an index of -1 where a key should be left out."""
+    return {key: value for key, value in table.items() if not _is_blank(key, value)}
+
+
+def _is_blank(key: str, value: object) -> bool:
+    if isinstance(value, dict):
+        return key.endswith("Texture") and value.get("index") == -1
+    return value is None or (value == -1 and key in _OPTIONAL_INDICES)
 
 
 def require_version_2(written: object) -> None:

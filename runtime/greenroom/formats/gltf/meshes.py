@@ -1,6 +1,7 @@
 """A primitive's triangles and vertices, and where skinning puts them."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -62,10 +63,10 @@ class Geometry:
         index = self._primitive.attributes.get(name, -1)
         return None if index < 0 else self._rows(name, index, *widths)
 
-    def target(self, number: int, name: str = "POSITION") -> Floats:
+    def target(self, number: int, name: Literal["POSITION", "NORMAL"] = "POSITION") -> Floats:
         """A morph target's shifts; zero where it has none."""
         targets = self._primitive.targets
-        index = targets[number].get(name, -1) if number < len(targets) else -1
+        index = getattr(targets[number], name.lower()) if number < len(targets) else -1
         return np.zeros_like(self.positions) if index < 0 else self._rows(f"{name} of target {number}", index, 3)
 
     def influences(self, node: int, world: Floats) -> Influences:

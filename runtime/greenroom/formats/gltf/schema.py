@@ -102,12 +102,19 @@ class Skin(Part):
     inverse_bind_matrices: Index | None = None
 
 
+class MorphTarget(Part):
+    """Each is an accessor, or -1 for none."""
+
+    position: int = Field(-1, alias="POSITION")
+    normal: int = Field(-1, alias="NORMAL")
+
+
 class Primitive(Extensible):
     attributes: dict[Label, int]
     indices: Index | None = None
-    material: Annotated[int, Field(ge=-1)] | None = None  # Early VRM exporters write -1 for none.
+    material: Index | None = None
     mode: Annotated[int, Field(ge=0, le=6)] = 4
-    targets: tuple[dict[Label, int], ...] = ()
+    targets: tuple[MorphTarget, ...] = ()
 
 
 class Mesh(Extensible):

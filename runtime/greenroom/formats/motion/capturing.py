@@ -8,7 +8,7 @@ import numpy as np
 from greenroom.content import limits
 from greenroom.content.arrays import Floats
 from greenroom.content.errors import GreenroomError
-from greenroom.content.faces import FACE_CHANNELS, Expression, faces
+from greenroom.content.faces import FACE, FACE_CHANNELS, Expression, faces
 from greenroom.content.imported_clips import Cut
 from greenroom.formats.motion.grounding import faced_front, ground, heading_of
 from greenroom.formats.motion.retargeting import Retargeted, Retargeter
@@ -32,25 +32,32 @@ _EMOTIONS = {"happy": "joy", "angry": "anger", "sad": "sadness", "relaxed": "rel
 _VOWELS = ("aa", "ih", "ou", "ee", "oh")
 
 
-def capture(tracks: Tracks, retargeter: Retargeter, cut: Cut) -> Capture:
+def capture(tracks: Tracks, retargeter: Retargeter | None, cut: Cut) -> Capture:
+    """With no `retargeter`, it has only the face and the eyes."""
     times, seconds = _times(tracks.seconds, cut)
-    rotations, places = ground(faced_front(_mended(retargeter.at(times))), (len(times) - 1) / seconds)
+    if retargeter:
+        rotations, places = ground(faced_front(_mended(retargeter.at(times))), (len(times) - 1) / seconds)
+    elif "head" in cut.parts:
+        rotations, places = np.tile(q.IDENTITY, (len(times), len(JOINT), 1)), np.zeros((len(times), 3, 3))
+    else:
+        raise GreenroomError("moves only the face, which counts as the head; remove `parts`")
     astray = np.arccos(np.clip(q.rotate(rotations[:, JOINT["head"]], q.Z)[:, 2], -1, 1))
     heading = heading_of(rotations[:, 0])
     back = q.about(q.Y, -heading)[:, None]
     local = q.multiply(q.inverse(rotations[:, PARENTS]), rotations)
     local[:, _AGAINST_THE_FLOOR] = q.multiply(back, rotations[:, _AGAINST_THE_FLOOR])
     face = np.zeros((len(times), len(FACE_CHANNELS)))
-    for name, weights in tracks.expressions(times).items():
+    shown = tracks.expressions(times)
+    for name, weights in shown.items():
         face += np.outer(weights, [value for _, value in _expression(name)])
+    face[:, FACE["blink"]] += np.minimum(shown.get("blinkLeft", 0), shown.get("blinkRight", 0))  # A face cannot wink.
     eyes = np.zeros((len(times), 3))
     if (sight := tracks.gaze(times)) is not None:
         eyes[:, :2], eyes[:, 2] = np.clip(bearings(sight) / EYE_LIMITS, -1, 1)[:, ::-1] * (1, -1), 1
     attention = ease((_GAZE_ENDS - astray) / _GAZE_FADES) if "legs" in cut.parts else np.ones(len(times))
     places = q.rotate(back, places)
-    once = Capture(
-        seconds, None, continuous(local).astype(np.float32), places, heading, attention, face, eyes, retargeter.moved
-    )
+    moved = retargeter.moved if retargeter else np.zeros(len(JOINT), bool)
+    once = Capture(seconds, None, continuous(local).astype(np.float32), places, heading, attention, face, eyes, moved)
     if not cut.loop:
         return once
     return _closed(once) if _ends_as_it_began(once) else _overlapped(once)

@@ -66,4 +66,4 @@ def _capture(clip: ImportedClip, libraries: "dict[Path, Gltf]") -> Capture:
             tracks = Bvh.read(path)
         else:
             raise GreenroomError("a BVH file holds one animation, with no name; remove `animation`")
-        return capture(tracks, Retargeter(tracks, clip.bones), clip)
+        return capture(tracks, None if tracks.only_face else Retargeter(tracks, clip.bones), clip)

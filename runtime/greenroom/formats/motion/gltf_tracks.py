@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from pydantic import Field
 
 from greenroom.content.arrays import Floats
 from greenroom.content.errors import GreenroomError, unknown
@@ -14,6 +15,7 @@ from greenroom.formats.matrices import compose
 from greenroom.formats.motion.tracks import RestPose, Tracks
 from greenroom.motion import quaternions as q
 
+_VRMA = "VRMC_vrm_animation"
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
 
 
@@ -26,7 +28,8 @@ class _Humanoid(Part):
 
 
 class _Expressions(Part):
-    preset: dict[Label, _NodeUse] | None = None
+    preset: dict[Label, _NodeUse] = Field(default_factory=dict)
+    custom: dict[Label, _NodeUse] = Field(default_factory=dict)
 
 
 class _LookAt(Part):
@@ -91,7 +94,7 @@ def animation_number(gltf: Gltf, name: str | None) -> int:
     if not names:
         raise GreenroomError("holds no animation; export it with one")
     if name is None:
-        if len(names) > 1:
+        if len(names) > 1 and _VRMA not in (gltf.document.extensions or {}):  # VRMA's rule is to play the first.
             listed = "`greenroom check` lists them"
             raise GreenroomError(f'holds {len(names)} animations; choose one, as in animation = "{names[0]}". {listed}')
         return 0
@@ -115,10 +118,12 @@ class GltfTracks(Tracks):
                 sampler = item(animation.samplers, channel.sampler, "animation sampler")
                 self.curves[node, path] = at_field(("animations", number), self._curve, gltf, sampler, path)
         self.seconds = max((float(curve.times[-1]) for curve in self.curves.values()), default=0.0)
-        vrm = gltf.document.extension("VRMC_vrm_animation", _VrmAnimation) or _VrmAnimation()
+        vrm = gltf.document.extension(_VRMA, _VrmAnimation) or _VrmAnimation()
         given = {joint: use.node for joint, use in vrm.humanoid.human_bones.items()} if vrm.humanoid else None
-        self._expressions = {name: use.node for name, use in (vrm.expressions.preset or {}).items()}
+        self._expressions = {name: use.node for name, use in vrm.expressions.preset.items()}
         self._gaze = None if vrm.look_at.node is None else self.curves.get((vrm.look_at.node, "rotation"))
+        face = {vrm.look_at.node, *self._expressions.values(), *(use.node for use in vrm.expressions.custom.values())}
+        self.only_face = bool(self.curves) and all(node in face for node, _ in self.curves)
         self.rest = RestPose(self._bones(gltf), self._nodes.world, given)
 
     def local(self, bone: int, times: Floats) -> Floats:

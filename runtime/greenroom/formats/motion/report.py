@@ -33,9 +33,10 @@ def describe(path: Path) -> Report:
         gltf = Gltf(path)
         listed = describe_animations(gltf)
         tracks = GltfTracks(gltf, 0)
+        body = ["It moves no bone, so the body carries on acting."] if tracks.only_face else _skeleton(tracks)
         count = len(gltf.document.animations)
         summary = f"ok, a motion of {_length(tracks.seconds)}" if count == 1 else f"ok, motion with {count} animations"
-        return Report(summary, [listed, *_skeleton(tracks), licence(gltf.document)])
+        return Report(summary, [listed, *body, *_face(tracks), licence(gltf.document)])
 
 
 def describe_animations(gltf: Gltf) -> str:
@@ -64,11 +65,15 @@ def _skeleton(tracks: Tracks) -> list[str]:
     guessed = [f"{up} is up", f"it faces {ahead}", leg, f"it rests in {humanoid.pose}"]
     missing = [joint for joint in body if joint not in found]
     missing += [f"{side} fingers" for side in SIDES if not retargeter.moved[JOINT[f"{side}IndexProximal"]]]
-    sentences = [
+    return [
         f"Found {len(found)} of the rig's {len(JOINTS)} joints, by {_FOUND_BY[humanoid.method]}: {pairs}.",
         f"Guessed: {'; '.join([*guessed, *retargeter.notes])}.",
         f"Missing: {', '.join(missing)}. The clip plays without." if missing else "Missing: nothing.",
     ]
+
+
+def _face(tracks: Tracks) -> list[str]:
+    sentences = []
     if expressions := tracks.expressions(np.zeros(1)):
         sentences.append(f"Expressions: {', '.join(expressions)}.")
     if tracks.gaze(np.zeros(1)) is not None:

@@ -24,6 +24,7 @@ class RestPose:
 class Tracks(ABC):
     rest: RestPose
     calibration: RestPose | None = None  # a frame that shows the performer at rest, and may be a truer T-pose
+    only_face: bool = False  # It moves expressions or the gaze, and no bone.
     seconds: float
     notes: list[str]  # what was guessed in reading it
 
