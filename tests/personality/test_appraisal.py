@@ -188,6 +188,31 @@ def test_someone_who_keeps_insulting_a_friend_stops_getting_their_sympathy(insul
     assert felt(stage, "a", "sadness") == pytest.approx(sympathy, abs=0.01)
 
 
+@pytest.mark.parametrize(
+    ("deed", "learns", "emotion", "caught"),
+    [
+        ("insult", True, "sadness", 0),
+        ("insult", True, "joy", 0),
+        ("insult", True, "anger", 0.4),
+        ("insult", False, "sadness", 0.4),
+        ("gift", True, "sadness", 0.5),
+    ],
+)
+def test_what_is_learned_of_someone_scales_what_is_caught_from_them_alone(deed, learns, emotion, caught):
+    keen = "susceptibility = 1\nattitudes = { b = { liking = 0.5 } }"
+    ties = "".join(f'[relationships.a.{other}]\nmodel = "contagion"\nintimacy = 0\n' for other in "bc")
+    stage = stage_of(
+        person(keys=keen, learns=learns) + "[cast.b]\nextroversion = 1\n[cast.c]\nextroversion = 1\n" + ties
+    )
+    for _ in range(6):
+        happen(stage, deed, then=1, cause="b", affects="a")
+    for sender, expected in (("b", caught), ("c", 0.4)):
+        feel(stage, sender, emotion, 0.4)
+        stage.step(3)
+        catch = of(stage, "a").get("caught") or {"from": sender, "intensity": 0}
+        assert (catch["from"], catch["intensity"]) == (sender, pytest.approx(expected))
+
+
 def test_kindness_wins_a_bully_round():
     stage = stage_of(person() + cast("b") + '[relationships.a.b]\nkind = "bully"')
     look(stage, "a", "b")

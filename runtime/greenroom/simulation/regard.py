@@ -51,11 +51,15 @@ class Regard:
         if not learned.any():
             return target
         sympathetic = np.sign(target) * self._valence[:-1] * self._seen[seen, None]  # -1 where it is spite
-        scale = np.minimum(np.maximum(1 + sympathetic * learned[:, None], 0), _MOST_SCALE)
+        scale = _scale(sympathetic * learned[:, None])
         size = np.abs(target)
         return np.asarray(
             np.sign(target) * np.minimum(size * scale, np.maximum(size, _MOST_WEIGHT * intensity[:, None]))
         )
+
+    def sympathy(self, shown: Ints) -> Floats:
+        """(n, n): the factor on what the row catches of the label that the column shows."""
+        return _scale(self._learned[:, :-1] * np.abs(self._seen[shown]))
 
     def _liking(self, relationship: Relationship | None) -> float:
         """Being glad at another's joy and sorry at their sadness is liking them, and the reverse is not."""
@@ -69,3 +73,7 @@ class Regard:
             ]
             self._likings[relationship] = pad.clip(float(sum(shared)) / 2)
         return self._likings[relationship]
+
+
+def _scale(liking_gained: Floats) -> Floats:
+    return np.asarray(np.minimum(np.maximum(1 + liking_gained, 0), _MOST_SCALE))

@@ -109,7 +109,7 @@ class Simulation:
             strong = fresh & (feelings.own_intensity >= emotion.STRONG)
             gazes.owed[strong & (model.temperament.matrix_of > 0)] = attention.GLANCE
         attention.update(gazes, speaking, model.visible, model.troupe.streams, self.ticks)
-        spreading.among_cast(self.state, model, fresh, self.ticks)
+        spreading.among_cast(self.state, model, fresh, self.ticks, self.minds.regard)
         regard = self.minds.regard.scaled if self.minds.regard else None
         emotion.update(feelings, model.temperament, gazes.focus, fresh, regard)
         self.minds.update_moods(self.state)

@@ -1,6 +1,6 @@
 """The tick's stage in which emotion spreads: decay, rounds among acquaintances, and the crowd with the cast in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
@@ -18,6 +18,7 @@ from greenroom.simulation.crowd.feeling import Guests
 from greenroom.simulation.crowd.population import Population, obstacles
 from greenroom.simulation.crowd.state import TALLY_TICKS, CrowdState, blank
 from greenroom.simulation.model import Model
+from greenroom.simulation.regard import Regard
 from greenroom.simulation.state import State
 
 ITERATION_TICKS = TICKS_PER_SECOND
@@ -71,12 +72,14 @@ def reached_by(event: Stimulus, state: State, model: Model) -> list[str]:
     return [name for name, number in model.index.items() if distance[number] <= event.radius + 1e-9]
 
 
-def among_cast(state: State, model: Model, fresh: Bools, tick: int) -> None:
+def among_cast(state: State, model: Model, fresh: Bools, tick: int, regard: Regard | None) -> None:
     ties, feelings = model.ties, state.feelings
     if not ties.any_tied:
         return
     if tick % ties.round_ticks == 0:
         shown, base = (feelings.label, feelings.intensity), model.temperament.base
+        if regard:
+            ties = replace(ties, gain=ties.gain * regard.sympathy(feelings.label))
         catchers = contagion.run_round(state.chances, feelings.levels, ties, base, shown, model.troupe.streams, tick)
         if model.scene.glances:
             state.attention.owed[catchers, feelings.levels.source[catchers]] = attention.GLANCE
