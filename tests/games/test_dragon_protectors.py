@@ -1,10 +1,12 @@
 """Dragon Protectors' rules, with no window."""
 
+from itertools import cycle
+
 import pytest
 
 from gaming import play, play_out, questing
 from greenroom import GreenroomError
-from greenroom.games.dragon_protectors.content import CONTENT
+from greenroom.games.dragon_protectors.content import CONTENT, HEROES
 from greenroom.games.dragon_protectors.rules import DragonProtectors
 from greenroom.games.dragon_protectors.screens import DragonScreens
 from greenroom.games.session import Session
@@ -39,6 +41,16 @@ def test_joe_feels_table_1_in_order_whichever_way_the_party_goes_and_wins():
     assert felt == ["sadness", "love", "sadness", "joy", "fear", "sadness", "love", "joy", "fear"]
     assert angered == {5, 9}
     assert (game.phase, game.progress.items) == ("won", ["sword", "potion"])
+
+
+def test_a_slow_player_gets_the_same_game_as_a_fast_one():
+    fast, slow = before_event(4, seed=2), before_event(4, seed=2)
+    for move, thought in zip(questing()(fast), cycle((2.37, 0.61, 0.1))):
+        slow.step(thought)
+        assert play(slow, move).progress == play(fast, move).progress
+        assert [slow.character(hero)["felt"] for hero in HEROES] == [fast.character(hero)["felt"] for hero in HEROES]
+        if len(fast.progress.visited) == 7:
+            break
 
 
 def test_a_party_that_walks_past_everything_and_never_uses_its_anger_loses():

@@ -13,6 +13,7 @@ from transitions import Machine
 from greenroom import GreenroomError, Stage
 
 # A turn is a generator. It sends events, and yields the seconds that the cast needs to act them out.
+# It yields after its last event too, so that the event is not left to the player's time.
 Turn = Iterator[float]
 PLAYER = "traveller"  # The player's own character, in a game that has one.
 NEXT = "next"  # The trigger that ends a phase in which the player has no move.
@@ -69,6 +70,7 @@ class Game(Generic[P]):
     OPENING: ClassVar[str]  # phase
     STAGES: ClassVar[tuple[str, ...]]  # the keys of `stages`
     PROGRESS: ClassVar[type[Progress]] = Progress
+    REAL_TIME: ClassVar[bool] = False  # Whether feelings go on changing while the player thinks.
 
     def __init__(self, progress: P, stages: dict[str, Stage], phase: str) -> None:
         self.progress, self.stages = progress, stages
@@ -163,7 +165,7 @@ class Game(Generic[P]):
     def _pass(self, seconds: float) -> None:
         self._wait = max(self._wait - seconds, 0.0)
         for stage in {self.stages[self.STAGES[0]], self.stage}:  # The first goes on while another is shown.
-            stage.step(seconds)
+            stage.step(seconds, idle=not (self.busy or self.REAL_TIME))
 
     def _resume(self, turn: Turn) -> None:
         wait = next(turn, None)

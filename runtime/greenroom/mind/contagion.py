@@ -58,14 +58,21 @@ def earn(chances: Chances, fresh: Bools, tick: int) -> None:
 
 
 def run_round(
-    chances: Chances, found: Levels, ties: Ties, base: Floats, shown: tuple[Ints, Floats], streams: Ints, tick: int
+    chances: Chances,
+    found: Levels,
+    ties: Ties,
+    base: Floats,
+    shown: tuple[Ints, Floats],
+    streams: Ints,
+    tick: int,
+    clock: int,
 ) -> Bools:
-    """`shown` is last tick's. Returns who caught something; `found` notes what, and from whom."""
+    """`shown` is last tick's, and `clock` seeds the dice. Returns who caught something, which `found` notes."""
     label, intensity = shown
     everyone = np.arange(len(label))
-    willing = chance.uniform(streams, "express", tick) < ties.expressiveness
+    willing = chance.uniform(streams, "express", clock) < ties.expressiveness
     expresses = willing & (label != NEUTRAL_INDEX) & (ties.continuous | (chances.origin != NOBODY))
-    open_to = chance.uniform(chance.paired(streams[:, None], streams), "catch", tick) < ties.susceptibility[:, label]
+    open_to = chance.uniform(chance.paired(streams[:, None], streams), "catch", clock) < ties.susceptibility[:, label]
     received = (ties.tied & expresses & open_to) * ties.gain * intensity
     source, amount = received.argmax(1), received.max(1)
     catchers = amount > 0

@@ -47,6 +47,7 @@ class Simulation:
         self.crowd = spreading.gather_crowd(model)
         self.lines = Lines()
         self.ticks = 0
+        self.idle_ticks = 0  # Those in which feelings stood still.
         self.began: list[Say] = []  # The lines that began on the latest tick.
         self._notices: list[Notice] = []
         self._fresh: set[str] = set()
@@ -55,8 +56,11 @@ class Simulation:
         self._own_ticks: Ints | None = None
         self._related: Scene | None = None
 
-    def tick(self, events: Iterable[Event]) -> list[Notice]:
-        """`events` have been admitted against the present scene, in this order."""
+    def tick(self, events: Iterable[Event], idle: bool = False) -> list[Notice]:
+        """`events` have been admitted against the present scene, in this order.
+
+        With `idle`, feelings stand still, unless there is something new to feel or an event.
+        """
         self.ticks += 1
         self._fresh, self._own_ticks = set(), None
         self.began, self._happened, self._stimuli = [], [], []
@@ -65,6 +69,7 @@ class Simulation:
         self._begin_lines()
         for event in events:
             self._apply(event)
+            idle = False
         if self._related:
             self.model, self._related = with_relationships(self.model, self._related), None
             self.minds.recast(self.model, self.ticks)
@@ -72,9 +77,11 @@ class Simulation:
             self._forget_those_offstage()
         if self.model.natures:
             self._appraise()
-        spreading.decay_and_mingle(self.crowd, self.state, self.model, self._stimuli, self.ticks)
+        idle = idle and not self._fresh
+        self.idle_ticks += idle
+        spreading.decay_and_mingle(self.crowd, self.state, self.model, self._stimuli, self.ticks, idle)
         if self.model.names:
-            self._update_cast()
+            self._update_cast(idle)
         notices, self._notices = self._notices, []
         return notices
 
@@ -101,7 +108,7 @@ class Simulation:
         for name, feeling in self.minds.appraise(self.state, [*self._happened, *heard], self.ticks, self._fresh):
             self._feel(name, feeling.emotion, feeling.intensity, self._usual_ticks(name))
 
-    def _update_cast(self) -> None:
+    def _update_cast(self, idle: bool) -> None:
         model, gazes, feelings = self.model, self.state.attention, self.state.feelings
         speaking, fresh = self._marked(self.lines.speaking), self._marked(self._fresh)
         before = feelings.label.copy()
@@ -109,10 +116,11 @@ class Simulation:
             strong = fresh & (feelings.own_intensity >= emotion.STRONG)
             gazes.owed[strong & (model.temperament.matrix_of > 0)] = attention.GLANCE
         attention.update(gazes, speaking, model.visible, model.troupe.streams, self.ticks)
-        spreading.among_cast(self.state, model, fresh, self.ticks, self.minds.regard)
-        regard = self.minds.regard.scaled if self.minds.regard else None
-        emotion.update(feelings, model.temperament, gazes.focus, fresh, regard)
-        self.minds.update_moods(self.state)
+        if not idle:
+            regard = self.minds.regard
+            spreading.among_cast(self.state, model, fresh, regard, self.ticks, self.ticks - self.idle_ticks)
+            emotion.update(feelings, model.temperament, gazes.focus, fresh, regard.scaled if regard else None)
+            self.minds.update_moods(self.state)
         cues = cues_for(model, gazes, feelings, self.state.moods, self.ticks, fresh, speaking)
         acting.update(self.state.acting, model.troupe, cues)
         for changed in np.flatnonzero(feelings.label != before):
@@ -167,7 +175,7 @@ class Simulation:
 
     def _usual_ticks(self, name: str) -> int:
         if self._own_ticks is None:
-            self._own_ticks = emotion.random_ticks(self.model.troupe.streams, self.ticks)
+            self._own_ticks = emotion.random_ticks(self.model.troupe.streams, self.ticks - self.idle_ticks)
         return int(self._own_ticks[self.model.index[name]])
 
     def _feel(self, name: str, label: str, intensity: float, ticks: int) -> None:

@@ -26,6 +26,7 @@ def dump(simulation: Simulation) -> dict[str, Any]:
     model, lines = simulation.model, simulation.lines
     return {
         "ticks": simulation.ticks,
+        "idle_ticks": simulation.idle_ticks,
         "scene": dump_scene(model.scene),
         "authored": None if simulation.authored == model.scene else dump_scene(simulation.authored),
         "exits": dict(model.exits),
@@ -43,7 +44,9 @@ def dump(simulation: Simulation) -> dict[str, Any]:
 def load(data: dict[str, Any]) -> Simulation:
     exits = {name: (x, z, facing) for name, (x, z, facing) in data["exits"].items()}
     simulation = Simulation(compile_scene(validate(Scene, data["scene"]), exits))
-    simulation.ticks = int(data["ticks"])
+    simulation.ticks, simulation.idle_ticks = int(data["ticks"]), int(data.get("idle_ticks", 0))
+    if not 0 <= simulation.idle_ticks <= simulation.ticks:
+        raise ValueError("its counts of ticks disagree")
     if data["authored"] is not None:
         simulation.authored = validate(Scene, data["authored"])
     model = simulation.model

@@ -72,15 +72,17 @@ def reached_by(event: Stimulus, state: State, model: Model) -> list[str]:
     return [name for name, number in model.index.items() if distance[number] <= event.radius + 1e-9]
 
 
-def among_cast(state: State, model: Model, fresh: Bools, tick: int, regard: Regard | None) -> None:
+def among_cast(state: State, model: Model, fresh: Bools, regard: Regard | None, tick: int, clock: int) -> None:
+    """`clock` leaves out the idle ticks, so that they change neither when a round comes nor how it goes."""
     ties, feelings = model.ties, state.feelings
     if not ties.any_tied:
         return
-    if tick % ties.round_ticks == 0:
+    if clock % ties.round_ticks == 0:
         shown, base = (feelings.label, feelings.intensity), model.temperament.base
         if regard:
             ties = replace(ties, gain=ties.gain * regard.sympathy(feelings.label))
-        catchers = contagion.run_round(state.chances, feelings.levels, ties, base, shown, model.troupe.streams, tick)
+        streams = model.troupe.streams
+        catchers = contagion.run_round(state.chances, feelings.levels, ties, base, shown, streams, tick, clock)
         if model.scene.glances:
             state.attention.owed[catchers, feelings.levels.source[catchers]] = attention.GLANCE
     contagion.earn(state.chances, fresh & (feelings.own != NEUTRAL_INDEX), tick)
@@ -115,13 +117,16 @@ def carry_crowd(crowd: CrowdState | None, was: Model, model: Model) -> CrowdStat
     return crowd
 
 
-def decay_and_mingle(crowd: CrowdState | None, state: State, model: Model, stimuli: list[Stimulus], tick: int) -> None:
+def decay_and_mingle(
+    crowd: CrowdState | None, state: State, model: Model, stimuli: list[Stimulus], tick: int, idle: bool
+) -> None:
     """Decay comes first, so that a catch shows in full. A stimulus comes after the iteration, which reads last tick."""
-    levels.decay(state.feelings.levels, model.ties.curve, model.ties.decay_ticks)
+    if not idle:
+        levels.decay(state.feelings.levels, model.ties.curve, model.ties.decay_ticks)
     population = model.crowd
     if not (crowd and population and population.count):
         return
-    if due := tick % ITERATION_TICKS == 0:
+    if due := tick % ITERATION_TICKS == 0 and not idle:
         _iterate(crowd, population, state, model, tick)
     for event in stimuli:
         label = model.vocabulary.index[event.emotion]

@@ -135,13 +135,13 @@ class Performance:
         for listener in self.revision_listeners:
             listener(scene)
 
-    def step(self, seconds: float) -> None:
+    def step(self, seconds: float, idle: bool = False) -> None:
         if isinstance(seconds, bool) or not isinstance(seconds, Real) or not 0 <= seconds < math.inf:
             raise GreenroomError(f"a step is a finite number of seconds, zero or more, not {quote(seconds)}")
         until = self.nanoseconds + round(float(seconds) * NANOSECONDS)
         while (due := (self.simulation.ticks + 1) * TICK_NANOSECONDS) <= until + EARLY_NANOSECONDS:
             self.nanoseconds = min(due, until)
-            self._tick()
+            self._tick(idle)
         self.nanoseconds = until
 
     def state(self) -> dict[str, Any]:
@@ -150,12 +150,12 @@ class Performance:
     def frame(self) -> Frame:
         return frame_of(self.simulation, self.nanoseconds)
 
-    def _tick(self) -> None:
+    def _tick(self, idle: bool) -> None:
         for timed in (self.script, self.scheduled):
             while timed and ticks_in(timed[0].at or 0.0) <= self.simulation.ticks + 1:
                 self._readmit([timed.popleft()])
         self.applied, self.pending, self._pending_lines = self.gate(self.pending), [], 0
-        notices = self.simulation.tick(self.applied)
+        notices = self.simulation.tick(self.applied, idle)
         if any(isinstance(event, Join | Leave) for event in self.applied):
             self._admission = None
         for listener in self.listeners:

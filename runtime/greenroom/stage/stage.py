@@ -37,9 +37,12 @@ class Stage:
         """Apply an event at the next tick. A bad one raises `GreenroomError` and changes nothing."""
         self._performance.send(event)
 
-    def step(self, seconds: float) -> None:
-        """Advance by any amount of time. The result does not depend on how time is sliced."""
-        self._performance.step(seconds)
+    def step(self, seconds: float, *, idle: bool = False) -> None:
+        """Advance by any amount of time. The result does not depend on how time is sliced.
+
+        With `idle`, emotions and moods neither fade nor spread, while bodies, gaze and speech go on.
+        """
+        self._performance.step(seconds, idle)
 
     def state(self) -> dict[str, Any]:
         """The state message: who speaks, looks at whom, and feels and shows what."""

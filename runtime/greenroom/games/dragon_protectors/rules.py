@@ -182,6 +182,7 @@ class DragonProtectors(Game[Quest]):
         for name, hero in self.progress.heroes.items():
             hero.health, hero.exposure = hero.health or _REVIVED, 1.0
             self._feel(name, "neutral")
+        yield 0.1
         if not self.unvisited:
             yield from self._move_joe("joy", "She's safe! The dragons are safe!")
 

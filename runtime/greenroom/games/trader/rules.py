@@ -26,6 +26,7 @@ class Trader(Game[TraderProgress]):
     OPENING = "setup"
     STAGES = ("market", "wilds")
     PROGRESS = TraderProgress
+    REAL_TIME = True  # The player must strike while she is smiling.
 
     @classmethod
     def new(cls, seed: int = 0, personality: Mapping[str, float] = CONTENT.personalities["even"]) -> Self:
