@@ -68,6 +68,24 @@ def test_after_cruelty_all_the_gold_in_the_game_is_too_little_even_a_minute_late
     assert play(game, ("buy", AMULET, all_the_gold())).phase == "stall"
 
 
+@pytest.mark.parametrize(
+    ("personality", "deals", "phase"),
+    [
+        ("social", 0, "won"),
+        ("unselfish", 0, "won"),
+        ("even", 4, "won"),
+        ("unsocial", 7, "stall"),
+        ("selfish", 7, "stall"),
+    ],
+)
+def test_only_a_cheerful_trader_is_won_with_no_kindness(personality, deals, phase):
+    game = at_the_stall(personality, gold=A_FAIR_HAUL, pack={"wolf_pelt": 8})
+    for _ in range(deals):
+        play(game, ("sell", "wolf_pelt", int(prices.bid("wolf_pelt", game.pleasure - 0.05))))
+    assert game.progress.pack["wolf_pelt"] == 8 - deals
+    assert play(game, ("buy", AMULET, A_FAIR_HAUL)).phase == phase
+
+
 def test_amends_end_a_grudge():
     game = interact(at_the_stall(gold=A_FAIR_HAUL), *CRUEL)
     assert game.bears_grudge

@@ -24,7 +24,7 @@ _TRAITS = {
     "openness": "Set in her ways, or curious.",
 }
 _PRESETS = {
-    "even": "The fair game: she must be won over.",
+    "even": "The fair game: win her over by kindness or fair deals.",
     "social": "Easy: cheerful from the start.",
     "unselfish": "Easy: hard to upset for long.",
     "unsocial": "Hard: her good moods are short.",
