@@ -13,6 +13,7 @@ from displays import PATIENCE, wait_for, xvfb
 from greenroom import GreenroomError
 from greenroom.cli.play import play
 from greenroom.games import saves
+from greenroom.games.catalogue import find
 from greenroom.games.dragon_protectors.rules import DragonProtectors
 from greenroom.games.session import Session
 from greenroom.games.trader.rules import Trader
@@ -102,6 +103,23 @@ def test_the_panel_takes_arrows_drags_and_typed_prices_at_any_size(tmp_path):
     assert session.screen().dials[0].value == 1
     press("escape", "escape", "arrow_right", "enter", " ")
     assert session.game.progress.said == {"offer_help": 1}
+
+
+@pytest.mark.parametrize(("name", "move"), [("trader", ["adventure"]), ("dragon-protectors", ("travel", "Last Well"))])
+def test_the_window_is_told_beforehand_how_a_foe_will_look(name, move, tmp_path):
+    kind, screens = find(name)
+    game = kind.new(5)
+    if kind is Trader:
+        game.play("begin")
+        game.finish_turn()
+    else:
+        game.progress.visited = game.unvisited[:8]
+    session = Session(game, screens, tmp_path / "game.save")
+    expected, before = session.looks_to_come(), {each.look for each in session.frame().figures}
+    game.play(*move)
+    game.finish_turn()
+    (foe,) = {each.look for each in session.frame().figures} - before
+    assert foe in expected
 
 
 def test_an_unknown_game_and_a_file_that_is_no_save_are_explained():

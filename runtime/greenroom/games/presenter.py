@@ -1,6 +1,7 @@
 """What joins one game's rules to the window."""
 
-from typing import Any, Generic, TypeVar
+from collections.abc import Mapping
+from typing import Any, ClassVar, Generic, TypeVar
 
 from greenroom.games.turns import Game
 from greenroom.view.screens import Move, Screen
@@ -10,6 +11,8 @@ G = TypeVar("G", bound=Game[Any])
 
 class Presenter(Generic[G]):
     """It describes the game as a `Screen`, and keeps what the rules need not know, such as which list is open."""
+
+    TO_COME: ClassVar[Mapping[str, Mapping[str, Any]]] = {}  # Who may join, with the keys of their join events.
 
     def __init__(self, game: G) -> None:
         self.game = game

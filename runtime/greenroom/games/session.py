@@ -8,7 +8,10 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
+from greenroom.content.admission import joining_member
 from greenroom.content.errors import GreenroomError
+from greenroom.content.events import Join
+from greenroom.content.looks import Look
 from greenroom.games import saves
 from greenroom.games.leaps import with_leap
 from greenroom.games.presenter import Presenter
@@ -50,6 +53,11 @@ class Session:
     def frame(self) -> Frame:
         # Drawing needs more than the public `Stage` gives.
         return with_leap(replace(self.game.stage._performance.frame(), set=self._presenter.set), self.game.strike)
+
+    def looks_to_come(self) -> list[Look]:
+        vocabulary = self.game.stage._performance.simulation.model.vocabulary
+        joins = (Join(type="join", character=name, **keys) for name, keys in self._presenter.TO_COME.items())
+        return [joining_member(join, vocabulary).look for join in joins]
 
     def toggle_pause(self) -> None:
         self._in_menu = not self._in_menu

@@ -1,6 +1,7 @@
 """The stage in a window."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -10,6 +11,7 @@ from panda3d import core
 
 from greenroom.bodies.crowd_bodies import crowd_bodies
 from greenroom.content.errors import GreenroomError
+from greenroom.content.looks import Look
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.cameras.director import Director
 from greenroom.stage.crowds.colouring import COLOURINGS, TITLES
@@ -55,6 +57,9 @@ class Window:
         self._engine, self._window = engine, engine.output
         self._dresser = Dresser("light" if engine.software else "full")
         self._crowd_dresser = Dresser("light")  # Nobody waits for it: a crowd has simpler bodies meanwhile.
+        self._early_dresser = Dresser(self._dresser.detail)
+        self._to_come: Sequence[Look] = ()
+        self._last_dressed: Frame | None = None
         self._painter = Painter(engine, self._dresser.detail, wait=False)
         self._controls = Controls(self._window)
         self._viewpoint, self._chat, self._panel = Viewpoint(director), Chat(), panel
@@ -72,6 +77,10 @@ class Window:
         self._loop(Still(frame), None, until_dressed=True)
         return not self._closed
 
+    def dress_ahead(self, looks: Sequence[Look]) -> None:
+        """Build these meshes once the present cast has its own, so that nobody need wait when they enter."""
+        self._to_come = looks
+
     def run(self, player: Player, hint: str | None = None) -> None:
         """Draw until the user quits or the player stops, then close. `hint` stays in the top left corner."""
         try:
@@ -83,6 +92,7 @@ class Window:
         self._closed = True
         self._dresser.close()
         self._crowd_dresser.close()
+        self._early_dresser.close()
         if self._painter.crowd:
             self._painter.crowd.close()
         self._engine.close()
@@ -110,6 +120,11 @@ class Window:
         frame, size = player.frame(), self._engine.size
         self._dresser.attend([figure.look for figure in frame.figures])
         self._crowd_dresser.attend(crowd_bodies() if frame.crowd and not self._dresser.waiting else ())
+        self._early_dresser.attend(() if self._dresser.waiting else self._to_come)
+        if panel and self._dresser.waiting:
+            frame = self._last_dressed or frame  # Or the party would face a monster who is not there.
+        elif panel:
+            self._last_dressed = frame
         if self._dresser.failed:
             self._painter.wait_for_meshes()
         self._retitle(frame)

@@ -14,6 +14,8 @@ _ENDINGS = {"won": "The dragons are saved. You win!", "lost": "The party has fal
 
 
 class DragonScreens(Presenter[DragonProtectors]):
+    TO_COME = CONTENT.visitors
+
     @property
     def set(self) -> str:
         return self.game.event.set if self.game.progress.visited else "market"

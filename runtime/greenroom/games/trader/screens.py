@@ -39,6 +39,8 @@ _ENDINGS = {
 
 
 class TraderScreens(Presenter[Trader]):
+    TO_COME = CONTENT.cast | CONTENT.foes
+
     def __init__(self, game: Trader) -> None:
         super().__init__(game)
         self._list = ""  # "buy", "sell" or "use", while one is open
