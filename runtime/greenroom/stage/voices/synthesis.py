@@ -9,12 +9,12 @@ import av
 import numpy as np
 import onnx
 import onnxruntime
-from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 from piper.patch_voice_with_alignment import add_alignment_output
 
 from greenroom.content.errors import GreenroomError
+from greenroom.content.hub import hub_file
 from greenroom.content.voice_names import HUB_NAME
 from greenroom.motion.speech import Visemes
 from greenroom.stage.voices.casting import Voice
@@ -34,22 +34,9 @@ def model_file(model: str) -> Path:
                 raise GreenroomError(f"{path}: is not there; a voice is an .onnx file with its .onnx.json beside it")
         return Path(model)
     name = "{language}/{locale}/{name}/{quality}/".format_map(parts.groupdict()) + f"{model}.onnx"
-    try:
-        return _fetch(name, offline=True)
-    except OSError:
-        pass
-    try:
-        return _fetch(name, offline=False)
-    except Exception as error:  # The hub's client raises those of whichever HTTP library it uses.
-        raise GreenroomError(
-            f"{model} cannot be fetched from {_REPOSITORY} ({type(error).__name__}); "
-            "check its name and your connection, or give the path of an .onnx file"
-        ) from None
-
-
-def _fetch(name: str, offline: bool) -> Path:
-    hf_hub_download(_REPOSITORY, f"{name}.json", local_files_only=offline)
-    return Path(hf_hub_download(_REPOSITORY, name, local_files_only=offline))
+    advice = "check its name and your connection, or give the path of an .onnx file"
+    hub_file(_REPOSITORY, f"{name}.json", advice)
+    return hub_file(_REPOSITORY, name, advice)
 
 
 @lru_cache(maxsize=6)
