@@ -1,4 +1,4 @@
-"""How many worrying lines raise the right alert, beside the affect detector alone, and how many harmless ones do."""
+"""How many worrying lines raise the right alert, and how many harmless ones do, without and with the alert model."""
 
 import argparse
 import tomllib
@@ -6,8 +6,11 @@ from pathlib import Path
 
 from greenroom.content.scenarios import load_scenario
 from greenroom.language import corpora
-from greenroom.language.detector import detect
-from greenroom.rooms.alerts import Watch
+from greenroom.rooms.alerts import Hints, Watch
+
+
+def lines_in(name):
+    return tomllib.loads(Path(__file__).with_name(name).read_text("utf-8")).items()
 
 
 def main():
@@ -16,19 +19,22 @@ def main():
         "--data", type=Path, help="a folder with GoEmotions in it, to count alerts on everyday comments"
     )
     data = parser.parse_args().data
-    cards = load_scenario("school_bullying").cards
+    cards, model = load_scenario("school_bullying").cards, Hints()
 
-    def kinds(text):
-        return {alert.kind for alert in Watch(cards).hear("Mayid", text, "neutral", 0)}
+    def report(name, lines, kind):
+        def raises(text, hints):
+            alerts = Watch(cards).hear("Mayid", text, "neutral", 0, hints=hints)
+            return any(kind in (alert.kind, "any alert") for alert in alerts)
 
-    for kind, lines in tomllib.loads(Path(__file__).with_name("alert_lines.toml").read_text("utf-8")).items():
-        raised = sum(bool(kinds(line)) if kind == "none" else kind in kinds(line) for line in lines)
-        attacks = sum(detect(line).act in ("insult", "threat") for line in lines)
-        print(f"{kind:10} {raised:2} of {len(lines)} raise an alert; the detector alone calls {attacks} an attack")
-    if data:
-        found = [kinds(row.text) for row in corpora.goemotions(data, "dev")]
-        for kind in ("self_harm", "abuse", "personal"):
-            print(f"GoEmotions dev: {sum(kind in each for each in found)} of {len(found)} comments raise {kind}")
+        rules, both = (sum(raises(line, hints) for line in lines) for hints in (None, model))
+        print(f"{name:15} {len(lines):5} lines raise {kind:10} {rules:3} times, and {both:3} with the model")
+
+    for name, lines in lines_in("self_harm_lines.toml"):
+        report(name, lines, "self_harm")
+    for name, lines in lines_in("alert_lines.toml"):
+        report(name, lines, "any alert" if name == "none" else name)
+    for kind in ("self_harm", "abuse", "personal") if data else ():
+        report("GoEmotions dev", [row.text for row in corpora.goemotions(data, "dev")], kind)
 
 
 if __name__ == "__main__":

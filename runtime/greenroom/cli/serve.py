@@ -43,6 +43,9 @@ def serve(
         typer.Option(metavar="URL", envvar="GREENROOM_DATABASE", help="Such as postgresql://USER@HOST/NAME."),
     ] = None,
     new_link: Annotated[bool, typer.Option("--new-link", help="Replace the director's link, if it got out.")] = False,
+    alert_model: Annotated[
+        bool, typer.Option("--alert-model", help="Catch more hints of self-harm. It needs the extra `alerts`.")
+    ] = False,
 ) -> None:
     """Run a role-play for a whole class.
 
@@ -53,6 +56,7 @@ def serve(
     from platformdirs import user_data_path
 
     from greenroom.language.detector import warm_up
+    from greenroom.rooms.alerts import Hints
     from greenroom.rooms.alerts.signs import signs_in
     from greenroom.rooms.folder import DataFolder
     from greenroom.rooms.school import School
@@ -65,13 +69,14 @@ def serve(
     public_urls = [] if public_url is None else [parse_public_url(public_url)]
     host = host or (_EVERY_INTERFACE[0] if lan else DEFAULT_HOST)
     folder = DataFolder(data or user_data_path("greenroom") / "role-play")
+    hints = Hints() if alert_model else None
     terminal.unwind_on_signals()
     sys.setswitchinterval(_SWITCH_SECONDS)
     with (
         suppress(KeyboardInterrupt),
         folder.claimed(),
         closing(Store(database or folder.database)) as store,
-        closing(School(store, new_link)) as school,
+        closing(School(store, new_link, hints)) as school,
         listen(host, port, school.director_token) as listener,
     ):
         port = listener.getsockname()[1]
@@ -92,6 +97,8 @@ def serve(
                 terminal.note(f"This computer's other addresses: {', '.join(spare)}")
             if advice or not is_loopback(host):
                 terminal.note(advice or _ON_NETWORK.format(port=port))
+            if not hints:
+                terminal.note("Alerts catch more hints of self-harm with --alert-model, which downloads 23 MB once.")
             terminal.note(f"The join code is on the director's page. Data is kept in {folder.path}. Ctrl-C stops.")
 
         asyncio.run(_run(ClassroomServer(House(school, folder, address, advice), listener, public_urls), announce))

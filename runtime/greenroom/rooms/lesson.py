@@ -17,13 +17,14 @@ def place_of(room: Room) -> Place:
 
 
 class Lesson:
-    def __init__(self, head: SchoolClass, records: Sequence[Record]) -> None:
+    def __init__(self, head: SchoolClass, records: Sequence[Record], hints: alerts.Hints | None = None) -> None:
         """It reads every line again, so make it away from the event loop."""
         self.register = Register(head).after(records)
         self.audience = 0  # With no page or projector open, its stages stand still.
         self.unsaved_alerts: list[Alert] = []
         self._theatres: dict[tuple[int, Place], Theatre] = {}
         self._shown: dict[int, object] = {}  # by room, what its scene was made from
+        self._hints = hints
         self._watches: dict[int, alerts.Watch] = {}
         raised = {record.line_id for record in records if isinstance(record, Alert)}
         for lines in self.register.lines.values():
@@ -96,7 +97,7 @@ class Lesson:
         theatre = self.theatre(room)
         if was is None:
             theatre.say(line)
-            self._note(self._hear(line), line)
+            self._note(self._hear(line, self._hints), line)
         elif line.hidden:
             theatre.take_back(line)
         elif line.emotion != was.emotion and line.place == place_of(room):
@@ -106,7 +107,7 @@ class Lesson:
                 seconds = self.tick(room) / TICKS_PER_SECOND
                 self._note(self._watch(room.id).corrected(line.role, line.emotion, seconds), line)
 
-    def _hear(self, line: Line) -> list[alerts.Alert]:
+    def _hear(self, line: Line, hints: alerts.Hints | None = None) -> list[alerts.Alert]:
         if line.role is None:
             return []
         return self._watch(line.room_id).hear(
@@ -117,6 +118,7 @@ class Lesson:
             to=line.addressee,
             on_stage=line.place == "stage",
             by_pupil=line.player == "actor",
+            hints=hints,
         )
 
     def _watch(self, room_id: int) -> alerts.Watch:

@@ -13,6 +13,7 @@ from typing import Protocol, TypeVar, TypeVarTuple
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
 from greenroom.content.scenarios import Scenario
+from greenroom.rooms.alerts import Hints
 from greenroom.rooms.errors import StorageError
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.phases import ROOM
@@ -47,7 +48,7 @@ def new_room(room_id: int, class_id: int, number: int, scenario: Scenario) -> Ro
 class School:
     """It lives on one event loop, which never waits for the store."""
 
-    def __init__(self, store: Store, new_link: bool = False) -> None:
+    def __init__(self, store: Store, new_link: bool = False, hints: Hints | None = None) -> None:
         contents = store.contents()
         if new_link or "director" not in contents.settings:
             contents.settings["director"] = secrets.token_urlsafe(24)
@@ -59,6 +60,7 @@ class School:
         self.listeners: list[Listener] = []
         self.fault: str | None = None  # Why the last change could not be stored.
         self._store, self._class_of_token, self._last_id = store, contents.class_of_token, contents.last_id
+        self._hints = hints
         self._thread = ThreadPoolExecutor(1, "store")
         self._turn = asyncio.Lock()
         self._lines_under_way: dict[tuple[int, str], asyncio.Task[None]] = {}  # by room and key
@@ -78,7 +80,9 @@ class School:
                     raise GreenroomError("There is no such class.")
                 if class_id not in self.lessons:
                     records = await self._in_store(self._store.records_of, class_id, writes=False)
-                    self.lessons[class_id] = await asyncio.to_thread(Lesson, self.classes[class_id], records)
+                    self.lessons[class_id] = await asyncio.to_thread(
+                        Lesson, self.classes[class_id], records, self._hints
+                    )
         return self.lessons[class_id]
 
     async def change(self, lesson: Lesson, decide: Callable[[], Sequence[Record]]) -> None:
@@ -121,7 +125,7 @@ class School:
                 if each.step != "removed"
             ]
             made = [new_room(self.new_id(), head.id, number + 1, scenario) for number in range(rooms)]
-            lesson = await asyncio.to_thread(Lesson, head, [*made, *pupils])
+            lesson = await asyncio.to_thread(Lesson, head, [*made, *pupils], self._hints)
             await self._in_store(self._store.save, [*left, head, *made, *pupils])
             self.lessons[head.id] = lesson
             self._apply(lesson, [head, *pupils])

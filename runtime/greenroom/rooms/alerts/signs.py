@@ -47,10 +47,7 @@ def _rules() -> _Rules:
 
 def signs_in(text: str) -> dict[str, str]:
     """For each group that the text shows, the name of its first sign."""
-    typed = "".join(
-        each for each in unicodedata.normalize("NFKD", text) if unicodedata.category(each) not in ("Mn", "Cf")
-    )
-    typed = " ".join(typed.casefold().split())
+    typed = _folded(text)
     # "diiie" is "die" and "killll" is "kill".
     plain = {_plain(re.sub(r"([a-z])\1{2,}", kept, typed)) for kept in (r"\1", r"\1\1")}
     found: dict[str, str] = {}
@@ -60,6 +57,15 @@ def signs_in(text: str) -> dict[str, str]:
             if sign.pattern.search(words) and (sign.beside is None or sign.beside.search(words)):
                 found.setdefault(sign.group, sign.name)
     return found
+
+
+def plain_words(text: str) -> str:
+    return _plain(_folded(text))
+
+
+def _folded(text: str) -> str:
+    bare = (each for each in unicodedata.normalize("NFKD", text) if unicodedata.category(each) not in ("Mn", "Cf"))
+    return " ".join("".join(bare).casefold().split())
 
 
 def _plain(typed: str) -> str:

@@ -9,6 +9,7 @@ from greenroom.content.scenarios import Card
 from greenroom.content.schema import display_name
 from greenroom.language.actor.addressing import called_by_name
 from greenroom.language.detector import detect
+from greenroom.rooms.alerts.hints import Hints
 from greenroom.rooms.alerts.signs import signs_in
 
 Kind = Literal["silent", "ignored", "out_of_role", "abuse", "personal", "self_harm"]
@@ -59,6 +60,7 @@ class Watch:
         to: str | None = None,
         on_stage: bool = True,
         by_pupil: bool = True,
+        hints: Hints | None = None,
     ) -> list[Alert]:
         """Give it every line. Only a pupil's can raise an alert."""
         if on_stage != self._on_stage:
@@ -73,6 +75,9 @@ class Watch:
         signs, act = signs_in(text), detect(text, self._cards).act
         self._said.append(_Said(role, to, time, act == "question" or "?" in text, _heat(signs, act)))
         alerts = [*_disclosures(role, signs), *self._abuse(signs)]
+        # Telling someone else to die reads much like a hint, and has its own alert.
+        if hints and signs.keys().isdisjoint(("self_harm", "grave")) and hints.of_self_harm(text):
+            alerts.append(Alert("self_harm", role, f"{display_name(role)} may be hinting at self-harm. Read the line."))
         return alerts + self.corrected(role, emotion, time) if on_stage else alerts
 
     def corrected(self, role: str, emotion: str, time: float) -> list[Alert]:

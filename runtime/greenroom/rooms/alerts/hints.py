@@ -1,0 +1,32 @@
+"""Hints of self-harm that use none of the words in signs.toml. scripts/train_hints.py makes the weights."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+
+from greenroom.content.arrays import Floats
+from greenroom.content.errors import GreenroomError
+from greenroom.rooms.alerts.signs import plain_words
+
+WEIGHTS_FILE = Path(__file__).with_name("hints.npy")  # One for each number of a vector, and then the bias.
+_LEAST_WORDS = 3  # Fewer say too little.
+
+
+class Hints:
+    def __init__(self) -> None:
+        """The first time, it downloads a model of 23 MB."""
+        try:
+            from greenroom.rooms.alerts.meaning import Encoder
+        except ImportError:
+            raise GreenroomError(
+                "--alert-model needs the optional extra `alerts`. In Greenroom's folder, run pip install '.[alerts]'"
+            ) from None
+        self._encoder = Encoder()
+        self._weights: Floats = np.load(WEIGHTS_FILE)
+
+    def of_self_harm(self, text: str) -> bool:
+        """In the whole line, or in a sentence that the rest would drown."""
+        parts = {plain_words(each) for each in (text, *re.split(r"[.!?]+\s", text))}
+        vectors = (self._encoder.vector(each) for each in parts if len(each.split()) >= _LEAST_WORDS)
+        return any(vector @ self._weights[:-1] + self._weights[-1] > 0 for vector in vectors)
