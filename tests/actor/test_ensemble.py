@@ -4,15 +4,16 @@ from itertools import pairwise
 
 import pytest
 
+from greenroom.content.errors import GreenroomError
 from greenroom.content.scenarios import built_in_scenarios, load_scenario
 from greenroom.stage import snapshots
 from greenroom.stage.performance import Performance
 
 
 class Rehearsal:
-    def __init__(self, *people, name="school_bullying", hostile=True):
+    def __init__(self, *people, name="school_bullying"):
         self.cards = (scenario := load_scenario(name)).cards
-        self.performance = Performance.of(scenario.played_by_ai(self.cards.keys() - people, hostile=hostile))
+        self.performance = Performance.of(scenario.played_by_ai(self.cards.keys() - people))
         self.lines = heard(self.performance)
 
     def say(self, line, seconds=9):
@@ -62,9 +63,31 @@ def test_whoever_is_called_answers_and_picks_up_a_cue():
     assert rehearsal.say("Lisa: elise what do u think")[0]["character"] == "Elise"
 
 
-def test_without_hostility_the_bully_neither_gloats_nor_threatens():
-    lines = Rehearsal(hostile=False).wait(60)
-    assert {line["emotion"] for line in lines if line["character"] == "Mayid"} == {"disliking"}
+@pytest.mark.parametrize(
+    ("line", "character", "start", "emotion"),
+    [
+        ("Lisa: mayid y did u post it", "Mayid", "People laughed.", "disliking"),  # and not "did you post"
+        ("Lisa: Mayid, say sorry", "Mayid", "Fine. Sorry.", "embarrassment"),
+        ("Dave: Elise, was it funny?", "Elise", "It was funny for about a day.", "remorse"),  # from her story
+        ("Lisa: Mayid, is it raining?", "Mayid", "It was one photo.", "disliking"),
+    ],
+)
+def test_it_finds_the_line_that_fits_best_and_says_it_in_that_lines_manner(line, character, start, emotion):
+    [answer] = Rehearsal(line.partition(":")[0]).say(line, 6)
+    assert (answer["character"], answer["text"][: len(start)], answer["emotion"]) == (character, start, emotion)
+
+
+def test_asking_about_fear_gets_an_answer_and_the_asker_may_respond_to_it():
+    rehearsal = Rehearsal("Janet", name="crohns_disease")
+    assert [each["character"] for each in rehearsal.say("Janet: Peter, what are you afraid of?", 16)] == ["Peter"]
+    assert [each["character"] for each in rehearsal.say("Janet: Are you terrified?")] == ["Peter"]
+    assert "Janet" not in rehearsal.say("Janet: Peter, you are wonderful")[0]["text"]
+
+
+def test_a_line_with_an_unknown_emotion_is_refused(tmp_path):
+    (tmp_path / "mine.toml").write_text('[cast.ann.card]\ncues.hello = "(releif) At last."')
+    with pytest.raises(GreenroomError, match=r"cues\.hello.*relief"):
+        load_scenario(tmp_path / "mine.toml")
 
 
 def test_actors_keep_to_their_seats_share_and_slow_down_for_silent_people():

@@ -10,18 +10,19 @@ from greenroom.content.errors import unknown
 from greenroom.content.paths import CHARACTERS
 from greenroom.content.schema import FieldError, Flag, Format, Name, Schema, Text, Unit, at_field
 from greenroom.content.toml_files import load_toml, located_in
-from greenroom.content.vocabulary import Vocabulary
+from greenroom.content.vocabulary import NEUTRAL, Vocabulary
 
 ROLES = CHARACTERS / "roles"
 # From the most urgent to the least.
 Move = Literal[
-    "protect", "defend", "retort", "calm", "taunt", "reassure", "comfort", "pick_up", "answer", "thank", "reply",
+    "protect", "defend", "retort", "calm", "pick_up", "taunt", "reassure", "comfort", "answer", "thank", "reply",
     "notice", "include", "steer", "press", "stir",
 ]  # fmt: skip
 MOVES: tuple[Move, ...] = get_args(Move)
 CRUEL = ("gloating", "threatening", "hate")  # An actor's line with one of these emotions is an attack.
 PLACEHOLDER = re.compile(r"\{(\w*)\}")
 _PLACEHOLDERS = ("name", "victim", "topic")
+_DIRECTION = re.compile(r"\(([\w -]+)\) *(?=\S)")
 
 
 class Repertory(Schema):
@@ -58,6 +59,10 @@ class Repertories(Schema):
     def check_emotions(self, vocabulary: Vocabulary) -> None:
         for move, repertory in self.moves.items():
             at_field(("moves", move, "emotion"), vocabulary.label, repertory.emotion)
+            for line in repertory.lines:
+                at_field(("moves", move, "lines"), vocabulary.label, directed(line)[0] or NEUTRAL)
+        for words, line in self.cues.items():
+            at_field(("cues", words), vocabulary.label, directed(line)[0] or NEUTRAL)
 
 
 class Role(Repertories):
@@ -72,6 +77,12 @@ class Role(Repertories):
             manners = (self.moves[each] for each in ("press", "answer") if each in self.moves)
             return next((each for each in manners if each.emotion not in CRUEL), Repertory())
         return self.moves.get(move)
+
+
+def directed(line: str) -> tuple[str | None, str]:
+    """The emotion in brackets that a line may open with, and its words."""
+    found = _DIRECTION.match(line)
+    return (found[1], line[found.end() :]) if found else (None, line)
 
 
 def cue_words(key: str) -> list[str]:

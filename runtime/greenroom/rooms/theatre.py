@@ -10,7 +10,7 @@ from typing import Any
 
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import Feel, Say
-from greenroom.content.roles import PLACEHOLDER
+from greenroom.content.roles import PLACEHOLDER, directed
 from greenroom.content.scene import Scene
 from greenroom.content.timing import TICKS_PER_SECOND
 from greenroom.content.vocabulary import NEUTRAL
@@ -35,7 +35,7 @@ def event_of(line: Line, present: Container[str]) -> dict[str, Any]:
 
 
 def _fits(template: str, text: str) -> bool:
-    return all(words in text for words in PLACEHOLDER.split(template)[::2])
+    return all(words.strip(", ") in text for words in PLACEHOLDER.split(directed(template)[1])[::2])
 
 
 class _Prompted(Improviser):

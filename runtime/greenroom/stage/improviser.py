@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from greenroom.content.events import Feel, Say
-from greenroom.content.roles import CRUEL, Repertory
+from greenroom.content.roles import CRUEL, Repertory, directed
 from greenroom.content.timing import ticks_in
 from greenroom.content.vocabulary import NEUTRAL
 from greenroom.language.actor import addressing, company
@@ -109,7 +109,7 @@ class Improviser:
             self._reply = talk.plan, self.adviser.reply(talk.plan, role, setting.topic, talk.heard, names)
         if plan is None:
             return []
-        text = company.wording(plan, setting.topic)
+        text = company.wording(plan, talk, setting)
         if self.adviser and self._reply and self._reply[0] is plan:
             future = self._reply[1]
             if not future.done() and tick - plan.made < ticks_in(self.adviser.endpoint.timeout):
@@ -119,9 +119,11 @@ class Improviser:
         company.spoke(talk, plan, text, tick)
         move = role.repertory(plan.reason.move) or Repertory()
         to = plan.reason.name
-        if plan.reason.move == "press":
-            to = addressing.called_by_name(text, [name for name in simulation.model.index if name != plan.actor])
-        manner = {"emotion": move.emotion, "intensity": move.intensity}
+        if plan.reason.move in ("press", "pick_up"):
+            others = [name for name in simulation.model.index if name != plan.actor]
+            to = addressing.called_by_name(text, others) or to
+        emotion = simulation.model.vocabulary.meaning(directed(plan.template)[0] or move.emotion)
+        manner = {"emotion": emotion or move.emotion, "intensity": move.intensity}
         return [{"type": "say", "character": plan.actor, "text": text, "to": to, **manner}]
 
 

@@ -1,14 +1,16 @@
 """The AI actors of one stage (EMMA in Zhang et al. 2009). They share one memory, so only one answers a line."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from greenroom.content import chance
-from greenroom.content.roles import MOVES, PLACEHOLDER, Move
+from greenroom.content.roles import MOVES, PLACEHOLDER, Move, directed
 from greenroom.content.schema import display_name
 from greenroom.language.actor import ensemble
+from greenroom.language.actor.cues import closest
 from greenroom.language.actor.reasons import Part, quietest_of, reasons_after_line
 from greenroom.language.actor.talk import Heard, Plan, Reason, Talk
 
@@ -25,6 +27,8 @@ _ONE_LINE_IN = 4
 _URGENT: tuple[Move, ...] = ("protect", "defend", "calm")
 _IN_A_LULL: tuple[Move, ...] = ("press", "stir")
 _CAN_WAIT: tuple[Move, ...] = ("include", "steer")
+_SAID_BACK: tuple[Move, ...] = ("answer", "reply")
+_CLOSING_NAME = re.compile(r", \{name\}(?=[.,?!])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,9 +81,13 @@ def due(talk: Talk, setting: Setting, floor_is_busy: bool, tick: int) -> Plan | 
     return None
 
 
-def wording(plan: Plan, topic: str) -> str:
-    values = _values(plan.reason, topic)
-    return PLACEHOLDER.sub(lambda found: values[found[1]] or "", plan.template)
+def wording(plan: Plan, talk: Talk, setting: Setting) -> str:
+    values, words = _values(plan.reason, setting.topic), directed(plan.template)[1]
+    if setting.is_ensemble and [(line.speaker, line.to) for line in talk.heard[-1:]] == [
+        (plan.reason.name, plan.actor)
+    ]:
+        words = _CLOSING_NAME.sub("", words)  # It is plain whom it answers, and a son would not say "Janet".
+    return PLACEHOLDER.sub(lambda found: values[found[1]] or "", words)
 
 
 def spoke(talk: Talk, plan: Plan, text: str, tick: int) -> None:
@@ -102,22 +110,28 @@ def _consider(talk: Talk, setting: Setting, offers: Sequence[tuple[Part, Reason]
         repertory = part.role.repertory(reason.move)
         if repertory is None or not (setting.is_ensemble or _within_share(talk, reason.move)):
             continue
-        values = _values(reason, setting.topic)
-        fresh = [
-            line
-            for line in ([part.role.cues[reason.cue]] if reason.cue else repertory.lines)
-            if not was_said(talk, line, tick) and all(values[name] for name in PLACEHOLDER.findall(line))
-        ]
+        fresh = _fresh([part.role.cues[reason.cue]] if reason.cue else repertory.lines, reason, talk, setting, tick)
+        if reason.move in _SAID_BACK and setting.is_ensemble and (story := part.role.moves.get("press")):
+            untold = _fresh(story.lines, reason, talk, setting, tick)
+            if line := closest(talk.heard[-1].text, untold, talk.last_spoke):
+                fresh, reason = [line], replace(reason, move="press")
         stream = chance.streams(setting.seed, [part.name])
         dares, which, pause = chance.uniform(stream, "actor " + reason.move, 3 * (tick + talk.lines) + np.arange(3))
         if fresh and dares < repertory.readiness * np.interp(reason.confidence, [_UNSURE, _SURE], [0, 1]):
             ticks = round(_PAUSE[0] + pause * (_PAUSE[1] - _PAUSE[0]))
-            choices = 1 if reason.move == "press" else min(len(fresh), 3) if part.role.main_part else len(fresh)
-            template = fresh[int(which * choices)]  # A card's own lines come first, and a story is told in order.
+            in_order = reason.move == "press" or (setting.is_ensemble and reason.move in _SAID_BACK)
+            choices = 1 if in_order else min(len(fresh), 3) if part.role.main_part else len(fresh)
+            template = fresh[int(which * choices)]  # A card's own lines come first.
             if reason.move == "press" and "{name}" not in template:
                 reason = Reason("press")
             talk.plan = Plan(part.name, reason, template, tick, ticks)
             return
+
+
+def _fresh(lines: Sequence[str], reason: Reason, talk: Talk, setting: Setting, tick: int) -> list[str]:
+    values = _values(reason, setting.topic)
+    unsaid = (line for line in lines if not was_said(talk, line, tick))
+    return [line for line in unsaid if all(values[name] for name in PLACEHOLDER.findall(line))]
 
 
 def _within_share(talk: Talk, move: Move) -> bool:

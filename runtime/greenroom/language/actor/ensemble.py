@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from greenroom.content.roles import Move
-from greenroom.language.actor.reasons import Part, reasons_after_line
+from greenroom.language.actor.cues import says_you
+from greenroom.language.actor.reasons import Part, is_troubled, reasons_after_line
 from greenroom.language.actor.talk import Reason, Talk
 
 # Ticks of silence before an actor takes the story on.
@@ -19,6 +20,7 @@ _EVEN_ODDS = 0.53  # As a confidence.
 _BUTTS_IN: tuple[Move, ...] = ("protect", "defend", "retort", "calm")
 _CLOSES: tuple[Move, ...] = ("thank", "reply", "answer", "pick_up")
 _FOR_PEOPLE: tuple[Move, ...] = ("notice", "include", "steer")
+_SYMPATHY: tuple[Move, ...] = ("reassure", "comfort")
 
 
 def by_turn(parts: Sequence[Part], talk: Talk) -> list[Part]:
@@ -68,14 +70,16 @@ def offers_after_line(
 def _reasons(part: Part, talk: Talk, victim: str | None, topic_words: Sequence[str], called: bool) -> Iterator[Reason]:
     line = talk.heard[-1]
     for reason in reasons_after_line(part, talk, victim, topic_words):
-        if not (line.by_actor and reason.move in _FOR_PEOPLE):
+        is_left_to_them = reason.move in _SYMPATHY and line.to in part.humans  # Whoever asked should get to respond.
+        if not (line.by_actor and (reason.move in _FOR_PEOPLE or is_left_to_them)):
             yield reason
-    if line.family in ("sadness", "fear") and line.speaker in part.foes:
+    if is_troubled(line) and line.speaker in part.foes:
         yield Reason("taunt", line.speaker, confidence=min(line.confidence, 1.0 if called else _EVEN_ODDS))
     if line.to != part.name:
         return
     if line.act == "question":
         yield Reason("answer", line.speaker)
-    if line.family == "love" or line.act in ("encouragement", "affection"):
+    is_personal = called or line.by_actor or says_you(line.text)  # Praise for a plan needs no thanks.
+    if (line.family == "love" and is_personal) or line.act in ("encouragement", "affection"):
         yield Reason("thank", line.speaker, confidence=line.confidence)
     yield Reason("reply", line.speaker, confidence=1.0 if called else _EVEN_ODDS)

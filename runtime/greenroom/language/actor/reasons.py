@@ -1,18 +1,16 @@
 """When a line, or the run of the conversation, calls for an actor to speak."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from greenroom.content.roles import Role, cue_words
+from greenroom.content.roles import Role
+from greenroom.language.actor.cues import cues_in, says_you, stems
 from greenroom.language.actor.talk import Heard, Reason, Talk
 
 _ROW_WITHIN, _ROW_LINES = 5, 3
 _SILENT_FOR_LINES = 6
 _IGNORED_FOR_LINES = 2
 _OFF_TOPIC_LINES = 6
-_STEM = 5
-_EMPTY_WORDS = {"the", "and", "for", "our", "his", "her", "with", "about", "what", "how", "who", "that", "this", "to"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +41,12 @@ def reasons_after_line(part: Part, talk: Talk, victim: str | None, topic_words: 
         yield Reason("comfort", line.speaker, confidence=line.confidence)  # A friend who lashes out is not told off.
     elif line.hostile and (_is_row(talk.heard) or victim is not None):
         yield Reason("calm", line.speaker, confidence=line.confidence)
-    if line.family in ("sadness", "fear") and line.speaker not in part.foes:
-        yield Reason("comfort" if line.family == "sadness" else "reassure", line.speaker, confidence=line.confidence)
-    for cue in part.role.cues:
-        if _has_any(line.text, cue_words(cue)):
+    # Actors pick up only what opens an exchange with them, or they would seize on the words of each other's small talk.
+    if not line.by_actor or (line.to == part.name and talk.exchange == 1):
+        for cue in cues_in(line.text, part.role.cues, line.to == part.name):
             yield Reason("pick_up", line.speaker, cue=cue)
+    if is_troubled(line) and line.speaker not in part.foes:
+        yield Reason("comfort" if line.family == "sadness" else "reassure", line.speaker, confidence=line.confidence)
     if line.to == part.name and line.text.rstrip(" !").endswith("?"):
         yield Reason("answer", line.speaker)
     if ignored := _ignored(talk.heard, part.humans):
@@ -59,13 +58,13 @@ def reasons_after_line(part: Part, talk: Talk, victim: str | None, topic_words: 
         yield Reason("steer")
 
 
+def is_troubled(line: Heard) -> bool:
+    """Not whoever asks "what are you afraid of?", though the words are fearful."""
+    return line.family in ("sadness", "fear") and not (line.text.rstrip(" !").endswith("?") and says_you(line.text))
+
+
 def quietest_of(part: Part, talk: Talk) -> str | None:
     return min(part.humans, key=talk.last_spoke.__getitem__, default=None)
-
-
-def _has_any(text: str, words: Sequence[str]) -> bool:
-    plain = " ".join(text.casefold().replace("\u2019", "'").split())
-    return any(re.search(rf"(?<!\w){re.escape(word)}(e?s|e?d|ing)?(?!\w)", plain) for word in words)
 
 
 def _is_row(heard: Sequence[Heard]) -> bool:
@@ -87,12 +86,7 @@ def _ignored(heard: Sequence[Heard], humans: Sequence[str]) -> str | None:
 
 def _has_drifted(heard: Sequence[Heard], topic_words: Sequence[str]) -> bool:
     """Strong feeling is never called off topic: it is usually what the scene is for."""
-    wanted, latest = _stems(" ".join(topic_words)), heard[-_OFF_TOPIC_LINES:]
+    wanted, latest = stems(" ".join(topic_words)), heard[-_OFF_TOPIC_LINES:]
     if not wanted or len(latest) < _OFF_TOPIC_LINES:
         return False
-    return not any(line.hostile or line.family in ("sadness", "fear") or wanted & _stems(line.text) for line in latest)
-
-
-def _stems(text: str) -> set[str]:
-    words = re.findall(r"\w{3,}", text.casefold())
-    return {word.removesuffix("s")[:_STEM] for word in words if word not in _EMPTY_WORDS}
+    return not any(line.hostile or line.family in ("sadness", "fear") or wanted & stems(line.text) for line in latest)

@@ -66,6 +66,7 @@ const CARD = [
   folded("When the AI actor plays it", [
     role,
     hint("Your lines come before the role's own. In a line, {name} is whom they speak to, and {topic} the topic."),
+    hint("To give one line its own emotion, start it like this: (relief) Oh, thank you."),
     named("moves", {
       noun: "occasion",
       offer: () => Object.entries(MOVES),
