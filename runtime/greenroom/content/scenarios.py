@@ -7,7 +7,7 @@ from greenroom.content.cards import CardTable, ScenarioTable, media_path, out_of
 from greenroom.content.casting import CastTable, role_path
 from greenroom.content.errors import GreenroomError
 from greenroom.content.paths import SCENARIOS, built_in_names
-from greenroom.content.roles import CRUEL, Role
+from greenroom.content.roles import Role
 from greenroom.content.scene import Scene
 from greenroom.content.scene_files import SceneFile, load_scene, scene_path
 from greenroom.content.schema import Schema
@@ -38,22 +38,11 @@ class Scenario(Schema):
     scene: Scene  # Nobody in it is an AI actor.
     cards: dict[str, Card]  # by character, in the cast's order
 
-    def played_by_ai(self, characters: Collection[str], scene: Scene | None = None, hostile: bool = True) -> Scene:
-        """The scene, or a changed copy of it, with the AI actor in these seats and in no other."""
-        scene = scene or self.scene
-        roles = {name: self.cards[name].role if hostile else _gentle(self.cards[name].role) for name in characters}
-        cast = tuple(member.model_copy(update={"actor": roles.get(member.name)}) for member in scene.cast)
-        return scene.model_copy(update={"cast": cast})
-
-
-def _gentle(role: Role) -> Role:
-    """It keeps to its story, but does not taunt, gloat or threaten."""
-    moves = {
-        move: each.model_copy(update={"emotion": "disliking"}) if each.emotion in CRUEL else each
-        for move, each in role.moves.items()
-        if move != "taunt"
-    }
-    return role.model_copy(update={"moves": moves})
+    def played_by_ai(self, characters: Collection[str]) -> Scene:
+        """The scene, with the AI actor in these seats and in no other."""
+        roles = {name: self.cards[name].role for name in characters}
+        cast = tuple(member.model_copy(update={"actor": roles.get(member.name)}) for member in self.scene.cast)
+        return self.scene.model_copy(update={"cast": cast})
 
 
 def built_in_scenarios() -> list[str]:

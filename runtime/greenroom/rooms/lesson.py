@@ -89,8 +89,8 @@ class Lesson:
         register = self.register
         if room.phase == "green_room":
             return scenes.backstage(register.scenario, "green_room", register.looks(room))
-        scene = scenes.on_stage(register.scenario, register.stagings[room.id][-1])
-        return register.scenario.played_by_ai(self._ai_parts(room), scene, hostile=register.head.hostile)
+        played = register.scenario.played_by_ai(self._ai_parts(room))
+        return scenes.on_stage(register.scenario, register.stagings[room.id][-1], played)
 
     def _act(self, line: Line, was: Line | None) -> None:
         room = self.register.room(line.room_id)

@@ -6,17 +6,13 @@ from typing import Any
 from greenroom.content.avatars import ImportedLook
 from greenroom.content.errors import GreenroomError
 from greenroom.content.looks import Look
-from greenroom.content.relationships import Relationship, Response
 from greenroom.content.scenarios import Scenario
 from greenroom.content.scene import Member, Scene
 from greenroom.content.schema import validate
-from greenroom.content.vocabulary import Vocabulary
+from greenroom.rooms.hostility import without_hostility
 from greenroom.rooms.records import Staging
 
 Looks = Mapping[str, Mapping[str, Any]]  # by role, the keys that a pupil changed
-
-_HOSTILE = frozenset({"gloating", "threatening", "hate", "disgust", "disliking", "resentment"})
-_KINDLY = frozenset({"hope", "relief"})
 
 
 def dressed(look: Look, changes: Mapping[str, Any]) -> Look:
@@ -53,27 +49,6 @@ def on_stage(scenario: Scenario, staging: Staging, scene: Scene | None = None) -
     }
     scene = scene.model_copy(update=changes)
     return scene if staging.hostile else without_hostility(scene)
-
-
-def without_hostility(scene: Scene) -> Scene:
-    """Nobody responds with contempt or menace, or enjoys another's pain. What an actor types is still acted."""
-    vocabulary = Vocabulary(scene.emotions)
-
-    def is_hostile(response: Response) -> bool:
-        at_pain = vocabulary.family(response.sees) in ("sadness", "fear")
-        enjoys = at_pain and vocabulary.family(response.feels) == "happiness" and response.feels not in _KINDLY
-        return response.weight > 0 and (response.feels in _HOSTILE or enjoys)
-
-    def gentle(responses: tuple[Response, ...]) -> dict[str, tuple[Response, ...]]:
-        # Zero and not absent, or the entry for the family's head would apply in its place.
-        return {"responses": tuple(r.model_copy(update={"weight": 0.0}) if is_hostile(r) else r for r in responses)}
-
-    kinds = {name: kind.model_copy(update=gentle(kind.responses)) for name, kind in scene.kinds.items()}
-    relationships: dict[str, dict[str, Relationship]] = {
-        name: {other: each.model_copy(update=gentle(each.responses)) for other, each in row.items()}
-        for name, row in scene.relationships.items()
-    }
-    return scene.model_copy(update={"kinds": kinds, "relationships": relationships})
 
 
 def _cast(scene: Scene, looks: Looks) -> tuple[Member, ...]:
