@@ -228,6 +228,17 @@ def test_losing_the_display_ends_the_viewer_with_a_message(tmp_path):
         assert process.stderr.read() == "the connection to the display was lost\n"
 
 
+def test_ctrl_c_at_the_moment_the_display_is_lost_changes_nothing(display):
+    # Two calls from C with no Python between them, as when the signal comes while Panda3D draws.
+    program = (
+        "import _thread, functools, operator, signal\nfrom greenroom.view import window, x11\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\nopened = window.open_window((480, 270))\n"
+        "list(map(operator.call, [_thread.interrupt_main, functools.partial(x11._HANDLER, None)]))"
+    )
+    done = subprocess.run([sys.executable, "-c", program], env=display.environment, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, "the connection to the display was lost\n")
+
+
 def test_a_program_ends_quietly_if_the_display_goes_after_its_window_has_closed(tmp_path):
     lingering = (
         VIEWER + "import time\nsys.stdout.flush()\nwhile pathlib.Path('settled').exists():\n    time.sleep(0.05)\n"

@@ -17,6 +17,7 @@ def explain_a_lost_display(pipe: core.GraphicsPipe) -> None:
         pipe.ref()  # So it is never destroyed: that would speak to a display that may be gone, as Python ends.
         with suppress(OSError):
             ctypes.CDLL("libX11.so.6").XSetIOErrorHandler(_HANDLER)
+            sys.unraisablehook = _leave_despite_a_signal
 
 
 def _leave(_display: int) -> int:
@@ -25,4 +26,12 @@ def _leave(_display: int) -> int:
     os._exit(1)
 
 
+def _leave_despite_a_signal(ignored: "sys.UnraisableHookArgs") -> None:
+    """Ctrl-C on xvfb-run ends the display too, and Python raises that signal as soon as it enters `_leave`."""
+    if ignored.exc_traceback and ignored.exc_traceback.tb_frame.f_code is _leave.__code__:
+        _leave(0)
+    _USUAL_HOOK(ignored)
+
+
+_USUAL_HOOK = sys.unraisablehook
 _HANDLER = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p)(_leave)
