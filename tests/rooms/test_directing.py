@@ -59,6 +59,7 @@ async def test_a_pupil_dresses_warms_up_and_corrects_an_emotion(served):
         await director.ask("action")
         stage = await visit.watch(director.rooms[0]["stage"], director.token)
         await stage.sees(lambda stage: len(stage["cast"]) == 5 and stage["cast"][1]["portrait"]["top"] == "#123456")
+        assert "reasons" not in stage.description
 
 
 @in_event_loop

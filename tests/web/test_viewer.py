@@ -110,6 +110,29 @@ def test_bubbles_are_text_and_cover_no_face_name_or_other_bubble(visit, size):
     assert all(min(box) >= 0 and box[2] <= size[0] and box[3] <= size[1] for box in labels)
 
 
+def test_the_page_says_why_on_request_and_who_caught_what(visit, pair):
+    pair.write_text(
+        "[cast.lisa]\nextroversion = 1\npersonality = { agreeableness = 0.5 }\n[cast.mayid]\n"
+        '[cast.dave]\nsusceptibility = 1\nmask = { emotion = "joy" }\n[relationships.dave.lisa]\nmodel = "contagion"\n'
+    )
+    live = paused_stage(pair, 1, {"type": "happen", "name": "<b>gift</b>", "affects": "lisa", "gain": -0.8})
+    with serving(live) as server:
+        page = visit(server.url + "?quality=flat")
+        notes = page.locator(".reasons p")
+        expect(notes.first).to_be_hidden()
+        page.get_by_text("Why?").click()
+        expect(notes.first).to_be_visible()
+        assert notes.all_text_contents() == [
+            "\u201cI feel sadness because of the <b>gift</b>.\u201d",
+            "Mood: dependent.",
+            "Feels sadness, behind a mask of joy.",
+            "Caught sadness from Lisa.",
+        ]
+        live.send({"type": "leave", "character": "lisa"})
+        live.toggle_pause()
+        expect(page.locator(".reasons .name")).to_have_text(["Dave"])
+
+
 def test_it_moves_follows_joins_and_edits_and_finds_a_restarted_stage(visit, pair):
     live = LiveStage(pair)
     with serving(live) as server:

@@ -1,13 +1,16 @@
-"""What a viewer needs to label a figure: its colours and where its head is."""
+"""What a viewer needs to label a figure: its colours, whom it caught from and where its head is."""
 
 import colorsys
 from functools import lru_cache
 
 from greenroom.content.arrays import Floats
 from greenroom.content.looks import Look
+from greenroom.content.schema import display_name
 from greenroom.content.wardrobe import colours
 from greenroom.motion.proportions import body_of
 from greenroom.motion.rig import JOINT
+from greenroom.simulation.spreading import Catch
+from greenroom.stage.frame import Frame
 
 FAMILY_COLOURS = {
     "happiness": "#ffd257",
@@ -19,6 +22,10 @@ FAMILY_COLOURS = {
 }
 
 _HEAD_RADIUS = 0.195  # of the reference teenager, with hair
+
+
+def caught_from(catch: Catch, frame: Frame) -> str:
+    return display_name(catch.source) if catch.source else "the crowd" if frame.crowd else "someone gone"
 
 
 @lru_cache(maxsize=256)

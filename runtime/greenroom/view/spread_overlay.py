@@ -5,12 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from greenroom.content.schema import display_name
 from greenroom.motion.quaternions import length, unit
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.crowds.colouring import KIND_COLOURS
 from greenroom.stage.frame import Figure, Frame
-from greenroom.stage.labels import FAMILY_COLOURS
+from greenroom.stage.labels import FAMILY_COLOURS, caught_from
 from greenroom.view.bubble_layout import Box, overlaps
 from greenroom.view.canvas import Canvas
 from greenroom.view.cards import MIST, NIGHT, WHITE, Card, blank_card, channels, scale_for, type_at
@@ -73,8 +72,7 @@ def notes_on(figure: Figure, frame: Frame) -> tuple[Row, ...]:
         leaks = figure.shown[0] != figure.mask and figure.shown[0] == figure.felt[0] != "neutral"
         rows += [row("feels", *figure.felt), row("leaks" if leaks else "shows", *figure.shown)]
     if catch := figure.caught:
-        source = display_name(catch.source) if catch.source else "the crowd" if frame.crowd else "someone gone"
-        rows += [row("caught", catch.emotion, min(catch.intensity, 1)), ("from", source, WHITE)]
+        rows += [row("caught", catch.emotion, min(catch.intensity, 1)), ("from", caught_from(catch, frame), WHITE)]
     return tuple(rows)
 
 

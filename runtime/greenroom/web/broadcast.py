@@ -15,7 +15,7 @@ from greenroom.stage.frame import Frame
 from greenroom.stage.furnishing import Furnisher
 from greenroom.stage.live import LiveStage
 from greenroom.web.crowds import CrowdReporter
-from greenroom.web.description import Parts, describe_meshes, describe_people
+from greenroom.web.description import Parts, describe_meshes, describe_people, describe_reasons
 from greenroom.web.framing import Framing
 from greenroom.web.poses import RIG, encode_figures
 from greenroom.web.workshop import Workshop
@@ -66,10 +66,15 @@ class PosedHere:
 
 class Broadcast:
     def __init__(
-        self, source: Source, workshop: Workshop, camera: str | None = None, rate: float = FRAMES_PER_SECOND
+        self,
+        source: Source,
+        workshop: Workshop,
+        camera: str | None = None,
+        rate: float = FRAMES_PER_SECOND,
+        reasons: bool = False,
     ) -> None:
-        """`camera` overrides the scene's."""
-        self._source, self._workshop, self._rate = source, workshop, rate
+        """`camera` overrides the scene's. `reasons` gives away what characters hide, so it is not for a class."""
+        self._source, self._workshop, self._rate, self._reasons = source, workshop, rate, reasons
         self._director, self._furnisher = Director(camera), Furnisher()
         self._crowd = CrowdReporter()
         self._watchers: list[Watcher] = []
@@ -105,6 +110,8 @@ class Broadcast:
         figures, furniture = encode_figures(frame), self._furnisher.furnish(frame)
         people = self._encode({"rig": RIG, "paused": self._source.paused, **describe_people(frame)}, None)
         people |= self._encode(self._crowd.describe(frame), None)
+        if self._reasons:
+            people |= self._encode(describe_reasons(frame), None)
         wanted = {(watcher.shape, watcher.detail) for watcher in self._watchers}
         self._framings = {view: self._framings.get(view) or Framing(view[0]) for view in wanted}
         for detail in {watcher.detail for watcher in watchers}:

@@ -1,5 +1,6 @@
 """What seldom changes about a frame, in parts that are sent as JSON when they do. static/viewer/types.js lists them."""
 
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,10 +10,11 @@ from greenroom.bodies.shading import light_uniforms
 from greenroom.content.looks import Look
 from greenroom.content.schema import display_name
 from greenroom.content.sets import Light, load_set
+from greenroom.content.vocabulary import NEUTRAL
 from greenroom.content.wardrobe import colours, hair_styles
-from greenroom.stage.frame import Frame
+from greenroom.stage.frame import Figure, Frame
 from greenroom.stage.furnishing import TABLE_SHADE, Furniture
-from greenroom.stage.labels import FAMILY_COLOURS, accent
+from greenroom.stage.labels import FAMILY_COLOURS, accent, caught_from
 from greenroom.stage.watching import stamps
 from greenroom.web import assets
 from greenroom.web.assets import Asset
@@ -29,15 +31,28 @@ def describe_people(frame: Frame) -> Parts:
     return {
         "title": frame.title,
         "cast": [{"name": each.name, "label": display_name(each.name), **_colouring(each.look)} for each in figures],
-        "moods": [
-            {"word": each.shown[0].replace("_", " "), "colour": FAMILY_COLOURS.get(each.family)} for each in figures
-        ],
+        "moods": [{"word": _words(each.shown[0]), "colour": FAMILY_COLOURS.get(each.family)} for each in figures],
         "lines": [
             {"name": each.name, "text": line.text, "began": line.began, "ends": line.ends}
             for each in figures
             if (line := each.speech)
         ],
     }
+
+
+def describe_reasons(frame: Frame) -> Parts:
+    """What lies behind the faces. It has no intensities, which would change on every tick."""
+    reasons = [
+        {
+            "label": display_name(each.name),
+            "word": _words(each.shown[0]),
+            "colour": FAMILY_COLOURS.get(each.family),
+            "notes": notes,
+        }
+        for each in frame.figures
+        if not each.leaving and (notes := list(_notes(each, frame)))
+    ]
+    return {"reasons": reasons}
 
 
 def describe_meshes(
@@ -63,6 +78,22 @@ def describe_meshes(
         pieces["table"] = _piece(laid, table.centre, TABLE_SHADE * table.radius)
     scene = {"shaders": _digest(shaders), "light": _light(light), **surroundings}
     return {"scene": scene, "bodies": bodies, "furniture": pieces}, scenery
+
+
+def _notes(figure: Figure, frame: Frame) -> Iterator[str]:
+    if figure.mask is not None:
+        yield f"Feels {_words(figure.felt[0])}, behind a mask of {_words(figure.mask)}."
+    if catch := figure.caught:
+        yield f"Caught {_words(catch.emotion)} from {caught_from(catch, frame)}."
+    if figure.mind:
+        mood, why = figure.mind
+        yield f"\u201c{why}\u201d"
+        if figure.felt[0] != NEUTRAL:  # Otherwise the reason is about the mood.
+            yield f"Mood: {mood}."
+
+
+def _words(label: str) -> str:
+    return label.replace("_", " ")
 
 
 def _digest(asset: Asset | None) -> str | None:

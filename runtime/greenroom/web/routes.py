@@ -24,7 +24,7 @@ def asset_response(workshop: Workshop, digest: str) -> web.Response:
 class StageRoutes:
     def __init__(self, hub: Hub, workshop: Workshop, camera: str | None = None) -> None:
         self._hub, self._workshop = hub, workshop
-        self._broadcast = Broadcast(PosedHere(hub.live), workshop, camera)
+        self._broadcast = Broadcast(PosedHere(hub.live), workshop, camera, reasons=True)
         self._senders, self._viewers = Sockets(), Sockets()
 
     @without_token

@@ -9,6 +9,7 @@
  * @typedef {{ skin: string, eyes: string, top: string, brows: string, hair: string, cut: string, glasses: boolean }} Portrait
  * @typedef {{ name: string, label: string, bright: string, deep: string, portrait: Portrait }} Member
  * @typedef {{ name: string, text: string, began: number, ends: number }} Line
+ * @typedef {{ label: string, word: string, colour: string | null, notes: string[] }} Reason
  * @typedef {string | null} Digest It names an asset, and is null while the stage is making it.
  */
 
@@ -30,6 +31,7 @@
  * @property {Member[]} cast
  * @property {{ word: string, colour: string | null }[]} moods In the order of the cast.
  * @property {Line[]} lines
+ * @property {Reason[]} [reasons] Never sent to a role-play class.
  * @property {CrowdDescription | null} crowd
  * @property {CrowdNow | null} crowdNow
  * @property {{ shaders: Digest, light: Record<string, Vector>, set?: Digest, picture?: Digest }} [scene]

@@ -6,6 +6,7 @@ import { flatView } from "./flat.js";
 import { findRenderer } from "./gl.js";
 import { Link } from "./link.js";
 import { Playhead } from "./playhead.js";
+import { Reasons } from "./reasons.js";
 import { solidView } from "./solid.js";
 
 /** @import { Trouble } from "./link.js" */
@@ -47,7 +48,8 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
   notice.setAttribute("role", "status");
   const crowd = new Crowd();
   const crowdPanel = new CrowdPanel(crowd, refresh);
-  const root = html("div", transparent ? "viewer transparent" : "viewer", crowdPanel.element, notice);
+  const reasons = new Reasons();
+  const root = html("div", transparent ? "viewer transparent" : "viewer", crowdPanel.element, reasons.element, notice);
   host.attachShadow({ mode: "open" }).append(styles, root);
 
   const renderer = quality === "flat" ? undefined : findRenderer();
@@ -109,6 +111,7 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
       [drawn, drawnAt] = [frame, now];
       crowd.follow(frame);
       crowdPanel.show(!view.detail);
+      reasons.show(frame.description);
       complete = view.show(frame, size);
     }
     const state = trouble ?? (complete ? (frame?.description.paused ? "paused" : "live") : "loading");
