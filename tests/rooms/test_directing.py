@@ -12,6 +12,7 @@ from classroom import RefusedError, Visit, in_event_loop
 from displays import wait_for
 from greenroom.content.errors import GreenroomError
 from greenroom.web.classroom.projector import following
+from video_files import video_file
 
 MISERY = "I feel so sad and miserable, I just want to cry"
 
@@ -217,7 +218,7 @@ async def test_media_and_videos_are_served_until_the_class_is_deleted(served):
     photograph, where = io.BytesIO(), Image.Exif()
     where[0x010E] = "taken at home"
     Image.new("RGB", (64, 48), "red").save(photograph, "JPEG", exif=where)
-    film = struct.pack(">I", 24) + b"ftypisom" + bytes(5 * 2**20)  # Larger than any other request may be.
+    film = video_file() + struct.pack(">I4s", 0, b"free") + bytes(5 * 2**20)  # Larger than any other request may be.
     async with Visit(served) as visit:
         director = await visit.director()
         lisa, folder = await visit.actor(director, "Lisa"), served.data / "classes" / str(director.state["class"]["id"])
@@ -228,9 +229,8 @@ async def test_media_and_videos_are_served_until_the_class_is_deleted(served):
             await lisa.ask("close", replay=0)  # Its answer comes after any news.
             return reply.status
 
-        assert [await upload(bad) for bad in (b"", b"<svg onload='alert(1)'></svg>", photograph.getvalue()[:200])] == [
-            400
-        ] * 3
+        for bad in (b"", b"<svg onload='alert(1)'></svg>", photograph.getvalue()[:200], video_file(codec="mpeg4")):
+            assert await upload(bad) == 400
         assert (await upload(photograph.getvalue()), lisa.state["scenario"]["media"]["kind"]) == (200, "picture")
         shown = await visit.fetch(lisa.state["scenario"]["media"]["url"])
         assert (Image.open(io.BytesIO(shown)).size, b"taken at home" in shown) == ((64, 48), False)

@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from browsers import chromium, open_page  # noqa: F401 - a fixture
 from classroom import serving
 from displays import PATIENCE
+from video_files import video_file
 
 PHONE, LAPTOP = (360, 640), (960, 600)
 MARKUP = "<img src=x onerror=reportError(1)><b>hi</b> &amp;"
@@ -303,6 +304,9 @@ def test_the_director_introduces_plays_mutes_removes_and_deletes(served, open_pa
     button(page, "Story").click()
     director.get_by_label("Your own introduction").set_input_files(tmp_path / "introduction.png")
     expect(page.get_by_role("img", name="The director's introduction")).to_have_js_property("naturalWidth", 32)
+    (tmp_path / "introduction.webm").write_bytes(video_file("webm", "libvpx-vp9"))
+    director.get_by_label("Your own introduction").set_input_files(tmp_path / "introduction.webm")
+    expect(page.locator("video")).to_have_js_property("videoWidth", 64)
 
     lesson.go("Rooms")
     button(lesson.seat("Lisa"), "Remove from class").click()

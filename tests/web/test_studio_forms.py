@@ -15,6 +15,7 @@ from greenroom.web.studio.toml_text import value_at
 from greenroom.web.studio.values import values
 from greenroom.web.studio.workbench import Workbench
 from motion_files import bvh
+from video_files import video_file
 
 SHORTHANDS = """\
 # Opening.
@@ -316,6 +317,20 @@ def test_an_upload_joins_the_folder_and_replaces_nothing(bench, tmp_path):
         upload(workbench, "bad.vrm", b"not a model", "avatar", character="ann")
     files = sorted(path.name for path in tmp_path.rglob("*.*"))
     assert files == ["Nul-2.png", "scene.toml", "up-2.png", "up.png"]
+
+
+def test_a_video_is_taken_only_if_browsers_can_play_it(bench, tmp_path):
+    workbench = bench("[cast.ann]")
+    for data, reason in (
+        (video_file(codec="mpeg4"), "in MPEG4, which many browsers cannot play"),
+        (video_file()[:400], "damaged or cut short"),
+        (b"#EXTM3U\nother.mp4", "damaged or cut short"),
+    ):
+        with pytest.raises(GreenroomError, match=reason):
+            upload(workbench, "bad.mp4", data)
+    upload(workbench, "good.mp4", video_file())
+    upload(workbench, "good.webm", video_file("webm", "libvpx-vp9"))
+    assert sorted(path.name for path in (tmp_path / "media").iterdir()) == ["good.mp4", "good.webm"]
 
 
 def test_faulty_files_are_left_out_of_the_preview_until_they_are_mended(bench, tmp_path):

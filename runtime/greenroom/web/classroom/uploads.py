@@ -10,13 +10,14 @@ from aiohttp import StreamReader
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
 from greenroom.content.pictures import read_picture
+from greenroom.web.playable import WEBM_OPENING, check_video
 
 _OPENINGS = {
     ".png": rb"\x89PNG\r\n",
     ".jpg": rb"\xff\xd8\xff",
     ".gif": rb"GIF8[79]a",
     ".webp": rb"RIFF.{4}WEBP",
-    ".webm": rb"\x1a\x45\xdf\xa3",
+    ".webm": WEBM_OPENING,
     ".mp4": rb".{4}ftyp(?!hei|mif|avi)",
 }
 _OPENING_BYTES = 16
@@ -44,6 +45,8 @@ async def receive(body: StreamReader, folder: Path) -> Path:
             piece = await body.read(_PIECE_BYTES)
         if ending == ".jpg":
             await asyncio.to_thread(_keep_only_pixels, path)
+        elif ending in (".mp4", ".webm"):
+            await asyncio.to_thread(check_video, path)
     except (OSError, GreenroomError) as error:
         await discard(path)
         if isinstance(error, OSError):

@@ -17,6 +17,7 @@ from greenroom.content.errors import GreenroomError, quote
 from greenroom.content.files import replacing
 from greenroom.content.imported_files import FBX_ADVICE
 from greenroom.content.schema import Name, Schema, Text
+from greenroom.web.playable import check_video
 from greenroom.web.studio.saving import free_stem
 
 # By the key that names the file: its folder, its endings and its limit.
@@ -72,6 +73,8 @@ class Inbox:
 def stored(upload: Path, piece: Piece, folder: Path) -> Iterator[str]:
     """Yields the file's name from `folder`. It replaces nothing, and stays only if the block succeeds."""
     shelf, ending = folder / KINDS[piece.key][0], _ending(piece)
+    if MEDIA_TYPES.get(ending, "").startswith("video/"):
+        check_video(upload)
     stem = re.sub(r"[^\w-]+", "_", PureWindowsPath(piece.name).stem)[:_LONGEST_STEM]
     for there in (folder / (stem + ending), shelf / (stem + ending)):
         if _is_same(upload, there):

@@ -7,7 +7,7 @@ import { complain, confirmFirst, redraw } from "../screen.js";
 /** @import { Director } from "../types.js" */
 
 const KEPT_DAYS = [1, 7, 30, 90, 365];
-const MEDIA = "image/png,image/jpeg,image/gif,image/webp,video/mp4,video/webm";
+const MEDIA = "image/png,image/jpeg,image/gif,image/webp,video/mp4,video/quicktime,video/webm";
 let uploading = false;
 
 /**
