@@ -10,7 +10,8 @@ TRUNK = [JOINT[name] for name in ("hips", "spine", "chest", "upperChest", "neck"
 
 def turn_per_frame(rotations):
     """Degrees, (frames - 1, characters, joints): the larger of a joint's turns in the world and on its parent."""
-    local = q.multiply(q.inverse(rotations[:, :, np.maximum(PARENTS, 0)]), rotations)
+    # Frame by frame, as a long film of a large cast is several times slower in one piece.
+    local = np.array([q.multiply(q.inverse(frame[:, np.maximum(PARENTS, 0)]), frame) for frame in rotations])
     return np.degrees(np.maximum(*(q.angle_between(each[1:], each[:-1]) for each in (rotations, local))))
 
 
