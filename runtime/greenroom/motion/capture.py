@@ -24,6 +24,7 @@ class Capture:
     attention: Floats  # (frames,), 1 where the head faces the front and can follow a gaze, down to 0
     faces: Floats  # (frames, FACE_CHANNELS), added to the expression
     eyes: Floats  # (frames, 3): left and up as shares of the eyes' limits, then 1; all 0 to leave the eyes alone
+    lowered: Floats  # (frames, 2 hands), 1 where it is too low to clear a table, changing slowly
     moved: Bools  # (joints,); the others keep their authored pose. With none, it is a clip of the head alone
 
 
@@ -54,9 +55,9 @@ class Captures:
         self._turn = np.array([_turn_of_a_round(capture) for capture in each])[number]
         self.loops = np.array([capture.loop_from is not None for capture in each])[number]
         self.moved = np.array([capture.moved for capture in each])[number]
-        self.rotations, self.places, self.heading, self.attention, self.faces, self.eyes = (
+        self.rotations, self.places, self.heading, self.attention, self.faces, self.eyes, self.lowered = (
             np.concatenate([getattr(capture, name) for capture in each])
-            for name in ("rotations", "places", "heading", "attention", "faces", "eyes")
+            for name in ("rotations", "places", "heading", "attention", "faces", "eyes", "lowered")
         )
 
     def at(self, clip: Ints, elapsed: Floats) -> Moments:

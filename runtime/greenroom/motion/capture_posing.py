@@ -25,6 +25,7 @@ _DEPTHS = np.zeros(len(JOINTS), int)
 for _joint in _ARMS:
     _DEPTHS[_joint] = _DEPTHS[PARENTS[_joint]] + 1
 _ARM_LEVELS = [np.flatnonzero(_DEPTHS[_ARMS] == depth) for depth in range(1, _DEPTHS.max() + 1)]
+_SIDE = [int(JOINTS[joint].startswith("right")) for joint in _ARMS]
 _STEP_STARTS, _STEP_SHARE = np.array([0.0, 0.5]), 0.5  # Through a cross-fade, one foot moves and then the other.
 _STEP_HEIGHT = 0.035
 
@@ -68,15 +69,26 @@ class Overlay:
         skeleton.rotations[rows] = world
         return turn
 
-    def pose_arms(self, skeleton: Skeleton) -> None:
-        """It comes last, and also lifts a body that a cross-fade has swung through the floor."""
+    def pose_arms(self, skeleton: Skeleton, at_table: Floats) -> None:
+        """It comes last, and also lifts a body that a cross-fade has swung through the floor.
+
+        For someone `at_table` (n,), a hand that the clip lowers is left to its authored rest on the table.
+        """
         if self._shares[:, ARMS].any():
             world = skeleton.rotations[self._rows]
-            local = self._mixed(ARMS, _ARMS, q.multiply(q.inverse(world[:, PARENTS[_ARMS]]), world[:, _ARMS]))
+            resting = self._moments[ARMS].of(self._captures.lowered)[..., _SIDE] * at_table[self._rows, None, None]
+            authored = q.multiply(q.inverse(world[:, PARENTS[_ARMS]]), world[:, _ARMS])
+            local = self._mixed(ARMS, _ARMS, authored, self._shares[:, ARMS, :, None] * (1 - resting))
             for level in _ARM_LEVELS:
                 world[:, _ARMS[level]] = q.multiply(world[:, PARENTS[_ARMS[level]]], local[:, level])
             skeleton.rotations[self._rows] = world
         skeleton.hips[self._rows, 1] -= skeleton.positions()[self._rows, :, 1].min(1, initial=0)
+
+    def arm_shares(self, count: int) -> Floats:
+        """(count,), how far each of the cast's arms follow imported clips."""
+        shares = np.zeros(count)
+        shares[self._rows] = self._shares[:, ARMS].sum(1)
+        return shares
 
     def add_faces(self, expression: Floats) -> None:
         faces = self._moments[HEAD].of(self._captures.faces)

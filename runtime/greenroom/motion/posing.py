@@ -11,6 +11,7 @@ from greenroom.content.timing import TICK
 from greenroom.motion import bearing, capture_posing, channels, composer, footwork, gaze, hand_keys, sitting, speech
 from greenroom.motion import quaternions as q
 from greenroom.motion.acting import Acting, resting_heads
+from greenroom.motion.arm_clearing import clear_arms
 from greenroom.motion.arms import blend_hands, pose_arms
 from greenroom.motion.composer import ARMS, HEAD, LEGS, TORSO
 from greenroom.motion.easing import ease, mix
@@ -91,14 +92,19 @@ def pose(acting: Acting, troupe: Troupe, utterances: Mapping[int, Utterance], ti
         imported.aim_eyes(head)
     looking = pose_eyes(skeleton, head, sight)
     shoulders = torso[:, channels.SHOULDERS].reshape(-1, 2, 2)
-    pose_arms(skeleton, anatomy, hands, shoulders, turn[:, gaze.AIM], seated * (troupe.seating.table is not None))
+    at_table = seated * (troupe.seating.table is not None)
+    pose_arms(skeleton, anatomy, hands, shoulders, turn[:, gaze.AIM], at_table)
     if imported:
-        imported.pose_arms(skeleton)
+        imported.pose_arms(skeleton, ease(at_table))
 
     closed = np.maximum(life.blink, head[:, channels.LIDS] + expression[:, FACE["blink"]])
     faces = compose_face(expression, mouth, speaking, beat, closed, looking)
     skeleton["jaw"] = q.multiply(skeleton["head"], q.about(q.X, JAW_OPENING * faces[:, FACE["mouth_open"]]))
     positions = troupe.proportions.positions(skeleton, seated, troupe.seating.table is not None)
+    if imported or troupe.proportions.rows:
+        unchecked = imported.arm_shares(len(root)) if imported else np.zeros(len(root))
+        unchecked[troupe.proportions.rows] = 1
+        clear_arms(skeleton, positions, troupe.seen, unchecked, ease(2 * at_table - 1))
     world = q.multiply(q.about(q.Y, root[:, 2:]), skeleton.rotations)
     return Posed(_to_world(positions, root, anatomy.scale), world, faces)
 

@@ -16,6 +16,7 @@ from greenroom.content.furniture import SEAT_HEIGHT, TABLE_GAP, TABLE_HEIGHT
 from greenroom.content.looks import Look
 from greenroom.motion import quaternions as q
 from greenroom.motion.anatomy import Anatomy
+from greenroom.motion.arm_clearing import SeenBodies
 from greenroom.motion.easing import clamp, ease, mix, soft_cap
 from greenroom.motion.physique import FOREARM, HEAD_RADII, UPPER_ARM, Physique, physique
 from greenroom.motion.rig import JOINT, both
@@ -83,6 +84,13 @@ class Proportions:
         self.head_lift = np.zeros(len(looks))  # metres from each stand-in's head up to the one that is seen
         if avatars:
             self.head_lift[self.rows] = (self._rest - self._stand_ins.rest)[:, _HEAD, 1] * self._stand_ins.scale
+
+    def seen(self, anatomy: Anatomy) -> SeenBodies:
+        """`anatomy` is the whole cast's, with stand-ins."""
+        rest, centre, radii = anatomy.rest.copy(), anatomy.hair_centre.copy(), anatomy.hair_radii.copy()
+        if self.rows:
+            rest[self.rows], centre[self.rows], radii[self.rows] = self._rest, self._centre, self._radii
+        return SeenBodies(anatomy.scale, rest, centre, radii)
 
     def sit(self, skeleton: Skeleton, seated: Floats) -> None:
         """Legs too short to reach the floor from a chair hang over its edge. Call it once the legs are posed."""

@@ -47,6 +47,7 @@ class Troupe:
         hair = np.array([style.cap + _HIJAB * style.hijab for style in styles])
         self.anatomy = Anatomy.of([stand_in(look) for look in looks], hair)
         self.proportions = Proportions(looks)
+        self.seen = self.proportions.seen(self.anatomy)
         self.head_height = self.anatomy.rest[:, JOINT["head"], 1] * self.anatomy.scale + self.proportions.head_lift
         self.seat_drop = sitting.drop(self.anatomy) * self.anatomy.scale
         self._builds = sorted({(look.age, look.build) for look in looks})

@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
 from greenroom.content import limits
 from greenroom.content.arrays import Floats
@@ -11,7 +13,7 @@ from greenroom.content.errors import GreenroomError
 from greenroom.content.faces import FACE, FACE_CHANNELS, Expression, faces
 from greenroom.content.imported_clips import Cut
 from greenroom.formats.motion.grounding import faced_front, ground, heading_of
-from greenroom.formats.motion.retargeting import Retargeted, Retargeter
+from greenroom.formats.motion.retargeting import REST, Retargeted, Retargeter
 from greenroom.formats.motion.tracks import Tracks
 from greenroom.motion import quaternions as q
 from greenroom.motion.capture import Capture, continuous
@@ -19,6 +21,7 @@ from greenroom.motion.easing import ease, mix, wrap
 from greenroom.motion.gaze import bearings
 from greenroom.motion.head import EYE_LIMITS
 from greenroom.motion.rig import JOINT, PARENTS, both
+from greenroom.motion.skeleton import Skeleton
 
 _RATE = 60
 _POSE_SECONDS, _SHORTEST = 2.0, 0.1  # Anything shorter is a pose, which is held.
@@ -28,6 +31,8 @@ _OVERLAP = 0.7
 _SAME_POSE, _SAME_PLACE = np.radians(8), 0.04
 _AGAINST_THE_FLOOR = [0, *(joint for bone in ("UpperLeg", "LowerLeg", "Foot", "Toes") for joint in both(bone))]
 _GAZE_ENDS, _GAZE_FADES = np.radians(100), np.radians(55)
+_UNDER_A_TABLE, _OVER_A_TABLE = 0.12, 0.26  # a wrist's height over the hips
+_LIFTING = 8  # frames
 _EMOTIONS = {"happy": "joy", "angry": "anger", "sad": "sadness", "relaxed": "relief", "surprised": "surprise"}
 _VOWELS = ("aa", "ih", "ou", "ee", "oh")
 
@@ -57,7 +62,8 @@ def capture(tracks: Tracks, retargeter: Retargeter | None, cut: Cut) -> Capture:
     attention = ease((_GAZE_ENDS - astray) / _GAZE_FADES) if "legs" in cut.parts else np.ones(len(times))
     places = q.rotate(back, places)
     moved = retargeter.moved if retargeter else np.zeros(len(JOINT), bool)
-    once = Capture(seconds, None, continuous(local).astype(np.float32), places, heading, attention, face, eyes, moved)
+    turns, lowered = continuous(local).astype(np.float32), _lowered(rotations, bool(cut.loop))
+    once = Capture(seconds, None, turns, places, heading, attention, face, eyes, lowered, moved)
     if not cut.loop:
         return once
     return _closed(once) if _ends_as_it_began(once) else _overlapped(once)
@@ -90,6 +96,16 @@ def _mended(motion: Retargeted) -> Retargeted:
                 ankle = motion.ankles[:, both("UpperLeg").index(joint)]
                 ankle[before : after + 1] = mix(ankle[before], ankle[after], share[:, None])
     return motion
+
+
+def _lowered(rotations: Floats, loop: bool) -> Floats:
+    """It is spread over time, or a hand that swings up fast would leap from the table."""
+    skeleton = Skeleton(np.broadcast_to(REST, (len(rotations), *REST.shape)), np.zeros((len(rotations), 3)))
+    skeleton.rotations[:] = rotations
+    low = ease((_OVER_A_TABLE - skeleton.positions()[:, both("Hand"), 1]) / (_OVER_A_TABLE - _UNDER_A_TABLE))
+    ends: Literal["wrap", "nearest"] = "wrap" if loop else "nearest"
+    widened = maximum_filter1d(low, 2 * _LIFTING + 1, axis=0, mode=ends)
+    return np.asarray(gaussian_filter1d(widened, _LIFTING, axis=0, mode=ends))
 
 
 def _expression(preset: str) -> Expression:
@@ -148,4 +164,5 @@ def _overlapped(clip: Capture) -> Capture:
         attention=faded(clip.attention, clip.attention),
         eyes=faded(clip.eyes, clip.eyes),
         faces=faded(clip.faces, clip.faces),
+        lowered=faded(clip.lowered, clip.lowered),
     )
