@@ -32,4 +32,5 @@ def soft_cap(value: Floats, most: Floats | float, softness: float) -> Floats:
 
 
 def wrap(angle: Floats) -> Floats:
-    return np.asarray((angle + np.pi) % (2 * np.pi) - np.pi)
+    """From -pi up to pi. A remainder would be several times slower, which a crowd notices."""
+    return np.asarray(angle - 2 * np.pi * np.floor(angle / (2 * np.pi) + 0.5))

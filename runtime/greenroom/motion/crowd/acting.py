@@ -10,7 +10,7 @@ from greenroom.content.arrays import Floats, Ints
 from greenroom.content.timing import TICK
 from greenroom.motion.crowd import gait
 from greenroom.motion.crowd.gait import Gait
-from greenroom.motion.easing import clamp
+from greenroom.motion.easing import clamp, wrap
 
 # A take is one baked performance of an emotion: each strength has several, made of different clips.
 STRENGTHS, VARIANTS = (0.28, 0.55, 0.9), 4
@@ -85,9 +85,9 @@ def initial(streams: Ints, cues: CrowdCues) -> CrowdActing:
 def update(acting: CrowdActing, streams: Ints, cues: CrowdCues, tick: int) -> CrowdActing:
     start, end = acting.end, np.empty_like(acting.end)
     end[:2] = cues.position.T
-    end[2] = start[2] + _wrapped(cues.heading.astype(np.float32) - start[2])
+    end[2] = start[2] + wrap(cues.heading.astype(np.float32) - start[2])
     turning = start[3] - acting.start[3]
-    wanted = clamp(_wrapped(cues.look.astype(np.float32) - end[2]), -_WIDEST_LOOK, _WIDEST_LOOK)
+    wanted = clamp(wrap(cues.look.astype(np.float32) - end[2]), -_WIDEST_LOOK, _WIDEST_LOOK)
     step = clamp(_LOOK_RATE * (wanted - start[3]), -_LOOK_SPEED, _LOOK_SPEED)
     end[3] = start[3] + clamp(step, turning - _LOOK_ACCELERATION, turning + _LOOK_ACCELERATION)
     speed = np.sqrt((end[0] - start[0]) ** 2 + (end[1] - start[1]) ** 2) / (TICK * acting.scale)
@@ -101,10 +101,6 @@ def update(acting: CrowdActing, streams: Ints, cues: CrowdCues, tick: int) -> Cr
 
 def _feet(feet: Gait) -> dict[str, Floats]:
     return {each.name: getattr(feet, each.name) for each in fields(feet)}
-
-
-def _wrapped(angle: Floats) -> Floats:
-    return np.asarray(angle - np.rint(angle / (2 * np.pi)) * (2 * np.pi))
 
 
 def _takes(acting: CrowdActing, streams: Ints, cues: CrowdCues, tick: int) -> Mapping[str, Floats]:

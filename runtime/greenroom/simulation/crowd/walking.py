@@ -10,6 +10,7 @@ from greenroom.content.timing import TICK
 from greenroom.mind import neighbours
 from greenroom.mind.channels import facing
 from greenroom.mind.neighbours import Pairs
+from greenroom.motion.easing import wrap
 from greenroom.simulation.crowd.ground import Ground
 from greenroom.simulation.crowd.population import BODY, FURNITURE_GAP, WALKS, Population
 from greenroom.simulation.crowd.state import CrowdState
@@ -57,9 +58,9 @@ def walk(state: CrowdState, population: Population, obstacles: Floats, cast_velo
     strength = np.abs(urge)
     strength *= strength > np.where(travelling, np.float32(_STIRS_AT), np.float32(_BUDGES_AT))
     posted = _facing_at_rest(state, population, strength)
-    off_course = _wrapped(np.where(strength > 0, np.arctan2(urge.real, urge.imag), posted) - heading)
+    off_course = wrap(np.where(strength > 0, np.arctan2(urge.real, urge.imag), posted) - heading)
     turn = np.clip(off_course * np.float32(0.5), -_TURN, _TURN)
-    state.heading = _wrapped(heading + turn)
+    state.heading = wrap(heading + turn)
 
     wanted = np.minimum(strength, np.maximum(state.hurry, _DODGE)) * np.maximum(np.cos(off_course - turn), 0)
     speed = np.clip(wanted, state.speed - _SLOW, state.speed + _QUICKEN)
@@ -159,12 +160,8 @@ def _share_allowed(step: Floats, met: _Encounters) -> Floats:
 def _turn_heads(state: CrowdState, points: Floats) -> None:
     who = np.flatnonzero(state.focus != NOBODY)
     offset = points.take(state.focus[who]) - state.places[who]
-    aside = _wrapped(np.arctan2(offset.real, offset.imag) - state.heading[who])
+    aside = wrap(np.arctan2(offset.real, offset.imag) - state.heading[who])
     lost = np.abs(aside) > _LOSES_SIGHT
     state.focus[who[lost]] = NOBODY
     state.look = state.heading.copy()
     state.look[who] += aside * ~lost
-
-
-def _wrapped(angle: Floats) -> Floats:
-    return np.asarray(angle - np.float32(2 * np.pi) * np.rint(angle / np.float32(2 * np.pi)))
