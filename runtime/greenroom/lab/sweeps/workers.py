@@ -60,7 +60,8 @@ def run_on_cluster(jobs: Iterable[Job], address: str, say: Callable[[str], None]
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
         raise GreenroomError("--scheduler: needs Dask; install Greenroom with the extra `cluster`") from None
-    logging.getLogger("distributed.client").disabled = True  # It logs a traceback for a fault that is reported below.
+    for name in ("distributed.client", "distributed.batched"):  # They log tracebacks for a fault reported below.
+        logging.getLogger(name).disabled = True
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
