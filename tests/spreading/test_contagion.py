@@ -1,7 +1,11 @@
+import csv
+import io
+
 import numpy as np
 import pytest
 
 from greenroom import GreenroomError, Stage
+from greenroom.stage.trace import record_trace
 from staging import FIVE, cast, feel, felt, look, of, send, stage_of
 
 SURE = "extroversion = 1\nsusceptibility = 1\n"
@@ -46,6 +50,17 @@ def test_what_is_received_is_added_to_the_level(power, received):
     assert felt(stage, "b", "joy") == pytest.approx(0.2 + received)
     figure = stage._performance.frame().figures[1]
     assert (figure.caught.source, figure.terms) == ("a", pytest.approx((0.2 + received, 0, 0)))
+
+
+def test_a_trace_tells_what_was_caught_from_what_was_always_felt():
+    stage, text = pair("base = { joy = 0.2 }", intimacy=0.8, power=0.5), io.StringIO()
+    record_trace(stage._performance, text)
+    feel(stage, "a", "joy", 0.5)
+    stage.step(12)
+    rows = {(row["time"], row["character"]): row for row in csv.DictReader(io.StringIO(text.getvalue()))}
+    found = [(rows[time, "b"]["base"], rows[time, "b"]["caught"]) for time in ("1.9", "2.0", "12.0")]
+    assert found == [("0.2", "0.0"), ("0.87", "0.67"), ("0.535", "0.335")]
+    assert rows["2.0", "a"]["caught"] == "0.0"
 
 
 def test_a_kind_lends_its_intimacy_and_power_but_not_its_responses():

@@ -161,6 +161,12 @@ def _show(feelings: Feelings, temperament: Temperament) -> None:
     feelings.label, feelings.intensity = felt
 
 
+def caught_term(feelings: Feelings) -> Floats:
+    """(n,): how much of each felt label's level was caught. It is negative where a crowd has calmed it."""
+    label = feelings.felt_label
+    return np.where(label != NEUTRAL_INDEX, feelings.levels.caught[np.arange(len(label)), label], 0.0)
+
+
 def terms(feelings: Feelings, temperament: Temperament) -> Floats:
     """(n, 3): the level, own and response terms of each felt label; zeros for neutral."""
     everyone, label = np.arange(len(feelings.label)), feelings.felt_label

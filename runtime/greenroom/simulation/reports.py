@@ -27,6 +27,7 @@ TRACE_COLUMNS = (
     "base",
     "own",
     "response",
+    "caught",
 )
 
 
@@ -73,11 +74,13 @@ def state_message(simulation: Simulation, time: float) -> dict[str, Any]:
 
 def trace_rows(simulation: Simulation) -> list[tuple[Any, ...]]:
     """One row for each cast member at the latest tick, in the order of TRACE_COLUMNS."""
-    terms = emotion.terms(simulation.state.feelings, simulation.model.temperament).tolist()
+    feelings = simulation.state.feelings
+    terms = emotion.terms(feelings, simulation.model.temperament).tolist()
+    caught = emotion.caught_term(feelings).tolist()
     time = simulation.ticks / TICKS_PER_SECOND
     rows = []
     for name, number in simulation.model.index.items():
         shown, felt = shown_by(simulation, number), felt_by(simulation, number)
         speaking = name in simulation.lines.speaking
-        rows.append((time, name, speaking, focus_of(simulation, number), *shown, *felt, *terms[number]))
+        rows.append((time, name, speaking, focus_of(simulation, number), *shown, *felt, *terms[number], caught[number]))
     return rows

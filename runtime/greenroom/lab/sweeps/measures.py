@@ -11,7 +11,7 @@ from greenroom.stage.performance import Performance
 
 CROWD = "(crowd)"
 FAMILIES = (*FAMILY_COLOURS, NEUTRAL)
-_MEANS = ("speaking", "looked_at", "shown_intensity", "felt_intensity", "response")
+_MEANS = ("speaking", "looked_at", "shown_intensity", "felt_intensity", "response", "caught")
 COLUMNS = ("character", "seconds", "most_shown", *_MEANS, *(f"showing_{family}" for family in FAMILIES))
 _POINTS = 200  # in a character's course of intensity, at most twice over
 
@@ -48,9 +48,9 @@ class Tally:
             for course in self._courses.values():
                 course[:] = [point for point in course if round(point[0] * TICKS_PER_SECOND) % self._stride == 0]
         for row in rows:
-            time, name, speaking, _focus, label, shown, _felt_label, felt, _base, _own, response = row[:11]
+            time, name, speaking, _focus, label, shown, _felt_label, felt, _base, _own, response, caught = row
             sums = self._sums[name]
-            values = (speaking, watchers[name] / max(len(rows) - 1, 1), shown, felt, response)
+            values = (speaking, watchers[name] / max(len(rows) - 1, 1), shown, felt, response, caught)
             for column, value in zip(_MEANS, values, strict=True):
                 sums[column] += value
             sums[f"showing_{vocabulary.family(label)}"] += 1
