@@ -13,7 +13,8 @@ from scipy.spatial import KDTree
 from greenroom import GreenroomError, Stage
 from greenroom.bodies.scenery.solids import solids_by_prop
 from greenroom.content.scene_files import load_scene
-from greenroom.content.sets import load_set
+from greenroom.content.sets import Part, load_set
+from greenroom.simulation.crowd import population
 from greenroom.stage import recorder
 from staging import send, stage_of
 
@@ -86,6 +87,30 @@ def test_nobody_starts_in_or_runs_through_a_set_s_walls_and_furniture():
     assert (indoors == indoors[0]).all()
     hips = np.stack([places.real, np.full(places.shape, 0.6), places.imag], -1)[::5]
     assert min(solid.distance(hips).min() for prop in solids_by_prop(load_set("restaurant")) for solid in prop) > 0.1
+
+
+@pytest.mark.parametrize(
+    ("size", "turn", "passes"),
+    [
+        pytest.param([0.02, 2.5, 6], 0, False, id="a thin wall"),
+        pytest.param([0.02, 2.5, 6], 45, False, id="a slanting one"),
+        pytest.param([0.5, 1, 6], 0, True, id="a counter"),
+        pytest.param([0.3, 3, 0.3], 0, True, id="a post"),
+    ],
+)
+def test_emotion_passes_only_what_can_be_seen_over_or_round(monkeypatch, size, turn, passes):
+    part = Part(shape="box", size=size, at=(0, size[1] / 2, 0), turn=turn)
+    monkeypatch.setattr(population, "load_set", lambda name: load_set(name).model_copy(update={"scenery": (part,)}))
+    posts = (("joyful", -0.9, "emotions = { joy = 1 }"), ("calm", 0.9, "channels = 1"))
+    groups = "".join(
+        f"[crowd.groups.{name}]\ncount = 1\narea = [0.1, 0.1]\ncentre = [{x}, 0]\n"
+        f"walk = 'stand'\nfacing = {-100 * x}\n{keys}\n"
+        for name, x, keys in posts
+    )
+    stage = stage_of(f"[crowd]\ncount = 2\narea = [10, 10]\n{groups}")
+    stage.step(3)
+    assert stage.state()["crowd"]["feeling"]["happiness"] == 1 + passes
+    assert (crowd(stage).noticed >= 0).tolist() == [passes, passes]
 
 
 def test_commuters_get_through_each_other():

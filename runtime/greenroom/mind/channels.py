@@ -30,6 +30,9 @@ class Links:
     distance: Floats
     open: Bools  # (channels, links)
 
+    def among(self, kept: Bools) -> "Links":
+        return Links(self.receiver[kept], self.sender[kept], self.distance[kept], self.open.compress(kept, 1))
+
 
 @dataclass(frozen=True, slots=True)
 class Deliveries:

@@ -56,7 +56,10 @@ def strike(state: CrowdState, centre: complex, radius: float, label: int, intens
 
 def sense(state: CrowdState, population: Population, guests: Guests) -> Links:
     places, heading = _joined(state.places, guests.places), _joined(state.heading, guests.heading)
-    return channels.link(places, heading, population.table, population.count)
+    links = channels.link(places, heading, population.table, population.count)
+    if population.screens is None:
+        return links
+    return links.among(~population.screens.between(places, links.receiver, links.sender, links.distance))
 
 
 def iterate(state: CrowdState, population: Population, guests: Guests, links: Links, iteration: int) -> Floats:

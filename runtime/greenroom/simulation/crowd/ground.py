@@ -10,6 +10,7 @@ from greenroom.content.sets import Set
 
 CELL = 0.1  # metres
 _LOWEST, _HIGHEST = 0.2, 1.5  # Anything lower is stepped on, and anything higher is walked under.
+_EYE_LEVEL, _HIDING = 1.4, 0.8  # What stands this high and is this long hides someone. A post does not.
 _TOUCHING = 0.25  # Furniture farther than this outside the area is in nobody's way.
 _FARTHEST = 40.0  # Metres from the middle of the set, along x and z. Beyond is only landscape, too large to map.
 _MARGIN = 2.0  # The map reaches this far past the furniture, which is beyond where anyone steers.
@@ -32,10 +33,30 @@ class Ground:
     def clearance(self, places: Floats) -> Floats:
         return np.asarray(np.abs(places - self.closest(places)))
 
+    def between(self, places: Floats, first: Ints, second: Ints, distance: Floats) -> Bools:
+        """For pairs of places, whether something stands on the line from one to the other."""
+        free = np.minimum(self.clearance(places), _MARGIN) - CELL
+        blocked = np.zeros(len(first), bool)
+        pairs = np.flatnonzero(free[first] + free[second] < distance)
+        start, left = places[first[pairs]], distance[pairs]
+        way = (places[second[pairs]] - start) / np.maximum(left, 1e-6)
+        while len(pairs):  # Each goes along its line by as much as is known to be free.
+            step = np.minimum(self.clearance(start), _MARGIN) - CELL / 2
+            blocked[pairs] = hit = step < CELL / 2
+            going = ~hit & (step < left)
+            pairs, start, left, way = pairs[going], (start + way * step)[going], (left - step)[going], way[going]
+        return blocked
 
-def survey(design: Set, bounds: Floats) -> Ground | None:
-    """None if nothing stands within the bounds (2, 2)."""
-    boxes = [(solid, _box(solid, bounds)) for group in solids_by_prop(design) for solid in group]
+
+def survey(design: Set, bounds: Floats) -> tuple[Ground | None, Ground | None]:
+    """What is in a body's way within the bounds (2, 2), and what is in the way of its senses. None for nothing."""
+    solids = [solid for group in solids_by_prop(design) for solid in group]
+    ground = _map(solids, bounds, _LOWEST, 0)
+    return ground, ground and _map(solids, bounds, _EYE_LEVEL, _HIDING)
+
+
+def _map(solids: list[Solid], bounds: Floats, lowest: float, shortest: float) -> Ground | None:
+    boxes = [(solid, _box(solid, bounds, lowest)) for solid in solids]
     standing = [(solid, box) for solid, box in boxes if (box[0] <= box[1]).all()]
     if not standing:
         return None
@@ -46,21 +67,24 @@ def survey(design: Set, bounds: Floats) -> Ground | None:
         (left, back), (right, front) = np.rint((box[:, ::2] - corner) / CELL).astype(int) + np.array([[0], [1]])
         x, z = np.mgrid[left:right, back:front] * CELL + corner[:, None, None]
         furnished[left:right, back:front] |= _covers(solid, x, z, box[:, 1])
+
+    from scipy.ndimage import distance_transform_edt, find_objects, label
+
+    things = label(furnished, np.ones((3, 3)))[0]
+    lengths = [max(side.stop - side.start for side in box) * CELL for box in find_objects(things)]
+    furnished &= np.array([0, *lengths])[things] >= shortest
     if not furnished.any():
         return None
-
-    from scipy.ndimage import distance_transform_edt
-
     across, along = np.asarray(distance_transform_edt(~furnished, return_distances=False, return_indices=True))
     return Ground(complex(*corner), (complex(*corner) + CELL * (across + 1j * along)).astype(np.complex64))
 
 
-def _box(solid: Solid, bounds: Floats) -> Floats:
+def _box(solid: Solid, bounds: Floats, lowest: float) -> Floats:
     """(2, 3): the least and greatest x, y and z of the part of it that a body could meet."""
     left, back = np.maximum(bounds[0] - _TOUCHING, -_FARTHEST)
     right, front = np.minimum(bounds[1] + _TOUCHING, _FARTHEST)
     extent = solid.extent(np.eye(3))
-    least = np.maximum(solid.centre - extent, (left, _LOWEST, back))
+    least = np.maximum(solid.centre - extent, (left, lowest, back))
     return np.stack([least, np.minimum(solid.centre + extent, (right, _HIGHEST, front))])
 
 

@@ -29,6 +29,7 @@ class Population:
     count: int
     bounds: Floats  # (2, 2), the least and the greatest x and z
     ground: Ground | None  # None with no furniture in the way
+    screens: Ground | None  # the part of it that nobody sees or hears through
     group_names: tuple[str, ...]  # The last is "", for the rest.
     group_bounds: Floats  # (groups, 2, 2)
     group: Ints  # (agents,), in rising order
@@ -62,7 +63,7 @@ def compile_crowd(scene: Scene, vocabulary: Vocabulary, obstacles: Floats) -> Po
     drawn = [_draw(each, root, vocabulary) for root, each in zip(roots, groups.values(), strict=True)]
     columns = {key: np.concatenate([each[key] for each in drawn], -1) for key in drawn[0]}
     bounds = np.array([_bounds(each) for each in groups.values()])
-    ground = None if scene.backdrop else survey(load_set(scene.set), bounds[-1])
+    ground, screens = (None, None) if scene.backdrop else survey(load_set(scene.set), bounds[-1])
     home = np.zeros(0, np.complex64)
     for root, each, box in zip(roots, groups.values(), bounds, strict=True):
         home = np.concatenate([home, _scatter(each.count, box, root, home, obstacles, ground)])
@@ -73,6 +74,7 @@ def compile_crowd(scene: Scene, vocabulary: Vocabulary, obstacles: Floats) -> Po
         count=table.count,
         bounds=bounds[-1],
         ground=ground,
+        screens=screens,
         group_names=tuple(groups),
         group_bounds=bounds,
         group=np.repeat(np.arange(len(groups)), [each.count for each in groups.values()]),
