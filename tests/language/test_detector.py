@@ -252,3 +252,17 @@ def test_saying_who_someone_is_shows_no_hostility(who):
 @pytest.mark.parametrize("thing", ["Mondays", "Maths", "Christmas"])
 def test_a_capital_does_not_make_a_hated_thing_a_person(thing):
     assert detect(f"I hate {thing}").act == "statement"
+
+
+@pytest.mark.parametrize(
+    ("opening", "admires"),
+    [
+        ("I don't think this is", False),
+        ("im not sure that was", False),
+        ("I think this is", True),
+        ("don't you think this is", True),
+        ("I don't think I ever heard such", True),
+    ],
+)
+def test_disbelief_negates_the_rest_of_its_clause(opening, admires):
+    assert (detect(f"{opening} a good idea").emotion == "admiration") == admires

@@ -10,7 +10,7 @@ from greenroom.language.normalising import Line
 from greenroom.language.patterns import Match, Pattern
 from greenroom.language.sentences import Sentence
 
-_NEGATION_REACH = 3
+_NEGATION_REACH, _DISBELIEF_REACH = 3, 6
 _LONGEST_QUOTE = 8
 _AFTER_BUT = 0.12  # What follows "but" outranks what came before it.
 _BELIEFS = frozenset({"think", "believe", "say", "saying", "said", "mean", "reckon"})
@@ -109,7 +109,18 @@ def _is_negated(sentence: Sentence, match: Match) -> bool:
         near = [at for at in before[:2] if sentence.keys[at] in _BELIEFS]
         return any(sentence.has(at, "<negator>") for at in before[:4] if near and at < near[0])
     bare_no = (0,) if sentence.keys[0] == "no" and not sentence.has(match.start, "thanks", "thank") else ()
-    return any(sentence.has(at, "<negator>") for at in before[:_NEGATION_REACH] if at not in bare_no)
+    negated = any(sentence.has(at, "<negator>") for at in before[:_NEGATION_REACH] if at not in bare_no)
+    return negated or _is_disbelieved(sentence, before)
+
+
+def _is_disbelieved(sentence: Sentence, before: range) -> bool:
+    """As in "I do not think this is a good idea", but not "I do not think I have ever had such a good idea"."""
+    for at in before[:_DISBELIEF_REACH]:
+        if sentence.has(at, "ever", "so", "how", "more", "<joiner>"):
+            return False
+        if at and sentence.has(at, "think", "reckon", "sure", "convinced") and sentence.has(at - 1, "<not>"):
+            return True
+    return False
 
 
 def _is_conditional(sentence: Sentence, match: Match) -> bool:
