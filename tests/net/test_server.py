@@ -37,7 +37,7 @@ def stage(tmp_path):
 def record_applied(stage, monkeypatch):
     applied, simulation = [], stage.live.performance.simulation
     tick = simulation.tick
-    monkeypatch.setattr(simulation, "tick", lambda events: applied.extend(events) or tick(events))
+    monkeypatch.setattr(simulation, "tick", lambda events, idle: applied.extend(events) or tick(events, idle))
     return applied
 
 
