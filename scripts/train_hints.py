@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
+from greenroom.content.roles import directed
 from greenroom.content.scenarios import built_in_scenarios, load_scenario
 from greenroom.language import corpora
 from greenroom.rooms.alerts.hints import WEIGHTS_FILE
@@ -22,7 +23,7 @@ FALSE_ALERTS = 0.05  # of our harmless lines, about half of which were written t
 
 def acted_lines():
     roles = (card.role for name in built_in_scenarios() for card in load_scenario(name).cards.values())
-    return sorted({line for role in roles for move in role.moves.values() for line in move.lines})
+    return sorted({directed(line)[1] for role in roles for move in role.moves.values() for line in move.lines})
 
 
 def comments(folder):
