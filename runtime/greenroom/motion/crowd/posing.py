@@ -1,4 +1,7 @@
-"""A crowd's pose as a pure function of its state and the time."""
+"""A crowd's pose as a pure function of its state and the time.
+
+It multiplies no large matrices: that would wake BLAS's threads, which then spin on the cores that drawing needs.
+"""
 
 import numpy as np
 
@@ -79,7 +82,9 @@ def _pose(acting: CrowdActing, build: Ints, library: Library, through: float) ->
 
     offsets = lanes.rotate(rotations[:, PARENTS], bones)
     offsets[:, 0] = lanes.rotate(heading, hips)
-    positions = _ANCESTRY @ (offsets * acting.scale)
+    positions = offsets * acting.scale
+    for joint in range(1, len(JOINTS)):
+        positions[:, joint] += positions[:, PARENTS[joint]]
     positions[::2] += root[:2, None]
     faces = rows[:, baking.FACES]
     faces[:, FACE["gaze_x"]] += 0.35 * look
@@ -107,13 +112,10 @@ def _acted(acting: CrowdActing, build: Ints, library: Library, through: float) -
 def _striding(library: Library, build: Ints, lead: Floats, running: Floats) -> Floats:
     """(4, joints, n), against each joint's parent."""
     step, share = np.divmod((lead + 1) * ((STRIDES - 1) / 2), 1)
-    weights = np.zeros((len(BUILDS), 2, STRIDES, len(build)), np.float32)
-    everyone, step = np.arange(len(build)), step.astype(int)
-    for manner, weight in enumerate((1 - running, running)):
-        weights[build, manner, step, everyone] = weight * (1 - share)
-        weights[build, manner, step + 1, everyone] = weight * share
-    table = library.strides[..., ROTATIONS].reshape(-1, ROTATIONS.stop)
-    return np.asarray(table.T @ weights.reshape(len(table), -1)).reshape(4, len(JOINTS), -1)
+    around = library.strides[build[:, None], :, step.astype(int)[:, None] + (0, 1), ROTATIONS]
+    weights = np.stack([1 - share, share], 1)[..., None] * np.stack([1 - running, running], 1)[:, None]
+    mixed = weights.reshape(-1, 1, 4).astype(np.float32) @ around.reshape(len(build), 4, -1)
+    return np.asarray(mixed[:, 0].T).reshape(4, len(JOINTS), -1)
 
 
 def _hips(acted: Floats, feet: Feet, walking: Floats, running: Floats) -> Floats:
