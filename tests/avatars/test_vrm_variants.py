@@ -91,6 +91,7 @@ def test_the_same_body_comes_out(convert, make):
         ("hips", "leftUpperLeg", "rotation", "leftUpperLeg", 1, "leftUpperLeg"),
         ("hips", "leftUpperLeg", "rotation", "leftUpperLeg", 0.3, "hips"),
         ("hips", "leftUpperLeg", "rotation", "leftUpperArm", 1, "hips"),
+        ("hips", "leftUpperLeg", "aim", None, 1, "hips"),
         ("leftUpperArm", "leftLowerArm", "roll", "leftLowerArm", 1, "leftUpperArm"),
     ],
 )
@@ -98,7 +99,7 @@ def test_a_sleeve_that_is_constrained_to_a_limb_moves_with_it(convert, parent, p
     at = np.array(BODY[place][1])
     rig = Rig(body=BODY | {"helper": (parent, at), "sleeve": ("helper", at)})
     rig.hang("sleeve", at + 0.05 * np.eye(3), [0, 1, 2], material=rig.add("materials", name="sleeve"))
-    constraint = {kind: {"source": rig.joints.index(source), "weight": weight}}
+    constraint = {kind: {"source": rig.joints.index(source) if source else -1, "weight": weight}}
     rig.json["nodes"][len(BODY)]["extensions"] = {"VRMC_node_constraint": {"constraint": constraint}}
     _, model = convert(without(rig.vrm(), "helper", "sleeve"))
     assert {JOINTS[int(joint)] for joint in piece(model, "sleeve").mesh["joints"][:, 0]} == {moves_with}

@@ -8,7 +8,7 @@ _MOSTLY = 0.5
 
 
 class _Source(Part):
-    source: Index
+    source: Index | None = None  # Exporters leave it out of one that was never set up.
     weight: Real = 1
 
 
@@ -28,7 +28,8 @@ def leaders(gltf: Gltf) -> dict[int, int]:
     found = {}
     for number, node in enumerate(gltf.document.nodes):
         given = at_field(("nodes", number), node.extension, "VRMC_node_constraint", _Constraint)
-        if given and (use := given.constraint.aim or given.constraint.rotation) and use.weight > _MOSTLY:
+        use = given and (given.constraint.aim or given.constraint.rotation)
+        if given and use and use.source is not None and use.weight > _MOSTLY:
             at_field(("nodes", number), item, gltf.document.nodes, use.source, "node")
             found[number] = int(gltf.nodes.parents[use.source]) if given.constraint.aim else use.source
     return {node: leader for node, leader in found.items() if leader >= 0}
