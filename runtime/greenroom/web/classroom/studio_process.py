@@ -4,11 +4,10 @@ It prints one line of JSON, and ends with its input, so that a killed server lea
 """
 
 import json
-import os
 import secrets
+import select
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 
 from aiohttp import web
@@ -40,19 +39,22 @@ def _serve(path: Path) -> None:
 
     with listen(DEFAULT_HOST, 0, None) as listener, WebServer(workbench.preview.live, listener, mount=mount) as server:
         print(json.dumps({"page": server.url + PAGE, "secret": secret}), flush=True)
-        _wait_for_the_end_of_input()
+        while not (workbench.preview.live.stopped or _input_has_ended()):
+            time.sleep(_LOOK_SECONDS)
 
 
-def _wait_for_the_end_of_input() -> None:
+def _input_has_ended() -> bool:
+    """Nothing is ever written to it."""
     if sys.platform == "win32":  # There, a thread that waits to read would stop libraries from loading.
         import _winapi
         import msvcrt
 
-        with suppress(OSError):
-            while _winapi.PeekNamedPipe(msvcrt.get_osfhandle(0)):
-                time.sleep(_LOOK_SECONDS)
-    else:
-        os.read(0, 1)
+        try:
+            _winapi.PeekNamedPipe(msvcrt.get_osfhandle(0))
+        except OSError:
+            return True
+        return False
+    return bool(select.select([0], [], [], 0)[0])
 
 
 if __name__ == "__main__":

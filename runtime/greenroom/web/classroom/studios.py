@@ -20,6 +20,7 @@ from greenroom.web.guards import TOKEN_HEADER, without_token
 from greenroom.web.sockets import Sockets
 
 _Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
+_NO_LIMIT = aiohttp.ClientTimeout(total=None)  # A paused video holds its reply open.
 _PASSED_ON = "Content-Type", "Content-Encoding", "Content-Length", "Content-Range", "Accept-Ranges", "Cache-Control"
 
 
@@ -58,7 +59,7 @@ class Studios:
         inside = studio.page.with_path("/" + request.match_info["rest"]).with_query(request.query)
         headers = {TOKEN_HEADER: studio.secret} | _chosen(request.headers, ["Range"])
         try:
-            async with aiohttp.ClientSession(headers=headers, auto_decompress=False) as session:
+            async with aiohttp.ClientSession(headers=headers, auto_decompress=False, timeout=_NO_LIMIT) as session:
                 if request.headers.get("Upgrade", "").lower() == "websocket":
                     async with session.ws_connect(inside, max_msg_size=0) as inner:
                         return await self._join(request, inner, studio)
@@ -105,10 +106,12 @@ def _chosen(headers: Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
 async def _pass_on(request: web.Request, reply: aiohttp.ClientResponse) -> web.StreamResponse:
     """In pieces, because it may be a video of hundreds of megabytes."""
     response = web.StreamResponse(status=reply.status, headers=_chosen(reply.headers, _PASSED_ON))
-    with suppress(ConnectionError):
+    try:
         await response.prepare(request)
         async for piece in reply.content.iter_any():
             await response.write(piece)
+    except (ConnectionError, aiohttp.ClientError):  # Either end has gone, too late for an error's page.
+        response.force_close()
     return response
 
 
