@@ -65,6 +65,7 @@ def _ai_line(lesson: Lesson, room_id: int, key: str, message: Message) -> list[R
 async def _save_alerts(school: School, lesson: Lesson) -> None:
     waiting = list(lesson.unsaved_alerts)
     crowded = len(lesson.register.alerts) >= limits.OPEN_ALERTS
+    kept = [each for each in waiting if each.urgent or each.kind == "self_harm" or not crowded]
     with suppress(GreenroomError):  # They wait for the disk.
-        await school.change(lesson, lambda: [each for each in waiting if each.urgent or not crowded])
+        await school.change(lesson, lambda: kept)
         del lesson.unsaved_alerts[: len(waiting)]

@@ -11,6 +11,7 @@ from greenroom.rooms.alerts.signs import plain_words
 
 WEIGHTS_FILE = Path(__file__).with_name("hints.npy")  # One for each number of a vector, and then the bias.
 _LEAST_WORDS = 3  # Fewer say too little.
+_MOST_SENTENCES = 4  # Each keeps every room waiting for a millisecond or two.
 
 
 class Hints:
@@ -27,6 +28,7 @@ class Hints:
 
     def of_self_harm(self, text: str) -> bool:
         """In the whole line, or in a sentence that the rest would drown."""
-        parts = {plain_words(each) for each in (text, *re.split(r"[.!?]+\s", text))}
+        sentences = sorted(re.split(r"[.!?]+\s", text), key=len)[-_MOST_SENTENCES:]
+        parts = {plain_words(each) for each in (text, *sentences)}
         vectors = (self._encoder.vector(each) for each in parts if len(each.split()) >= _LEAST_WORDS)
         return any(vector @ self._weights[:-1] + self._weights[-1] > 0 for vector in vectors)
