@@ -10,6 +10,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from greenroom.content.roles import directed
 from greenroom.content.scenarios import built_in_scenarios, load_scenario
+from greenroom.content.vocabulary import Vocabulary
 from greenroom.language import corpora
 from greenroom.rooms.alerts.hints import WEIGHTS_FILE
 from greenroom.rooms.alerts.meaning import Encoder
@@ -23,7 +24,9 @@ FALSE_ALERTS = 0.05  # of our harmless lines, about half of which were written t
 
 def acted_lines():
     roles = (card.role for name in built_in_scenarios() for card in load_scenario(name).cards.values())
-    return sorted({directed(line)[1] for role in roles for move in role.moves.values() for line in move.lines})
+    lines = {line for role in roles for move in role.moves.values() for line in move.lines}
+    vocabulary = Vocabulary({})
+    return sorted({directed(line, vocabulary)[1] for line in lines})
 
 
 def comments(folder):

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import pytest
 
-from greenroom.content.errors import GreenroomError
 from greenroom.content.scenarios import built_in_scenarios, load_scenario
+from greenroom.rooms.hostility import without_hostility
 from greenroom.stage import snapshots
 from greenroom.stage.performance import Performance
 
@@ -84,10 +84,12 @@ def test_asking_about_fear_gets_an_answer_and_the_asker_may_respond_to_it():
     assert "Janet" not in rehearsal.say("Janet: Peter, you are wonderful")[0]["text"]
 
 
-def test_a_line_with_an_unknown_emotion_is_refused(tmp_path):
-    (tmp_path / "mine.toml").write_text('[cast.ann.card]\ncues.hello = "(releif) At last."')
-    with pytest.raises(GreenroomError, match=r"cues\.hello.*relief"):
-        load_scenario(tmp_path / "mine.toml")
+@pytest.mark.parametrize(("line", "said"), [("(Relief) At last.", "At last."), ("(sighs) Fine.", "(sighs) Fine.")])
+def test_only_an_emotion_in_brackets_is_a_direction(line, said, tmp_path):
+    (tmp_path / "mine.toml").write_text(f'[cast.bo]\n[cast.ann.card]\ncues.hello = "{line}"')
+    rehearsal = Rehearsal("bo", name=tmp_path / "mine.toml")
+    rehearsal.performance.revise(without_hostility(rehearsal.performance.simulation.authored), [])
+    assert rehearsal.say("bo: hello ann")[0]["text"] == said
 
 
 def test_actors_keep_to_their_seats_share_and_slow_down_for_silent_people():

@@ -10,7 +10,7 @@ from greenroom.content.errors import unknown
 from greenroom.content.paths import CHARACTERS
 from greenroom.content.schema import FieldError, Flag, Format, Name, Schema, Text, Unit, at_field
 from greenroom.content.toml_files import load_toml, located_in
-from greenroom.content.vocabulary import NEUTRAL, Vocabulary
+from greenroom.content.vocabulary import Vocabulary
 
 ROLES = CHARACTERS / "roles"
 # From the most urgent to the least.
@@ -59,10 +59,6 @@ class Repertories(Schema):
     def check_emotions(self, vocabulary: Vocabulary) -> None:
         for move, repertory in self.moves.items():
             at_field(("moves", move, "emotion"), vocabulary.label, repertory.emotion)
-            for line in repertory.lines:
-                at_field(("moves", move, "lines"), vocabulary.label, directed(line)[0] or NEUTRAL)
-        for words, line in self.cues.items():
-            at_field(("cues", words), vocabulary.label, directed(line)[0] or NEUTRAL)
 
 
 class Role(Repertories):
@@ -79,10 +75,12 @@ class Role(Repertories):
         return self.moves.get(move)
 
 
-def directed(line: str) -> tuple[str | None, str]:
-    """The emotion in brackets that a line may open with, and its words."""
+def directed(line: str, vocabulary: Vocabulary) -> tuple[str | None, str]:
+    """The emotion in brackets that a line may open with, and its words. Any other brackets are words."""
     found = _DIRECTION.match(line)
-    return (found[1], line[found.end() :]) if found else (None, line)
+    if found and (emotion := vocabulary.meaning(found[1])):
+        return emotion, line[found.end() :]
+    return None, line
 
 
 def cue_words(key: str) -> list[str]:

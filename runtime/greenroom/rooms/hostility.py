@@ -54,7 +54,7 @@ def _gentle_role(role: Role, vocabulary: Vocabulary) -> Role:
         return "reproach" if _is_hostile(vocabulary.label(emotion), vocabulary) else emotion
 
     def said(line: str) -> str:
-        emotion, words = directed(line)
+        emotion, words = directed(line, vocabulary)
         return f"({manner(emotion)}) {words}" if emotion else line
 
     def played(move: Repertory) -> Repertory:

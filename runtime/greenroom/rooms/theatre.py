@@ -13,7 +13,7 @@ from greenroom.content.events import Feel, Say
 from greenroom.content.roles import PLACEHOLDER, directed
 from greenroom.content.scene import Scene
 from greenroom.content.timing import TICKS_PER_SECOND
-from greenroom.content.vocabulary import NEUTRAL
+from greenroom.content.vocabulary import NEUTRAL, Vocabulary
 from greenroom.language.actor.company import NO_REPEAT
 from greenroom.rooms.records import Line
 from greenroom.simulation import minds, state
@@ -34,8 +34,8 @@ def event_of(line: Line, present: Container[str]) -> dict[str, Any]:
     return {"type": "say", "id": line.id, "character": line.role, "text": line.text, "to": to, **manner}
 
 
-def _fits(template: str, text: str) -> bool:
-    return all(words.strip(", ") in text for words in PLACEHOLDER.split(directed(template)[1])[::2])
+def _fits(template: str, text: str, vocabulary: Vocabulary) -> bool:
+    return all(words.strip(", ") in text for words in PLACEHOLDER.split(directed(template, vocabulary)[1])[::2])
 
 
 class _Prompted(Improviser):
@@ -87,13 +87,15 @@ class Theatre:
     def recall(self, lines: Iterable[Line]) -> None:
         """After a restart: the latest emotions are still felt, and the AI actor does not begin its lines again."""
         roles = {each.name: each.actor for each in self.performance.simulation.authored.cast if each.actor}
+        vocabulary = self.performance.simulation.model.vocabulary
         for line in lines:
             if line.emotion != NEUTRAL and self.tick - line.tick < _STILL_FELT_TICKS and not line.hidden:
                 self.feel(line)
             if line.player == "ai" and line.role in roles and self.tick - line.tick <= NO_REPEAT:
                 role = roles[line.role]
                 templates = chain(role.cues.values(), *(move.lines for move in role.moves.values()))
-                self._improviser.talk.used |= {each: line.tick for each in templates if _fits(each, line.text)}
+                said = (each for each in templates if _fits(each, line.text, vocabulary))
+                self._improviser.talk.used |= dict.fromkeys(said, line.tick)
 
     def take_ai_lines(self) -> list[Message]:
         unsaid, self._improviser.unsaid = self._improviser.unsaid, []

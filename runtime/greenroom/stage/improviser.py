@@ -109,7 +109,8 @@ class Improviser:
             self._reply = talk.plan, self.adviser.reply(talk.plan, role, setting.topic, talk.heard, names)
         if plan is None:
             return []
-        text = company.wording(plan, talk, setting)
+        emotion, words = directed(plan.template, simulation.model.vocabulary)
+        text = company.wording(words, plan, talk, setting)
         if self.adviser and self._reply and self._reply[0] is plan:
             future = self._reply[1]
             if not future.done() and tick - plan.made < ticks_in(self.adviser.endpoint.timeout):
@@ -122,7 +123,7 @@ class Improviser:
         if plan.reason.move in ("press", "pick_up"):
             others = [name for name in simulation.model.index if name != plan.actor]
             to = addressing.called_by_name(text, others) or to
-        emotion = simulation.model.vocabulary.meaning(directed(plan.template)[0] or move.emotion)
+        emotion = emotion or simulation.model.vocabulary.meaning(move.emotion)
         manner = {"emotion": emotion or move.emotion, "intensity": move.intensity}
         return [{"type": "say", "character": plan.actor, "text": text, "to": to, **manner}]
 

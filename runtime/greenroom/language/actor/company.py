@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from greenroom.content import chance
-from greenroom.content.roles import MOVES, PLACEHOLDER, Move, directed
+from greenroom.content.roles import MOVES, PLACEHOLDER, Move
 from greenroom.content.schema import display_name
 from greenroom.language.actor import ensemble
 from greenroom.language.actor.cues import closest
@@ -81,8 +81,8 @@ def due(talk: Talk, setting: Setting, floor_is_busy: bool, tick: int) -> Plan | 
     return None
 
 
-def wording(plan: Plan, talk: Talk, setting: Setting) -> str:
-    values, words = _values(plan.reason, setting.topic), directed(plan.template)[1]
+def wording(words: str, plan: Plan, talk: Talk, setting: Setting) -> str:
+    values = _values(plan.reason, setting.topic)
     if setting.is_ensemble and [(line.speaker, line.to) for line in talk.heard[-1:]] == [
         (plan.reason.name, plan.actor)
     ]:
