@@ -2,6 +2,7 @@
 
 import gc
 import json
+import statistics
 import sys
 import tempfile
 import time
@@ -81,7 +82,8 @@ def main():
             ("A minute with a cast of {}", cast_of, 10),
             ("Opening a recording of {:,} s and seeking to its end", recording_of, 180),
         ):
-            small, large = measure(folder, size), measure(folder, 10 * size)
+            rounds = [(measure(folder, size), measure(folder, 10 * size)) for _ in range(3)]
+            small, large = map(statistics.median, zip(*rounds, strict=True))
             print(f"{title.format(size)}: {small:.2f} s; ten times as much: {large:.2f} s ({large / small:.1f} times)")
         if "--quick" not in sys.argv:
             eight_hours(folder)
