@@ -50,6 +50,7 @@ def cast_of(folder, cast):
 
 def recording_of(folder, seconds):
     path, performance = folder / f"{seconds}.jsonl", Performance.load(write_scene(folder, 5, 10 * seconds))
+    path.unlink(missing_ok=True)
     with recorded(performance, path):
         performance.step(seconds)
     return cpu_seconds(lambda: Playback(read_recording(path)).seek(seconds - 1))
