@@ -5,7 +5,8 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the content folders inside the package; a checkout has them at its root.
-_DATA = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parents[1]
+CHECKOUT = None if (_PACKAGE / "_data").is_dir() else _PACKAGE.parents[1]
+_DATA = CHECKOUT or _PACKAGE / "_data"
 
 ANIMATIONS = _DATA / "animations"
 CHARACTERS = _DATA / "characters"

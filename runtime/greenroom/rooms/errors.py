@@ -1,4 +1,4 @@
-"""Refusals after which the same request may yet succeed."""
+"""Refusals by a server that is busy, or whose store is at fault."""
 
 from greenroom.content.errors import GreenroomError
 
@@ -8,8 +8,14 @@ class TryAgainError(GreenroomError):
 
 
 class StorageError(TryAgainError):
-    def __init__(self, reason: str) -> None:
+    """The store takes no changes for now. `problem` says why, in words that any page may show."""
+
+    def __init__(self, reason: str, rest_is_safe: bool = True) -> None:
         self.reason = reason
-        is_full = "is full" in reason or "no space" in reason.lower()
-        self.problem = "The server's disk is full" if is_full else f"The server cannot save ({reason})"
-        super().__init__(f"{self.problem}, so that was not saved. Everything before it is safe.")
+        self.is_full = "is full" in reason or "no space" in reason.lower()
+        self.problem = "The server's disk is full" if self.is_full else f"The server cannot save ({reason})"
+        super().__init__(f"{self.problem}, so that was not saved." + " Everything before it is safe." * rest_is_safe)
+
+
+class DamagedError(GreenroomError):
+    """What was stored cannot be read back, so trying again is no use. The message gives the way out."""

@@ -1,8 +1,8 @@
 """Classes in SQLite or PostgreSQL. Every method waits for the disk, so call it from one thread that may."""
 
-import sqlite3
+import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,17 +13,19 @@ from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.exc import ArgumentError
 
+from greenroom.content.commands import install_line
 from greenroom.content.errors import GreenroomError
 from greenroom.rooms import tables
-from greenroom.rooms.errors import StorageError
+from greenroom.rooms.database import Database
+from greenroom.rooms.errors import DamagedError, StorageError
 from greenroom.rooms.records import Record, SchoolClass
+from greenroom.rooms.sqlite_database import SqliteDatabase
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
-_CONNECTING_SECONDS = 5
-# FULL flushes each commit to the disk, and secure_delete overwrites what is deleted.
-_PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
+_DAMAGED = "its database is damaged; start the server again, and it says what to do"
+_DAMAGED_CLASS = "one class is unreadable, and the rest may work if you delete it"
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,28 +39,28 @@ class Contents:
 
 
 class Store:
+    """A method that cannot do its work for now raises `StorageError`, and one that reads damage `DamagedError`."""
+
     def __init__(self, database: str | Path) -> None:
         """A path is an SQLite file, and text is a URL. The tables are made, or brought up to date."""
-        self.engine = _engine(database)
-        self._name = self.engine.url.render_as_string() if isinstance(database, str) else str(database)
+        self._database = _database_at(database)
+        self.engine = self._database.engine
         try:
-            with self._transaction() as connection:
-                config = Config(attributes={"connection": connection})
-                config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-                command.upgrade(config, "head")
-        except CommandError:
+            self._open()
+        except GreenroomError:
             self.close()
-            raise GreenroomError(f"{self._name}: was made by a later Greenroom; upgrade to open it") from None
-        except StorageError as error:
-            self.close()
-            raise GreenroomError(f"{self._name}: cannot be opened: {error.reason}") from None
+            raise
 
     def close(self) -> None:
         self.engine.dispose()
 
+    def check(self) -> None:
+        """Raises `StorageError` if the database has gone. It waits for nothing, and any thread may call it."""
+        self._database.check()
+
     def contents(self) -> Contents:
         pupils = tables.pupils.c
-        with self._transaction() as connection:
+        with self._reading("its list of classes is unreadable") as connection:
             classes = connection.execute(tables.classes.select().order_by(tables.classes.c.id)).mappings()
             return Contents(
                 {name: value for name, value in connection.execute(tables.settings.select())},  # noqa: C416
@@ -69,7 +71,7 @@ class Store:
 
     def records_of(self, class_id: int) -> list[Record]:
         """All but the class itself, the oldest of each kind first."""
-        with self._transaction() as connection:
+        with self._reading(_DAMAGED_CLASS) as connection:
             return [
                 kind(**row)
                 for kind, table in tables.TABLES.items()
@@ -79,40 +81,60 @@ class Store:
                 ).mappings()
             ]
 
+    def damaged_class(self) -> DamagedError:
+        """The error for a class whose records can be read, but make no sense."""
+        return self._database.damaged(_DAMAGED_CLASS)
+
     def save(self, records: Iterable[Record]) -> None:
         """All or none. Once it returns they outlive a crash."""
-        with self._transaction() as connection:
+        with self._working() as connection:
             for record in records:
                 table = tables.TABLES[type(record)]
                 _put(connection, table, {column.name: getattr(record, column.name) for column in table.columns})
 
     def save_setting(self, name: str, value: str) -> None:
-        with self._transaction() as connection:
+        with self._working() as connection:
             _put(connection, tables.settings, {"name": name, "value": value})
 
     def unused_since(self, time: float) -> list[int]:
         """The classes that were made before then, and in which nothing has been said since."""
         classes, lines = tables.classes.c, tables.lines.c
         spoke = sa.exists().where(lines.class_id == classes.id, lines.at >= time)
-        with self._transaction() as connection:
+        with self._working() as connection:
             return list(connection.scalars(sa.select(classes.id).where(classes.created < time, ~spoke)))
 
     def delete(self, class_id: int) -> None:
-        with self._transaction() as connection:
-            connection.execute(tables.classes.delete().where(tables.classes.c.id == class_id))
-        if self.engine.name == "sqlite":
-            # Or the words would linger in the write-ahead log. A later checkpoint makes up for one that fails.
-            with suppress(sqlite3.Error), self.engine.connect() as connection:
-                connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        """With SQLite it works on a full disk, and gives the space back."""
+        self._database.delete_class(class_id)
+
+    def _open(self) -> None:
+        name = self._database.name
+        try:
+            with self._database.opening() as connection:
+                config = Config(attributes={"connection": connection})
+                config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+                command.upgrade(config, "head")
+        except CommandError:
+            raise GreenroomError(f"{name}: was made by a later Greenroom; upgrade to open it") from None
+        except StorageError as error:
+            raise GreenroomError(f"{name}: cannot be opened: {error.reason}") from None
 
     @contextmanager
-    def _transaction(self) -> Iterator[sa.Connection]:
+    def _reading(self, damage: str) -> Iterator[sa.Connection]:
         try:
-            with self.engine.begin() as connection:
+            with self._database.transaction() as connection:
                 yield connection
-        except SQLAlchemyError as error:
-            # Only the driver's first line: the rest may quote what a pupil wrote.
-            raise StorageError(str(getattr(error, "orig", error)).strip().partition("\n")[0]) from None
+        except (json.JSONDecodeError, UnicodeError, TypeError):
+            raise self._database.damaged(damage) from None
+
+    @contextmanager
+    def _working(self) -> Iterator[sa.Connection]:
+        """To a lesson under way, damage is one more reason why nothing can be saved."""
+        try:
+            with self._database.transaction() as connection:
+                yield connection
+        except DamagedError:
+            raise StorageError(_DAMAGED, rest_is_safe=False) from None
 
 
 def _put(connection: sa.Connection, table: sa.Table, row: dict[str, Any]) -> None:
@@ -126,28 +148,17 @@ def _upsert(dialect: str, table: sa.Table) -> sa.Insert:
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=replaced)
 
 
-def _engine(database: str | Path) -> sa.Engine:
+def _database_at(place: str | Path) -> Database:
     try:
-        url = sa.make_url(database) if isinstance(database, str) else sa.URL.create("sqlite", database=str(database))
+        url = sa.make_url(place) if isinstance(place, str) else sa.URL.create("sqlite", database=str(place))
     except (ArgumentError, ValueError):
         url = None
     if url and url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
-        url, patience = url.set(drivername="postgresql+psycopg"), {"connect_timeout": _CONNECTING_SECONDS}
         try:
-            return sa.create_engine(url, pool_pre_ping=True, connect_args=patience)
+            from greenroom.rooms.postgresql_database import PostgresqlDatabase
         except ImportError:
-            raise GreenroomError("--database: PostgreSQL needs an extra: pip install 'greenroom[postgresql]'") from None
+            raise GreenroomError(f"--database: PostgreSQL needs an extra; run {install_line('postgresql')}") from None
+        return PostgresqlDatabase(url)
     if not (url and url.drivername == "sqlite" and url.database not in (None, "", ":memory:")):
         raise GreenroomError("--database: should be like postgresql://USER@HOST/NAME or sqlite:///FILE")
-    engine = sa.create_engine(url, connect_args={"isolation_level": None})
-
-    @sa.event.listens_for(engine, "connect")
-    def prepare(connection: sqlite3.Connection, _: object) -> None:
-        for pragma in _PRAGMAS:
-            connection.execute(f"PRAGMA {pragma}")
-
-    @sa.event.listens_for(engine, "begin")
-    def begin(connection: sa.Connection) -> None:
-        connection.exec_driver_sql("BEGIN")  # The driver would leave a migration outside the transaction.
-
-    return engine
+    return SqliteDatabase(url)
