@@ -74,7 +74,9 @@ def stored(upload: Path, piece: Piece, folder: Path) -> Iterator[str]:
     """Yields the file's name from `folder`. It replaces nothing, and stays only if the block succeeds."""
     shelf, ending = folder / KINDS[piece.key][0], _ending(piece)
     if MEDIA_TYPES.get(ending, "").startswith("video/"):
-        check_video(upload)
+        true_ending = check_video(upload)
+        if MEDIA_TYPES[true_ending] != MEDIA_TYPES[ending]:  # It would be served as what its ending says.
+            ending = true_ending
     stem = re.sub(r"[^\w-]+", "_", PureWindowsPath(piece.name).stem)[:_LONGEST_STEM]
     for there in (folder / (stem + ending), shelf / (stem + ending)):
         if _is_same(upload, there):
