@@ -2,9 +2,11 @@ import random
 import re
 import subprocess
 import sys
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from urllib.error import HTTPError
+from urllib.parse import urlsplit
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
@@ -41,6 +43,16 @@ HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
   return kind === "webgl2" ? null : getContext.call(this, kind, ...rest);
 };
 """
+# A connection as slow as a test likes: between `hold()` and `deliver()`, nothing reaches the server.
+HOLDING = """
+const send = WebSocket.prototype.send;
+let held = null;
+WebSocket.prototype.send = function (data) {
+  held ? held.push(() => send.call(this, data)) : send.call(this, data);
+};
+window.hold = () => { held = []; };
+window.deliver = () => { const waiting = held; held = null; waiting.forEach((each) => each()); };
+"""
 UNLABELLED = """() => [...document.querySelectorAll("button, input, select, textarea")]
   .filter((each) => !(each.ariaLabel || each.labels.length || (each.tagName === "BUTTON" && each.textContent)))
   .map((each) => each.outerHTML)"""
@@ -57,7 +69,7 @@ def path(tmp_path):
 def open_studio(path, open_page):  # noqa: F811
     workbench = Workbench(path)
     with serving(workbench.preview.live, mount=partial(add_studio, workbench=workbench)) as server:
-        yield partial(open_page, server.url + PAGE, (1366, 768), NO_WEBGL)
+        yield partial(open_page, server.url + PAGE, (1366, 768), NO_WEBGL + HOLDING)
 
 
 def button(page, name):
@@ -311,6 +323,7 @@ def test_emotion_is_caught_masked_and_spread_to_a_crowd(open_studio, path):
     page.get_by_label("Emotion to try").select_option("anger")
     button(page, "Feel it").click()
     expect(lane(page, "dave")).to_contain_text("Caught anger from Lisa.")
+    expect(lane(page, "dave").get_by_role("img")).to_have_accessible_name(re.compile(r"base 0\.00, caught (?!0\.00)"))
     page.get_by_label("What to try").select_option("a mask")
     button(page, "Mask").click()
     expect(lane(page, "lisa")).to_contain_text("Behind a mask")
@@ -358,6 +371,124 @@ def test_a_scene_becomes_a_scenario_that_the_ai_actor_plays_and_refused_text_is_
     expect(page.get_by_role("combobox", name="Character", exact=True)).to_have_value("Tom")
     assert not any(member.actor for member in saved(page, path).cast)
     assert f'story = """{story.replace("Dave", "Tom")}"""' in path.read_text()
+
+
+@contextmanager
+def unanswered(page):
+    page.evaluate("hold()")
+    yield
+    page.evaluate("deliver()")
+
+
+def enter(field, text):
+    field.fill(text)
+    field.press("Tab")
+
+
+def test_edits_made_before_the_last_is_answered_all_count(open_studio, path):
+    crowd = "[crowd]\ncount = 3\narea = [8, 8]\n"
+    path.write_text(f'[scenario]\nquestions = ["A?", "B?", "C?", "D?"]\n[cast.lisa]\n[cast.dave]\n{crowd}')
+    page = open_studio()
+    expect(page.get_by_role("textbox", name="Question 4")).to_have_value("D?")
+    with unanswered(page):
+        enter(page.get_by_role("textbox", name="Question 2"), "Edited, and then removed?")
+        button(page, "Remove question 2").click()
+        button(page, "Remove question 1").click()
+        enter(page.get_by_role("textbox", name="Question 3"), "See?")
+        add(page, "question", "E?")
+        add(page, "question", "F?")
+        tab(page, "Crowd")
+        enter(page.get_by_label("Area in metres: width"), "5")
+        enter(page.get_by_label("Area in metres: depth"), "6")
+        button(page, "dave").click()
+        tab(page, "Place")
+        enter(page.get_by_label("Right, metres"), "1.5")
+        enter(page.get_by_label("Forward, metres"), "-2")
+    expect_state(page, "Unsaved changes")
+    scene = saved(page, path)
+    assert (scene.cast[1].position, scene.crowd.area) == ((1.5, -2), (5, 6))
+    assert 'questions = ["See?", "D?", "E?", "F?"]' in path.read_text()
+
+
+def test_dragging_a_face_on_the_plan_moves_that_person_and_a_click_only_chooses_them(open_studio, path):
+    path.write_text("[cast.lisa]\nposition = [-1, 0]\n[cast.dave]\nposition = [1, 0]\n")
+    page = open_studio()
+    button(page, "lisa").click()
+    tab(page, "Place")
+    lisa, dave = page.locator(".plan .backing").all()
+    page.get_by_label("Forward, metres").fill("0.5")  # It is still being typed.
+    metre = page.locator(".plan").bounding_box()["width"] / 6
+    box = dave.bounding_box()
+    x, y = box["x"] + box["width"] * 0.3, box["y"] + box["height"] / 2
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + metre, y - metre, steps=4)
+    page.mouse.up()
+    chosen = page.get_by_role("combobox", name="Character", exact=True)
+    expect(chosen).to_have_value("dave")
+    expect(page.get_by_label("Forward, metres")).to_have_value("-1")
+    lisa.click(position={"x": 6, "y": 20}, force=True)
+    expect(chosen).to_have_value("lisa")
+    assert [member.position for member in saved(page, path).cast] == [(-1, 0.5), (2, -1)]
+
+
+def test_weights_of_ones_own_are_said_to_remain_under_a_new_kind_and_can_be_cleared(open_studio, path):
+    path.write_text(SCENE.replace("pity", "gloating"))
+    page = open_studio()
+    page.get_by_role("radio", name="friend").click()
+    expect(page.get_by_label("Editor")).to_contain_text("1 weight of your own remains")
+    button(page, "Clear it").click()
+    expect(page.get_by_label("Editor")).not_to_contain_text(re.compile("of your own|When Lisa.*feels \\w+ gloating"))
+    pair = saved(page, path).relationships["dave"]["lisa"]
+    assert (pair.kind, pair.responses) == ("friend", ())
+
+
+def test_a_crowd_is_added_within_the_walls_and_one_left_outside_can_be_brought_in(open_studio, path):
+    path.write_text('set = "classroom"\n[cast.lisa]\n')
+    page = open_studio()
+    tab(page, "Crowd")
+    button(page, "Add a crowd").click()
+    expect(page.get_by_label("Area in metres: width")).to_have_value("10.4")
+    expect(button(page, "Bring it inside")).to_have_count(0)
+    enter(page.get_by_label("Centre: z"), "-6")
+    tab(page, "Scene")
+    button(page, "Bring it inside").click()
+    crowd = saved(page, path).crowd
+    assert (crowd.area, crowd.centre) == ((10.4, 6.4), (0, 0.3))
+
+
+def test_no_notice_covers_the_toolbar_at_any_width(open_studio, path):
+    page = open_studio()
+    slider(page).fill("0.8")
+    expect_state(page, "Unsaved changes")
+    path.write_text(SCENE + "# Theirs.\n")
+    expect(page.locator("#notices > div")).to_contain_text("changed elsewhere")
+    for width in (1366, 900, 600, 360):
+        page.set_viewport_size({"width": width, "height": 700})
+        page.evaluate("scrollTo(0, 0)")
+        header, notice = page.locator("header").bounding_box(), page.locator("#notices > div").bounding_box()
+        assert notice["y"] >= header["y"] + header["height"]
+    page.evaluate("scrollTo(0, 900)")
+    expect(page.locator("#notices > div")).to_be_in_viewport(ratio=1)
+
+
+def test_unsaved_edits_outlast_a_restart_and_the_page_says_so_if_they_do_not(path, open_page):  # noqa: F811
+    def studio(port=0):
+        workbench = Workbench(path)
+        return serving(workbench.preview.live, port=port, mount=partial(add_studio, workbench=workbench))
+
+    with studio() as server:
+        page, port = open_page(server.url + PAGE, (1366, 768), NO_WEBGL), urlsplit(server.url).port
+        slider(page).fill("0.8")
+        expect_state(page, "Unsaved changes")
+    with studio(port):
+        expect(page.get_by_role("alert")).to_contain_text("have been brought back")
+        expect(slider(page)).to_have_value("0.8")
+        expect_state(page, "Unsaved changes")
+    path.with_name(".scene.toml.unsaved").unlink()
+    with studio(port):
+        expect(page.get_by_role("alert")).to_contain_text("without the edits that were unsaved")
+    assert path.read_text() == SCENE
 
 
 def test_an_avatar_is_uploaded_and_a_bad_one_is_refused(open_studio, path):

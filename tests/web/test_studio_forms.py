@@ -3,12 +3,15 @@
 import json
 import random
 import tomllib
+from pathlib import Path
 
 import pytest
 
+from greenroom.content.builds import builds
 from greenroom.content.errors import GreenroomError
 from greenroom.content.paths import SCENARIOS
 from greenroom.content.scenarios import load_scenario
+from greenroom.content.sets import load_set, set_names
 from greenroom.web.studio.document import ScriptNeedsError
 from greenroom.web.studio.edits import parse_edit
 from greenroom.web.studio.toml_text import value_at
@@ -246,6 +249,40 @@ def test_renaming_changes_every_reference_and_nothing_else(bench, scene):
     assert after.replace("Mrs O'Neil", "lisa").lower() == before.lower()
     assert text(workbench).lower().count("lisa") == 1 + scene.count("Lisandro")  # The one left keeps her look.
     assert text(workbench).count("#") == scene.count("#")
+
+
+@pytest.mark.parametrize("new", ["Tom", "Dave", "Lisa"])
+@pytest.mark.parametrize(
+    "scene",
+    [
+        "[cast.Ann]\n[cast.zed]\n",
+        '[cast.Ann]\nlook = { bottom = "skirt", hair = "bun" }\n',
+        "cast = { Ann.facing = 3 }",
+        'cast.Ann.look.age = "adult"',
+        "[cast]\nAnn = {}\n",
+        f"[cast.Ann]\navatar = '{Path(__file__).parents[1] / 'fixtures' / 'avatar' / 'boxes.glb'}'",
+    ],
+)
+def test_renaming_keeps_a_look_that_came_from_the_name(bench, scene, new):
+    def look(scene):
+        found = scene.cast[0].look
+        return found.model_copy(update={"height": found.height or builds().ages[found.age].height})
+
+    workbench = bench(scene)
+    before = look(workbench.document.draft.scene)
+    assert look(edit(workbench, "rename", character="Ann", value=new)) == before
+    assert look(edit(workbench, "rename", character=new, value="Someone else")) == before
+    edit(workbench, "resetlook", character="Someone else")
+    assert "look" not in text(workbench)
+
+
+@pytest.mark.parametrize("name", [name for name in set_names() if load_set(name).room])
+def test_a_crowd_is_brought_within_the_walls_of_any_indoor_set(bench, name):
+    groups = "groups.far = { count = 2, area = [2, 2], centre = [0, -9] }"
+    workbench = bench(f'set = "{name}"\n[cast.ann]\n[crowd]\ncount = 20\narea = [16, 10]\ncentre = [0, -6]\n{groups}')
+    edit(workbench, "fitcrowd")
+    room, homes = load_set(name).room, workbench.preview.model.crowd.home
+    assert all(abs(home.real) < room.width / 2 and room.back < home.imag < room.front for home in homes)
 
 
 def test_renaming_follows_into_a_scenarios_story_and_cards(bench):

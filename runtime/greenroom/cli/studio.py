@@ -43,4 +43,6 @@ def studio(
                 terminal.note(note)
                 told = note
     if workbench.document.is_dirty:
-        terminal.note(f"The last edits to {workbench.document.path.name} were not saved.")
+        kept = workbench.recovery and workbench.recovery.is_current
+        fate = " They come back when you run this command again." if kept else ""
+        terminal.note(f"The last edits to {workbench.document.path.name} were not saved.{fate}")

@@ -3,7 +3,9 @@
 import os
 import re
 from collections import deque
+from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError, quote
@@ -23,6 +25,13 @@ class ScriptNeedsError(GreenroomError):
     """The edit takes away something that the script uses."""
 
 
+class _Step(NamedTuple):
+    """One state in the history."""
+
+    data: bytes
+    outside_change: int  # The number of the latest change made elsewhere that it includes.
+
+
 class Document:
     """A method that raises has changed nothing."""
 
@@ -31,12 +40,14 @@ class Document:
         self._on_disk = read_bytes(path, limits.TOML_BYTES)  # As last read or written here.
         self.draft = read_draft(self.path, self._on_disk)
         self.offered = named_files(self.draft)  # The only files that an edit may name.
-        self.conflict: str | None = None  # What happened to the file elsewhere, if it was not taken up.
+        self._conflict: str | None = None  # What happened to the file elsewhere, if it was not taken up.
         self.is_gone = False  # The file was deleted or moved.
         self.copy_note: str | None = None  # Where the last copy went.
         self.fault: str | None = None  # Why a file that the scene names can no longer be read.
-        self._past: deque[bytes] = deque(maxlen=limits.UNDO_STEPS)
-        self._future: list[bytes] = []
+        self._past: deque[_Step] = deque(maxlen=limits.UNDO_STEPS)
+        self._future: list[_Step] = []
+        # Changes made elsewhere are numbered, so that a draft from before one is never saved over it unasked.
+        self._outside_changes = self._change_in_draft = self._change_on_disk = 0
         self._gesture: tuple[object, Draft] | None = None  # The one under way, and the draft that it began from.
 
     @property
@@ -46,6 +57,21 @@ class Document:
     @property
     def is_dirty(self) -> bool:
         return self.is_gone or self.draft.data != self._on_disk
+
+    @property
+    def conflict(self) -> str | None:
+        if self._conflict is None and self._lacks_outside_change:
+            return f"{self.path.name} was changed elsewhere, and what is open here does not have that change."
+        return self._conflict
+
+    @property
+    def base_digest(self) -> str:
+        """Identifies the version of the file that the draft may be saved over. It is empty if there is none."""
+        return "" if self._lacks_outside_change else sha256(self._on_disk).hexdigest()
+
+    @property
+    def _lacks_outside_change(self) -> bool:
+        return self._change_in_draft < self._change_on_disk and self.draft.data != self._on_disk
 
     @property
     def can_undo(self) -> bool:
@@ -90,9 +116,9 @@ class Document:
             self.save_copy()
             return
         overwrite = overwrite or not os.path.lexists(self.path)
-        if not overwrite and self._read_disk() != self._on_disk:
+        if not overwrite and (self._lacks_outside_change or self._read_disk() != self._on_disk):
             if self.is_gone or not self.conflict:
-                self.conflict, self.is_gone = f"{self.path.name} was changed elsewhere.", False
+                self._conflict, self.is_gone = f"{self.path.name} was changed elsewhere.", False
             raise GreenroomError(f"{self.path.name} was changed elsewhere; reload it, overwrite it or save a copy")
         if overwrite or self.is_dirty:
             saving.write_over(self.path, self.draft.data)
@@ -112,28 +138,41 @@ class Document:
         if self.is_built_in:
             note += f" The name {self.path.stem} still means the built-in scene. For your copy, give {path.name}."
         self.path, self.draft, self.copy_note = path, read_draft(path, data), note
-        self._past = deque((_with_script(each, copy) for each in self._past), self._past.maxlen)
-        self._future = [_with_script(each, copy) for each in self._future]
+        self._past = deque((_Step(_with_script(each.data, copy), 0) for each in self._past), self._past.maxlen)
+        self._future = [_Step(_with_script(each.data, copy), 0) for each in self._future]
+        self._change_in_draft = 0  # Nobody else has changed the copy.
         self._settle()
 
     def reload(self) -> None:
         """Take the file as it is. Undo brings back what it replaced."""
         self._advance(read_draft(self.path, read_bytes(self.path, limits.TOML_BYTES)))
+        if self.draft.data != self._on_disk:
+            self._count_outside_change()
+        self._change_in_draft = self._change_on_disk
         self._settle()
+
+    def restore(self, data: bytes, base_digest: str) -> None:
+        """Carry on with a draft from an earlier run, given its `base_digest` then. Undo brings back the file."""
+        draft, own = read_draft(self.path, data), self._change_in_draft
+        if base_digest != self.base_digest and data != self._on_disk:
+            self._count_outside_change()
+            self._change_in_draft = self._change_on_disk
+        self._advance(draft)
+        self._change_in_draft = own
 
     def notice_files(self) -> None:
         """Call it when the scene's file, or one that it names, may have changed."""
-        changed, self.conflict, self.fault = self._read_disk(), None, None
+        changed, self._conflict, self.fault = self._read_disk(), None, None
         self.is_gone = not os.path.lexists(self.path)
         if self.is_gone:
-            self.conflict = f"{self.path.name} is gone: it was deleted or moved. The scene is still open here."
+            self._conflict = f"{self.path.name} is gone: it was deleted or moved. The scene is still open here."
         elif changed != self._on_disk:
-            self.conflict = f"{self.path.name} was changed elsewhere."
+            self._conflict = f"{self.path.name} was changed elsewhere."
             if not self.is_dirty or changed == self.draft.data:
                 try:
                     self.reload()
                 except GreenroomError as error:
-                    self.conflict += " " + str(error).replace(str(self.path), self.path.name)
+                    self._conflict += " " + str(error).replace(str(self.path), self.path.name)
         try:
             self.draft = read_draft(self.path, self.draft.data)
         except GreenroomError as error:
@@ -179,21 +218,24 @@ class Document:
 
     def _advance(self, draft: Draft) -> None:
         if draft.data != self.draft.data:
-            self._past.append(self.draft.data)
+            self._past.append(_Step(self.draft.data, self._change_in_draft))
             self._future.clear()
         self.draft = draft
         self.offered |= named_files(draft)
 
-    def _travel(self, source: deque[bytes] | list[bytes], destination: deque[bytes] | list[bytes]) -> None:
+    def _travel(self, source: deque[_Step] | list[_Step], destination: deque[_Step] | list[_Step]) -> None:
         if source:
-            draft = read_draft(self.path, source[-1], self.draft.spared)
-            source.pop()
-            destination.append(self.draft.data)
-            self.draft, self._gesture = draft, None
+            draft = read_draft(self.path, source[-1].data, self.draft.spared)
+            destination.append(_Step(self.draft.data, self._change_in_draft))
+            self.draft, self._change_in_draft, self._gesture = draft, source.pop().outside_change, None
+
+    def _count_outside_change(self) -> None:
+        self._outside_changes += 1
+        self._change_on_disk = self._outside_changes
 
     def _settle(self) -> None:
-        self._on_disk, self.conflict, self._gesture = self.draft.data, None, None
-        self.is_gone = False
+        self._on_disk, self._conflict, self._gesture = self.draft.data, None, None
+        self.is_gone, self._change_on_disk = False, self._change_in_draft
 
     def _read_disk(self) -> bytes | None:
         try:

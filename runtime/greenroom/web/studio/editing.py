@@ -13,6 +13,7 @@ from greenroom.content.scene import Roster, Scene
 from greenroom.content.schema import Place, fold
 from greenroom.content.vocabulary import Vocabulary
 from greenroom.web.studio import edits, places
+from greenroom.web.studio.new_crowds import crowd_space
 from greenroom.web.studio.putting import put
 from greenroom.web.studio.renaming import rename
 from greenroom.web.studio.toml_text import TomlText
@@ -62,6 +63,10 @@ class _Editor:
                 if edit.key not in Look.model_fields:
                     raise unknown("part of a look", edit.key, Look.model_fields)
                 self._write_in((*self._member(edit.character), "look"), edit.key, edit.value)
+            case edits.ResetLook():
+                self._write((*self._member(edit.character), "look"), None, _MEMBER)
+            case edits.FitCrowd():
+                self._fit_crowd()
             case edits.Base():
                 base = (*self._member(edit.character), "base")
                 label = self._vocabulary.stored_label(edit.emotion)
@@ -70,6 +75,8 @@ class _Editor:
                 self._choose_kind(edit)
             case edits.Unrelate():
                 self._unrelate(self._pair(edit.character, edit.to))
+            case edits.ClearWeights():
+                self._write((*self._pair(edit.character, edit.to), "responses"), None, _PAIR)
             case edits.Weight():
                 self._weigh(edit)
 
@@ -118,6 +125,14 @@ class _Editor:
             place = (*self._pair(str(place[1]), str(place[2])), *place[_PAIR:])
             self._list(place[:_PAIR])
         put(self.toml, self._scene, place, edit.value)
+
+    def _fit_crowd(self) -> None:
+        if self._scene.crowd is None:
+            raise GreenroomError("this scene has no crowd")
+        for key in ("area", "centre"):
+            self.toml.put(("crowd", key), crowd_space(self._scene)["start"][key])
+            for group in self.toml.get(("crowd", "groups"), {}):
+                self.toml.remove(("crowd", "groups", group, key))
 
     def _attach(self, edit: edits.Attach) -> None:
         if edit.value is not None and (edit.key, edit.value) not in self._offered:

@@ -113,6 +113,16 @@ class Dress(Schema):
     value: _Value
 
 
+class ResetLook(Schema):
+    """Discard every key of the look that the scene sets."""
+
+    character: Name
+
+
+class FitCrowd(Schema):
+    """Give the crowd the area of a new one in this set. Its groups give up areas of their own."""
+
+
 class Base(Schema):
     character: Name
     emotion: Name
@@ -134,6 +144,13 @@ class Unrelate(Schema):
     to: Name
 
 
+class ClearWeights(Schema):
+    """Discard the pair's own weights, and keep its kind."""
+
+    character: Name
+    to: Name
+
+
 class Weight(Schema):
     character: Name
     to: Name
@@ -143,7 +160,23 @@ class Weight(Schema):
 
 
 Edit = (
-    Setting | Put | Attach | Detach | Add | Remove | Rename | Part | Unplace | Dress | Base | Kind | Unrelate | Weight
+    Setting
+    | Put
+    | Attach
+    | Detach
+    | Add
+    | Remove
+    | Rename
+    | Part
+    | Unplace
+    | Dress
+    | ResetLook
+    | FitCrowd
+    | Base
+    | Kind
+    | Unrelate
+    | ClearWeights
+    | Weight
 )
 _EDITS: dict[str, type[Edit]] = {each.__name__.lower(): each for each in get_args(Edit)}
 

@@ -17,12 +17,14 @@ from greenroom.simulation.sociability import extroversion
 from greenroom.web.studio.document import Document
 from greenroom.web.studio.drafts import text_of
 from greenroom.web.studio.edits import SETTINGS
+from greenroom.web.studio.new_crowds import crowd_space
+from greenroom.web.studio.recovery import RecoveryFile
 from greenroom.web.studio.toml_text import TomlText
 from greenroom.web.studio.values import values
 from greenroom.web.studio.weighing import cells
 
 
-def overview(document: Document, model: Model) -> dict[str, Any]:
+def overview(document: Document, model: Model, recovery: RecoveryFile | None) -> dict[str, Any]:
     """`model` is the compiled draft."""
     draft, scene, vocabulary = document.draft, model.scene, model.vocabulary
     written = TomlText(text_of(draft.data))
@@ -42,6 +44,8 @@ def overview(document: Document, model: Model) -> dict[str, Any]:
             "conflict": document.conflict,
             "gone": document.is_gone,
             "copyNote": document.copy_note,
+            "restored": bool(recovery and recovery.has_restored),
+            "recoveryFault": recovery and recovery.fault,
             "canUndo": document.can_undo,
             "canRedo": document.can_redo,
         },
@@ -50,6 +54,7 @@ def overview(document: Document, model: Model) -> dict[str, Any]:
         "files": sorted(document.offered),
         "script": written.get(("script",)),
         "backdrop": written.get(("backdrop",)),
+        "crowdSpace": crowd_space(scene),
         "emotions": [
             {"label": label, "family": vocabulary.family(label), "head": vocabulary.head(label)}
             for label in vocabulary.labels

@@ -81,12 +81,17 @@ class Preview:
                     "focus": row["focus"],
                     "emotion": row["shown_emotion"],
                     "intensity": round(row["shown_intensity"], _DECIMALS),
-                    "terms": [round(row[term], _DECIMALS) for term in ("base", "own", "response")],
+                    "terms": [round(term, _DECIMALS) for term in _terms(row)],
                     **notes[row["character"]],
                 }
                 for row in rows
             ],
         }
+
+
+def _terms(row: dict[str, Any]) -> tuple[float, ...]:
+    """A trace counts what was caught as part of the base. A chart shows it apart."""
+    return row["base"] - row["caught"], row["caught"], row["own"], row["response"]
 
 
 def _opening_feelings(scene: Scene) -> object:

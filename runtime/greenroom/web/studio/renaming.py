@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from greenroom.content.builds import builds
 from greenroom.content.cameras import CLOSE_UP
+from greenroom.content.casting import look_in
+from greenroom.content.looks import look_for
 from greenroom.content.paths import CHARACTERS, built_in_names
-from greenroom.content.scene import Scene
+from greenroom.content.scene import Member, Scene
 from greenroom.content.schema import Place, display_name, fold
 from greenroom.content.vocabulary import spelling
 from greenroom.web.studio.toml_text import TomlText
@@ -22,8 +25,8 @@ def rename(toml: TomlText, scene: Scene, old: str, new: str) -> None:
         return [(*table, key) for key in toml.get(table, {}) if fold(key) == fold(old)]
 
     (member,) = spellings(("cast",))
-    if toml.get((*member, "character")) is None and spelling(new) != spelling(old) in built_in_names(CHARACTERS):
-        toml.put((*member, "character"), spelling(old), section=len(member))  # The name was what chose their look.
+    if toml.get((*member, "character")) is None:
+        _keep_look(toml, member, next(each for each in scene.cast if each.name == old), new)
     if scene.camera == CLOSE_UP + old:
         toml.put(("camera",), CLOSE_UP + new)
     for table in [("scenario",), *(("cast", name, "card") for name in toml.get(("cast",)))]:
@@ -34,6 +37,30 @@ def rename(toml: TomlText, scene: Scene, old: str, new: str) -> None:
     for table in (*tables, ("relationships",), ("cast",)):
         for place in spellings(table):
             toml.rename(place, new)
+
+
+def _keep_look(toml: TomlText, place: Place, member: Member, new: str) -> None:
+    """With no `character`, the name is what chooses a look, so the one that it chose is written out."""
+    built_in = built_in_names(CHARACTERS)
+    if spelling(member.name) in built_in:
+        if spelling(new) != spelling(member.name):
+            toml.put((*place, "character"), spelling(member.name), section=len(place))
+        return
+    before, after = look_for(member.name), look_for(new)
+    if spelling(new) in built_in:
+        after = look_in(new)
+        if after.tights_colour and not member.look.tights_colour:  # No value in a scene can take them off.
+            bare = next(name for name in built_in if not look_in(name).tights_colour)
+            toml.put((*place, "character"), bare, section=len(place))
+            after = look_in(bare)
+    # What the scene or an avatar sets does not depend on the name.
+    keys = [key for key, value in before if getattr(member.look, key) == value != getattr(after, key)]
+    if keys and toml.get((*place, "look")) is None:
+        toml.add_table((*place, "look"))
+    for key in keys:
+        if toml.get((*place, "look", key)) is None:
+            usual = builds().ages[member.look.age].height if key == "height" else None
+            toml.put((*place, "look", key), usual or getattr(before, key), section=len(place))
 
 
 def renamed_script(text: str, old: str, new: str) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import secrets
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -26,9 +27,10 @@ _LOOK_EVERY = 0.2
 
 
 def add_studio(app: web.Application, workbench: Workbench) -> None:
+    workbench.keep_unsaved_edits()
     sockets = Sockets()
     worker = ThreadPoolExecutor(1, "studio")  # Requests take turns, and the stage does not wait for the disk.
-    greeting = json.dumps({"type": "choices", "chartSeconds": CHART_SECONDS, **choices()})
+    greeting = json.dumps({"type": "choices", "run": secrets.token_hex(8), "chartSeconds": CHART_SECONDS, **choices()})
 
     async def follow(request: web.Request) -> web.StreamResponse:
         async with sockets.accept(request, limits.WEBSOCKET_MESSAGE_BYTES) as socket:

@@ -17,6 +17,7 @@ from greenroom.web.studio.document import Document
 from greenroom.web.studio.edits import Attach, parse_edit
 from greenroom.web.studio.overview import overview
 from greenroom.web.studio.preview import Preview
+from greenroom.web.studio.recovery import RecoveryFile
 from greenroom.web.studio.uploads import Inbox, Piece, stored
 from greenroom.web.studio.values import implied_card
 
@@ -37,8 +38,14 @@ class Workbench:
         self.document = Document(path)
         self.preview = Preview(self.document.draft.scene)
         self.inbox = Inbox()
+        self.recovery: RecoveryFile | None = None
         self._rehearsing = False
         self._noticed = self._seen = watching.stamps([])
+        self._publish()
+
+    def keep_unsaved_edits(self) -> None:
+        """Bring back those of the last run, and keep this run's for the next."""
+        self.recovery = RecoveryFile(self.document)
         self._publish()
 
     def handle(self, message: object) -> None:
@@ -96,6 +103,8 @@ class Workbench:
             self._publish()
 
     def _publish(self) -> None:
+        if self.recovery:
+            self.recovery.update()
         if not self.document.draft.script:
             self.preview.drop_script()
         self._rehearsing &= not self.document.fault  # The fault may be in a role's file.
@@ -104,7 +113,7 @@ class Workbench:
         except GreenroomError as error:  # A file has changed since the draft was read, and will be noticed.
             self.document.fault = str(error)
             return
-        shown = overview(self.document, self.preview.model)
+        shown = overview(self.document, self.preview.model, self.recovery)
         self.overview = json.dumps({"type": "overview", "rehearsing": self._rehearsing, **shown})
 
     def _with_ai_actors(self) -> Scene:

@@ -20,6 +20,7 @@ export function characterPanel(studio) {
   const member = scene.cast.find(({ name }) => name === selection.character);
   if (!member) return [h("p.empty", {}, "Nobody is in the cast yet. Add someone by name.")];
   const { name } = member;
+  const key = selection.aspect === "place" ? "" : name; // The plan stays, so that a drag can choose someone else.
   return [
     h(
       "div.row.heading",
@@ -38,7 +39,7 @@ export function characterPanel(studio) {
       ],
       selection.aspect,
       (aspect) => select({ aspect }),
-      [h("div.scroll", { key: name }, { feelings, personality, wardrobe, place }[selection.aspect](studio, member))],
+      [h("div.scroll", { key }, { feelings, personality, wardrobe, place }[selection.aspect](studio, member))],
     ),
     cautions(scene.concerns.filter(({ characters }) => characters.includes(name))),
   ];
@@ -99,7 +100,11 @@ function feelings(studio, member) {
     ),
     ...sociability(studio, member),
     fold("Rename", [
-      h("p.hint", {}, "Their relationships follow, and so does their name in the story and the role cards."),
+      h(
+        "p.hint",
+        {},
+        "They keep their look and their relationships, and the story and the role cards take the new name.",
+      ),
       form(
         "form.row",
         ({ value }) => edit({ type: "rename", character, value }),

@@ -1,10 +1,10 @@
-// A lane for each character: the three terms of what they feel, above a strip of whom they look at.
+// A lane for each character: the terms of what they feel, above a strip of whom they look at.
 import { draw, h } from "./dom.js";
 import { called, emotionWord, spaced } from "./words.js";
 
 /** @import { Overview, Reading, Sample } from "./types.js" */
 
-const TERMS = ["base", "own", "response"];
+const TERMS = ["base", "caught", "own", "response"];
 const GAZE_HEIGHT = 12;
 const HUES = [205, 25, 145, 290, 55, 340, 175, 250];
 
@@ -87,7 +87,7 @@ function noteOn({ mood, why, beneath, caught }) {
 }
 
 /**
- * The terms are stacked. A negative response is drawn faintly over what it takes away.
+ * The terms are stacked. What a negative response or a calming crowd takes away is drawn faintly.
  * @param {CanvasRenderingContext2D} pen
  * @param {{ x: number, reading: Reading }[]} points
  * @param {number} height
@@ -103,11 +103,15 @@ function drawTerms(pen, points, height, colours) {
     pen.fillStyle = colour;
     pen.fill();
   };
-  const [baseColour = "", ownColour = "", responseColour = ""] = colours;
-  fillUnder(`${responseColour}44`, ([base, own]) => base + own);
-  fillUnder(responseColour, ([base, own, response]) => base + own + response);
-  fillUnder(ownColour, ([base, own, response]) => base + own + Math.min(response, 0));
-  fillUnder(baseColour, ([base, own, response]) => Math.min(base, base + own + response));
+  const [baseColour = "", caughtColour = "", ownColour = "", responseColour = ""] = colours;
+  const upTo = (/** @type {number[]} */ terms, /** @type {number} */ count) =>
+    terms.slice(0, count).reduce((sum, term) => sum + term, 0);
+  fillUnder(`${caughtColour}44`, ([base, caught, own, response]) => (caught < 0 ? base + own + response : 0));
+  fillUnder(`${responseColour}44`, (terms) => upTo(terms, 3));
+  fillUnder(responseColour, (terms) => upTo(terms, 4));
+  fillUnder(ownColour, (terms) => Math.min(upTo(terms, 3), upTo(terms, 4)));
+  fillUnder(caughtColour, (terms) => Math.min(upTo(terms, 2), upTo(terms, 4)));
+  fillUnder(baseColour, (terms) => Math.min(upTo(terms, 1), upTo(terms, 2), upTo(terms, 4)));
 }
 
 /**

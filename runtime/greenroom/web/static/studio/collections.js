@@ -1,7 +1,7 @@
 // Fields that hold any number of things: lists, and tables of named entries.
 import { form } from "./controls.js";
 import { h } from "./dom.js";
-import { fields, fold, inside, put, textBox, unfold } from "./fields.js";
+import { append, fields, fold, inside, put, textBox, unfold } from "./fields.js";
 import { capital, spaced } from "./words.js";
 
 /**
@@ -90,7 +90,7 @@ export const list = (key, label, noun, offer) => (spot) => {
     adder(
       noun,
       offered?.filter(([value]) => !entries.includes(value)),
-      (entry) => put(inside(own, entries.length), entry),
+      (entry) => append(own, entry),
     ),
   );
 };
@@ -104,7 +104,7 @@ export const list = (key, label, noun, offer) => (spot) => {
  * @property {Offer} [suggest] Some names that might be typed.
  * @property {(name: string) => string} [title]
  * @property {string[]} [inborn] Those that cannot be removed here.
- * @property {boolean} [flat] Whether each is one row, and not a folding section.
+ * @property {"bare" | "labelled"} [flat] Each is one row, bare or under a label, and not a folding section.
  */
 
 /** @type {(key: Key, entries: Entries) => Field} */
@@ -118,7 +118,12 @@ export const named =
       const each = inside(own, name);
       const what = `${noun} ${spaced(name)}`;
       if (flat)
-        return h("div.row.entry", { key: name }, h("div.wide", {}, fields(own, table(name, own))), remover(each, what));
+        return h(
+          "div.row.entry",
+          { key: name, class: flat === "labelled" && flat },
+          h("div.wide", {}, fields(own, table(name, own))),
+          remover(each, what),
+        );
       const last = inborn?.includes(name)
         ? h("small", {}, "From their character file.")
         : remover(each, what, `Remove this ${noun}`);

@@ -9,8 +9,8 @@ const UNREACHABLE = { refusal: "the studio is not running; start it again from t
  * @param {(message: any) => void} receive Given every message but answers, and `{ type: "closed" }`.
  */
 export function connect(receive) {
-  /** @type {{ request: Request, settle: (answer: Answer) => void }[]} The first is awaiting its answer. */
-  const queue = [];
+  /** @type {{ build: () => Request | Answer, gesture?: string, settle: (answer: Answer) => void }[]} */
+  const queue = []; // The first is awaiting its answer.
   let socket = open();
 
   function open() {
@@ -19,7 +19,7 @@ export function connect(receive) {
       const message = JSON.parse(data);
       if (message.type !== "answer") return receive(message);
       queue.shift()?.settle(message);
-      if (queue[0]) opened.send(JSON.stringify(queue[0].request));
+      sendNext();
     };
     opened.onclose = () => {
       for (const { settle } of queue.splice(0)) settle(UNREACHABLE);
@@ -31,18 +31,27 @@ export function connect(receive) {
     return opened;
   }
 
+  function sendNext() {
+    while (queue[0]) {
+      const built = queue[0].build();
+      if ("do" in built) return socket.send(JSON.stringify(built));
+      queue.shift()?.settle(built);
+    }
+  }
+
   /**
-   * @param {Request} request
+   * @param {() => Request | Answer} build Called once every earlier request is answered. An answer is not sent.
+   * @param {string} [gesture]
    * @returns {Promise<Answer>}
    */
-  function ask(request) {
+  function ask(build, gesture) {
     return new Promise((settle) => {
       if (socket.readyState !== WebSocket.OPEN) return settle(UNREACHABLE);
       // A drag outruns the server, and only its latest value matters.
-      if (request.gesture && queue.length > 1 && queue.at(-1)?.request.gesture === request.gesture) {
+      if (gesture && queue.length > 1 && queue.at(-1)?.gesture === gesture) {
         queue.pop()?.settle({ refusal: null, script: false });
       }
-      if (queue.push({ request, settle }) === 1) socket.send(JSON.stringify(request));
+      if (queue.push({ build, gesture, settle }) === 1) sendNext();
     });
   }
 

@@ -23,12 +23,12 @@ import { CHANNELS, MASK_EMOTION, MASK_MODE } from "./spreading.js";
 import { capital, spaced } from "./words.js";
 
 /**
- * @import { Field } from "./fields.js"
+ * @import { Field, Spot } from "./fields.js"
  * @import { Studio } from "./types.js"
  */
 
-const NEW_CROWD = { count: 60, area: [16, 10], centre: [0, -6] };
 const NEW_GROUP = 10;
+const SLACK = 0.01; // metres
 
 /** @type {Field} */
 const colour = (spot) => {
@@ -59,7 +59,7 @@ const MANNER = [
     hint("Each person starts with one of these emotions, at a strength in its range."),
     named("emotions", {
       noun: "starting emotion",
-      flat: true,
+      flat: "bare",
       start: [0.2, 0.6],
       offer: ({ studio }) => emotionOptions(studio.scene, true),
       table: (name) => [pair(name, capital(spaced(name)))],
@@ -92,6 +92,27 @@ const RULES = folded("How emotion spreads", [
   number("calming", "How strongly a calm face calms"),
 ]);
 
+/**
+ * A warning if the crowd reaches past the set's walls, as it does when an outdoor scene is moved indoors.
+ * @param {Studio} studio
+ */
+export function crowdOutside(studio) {
+  const crowd = spotAt(studio, "crowd");
+  const { walls } = studio.scene.crowdSpace;
+  const isOutside = (/** @type {[number, number]} */ [least, most], /** @type {number} */ axis) => {
+    const [middle, half] = [crowd.value.centre[axis], crowd.value.area[axis] / 2];
+    return middle - half < least - SLACK || middle + half > most + SLACK;
+  };
+  if (!crowd.value || !walls?.some(isOutside)) return null;
+  const bringIn = () => studio.edit({ type: "fitcrowd" });
+  return h(
+    "div.row.outside",
+    { key: "outside" },
+    h("span.wide", {}, "The crowd's area reaches outside this set's walls."),
+    button("Bring it inside", bringIn, { class: "small" }),
+  );
+}
+
 /** @param {Studio} studio */
 export function crowdPanel(studio) {
   const crowd = spotAt(studio, "crowd");
@@ -102,7 +123,7 @@ export function crowdPanel(studio) {
         "div.empty",
         {},
         h("p", {}, about),
-        button("Add a crowd", () => put(crowd, NEW_CROWD)),
+        button("Add a crowd", () => put(crowd, (/** @type {Spot} */ latest) => latest.studio.scene.crowdSpace.start)),
       ),
     ];
   }
@@ -114,6 +135,7 @@ export function crowdPanel(studio) {
       fields(crowd, [
         number("count", "People"),
         ...EXTENT,
+        () => crowdOutside(studio),
         ...MANNER,
         RULES,
         () => h("h3", {}, "Groups"),

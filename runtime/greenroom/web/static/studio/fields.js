@@ -31,16 +31,57 @@ export function spotAt(studio, ...place) {
  * @returns {Spot}
  */
 export function inside({ studio, place, value }, key) {
-  return { studio, place: [...place, key], value: value && Object.hasOwn(value, key) ? value[key] : null };
+  return { studio, place: [...place, key], value: part(value, key) };
 }
+
+/** @type {(holder: any, key: Key) => any} */
+const part = (holder, key) => (holder && Object.getOwnPropertyDescriptor(holder, key)?.value) ?? null;
 
 /**
  * @param {Spot} spot
- * @param {unknown} value Null restores the default.
+ * @param {unknown} value Null restores the default. A function makes it from the spot as earlier edits leave it.
  * @param {string} [gesture]
  */
-export function put({ studio, place }, value, gesture) {
-  return studio.edit({ type: "put", place, value }, gesture);
+export function put(spot, value, gesture) {
+  return spot.studio.edit((latest) => {
+    const now = followed(spot, latest);
+    return now && { type: "put", place: now.place, value: typeof value === "function" ? value(now) : value };
+  }, gesture);
+}
+
+/**
+ * Adds to the end of a list.
+ * @param {Spot} spot
+ * @param {unknown} value
+ */
+export function append(spot, value) {
+  return spot.studio.edit((latest) => {
+    const now = followed(spot, latest);
+    return now && { type: "put", place: [...now.place, now.value?.length ?? 0], value };
+  });
+}
+
+/**
+ * The same spot in a later scene, where a list's entries may have moved. Null if its entry has gone.
+ * @param {Spot} spot
+ * @param {Overview} scene
+ */
+function followed({ studio, place }, scene) {
+  let [drawn, now] = [studio.scene.values, spotAt({ ...studio, scene })];
+  for (const key of place) {
+    const moved = typeof key === "number" ? indexNow(drawn, now.value ?? [], key) : key;
+    if (moved === -1) return null;
+    [drawn, now] = [part(drawn, key), inside(now, moved)];
+  }
+  return now;
+}
+
+/** @type {(drawn: any, now: unknown[], index: number) => number} */
+function indexNow(drawn, now, index) {
+  const isSame = (/** @type {unknown} */ entry) => JSON.stringify(entry) === JSON.stringify(drawn[index]);
+  if (isSame(now[index])) return index;
+  const found = now.findIndex(isSame);
+  return found < 0 && now.length >= drawn.length ? index : found; // With none removed, it was only edited.
 }
 
 /**
@@ -185,8 +226,11 @@ export const pair =
     const boxes = (names ?? ["from", "to"]).map((name, end) => {
       const set = (/** @type {number | null} */ value) => {
         if (value === null) return put(own, null);
-        const other = names ? now[1 - end] : (end ? Math.min : Math.max)(now[1 - end], value);
-        return put(own, end ? [other, value] : [value, other]);
+        return put(own, (/** @type {Spot} */ latest) => {
+          const kept = (latest.value ?? usual?.(latest) ?? now)[1 - end];
+          const other = names ? kept : (end ? Math.min : Math.max)(kept, value);
+          return end ? [other, value] : [value, other];
+        });
       };
       const about = { placeholder: own.value ? null : now[end], "aria-label": `${label}: ${name}` };
       return h("label", {}, h("small", {}, name), numberBox(own.value?.[end], set, about));

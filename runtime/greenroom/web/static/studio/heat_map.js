@@ -81,7 +81,7 @@ export function heatMap(studio, relationship) {
     ),
   );
   return [
-    h("div.scroll", {}, table),
+    h("div.scroll.map", {}, table),
     h(
       "ul.legend.sources",
       {},

@@ -35,6 +35,7 @@ export function relationshipPanel(studio) {
     ),
     kinds(studio, relationship),
     h("p.reading", { "aria-live": "polite" }, h("bdi", {}, called(character)), reading(studio, relationship)),
+    ownWeights(studio, relationship),
     ...tabs(
       "weights",
       [
@@ -58,7 +59,12 @@ function kinds({ scene, selection: { character, to }, edit }, { kind, listed }) 
   /** @type {(text: string, title: string, checked: boolean, change: object) => import("./dom.js").Description} */
   const chip = (text, title, checked, change) => {
     const onchange = () => edit({ character, to, ...change });
-    return h("label.chip", { title }, h("input", { type: "radio", name: "kind", checked, onchange }), text);
+    return h(
+      "label.chip",
+      { title, class: checked && "checked" },
+      h("input", { type: "radio", name: "kind", checked, onchange }),
+      text,
+    );
   };
   return h(
     "div.chips",
@@ -88,6 +94,22 @@ function reading({ scene, selection }, { kind, cells, listed, model }) {
   if (!kind) return cells.length ? ` responds to ${to} only as below.` : ` does not respond to ${to}.`;
   const description = scene.kinds.find(({ name }) => name === kind)?.description;
   return ` is ${withArticle(kind)} to ${to}${listed ? "" : " by default"}${description ? `: ${description}` : ""}.`;
+}
+
+/**
+ * The kind's description does not know of them. The row is there even when empty, so that no slider moves in a drag.
+ * @param {Studio} studio
+ * @param {Relationship} relationship
+ */
+function ownWeights({ selection: { character, to }, edit }, { kind, cells, model }) {
+  const count = kind && model !== "contagion" ? cells.filter(({ source }) => source === "own").length : 0;
+  const [words, them] = count === 1 ? ["weight of your own remains", "it"] : ["weights of your own remain", "them"];
+  const clear = () => edit({ type: "clearweights", character, to });
+  return h(
+    "div.row.own-weights",
+    { key: "own", "aria-live": "polite" },
+    count > 0 && [h("span.wide", {}, `But ${count} ${words}.`), button(`Clear ${them}`, clear, { class: "small" })],
+  );
 }
 
 /**

@@ -76,7 +76,7 @@ const CARD = [
     hint("A cue is some words to listen for, with commas between, and the answer to them."),
     named("cues", {
       noun: "cue",
-      flat: true,
+      flat: "labelled",
       start: "Go on.",
       table: (words) => [text(words, `On hearing “${words}”`, { rows: 1 })],
     }),

@@ -1,5 +1,6 @@
 // The settings of the whole scene.
 import { button, field, menu, toggle, worded } from "./controls.js";
+import { crowdOutside } from "./crowd_panel.js";
 import { h } from "./dom.js";
 import { choice, fields, flag, fold, spotAt } from "./fields.js";
 import { contagionRules, maskWeights } from "./spreading.js";
@@ -51,6 +52,7 @@ export function scenePanel(studio) {
       {},
       field("Title", typed(settings.title, setter("title"))),
       field("Set", menu(settings.set, worded(Object.keys(choices.sets)), setter("set")), choices.sets[settings.set]),
+      crowdOutside(studio),
       attached("backdrop", "In place of the set:"),
       h(
         "div.pairs",

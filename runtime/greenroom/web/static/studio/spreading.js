@@ -3,6 +3,7 @@ import { remover } from "./collections.js";
 import { form, toggle } from "./controls.js";
 import { h } from "./dom.js";
 import {
+  append,
   beside,
   choice,
   dial,
@@ -138,7 +139,7 @@ export function maskWeights(studio) {
     const words = `${familyOf(scene, felt)} under ${familyOf(scene, mask)}`;
     const own = inside(weights, index);
     return h(
-      "div.row.entry",
+      "div.row.entry.labelled",
       { key: words },
       h("div.wide", {}, number("weight", capital(words))(own)),
       remover(own, words),
@@ -157,7 +158,7 @@ export function maskWeights(studio) {
       rows,
       form(
         "form.row",
-        ({ felt, mask }) => put(inside(weights, written.length), { felt, mask, weight: 1 }),
+        ({ felt, mask }) => append(weights, { felt, mask, weight: 1 }),
         h("select.wide", { name: "felt", "aria-label": "Feeling to hide" }, heads),
         "under",
         h(

@@ -10,11 +10,12 @@ import { castPanel } from "./graph.js";
 import { relationshipPanel } from "./relationship_panel.js";
 import { scenarioPanel } from "./scenario_panel.js";
 import { scenePanel } from "./scene_panel.js";
-import { notices, toolbar } from "./toolbar.js";
+import { fileNotes, notices, toolbar } from "./toolbar.js";
 import { trialPanel } from "./trial.js";
 
-/** @import { Answer, Choices, Overview, Request, Sample, Selection, Studio } from "./types.js" */
+/** @import { Answer, Choices, Edit, Overview, Request, Sample, Selection, Studio } from "./types.js" */
 
+const OUTDATED = { refusal: "what you changed is no longer there", script: false };
 const PANELS = {
   relationship: relationshipPanel,
   character: characterPanel,
@@ -41,8 +42,11 @@ const selection = {
   trial: "feeling",
   cell: ["joy", "joy"],
 };
-/** @type {string | null} The note about a copy that has been dismissed. */
-let noted = null;
+/** @type {Set<string>} The notes that have been dismissed. */
+const noted = new Set();
+/** Whether the command was started again while edits were unsaved, and has yet to show what it holds. */
+let restartedDirty = false;
+let editsLost = false;
 /** @type {string | null} */
 let uploading = null;
 let connected = false;
@@ -58,6 +62,8 @@ const graphSizes = new ResizeObserver(([{ contentRect }]) => {
 
 const connection = connect((message) => {
   const wasPlaying = isPlaying();
+  if (message.type === "choices" && message.run !== choices?.run) restartedDirty = Boolean(scene?.file.dirty);
+  if (message.type === "overview" && restartedDirty) [editsLost, restartedDirty] = [!message.file.dirty, false];
   if (message.type === "choices") [choices, samples] = [message, []];
   if (message.type === "overview" && !scene) selection.panel = firstPanel(message);
   if (message.type === "overview" && scene) followRenaming(scene, message);
@@ -125,11 +131,17 @@ function isPlaying() {
 
 /**
  * @param {Request} request
+ * @param {(latest: Overview) => Edit | null} [editFrom] Makes its edit when its turn comes.
  * @returns {Promise<Answer>}
  */
-async function ask(request) {
+async function ask(request, editFrom) {
   const sender = document.activeElement;
-  const answer = await connection.ask(request);
+  const build = () => {
+    if (!editFrom) return request;
+    const edit = scene && editFrom(scene);
+    return edit ? Object.assign(request, { edit }) : OUTDATED;
+  };
+  const answer = await connection.ask(build, request.gesture);
   const isSave = request.do === "save";
   // A conflict has its own notice, and a save does not hide the refusal of text that it has just handed over.
   if (answer.refusal && !(isSave && scene?.file.conflict && !scene.file.builtIn)) refused = { ...answer, request };
@@ -143,7 +155,8 @@ async function ask(request) {
 
 function dismiss() {
   refused = null;
-  noted = scene?.file.copyNote ?? null;
+  editsLost = false;
+  for (const note of scene ? fileNotes(scene.file) : []) noted.add(note);
   render();
 }
 
@@ -193,7 +206,8 @@ function render() {
     ask,
     upload: send,
     uploading,
-    edit: (edit, gesture) => ask({ do: "edit", edit, ...(gesture && { gesture }) }),
+    edit: (edit, gesture) =>
+      ask({ do: "edit", ...(gesture && { gesture }) }, typeof edit === "function" ? edit : () => edit),
     select(change) {
       Object.assign(selection, change);
       release();
@@ -212,10 +226,10 @@ function render() {
   const region = focused?.closest("section") ?? element("editor");
   const list = document.querySelector("#editor .scroll");
   const room = list?.clientHeight ?? 0;
-  const news = scene.file.copyNote === noted ? null : scene.file.copyNote;
+  const notes = fileNotes(scene.file).filter((note) => !noted.has(note));
   document.title = `${scene.file.dirty ? "• " : ""}${scene.file.name} – Greenroom Studio`;
   draw(element("toolbar"), toolbar(studio));
-  draw(element("notices"), notices(studio, connected, refused, news, dismiss));
+  draw(element("notices"), notices(studio, { connected, editsLost, refused, notes }, dismiss));
   draw(element("cast"), castPanel(studio, tallness));
   graphSizes.observe(element("drawing"));
   const open = PANELS[selection.panel](studio);

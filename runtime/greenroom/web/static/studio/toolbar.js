@@ -4,9 +4,12 @@ import { h } from "./dom.js";
 import { called, capital } from "./words.js";
 
 /**
- * @import { Answer, Request, Studio } from "./types.js"
+ * @import { Answer, File, Request, Studio } from "./types.js"
  * @typedef {Answer & { request: Request }} Refused
  */
+
+const RESTORED = "The edits that were unsaved when the studio stopped have been brought back. They are still unsaved.";
+const LOST = "The studio was started again without the edits that were unsaved here. This is the file as last saved.";
 
 /** @param {Studio} studio */
 export function toolbar({ scene: { file, settings }, ask }) {
@@ -25,13 +28,19 @@ export function toolbar({ scene: { file, settings }, ask }) {
 }
 
 /**
+ * What the author is told about the file until they dismiss it.
+ * @param {File} file
+ */
+export function fileNotes({ copyNote, restored, recoveryFault }) {
+  return [copyNote, restored && RESTORED, recoveryFault].flatMap((note) => note || []);
+}
+
+/**
  * @param {Studio} studio
- * @param {boolean} connected
- * @param {Refused | null} refused
- * @param {string | null} news
+ * @param {{ connected: boolean, editsLost: boolean, refused: Refused | null, notes: string[] }} news
  * @param {() => void} dismiss
  */
-export function notices({ scene: { file, script }, ask, edit }, connected, refused, news, dismiss) {
+export function notices({ scene: { file, script }, ask, edit }, { connected, editsLost, refused, notes }, dismiss) {
   if (!connected) return [h("div.notice", {}, h("p", {}, "The studio is not answering. Is it still running?"))];
   const change =
     refused?.script && ["remove", "rename"].includes(String(refused.request.edit?.type)) ? refused.request.edit : null;
@@ -52,7 +61,16 @@ export function notices({ scene: { file, script }, ask, edit }, connected, refus
               button("Save mine as a copy", () => ask({ do: "copy" })),
             ],
       ),
-    news && h("div.notice.news", { key: "news" }, h("p", {}, news), button("OK", dismiss)),
+    editsLost && h("div.notice", { key: "lost" }, h("p", {}, LOST), button("OK", dismiss)),
+    ...notes.map((note) =>
+      h(
+        "div.notice",
+        { key: note, class: note !== file.recoveryFault && "news" },
+        h("p", {}, note),
+        note === RESTORED && button("Discard them", () => ask({ do: "reload" })),
+        button("OK", dismiss),
+      ),
+    ),
     refused &&
       h(
         "div.notice",

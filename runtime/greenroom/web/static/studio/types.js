@@ -42,6 +42,8 @@
  * @property {string | null} conflict
  * @property {boolean} gone Whether the conflict is that the file no longer exists.
  * @property {string | null} copyNote Where the last copy went.
+ * @property {boolean} restored Whether the scene is just what the last run of the command left unsaved.
+ * @property {string | null} recoveryFault Why unsaved edits were not brought back, or cannot be kept.
  * @property {boolean} canUndo
  * @property {boolean} canRedo
  *
@@ -58,6 +60,10 @@
  * @property {string} topic
  * @property {string[]} topic_words
  *
+ * @typedef {object} CrowdSpace
+ * @property {{ count: number, area: number[], centre: number[] }} start The table of a new crowd.
+ * @property {[least: number, most: number][] | null} walls Along x and z, in an indoor set.
+ *
  * @typedef {object} Overview
  * @property {File} file
  * @property {Settings} settings
@@ -66,6 +72,7 @@
  * @property {boolean} rehearsing Whether the AI actor plays every card in the preview.
  * @property {string | null} script
  * @property {string | null} backdrop
+ * @property {CrowdSpace} crowdSpace
  * @property {Emotion[]} emotions
  * @property {{ name: string, description: string }[]} kinds
  * @property {Member[]} cast
@@ -74,6 +81,7 @@
  * @property {Concern[]} concerns
  *
  * @typedef {object} Choices
+ * @property {string} run It differs each time that the command is started.
  * @property {number} chartSeconds
  * @property {Record<string, string>} sets Descriptions by name.
  * @property {Record<string, string>} roles Descriptions by name.
@@ -88,7 +96,7 @@
  * @property {string | null} focus
  * @property {string} emotion
  * @property {number} intensity
- * @property {[number, number, number]} terms Base, own and response.
+ * @property {[number, number, number, number]} terms Base, caught, own and response.
  * @property {string} [mood]
  * @property {string} [why]
  * @property {string} [beneath] What a mask hides.
@@ -96,7 +104,8 @@
  *
  * @typedef {{ time: number, playing: boolean, cast: Reading[] }} Sample
  * @typedef {{ refusal: string | null, script: boolean }} Answer `script` is whether the script was the reason.
- * @typedef {{ do: string, edit?: Record<string, unknown>, gesture?: string, event?: object }} Request
+ * @typedef {Record<string, unknown>} Edit
+ * @typedef {{ do: string, edit?: Edit, gesture?: string, event?: object }} Request
  */
 
 /**
@@ -117,7 +126,8 @@
  * @property {Selection} selection
  * @property {(change: Partial<Selection>) => void} select
  * @property {(request: Request) => Promise<Answer>} ask
- * @property {(edit: Record<string, unknown>, gesture?: string) => Promise<Answer>} edit
+ * @property {(edit: Edit | ((latest: Overview) => Edit | null), gesture?: string) => Promise<Answer>} edit
+ *   One that depends on what the scene holds is a function, because earlier edits may change that before it is sent.
  * @property {(file: Blob & { name: string }, about: Record<string, string>) => Promise<void>} upload
  * @property {string | null} uploading The name of the file on its way.
  */

@@ -32,6 +32,7 @@ export function wardrobe(studio, member) {
     field(
       "Start from",
       menu(member.character ?? "", [["", "Their name"], ...people, ...fileOptions(scene, "character")], recast),
+      "Whatever is marked “reset” below takes the place of theirs.",
     ),
     fileRow(
       studio,
@@ -47,6 +48,10 @@ export function wardrobe(studio, member) {
         keys.map((key) => choice(studio, member, key)),
       ),
     ]),
+    member.restyled.length > 0 &&
+      button("Reset the whole look", () => edit({ type: "resetlook", character: member.name }), {
+        class: "quiet danger last",
+      }),
   ];
 }
 
