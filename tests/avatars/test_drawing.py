@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from browsers import browser, open_page, paused_stage, serving  # noqa: F401 - fixtures
 from displays import changed_share, wait_for
 from greenroom.content.faces import FACE
+from greenroom.content.sets import Light
 from greenroom.motion import quaternions as q
 from greenroom.motion.proportions import body_of
 from greenroom.stage.cameras.camera import Camera
@@ -133,3 +134,19 @@ def test_a_browser_draws_the_same_picture(scene, open_page):  # noqa: F811
     with Renderer(SIZE, tags=False, bubbles=False) as renderer:
         same, blank = (renderer.draw(replace(frame, faces=frame.faces * each), camera) for each in (1, 0))
     assert changed_share(seen, same) < 0.004 < changed_share(seen, blank)
+
+
+def test_a_toon_material_goes_from_shade_to_light_in_a_straight_line(tmp_path):
+    shares, rig = np.array([1, 0.15, 0.3, 0.5, 0.85]), Rig()
+    facing = q.unit(np.array(Light().direction))[2]
+    for x, share in zip(PLACES.values(), shares, strict=False):
+        toon = {"shadeColorFactor": [0, 0, 0], "shadingToonyFactor": 0, "shadingShiftFactor": 2 * share - 1 - facing}
+        rig.panel(x, {"extensions": {"VRMC_materials_mtoon": toon}})
+    rig.vrm().save(tmp_path / "a.vrm")
+    Image.new("RGB", (16, 9)).save(tmp_path / "plain.png")  # A backdrop brings the plain light.
+    scene = 'backdrop = "plain.png"\n[cast.a]\navatar = "a.vrm"\nposition = [0, 0]\nfacing = 0'
+    (tmp_path / "scene.toml").write_text(scene)
+    with Renderer(SIZE, tags=False, bubbles=False) as renderer:
+        picture = renderer.draw(in_t_pose(paused_stage(tmp_path / "scene.toml").frame()), CAMERA)
+    light = np.array([colour_at(picture, x)[1] for x in list(PLACES.values())[: len(shares)]]) ** 2.2
+    assert light / light[0] == pytest.approx(shares, abs=0.015)

@@ -187,3 +187,19 @@ def test_the_first_of_several_animations_plays_unless_another_is_named(tmp_path,
         stage.step(1)
         shoulder, hand = stage.pose().positions[0, [JOINT["leftUpperArm"], JOINT["leftHand"]]]
         assert np.arcsin(q.unit(hand - shoulder)[1]) == pytest.approx(rise, abs=0.1)
+
+
+@pytest.mark.parametrize("meta", [{}, {"name": "Ada", "allowExcessivelyViolentUsage": None}])
+def test_every_term_that_a_licence_leaves_out_is_given_its_default(convert, meta):
+    summary, _ = convert(Rig().vrm(meta=meta))
+    assert summary.sentences[-1].partition("VRM's defaults: ")[2].rstrip(".").split("; ") == [
+        "who may act as it: onlyAuthor",
+        "commercial use: personalNonProfit",
+        "credit: required",
+        "redistribution: not allowed",
+        "modification: prohibited",
+        "very violent use: not allowed",
+        "very sexual use: not allowed",
+        "political or religious use: not allowed",
+        "antisocial or hateful use: not allowed",
+    ]

@@ -36,6 +36,10 @@ _UNSTATED = {  # What VRM 1.0 means by leaving a term out.
     "creditNotation": "required",
     "allowRedistribution": False,
     "modification": "prohibited",
+    "allowExcessivelyViolentUsage": False,
+    "allowExcessivelySexualUsage": False,
+    "allowPoliticalOrReligiousUsage": False,
+    "allowAntisocialOrHateUsage": False,
 }
 
 
@@ -47,13 +51,12 @@ def licence(document: Document) -> str:
     given = {"copyrightInformation": asset.copyright} | (meta if isinstance(meta, dict) else {})
     terms = {_TERMS[key]: words for key, value in given.items() if key in _TERMS and (words := _words(value))}
     stated = [f"{term}: {terms[term]}" for term in dict.fromkeys(_TERMS.values()) if term in terms]
-    if not stated:
-        return "Licence: the file states none; ask its author before you share it."
-    unstated = [f"{_TERMS[key]}: {_words(value)}" for key, value in _UNSTATED.items() if key not in given]
+    sentence = "; ".join(stated) or "the file states none; ask its author before you share it"
+    unstated = [f"{_TERMS[key]}: {_words(value)}" for key, value in _UNSTATED.items() if not _words(given.get(key))]
     defaults = (
         f" Unstated, and so VRM's defaults: {'; '.join(unstated)}." if unstated and "VRMC_vrm" in extensions else ""
     )
-    return f"Licence: {'; '.join(stated)}.{defaults}"
+    return f"Licence: {sentence}.{defaults}"
 
 
 def _words(value: object) -> str:

@@ -29,7 +29,7 @@ void main() {
         colour *= 1.0 - 0.25 * colour;  // No cloth is as white as a texture can be, and it would lose its shading.
         colour = shade(colour, normal, world_position, 1.0, 0.0, GLOSS) + glow;
     } else if (STYLE > 1.5) {
-        float lit = smoothstep(TOON_EDGE.x, TOON_EDGE.y, dot(normal, key_direction));
+        float lit = clamp((dot(normal, key_direction) - TOON_EDGE.x) / (TOON_EDGE.y - TOON_EDGE.x), 0.0, 1.0);
         vec3 light = min(0.5 * (sky_colour + ground_colour) + 0.8 * key_colour, 1.0);
         colour = mix(painted.rgb * SHADE_TINT, colour, lit) * light + glow;
     }

@@ -81,7 +81,7 @@ def read_finish(document: Document, vrm: Vrm, index: int) -> Finish:
         edge, order = 1 - np.clip(toon.shading_toony_factor, 0, 1), toon.render_queue_offset_number
         _make_toon(rows, toon.shade_color_factor, -edge - toon.shading_shift_factor, edge - toon.shading_shift_factor)
     elif old.shader == "VRM/MToon":
-        shift, toony = (old.float_properties.get(name, 0) for name in ("_ShadeShift", "_ShadeToony"))
+        shift, toony = old.float_properties.get("_ShadeShift", 0), old.float_properties.get("_ShadeToony", 0.9)
         shade = np.resize(old.vector_properties.get("_ShadeColor") or (1, 1, 1), 3)
         _make_toon(rows, np.clip(shade, 0, 1) ** GAMMA, shift, 1 + (shift - 1) * toony)
     elif old.shader.startswith("VRM/Unlit"):
