@@ -11,14 +11,10 @@ from greenroom.content.avatars import Adjustments
 from greenroom.content.errors import GreenroomError
 from greenroom.formats.avatars.surfaces import Surface, read_surfaces
 from greenroom.formats.avatars.vrm import Vrm
-from greenroom.formats.gltf.meshes import skin_matrices
+from greenroom.formats.gltf.bind_pose import bind_pose
 from greenroom.formats.gltf.reader import Gltf
 from greenroom.formats.humanoid.bones import Bones
 from greenroom.formats.humanoid.finder import Humanoid, find_humanoid
-from greenroom.formats.matrices import compose, decompose, rotation_matrix
-from greenroom.motion import quaternions as q
-
-_SAME_POSE = np.radians(2)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,33 +37,11 @@ def stand(gltf: Gltf, vrm: Vrm, adjustments: Adjustments) -> Standing:
 
 def _as_modelled(gltf: Gltf, bones: Bones) -> Floats | None:
     """The nodes' world matrices in the largest skin's bind pose. None if they are in it, or if it cannot be trusted."""
-    skins, nodes = gltf.document.skins, gltf.nodes
+    skins = gltf.document.skins
     if not skins or bones.flesh is None:
         return None
-    joints, moved = skin_matrices(gltf, max(range(len(skins)), key=lambda each: len(skins[each].joints)), nodes.world)
-    has_flesh = np.isfinite(bones.flesh[joints, 0])  # Exporters write anything for the others.
-    joints, moved = joints[has_flesh], moved[has_flesh]
-    if not len(joints):
-        return None
-    moved[:, 3] = 0, 0, 0, 1
-    _, turns, scales = decompose(moved)
-    top = np.take(bones.depths, joints).argmin()
-    if not np.allclose(scales / scales[top, 0], 1, atol=0.02) or q.angle_between(turns, turns[top]).max() < _SAME_POSE:
-        return None
-    whole = np.eye(4)
-    whole[:3, :3] = _squared(rotation_matrix(turns[top])) * scales[top]
-    known = dict(zip(joints.tolist(), whole @ np.linalg.inv(moved) @ nodes.world[joints], strict=True))
-    local, world = compose(nodes.translations, nodes.rotations, nodes.scales), nodes.world.copy()
-    for node in nodes.order:
-        if node in known or nodes.parents[node] >= 0:
-            world[node] = known[node] if node in known else world[nodes.parents[node]] @ local[node]
-    return world
-
-
-def _squared(turn: Floats) -> Floats:
-    """The nearest turn by right angles: the file's own axes, without the hips' part in the pose."""
-    square = np.where(np.abs(turn) > np.sqrt(0.5), np.sign(turn), 0)
-    return square if np.linalg.det(square) > 0.5 else np.eye(3)
+    has_flesh = np.isfinite(bones.flesh[:, 0])  # Exporters write anything for the others.
+    return bind_pose(gltf, max(range(len(skins)), key=lambda each: len(skins[each].joints)), has_flesh, bones.depths)
 
 
 def _bones(gltf: Gltf, world: Floats, surfaces: Sequence[Surface]) -> Bones:

@@ -66,9 +66,15 @@ class Humanoid:
 
 
 def find_humanoid(
-    bones: Bones, given: Mapping[str, int] | None = None, corrections: Mapping[str, str | int] | None = None
+    bones: Bones,
+    given: Mapping[str, int] | None = None,
+    corrections: Mapping[str, str | int] | None = None,
+    posed: bool = False,
 ) -> Humanoid:
-    """`given` is the file's own map. `corrections` is the user's, by a bone's name or number, or "" for none."""
+    """`given` is the file's own map. `corrections` is the user's, by a bone's name or number, or "" for none.
+
+    Bones that are `posed` need not stand straight.
+    """
     fixed = {joint: at_field(("bones", joint), _bone, bones, joint, to) for joint, to in (corrections or {}).items()}
 
     def corrected(found: Mapping[str, int]) -> Found:
@@ -85,7 +91,7 @@ def find_humanoid(
         method, found = "shape", corrected(shapes.limbs_by_shape(bones))
         if not _has_limbs(found):
             raise _no_humanoid("no arms and legs" if len(lacking) in (0, len(_LIMBS)) else "no " + ", ".join(lacking))
-    up, left = body_axes(bones, found)
+    up, left = body_axes(bones, found, posed)
     feet = np.sum([bones.pointing(found[side + "Foot"]) for side in SIDES], axis=0) @ q.cross(left, up)
     if method == "names" and not fixed and feet < -0.15 * bones.distance(found["leftUpperLeg"], found["leftFoot"]):
         found, left = {_other_side(joint): bone for joint, bone in found.items()}, -left  # a mirrored file

@@ -1,5 +1,6 @@
 """From a skeleton's own axes and rest pose to ours: Y up, facing +Z, arms out, palms down and legs straight."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -24,11 +25,11 @@ _CHAINS = [
     )
 ]
 _NEXT = {joint: child for chain in _CHAINS for joint, child in pairwise(chain)}
-_TRUNK = [JOINT[name] for name in ("hips", "spine", "chest", "upperChest", "neck", "head")]
+TRUNK = [JOINT[name] for name in ("hips", "spine", "chest", "upperChest", "neck", "head")]
 
 
-def body_axes(bones: Bones, found: Found) -> tuple[Floats, Floats]:
-    """The body's up and its left, in the file's axes."""
+def body_axes(bones: Bones, found: Found, posed: bool = False) -> tuple[Floats, Floats]:
+    """The body's up and its left, in the file's axes. One that is `posed`, and not at rest, may bow or sit."""
     hips, knees, feet, arms, elbows, hands = (
         bones.positions[[found[side + joint] for side in SIDES]]
         for joint in ("UpperLeg", "LowerLeg", "Foot", "UpperArm", "LowerArm", "Hand")
@@ -38,8 +39,9 @@ def body_axes(bones: Bones, found: Found) -> tuple[Floats, Floats]:
     left = left - up * (left @ up)
     height = float(q.length((arms - feet).mean(0)))
     lengths = np.append(q.length(np.array([hips - knees, knees - feet, arms - elbows, elbows - hands])), q.length(left))
-    standing = q.unit((arms - hips).sum(0)) @ q.unit((hips - feet).sum(0))
-    if standing < 0.5 or lengths.min() <= max(0.01 * height, 1e-9) or lengths.max() > 3 * height:
+    trunk = q.unit((arms - hips).sum(0))
+    stands = (q.unit(hips - feet) @ trunk).min() > (-0.5 if posed else 0.5)
+    if not stands or lengths.min() <= max(0.01 * height, 1e-9) or lengths.max() > 3 * height:
         raise GreenroomError("is not a humanoid that stands on two legs at rest; export it in a T-pose or an A-pose")
     return up, q.unit(left)
 
@@ -55,19 +57,24 @@ def _snapped(direction: Floats) -> Floats:
     return np.round(direction) if np.abs(direction).max() > _NEAR_AN_AXIS else direction
 
 
-def t_pose(bones: Bones, indices: Ints, turn: Floats) -> tuple[Floats, Floats]:
-    """Each joint's turn to the T-pose, and its position there."""
+def t_pose(
+    bones: Bones, indices: Ints, turn: Floats, known: Mapping[int, Floats] | None = None
+) -> tuple[Floats, Floats]:
+    """Each joint's turn to the T-pose, and its position there. `known` has turns that are settled already."""
+    known = known or {}
     present = indices >= 0
     at = _filled(q.rotate(turn, bones.positions[indices]), present)
     least = 1e-3 * float(np.ptp(at[:, 1]))
-    straighten, rest = np.tile(q.IDENTITY, (len(JOINTS), 1)), at.copy()
+    straighten, rest = np.tile(known.get(0, q.IDENTITY), (len(JOINTS), 1)), at.copy()
     for joint, parent in list(enumerate(PARENTS))[1:]:
         carried, name = straighten[parent], JOINTS[joint]
         rest[joint] = rest[parent] + q.rotate(carried, at[joint] - at[parent])
         straighten[joint] = carried
         if not present[joint]:
             continue
-        if joint in _NEXT and present[child := _NEXT[joint]]:
+        if joint in known:
+            straighten[joint] = known[joint]
+        elif joint in _NEXT and present[child := _NEXT[joint]]:
             straighten[joint] = _aimed(carried, at[child] - at[joint], _REFERENCE[child] - _REFERENCE[joint], least)
         elif name.endswith("Hand"):
             straighten[joint] = _hand(name.removesuffix("Hand"), carried, at, present, least)
@@ -101,9 +108,9 @@ def _foot(carried: Floats, modelled: bool) -> Floats:
 def _filled(at: Floats, present: Bools) -> Floats:
     """A missing joint of the trunk lies between its neighbours, and any other where the reference body has it."""
     at = at.copy()
-    known = [joint for joint in _TRUNK if present[joint]]
+    known = [joint for joint in TRUNK if present[joint]]
     for axis in range(3):
-        at[_TRUNK, axis] = np.interp(_REFERENCE[_TRUNK, 1], _REFERENCE[known, 1], at[known, axis])
+        at[TRUNK, axis] = np.interp(_REFERENCE[TRUNK, 1], _REFERENCE[known, 1], at[known, axis])
     hip, ankle = JOINT["leftUpperLeg"], JOINT["leftFoot"]
     scale = q.length(at[hip] - at[ankle]) / q.length(_REFERENCE[hip] - _REFERENCE[ankle])
     for joint in np.flatnonzero(~present):
@@ -111,7 +118,7 @@ def _filled(at: Floats, present: Bools) -> Floats:
         if name.endswith("Shoulder"):
             arm = at[JOINT[name.replace("Shoulder", "UpperArm")]]
             at[joint] = arm + 0.6 * (at[parent, 0] - arm[0]) * q.X
-        elif joint not in _TRUNK:
+        elif joint not in TRUNK:
             offset = (_REFERENCE[joint] - _REFERENCE[parent]) * scale
             if any(finger in name for finger in FINGERS):
                 side = "left" if name.startswith("left") else "right"

@@ -8,6 +8,7 @@ from pydantic import Field
 from greenroom.content.arrays import Floats
 from greenroom.content.errors import GreenroomError, unknown
 from greenroom.content.schema import at_field
+from greenroom.formats.gltf.bind_pose import bind_pose
 from greenroom.formats.gltf.reader import Gltf, item
 from greenroom.formats.gltf.schema import AnimationSampler, Index, Label, Part
 from greenroom.formats.humanoid.bones import Bones
@@ -125,6 +126,8 @@ class GltfTracks(Tracks):
         face = {vrm.look_at.node, *self._expressions.values(), *(use.node for use in vrm.expressions.custom.values())}
         self.only_face = bool(self.curves) and all(node in face for node, _ in self.curves)
         self.rest = RestPose(self._bones(gltf), self._nodes.world, given)
+        if given or gltf.document.skins:
+            self.modelled = self.rest if given else self._as_bound(gltf)  # VRMA's nodes are always in a T-pose.
 
     def local(self, bone: int, times: Floats) -> Floats:
         nodes = self._nodes
@@ -154,6 +157,19 @@ class GltfTracks(Tracks):
             raise GreenroomError("has keys that go back in time; export the file again")
         values = values.reshape(len(times), 3, -1) if cubic else values
         return Curve(times, values, sampler.interpolation, path == "rotation")
+
+    def _as_bound(self, gltf: Gltf) -> RestPose | None:
+        """None if the skin does not say, or is damaged: the motion can do without it."""
+        skins, bones = gltf.document.skins, self.rest.bones
+        moving = {node for node, _ in self.curves}
+        skin = max(range(len(skins)), key=lambda each: len(moving.intersection(skins[each].joints)))
+        if skins[skin].inverse_bind_matrices is None:
+            return None
+        try:
+            world = bind_pose(gltf, skin, bones.usable, bones.depths)
+        except GreenroomError:
+            return None
+        return self.rest if world is None else self.rest.moved_to(world, bones.flesh)
 
     def _bones(self, gltf: Gltf) -> Bones:
         """Of several skeletons, the first that moves most."""

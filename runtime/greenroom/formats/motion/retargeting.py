@@ -1,16 +1,16 @@
 """From any skeleton's animation to the rig's rotations, in our axes and the reference teenager's lengths."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
 from greenroom.content.arrays import Bools, Floats
 from greenroom.content.errors import GreenroomError
-from greenroom.formats.humanoid.finder import Humanoid, find_humanoid
+from greenroom.formats.humanoid.finder import Humanoid
 from greenroom.formats.matrices import decompose
-from greenroom.formats.motion.tracks import RestPose, Tracks
+from greenroom.formats.motion.rest_finding import find_rest
+from greenroom.formats.motion.tracks import Tracks
 from greenroom.motion import quaternions as q
 from greenroom.motion.physique import physique
 from greenroom.motion.rig import FINGERS, JOINT, JOINTS, SIDES, both, finger_joints
@@ -19,10 +19,7 @@ REST = physique("teen", "average").rest
 LEG = float(REST[JOINT["leftUpperLeg"], 1] - REST[JOINT["leftFoot"], 1])
 _LEGS = [both(bone) for bone in ("UpperLeg", "LowerLeg", "Foot")]
 _FINGERS = [[JOINT[name] for finger in FINGERS for name in finger_joints(side, finger)] for side in SIDES]
-_LIMBS = [both(bone) for bone in ("UpperArm", "LowerArm", "UpperLeg", "LowerLeg")]
-_NEAR_A_T_POSE = np.radians(15)
 _LEAST_FINGER_JOINTS = 6
-_SURVEY = 24  # moments at which a whole animation is looked at
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -35,7 +32,7 @@ class Retargeted:
 class Retargeter:
     def __init__(self, tracks: Tracks, corrections: Mapping[str, str]) -> None:
         self._tracks, self.notes = tracks, list(tracks.notes)
-        self.rest, self.humanoid = self._find(corrections)
+        self.rest, self.humanoid = find_rest(tracks, corrections, self.notes)
         self._used = np.unique(self.humanoid.bones[self.humanoid.bones >= 0]).tolist()
         self._levelling = self._find_up()
 
@@ -61,31 +58,10 @@ class Retargeter:
         legs = q.rotate(q.multiply(self._levelling, humanoid.upright), legs) * (LEG / length)
         return Retargeted(rotations, legs[0].mean(0), legs[2].swapaxes(0, 1))
 
-    def _find(self, corrections: Mapping[str, str]) -> tuple[RestPose, Humanoid]:
-        """Some skeletons are a heap at rest, with every bone along one axis. A frame then stands in for the rest."""
-
-        def found_in(pose: RestPose) -> tuple[RestPose, Humanoid]:
-            return pose, find_humanoid(pose.bones, pose.given, corrections)
-
-        if self._tracks.calibration:
-            with suppress(GreenroomError):
-                pose, humanoid = found_in(self._tracks.calibration)
-                if q.angle_between(humanoid.straighten[_LIMBS], q.IDENTITY).max() < _NEAR_A_T_POSE:
-                    return pose, humanoid
-        try:
-            return found_in(self._tracks.rest)
-        except GreenroomError:
-            for time in np.linspace(0, self._tracks.seconds, 4):
-                with suppress(GreenroomError):
-                    found = found_in(self._tracks.pose_at(time))
-                    self.notes.append(f"the skeleton does not stand at rest, so its pose at {time:.3g} s is used")
-                    return found
-            raise
-
     def _find_up(self) -> Floats:
         """The motion's up need not be the skeleton's: many files stand a Z-up skeleton on Y by turning its root."""
         head, feet = self.humanoid.bones[JOINT["head"]], self.humanoid.bones[both("Foot")].tolist()
-        world = self._tracks.world([head, *feet], np.linspace(0, self._tracks.seconds, _SURVEY))
+        world = self._tracks.world([head, *feet], self._tracks.survey)
         ankles = np.array([world[foot][:, :3, 3] for foot in feet])
         standing = q.unit(world[head][:, :3, 3] - ankles.mean(0)).mean(0)
         # Someone who lies along Z has the feet far from Z's zero, where the floor would be.

@@ -12,6 +12,7 @@ from greenroom.content.errors import GreenroomError
 from greenroom.formats.humanoid.bones import Bones
 
 _LARGEST = 1e15
+_SURVEYED = 24
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -20,13 +21,24 @@ class RestPose:
     world: Floats  # (bones, 4, 4)
     given: Mapping[str, int] | None = None  # the file's own map from the rig's joints
 
+    def moved_to(self, world: Floats, flesh: Floats | None) -> "RestPose":
+        bones = self.bones
+        moved = Bones(bones.names, np.array(bones.parents), world[:, :3, 3], bones.usable, flesh)
+        return RestPose(moved, world, self.given)
+
 
 class Tracks(ABC):
     rest: RestPose
     calibration: RestPose | None = None  # a frame that shows the performer at rest, and may be a truer T-pose
+    modelled: RestPose | None = None  # a skin's bind pose, which is `rest` unless the nodes were left in another
     only_face: bool = False  # It moves expressions or the gaze, and no bone.
     seconds: float
     notes: list[str]  # what was guessed in reading it
+
+    @property
+    def survey(self) -> Floats:
+        """The moments at which the whole animation is looked at."""
+        return np.linspace(0, self.seconds, _SURVEYED)
 
     @abstractmethod
     def local(self, bone: int, times: Floats) -> Floats:
@@ -45,9 +57,7 @@ class Tracks(ABC):
         bones = self.rest.bones
         posed = self.world(bones.order, np.array([time]))
         world = np.array([posed[bone][0] for bone in range(len(posed))]).reshape(-1, 4, 4)
-        return RestPose(
-            Bones(bones.names, np.array(bones.parents), world[:, :3, 3], bones.usable), world, self.rest.given
-        )
+        return self.rest.moved_to(world, None)
 
     def world(self, bones: Iterable[int], times: Floats) -> dict[int, Floats]:
         """(times, 4, 4) for each of the bones, and for those that they hang from."""
