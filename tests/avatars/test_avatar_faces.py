@@ -9,7 +9,8 @@ from greenroom.content.faces import FACE_CHANNELS, faces
 from greenroom.formats.avatars.converting import convert_file
 from greenroom.motion import quaternions as q
 from greenroom.motion.face_signals import vrm_weights
-from rigs import HEIGHT, Rig
+from greenroom.motion.rig import JOINT
+from rigs import BODY, HEIGHT, Rig
 
 VOWELS = ("aa", "ih", "ou", "ee", "oh")
 
@@ -129,3 +130,55 @@ def test_a_scenes_map_adds_replaces_and_removes(convert):
     for wrong, words in (({"angy": "Grr"}, "face.angy: .*'angry'"), ({"angry": "Grrr"}, "face.angry: .*'Grr'")):
         with pytest.raises(GreenroomError, match=words):
             convert(rig, face=wrong)
+
+
+VISEMES = ("viseme_aa", "viseme_E", "viseme_I", "viseme_O", "viseme_U")
+
+
+def emptied(rig, *names):
+    mesh = rig.json["meshes"][0]
+    for name in names:
+        target = mesh["primitives"][0]["targets"][mesh["extras"]["targetNames"].index(name)]
+        del rig.json["accessors"][target["POSITION"]]["sparse"]
+    return rig
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: emptied(Rig().shapes(*face_signals().arkit, *VISEMES), "jawOpen"),
+        lambda: Rig().shapes(*(name for name in face_signals().arkit if name != "jawOpen"), *VISEMES),
+        lambda: (rig := emptied(Rig().shapes("x", *VISEMES), "x")).vrm({"aa": rig.bind(0)}),
+        lambda: emptied(Rig().shapes("A", *VISEMES), "A"),
+    ],
+    ids=["an empty jawOpen", "no jawOpen", "an empty VRM vowel", "an empty shape with a plainer name"],
+)
+def test_visemes_move_a_mouth_that_nothing_else_opens(convert, make):
+    summary, model = convert(make())
+    assert centimetres(model, face("aa")) > 1
+    assert "aa = viseme_aa" in next(each for each in summary.sentences if each.startswith("Face, mouth"))
+    assert summary.warnings == ()
+
+
+def test_empty_blinks_and_emotions_give_way_and_are_named(convert):
+    rig = emptied(Rig().shapes("x", "left", "right", "Smile"), "x")
+    presets = {"blink": rig.bind(0), "happy": rig.bind(0), "blinkLeft": rig.bind(1), "blinkRight": rig.bind(2)}
+    summary, model = convert(rig.vrm(presets))
+    assert centimetres(model, face(blink=1)) == pytest.approx(2 + 3, abs=0.01)
+    assert centimetres(model, face(smile=1)) > 3
+    summary, _ = convert(emptied(Rig().shapes(*face_signals().arkit, *VISEMES), "jawOpen"))
+    assert "Shapes that are empty, and were passed over: jawOpen." in summary.sentences
+
+
+def test_jaw_and_eye_bones_move_where_their_shapes_are_empty(convert):
+    bones = {"jaw": (0, 1.57, 0.05), "leftEye": (0.03, 1.68, 0.08), "rightEye": (-0.03, 1.68, 0.08)}
+    rig = Rig(body=BODY | {joint: ("head", place) for joint, place in bones.items()}).shapes(*face_signals().arkit)
+    _, model = convert(emptied(rig, "jawOpen", *(name for name in face_signals().arkit if "Look" in name)).vrm())
+    assert {JOINT[joint] for joint in bones} <= set(model.pieces[0].mesh["joints"][:, 0])
+
+
+def test_gaze_expressions_take_the_range_of_their_own_direction(convert):
+    rig = Rig().shapes("x")
+    ranges = {"type": "expression", "rangeMapVerticalUp": {"inputMaxValue": 48, "outputScale": 1}}
+    _, model = convert(rig.vrm({"lookUp": rig.bind(0)}, lookAt=ranges))
+    assert shown(model, face(gaze_y=1)) == {"lookUp": 0.5}

@@ -8,11 +8,13 @@ from scipy.spatial.transform import Rotation
 
 from displays import PATIENCE
 from greenroom import GreenroomError
+from greenroom.content.faces import FACE
 from greenroom.motion.rig import JOINTS, PARENTS
 from greenroom.net import vmc
 from greenroom.stage.live import LiveStage
 from greenroom.stage.performance import Performance
 from greenroom.stage.sources import open_source
+from rigs import Rig
 from running import feel, greenroom, stage_process
 
 SCENE = "[cast.lisa]\nposition = [-1, 0.5]\nfacing = 30\n[cast.dave]\nposition = [1, 0]\n"
@@ -60,7 +62,10 @@ def assert_same_pose(transforms, pose, row):
     mirror = np.diag([-1, 1, 1])
     places, turns = in_unity(transforms)
     assert np.allclose(places @ mirror, pose.positions[row], atol=1e-3)
-    assert np.allclose(mirror @ turns @ mirror, Rotation.from_quat(pose.rotations[row]).as_matrix(), atol=1e-3)
+    body = [number for number, joint in enumerate(JOINTS) if not joint.endswith("Eye")]
+    assert np.allclose(
+        mirror @ turns[body] @ mirror, Rotation.from_quat(pose.rotations[row, body]).as_matrix(), atol=1e-3
+    )
 
 
 @pytest.fixture
@@ -117,6 +122,46 @@ def test_a_replay_sends_the_recorded_pose_with_no_window(scene, stack):
     playback.seek(time)
     assert (done.returncode, time) == (0, pytest.approx(0.9, abs=0.11))
     assert_same_pose(transforms, playback.frame().pose, 0)
+
+
+def eyes_sent(folder, cast):
+    """The yaw to the left and the pitch down of each eye in degrees, as a character begins to look behind itself."""
+    other = "[cast.b]\nposition = [2, -0.5]\nlook = { height = 1.2 }\n"
+    (folder / "scene.toml").write_text(f"[cast.a]\nposition = [1.2, 0]\nfacing = 0\n{cast}\n{other}")
+    performance = Performance.load(folder)
+    performance.send({"type": "look", "character": "a", "target": "b"})
+    performance.step(0.3)
+    frame = performance.frame()
+    bundles = vmc.bundles(frame, vmc.parse_targets(["a=39539"], ["a"])[0], 1)
+    sent = {
+        (each.message.params or [""])[0]: each.message.params for one in bundles for each in OscPacket(one).messages
+    }
+    eyes = Rotation.from_quat([sent[name][4:] for name in ("LeftEye", "RightEye")]).as_euler("YXZ", True)
+    sight = frame.faces[0, [FACE["gaze_x"], FACE["gaze_y"]]] * (35, -24)
+    assert sight[0] > 30 > sight[1] > 3
+    return eyes[:, :2] * (-1, 1), sight
+
+
+@pytest.mark.parametrize("cast", ["", "avatar = 'plain.glb'", "avatar = 'usual.vrm'"])
+def test_eyes_are_sent_once_through_vrm_s_usual_range_map(tmp_path, cast):
+    Rig().save(tmp_path / "plain.glb")
+    Rig().vrm().save(tmp_path / "usual.vrm")
+    eyes, sight = eyes_sent(tmp_path, cast)
+    assert eyes == pytest.approx(np.array([sight, sight]) / 9, abs=0.01)
+
+
+@pytest.mark.parametrize("old", [False, True])
+def test_a_vrm_s_eyes_follow_its_own_range_for_each_direction(tmp_path, old):
+    ranges = {"HorizontalOuter": (20, 12), "HorizontalInner": (70, 7), "VerticalDown": (90, 45)}
+    if old:
+        rig = Rig().old_vrm(firstPerson={f"lookAt{way}": {"xRange": x, "yRange": y} for way, (x, y) in ranges.items()})
+    else:
+        rig = Rig().vrm(
+            lookAt={f"rangeMap{way}": {"inputMaxValue": x, "outputScale": y} for way, (x, y) in ranges.items()}
+        )
+    rig.save(tmp_path / "a.vrm")
+    eyes, (yaw, pitch) = eyes_sent(tmp_path, "avatar = 'a.vrm'")
+    assert eyes == pytest.approx(np.array([(12, pitch / 2), (yaw / 10, pitch / 2)]), abs=0.01)
 
 
 def test_a_bare_port_numbers_the_whole_cast():

@@ -21,6 +21,7 @@ Group = Literal["emotion", "mouth", "blink", "look"]
 _Length = Annotated[Number, Field(ge=-10, le=10)]
 _Size = Annotated[Number, Field(gt=0, le=10)]
 _Point = tuple[_Length, _Length, _Length]
+_EyeRange = tuple[Annotated[Number, Field(ge=1, le=180)], Annotated[Number, Field(ge=0, le=180)]]
 _SHORT = Field(max_length=limits.AVATAR_PARTS)
 
 
@@ -86,7 +87,8 @@ class Measures(Schema):
     head_radii: tuple[_Size, _Size, _Size]
     # From the hip sockets to the shoulders: half the width, half the depth, and how far forward the middle lies.
     torso: Annotated[tuple[tuple[_Size, _Size, _Length], ...], Field(min_length=TORSO_LEVELS, max_length=TORSO_LEVELS)]
-    eye_share: Unit  # of the rig's turn of the eyes that the eye bones make
+    eye_share: Unit  # of the rig's turn of the eyes that the eye bones make, where there are no `eye_ranges`
+    eye_ranges: tuple[_EyeRange, _EyeRange, _EyeRange, _EyeRange] | None = None  # see motion.eye_ranges
     # The outermost points of both feet and then both sets of toes, each from its own joint.
     soles: Annotated[tuple[_Point, ...], Field(min_length=4 * SOLE_POINTS, max_length=4 * SOLE_POINTS)] | None = None
 

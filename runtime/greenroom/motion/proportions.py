@@ -18,6 +18,7 @@ from greenroom.motion import quaternions as q
 from greenroom.motion.anatomy import Anatomy
 from greenroom.motion.arm_clearing import SeenBodies
 from greenroom.motion.easing import clamp, ease, mix, soft_cap
+from greenroom.motion.eye_ranges import WHOLE_RANGES, mapped_eyes, own_ranges
 from greenroom.motion.physique import FOREARM, HEAD_RADII, UPPER_ARM, Physique, physique
 from greenroom.motion.rig import JOINT, both
 from greenroom.motion.sitting import table_place
@@ -80,7 +81,9 @@ class Proportions:
         )
         soles = np.array([each.soles or np.zeros((4 * SOLE_POINTS, 3)) for each in measures])
         self._soles = soles.reshape(-1, 4, SOLE_POINTS, 3) * units[:, None, None, None]
-        self._eye_share = np.array([each.eye_share for each in measures])
+        self._eye_ranges = np.array(
+            [WHOLE_RANGES if each is None else each for each in map(own_ranges, avatars.values())]
+        )
         self.head_lift = np.zeros(len(looks))  # metres from each stand-in's head up to the one that is seen
         if avatars:
             self.head_lift[self.rows] = (self._rest - self._stand_ins.rest)[:, _HEAD, 1] * self._stand_ins.scale
@@ -112,7 +115,9 @@ class Proportions:
         acted, down = positions[self.rows], ease(seated[self.rows])
         own = Skeleton(self._rest, skeleton.hips[self.rows])
         own.rotations[:] = skeleton.rotations[self.rows]
-        own.rotations[:, _EYES] = q.blend(own["head"][:, None], own.rotations[:, _EYES], self._eye_share[:, None])
+        head = own["head"][:, None]
+        eyes = mapped_eyes(q.multiply(q.inverse(head), own.rotations[:, _EYES]), self._eye_ranges)
+        own.rotations[:, _EYES] = q.multiply(head, eyes)
         copied = own.positions()
         wrists = self._wrists(own, acted, copied)
         if at_table:

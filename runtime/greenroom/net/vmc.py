@@ -20,7 +20,9 @@ from greenroom.content.schema import at_field, fold
 from greenroom.formats.writing.joints import UNITY_NAMES, local_pose
 from greenroom.motion import quaternions as q
 from greenroom.motion.easing import wrap
+from greenroom.motion.eye_ranges import USUAL_RANGES, mapped_eyes, own_ranges
 from greenroom.motion.face_signals import vrm_weights
+from greenroom.motion.rig import both
 from greenroom.net.address import DEFAULT_HOST
 from greenroom.stage.frame import Figure, Frame
 
@@ -43,6 +45,7 @@ _EXPRESSIONS = {
     "Blink_L": "blinkLeft",
     "Blink_R": "blinkRight",
 }
+_EYES = both("Eye")
 _ROOT_SECONDS = 1.0
 _BUNDLE = write_string("#bundle") + write_date(IMMEDIATELY)
 
@@ -122,8 +125,11 @@ def bundles(frame: Frame, target: Target, elapsed: float) -> Iterator[bytes]:
     x, z, facing = target.root = _root(frame.figures[row], target.root, elapsed)
     place, turn = np.array([x, 0, z]), q.about(q.Y, facing)
     positions = q.rotate(q.inverse(turn), frame.pose.positions[row] - place)
-    bones = np.hstack(local_pose(positions, q.multiply(q.inverse(turn), frame.pose.rotations[row])))
-    transforms = (np.vstack([np.append(place, turn), bones]) * _TO_UNITY).astype(">f4")
+    offsets, turns = local_pose(positions, q.multiply(q.inverse(turn), frame.pose.rotations[row]))
+    if own_ranges(frame.figures[row].look) is None:
+        # A receiver puts these straight on a VRM's eye bones, whose pivots are made for small turns.
+        turns[_EYES] = mapped_eyes(turns[_EYES], USUAL_RANGES)
+    transforms = (np.vstack([np.append(place, turn), np.hstack([offsets, turns])]) * _TO_UNITY).astype(">f4")
     weights = vrm_weights(frame.faces[row])
     bundle = _BUNDLE
     for message in (

@@ -12,6 +12,7 @@ from greenroom.content.avatars import Adjustments
 from greenroom.content.errors import GreenroomError
 from greenroom.content.schema import FieldError, at_field
 from greenroom.formats.avatars import constraints, faces, props, reporting, rigging, sampling
+from greenroom.formats.avatars.empty_shapes import EmptyShapes
 from greenroom.formats.avatars.faces import Driven
 from greenroom.formats.avatars.materials import Finish, material_changes, read_finish
 from greenroom.formats.avatars.measuring import Fit, measure
@@ -24,7 +25,6 @@ from greenroom.formats.gltf import meshopt
 from greenroom.formats.gltf.meshes import DRACO
 from greenroom.formats.gltf.reader import Gltf, naming
 from greenroom.motion import quaternions as q
-from greenroom.motion.head import EYE_LIMITS
 from greenroom.motion.rig import JOINT, both
 
 # Without the others that a file may require, it would be drawn wrongly and not merely more plainly.
@@ -57,10 +57,11 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
     surfaces, bones, found = standing.surfaces, standing.bones, standing.humanoid
     humanoid = rigging.without_gaps(found)
     shapes = faces.shape_names(document, dict.fromkeys(each.mesh for each in surfaces))
-    driven = faces.choose(vrm, shapes, adjustments.face)
+    empty = EmptyShapes(surfaces)
+    driven = faces.choose(vrm, shapes, empty, adjustments.face)
     # Shapes and bones that do the same job would do it twice.
-    groups = {each.signal.group for each in driven.values()}
-    still = [JOINT["jaw"]] * ("mouth" in groups) + both("Eye") * ("look" in groups)
+    still = [JOINT["jaw"]] * faces.does_the_job(driven, "mouth", empty)
+    still += both("Eye") * faces.does_the_job(driven, "look", empty)
     joints = rigging.joints_of_bones(bones, humanoid, still, constraints.leaders(gltf))
     used = sorted({each.material for each in surfaces})
     finishes = {index: at_field(("materials", index), read_finish, document, vrm, index) for index in used}
@@ -68,8 +69,7 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
 
     meshes = [at_field(("meshes", each.mesh), _vertices, each, finishes[each.material], joints) for each in surfaces]
     samples = sampling.sample(meshes, [finishes[each.material] for each in surfaces], textures)
-    eye_share = min(vrm.gaze_reach / np.degrees(EYE_LIMITS[1]), 1.0) if vrm.eyes_by_bone else 0.0
-    fit = measure(humanoid, bones.positions, samples.points, samples.joints, float(eye_share))
+    fit = measure(humanoid, bones.positions, samples.points, samples.joints, vrm)
     morphs: list[Floats] = []
     for surface, mesh in zip(surfaces, meshes, strict=True):
         mesh["position"], mesh["normal"] = fit.points(mesh["position"]), q.rotate(fit.upright, mesh["normal"])
@@ -94,7 +94,9 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
         faces.face_rig(driven, vrm),
     )
     crowded = props.crowded_hands([each.name for each in surfaces], meshes, adjustments.hide)
-    findings = reporting.Findings(gltf, vrm, surfaces, bones, found, fit, shapes, driven, model, textures, crowded)
+    findings = reporting.Findings(
+        gltf, vrm, surfaces, bones, found, fit, shapes, empty, driven, model, textures, crowded
+    )
     return _summary(gltf, vrm, fit, samples, findings), model
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from greenroom.content.arrays import Floats, Ints
 from greenroom.content.avatars import SOLE_POINTS, TORSO_LEVELS, Measures
 from greenroom.content.errors import GreenroomError
+from greenroom.formats.avatars.vrm import Vrm
 from greenroom.formats.humanoid.finder import Humanoid
 from greenroom.motion import quaternions as q
 from greenroom.motion.proportions import HIPS_OVER_SOCKETS
@@ -42,7 +43,7 @@ class Fit:
         )
 
 
-def measure(humanoid: Humanoid, bone_positions: Floats, points: Floats, joints: Ints, eye_share: float) -> Fit:
+def measure(humanoid: Humanoid, bone_positions: Floats, points: Floats, joints: Ints, vrm: Vrm) -> Fit:
     """`points` are spread over its surface, in the file's world, and each moves most with one of `joints`."""
     points, rest = q.rotate(humanoid.upright, points), humanoid.rest.copy()
     bind = np.where(humanoid.bones[:, None] >= 0, q.rotate(humanoid.upright, bone_positions[humanoid.bones]), rest)
@@ -62,7 +63,9 @@ def measure(humanoid: Humanoid, bone_positions: Floats, points: Floats, joints: 
         raise GreenroomError("is not a humanoid that stands on two legs at rest; export it in a T-pose or an A-pose")
     lengths = {"rest": rest, "head_centre": centre, "head_radii": radii, "torso": torso, "soles": soles}
     rounded = {name: np.round(each / height, 5).tolist() for name, each in lengths.items()}
-    return Fit(humanoid.upright, origin, height, bind / height, Measures(**rounded, eye_share=eye_share))
+    ranges = vrm.eye_ranges if vrm.eye_ranges and vrm.eyes_by_bone else None
+    measures = Measures.model_validate(rounded | {"eye_share": vrm.eye_share, "eye_ranges": ranges})
+    return Fit(humanoid.upright, origin, height, bind / height, measures)
 
 
 def _ankle_height(bind: Floats, feet: Floats, leg: float) -> float:

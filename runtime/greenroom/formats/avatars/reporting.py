@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from greenroom.bodies.avatar_model import STYLE, AvatarModel
-from greenroom.formats.avatars.faces import GUESSED, Driven, Shape
+from greenroom.formats.avatars.empty_shapes import EmptyShapes, Shape
+from greenroom.formats.avatars.faces import GUESSED, Driven
 from greenroom.formats.avatars.measuring import Fit
 from greenroom.formats.avatars.surfaces import Surface
 from greenroom.formats.avatars.textures import Textures
@@ -37,6 +38,7 @@ class Findings:
     humanoid: Humanoid
     fit: Fit
     shapes: Mapping[Shape, str]
+    empty: EmptyShapes
     driven: Mapping[str, Driven]
     model: AvatarModel
     textures: Textures
@@ -92,7 +94,11 @@ class Findings:
                 names = (self._driving(name, each) for name, each in chosen.items() if each.source == source)
                 yield f"Face, {words}: {source}: {_listed(names)}."
         used = {self.shapes[shape] for each in self.driven.values() for shape in each.shapes}
-        if spare := [name for name in self.shapes.values() if name not in used]:
+        empty = set(self.empty.found)
+        spare = [name for shape, name in self.shapes.items() if name not in used and shape not in empty]
+        if passed_over := [self.shapes[shape] for shape in sorted(empty) if self.shapes[shape] not in {*used, *spare}]:
+            yield f"Shapes that are empty, and were passed over: {_listed(passed_over)}."
+        if spare:
             yield f"Shapes not used, which `face` can map: {_listed(spare)}."
 
     def _driving(self, name: str, driven: Driven) -> str:

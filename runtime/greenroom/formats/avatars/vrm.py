@@ -9,6 +9,7 @@ from pydantic import Field
 from greenroom.content import limits
 from greenroom.formats.gltf.reader import item
 from greenroom.formats.gltf.schema import Document, Index, Label, Part, Real, Vector2, Vector4
+from greenroom.motion.eye_ranges import DOWN, OUTWARD, UP
 from greenroom.motion.head import EYE_LIMITS
 
 _OLD_PRESETS = {"joy": "happy", "sorrow": "sad", "fun": "relaxed", "a": "aa", "i": "ih", "u": "ou", "e": "ee"} | {
@@ -75,6 +76,9 @@ class _Range(Part):
 class _LookAt(Part):
     type: str = "bone"
     range_map_horizontal_outer: _Range = _Range()
+    range_map_horizontal_inner: _Range = _Range()
+    range_map_vertical_down: _Range = _Range()
+    range_map_vertical_up: _Range = _Range()
 
 
 class _New(Part):
@@ -106,6 +110,9 @@ class _Master(Part):
 class _FirstPerson(Part):
     look_at_type_name: str = "Bone"
     look_at_horizontal_outer: _Range = _Range()
+    look_at_horizontal_inner: _Range = _Range()
+    look_at_vertical_down: _Range = _Range()
+    look_at_vertical_up: _Range = _Range()
 
 
 class OldMaterial(Part):
@@ -134,26 +141,43 @@ class Vrm:
     # By 1.0's name in lower case. Each morph bind has a mesh, and a weight from 0 to 1.
     expressions: dict[str, Expression] = field(default_factory=dict)
     eyes_by_bone: bool = True
-    gaze_reach: float = np.degrees(EYE_LIMITS[1])  # at the rig's widest glance: degrees, or an expression's weight
+    # As in motion.eye_ranges. Where the eyes move by expression, the second of each pair is a weight.
+    eye_ranges: tuple[tuple[float, float], ...] = ()
     old_materials: tuple[OldMaterial, ...] = ()
+
+    def gaze_reach(self, way: int) -> float:
+        """At the rig's widest glance that way: degrees, or an expression's weight."""
+        widest, most = self.eye_ranges[way]
+        return most * min(float(np.degrees(EYE_LIMITS[0 if way in (DOWN, UP) else 1])) / widest, 1)
+
+    @property
+    def eye_share(self) -> float:
+        """Of the rig's widest glance outward, how much the eye bones make."""
+        if not self.eye_ranges:
+            return 1.0
+        return min(self.gaze_reach(OUTWARD) / float(np.degrees(EYE_LIMITS[1])), 1.0) if self.eyes_by_bone else 0.0
 
 
 def read_vrm(document: Document) -> Vrm:
     if new := document.extension("VRMC_vrm", _New):
         named = {**new.expressions.custom, **new.expressions.preset}
         expressions = {name.lower(): _by_mesh(document, each) for name, each in named.items()}
-        by_bone = new.look_at.type != "expression"
-        reach = _reach(new.look_at.range_map_horizontal_outer, by_bone)
-        return Vrm(new.spec_version, new.meta, _bones(document, new.humanoid), expressions, by_bone, reach)
+        look = new.look_at
+        by_bone = look.type != "expression"
+        across = look.range_map_horizontal_outer, look.range_map_horizontal_inner
+        ranges = _ranges((*across, look.range_map_vertical_down, look.range_map_vertical_up), by_bone)
+        return Vrm(new.spec_version, new.meta, _bones(document, new.humanoid), expressions, by_bone, ranges)
     if old := document.extension("VRM", _Old):
         bones = {_renamed(name): node for name, node in _bones(document, old.humanoid).items()}
         expressions = {}
         for group in sorted(old.blend_shape_master.blend_shape_groups, key=lambda each: bool(each.binds)):
             name = (group.name if group.preset_name.lower() in ("", "unknown") else group.preset_name).lower()
             expressions[_OLD_PRESETS.get(name, name)] = _upgraded(document, group)
-        by_bone = old.first_person.look_at_type_name != "BlendShape"
-        reach = _reach(old.first_person.look_at_horizontal_outer, by_bone)
-        return Vrm("0.x", old.meta, bones, expressions, by_bone, reach, old.material_properties)
+        view = old.first_person
+        by_bone = view.look_at_type_name != "BlendShape"
+        across = view.look_at_horizontal_outer, view.look_at_horizontal_inner
+        ranges = _ranges((*across, view.look_at_vertical_down, view.look_at_vertical_up), by_bone)
+        return Vrm("0.x", old.meta, bones, expressions, by_bone, ranges, old.material_properties)
     return Vrm()
 
 
@@ -170,9 +194,12 @@ def _renamed(bone: str) -> str:
     return next((bone.replace(old, new) for old, new in _OLD_THUMB.items() if bone.endswith(old)), bone)
 
 
-def _reach(mapping: _Range, by_bone: bool) -> float:
-    most = next((each for each in (mapping.output_scale, mapping.y_range) if each is not None), 10 if by_bone else 1)
-    return float(max(most, 0) * min(np.degrees(EYE_LIMITS[1]) / max(mapping.x_range or mapping.input_max_value, 1), 1))
+def _ranges(maps: tuple[_Range, ...], by_bone: bool) -> tuple[tuple[float, float], ...]:
+    def pair(given: _Range) -> tuple[float, float]:
+        most = next((each for each in (given.output_scale, given.y_range) if each is not None), 10 if by_bone else 1)
+        return min(max(given.x_range or given.input_max_value, 1), 180), min(max(most, 0), 180)
+
+    return tuple(map(pair, maps))
 
 
 def _by_mesh(document: Document, expression: Expression) -> Expression:
