@@ -1,6 +1,7 @@
 import asyncio
 import json
 from contextlib import suppress
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import aiohttp
@@ -18,6 +19,7 @@ from greenroom.net.address import listen
 from greenroom.net.documents import MessageGatherer
 from greenroom.net.server import Server
 from greenroom.stage.live import LiveStage
+from greenroom.stage.performance import Performance
 from greenroom.web.server import WebServer
 from running import PAIR, Running, feel, greenroom, lines
 
@@ -97,6 +99,104 @@ def test_categories_and_dimensions_give_an_emotion(body, emotion, intensity):
     assert (event["emotion"], event.get("intensity")) == (emotion, pytest.approx(intensity))
 
 
+def described(kind, **values):
+    return "".join(f'<{kind} name="{name.replace("_", "-")}" value="{value}"/>' for name, value in values.items())
+
+
+@pytest.mark.parametrize(
+    ("body", "emotion", "intensity"),
+    [
+        ('<appraisal name="suddenness"/>', "surprise", None),
+        (described("appraisal", suddenness=0.9, intrinsic_pleasantness=0.2), "disgust", 0.6),
+        (described("appraisal", desirability=0.1, likelihood=0.5), "fear", 0.8),
+        (described("appraisal", goal_conduciveness=0, agent_other=1), "anger", 1),
+        (described("appraisal", praiseworthiness=0.9) + pad(intensity=0.3), "admiration", 0.3),
+        (described("action-tendency", approach=0.7, being_with=0.8), "joy", 0.8),
+        (pad(unpredictability=0.9), "surprise", 0.8),
+        ('<category name="joy"/>' + described("appraisal", desirability="low"), "joy", None),
+    ],
+)
+def test_appraisals_and_action_tendencies_give_an_emotion_where_nothing_else_does(body, emotion, intensity):
+    (event,) = events(document(body))
+    assert (event["emotion"], event.get("intensity")) == (emotion, pytest.approx(intensity))
+
+
+@pytest.mark.parametrize(
+    "body", [described("appraisal", urgency=1), described("action-tendency", forage=1), pad(intensity=0.4)]
+)
+def test_a_valid_emotion_in_words_that_mean_nothing_here_is_taken_and_logged(stage, caplog, body):
+    both = SAD.replace("</emotion>", f'</emotion><emotion>{body}<reference uri="#dave"/></emotion>')
+    with stage.connect() as wire:
+        wire.socket.sendall(both.replace('version="1.0">', 'version="1.0" id="d">').encode() + b"\n")
+        assert wire.read() == {"type": "ok", "id": "d"}
+    stage.wait_until_felt("lisa", "sadness")
+    assert "emotion[1]: nothing in it names an emotion here" in caplog.text
+
+
+def sequence(*timings):
+    """Each is attributes, or the URI of a piece of a video."""
+    emotions = [
+        f'<emotion id="e{number}" {"" if "#t=" in timing else timing}><category name="{label}"/>'
+        f'<reference uri="#lisa"/><reference uri="{timing if "#t=" in timing else "notes"}"/></emotion>'
+        for number, (label, timing) in enumerate(zip(("joy", "fear", "anger"), timings, strict=False))
+    ]
+    return f"<emotionml>{''.join(emotions)}</emotionml>"
+
+
+@pytest.mark.parametrize(
+    ("timings", "expected"),
+    [
+        (['start="1268647200000" end="1268647202000"'], [(0, 2)]),
+        (['start="1268647203000" duration="500"', 'start="1268647200000"', ""], [(3, 0.5), (0, None), (0, None)]),
+        (['start="0" end="2000"', 'end="5000" duration="1000"'], [(0, 2), (4, 1)]),
+        (['start="7" offset-to-start="1000"'], [(1, None)]),
+        (['offset-to-start="-500"', 'offset-to-start="500"'], [(0, None), (1, None)]),
+        (
+            ['time-ref-uri="#talk" offset-to-start="9000"', 'time-ref-uri="#talk" offset-to-start="11500"'],
+            [(0, None), (2.5, None)],
+        ),
+        (
+            [
+                'time-ref-uri="#e1" time-ref-anchor-point="end" offset-to-start="-500"',
+                'time-ref-uri="#e2" offset-to-start="1000" duration="2000"',
+                'start="1268647200000" duration="9000"',
+            ],
+            [(2.5, None), (1, 2), (0, 9)],
+        ),
+        (['time-ref-uri="#e1"', 'time-ref-uri="#e0"', 'time-ref-uri="#e0"'], [(0, None)] * 3),
+        (["film.avi#t=3,9", "film.avi#t=npt:0:01:03.5"], [(0, 6), (60.5, None)]),
+    ],
+    ids=range(9),
+)
+def test_the_earliest_emotion_plays_at_once_and_the_others_keep_their_distance(timings, expected):
+    found = {each["emotion"]: (each.get("at", 10) - 10, each.get("seconds")) for each in events(sequence(*timings))}
+    assert found == dict(zip(("joy", "fear", "anger"), expected, strict=False))
+
+
+def test_a_sequence_is_shown_one_emotion_after_another(tmp_path):
+    (tmp_path / "scene.toml").write_text(PAIR)
+    performance, shown = Performance.load(tmp_path), []
+    text = sequence(*(f'start="{start}" duration="2000"' for start in (5000, 7000, 9000)))
+    for event in emotionml.to_events(emotionml.parse(text), Roster(["lisa"]), VOCABULARY, 0):
+        performance.send(event)
+    for seconds in (1.5, 2, 2):
+        performance.step(seconds)
+        shown.append(performance.state()["characters"]["lisa"]["shown"]["emotion"])
+    assert shown == ["joy", "fear", "anger"]
+
+
+def test_every_reference_that_goes_out_points_at_one_id_and_still_spells_the_name():
+    names = ["lisa", "Mr Singh", "greenroom", "Zo\u00eb & <co>"]
+    calm = {"shown": {"emotion": "neutral", "intensity": 0}, "felt": {}}
+    root = ElementTree.fromstring(
+        emotionml.from_state({"time": 0, "characters": dict.fromkeys(names, calm)}, VOCABULARY)
+    )
+    ids = ["#" + each.get("id") for each in root.iter() if "id" in each.attrib]
+    uris = [unquote(each.get("uri")) for each in root.findall("emotion/reference", NS)]
+    assert uris == ["#" + name for name in names]
+    assert sorted(ids) == sorted({*uris, root.get("category-set")})
+
+
 def test_references_times_and_text_are_used():
     who = (
         '<reference uri="film.avi#t=3"/><reference uri="urn:cast:mr%20singh"/><reference role="targetedAt" uri="Lisa"/>'
@@ -120,16 +220,21 @@ def test_references_times_and_text_are_used():
         (document('<category name="sadnes"/>'), "did you mean 'sadness'"),
         (document('<category name="sad" value="nan"/>'), "value should be a number from 0 to 1"),
         (document(pad(pleasure=-0.4)), "value should be a number from 0 to 1"),
-        (document('<appraisal name="suddenness"/>'), "has no <category>"),
+        (document("<info/>"), "has no <category>"),
         (document('<category name="sad"/>', ""), "names no character"),
         (document('<category name="sad"/>', '<reference uri="#liza"/>'), "did you mean 'lisa'"),
         (document('<category name="sad"/>', attributes='start="9" end="2"'), "seconds"),
+        (document('<category name="sad"/>', attributes='time-ref-uri="a" time-ref-anchor-point="mid"'), "anchor-point"),
+        (
+            SAD.replace("<emotion ", '<emotion start="0"><category name="joy"/></emotion><emotion start="1e300"'),
+            "limit",
+        ),
         ("<html/>", "not EmotionML"),
         (SAD[:-20], "unfinished"),
         (b"<emotionml>\xff</emotionml>", "UTF-8"),
         (document("<a>" * 30_000), "longer than the limit"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_a_bad_document_is_refused(text, words):
     with pytest.raises(GreenroomError, match=words):

@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import json
 from collections.abc import Awaitable, Callable
+from functools import partial
 from time import monotonic
 from typing import Annotated, Any, Literal, Protocol
 from xml.etree.ElementTree import Element
@@ -153,7 +154,8 @@ class Conversation:
             for waiting in performance.pending:
                 if isinstance(waiting, Join | Leave):
                     (cast.add if isinstance(waiting, Join) else cast.remove)(waiting.character)
-        for event in emotionml.to_events(document, cast, model.vocabulary, now):
+        warn = partial(self._hub.faults.report, f"{self._peer.name}, line {self._lines}")
+        for event in emotionml.to_events(document, cast, model.vocabulary, now, warn):
             await self._hub.send(event)
 
     def _document(self) -> bytes:
