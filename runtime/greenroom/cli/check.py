@@ -18,6 +18,7 @@ def check(
     from greenroom.lab.sweeps.conditions import describe_sweep
     from greenroom.lab.sweeps.sweep_file import SweepFile
     from greenroom.stage.inspection import inspect
+    from greenroom.view import missing_letters
 
     faults: set[str] = set()
     for finding in inspect(paths, {SweepFile: describe_sweep, ".save": describe_save}):
@@ -28,7 +29,7 @@ def check(
             terminal.error(finding.fault)
         for sentence in finding.sentences:
             terminal.paragraph(sentence)
-        for warning in finding.warnings:
+        for warning in (*finding.warnings, *missing_letters.describe(finding.words)):
             terminal.note(f"warning: {finding.path}: {warning}")
     if faults:
         raise typer.Exit(terminal.BAD_INPUT)

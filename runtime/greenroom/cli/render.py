@@ -57,13 +57,16 @@ def render(
     terminal.unwind_on_signals()
 
     from greenroom.stage.crowds.colouring import colouring_name
+    from greenroom.stage.shown_words import shown_words
     from greenroom.stage.sources import open_source
+    from greenroom.view import missing_letters
     from greenroom.view.offscreen import Renderer
 
     colouring = colouring_name(colours)
     source = open_source(scene, script, seed, varied)
     options.refuse_to_overwrite(output, source.files)
     camera = options.parse_camera(camera, source.names)
+    missing_letters.warn_once(shown_words(source, names=tags or overlay, lines=bubbles))
     renderer_at = partial(
         Renderer, camera=camera, overlay=overlay, tags=tags, bubbles=bubbles, colouring=colouring, chart=chart
     )

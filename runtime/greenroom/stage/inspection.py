@@ -24,6 +24,8 @@ from greenroom.content.toml_files import load_toml, located_in, read_toml
 from greenroom.content.vocabulary import Vocabulary
 from greenroom.stage.findings import Finding, counted, of_model, of_motion, of_recording, of_scene
 from greenroom.stage.recording import is_recording
+from greenroom.stage.shown_words import lines_in, shown_words
+from greenroom.stage.sources import Source
 
 # For the files of higher layers, by TOML schema or by ending. Each gives a summary.
 Checkers = Mapping[type[Schema] | str, Callable[[Path], str]]
@@ -143,11 +145,13 @@ class _Inspector:
             events = load_script(path, owner.scene)
         if owners:
             scenes = ", ".join(str(owner.path) for owner in owners)
-            return Finding(path, f"ok, a script of {counted(events, 'event')} for {scenes}")
+            return Finding(path, f"ok, a script of {counted(events, 'event')} for {scenes}", words=lines_in(events))
         setting = around[0].scene if around else Scene(kinds=built_in_kinds())
-        events = load_script(path, setting.model_copy(update={"cast": _implied_cast(path)}))
+        setting = setting.model_copy(update={"cast": _implied_cast(path)})
+        events = load_script(path, setting)
+        words = shown_words(Source(setting, events, None, [path]))
         unchecked = "no sound scene beside it names it, so its characters were not checked; give its scene with it"
-        return Finding(path, f"ok, a script of {counted(events, 'event')}", warnings=[unchecked])
+        return Finding(path, f"ok, a script of {counted(events, 'event')}", warnings=[unchecked], words=words)
 
     def _around(self, path: Path) -> list[_Neighbour]:
         """The scenes being checked, and those in the file's folder and the one above."""

@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image, ImageColor
 
 from greenroom.stage.cameras.camera import Size
+from greenroom.view.missing_letters import warn_once
 from greenroom.view.typesetting import Type
 
 PAPER = "#fffdf8"
@@ -32,6 +33,7 @@ class Card:
         return self.image.width - 2 * self.margin, self.image.height - 2 * self.margin
 
     def write(self, x: float, y: float, text: str, style: Type, colour: str, leftward: bool = False) -> None:
+        warn_once([text])
         style.draw(self.image, self.margin + x, self.margin + y, text, colour, leftward)
 
     def pill(self, x: float, y: float, width: float, height: float, colour: str, radius: float | None = None) -> None:

@@ -1,8 +1,10 @@
 """Which font draws a character: DejaVu Sans where it can, else the first of the system's that has it."""
 
 import os
+import re
 import sys
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -13,6 +15,8 @@ _SUFFIXES = (".ttf", ".otf", ".ttc")
 _PREFERRED = ("notosanscjk", "pingfang", "hiragino", "msyh", "yugoth", "malgun", "nirmala", "notosans", "segoe", "sans")
 _STYLED = ("bold", "italic", "oblique", "thin", "light", "black", "lastresort")
 _EMOJI = ("emoji", "seguiemj")
+_NOT_DRAWN = ("Cc", "Cf", "Zs", "Zl", "Zp")
+_SELECTOR = re.compile("[\ufe00-\ufe0f\U000e0100-\U000e01ef]")  # These choose a form of the character before.
 _BITMAP_SIZES = (109, 96, 64, 160, 128, 136)  # Colour emoji fonts open only at sizes of their own.
 
 
@@ -60,8 +64,24 @@ def font_for(cluster: str, bold: bool) -> Path:
     pictured = first >= 0x1F000 or "\ufe0f" in cluster
     pictured |= unicodedata.category(cluster[0]) == "So" and unicodedata.east_asian_width(cluster[0]) == "W"
     emoji = [path for path in _system_fonts() if any(word in path.name.lower() for word in _EMOJI)] if pictured else []
-    candidates = [*emoji, usual, *_system_fonts()]
-    return next((path for path in candidates if first in _coverage(path) and _open(path, 16)), usual)
+    candidates = [*emoji, usual, *_system_fonts(), _dejavu(not bold)]
+    return _first_with(cluster, candidates) or _first_with(cluster[0], candidates) or usual
+
+
+@lru_cache(maxsize=8192)
+def font_for_word(word: str) -> Path | None:
+    """One that has all of its letters, if there is one."""
+    return _first_with(word, _system_fonts())
+
+
+def letters_not_in(path: Path, text: str) -> list[str]:
+    """Spaces, joiners and the like are never drawn, so no font lacks them."""
+    drawn = (each for each in text if unicodedata.category(each) not in _NOT_DRAWN and not _SELECTOR.match(each))
+    return [each for each in drawn if ord(each) not in _coverage(path)]
+
+
+def _first_with(text: str, fonts: Iterable[Path]) -> Path | None:
+    return next((path for path in fonts if not letters_not_in(path, text) and _open(path, 16)), None)
 
 
 def sized(path: Path, size: int) -> ImageFont.FreeTypeFont:

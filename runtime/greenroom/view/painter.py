@@ -20,6 +20,7 @@ from greenroom.view.engine import Engine
 from greenroom.view.figures import Figures
 from greenroom.view.furniture import FurnitureView
 from greenroom.view.gaze_arrows import draw_gaze_arrows
+from greenroom.view.missing_letters import warn_once
 from greenroom.view.picture_backdrop import PictureBackdrop
 from greenroom.view.scenery import SetView
 from greenroom.view.sightings import Spotter
@@ -93,6 +94,7 @@ class Painter:
             draw_catches(self.canvas, sightings, frame, size)
         floor = min((top for _, top, _, bottom in avoid if bottom >= size[1]), default=size[1])
         if layers.bubbles:
+            warn_once(each.speech.text for each in frame.figures if each.speech)  # Whole lines, before they are paged.
             seen = {each.figure.name for each in sightings if each.visible}
             unseen = [each for each in frame.figures if each.name not in seen and each.look not in absent]
             avoid = [*avoid, *draw_subtitles(self.canvas, unseen, frame.time, size, floor)]

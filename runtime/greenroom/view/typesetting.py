@@ -11,7 +11,7 @@ from typing import Literal
 
 from PIL import Image, ImageDraw, ImageFont
 
-from greenroom.view.fonts import font_for, sized
+from greenroom.view.fonts import font_for, font_for_word, sized
 
 _JOINER = "\u200d"
 _NEVER_STARTS_A_LINE = "\u3001\u3002\uff0c\uff01\uff1f\uff1a\uff1b\uff09\u300d\u300f\u30fc\u2026,.!?"
@@ -111,7 +111,20 @@ def _continues(cluster: str, character: str) -> bool:
 
 
 def _runs(text: str, bold: bool) -> list[tuple[Path, str]]:
-    return [(path, "".join(run)) for path, run in groupby(clusters(text), lambda cluster: font_for(cluster, bold))]
+    pieces: list[tuple[Path, str]] = []
+    for joined, group in groupby(clusters(text), _joins):
+        word = [(font_for(cluster, bold), cluster) for cluster in group]
+        # Letters join only within one font, and DejaVu has most of an Urdu word but not all.
+        if joined and len({path for path, _ in word}) > 1:
+            whole = font_for_word("".join(cluster for _, cluster in word))
+            word = [(whole or path, cluster) for path, cluster in word]
+        pieces += word
+    return [(path, "".join(cluster for _, cluster in run)) for path, run in groupby(pieces, lambda piece: piece[0])]
+
+
+def _joins(cluster: str) -> bool:
+    """Whether it is a letter of Arabic or of a script like it."""
+    return unicodedata.bidirectional(cluster[0]) == "AL" and cluster[0].isalpha()
 
 
 @lru_cache(maxsize=8192)
