@@ -4,13 +4,12 @@ venv="$root/.venv"
 
 find_python() {
   local name
-  for name in python3 python3.13 python3.12 python3.11 python; do
-    if "$name" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-      command -v "$name"
-      return
-    fi
+  for name in python3 python3.14 python3.13 python3.12 python3.11 python; do
+    # From /, as here pyenv would insist on the version in .python-version.
+    (cd / && "$name" -c 'import sys; print(sys.executable) if (3, 11) <= sys.version_info < (3, 15) else sys.exit(1)') \
+      2>/dev/null && return
   done
-  echo "Greenroom needs Python 3.11 or later, and found none on PATH." >&2
+  echo "Greenroom needs Python 3.11 to 3.14, and found none on PATH." >&2
   return 1
 }
 

@@ -4,10 +4,12 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.specifiers import SpecifierSet
 from PIL import Image
 
 from displays import lacking
@@ -60,3 +62,12 @@ def test_an_install_renders_outside_the_checkout(tmp_path, source):
     with Image.open(tmp_path / "cast.png") as picture:
         assert picture.size == (320, 180)
         assert len(picture.getcolors(320 * 180)) > 1000
+
+
+def test_no_python_is_chosen_that_our_dependencies_have_no_wheels_for():
+    allowed = SpecifierSet(tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["requires-python"])
+    minors = [minor for minor in range(30) if f"3.{minor}" in allowed]
+    assert (ROOT / ".python-version").read_text("utf-8").strip() in allowed
+    script = (ROOT / "scripts" / "environment.sh").read_text("utf-8")
+    assert f"(3, {minors[0]}) <= sys.version_info < (3, {minors[-1] + 1})" in script
+    assert f"Python 3.{minors[0]} to 3.{minors[-1]}" in (ROOT / "README.md").read_text("utf-8")
