@@ -1,5 +1,6 @@
-"""Starting another process of this program."""
+"""Starting another process of this program, which ends when this one does."""
 
+import os
 import sys
 
 
@@ -8,4 +9,4 @@ def python_command(module: str, *arguments: str) -> list[str]:
 
     -P keeps their folder off the path, where a random.py of theirs would be imported.
     """
-    return [sys.executable, "-P", "-m", module, *arguments]
+    return [sys.executable, "-P", "-m", "greenroom.content.child_process", str(os.getpid()), module, *arguments]
