@@ -139,6 +139,15 @@ def test_it_resumes_after_a_kill_and_leaves_no_worker_behind(tmp_path):
     assert traces(out) == expected_traces(sweep)
 
 
+def test_a_trace_that_is_deleted_while_the_sweep_runs_is_reported(tmp_path):
+    sweep, out = study(tmp_path, head="seconds = 20\nseeds = [1, 2]"), tmp_path / "out"
+    with started(*COMMAND, "sweep", sweep, "-o", out, "--processes", 1, stderr=subprocess.PIPE) as process:
+        first = process.stderr.readline().split()[1].decode()
+        (out / "traces" / f"{first}.csv").unlink()
+        assert f"{first}: its files were deleted" in process.stderr.read().decode()
+        assert process.wait() == 2
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(tmp_path):
     """Its workers start elsewhere, and the study's folder is taken away once the client has read it."""
     scene = 'backdrop = "wall.png"' + SCENE

@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import threading
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 from displays import wait_for
 from greenroom import GreenroomError, Stage
 from greenroom.content import limits
+from greenroom.content.files import replacing
 from greenroom.stage import replay as replay_module
 from greenroom.stage.inspection import inspect
 from greenroom.stage.performance import Performance, read_production
@@ -141,6 +143,45 @@ def test_a_full_disk_is_reported_and_the_stage_goes_on(tmp_path):
         assert stage.process.wait() == 0
     (finding,) = inspect([str(path)])
     assert finding.summary.startswith("ok, a recording")
+
+
+def tape_after(tmp_path, accident):
+    performance, reports, path = Performance.load("school_gate"), [], tmp_path / "take.jsonl"
+    tape = Tape(path, performance.simulation.authored, reports.append)
+    accident(path)
+    with following(performance, tape.write):
+        performance.step(2)
+    tape.close()
+    return reports
+
+
+@pytest.mark.parametrize(
+    ("accident", "words"),
+    [
+        (Path.unlink, "was deleted or replaced"),
+        (lambda path: shutil.copy(__file__, path.with_name("other")).replace(path), "was deleted or replaced"),
+        (lambda path: path.write_text("other words"), "another program has changed"),
+    ],
+)
+def test_a_recording_that_is_lost_while_it_is_written_is_reported(tmp_path, accident, words):
+    (report,) = tape_after(tmp_path, accident)
+    assert words in report
+    assert "still plays" not in report
+
+
+def test_a_recording_that_is_moved_goes_on_with_a_warning(tmp_path, caplog):
+    assert tape_after(tmp_path, lambda path: path.rename(tmp_path / "moved.jsonl")) == []
+    assert caplog.text.count("has been moved") == 1
+    assert read_recording(tmp_path / "moved.jsonl").duration == 2
+
+
+def test_an_output_that_is_deleted_before_it_is_finished_is_an_error(tmp_path):
+    """Traces, videos and exports are all written in this way."""
+    with (
+        pytest.raises(GreenroomError, match=r"trace\.csv: cannot be written"),
+        replacing(tmp_path / "trace.csv") as draft,
+    ):
+        draft.unlink()
 
 
 def test_a_disk_that_hangs_never_holds_up_the_tick(tmp_path, monkeypatch):

@@ -61,6 +61,10 @@ def sweep(
                 else:
                     results.keep(job, outcome)
                     terminal.note(f"{count}/{len(jobs)} {job.name}")
+    for job in jobs:
+        if job.name not in failed and not results.is_done(job):
+            failed[job.name] = "its files were deleted or changed while the sweep ran"
+            terminal.error(f"{job.name}: {failed[job.name]}")
     write_reports(results, written, inputs, jobs, failed)
     if failed:
         raise GreenroomError(f"{len(failed)} of {len(jobs)} runs failed; the same command tries only those again")

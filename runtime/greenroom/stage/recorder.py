@@ -3,6 +3,7 @@
 import logging
 import os
 import queue
+import stat
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -85,6 +86,7 @@ class Tape:
         check_destination(path)
         self._path, self._on_failure = path, on_failure
         self._entries: queue.SimpleQueue[Entry | None] = queue.SimpleQueue()
+        self._written = 0  # bytes
         self.failed = False
         try:
             self._file = path.open("ab", buffering=0)
@@ -92,10 +94,13 @@ class Tape:
             raise _unwritable(path, error) from None
         try:
             self._append(header(scene))
+            opened = os.fstat(self._file.fileno())
         except OSError as error:
             with suppress(OSError), self._file:
                 self._file.truncate(0)  # So that the name can be used again.
             raise _unwritable(path, error) from None
+        self._is_named_file = stat.S_ISREG(opened.st_mode) and opened.st_nlink > 0  # and not a pipe or a device
+        self._has_moved = False
         self._thread = threading.Thread(target=self._drain, name="recording", daemon=True)
         self._thread.start()
 
@@ -115,18 +120,36 @@ class Tape:
         try:
             with self._file:
                 while (entry := self._entries.get()) is not None:
+                    if loss := self._loss():
+                        self._fail(loss, "")
+                        return
                     self._append(entry)
         except OSError as error:
             self._fail(str(error.strerror))
 
+    def _loss(self) -> str | None:
+        """The system goes on taking writes for a file that has gone."""
+        if not self._is_named_file:
+            return None
+        now = os.fstat(self._file.fileno())
+        if now.st_nlink == 0:
+            return "the file was deleted or replaced"
+        if now.st_size != self._written:
+            return "another program has changed the file"
+        if not (self._has_moved or self._path.exists()):  # A file manager deletes by moving to the bin.
+            self._has_moved = True
+            log.warning("%s: has been moved; recording goes on in the moved file", self._path)
+        return None
+
     def _append(self, entry: Entry) -> None:
         rest = memoryview(encode(entry))
+        self._written += len(rest)
         while rest:
             rest = rest[self._file.write(rest) :]
 
-    def _fail(self, reason: str) -> None:
+    def _fail(self, reason: str, outcome: str = " What it holds so far still plays.") -> None:
         if not self.failed:
             self.failed = True
-            message = f"{self._path}: recording has stopped: {reason}. What it holds so far still plays."
+            message = f"{self._path}: recording has stopped: {reason}.{outcome}"
             log.error("%s", message)
             self._on_failure(message)
