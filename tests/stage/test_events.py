@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greenroom import GreenroomError
+from greenroom import GreenroomError, Stage
+from greenroom.content import limits
 from greenroom.content.events import EVENTS
 from greenroom.stage.live import LiveStage
+from running import lines
 from staging import cast, feel, felt, look, of, send, stage_of
 
 SAD = {"type": "emotion", "character": "lisa", "emotion": "sad"}
@@ -139,3 +141,19 @@ def test_a_live_stage_is_in_a_burst_only_until_its_events_are_applied():
     assert live.in_a_burst
     live.performance.step(0.2)
     assert not live.in_a_burst
+
+
+def test_a_long_script_leaves_the_whole_limit_on_waiting_lines_to_senders(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "QUEUED_LINES", 20)
+    line = {"type": "say", "character": "lisa", "text": "On and on.", "emotion": "neutral"}
+    (tmp_path / "long.jsonl").write_bytes(lines(*[line] * 25))
+    stage = Stage.load("school_gate", script=tmp_path / "long.jsonl")
+    stage.step(0.1)
+    send(stage, "say", "dave", text="May I?")
+    stage.step(0.1)
+    assert of(stage, "dave")["speaking"]
+    for each in (Stage.restore(stage.snapshot()), stage):
+        for _ in range(20):
+            each.send(line)
+        with pytest.raises(GreenroomError, match="20 lines are waiting"):
+            each.send(line)

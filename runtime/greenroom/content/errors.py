@@ -13,7 +13,10 @@ class GreenroomError(ValueError):
 
 def quote(value: object) -> str:
     """Show a user's value in a message: short, and with control characters escaped."""
-    text = repr(value)
+    try:
+        text = repr(value)
+    except ValueError:  # Python writes out no integer of thousands of digits.
+        return "so large a number"
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."
 
 

@@ -74,6 +74,7 @@ class Performance:
         self.revision_listeners: list[Callable[[Scene], None]] = []  # Called after each edit of the scene.
         self.gate: Callable[[list[Event]], list[Event]] = list  # May hold a tick's events back for a later one.
         self.improviser = Improviser()
+        self.scripted_lines = 0  # So many of the waiting lines are the script's, and take no sender's room.
         self._admission: Admission | None = None
         self._slips = Slips()
         self._pending_lines = 0
@@ -113,10 +114,7 @@ class Performance:
         event = parse_event(message)
         if self.is_full:
             raise GreenroomError(f"{limits.WAITING_EVENTS} events are waiting already; let the stage run")
-        if (
-            isinstance(event, Say)
-            and self._pending_lines + self.simulation.lines.count_waiting() >= limits.QUEUED_LINES
-        ):
+        if isinstance(event, Say) and self._count_sent_lines() >= limits.QUEUED_LINES:
             raise GreenroomError(f"{limits.QUEUED_LINES} lines are waiting already; wait for line_ended, or cancel")
         if event.at is not None and ticks_in(event.at) > self.simulation.ticks + 1:
             insort(self.scheduled, self._check_for_later(event), key=lambda each: each.at or 0.0)
@@ -136,8 +134,10 @@ class Performance:
             listener(scene)
 
     def step(self, seconds: float, idle: bool = False) -> None:
-        if isinstance(seconds, bool) or not isinstance(seconds, Real) or not 0 <= seconds < math.inf:
-            raise GreenroomError(f"a step is a finite number of seconds, zero or more, not {quote(seconds)}")
+        is_time = isinstance(seconds, Real) and not isinstance(seconds, bool) and 0 <= seconds < math.inf
+        if not is_time or math.ceil(seconds) > limits.STEP_SECONDS:
+            allowed = f"a finite number of seconds, from 0 to {limits.STEP_SECONDS:,.0f}"
+            raise GreenroomError(f"a step is {allowed}, not {quote(seconds)}")
         until = self.nanoseconds + round(float(seconds) * NANOSECONDS)
         while (due := (self.simulation.ticks + 1) * TICK_NANOSECONDS) <= until + EARLY_NANOSECONDS:
             self.nanoseconds = min(due, until)
@@ -153,9 +153,12 @@ class Performance:
     def _tick(self, idle: bool) -> None:
         for timed in (self.script, self.scheduled):
             while timed and ticks_in(timed[0].at or 0.0) <= self.simulation.ticks + 1:
+                self.scripted_lines += timed is self.script and timed[0].type == "say"
                 self._readmit([timed.popleft()])
         self.applied, self.pending, self._pending_lines = self.gate(self.pending), [], 0
         notices = self.simulation.tick(self.applied, idle)
+        if self.scripted_lines:
+            self.scripted_lines = min(self.scripted_lines, self.simulation.lines.count_waiting())
         if any(isinstance(event, Join | Leave) for event in self.applied):
             self._admission = None
         for listener in self.listeners:
@@ -167,6 +170,9 @@ class Performance:
                 self.send(message)
             except GreenroomError as error:
                 log.warning("Skipped an AI actor's event at %.1f s: %s", self.time, error)
+
+    def _count_sent_lines(self) -> int:
+        return self._pending_lines + self.simulation.lines.count_waiting() - self.scripted_lines
 
     def _check_for_later(self, event: Event) -> Event:
         try:

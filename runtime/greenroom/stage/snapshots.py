@@ -31,6 +31,7 @@ def to_bytes(performance: Performance) -> bytes:
         "format": FORMAT,
         "nanoseconds": performance.nanoseconds,
         "simulation": snapshot.dump(performance.simulation),
+        "scripted_lines": performance.scripted_lines,
         "talk": asdict(performance.improviser.talk),
         **{name: list(map(dump_event, getattr(performance, name))) for name in ("script", "scheduled", "pending")},
     }
@@ -48,6 +49,7 @@ def from_bytes(stored: bytes, folder: Path = Path()) -> Performance:
         if abs(performance.nanoseconds - at_tick) > TICK_NANOSECONDS:
             raise ValueError("its time and its count of ticks disagree")
         performance.improviser.talk = TypeAdapter(Talk).validate_python(data.get("talk", {}))
+        performance.scripted_lines = int(data.get("scripted_lines", 0))
         for message in data["pending"]:
             performance.send(message)
         performance.scheduled = deque(map(parse_event, data["scheduled"]))

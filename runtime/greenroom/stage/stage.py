@@ -38,7 +38,7 @@ class Stage:
         self._performance.send(event)
 
     def step(self, seconds: float, *, idle: bool = False) -> None:
-        """Advance by any amount of time. The result does not depend on how time is sliced.
+        """Advance by up to a billion seconds. The result does not depend on how time is sliced.
 
         With `idle`, emotions and moods neither fade nor spread, while bodies, gaze and speech go on.
         """

@@ -1,6 +1,7 @@
 """Points in pleasure, arousal and dominance."""
 
 import math
+import sys
 from collections.abc import Iterable
 from typing import TypeAlias
 
@@ -37,4 +38,5 @@ def condense(weighted: Iterable[tuple[Point, float]]) -> tuple[Point, float]:
     total, weights = ORIGIN, 0.0
     for point, weight in weighted:
         total, weights = add(total, point, weight), weights + weight
-    return (add(ORIGIN, total, 1 / weights) if weights else ORIGIN), weights
+    # The reciprocal of a weight too small to feel may be infinite.
+    return (add(ORIGIN, total, 1 / weights) if abs(weights) >= sys.float_info.min else ORIGIN), weights
