@@ -271,4 +271,5 @@ def test_without_the_extra_voices_says_how_to_install_it(tmp_path):
     command = [sys.executable, "-c", code, "render", "school_gate", "-o", "a.mp4", "--voices"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
-    assert "pip install '.[voices]'" in done.stderr
+    assert "pip install" in done.stderr
+    assert "[voices]" in done.stderr

@@ -28,23 +28,30 @@ from greenroom.cli import (
     terminal,
     watch,
 )
+from greenroom.content.commands import command_line
 from greenroom.content.errors import GreenroomError
 
 _INTERRUPTED = 130
+
+
+def _example(lead: str, *arguments: str) -> str:
+    """The backspace keeps the line from being wrapped."""
+    return f"\b\n{lead}: {command_line(*arguments)}"
+
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False, no_args_is_help=True)
 app.command()(stage.stage)
 app.command()(studio.studio)
 app.command()(serve.serve)
 app.command()(watch.watch)
-app.command()(send.send)
+app.command(epilog=_example("For example", "send", "lisa", "sad", "0.8"))(send.send)
 app.command()(simulate.simulate)
 app.command()(render.render)
 app.command()(export.export)
 app.command()(replay.replay)
 app.command()(play.play)
 app.command()(sheet.sheet)
-app.command()(detect.detect)
+app.command(epilog=_example("For example", "detect", "u r a pig, Lisa"))(detect.detect)
 app.command()(new.new)
 app.command("list")(listing.list_built_in)
 app.command()(check.check)
@@ -63,13 +70,13 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(context_settings={"help_option_names": ["-h", "--help"]})
+@app.callback(context_settings={"help_option_names": ["-h", "--help"]}, epilog=_example("Start with", "stage"))
 def _greenroom(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """A cast of 3D characters that feel, look and respond. Start with: greenroom stage"""
+    """A cast of 3D characters that feel, look and respond."""
 
 
 def main() -> None:
@@ -78,7 +85,7 @@ def main() -> None:
         if sys.argv[1:2] == ["send"] and (arguments := send.plain_arguments(sys.argv[2:])):
             send.send(**arguments)
         else:
-            app(prog_name="greenroom")
+            app(prog_name=command_line())
     except (KeyboardInterrupt, BrokenPipeError) as cut:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or Python complains as it flushes at exit.
         sys.exit(_INTERRUPTED if isinstance(cut, KeyboardInterrupt) else 1)

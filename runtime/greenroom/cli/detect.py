@@ -22,10 +22,7 @@ def detect(
         list[str] | None, typer.Option("--name", metavar="NAME", help="A member of the cast. Give it once for each.")
     ] = None,
 ) -> None:
-    """Show the emotion in a line of chat, and why.
-
-    For example: greenroom detect "u r a pig, Lisa"
-    """
+    """Show the emotion in a line of chat, and why."""
     if text is not None and text != "-":
         _report(text, names or [])
         return

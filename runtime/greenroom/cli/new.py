@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from greenroom.cli import terminal
+from greenroom.content.commands import command_line
 from greenroom.content.errors import GreenroomError
 from greenroom.content.paths import SCENES
 
@@ -26,6 +27,4 @@ def new(folder: Annotated[Path, typer.Argument(metavar="DIR", help="Made if it d
         raise GreenroomError(f"{folder}: cannot be written: {error.strerror}") from None
     for copy in copies:
         terminal.result(str(copy))
-    scene = str(folder / "scene.toml")
-    typed = f'"{scene}"' if " " in scene else scene
-    terminal.note(f"Run it, then edit and save it while it plays:\n  greenroom stage {typed}")
+    terminal.note(f"Run it, then edit and save it while it plays:\n  {command_line('stage', folder / 'scene.toml')}")

@@ -9,6 +9,7 @@ import typer
 
 from greenroom.cli import options, terminal, vmc_options
 from greenroom.content import limits
+from greenroom.content.commands import command_line
 from greenroom.content.errors import GreenroomError
 
 _HEADLESS_WAIT_SECONDS = 0.1
@@ -31,8 +32,9 @@ def replay(
     """
     options.check_range("--speed", speed, limits.LEAST_SPEED, limits.MOST_SPEED)
     options.check_seconds("--at", at)
+    render = command_line("render", recording, "-o", "replay.mp4")
     if headless and not vmc:
-        raise GreenroomError("--headless: nothing would be shown; add --vmc, or make a video with `greenroom render`")
+        raise GreenroomError(f"--headless: nothing would be shown; add --vmc, or make a video with `{render}`")
     terminal.unwind_on_signals()
 
     from greenroom.stage.replay import Replay
@@ -60,8 +62,7 @@ def replay(
             window = open_window(camera=camera)
         except NoDisplayError as error:
             raise GreenroomError(
-                f"no window: {error}. Make a video instead, which needs no display: "
-                f"greenroom render {recording} -o replay.mp4"
+                f"no window: {error}. Make a video instead, which needs no display: {render}"
             ) from None
         stack.callback(window.close)
         if booth:

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from greenroom.cli import options, terminal
+from greenroom.content.commands import command_line
 from greenroom.content.errors import GreenroomError
 from greenroom.net.address import DEFAULT_HOST, DEFAULT_PORT
 from greenroom.net.client import Client, Message
@@ -20,7 +21,9 @@ def send(
     character: Annotated[
         str, typer.Argument(metavar="CHARACTER", help="Who feels it; or - to forward JSON Lines from standard input.")
     ],
-    emotion: Annotated[str | None, typer.Argument(metavar="EMOTION", help="See: greenroom list emotions")] = None,
+    emotion: Annotated[
+        str | None, typer.Argument(metavar="EMOTION", help=f"See: {command_line('list', 'emotions')}")
+    ] = None,
     intensity: Annotated[float | None, typer.Argument(metavar="[INTENSITY]", help="0 to 1; 0.7 if left out.")] = None,
     port: Annotated[
         int, typer.Option(min=1, max=options.LAST_PORT, metavar="N", help="The stage's port.")
@@ -28,14 +31,11 @@ def send(
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The stage's address.")] = DEFAULT_HOST,
     token: options.Token = None,
 ) -> None:
-    """Send an emotion to a running stage.
-
-    For example: greenroom send lisa sad 0.8
-    """
+    """Send an emotion to a running stage."""
     if character == "-" and emotion is not None:
         raise GreenroomError("`send -` reads its events from standard input, and takes no emotion")
     if character != "-" and emotion is None:
-        raise GreenroomError("name an emotion after the character, as in: greenroom send lisa sad")
+        raise GreenroomError(f"name an emotion after the character, as in: {command_line('send', 'lisa', 'sad')}")
     with Client(host, port, token) as client:
         if emotion is None:
             _forward(client)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from greenroom.cli import options, terminal
+from greenroom.content.commands import command_line
 from greenroom.net.address import DEFAULT_HOST, is_loopback, listen, page_url, parse_public_url, with_token
 
 if TYPE_CHECKING:
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
 _PORT = 7350
 _EVERY_INTERFACE = "0.0.0.0", "::"
 _SWITCH_SECONDS = 0.001  # The store's thread needs the interpreter several times for one line.
-_ONLY_HERE = "Only this computer can join. For pupils on your network, stop this and run: greenroom serve --lan"
-_NO_NETWORK = "This computer seems to be on no network. Connect it, and start greenroom serve --lan again."
+_ONLY_HERE = "Only this computer can join. For pupils on your network, stop this and run: {command}"
+_NO_NETWORK = "This computer seems to be on no network. Connect it, and start the server again."
 _ON_NETWORK = (
     "Anyone on this network who has a join code can join, and the pages are not encrypted. "
     "If pupils cannot connect, let port {port} through this computer's firewall."
@@ -83,7 +84,10 @@ def serve(
         here = page_url(host, port)
         others = [page_url(each, port) for each in local_addresses()] if host in _EVERY_INTERFACE else [here]
         address, *spare = [*public_urls, *others] or [here]
-        advice = None if public_urls else _ONLY_HERE if is_loopback(host) else None if others else _NO_NETWORK
+        only_here = _ONLY_HERE.format(
+            command=command_line("serve", "--lan", *(["--data", folder.path] if data else []))
+        )
+        advice = None if public_urls else only_here if is_loopback(host) else None if others else _NO_NETWORK
         folder.tidy()
         warm_up()  # These three are slow the first time.
         signs_in("")

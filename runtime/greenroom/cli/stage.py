@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from greenroom.cli import model_options, options, terminal, vmc_options
+from greenroom.content.commands import command_line
 from greenroom.net.address import DEFAULT_HOST, DEFAULT_PORT, listen, listen_for_browsers, parse_public_url, with_token
 
 if TYPE_CHECKING:
@@ -96,7 +97,9 @@ def stage(
             # In one write, because a caller may read the first line and close the pipe.
             terminal.result("\n".join([f"listening on {server.url}", *pages]))
             port = listener.getsockname()[1]
-            hint = "Try: greenroom send lisa sad" + ("" if port == DEFAULT_PORT else f" --port {port}")
+            hint = "Try: " + command_line("send", "lisa", "sad", *([] if port == DEFAULT_PORT else ["--port", port]))
+            if demo:
+                terminal.note(hint)  # Nothing can be copied from the window.
             if window:
                 window.run(live, hint if demo else None)
             while not (window or live.stopped):

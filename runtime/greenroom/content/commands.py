@@ -19,6 +19,11 @@ def command_line(*arguments: object) -> str:
     return _join([*_program(), *map(str, arguments)])
 
 
+def module_line(module: str, *arguments: str) -> str:
+    """The command of another package that is installed beside Greenroom."""
+    return _join([sys.executable, "-m", module, *arguments])
+
+
 def install_line(extra: str) -> str:
     """Adds an optional extra to this Python's packages. It names a folder, as Greenroom is in no package index."""
     python = sys.executable

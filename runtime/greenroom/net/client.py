@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any, Self
 
 from greenroom.content import limits
+from greenroom.content.commands import command_line
 from greenroom.content.errors import GreenroomError
 from greenroom.net import wire
 from greenroom.net.address import url
@@ -26,7 +27,7 @@ class Client:
         try:
             self._socket = socket.create_connection((host, port), _PATIENCE_SECONDS)
         except ConnectionRefusedError:
-            fix = "start one with `greenroom stage`, or give its --port"
+            fix = f"start one with `{command_line('stage')}`, or give its --port"
             raise GreenroomError(f"no stage is listening on {self._url}; {fix}") from None
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", None) or error

@@ -9,6 +9,7 @@ from pathlib import Path
 from greenroom.content.avatars import MODEL_ENDINGS
 from greenroom.content.casting import resolve_base
 from greenroom.content.clips import Clip
+from greenroom.content.commands import command_line
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import Join, characters_in
 from greenroom.content.looks import CharacterFile, Look, load_character
@@ -77,7 +78,8 @@ def _files_in(folder: Path) -> list[Path]:
     found = found or [path for path in every if path.suffix.lower() in (*MODEL_ENDINGS, *_ONLY_MOTION_ENDINGS)]
     found = found or list(filter(is_transcript, every))
     if not found:
-        raise GreenroomError(f"{folder}: holds no .toml or .jsonl file; `greenroom new` writes a scene to start from")
+        fix = f"`{command_line('new', folder)}` writes a scene to start from"
+        raise GreenroomError(f"{folder}: holds no .toml or .jsonl file; {fix}")
     return found
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from transitions import Machine
 
+from greenroom.content.commands import command_line
 from greenroom.content.errors import GreenroomError
 from greenroom.content.scene import Scene
 from greenroom.content.scene_files import scene_path
@@ -167,7 +168,7 @@ class LiveStage:
     def _open(self, scene: str | Path, script: Path | None, seed: int | None) -> Performance:
         path = scene_path(scene)
         if is_recording(path):
-            raise GreenroomError(f"{scene}: is a recording; play it with `greenroom replay`")
+            raise GreenroomError(f"{scene}: is a recording; play it with `{command_line('replay', scene)}`")
         opened: list[Path] = []
         first_stamp = watching.stamps([path])
         performance = Performance.of(*read_production(path, script, seed, opened))

@@ -15,6 +15,7 @@ from pydantic import Field
 
 from greenroom.content import limits
 from greenroom.content.avatar_files import verify
+from greenroom.content.commands import command_line
 from greenroom.content.errors import GreenroomError, quote
 from greenroom.content.events import Event, parse_event
 from greenroom.content.imported_files import Finder
@@ -112,7 +113,8 @@ def read_recording(path: Path) -> Recording:
     try:
         with path.open("rb") as file:
             if not is_recording(path):
-                raise GreenroomError(f"{path}: is not a recording; make one with `greenroom stage --record FILE`")
+                record = command_line("stage", "--record", "take.jsonl")
+                raise GreenroomError(f"{path}: is not a recording; make one with `{record}`")
             lines = enumerate(iter(partial(file.readline, limits.SNAPSHOT_BYTES), b""), 1)
             number, line = next(lines)
             try:

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from greenroom.content.arrays import Floats
+from greenroom.content.commands import command_line
 from greenroom.content.errors import GreenroomError, unknown
 from greenroom.content.schema import at_field
 from greenroom.formats.gltf.bind_pose import bind_pose
@@ -96,7 +97,7 @@ def animation_number(gltf: Gltf, name: str | None) -> int:
         raise GreenroomError("holds no animation; export it with one")
     if name is None:
         if len(names) > 1 and _VRMA not in (gltf.document.extensions or {}):  # VRMA's rule is to play the first.
-            listed = "`greenroom check` lists them"
+            listed = f"`{command_line('check', 'FILE')}` lists them"
             raise GreenroomError(f'holds {len(names)} animations; choose one, as in animation = "{names[0]}". {listed}')
         return 0
     # Blender puts the armature's name first: "Armature|Walk".

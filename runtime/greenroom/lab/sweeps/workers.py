@@ -14,6 +14,7 @@ from contextlib import suppress
 from itertools import islice
 from uuid import uuid4
 
+from greenroom.content.commands import install_line, module_line
 from greenroom.content.errors import GreenroomError
 from greenroom.lab.sweeps.jobs import Job
 from greenroom.lab.sweeps.running import Outcome, perform
@@ -59,7 +60,9 @@ def run_on_cluster(jobs: Iterable[Job], address: str, say: Callable[[str], None]
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
-        raise GreenroomError("--scheduler: needs Dask; install Greenroom with the extra `cluster`") from None
+        raise GreenroomError(
+            f"--scheduler: needs Dask, from the extra `cluster`; run {install_line('cluster')}"
+        ) from None
     for name in ("distributed.client", "distributed.batched"):  # They log tracebacks for a fault reported below.
         logging.getLogger(name).disabled = True
     try:
@@ -83,7 +86,9 @@ def run_on_cluster(jobs: Iterable[Job], address: str, say: Callable[[str], None]
         had_workers, threads = True, top_up()
         while running:
             if had_workers and not threads:
-                say(f"The cluster has no workers. Waiting for one; start it with: dask worker {address}")
+                say(
+                    f"The cluster has no workers. Waiting for one; start it with: {module_line('dask', 'worker', address)}"
+                )
             had_workers = threads > 0
             if not finishing.has_ready():
                 time.sleep(_POLL_SECONDS)

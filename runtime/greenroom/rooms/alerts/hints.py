@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from greenroom.content.arrays import Floats
+from greenroom.content.commands import install_line
 from greenroom.content.errors import GreenroomError
 from greenroom.rooms.alerts.signs import plain_words
 
@@ -21,7 +22,7 @@ class Hints:
             from greenroom.rooms.alerts.meaning import Encoder
         except ImportError:
             raise GreenroomError(
-                "--alert-model needs the optional extra `alerts`. In Greenroom's folder, run pip install '.[alerts]'"
+                f"--alert-model needs the optional extra `alerts`; run {install_line('alerts')}"
             ) from None
         self._encoder = Encoder()
         self._weights: Floats = np.load(WEIGHTS_FILE)

@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
+from greenroom.content.commands import install_line
 from greenroom.content.errors import GreenroomError
 from greenroom.content.paths import cache_folder
 from greenroom.content.processes import python_command
@@ -26,10 +27,7 @@ _WORKER = "greenroom.stage.voices.worker"
 
 def _check_installed() -> None:
     if not all(map(find_spec, _NEEDED)):
-        raise GreenroomError(
-            "--voices needs the optional extra `voices`. Install Greenroom again with it: "
-            "in its folder, run pip install '.[voices]'"
-        )
+        raise GreenroomError(f"--voices needs the optional extra `voices`; run {install_line('voices')}")
 
 
 class Booth:

@@ -7,6 +7,7 @@ from typing import Any
 
 from greenroom.content.avatars import ImportedLook
 from greenroom.content.cards import MEDIA_TYPES
+from greenroom.content.commands import command_line
 from greenroom.content.looks import Look
 from greenroom.content.schema import display_name
 from greenroom.content.timing import TICKS_PER_SECOND
@@ -125,7 +126,7 @@ def _class(house: House, register: Register) -> View:
             _room(room)
             | {
                 "stage": f"stages/{room_stage(room)}/",
-                "projector": f'greenroom watch "{projector_link(house.address, house.school, room)}"',
+                "projector": f'{command_line("watch")} "{projector_link(house.address, house.school, room)}"',
                 "seats": _seats(register, room, online),
             }
             for room in register.rooms.values()

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from greenroom.content.cards import CardTable, media_path, role_for
 from greenroom.content.casting import role_path
+from greenroom.content.commands import command_line
 from greenroom.content.errors import GreenroomError
 from greenroom.content.scene import Scene
 from greenroom.content.schema import Name, Schema, validate
@@ -34,7 +35,8 @@ class Workbench:
 
     def __init__(self, path: Path) -> None:
         if is_transcript(path) or is_recording(path):
-            raise GreenroomError(f"{path}: is not a scene file; give a .toml scene, or start one with `greenroom new`")
+            fix = f"give a .toml scene, or start one with `{command_line('new', 'my-scene')}`"
+            raise GreenroomError(f"{path}: is not a scene file; {fix}")
         self.document = Document(path)
         self.preview = Preview(self.document.draft.scene)
         self.inbox = Inbox()
