@@ -97,3 +97,12 @@ def test_the_ai_actor_has_no_line_that_would_worry_a_teacher(name):
     for role, card in cards.items():
         lines = [*card.role.cues.values(), *(line for move in card.role.moves.values() for line in move.lines)]
         assert [line for line in lines if Watch(cards).hear(role, line, "neutral", 0)] == []
+
+
+@pytest.mark.parametrize(("after", "ignored"), [(3, []), (25, ["Lisa"])])
+def test_a_question_that_the_ai_actor_answers_with_a_line_of_its_story_is_not_ignored(after, ignored):
+    watch = Watch(CARDS)
+    kinds(watch, "Lisa: did anyone see the photo?")
+    kinds(watch, "Dave: I saw it in the chat and I said nothing.", start=after, by_pupil=False)
+    kinds(watch, "Mayid: Elise, look at this", "Elise: Mayid, that is old", start=26, gap=1)
+    assert [alert.role for alert in watch.check(30, ["Lisa"])] == ignored

@@ -5,6 +5,8 @@ import csv
 import io
 import json
 import subprocess
+import zipfile
+from xml.etree import ElementTree
 
 import aiohttp
 import pytest
@@ -229,9 +231,9 @@ async def test_bad_requests_are_explained_and_change_nothing(served):
         for verb, fields, reason in (
             ("create", {"scenario": "../../etc/passwd", "rooms": 1}, "unknown scenario"),
             ("create", {"scenario": "school_bullying", "rooms": 99}, "rooms"),
-            ("edit", {"scenario": "school_bullying", "name": "../out"}, "cannot name"),
-            ("edit", {"scenario": "school_bullying", "name": "Con"}, "Windows allows no file"),
-            ("edit", {"scenario": "school_bullying", "name": "LPT\xb2"}, "Windows allows no file"),
+            ("edit", {"scenario": "school_bullying", "name": " "}, "is empty"),
+            ("delete_scenario", {"scenario": "school_bullying"}, "built in"),
+            ("delete_scenario", {"scenario": "../rooms"}, "unknown scenario"),
             ("set", {"set": "moon"}, "unknown set"),
             ("freeze", {"room": director.rooms[0]["id"]}, "waits for Action"),
             ("mute", {"room": 10**30, "role": "Lisa"}, "no such room"),
@@ -265,3 +267,24 @@ async def test_no_cell_of_a_spreadsheet_is_a_formula(served):
         'a;\'=1, "b" =2',
         "<b>plain</b>",
     ]
+
+
+@in_event_loop
+async def test_a_workbook_has_the_words_as_they_were_typed_and_no_formula(served):
+    typed = ["ok;-)", '=HYPERLINK("x")', "+1", "007", "1/2", "<r><t>mine</t></r>", "http://example.org", "{=1}"]
+    async with Visit(served) as visit:
+        director = await visit.director()
+        for text in typed:
+            await director.say(text, do="direct")
+        content = await visit.fetch((await director.ask("export", format="xlsx"))["url"])
+    with zipfile.ZipFile(io.BytesIO(content)) as book:
+        sheet, texts = (
+            ElementTree.fromstring(book.read(f"xl/{part}.xml")) for part in ("worksheets/sheet1", "sharedStrings")
+        )
+    cells = [cell for cell in sheet.iterfind(".//{*}c") if cell.get("r").startswith("G")]
+    assert ["".join(texts[int(cell.findtext("{*}v"))].itertext()) for cell in cells] == ["text", *typed]
+    assert ({cell.get("t") for cell in cells}, sheet.find(".//{*}f"), sheet.find(".//{*}hyperlink")) == (
+        {"s"},
+        None,
+        None,
+    )

@@ -162,10 +162,23 @@ def test_a_database_of_the_first_version_opens_and_replays(tmp_path):
         register = Lesson(head, store.records_of(head.id)).register
     (room,) = register.rooms.values()
     assert (room.phase, register.seated(room, "Lisa").look) == ("debrief", {"hair": "afro"})
+    assert [each.pupil_number for each in register.alerts.values()] == [1]
+    assert register.unread_whispers(1798192793926407) == []
     assert "Lisa (sadness): Please leave me alone" in exports.as_text(register, [room], False).decode()
     review = debrief.review(debrief.take_of(register, room, debrief.Otherwise()))
     spans = next(each["spans"] for each in review.timeline if each["role"] == "Lisa")
     assert max(spans, key=lambda span: span["intensity"])["emotion"] == "sadness"
+
+
+def test_a_database_of_the_second_version_keeps_its_alerts_and_unread_whispers(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "rooms.sqlite")) as old:
+        old.executescript((Path(__file__).parents[1] / "fixtures" / "rooms-format-2.sql").read_text("utf-8"))
+    with closing(Store(tmp_path / "rooms.sqlite")) as store:
+        first, second = (Lesson(head, store.records_of(head.id)).register for head in store.contents().classes)
+    assert [(each.kind, each.pupil_number) for each in first.alerts.values()] == [("personal", 1)]
+    (pupil,) = second.pupils
+    assert [line.text[:15] for line in second.unread_whispers(pupil)] == ["I've seen that."]
+    assert (second.alerts, len(second.flagged)) == ({}, 1)
 
 
 def many_lines(count):

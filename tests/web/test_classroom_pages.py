@@ -11,91 +11,15 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browsers import chromium, open_page  # noqa: F401 - a fixture
+from browsers import open_page  # noqa: F401 - a fixture
 from classroom import serving
-from displays import PATIENCE
+from classroom_pages import FEW_FRAMES, LOSSY_NETWORK, PHONE, Lesson, browser, button, heard, region, say, served  # noqa: F401
 from video_files import video_file
 
-PHONE, LAPTOP = (360, 640), (960, 600)
 MARKUP = "<img src=x onerror=reportError(1)><b>hi</b> &amp;"
-# While `losing` is set, what the page sends, or what it is sent, goes missing.
-LOSSY_NETWORK = """
-const { send, addEventListener: listen } = WebSocket.prototype;
-WebSocket.prototype.send = function (data) { if (window.losing !== "requests") send.call(this, data); };
-WebSocket.prototype.addEventListener = function (type, listener, options) {
-  listen.call(this, type, (event) => window.losing === "answers" || listener(event), options);
-};
-"""
-FEW_FRAMES = (
-    "window.requestAnimationFrame = (draw) => setTimeout(draw, 500); window.cancelAnimationFrame = clearTimeout;"
-)
 UNLABELLED = """() => [...document.querySelectorAll("button, input, select, a, img, video")]
   .filter((each) => !(each.ariaLabel || each.labels?.length || each.hasAttribute("alt") || each.innerText.trim()))
   .map((each) => each.outerHTML)"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """The flat view needs no WebGL, and a page costs far less to draw without it."""
-    expect.set_options(timeout=PATIENCE * 1000)
-    with chromium(["--disable-gpu", "--disable-software-rasterizer"]) as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("pages") / "data") as it:
-        yield it
-
-
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
-
-
-def region(page, name):
-    return page.get_by_role("region", name=name, exact=True)
-
-
-def say(within, text):
-    box = within.get_by_role("textbox")
-    box.fill(text)
-    box.press("Enter")
-
-
-def heard(within):
-    return within.get_by_role("log")
-
-
-class Lesson:
-    def __init__(self, served, opener, pupils=4, size=LAPTOP):
-        self.served, self.open = served, opener
-        self.director = page = opener(served.director_link.replace("#", "?quality=flat#"), size, FEW_FRAMES)
-        button(page, "New class").or_(button(page, "Start the class")).click(trial=True)
-        if button(page, "New class").count():
-            button(page, "New class").click()
-        page.get_by_label("Number of pupils").fill(str(pupils))
-        button(page, "Start the class").click()
-        self.code = page.get_by_role("dialog").locator(".code").inner_text()
-        button(page, "Close").click()
-        self.room, self.everyone = region(page, "Room 1"), region(page, "All rooms")
-
-    def pupil(self, before=""):
-        return self.open(f"{self.served.url}?quality=flat#code={self.code}", (820, 480), FEW_FRAMES + before)
-
-    def actor(self, role, **options):
-        page = self.pupil(**options)
-        region(page, "Room 1").get_by_role("button", name=re.compile(f"^{role}")).click()
-        button(page, "Go to the dressing room").click()
-        button(page, "Go to the green room").click()
-        expect(page.get_by_role("textbox", name=f"Speak as {role}")).to_be_focused()
-        return page
-
-    def seat(self, role):
-        self.room.get_by_role("button", name=re.compile(f"^{role}")).click()
-        return self.director.get_by_role("dialog")
-
-    def go(self, name):
-        self.director.get_by_role("navigation").get_by_role("button", name=re.compile(f"^{name}")).click()
 
 
 def test_a_whole_lesson_from_action_to_cut_to_replay(served, open_page):
@@ -141,7 +65,7 @@ def test_a_whole_lesson_from_action_to_cut_to_replay(served, open_page):
 
     lesson.go("Debrief")
     replay = region(director, "Replay")
-    replay.get_by_role("listitem").filter(has_text="stupid loser").get_by_role("button").click()
+    replay.get_by_role("listitem").filter(has_text="stupid loser").get_by_role("button", name="Go to").click()
     expect(replay.locator("greenroom-stage")).to_contain_text("Lisa, you")
     expect(replay.get_by_role("list", name="Who spoke")).to_contain_text(re.compile(r"Lisa +\d+% 1 line, 5 words"))
     expect(replay.get_by_role("list", name="Emotions over time").get_by_title("ashamed").first).to_be_attached()
@@ -319,7 +243,7 @@ def test_the_director_introduces_plays_mutes_removes_and_deletes(served, open_pa
     button(director, "Delete for good").click()
     expect(other.get_by_role("alert")).to_contain_text("no longer open")
 
-    expect(button(director, "Open School bullying").first).to_be_attached()
+    expect(director.get_by_role("button", name="Open School bullying").first).to_be_attached()
     button(director, "Make your own from this one").click()
     director.keyboard.type("At the bus stop\n")
     expect(director.get_by_role("link", name="Open the studio")).to_be_visible()

@@ -580,3 +580,20 @@ def test_the_command_prints_its_address_and_refuses_a_foreign_page(path):
                     opener.open(Request(address + "/socket", headers=headers))
         finally:
             process.terminate()
+
+
+def test_a_double_click_removes_one_person_and_undoes_two_steps(open_studio, path):
+    path.write_text("[cast.lisa]\n[cast.dave]\n[cast.kenji]\n[cast.amina]\n")
+    page = open_studio()
+    button(page, "dave").click()
+    cast = page.get_by_role("combobox", name="Character", exact=True).locator("option")
+    with unanswered(page):
+        button(page, "Remove from cast").click()
+        button(page, "Remove from cast").click()
+    expect(cast).to_have_count(3)
+    button(page, "Remove from cast").click()
+    expect(cast).to_have_count(2)
+    page.mouse.down(click_count=2)  # The second click of the pair, after the answer.
+    page.mouse.up(click_count=2)
+    button(page, "Undo").dblclick()
+    expect(cast).to_have_count(4)

@@ -229,3 +229,27 @@ def test_frames_that_arrive_unevenly_are_played_evenly(visit, pair):
         places = visit(server.url + "?quality=flat").evaluate(play)
     assert np.diff(places)[60:] * 60 == pytest.approx(1, abs=0.1)
     assert 4 - places[-1] < 0.2
+
+
+def test_a_page_of_many_stages_asks_for_no_more_contexts_than_a_browser_keeps(visit, tmp_path):
+    count_losses = """
+    window.lost = 0;
+    const getContext = HTMLCanvasElement.prototype.getContext;
+    HTMLCanvasElement.prototype.getContext = function (...asked) {
+      this.addEventListener("webglcontextlost", () => { if (this.isConnected) window.lost += 1; });
+      return getContext.apply(this, asked);
+    };"""
+    mount = """async () => {
+      const { mountViewer } = await import("./static/viewer/viewer.js");
+      const hidden = () => document.body.appendChild(Object.assign(document.createElement("div"), { hidden: true }));
+      window.viewers = Array.from({ length: 23 }, () => mountViewer(hidden(), { quality: "light" }));
+    }"""
+    (tmp_path / "empty.toml").write_text('title = "Nobody"')
+    with serving(paused_stage(tmp_path / "empty.toml")) as server:
+        page = visit(server.url, size=(160, 90), before=count_losses)
+        page.evaluate(mount)
+        solid, flat = (page.locator(f".greenroom-viewer[data-view={view}]") for view in ("light", "flat"))
+        assert (solid.count(), flat.count()) == (12, 12)
+        page.evaluate("viewers.slice(0, 2).forEach((each) => each.close())")
+        expect(flat).to_have_count(10)
+        assert (solid.count(), page.evaluate("lost")) == (12, 0)

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from dataclasses import replace
 from time import time
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
@@ -11,20 +11,32 @@ from greenroom.content.errors import GreenroomError
 from greenroom.content.events import DEFAULT_INTENSITY, Say
 from greenroom.content.schema import Name, Schema, display_name
 from greenroom.rooms import scenes, speech
+from greenroom.rooms.alerts.signs import signs_in
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.phases import PUPIL
-from greenroom.rooms.records import Alert, Pupil, Record
+from greenroom.rooms.records import Alert, Place, Pupil, Record
 
 Id = Annotated[int, Field(strict=True)]
 
 
 class PupilRequest(Schema):
+    protects: ClassVar[bool] = False  # It takes effect even if it cannot be stored yet.
+
     @abstractmethod
     def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]: ...
 
 
 def unseated(pupil: Pupil, trigger: str) -> Pupil:
     return replace(pupil, step=PUPIL.after(pupil.step, trigger), room_id=None, role=None, look={})
+
+
+def _new_alert(lesson: Lesson, pupil: Pupil, kind: str, did: str) -> list[Record]:
+    """An urgent one, unless the same is still open."""
+    who = f"{display_name(pupil.role)} (pupil {pupil.number})" if pupil.role else f"Pupil {pupil.number}"
+    message = f"{who} {did}"
+    if any(each.message == message for each in lesson.register.alerts.values()):
+        return []
+    return [Alert(0, pupil.class_id, time(), kind, message, True, pupil.room_id, pupil.role).about(pupil)]
 
 
 class Choose(PupilRequest):
@@ -69,21 +81,42 @@ class Dress(PupilRequest):
         return [replace(pupil, look={key: checked[key] for key in changed})]
 
 
+class TypedIn(Schema):
+    """Where a line was typed. It may arrive much later, and this never chooses who speaks."""
+
+    room: Id
+    role: Name
+    place: Place
+
+
 class Speak(PupilRequest):
     key: speech.Key
     text: speech.Words
     to: Name | None = None
+    typed_in: TypedIn | None = None
+
+    def room_id(self, pupil: Pupil) -> int:
+        return self.typed_in.room if self.typed_in else pupil.room_id or 0
 
     def stored_key(self, pupil: Pupil) -> str:
         return f"{pupil.id}:{self.key}"
 
     def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]:
+        if self.stored_key(pupil) in lesson.register.lines.get(self.room_id(pupil), ()):
+            return []
         PUPIL.after(pupil.step, "say")
         room = lesson.register.room(pupil.room_id)
-        if self.stored_key(pupil) in lesson.register.lines[room.id]:
-            return []
+        if self.typed_in and (self.typed_in.room, self.typed_in.role) != (room.id, pupil.role):
+            raise GreenroomError("You typed that in another part.")
         say = Say(type="say", character=pupil.role or "", text=self.text, to=self.to)
-        return [speech.spoken(lesson, room, self.stored_key(pupil), "actor", say, pupil.id)]
+        place = self.typed_in.place if self.typed_in else None
+        return [speech.spoken(lesson, room, self.stored_key(pupil), "actor", say, pupil.id, place)]
+
+    def if_refused(self, lesson: Lesson, pupil: Pupil) -> list[Record]:
+        """Words about self-harm reach the teacher even if they missed Cut, or could not be stored."""
+        if "self_harm" not in signs_in(self.text):
+            return []
+        return _new_alert(lesson, pupil, "self_harm", f"tried to send words that suggest self-harm: {self.text}")
 
 
 class Correct(PupilRequest):
@@ -105,14 +138,22 @@ class Correct(PupilRequest):
 
 
 class Help(PupilRequest):
+    protects = True
     text: speech.Remark = ""
 
     def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]:
-        who = f"{display_name(pupil.role)} (pupil {pupil.number})" if pupil.role else f"Pupil {pupil.number}"
-        message = f"{who} asks for help" + (f": {self.text}" if self.text else ".")
-        if any(each.message == message for each in lesson.register.alerts.values()):
-            return []
-        return [Alert(0, pupil.class_id, time(), "help", message, True, pupil.room_id, pupil.role, pupil.id)]
+        return _new_alert(lesson, pupil, "help", "asks for help" + (f": {self.text}" if self.text else "."))
+
+
+class Acknowledge(PupilRequest):
+    """The pupil has read a whisper."""
+
+    protects = True
+    line: Id
+
+    def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]:
+        unread = lesson.register.unread_whispers(pupil.id)
+        return [replace(line, acknowledged=True) for line in unread if line.id == self.line]
 
 
 REQUESTS: dict[str, type[PupilRequest]] = {
@@ -123,4 +164,5 @@ REQUESTS: dict[str, type[PupilRequest]] = {
     "say": Speak,
     "correct": Correct,
     "help": Help,
+    "acknowledge": Acknowledge,
 }

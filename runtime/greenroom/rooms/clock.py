@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 from time import monotonic
 
-from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
 from greenroom.content.events import Say
 from greenroom.content.schema import validate
@@ -46,26 +45,16 @@ async def keep_records(school: School) -> None:
             for room in [each for each in lesson.register.rooms.values() if each.phase == "playing"]:
                 if looking and lesson.audience:
                     lesson.look_for_the_quiet(room)
+                    school.show_alerts(lesson)
                 for message in lesson.theatre(room).take_ai_lines():
                     with suppress(GreenroomError):  # It is muted, has lost the part, or cannot be stored.
                         await school.change(
                             lesson, partial(_ai_line, lesson, room.id, f"ai:{school.new_id()}", message)
                         )
-            if lesson.unsaved_alerts and (looking or not school.fault):
-                await _save_alerts(school, lesson)
-        if looking and school.fault:
-            with suppress(GreenroomError):
-                await school.try_the_disk()
+        if looking or (school.writer.has_unsaved and not school.fault):
+            with suppress(GreenroomError):  # The pages show the fault.
+                await school.catch_up()
 
 
 def _ai_line(lesson: Lesson, room_id: int, key: str, message: Message) -> list[Record]:
     return [speech.spoken(lesson, lesson.register.room(room_id), key, "ai", validate(Say, message))]
-
-
-async def _save_alerts(school: School, lesson: Lesson) -> None:
-    waiting = list(lesson.unsaved_alerts)
-    crowded = len(lesson.register.alerts) >= limits.OPEN_ALERTS
-    kept = [each for each in waiting if each.urgent or each.kind == "self_harm" or not crowded]
-    with suppress(GreenroomError):  # They wait for the disk.
-        await school.change(lesson, lambda: kept)
-        del lesson.unsaved_alerts[: len(waiting)]

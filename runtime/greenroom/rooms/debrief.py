@@ -49,7 +49,7 @@ class Otherwise(Schema):
 
 @dataclass(frozen=True, slots=True)
 class Take:
-    """All that was played in a room. It has no hidden line, and nothing of the green room or the director's."""
+    """What was said on a room's stage, without hidden or withheld lines."""
 
     scenario: Scenario
     scene: Scene
@@ -64,11 +64,14 @@ class Review:
     timeline: list[dict[str, Any]]
 
 
+def is_replayed(register: Register, line: Line) -> bool:
+    return line.kind == "say" and line.place == "stage" and not (line.hidden or register.is_withheld(line))
+
+
 def take_of(register: Register, room: Room, otherwise: Otherwise) -> Take:
     if room.id not in register.stagings:
         raise GreenroomError(f"{room.name} has not been on stage yet, so there is nothing to replay.")
-    lines = register.lines[room.id].values()
-    played = [line for line in lines if line.kind == "say" and line.place == "stage" and not line.hidden]
+    played = [line for line in register.lines[room.id].values() if is_replayed(register, line)]
     scene = otherwise.vary(register.scenario.scene)
     return Take(register.scenario, scene, register.stagings[room.id], played, register.last_tick(room))
 

@@ -13,11 +13,13 @@ from greenroom.rooms import speech
 from greenroom.rooms.acting import Id, unseated
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.phases import ROOM
-from greenroom.rooms.records import Cast, Record, Room
+from greenroom.rooms.records import Cast, Place, Record, Room
 from greenroom.rooms.school import new_room
 
 
 class DirectorRequest(Schema):
+    protects: ClassVar[bool] = False  # It takes effect even if it cannot be stored yet.
+
     @abstractmethod
     def changes(self, lesson: Lesson) -> list[Record]: ...
 
@@ -46,11 +48,11 @@ class Action(_Call):
 
 
 class Freeze(_Call):
-    trigger = "freeze"
+    trigger, protects = "freeze", True
 
 
 class Cut(_Call):
-    trigger = "cut"
+    trigger, protects = "cut", True
 
 
 class ChangeSet(_ToRooms):
@@ -89,7 +91,27 @@ class Direct(_ToRooms):
         return whispers
 
 
+class Whisper(DirectorRequest):
+    """To a pupil, whatever seat they have by the time it arrives, or none."""
+
+    participant: Id
+    key: speech.Key
+    text: speech.Words
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        register, key = lesson.register, f"director:{self.key}"
+        if any(key in lines for lines in register.lines.values()):
+            return []
+        pupil = register.pupil(self.participant)
+        if pupil.step == "removed":
+            raise GreenroomError(f"Pupil {pupil.number} has been removed, so they would not hear that.")
+        room = register.room(pupil.room_id or min(register.rooms))  # Every line is stored in some room.
+        about = {"kind": "whisper", "addressee": pupil.role, "pupil_id": pupil.id}
+        return [speech.new_line(lesson, room, key, "director", self.text, **about)]
+
+
 class Recast(_ToRooms):
+    protects = True
     role: Name
     cast: Cast
 
@@ -107,16 +129,18 @@ class Play(DirectorRequest):
     key: speech.Key
     text: speech.Words
     to: Name | None = None
+    place: Place | None = None  # where it was typed
 
     def changes(self, lesson: Lesson) -> list[Record]:
         room, key = lesson.register.room(self.room), f"director:{self.key}"
         if key in lesson.register.lines[room.id]:
             return []
         say = Say(type="say", character=lesson.register.role(self.role), text=self.text, to=self.to)
-        return [speech.spoken(lesson, room, key, "director", say)]
+        return [speech.spoken(lesson, room, key, "director", say, typed_in=self.place)]
 
 
 class Mute(DirectorRequest):
+    protects = True
     room: Id
     role: Name
     muted: Flag = True
@@ -127,6 +151,7 @@ class Mute(DirectorRequest):
 
 
 class Hide(DirectorRequest):
+    protects = True
     line: Id
     hidden: Flag = True
 
@@ -134,8 +159,23 @@ class Hide(DirectorRequest):
         return [replace(lesson.register.line(self.line), hidden=self.hidden)]
 
 
+class Approve(DirectorRequest):
+    """Lets a flagged line into replays, or takes it out again."""
+
+    protects = True
+    line: Id
+    approved: Flag = True
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        return [replace(lesson.register.line(self.line), approved=self.approved)]
+
+
 class Unseat(DirectorRequest):
+    """The AI actor does not take the part over, because it might carry on what the pupil was stopped for."""
+
+    protects = True
     trigger: ClassVar[str] = "unseat"
+    leaves: ClassVar[Cast] = "pupil"
     participant: Id
 
     def changes(self, lesson: Lesson) -> list[Record]:
@@ -143,20 +183,15 @@ class Unseat(DirectorRequest):
         changes: list[Record] = [unseated(pupil, self.trigger)]
         if pupil.role:  # Whoever takes the seat next has done nothing to be muted for.
             room = lesson.register.room(pupil.room_id)
-            changes.append(replace(room, muted={**room.muted, pupil.role: False}))
+            cast, muted = {**room.cast, pupil.role: self.leaves}, {**room.muted, pupil.role: False}
+            changes.append(replace(room, cast=cast, muted=muted))
         return changes
 
 
 class Remove(Unseat):
-    trigger = "remove"
+    """The part is left out, so that the same pupil cannot join again and take it."""
 
-
-class Dismiss(DirectorRequest):
-    alert: Id
-
-    def changes(self, lesson: Lesson) -> list[Record]:
-        alert = lesson.register.alerts.get(self.alert)
-        return [replace(alert, dismissed=True)] if alert else []
+    trigger, leaves = "remove", "off"
 
 
 class AddRoom(DirectorRequest):
@@ -173,12 +208,13 @@ REQUESTS: dict[str, type[DirectorRequest]] = {
     "cut": Cut,
     "set": ChangeSet,
     "direct": Direct,
+    "whisper": Whisper,
     "cast": Recast,
     "say": Play,
     "mute": Mute,
     "hide": Hide,
+    "approve": Approve,
     "unseat": Unseat,
     "remove": Remove,
-    "dismiss": Dismiss,
     "add_room": AddRoom,
 }

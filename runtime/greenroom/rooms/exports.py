@@ -1,8 +1,9 @@
-"""What was said, as files to keep. They hold character names, and nothing about who played them."""
+"""What was said, as files to keep. They hold character names, and nothing about which pupil played them."""
 
 import csv
 import io
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -10,12 +11,15 @@ from greenroom.content.events import dump_event
 from greenroom.content.schema import display_name
 from greenroom.content.spreadsheets import inert
 from greenroom.content.timing import TICKS_PER_SECOND
+from greenroom.rooms.debrief import Take
 from greenroom.rooms.records import Line, Room
 from greenroom.rooms.register import Register
+from greenroom.rooms.workbooks import workbook
 from greenroom.simulation.snapshot import dump_scene
 from greenroom.stage.recording import Recording, encode, header
 
 _COLUMNS = "room", "place", "seconds", "kind", "character", "to", "text", "emotion", "intensity", "corrected"
+_PLAYERS = {"ai": "AI", "director": "played by the director"}
 
 
 def as_text(register: Register, rooms: Sequence[Room], full: bool) -> bytes:
@@ -30,7 +34,9 @@ def as_text(register: Register, rooms: Sequence[Room], full: bool) -> bytes:
                 rows += ["", f"{room.name}, {'on stage' if place == 'stage' else 'in the green room'}", ""]
             minutes, seconds = divmod(line.tick // TICKS_PER_SECOND, 60)
             when = f"[{minutes}:{seconds:02}] " if place == "stage" else ""
-            notes = [f"whispered to {_name(line.addressee)}"] * (line.kind == "whisper") + ["hidden"] * line.hidden
+            notes = [_PLAYERS[line.player]] if line.role and line.player in _PLAYERS else []
+            notes += [f"whispered to {_name(line.addressee) or 'a pupil'}"] * (line.kind == "whisper")
+            notes += ["hidden"] * line.hidden
             notes += [line.emotion.replace("_", " ")] * (line.emotion != "neutral")
             manner = f" ({', '.join(notes)})" if notes else ""
             rows.append(f"{when}{_name(line.role) or 'Director'}{manner}: {line.text}")
@@ -39,20 +45,19 @@ def as_text(register: Register, rooms: Sequence[Room], full: bool) -> bytes:
 
 def as_csv(register: Register, rooms: Sequence[Room], full: bool) -> bytes:
     output = io.StringIO()
-    writer = csv.writer(output, quoting=csv.QUOTE_ALL)
-    writer.writerow([*_COLUMNS, *(("played_by", "hidden") if full else ())])
-    for room in rooms:
-        for line in _lines(register, room, full):
-            said = [_name(line.role) or "Director", _name(line.addressee), line.text, line.emotion]
-            writer.writerow(
-                [
-                    *(room.number, line.place, line.tick / TICKS_PER_SECOND, line.kind),
-                    *map(inert, said),
-                    *(0 if line.emotion == "neutral" else round(line.intensity, 2), int(line.corrected)),
-                    *((line.player, int(line.hidden)) if full else ()),
-                ]
-            )
+    rows = ([inert(cell) if isinstance(cell, str) else cell for cell in row] for row in _table(register, rooms, full))
+    csv.writer(output, quoting=csv.QUOTE_ALL).writerows(rows)
     return output.getvalue().encode("utf-8-sig")  # Excel needs the mark.
+
+
+def as_workbook(register: Register, rooms: Sequence[Room], full: bool) -> bytes:
+    return workbook(list(_table(register, rooms, full)))
+
+
+def with_ai_marked(take: Take) -> Take:
+    """For a video, in which nothing but its bubble can say whose a line was."""
+    marked = [replace(line, text=f"[AI] {line.text}") if line.player == "ai" else line for line in take.lines]
+    return replace(take, lines=marked)
 
 
 def write_recording(recording: Recording, path: Path) -> None:
@@ -65,7 +70,19 @@ def write_recording(recording: Recording, path: Path) -> None:
 
 
 def _lines(register: Register, room: Room, full: bool) -> Iterator[Line]:
-    return (line for line in register.lines[room.id].values() if full or not (line.hidden or line.kind == "whisper"))
+    return (line for line in register.lines_in_order(room) if full or not (line.hidden or line.kind == "whisper"))
+
+
+def _table(register: Register, rooms: Sequence[Room], full: bool) -> Iterator[list[str | float]]:
+    yield [*_COLUMNS, "played_by", *["hidden"] * full]
+    for room in rooms:
+        for line in _lines(register, room, full):
+            yield [
+                *(room.number, line.place, line.tick / TICKS_PER_SECOND, line.kind),
+                *(_name(line.role) or "Director", _name(line.addressee), line.text, line.emotion),
+                *(0 if line.emotion == "neutral" else round(line.intensity, 2), int(line.corrected), line.player),
+                *[int(line.hidden)] * full,
+            ]
 
 
 def _name(role: str | None) -> str:

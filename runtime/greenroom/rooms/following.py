@@ -60,6 +60,8 @@ class Follower:
                 self._nanoseconds, self.paused = simulation.ticks * TICK_NANOSECONDS, entry["paused"]
                 self._ticks.clear()
             self.ready.set()
+        elif "notice" in entry:
+            self.notice = entry["notice"]
         else:
             self._ticks.append(entry["events"])
 

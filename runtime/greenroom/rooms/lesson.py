@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from time import time
 
+from greenroom.content import limits
 from greenroom.content.scene import Scene
 from greenroom.content.timing import TICKS_PER_SECOND
 from greenroom.rooms import alerts, scenes
@@ -21,16 +22,17 @@ class Lesson:
         """It reads every line again, so make it away from the event loop."""
         self.register = Register(head).after(records)
         self.audience = 0  # With no page or projector open, its stages stand still.
-        self.unsaved_alerts: list[Alert] = []
+        self._raised: list[Alert] = []  # They have no ids yet.
         self._theatres: dict[tuple[int, Place], Theatre] = {}
         self._shown: dict[int, object] = {}  # by room, what its scene was made from
         self._hints = hints
         self._watches: dict[int, alerts.Watch] = {}
-        raised = {record.line_id for record in records if isinstance(record, Alert)}
+        raised = {(record.line_id, record.kind) for record in records if isinstance(record, Alert)}
         for lines in self.register.lines.values():
             for line in lines.values():
-                # A crash may have come between a line and its alert.
-                self._note([each for each in self._hear(line) if each.urgent and line.id not in raised], line)
+                self._note([each for each in self._hear(line) if (line.id, each.kind) not in raised], line)
+        # A crash may have come between a line and its alert.
+        self._raised = [alert for alert in self._raised if alert.withholds_line]
         for room in self.register.rooms.values():
             self.theatre(room)
 
@@ -71,8 +73,15 @@ class Lesson:
                 self._act(line, before.lines[line.room_id].get(line.key))
 
     def look_for_the_quiet(self, room: Room) -> None:
-        found = self._watch(room.id).check(self.tick(room) / TICKS_PER_SECOND, self.register.played_by(room, "actor"))
-        self._note(found, room)
+        able = [role for role in self.register.played_by(room, "actor") if not room.muted.get(role)]
+        self._note(self._watch(room.id).check(self.tick(room) / TICKS_PER_SECOND, able), room)
+
+    def take_alerts(self) -> list[Alert]:
+        """Those raised since the last call. Among too many, one that can wait is filed as dismissed."""
+        raised, self._raised = self._raised, []
+        if len(self.register.alerts) < limits.OPEN_ALERTS:
+            return raised
+        return [replace(each, dismissed=not each.is_pressing) for each in raised if each.concerns_safety]
 
     def _restage(self, room: Room) -> None:
         register, theatre = self.register, self.theatre(room)
@@ -96,7 +105,8 @@ class Lesson:
         room = self.register.room(line.room_id)
         theatre = self.theatre(room)
         if was is None:
-            theatre.say(line)
+            if line.place == place_of(room):
+                theatre.say(line)
             self._note(self._hear(line, self._hints), line)
         elif line.hidden:
             theatre.take_back(line)
@@ -127,8 +137,10 @@ class Lesson:
         return self._watches[room_id]
 
     def _note(self, found: Iterable[alerts.Alert], about: Line | Room) -> None:
-        room_id, line_id = (about.room_id, about.id) if isinstance(about, Line) else (about.id, None)
         for each in found:
-            pupil = self.register.seated(self.register.room(room_id), each.role)
-            where = room_id, each.role, pupil.id if pupil else None, line_id
-            self.unsaved_alerts.append(Alert(0, about.class_id, time(), each.kind, each.message, each.urgent, *where))
+            if isinstance(about, Line):
+                room_id, line_id, pupil = about.room_id, about.id, self.register.pupils.get(about.pupil_id or 0)
+            else:
+                room_id, line_id, pupil = about.id, None, self.register.seated(about, each.role)
+            alert = Alert(0, about.class_id, time(), each.kind, each.message, each.urgent, room_id, each.role)
+            self._raised.append(replace(alert, line_id=line_id).about(pupil))

@@ -1,10 +1,10 @@
 """What is stored about a class. Each is one row, and is replaced whole."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-Cast = Literal["open", "ai", "director", "off"]
+Cast = Literal["open", "pupil", "ai", "director", "off"]  # "open" is a pupil's, or the AI actor's while it is empty.
 Player = Literal["actor", "ai", "director"]
 Place = Literal["green_room", "stage"]
 
@@ -69,6 +69,8 @@ class Line:
     confidence: float | None = None  # None unless the emotion was read from the text.
     corrected: bool = False
     hidden: bool = False
+    approved: bool = False  # for the debrief, though an alert flagged it
+    acknowledged: bool = False  # by the pupil, if it is a whisper
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +99,25 @@ class Alert:
     pupil_id: int | None = None
     line_id: int | None = None
     dismissed: bool = False
+    pupil_number: int | None = None  # A copy, because the pupil may move to another class.
+
+    def about(self, pupil: Pupil | None) -> "Alert":
+        return replace(self, pupil_id=pupil.id, pupil_number=pupil.number) if pupil else self
+
+    @property
+    def is_pressing(self) -> bool:
+        """It must reach the teacher at once, on any screen."""
+        return self.urgent or self.kind == "self_harm"
+
+    @property
+    def withholds_line(self) -> bool:
+        """Its line stays out of replays until the teacher approves it."""
+        return self.is_pressing or self.kind == "personal"
+
+    @property
+    def concerns_safety(self) -> bool:
+        """It still matters once its scene is over."""
+        return self.withholds_line or self.kind == "abuse"
 
 
 Record = SchoolClass | Room | Pupil | Line | Staging | Alert

@@ -23,8 +23,10 @@ class Register:
         self.rooms: dict[int, Room] = {}
         self.pupils: dict[int, Pupil] = {}
         self.alerts: dict[int, Alert] = {}  # the undismissed
+        self.flagged: frozenset[int] = frozenset()  # ids of the lines that an alert withholds, even once dismissed
         self.lines: dict[int, dict[str, Line]] = {}  # by room and key, in order
         self.stagings: dict[int, list[Staging]] = {}  # by room
+        self._whispers: dict[int, Line] = {}
         self._seats: dict[tuple[int | None, str | None], Pupil] = {}
 
     def after(self, records: Iterable[Record]) -> "Register":
@@ -45,12 +47,16 @@ class Register:
                     if new.lines[record.room_id] is self.lines.get(record.room_id):
                         new.lines[record.room_id] = dict(self.lines[record.room_id])
                     new.lines[record.room_id][record.key] = record
+                    if record.kind == "whisper":
+                        new._whispers = new._whispers | {record.id: record}
                 case Staging():
                     new.stagings[record.room_id] = [*new.stagings.get(record.room_id, ()), record]
-                case Alert() if record.dismissed:
-                    new.alerts.pop(record.id, None)
                 case Alert():
                     new.alerts[record.id] = record
+                    if record.dismissed:
+                        del new.alerts[record.id]
+                    if record.line_id and record.withholds_line:
+                        new.flagged |= {record.line_id}
         new._seats = {(pupil.room_id, pupil.role): pupil for pupil in new.pupils.values() if pupil.role}
         return new
 
@@ -62,6 +68,17 @@ class Register:
 
     def line(self, line_id: int) -> Line:
         return _found({line.id: line for lines in self.lines.values() for line in lines.values()}, line_id, "line")
+
+    def lines_in_order(self, room: Room) -> list[Line]:
+        """The green room's come first, even one that arrived after Action."""
+        return sorted(self.lines[room.id].values(), key=lambda line: line.place == "stage")
+
+    def is_withheld(self, line: Line) -> bool:
+        return line.id in self.flagged and not line.approved
+
+    def unread_whispers(self, pupil_id: int) -> list[Line]:
+        theirs = (line for line in self._whispers.values() if line.pupil_id == pupil_id)
+        return [line for line in theirs if not (line.acknowledged or line.hidden)]
 
     def role(self, name: str) -> str:
         if name not in self.scenario.cards:
@@ -78,14 +95,14 @@ class Register:
         return [pupil for pupil in self.pupils.values() if pupil.step == "choosing" and pupil.id not in known]
 
     def is_free(self, room: Room, role: str) -> bool:
-        return room.cast[role] == "open" and not self.seated(room, role)
+        return room.cast[role] in ("open", "pupil") and not self.seated(room, role)
 
     def player(self, room: Room, role: str) -> Player | None:
-        """The AI actor stands in for a pupil until they are ready."""
+        """In an open seat, the AI actor stands in for a pupil until they are ready."""
         if (pupil := self.seated(room, role)) and pupil.step == "ready":
             return "actor"
         cast = room.cast[role]
-        return None if cast == "off" else "director" if cast == "director" else "ai"
+        return None if cast in ("off", "pupil") else "director" if cast == "director" else "ai"
 
     def played_by(self, room: Room, *players: Player) -> list[str]:
         return [role for role in self.scenario.cards if self.player(room, role) in players]

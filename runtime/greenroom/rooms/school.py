@@ -1,34 +1,36 @@
-"""Every class on one server. A change is checked, then stored, and only then shown to anyone."""
+"""Every class on one server. A change is checked, then stored, and only then shown to anyone.
+
+Alerts, and changes that protect pupils, are the exception: they take effect even if they cannot be stored yet.
+"""
 
 import asyncio
 import hashlib
-import logging
+import re
 import secrets
 from collections.abc import Callable, Container, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from time import time, time_ns
-from typing import Protocol, TypeVar, TypeVarTuple
+from itertools import chain, count
+from time import monotonic, time, time_ns
+from typing import Any, Protocol
 
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
 from greenroom.content.scenarios import Scenario
+from greenroom.content.schema import fold
 from greenroom.rooms.alerts import Hints
+from greenroom.rooms.alerts.index import AlertIndex
 from greenroom.rooms.errors import StorageError
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.phases import ROOM
 from greenroom.rooms.records import Cast, Line, Pupil, Record, Room, SchoolClass
 from greenroom.rooms.store import Store
-
-log = logging.getLogger("greenroom")
-
-T = TypeVar("T")
-_Arguments = TypeVarTuple("_Arguments")
+from greenroom.rooms.writer import Writer
 
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None can be mistaken for another.
 _CODE_LENGTH = 6
 _USUAL_RETENTION_DAYS = 30
 _DAY_SECONDS = 24 * 60 * 60
+_NOT_YET_SEATED: dict[str, Any] = {"place": "green_room", "tick": 0, "addressee": None}
 
 
 class Listener(Protocol):
@@ -58,15 +60,19 @@ class School:
         self.classes = {head.id: head for head in contents.classes}
         self.lessons: dict[int, Lesson] = {}
         self.listeners: list[Listener] = []
-        self.fault: str | None = None  # Why the last change could not be stored.
+        self.alerts = AlertIndex(store.alert_records())
+        self.writer = Writer(store, lambda: self._announce(None, ()))
         self._store, self._class_of_token, self._last_id = store, contents.class_of_token, contents.last_id
         self._hints = hints
-        self._thread = ThreadPoolExecutor(1, "store")
         self._turn = asyncio.Lock()
         self._lines_under_way: dict[tuple[int, str], asyncio.Task[None]] = {}  # by room and key
 
+    @property
+    def fault(self) -> str | None:
+        return self.writer.fault
+
     def close(self) -> None:
-        self._thread.shutdown()
+        self.writer.close()
 
     def new_id(self) -> int:
         """Ids rise, and one that was deleted never comes again. As microseconds they fit a JavaScript number."""
@@ -79,34 +85,54 @@ class School:
                 if class_id not in self.classes:
                     raise GreenroomError("There is no such class.")
                 if class_id not in self.lessons:
-                    records = await self._in_store(self._store.records_of, class_id, writes=False)
-                    self.lessons[class_id] = await asyncio.to_thread(
-                        Lesson, self.classes[class_id], records, self._hints
-                    )
+                    records = await self.writer.run(self._store.records_of, class_id, writes=False)
+                    try:
+                        lesson = await asyncio.to_thread(Lesson, self.classes[class_id], records, self._hints)
+                    except (GreenroomError, LookupError, TypeError, ValueError, AttributeError):
+                        raise self._store.damaged_class() from None
+                    self.lessons[class_id] = lesson
+                    self.show_alerts(lesson)
         return self.lessons[class_id]
 
-    async def change(self, lesson: Lesson, decide: Callable[[], Sequence[Record]]) -> None:
+    async def change(self, lesson: Lesson, decide: Callable[[], Sequence[Record]], protects: bool = False) -> None:
         """`decide` gives the records to store. It sees every earlier change, and may be called twice.
 
         A new line does not depend on other lines, so it need not wait for them to reach the disk.
         """
+        asked = monotonic()
         async with self._turn:
             self._check_exists(lesson)
             match changes := list(decide()):
                 case [Line(id=0) as line] if (key := (line.room_id, line.key)) not in self._lines_under_way:
-                    saving = self._lines_under_way[key] = asyncio.create_task(self._save(lesson, changes))
+                    saving = self._lines_under_way[key] = asyncio.create_task(self._save(lesson, changes, asked))
                     saving.add_done_callback(lambda _: self._lines_under_way.pop(key))
                 case _:
                     if self._lines_under_way:
                         await self._let_lines_land()
                         changes = list(decide())
-                    return await self._save(lesson, changes)
+                    return await self._save(lesson, changes, asked, protects)
         return await saving
+
+    def show_alerts(self, lesson: Lesson) -> None:
+        if raised := self._raise_alerts(lesson):
+            self._announce(lesson, raised)
+
+    async def dismiss(self, alert_id: int, dismissed: bool) -> None:
+        """An alert of any class."""
+        if (alert := self.alerts.open.get(alert_id) or self.alerts.dismissed.get(alert_id)) is None:
+            raise GreenroomError("That alert has been deleted with its class.")
+        await self.change(await self.lesson(alert.class_id), lambda: [replace(alert, dismissed=dismissed)], True)
+
+    async def catch_up(self) -> None:
+        """Call it every second or so."""
+        async with self._turn:
+            await self.writer.catch_up()
 
     async def create(self, scenario: Scenario, name: str, rooms: int, bring: Lesson | None = None) -> Lesson:
         """The pupils of `bring` move to the new class, with its join code, and choose their roles afresh."""
         async with self._turn:
             await self._let_lines_land()
+            name = self._unused_name(name)
             head = SchoolClass(self.new_id(), name, self._new_code(), scenario.model_dump(mode="json"), time())
             left: list[Record] = []
             if bring:
@@ -125,10 +151,15 @@ class School:
                 if each.step != "removed"
             ]
             made = [new_room(self.new_id(), head.id, number + 1, scenario) for number in range(rooms)]
-            lesson = await asyncio.to_thread(Lesson, head, [*made, *pupils], self._hints)
-            await self._in_store(self._store.save, [*left, head, *made, *pupils])
+            whispers = [
+                replace(line, id=self.new_id(), class_id=head.id, room_id=made[0].id, **_NOT_YET_SEATED)
+                for pupil in pupils
+                for line in (bring.register.unread_whispers(pupil.id) if bring else ())
+            ]
+            lesson = await asyncio.to_thread(Lesson, head, [*made, *pupils, *whispers], self._hints)
+            await self.writer.save([*left, head, *made, *pupils, *whispers])
             self.lessons[head.id] = lesson
-            self._apply(lesson, [head, *pupils])
+            self._apply(lesson, [head, *made, *pupils])
             if bring:
                 self._apply(bring, [*left, *pupils])
         return lesson
@@ -169,14 +200,16 @@ class School:
     async def delete(self, class_id: int) -> None:
         async with self._turn:
             await self._let_lines_land()
-            await self._in_store(self._store.delete, class_id)
+            await self.writer.run(self._store.delete, class_id)
+            self.writer.forget(class_id)
+            self.alerts.forget(class_id)
             self.classes.pop(class_id, None)
             self.lessons.pop(class_id, None)
             self._class_of_token = {key: each for key, each in self._class_of_token.items() if each != class_id}
             self._announce(None, ())
 
     async def keep_for(self, days: int) -> None:
-        await self._in_store(self._store.save_setting, "retention_days", str(days))
+        await self.writer.run(self._store.save_setting, "retention_days", str(days))
         self.retention_days = days
         self._announce(None, ())
 
@@ -184,17 +217,23 @@ class School:
         if not self.retention_days:
             return []
         since = time() - self.retention_days * _DAY_SECONDS
-        return await self._in_store(self._store.unused_since, since, writes=False)
+        return await self.writer.run(self._store.unused_since, since, writes=False)
 
-    async def try_the_disk(self) -> None:
-        await self._in_store(self._store.save_setting, "tried", str(time()))
-
-    async def _save(self, lesson: Lesson, changes: list[Record]) -> None:
-        if changes:
-            changes = [*changes, *lesson.stagings(changes)]
-            changes = [each if each.id else replace(each, id=self.new_id()) for each in changes]
-            await self._in_store(self._store.save, changes)
-            self._apply(lesson, changes)
+    async def _save(self, lesson: Lesson, changes: list[Record], asked: float, protects: bool = False) -> None:
+        if not changes:
+            return
+        changes = [*changes, *lesson.stagings(changes)]
+        changes = [each if each.id else replace(each, id=self.new_id()) for each in changes]
+        if protects and self.fault:
+            self.writer.postpone(changes)
+        else:
+            try:
+                await self.writer.save(changes, asked)
+            except StorageError:
+                if not protects:
+                    raise
+                self.writer.postpone(changes)
+        self._apply(lesson, changes)
 
     async def _let_lines_land(self) -> None:
         if self._lines_under_way:
@@ -203,6 +242,13 @@ class School:
     def _check_exists(self, lesson: Lesson) -> None:
         if self.lessons.get(lesson.register.head.id) is not lesson:
             raise GreenroomError("This class has been deleted.")
+
+    def _unused_name(self, wanted: str) -> str:
+        """A second "9B" is "9B (2)", and one that follows on from that is "9B (3)"."""
+        taken = {fold(head.name) for head in self.classes.values()}
+        stem = re.sub(r" \(\d{1,3}\)$", "", wanted)
+        names = chain([wanted], (f"{stem} ({number})" for number in count(2)))
+        return next(name for name in names if fold(name) not in taken)
 
     def _new_code(self) -> str:
         while True:
@@ -214,24 +260,18 @@ class School:
         lesson.apply(stored)
         self.classes[lesson.register.head.id] = lesson.register.head
         self._class_of_token |= {each.token_digest: each.class_id for each in stored if isinstance(each, Pupil)}
-        self._announce(lesson, stored)
+        self.alerts.note(list(stored))
+        self._announce(lesson, [*stored, *self._raise_alerts(lesson)])
+
+    def _raise_alerts(self, lesson: Lesson) -> list[Record]:
+        """At once, so that no replay has a line before it has been flagged."""
+        alerts = [replace(each, id=self.new_id()) for each in lesson.take_alerts()]
+        if alerts:
+            lesson.apply(alerts)
+            self.alerts.note([*alerts, *(lesson.register.line(each.line_id) for each in alerts if each.line_id)])
+            self.writer.postpone(alerts)
+        return [*alerts]
 
     def _announce(self, lesson: Lesson | None, stored: Sequence[Record]) -> None:
         for listener in list(self.listeners):
             listener(lesson, stored)
-
-    async def _in_store(self, work: Callable[[*_Arguments], T], *arguments: *_Arguments, writes: bool = True) -> T:
-        try:
-            result = await asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
-        except StorageError as error:
-            self._report(f"{error.problem}. Nothing new can be said until that is put right.")
-            raise
-        if writes:
-            self._report(None)
-        return result
-
-    def _report(self, fault: str | None) -> None:
-        if fault != self.fault:
-            self.fault = fault
-            log.log(logging.ERROR if fault else logging.INFO, "%s", fault or "The server can save again.")
-            self._announce(None, ())

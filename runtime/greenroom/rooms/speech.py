@@ -1,6 +1,7 @@
 """From what someone typed to the line that is stored."""
 
 import unicodedata
+from dataclasses import replace
 from itertools import groupby
 from time import time
 from typing import Annotated, Any
@@ -14,7 +15,7 @@ from greenroom.content.schema import Text
 from greenroom.language.actor.addressing import called_by_name
 from greenroom.rooms.lesson import Lesson, place_of
 from greenroom.rooms.phases import ROOM
-from greenroom.rooms.records import Line, Player, Room
+from greenroom.rooms.records import Line, Place, Player, Room
 from greenroom.stage.hearing import with_affect
 
 _REORDERING = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
@@ -52,7 +53,15 @@ def new_line(lesson: Lesson, room: Room, key: str, player: Player, text: str, **
     return Line(0, room.class_id, room.id, key, time(), tick, place_of(room), player=player, text=text, **more)
 
 
-def spoken(lesson: Lesson, room: Room, key: str, player: Player, say: Say, pupil_id: int | None = None) -> Line:
+def spoken(
+    lesson: Lesson,
+    room: Room,
+    key: str,
+    player: Player,
+    say: Say,
+    pupil_id: int | None = None,
+    typed_in: Place | None = None,
+) -> Line:
     """With the emotion that is read from it, unless it brings its own."""
     register, role = lesson.register, say.character
     ROOM.after(room.phase, "say")
@@ -68,7 +77,7 @@ def spoken(lesson: Lesson, room: Room, key: str, player: Player, say: Say, pupil
     titles = {title: each for each in present if each != role for title in register.scenario.cards[each].called}
     if say.to is None and (title := called_by_name(say.text, list(titles))):
         say = say.model_copy(update={"to": titles[title]})
-    return new_line(
+    line = new_line(
         lesson,
         room,
         key,
@@ -82,3 +91,4 @@ def spoken(lesson: Lesson, room: Room, key: str, player: Player, say: Say, pupil
         intensity=DEFAULT_INTENSITY if say.intensity is None else say.intensity,
         confidence=say.confidence,
     )
+    return replace(line, place="green_room", tick=0) if typed_in == "green_room" else line

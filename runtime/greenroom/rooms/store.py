@@ -20,7 +20,7 @@ from greenroom.content.errors import GreenroomError
 from greenroom.rooms import tables
 from greenroom.rooms.database import Database
 from greenroom.rooms.errors import DamagedError, StorageError
-from greenroom.rooms.records import Record, SchoolClass
+from greenroom.rooms.records import Alert, Line, Record, Room, SchoolClass
 from greenroom.rooms.sqlite_database import SqliteDatabase
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
@@ -79,6 +79,18 @@ class Store:
                 for row in connection.execute(
                     table.select().where(table.c.class_id == class_id).order_by(table.c.id)
                 ).mappings()
+            ]
+
+    def alert_records(self) -> list[Record]:
+        """Every alert of every class, with the lines that they quote and the numbers of their rooms."""
+        alerts, lines = tables.alerts, tables.lines
+        with self._reading("its alerts are unreadable") as connection:
+            quoted = connection.execute(lines.select().where(lines.c.id.in_(sa.select(alerts.c.line_id)))).mappings()
+            rooms = connection.execute(sa.select(*tables.rooms.c["id", "class_id", "number", "set"])).mappings()
+            return [
+                *(Line(**row) for row in quoted),
+                *(Room(**row, cast={}) for row in rooms),
+                *(Alert(**row) for row in connection.execute(alerts.select().order_by(alerts.c.id)).mappings()),
             ]
 
     def damaged_class(self) -> DamagedError:

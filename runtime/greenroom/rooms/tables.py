@@ -58,7 +58,9 @@ lines = Table(
     Column("key", Text, primary_key=True),
     _class_id(),
     *_required(id=BigInteger, at=Double, tick=Integer, place=Text, kind=Text, player=Text, text=Text),
-    *_required(emotion=Text, intensity=Double, corrected=Boolean, hidden=Boolean),
+    *_required(
+        emotion=Text, intensity=Double, corrected=Boolean, hidden=Boolean, approved=Boolean, acknowledged=Boolean
+    ),
     *_optional(pupil_id=BigInteger, role=Text, addressee=Text, confidence=Double),
 )
 stagings = Table(
@@ -74,7 +76,7 @@ alerts = Table(
     _id(),
     _class_id(),
     *_required(at=Double, kind=Text, message=Text, urgent=Boolean, dismissed=Boolean),
-    *_optional(room_id=BigInteger, role=Text, pupil_id=BigInteger, line_id=BigInteger),
+    *_optional(room_id=BigInteger, role=Text, pupil_id=BigInteger, line_id=BigInteger, pupil_number=Integer),
 )
 
 TABLES: dict[type[Record], Table] = {

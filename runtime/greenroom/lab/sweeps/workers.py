@@ -86,9 +86,8 @@ def run_on_cluster(jobs: Iterable[Job], address: str, say: Callable[[str], None]
         had_workers, threads = True, top_up()
         while running:
             if had_workers and not threads:
-                say(
-                    f"The cluster has no workers. Waiting for one; start it with: {module_line('dask', 'worker', address)}"
-                )
+                start = module_line("dask", "worker", address)
+                say(f"The cluster has no workers. Waiting for one; start it with: {start}")
             had_workers = threads > 0
             if not finishing.has_ready():
                 time.sleep(_POLL_SECONDS)

@@ -16,6 +16,7 @@ Kind = Literal["silent", "ignored", "out_of_role", "abuse", "personal", "self_ha
 
 # Seconds on stage.
 _SILENT_AFTER, _IGNORED_AFTER, _AGAIN_AFTER, _COOLS_AFTER = 90, 20, 120, 120
+_AI_ANSWERS_WITHIN = 20
 _IGNORED_FOR_LINES = 3
 _REMEMBERED_LINES = 12
 # A line's heat. Name-calling alone is what a bully's part asks for, so it takes a long run of it to boil over.
@@ -38,6 +39,7 @@ class _Said:
     time: float
     asks: bool
     heat: int
+    by_pupil: bool = True
 
 
 class Watch:
@@ -63,6 +65,8 @@ class Watch:
         hints: Hints | None = None,
     ) -> list[Alert]:
         """Give it every line. Only a pupil's can raise an alert."""
+        if self._on_stage and not on_stage:  # A warm-up line that arrived late is no part of the talk on stage.
+            return Watch(self._cards).hear(role, text, emotion, time, to, on_stage, by_pupil, hints)
         if on_stage != self._on_stage:
             self._on_stage = on_stage
             self._said.clear()
@@ -70,7 +74,7 @@ class Watch:
             self._quiet_since[role] = time
         to = to or called_by_name(text, [name for name in self._cards if name != role])
         if not by_pupil:
-            self._said.append(_Said(role, to, time, False, 0))
+            self._said.append(_Said(role, to, time, False, 0, by_pupil=False))
             return []
         signs, act = signs_in(text), detect(text, self._cards).act
         self._said.append(_Said(role, to, time, act == "question" or "?" in text, _heat(signs, act)))
@@ -88,7 +92,7 @@ class Watch:
         return [Alert("out_of_role", role, f"{display_name(role)} shows {shown}, which does not fit the role.")]
 
     def check(self, time: float, pupils: Collection[str]) -> list[Alert]:
-        """Call it now and then while the room plays, with the roles that pupils have."""
+        """Call it now and then while the room plays, with the roles that pupils have and may speak in."""
         self._quiet_since = {role: self._quiet_since.get(role, time) for role in pupils}
         alerts = []
         for role, since in self._quiet_since.items():
@@ -128,11 +132,8 @@ class Watch:
             return False
         tried, since = said[own[-1]], said[own[-1] + 1 :]
         insisted = tried.asks or own[-2:] == [own[-1] - 1, own[-1]]
-        # A line that names nobody may well be an answer, if it comes at once from whoever was asked.
-        replied = bool(since) and since[0].to is None and since[0].role == tried.to
-        return (
-            insisted and not replied and len(since) >= _IGNORED_FOR_LINES * (1 if any(each.to for each in since) else 2)
-        )
+        enough = _IGNORED_FOR_LINES * (1 if any(each.to for each in since) else 2)
+        return insisted and len(since) >= enough and not _answers(since[0], tried)
 
     def _is_new(self, kind: Kind, role: str, since: float, time: float) -> bool:
         """Once for each stretch of silence."""
@@ -143,6 +144,13 @@ class Watch:
             return False
         self._raised[kind, role] = time
         return True
+
+
+def _answers(line: _Said, before: _Said) -> bool:
+    """For the very next line. The AI actor often answers with one from its story, which names nobody or a third."""
+    if not line.by_pupil and line.time - before.time <= _AI_ANSWERS_WITHIN:
+        return True
+    return line.to is None and line.role == before.to
 
 
 def _heat(signs: Mapping[str, str], act: str) -> int:

@@ -10,13 +10,13 @@ from pydantic import Field
 
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
-from greenroom.content.schema import Flag, Name, Schema, Text, validate
+from greenroom.content.schema import Flag, Schema, Text, validate
 from greenroom.rooms import directing, exports
 from greenroom.rooms.acting import Id
 from greenroom.rooms.debrief import Otherwise, take_of
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Line, Record
-from greenroom.rooms.speech import Remark
+from greenroom.rooms.speech import Remark, Words
 from greenroom.web.classroom import uploads, views
 from greenroom.web.classroom.files import Offer
 from greenroom.web.classroom.house import House
@@ -24,8 +24,13 @@ from greenroom.web.classroom.outbox import Outbox
 from greenroom.web.classroom.page import Page
 from greenroom.web.classroom.videos import Video
 from greenroom.web.classroom.views import View
+from greenroom.web.studio.recovery import beside
 
-_EXPORTS = {"text": (exports.as_text, "text/plain", "txt"), "csv": (exports.as_csv, "text/csv", "csv")}
+_EXPORTS = {
+    "text": (exports.as_text, "text/plain; charset=utf-8", "txt"),
+    "csv": (exports.as_csv, "text/csv; charset=utf-8", "csv"),
+    "xlsx": (exports.as_workbook, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "xlsx"),
+}
 
 
 class _Create(Schema):
@@ -52,13 +57,23 @@ class _Debrief(Otherwise):
 
 class _Export(Otherwise):
     room: Id | None = None
-    format: Literal["text", "csv", "video"]
+    format: Literal["text", "csv", "xlsx", "video"]
     full: Flag = False
 
 
+class _Dismiss(Schema):
+    alert: Id
+    dismissed: Flag = True
+
+
 class _Edit(Schema):
+    scenario: Text | None = None
+    name: Words | None = None
+    keep_lines: Flag = False
+
+
+class _DeleteScenario(Schema):
     scenario: Text
-    name: Name | None = None
 
 
 class DirectorPage(Page):
@@ -67,6 +82,8 @@ class DirectorPage(Page):
         self.handlers |= {verb: partial(self._change, schema) for verb, schema in directing.REQUESTS.items()}
         self.handlers |= {"create": self._create, "open": self._open, "delete": self._delete, "edit": self._edit}
         self.handlers |= {"settings": self._settings, "debrief": self._debrief, "export": self._export}
+        self.handlers |= {"dismiss": self._dismiss, "dismissed": self._dismissed}
+        self.handlers["delete_scenario"] = self._delete_scenario
         self._show(lesson)
 
     def state(self) -> View:
@@ -79,11 +96,11 @@ class DirectorPage(Page):
         if self.lesson and self.lesson.register.head.id not in self.house.school.classes:
             self._show(None)
         lines = [record for record in stored if isinstance(record, Line)]
-        if not lines:
-            self.refresh()
-        elif lesson and lesson is self.lesson:
+        if lesson and lesson is self.lesson:
             for line in lines:
                 self.send_line(lesson, line)
+        if not lines or len(lines) < len(stored) or any(line.id in self.house.school.alerts.lines for line in lines):
+            self.refresh()
 
     def _show(self, lesson: Lesson | None) -> None:
         self.attend(lesson)
@@ -101,16 +118,21 @@ class DirectorPage(Page):
             raise GreenroomError("Start a class, or open one, first.")
         return self.lesson
 
+    async def _named_lesson(self, class_id: object) -> Lesson:
+        return await self.house.school.lesson(_class_id(class_id))
+
     async def _change(self, schema: type[directing.DirectorRequest], message: dict[str, Any]) -> View | None:
-        request, lesson = validate(schema, message), self._open_lesson()
-        await self.house.school.change(lesson, partial(request.changes, lesson))
+        """It is for the open class, unless it names another: an alert's, or the one in which a line was typed."""
+        lesson = await self._named_lesson(message.pop("class")) if "class" in message else self._open_lesson()
+        request = validate(schema, message)
+        await self.house.school.change(lesson, partial(request.changes, lesson), request.protects)
         if isinstance(request, directing.Play):
             return {"line": lesson.register.lines[request.room][f"director:{request.key}"].id}
         return None
 
     async def _create(self, message: dict[str, Any]) -> View:
         request = validate(_Create, message)
-        scenario = await asyncio.to_thread(self.house.folder.load, request.scenario)
+        scenario = await asyncio.to_thread(self.house.folder.scenarios.load, request.scenario)
         bring = self._open_lesson() if request.bring else None
         name = request.name or (bring.register.head.name if bring else scenario.title)
         lesson = await self.house.school.create(scenario, name, request.rooms, bring)
@@ -118,12 +140,20 @@ class DirectorPage(Page):
         return {"class": lesson.register.head.id}
 
     async def _open(self, message: dict[str, Any]) -> None:
-        self._show(await self.house.school.lesson(validate(_Open, {"number": message.get("class")}).number))
+        self._show(await self._named_lesson(message.get("class")))
+
+    async def _dismiss(self, message: dict[str, Any]) -> None:
+        request = validate(_Dismiss, message)
+        await self.house.school.dismiss(request.alert, request.dismissed)
+
+    async def _dismissed(self, _: dict[str, Any]) -> View:
+        return {"alerts": views.dismissed_alerts(self.house, self.lesson)}
 
     async def _delete(self, message: dict[str, Any]) -> None:
-        class_id = self._open_lesson().register.head.id
-        if message.get("class", class_id) != class_id:
-            raise GreenroomError("Another class is open now, so nothing was deleted.")
+        """A class that is named need not be open, since a damaged one cannot be."""
+        class_id = _class_id(message["class"]) if "class" in message else self._open_lesson().register.head.id
+        if class_id not in self.house.school.classes:
+            raise GreenroomError("There is no such class.")
         await self.house.delete(class_id)
 
     async def _settings(self, message: dict[str, Any]) -> None:
@@ -142,30 +172,49 @@ class DirectorPage(Page):
         return await self.open_replay(self._open_lesson(), request.room, request)
 
     async def _export(self, message: dict[str, Any]) -> View:
-        request, register = validate(_Export, message), self._open_lesson().register
+        request, lesson = validate(_Export, message), self._open_lesson()
+        register = lesson.register
         rooms = list(register.rooms.values()) if request.room is None else [register.room(request.room)]
         if request.format == "video":
             if len(rooms) > 1:
                 raise GreenroomError("A video is of one room; choose which.")
-            video = Video(self.house.school.new_id(), rooms[0])
-            self.house.videos.begin(video, take_of(register, rooms[0], request))
+            video = Video(self.house.school.new_id(), rooms[0], take_of(register, rooms[0], request))
+            self.house.videos.begin(video)
             return {"video": video.id}
         write, media_type, ending = _EXPORTS[request.format]
-        content = await asyncio.to_thread(write, register, rooms, request.full)
         name = ("role-play" if request.room is None else f"room-{rooms[0].number}") + "-full" * request.full
-        offer = Offer(register.head.id, content, f"{media_type}; charset=utf-8", f"{name}.{ending}")
+        offer = Offer(
+            register.head.id, lambda: write(lesson.register, rooms, request.full), media_type, f"{name}.{ending}"
+        )
         return {"url": self.house.files.offer("downloads", self.house.school.new_id(), offer)}
 
     async def _edit(self, message: dict[str, Any]) -> View:
-        request = validate(_Edit, message)
-        path = await asyncio.to_thread(self.house.folder.editable, request.scenario, request.name)
+        request, scenarios = validate(_Edit, message), self.house.folder.scenarios
+        name = request.scenario or ""
+        if request.name:
+            name = await asyncio.to_thread(scenarios.make, request.name, request.scenario, request.keep_lines)
+        path = await asyncio.to_thread(scenarios.editable, name)
         await self.house.list_scenarios()
-        return {"url": await self.house.studios.open(path)}
+        self.refresh()
+        return {"scenario": name, "url": await self.house.studios.open(path)}
+
+    async def _delete_scenario(self, message: dict[str, Any]) -> None:
+        name, scenarios = validate(_DeleteScenario, message).scenario, self.house.folder.scenarios
+        path = await asyncio.to_thread(scenarios.own_file, name)
+        await self.house.studios.close_file(path)  # Or it could save the file again.
+        await uploads.discard(beside(path))  # Or its unsaved edits would pass to a new scenario of that name.
+        await asyncio.to_thread(scenarios.delete, name)
+        await self.house.list_scenarios()
+        self.refresh()
+
+
+def _class_id(given: object) -> int:
+    return validate(_Open, {"number": given}).number
 
 
 async def change_class(house: House, lesson: Lesson, changes: dict[str, Any]) -> None:
     """An upload that is no longer used is deleted."""
     before = lesson.register.head
-    await house.school.change(lesson, lambda: [replace(lesson.register.head, **changes)])
+    await house.school.change(lesson, lambda: [replace(lesson.register.head, **changes)], "media" not in changes)
     if before.media and "media" in changes:
         await uploads.discard(house.folder.of_class(before.id) / before.media)

@@ -1,8 +1,10 @@
 """Files at unguessable addresses, for links and <video> elements, which cannot send a token."""
 
+import asyncio
 import hmac
 import io
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -18,7 +20,7 @@ _EXPORTS_KEPT = 50
 @dataclass(frozen=True, slots=True)
 class Offer:
     class_id: int
-    content: bytes | Path
+    content: bytes | Path | Callable[[], bytes]  # A function runs at each download, so it knows what has been hidden.
     type: str
     saved_as: str | None = None  # With a name, it is downloaded and not shown.
 
@@ -34,7 +36,7 @@ class Files:
         address = f"{folder}/{key}"
         if address not in self._offers:
             self._offers[address] = offer
-            exports = [name for name, each in self._offers.items() if each.saved_as and isinstance(each.content, bytes)]
+            exports = [name for name, each in self._offers.items() if callable(each.content)]
             for name in exports[:-_EXPORTS_KEPT]:
                 del self._offers[name]
         return address
@@ -45,6 +47,9 @@ class Files:
     def withdraw(self, class_id: int) -> None:
         self._offers = OrderedDict((name, each) for name, each in self._offers.items() if each.class_id != class_id)
 
+    def withdraw_address(self, address: str) -> None:
+        self._offers.pop(address, None)
+
     @without_token
     async def serve(self, request: web.Request) -> web.StreamResponse:
         if (offer := self._offers.get("{folder}/{key}".format(**request.match_info))) is None:
@@ -54,7 +59,8 @@ class Files:
             headers["Content-Disposition"] = f'attachment; filename="{offer.saved_as}"'
         if isinstance(offer.content, Path):
             return web.FileResponse(offer.content, headers=headers)
-        return web.Response(body=offer.content, headers=headers)
+        body = await asyncio.to_thread(offer.content) if callable(offer.content) else offer.content
+        return web.Response(body=body, headers=headers)
 
 
 @lru_cache(maxsize=16)

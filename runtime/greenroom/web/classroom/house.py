@@ -34,10 +34,14 @@ class House:
         """`address` is the one that pupils open."""
         self.school, self.folder, self.address, self.network_advice = school, folder, address, network_advice
         self.faults = FaultLog()
-        self.files, self.reviewer, self.studios = Files(school.director_token), Reviewer(), Studios()
+        self.files, self.reviewer, self.studios = (
+            Files(school.director_token),
+            Reviewer(),
+            Studios(school.alerts.pressing),
+        )
         self.stages = Stages(school, self.faults)
         self.videos = Videos(folder, self.files, self.reviewer, self.announce)
-        self.scenarios: list[dict[str, Any]] = folder.list_scenarios()
+        self.scenarios: list[dict[str, Any]] = folder.scenarios.listing()
         self.pages: list[Visitor] = []
         self.requests = RateLimit(limits.REQUEST_RATE, "That was too quick. Wait a moment.")
         self.rates = {
@@ -53,11 +57,13 @@ class House:
     def announce(self, lesson: Lesson | None = None, stored: Sequence[Record] = ()) -> None:
         for page in list(self.pages):
             page.hear(lesson, stored)
+        if lesson:
+            self.videos.follow(lesson, [each for each in stored if isinstance(each, Line)])
         if not (stored and all(isinstance(each, Line) for each in stored)):
             self.stages.check_tickets()
 
     async def list_scenarios(self) -> None:
-        self.scenarios = await asyncio.to_thread(self.folder.list_scenarios)
+        self.scenarios = await asyncio.to_thread(self.folder.scenarios.listing)
 
     async def delete(self, class_id: int) -> None:
         """The files go first: while the records remain, it can be tried again."""

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from itertools import count
 from typing import Annotated, Any
 
@@ -114,24 +114,42 @@ class Page(ABC):
             raise GreenroomError("That replay is no longer open.")
         self.house.stages.replays[f"replay-{number}"] = replay, self.pupil_id
         self.close_replays(list(self._replays)[: -limits.OPEN_REPLAYS])
+        return self._debrief_view(number, take, review)
+
+    def send_line(self, lesson: Lesson, line: Line) -> None:
+        self.outbox.send({"type": "line", "line": line_view(lesson.register, line, self.pupil_id)})
+        for number, replay in self._replays.items():
+            if replay.room_id == line.room_id and replay.notice(line) and replay.duration:
+                self.outbox.send({"type": "revising", "replay": number, "line": line.id})
+                self._begin(self._revise(number, replay))
+
+    async def _revise(self, number: int, replay: Replay) -> None:
+        try:
+            take, review = await replay.prepare()
+        except GreenroomError as error:
+            self.outbox.send({"type": "revised", "replay": number, "fault": str(error)})
+            return
+        if number in self._replays:
+            self.outbox.send({"type": "revised", **self._debrief_view(number, take, review)})
+
+    def _debrief_view(self, number: int, take: debrief.Take, review: debrief.Review) -> View:
+        replay = self._replays[number]
         return {
             "replay": number,
             "stage": f"stages/replay-{number}/",
-            "room": room_id,
+            "room": replay.room_id,
             "duration": replay.duration,
             "questions": take.scenario.questions,
-            "lines": [line_view(lesson.register, line, self.pupil_id) for line in take.lines],
+            "lines": [line_view(replay.lesson.register, line, self.pupil_id) for line in take.lines],
             "speakers": debrief.speakers(take),
             "timeline": review.timeline,
             "relationships": debrief.relationships(take),
             "colours": FAMILY_COLOURS,
         }
 
-    def send_line(self, lesson: Lesson, line: Line) -> None:
-        self.outbox.send({"type": "line", "line": line_view(lesson.register, line, self.pupil_id)})
-        for replay in self._replays.values():
-            if replay.room_id == line.room_id:
-                replay.notice(line)
+    def _begin(self, work: Coroutine[Any, Any, None]) -> None:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
 
     def close_replays(self, numbers: Sequence[int] | None = None) -> None:
         for number in list(self._replays) if numbers is None else numbers:
@@ -147,8 +165,7 @@ class Page(ABC):
             return
         message = message if isinstance(message, dict) else {}
         if message.get("do") in _SLOW and len(self._tasks) <= _MOST_SLOW:
-            self._tasks.add(task := asyncio.create_task(self._answer(message)))
-            task.add_done_callback(self._tasks.discard)
+            self._begin(self._answer(message))
         else:
             await self._answer(message)
 

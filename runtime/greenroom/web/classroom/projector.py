@@ -26,6 +26,7 @@ from greenroom.web.sockets import Sockets
 _LOOK_SECONDS = 0.1
 _HEARTBEAT_SECONDS = 10.0
 _RETRY_SECONDS = 1.0
+_LOOK_AT_YOUR_PAGE = "The director's page has a message."  # The class reads this, so it says no more.
 _FIX = "copy the whole command from the director's page"
 
 
@@ -55,11 +56,15 @@ class Projectors:
         return socket
 
     async def _feed(self, lesson: Lesson, room: Room, outbox: Outbox) -> None:
+        told = False
         while room.class_id in self._school.classes:
             with followed(theatre := lesson.theatre(lesson.register.room(room.id)), outbox.send):
                 while room.class_id in self._school.classes and theatre is lesson.theatre(
                     lesson.register.room(room.id)
                 ):
+                    if told != bool(self._school.alerts.pressing()):
+                        told = not told
+                        outbox.send({"notice": _LOOK_AT_YOUR_PAGE if told else None})
                     await asyncio.sleep(_LOOK_SECONDS)
         outbox.hang_up()
 
@@ -75,7 +80,7 @@ def following(link: str) -> Iterator[Follower]:
     threading.Thread(target=asyncio.run, args=[_follow(address, token, follower)], daemon=True).start()
     try:
         while not follower.ready.wait(_LOOK_SECONDS):
-            if follower.notice:
+            if follower.notice and not follower.ready.is_set():
                 raise GreenroomError(f"{address}: {follower.notice}")
         yield follower
     finally:

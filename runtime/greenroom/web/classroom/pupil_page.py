@@ -43,6 +43,8 @@ class PupilPage(Page):
                 if record.class_id != self.lesson.register.head.id:
                     self.attend(self.house.school.lessons[record.class_id])
         if self.lesson is None or lesson not in (None, self.lesson):
+            if any(isinstance(record, Alert) and self._shows(record) for record in stored):
+                self.refresh()  # Their call for help in an earlier class.
             return
         pupil, register = self._pupil, self.lesson.register
         if pupil.step == "removed" or pupil.class_id not in self.house.school.classes:
@@ -72,7 +74,9 @@ class PupilPage(Page):
         """Whether it may change this page's state. A class in the dressing room makes many changes that do not."""
         if isinstance(record, Pupil):
             return record.id == self.pupil_id or record.step != "dressing" or record.room_id == self._pupil.room_id
-        return record.pupil_id == self.pupil_id if isinstance(record, Alert) else not isinstance(record, Line)
+        if isinstance(record, Line):
+            return record.kind == "whisper" and record.pupil_id == self.pupil_id
+        return record.pupil_id == self.pupil_id if isinstance(record, Alert) else True
 
     def _own_lesson(self) -> Lesson:
         if self.lesson is None:
@@ -81,9 +85,17 @@ class PupilPage(Page):
 
     async def _change(self, schema: type[acting.PupilRequest], message: dict[str, Any]) -> View | None:
         request, lesson = validate(schema, message), self._own_lesson()
-        await self.house.school.change(lesson, lambda: request.changes(lesson, lesson.register.pupil(self._pupil.id)))
+        school, pupil = self.house.school, self._pupil
+        try:
+            await school.change(
+                lesson, lambda: request.changes(lesson, lesson.register.pupil(pupil.id)), request.protects
+            )
+        except GreenroomError:
+            if isinstance(request, acting.Speak) and request.if_refused(lesson, pupil):
+                await school.change(lesson, partial(request.if_refused, lesson, pupil), protects=True)
+            raise
         if isinstance(request, acting.Speak):
-            return {"line": lesson.register.lines[self._pupil.room_id or 0][request.stored_key(self._pupil)].id}
+            return {"line": lesson.register.lines[request.room_id(pupil)][request.stored_key(pupil)].id}
         return None
 
     async def _debrief(self, message: dict[str, Any]) -> View:

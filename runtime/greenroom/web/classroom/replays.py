@@ -68,10 +68,11 @@ class Replay:
         self._from, self._since = 0.0 if playing and now >= self.duration else now, monotonic()
         self.speed = speed or self.speed
 
-    def notice(self, line: Line) -> None:
-        """It follows a line that is hidden, shown again or corrected, but not a room that plays on."""
-        if line.id <= self._last_line:
+    def notice(self, line: Line) -> bool:
+        """Whether it must be prepared again: for a line that is hidden, shown or corrected, but not for a new one."""
+        if changes := line.id <= self._last_line and (line.kind, line.place) == ("say", "stage"):
             self._review, self._revision = None, self._revision + 1
+        return changes
 
     async def prepare(self) -> tuple[Take, Review]:
         while True:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import socket
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import count
 
 from aiohttp import WSMsgType, web
@@ -14,8 +15,8 @@ from greenroom.content.errors import GreenroomError
 from greenroom.content.json_lines import parse_json_line
 from greenroom.content.schema import Schema, Text, validate
 from greenroom.rooms import clock
-from greenroom.rooms.errors import StorageError, TryAgainError
-from greenroom.web.classroom import uploads
+from greenroom.rooms.errors import DamagedError, StorageError, TryAgainError
+from greenroom.web.classroom import uploads, views
 from greenroom.web.classroom.director_page import DirectorPage, change_class
 from greenroom.web.classroom.door import Door
 from greenroom.web.classroom.house import House
@@ -36,6 +37,10 @@ class _Join(Schema):
     code: Text
 
 
+class _Seat(Schema):
+    token: Text
+
+
 class ClassroomServer:
     def __init__(self, house: House, listener: socket.socket, public_urls: Sequence[str] = ()) -> None:
         self._house, self._listener, self._sockets = house, listener, Sockets()
@@ -50,6 +55,7 @@ class ClassroomServer:
                 web.get("/director", page("classroom/director.html")),
                 web.get("/healthz", self._health),
                 web.post("/join", self._join),
+                web.post("/seat", self._seat),
                 web.get("/socket", self._socket),
                 web.post(r"/classes/{class:\d{1,19}}/media", self._upload),
                 web.get("/stages/{stage}/view", house.stages.view),
@@ -106,6 +112,15 @@ class ClassroomServer:
         except GreenroomError as error:
             return _refusal(error, 429 if waited else 403)
 
+    @without_token
+    async def _seat(self, request: web.Request) -> web.Response:
+        """Whether a browser should still offer the seat of a tab that was closed, and what to call it."""
+        try:
+            found = await self._house.school.find(validate(_Seat, parse_json_line(await request.read())).token)
+        except GreenroomError as error:
+            return _refusal(error, 400)
+        return web.json_response({"seat": found and views.seat_on_offer(found[0].register, found[1])})
+
     @streaming
     async def _upload(self, request: web.Request) -> web.Response:
         house, path = self._house, None
@@ -135,7 +150,9 @@ class ClassroomServer:
     async def _page(self, token: str, outbox: Outbox) -> Page | None:
         house, school = self._house, self._house.school
         if school.is_director(token):
-            return DirectorPage(house, outbox, await school.lesson(max(school.classes)) if school.classes else None)
+            with suppress(DamagedError):  # The page opens with no class, and Open says what is wrong with this one.
+                return DirectorPage(house, outbox, await school.lesson(max(school.classes)) if school.classes else None)
+            return DirectorPage(house, outbox, None)
         if (found := await school.find(token)) is None:
             return None
         theirs = [each for each in house.pages if each.pupil_id == found[1].id]

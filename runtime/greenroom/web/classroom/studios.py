@@ -3,7 +3,7 @@
 import asyncio
 import json
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +23,12 @@ _Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
 _NO_LIMIT = aiohttp.ClientTimeout(total=None)  # A paused video holds its reply open.
 _PASSED_ON = "Content-Type", "Content-Encoding", "Content-Length", "Content-Range", "Accept-Ranges", "Cache-Control"
 
+# The teacher may be editing while a lesson goes on.
+_ALERT_NOTICE = (
+    '<link rel="stylesheet" href="static/classroom/director/urgent.css">'
+    '<script type="module" src="static/classroom/director/urgent_in_studio.js"></script>'
+)
+
 
 @dataclass(slots=True)
 class _Studio:
@@ -34,7 +40,8 @@ class _Studio:
 
 
 class Studios:
-    def __init__(self) -> None:
+    def __init__(self, pressing_alerts: Callable[[], int]) -> None:
+        self._pressing_alerts = pressing_alerts
         self._studios: dict[str, _Studio] = {}
         self._sockets, self._turn = Sockets(), asyncio.Lock()
 
@@ -48,6 +55,11 @@ class Studios:
                 self._studios[key] = await _start(path)
             return f"edit/{key}{self._studios[key].page.path}"
 
+    async def close_file(self, path: Path) -> None:
+        async with self._turn:
+            for key in [key for key, each in self._studios.items() if each.path == path]:
+                await _stop(self._studios.pop(key))
+
     async def close(self) -> None:
         self._sockets.hang_up()
         await asyncio.gather(*map(_stop, self._studios.values()))
@@ -56,6 +68,8 @@ class Studios:
     async def relay(self, request: web.Request) -> web.StreamResponse:
         if (studio := self._studios.get(request.match_info["key"])) is None:
             raise web.HTTPNotFound(text="This studio has closed. Open it again from the director's page.")
+        if request.match_info["rest"] == "alerts":
+            return web.json_response({"pressing": self._pressing_alerts()})
         inside = studio.page.with_path("/" + request.match_info["rest"]).with_query(request.query)
         headers = {TOKEN_HEADER: studio.secret} | _chosen(request.headers, ["Range"])
         try:
@@ -64,6 +78,9 @@ class Studios:
                     async with session.ws_connect(inside, max_msg_size=0) as inner:
                         return await self._join(request, inner, studio)
                 async with session.request(request.method, inside, data=await request.read() or None) as reply:
+                    if inside.path == studio.page.path and reply.status == web.HTTPOk.status_code:
+                        page = (await reply.text()).replace("</head>", f"{_ALERT_NOTICE}</head>")
+                        return web.Response(text=page, content_type="text/html")
                     return await _pass_on(request, reply)
         except aiohttp.ClientError:
             raise web.HTTPBadGateway(text="The studio has stopped. Open it again from the director's page.") from None

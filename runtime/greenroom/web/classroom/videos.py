@@ -2,20 +2,22 @@
 
 import asyncio
 import os
+import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
 from greenroom.content import limits
 from greenroom.content.errors import GreenroomError
 from greenroom.content.processes import python_command
-from greenroom.rooms.debrief import Take
-from greenroom.rooms.exports import write_recording
+from greenroom.rooms.debrief import Take, is_replayed
+from greenroom.rooms.exports import with_ai_marked, write_recording
 from greenroom.rooms.folder import DataFolder
-from greenroom.rooms.records import Room
+from greenroom.rooms.lesson import Lesson
+from greenroom.rooms.records import Line, Room
 from greenroom.web.classroom.files import Files, Offer
 from greenroom.web.classroom.replays import Reviewer
 
@@ -25,51 +27,76 @@ _NICENESS = 15  # A lesson may be going on.
 
 @dataclass(slots=True)
 class Video:
+    """One that the director asked for, and how far it has got."""
+
     id: int
     room: Room
+    take: Take
     status: str = "working"
     url: str | None = None
     message: str | None = None
+    task: asyncio.Task[None] | None = None
 
 
 class Videos:
     def __init__(self, folder: DataFolder, files: Files, reviewer: Reviewer, changed: Callable[[], None]) -> None:
         self._folder, self._files, self._reviewer, self._changed = folder, files, reviewer, changed
-        self._videos: list[tuple[Video, asyncio.Task[None]]] = []
+        self._videos: list[Video] = []
+        self._tasks: dict[asyncio.Task[None], int] = {}  # with their classes, until their renderers have ended
         self._turn = asyncio.Lock()
 
     def of_class(self, class_id: int) -> list[Video]:
-        return [video for video, _ in self._videos if video.room.class_id == class_id]
+        return [video for video in self._videos if video.room.class_id == class_id]
 
-    def begin(self, video: Video, take: Take) -> None:
-        if sum(each.status == "working" for each, _ in self._videos) >= limits.WAITING_VIDEOS:
+    def begin(self, video: Video) -> None:
+        if sum(each.status == "working" for each in self._videos) >= limits.WAITING_VIDEOS:
             raise GreenroomError(f"{limits.WAITING_VIDEOS} videos are being made already; wait for one to finish.")
-        self._videos.append((video, asyncio.create_task(self._make(video, take))))
+        self._videos.append(video)
+        self._start(video)
         self._changed()
+
+    def follow(self, lesson: Lesson, changed: Sequence[Line]) -> None:
+        """A video with a line that is now hidden is withdrawn, and made again without it."""
+        gone = {line.id for line in changed if not is_replayed(lesson.register, line)}
+        for video in self.of_class(lesson.register.head.id) if gone else ():
+            kept = [line for line in video.take.lines if line.id not in gone]
+            if len(kept) < len(video.take.lines) and video.status != "failed":
+                self._files.withdraw_address(video.url or "")
+                video.take, video.status, video.url = replace(video.take, lines=kept), "working", None
+                video.message = "A line was taken out, so it is being made again."
+                self._start(video)
 
     async def stop(self, class_id: int | None = None) -> None:
         """Those of one class, or all."""
-        tasks = [task for video, task in self._videos if class_id in (None, video.room.class_id)]
-        self._videos = [(video, task) for video, task in self._videos if task not in tasks]
+        self._videos = [video for video in self._videos if class_id not in (None, video.room.class_id)]
+        tasks = [task for task, of_class in self._tasks.items() if class_id in (None, of_class)]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _make(self, video: Video, take: Take) -> None:
-        recording = self._folder.of_class(video.room.class_id) / "videos" / f"{video.id}.jsonl"
+    def _start(self, video: Video) -> None:
+        if video.task:
+            video.task.cancel()
+        video.task = asyncio.create_task(self._make(video))
+        self._tasks[video.task] = video.room.class_id
+        video.task.add_done_callback(self._tasks.pop)
+
+    async def _make(self, video: Video) -> None:
+        folder = self._folder.of_class(video.room.class_id) / "videos" / str(video.id)
+        recording, film = folder / "room.jsonl", folder / "room.mp4"
         try:
             async with self._turn:
-                review = await self._reviewer.review(take)
-                await asyncio.to_thread(recording.parent.mkdir, parents=True, exist_ok=True)
+                await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)  # An earlier attempt's.
+                review = await self._reviewer.review(with_ai_marked(video.take))
+                await asyncio.to_thread(folder.mkdir, parents=True, exist_ok=True)
                 await asyncio.to_thread(write_recording, review.recording, recording)
-                await _render(recording, recording.with_suffix(".mp4"))
+                await _render(recording, film)
         except (GreenroomError, OSError) as error:
             video.status, video.message = "failed", f"The video was not made: {getattr(error, 'strerror', error)}"
         else:
-            offer = Offer(
-                video.room.class_id, recording.with_suffix(".mp4"), "video/mp4", f"room-{video.room.number}.mp4"
-            )
-            video.status, video.url = "done", self._files.offer("downloads", video.id, offer)
+            offer = Offer(video.room.class_id, film, "video/mp4", f"room-{video.room.number}.mp4")
+            address = self._files.offer("downloads", (video.id, len(video.take.lines)), offer)
+            video.status, video.url, video.message = "done", address, None
         self._changed()
 
 

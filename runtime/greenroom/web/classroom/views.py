@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from greenroom.content import limits
 from greenroom.content.avatars import ImportedLook
 from greenroom.content.cards import MEDIA_TYPES
 from greenroom.content.commands import command_line
@@ -13,7 +14,7 @@ from greenroom.content.schema import display_name
 from greenroom.content.timing import TICKS_PER_SECOND
 from greenroom.rooms import scenes
 from greenroom.rooms.lesson import Lesson
-from greenroom.rooms.records import Line, Pupil, Room
+from greenroom.rooms.records import Alert, Line, Pupil, Room
 from greenroom.rooms.register import Register
 from greenroom.web.classroom.files import Offer
 from greenroom.web.classroom.house import House
@@ -51,7 +52,8 @@ def line_view(register: Register, line: Line, reader: int | None) -> View:
         "time": line.tick / TICKS_PER_SECOND,
     }
     if reader is None:
-        return view | {"by": line.player}
+        flags = {"flagged": line.id in register.flagged, "approved": line.approved, "acknowledged": line.acknowledged}
+        return view | {"by": line.player} | flags
     if line.kind == "say" and line.pupil_id == reader:
         view |= {"mine": True, "key": line.key.partition(":")[2]}
     return view | {"text": "", "to": None, "emotion": "neutral", "family": "neutral"} if line.hidden else view
@@ -75,7 +77,8 @@ def pupil_state(house: House, lesson: Lesson, pupil: Pupil) -> View:
         "card": member and register.scenario.cards[member.name].brief,
         "look": member and _look(scenes.dressed(member.look, pupil.look)),
         "muted": bool(room and room.muted.get(pupil.role or "")),
-        "help": any((each.kind, each.pupil_id) == ("help", pupil.id) for each in register.alerts.values()),
+        "help": any((each.kind, each.pupil_id) == ("help", pupil.id) for each in house.school.alerts.open.values()),
+        "whispers": [{"id": line.id, "text": line.text} for line in register.unread_whispers(pupil.id)],
         "stage": stage and f"stages/{stage}/",
         "emotions": [
             {"emotion": each, "family": register.vocabulary.family(each)} for each in register.vocabulary.names
@@ -83,6 +86,14 @@ def pupil_state(house: House, lesson: Lesson, pupil: Pupil) -> View:
         "wardrobe": {} if member and isinstance(member.look, ImportedLook) else fixed_choices()["wardrobe"],
         "palettes": fixed_choices()["palettes"],
     }
+
+
+def seat_on_offer(register: Register, pupil: Pupil) -> str | None:
+    """Not after Cut, when whoever comes to the computer may be from the next class."""
+    rooms = [register.room(pupil.room_id)] if pupil.role else list(register.rooms.values())
+    if pupil.step == "removed" or all(room.phase == "debrief" for room in rooms):
+        return None
+    return f"{display_name(pupil.role)} in {rooms[0].name}" if pupil.role else f"Pupil {pupil.number}"
 
 
 def director_state(house: House, lesson: Lesson | None) -> View:
@@ -102,7 +113,32 @@ def director_state(house: House, lesson: Lesson | None) -> View:
             for head in reversed(house.school.classes.values())
         ],
         "class": lesson and _class(house, lesson.register),
+        "other_alerts": [
+            _alert(house, each)
+            for each in house.school.alerts.open.values()
+            if each.concerns_safety and not (lesson and each.class_id == lesson.register.head.id)
+        ],
     }
+
+
+def dismissed_alerts(house: House, lesson: Lesson | None) -> list[View]:
+    """All of the open class's, and the latest of other classes' that concern safety. The newest come first."""
+    class_id = lesson.register.head.id if lesson else None
+    newest = sorted(house.school.alerts.dismissed.values(), key=lambda each: -each.id)
+    own = [each for each in newest if each.class_id == class_id]
+    others = [each for each in newest if each.class_id != class_id and each.concerns_safety]
+    return [_alert(house, each) for each in (*own, *others[: limits.OPEN_ALERTS])]
+
+
+def _alert(house: House, alert: Alert) -> View:
+    index = house.school.alerts
+    line, room = index.lines.get(alert.line_id), index.rooms.get(alert.room_id)
+    return (
+        {"id": alert.id, "class": alert.class_id, "room": alert.room_id, "room_name": room and room.name}
+        | {"role": alert.role, "participant": alert.pupil_id, "number": alert.pupil_number, "at": alert.at}
+        | {"kind": alert.kind, "message": alert.message, "urgent": alert.urgent, "pressing": alert.is_pressing}
+        | {"line": alert.line_id, "quote": line and line.text, "hidden": bool(line and line.hidden)}
+    )
 
 
 def _class(house: House, register: Register) -> View:
@@ -131,11 +167,7 @@ def _class(house: House, register: Register) -> View:
             }
             for room in register.rooms.values()
         ],
-        "alerts": [
-            {"id": each.id, "room": each.room_id, "role": each.role, "kind": each.kind, "message": each.message}
-            | {"urgent": each.urgent, "line": each.line_id, "at": each.at, "participant": each.pupil_id}
-            for each in register.alerts.values()
-        ],
+        "alerts": [_alert(house, each) for each in register.alerts.values()],
         "videos": [
             {"id": each.id, "room": each.room.id, "status": each.status, "url": each.url, "message": each.message}
             for each in house.videos.of_class(head.id)
@@ -193,7 +225,7 @@ def _cast(register: Register, room: Room) -> list[View]:
 def _vacancies(register: Register, room: Room) -> View:
     is_open = room.phase != "debrief"
     roles = [_named(role) | {"free": is_open and register.is_free(room, role)} for role in register.scenario.cards]
-    return {"id": room.id, "name": room.name, "roles": roles}
+    return {"id": room.id, "name": room.name, "phase": room.phase, "roles": roles}
 
 
 def _room(room: Room) -> View:

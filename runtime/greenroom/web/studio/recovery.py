@@ -12,6 +12,11 @@ from greenroom.web.studio.document import Document
 _HEADING = b"# Edits that Greenroom Studio has not saved. The SHA-256 of the file that they were made to: "
 
 
+def beside(scene: Path) -> Path:
+    """Where the unsaved edits of a user's scene file are kept."""
+    return scene.with_name(f".{scene.name}.unsaved")
+
+
 class RecoveryFile:
     """It holds a line of heading and then the draft, and exists only while something is unsaved."""
 
@@ -61,7 +66,7 @@ class RecoveryFile:
         path = self._document.path
         if self._document.is_built_in:
             return Path.cwd() / f".{path.name}.built-in.unsaved"
-        return path.with_name(f".{path.name}.unsaved")
+        return beside(path)
 
     def _restore(self, path: Path, kept: bytes) -> None:
         heading, _, data = kept.partition(b"\n")

@@ -1,6 +1,7 @@
 // A room's talk, and the box to add to it.
-import { button, form } from "../studio/controls.js";
+import { button } from "../studio/controls.js";
 import { h } from "../studio/dom.js";
+import { showLatestLine } from "./chat_scroll.js";
 import { face, feeling, partOf, unseen } from "./parts.js";
 
 /**
@@ -14,8 +15,6 @@ import { face, feeling, partOf, unseen } from "./parts.js";
  * @property {(line: Line) => Look | undefined} [look] In place of the scenario's.
  * @property {(line: Line) => Child | Child[]} [tools] In place of the line's feeling.
  */
-
-export const MOST_CHARACTERS = 300;
 
 export function clapperboard() {
   return h(
@@ -50,7 +49,7 @@ export function spokenLines(lines, setting) {
  * @param {Setting} setting
  */
 function spokenLine(line, { scenario, palettes, look, tools }) {
-  const hearer = partOf(scenario, line.to)?.name ?? "you";
+  const hearer = partOf(scenario, line.to)?.name ?? (line.by ? "one pupil" : "you");
   const speaker = { say: line.name, direction: "Director", whisper: `Director, only to ${hearer}` }[line.kind];
   return h(
     "div.line",
@@ -68,22 +67,29 @@ function spokenLine(line, { scenario, palettes, look, tools }) {
 /**
  * @param {string} label
  * @param {Child[]} entries
+ * @param {Line[]} lines Those that the entries show.
  * @param {Properties} [properties]
  */
-export function log(label, entries, properties = {}) {
-  return h("div.log.follows", { key: "log", role: "log", "aria-label": label, tabindex: 0, ...properties }, entries);
+export function log(label, entries, lines, properties = {}) {
+  const about = { key: "log", role: "log", "aria-label": label, tabindex: 0, "data-latest": lines.at(-1)?.id };
+  const onclick = (/** @type {any} */ { target }) => showLatestLine(target);
+  return [
+    h("div.log", { ...about, ...properties }, entries),
+    h("div.new-lines", { key: "new" }, h("button.small.primary", { type: "button", onclick }, "New lines")),
+  ];
 }
 
 /**
  * @param {Outbox} outbox
  * @param {(line: Unsent) => boolean} belongs
+ * @param {(line: Unsent) => boolean} [couldBeSent] Whether trying again now is any use.
  */
-export function unsentLines(outbox, belongs) {
+export function unsentLines(outbox, belongs, couldBeSent = () => true) {
   const entries = outbox.unsent.filter(belongs).map((line) => {
     const choices = [
       h("span", { role: "alert" }, `Not sent. ${line.refused}`),
-      button("Try again", () => outbox.retry(line), { class: "small" }),
-      button("Discard", () => outbox.discard(line), { class: "small" }),
+      couldBeSent(line) && button("Try again", () => outbox.retry(line), { key: "again", class: "small" }),
+      button("Discard", () => outbox.discard(line), { key: "discard", class: "small" }),
     ];
     return h(
       "div.unsent",
@@ -93,24 +99,4 @@ export function unsentLines(outbox, belongs) {
     );
   });
   return h("div.outbox", { key: "outbox" }, entries);
-}
-
-/**
- * @param {{ label: string, verb?: string, usable?: boolean, focus?: boolean, before?: Child }} about
- * @param {(text: string) => unknown} send
- */
-export function composer({ label, verb = "Send", usable = true, focus = false, before }, send) {
-  const submit = (/** @type {Record<string, string>} */ { text }, /** @type {HTMLFormElement} */ sent) => {
-    if (!usable || !text.trim()) return;
-    send(text.trim());
-    /** @type {HTMLInputElement} */ (sent.elements.namedItem("text")).value = "";
-  };
-  const box = { name: "text", maxlength: MOST_CHARACTERS, dir: "auto", enterkeyhint: "send" };
-  return form(
-    "form.composer",
-    submit,
-    before,
-    h("input", { ...box, "aria-label": label, placeholder: `${label}…`, "data-focus": focus && "" }),
-    h("button.primary", { "aria-disabled": !usable }, verb),
-  );
 }

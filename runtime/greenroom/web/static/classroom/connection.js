@@ -1,7 +1,8 @@
 // The socket to the class. It comes back by itself.
+import { busyUntil } from "../shared/double_clicks.js";
 import { release } from "../studio/dom.js";
 import { Outbox } from "./outbox.js";
-import { complain, redraw } from "./screen.js";
+import { complain, redraw, withdrawComplaint } from "./screen.js";
 
 /** @import { Line } from "./types.js" */
 
@@ -47,7 +48,9 @@ export class Connection extends EventTarget {
   constructor(token) {
     super();
     this.token = token;
-    this.outbox = new Outbox(token, this);
+    this.outbox = new Outbox(`unsent ${token.slice(0, 8)}`, this);
+    // Apart, so that a call for help never waits behind a line that cannot be stored.
+    this.signals = new Outbox(`signals ${token.slice(0, 8)}`, this);
     this.#connect();
   }
 
@@ -78,9 +81,16 @@ export class Connection extends EventTarget {
    */
   ask(verb, fields) {
     complain("");
-    return this.request(verb, fields)
+    return busyUntil(this.request(verb, fields))
       .catch((refusal) => complain(refusal.message))
       .finally(release);
+  }
+
+  /** In the order of the scene: a warm-up line may have arrived after Action. */
+  orderedLines() {
+    return [...this.lines.values()].sort(
+      (one, other) => Number(one.place === "stage") - Number(other.place === "stage"),
+    );
   }
 
   close() {
@@ -91,6 +101,10 @@ export class Connection extends EventTarget {
     for (const { reject } of this.#asked.values()) reject(new Refusal(OFFLINE, true));
     this.#asked.clear();
     redraw();
+  }
+
+  forgetUnsent() {
+    for (const each of [this.signals, this.outbox]) each.forget();
   }
 
   #connect() {
@@ -120,8 +134,9 @@ export class Connection extends EventTarget {
     this.#asked.delete(id);
     if (type === "state" && !this.online) {
       [this.online, this.#wait] = [true, FIRST_WAIT_MS];
+      withdrawComplaint(OFFLINE);
       this.#tell("online");
-      this.outbox.flush();
+      for (const each of [this.signals, this.outbox]) each.flush();
     }
     this.#tell(type, { ...message, isNew });
     redraw();
@@ -145,7 +160,7 @@ export class Connection extends EventTarget {
   #closed(code) {
     this.close();
     if (ENDINGS.has(code)) {
-      this.outbox.forget();
+      this.forgetUnsent();
       this.#tell("ended", ENDINGS.get(code));
       return;
     }

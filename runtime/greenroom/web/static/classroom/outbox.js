@@ -1,10 +1,10 @@
-// Lines that the server has not yet stored. They outlive a reload, and their keys stop them being stored twice.
+// Requests that the server has not yet answered. They outlive a reload, and a line's key stops it being stored twice.
 import { recall, remember } from "./memory.js";
 import { redraw } from "./screen.js";
 
 /**
  * @import { Connection, Refusal } from "./connection.js"
- * @typedef {{ key: string, text: string, room?: number, role?: string, to?: string }} Fields
+ * @typedef {{ key?: string, text?: string, room?: number, typed_in?: { room: number, role: string | null } } & Record<string, unknown>} Fields
  * @typedef {{ verb: string, fields: Fields, refused?: string }} Unsent
  */
 
@@ -21,22 +21,35 @@ export class Outbox {
   #flushing = false;
 
   /**
-   * @param {string} token
+   * @param {string} name Under which the browser stores them.
    * @param {Connection<unknown>} connection
    */
-  constructor(token, connection) {
-    this.name = `unsent ${token.slice(0, 8)}`;
+  constructor(name, connection) {
+    this.name = name;
     this.connection = connection;
     this.unsent = recall("localStorage", this.name) ?? [];
   }
 
   /**
    * @param {string} verb
-   * @param {Omit<Fields, "key">} fields
+   * @param {Fields} fields
    */
   send(verb, fields) {
-    this.#keep([...this.unsent, { verb, fields: { ...fields, key: newKey() } }]);
+    this.#keep([...this.unsent, { verb, fields }]);
     this.flush();
+  }
+
+  /**
+   * @param {string} verb
+   * @param {Fields} fields
+   */
+  sendLine(verb, fields) {
+    this.send(verb, { ...fields, key: newKey() });
+  }
+
+  /** @param {string} verb */
+  waiting(verb) {
+    return this.unsent.filter((each) => each.verb === verb && !each.refused).map(({ fields }) => fields);
   }
 
   /** @param {Unsent} line */

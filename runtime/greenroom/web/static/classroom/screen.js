@@ -1,37 +1,26 @@
 // Drawing a whole page: its one dialog, its messages, and where the focus goes.
 import { button } from "../studio/controls.js";
 import { draw, element, h } from "../studio/dom.js";
+import { keepingChatsInView } from "./chat_scroll.js";
 
 /**
  * @import { Child } from "../studio/dom.js"
- * @typedef {{ name: string, title: string, header: Child[], notices: Child[], main: Child[] }} Screen
+ * @typedef {{ name: string, title: string, header: Child[], notices: Child[], main: Child[], urgent?: Child }} Screen
  * @typedef {{ title: string, body: () => Child[], kind?: string }} Dialog
  */
 
-const NEAR_THE_END = 8; // pixels
 /** @type {() => Screen} */
 let describe;
 /** @type {Dialog | undefined} */
 let dialog;
 let [shown, complaint, due] = ["", "", false];
-/** @type {WeakSet<Element>} Logs that someone is reading back in. The others follow their latest line. */
-const scrolledBack = new WeakSet();
-/** @type {WeakMap<Element, number>} */
-const scrolledTo = new WeakMap();
 
 /** @param {() => Screen} screen A new `name` means a new screen, which takes the focus. */
 export function present(screen) {
   describe = screen;
   dialogElement().addEventListener("close", () => dialogElement().open || closeDialog());
-  addEventListener("scroll", ({ target }) => target instanceof Element && noteScroll(target), true);
   addEventListener("resize", redraw); // As when a phone's keyboard opens.
   redraw();
-}
-
-/** @param {Element} log */
-function noteScroll(log) {
-  if (log.scrollHeight - log.scrollTop - log.clientHeight <= NEAR_THE_END) scrolledBack.delete(log);
-  else if (log.scrollTop < (scrolledTo.get(log) ?? 0)) scrolledBack.add(log);
 }
 
 export function redraw() {
@@ -44,6 +33,11 @@ export function redraw() {
 export function complain(message) {
   complaint = message;
   redraw();
+}
+
+/** @param {string} message It is taken away if it is the one that is shown. */
+export function withdrawComplaint(message) {
+  if (complaint === message) complain("");
 }
 
 /**
@@ -91,9 +85,8 @@ function dialogElement() {
 
 function drawNow() {
   due = false;
-  const { name, title, header, notices, main } = describe();
+  const { name, title, header, notices, main, urgent } = describe();
   const hadFocus = document.activeElement;
-  for (const log of document.querySelectorAll(".follows")) noteScroll(log);
   const told =
     complaint &&
     h(
@@ -103,15 +96,15 @@ function drawNow() {
       button("OK", () => complain("")),
     );
   document.title = title;
-  draw(element("header"), header);
-  draw(element("notices"), [...notices, !dialog && told]);
-  draw(element("main"), [h("div.screen", { key: name, "data-screen": name }, main)]);
+  keepingChatsInView(() => {
+    document.body.dataset.showing = name;
+    draw(element("header"), header);
+    draw(element("notices"), [!dialog && urgent, ...notices, !dialog && told]);
+    draw(element("main"), [h("div.screen", { key: name, "data-screen": name }, main)]);
+  });
   dialogElement().className = dialog?.kind ?? "";
-  draw(dialogElement(), dialog ? dialogContents(dialog, told) : []);
-  for (const log of document.querySelectorAll(".follows")) {
-    if (!scrolledBack.has(log)) log.scrollTop = log.scrollHeight;
-    scrolledTo.set(log, log.scrollTop);
-  }
+  // A dialog covers the page, so what is urgent moves into it.
+  draw(dialogElement(), dialog ? [...dialogContents(dialog, told), urgent] : []);
   if (name !== shown) scrollTo(0, 0);
   const lostFocus = hadFocus && !hadFocus.isConnected;
   if (name !== shown || lostFocus) {

@@ -17,7 +17,9 @@ class StageElement extends HTMLElement {
 
   connectedCallback() {
     this.#frame.style.height = "100%";
-    this.#frame.inert = true; // The chat says all that it shows, and a screen reader should not hear it twice.
+    // The chat says all that it shows, and a screen reader should not hear it twice. Older browsers lack `inert`.
+    this.#frame.setAttribute("inert", "");
+    this.#frame.setAttribute("aria-hidden", "true");
     this.#watching.observe(this);
   }
 

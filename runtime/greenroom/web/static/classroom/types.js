@@ -33,13 +33,16 @@
  * @property {boolean} [mine]
  * @property {string} [key]
  * @property {string} [by]
+ * @property {boolean} [flagged]
+ * @property {boolean} [approved]
+ * @property {boolean} [acknowledged]
  *
  * @typedef {object} ActorState
  * @property {number} number
  * @property {"choosing" | "briefing" | "dressing" | "ready"} step
  * @property {Scenario} scenario
  * @property {string | null} fault
- * @property {{ id: number, name: string, roles: (Named & { free: boolean })[] }[]} rooms
+ * @property {{ id: number, name: string, phase: Phase, roles: (Named & { free: boolean })[] }[]} rooms
  * @property {{ id: number, name: string, phase: Phase, cast: (Named & { look: Look })[] }} room
  * @property {string | null} role
  * @property {string} name
@@ -47,13 +50,14 @@
  * @property {Look} look
  * @property {boolean} muted
  * @property {boolean} help
+ * @property {{ id: number, text: string }[]} whispers
  * @property {string} stage
  * @property {{ emotion: string, family: string }[]} emotions
  * @property {Record<string, string[]>} wardrobe
  * @property {Palettes} palettes
  *
  * @typedef {object} SeatFields
- * @property {"open" | "ai" | "director" | "off"} cast
+ * @property {"open" | "pupil" | "ai" | "director" | "off"} cast
  * @property {"actor" | "ai" | "director" | null} player
  * @property {number | null} participant
  * @property {number | null} number
@@ -67,7 +71,13 @@
  *
  * @typedef {object} Alert
  * @property {number} id
+ * @property {number} class
  * @property {number | null} room
+ * @property {string | null} room_name
+ * @property {number | null} number
+ * @property {boolean} pressing
+ * @property {string | null} quote
+ * @property {boolean} hidden
  * @property {string | null} role
  * @property {number | null} participant
  * @property {string} kind
@@ -110,6 +120,7 @@
  * @property {Listing[]} scenarios
  * @property {{ id: number, name: string, title: string, created: number }[]} classes
  * @property {Class | null} class
+ * @property {Alert[]} other_alerts
  *
  * @typedef {{ from: number, to: number, emotion: string, family: string, intensity: number }} Span
  * @typedef {{ role: string, to: string, kind: string }} Pair

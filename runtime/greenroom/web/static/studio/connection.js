@@ -1,4 +1,6 @@
 // The socket to the studio. Requests go one at a time, and it reconnects by itself.
+import { busyUntil } from "../shared/double_clicks.js";
+
 /** @import { Answer, Request } from "./types.js" */
 
 const RETRY_MILLISECONDS = 1000;
@@ -45,7 +47,8 @@ export function connect(receive) {
    * @returns {Promise<Answer>}
    */
   function ask(build, gesture) {
-    return new Promise((settle) => {
+    /** @type {Promise<Answer>} */
+    const answer = new Promise((settle) => {
       if (socket.readyState !== WebSocket.OPEN) return settle(UNREACHABLE);
       // A drag outruns the server, and only its latest value matters.
       if (gesture && queue.length > 1 && queue.at(-1)?.gesture === gesture) {
@@ -53,6 +56,7 @@ export function connect(receive) {
       }
       if (queue.push({ build, gesture, settle }) === 1) sendNext();
     });
+    return busyUntil(answer);
   }
 
   return { ask, isBusy: () => queue.length > 0 };

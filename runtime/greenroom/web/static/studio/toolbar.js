@@ -16,7 +16,7 @@ export function toolbar({ scene: { file, settings }, ask }) {
   const state = file.dirty ? "Unsaved changes" : file.builtIn ? "Built in" : "Saved";
   // Not `disabled`, which would drop the keyboard's focus when the last step is undone.
   const command = (/** @type {string} */ name, /** @type {boolean} */ able, /** @type {string} */ title) =>
-    button(capital(name), () => able && ask({ do: name }), { title, "aria-disabled": !able });
+    button(capital(name), () => able && ask({ do: name }), { title, "aria-disabled": !able, "data-repeats": "" });
   return [
     h("h1", {}, h("bdi", {}, settings.title || "Untitled scene")),
     h("span.file", { title: file.path }, file.name),

@@ -133,7 +133,7 @@ function bytesOf(base64) {
 
 /** @type {(gl: WebGL2RenderingContext, bitmap: ImageBitmap, picture: Picture) => WebGLTexture} */
 function pictureTexture(gl, bitmap, { wrap, smooth }) {
-  const texture = gl.createTexture();
+  const texture = /** @type {WebGLTexture} */ (gl.createTexture());
   gl.bindTexture(gl.TEXTURE_2D, texture);
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, bitmap);
   bitmap.close();
@@ -147,7 +147,7 @@ function pictureTexture(gl, bitmap, { wrap, smooth }) {
 
 /** @type {(gl: WebGL2RenderingContext, morphs: Facts["morphs"]) => WebGLTexture} */
 function morphTexture(gl, { data, width, height }) {
-  const texture = gl.createTexture();
+  const texture = /** @type {WebGLTexture} */ (gl.createTexture());
   gl.bindTexture(gl.TEXTURE_2D, texture);
   const halves = new Uint16Array(bytesOf(data).buffer);
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA16F, width, height, 0, gl.RGBA, gl.HALF_FLOAT, halves);

@@ -25,7 +25,7 @@ export class CrowdPainter {
     this.gl = gl;
     this.crowd = crowd;
     this.sheet = square(gl, [-1, -1, -1, 1, 1, 1, 1, -1]);
-    this.texture = gl.createTexture();
+    this.texture = /** @type {WebGLTexture} */ (gl.createTexture());
   }
 
   /**

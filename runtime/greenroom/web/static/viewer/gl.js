@@ -8,8 +8,16 @@ import { unpack } from "./unpack.js";
 const ATTRIBUTES = ["position", "normal", "colour", "finish", "weave", "joints", "weights", "corner", "uv", "morphs"];
 const SOFTWARE = /swiftshader|llvmpipe|softpipe|software|basic render/i;
 
-/** What would do the drawing here: undefined if nothing can. */
+/** @type {"software" | "hardware" | undefined} */
+let renderer;
+
+/** What would do the drawing here: undefined if nothing can. Finding out takes a context, so it is done once. */
 export function findRenderer() {
+  renderer ??= probe();
+  return renderer;
+}
+
+function probe() {
   const gl = document.createElement("canvas").getContext("webgl2");
   if (!gl) return undefined;
   const name = gl.getParameter(gl.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER);
@@ -27,7 +35,7 @@ export class Program {
    */
   constructor(gl, sources) {
     this.gl = gl;
-    this.handle = gl.createProgram();
+    this.handle = /** @type {WebGLProgram} */ (gl.createProgram());
     const shaders = [gl.VERTEX_SHADER, gl.FRAGMENT_SHADER].map((kind, index) => {
       const shader = /** @type {WebGLShader} */ (gl.createShader(kind));
       gl.shaderSource(shader, sources[index]);
@@ -136,7 +144,7 @@ export function loadModel(gl, content) {
  */
 export async function loadPicture(gl, content) {
   const bitmap = await createImageBitmap(new Blob([content]), { imageOrientation: "flipY" });
-  const [texture, aspect] = [gl.createTexture(), bitmap.width / bitmap.height];
+  const [texture, aspect] = [/** @type {WebGLTexture} */ (gl.createTexture()), bitmap.width / bitmap.height];
   gl.bindTexture(gl.TEXTURE_2D, texture);
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, bitmap);
   bitmap.close();

@@ -10,6 +10,12 @@ import { Tags } from "./tags.js";
 /** @import { Detail, Frame, Size, View } from "./types.js" */
 
 const MOST_PIXELS = { full: 3840 * 2160, light: 1280 * 720 };
+const MOST_CONTEXTS = 12; // A browser keeps 16, and takes the oldest away for each one more.
+let contexts = 0;
+
+export function hasSpareContext() {
+  return contexts < MOST_CONTEXTS;
+}
 
 /**
  * @typedef {object} Setting
@@ -31,6 +37,7 @@ export function solidView(detail, { base, token, transparent, crowd, redraw, fai
   const canvas = html("canvas", "layer");
   const gl = canvas.getContext("webgl2", { antialias: detail === "full" });
   if (!gl) return undefined;
+  contexts += 1;
   const assets = new Assets(base, token, redraw, (error) => {
     console.warn("Greenroom cannot draw the stage here:", error);
     fail();
@@ -62,6 +69,7 @@ export function solidView(detail, { base, token, transparent, crowd, redraw, fai
   }
 
   const close = () => {
+    contexts -= 1;
     element.remove();
     assets.endFrame(); // Nothing was asked for, so everything is freed.
     if (gl.isContextLost()) return;

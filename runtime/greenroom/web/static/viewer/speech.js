@@ -69,7 +69,7 @@ export class Speech {
    * @param {Size} screen
    */
   show({ description, time, camera }, sightings, avoid, screen) {
-    const lines = description.lines.toSorted((a, b) => a.began - b.began).slice(-MOST_BUBBLES);
+    const lines = [...description.lines].sort((a, b) => a.began - b.began).slice(-MOST_BUBBLES);
     /** @param {Line} line */
     const make = (line) => {
       const speaker = /** @type {Member} */ (description.cast.find(({ name }) => name === line.name));

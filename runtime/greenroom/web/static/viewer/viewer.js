@@ -7,7 +7,7 @@ import { findRenderer } from "./gl.js";
 import { Link } from "./link.js";
 import { Playhead } from "./playhead.js";
 import { Reasons } from "./reasons.js";
-import { solidView } from "./solid.js";
+import { hasSpareContext, solidView } from "./solid.js";
 
 /** @import { Trouble } from "./link.js" */
 /** @import { Frame, View } from "./types.js" */
@@ -30,6 +30,7 @@ const NOTICES = {
   refused: "This stage needs its token. Open the whole address that it printed.",
   outdated: "Greenroom was updated. Reload this page.",
 };
+const NARROW_PIXELS = 560;
 const SOFTWARE_REST_MS = 45; // between frames, where drawing takes the processor from everything else
 
 /**
@@ -61,6 +62,7 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
   let drawn;
   /** @type {View | undefined} */
   let view;
+  let wantsContext = false; // It is flat only until another viewer closes.
   let [complete, drawnAt, request, closed] = [false, 0, 0, false];
 
   /** @param {Frame} frame */
@@ -98,12 +100,14 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
       fail: () => use(flatView()),
       recover: useBest,
     };
-    use((renderer && solidView(detail, setting)) || flatView());
+    wantsContext = Boolean(renderer) && !hasSpareContext();
+    use((renderer && !wantsContext && solidView(detail, setting)) || flatView());
   }
 
   function draw() {
     request = requestAnimationFrame(draw);
     const now = performance.now();
+    if (wantsContext && hasSpareContext()) useBest();
     if (renderer === "software" && now - drawnAt < SOFTWARE_REST_MS) return;
     const frame = playhead.frame(now / 1000);
     if (view && frame && frame !== drawn && size.width > 0) {
@@ -112,6 +116,8 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
       crowd.follow(frame);
       crowdPanel.show(!view.detail);
       reasons.show(frame.description);
+      root.classList.toggle("with-reasons", !reasons.element.hidden);
+      root.classList.toggle("with-cast-and-crowd", frame.description.cast.length > 0 && !crowdPanel.element.hidden);
       complete = view.show(frame, size);
     }
     const state = trouble ?? (complete ? (frame?.description.paused ? "paused" : "live") : "loading");
@@ -121,6 +127,9 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
 
   const resizing = new ResizeObserver(([{ contentRect }]) => {
     size = contentRect.width >= 1 && contentRect.height >= 1 ? contentRect : { width: 0, height: 0 };
+    root.style.setProperty("--viewer-width", `${size.width}px`);
+    root.style.setProperty("--viewer-height", `${size.height}px`);
+    root.classList.toggle("narrow", size.width < NARROW_PIXELS);
     refresh();
   });
   // Nothing can be measured until the styles are here.

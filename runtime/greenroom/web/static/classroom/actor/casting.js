@@ -1,14 +1,25 @@
 // Choosing a role, and reading about it.
 import { button } from "../../studio/controls.js";
 import { h } from "../../studio/dom.js";
-import { count, face, paragraphs, partOf, story, title } from "../parts.js";
+import { count, face, paragraphs, partOf, questions, story, title } from "../parts.js";
 
 /** @import { Actor, ActorState } from "../types.js" */
+
+/** @param {ActorState} state */
+function tooLate({ scenario }) {
+  const advice = "The director has called Cut. If anything in the scene has stayed with you, ask for help.";
+  return [
+    h("div.intro", {}, h("p.eyebrow", {}, scenario.title), title("The scene is over"), h("p.soft", {}, advice)),
+    questions(scenario),
+  ];
+}
 
 /** @param {Actor} actor */
 export function choosing({ state, connection }) {
   const { scenario, palettes, rooms } = state;
+  if (rooms.every(({ phase }) => phase === "debrief")) return tooLate(state);
   const groups = rooms.map((room) => {
+    const isOver = room.phase === "debrief";
     const offered = room.roles.filter(({ role, free }) => free || !partOf(scenario, role)?.bit_part);
     const seats = offered.map(({ role, name, free }) => {
       const onclick = () => free && connection.ask("choose", { room: room.id, role });
@@ -17,14 +28,19 @@ export function choosing({ state, connection }) {
         { key: role, type: "button", "aria-disabled": !free, onclick },
         face(palettes, partOf(scenario, role)?.look),
         h("b", {}, name),
-        h("span.soft", {}, free ? partOf(scenario, role)?.description : "Taken"),
+        h("span.soft", {}, free ? partOf(scenario, role)?.description : isOver ? "Finished" : "Taken"),
       );
     });
     const free = offered.filter((each) => each.free).length;
     return h(
       "section.stack",
       { key: room.id, "aria-label": room.name },
-      h("div.row", {}, h("h2", {}, room.name), h("span.soft", {}, free ? `${count(free, "role")} free` : "Full")),
+      h(
+        "div.row",
+        {},
+        h("h2", {}, room.name),
+        h("span.soft", {}, free ? `${count(free, "role")} free` : isOver ? "This room has finished" : "Full"),
+      ),
       h("div.roles", {}, seats),
     );
   });
@@ -48,7 +64,7 @@ export function roleCard({ scenario, palettes, role, name, card, look }) {
     "section.card.role-card",
     { key: "card", "aria-label": "Your role card" },
     h("div.row", {}, face(palettes, look), h("div", {}, h("p.eyebrow", {}, "You are"), h("h2", {}, name))),
-    h("p", {}, h("b", {}, partOf(scenario, role)?.description)),
+    h("p.description", {}, h("b", {}, partOf(scenario, role)?.description)),
     card && [h("p.eyebrow", {}, "Only you know this"), ...paragraphs(card)].filter(Boolean),
   );
 }

@@ -9,39 +9,66 @@ import { announce, redraw } from "../screen.js";
  * @import { Actor, ActorState } from "../types.js"
  */
 
-const SHOWN_MS = 20000; // A whisper stays until it is put away.
+const SHOWN_MS = 20000; // for a direction. The server keeps a whisper until the pupil has put it away.
 
 /** @type {number | undefined} */
-let shown;
+let direction;
 
 /** @param {number} id */
 function putAway(id) {
-  if (shown === id) shown = undefined;
+  if (direction === id) direction = undefined;
   redraw();
 }
 
 /** @param {Connection<ActorState>} connection */
 export function followDirector(connection) {
+  // With the group, the chat reads it out.
+  const readOut = (/** @type {string} */ text) =>
+    (connection.state?.step !== "ready" || connection.state.room.phase === "debrief") && announce(`Director: ${text}`);
   connection.on("line", ({ line, isNew }) => {
-    if (!isNew || line.kind === "say") return;
-    shown = line.id;
-    if (line.kind === "direction") setTimeout(() => putAway(line.id), SHOWN_MS);
-    // With the group, the chat reads it out.
-    if (connection.state?.step !== "ready" || connection.state.room.phase === "debrief")
-      announce(`Director: ${line.text}`);
+    if (!isNew || line.kind !== "direction") return;
+    direction = line.id;
+    setTimeout(() => putAway(line.id), SHOWN_MS);
+    readOut(line.text);
+  });
+  const heard = new Set();
+  connection.on("state", (/** @type {ActorState} */ { whispers }) => {
+    for (const { id, text } of whispers) {
+      if (!heard.has(id)) readOut(text);
+      heard.add(id);
+    }
   });
 }
 
-/** @param {Actor} actor */
-export function directorOverlay({ connection }) {
-  const line = connection.lines.get(shown ?? -1);
-  if (!line || line.hidden) return null;
-  const speaker = line.kind === "whisper" ? "Director, only to you" : "The director says";
+/**
+ * @param {"whisper" | "direction"} kind
+ * @param {{ id: number, text: string }} line
+ * @param {() => unknown} done
+ */
+function overlay(kind, { id, text }, done) {
+  const speaker = kind === "whisper" ? "Director, only to you" : "The director says";
   return h(
     "aside.overlay",
-    { key: line.id, "data-kind": line.kind, "aria-label": "From the director" },
+    { key: id, "data-kind": kind, "aria-label": "From the director" },
     clapperboard(),
-    h("div", {}, h("p.eyebrow", {}, speaker), h("p.words", { dir: "auto" }, line.text)),
-    button("Got it", () => putAway(line.id), { class: "small" }),
+    h("div.gap", {}, h("p.eyebrow", {}, speaker), h("p.words", { dir: "auto" }, text)),
+    button("Got it", done, { class: "small" }),
+  );
+}
+
+/**
+ * The latest direction, and the oldest whisper that is unread.
+ * @param {Actor} actor
+ */
+export function directorOverlay({ state, connection }) {
+  const { signals } = connection;
+  const read = signals.waiting("acknowledge").map(({ line }) => line);
+  const whisper = state.whispers.find(({ id }) => !read.includes(id));
+  const line = connection.lines.get(direction ?? -1);
+  return h(
+    "div.overlays",
+    { key: "overlays" },
+    line && !line.hidden && overlay("direction", line, () => putAway(line.id)),
+    whisper && overlay("whisper", whisper, () => signals.send("acknowledge", { line: whisper.id })),
   );
 }

@@ -51,8 +51,9 @@ function choice(actor, key) {
   const options = (wardrobe[key] ?? Object.keys(colours ?? {})).map((value) => {
     const words = value === "t_shirt" ? "T-shirt" : capital(spaced(value));
     const radio = h("input", { type: "radio", name: key, checked: value === now, onchange: () => set(value) });
-    if (!colours) return h("label.option", {}, radio, words);
-    return h("label.option.swatch", { title: words, "--dye": colours[value] }, radio, h("span.unseen", {}, words));
+    if (!colours) return h("label.choice", {}, radio, h("span.option", {}, words));
+    const swatch = h("span.option.swatch", { "--dye": colours[value] }, h("span.unseen", {}, words));
+    return h("label.choice", { title: words }, radio, swatch);
   });
   return h("fieldset", { key }, h("legend", {}, label), h("div.options", {}, options));
 }

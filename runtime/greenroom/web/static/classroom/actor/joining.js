@@ -4,56 +4,117 @@ import { h } from "../../studio/dom.js";
 import { recall, remember } from "../memory.js";
 import { title } from "../parts.js";
 import { complain, redraw } from "../screen.js";
+import { post, seatsOnOffer } from "./saved_seats.js";
 
 /** @typedef {(token: string) => void} Enter */
 
-const OFFERED_MS = 10 * 60 * 1000;
+const UNREACHABLE = "The class could not be reached. Check the Wi-Fi, and try again.";
 let [given, busy] = ["", false];
-
-/**
- * The laptop remembers a seat for a tab that is closed by mistake, but not for the next class, as it holds whispers.
- * @param {string} token
- * @param {boolean} offered
- */
-export function offerSeat(token, offered) {
-  if (offered) remember("localStorage", "offer", { token, code: recall("sessionStorage", "code"), at: Date.now() });
-  else if (recall("localStorage", "offer")?.token === token) remember("localStorage", "offer", null);
-}
-
-/** @returns {{ token: string, code: string } | undefined} */
-function offeredSeat() {
-  const offer = recall("localStorage", "offer");
-  return offer && Date.now() - offer.at < OFFERED_MS ? offer : undefined;
-}
+/** @type {Awaited<ReturnType<typeof seatsOnOffer>>} */
+let seats = [];
+let doubted = ""; // A code that this computer has a seat for, so that joining afresh may be a mistake.
 
 /** @param {string} code */
 function plain(code) {
-  return code.replace(/[\s-]/g, "").toUpperCase();
+  return code.replace(/[^\p{L}\p{N}]/gu, "").toUpperCase();
+}
+
+/**
+ * Each way in asks again which seats are on offer, since the page may have stood open for a long time.
+ * @param {() => unknown} wayIn
+ */
+async function attempt(wayIn) {
+  if (busy) return;
+  busy = true;
+  complain("");
+  try {
+    seats = await seatsOnOffer();
+    await wayIn();
+  } catch {
+    complain(UNREACHABLE);
+  }
+  busy = false;
+  redraw();
 }
 
 /**
  * @param {string} code
  * @param {Enter} enter
  */
-async function join(code, enter) {
-  if (busy) return;
-  busy = true;
-  complain("");
-  try {
-    const headers = { "Content-Type": "application/json" };
-    const answer = await (await fetch("join", { method: "POST", headers, body: JSON.stringify({ code }) })).json();
-    if (answer.token) {
-      remember("sessionStorage", "code", plain(code));
-      enter(answer.token);
-    } else complain(answer.message);
-  } catch {
-    complain("The class could not be reached. Check the Wi-Fi, and try again.");
-  }
-  busy = false;
-  redraw();
+async function joinAfresh(code, enter) {
+  const { token, message } = await post("join", { code });
+  if (!token) return complain(message);
+  remember("sessionStorage", "code", plain(code));
+  doubted = "";
+  enter(token);
+}
+
+/**
+ * @param {string} code
+ * @param {Enter} enter
+ */
+function join(code, enter) {
+  return attempt(() => {
+    doubted = seats.some((seat) => seat.code === plain(code)) ? plain(code) : "";
+    return doubted || joinAfresh(code, enter);
+  });
+}
+
+/**
+ * @param {string} token
+ * @param {Enter} enter
+ */
+function goBack(token, enter) {
+  return attempt(() => {
+    const seat = seats.find((each) => each.token === token);
+    doubted = "";
+    if (!seat) return complain("That seat is no longer kept. Type the code, or ask your teacher.");
+    remember("sessionStorage", "code", seat.code);
+    return enter(token);
+  });
+}
+
+/** @param {Enter} enter */
+function offers(enter) {
+  return seats
+    .filter(({ code }) => !doubted || code === doubted)
+    .map(({ token, name }) =>
+      h(
+        "div.returning",
+        { key: token },
+        h("p", {}, "Were you ", h("b", {}, name), " a moment ago?"),
+        button("Go back to my seat", () => goBack(token, enter), {
+          class: "primary",
+          "data-focus": doubted ? "" : null,
+        }),
+      ),
+    );
+}
+
+/** @param {Enter} enter */
+function codeForm(enter) {
+  const box = { name: "code", required: true, autocapitalize: "characters", spellcheck: "false" };
+  return form(
+    "form.stack",
+    ({ code }) => join(code, enter),
+    h(
+      "label.field",
+      {},
+      "Type the code on the board",
+      h("input.code", { ...box, key: given, "data-focus": "", ...(given && { value: given }) }),
+    ),
+    h("button.big", { class: !seats.length && "primary" }, busy ? "Joining…" : "Join"),
+  );
 }
 
 export const joining = {
+  /** Looks for the seat of a tab that was closed. */
+  async prepare() {
+    seats = [];
+    seats = await seatsOnOffer().catch(() => []);
+    redraw();
+  },
+
   /**
    * Scanning the same QR code again must not cost a pupil their seat.
    * @param {string} code
@@ -63,42 +124,20 @@ export const joining = {
     const seat = recall("sessionStorage", "code") === plain(code) && recall("sessionStorage", "seat");
     given = code;
     if (seat) enter(seat);
-    else if (offeredSeat()?.code === plain(code)) redraw();
     else join(code, enter);
   },
 
   /** @param {Enter} enter */
   screen(enter) {
-    const seat = offeredSeat();
-    const goBack = () => {
-      remember("sessionStorage", "code", seat?.code);
-      if (seat) enter(seat.token);
-    };
-    const box = { name: "code", required: true, autocapitalize: "characters", spellcheck: "false", maxlength: 20 };
+    const code = doubted;
     return [
       h(
         "section.card.welcome",
         {},
         h("img", { src: "static/icon.svg", alt: "", width: 64, height: 64 }),
         title("Join your class"),
-        seat &&
-          h(
-            "div.returning",
-            { key: "returning" },
-            h("p", {}, "Were you here a moment ago?"),
-            button("Go back to my seat", goBack, { class: "primary" }),
-          ),
-        form(
-          "form.stack",
-          ({ code }) => join(code, enter),
-          h(
-            "label.field",
-            {},
-            "Type the code on the board",
-            h("input.code", { ...box, key: given, "data-focus": "", ...(given && { value: given }) }),
-          ),
-          h("button.big", { class: !seat && "primary" }, busy ? "Joining…" : "Join"),
-        ),
+        offers(enter),
+        code ? button("No, I am someone new", () => attempt(() => joinAfresh(code, enter))) : codeForm(enter),
         h("p.soft", {}, "You need no name or account. Others will see only your character."),
       ),
     ];

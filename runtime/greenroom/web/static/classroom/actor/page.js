@@ -1,17 +1,19 @@
 // The pupil's page, from the join code to the debrief.
-import { button, form } from "../../studio/controls.js";
+import { button } from "../../studio/controls.js";
 import { h } from "../../studio/dom.js";
-import { MOST_CHARACTERS } from "../chat.js";
+import { forgetDrafts } from "../composer.js";
 import { Connection } from "../connection.js";
 import { recall, remember, takeFromAddress } from "../memory.js";
 import { brand, face, title, troubles } from "../parts.js";
-import { announce, closeDialog, complain, confirmFirst, openDialog, present, redraw } from "../screen.js";
+import { announce, closeDialog, complain, confirmFirst, present, redraw } from "../screen.js";
 import { watchStagesWith } from "../stage.js";
 import { briefing, choosing } from "./casting.js";
 import { directorOverlay, followDirector } from "./direction.js";
 import { dressingRoom } from "./dressing.js";
-import { joining, offerSeat } from "./joining.js";
+import { followHelp, helpButton, helpNotice } from "./help.js";
+import { joining } from "./joining.js";
 import { afterCut, followReplay, inRoom } from "./room.js";
+import { forgetSeat, saveSeat } from "./saved_seats.js";
 
 /** @import { Actor, ActorState } from "../types.js" */
 
@@ -40,11 +42,12 @@ function enter(token) {
   connection?.close();
   const opened = /** @type {Connection<ActorState>} */ (new Connection(token));
   connection = opened;
+  if (recall("sessionStorage", "seat") !== token) forgetDrafts();
   remember("sessionStorage", "seat", token);
-  for (const news of ["state", "beat"])
-    opened.on(news, () => offerSeat(token, opened.state?.room?.phase !== "debrief"));
+  for (const news of ["state", "beat"]) opened.on(news, () => (isOver(opened.state) ? forgetSeat : saveSeat)(token));
   watchStagesWith(token);
   followDirector(opened);
+  followHelp(opened);
   followReplay(opened);
   let phase = "";
   opened.on("state", (/** @type {ActorState} */ { room }) => {
@@ -58,11 +61,19 @@ function enter(token) {
   redraw();
 }
 
+/** @param {ActorState | undefined} state */
+function isOver(state) {
+  return Boolean(state && (state.room ? [state.room] : state.rooms).every(({ phase }) => phase === "debrief"));
+}
+
 function leave() {
-  if (connection) offerSeat(connection.token, false);
+  if (connection) forgetSeat(connection.token);
+  connection?.forgetUnsent();
   connection?.close();
   connection = undefined;
   remember("sessionStorage", "seat", null);
+  forgetDrafts();
+  joining.prepare();
   closeDialog();
 }
 
@@ -71,26 +82,6 @@ function wayOut({ step, room }) {
   const ask = () => confirmFirst("Leave this class?", "You will need a code to join again.", "Leave", leave);
   const isIdle = step === "choosing" || room.phase === "debrief";
   return isIdle && h("div.row", { key: "leave" }, button("Join another class", ask, { class: "quiet" }));
-}
-
-/** @param {Actor} actor */
-function askForHelp(actor) {
-  const send = async (/** @type {Record<string, string>} */ { text }) => {
-    if (!(await actor.connection.ask("help", { text }))) return;
-    closeDialog();
-    announce("Your teacher has been told.");
-  };
-  const note = h("input", { name: "text", maxlength: MOST_CHARACTERS, "data-focus": "" });
-  const body = () => [
-    h("p", {}, "Only your teacher sees this. Use it if you are stuck or upset, or want to stop. You need not say why."),
-    form(
-      "form.stack",
-      send,
-      h("label.field", {}, "Add a message, if you like", note),
-      h("div.row.end", {}, h("button.primary", {}, "Tell my teacher")),
-    ),
-  ];
-  openDialog({ title: "Ask for help", body });
 }
 
 /** @param {Actor} actor */
@@ -103,7 +94,7 @@ function header(actor) {
     brand(),
     h("ol.steps", { "aria-label": "Steps" }, steps),
     h("span.me", { key: "me" }, who),
-    button(state.help ? "Teacher told" : "Ask for help", () => askForHelp(actor), { class: "help" }),
+    helpButton(actor),
   ];
 }
 
@@ -132,8 +123,8 @@ present(() => {
     name,
     title: `${actor.state.scenario.title} · Greenroom`,
     header: header(actor),
-    notices: [...troubles(connection), lateness(actor.state)],
-    main: [...main, wayOut(actor.state), name !== "room" && directorOverlay(actor)],
+    notices: [...(helpNotice(actor) ? [helpNotice(actor)] : troubles(connection)), lateness(actor.state)],
+    main: [...main, wayOut(actor.state), directorOverlay(actor)],
   };
 });
 
@@ -141,6 +132,7 @@ function arrive() {
   const [code, seat] = [takeFromAddress("code"), recall("sessionStorage", "seat")];
   if (code) joining.arriveWith(code, enter);
   else if (seat && !connection) enter(seat);
+  else if (!connection) joining.prepare();
 }
 addEventListener("hashchange", arrive);
 arrive();

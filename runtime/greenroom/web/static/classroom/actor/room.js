@@ -2,14 +2,14 @@
 import { button } from "../../studio/controls.js";
 import { h } from "../../studio/dom.js";
 import { capital } from "../../studio/words.js";
-import { composer, feelingTag, log, spokenLines, unsentLines } from "../chat.js";
+import { feelingTag, log, spokenLines, unsentLines } from "../chat.js";
+import { composer } from "../composer.js";
 import { replayPane } from "../debrief/pane.js";
 import { Replay } from "../debrief/replay.js";
 import { feeling, phaseBadge, questions, story, title, unseen } from "../parts.js";
 import { closeDialog, openDialog } from "../screen.js";
 import { stage } from "../stage.js";
 import { others, roleCard } from "./casting.js";
-import { directorOverlay } from "./direction.js";
 
 /**
  * @import { Connection } from "../connection.js"
@@ -82,8 +82,9 @@ function reading(actor, line) {
 export function inRoom(actor) {
   const { state, connection } = actor;
   const { room, scenario, palettes, muted } = state;
-  const lines = [...connection.lines.values()].slice(-SHOWN_LINES);
+  const lines = connection.orderedLines().slice(-SHOWN_LINES);
   const stored = new Set(lines.map(({ key }) => key));
+  const where = { room: room.id, role: state.role, place: room.phase === "green_room" ? "green_room" : "stage" };
   const look = (/** @type {Line} */ line) => room.cast.find(({ role }) => role === line.role)?.look;
   // The director may add an introduction while it is open.
   const body = () => [roleCard(state), ...story(connection.state?.scenario ?? scenario), others(state)];
@@ -103,7 +104,6 @@ export function inRoom(actor) {
           { key: room.phase, "data-phase": room.phase, "aria-hidden": true },
           room.phase === "frozen" ? "Freeze" : "Action!",
         ),
-      directorOverlay(actor),
     ),
     h("div.reminder", { key: "reminder" }, roleCard(state)),
     h(
@@ -121,11 +121,19 @@ export function inRoom(actor) {
       log(
         "What has been said",
         spokenLines(lines, { scenario, palettes, look, tools: (line) => reading(actor, line) }),
+        lines,
       ),
-      unsentLines(connection.outbox, ({ fields }) => !stored.has(fields.key)),
+      unsentLines(
+        connection.outbox,
+        ({ fields }) => !stored.has(fields.key),
+        ({ fields }) =>
+          usable &&
+          (fields.typed_in?.room ?? room.id) === room.id &&
+          (fields.typed_in?.role ?? state.role) === state.role,
+      ),
       h("p.advice", { role: "status", class: !usable && "stopped" }, advice),
-      composer({ label: `Speak as ${state.name}`, usable, focus: true }, (text) =>
-        connection.outbox.send("say", { text }),
+      composer({ label: `Speak as ${state.name}`, draft: "line", usable, focus: true }, (text) =>
+        connection.outbox.sendLine("say", { text, typed_in: where }),
       ),
     ),
   ];
@@ -146,7 +154,11 @@ export function afterCut({ state, connection }) {
         `You are not ${state.name} any more. If anything in the scene has stayed with you, ask for help.`,
       ),
     ),
-    unsentLines(connection.outbox, () => true),
+    unsentLines(
+      connection.outbox,
+      () => true,
+      () => false,
+    ),
     h(
       "div.briefing",
       { key: "after" },

@@ -52,7 +52,7 @@ function lanes(replay, { timeline: rows, duration }) {
       const words = (to - from) / duration >= LETTER_WIDTH * (feeling(emotion).length + 1) && feeling(emotion);
       return h(
         "span",
-        { ...place, "--strength": percent(0.45 + 0.55 * intensity), "data-family": family, title },
+        { ...place, "--paleness": (0.55 * (1 - intensity)).toFixed(2), "data-family": family, title },
         words,
       );
     });

@@ -6,7 +6,8 @@ import { stage } from "../stage.js";
 import { clock, speakers, timeline } from "./charts.js";
 
 /**
- * @import { Debrief } from "../types.js"
+ * @import { Child } from "../../studio/dom.js"
+ * @import { Debrief, Line } from "../types.js"
  * @import { Replay } from "./replay.js"
  */
 
@@ -49,9 +50,10 @@ function transport(replay, { duration }) {
 /**
  * @param {Replay} replay
  * @param {Debrief} debrief
+ * @param {(line: Line) => Child} [tool]
  */
-function script(replay, { lines }) {
-  const current = lines.findLast(({ time }) => time <= replay.time);
+function script(replay, { lines }, tool) {
+  const current = lines.filter(({ time }) => time <= replay.time).at(-1);
   const entries = lines.map((line) => {
     const onclick = (/** @type {any} */ { detail: clicks, target }) => {
       replay.seek(line.time + INTO_THE_LINE);
@@ -62,7 +64,17 @@ function script(replay, { lines }) {
       "li",
       { key: line.id, "aria-current": line === current },
       h("button.small.quiet", { type: "button", onclick, "aria-label": `Go to ${clock(line.time)}` }, clock(line.time)),
-      h("p", {}, h("bdi.name", {}, line.name), " ", h("span.words", { dir: "auto" }, line.text), " ", feelingTag(line)),
+      h(
+        "p.gap",
+        {},
+        h("bdi.name", {}, line.name),
+        line.by === "ai" && h("small", {}, " (AI)"),
+        " ",
+        h("span.words", { dir: "auto" }, line.text),
+        " ",
+        feelingTag(line),
+      ),
+      tool?.(line),
     );
   });
   return lines.length ? h("ol.script", {}, entries) : h("p.soft", {}, "Nothing was said on stage.");
@@ -71,21 +83,22 @@ function script(replay, { lines }) {
 /**
  * @param {Replay} replay
  * @param {string} name
+ * @param {(line: Line) => Child} [tool] Beside each line.
  */
-export function replayPane(replay, name) {
+export function replayPane(replay, name, tool) {
   const { debrief, fault, wanted } = replay;
   if (!debrief) {
     const again = fault && wanted && button("Try again", () => replay.load(wanted));
     return [h("div.placeholder", { key: "waiting", role: "status" }, fault || "Preparing the replay…", again)];
   }
   return [
-    h("div.frame", { key: "frame" }, stage(debrief.stage, `The replay of ${name}`)),
+    h("div.frame", { key: "frame" }, !replay.revising && stage(debrief.stage, `The replay of ${name}`)),
     transport(replay, debrief),
     h("h3", { key: "feelings" }, "How they felt"),
     timeline(replay, debrief),
     h("h3", { key: "speakers" }, "Who spoke"),
     speakers(debrief),
     h("h3", { key: "script" }, "What was said"),
-    script(replay, debrief),
+    script(replay, debrief, tool),
   ];
 }

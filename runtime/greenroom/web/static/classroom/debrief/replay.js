@@ -15,6 +15,7 @@ export class Replay {
   /** @type {Debrief | undefined} */
   debrief;
   fault = "";
+  revising = false; // A line has changed, and the stage may still show it.
   time = 0;
   playing = false;
   speed = 1;
@@ -25,6 +26,16 @@ export class Replay {
     this.connection = connection;
     connection.on("replay", ({ replay, time, playing }) => {
       if (replay === this.debrief?.replay && !this.#seeking) [this.time, this.playing] = [time, playing];
+    });
+    connection.on("revising", ({ replay, line }) => {
+      if (!this.debrief || replay !== this.debrief.replay) return;
+      const kept = this.debrief.lines.filter(({ id }) => id !== line);
+      [this.debrief, this.revising] = [{ ...this.debrief, lines: kept }, true];
+    });
+    connection.on("revised", (debrief) => {
+      if (debrief.replay !== this.debrief?.replay) return;
+      if (debrief.fault) this.#release(debrief);
+      [this.debrief, this.fault, this.revising] = [debrief.fault ? undefined : debrief, debrief.fault ?? "", false];
     });
     // A replay goes with the socket that asked for it.
     connection.on("online", () => this.wanted && this.load(this.wanted, this.time));
@@ -51,7 +62,7 @@ export class Replay {
 
   close() {
     this.#release(this.debrief);
-    [this.wanted, this.debrief, this.fault, this.playing] = [undefined, undefined, "", false];
+    [this.wanted, this.debrief, this.fault, this.playing, this.revising] = [undefined, undefined, "", false, false];
     redraw();
   }
 

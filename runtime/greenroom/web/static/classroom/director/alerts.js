@@ -1,11 +1,18 @@
-// What the director should look at, the most pressing first.
+// What the director should look at, in this class and in any other.
 import { button } from "../../studio/controls.js";
 import { h } from "../../studio/dom.js";
-import { openSeat } from "./seat.js";
+import { control } from "../parts.js";
+import { openDialog, redraw } from "../screen.js";
+import { listed, noteUse } from "./alert_order.js";
+import { openPupil, whereIs } from "./seat.js";
 
-/** @import { Alert, Director } from "../types.js" */
+/**
+ * @import { Child } from "../../studio/dom.js"
+ * @import { Connection } from "../connection.js"
+ * @import { Alert, DirectorState } from "../types.js"
+ */
 
-/** @type {Record<string, string>} From the most pressing. */
+/** @type {Record<string, string>} */
 const KINDS = {
   self_harm: "Possible self-harm",
   help: "Asks for help",
@@ -16,58 +23,110 @@ const KINDS = {
   silent: "Silent",
 };
 
-/** @param {Alert} alert */
-function rank({ kind, urgent }) {
-  return Object.keys(KINDS).indexOf(kind) + (urgent ? 0 : 1);
+/** @param {DirectorState} state */
+export function openAlerts(state) {
+  return [...(state.class?.alerts ?? []), ...state.other_alerts];
 }
 
 /**
- * @param {Director} director
+ * @param {DirectorState} state
  * @param {Alert} alert
+ * @returns {Child[]}
  */
-function entry(director, alert) {
-  const { lesson, connection } = director;
-  const room = lesson.rooms.find(({ id }) => id === alert.room);
-  const seat = room?.seats.find(({ participant }) => participant && participant === alert.participant);
-  const line = connection.lines.get(alert.line ?? -1);
-  const when = new Date(1000 * alert.at).toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" });
-  const small = { class: "small" };
+function particulars(state, alert) {
+  const when = new Date(1000 * alert.at);
+  const day = when.toDateString() !== new Date().toDateString() && when.toLocaleDateString([], { dateStyle: "medium" });
+  const where = [
+    alert.number && `Pupil ${alert.number}`,
+    alert.class !== state.class?.id && state.classes.find(({ id }) => id === alert.class)?.name,
+    alert.room_name,
+    day,
+    when.toLocaleTimeString([], { hour: "2-digit", minute: "2-digit" }),
+  ];
+  return [
+    h("b", {}, KINDS[alert.kind] ?? "Alert"),
+    h("small", {}, where.filter(Boolean).join(" · ")),
+    h("p", {}, alert.message),
+    alert.quote && h("blockquote", { dir: "auto" }, alert.quote),
+  ];
+}
+
+/**
+ * Its buttons keep their places whatever is done to it.
+ * @param {Connection<DirectorState>} connection
+ * @param {DirectorState} state
+ * @param {ReturnType<typeof listed>[number]} entry
+ */
+function openEntry(connection, state, { alert, dismissed, settled }) {
+  const { class: lesson } = state;
+  const isHere = Boolean(lesson && whereIs(lesson, alert.participant));
+  const isElsewhere = !isHere && alert.class !== lesson?.id;
+  const respond = () =>
+    lesson && isHere
+      ? openPupil({ connection, state, lesson }, alert.participant ?? 0)
+      : connection.ask("open", { class: alert.class });
+  const hide = () => connection.ask("hide", { class: alert.class, line: alert.line, hidden: !alert.hidden });
+  const dismiss = (/** @type {boolean} */ wanted) => connection.ask("dismiss", { alert: alert.id, dismissed: wanted });
+  const usable = settled && !dismissed;
   return h(
     "li.alert",
-    { key: alert.id, class: alert.urgent && "urgent" },
+    { key: alert.id, class: [alert.urgent && "urgent", dismissed && "dismissed"].filter(Boolean).join(" ") },
+    particulars(state, alert),
     h(
-      "p.row.spread",
+      "div.measures",
       {},
-      h("b", {}, KINDS[alert.kind] ?? "Alert"),
-      h("small", {}, [room?.name, when].filter(Boolean).join(" · ")),
+      control(isElsewhere ? "Open class" : "Respond", usable && (isHere || isElsewhere), respond, {
+        key: "respond",
+        class: "small",
+      }),
+      alert.line !== null &&
+        control(alert.hidden ? "Show line" : "Hide line", usable, hide, { key: "hide", class: "small" }),
+      control(dismissed ? "Dismissed" : "Dismiss", usable, () => dismiss(true), { key: "dismiss", class: "small" }),
     ),
-    h("p", {}, alert.message),
-    line && h("blockquote", { dir: "auto" }, line.text),
-    h(
-      "div.row",
-      {},
-      room && seat && button("Respond", () => openSeat(director, room.id, seat.role), { ...small, key: "seat" }),
-      line &&
-        !line.hidden &&
-        button("Hide line", () => connection.ask("hide", { line: line.id, hidden: true }), { ...small, key: "hide" }),
-      button("Dismiss", () => connection.ask("dismiss", { alert: alert.id }), { ...small, key: "dismiss" }),
-    ),
+    dismissed && button("Undo", () => dismiss(false), { class: "small undo" }),
   );
 }
 
-/** @param {Director} director */
-export function alerts(director) {
-  const all = director.lesson.alerts.toSorted((one, other) => rank(one) - rank(other) || other.at - one.at);
+/** @param {Connection<DirectorState>} connection */
+async function showDismissed(connection) {
+  /** @type {{ alerts: Alert[] } | undefined} */
+  const answer = await connection.ask("dismissed");
+  if (!answer) return;
+  const entry = (/** @type {DirectorState} */ state, /** @type {Alert} */ alert) => {
+    const isBack = openAlerts(state).some(({ id }) => id === alert.id);
+    const restore = () => connection.ask("dismiss", { alert: alert.id, dismissed: false });
+    return h(
+      "li.alert",
+      { key: alert.id, class: alert.urgent && "urgent" },
+      particulars(state, alert),
+      h("div.row", {}, control(isBack ? "Brought back" : "Bring back", !isBack, restore, { class: "small" })),
+    );
+  };
+  const body = () => {
+    const { state } = connection;
+    const entries = state ? answer.alerts.map((alert) => entry(state, alert)) : [];
+    return [entries.length ? h("ul.stack", {}, entries) : h("p", {}, "There are none.")];
+  };
+  openDialog({ title: "Dismissed alerts", body });
+}
+
+/**
+ * @param {Connection<DirectorState>} connection
+ * @param {DirectorState} state
+ */
+export function alerts(connection, state) {
+  const open = openAlerts(state);
+  const entries = listed(open).map((entry) => openEntry(connection, state, entry));
   return h(
     "section.card.alerts",
-    { key: "alerts", "aria-label": "Alerts" },
-    h("h2", { tabindex: -1 }, all.length ? `Alerts (${all.length})` : "No alerts"),
-    all.length > 0 &&
-      h(
-        "ul",
-        {},
-        all.map((alert) => entry(director, alert)),
-      ),
+    { key: "alerts", "aria-label": "Alerts", onpointerdown: noteUse, onkeydown: noteUse, onpointerleave: redraw },
+    h(
+      "div.row.spread",
+      { key: "heading" },
+      h("h2", { tabindex: -1 }, open.length ? `Alerts (${open.length})` : "No alerts"),
+      button("Dismissed…", () => showDismissed(connection), { class: "small quiet" }),
+    ),
+    entries.length > 0 && h("ul", {}, entries),
     h("small", {}, "Alerts can miss things. Keep reading the rooms."),
   );
 }

@@ -7,6 +7,7 @@ import { Replay } from "../debrief/replay.js";
 import { partOf, questions, title } from "../parts.js";
 import { closeDialog, openDialog } from "../screen.js";
 import { exportsCard } from "./exports.js";
+import { hideButton, keptOffButton } from "./kept_off.js";
 
 /**
  * @import { Connection } from "../connection.js"
@@ -102,7 +103,7 @@ function pane(director, played, replay, index) {
       button("What if…", () => changeOne(director, replay)),
       changes,
     ),
-    replayPane(replay, name),
+    replayPane(replay, name, (line) => hideButton(director, line)),
   );
 }
 
@@ -144,6 +145,7 @@ export function debriefing(director) {
       { key: "heading" },
       title("Debrief"),
       h("p.soft.gap", {}, lesson.scenario.title),
+      first.wanted && keptOffButton(director),
       first.wanted && comparisons(played, first.wanted.room),
     ),
     h(

@@ -44,7 +44,7 @@ export function exportsCard({ lesson, connection }, replays) {
     return h(
       "p",
       { key: id, class: status === "failed" ? "fault" : "soft" },
-      status === "failed" ? message : `Making the video of ${name}. It can take some minutes.`,
+      status === "failed" ? message : `Making the video of ${name}. ${message ?? "It can take some minutes."}`,
     );
   });
   const include = (/** @type {boolean} */ wanted) => {
@@ -60,6 +60,7 @@ export function exportsCard({ lesson, connection }, replays) {
       { key: "words" },
       menu(room ? chosen : "", [["", "All rooms"], ...rooms], choose, { "aria-label": "Rooms to export" }),
       button("Text", () => save("text")),
+      button("Spreadsheet", () => save("xlsx")),
       button("CSV", () => save("csv")),
     ),
     toggle("Include hidden lines and whispers", full, include),

@@ -12,6 +12,10 @@ export function headCount({ rooms, waiting }) {
   return `${count(seated.length + waiting.filter(({ online }) => online).length, "pupil")} joined, ${ready} ready`;
 }
 
+export function isInviting() {
+  return Boolean(document.querySelector("dialog.projected[open]"));
+}
+
 /** @param {() => DirectorState} latest */
 export function showInvitation(latest) {
   const body = () => {

@@ -1,7 +1,8 @@
 // Every room at once, with the calls for all of them and the alerts.
 import { button, menu, toggle, worded } from "../../studio/controls.js";
 import { h } from "../../studio/dom.js";
-import { composer, unsentLines } from "../chat.js";
+import { unsentLines } from "../chat.js";
+import { composer } from "../composer.js";
 import { recall, remember } from "../memory.js";
 import { paragraphs, title } from "../parts.js";
 import { redraw } from "../screen.js";
@@ -39,8 +40,10 @@ function desk(director) {
     h("h2.eyebrow", {}, "All rooms"),
     calls(director),
     menu(otherSets.length ? "" : set, sets, change, { "aria-label": "Set" }),
-    composer({ label: "Speak to all rooms" }, (text) => connection.outbox.send("direct", { text })),
-    unsentLines(connection.outbox, ({ fields }) => fields.room === undefined),
+    composer({ label: "Speak to all rooms", draft: `class ${lesson.id}` }, (text) =>
+      connection.outbox.sendLine("direct", { class: lesson.id, text }),
+    ),
+    unsentLines(connection.outbox, ({ fields }) => !lesson.rooms.some(({ id }) => id === fields.room)),
   );
 }
 
@@ -73,7 +76,7 @@ export function live(director) {
   const { lesson, connection } = director;
   const about = [lesson.name !== lesson.scenario.title && lesson.scenario.title, headCount(lesson)];
   const showsStages = wantsStages ?? lesson.rooms.length <= STAGES_UP_TO;
-  const lines = [...connection.lines.values()];
+  const lines = connection.orderedLines();
   const rooms = lesson.rooms.map((room) =>
     roomCard(
       director,
@@ -96,7 +99,13 @@ export function live(director) {
     h(
       "div.floor",
       { key: "floor" },
-      h("div.side", { key: "side" }, alerts(director), stillChoosing(director), beforeAction(director)),
+      h(
+        "div.side",
+        { key: "side" },
+        alerts(connection, director.state),
+        stillChoosing(director),
+        beforeAction(director),
+      ),
       h("div.rooms", { key: "rooms", class: !showsStages && "compact" }, rooms),
     ),
   ];

@@ -4,13 +4,16 @@ import { h } from "../../studio/dom.js";
 import { Connection } from "../connection.js";
 import { recall, remember, takeFromAddress } from "../memory.js";
 import { brand, count, title, troubles } from "../parts.js";
-import { announce, present, redraw } from "../screen.js";
+import { announce, closeDialog, confirmFirst, present, redraw } from "../screen.js";
 import { watchStagesWith } from "../stage.js";
+import { forgetOrder } from "./alert_order.js";
+import { alerts, openAlerts } from "./alerts.js";
 import { debriefing, followReplays, leaveDebrief } from "./debriefing.js";
-import { showInvitation } from "./invitation.js";
+import { isInviting, showInvitation } from "./invitation.js";
 import { live } from "./live.js";
 import { keptClasses, settings } from "./settings.js";
 import { setup } from "./setup.js";
+import { urgentNotice } from "./urgent.js";
 
 /**
  * @import { Class, DirectorState } from "../types.js"
@@ -23,10 +26,12 @@ const VIEWS = { live: "Rooms", debrief: "Debrief", settings: "Class", setup: "Ne
 let connection;
 /** @type {View} */
 let view = recall("sessionStorage", "view") ?? "live";
+let showsAlertsAlone = false; // With no class open there is no Rooms page, so they are shown on request.
 
 /** @param {View} next */
 function go(next) {
   if (next !== "debrief") leaveDebrief();
+  forgetOrder();
   view = next;
   remember("sessionStorage", "view", view);
   redraw();
@@ -48,10 +53,11 @@ function arrive() {
     if (isElsewhere) opened.ask("open", { class: id });
   });
   const announced = new Set();
-  opened.on("state", (/** @type {DirectorState} */ { class: lesson }) => {
-    remember("sessionStorage", "class", lesson?.id ?? null);
-    for (const { id, message } of lesson?.alerts ?? []) {
-      if (!announced.has(id)) announce(`Alert: ${message}`);
+  opened.on("state", (/** @type {DirectorState} */ state) => {
+    if (state.class?.id !== recall("sessionStorage", "class")) forgetOrder();
+    remember("sessionStorage", "class", state.class?.id ?? null);
+    for (const { id, message } of openAlerts(state)) {
+      if (!announced.has(id)) announce(mayBeProjected() ? "There is a new alert." : `Alert: ${message}`);
       announced.add(id);
     }
   });
@@ -61,15 +67,39 @@ function arrive() {
   redraw();
 }
 
+function mayBeProjected() {
+  return view !== "live" || isInviting() || !connection?.state?.class;
+}
+
+function showAlerts() {
+  closeDialog();
+  showsAlertsAlone = true;
+  go("live");
+  setTimeout(() => {
+    const heading = /** @type {HTMLElement | null} */ (document.querySelector(".alerts h2"));
+    heading?.scrollIntoView({ block: "center" });
+    heading?.focus();
+  });
+}
+
+/** @param {DirectorState} state */
+function urgent(state) {
+  const warning = "Alerts are private, and show what a pupil wrote.";
+  const read = () =>
+    mayBeProjected() ? confirmFirst("Is the projector off?", warning, "Show the alerts", showAlerts) : showAlerts();
+  const waiting = openAlerts(state).filter(({ pressing }) => pressing).length;
+  return urgentNotice(waiting, button("Read", read, { class: "small", "aria-label": "Read the urgent alerts" }));
+}
+
 /**
  * @param {DirectorState} state
  * @param {Class} lesson
  */
 function header(state, lesson) {
-  const { alerts, code } = lesson;
+  const open = openAlerts(state);
   const badge =
-    alerts.length > 0 &&
-    h("span.badge", { class: alerts.some(({ urgent }) => urgent) && "urgent" }, count(alerts.length, "alert"));
+    open.length > 0 &&
+    h("span.badge", { class: open.some(({ pressing }) => pressing) && "urgent" }, count(open.length, "alert"));
   const links = Object.entries(VIEWS).map(([name, text]) => {
     const properties = {
       type: "button",
@@ -81,29 +111,33 @@ function header(state, lesson) {
   return [
     brand(),
     h("nav", { "aria-label": "Pages" }, links),
-    button(`Join code ${code}`, () => showInvitation(() => connection?.state ?? state), { class: "invite" }),
+    button(`Join code ${lesson.code}`, () => showInvitation(() => connection?.state ?? state), { class: "invite" }),
   ];
 }
 
 present(() => {
   const plain = { title: "Director · Greenroom", header: [brand()], notices: troubles(connection) };
   if (!connection) {
-    const advice = "Open the whole link that greenroom serve printed. It is private, and the same at every start.";
+    const advice = "Open the whole link that the server printed. It is private, and the same at every start.";
     return { ...plain, name: "refused", main: [title("This page needs the director's link"), h("p", {}, advice)] };
   }
   const { state } = connection;
   if (!state) return { ...plain, name: "waiting", main: [title("Connecting…")] };
   const lesson = state.class;
   const setUp = () => setup(/** @type {Connection<DirectorState>} */ (connection), state, () => go("live"));
-  if (!lesson) return { ...plain, name: "setup", main: [...setUp(), keptClasses(connection, state)] };
-  const screens = { live, debrief: debriefing, settings, setup: setUp };
-  return {
+  const open = openAlerts(state).length;
+  const common = {
     ...plain,
-    name: view,
-    title: `${lesson.alerts.length ? `(${lesson.alerts.length}) ` : ""}${lesson.name} · Greenroom`,
-    header: header(state, lesson),
-    main: screens[view]({ connection, state, lesson }),
+    title: `${open ? `(${open}) ` : ""}${lesson?.name ?? "Director"} · Greenroom`,
+    urgent: urgent(state),
   };
+  showsAlertsAlone &&= !lesson;
+  if (!lesson) {
+    const main = [showsAlertsAlone && alerts(connection, state), ...setUp(), keptClasses(connection, state)];
+    return { ...common, name: "setup", main };
+  }
+  const screens = { live, debrief: debriefing, settings, setup: setUp };
+  return { ...common, name: view, header: header(state, lesson), main: screens[view]({ connection, state, lesson }) };
 });
 addEventListener("hashchange", arrive);
 arrive();

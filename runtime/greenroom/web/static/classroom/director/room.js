@@ -1,7 +1,9 @@
 // One room, as the director sees it.
 import { button, menu, worded } from "../../studio/controls.js";
 import { h } from "../../studio/dom.js";
-import { composer, feelingTag, log, spokenLines, unsentLines } from "../chat.js";
+import { feelingTag, log, spokenLines, unsentLines } from "../chat.js";
+import { composer } from "../composer.js";
+import { recall, remember } from "../memory.js";
 import { control, phaseBadge } from "../parts.js";
 import { openDialog, redraw } from "../screen.js";
 import { stage } from "../stage.js";
@@ -10,8 +12,8 @@ import { seatButton } from "./seat.js";
 /** @import { Director, Line, Room } from "../types.js" */
 
 const LATEST_LINES = 30;
-/** @type {Map<number, string>} For each room, how the director speaks: "", or a verb, a space and a role. */
-const voices = new Map();
+/** @type {Map<number, string>} For each room, how the director speaks: "", "say ROLE" or "whisper PARTICIPANT". */
+const voices = new Map(recall("sessionStorage", "voices"));
 /** @type {Set<number>} */
 const unrolled = new Set();
 
@@ -67,28 +69,31 @@ function openRoom({ connection, state, lesson }, id) {
  * @param {Director} director
  * @param {Room} room
  */
-function microphone({ connection }, room) {
+function microphone({ connection, lesson }, room) {
   /** @type {[string, string][]} */
   const options = [["", "To the room"]];
   for (const { role, name, player, participant } of room.seats) {
     if (player === "director") options.push([`say ${role}`, `As ${name}`]);
-    if (participant) options.push([`whisper ${role}`, `Whisper to ${name}`]);
+    if (participant) options.push([`whisper ${participant}`, `Whisper to ${name}`]);
   }
   // A whisper for someone who has left must never fall back to the whole room.
-  const voice = voices.get(room.id) ?? "";
+  const voice = voices.get(room.id) ?? options.find(([value]) => value.startsWith("say"))?.[0] ?? "";
   const chosen = options.find(([value]) => value === voice);
   if (!chosen) options.push([voice, "Choose again"]);
-  const [verb, role] = voice.split(/ (.*)/);
+  const [verb, who] = voice.split(/ (.*)/);
+  const place = room.phase === "green_room" ? "green_room" : "stage";
+  const fields = { say: { room: room.id, role: who, place }, whisper: { participant: Number(who) } }[verb];
   const send = (/** @type {string} */ text) =>
-    connection.outbox.send(verb === "say" ? "say" : "direct", {
-      room: room.id,
-      text,
-      ...(verb === "say" ? { role } : { to: role }),
-    });
+    connection.outbox.sendLine(verb || "direct", { class: lesson.id, text, ...(fields ?? { room: room.id }) });
   const choose = (/** @type {string} */ value) => speakIn(room.id, value);
   const before = menu(voice, options, choose, { "aria-label": "How to speak" });
   return composer(
-    { label: voice && chosen ? chosen[1] : `Speak to ${room.name}`, before, usable: Boolean(chosen) },
+    {
+      label: voice && chosen ? chosen[1] : `Speak to ${room.name}`,
+      draft: `room ${room.id}`,
+      before,
+      usable: Boolean(chosen),
+    },
     send,
   );
 }
@@ -99,6 +104,7 @@ function microphone({ connection }, room) {
  */
 function speakIn(room, voice) {
   voices.set(room, voice);
+  remember("sessionStorage", "voices", [...voices]);
   redraw();
 }
 
@@ -121,6 +127,7 @@ export function roomCard(director, room, lines, showsStage) {
     const about = { class: "small quiet hide", "aria-label": `${verb}: ${line.text}` };
     return [
       line.by === "ai" && h("span.tag", { key: "ai" }, "AI"),
+      line.kind === "whisper" && !line.acknowledged && h("span.tag", { key: "unread" }, "unread"),
       line.hidden ? h("span.tag", { key: "hidden" }, "hidden") : feelingTag(line),
       button(verb, () => connection.ask("hide", { line: line.id, hidden }), about),
     ];
@@ -154,8 +161,12 @@ export function roomCard(director, room, lines, showsStage) {
       room.seats.map((seat) => seatButton(director, room, seat, played)),
     ),
     // Many rooms read aloud at once would be noise, so only alerts are announced.
-    log(`What has been said in ${room.name}`, entries, { "aria-live": "off" }),
-    unsentLines(connection.outbox, ({ fields }) => fields.room === room.id),
+    log(`What has been said in ${room.name}`, entries, lines, { "aria-live": "off" }),
+    unsentLines(
+      connection.outbox,
+      ({ fields }) => fields.room === room.id,
+      () => room.phase !== "debrief",
+    ),
     microphone(director, room),
   );
 }

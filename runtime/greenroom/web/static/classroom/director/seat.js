@@ -1,17 +1,18 @@
 // One role in one room: who has it, and what the director can do about that.
 import { button } from "../../studio/controls.js";
 import { h } from "../../studio/dom.js";
-import { composer } from "../chat.js";
+import { composer } from "../composer.js";
 import { count, face, paragraphs, partOf } from "../parts.js";
 import { closeDialog, openDialog, redraw } from "../screen.js";
 
 /**
- * @import { Director, Room, Seat } from "../types.js"
+ * @import { Class, Director, Room, Seat } from "../types.js"
  * @typedef {(role: string) => void} Played Called when the director takes the part.
  */
 
 const CASTS = {
   open: "A pupil, or the AI actor while it is empty",
+  pupil: "A pupil, and nobody while it is empty",
   ai: "The AI actor",
   director: "Me",
   off: "Nobody: leave this role out",
@@ -25,7 +26,9 @@ let asked;
 /** @param {Seat} seat */
 function status({ participant, player, cast, online, muted, step, lines }) {
   if (!participant)
-    return muted ? "muted" : { open: player ? "AI, free" : "free", ai: "AI", director: "you", off: "left out" }[cast];
+    return muted
+      ? "muted"
+      : { open: player ? "AI, free" : "free", pupil: "empty, free", ai: "AI", director: "you", off: "left out" }[cast];
   return !online ? "offline" : muted ? "muted" : (STEPS[step ?? ""] ?? (lines ? count(lines, "line") : "ready"));
 }
 
@@ -41,6 +44,7 @@ export function remove({ connection }, participant, who) {
   };
   const body = () => [
     h("p", {}, "Their page leaves at once. They can join again with the code, unless you lock the class to newcomers."),
+    h("p", {}, "If they have a part, it stays empty until you press it and choose who plays it."),
     h(
       "div.row.end",
       { key: "choices" },
@@ -54,17 +58,29 @@ export function remove({ connection }, participant, who) {
 
 /**
  * @param {Director} director
+ * @param {number | null} participant
+ * @param {string} name
+ */
+function whisperBox({ connection, lesson }, participant, name) {
+  const whisper = (/** @type {string} */ text) => {
+    connection.outbox.sendLine("whisper", { class: lesson.id, participant, text });
+    closeDialog();
+  };
+  return composer(
+    { label: `Whisper to ${name}`, draft: `pupil ${participant}`, verb: "Whisper", focus: true },
+    whisper,
+  );
+}
+
+/**
+ * @param {Director} director
  * @param {number} room
  * @param {Seat} seat
  */
 function forPupil(director, room, { role, name, number, participant, muted }) {
   const { connection } = director;
-  const whisper = (/** @type {string} */ text) => {
-    connection.outbox.send("direct", { room, to: role, text });
-    closeDialog();
-  };
   return [
-    composer({ label: `Whisper to ${name}`, verb: "Whisper", focus: true }, whisper),
+    whisperBox(director, participant, name),
     h(
       "div.row",
       { key: "measures" },
@@ -118,7 +134,7 @@ function forEmptySeat({ connection }, room, { role, cast: stored }, played) {
  * @param {string} role
  * @param {Played} [played]
  */
-export function openSeat(director, room, role, played) {
+function openSeat(director, room, role, played) {
   const { connection, lesson, state } = director;
   const part = partOf(lesson.scenario, role);
   const body = () => {
@@ -132,6 +148,30 @@ export function openSeat(director, room, role, played) {
     ];
   };
   openDialog({ title: `${part?.name} in ${lesson.rooms.find(({ id }) => id === room)?.name}`, body });
+}
+
+/**
+ * @param {Class} lesson
+ * @param {number | null} participant
+ * @returns {{ number: number | null, room?: number, role?: string } | undefined} Nothing, if they are not in the class.
+ */
+export function whereIs({ rooms, waiting }, participant) {
+  const seats = rooms.flatMap(({ id, seats }) => seats.map((seat) => ({ ...seat, room: id })));
+  return [...seats, ...waiting].find((each) => participant && each.participant === participant);
+}
+
+/**
+ * @param {Director} director
+ * @param {number} participant
+ */
+export function openPupil(director, participant) {
+  const { number, room, role } = whereIs(director.lesson, participant) ?? {};
+  if (room && role) return openSeat(director, room, role);
+  const body = () => [
+    h("p", {}, "They have no role at the moment."),
+    whisperBox(director, participant, `pupil ${number}`),
+  ];
+  return openDialog({ title: `Pupil ${number}`, body });
 }
 
 /**

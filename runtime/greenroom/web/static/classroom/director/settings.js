@@ -3,6 +3,7 @@ import { button, menu, toggle } from "../../studio/controls.js";
 import { h } from "../../studio/dom.js";
 import { count, face, paragraphs, story, title } from "../parts.js";
 import { complain, confirmFirst, redraw } from "../screen.js";
+import { openAlerts } from "./alerts.js";
 
 /** @import { Director } from "../types.js" */
 
@@ -68,6 +69,30 @@ function scenarioCard(director) {
   );
 }
 
+/** @param {Director["state"]["classes"][number]} kept */
+function particulars({ title: played, created }) {
+  return `${played}, ${new Date(1000 * created).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`;
+}
+
+/**
+ * @param {Director["connection"]} connection
+ * @param {Director["state"]} state
+ * @param {number} id
+ */
+function erase(connection, state, id) {
+  const kept = state.classes.find((each) => each.id === id);
+  if (!kept) return;
+  const urgent = openAlerts(state).filter((alert) => alert.class === id && alert.pressing).length;
+  const consequence = [
+    `This is the class that played ${particulars(kept)}.`,
+    urgent && `It has ${count(urgent, "urgent alert")} that you have not dismissed.`,
+    "Its lines, alerts, replays and your introduction are deleted for good. Export anything that you need first.",
+  ];
+  confirmFirst(`Delete ${kept.name}?`, consequence.filter(Boolean).join(" "), "Delete for good", () =>
+    connection.ask("delete", { class: id }),
+  );
+}
+
 /** @param {Director} director */
 function dataCard({ state, lesson, connection }) {
   const keep = (/** @type {number} */ days) => connection.ask("settings", { retention_days: days });
@@ -84,19 +109,16 @@ function dataCard({ state, lesson, connection }) {
   const periods = [...new Set([...KEPT_DAYS, state.retention_days])]
     .filter(Boolean)
     .map((days) => [String(days), count(days, "day")]);
-  const erase = () =>
-    confirmFirst(
-      `Delete ${lesson.name}?`,
-      "Its lines, alerts, replays and your introduction are deleted for good. Export anything that you need first.",
-      "Delete for good",
-      () => connection.ask("delete", { class: lesson.id }),
-    );
   return h(
     "section.card",
     { key: "data" },
     h("h2", {}, "Pupils' data"),
     h("label.field", {}, "Keep classes for", menu(String(state.retention_days), [...periods, ["0", "Ever"]], choose)),
-    h("div.row", {}, button("Delete this class", erase, { class: "danger" })),
+    h(
+      "div.row",
+      {},
+      button("Delete this class", () => erase(connection, state, lesson.id), { class: "danger" }),
+    ),
   );
 }
 
@@ -105,8 +127,12 @@ function dataCard({ state, lesson, connection }) {
  * @param {Director["state"]} state
  */
 export function keptClasses(connection, state) {
-  const classes = state.classes.map(({ id, name, title: played, created }) => {
-    const about = `${played}, ${new Date(1000 * created).toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`;
+  const classes = state.classes.map((kept) => {
+    const { id, name } = kept;
+    const remove = button("Delete", () => erase(connection, state, id), {
+      class: "small quiet",
+      "aria-label": `Delete ${name}`,
+    });
     const open = button("Open", () => connection.ask("open", { class: id }), {
       class: "small",
       "aria-label": `Open ${name}`,
@@ -114,8 +140,8 @@ export function keptClasses(connection, state) {
     return h(
       "li.row.spread.nowrap",
       { key: id },
-      h("div", {}, h("b", {}, name), h("p.soft", {}, about)),
-      id === state.class?.id ? h("span.tag", {}, "this one") : open,
+      h("div.gap", {}, h("b", {}, name), h("p.soft", {}, particulars(kept))),
+      id === state.class?.id ? h("span.tag", {}, "this one") : [open, remove],
     );
   });
   const list = [h("h2", {}, "Your classes"), h("ul.stack", {}, classes)];

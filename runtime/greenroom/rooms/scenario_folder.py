@@ -1,0 +1,123 @@
+"""The scenarios that a server offers: the built-in ones, and the teacher's own."""
+
+import re
+import shutil
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from greenroom.content.errors import GreenroomError, quote, unknown
+from greenroom.content.files import is_reserved, read_text, replacing
+from greenroom.content.paths import SCENARIOS, built_in_names
+from greenroom.content.scenarios import Scenario, load_scenario
+from greenroom.content.schema import fold
+
+_BLANK = Path(__file__).with_name("blank_scenario.toml")
+_STEM_CHARACTERS = 40
+
+
+class ScenarioFolder:
+    """Its methods wait for the disk. A teacher's own takes the place of the built-in one of the same name."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._listed: dict[Path, tuple[int, dict[str, Any]]] = {}
+
+    def load(self, name: str) -> Scenario:
+        return load_scenario(self._find(name))
+
+    def listing(self) -> list[dict[str, Any]]:
+        return [self._describe(name, path) for name, path in self._paths().items()]
+
+    def editable(self, name: str) -> Path:
+        """The teacher's own file, copied first if it is built in."""
+        source = self._find(name)
+        return source if source.is_relative_to(self.path) else self._write(source, name, read_text(source))
+
+    def make(self, title: str, like: str | None, keep_lines: bool) -> str:
+        """A copy of the scenario `like`, or a blank one. Gives its name."""
+        if any(each["own"] and fold(each["title"]) == fold(title) for each in self.listing()):
+            raise GreenroomError(f"You have a scenario called {quote(title)} already; choose another name.")
+        source = _BLANK if like is None else self._find(like)
+        load_scenario(source)  # Its faults are named in the original.
+        document = tomlkit.parse(read_text(source))
+        document["title"] = title
+        if not keep_lines:
+            _drop_ai_lines(document)
+        name = self._unused_name(title)
+        self._write(source, name, tomlkit.dumps(document))
+        return name
+
+    def own_file(self, name: str) -> Path:
+        if not (path := self._find(name)).is_relative_to(self.path):
+            raise GreenroomError("That scenario is built in, so it cannot be deleted.")
+        return path
+
+    def delete(self, name: str) -> None:
+        path = self.own_file(name)
+        try:
+            if path.parent == self.path:
+                path.unlink()
+            elif path.parent.is_symlink():
+                path.parent.unlink()
+            else:
+                shutil.rmtree(path.parent)
+        except OSError as error:
+            raise GreenroomError(f"{path}: cannot be deleted: {error.strerror or error}") from None
+
+    def _unused_name(self, title: str) -> str:
+        stem = "_".join(re.findall(r"[^\W_]+", re.sub("['\u2019]", "", title.lower())))[:_STEM_CHARACTERS] or "scenario"
+        taken = {fold(name) for name in self._paths()}
+        names = chain([stem], (f"{stem}_{number}" for number in count(2)))
+        return next(
+            name for name in names if not (fold(name) in taken or is_reserved(name) or (self.path / name).exists())
+        )
+
+    def _write(self, source: Path, name: str, text: str) -> Path:
+        target = self.path / f"{name}.toml"
+        if source.name == "scene.toml" and source.parent != self.path:  # It may name the files beside it.
+            try:
+                target = shutil.copytree(source.parent, self.path / name) / source.name
+            except OSError as error:
+                shutil.rmtree(self.path / name, ignore_errors=True)
+                raise GreenroomError(f"{source.parent}: cannot be copied: {error.strerror or error}") from None
+        with replacing(target) as draft:
+            draft.write_bytes(text.encode())
+        return target
+
+    def _paths(self) -> dict[str, Path]:
+        own = {name: self.path / f"{name}.toml" for name in built_in_names(self.path) if name[0] != "."}
+        own |= {path.parent.name: path for path in sorted(self.path.glob("*/scene.toml"))}
+        return {name: SCENARIOS / f"{name}.toml" for name in built_in_names(SCENARIOS)} | own
+
+    def _find(self, name: str) -> Path:
+        """A request only chooses from the list, and never becomes a path."""
+        if name not in (paths := self._paths()):
+            raise unknown("scenario", name, paths)
+        return paths[name]
+
+    def _describe(self, name: str, path: Path) -> dict[str, Any]:
+        entry: dict[str, Any] = {"name": name, "title": name, "own": path.is_relative_to(self.path)}
+        entry |= {"text": "", "summary": "", "audience": "", "parts": 0, "fault": None}
+        try:
+            changed = path.stat().st_mtime_ns
+            if path not in self._listed or self._listed[path][0] != changed:
+                scenario = load_scenario(path)
+                entry |= scenario.model_dump(include={"title", "summary", "audience"})
+                entry |= {"text": scenario.story, "parts": sum(not each.bit_part for each in scenario.cards.values())}
+                self._listed[path] = changed, entry
+        except (GreenroomError, OSError) as error:
+            return entry | {"fault": str(error)}
+        return self._listed[path][1]
+
+
+def _drop_ai_lines(document: Any) -> None:
+    """They tell the old story. Each part keeps its role, whose lines fit any."""
+    for key in ("topic", "topic_words"):
+        document.pop(key, None)
+    for member in document.get("cast", {}).values():
+        for key in ("moves", "cues"):
+            if key in member.get("card", {}):
+                del member["card"][key]
