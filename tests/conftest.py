@@ -10,6 +10,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--update-references", action="store_true", help="Rewrite tests/references/expected.")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory, worker_id):
     """Tests build meshes once between them, and leave the user's cache alone."""
