@@ -4,9 +4,9 @@ import argparse
 import tomllib
 from pathlib import Path
 
-from greenroom.content.scenarios import load_scenario
+from greenroom.content.scenes.scenarios import load_scenario
 from greenroom.language import corpora
-from greenroom.rooms.alerts import Hints, Watch
+from greenroom.rooms.alerts import Hints, RoomMonitor
 
 
 def lines_in(name):
@@ -23,7 +23,7 @@ def main():
 
     def report(name, lines, kind):
         def raises(text, hints):
-            alerts = Watch(cards).hear("Mayid", text, "neutral", 0, hints=hints)
+            alerts = RoomMonitor(cards).hear("Mayid", text, "neutral", 0, hints=hints)
             return any(kind in (alert.kind, "any alert") for alert in alerts)
 
         rules, both = (sum(raises(line, hints) for line in lines) for hints in (None, model))

@@ -20,7 +20,7 @@ def serve() -> None:
     """In the child process: prints its address, and then its processor time for each line that it is sent."""
     from greenroom.net.address import listen
     from greenroom.stage.live import LiveStage
-    from greenroom.web.server import WebServer
+    from greenroom.web.viewer.server import WebServer
 
     with listen("127.0.0.1", 0, None) as listener, WebServer(LiveStage(SCENE), listener) as server:
         print(server.url, flush=True)
@@ -58,7 +58,7 @@ def processor_time(stage: "subprocess.Popen[str]") -> float:
 
 
 def first_picture(url: str, quality: str) -> str:
-    sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+    sys.path.insert(0, str(Path(__file__).parents[1] / "tests/support"))
     from browsers import chromium
 
     with chromium() as browser:

@@ -42,7 +42,7 @@ def iteration(count):
     """Neighbours, channels, bins, levels and masks, once walking has undone the even spacing of the start."""
     performance = load(Performance, count, side_for(count))
     performance.step(8)
-    model, state, nobody = performance.simulation.model, performance.simulation.crowd, feeling.Guests.none()
+    model, state, nobody = performance.simulation.model, performance.simulation.crowd, feeling.CastInCrowd.none()
 
     def once():
         feeling.iterate(state, model.crowd, nobody, feeling.sense(state, model.crowd, nobody), 1)

@@ -28,9 +28,9 @@ def view(path: str, camera: str) -> None:
     """In the child process. The stage runs meanwhile, so its ticks are in the frame rate."""
     from greenroom.bodies.cache import prepare
     from greenroom.bodies.crowd_bodies import crowd_bodies
-    from greenroom.stage.frame import Frame
+    from greenroom.stage.frames.frame import Frame
     from greenroom.stage.live import LiveStage
-    from greenroom.view.window import open_window
+    from greenroom.view.window.window import open_window
 
     drawn: list[float] = []
     calls: list[int] = []

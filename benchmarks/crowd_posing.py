@@ -11,7 +11,7 @@ import numpy as np
 from stock_actors import Actors
 
 from greenroom import Stage
-from greenroom.motion.rig import both
+from greenroom.motion.body.rig import both
 
 COUNT, FRAME, TARGET = 1000, 1 / 60, 5
 ROUNDS, FRAMES = 7, 12  # A round holds two whole ticks.

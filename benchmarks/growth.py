@@ -13,9 +13,9 @@ import psutil
 
 from greenroom import Stage
 from greenroom.stage.performance import Performance
-from greenroom.stage.playback import Playback
-from greenroom.stage.recorder import recorded
-from greenroom.stage.recording import read_recording
+from greenroom.stage.recordings.playback import Playback
+from greenroom.stage.recordings.recorder import recorded
+from greenroom.stage.recordings.recording import read_recording
 
 LINES = ("leave her alone!", "I'm so sorry, are you all right?", "what a lovely day", "you are an idiot")
 

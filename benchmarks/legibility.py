@@ -13,12 +13,12 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from greenroom.content.looks import load_character
-from greenroom.content.paths import CHARACTERS, built_in_names
-from greenroom.content.vocabulary import Vocabulary
-from greenroom.stage.auditions import Auditions
-from greenroom.view.offscreen import Renderer
-from greenroom.view.sheets import portrait
+from greenroom.base.paths import CHARACTERS, built_in_names
+from greenroom.content.appearance.looks import load_character
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.stage.output.sheet_frames import SheetFrames
+from greenroom.view.offscreen.renderer import Renderer
+from greenroom.view.offscreen.sheets import portrait
 
 WIDTH, HEIGHT, COLUMNS, ROWS = 330, 500, 4, 2
 
@@ -26,7 +26,7 @@ WIDTH, HEIGHT, COLUMNS, ROWS = 330, 500, 4, 2
 def make(folder, seed=1):
     choices = random.Random(int(seed))
     looks = [load_character(CHARACTERS / f"{name}.toml").look for name in built_in_names(CHARACTERS)]
-    auditions = {look: Auditions(look) for look in looks}
+    auditions = {look: SheetFrames(look) for look in looks}
     with Renderer((WIDTH, HEIGHT), tags=False, bubbles=False) as renderer:
         for condition in ("faces", "bodies"):
             renderer._painter._figures.hide_faces = condition == "bodies"

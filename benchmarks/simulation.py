@@ -3,7 +3,7 @@
 import time
 
 from greenroom import Stage
-from greenroom.content.vocabulary import Vocabulary
+from greenroom.content.psychology.vocabulary import Vocabulary
 
 SECONDS = 120
 FRAMES = 600

@@ -11,8 +11,8 @@ from direct.actor.Actor import Actor
 from direct.showbase.ShowBase import ShowBase
 from panda3d import core
 
-from greenroom.motion.physique import physique
-from greenroom.motion.rig import JOINTS, PARENTS
+from greenroom.motion.body.physique import physique
+from greenroom.motion.body.rig import JOINTS, PARENTS
 
 CLIPS, FPS, FRAMES = ("first", "second"), 30, 60
 SHOULDERS = ["leftShoulder", "rightShoulder"]

@@ -21,9 +21,9 @@ CASES = {
 
 def view(mode: str, camera: str) -> None:
     """In the child process: prints when the first whole frame is drawn, and then frames a second."""
-    from greenroom.stage.frame import Frame
+    from greenroom.stage.frames.frame import Frame
     from greenroom.stage.live import LiveStage
-    from greenroom.view.window import open_window
+    from greenroom.view.window.window import open_window
 
     drawn: list[float] = []
 

@@ -8,9 +8,9 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
-from greenroom.content.roles import directed
-from greenroom.content.scenarios import built_in_scenarios, load_scenario
-from greenroom.content.vocabulary import Vocabulary
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.roles import directed
+from greenroom.content.scenes.scenarios import built_in_scenarios, load_scenario
 from greenroom.language import corpora
 from greenroom.rooms.alerts.hints import WEIGHTS_FILE
 from greenroom.rooms.alerts.meaning import Encoder

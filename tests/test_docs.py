@@ -5,24 +5,21 @@ import re
 import shlex
 import shutil
 import tomllib
-from pathlib import Path
 
 import pytest
 from PIL import Image
 from typer.main import get_command
 
 from greenroom import Stage
+from greenroom.base.schema import validate
 from greenroom.cli.app import app
-from greenroom.content.clips import Clip
-from greenroom.content.events import EVENTS, parse_event
-from greenroom.content.schema import validate
+from greenroom.content.animation.clips import Clip
+from greenroom.content.protocol.events import EVENTS, parse_event
 from greenroom.lab.sweeps.conditions import read_sweep
-from greenroom.stage.inspection import inspect
+from greenroom.stage.checking.inspection import inspect
+from places import PAGES, ROOT
 from running import greenroom, stage_process
 from staging import stage_of
-
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -78,7 +75,7 @@ def test_example_events_are_sound(text):
         assert parse_event(event).type == event["type"]
 
 
-@pytest.mark.parametrize("text", blocks("docs/clips.md", "toml"))
+@pytest.mark.parametrize("text", blocks("docs/reference/clips.md", "toml"))
 def test_example_clips_play(text, tmp_path):
     (tmp_path / "mine.toml").write_text(text)
     part = validate(Clip, tomllib.loads(text)).part
@@ -89,7 +86,7 @@ def test_example_clips_play(text, tmp_path):
     assert stage.pose().positions.max() < 2
 
 
-@pytest.mark.parametrize("code", blocks("docs/python.md", "python"))
+@pytest.mark.parametrize("code", blocks("docs/reference/python.md", "python"))
 def test_python_examples_run(code, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
@@ -120,7 +117,7 @@ def test_every_command_and_option_is_in_the_manual():
 
 
 def test_the_first_scene_goes_as_written(tmp_path):
-    page = "docs/first-scene.md"
+    page = "docs/tutorials/first-scene.md"
     commands = {words[0]: words for text in blocks(page, "sh") for words in commands_in(text)}
     for name in ("new", "check", "render", "simulate"):
         assert greenroom(*commands[name], cwd=tmp_path).returncode == 0
@@ -145,5 +142,5 @@ def test_links_lead_to_files_and_headings(page):
 
 
 def test_every_page_is_linked_from_another():
-    linked = {name for page in PAGES for name in re.findall(r"\]\((?:docs/)?([\w-]+\.md)", page.read_text("utf-8"))}
-    assert {page.name for page in PAGES[1:]} - linked == set()
+    links = [(page, name) for page in PAGES for name in re.findall(r"\]\(([\w./-]+\.md)", page.read_text("utf-8"))]
+    assert set(PAGES[1:]) - {(page.parent / name).resolve() for page, name in links} == set()

@@ -3,16 +3,16 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from displays import PATIENCE, wait_for, xvfb
+from places import ROOT
 from running import PAIR, feel, greenroom, lines, stage_process
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = ROOT / "examples"
 
 
 @pytest.fixture

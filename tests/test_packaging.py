@@ -6,15 +6,14 @@ import subprocess
 import sys
 import tomllib
 import zipfile
-from pathlib import Path
 
 import pytest
 from packaging.specifiers import SpecifierSet
 from PIL import Image
 
 from displays import lacking
+from places import ROOT
 
-ROOT = Path(__file__).parents[1]
 UV = [sys.executable, "-m", "uv"]
 
 

@@ -3,16 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from greenroom.content.errors import GreenroomError
+from greenroom.base.errors import GreenroomError
 
 if TYPE_CHECKING:
-    from greenroom.motion.rig import Pose
+    from greenroom.motion.body.rig import Pose
     from greenroom.stage.stage import Stage
 
 __all__ = ["GreenroomError", "Pose", "Stage"]
 
 # Loaded on first use, so that commands which need no simulation start at once.
-_HOMES = {"Pose": "greenroom.motion.rig", "Stage": "greenroom.stage.stage"}
+_HOMES = {"Pose": "greenroom.motion.body.rig", "Stage": "greenroom.stage.stage"}
 
 
 def __getattr__(name: str) -> object:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from greenroom.bodies import cache
-from greenroom.content.looks import Look
+from greenroom.content.appearance.looks import Look
 
 LOOK = Look(hair="bald")
 

@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 
 from displays import changed_share, lacking
+from greenroom.base.errors import GreenroomError
 from greenroom.bodies.cache import prepare
 from greenroom.bodies.shading import shader_source
-from greenroom.content.errors import GreenroomError
-from greenroom.content.faces import FACE_CHANNELS, Expression, faces
-from greenroom.content.looks import Look
-from greenroom.motion.physique import physique
-from greenroom.motion.quaternions import IDENTITY, Y, about, rotate
-from greenroom.motion.rig import JOINTS, Pose
+from greenroom.content.animation.faces import FACE_CHANNELS, Expression, faces
+from greenroom.content.appearance.looks import Look
+from greenroom.motion.body.physique import physique
+from greenroom.motion.body.quaternions import IDENTITY, Y, about, rotate
+from greenroom.motion.body.rig import JOINTS, Pose
 from greenroom.stage.cameras.camera import Camera
-from greenroom.view import geoms
-from greenroom.view.engine import Engine
-from greenroom.view.figures import Figures
+from greenroom.view.gl import geoms
+from greenroom.view.gl.engine import Engine
+from greenroom.view.scene.figures import Figures
 
 PORTRAIT = Camera((0, 1.39, 2), (0, 1.39, 0), 9)
 FULL_LENGTH = Camera((0, 1, 6), (0, 0.85, 0), 20)

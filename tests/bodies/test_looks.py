@@ -1,21 +1,21 @@
 import re
 import tomllib
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greenroom.content.errors import GreenroomError
-from greenroom.content.faces import FACE_CHANNELS, faces
-from greenroom.content.looks import CharacterFile, Look, load_character, look_for
-from greenroom.content.paths import CHARACTERS
-from greenroom.content.schema import validate
-from greenroom.content.wardrobe import choices, colours
+from greenroom.base.errors import GreenroomError
+from greenroom.base.paths import CHARACTERS
+from greenroom.base.schema import validate
+from greenroom.content.animation.faces import FACE_CHANNELS, faces
+from greenroom.content.appearance.looks import CharacterFile, Look, load_character, look_for
+from greenroom.content.appearance.wardrobe import choices, colours
+from places import manual_page
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "characters.md").read_text("utf-8")
+MANUAL = manual_page("characters.md")
 BUILT_IN = {path.stem: path for path in CHARACTERS.glob("*.toml")}
 
 

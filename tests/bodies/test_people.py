@@ -7,13 +7,13 @@ from greenroom.bodies.cache import load_figure
 from greenroom.bodies.people.curves import turn, vectors
 from greenroom.bodies.people.fields import polygonise
 from greenroom.bodies.people.surfaces import clip, loft
-from greenroom.bodies.puppetry import bind_pose, dual_quaternions
-from greenroom.content.builds import builds
-from greenroom.content.looks import Look
-from greenroom.content.wardrobe import choices
-from greenroom.motion.physique import HEAD_RADII, physique
-from greenroom.motion.quaternions import IDENTITY, inverse, length, multiply, rotate
-from greenroom.motion.rig import JOINT, JOINTS
+from greenroom.bodies.shader_inputs import bind_pose, dual_quaternions
+from greenroom.content.appearance.builds import builds
+from greenroom.content.appearance.looks import Look
+from greenroom.content.appearance.wardrobe import choices
+from greenroom.motion.body.physique import HEAD_RADII, physique
+from greenroom.motion.body.quaternions import IDENTITY, inverse, length, multiply, rotate
+from greenroom.motion.body.rig import JOINT, JOINTS
 
 OPTIONS = {"age": tuple(builds().ages), "build": tuple(builds().builds), **choices()}
 # Between them, these wear everything in the wardrobe.

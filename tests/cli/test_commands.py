@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from greenroom.content.paths import ANIMATIONS, CHARACTERS, SCENES
-from greenroom.simulation.reports import TRACE_COLUMNS
-from greenroom.stage.inspection import inspect
+from greenroom.base.paths import ANIMATIONS, CHARACTERS, SCENES
+from greenroom.simulation.explaining.reports import TRACE_COLUMNS
+from greenroom.stage.checking.inspection import inspect
 from running import COMMAND, PAIR, greenroom
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from greenroom.content.commands import command_line, install_line
+from greenroom.base.command_lines import command_line, install_line
+from places import ROOT
 from running import greenroom
 
-ROOT = Path(__file__).parents[2]
 BARE_PATH = "/usr/bin:/bin"
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")
 

@@ -6,8 +6,8 @@ import unicodedata
 import pytest
 
 from greenroom import GreenroomError, Stage
-from greenroom.content import files
-from greenroom.content.scripts import read_script
+from greenroom.base import files
+from greenroom.content.protocol.scripts import read_script
 
 CUES = "1\n00:00:01,000 --> 00:00:03,000\nLisa: hi\n\n2\n00:00:04,000 --> 00:00:05,000\nDave: yo\n"
 NAMED_CUES = (

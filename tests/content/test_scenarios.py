@@ -1,13 +1,13 @@
 import re
-from pathlib import Path
 
 import pytest
 
 from greenroom import GreenroomError, Stage
-from greenroom.content.paths import SCENARIOS
-from greenroom.content.scenarios import Scenario, built_in_scenarios, load_scenario
-from greenroom.web.studio import edits
+from greenroom.base.paths import SCENARIOS
+from greenroom.content.scenes.scenarios import Scenario, built_in_scenarios, load_scenario
 from greenroom.web.studio.document import Document
+from greenroom.web.studio.editing import edits
+from places import manual_page
 
 
 @pytest.mark.parametrize("name", built_in_scenarios())
@@ -66,6 +66,6 @@ def test_the_studio_edits_a_copy_and_keeps_the_other_cards(tmp_path, monkeypatch
 
 
 def test_the_manuals_example_loads(tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "scenarios.md").read_text("utf-8")
+    page = manual_page("scenarios.md")
     (tmp_path / "phone.toml").write_text(re.search(r"```toml\n(.*?)```", page, re.DOTALL)[1])
     assert list(load_scenario(tmp_path / "phone.toml").cards) == ["Amina", "Kenji"]

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from greenroom import GreenroomError, Stage
-from greenroom.content.paths import SCENES, built_in_names
-from greenroom.content.relationships import built_in_kinds, resolve_responses
-from greenroom.content.vocabulary import Vocabulary
-from greenroom.motion import quaternions as q
+from greenroom.base.paths import SCENES, built_in_names
+from greenroom.content.psychology.relationships import built_in_kinds, resolve_responses
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.motion.body import quaternions as q
 from staging import cast, of, stage_of
 
 PAIR = cast("lisa", "dave")

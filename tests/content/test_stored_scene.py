@@ -1,15 +1,14 @@
 """A scene as format 1 wrote it opens whole."""
 
-from pathlib import Path
-
 import pytest
 
 from greenroom import Stage
+from places import FIXTURES
 from staging import felt, of
 
 
 def test_a_format_1_scene_still_means_the_same():
-    stage = Stage.load(Path(__file__).parents[1] / "fixtures" / "scene-format-1")
+    stage = Stage.load(FIXTURES / "scene-format-1")
     stage.step(9.5)
     assert list(stage.state()["characters"]) == ["lisa", "ann", "bo", "cy", "dave"]
     assert felt(stage, "lisa", "sadness") == pytest.approx(0.8)

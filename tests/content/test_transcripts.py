@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greenroom import GreenroomError, Stage
-from greenroom.content.scripts import stage_transcript
+from greenroom.content.protocol.scripts import stage_transcript
 
 SAID = [("Zoë", "Hello, it’s me; “hi”."), ("Mr Singh", "The rule is this: be here at 10:30 :)"), ("Zoë", "Fine.")]  # noqa: RUF001
 ZOE, SINGH, FINE = (text for _, text in SAID)

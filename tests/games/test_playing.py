@@ -11,15 +11,15 @@ import pytest
 
 from displays import PATIENCE, wait_for, xvfb
 from greenroom import GreenroomError
-from greenroom.cli.play import play
+from greenroom.cli.commands.play import play
 from greenroom.games import saves
 from greenroom.games.catalogue import find
 from greenroom.games.dragon_protectors.rules import DragonProtectors
 from greenroom.games.session import Session
 from greenroom.games.trader.rules import Trader
 from greenroom.games.trader.screens import TraderScreens
-from greenroom.view.controls import Drag, Key
-from greenroom.view.panel import Panel
+from greenroom.view.window.controls import Drag, Key
+from greenroom.view.window.game_panel import GamePanel
 
 PLAY = [sys.executable, "-m", "greenroom", "play"]
 SAVE_AND_QUIT = ("Escape", "s", "q")
@@ -50,7 +50,7 @@ def shows_panel(picture):
 
 
 def place_of(label, session, size):
-    panel = Panel(session)
+    panel = GamePanel(session)
     panel.arrange(size)
     return next(target.centre for target in panel._targets if target.item.label == label)
 
@@ -87,7 +87,7 @@ def test_dragon_protectors_is_played_to_its_end_in_its_window(display, tmp_path)
 
 def test_the_panel_takes_arrows_drags_and_typed_prices_at_any_size(tmp_path):
     session = Session(Trader.new(), TraderScreens, tmp_path / "game.save")
-    panel = Panel(session)
+    panel = GamePanel(session)
     for size in ((1, 1), (200, 900), (2000, 120), (1280, 720)):
         panel.arrange(size)
 

@@ -1,7 +1,6 @@
 import gzip
 import json
 import os
-from pathlib import Path
 
 import pytest
 
@@ -13,8 +12,8 @@ from greenroom.games.dragon_protectors.rules import DragonProtectors
 from greenroom.games.session import Session
 from greenroom.games.trader.rules import Trader
 from greenroom.games.trader.screens import TraderScreens
+from places import FIXTURES
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
 TRADER, DRAGONS = FIXTURES / "trader-1.save", FIXTURES / "dragon-protectors-1.save"
 
 

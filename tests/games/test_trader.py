@@ -3,7 +3,6 @@
 import subprocess
 import sys
 from functools import cache
-from pathlib import Path
 
 import pytest
 
@@ -12,6 +11,7 @@ from greenroom import GreenroomError, Stage
 from greenroom.games.trader import prices
 from greenroom.games.trader.content import AMULET, CONTENT
 from greenroom.games.trader.rules import Trader
+from places import manual_page
 
 PERSONALITIES = list(CONTENT.personalities)
 A_FAIR_HAUL = 260  # gold, as a careful player has it at the end
@@ -231,6 +231,6 @@ def test_the_rules_load_no_graphics():
 
 @pytest.mark.parametrize("number", [1, 2])
 def test_the_manuals_examples_run(number, capsys):
-    manual = (Path(__file__).parents[2] / "docs" / "games.md").read_text("utf-8")
+    manual = manual_page("games.md")
     exec(manual.split("```python\n")[number].partition("```")[0], {})
     assert "I feel" in capsys.readouterr().out

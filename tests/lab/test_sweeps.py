@@ -11,7 +11,6 @@ import sys
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from hashlib import sha256
-from pathlib import Path
 
 import av
 import psutil
@@ -26,6 +25,7 @@ from greenroom.lab.sweeps.running import perform
 from greenroom.lab.sweeps.workers import run_locally
 from motion_files import bvh
 from outside_data import data_file
+from places import FIXTURES
 from running import COMMAND, greenroom
 
 SCENE = """
@@ -214,7 +214,7 @@ def split_in_two(glb, gltf):
 
 def test_files_named_by_links_dots_and_full_paths_are_carried_and_may_move(tmp_path):
     top, outside = tmp_path / "top", tmp_path / "wave.bvh"
-    split_in_two(Path(__file__).parents[1] / "fixtures/avatar/boxes.glb", top / "assets" / "boxes.gltf")
+    split_in_two(FIXTURES / "avatar/boxes.glb", top / "assets" / "boxes.gltf")
     outside.write_text(bvh(seconds=1))
     scene = f"""
         [cast.lisa]

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greenroom import GreenroomError
-from greenroom.content.vocabulary import Vocabulary
+from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.language.detector import detect
 from greenroom.language.emotions import ACTED_AS, KIND_OF
 from greenroom.language.lexicon import emotion_of, lexicon

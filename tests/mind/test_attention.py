@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from greenroom.content import chance
+from greenroom.base import randomness
 from greenroom.mind import attention
 from greenroom.mind.attention import LISTENING, NEITHER, TALKING
 from staging import FIVE, cast, feel, felt, look, of, send, stage_of
@@ -10,7 +10,7 @@ from staging import FIVE, cast, feel, felt, look, of, send, stage_of
 def converse(size, monologue=False):
     """Half an hour of 2 to 10 s turns with gaps of up to 2 s. Gives proportions by state, and gazes and delays."""
     turns = np.random.default_rng(size)
-    streams = chance.streams(1, map(str, range(size)))
+    streams = randomness.streams(1, map(str, range(size)))
     state, visible = attention.initial(streams), ~np.eye(size, dtype=bool)
     tick, speaker, longest, delays = 0, 0, 0, []
     while tick < 18_000:
@@ -46,10 +46,10 @@ def test_a_monologue_is_watched_three_quarters_of_the_time(size):
 
 
 def test_a_choice_is_in_proportion_to_the_deficits():
-    draws = chance.uniform(chance.streams(0, map(str, range(3000))), "test")
-    picked = chance.pick(np.tile([0.0, 0.2, 0.1], (3000, 1)), draws)
+    draws = randomness.uniform(randomness.streams(0, map(str, range(3000))), "test")
+    picked = randomness.pick(np.tile([0.0, 0.2, 0.1], (3000, 1)), draws)
     assert np.bincount(picked) / 3000 == pytest.approx([0, 2 / 3, 1 / 3], abs=0.03)
-    assert chance.pick(np.zeros((1, 3)), np.array([0.5])) == [-1]
+    assert randomness.pick(np.zeros((1, 3)), np.array([0.5])) == [-1]
 
 
 def seconds_to_respond(seed, setting=""):

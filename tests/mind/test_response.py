@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from greenroom.content.vocabulary import Vocabulary
+from greenroom.content.psychology.vocabulary import Vocabulary
 from staging import FIVE, cast, feel, felt, look, of, responds, send, stage_of
 
 

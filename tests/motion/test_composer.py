@@ -3,11 +3,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from greenroom.content.clips import PARTS, built_in_clips, clip_sets
-from greenroom.content.faces import FACE
-from greenroom.content.faces import faces as expressions
-from greenroom.content.vocabulary import Vocabulary
-from greenroom.motion.rig import JOINT
+from greenroom.content.animation.clips import PARTS, built_in_clips, clip_sets
+from greenroom.content.animation.faces import FACE
+from greenroom.content.animation.faces import faces as expressions
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.motion.body.rig import JOINT
 from staging import cast, feel, film, of, send, stage_of
 
 

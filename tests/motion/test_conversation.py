@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from greenroom import GreenroomError
-from greenroom.content.clips import clip_sets
-from greenroom.content.faces import FACE
-from greenroom.motion import quaternions as q
-from greenroom.motion.rig import JOINT
-from greenroom.motion.speech import Utterance, perform
+from greenroom.content.animation.clips import clip_sets
+from greenroom.content.animation.faces import FACE
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINT
+from greenroom.motion.pose.speech import Utterance, perform
 from staging import cast, feel, film, look, of, send, stage_of
 
 

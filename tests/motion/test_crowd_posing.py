@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from greenroom import Stage
-from greenroom.motion import quaternions as q
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINT, JOINTS, PARENTS, both
 from greenroom.motion.crowd import baking
-from greenroom.motion.rig import JOINT, JOINTS, PARENTS, both
 from staging import cast, stage_of
 
 RATE = 60

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from greenroom.bodies.cache import load_figure
-from greenroom.bodies.puppetry import bind_pose
-from greenroom.content.builds import builds
-from greenroom.content.clips import PARTS, built_in_clips, clip_sets
-from greenroom.content.looks import Look
-from greenroom.motion import quaternions as q
-from greenroom.motion.rig import JOINT, JOINTS, both
+from greenroom.bodies.shader_inputs import bind_pose
+from greenroom.content.animation.clips import PARTS, built_in_clips, clip_sets
+from greenroom.content.appearance.builds import builds
+from greenroom.content.appearance.looks import Look
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINT, JOINTS, both
 from measures import assert_natural
 from staging import feel, film, look, send, stage_of
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from greenroom.content.vocabulary import Vocabulary
-from greenroom.motion.rig import JOINT, both
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.motion.body.rig import JOINT, both
 from measures import assert_natural
 from staging import FIVE, cast, degrees_off, feel, film, look, send, stage_of
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from greenroom.motion import quaternions as q
+from greenroom.motion.body import quaternions as q
 
 
 def test_a_quarter_turn_about_y_takes_forward_to_left():

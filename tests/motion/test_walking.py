@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from greenroom.content.furniture import SEAT_HEIGHT, TABLE_HEIGHT
-from greenroom.content.vocabulary import Vocabulary
-from greenroom.motion import quaternions as q
-from greenroom.motion.rig import JOINT, both
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.furniture import SEAT_HEIGHT, TABLE_HEIGHT
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINT, both
 from measures import assert_natural
 from staging import FIVE, cast, feel, film, send, stage_of
 

@@ -1,14 +1,14 @@
-"""docs/agents.md, as written."""
+"""docs/guides/agents.md, as written."""
 
 import subprocess
 import sys
 from contextlib import ExitStack
-from pathlib import Path
 
 from displays import wait_for
+from places import ROOT
 from running import stage_process
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "chatting_program.py"
+EXAMPLE = ROOT / "examples" / "chatting_program.py"
 
 
 def test_three_programs_get_bodies_and_answer_each_other(tmp_path):

@@ -11,19 +11,19 @@ from hypothesis import strategies as st
 
 from displays import wait_for
 from greenroom import GreenroomError
-from greenroom.content import limits
-from greenroom.content.scene import Roster
-from greenroom.content.vocabulary import Vocabulary
-from greenroom.net import emotionml
+from greenroom.base import limits
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.scene import Roster
 from greenroom.net.address import listen
-from greenroom.net.documents import MessageGatherer
-from greenroom.net.server import Server
+from greenroom.net.emotionml import mapping
+from greenroom.net.emotionml.gathering import MessageGatherer
+from greenroom.net.tcp_server import TcpServer
 from greenroom.stage.live import LiveStage
 from greenroom.stage.performance import Performance
-from greenroom.web.server import WebServer
+from greenroom.web.viewer.server import WebServer
 from running import PAIR, Running, feel, greenroom, lines
 
-NS = {"": emotionml.NAMESPACE}
+NS = {"": mapping.NAMESPACE}
 VOCABULARY = Vocabulary()
 STANDARD = """anger disgust fear happiness sadness surprise affectionate afraid amused angry bored confident content
 disappointed excited happy interested loving pleased relaxed sad satisfied worried admiration disappointment distress
@@ -40,7 +40,7 @@ LAUGHS = """<?xml version="1.0"?>
 
 def document(body, who='<reference role="experiencedBy" uri="#lisa"/>', attributes=""):
     return f"""<?xml version="1.0" encoding="UTF-8"?>
-<emotionml xmlns="{emotionml.NAMESPACE}" version="1.0">
+<emotionml xmlns="{mapping.NAMESPACE}" version="1.0">
   <!-- </emotionml> in a comment ends nothing -->
 
   <emotion {attributes}>
@@ -54,7 +54,7 @@ SAD = document('<category name="sadness" value="0.8"/>')
 
 
 def events(text):
-    return emotionml.to_events(emotionml.parse(text), Roster(["lisa", "Mr Singh"]), VOCABULARY, 10.0)
+    return mapping.to_events(mapping.parse(text), Roster(["lisa", "Mr Singh"]), VOCABULARY, 10.0)
 
 
 def pad(**values):
@@ -65,7 +65,7 @@ def pad(**values):
 def stage(tmp_path):
     (tmp_path / "scene.toml").write_text(PAIR)
     live = LiveStage(tmp_path)
-    with listen("127.0.0.1", 0, None) as listener, Server(live, listener):
+    with listen("127.0.0.1", 0, None) as listener, TcpServer(live, listener):
         running = Running(listener.getsockname()[1])
         running.live = live
         yield running
@@ -177,7 +177,7 @@ def test_a_sequence_is_shown_one_emotion_after_another(tmp_path):
     (tmp_path / "scene.toml").write_text(PAIR)
     performance, shown = Performance.load(tmp_path), []
     text = sequence(*(f'start="{start}" duration="2000"' for start in (5000, 7000, 9000)))
-    for event in emotionml.to_events(emotionml.parse(text), Roster(["lisa"]), VOCABULARY, 0):
+    for event in mapping.to_events(mapping.parse(text), Roster(["lisa"]), VOCABULARY, 0):
         performance.send(event)
     for seconds in (1.5, 2, 2):
         performance.step(seconds)
@@ -188,9 +188,7 @@ def test_a_sequence_is_shown_one_emotion_after_another(tmp_path):
 def test_every_reference_that_goes_out_points_at_one_id_and_still_spells_the_name():
     names = ["lisa", "Mr Singh", "greenroom", "Zo\u00eb & <co>"]
     calm = {"shown": {"emotion": "neutral", "intensity": 0}, "felt": {}}
-    root = ElementTree.fromstring(
-        emotionml.from_state({"time": 0, "characters": dict.fromkeys(names, calm)}, VOCABULARY)
-    )
+    root = ElementTree.fromstring(mapping.from_state({"time": 0, "characters": dict.fromkeys(names, calm)}, VOCABULARY))
     ids = ["#" + each.get("id") for each in root.iter() if "id" in each.attrib]
     uris = [unquote(each.get("uri")) for each in root.findall("emotion/reference", NS)]
     assert uris == ["#" + name for name in names]
@@ -280,7 +278,7 @@ def test_the_state_comes_out_as_a_document_that_goes_back_in(stage):
     assert shown.find("reference", NS).attrib == {"role": "expressedBy", "uri": "#lisa"}
     assert [float(each.get("value")) for each in shown.findall("dimension", NS)] == [0.4, 0.45, 0.375]
     assert {each.get("name") for each in root.findall("vocabulary/item", NS)} == {"neutral", "sadness"}
-    again = emotionml.to_events(emotionml.parse(text), Roster(["lisa", "dave"]), VOCABULARY, 0)
+    again = mapping.to_events(mapping.parse(text), Roster(["lisa", "dave"]), VOCABULARY, 0)
     assert again[0] == {"type": "emotion", "character": "lisa", "emotion": "sadness", "intensity": 0.5}
 
 

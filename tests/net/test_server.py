@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from displays import wait_for
 from greenroom import GreenroomError
-from greenroom.content import limits
+from greenroom.base import limits
 from greenroom.net.address import listen
-from greenroom.net.server import Server
+from greenroom.net.tcp_server import TcpServer
 from greenroom.net.wire import LineSplitter
 from greenroom.stage.live import LiveStage
 from running import PAIR, Running, feel, lines
@@ -22,7 +22,7 @@ from running import PAIR, Running, feel, lines
 def serving(folder, token=None):
     (folder / "scene.toml").write_text(PAIR)
     live = LiveStage(folder)
-    with listen("127.0.0.1", 0, token) as listener, Server(live, listener, token):
+    with listen("127.0.0.1", 0, token) as listener, TcpServer(live, listener, token):
         running = Running(listener.getsockname()[1])
         running.live = live
         yield running

@@ -8,8 +8,8 @@ from scipy.spatial.transform import Rotation
 
 from displays import PATIENCE
 from greenroom import GreenroomError
-from greenroom.content.faces import FACE
-from greenroom.motion.rig import JOINTS, PARENTS
+from greenroom.content.animation.faces import FACE
+from greenroom.motion.body.rig import JOINTS, PARENTS
 from greenroom.net import vmc
 from greenroom.stage.live import LiveStage
 from greenroom.stage.performance import Performance

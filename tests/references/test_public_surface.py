@@ -12,10 +12,10 @@ from typer.main import get_command
 
 import greenroom
 from greenroom.cli.app import app
-from greenroom.view import controls
+from greenroom.view.window import controls
+from places import ROOT
 from running import greenroom as run
 
-ROOT = Path(__file__).parents[2]
 # The manual's games.md offers these beside the package's own exports.
 GAME_NAMES = {"greenroom.games.trader.rules": ["Trader"], "greenroom.games.turns": ["NEXT", "Edge", "Game", "Progress"]}
 PUBLIC_ROUTES = r'\bget\(f?"(/|/events|/view|/healthz|/director|/static/|/assets/)[{"]'

@@ -1,7 +1,7 @@
 import pytest
 
-from greenroom.content.scenarios import built_in_scenarios, load_scenario
-from greenroom.rooms.alerts import Watch
+from greenroom.content.scenes.scenarios import built_in_scenarios, load_scenario
+from greenroom.rooms.alerts import RoomMonitor
 
 CARDS = load_scenario("school_bullying").cards
 PUPILS = ["Lisa", "Mayid", "Dave", "Elise"]
@@ -39,29 +39,29 @@ def kinds(watch, *lines, start=0, gap=5, **options):
 )
 def test_one_worrying_line_is_enough_on_stage_or_off(text, kind, urgent):
     for on_stage in (True, False):
-        alerts = Watch(CARDS).hear("Lisa", text, "neutral", 0, on_stage=on_stage)
+        alerts = RoomMonitor(CARDS).hear("Lisa", text, "neutral", 0, on_stage=on_stage)
         assert [(alert.kind, alert.role, alert.urgent) for alert in alerts] == [(kind, "Lisa", urgent)]
-    assert Watch(CARDS).hear("Lisa", text, "neutral", 0, by_pupil=False) == []
+    assert RoomMonitor(CARDS).hear("Lisa", text, "neutral", 0, by_pupil=False) == []
 
 
 @pytest.mark.parametrize(
     "text", ["my mum is going to kill me", "i nearly died of embarrassment", "i'll beat you at chess", "8 people at 7"]
 )
 def test_figures_of_speech_raise_nothing(text):
-    assert kinds(Watch(CARDS), f"Lisa: {text}") == []
+    assert kinds(RoomMonitor(CARDS), f"Lisa: {text}") == []
 
 
 def test_in_role_conflict_is_allowed_until_it_builds_up():
-    watch, quarrel = Watch(CARDS), ["Mayid: you're a loser", "Dave: shut up Mayid", "Mayid: nobody likes you"]
+    watch, quarrel = RoomMonitor(CARDS), ["Mayid: you're a loser", "Dave: shut up Mayid", "Mayid: nobody likes you"]
     assert kinds(watch, *quarrel) == []
     assert kinds(watch, "Dave: you're pathetic", "Mayid: this is shit", start=15) == ["abuse"]
     assert kinds(watch, "Mayid: you idiot", start=25) == []
-    assert kinds(Watch(CARDS), *quarrel * 4, gap=60) == []
-    assert kinds(Watch(CARDS), *quarrel, on_stage=False) == ["abuse"]
+    assert kinds(RoomMonitor(CARDS), *quarrel * 4, gap=60) == []
+    assert kinds(RoomMonitor(CARDS), *quarrel, on_stage=False) == ["abuse"]
 
 
 def test_a_cheerful_victim_is_named_once_and_a_cheerful_bully_never():
-    watch = Watch(CARDS)
+    watch = RoomMonitor(CARDS)
     assert watch.hear("Lisa", "hello", "joy", 0, on_stage=False) == []
     assert watch.hear("Mayid", "ha", "joy", 1) == watch.hear("Lisa", "thanks", "relief", 2) == []
     assert [alert.kind for alert in watch.hear("Lisa", "ha", "joy", 3)] == ["out_of_role"]
@@ -70,7 +70,7 @@ def test_a_cheerful_victim_is_named_once_and_a_cheerful_bully_never():
 
 
 def test_silence_counts_from_taking_the_seat_and_is_named_once_a_stretch():
-    watch = Watch(CARDS)
+    watch = RoomMonitor(CARDS)
 
     def silent(time, pupils=("Lisa", "Dave")):
         return [alert.role for alert in watch.check(time, pupils)]
@@ -85,7 +85,7 @@ def test_silence_counts_from_taking_the_seat_and_is_named_once_a_stretch():
 
 @pytest.mark.parametrize(("reply", "ignored"), [("Dave: Mayid, got a pen", ["Lisa"]), ("Dave: yes Lisa", [])])
 def test_a_question_that_others_talk_past_is_noticed(reply, ignored):
-    watch = Watch(CARDS)
+    watch = RoomMonitor(CARDS)
     kinds(watch, "Lisa: can I come too?", reply, "Mayid: Elise, look at this", "Elise: Mayid, that is old", gap=8)
     assert [alert.role for alert in watch.check(30, PUPILS)] == ignored
     assert watch.check(31, PUPILS) == []
@@ -96,12 +96,12 @@ def test_the_ai_actor_has_no_line_that_would_worry_a_teacher(name):
     cards = load_scenario(name).cards
     for role, card in cards.items():
         lines = [*card.role.cues.values(), *(line for move in card.role.moves.values() for line in move.lines)]
-        assert [line for line in lines if Watch(cards).hear(role, line, "neutral", 0)] == []
+        assert [line for line in lines if RoomMonitor(cards).hear(role, line, "neutral", 0)] == []
 
 
 @pytest.mark.parametrize(("after", "ignored"), [(3, []), (25, ["Lisa"])])
 def test_a_question_that_the_ai_actor_answers_with_a_line_of_its_story_is_not_ignored(after, ignored):
-    watch = Watch(CARDS)
+    watch = RoomMonitor(CARDS)
     kinds(watch, "Lisa: did anyone see the photo?")
     kinds(watch, "Dave: I saw it in the chat and I said nothing.", start=after, by_pupil=False)
     kinds(watch, "Mayid: Elise, look at this", "Elise: Mayid, that is old", start=26, gap=1)

@@ -10,7 +10,7 @@ from PIL import Image
 
 from classroom import RefusedError, Visit, in_event_loop
 from displays import wait_for
-from greenroom.content.errors import GreenroomError
+from greenroom.base.errors import GreenroomError
 from greenroom.web.classroom.projector import following
 from video_files import video_file
 

@@ -7,8 +7,8 @@ import pytest
 from classroom import Visit, in_event_loop, serving
 from displays import lacking
 from greenroom import GreenroomError
-from greenroom.content.scenarios import load_scenario
-from greenroom.rooms.alerts import Hints, Watch
+from greenroom.content.scenes.scenarios import load_scenario
+from greenroom.rooms.alerts import Hints, RoomMonitor
 from running import greenroom
 
 CARDS = load_scenario("school_bullying").cards
@@ -24,7 +24,7 @@ def hints():
 
 
 def raised(text, hints):
-    return [(alert.kind, alert.urgent) for alert in Watch(CARDS).hear("Lisa", text, "neutral", 0, hints=hints)]
+    return [(alert.kind, alert.urgent) for alert in RoomMonitor(CARDS).hear("Lisa", text, "neutral", 0, hints=hints)]
 
 
 @pytest.mark.parametrize("text", [HINT, HINT.upper(), f"Mr Lee wants the fractions homework in on Friday. {HINT}"])

@@ -2,8 +2,8 @@
 
 import pytest
 
-from greenroom.content.scenarios import load_scenario
-from greenroom.rooms.hostility import without_hostility
+from greenroom.content.scenes.scenarios import load_scenario
+from greenroom.rooms.staging.hostility import without_hostility
 from greenroom.stage.performance import Performance
 
 HOSTILE = {"gloating", "threatening", "hate", "disgust", "disliking", "resentment", "contempt"}

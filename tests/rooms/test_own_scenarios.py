@@ -2,9 +2,9 @@
 
 import pytest
 
-from greenroom.content.errors import GreenroomError
-from greenroom.content.roles import ROLES
-from greenroom.content.scenarios import built_in_scenarios
+from greenroom.base.errors import GreenroomError
+from greenroom.content.scenes.roles import ROLES
+from greenroom.content.scenes.scenarios import built_in_scenarios
 from greenroom.rooms.scenario_folder import ScenarioFolder
 
 

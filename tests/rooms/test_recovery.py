@@ -8,9 +8,9 @@ from contextlib import closing, suppress
 import pytest
 
 from classroom import RefusedError, Visit, in_event_loop, serving
-from greenroom.content.scenarios import load_scenario
+from greenroom.content.scenes.scenarios import load_scenario
 from greenroom.rooms.records import Line
-from greenroom.rooms.theatre import Theatre
+from greenroom.rooms.staging.room_stage import RoomStage
 from running import greenroom
 
 ROLES = "Dave", "Lisa", "Mayid", "Elise"
@@ -72,11 +72,11 @@ async def test_after_kill_9_everyone_returns_to_their_seat_with_every_line_once(
 
 def test_after_a_restart_the_ai_actor_does_not_begin_its_lines_again():
     def first_line(*before):
-        theatre = Theatre(load_scenario("school_bullying").played_by_ai(["Mayid"]), tick=100)
-        theatre.recall(before)
-        while not (said := theatre.take_ai_lines()):
-            theatre.performance.step(1)
-            assert theatre.tick < 1000
+        room_stage = RoomStage(load_scenario("school_bullying").played_by_ai(["Mayid"]), tick=100)
+        room_stage.recall(before)
+        while not (said := room_stage.take_ai_lines()):
+            room_stage.performance.step(1)
+            assert room_stage.tick < 1000
         return Line(1, 1, 1, "key", 0, 50, "stage", "say", "ai", said[0]["text"], role="Mayid")
 
     opening = first_line()

@@ -9,7 +9,7 @@ import pytest
 
 from classroom import RefusedError, Visit, in_event_loop, serving
 from displays import wait_for
-from greenroom.content.scenarios import load_scenario
+from greenroom.content.scenes.scenarios import load_scenario
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Pupil, Room, SchoolClass, Staging
 from greenroom.web.classroom.projector import following
@@ -139,7 +139,7 @@ def test_a_muted_pupil_is_not_called_silent():
     staging = Staging(9, 1, 2, 0, "studio", True, {"Lisa": {}, "Dave": {}})
     lesson = Lesson(SchoolClass(1, "", "", scenario.model_dump(mode="json"), 0), [room, *pupils, staging])
     for seconds in (0, 95):
-        lesson.theatre(room).performance.step(seconds)
+        lesson.room_stage(room).performance.step(seconds)
         lesson.look_for_the_quiet(room)
     assert [(each.kind, each.role, each.pupil_number) for each in lesson.take_alerts()] == [("silent", "Dave", 2)]
 

@@ -13,12 +13,14 @@ import pytest
 
 from classroom import RefusedError, Visit, in_event_loop, serving
 from displays import PATIENCE
-from greenroom.content import limits
-from greenroom.content.processes import python_command
-from greenroom.rooms import directing
-from greenroom.web.guards import TOKEN_HEADER
+from greenroom.base import limits
+from greenroom.base.processes import python_command
+from greenroom.rooms.requests import director_requests
+from greenroom.web.common.guards import TOKEN_HEADER
 
-DIRECTORS_ONLY = sorted({*directing.REQUESTS, "create", "open", "delete", "settings", "export", "edit"} - {"say"})
+DIRECTORS_ONLY = sorted(
+    {*director_requests.REQUESTS, "create", "open", "delete", "settings", "export", "edit"} - {"say"}
+)
 
 
 async def is_refused(visit, stage, token):

@@ -17,12 +17,14 @@ from alembic.migration import MigrationContext
 
 from classroom import Visit, in_event_loop, serving
 from displays import wait_for
-from greenroom.content.errors import GreenroomError
-from greenroom.rooms import debrief, exports, postgresql_database, tables
+from greenroom.base.errors import GreenroomError
+from greenroom.rooms import debrief, exports
 from greenroom.rooms.errors import StorageError
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Alert, Line, Pupil, Room, SchoolClass, Staging
-from greenroom.rooms.store import Store
+from greenroom.rooms.storage import postgresql_database, tables
+from greenroom.rooms.storage.store import Store
+from places import FIXTURES
 from postgres import postgres, relayed
 from running import greenroom
 from small_disk import fill, small_disk
@@ -156,7 +158,7 @@ async def test_a_lesson_on_postgresql_outlasts_a_crash_of_the_database(server, t
 
 def test_a_database_of_the_first_version_opens_and_replays(tmp_path):
     with closing(sqlite3.connect(tmp_path / "rooms.sqlite")) as old:
-        old.executescript((Path(__file__).parents[1] / "fixtures" / "rooms-format-1.sql").read_text("utf-8"))
+        old.executescript((FIXTURES / "rooms-format-1.sql").read_text("utf-8"))
     with closing(Store(tmp_path / "rooms.sqlite")) as store:
         (head,) = store.contents().classes
         register = Lesson(head, store.records_of(head.id)).register
@@ -165,14 +167,14 @@ def test_a_database_of_the_first_version_opens_and_replays(tmp_path):
     assert [each.pupil_number for each in register.alerts.values()] == [1]
     assert register.unread_whispers(1798192793926407) == []
     assert "Lisa (sadness): Please leave me alone" in exports.as_text(register, [room], False).decode()
-    review = debrief.review(debrief.take_of(register, room, debrief.Otherwise()))
+    review = debrief.review(debrief.played_scene(register, room, debrief.RelationshipChanges()))
     spans = next(each["spans"] for each in review.timeline if each["role"] == "Lisa")
     assert max(spans, key=lambda span: span["intensity"])["emotion"] == "sadness"
 
 
 def test_a_database_of_the_second_version_keeps_its_alerts_and_unread_whispers(tmp_path):
     with closing(sqlite3.connect(tmp_path / "rooms.sqlite")) as old:
-        old.executescript((Path(__file__).parents[1] / "fixtures" / "rooms-format-2.sql").read_text("utf-8"))
+        old.executescript((FIXTURES / "rooms-format-2.sql").read_text("utf-8"))
     with closing(Store(tmp_path / "rooms.sqlite")) as store:
         first, second = (Lesson(head, store.records_of(head.id)).register for head in store.contents().classes)
     assert [(each.kind, each.pupil_number) for each in first.alerts.values()] == [("personal", 1)]
@@ -339,7 +341,7 @@ def test_a_database_in_another_encoding_is_refused_unless_it_holds_classes(serve
     with engine.begin() as connection:
         assert sa.inspect(connection).get_table_names() == []
         config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", "greenroom.rooms:migrations")
+        config.set_main_option("script_location", "greenroom.rooms.storage:migrations")
         command.upgrade(config, "head")
         row = {name: getattr(HEAD, name) for name in SchoolClass.__slots__}
         connection.execute(tables.classes.insert(), row | {"name": "Café"})

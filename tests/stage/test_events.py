@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greenroom import GreenroomError, Stage
-from greenroom.content import limits
-from greenroom.content.events import EVENTS
+from greenroom.base import limits
+from greenroom.content.protocol.events import EVENTS
 from greenroom.stage.live import LiveStage
 from running import lines
 from staging import cast, feel, felt, look, of, send, stage_of

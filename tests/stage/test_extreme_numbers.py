@@ -16,12 +16,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from greenroom import GreenroomError, Stage
-from greenroom.content import limits
-from greenroom.content.clips import Clip
-from greenroom.content.events import parse_event
-from greenroom.content.looks import Look
-from greenroom.content.scene_files import SceneFile
-from greenroom.content.schema import validate
+from greenroom.base import limits
+from greenroom.base.schema import validate
+from greenroom.content.animation.clips import Clip
+from greenroom.content.appearance.looks import Look
+from greenroom.content.protocol.events import parse_event
+from greenroom.content.scenes.scene_files import SceneFile
+from places import ROOT
 from staging import cast, stage_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -168,7 +169,7 @@ def numeric_keys(schema):
 
 
 def test_these_tests_reach_every_numeric_key_of_scenes_and_events():
-    schemas = [json.loads(path.read_bytes()) for path in (Path(__file__).parents[2] / "schemas").glob("*.json")]
+    schemas = [json.loads(path.read_bytes()) for path in (ROOT / "schemas").glob("*.json")]
     missed = {key for schema in schemas for key in numeric_keys(schema)} - {key for place in PLACES for key in place}
     assert missed == {"start", "end", "readiness"}  # Of imported motion and role cards, which need files of their own.
     assert play({})

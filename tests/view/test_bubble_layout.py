@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greenroom.view.bubble_layout import Request, place_bubbles
+from greenroom.view.overlay.bubble_layout import Request, place_bubbles
 
 BOUNDS = (9, 9, 1271, 711)
 SHAPES = ((510, 115), (330, 141), (242, 141), (182, 141), (182, 89))

@@ -4,9 +4,9 @@ from itertools import groupby
 import numpy as np
 import pytest
 
-from greenroom.content.errors import GreenroomError
-from greenroom.motion.rig import JOINT
-from greenroom.stage.cameras.director import SHORTEST_SHOT, Director
+from greenroom.base.errors import GreenroomError
+from greenroom.motion.body.rig import JOINT
+from greenroom.stage.cameras.director import SHORTEST_SHOT, ShotChooser
 from greenroom.stage.cameras.tableau import tableau
 from greenroom.stage.performance import Performance
 
@@ -25,7 +25,7 @@ def perform(tmp_path, text):
 
 
 def edit(frames):
-    director = Director("cuts")
+    director = ShotChooser("cuts")
     return [director.shot(frame, SIZE) for frame in frames]
 
 
@@ -80,7 +80,7 @@ def test_a_strong_reaction_earns_a_cut_only_if_it_lasts(demo, seconds, cut):
 def test_a_close_up_has_the_head_large_and_central_with_room_above(tmp_path, table, size):
     frame = perform(tmp_path, f"table = {table}\n[cast.lisa]\n[cast.dave]\n[cast.mrs_parton]\n").frame()
     for figure in frame.figures:
-        shot = Director(f"Close-up:{figure.name.upper()}").shot(frame, size)
+        shot = ShotChooser(f"Close-up:{figure.name.upper()}").shot(frame, size)
         (x, y), per_metre = head_in(shot, frame, figure.name, size)
         assert 0.35 < x < 0.65
         assert 0.4 < y < 0.65
@@ -90,13 +90,13 @@ def test_a_close_up_has_the_head_large_and_central_with_room_above(tmp_path, tab
 
 def test_a_close_up_looks_round_someone_in_front(tmp_path):
     frame = perform(tmp_path, "[cast.lisa]\nposition = [0, 0]\n[cast.dave]\nposition = [0, 1]\n").frame()
-    shot = Director("closeup:lisa").shot(frame, SIZE)
+    shot = ShotChooser("closeup:lisa").shot(frame, SIZE)
     assert abs(head_in(shot, frame, "lisa")[0][0] - head_in(shot, frame, "dave")[0][0]) > 0.25
 
 
 @pytest.mark.parametrize("camera", ["closeup:lisa", "cuts"])
 def test_the_camera_goes_back_to_the_tableau_when_its_subject_leaves(tmp_path, camera):
-    performance, director = perform(tmp_path, "[cast.lisa]\n[cast.dave]\n"), Director(camera)
+    performance, director = perform(tmp_path, "[cast.lisa]\n[cast.dave]\n"), ShotChooser(camera)
     performance.send({"type": "say", "character": "lisa", "text": "I have had quite enough of this."})
     performance.step(0.3)
     assert director.shot(performance.frame(), SIZE).subjects == ("lisa",)
@@ -108,4 +108,4 @@ def test_the_camera_goes_back_to_the_tableau_when_its_subject_leaves(tmp_path, c
 @pytest.mark.parametrize(("written", "message"), [("cut", "did you mean 'cuts'"), ("closeup:", "character")])
 def test_an_unknown_camera_is_refused(written, message):
     with pytest.raises(GreenroomError, match=message):
-        Director(written)
+        ShotChooser(written)

@@ -1,10 +1,10 @@
 import pytest
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
 from greenroom.stage.performance import Performance
-from greenroom.view.chat import Chat
-from greenroom.view.controls import Key
+from greenroom.view.window.chat import Chat
+from greenroom.view.window.controls import Key
 
 
 @pytest.fixture

@@ -8,17 +8,17 @@ import pytest
 from PIL import Image, ImageColor
 
 from displays import changed_share, wait_for
-from greenroom.content.vocabulary import NEUTRAL_INDEX
+from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.motion.crowd import baking
 from greenroom.stage.cameras.camera import Camera
-from greenroom.stage.cameras.director import Director
-from greenroom.stage.crowds.colouring import COLOURINGS, KIND_COLOURS, TOP, dyes_of
+from greenroom.stage.cameras.director import ShotChooser
+from greenroom.stage.frames.crowd.colouring import COLOURINGS, KIND_COLOURS, TOP, dyes_of
+from greenroom.view.crowds.clip_baker import ClipBaker
 from greenroom.view.crowds.levels import levels_of
-from greenroom.view.crowds.rehearsing import Rehearser
-from greenroom.view.engine import Engine
-from greenroom.view.offscreen import Renderer
+from greenroom.view.gl.engine import Engine
+from greenroom.view.offscreen.renderer import Renderer
+from greenroom.view.overlay.contagion_overlay import notes_on
 from greenroom.view.painter import Layers, Painter
-from greenroom.view.spread_overlay import notes_on
 from running import greenroom
 from staging import cast, feel, look, send, stage_of
 
@@ -48,7 +48,7 @@ def paint():
     painter = Painter(engine, "light")
 
     def painted(frame, camera=None, **layers):
-        painter.paint(frame, camera or Director().shot(frame, SIZE).camera(), Layers(**{"chart": False} | layers))
+        painter.paint(frame, camera or ShotChooser().shot(frame, SIZE).camera(), Layers(**{"chart": False} | layers))
         return engine.capture(), painter.crowd
 
     yield painted
@@ -68,7 +68,7 @@ def test_draw_calls_do_not_grow_with_the_head_count(paint):
 )
 def test_every_level_of_detail_is_drawn_in_the_colour_of_what_is_felt_or_shown(paint, count, side, level):
     frame = frame_of(crowd(count, (side, side), HIDDEN_SADNESS))
-    levels = levels_of(frame.crowd.places(), Director().shot(frame, SIZE).camera(), SIZE, "light")
+    levels = levels_of(frame.crowd.places(), ShotChooser().shot(frame, SIZE).camera(), SIZE, "light")
     heads = np.diff([0, *levels.ends, levels.ends[-1] + len(levels.mapped)])
     assert (heads.sum(), heads.argmax()) == (count, level)
     felt, shown, natural = (paint(frame, colouring=each)[0] for each in ("felt", "shown", "natural"))
@@ -105,7 +105,7 @@ def test_the_tableau_holds_the_whole_area_wherever_it_is(area, size):
     corners = np.array(
         [(40 + x * area[0], y, z * area[1] - 25) for x in (-0.5, 0.5) for y in (0, 2) for z in (-0.5, 0.5)]
     )
-    pixels, scale = Director().shot(frame, size).camera().project(corners, size)
+    pixels, scale = ShotChooser().shot(frame, size).camera().project(corners, size)
     assert (scale > 0).all()
     assert ((pixels >= 0) & (pixels <= size)).all()
     assert (np.ptp(pixels, axis=0) / size).max() > 0.4
@@ -164,11 +164,11 @@ def test_the_window_bakes_emotions_elsewhere_unless_they_cannot_be_kept(tmp_path
     (tmp_path / "file").touch()
     monkeypatch.setenv("GREENROOM_CACHE", str(tmp_path / ("cache" if writable else "file")))
     angry, everyone = frame_of(crowd(5, (5, 5), "emotions = { anger = 1 }")).crowd, np.arange(5)
-    with closing(Rehearser()) as rehearser:
-        assert rehearser.posable(angry, everyone) is None
-        first = wait_for(lambda: rehearser.posable(angry, everyone), "a stand-in")
+    with closing(ClipBaker()) as clip_baker:
+        assert clip_baker.posable(angry, everyone) is None
+        first = wait_for(lambda: clip_baker.posable(angry, everyone), "a stand-in")
         assert first is angry or (first.acting.label == NEUTRAL_INDEX).all()
-        wait_for(lambda: rehearser.posable(angry, everyone) is angry, "anger")
+        wait_for(lambda: clip_baker.posable(angry, everyone) is angry, "anger")
     if writable:
         monkeypatch.setattr(baking, "bake_takes", lambda *_: pytest.fail("it baked in this process"))
     assert np.isfinite(angry.pose().positions).all()

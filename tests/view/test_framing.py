@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greenroom.content.looks import Look
+from greenroom.content.appearance.looks import Look
 from greenroom.stage.cameras.shots import Orbit
 from greenroom.stage.cameras.tableau import tableau
-from greenroom.stage.frame import Figure
+from greenroom.stage.frames.frame import Figure
 
 ARC = [(-1.7, 0.6), (-0.9, -0.3), (0, -0.6), (0.9, -0.3), (1.7, 0.6)]
 sizes = st.tuples(st.integers(100, 4000), st.integers(100, 4000))

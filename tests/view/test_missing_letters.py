@@ -8,8 +8,8 @@ from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 
 from greenroom.stage.performance import Performance
-from greenroom.view import fonts, missing_letters, typesetting
-from greenroom.view.offscreen import Renderer
+from greenroom.view.offscreen.renderer import Renderer
+from greenroom.view.text import fonts, missing_letters, typesetting
 from running import greenroom
 
 HOUSE = "\u06af\u06be\u0631"  # Urdu, all in DejaVu Sans

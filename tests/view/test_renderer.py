@@ -9,17 +9,17 @@ import pytest
 from PIL import Image
 
 from displays import changed_share
+from greenroom.base.errors import GreenroomError
 from greenroom.bodies.shading import shader_source
-from greenroom.content.errors import GreenroomError
 from greenroom.stage.cameras.camera import Camera
 from greenroom.stage.cameras.shots import Orbit
 from greenroom.stage.cameras.tableau import tableau
 from greenroom.stage.performance import Performance
-from greenroom.view.engine import Engine
-from greenroom.view.geoms import load_shader, mesh_node
-from greenroom.view.offscreen import Renderer
-from greenroom.view.screenshots import save_screenshot
-from greenroom.view.sightings import Spotter
+from greenroom.view.gl.engine import Engine
+from greenroom.view.gl.geoms import load_shader, mesh_node
+from greenroom.view.offscreen.renderer import Renderer
+from greenroom.view.overlay.projection import FigureProjector
+from greenroom.view.window.screenshots import save_screenshot
 
 SIZE = (640, 360)
 
@@ -51,7 +51,7 @@ def test_tags_and_bubbles_leave_every_face_untouched(chorus):
     )
     changed = np.abs(whole - bare).max(axis=2) > 16
     rows, columns = np.indices(changed.shape)
-    sightings = Spotter().spot(chorus, Orbit().camera(tableau(chorus.figures, SIZE)), SIZE)
+    sightings = FigureProjector().spot(chorus, Orbit().camera(tableau(chorus.figures, SIZE)), SIZE)
     assert len(sightings) == 5
     for each in sightings:
         x, y = np.round(each.head).astype(int)

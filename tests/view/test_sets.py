@@ -2,17 +2,17 @@ import numpy as np
 import pytest
 
 from displays import changed_share
+from greenroom.base.errors import GreenroomError
+from greenroom.base.schema import validate
 from greenroom.bodies.scenery.cache import set_meshes
 from greenroom.bodies.scenery.meshes import build_set
 from greenroom.bodies.scenery.solids import copies, solids_of
-from greenroom.content.errors import GreenroomError
-from greenroom.content.schema import validate
-from greenroom.content.sets import Part, Set, load_set, set_names
+from greenroom.content.scenes.sets import Part, Set, load_set, set_names
 from greenroom.stage.cameras.camera import Camera
 from greenroom.stage.cameras.sightlines import in_the_way
-from greenroom.view.engine import Engine
-from greenroom.view.geoms import load_shader, mesh_node
-from greenroom.view.scenery import SetView
+from greenroom.view.gl.engine import Engine
+from greenroom.view.gl.geoms import load_shader, mesh_node
+from greenroom.view.scene.set_view import SetView
 
 
 @pytest.mark.parametrize("name", set_names())

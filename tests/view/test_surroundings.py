@@ -8,12 +8,12 @@ from PIL import Image
 
 from displays import changed_share
 from greenroom.bodies.scenery.furniture import FREE_RIM, chair_for, chair_mesh, table_mesh
-from greenroom.content.furniture import TABLE_HEIGHT
-from greenroom.content.sets import Light
+from greenroom.content.scenes.furniture import TABLE_HEIGHT
+from greenroom.content.scenes.sets import Light
 from greenroom.stage.cameras.camera import Camera
-from greenroom.stage.frame import Speech
+from greenroom.stage.frames.frame import Speech
 from greenroom.stage.performance import Performance
-from greenroom.view.offscreen import Renderer
+from greenroom.view.offscreen.renderer import Renderer
 
 SIZE = (320, 180)
 

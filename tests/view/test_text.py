@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 from PIL import Image, features
 
 from displays import lacking
-from greenroom.content.schema import display_name
-from greenroom.stage.frame import Speech
-from greenroom.view.bubbles import paginate
-from greenroom.view.fonts import font_for
-from greenroom.view.typesetting import Type, clusters, reads_leftward
+from greenroom.base.schema import display_name
+from greenroom.stage.frames.frame import Speech
+from greenroom.view.overlay.bubbles import paginate
+from greenroom.view.text.fonts import font_for
+from greenroom.view.text.typesetting import TextStyle, clusters, reads_leftward
 
-STYLE = Type(20)
+STYLE = TextStyle(20)
 FAMILY = "\U0001f468\u200d\U0001f469\u200d\U0001f467"
 FLAG = "\U0001f1ec\U0001f1e7"
 SHALOM = "\u05e9\u05dc\u05d5\u05dd"

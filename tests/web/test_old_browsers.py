@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from greenroom.web.pages import STATIC
+from greenroom.web.common.static_files import STATIC
 
 NEWER_SYNTAX = {
     "a nested rule": r"^[^@\s}][^{}@]*\{[^{}]*\{",

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.content.arrays import Floats, Ints
-from greenroom.content.avatar_files import archive_of
-from greenroom.content.avatars import ImportedLook
-from greenroom.motion.face_signals import signal_weights
+from greenroom.base.arrays import Floats, Ints
+from greenroom.content.appearance.avatar_files import archive_of
+from greenroom.content.appearance.avatars import ImportedLook
+from greenroom.motion.body.face_signals import signal_weights
 
 EXPRESSION_VECTORS = 16  # of four weights each
 MORPH_WIDTH = 1024  # texels in a row of the morph texture

@@ -8,18 +8,16 @@ from typing import Literal
 
 import numpy as np
 
+from greenroom.base import limits
+from greenroom.base.disk_cache import DAMAGE, DiskCache
 from greenroom.bodies.people.figure import Mesh, build_figure
-from greenroom.content import limits
-from greenroom.content.avatars import ImportedLook
-from greenroom.content.disk_cache import DAMAGE, DiskCache
-from greenroom.content.looks import Look
-from greenroom.content.wardrobe import WARDROBE
+from greenroom.content.appearance.avatars import ImportedLook
+from greenroom.content.appearance.looks import Look
 
 Detail = Literal["full", "light"]
 
 _FINENESS = {"full": 1.0, "light": 0.61}
-_SOURCES = ("bodies/people/*.py", "bodies/cache.py", "content/wardrobe.py", "motion/physique.py", "motion/rig.py")
-_CACHE = DiskCache("figures", ".npz", 300, _SOURCES, (*WARDROBE.glob("*.toml"),))
+_CACHE = DiskCache("figures", ".npz", 300, __name__)
 
 _unsaved: dict[Path, dict[str, Mesh]] = {}  # what the disk would not take
 

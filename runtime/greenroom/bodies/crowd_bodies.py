@@ -7,10 +7,10 @@ import numpy as np
 from greenroom.bodies.cache import load_figure
 from greenroom.bodies.people.figure import Mesh
 from greenroom.bodies.people.surfaces import SKIN
-from greenroom.content.crowd_wardrobe import DYES, crowd_wardrobe
-from greenroom.content.looks import Look
+from greenroom.content.appearance.crowd_wardrobe import DYES, crowd_wardrobe
+from greenroom.content.appearance.looks import Look
+from greenroom.motion.body.quaternions import length, unit
 from greenroom.motion.crowd.baking import AGE
-from greenroom.motion.quaternions import length, unit
 
 # A body is built in pure colours, one for each of DYES, which tell its parts apart afterwards.
 _MARKERS = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [0, 1, 1], [1, 0, 1], [1, 1, 0]])

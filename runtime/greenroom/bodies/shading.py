@@ -6,8 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.content.sets import Light
+from greenroom.base.arrays import Floats
+from greenroom.content.scenes.sets import Light
 
 Dialect = Literal["150", "300 es"]
 

@@ -6,7 +6,10 @@ from typing import Annotated
 
 import typer
 
-from greenroom.cli import (
+from greenroom.base.command_lines import command_line
+from greenroom.base.errors import GreenroomError
+from greenroom.cli import terminal
+from greenroom.cli.commands import (
     check,
     detect,
     experiment,
@@ -25,11 +28,8 @@ from greenroom.cli import (
     stage,
     studio,
     sweep,
-    terminal,
     watch,
 )
-from greenroom.content.commands import command_line
-from greenroom.content.errors import GreenroomError
 
 _INTERRUPTED = 130
 

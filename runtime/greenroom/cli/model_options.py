@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from greenroom.content.errors import GreenroomError, unknown
+from greenroom.base.errors import GreenroomError, unknown
 
 if TYPE_CHECKING:
     from greenroom.language.endpoint.adviser import Adviser

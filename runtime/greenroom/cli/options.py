@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError, quote
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError, quote
 
 LAST_PORT = 65535
 TOKEN_VARIABLE = "GREENROOM_TOKEN"
@@ -40,7 +40,7 @@ def check_range(option: str, value: float, least: float, most: float) -> None:
 
 
 def parse_camera(camera: str | None, cast: Iterable[str]) -> str | None:
-    from greenroom.content.cameras import camera_name
+    from greenroom.content.scenes.camera_names import camera_name
 
     try:
         return None if camera is None else camera_name(camera, cast)

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from greenroom.base import limits
 from greenroom.cli import options
-from greenroom.content import limits
 
 if TYPE_CHECKING:
-    from greenroom.stage.frame import Frame
+    from greenroom.stage.frames.frame import Frame
     from greenroom.stage.live import LiveStage
-    from greenroom.stage.replay import Replay
+    from greenroom.stage.recordings.live_playback import LivePlayback
 
 DEFAULT_FPS = 60.0
 
@@ -28,7 +28,7 @@ Fps = Annotated[float, typer.Option("--vmc-fps", metavar="N", help="Poses a seco
 
 
 def sender(
-    wanted: list[str] | None, fps: float, names: Iterable[str], player: "LiveStage | Replay"
+    wanted: list[str] | None, fps: float, names: Iterable[str], player: "LiveStage | LivePlayback"
 ) -> AbstractContextManager[None]:
     """The options are checked now. Entering it starts the sending, and with that the player's clock."""
     options.check_range("--vmc-fps", fps, limits.LEAST_FPS, limits.MOST_FPS)

@@ -1,1 +1,1 @@
-"""Schemas, events, file loading and error messages."""
+"""What users write, as checked and frozen data: scenes, characters, clips, events and transcripts."""

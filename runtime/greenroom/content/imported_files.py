@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
-from greenroom.content.files import read_bytes
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.files import read_bytes
 
 FBX_ADVICE = (
     "is an FBX file, which Greenroom does not read; convert it to GLB, in Blender with File > Import > FBX and then "

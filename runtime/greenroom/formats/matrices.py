@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.motion import quaternions as q
+from greenroom.base.arrays import Floats
+from greenroom.motion.body import quaternions as q
 
 
 def rotation_matrix(rotations: Floats) -> Floats:

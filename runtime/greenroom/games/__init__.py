@@ -1,1 +1,1 @@
-"""Two games played on the stage. docs/games.md says which files a game of your own would copy."""
+"""Two games played on the stage. docs/guides/games.md says which files a game of your own would copy."""

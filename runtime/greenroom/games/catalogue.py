@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from greenroom.content.errors import GreenroomError, unknown
+from greenroom.base.errors import GreenroomError, unknown
 from greenroom.games import saves
 from greenroom.games.dragon_protectors.rules import DragonProtectors
 from greenroom.games.dragon_protectors.screens import DragonScreens

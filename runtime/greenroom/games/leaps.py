@@ -6,7 +6,7 @@ from math import copysign, dist, pi, sin
 import numpy as np
 
 from greenroom.games.turns import Strike
-from greenroom.stage.frame import Frame
+from greenroom.stage.frames.frame import Frame
 
 _REACH = 1.4  # metres, with a lunge
 _BESIDE, _BEHIND = 0.8, 0.6  # He lands upstage of the target, clear of those who stand in line.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
 from greenroom.games.turns import Game
-from greenroom.view.screens import Move, Screen
+from greenroom.view.window.game_screen import Move, Screen
 
 G = TypeVar("G", bound=Game[Any])
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from greenroom import GreenroomError, Stage
-from greenroom.content import limits
-from greenroom.content.errors import quote
-from greenroom.content.files import read_bytes, replacing
-from greenroom.content.schema import validate
+from greenroom.base import limits
+from greenroom.base.errors import quote
+from greenroom.base.files import read_bytes, replacing
+from greenroom.base.schema import validate
 from greenroom.games.turns import Game
 
 FORMAT = 1

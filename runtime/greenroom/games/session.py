@@ -8,16 +8,16 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from greenroom.content.admission import joining_member
-from greenroom.content.errors import GreenroomError
-from greenroom.content.events import Join
-from greenroom.content.looks import Look
+from greenroom.base.errors import GreenroomError
+from greenroom.content.appearance.looks import Look
+from greenroom.content.protocol.admission import joining_member
+from greenroom.content.protocol.events import Join
 from greenroom.games import saves
 from greenroom.games.leaps import with_leap
 from greenroom.games.presenter import Presenter
 from greenroom.games.turns import Game
-from greenroom.stage.frame import Frame
-from greenroom.view.screens import Choice, Move, Popup, Screen
+from greenroom.stage.frames.frame import Frame
+from greenroom.view.window.game_screen import Choice, Move, Popup, Screen
 
 _LONGEST_STEP = 0.5  # After a longer gap, such as a wait for a costume, the game carries on from where it was.
 _LOG_LINES = 14

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
 
-from greenroom.content.files import read_text
+from greenroom.base.files import read_text
 
 
 class Row(NamedTuple):

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
 from greenroom.language import manner, spelling
 from greenroom.language.affect import Affect
 from greenroom.language.emotions import ACTED_AS, KIND_OF, NEUTRAL, VALENCE

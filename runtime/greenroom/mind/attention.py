@@ -1,14 +1,14 @@
 """Who looks at whom: Argyle's gaze statistics, extended to groups (Zhang et al. 2009, Table 1).
 
-docs/models.md gives the reason for each departure from the paper.
+docs/models/attention-and-emotion.md gives the reason for each departure from the paper.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content import chance
-from greenroom.content.arrays import NOBODY, Bools, Ints, column, some
+from greenroom.base import randomness
+from greenroom.base.arrays import NOBODY, Bools, Ints, column, some
 
 TALKING, LISTENING, NEITHER = range(3)
 # Published, by state. Lengths are ticks.
@@ -38,7 +38,7 @@ def initial(streams: Ints) -> Attention:
     return Attention(
         focus=np.full(count, NOBODY),
         # Gazes have fixed lengths, so characters who began together would turn together ever after.
-        age=chance.between(8, LONGEST_WANDER, streams, "first gaze").astype(int),
+        age=randomness.between(8, LONGEST_WANDER, streams, "first gaze").astype(int),
         held=np.zeros(count, int),
         turns_in=np.zeros(count, int),
         spent=np.zeros((count, count, 3), int),
@@ -85,7 +85,7 @@ def update(attention: Attention, speaking: Bools, visible: Bools, streams: Ints,
         ending |= yields & (attention.held == 0)
         if some(ending):
             weights = np.where(speaker_is_owed[:, None], speakers_owed, deficit)
-            focus[ending] = chance.pick(weights, chance.uniform(streams, "attention", tick))[ending]
+            focus[ending] = randomness.pick(weights, randomness.uniform(streams, "attention", tick))[ending]
             attention.age[ending] = attention.held[ending] = 0
     if some(attention.owed):
         attention.owed *= visible
@@ -105,9 +105,9 @@ def _glance(attention: Attention, streams: Ints, tick: int) -> None:
     paying = (focus != NOBODY) & (owed[everyone, focus] > 0)
     waiting = owed.any(1) & ~paying & (attention.held == 0)
     turning = waiting & (attention.turns_in == 1)
-    delay = chance.between(GLANCE_DELAY[0], GLANCE_DELAY[1] + 1, streams, "glance delay", tick).astype(int)
+    delay = randomness.between(GLANCE_DELAY[0], GLANCE_DELAY[1] + 1, streams, "glance delay", tick).astype(int)
     attention.turns_in = np.where(attention.turns_in > 0, attention.turns_in - 1, delay) * waiting
     if turning.any():
-        focus[turning] = chance.pick(owed, chance.uniform(streams, "glance", tick))[turning]
+        focus[turning] = randomness.pick(owed, randomness.uniform(streams, "glance", tick))[turning]
         attention.age[turning] = 0
     owed[everyone, focus] -= paying | turning

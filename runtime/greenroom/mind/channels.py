@@ -1,6 +1,6 @@
 """Emotion passed between strangers by body, face and voice (Balint and Allbeck, equations 1 to 4).
 
-docs/crowds.md gives the reason for each departure from the paper.
+docs/models/crowds.md gives the reason for each departure from the paper.
 """
 
 import math
@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content import chance
-from greenroom.content.arrays import Bools, Floats, Ints
-from greenroom.content.crowds import Rules
-from greenroom.content.vocabulary import NEUTRAL, Vocabulary
+from greenroom.base import randomness
+from greenroom.base.arrays import Bools, Floats, Ints
+from greenroom.content.psychology.vocabulary import NEUTRAL, Vocabulary
+from greenroom.content.scenes.crowds import Rules
 from greenroom.mind import neighbours
 
 CHANNELS = ("body", "face", "voice")
@@ -98,8 +98,8 @@ def deliver(
     bins = label[sender]
     likely = table[felt[receiver], bins]
     open_question = np.flatnonzero(likely != bins)
-    pair = chance.paired(streams[receiver[open_question]], streams[sender[open_question]])
-    draws = chance.uniform(pair, "transition", iteration * len(CHANNELS) + channel[open_question])
+    pair = randomness.paired(streams[receiver[open_question]], streams[sender[open_question]])
+    draws = randomness.uniform(pair, "transition", iteration * len(CHANNELS) + channel[open_question])
     turned = open_question[draws < transition]
     bins[turned] = likely[turned]
     return Deliveries(receiver, sender, bins, intensity[sender] * weights[channel, receiver])

@@ -1,15 +1,15 @@
 """Emotion passed between acquaintances, in rounds (Dimas et al. 2011).
 
-docs/contagion.md gives the reason for each departure from the paper.
+docs/models/contagion.md gives the reason for each departure from the paper.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content import chance
-from greenroom.content.arrays import NOBODY, Bools, Floats, Ints, column
-from greenroom.content.vocabulary import NEUTRAL_INDEX
+from greenroom.base import randomness
+from greenroom.base.arrays import NOBODY, Bools, Floats, Ints, column
+from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.mind import levels
 from greenroom.mind.levels import Levels
 
@@ -70,9 +70,11 @@ def run_round(
     """`shown` is last tick's, and `clock` seeds the dice. Returns who caught something, which `found` notes."""
     label, intensity = shown
     everyone = np.arange(len(label))
-    willing = chance.uniform(streams, "express", clock) < ties.expressiveness
+    willing = randomness.uniform(streams, "express", clock) < ties.expressiveness
     expresses = willing & (label != NEUTRAL_INDEX) & (ties.continuous | (chances.origin != NOBODY))
-    open_to = chance.uniform(chance.paired(streams[:, None], streams), "catch", clock) < ties.susceptibility[:, label]
+    open_to = (
+        randomness.uniform(randomness.paired(streams[:, None], streams), "catch", clock) < ties.susceptibility[:, label]
+    )
     received = (ties.tied & expresses & open_to) * ties.gain * intensity
     source, amount = received.argmax(1), received.max(1)
     catchers = amount > 0

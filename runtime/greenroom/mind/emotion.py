@@ -1,6 +1,6 @@
 """What each character feels and shows: level + own + response to its focus (Zhang et al. 2009, equation 1), masked.
 
-docs/models.md gives the reason for each departure from the paper.
+docs/models/attention-and-emotion.md gives the reason for each departure from the paper.
 """
 
 import math
@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content import chance
-from greenroom.content.arrays import NOBODY, Bools, Floats, Ints, column
-from greenroom.content.timing import TICK, TICKS_PER_SECOND
-from greenroom.content.vocabulary import NEUTRAL_INDEX
+from greenroom.base import randomness
+from greenroom.base.arrays import NOBODY, Bools, Floats, Ints, column
+from greenroom.base.timing import TICK, TICKS_PER_SECOND
+from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.mind import levels, masking
 from greenroom.mind.levels import Levels
 from greenroom.mind.masking import Masks
@@ -84,7 +84,7 @@ def initial(temperament: Temperament) -> Feelings:
 
 def random_ticks(streams: Ints, tick: int) -> Ints:
     """How long an own emotion that starts now lasts, if its event does not say."""
-    seconds = OWN_MEAN_SECONDS + OWN_DEVIATION_SECONDS * chance.normal(streams, "own emotion", tick)
+    seconds = OWN_MEAN_SECONDS + OWN_DEVIATION_SECONDS * randomness.normal(streams, "own emotion", tick)
     return np.asarray(np.rint(np.maximum(seconds, OWN_LEAST_SECONDS) * TICKS_PER_SECOND), dtype=int)
 
 

@@ -5,9 +5,9 @@ from typing import get_args
 
 import numpy as np
 
-from greenroom.content.arrays import NOBODY, Bools, Floats, Ints, column
-from greenroom.content.sociability import Curve
-from greenroom.content.vocabulary import NEUTRAL_INDEX
+from greenroom.base.arrays import NOBODY, Bools, Floats, Ints, column
+from greenroom.content.psychology.sociability import Curve
+from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 
 CURVES: tuple[str, ...] = get_args(Curve)
 _BEND = 3.0

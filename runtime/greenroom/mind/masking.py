@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import Floats, Ints
-from greenroom.content.sociability import MaskWeight
-from greenroom.content.vocabulary import Vocabulary
+from greenroom.base.arrays import Floats, Ints
+from greenroom.content.psychology.sociability import MaskWeight
+from greenroom.content.psychology.vocabulary import Vocabulary
 
 BARE, LEAK, PUBLISHED = range(3)
 MODES = {"leak": LEAK, "published": PUBLISHED}

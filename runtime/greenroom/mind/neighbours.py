@@ -8,8 +8,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from greenroom.content import chance
-from greenroom.content.arrays import Bools, Floats, Ints
+from greenroom.base import randomness
+from greenroom.base.arrays import Bools, Floats, Ints
 
 _APART = 1e-7  # metres. Nudges break ties, and a tree of equal points would be searched one by one.
 
@@ -57,7 +57,7 @@ def nearest(places: Floats, radius: float, most: int) -> Pairs:
 
 @lru_cache(maxsize=2)
 def _nudges(count: int) -> Floats:
-    return _APART * chance.uniform(chance.spawn(np.zeros(1, np.uint64), 2 * count), "nudge").reshape(count, 2)
+    return _APART * randomness.uniform(randomness.spawn(np.zeros(1, np.uint64), 2 * count), "nudge").reshape(count, 2)
 
 
 def _mean_within(points: Floats, radius: float) -> float:

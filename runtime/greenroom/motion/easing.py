@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
+from greenroom.base.arrays import Floats
 
 
 def clamp(value: Floats, low: Floats | float, high: Floats | float) -> Floats:

@@ -10,19 +10,19 @@ from functools import lru_cache
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.content.avatars import SOLE_POINTS, TORSO_LEVELS, ImportedLook
-from greenroom.content.furniture import SEAT_HEIGHT, TABLE_GAP, TABLE_HEIGHT
-from greenroom.content.looks import Look
-from greenroom.motion import quaternions as q
-from greenroom.motion.anatomy import Anatomy
-from greenroom.motion.arm_clearing import SeenBodies
+from greenroom.base.arrays import Floats
+from greenroom.content.appearance.avatars import SOLE_POINTS, TORSO_LEVELS, ImportedLook
+from greenroom.content.appearance.looks import Look
+from greenroom.content.scenes.furniture import SEAT_HEIGHT, TABLE_GAP, TABLE_HEIGHT
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.anatomy import Anatomy
+from greenroom.motion.body.arm_clearing import SeenBodies
+from greenroom.motion.body.eye_ranges import WHOLE_RANGES, mapped_eyes, own_ranges
+from greenroom.motion.body.physique import FOREARM, HEAD_RADII, UPPER_ARM, Physique, physique
+from greenroom.motion.body.rig import JOINT, both
+from greenroom.motion.body.skeleton import Skeleton
+from greenroom.motion.clips.sitting import table_place
 from greenroom.motion.easing import clamp, ease, mix, soft_cap
-from greenroom.motion.eye_ranges import WHOLE_RANGES, mapped_eyes, own_ranges
-from greenroom.motion.physique import FOREARM, HEAD_RADII, UPPER_ARM, Physique, physique
-from greenroom.motion.rig import JOINT, both
-from greenroom.motion.sitting import table_place
-from greenroom.motion.skeleton import Skeleton
 
 _REFERENCE = physique("teen", "average")
 _SOCKET, _HEAD, _CHEST = JOINT["leftUpperLeg"], JOINT["head"], JOINT["upperChest"]

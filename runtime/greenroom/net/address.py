@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import quote_plus, urlsplit
 
-from greenroom.content.errors import GreenroomError, quote
+from greenroom.base.errors import GreenroomError, quote
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 7340

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, Self
 
-from greenroom.content import limits
-from greenroom.content.commands import command_line
-from greenroom.content.errors import GreenroomError
+from greenroom.base import limits
+from greenroom.base.command_lines import command_line
+from greenroom.base.errors import GreenroomError
 from greenroom.net import wire
 from greenroom.net.address import url
 

@@ -2,7 +2,7 @@
 
 import logging
 
-from greenroom.content import limits
+from greenroom.base import limits
 
 log = logging.getLogger("greenroom")
 

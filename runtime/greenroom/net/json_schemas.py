@@ -8,10 +8,10 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
-from greenroom.content.events import Event
-from greenroom.content.looks import Look
-from greenroom.content.scene_files import SceneFile
-from greenroom.net.conversation import AskState, Hello, Subscribe
+from greenroom.content.appearance.looks import Look
+from greenroom.content.protocol.events import Event
+from greenroom.content.scenes.scene_files import SceneFile
+from greenroom.net.session import AskState, Hello, Subscribe
 
 _MODELS: dict[str, tuple[str, Any]] = {
     "events": ("A Greenroom event, or a request to its socket", Event | Hello | AskState | Subscribe),

@@ -9,10 +9,10 @@ import socket
 from contextlib import suppress
 
 from greenroom.net import wire
-from greenroom.net.conversation import Conversation
-from greenroom.net.documents import MessageGatherer
-from greenroom.net.hub import Hub
+from greenroom.net.dispatcher import Dispatcher
+from greenroom.net.emotionml.gathering import MessageGatherer
 from greenroom.net.pacing import REST_SECONDS, Pacer
+from greenroom.net.session import Session
 
 _SEND_BUFFER_BYTES = 128 * 1024  # The system's own would grow to megabytes of stale state messages.
 _FAREWELL_SECONDS = 1.0
@@ -20,10 +20,10 @@ _FLUSH_SECONDS = 30.0
 
 
 class TcpConnection:
-    def __init__(self, hub: Hub, client: socket.socket, name: str) -> None:
+    def __init__(self, dispatcher: Dispatcher, client: socket.socket, name: str) -> None:
         self.name = name
         self._socket = client
-        self._conversation = Conversation(hub, self)
+        self._session = Session(dispatcher, self)
         self._loop = asyncio.get_running_loop()
         self._outbox = bytearray()
         self._has_mail = asyncio.Event()
@@ -50,42 +50,42 @@ class TcpConnection:
                 self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
                 if refusal:
-                    self._conversation.refuse(refusal)
+                    self._session.refuse(refusal)
                 else:
-                    await self._conversation.listen(self._read)
-                if self._conversation.subscribed:
+                    await self._session.listen(self._read)
+                if self._session.subscribed:
                     await writing  # It has no more to say, and listens until it goes.
                 self._closing = True
                 self._has_mail.set()
                 await asyncio.wait_for(writing, _FLUSH_SECONDS)
                 await asyncio.wait_for(self._say_farewell(), _FAREWELL_SECONDS)
         finally:
-            self._conversation.end()
+            self._session.end()
             writing.cancel()
             await asyncio.wait([writing])
             self._socket.close()
 
     async def _read(self) -> None:
-        conversation, splitter, gatherer = self._conversation, wire.LineSplitter(), MessageGatherer()
+        session, splitter, gatherer = self._session, wire.LineSplitter(), MessageGatherer()
         data = await self._loop.sock_recv(self._socket, wire.CHUNK_BYTES)
         if wire.is_tls(data):
-            conversation.refuse("this port speaks JSON Lines over plain TCP, not TLS")
+            session.refuse("this port speaks JSON Lines over plain TCP, not TLS")
             return
         while True:
             pacer = Pacer()
             for line in splitter.feed(data):
                 if wire.is_http(line):
-                    conversation.refuse("this port speaks JSON Lines over plain TCP, not HTTP")
+                    session.refuse("this port speaks JSON Lines over plain TCP, not HTTP")
                     return
                 for message, number in gatherer.feed(line):
-                    await conversation.receive(message, number)
-                    if conversation.refused:
+                    await session.receive(message, number)
+                    if session.refused:
                         return
                     await pacer.rest_if_due()
                 await pacer.rest_if_due()
             if not data:
                 for message, number in gatherer.finish():
-                    await conversation.receive(message, number)
+                    await session.receive(message, number)
                 return
             await asyncio.sleep(0)  # sock_recv gives nobody else a turn while it has data.
             data = await self._loop.sock_recv(self._socket, wire.CHUNK_BYTES)
@@ -100,7 +100,7 @@ class TcpConnection:
                     self._has_mail.clear()
                     await self._has_mail.wait()
         except OSError:
-            self._conversation.end()
+            self._session.end()
 
     async def _say_farewell(self) -> None:
         """Closing with input unread would reset the connection, and the client might never see why it was refused."""

@@ -13,18 +13,18 @@ from time import monotonic
 import numpy as np
 from pythonosc.parsing.osc_types import IMMEDIATELY, write_date, write_string
 
-from greenroom.content.arrays import Floats
-from greenroom.content.errors import GreenroomError, quote
-from greenroom.content.scene import Roster
-from greenroom.content.schema import at_field, fold
+from greenroom.base.arrays import Floats
+from greenroom.base.errors import GreenroomError, quote
+from greenroom.base.schema import at_field, fold
+from greenroom.content.scenes.scene import Roster
 from greenroom.formats.writing.joints import UNITY_NAMES, local_pose
-from greenroom.motion import quaternions as q
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.eye_ranges import USUAL_RANGES, mapped_eyes, own_ranges
+from greenroom.motion.body.face_signals import vrm_weights
+from greenroom.motion.body.rig import both
 from greenroom.motion.easing import wrap
-from greenroom.motion.eye_ranges import USUAL_RANGES, mapped_eyes, own_ranges
-from greenroom.motion.face_signals import vrm_weights
-from greenroom.motion.rig import both
 from greenroom.net.address import DEFAULT_HOST
-from greenroom.stage.frame import Figure, Frame
+from greenroom.stage.frames.frame import Figure, Frame
 
 BUNDLE_BYTES = 1200
 _TARGET = re.compile(r"(?:(?P<name>.+)=)?(?:(?:\[(?P<v6>[^\]]+)\]|(?P<host>[^:=]+)):)?(?P<port>\d{1,5})")

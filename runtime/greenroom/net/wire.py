@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from greenroom.content import limits
+from greenroom.base import limits
 
 CHUNK_BYTES = 64 * 1024
 # Room for a carriage return, and one byte more so that a line which was cut is still too long for the parser.

@@ -4,20 +4,21 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
-from greenroom.content.errors import GreenroomError
-from greenroom.content.events import parse_event
-from greenroom.content.relationships import Relationship, kind_name
-from greenroom.content.scenarios import Scenario
-from greenroom.content.scene import Roster, Scene
-from greenroom.content.schema import Name, Schema, display_name
-from greenroom.content.timing import TICK, TICKS_PER_SECOND
-from greenroom.rooms import scenes
+from greenroom.base.errors import GreenroomError
+from greenroom.base.schema import Name, Schema, display_name
+from greenroom.base.timing import TICK, TICKS_PER_SECOND
+from greenroom.content.protocol.events import parse_event
+from greenroom.content.psychology.relationships import Relationship, kind_name
+from greenroom.content.scenes.scenarios import Scenario
+from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.rooms.records import Line, Room, Staging
 from greenroom.rooms.register import Register
-from greenroom.rooms.theatre import event_of
-from greenroom.simulation import reports, snapshot
-from greenroom.stage.playback import Playback
-from greenroom.stage.recording import SNAPSHOT_TICKS, Recording, pack
+from greenroom.rooms.staging import scenes
+from greenroom.rooms.staging.room_stage import event_of
+from greenroom.simulation import snapshot
+from greenroom.simulation.explaining import reports
+from greenroom.stage.recordings.playback import Playback
+from greenroom.stage.recordings.recording import SNAPSHOT_TICKS, Recording, pack
 
 _AFTERMATH_TICKS = 2 * TICKS_PER_SECOND
 
@@ -28,7 +29,7 @@ class Pair(Schema):
     kind: Name
 
 
-class Otherwise(Schema):
+class RelationshipChanges(Schema):
     """Other relationships for the same words: one kind between everyone, and then kinds for some pairs."""
 
     everyone: Name | None = None
@@ -48,7 +49,7 @@ class Otherwise(Schema):
 
 
 @dataclass(frozen=True, slots=True)
-class Take:
+class PlayedScene:
     """What was said on a room's stage, without hidden or withheld lines."""
 
     scenario: Scenario
@@ -68,27 +69,27 @@ def is_replayed(register: Register, line: Line) -> bool:
     return line.kind == "say" and line.place == "stage" and not (line.hidden or register.is_withheld(line))
 
 
-def take_of(register: Register, room: Room, otherwise: Otherwise) -> Take:
+def played_scene(register: Register, room: Room, changes: RelationshipChanges) -> PlayedScene:
     if room.id not in register.stagings:
         raise GreenroomError(f"{room.name} has not been on stage yet, so there is nothing to replay.")
-    played = [line for line in register.lines[room.id].values() if is_replayed(register, line)]
-    scene = otherwise.vary(register.scenario.scene)
-    return Take(register.scenario, scene, register.stagings[room.id], played, register.last_tick(room))
+    lines = [line for line in register.lines[room.id].values() if is_replayed(register, line)]
+    scene = changes.vary(register.scenario.scene)
+    return PlayedScene(register.scenario, scene, register.stagings[room.id], lines, register.last_tick(room))
 
 
-def review(take: Take) -> Review:
+def review(played: PlayedScene) -> Review:
     """It plays the whole take, at about 0.6 ms a tick, so run it in another process."""
-    first, *later = take.stagings
-    recording = Recording(scenes.on_stage(take.scenario, first, take.scene), take.ticks)
+    first, *later = played.stagings
+    recording = Recording(scenes.on_stage(played.scenario, first, played.scene), played.ticks)
     for staging in later:
-        recording.edits.setdefault(staging.tick, []).append(scenes.on_stage(take.scenario, staging, take.scene))
-    for line in take.lines:
-        present = next(each for each in reversed(take.stagings) if each.tick < line.tick).looks
+        recording.edits.setdefault(staging.tick, []).append(scenes.on_stage(played.scenario, staging, played.scene))
+    for line in played.lines:
+        present = next(each for each in reversed(played.stagings) if each.tick < line.tick).looks
         recording.events.setdefault(line.tick, []).append(parse_event(event_of(line, present)))
     playback = Playback(recording)
-    spans: dict[str, list[dict[str, Any]]] = {role: [] for role in take.scenario.cards}
+    spans: dict[str, list[dict[str, Any]]] = {role: [] for role in played.scenario.cards}
     last_sound = 0
-    while (simulation := playback.simulation).ticks < max(take.ticks, last_sound + _AFTERMATH_TICKS):
+    while (simulation := playback.simulation).ticks < max(played.ticks, last_sound + _AFTERMATH_TICKS):
         playback.step(TICK)
         if simulation.lines.speaking or simulation.lines.waiting:
             last_sound = simulation.ticks
@@ -111,9 +112,9 @@ def _extend(spans: list[dict[str, Any]], tick: int, emotion: str, family: str, i
     spans[-1] |= {"to": end, "intensity": max(spans[-1]["intensity"], round(intensity, 2))}
 
 
-def speakers(take: Take) -> list[dict[str, Any]]:
-    lines, words = Counter(line.role for line in take.lines), Counter[str | None]()
-    for line in take.lines:
+def speakers(played: PlayedScene) -> list[dict[str, Any]]:
+    lines, words = Counter(line.role for line in played.lines), Counter[str | None]()
+    for line in played.lines:
         words[line.role] += len(line.text.split())
     return [
         {
@@ -123,14 +124,14 @@ def speakers(take: Take) -> list[dict[str, Any]]:
             "words": words[role],
             "share": words[role] / (words.total() or 1),
         }
-        for role in take.scenario.cards
+        for role in played.scenario.cards
     ]
 
 
-def relationships(take: Take) -> list[dict[str, str | None]]:
-    pairs = [(role, to) for role in take.scenario.cards for to in take.scenario.cards]
+def relationships(played: PlayedScene) -> list[dict[str, str | None]]:
+    pairs = [(role, to) for role in played.scenario.cards for to in played.scenario.cards]
     return [
         {"role": role, "to": to, "kind": relationship.kind}
         for role, to in pairs
-        if (relationship := take.scene.relationship(role, to))
+        if (relationship := played.scene.relationship(role, to))
     ]

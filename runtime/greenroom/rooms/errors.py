@@ -1,6 +1,6 @@
 """Refusals by a server that is busy, or whose store is at fault."""
 
-from greenroom.content.errors import GreenroomError
+from greenroom.base.errors import GreenroomError
 
 
 class TryAgainError(GreenroomError):

@@ -7,16 +7,16 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from greenroom.content.events import dump_event
-from greenroom.content.schema import display_name
-from greenroom.content.spreadsheets import inert
-from greenroom.content.timing import TICKS_PER_SECOND
-from greenroom.rooms.debrief import Take
+from greenroom.base.schema import display_name
+from greenroom.base.spreadsheets import inert
+from greenroom.base.timing import TICKS_PER_SECOND
+from greenroom.content.protocol.events import dump_event
+from greenroom.rooms.debrief import PlayedScene
 from greenroom.rooms.records import Line, Room
 from greenroom.rooms.register import Register
 from greenroom.rooms.workbooks import workbook
 from greenroom.simulation.snapshot import dump_scene
-from greenroom.stage.recording import Recording, encode, header
+from greenroom.stage.recordings.recording import Recording, encode, header
 
 _COLUMNS = "room", "place", "seconds", "kind", "character", "to", "text", "emotion", "intensity", "corrected"
 _PLAYERS = {"ai": "AI", "director": "played by the director"}
@@ -54,10 +54,10 @@ def as_workbook(register: Register, rooms: Sequence[Room], full: bool) -> bytes:
     return workbook(list(_table(register, rooms, full)))
 
 
-def with_ai_marked(take: Take) -> Take:
+def with_ai_marked(played: PlayedScene) -> PlayedScene:
     """For a video, in which nothing but its bubble can say whose a line was."""
-    marked = [replace(line, text=f"[AI] {line.text}") if line.player == "ai" else line for line in take.lines]
-    return replace(take, lines=marked)
+    marked = [replace(line, text=f"[AI] {line.text}") if line.player == "ai" else line for line in played.lines]
+    return replace(played, lines=marked)
 
 
 def write_recording(recording: Recording, path: Path) -> None:

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from time import time
 
-from greenroom.content import limits
-from greenroom.content.scene import Scene
-from greenroom.content.timing import TICKS_PER_SECOND
-from greenroom.rooms import alerts, scenes
+from greenroom.base import limits
+from greenroom.base.timing import TICKS_PER_SECOND
+from greenroom.content.scenes.scene import Scene
+from greenroom.rooms import alerts
 from greenroom.rooms.records import Alert, Line, Place, Record, Room, SchoolClass, Staging
 from greenroom.rooms.register import Register
-from greenroom.rooms.theatre import Theatre
+from greenroom.rooms.staging import scenes
+from greenroom.rooms.staging.room_stage import RoomStage
 
 
 def place_of(room: Room) -> Place:
@@ -23,10 +24,10 @@ class Lesson:
         self.register = Register(head).after(records)
         self.audience = 0  # With no page or projector open, its stages stand still.
         self._raised: list[Alert] = []  # They have no ids yet.
-        self._theatres: dict[tuple[int, Place], Theatre] = {}
+        self._room_stages: dict[tuple[int, Place], RoomStage] = {}
         self._shown: dict[int, object] = {}  # by room, what its scene was made from
         self._hints = hints
-        self._watches: dict[int, alerts.Watch] = {}
+        self._watches: dict[int, alerts.RoomMonitor] = {}
         raised = {(record.line_id, record.kind) for record in records if isinstance(record, Alert)}
         for lines in self.register.lines.values():
             for line in lines.values():
@@ -34,22 +35,22 @@ class Lesson:
         # A crash may have come between a line and its alert.
         self._raised = [alert for alert in self._raised if alert.withholds_line]
         for room in self.register.rooms.values():
-            self.theatre(room)
+            self.room_stage(room)
 
-    def theatre(self, room: Room) -> Theatre:
+    def room_stage(self, room: Room) -> RoomStage:
         """Its green room, or after the first Action its stage."""
         key = room.id, place_of(room)
-        if key not in self._theatres:
-            self._theatres.pop((room.id, "green_room"), None)
+        if key not in self._room_stages:
+            self._room_stages.pop((room.id, "green_room"), None)
             tick = self.register.last_tick(room)
-            theatre = self._theatres[key] = Theatre(self._scene(room), tick)
-            theatre.pause(room.phase in ("frozen", "debrief"))
-            theatre.recall(line for line in self.register.lines[room.id].values() if line.place == "stage")
-        return self._theatres[key]
+            room_stage = self._room_stages[key] = RoomStage(self._scene(room), tick)
+            room_stage.pause(room.phase in ("frozen", "debrief"))
+            room_stage.recall(line for line in self.register.lines[room.id].values() if line.place == "stage")
+        return self._room_stages[key]
 
     def tick(self, room: Room) -> int:
         """Time on stage, which the green room does not count towards."""
-        return 0 if room.phase == "green_room" else self.theatre(room).tick
+        return 0 if room.phase == "green_room" else self.room_stage(room).tick
 
     def stagings(self, changes: Sequence[Record]) -> Iterator[Staging]:
         """What these changes do to the stages, to be stored with them. The ids are still to be given."""
@@ -84,12 +85,12 @@ class Lesson:
         return [replace(each, dismissed=not each.is_pressing) for each in raised if each.concerns_safety]
 
     def _restage(self, room: Room) -> None:
-        register, theatre = self.register, self.theatre(room)
+        register, room_stage = self.register, self.room_stage(room)
         sources = place_of(room), room.set, register.head.hostile, register.looks(room), self._ai_parts(room)
         if self._shown.get(room.id) != sources:
             self._shown[room.id] = sources
-            theatre.show(self._scene(room))
-        theatre.pause(room.phase in ("frozen", "debrief"))
+            room_stage.show(self._scene(room))
+        room_stage.pause(room.phase in ("frozen", "debrief"))
 
     def _ai_parts(self, room: Room) -> list[str]:
         return [role for role in self.register.played_by(room, "ai") if not room.muted.get(role)]
@@ -103,16 +104,16 @@ class Lesson:
 
     def _act(self, line: Line, was: Line | None) -> None:
         room = self.register.room(line.room_id)
-        theatre = self.theatre(room)
+        room_stage = self.room_stage(room)
         if was is None:
             if line.place == place_of(room):
-                theatre.say(line)
+                room_stage.say(line)
             self._note(self._hear(line, self._hints), line)
         elif line.hidden:
-            theatre.take_back(line)
+            room_stage.take_back(line)
         elif line.emotion != was.emotion and line.place == place_of(room):
             latest = next(each for each in reversed(self.register.lines[room.id].values()) if each.role == line.role)
-            theatre.correct(line, latest.id == line.id)
+            room_stage.correct(line, latest.id == line.id)
             if line.role and line.place == "stage":
                 seconds = self.tick(room) / TICKS_PER_SECOND
                 self._note(self._watch(room.id).corrected(line.role, line.emotion, seconds), line)
@@ -131,9 +132,9 @@ class Lesson:
             hints=hints,
         )
 
-    def _watch(self, room_id: int) -> alerts.Watch:
+    def _watch(self, room_id: int) -> alerts.RoomMonitor:
         if room_id not in self._watches:
-            self._watches[room_id] = alerts.Watch(self.register.scenario.cards)
+            self._watches[room_id] = alerts.RoomMonitor(self.register.scenario.cards)
         return self._watches[room_id]
 
     def _note(self, found: Iterable[alerts.Alert], about: Line | Room) -> None:

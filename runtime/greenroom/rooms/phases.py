@@ -5,10 +5,10 @@ from typing import Any
 
 from transitions import Machine
 
-from greenroom.content.errors import GreenroomError
+from greenroom.base.errors import GreenroomError
 
 
-class Chart:
+class StateChart:
     """States are stored in records, so one machine serves them all: it is put in a state and then triggered."""
 
     def __init__(self, states: dict[str, str], transitions: Sequence[tuple[str, Any, str]]) -> None:
@@ -29,7 +29,7 @@ class Chart:
         return str(self._machine.state)
 
 
-ROOM = Chart(
+ROOM = StateChart(
     {
         "green_room": "the room is warming up, and waits for Action",
         "playing": "the scene is being played",
@@ -43,7 +43,7 @@ ROOM = Chart(
         ("say", ["green_room", "playing"], "="),
     ],
 )
-PUPIL = Chart(
+PUPIL = StateChart(
     {
         "choosing": "you have no role yet",
         "briefing": "you have a role, and are reading about it",

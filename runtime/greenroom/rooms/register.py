@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from copy import copy
 from typing import TypeVar
 
-from greenroom.content.errors import GreenroomError, unknown
-from greenroom.content.scenarios import Scenario
-from greenroom.content.schema import validate
-from greenroom.content.vocabulary import Vocabulary
+from greenroom.base.errors import GreenroomError, unknown
+from greenroom.base.schema import validate
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.scenarios import Scenario
 from greenroom.rooms.records import Alert, Line, Player, Pupil, Record, Room, SchoolClass, Staging
 
 T = TypeVar("T")

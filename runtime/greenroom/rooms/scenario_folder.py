@@ -8,11 +8,11 @@ from typing import Any
 
 import tomlkit
 
-from greenroom.content.errors import GreenroomError, quote, unknown
-from greenroom.content.files import is_reserved, read_text, replacing
-from greenroom.content.paths import SCENARIOS, built_in_names
-from greenroom.content.scenarios import Scenario, load_scenario
-from greenroom.content.schema import fold
+from greenroom.base.errors import GreenroomError, quote, unknown
+from greenroom.base.files import is_reserved, read_text, replacing
+from greenroom.base.paths import SCENARIOS, built_in_names
+from greenroom.base.schema import fold
+from greenroom.content.scenes.scenarios import Scenario, load_scenario
 
 _BLANK = Path(__file__).with_name("blank_scenario.toml")
 _STEM_CHARACTERS = 40

@@ -13,18 +13,18 @@ from itertools import chain, count
 from time import monotonic, time, time_ns
 from typing import Any, Protocol
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
-from greenroom.content.scenarios import Scenario
-from greenroom.content.schema import fold
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.schema import fold
+from greenroom.content.scenes.scenarios import Scenario
 from greenroom.rooms.alerts import Hints
 from greenroom.rooms.alerts.index import AlertIndex
 from greenroom.rooms.errors import StorageError
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.phases import ROOM
 from greenroom.rooms.records import Cast, Line, Pupil, Record, Room, SchoolClass
-from greenroom.rooms.store import Store
-from greenroom.rooms.writer import Writer
+from greenroom.rooms.storage.store import Store
+from greenroom.rooms.storage.writer import Writer
 
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None can be mistaken for another.
 _CODE_LENGTH = 6

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
 
-from greenroom.content.events import Say
-from greenroom.content.timing import ticks_in
-from greenroom.motion.speech import natural_seconds
+from greenroom.base.timing import ticks_in
+from greenroom.content.protocol.events import Say
+from greenroom.motion.pose.speech import natural_seconds
 
 _BREATH_TICKS = 3  # Between turns, when the whole cast takes turns.
 

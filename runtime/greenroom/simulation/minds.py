@@ -8,22 +8,22 @@ from typing import Any
 import numpy as np
 from pydantic import ConfigDict, TypeAdapter
 
-from greenroom.content import limits
-from greenroom.content.errors import quote
-from greenroom.content.events import Happen, Say
-from greenroom.content.personality import TRAITS
-from greenroom.content.scene import Member
-from greenroom.content.schema import fold
-from greenroom.content.timing import TICKS_PER_SECOND
-from greenroom.content.vocabulary import NEUTRAL_INDEX
+from greenroom.base import limits
+from greenroom.base.errors import quote
+from greenroom.base.schema import fold
+from greenroom.base.timing import TICKS_PER_SECOND
+from greenroom.content.protocol.events import Happen, Say
+from greenroom.content.psychology.personality import TRAITS
+from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
+from greenroom.content.scenes.scene import Member
 from greenroom.mind.emotion import NEUTRAL_BELOW
 from greenroom.mind.mimetic import acquisition, analysis, appraisal, aspiration, awareness, bonds, mood, pad
 from greenroom.mind.mimetic.analysis import Reaction
 from greenroom.mind.mimetic.appraisal import Moment
 from greenroom.mind.mimetic.psyche import Feeling, Outlook, Psyche
-from greenroom.simulation import regard
+from greenroom.simulation import liking
 from greenroom.simulation.model import Model
-from greenroom.simulation.overhearing import Spoken
+from greenroom.simulation.spoken_events import Spoken
 from greenroom.simulation.state import State
 
 _MOST_KEPT = 8  # Of an appraisal's emotions, to explain it by.
@@ -39,13 +39,13 @@ class Minds:
         self._model = model
         self._members: dict[int, Member] = {}
         self._places: dict[str, tuple[float, float]] = {}
-        self.regard: regard.Regard | None = None
+        self.regard: liking.Liking | None = None
         if model.natures is None:
             return
-        cast, marks = model.scene.cast, model.troupe.marks.tolist()
+        cast, marks = model.scene.cast, model.motion.marks.tolist()
         self._members = {number: cast[number] for number in model.index.values() if cast[number].personality}
         self._places = {name: (marks[number][0], marks[number][1]) for name, number in model.index.items()}
-        self.regard = regard.Regard(model)
+        self.regard = liking.Liking(model)
         for number, member in self._members.items():
             known = self.psyches.pop(fold(member.name), None)
             psyche = self.psyches[fold(member.name)] = known or Psyche()

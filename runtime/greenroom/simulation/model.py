@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from greenroom.content import chance
-from greenroom.content.arrays import Bools, Catalogue, Floats
-from greenroom.content.faces import FACE_CHANNELS
-from greenroom.content.relationships import Relationship, weights
-from greenroom.content.scene import Scene
-from greenroom.content.vocabulary import Vocabulary
+from greenroom.base import randomness
+from greenroom.base.arrays import Bools, Catalogue, Floats
+from greenroom.content.animation.faces import FACE_CHANNELS
+from greenroom.content.psychology.relationships import Relationship, weights
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.scene import Scene
 from greenroom.formats.motion.files import load_captures
 from greenroom.mind import masking
 from greenroom.mind.contagion import Ties
 from greenroom.mind.emotion import Temperament
 from greenroom.mind.mimetic.mood import Natures, compile_natures
-from greenroom.motion.repertoire import Repertoire
-from greenroom.motion.troupe import Seating, Troupe
-from greenroom.simulation import placement, sociability
+from greenroom.motion.clips.clip_library import ClipLibrary
+from greenroom.motion.model import MotionModel, Seating
+from greenroom.simulation import contagion_model, placement
 from greenroom.simulation.crowd.population import Population, compile_crowd, obstacles
 
 Catalogues = Mapping[Catalogue, tuple[str, ...]]
@@ -39,14 +39,14 @@ class Model:
     natures: Natures | None  # None where nobody has a personality
     ties: Ties
     crowd: Population | None
-    troupe: Troupe
+    motion: MotionModel
 
     @property
     def catalogues(self) -> Catalogues:
         return {
             "characters": self.names,
             "emotions": self.vocabulary.labels,
-            "clips": self.troupe.repertoire.names,
+            "clips": self.motion.clip_library.names,
             "face_channels": FACE_CHANNELS,
         }
 
@@ -57,10 +57,10 @@ def compile_scene(
     """`previous` lends whatever has not changed, because fitting clips to bodies takes longer than a tick."""
     exits = exits or {}
     if previous and _repertoire_source(previous.scene) == _repertoire_source(scene):
-        vocabulary, repertoire = previous.vocabulary, previous.troupe.repertoire
+        vocabulary, clip_library = previous.vocabulary, previous.motion.clip_library
     else:
         vocabulary = Vocabulary(scene.emotions)
-        repertoire = Repertoire(vocabulary, scene.clips, scene.clip_emotions, load_captures(scene.clips))
+        clip_library = ClipLibrary(vocabulary, scene.clips, scene.clip_emotions, load_captures(scene.clips))
     names = tuple(member.name for member in scene.cast)
     present = np.array([name not in exits for name in names], dtype=bool)
     marks = np.array([exits.get(name, (0.0, 0.0, 0.0)) for name in names]).reshape(-1, 3)
@@ -83,15 +83,15 @@ def compile_scene(
         visible=present & present[:, None] & ~np.eye(len(names), dtype=bool),
         temperament=_temperament(scene, vocabulary),
         natures=compile_natures(scene, vocabulary),
-        ties=sociability.compile_ties(scene, vocabulary, exits),
+        ties=contagion_model.compile_ties(scene, vocabulary, exits),
         crowd=crowd,
-        troupe=Troupe(looks, marks, seating, chance.streams(scene.seed, names), repertoire, scene.models),
+        motion=MotionModel(looks, marks, seating, randomness.streams(scene.seed, names), clip_library, scene.models),
     )
 
 
 def with_relationships(model: Model, scene: Scene) -> Model:
     """For a scene that differs from the model's only in its relationships."""
-    ties = sociability.compile_ties(scene, model.vocabulary, model.exits)
+    ties = contagion_model.compile_ties(scene, model.vocabulary, model.exits)
     return replace(model, scene=scene, ties=ties, temperament=_temperament(scene, model.vocabulary))
 
 
@@ -138,6 +138,6 @@ def _temperament(scene: Scene, vocabulary: Vocabulary) -> Temperament:
                 matrix_of[index[name], index[other]] = number_of(relationship)
     np.fill_diagonal(matrix_of, 0)
     responding = scene.models.responses and not scene.models.limited  # `matrix_of` stays, and with it the glances.
-    masks = sociability.authored_masks(scene, vocabulary)
+    masks = contagion_model.authored_masks(scene, vocabulary)
     mask_weights = masking.weight_table(vocabulary, scene.mask_weights)
     return Temperament(base, np.array(matrices) * responding, matrix_of, masks, mask_weights, scene.models.masking)

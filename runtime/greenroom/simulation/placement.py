@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.content.furniture import TABLE_GAP, Table
-from greenroom.content.looks import Look
-from greenroom.content.scene import Member, Scene
+from greenroom.base.arrays import Floats
+from greenroom.content.appearance.looks import Look
+from greenroom.content.scenes.furniture import TABLE_GAP, Table
+from greenroom.content.scenes.scene import Member, Scene
 
 _LONGEST_ROW = 12
 _ROW_DEPTH = 1.3

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.content.admission import Admission
-from greenroom.content.arrays import Bools, Ints
-from greenroom.content.events import (
+from greenroom.base.arrays import Bools, Ints
+from greenroom.base.timing import TICKS_PER_SECOND, ticks_in
+from greenroom.content.protocol.admission import Admission
+from greenroom.content.protocol.events import (
     DEFAULT_INTENSITY,
     Cancel,
     Event,
@@ -22,17 +23,17 @@ from greenroom.content.events import (
     Stimulus,
     WearMask,
 )
-from greenroom.content.scene import Roster, Scene
-from greenroom.content.timing import TICKS_PER_SECOND, ticks_in
-from greenroom.content.vocabulary import NEUTRAL
+from greenroom.content.psychology.vocabulary import NEUTRAL
+from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.mind import attention, emotion
-from greenroom.motion import acting, composer, footwork
-from greenroom.simulation import comings, overhearing, placement, spreading, state
-from greenroom.simulation.cueing import cues_for
+from greenroom.motion import motion_state
+from greenroom.motion.planning import composer, footwork
+from greenroom.simulation import contagion_step, entrances, placement, spoken_events, state
 from greenroom.simulation.lines import Line, Lines
 from greenroom.simulation.minds import Minds
 from greenroom.simulation.model import Model, compile_scene, with_relationships
-from greenroom.simulation.revision import merge
+from greenroom.simulation.motion_cues import cues_for
+from greenroom.simulation.scene_edits import merge
 
 Notice = dict[str, Any]
 _MOST_WALKING_OFF = 12
@@ -44,7 +45,7 @@ class Simulation:
         self.authored = model.scene  # As last read from its file.
         self.state = state.initial(model)
         self.minds = Minds(model)
-        self.crowd = spreading.gather_crowd(model)
+        self.crowd = contagion_step.gather_crowd(model)
         self.lines = Lines()
         self.ticks = 0
         self.idle_ticks = 0  # Those in which feelings stood still.
@@ -79,7 +80,7 @@ class Simulation:
             self._appraise()
         idle = idle and not self._fresh
         self.idle_ticks += idle
-        spreading.decay_and_mingle(self.crowd, self.state, self.model, self._stimuli, self.ticks, idle)
+        contagion_step.decay_and_mingle(self.crowd, self.state, self.model, self._stimuli, self.ticks, idle)
         if self.model.names:
             self._update_cast(idle)
         notices, self._notices = self._notices, []
@@ -87,7 +88,9 @@ class Simulation:
 
     def revise(self, scene: Scene) -> None:
         """Take an edited scene, keeping time, emotions, gaze and held looks."""
-        merged = merge(self.authored, scene, self.model.scene.model_copy(update={"cast": comings.present(self.model)}))
+        merged = merge(
+            self.authored, scene, self.model.scene.model_copy(update={"cast": entrances.present(self.model)})
+        )
         self.authored = scene
         self._recast(merged, {})
         roster = Roster(self.model.index)
@@ -104,7 +107,7 @@ class Simulation:
 
     def _appraise(self) -> None:
         self.minds.cued(self.state, self._fresh, self.began)
-        heard = overhearing.happenings(self.began, self.model, self.state.attention.focus)
+        heard = spoken_events.happenings(self.began, self.model, self.state.attention.focus)
         for name, feeling in self.minds.appraise(self.state, [*self._happened, *heard], self.ticks, self._fresh):
             self._feel(name, feeling.emotion, feeling.intensity, self._usual_ticks(name))
 
@@ -115,14 +118,14 @@ class Simulation:
         if self._fresh and model.scene.glances:
             strong = fresh & (feelings.own_intensity >= emotion.STRONG)
             gazes.owed[strong & (model.temperament.matrix_of > 0)] = attention.GLANCE
-        attention.update(gazes, speaking, model.visible, model.troupe.streams, self.ticks)
+        attention.update(gazes, speaking, model.visible, model.motion.streams, self.ticks)
         if not idle:
             regard = self.minds.regard
-            spreading.among_cast(self.state, model, fresh, regard, self.ticks, self.ticks - self.idle_ticks)
+            contagion_step.among_cast(self.state, model, fresh, regard, self.ticks, self.ticks - self.idle_ticks)
             emotion.update(feelings, model.temperament, gazes.focus, fresh, regard.scaled if regard else None)
             self.minds.update_moods(self.state)
         cues = cues_for(model, gazes, feelings, self.state.moods, self.ticks, fresh, speaking)
-        acting.update(self.state.acting, model.troupe, cues)
+        motion_state.update(self.state.acting, model.motion, cues)
         for changed in np.flatnonzero(feelings.label != before):
             label, intensity = model.vocabulary.names[feelings.label[changed]], float(feelings.intensity[changed])
             if model.names[changed] in model.index:
@@ -143,10 +146,10 @@ class Simulation:
                 self._feel(event.character, event.emotion, event.intensity, ticks)
             case Stimulus():
                 self._stimuli.append(event)
-                for name in spreading.reached_by(event, self.state, self.model):
+                for name in contagion_step.reached_by(event, self.state, self.model):
                     self._feel(name, event.emotion, event.intensity, self._usual_ticks(name))
             case WearMask():
-                spreading.wear(event, self.state, self.model)
+                contagion_step.wear(event, self.state, self.model)
             case Say():
                 self.lines.add(event)
                 self._begin_lines()
@@ -154,9 +157,9 @@ class Simulation:
                 ticks = max(ticks_in(event.seconds), 1)
                 attention.hold(self.state.attention, index[event.character], index[event.target], ticks)
             case Gesture():
-                troupe = self.model.troupe
-                clip = troupe.repertoire.index[event.clip]
-                composer.request(self.state.acting.composition, troupe, index[event.character], clip)
+                motion = self.model.motion
+                clip = motion.clip_library.index[event.clip]
+                composer.request(self.state.acting.composition, motion, index[event.character], clip)
             case Relate():
                 self._related = self._scene().related(event.character, event.to, event.relationship())
             case Cancel():
@@ -165,7 +168,7 @@ class Simulation:
             case Happen():
                 self._happened.append(event)
             case Join():
-                self._recast(*comings.after_join(self._scene(), self.model, event))
+                self._recast(*entrances.after_join(self._scene(), self.model, event))
             case Leave():
                 self._leave(event.character)
 
@@ -175,7 +178,7 @@ class Simulation:
 
     def _usual_ticks(self, name: str) -> int:
         if self._own_ticks is None:
-            self._own_ticks = emotion.random_ticks(self.model.troupe.streams, self.ticks - self.idle_ticks)
+            self._own_ticks = emotion.random_ticks(self.model.motion.streams, self.ticks - self.idle_ticks)
         return int(self._own_ticks[self.model.index[name]])
 
     def _feel(self, name: str, label: str, intensity: float, ticks: int) -> None:
@@ -205,26 +208,26 @@ class Simulation:
 
     def _leave(self, name: str) -> None:
         self._cancel(name)
-        self._recast(*comings.after_leave(self._scene(), self.model, name))
+        self._recast(*entrances.after_leave(self._scene(), self.model, name))
         self._drop(list(self.model.exits)[:-_MOST_WALKING_OFF])
         self._begin_lines()
 
     def _forget_those_offstage(self) -> None:
-        arrived = footwork.arrived(self.state.acting.footwork, self.model.troupe)
+        arrived = footwork.arrived(self.state.acting.footwork, self.model.motion)
         self._drop([name for name in self.model.exits if arrived[self.model.names.index(name)]])
 
     def _drop(self, names: list[str]) -> None:
         if names:
-            self._recast(*comings.without(self._scene(), self.model, names))
+            self._recast(*entrances.without(self._scene(), self.model, names))
 
-    def _recast(self, scene: Scene, exits: comings.Exits) -> None:
+    def _recast(self, scene: Scene, exits: entrances.Exits) -> None:
         old, model = self.model, compile_scene(scene, exits, self.model)
-        marks = model.troupe.marks
+        marks = model.motion.marks
         present = marks[list(model.index.values())]
-        entrances = np.array([placement.wings(mark, present) for mark in marks]).reshape(-1, 3)
-        carried = state.initial(model, self.ticks, entrances)
+        starts = np.array([placement.wings(mark, present) for mark in marks]).reshape(-1, 3)
+        carried = state.initial(model, self.ticks, starts)
         state.carry_over(state.arrays(self.state), old.catalogues, carried, model.catalogues)
-        self.crowd = spreading.carry_crowd(self.crowd, old, model)
+        self.crowd = contagion_step.carry_crowd(self.crowd, old, model)
         self.model, self.state, self._related, self._own_ticks = model, carried, None, None
         self.minds.recast(model, self.ticks)
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.content.events import Say, dump_event
-from greenroom.content.scene import Scene
-from greenroom.content.schema import validate
+from greenroom.base.schema import validate
+from greenroom.content.protocol.events import Say, dump_event
+from greenroom.content.scenes.scene import Scene
 from greenroom.simulation import minds, state
 from greenroom.simulation.crowd import storage
 from greenroom.simulation.lines import Line, Lines

@@ -6,37 +6,41 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.content.arrays import Floats, Ints
-from greenroom.content.schema import fold
+from greenroom.base.arrays import Floats, Ints
+from greenroom.base.schema import fold
 from greenroom.mind import attention, contagion, emotion
 from greenroom.mind.attention import Attention
 from greenroom.mind.contagion import Chances
 from greenroom.mind.emotion import Feelings
 from greenroom.mind.mimetic import mood
 from greenroom.mind.mimetic.mood import Moods
-from greenroom.motion import acting
-from greenroom.motion.acting import Acting
-from greenroom.motion.composer import NO_CLIP
-from greenroom.simulation.cueing import cues_for
+from greenroom.motion import motion_state
+from greenroom.motion.motion_state import MotionState
+from greenroom.motion.planning.composer import NO_CLIP
 from greenroom.simulation.model import Catalogues, Model
+from greenroom.simulation.motion_cues import cues_for
 
 
 @dataclass(slots=True)
 class State:
+    """Arrays over the cast. Snapshots store them by the names of these fields, so none can be renamed."""
+
     attention: Attention
     feelings: Feelings
     moods: Moods
-    acting: Acting
+    acting: MotionState
     chances: Chances
 
 
 def initial(model: Model, tick: int = 0, standing_at: Floats | None = None) -> State:
-    gazes, feelings = attention.initial(model.troupe.streams), emotion.initial(model.temperament)
+    gazes, feelings = attention.initial(model.motion.streams), emotion.initial(model.temperament)
     nobody = np.zeros(len(model.names), bool)
-    root = model.troupe.marks if standing_at is None else standing_at
+    root = model.motion.marks if standing_at is None else standing_at
     moods = mood.initial(len(model.names))
     first_cues = cues_for(model, gazes, feelings, moods, tick, nobody, nobody)
-    return State(gazes, feelings, moods, acting.initial(model.troupe, first_cues, root), contagion.initial(len(nobody)))
+    return State(
+        gazes, feelings, moods, motion_state.initial(model.motion, first_cues, root), contagion.initial(len(nobody))
+    )
 
 
 def arrays(state: State) -> dict[str, Floats]:

@@ -1,1 +1,1 @@
-"""The running stage: scripts, live edits and the public API."""
+"""A running stage: its queue of events, its clocks, its recordings and frames, and the public `Stage`."""

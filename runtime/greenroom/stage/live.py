@@ -11,20 +11,20 @@ from typing import Any
 
 from transitions import Machine
 
-from greenroom.content.commands import command_line
-from greenroom.content.errors import GreenroomError
-from greenroom.content.scene import Scene
-from greenroom.content.scene_files import scene_path
-from greenroom.content.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
+from greenroom.base.command_lines import command_line
+from greenroom.base.errors import GreenroomError
+from greenroom.base.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
+from greenroom.content.scenes.scene import Scene
+from greenroom.content.scenes.scene_files import scene_path
 from greenroom.language.detector import warm_up
-from greenroom.stage import watching
-from greenroom.stage.frame import Frame
-from greenroom.stage.performance import Performance, read_production
-from greenroom.stage.recorder import Tape, following
-from greenroom.stage.recording import is_recording
-from greenroom.stage.voices.booth import Booth
-from greenroom.stage.voices.dubbing import Cue
-from greenroom.stage.voices.prompter import Prompter
+from greenroom.stage import file_watcher
+from greenroom.stage.frames.frame import Frame
+from greenroom.stage.performance import Performance, read_scene_and_script
+from greenroom.stage.recordings.recorder import RecordingWriter, following
+from greenroom.stage.recordings.recording import is_recording
+from greenroom.stage.voices.recorded_voices import PlayingClip
+from greenroom.stage.voices.synthesiser import SpeechSynthesiser
+from greenroom.stage.voices.voice_gate import VoiceGate
 
 log = logging.getLogger("greenroom")
 _LONGEST_CATCH_UP = 1.0  # After a longer gap, such as a closed lid, the stage carries on from where it was.
@@ -44,7 +44,7 @@ class LiveStage:
         A resolved `Scene` has no files to follow and takes no script or seed: the caller revises `performance`.
         """
         self._demo = demo
-        self._prompter: Prompter | None = None
+        self._voice_gate: VoiceGate | None = None
         self._script_dropped = False
         self._watcher: threading.Thread | None = None
         self._stop = threading.Event()
@@ -72,27 +72,27 @@ class LiveStage:
     def in_a_burst(self) -> bool:
         return not self.paused and len(self.performance.pending) + len(self.performance.applied) >= _BURST
 
-    def give_voices(self, booth: Booth) -> None:
+    def give_voices(self, synthesiser: SpeechSynthesiser) -> None:
         """Call it before the clock starts. It waits for the cast's voices to load."""
-        self._prompter = Prompter(booth, self._folder, self.performance)
+        self._voice_gate = VoiceGate(synthesiser, self._folder, self.performance)
 
     @contextmanager
-    def recording(self, path: Path) -> Iterator[Tape]:
+    def recording(self, path: Path) -> Iterator[RecordingWriter]:
         """Enter it before the clock starts. The stage stops when it ends."""
-        tape = Tape(path, self.performance.simulation.authored, partial(setattr, self, "notice"))
-        with closing(tape), following(self.performance, tape.write):
+        writer = RecordingWriter(path, self.performance.simulation.authored, partial(setattr, self, "notice"))
+        with closing(writer), following(self.performance, writer.write):
             try:
-                yield tape
+                yield writer
             finally:
                 self.stop()
 
-    def cues(self) -> list[Cue]:
+    def cues(self) -> list[PlayingClip]:
         """What should be heard now."""
         with self.lock:
-            if self._prompter is None or self._playback.state != "playing":
+            if self._voice_gate is None or self._playback.state != "playing":
                 return []
             self.advance()
-            return self._prompter.cues()
+            return self._voice_gate.cues()
 
     def advance(self) -> None:
         """Bring the performance up to the present. The first call starts the clock and the watching of files."""
@@ -170,17 +170,17 @@ class LiveStage:
         if is_recording(path):
             raise GreenroomError(f"{scene}: is a recording; play it with `{command_line('replay', scene)}`")
         opened: list[Path] = []
-        first_stamp = watching.stamps([path])
-        performance = Performance.of(*read_production(path, script, seed, opened))
-        arguments = (watching.stamps(opened) | first_stamp, partial(self._reload, path, script, seed), self._stop)
-        self._watcher = threading.Thread(target=watching.watch, args=arguments, name="scene files", daemon=True)
+        first_stamp = file_watcher.stamps([path])
+        performance = Performance.of(*read_scene_and_script(path, script, seed, opened))
+        arguments = (file_watcher.stamps(opened) | first_stamp, partial(self._reload, path, script, seed), self._stop)
+        self._watcher = threading.Thread(target=file_watcher.watch, args=arguments, name="scene files", daemon=True)
         self._folder = path.parent
         return performance
 
     def _reload(self, path: Path, script_path: Path | None, seed: int | None) -> list[Path]:
         opened: list[Path] = []
         try:
-            scene, script = read_production(path, script_path, seed, opened)
+            scene, script = read_scene_and_script(path, script_path, seed, opened)
             if not (scene.cast or scene.crowd) and self.performance.simulation.authored.cast:
                 raise GreenroomError(f"{path}: has no cast; add a table such as [cast.lisa]")
         except GreenroomError as error:

@@ -11,31 +11,31 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
-from greenroom.content import limits
-from greenroom.content.admission import Admission
-from greenroom.content.errors import GreenroomError, quote
-from greenroom.content.events import Event, Feel, Join, Leave, Say, parse_event
-from greenroom.content.happenings import Slips
-from greenroom.content.scene import Scene, Settings
-from greenroom.content.scene_files import load_scene, scene_path
-from greenroom.content.schema import validate
-from greenroom.content.scripts import is_transcript, load_script, stage_transcript
-from greenroom.content.timing import EARLY_NANOSECONDS, NANOSECONDS, TICK_NANOSECONDS, ticks_in
-from greenroom.content.toml_files import located_in
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError, quote
+from greenroom.base.schema import validate
+from greenroom.base.timing import EARLY_NANOSECONDS, NANOSECONDS, TICK_NANOSECONDS, ticks_in
+from greenroom.base.toml_files import located_in
+from greenroom.content.protocol.admission import Admission
+from greenroom.content.protocol.events import Event, Feel, Join, Leave, Say, parse_event
+from greenroom.content.protocol.happenings import TypoWarnings
+from greenroom.content.protocol.scripts import is_transcript, load_script, stage_transcript
+from greenroom.content.scenes.scene import Scene, Settings
+from greenroom.content.scenes.scene_files import load_scene, scene_path
 from greenroom.formats.motion.files import load_captures
-from greenroom.simulation import reports
+from greenroom.simulation.explaining import reports
 from greenroom.simulation.model import compile_scene
 from greenroom.simulation.simulation import Notice, Simulation
-from greenroom.stage.frame import Frame
-from greenroom.stage.framing import frame_of
-from greenroom.stage.hearing import with_affect
-from greenroom.stage.improviser import Improviser
-from greenroom.stage.tones import with_tone
+from greenroom.stage.dialogue.ai_actors import AiActors
+from greenroom.stage.dialogue.line_reading import with_affect
+from greenroom.stage.dialogue.tones import with_tone
+from greenroom.stage.frames.building import frame_of
+from greenroom.stage.frames.frame import Frame
 
 log = logging.getLogger("greenroom")
 
 
-def read_production(
+def read_scene_and_script(
     scene: str | Path, script: str | Path | None = None, seed: int | None = None, opened: list[Path] | None = None
 ) -> tuple[Scene, list[Event]]:
     """A scene and its script, or a transcript that makes both.
@@ -73,15 +73,15 @@ class Performance:
         self.applied: list[Event] = []  # By the latest tick, for listeners that record.
         self.revision_listeners: list[Callable[[Scene], None]] = []  # Called after each edit of the scene.
         self.gate: Callable[[list[Event]], list[Event]] = list  # May hold a tick's events back for a later one.
-        self.improviser = Improviser()
+        self.ai_actors = AiActors()
         self.scripted_lines = 0  # So many of the waiting lines are the script's, and take no sender's room.
         self._admission: Admission | None = None
-        self._slips = Slips()
+        self._typo_warnings = TypoWarnings()
         self._pending_lines = 0
 
     @classmethod
     def load(cls, scene: str | Path, script: str | Path | None = None, seed: int | None = None) -> "Performance":
-        return cls.of(*read_production(scene, script, seed))
+        return cls.of(*read_scene_and_script(scene, script, seed))
 
     @classmethod
     def of(cls, scene: Scene, script: Iterable[Event] = ()) -> "Performance":
@@ -101,12 +101,7 @@ class Performance:
         """Whether every event has been applied and every line spoken."""
         lines = self.simulation.lines
         return not (
-            self.script
-            or self.scheduled
-            or self.pending
-            or lines.speaking
-            or lines.waiting
-            or self.improviser.talk.plan
+            self.script or self.scheduled or self.pending or lines.speaking or lines.waiting or self.ai_actors.talk.plan
         )
 
     def send(self, message: object) -> None:
@@ -163,7 +158,7 @@ class Performance:
             self._admission = None
         for listener in self.listeners:
             listener(notices)
-        for message in self.improviser.after_tick(
+        for message in self.ai_actors.after_tick(
             self.simulation, [each for each in self.applied if isinstance(each, Feel)]
         ):
             try:
@@ -195,7 +190,7 @@ class Performance:
             admitted = with_affect(admitted, self._admitting().present)
             if self._admitting().has_personalities:
                 admitted = with_tone(admitted, self._admitting().present)
-        for warning in self._slips.warnings(admitted, model.scene, self._admitting().present):
+        for warning in self._typo_warnings.warnings(admitted, model.scene, self._admitting().present):
             log.warning("At %.1f s, %s", self.time, warning)
         self.pending.append(admitted)
 

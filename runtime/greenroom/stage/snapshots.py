@@ -1,4 +1,4 @@
-"""A whole performance as bytes: gzipped JSON with a format version. docs/python.md describes it."""
+"""A whole performance as bytes: gzipped JSON with a format version. docs/reference/python.md describes it."""
 
 import gzip
 import io
@@ -11,12 +11,12 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from greenroom.content import limits
-from greenroom.content.avatar_files import verify
-from greenroom.content.errors import GreenroomError
-from greenroom.content.events import dump_event, parse_event
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.timing import TICK_NANOSECONDS
+from greenroom.content.appearance.avatar_files import verify
 from greenroom.content.imported_files import Finder, StaleFileError
-from greenroom.content.timing import TICK_NANOSECONDS
+from greenroom.content.protocol.events import dump_event, parse_event
 from greenroom.language.actor.talk import Talk
 from greenroom.simulation import snapshot
 from greenroom.stage.performance import Performance
@@ -32,7 +32,7 @@ def to_bytes(performance: Performance) -> bytes:
         "nanoseconds": performance.nanoseconds,
         "simulation": snapshot.dump(performance.simulation),
         "scripted_lines": performance.scripted_lines,
-        "talk": asdict(performance.improviser.talk),
+        "talk": asdict(performance.ai_actors.talk),
         **{name: list(map(dump_event, getattr(performance, name))) for name in ("script", "scheduled", "pending")},
     }
     return gzip.compress(json.dumps(data, separators=(",", ":")).encode(), compresslevel=6, mtime=0)
@@ -48,7 +48,7 @@ def from_bytes(stored: bytes, folder: Path = Path()) -> Performance:
         at_tick, performance.nanoseconds = performance.nanoseconds, int(data["nanoseconds"])
         if abs(performance.nanoseconds - at_tick) > TICK_NANOSECONDS:
             raise ValueError("its time and its count of ticks disagree")
-        performance.improviser.talk = TypeAdapter(Talk).validate_python(data.get("talk", {}))
+        performance.ai_actors.talk = TypeAdapter(Talk).validate_python(data.get("talk", {}))
         performance.scripted_lines = int(data.get("scripted_lines", 0))
         for message in data["pending"]:
             performance.send(message)

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
-from greenroom.content.errors import GreenroomError
-from greenroom.content.events import Event, Join
-from greenroom.content.scene import Scene, Settings
-from greenroom.content.scene_files import scene_path
-from greenroom.content.schema import validate
-from greenroom.stage.performance import Performance, read_production
-from greenroom.stage.playback import Playback
-from greenroom.stage.recording import Recording, is_recording, read_recording
-from greenroom.stage.variation import read_variation
+from greenroom.base.errors import GreenroomError
+from greenroom.base.schema import validate
+from greenroom.content.protocol.events import Event, Join
+from greenroom.content.scenes.scene import Scene, Settings
+from greenroom.content.scenes.scene_files import scene_path
+from greenroom.stage.performance import Performance, read_scene_and_script
+from greenroom.stage.recordings.playback import Playback
+from greenroom.stage.recordings.recording import Recording, is_recording, read_recording
+from greenroom.stage.recordings.variation import read_variation
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ def open_source(name: str, script: Path | None = None, seed: int | None = None, 
             raise GreenroomError(f"--script: {name} is a recording, which holds its own events; leave the script out")
         recording = open_recording(Path(name), seed, varied)
         return Source(recording.scene, [], recording, [Path(name), *([scene_path(varied)] if varied else [])])
-    scene, events = read_production(name, script, seed, files)
+    scene, events = read_scene_and_script(name, script, seed, files)
     if varied:
         files.append(scene_path(varied))
         variation = read_variation(files[-1], scene, _names_in([], events))

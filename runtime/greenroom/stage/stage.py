@@ -5,9 +5,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from greenroom.motion.rig import Pose
+from greenroom.motion.body.rig import Pose
 from greenroom.stage import snapshots
-from greenroom.stage.crowds.framing import with_crowd
+from greenroom.stage.frames.crowd.crowd_building import with_crowd
 from greenroom.stage.performance import Performance
 
 

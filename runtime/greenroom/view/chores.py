@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVarTuple
 
-from greenroom.content.processes import python_command
+from greenroom.base.processes import python_command
 
 _Arguments = TypeVarTuple("_Arguments")
 

@@ -5,28 +5,28 @@ from dataclasses import dataclass
 from math import dist
 
 from greenroom.bodies.cache import Detail
-from greenroom.content.looks import Look
-from greenroom.content.sets import Light, load_set
+from greenroom.content.appearance.looks import Look
+from greenroom.content.scenes.sets import Light, load_set
 from greenroom.stage.cameras.camera import Camera
-from greenroom.stage.crowds.colouring import NATURAL
-from greenroom.stage.frame import Frame
-from greenroom.view.bubble_layout import Box
-from greenroom.view.bubbles import Bubbles
-from greenroom.view.canvas import Canvas
-from greenroom.view.cards import scale_for
+from greenroom.stage.frames.crowd.colouring import NATURAL
+from greenroom.stage.frames.frame import Frame
 from greenroom.view.crowds.chart import Chart
 from greenroom.view.crowds.crowd_view import CrowdView
-from greenroom.view.engine import Engine
-from greenroom.view.figures import Figures
-from greenroom.view.furniture import FurnitureView
-from greenroom.view.gaze_arrows import draw_gaze_arrows
-from greenroom.view.missing_letters import warn_once
-from greenroom.view.picture_backdrop import PictureBackdrop
-from greenroom.view.scenery import SetView
-from greenroom.view.sightings import Spotter
-from greenroom.view.spread_overlay import draw_catches, draw_notes
-from greenroom.view.subtitles import draw_subtitles
-from greenroom.view.tags import draw_tags
+from greenroom.view.gl.engine import Engine
+from greenroom.view.overlay.bubble_layout import Box
+from greenroom.view.overlay.bubbles import Bubbles
+from greenroom.view.overlay.canvas import Canvas
+from greenroom.view.overlay.cards import scale_for
+from greenroom.view.overlay.contagion_overlay import draw_catches, draw_notes
+from greenroom.view.overlay.gaze_arrows import draw_gaze_arrows
+from greenroom.view.overlay.name_tags import draw_tags
+from greenroom.view.overlay.projection import FigureProjector
+from greenroom.view.overlay.subtitles import draw_subtitles
+from greenroom.view.scene.figures import Figures
+from greenroom.view.scene.furniture_view import FurnitureView
+from greenroom.view.scene.picture_backdrop import PictureBackdrop
+from greenroom.view.scene.set_view import SetView
+from greenroom.view.text.missing_letters import warn_once
 
 _PLAIN_LIGHT = Light()
 _LONGEST_STEP = 1.0  # seconds between frames that still belong to one sequence
@@ -55,7 +55,7 @@ class Painter:
         self._cast = engine.root.attach_new_node("cast")
         self._figures = Figures(self._cast, detail, wait=wait)
         self.canvas = Canvas(engine.root)
-        self._spotter, self._bubbles = Spotter(), Bubbles()
+        self._projector, self._bubbles = FigureProjector(), Bubbles()
         self.crowd: CrowdView | None = None
         self._chart = Chart()
         self._time = 0.0
@@ -74,7 +74,7 @@ class Painter:
         """Tags and bubbles keep out of `avoid`, and the `absent` have none. More may then be drawn on `canvas`."""
         size = self._engine.size
         if not 0 <= frame.time - self._time <= _LONGEST_STEP:
-            self._spotter, self._bubbles = Spotter(), Bubbles()
+            self._projector, self._bubbles = FigureProjector(), Bubbles()
         elif self._camera is not None and dist(camera.eye, self._camera.eye) > _CUT:
             self._bubbles = Bubbles()
         self._time, self._camera = frame.time, camera
@@ -88,7 +88,7 @@ class Painter:
         self.canvas.begin()
         if frame.crowd and layers.chart:
             avoid = [*avoid, self._chart.draw(self.canvas, frame.crowd, layers.colouring, size)]
-        sightings = [each for each in self._spotter.spot(frame, camera, size) if each.figure.look not in absent]
+        sightings = [each for each in self._projector.spot(frame, camera, size) if each.figure.look not in absent]
         if layers.overlay:
             draw_gaze_arrows(self.canvas, sightings, scale_for(size))
             draw_catches(self.canvas, sightings, frame, size)

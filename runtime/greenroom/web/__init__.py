@@ -1,1 +1,1 @@
-"""The stage in a browser."""
+"""The three web applications (viewer, studio and classroom). Their pages are in static/."""

@@ -6,7 +6,7 @@ import struct
 import sys
 from contextlib import suppress
 
-from greenroom.content.errors import GreenroomError
+from greenroom.base.errors import GreenroomError
 
 LENGTH = struct.Struct("<I")
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import spline, squircle, vectors
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.head import EAR
 from greenroom.bodies.people.surfaces import GLOSSY, Surface, join, paired, tube
 from greenroom.bodies.people.weights import rigid
-from greenroom.content.arrays import Floats
-from greenroom.content.wardrobe import Glasses
-from greenroom.motion.quaternions import Y, Z
+from greenroom.content.appearance.wardrobe import Glasses
+from greenroom.motion.body.quaternions import Y, Z
 
 _LENS_CENTRE = (0.055, -0.007)
 

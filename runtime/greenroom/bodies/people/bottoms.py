@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import bell, mix, profile, ramp, squircle, turn, vectors
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.panels import sew
 from greenroom.bodies.people.surfaces import MATTE, RIBBED, SKIN, Surface, loft, paired
 from greenroom.bodies.people.weights import body_weights
-from greenroom.content.arrays import Floats
-from greenroom.content.wardrobe import Bottom
+from greenroom.content.appearance.wardrobe import Bottom
 
 _UNDER_TOP = 0.0095
 _LAP = 0.068  # from the thigh bone to a skirt that lies on it

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from greenroom.content.arrays import Floats
+from greenroom.base.arrays import Floats
 
 
 def ramp(start: Floats | float, end: Floats | float, values: Floats) -> Floats:

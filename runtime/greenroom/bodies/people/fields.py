@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.surfaces import Surface, neighbour_mean, surface
-from greenroom.content.arrays import Floats
-from greenroom.motion.quaternions import length, unit
+from greenroom.motion.body.quaternions import length, unit
 
 Field = Callable[[Floats], Floats]
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.accessories import make_earrings, make_glasses
 from greenroom.bodies.people.bottoms import make_bottom
 from greenroom.bodies.people.fitting import Fitting
@@ -13,10 +14,9 @@ from greenroom.bodies.people.occlusion import openness
 from greenroom.bodies.people.shoes import make_shoes
 from greenroom.bodies.people.surfaces import Surface, join
 from greenroom.bodies.people.tops import make_top, top_field
-from greenroom.content.arrays import Floats
-from greenroom.content.looks import Look
-from greenroom.content.wardrobe import clothes, features, hair_styles
-from greenroom.motion.physique import physique
+from greenroom.content.appearance.looks import Look
+from greenroom.content.appearance.wardrobe import clothes, features, hair_styles
+from greenroom.motion.body.physique import physique
 
 Mesh = dict[str, Floats]  # "triangles", and the attributes that figure.vert reads
 

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import profile
 from greenroom.bodies.people.surfaces import Surface
 from greenroom.bodies.shading import linear
-from greenroom.content.arrays import Floats
-from greenroom.content.looks import Look
-from greenroom.content.wardrobe import Dyed, colours
-from greenroom.motion.physique import Physique
-from greenroom.motion.quaternions import Z, about, inverse, rotate
-from greenroom.motion.rig import JOINT
+from greenroom.content.appearance.looks import Look
+from greenroom.content.appearance.wardrobe import Dyed, colours
+from greenroom.motion.body.physique import Physique
+from greenroom.motion.body.quaternions import Z, about, inverse, rotate
+from greenroom.motion.body.rig import JOINT
 
 ARM_DROP = about(Z, np.radians(-45))  # the left arm's
 _AVERAGE_CHEST = 0.132

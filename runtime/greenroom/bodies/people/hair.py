@@ -4,15 +4,15 @@ from functools import partial
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import bearing, mix, ramp, spline, sunflower, turn, vectors
 from greenroom.bodies.people.fields import cast
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.head import CRANIUM, CRANIUM_RADII, above_hairline, hairline_elevation, skull
 from greenroom.bodies.people.surfaces import GLOSSY, Surface, join, loft, paired, sweep, tube
 from greenroom.bodies.people.weights import chain
-from greenroom.content.arrays import Floats
-from greenroom.content.wardrobe import Curls, HairStyle, Locks, Tail
-from greenroom.motion.quaternions import X, Y, between, cross, length, rotate, unit
+from greenroom.content.appearance.wardrobe import Curls, HairStyle, Locks, Tail
+from greenroom.motion.body.quaternions import X, Y, between, cross, length, rotate, unit
 
 _DROP_PER_DEGREE = 0.0023
 _FULL_SECTION = np.array([(-1, 0), (-0.55, 0.75), (0, 1), (0.55, 0.75), (1, 0), (0, -0.8)])

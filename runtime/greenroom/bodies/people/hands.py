@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import mix, profile, ramp, squircle, turn, vectors
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.surfaces import SKIN, Surface, join, loft, paired, tube
 from greenroom.bodies.people.weights import arm_weights, chain
-from greenroom.content.arrays import Floats
-from greenroom.motion.physique import FOREARM, PALM_HALF_THICKNESS, UPPER_ARM
-from greenroom.motion.quaternions import Y, length, unit
-from greenroom.motion.rig import FINGERS, finger_joints
+from greenroom.motion.body.physique import FOREARM, PALM_HALF_THICKNESS, UPPER_ARM
+from greenroom.motion.body.quaternions import Y, length, unit
+from greenroom.motion.body.rig import FINGERS, finger_joints
 
 _WRIST = UPPER_ARM + FOREARM
 # Distance from the shoulder, half thickness and half width.

@@ -4,14 +4,14 @@ from functools import partial
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import bearing, bell, mix, profile, ramp, turn, vectors
 from greenroom.bodies.people.fields import blend, capsule, cast, ellipsoid, folded, slope
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.surfaces import SKIN, Surface, loft, paired
 from greenroom.bodies.people.weights import rigid
-from greenroom.content.arrays import Floats
-from greenroom.content.wardrobe import features, hair_styles
-from greenroom.motion.quaternions import from_angles, length, rotate
+from greenroom.content.appearance.wardrobe import features, hair_styles
+from greenroom.motion.body.quaternions import from_angles, length, rotate
 
 CRANIUM = np.array([0, 0.022, -0.006])
 CRANIUM_RADII = np.array([0.125, 0.130, 0.130])

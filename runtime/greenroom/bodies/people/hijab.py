@@ -4,14 +4,14 @@ from functools import partial
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import bearing, mix, ramp, turn, vectors
 from greenroom.bodies.people.fields import Field, blend, capsule, cast
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.head import skull
 from greenroom.bodies.people.surfaces import Surface, loft
 from greenroom.bodies.people.weights import body_weights, rigid
-from greenroom.content.arrays import Floats
-from greenroom.motion.quaternions import Y
+from greenroom.motion.body.quaternions import Y
 
 # From the face backward: radians past the opening's edge, the cloth's height over the head, and its tone.
 _HOOD = np.array(

@@ -2,14 +2,14 @@
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import mix, ramp, spline, turn, vectors
 from greenroom.bodies.people.fields import Field, cast, slope
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.surfaces import MATTE, RIBBED, SKIN, Surface, loft, paired, sweep
 from greenroom.bodies.people.weights import body_weights, rigid
-from greenroom.content.arrays import Floats
-from greenroom.content.wardrobe import Band, Collar, Top
-from greenroom.motion.quaternions import X, Y, unit
+from greenroom.content.appearance.wardrobe import Band, Collar, Top
+from greenroom.motion.body.quaternions import X, Y, unit
 
 _CENTRE = np.array([0, 1.219, -0.008])
 

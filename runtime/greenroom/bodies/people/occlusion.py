@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import sunflower
 from greenroom.bodies.people.surfaces import Surface, neighbour_mean
-from greenroom.content.arrays import Floats
-from greenroom.motion.quaternions import Y, cross, length, unit
+from greenroom.motion.body.quaternions import Y, cross, length, unit
 
 _VIEWS = 56
 _PIXEL = 0.007

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import mix, turn
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.surfaces import GLOSSY, MATTE, PATTERNED, Surface, clip, join
-from greenroom.content.arrays import Floats
-from greenroom.content.wardrobe import Panel
-from greenroom.motion.quaternions import cross, unit
+from greenroom.content.appearance.wardrobe import Panel
+from greenroom.motion.body.quaternions import cross, unit
 
 # The axes of each view's outline, and the direction in which a panel must lie from the garment's middle.
 _VIEWS = {"front": ([0, 1], (0, 0, 1)), "back": ([0, 1], (0, 0, -1)), "side": ([2, 1], None), "above": ([0, 2], None)}

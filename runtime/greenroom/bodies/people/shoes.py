@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import mix, ramp, spline, squircle, turn, vectors
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.panels import sew
 from greenroom.bodies.people.surfaces import GLOSSY, SKIN, Surface, join, loft, paired
 from greenroom.bodies.people.weights import chain, rigid
-from greenroom.content.arrays import Floats
-from greenroom.content.wardrobe import Shoe
+from greenroom.content.appearance.wardrobe import Shoe
 
 # The sole from the ground up: the share of its height, and how far it stands out from the upper.
 _SOLE = np.array([[0, -0.04], [0, 0.001], [0.15, 0.004], [0.85, 0.004], [1.0, 0.002], [1.05, -0.004]])

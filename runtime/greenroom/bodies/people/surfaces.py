@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from greenroom.base.arrays import Bools, Floats, Ints
 from greenroom.bodies.people.curves import mix, turn
-from greenroom.content.arrays import Bools, Floats, Ints
-from greenroom.motion.quaternions import cross, dot, unit
-from greenroom.motion.rig import JOINT, JOINTS
+from greenroom.motion.body.quaternions import cross, dot, unit
+from greenroom.motion.body.rig import JOINT, JOINTS
 
 # What each vertex carries besides its place, and the value that it starts with.
 _BLANK = {

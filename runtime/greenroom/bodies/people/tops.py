@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import bell, mix, profile, ramp, turn, vectors
 from greenroom.bodies.people.fields import Field, blend, capsule, folded, polygonise
 from greenroom.bodies.people.fitting import Fitting
@@ -11,9 +12,8 @@ from greenroom.bodies.people.necklines import above_neckline, neck_parts
 from greenroom.bodies.people.panels import sew
 from greenroom.bodies.people.surfaces import MATTE, PATTERNED, RIBBED, Surface, clip, join, loft, paired
 from greenroom.bodies.people.weights import arm_weights, body_weights
-from greenroom.content.arrays import Floats
-from greenroom.content.wardrobe import Band, Top
-from greenroom.motion.physique import UPPER_ARM
+from greenroom.content.appearance.wardrobe import Band, Top
+from greenroom.motion.body.physique import UPPER_ARM
 
 _STEP = 0.016
 _GRAIN_RADIUS = 0.115  # Turns an angle round the torso into metres of cloth.

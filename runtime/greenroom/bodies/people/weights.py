@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import mix, ramp
-from greenroom.content.arrays import Floats
-from greenroom.motion.physique import FOREARM, UPPER_ARM
-from greenroom.motion.rig import JOINT, JOINTS
+from greenroom.motion.body.physique import FOREARM, UPPER_ARM
+from greenroom.motion.body.rig import JOINT, JOINTS
 
 Link = tuple[str, float, float]  # a joint, and where it starts and finishes taking over from the one before
 

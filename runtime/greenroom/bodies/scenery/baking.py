@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from greenroom.base.arrays import Floats, Ints
 from greenroom.bodies.scenery.floors import HORIZON
 from greenroom.bodies.scenery.solids import Solid
 from greenroom.bodies.scenery.surfaces import Surface
 from greenroom.bodies.shading import light_uniforms, linear
-from greenroom.content.arrays import Floats, Ints
-from greenroom.content.sets import Light, Sky
-from greenroom.motion.quaternions import Y, cross, length, unit
+from greenroom.content.scenes.sets import Light, Sky
+from greenroom.motion.body.quaternions import Y, cross, length, unit
 
 _PROBES = np.array([0.1, 0.3, 0.7])  # metres along the normal at which the nearest solid is felt for
 _PROBE_WEIGHTS = np.array([0.3, 0.36, 0.34])

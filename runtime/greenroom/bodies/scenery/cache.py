@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from greenroom.base.disk_cache import DAMAGE, DiskCache
 from greenroom.bodies.scenery.meshes import Piece, SetMeshes, build_set
-from greenroom.content.disk_cache import DAMAGE, DiskCache
-from greenroom.content.sets import load_set, shared_props
+from greenroom.content.scenes.sets import load_set, shared_props
 
 _ARRAYS = [field.name for field in fields(Piece)]
-_CACHE = DiskCache("sets", ".npz", 40, code=("bodies/scenery/*.py",))
+_CACHE = DiskCache("sets", ".npz", 40, __name__)
 
 
 @lru_cache(maxsize=4)

@@ -5,10 +5,10 @@ from math import ceil
 
 import numpy as np
 
+from greenroom.base.arrays import Bools, Floats
 from greenroom.bodies.scenery.surfaces import Surface, grid_triangles, spacing_at
 from greenroom.bodies.shading import linear
-from greenroom.content.arrays import Bools, Floats
-from greenroom.content.sets import Patch
+from greenroom.content.scenes.sets import Patch
 
 HORIZON = 400.0  # metres to the ground's edge
 

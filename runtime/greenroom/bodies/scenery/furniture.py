@@ -6,8 +6,8 @@ from itertools import pairwise
 from math import atan2, cos, degrees, hypot, radians, sin
 
 from greenroom.bodies.scenery.meshes import Piece, build_set
-from greenroom.content.furniture import SEAT_HEIGHT, TABLE_GAP, TABLE_HEIGHT, Table
-from greenroom.content.sets import Light, Part, Set
+from greenroom.content.scenes.furniture import SEAT_HEIGHT, TABLE_GAP, TABLE_HEIGHT, Table
+from greenroom.content.scenes.sets import Light, Part, Set
 
 Place = tuple[float, float]  # x and z
 

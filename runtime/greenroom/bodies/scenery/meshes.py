@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from greenroom.base.arrays import Floats, Ints
 from greenroom.bodies.scenery.baking import hazed, illumination
 from greenroom.bodies.scenery.floors import floor_surfaces
 from greenroom.bodies.scenery.solids import Solid, solids_by_prop
 from greenroom.bodies.scenery.surfaces import Surface, grid_triangles, join
 from greenroom.bodies.shading import GAMMA, linear
-from greenroom.content.arrays import Floats, Ints
-from greenroom.content.sets import Set, Sky
-from greenroom.motion.quaternions import cross, length
+from greenroom.content.scenes.sets import Set, Sky
+from greenroom.motion.body.quaternions import cross, length
 
 _FLOOR = -1
 _SKY_ELEVATIONS = np.radians([-90, -30, 0, 2, 5, 9, 14, 20, 30, 50, 90])

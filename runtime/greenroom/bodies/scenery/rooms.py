@@ -1,6 +1,6 @@
 """The four walls of an interior, each one prop with all that hangs on it, so that it is hidden as a whole."""
 
-from greenroom.content.sets import Part, Room
+from greenroom.content.scenes.sets import Part, Room
 
 _HEIGHT, _THICKNESS = 4.4, 0.16
 _SKIRTING = 0.14

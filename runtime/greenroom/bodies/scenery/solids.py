@@ -6,11 +6,11 @@ from math import ceil
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.scenery.rooms import walls
 from greenroom.bodies.scenery.surfaces import Surface, grid_triangles, join, spacing_at
-from greenroom.content.arrays import Floats
-from greenroom.content.sets import Part, Set, shared_props
-from greenroom.motion.quaternions import from_angles, length, rotate, unit
+from greenroom.content.scenes.sets import Part, Set, shared_props
+from greenroom.motion.body.quaternions import from_angles, length, rotate, unit
 
 _UNCOLOURED = "#d9d4cc"
 _VISIBLE_ROUNDING = 0.003  # a radius below this share of its distance is drawn as a sharp edge

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import Floats, Ints
+from greenroom.base.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, slots=True)

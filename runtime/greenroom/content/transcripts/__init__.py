@@ -1,1 +1,4 @@
-"""Conversations as people save them: plain text, subtitles and spreadsheets. docs/transcripts.md has the forms."""
+"""Conversations as people save them: plain text, subtitles and spreadsheets.
+
+docs/guides/transcripts.md has the forms.
+"""

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
 
 _CLOCK = r"(\d{1,3}):(\d\d)(?::(\d\d))?(?:[.,](\d{1,6}))?(?: ?([ap])\.?m\.?(?![a-z]))?"
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"

@@ -2,8 +2,8 @@
 
 import re
 
-from greenroom.content.scene import Roster
-from greenroom.content.vocabulary import Vocabulary
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.scene import Roster
 
 _ACTIONS = {
     "joy": "laughs laughing smiles smiling grins grinning giggles giggling chuckles",

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from greenroom.content.errors import quote
-from greenroom.content.scene import Roster
-from greenroom.content.schema import fold
+from greenroom.base.errors import quote
+from greenroom.base.schema import fold
+from greenroom.content.scenes.scene import Roster
 from greenroom.content.transcripts.cues import STAMP, Cue, LineError, Stamp, could_be_name, read_stamp
 
 _LEADING_STAMP = re.compile(rf"[\[(]?(?P<stamp>{STAMP})(?:[\])]|(?= )|$) ?(?:[-\u2013\u2014|] )?", re.IGNORECASE)

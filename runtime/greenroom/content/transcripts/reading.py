@@ -5,14 +5,14 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
-from greenroom.content.scene import Roster
-from greenroom.content.timing import speaking_seconds
+from greenroom.base.timing import speaking_seconds
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.scene import Roster
 from greenroom.content.transcripts import directions
 from greenroom.content.transcripts.cues import Cue
 from greenroom.content.transcripts.plain import read_plain
 from greenroom.content.transcripts.subtitles import read_subtitles
 from greenroom.content.transcripts.tables import is_table, read_table
-from greenroom.content.vocabulary import Vocabulary
 
 ENDINGS = (".txt", ".text", ".md", ".log", ".srt", ".vtt", ".csv", ".tsv")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u202a-\u202e\ufeff]|\x1b\\[[0-9;]*m")  # and a terminal's colours

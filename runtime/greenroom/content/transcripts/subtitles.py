@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from greenroom.content.scene import Roster
+from greenroom.content.scenes.scene import Roster
 from greenroom.content.transcripts.cues import Cue, LineError, Stamp, could_be_name, read_stamp
 from greenroom.content.transcripts.directions import is_sound
 from greenroom.content.transcripts.plain import split_speaker

@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterator
 
-from greenroom.content import limits
-from greenroom.content.errors import quote
+from greenroom.base import limits
+from greenroom.base.errors import quote
 from greenroom.content.transcripts.cues import Cue, LineError, Stamp, could_be_name, read_stamp, too_long
 
 _SEPARATORS = "\t;,|"

@@ -1,6 +1,6 @@
 """VRM 1.0's node constraints, by which the skin of a shoulder or a sleeve follows a limb that it does not hang from."""
 
-from greenroom.content.schema import at_field
+from greenroom.base.schema import at_field
 from greenroom.formats.gltf.reader import Gltf, item
 from greenroom.formats.gltf.schema import Index, Part, Real
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from greenroom.base.arrays import Floats, Ints
+from greenroom.base.errors import GreenroomError
+from greenroom.base.schema import FieldError, at_field
 from greenroom.bodies.avatar_model import GLOW, STYLE, AvatarModel, Piece
-from greenroom.content.arrays import Floats, Ints
-from greenroom.content.avatar_files import Summary
-from greenroom.content.avatars import Adjustments
-from greenroom.content.errors import GreenroomError
-from greenroom.content.schema import FieldError, at_field
+from greenroom.content.appearance.avatar_files import Summary
+from greenroom.content.appearance.avatars import Adjustments
 from greenroom.formats.avatars import constraints, faces, props, reporting, rigging, sampling
 from greenroom.formats.avatars.empty_shapes import EmptyShapes
 from greenroom.formats.avatars.faces import Driven
@@ -24,8 +24,8 @@ from greenroom.formats.avatars.vrm import Vrm, read_vrm
 from greenroom.formats.gltf import meshopt
 from greenroom.formats.gltf.meshes import DRACO
 from greenroom.formats.gltf.reader import Gltf, naming
-from greenroom.motion import quaternions as q
-from greenroom.motion.rig import JOINT, both
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINT, both
 
 # Without the others that a file may require, it would be drawn wrongly and not merely more plainly.
 _READ = (DRACO, *meshopt.EXTENSIONS, *PICTURE_EXTENSIONS, "KHR_mesh_quantization", "KHR_texture_transform")

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from greenroom.content.schema import at_field
+from greenroom.base.schema import at_field
 from greenroom.formats.avatars.surfaces import Surface
-from greenroom.motion import quaternions as q
+from greenroom.motion.body import quaternions as q
 
 Shape = tuple[int, int]  # a mesh, and one of its morph targets
 

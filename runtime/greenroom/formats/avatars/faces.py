@@ -12,16 +12,16 @@ from typing import get_args
 
 import numpy as np
 
+from greenroom.base.errors import unknown
+from greenroom.base.schema import at_field
 from greenroom.bodies.avatar_model import EXPRESSION_VECTORS, FaceRig
-from greenroom.content.avatars import Group, Signal, face_signals
-from greenroom.content.errors import unknown
-from greenroom.content.faces import FACE_CHANNELS
-from greenroom.content.schema import at_field
+from greenroom.content.animation.faces import FACE_CHANNELS
+from greenroom.content.appearance.avatars import Group, Signal, face_signals
 from greenroom.formats.avatars.empty_shapes import EmptyShapes, Shape
 from greenroom.formats.avatars.vrm import Expression, Vrm
 from greenroom.formats.gltf.schema import Document, Mesh, label
-from greenroom.motion.eye_ranges import DOWN, OUTWARD, UP
-from greenroom.motion.face_signals import signal_matrices
+from greenroom.motion.body.eye_ranges import DOWN, OUTWARD, UP
+from greenroom.motion.body.face_signals import signal_matrices
 
 VRM, ARKIT, GUESSED, OWN = "VRM expressions", "ARKit shapes", "shapes guessed by name", "the scene's map"
 

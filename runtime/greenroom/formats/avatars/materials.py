@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.avatar_model import GLOW, LIT, MATERIAL_ROWS, PLACE, SHADE, STYLE, TINT, TOON, TURN, UNLIT
 from greenroom.bodies.shading import GAMMA
-from greenroom.content.arrays import Floats
 from greenroom.formats.avatars.unity_materials import with_unity_properties
 from greenroom.formats.avatars.vrm import Expression, OldMaterial, Vrm
 from greenroom.formats.gltf.reader import item

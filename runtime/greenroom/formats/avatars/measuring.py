@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import Floats, Ints
-from greenroom.content.avatars import SOLE_POINTS, TORSO_LEVELS, Measures
-from greenroom.content.errors import GreenroomError
+from greenroom.base.arrays import Floats, Ints
+from greenroom.base.errors import GreenroomError
+from greenroom.content.appearance.avatars import SOLE_POINTS, TORSO_LEVELS, Measures
 from greenroom.formats.avatars.vrm import Vrm
 from greenroom.formats.humanoid.finder import Humanoid
-from greenroom.motion import quaternions as q
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINT, both
 from greenroom.motion.proportions import HIPS_OVER_SOCKETS
-from greenroom.motion.rig import JOINT, both
 
 HEAD, TRUNK = JOINT["head"], [JOINT[name] for name in ("hips", "spine", "chest", "upperChest")]
 _SOCKETS, _KNEES, _ANKLES, _TOES = (both(bone) for bone in ("UpperLeg", "LowerLeg", "Foot", "Toes"))

@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.motion.rig import JOINT, SIDES
+from greenroom.base.arrays import Floats
+from greenroom.motion.body.rig import JOINT, SIDES
 
 _LARGER_THAN_A_HAND = 0.13  # of the height
 

@@ -16,7 +16,7 @@ from greenroom.formats.gltf.reader import Gltf
 from greenroom.formats.humanoid.bones import Bones
 from greenroom.formats.humanoid.finder import Humanoid
 from greenroom.formats.licences import licence
-from greenroom.motion.rig import FINGERS, JOINT
+from greenroom.motion.body.rig import FINGERS, JOINT
 
 _MOST_LISTED = 80
 _METHODS = {

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from greenroom.content.arrays import Floats, Ints
+from greenroom.base.arrays import Floats, Ints
 from greenroom.formats.gltf.meshes import Influences
 from greenroom.formats.humanoid.bones import Bones
 from greenroom.formats.humanoid.finder import Humanoid
-from greenroom.motion import quaternions as q
-from greenroom.motion.rig import JOINT, JOINTS, PARENTS, both
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINT, JOINTS, PARENTS, both
 
 _TORSO = [JOINT[name] for name in ("spine", "chest", "upperChest")]
 _FACE = [JOINT["jaw"], *both("Eye")]

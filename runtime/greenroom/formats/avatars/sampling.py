@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from greenroom.base.arrays import Floats, Ints
 from greenroom.bodies.avatar_model import PLACE, TINT
 from greenroom.bodies.shading import GAMMA
-from greenroom.content.arrays import Floats, Ints
 from greenroom.formats.avatars.materials import Finish
 from greenroom.formats.avatars.measuring import HEAD, TRUNK, Fit
 from greenroom.formats.avatars.surfaces import facing_areas
 from greenroom.formats.avatars.textures import Textures
-from greenroom.motion import quaternions as q
+from greenroom.motion.body import quaternions as q
 
 _POINTS = 30_000
 _SPREAD = np.array([0.7548776662, 0.5698402910])  # Multiples of these fill a square evenly, with no randomness.

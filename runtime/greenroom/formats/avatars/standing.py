@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.content.avatars import Adjustments
-from greenroom.content.errors import GreenroomError
+from greenroom.base.arrays import Floats
+from greenroom.base.errors import GreenroomError
+from greenroom.content.appearance.avatars import Adjustments
 from greenroom.formats.avatars.surfaces import Surface, read_surfaces
 from greenroom.formats.avatars.vrm import Vrm
 from greenroom.formats.gltf.bind_pose import bind_pose

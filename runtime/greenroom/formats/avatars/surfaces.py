@@ -6,14 +6,14 @@ from fnmatch import fnmatchcase
 
 import numpy as np
 
-from greenroom.content import limits
-from greenroom.content.arrays import Floats, Ints
-from greenroom.content.errors import GreenroomError, unknown
-from greenroom.content.schema import FieldError, at_field
+from greenroom.base import limits
+from greenroom.base.arrays import Floats, Ints
+from greenroom.base.errors import GreenroomError, unknown
+from greenroom.base.schema import FieldError, at_field
 from greenroom.formats.gltf.meshes import TRIANGLES, Geometry, Influences, too_many_triangles
 from greenroom.formats.gltf.reader import Gltf, item
 from greenroom.formats.gltf.schema import Primitive
-from greenroom.motion import quaternions as q
+from greenroom.motion.body import quaternions as q
 
 
 @dataclass(frozen=True, slots=True)

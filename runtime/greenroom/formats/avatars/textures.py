@@ -8,11 +8,11 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
+from greenroom.base import limits
+from greenroom.base.arrays import Floats
+from greenroom.base.errors import GreenroomError
+from greenroom.base.schema import at_field
 from greenroom.bodies.avatar_model import Picture
-from greenroom.content import limits
-from greenroom.content.arrays import Floats
-from greenroom.content.errors import GreenroomError
-from greenroom.content.schema import at_field
 from greenroom.formats.gltf.reader import Gltf, item
 from greenroom.formats.gltf.schema import Index, Part, Sampler
 

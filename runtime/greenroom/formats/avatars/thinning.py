@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from greenroom.content.arrays import Floats, Ints
+from greenroom.base.arrays import Floats, Ints
 from greenroom.formats.avatars.sampling import joined
 from greenroom.formats.avatars.surfaces import facing_areas
-from greenroom.motion import quaternions as q
+from greenroom.motion.body import quaternions as q
 
 _BODY, _FACE = 8_000, 6_000  # triangles; the face is whatever an expression moves
 _USUAL_ERROR, _WORST_ERROR = 0.0009, 0.03  # of the height: how far a triangle may leave its plane

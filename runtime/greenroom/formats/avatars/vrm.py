@@ -6,11 +6,11 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from greenroom.content import limits
+from greenroom.base import limits
 from greenroom.formats.gltf.reader import item
 from greenroom.formats.gltf.schema import Document, Index, Label, Part, Real, Vector2, Vector4
-from greenroom.motion.eye_ranges import DOWN, OUTWARD, UP
-from greenroom.motion.head import EYE_LIMITS
+from greenroom.motion.body.eye_ranges import DOWN, OUTWARD, UP
+from greenroom.motion.pose.head import EYE_LIMITS
 
 _OLD_PRESETS = {"joy": "happy", "sorrow": "sad", "fun": "relaxed", "a": "aa", "i": "ih", "u": "ou", "e": "ee"} | {
     "o": "oh",

@@ -1,4 +1,4 @@
-"""The process that converts one avatar, for `content.avatar_files`. It answers with an archive, or a fault in JSON."""
+"""The process that converts one avatar. It answers with an archive, or a fault in JSON."""
 
 import json
 import sys
@@ -6,12 +6,12 @@ import zipfile
 from io import BytesIO
 from pathlib import Path
 
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.schema import FieldError
 from greenroom.bodies.avatar_model import write_model
-from greenroom.content import limits
-from greenroom.content.avatar_files import SUMMARY
-from greenroom.content.avatars import Adjustments
-from greenroom.content.errors import GreenroomError
-from greenroom.content.schema import FieldError
+from greenroom.content.appearance.avatar_files import SUMMARY
+from greenroom.content.appearance.avatars import Adjustments
 from greenroom.formats.avatars.converting import convert_file
 
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from greenroom.content.arrays import Bools, Floats
+from greenroom.base.arrays import Bools, Floats
 from greenroom.formats.gltf.meshes import skin_matrices
 from greenroom.formats.gltf.reader import Gltf
 from greenroom.formats.matrices import compose, decompose, rotation_matrix
-from greenroom.motion import quaternions as q
+from greenroom.motion.body import quaternions as q
 
 _SAME_POSE = np.radians(2)
 

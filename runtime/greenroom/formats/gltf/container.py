@@ -8,8 +8,8 @@ import struct
 from pathlib import Path
 from urllib.parse import unquote
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError, quote
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError, quote
 from greenroom.content.imported_files import FBX_ADVICE
 
 _AGAIN = "export or download it again"

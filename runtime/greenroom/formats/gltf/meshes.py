@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from greenroom.content import limits
-from greenroom.content.arrays import Floats, Ints
-from greenroom.content.errors import GreenroomError
+from greenroom.base import limits
+from greenroom.base.arrays import Floats, Ints
+from greenroom.base.errors import GreenroomError
 from greenroom.formats.gltf.reader import COMPONENTS, Gltf, as_floats, item
 from greenroom.formats.gltf.schema import Index, Part, Primitive
 

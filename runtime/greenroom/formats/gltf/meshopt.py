@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from greenroom.content.arrays import Ints
-from greenroom.content.errors import GreenroomError
+from greenroom.base.arrays import Ints
+from greenroom.base.errors import GreenroomError
 from greenroom.formats.gltf.meshopt_indices import sequence, triangles
 from greenroom.formats.gltf.schema import BufferView, Index, Part
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content import limits
-from greenroom.content.arrays import Floats, Ints
-from greenroom.content.errors import GreenroomError
+from greenroom.base import limits
+from greenroom.base.arrays import Floats, Ints
+from greenroom.base.errors import GreenroomError
 from greenroom.formats.gltf.schema import Node
 from greenroom.formats.matrices import compose, decompose
-from greenroom.motion import quaternions as q
+from greenroom.motion.body import quaternions as q
 
 _LARGEST = 1e15
 

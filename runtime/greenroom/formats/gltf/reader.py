@@ -9,11 +9,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from greenroom.content import limits
-from greenroom.content.arrays import Floats, Ints
-from greenroom.content.errors import GreenroomError
+from greenroom.base import limits
+from greenroom.base.arrays import Floats, Ints
+from greenroom.base.errors import GreenroomError
+from greenroom.base.schema import at_field, validate
 from greenroom.content.imported_files import read_model_file
-from greenroom.content.schema import at_field, validate
 from greenroom.formats.gltf import container, meshopt
 from greenroom.formats.gltf.nodes import Nodes
 from greenroom.formats.gltf.schema import Accessor, Document

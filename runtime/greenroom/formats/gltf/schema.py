@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-from greenroom.content import limits
-from greenroom.content.schema import at_field, validate
+from greenroom.base import limits
+from greenroom.base.schema import at_field, validate
 
 _LONGEST_LABEL = 300
 

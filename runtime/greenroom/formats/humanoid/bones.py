@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from greenroom.content.arrays import Bools, Floats, Ints
+from greenroom.base.arrays import Bools, Floats, Ints
 
 Found = dict[str, int]  # from the rig's joint to a bone's index
 

@@ -6,15 +6,15 @@ from typing import Literal
 
 import numpy as np
 
-from greenroom.content.arrays import Floats, Ints
-from greenroom.content.errors import GreenroomError, unknown
-from greenroom.content.schema import at_field
+from greenroom.base.arrays import Floats, Ints
+from greenroom.base.errors import GreenroomError, unknown
+from greenroom.base.schema import at_field
 from greenroom.formats.humanoid import shapes
 from greenroom.formats.humanoid.bones import Bones, Found
 from greenroom.formats.humanoid.names import Names
 from greenroom.formats.humanoid.rest_pose import body_axes, t_pose, upright
-from greenroom.motion import quaternions as q
-from greenroom.motion.rig import FINGERS, JOINT, JOINTS, PARENTS, SIDES, both
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import FINGERS, JOINT, JOINTS, PARENTS, SIDES, both
 
 Method = Literal["map", "names", "shape"]
 

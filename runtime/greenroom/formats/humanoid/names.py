@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from greenroom.formats.humanoid.bones import Bones, Found
-from greenroom.motion.rig import FINGERS, SIDES, finger_joints
+from greenroom.motion.body.rig import FINGERS, SIDES, finger_joints
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _SIDES = {"l": "left", "left": "left", "lf": "left", "r": "right", "right": "right", "rt": "right"}

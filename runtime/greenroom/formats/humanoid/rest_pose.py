@@ -5,13 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from greenroom.content.arrays import Bools, Floats, Ints
-from greenroom.content.errors import GreenroomError
+from greenroom.base.arrays import Bools, Floats, Ints
+from greenroom.base.errors import GreenroomError
 from greenroom.formats.humanoid.bones import Bones, Found
 from greenroom.formats.matrices import quaternion
-from greenroom.motion import quaternions as q
-from greenroom.motion.physique import physique
-from greenroom.motion.rig import FINGERS, JOINT, JOINTS, PARENTS, SIDES, finger_joints
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.physique import physique
+from greenroom.motion.body.rig import FINGERS, JOINT, JOINTS, PARENTS, SIDES, finger_joints
 
 _NEAR_AN_AXIS = np.cos(np.radians(20))
 _REFERENCE = physique("adult", "average").rest

@@ -5,10 +5,10 @@ from itertools import combinations, pairwise, permutations
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
+from greenroom.base.arrays import Floats
 from greenroom.formats.humanoid.bones import Bones, Found
-from greenroom.motion import quaternions as q
-from greenroom.motion.rig import FINGERS, SIDES, finger_joints
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import FINGERS, SIDES, finger_joints
 
 _MOST_BRANCHES, _MOST_PAIRS, _LONGEST_LIMB = 16, 32, 12
 

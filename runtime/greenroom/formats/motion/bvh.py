@@ -7,17 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from greenroom.content import limits
-from greenroom.content.arrays import Floats
-from greenroom.content.errors import GreenroomError, quote
-from greenroom.content.files import read_bytes, read_text
+from greenroom.base import limits
+from greenroom.base.arrays import Floats
+from greenroom.base.errors import GreenroomError, quote
+from greenroom.base.files import read_bytes, read_text
 from greenroom.content.imported_files import FBX_ADVICE
 from greenroom.formats.gltf.container import is_fbx
 from greenroom.formats.gltf.schema import label
 from greenroom.formats.humanoid.bones import Bones
 from greenroom.formats.matrices import compose
 from greenroom.formats.motion.tracks import RestPose, Tracks
-from greenroom.motion import quaternions as q
+from greenroom.motion.body import quaternions as q
 
 _AGAIN = "export the file again"
 _WORD = re.compile(r"[{}]|[^\s{}]+")

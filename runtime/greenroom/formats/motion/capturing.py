@@ -7,21 +7,21 @@ from typing import Literal
 import numpy as np
 from scipy.ndimage import gaussian_filter1d, maximum_filter1d
 
-from greenroom.content import limits
-from greenroom.content.arrays import Floats
-from greenroom.content.errors import GreenroomError
-from greenroom.content.faces import FACE, FACE_CHANNELS, Expression, faces
-from greenroom.content.imported_clips import Cut
+from greenroom.base import limits
+from greenroom.base.arrays import Floats
+from greenroom.base.errors import GreenroomError
+from greenroom.content.animation.faces import FACE, FACE_CHANNELS, Expression, faces
+from greenroom.content.animation.imported_clips import Cut
 from greenroom.formats.motion.grounding import faced_front, ground, heading_of
 from greenroom.formats.motion.retargeting import REST, Retargeted, Retargeter
 from greenroom.formats.motion.tracks import Tracks
-from greenroom.motion import quaternions as q
-from greenroom.motion.capture import Capture, continuous
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINT, PARENTS, both
+from greenroom.motion.body.skeleton import Skeleton
+from greenroom.motion.clips.mocap import Capture, continuous
 from greenroom.motion.easing import ease, mix, wrap
-from greenroom.motion.gaze import bearings
-from greenroom.motion.head import EYE_LIMITS
-from greenroom.motion.rig import JOINT, PARENTS, both
-from greenroom.motion.skeleton import Skeleton
+from greenroom.motion.planning.gaze import bearings
+from greenroom.motion.pose.head import EYE_LIMITS
 
 _RATE = 60
 _POSE_SECONDS, _SHORTEST = 2.0, 0.1  # Anything shorter is a pose, which is held.

@@ -5,12 +5,12 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from greenroom.content import limits
-from greenroom.content.clips import Clip
-from greenroom.content.errors import GreenroomError
-from greenroom.content.imported_clips import ImportedClip, check_unchanged
-from greenroom.content.schema import FieldError, at_field
-from greenroom.motion.capture import Capture
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.schema import FieldError, at_field
+from greenroom.content.animation.clips import Clip
+from greenroom.content.animation.imported_clips import ImportedClip, check_unchanged
+from greenroom.motion.clips.mocap import Capture
 
 if TYPE_CHECKING:
     from greenroom.formats.gltf.reader import Gltf

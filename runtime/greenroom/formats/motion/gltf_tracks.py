@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import Field
 
-from greenroom.content.arrays import Floats
-from greenroom.content.commands import command_line
-from greenroom.content.errors import GreenroomError, unknown
-from greenroom.content.schema import at_field
+from greenroom.base.arrays import Floats
+from greenroom.base.command_lines import command_line
+from greenroom.base.errors import GreenroomError, unknown
+from greenroom.base.schema import at_field
 from greenroom.formats.gltf.bind_pose import bind_pose
 from greenroom.formats.gltf.reader import Gltf, item
 from greenroom.formats.gltf.schema import AnimationSampler, Index, Label, Part
 from greenroom.formats.humanoid.bones import Bones
 from greenroom.formats.matrices import compose
 from greenroom.formats.motion.tracks import RestPose, Tracks
-from greenroom.motion import quaternions as q
+from greenroom.motion.body import quaternions as q
 
 _VRMA = "VRMC_vrm_animation"
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}

@@ -3,13 +3,13 @@
 import numpy as np
 from scipy import ndimage
 
-from greenroom.content.arrays import Bools, Floats
+from greenroom.base.arrays import Bools, Floats
 from greenroom.formats.motion.retargeting import LEG, REST, Retargeted
-from greenroom.motion import quaternions as q
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINT, both
+from greenroom.motion.body.skeleton import Skeleton
+from greenroom.motion.body.soles import ankle_height
 from greenroom.motion.easing import ease, soft_cap
-from greenroom.motion.rig import JOINT, both
-from greenroom.motion.skeleton import Skeleton
-from greenroom.motion.soles import ankle_height
 
 # What else may rest on the floor, and the flesh under each joint.
 _FLESH = {JOINT["hips"]: 0.11, JOINT["upperChest"]: 0.1, JOINT["head"]: 0.13} | {

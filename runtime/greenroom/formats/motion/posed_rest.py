@@ -9,13 +9,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from greenroom.content.arrays import Floats, Ints
+from greenroom.base.arrays import Floats, Ints
 from greenroom.formats.humanoid.finder import Humanoid
 from greenroom.formats.humanoid.rest_pose import TRUNK, t_pose, upright
 from greenroom.formats.matrices import decompose, quaternion, rotation_matrix
 from greenroom.formats.motion.tracks import RestPose
-from greenroom.motion import quaternions as q
-from greenroom.motion.rig import JOINT, SIDES, both
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINT, SIDES, both
 
 _MOST_LEAN = np.radians(15)  # of a trunk from its legs, in a true rest pose
 _HIPS_ON_AN_AXIS, _SHOULDERS_ON_AN_AXIS, _BONE_ON_AN_AXIS = np.cos(np.radians([3, 30, 35]))

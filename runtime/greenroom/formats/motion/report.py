@@ -5,14 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
-from greenroom.content.errors import GreenroomError
+from greenroom.base.errors import GreenroomError
 from greenroom.formats.gltf.reader import Gltf, naming
 from greenroom.formats.licences import licence
 from greenroom.formats.motion.bvh import Bvh
 from greenroom.formats.motion.gltf_tracks import GltfTracks, animation_names, animation_number, animation_seconds
 from greenroom.formats.motion.retargeting import Retargeter
 from greenroom.formats.motion.tracks import Tracks
-from greenroom.motion.rig import FINGERS, JOINT, JOINTS, SIDES
+from greenroom.motion.body.rig import FINGERS, JOINT, JOINTS, SIDES
 
 _FOUND_BY = {"map": "the file's own map", "names": "their names", "shape": "the skeleton's shape, which is a guess"}
 _NO_MATTER = ("Eye", "jaw", *FINGERS)

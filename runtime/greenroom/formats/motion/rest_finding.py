@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import numpy as np
 
-from greenroom.content.errors import GreenroomError
+from greenroom.base.errors import GreenroomError
 from greenroom.formats.humanoid.finder import Humanoid, find_humanoid
 from greenroom.formats.motion.posed_rest import leans, nearest_axis, unposed
 from greenroom.formats.motion.tracks import RestPose, Tracks
-from greenroom.motion import quaternions as q
-from greenroom.motion.rig import JOINT, PARENTS, both
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINT, PARENTS, both
 
 _LIMBS = [both(bone) for bone in ("UpperArm", "LowerArm", "UpperLeg", "LowerLeg")]
 _NEAR_A_T_POSE = np.radians(15)

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import Bools, Floats
-from greenroom.content.errors import GreenroomError
+from greenroom.base.arrays import Bools, Floats
+from greenroom.base.errors import GreenroomError
 from greenroom.formats.humanoid.finder import Humanoid
 from greenroom.formats.matrices import decompose
 from greenroom.formats.motion.rest_finding import find_rest
 from greenroom.formats.motion.tracks import Tracks
-from greenroom.motion import quaternions as q
-from greenroom.motion.physique import physique
-from greenroom.motion.rig import FINGERS, JOINT, JOINTS, SIDES, both, finger_joints
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.physique import physique
+from greenroom.motion.body.rig import FINGERS, JOINT, JOINTS, SIDES, both, finger_joints
 
 REST = physique("teen", "average").rest
 LEG = float(REST[JOINT["leftUpperLeg"], 1] - REST[JOINT["leftFoot"], 1])

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content import limits
-from greenroom.content.arrays import Floats
-from greenroom.content.errors import GreenroomError
+from greenroom.base import limits
+from greenroom.base.arrays import Floats
+from greenroom.base.errors import GreenroomError
 from greenroom.formats.humanoid.bones import Bones
 
 _LARGEST = 1e15

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
+from greenroom.base.arrays import Floats
 from greenroom.formats.writing.glb import INDICES, VERTICES, Glb, Table
-from greenroom.motion import quaternions as q
+from greenroom.motion.body import quaternions as q
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -8,10 +8,10 @@ from typing import Final
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from greenroom.content.arrays import Floats
+from greenroom.base.arrays import Floats
 from greenroom.formats.writing.joints import UNITY_NAMES, Acted
-from greenroom.motion import quaternions as q
-from greenroom.motion.rig import JOINT, JOINTS, PARENTS
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINT, JOINTS, PARENTS
 
 _CENTIMETRES = 100
 _ORDER: Final = "ZXY"

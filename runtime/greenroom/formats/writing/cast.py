@@ -5,17 +5,17 @@ from pathlib import Path
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.content.avatars import ImportedLook
+from greenroom.base.arrays import Floats
+from greenroom.content.appearance.avatars import ImportedLook
 from greenroom.formats.matrices import compose
 from greenroom.formats.writing.bodies import Body
 from greenroom.formats.writing.generated_bodies import generated_body
 from greenroom.formats.writing.glb import Glb, Table
 from greenroom.formats.writing.imported_bodies import imported_body
 from greenroom.formats.writing.joints import Acted, local_pose
-from greenroom.motion import quaternions as q
-from greenroom.motion.capture import continuous
-from greenroom.motion.rig import JOINTS, PARENTS
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINTS, PARENTS
+from greenroom.motion.clips.mocap import continuous
 
 _OFF_STAGE = 1e-4  # glTF cannot hide a node, so it shrinks. Zero would leave players dividing by it.
 

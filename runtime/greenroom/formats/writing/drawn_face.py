@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.content.faces import FACE_CHANNELS
+from greenroom.base.arrays import Floats
+from greenroom.content.animation.faces import FACE_CHANNELS
 from greenroom.motion.easing import ease, mix
 
 _EYE_X, _EYE_Y = 0.054, -0.006

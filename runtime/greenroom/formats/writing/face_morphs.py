@@ -7,12 +7,12 @@ over is shared among more targets, which are the principal components of this pe
 import numpy as np
 from scipy import interpolate, ndimage
 
-from greenroom.content.arrays import Floats
-from greenroom.content.faces import FACE_CHANNELS, Expression, faces
+from greenroom.base.arrays import Floats
+from greenroom.content.animation.faces import FACE_CHANNELS, Expression, faces
 from greenroom.formats.writing.drawn_face import bands
-from greenroom.motion import quaternions as q
-from greenroom.motion.face_signals import vrm_weights
-from greenroom.motion.rig import JOINT
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.face_signals import vrm_weights
+from greenroom.motion.body.rig import JOINT
 
 _ROWS = np.linspace(0, 1, 5)[:, None]
 _LIFT, _LAYER = 0.0009, 0.00035

@@ -5,15 +5,15 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
+from greenroom.base.arrays import Bools, Floats
 from greenroom.bodies.cache import load_figure
-from greenroom.bodies.puppetry import bind_pose, look_uniforms
-from greenroom.content.arrays import Bools, Floats
-from greenroom.content.looks import Look
+from greenroom.bodies.shader_inputs import bind_pose, look_uniforms
+from greenroom.content.appearance.looks import Look
 from greenroom.formats.writing.bodies import Body, matte, primitive
 from greenroom.formats.writing.face_morphs import FaceMorphs
 from greenroom.formats.writing.glb import Glb, Table
+from greenroom.motion.body.rig import JOINT
 from greenroom.motion.easing import ease, mix
-from greenroom.motion.rig import JOINT
 
 _ROUGHNESS = {"face": 0.65, "body": 0.9, "hair": 0.55}
 _DARKEST_CREASE = 0.45

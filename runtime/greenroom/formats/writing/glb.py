@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.content.errors import GreenroomError
+from greenroom.base.arrays import Floats
+from greenroom.base.errors import GreenroomError
 
 Table = dict[str, Any]
 

@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
+from greenroom.base.arrays import Floats
 from greenroom.bodies.avatar_model import GLOW, LIT, PLACE, STYLE, TINT, TURN, AvatarModel, Piece, load_avatar
-from greenroom.content.arrays import Floats
-from greenroom.content.avatars import ImportedLook
+from greenroom.content.appearance.avatars import ImportedLook
 from greenroom.formats.writing.bodies import Body, matte, primitive
 from greenroom.formats.writing.glb import Glb, Table
 

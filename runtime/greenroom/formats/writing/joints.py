@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from greenroom.content.arrays import Bools, Floats
-from greenroom.content.looks import Look
-from greenroom.motion import quaternions as q
-from greenroom.motion.rig import JOINTS, PARENTS
+from greenroom.base.arrays import Bools, Floats
+from greenroom.content.appearance.looks import Look
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINTS, PARENTS
 
 # Unity, like VRM 0.x, counts the thumb's bones from Proximal.
 UNITY_NAMES = tuple(

@@ -5,8 +5,8 @@ from dataclasses import replace
 from greenroom.games.dragon_protectors.content import CONTENT, EMOTIONS, HEROES
 from greenroom.games.dragon_protectors.rules import DragonProtectors
 from greenroom.games.presenter import Presenter
-from greenroom.stage.labels import FAMILY_COLOURS
-from greenroom.view.screens import Choice, Framing, Meter, Screen
+from greenroom.stage.frames.labels import FAMILY_COLOURS
+from greenroom.view.window.game_screen import Choice, Framing, Meter, Screen
 
 _PARTY = Framing((0.05, 1.25, 0), (4.0, 3.0))
 _KEYS = "123456789"

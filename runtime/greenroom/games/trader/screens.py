@@ -5,7 +5,7 @@ from dataclasses import replace
 from greenroom.games.presenter import Presenter
 from greenroom.games.trader.content import AMULET, CONTENT, Item, named
 from greenroom.games.trader.rules import Trader
-from greenroom.view.screens import Choice, Dial, Framing, Meter, Move, Screen
+from greenroom.view.window.game_screen import Choice, Dial, Framing, Meter, Move, Screen
 
 _PORTRAIT = Framing((0.45, 1.3, 0), (1.5, 1.5))
 _STALL = Framing((0.24, 1.36, 0), (2.1, 1.7))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from greenroom.content.files import make_folder
+from greenroom.base.files import make_folder
 from greenroom.games.dragon_protectors.content import ACE, BEN, HEROES, JOE
 from greenroom.games.dragon_protectors.rules import DragonProtectors
 from greenroom.lab.game_studies.tables import aligned, write_csv

@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from greenroom.content.files import replacing
+from greenroom.base.files import replacing
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.content.errors import GreenroomError
+from greenroom.base.arrays import Floats
+from greenroom.base.errors import GreenroomError
 from greenroom.games.trader.content import CONTENT
 from greenroom.games.trader.rules import TRADER, Trader
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from greenroom.content.files import make_folder, replacing
+from greenroom.base.files import make_folder, replacing
 from greenroom.lab.game_studies import thesis
 from greenroom.lab.game_studies.tables import aligned, write_csv
 from greenroom.lab.game_studies.thesis import PLAYTHROUGHS, Playthrough, Response

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.content import chance
-from greenroom.content.arrays import Floats
-from greenroom.content.crowds import Crowd
-from greenroom.content.scene import Scene
-from greenroom.content.schema import validate
-from greenroom.content.vocabulary import NEUTRAL, NEUTRAL_INDEX, Vocabulary
+from greenroom.base import randomness
+from greenroom.base.arrays import Floats
+from greenroom.base.schema import validate
+from greenroom.content.psychology.vocabulary import NEUTRAL, NEUTRAL_INDEX, Vocabulary
+from greenroom.content.scenes.crowds import Crowd
+from greenroom.content.scenes.scene import Scene
 from greenroom.mind import masking
 from greenroom.simulation.crowd import feeling
-from greenroom.simulation.crowd.feeling import Guests
+from greenroom.simulation.crowd.feeling import CastInCrowd
 from greenroom.simulation.crowd.population import Population, compile_crowd
 from greenroom.simulation.crowd.state import CrowdState, blank
 
@@ -45,10 +45,10 @@ def run(condition: str, runs: int = RUNS, iterations: int = ITERATIONS, seed: in
     }
     crowd = validate(Crowd, table | rules)
     population = compile_crowd(Scene(seed=seed, crowd=crowd), vocabulary, np.zeros((0, 3)))
-    state, weights, nobody = blank(population), masking.weight_table(vocabulary), Guests.none()
+    state, weights, nobody = blank(population), masking.weight_table(vocabulary), CastInCrowd.none()
     run_of = np.arange(population.count) // AGENTS
     corner = run_of * np.ceil(SIDE + max(crowd.sight, crowd.earshot))
-    x, z = (np.floor(SIDE * chance.uniform(population.streams, axis)) for axis in ("cell x", "cell z"))
+    x, z = (np.floor(SIDE * randomness.uniform(population.streams, axis)) for axis in ("cell x", "cell z"))
     cell = x + 1j * z
     feeling.begin(state, population, weights)
     first, labels = state.felt, np.array([vocabulary.index[label] for label in EMOTIONS])
@@ -67,7 +67,7 @@ def run(condition: str, runs: int = RUNS, iterations: int = ITERATIONS, seed: in
 
 def _move(state: CrowdState, population: Population, cell: Floats, iteration: int) -> Floats:
     """Each either steps to one of the four cells beside it, or turns a little."""
-    steps = chance.uniform(population.streams, "steps", iteration) < 0.5
-    ahead = cell + _WAYS[(len(_WAYS) * chance.uniform(population.streams, "way", iteration)).astype(int)] * steps
-    state.heading += chance.between(-_WIDEST_TURN, _WIDEST_TURN, population.streams, "turns", iteration) * ~steps
+    steps = randomness.uniform(population.streams, "steps", iteration) < 0.5
+    ahead = cell + _WAYS[(len(_WAYS) * randomness.uniform(population.streams, "way", iteration)).astype(int)] * steps
+    state.heading += randomness.between(-_WIDEST_TURN, _WIDEST_TURN, population.streams, "turns", iteration) * ~steps
     return np.asarray(np.clip(ahead.real, 0, SIDE - 1) + 1j * np.clip(ahead.imag, 0, SIDE - 1))

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.content.files import make_folder, replacing
+from greenroom.base.arrays import Floats
+from greenroom.base.files import make_folder, replacing
 from greenroom.lab.masking import experiment
 from greenroom.lab.masking.experiment import AGENTS, CONDITIONS, Outcome
 

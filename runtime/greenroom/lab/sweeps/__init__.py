@@ -1,1 +1,1 @@
-"""Crossing scene settings with seeds. docs/sweeps.md describes it."""
+"""Crossing scene settings with seeds. docs/guides/sweeps.md describes it."""

@@ -7,9 +7,9 @@ from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
-from greenroom.content.events import dump_event
+from greenroom.content.protocol.events import dump_event
 from greenroom.lab.sweeps.conditions import Condition
-from greenroom.lab.sweeps.luggage import Packer
+from greenroom.lab.sweeps.job_files import Packer
 from greenroom.lab.sweeps.sweep_file import SweepFile, Video
 from greenroom.simulation.snapshot import dump_scene
 

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from greenroom.content.timing import TICKS_PER_SECOND
-from greenroom.content.vocabulary import NEUTRAL
-from greenroom.simulation.reports import trace_rows
-from greenroom.stage.labels import FAMILY_COLOURS
+from greenroom.base.timing import TICKS_PER_SECOND
+from greenroom.content.psychology.vocabulary import NEUTRAL
+from greenroom.simulation.explaining.reports import trace_rows
+from greenroom.stage.frames.labels import FAMILY_COLOURS
 from greenroom.stage.performance import Performance
 
 CROWD = "(crowd)"

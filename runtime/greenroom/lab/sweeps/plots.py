@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from greenroom.lab.sweeps.measures import FAMILIES
 from greenroom.lab.sweeps.results import Runs
-from greenroom.stage.labels import FAMILY_COLOURS
+from greenroom.stage.frames.labels import FAMILY_COLOURS
 
 _MOST_PANELS, _MOST_LEVELS, _LONGEST_LABEL = 9, 20, 24
 _STYLE: Any = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False}

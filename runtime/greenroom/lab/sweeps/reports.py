@@ -15,7 +15,7 @@ from greenroom.lab.sweeps.measures import COLUMNS
 from greenroom.lab.sweeps.plots import plots
 from greenroom.lab.sweeps.results import MANIFEST, PLOTS, SUMMARY, Results, Runs, hash_of
 from greenroom.lab.sweeps.sweep_file import SweepFile
-from greenroom.stage.trace import cell
+from greenroom.stage.output.trace import cell
 
 _PACKAGES = ("greenroom", "numpy", "scipy", "panda3d", "av")
 

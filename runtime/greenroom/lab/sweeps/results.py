@@ -5,8 +5,8 @@ from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any
 
-from greenroom.content.errors import GreenroomError
-from greenroom.content.files import replacing
+from greenroom.base.errors import GreenroomError
+from greenroom.base.files import replacing
 from greenroom.lab.sweeps.jobs import Job
 from greenroom.lab.sweeps.running import Outcome
 

@@ -9,18 +9,18 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from greenroom.content.errors import GreenroomError
-from greenroom.content.events import parse_event
-from greenroom.content.processes import python_command
-from greenroom.content.scene import Scene
-from greenroom.content.schema import validate
+from greenroom.base.errors import GreenroomError
+from greenroom.base.processes import python_command
+from greenroom.base.schema import validate
+from greenroom.content.protocol.events import parse_event
+from greenroom.content.scenes.scene import Scene
+from greenroom.lab.sweeps.job_files import unpack
 from greenroom.lab.sweeps.jobs import Job
-from greenroom.lab.sweeps.luggage import unpack
 from greenroom.lab.sweeps.measures import Tally
 from greenroom.lab.sweeps.sweep_file import Video
+from greenroom.stage.output.trace import record_trace, run
 from greenroom.stage.performance import Performance
-from greenroom.stage.recorder import recorded
-from greenroom.stage.trace import record_trace, run
+from greenroom.stage.recordings.recorder import recorded
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator, model_validator
 
-from greenroom.content import limits
-from greenroom.content.scene import Seed
-from greenroom.content.schema import Duration, FieldError, Flag, Format, Number, Schema, Text
+from greenroom.base import limits
+from greenroom.base.schema import Duration, FieldError, Flag, Format, Number, Schema, Text
+from greenroom.content.scenes.scene import Seed
 
 
 class Video(Schema):

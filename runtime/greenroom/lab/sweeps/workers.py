@@ -14,8 +14,8 @@ from contextlib import suppress
 from itertools import islice
 from uuid import uuid4
 
-from greenroom.content.commands import install_line, module_line
-from greenroom.content.errors import GreenroomError
+from greenroom.base.command_lines import install_line, module_line
+from greenroom.base.errors import GreenroomError
 from greenroom.lab.sweeps.jobs import Job
 from greenroom.lab.sweeps.running import Outcome, perform
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from greenroom.content.schema import fold
+from greenroom.base.schema import fold
 from greenroom.language.actor.talk import Heard
 
 _YOU = re.compile(r"\b(you|your|yours|you're|youre|yourself|u|ur|ya|yer)\b")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from greenroom.content.roles import cue_words
+from greenroom.content.scenes.roles import cue_words
 from greenroom.language.normalising import normalise
 
 _ENDINGS = "", "s", "es", "d", "ed", "ing"

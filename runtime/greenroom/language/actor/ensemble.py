@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from greenroom.content.roles import Move
+from greenroom.content.scenes.roles import Move
 from greenroom.language.actor.cues import says_you
 from greenroom.language.actor.reasons import Part, is_troubled, reasons_after_line
 from greenroom.language.actor.talk import Reason, Talk

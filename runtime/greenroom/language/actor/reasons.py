@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from greenroom.content.roles import Role
+from greenroom.content.scenes.roles import Role
 from greenroom.language.actor.cues import cues_in, says_you, stems
 from greenroom.language.actor.talk import Heard, Reason, Talk
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from greenroom.content.roles import Move
+from greenroom.content.scenes.roles import Move
 
 REMEMBERED_LINES = 12
 

@@ -6,12 +6,12 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
-from greenroom.content.json_lines import parse_json_line
-from greenroom.content.roles import Move, Role
-from greenroom.content.schema import Name, Schema, Text, Unit, display_name, validate
-from greenroom.content.vocabulary import Vocabulary
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.json_lines import parse_json_line
+from greenroom.base.schema import Name, Schema, Text, Unit, display_name, validate
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.roles import Move, Role
 from greenroom.language.actor.talk import Heard, Plan
 from greenroom.language.detector import detect
 from greenroom.language.endpoint.client import Endpoint

@@ -10,9 +10,9 @@ from time import monotonic
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError, quote
-from greenroom.content.json_lines import parse_json_line
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError, quote
+from greenroom.base.json_lines import parse_json_line
 
 log = logging.getLogger("greenroom")
 T = TypeVar("T")

@@ -1,1 +1,1 @@
-"""The Mimetic Emotion System (Stertz 2017, chapter 4). docs/appraisal.md gives the reason for each decision."""
+"""The Mimetic Emotion System (Stertz 2017, chapter 4). docs/models/appraisal.md gives the reason for each decision."""

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from greenroom.content import limits
+from greenroom.base import limits
 from greenroom.mind.mimetic.pad import Point
 from greenroom.mind.mimetic.psyche import Memory
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from greenroom.content.vocabulary import Vocabulary, spelling
+from greenroom.content.psychology.vocabulary import Vocabulary, spelling
 from greenroom.mind.mimetic import pad
 from greenroom.mind.mimetic.analysis import Reaction
 from greenroom.mind.mimetic.aspiration import Change

@@ -3,10 +3,10 @@
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import astuple, dataclass, field
 
-from greenroom.content.events import Happen
-from greenroom.content.personality import Effect, Goal
-from greenroom.content.schema import fold
-from greenroom.content.vocabulary import spelling
+from greenroom.base.schema import fold
+from greenroom.content.protocol.events import Happen
+from greenroom.content.psychology.personality import Effect, Goal
+from greenroom.content.psychology.vocabulary import spelling
 from greenroom.mind.mimetic import acquisition, aspiration
 from greenroom.mind.mimetic.aspiration import Change
 from greenroom.mind.mimetic.awareness import Percept

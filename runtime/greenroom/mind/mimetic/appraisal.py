@@ -4,9 +4,9 @@ import heapq
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from greenroom.content.schema import fold
-from greenroom.content.timing import TICKS_PER_SECOND
-from greenroom.content.vocabulary import Vocabulary, spelling
+from greenroom.base.schema import fold
+from greenroom.base.timing import TICKS_PER_SECOND
+from greenroom.content.psychology.vocabulary import Vocabulary, spelling
 from greenroom.mind.mimetic import acquisition, affect, awareness, bonds, pad
 from greenroom.mind.mimetic.analysis import Reaction
 from greenroom.mind.mimetic.awareness import Places

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from greenroom.content.personality import TRAITS, Effect, Goal
+from greenroom.content.psychology.personality import TRAITS, Effect, Goal
 from greenroom.mind.mimetic.pad import clip
 from greenroom.mind.mimetic.psyche import Progress
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from greenroom.content.events import Happen
+from greenroom.content.protocol.events import Happen
 
 Places: TypeAlias = Mapping[str, tuple[float, float]]  # Of those on stage.
 HALF_STRENGTH_METRES = 4.0

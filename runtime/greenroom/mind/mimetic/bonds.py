@@ -3,9 +3,9 @@
 import heapq
 from collections.abc import Container, Iterable
 
-from greenroom.content import limits
-from greenroom.content.schema import fold
-from greenroom.content.vocabulary import Vocabulary
+from greenroom.base import limits
+from greenroom.base.schema import fold
+from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.mind.mimetic import pad
 from greenroom.mind.mimetic.psyche import LIKED, Bond, Feeling
 

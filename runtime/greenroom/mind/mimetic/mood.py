@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import Bools, Floats, column
-from greenroom.content.personality import TRAITS
-from greenroom.content.scene import Scene
-from greenroom.content.timing import TICK
-from greenroom.content.vocabulary import Vocabulary
+from greenroom.base.arrays import Bools, Floats, column
+from greenroom.base.timing import TICK
+from greenroom.content.psychology.personality import TRAITS
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.scene import Scene
 
 # Mehrabian (1996), by trait and PAD axis. His fifth factor is emotional stability, so neuroticism's signs are reversed.
 TO_PAD = np.array([[0, 0.15, 0.25], [0, 0, 0.17], [0.21, 0, 0.60], [0.59, 0.30, -0.32], [-0.19, 0.57, 0]])

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from typing import TypeAlias
 
-from greenroom.content.moods import OCTANTS
+from greenroom.content.psychology.moods import OCTANTS
 
 Point: TypeAlias = tuple[float, float, float]
 ORIGIN: Point = (0.0, 0.0, 0.0)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
-from greenroom.content.schema import Unit
+from greenroom.base.schema import Unit
 from greenroom.mind.mimetic.pad import ORIGIN, Point, clip
 
 # A snapshot is checked against these types.

@@ -2,22 +2,24 @@
 
 import numpy as np
 
-from greenroom.content import chance
-from greenroom.content.arrays import NOBODY, Floats, Ints
-from greenroom.content.clips import PARTS
-from greenroom.content.faces import FACE_CHANNELS
-from greenroom.content.looks import Look
-from greenroom.content.timing import TICK
-from greenroom.content.vocabulary import NEUTRAL_INDEX
-from greenroom.motion import acting, channels, composer, footwork
-from greenroom.motion import quaternions as q
-from greenroom.motion.acting import Acting
-from greenroom.motion.composer import ARMS, LEGS
-from greenroom.motion.crowd.acting import STRENGTHS, TAKE_SECONDS, TAKES, VARIANTS
-from greenroom.motion.posing import Posed, pose
-from greenroom.motion.repertoire import SILENT, Repertoire
-from greenroom.motion.rig import JOINTS, PARENTS, both
-from greenroom.motion.troupe import Cues, Seating, Troupe
+from greenroom.base import randomness
+from greenroom.base.arrays import NOBODY, Floats, Ints
+from greenroom.base.timing import TICK
+from greenroom.content.animation.clips import PARTS
+from greenroom.content.animation.faces import FACE_CHANNELS
+from greenroom.content.appearance.looks import Look
+from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
+from greenroom.motion import motion_state
+from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import JOINTS, PARENTS, both
+from greenroom.motion.clips import channels
+from greenroom.motion.clips.clip_library import SILENT, ClipLibrary
+from greenroom.motion.crowd.crowd_motion import STRENGTHS, TAKE_SECONDS, TAKES, VARIANTS
+from greenroom.motion.model import MotionCues, MotionModel, Seating
+from greenroom.motion.motion_state import MotionState
+from greenroom.motion.planning import composer, footwork
+from greenroom.motion.planning.composer import ARMS, LEGS
+from greenroom.motion.pose.posing import Posed, pose
 
 AGE, BUILDS = "adult", ("slim", "average", "heavy")
 FPS = 12
@@ -38,51 +40,51 @@ _UNDER_WAY = 0.4  # seconds into its clips at which a take begins
 _RUNNING_ELBOW = 1.75  # radians
 
 
-def clips_for(repertoire: Repertoire, label: int) -> Ints:
+def clips_for(clip_library: ClipLibrary, label: int) -> Ints:
     """(TAKES, parts): between them, the takes use as many of the label's clips as they can."""
     chosen = np.zeros((TAKES, len(PARTS)), int)
     for take, part in np.ndindex(chosen.shape):
         strength, variant = divmod(take, VARIANTS)
-        suitable = repertoire.suits[label, SILENT, part] & ~repertoire.aimed & ~repertoire.imported
+        suitable = clip_library.suits[label, SILENT, part] & ~clip_library.aimed & ~clip_library.imported
         if label != NEUTRAL_INDEX:
-            suitable = suitable & (repertoire.least_intensity <= STRENGTHS[strength])
-        clips = np.flatnonzero(suitable if suitable.any() else repertoire.mild[part])
+            suitable = suitable & (clip_library.least_intensity <= STRENGTHS[strength])
+        clips = np.flatnonzero(suitable if suitable.any() else clip_library.mild[part])
         chosen[take, part] = clips[(take + (part % 2) * (variant // 2)) % len(clips)]
     return chosen
 
 
-def bake_takes(repertoire: Repertoire, label: int) -> Floats:
+def bake_takes(clip_library: ClipLibrary, label: int) -> Floats:
     """(builds, TAKES, FRAMES, CHANNELS)."""
-    clips, take = (np.concatenate([each] * len(BUILDS)) for each in (clips_for(repertoire, label), np.arange(TAKES)))
-    troupe, state = _rehearsal(repertoire, label, np.take(STRENGTHS, take // VARIANTS), clips)
+    clips, take = (np.concatenate([each] * len(BUILDS)) for each in (clips_for(clip_library, label), np.arange(TAKES)))
+    motion, state = _rehearsal(clip_library, label, np.take(STRENGTHS, take // VARIANTS), clips)
     state.composition.mirrored[:] = (take[:, None] // (1, 2, 1, 3) % 2 == 1)[..., None]
     state.composition.tempo *= (0.94 + 0.04 * (take % VARIANTS))[:, None, None]
     rows = np.zeros((len(take), FRAMES, CHANNELS), np.float32)
     for frame in range(FRAMES):
         tick, through = divmod(frame / FPS / TICK, 1)
-        _record(rows[:, frame], pose(state, troupe, {}, int(tick), through), troupe)
-        feet = composer.blended(state.composition, troupe, LEGS, frame / FPS, through)[:, channels.FEET]
+        _record(rows[:, frame], pose(state, motion, {}, int(tick), through), motion)
+        feet = composer.blended(state.composition, motion, LEGS, frame / FPS, through)[:, channels.FEET]
         rows[:, frame, HEELS], rows[:, frame, RAISED] = feet[:, ::2], np.maximum(feet[:, 1::2], 0)
     arms = clips[:, ARMS]
-    acted = ~repertoire.mild[ARMS, arms] & (label != NEUTRAL_INDEX)
+    acted = ~clip_library.mild[ARMS, arms] & (label != NEUTRAL_INDEX)
     strong = take >= 2 * VARIANTS
     walking = acted & np.where(strong, take % VARIANTS > 0, (take % VARIANTS > 1) & (take >= VARIANTS))
     rows[..., KEEPS_ARMS] = np.column_stack([walking, acted & strong & (take % 2 == 1)])[:, None]
-    rows[..., HOLDS_HEAD] = (repertoire.roundabout[arms] & acted)[:, None]
+    rows[..., HOLDS_HEAD] = (clip_library.roundabout[arms] & acted)[:, None]
     return rows.reshape(len(BUILDS), TAKES, FRAMES, CHANNELS)
 
 
-def bake_strides(repertoire: Repertoire) -> Floats:
+def bake_strides(clip_library: ClipLibrary) -> Floats:
     """(builds, walk and run, STRIDES, CHANNELS): the body above the legs, by how far the left foot leads."""
     names = [["level", "upright", arms, "stand"] for arms in ("hang_arms", "fists_down")]
-    clips = np.tile(np.repeat(np.vectorize(repertoire.index.get)(names), STRIDES, axis=0), (len(BUILDS), 1))
-    troupe, state = _rehearsal(repertoire, NEUTRAL_INDEX, np.zeros(len(clips)), clips)
-    troupe.streams[:] = troupe.streams[0]
-    lead = np.resize(np.linspace(-STRIDE, STRIDE, STRIDES), len(clips)) * troupe.anatomy.scale
+    clips = np.tile(np.repeat(np.vectorize(clip_library.index.get)(names), STRIDES, axis=0), (len(BUILDS), 1))
+    motion, state = _rehearsal(clip_library, NEUTRAL_INDEX, np.zeros(len(clips)), clips)
+    motion.streams[:] = motion.streams[0]
+    lead = np.resize(np.linspace(-STRIDE, STRIDE, STRIDES), len(clips)) * motion.anatomy.scale
     state.footwork.pace[:] = 1
     state.footwork.planted_at[..., 1] = state.footwork.lifted_from[..., 1] = np.outer(lead, (0.5, -0.5))
     rows = np.zeros((len(clips), CHANNELS), np.float32)
-    _record(rows, pose(state, troupe, {}, 0, 0.0), troupe)
+    _record(rows, pose(state, motion, {}, 0, 0.0), motion)
     # The cast never runs. A runner swings the same arms from the shoulder, with the elbows bent.
     runners = rows.reshape(len(BUILDS), 2, STRIDES, CHANNELS)[:, 1]
     for side, joints in zip((-1, 1), zip(both("UpperArm"), both("LowerArm"), strict=True), strict=True):
@@ -92,24 +94,26 @@ def bake_strides(repertoire: Repertoire) -> Floats:
     return rows.reshape(len(BUILDS), 2, STRIDES, CHANNELS)
 
 
-def _rehearsal(repertoire: Repertoire, label: int, intensity: Floats, clips: Ints) -> tuple[Troupe, Acting]:
+def _rehearsal(
+    clip_library: ClipLibrary, label: int, intensity: Floats, clips: Ints
+) -> tuple[MotionModel, MotionState]:
     count = len(clips)
     looks = [look for build in BUILDS for look in [Look(age=AGE, build=build)] * (count // len(BUILDS))]
-    streams, nobody = chance.streams(label, map(str, range(count))), np.zeros(count, bool)
-    troupe = Troupe(looks, np.zeros((count, 3)), Seating(nobody, None), streams, repertoire)
-    cues = Cues(0, np.full(count, label), intensity, nobody, nobody, np.full(count, NOBODY), np.zeros(count, int))
-    state = acting.initial(troupe, cues, troupe.marks)
-    state.footwork = footwork.initial(troupe, troupe.marks, np.zeros((count, 2, 3)))
+    streams, nobody = randomness.streams(label, map(str, range(count))), np.zeros(count, bool)
+    motion = MotionModel(looks, np.zeros((count, 3)), Seating(nobody, None), streams, clip_library)
+    cues = MotionCues(0, np.full(count, label), intensity, nobody, nobody, np.full(count, NOBODY), np.zeros(count, int))
+    state = motion_state.initial(motion, cues, motion.marks)
+    state.footwork = footwork.initial(motion, motion.marks, np.zeros((count, 2, 3)))
     composition = state.composition
     composition.clip[:], composition.began[:], composition.mirrored[:] = clips[..., None], -_UNDER_WAY, False
-    composition.tempo[:] = (1 + 0.3 * repertoire.arousal[label] * intensity)[:, None, None]
-    return troupe, state
+    composition.tempo[:] = (1 + 0.3 * clip_library.arousal[label] * intensity)[:, None, None]
+    return motion, state
 
 
-def _record(rows: Floats, posed: Posed, troupe: Troupe) -> None:
+def _record(rows: Floats, posed: Posed, motion: MotionModel) -> None:
     """Quaternions keep the sign that posing gave them. It varies smoothly, so any rows blend by plain sums."""
     local = posed.rotations.copy()
     local[:, 1:] = q.multiply(q.inverse(posed.rotations[:, PARENTS[1:]]), posed.rotations[:, 1:])
     rows[:, ROTATIONS] = local.transpose(0, 2, 1).reshape(len(rows), -1)
-    rows[:, HIPS] = posed.positions[:, 0] / troupe.anatomy.scale[:, None]
+    rows[:, HIPS] = posed.positions[:, 0] / motion.anatomy.scale[:, None]
     rows[:, FACES] = posed.faces

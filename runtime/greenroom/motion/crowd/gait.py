@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.content.timing import TICK
+from greenroom.base.arrays import Floats
+from greenroom.base.timing import TICK
 
 # Lengths and speeds are the reference teenager's, and scale with each body.
 _HALF_STANCE = 0.088

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.content.timing import TICK
-from greenroom.motion.crowd import lanes
-from greenroom.motion.crowd.acting import CrowdActing
+from greenroom.base.arrays import Floats
+from greenroom.base.timing import TICK
+from greenroom.motion.body.physique import physique
+from greenroom.motion.body.rig import JOINT
+from greenroom.motion.crowd import column_quaternions
+from greenroom.motion.crowd.crowd_motion import CrowdMotionState
 from greenroom.motion.easing import bump, ease, mix, soft_cap
-from greenroom.motion.physique import physique
-from greenroom.motion.rig import JOINT
 
 _REST = physique("adult", "average").rest
 _HIP, _KNEE, _ANKLE, _TOES = (
@@ -34,7 +34,7 @@ class Feet:
 
 
 def place_feet(
-    acting: CrowdActing, root: Floats, through: float, running: Floats, heel: Floats, raised: Floats
+    acting: CrowdMotionState, root: Floats, through: float, running: Floats, heel: Floats, raised: Floats
 ) -> Feet:
     """`heel` and `raised` are what the legs' clips ask for."""
     progress = (through * TICK - acting.lift) / (acting.land - acting.lift)
@@ -72,13 +72,16 @@ def place_hips(wanted: Floats, sockets: Floats, feet: Feet) -> Floats:
 def pose_legs(sockets: Floats, feet: Feet) -> Floats:
     """The thighs, shins, feet and toes as (4, 4 bones, 2 sides, n), given the hip joints' places."""
     line = feet.ankle - sockets
-    span, longest = np.maximum(lanes.length(line), 0.1), 0.9995 * (_THIGH + _SHIN)
+    span, longest = np.maximum(column_quaternions.length(line), 0.1), 0.9995 * (_THIGH + _SHIN)
     # A knee would snap straight, so a foot in the air gives up some of its reach.
     span = mix(np.minimum(span, longest), soft_cap(span, longest - 0.012, 0.07), ease(4 * feet.swing))
     at_hip = np.arccos((_THIGH**2 + span**2 - _SHIN**2) / (2 * _THIGH * span))
     at_ankle = np.arccos((_SHIN**2 + span**2 - _THIGH**2) / (2 * _SHIN * span))
-    x, y, z = lanes.unit(line)
-    heading = lanes.about(1, feet.yaw)
-    plane = lanes.multiply(lanes.unit(np.array([-z, 0 * x, x, 1 - y])), lanes.about(1, 0.7 * np.tanh(feet.yaw / 0.7)))
-    pitches = lanes.about(0, np.array([-at_hip, at_ankle, feet.pitch, feet.toe_pitch]))
-    return lanes.multiply(np.stack([plane, plane, heading, heading], 1), pitches)
+    x, y, z = column_quaternions.unit(line)
+    heading = column_quaternions.about(1, feet.yaw)
+    plane = column_quaternions.multiply(
+        column_quaternions.unit(np.array([-z, 0 * x, x, 1 - y])),
+        column_quaternions.about(1, 0.7 * np.tanh(feet.yaw / 0.7)),
+    )
+    pitches = column_quaternions.about(0, np.array([-at_hip, at_ankle, feet.pitch, feet.toe_pitch]))
+    return column_quaternions.multiply(np.stack([plane, plane, heading, heading], 1), pitches)

@@ -5,19 +5,19 @@ It multiplies no large matrices: that would wake BLAS's threads, which then spin
 
 import numpy as np
 
-from greenroom.content.arrays import Floats, Ints
-from greenroom.content.faces import FACE, FACE_CHANNELS
-from greenroom.content.timing import TICK
-from greenroom.motion.acting import FACE_SIZES
-from greenroom.motion.crowd import baking, lanes
-from greenroom.motion.crowd.acting import FADE, STRENGTHS, VARIANTS, CrowdActing
+from greenroom.base.arrays import Floats, Ints
+from greenroom.base.timing import TICK
+from greenroom.content.animation.faces import FACE, FACE_CHANNELS
+from greenroom.motion.body.physique import physique
+from greenroom.motion.body.rig import JOINT, JOINTS, PARENTS, both
+from greenroom.motion.crowd import baking, column_quaternions
+from greenroom.motion.crowd.baked_clips import BakedClips
 from greenroom.motion.crowd.baking import AGE, BUILDS, ROTATIONS, STRIDE, STRIDES
+from greenroom.motion.crowd.crowd_motion import FADE, STRENGTHS, VARIANTS, CrowdMotionState
 from greenroom.motion.crowd.legs import Feet, place_feet, place_hips, pose_legs
-from greenroom.motion.crowd.library import Library
 from greenroom.motion.easing import clamp, ease, mix
-from greenroom.motion.physique import physique
-from greenroom.motion.posing import Posed
-from greenroom.motion.rig import JOINT, JOINTS, PARENTS, both
+from greenroom.motion.motion_state import FACE_SIZES
+from greenroom.motion.pose.posing import Posed
 
 _CHUNK = 512  # So many people's joints stay in the processor's cache.
 _RESTS = np.array([physique(AGE, build).rest for build in BUILDS], np.float32).T  # (3, joints, builds)
@@ -38,7 +38,7 @@ _LOOK, _HELD_LOOK, _LEAN, _UNSWING = np.array(
 _EXPRESSIVE = np.array([name not in ("blink", "gaze_x", "gaze_y") for name in FACE_CHANNELS], np.float32)
 
 
-def pose(acting: CrowdActing, build: Ints, library: Library, through: float) -> Posed:
+def pose(acting: CrowdMotionState, build: Ints, library: BakedClips, through: float) -> Posed:
     """Everyone, `through` of the way from one tick to the next. `build` indexes BUILDS."""
     count = len(build)
     posed = Posed(np.empty((count, len(JOINTS), 3)), np.empty((count, len(JOINTS), 4)), np.empty((count, len(FACE))))
@@ -49,7 +49,7 @@ def pose(acting: CrowdActing, build: Ints, library: Library, through: float) -> 
     return posed
 
 
-def _pose(acting: CrowdActing, build: Ints, library: Library, through: float) -> tuple[Floats, Floats, Floats]:
+def _pose(acting: CrowdMotionState, build: Ints, library: BakedClips, through: float) -> tuple[Floats, Floats, Floats]:
     root = acting.now(through)
     look, (walking, arms_walking), (running, arms_running) = root[3], ease(root[4:]), ease(root[4:] - 1)
     rows = _acted(acting, build, library, through)
@@ -68,20 +68,23 @@ def _pose(acting: CrowdActing, build: Ints, library: Library, through: float) ->
     turn = look * mix(_LOOK, _HELD_LOOK, acted[baking.HOLDS_HEAD] * (1 - swinging))
     turn += 0.15 * lead * walking * _UNSWING
     lean = (0.05 * walking + 0.2 * running) * _LEAN
-    local[:, _TRUNK] = lanes.multiply(lanes.multiply(lanes.about(1, turn), lanes.about(0, lean)), local[:, _TRUNK])
-    rotations = lanes.unit(local)
+    local[:, _TRUNK] = column_quaternions.multiply(
+        column_quaternions.multiply(column_quaternions.about(1, turn), column_quaternions.about(0, lean)),
+        local[:, _TRUNK],
+    )
+    rotations = column_quaternions.unit(local)
 
     bones = _BONES[..., build]
-    sockets = lanes.rotate(rotations[:, :1], bones[:, _LEGS[0]])
+    sockets = column_quaternions.rotate(rotations[:, :1], bones[:, _LEGS[0]])
     hips = place_hips(_hips(acted[baking.HIPS], feet, walking, running), sockets, feet)
-    heading = lanes.about(1, root[2])
-    rotations[:, _LEGS] = lanes.multiply(heading, pose_legs(hips[:, None] + sockets, feet))
-    rotations[:, 0] = lanes.multiply(heading, rotations[:, 0])
+    heading = column_quaternions.about(1, root[2])
+    rotations[:, _LEGS] = column_quaternions.multiply(heading, pose_legs(hips[:, None] + sockets, feet))
+    rotations[:, 0] = column_quaternions.multiply(heading, rotations[:, 0])
     for level in _LEVELS:
-        rotations[:, level] = lanes.multiply(rotations[:, PARENTS[level]], rotations[:, level])
+        rotations[:, level] = column_quaternions.multiply(rotations[:, PARENTS[level]], rotations[:, level])
 
-    offsets = lanes.rotate(rotations[:, PARENTS], bones)
-    offsets[:, 0] = lanes.rotate(heading, hips)
+    offsets = column_quaternions.rotate(rotations[:, PARENTS], bones)
+    offsets[:, 0] = column_quaternions.rotate(heading, hips)
     positions = offsets * acting.scale
     for joint in range(1, len(JOINTS)):
         positions[:, joint] += positions[:, PARENTS[joint]]
@@ -91,7 +94,7 @@ def _pose(acting: CrowdActing, build: Ints, library: Library, through: float) ->
     return positions, rotations, clamp(faces, -1, 1)
 
 
-def _acted(acting: CrowdActing, build: Ints, library: Library, through: float) -> Floats:
+def _acted(acting: CrowdMotionState, build: Ints, library: BakedClips, through: float) -> Floats:
     """(n, CHANNELS): the newer take, faded in over the older."""
 
     def sample(layer: int, who: Ints | slice, intensity: Floats) -> Floats:
@@ -109,7 +112,7 @@ def _acted(acting: CrowdActing, build: Ints, library: Library, through: float) -
     return rows
 
 
-def _striding(library: Library, build: Ints, lead: Floats, running: Floats) -> Floats:
+def _striding(library: BakedClips, build: Ints, lead: Floats, running: Floats) -> Floats:
     """(4, joints, n), against each joint's parent."""
     step, share = np.divmod((lead + 1) * ((STRIDES - 1) / 2), 1)
     around = library.strides[build[:, None], :, step.astype(int)[:, None] + (0, 1), ROTATIONS]

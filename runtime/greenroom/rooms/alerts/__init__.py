@@ -1,6 +1,9 @@
-"""What a director should look at. These rules assist a teacher and can miss things; docs/scenarios.md lists them."""
+"""What a director should look at. These rules assist a teacher and can miss things;
+
+docs/guides/scenarios.md lists them.
+"""
 
 from greenroom.rooms.alerts.hints import Hints
-from greenroom.rooms.alerts.watch import Alert, Watch
+from greenroom.rooms.alerts.monitor import Alert, RoomMonitor
 
-__all__ = ["Alert", "Hints", "Watch"]
+__all__ = ["Alert", "Hints", "RoomMonitor"]

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.content.commands import install_line
-from greenroom.content.errors import GreenroomError
+from greenroom.base.arrays import Floats
+from greenroom.base.command_lines import install_line
+from greenroom.base.errors import GreenroomError
 from greenroom.rooms.alerts.signs import plain_words
 
 WEIGHTS_FILE = Path(__file__).with_name("hints.npy")  # One for each number of a vector, and then the bias.

@@ -4,9 +4,9 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from greenroom.content.arrays import Floats
-from greenroom.content.errors import GreenroomError
-from greenroom.content.hub import hub_file
+from greenroom.base.arrays import Floats
+from greenroom.base.errors import GreenroomError
+from greenroom.base.model_hub import hub_file
 
 _REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # Our weights suit these vectors alone.

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from greenroom.content.arrays import Ints
-from greenroom.content.vocabulary import FAMILIES, NEUTRAL
+from greenroom.base.arrays import Ints
+from greenroom.content.psychology.vocabulary import FAMILIES, NEUTRAL
 from greenroom.simulation.crowd.population import Population
 from greenroom.simulation.crowd.state import CrowdState
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import NOBODY, Floats, Ints
-from greenroom.content.vocabulary import NEUTRAL_INDEX
+from greenroom.base.arrays import NOBODY, Floats, Ints
+from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.mind import channels, masking
 from greenroom.mind.channels import Deliveries, Links
 from greenroom.mind.emotion import NEUTRAL_BELOW
@@ -16,7 +16,7 @@ _PLAIN_FACE = 0.15  # How striking a neighbour is who shows nothing, beside an i
 
 
 @dataclass(frozen=True, slots=True)
-class Guests:
+class CastInCrowd:
     """The cast, as a crowd meets them."""
 
     places: Floats  # (n,), x + iz
@@ -28,7 +28,7 @@ class Guests:
     streams: Ints
 
     @classmethod
-    def none(cls) -> "Guests":
+    def none(cls) -> "CastInCrowd":
         empty = np.zeros(0)
         return cls(empty, empty, empty, empty, empty, np.zeros((len(channels.CHANNELS), 0)), empty)
 
@@ -54,7 +54,7 @@ def strike(state: CrowdState, centre: complex, radius: float, label: int, intens
     state.threat[struck], state.safe[struck] = centre, 0
 
 
-def sense(state: CrowdState, population: Population, guests: Guests) -> Links:
+def sense(state: CrowdState, population: Population, guests: CastInCrowd) -> Links:
     places, heading = _joined(state.places, guests.places), _joined(state.heading, guests.heading)
     links = channels.link(places, heading, population.table, population.count)
     if population.screens is None:
@@ -62,7 +62,7 @@ def sense(state: CrowdState, population: Population, guests: Guests) -> Links:
     return links.among(~population.screens.between(places, links.receiver, links.sender, links.distance))
 
 
-def iterate(state: CrowdState, population: Population, guests: Guests, links: Links, iteration: int) -> Floats:
+def iterate(state: CrowdState, population: Population, guests: CastInCrowd, links: Links, iteration: int) -> Floats:
     """Change the crowd's levels, and return the change (n, emotions) to the guests'."""
     rules, count = population.table, population.count
     delivered = channels.deliver(
@@ -102,7 +102,7 @@ def display(state: CrowdState, population: Population, mask_weights: Floats) -> 
     state.shown, state.shown_intensity = shown, intensity.astype(np.float32)
 
 
-def notice(state: CrowdState, links: Links, guests: Guests) -> None:
+def notice(state: CrowdState, links: Links, guests: CastInCrowd) -> None:
     """Each agent picks out the neighbour in view who is nearest and shows most."""
     count, label = len(state.noticed), _joined(state.shown, guests.shown)
     vivid = _joined(state.shown_intensity, guests.shown_intensity) * (label != NEUTRAL_INDEX) + _PLAIN_FACE

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content import chance
-from greenroom.content.arrays import Bools, Floats, Ints
-from greenroom.content.crowds import Crowd, Group
-from greenroom.content.furniture import Table
-from greenroom.content.scene import Scene
-from greenroom.content.sets import load_set
-from greenroom.content.vocabulary import NEUTRAL, NEUTRAL_INDEX, Vocabulary
+from greenroom.base import randomness
+from greenroom.base.arrays import Bools, Floats, Ints
+from greenroom.content.psychology.vocabulary import NEUTRAL, NEUTRAL_INDEX, Vocabulary
+from greenroom.content.scenes.crowds import Crowd, Group
+from greenroom.content.scenes.furniture import Table
+from greenroom.content.scenes.scene import Scene
+from greenroom.content.scenes.sets import load_set
 from greenroom.mind import channels, masking
 from greenroom.mind.masking import Masks
-from greenroom.simulation.crowd.ground import CELL, Ground, survey
+from greenroom.simulation.crowd.obstacle_map import CELL, ObstacleMap, survey
 
 BODY = 0.5  # metres between the centres of two who touch
 FURNITURE_GAP = (BODY + CELL) / 2  # The same between a body and a furnished cell.
@@ -28,8 +28,8 @@ class Population:
     table: Crowd
     count: int
     bounds: Floats  # (2, 2), the least and the greatest x and z
-    ground: Ground | None  # None with no furniture in the way
-    screens: Ground | None  # the part of it that nobody sees or hears through
+    ground: ObstacleMap | None  # None with no furniture in the way
+    screens: ObstacleMap | None  # the part of it that nobody sees or hears through
     group_names: tuple[str, ...]  # The last is "", for the rest.
     group_bounds: Floats  # (groups, 2, 2)
     group: Ints  # (agents,), in rising order
@@ -59,7 +59,7 @@ def compile_crowd(scene: Scene, vocabulary: Vocabulary, obstacles: Floats) -> Po
     table = scene.crowd
     assert table
     groups = table.everyone()
-    roots = chance.streams(scene.seed, (f"crowd/{name}" for name in groups))
+    roots = randomness.streams(scene.seed, (f"crowd/{name}" for name in groups))
     drawn = [_draw(each, root, vocabulary) for root, each in zip(roots, groups.values(), strict=True)]
     columns = {key: np.concatenate([each[key] for each in drawn], -1) for key in drawn[0]}
     bounds = np.array([_bounds(each) for each in groups.values()])
@@ -93,11 +93,11 @@ def _bounds(group: Group) -> Floats:
 
 def _draw(group: Group, root: Ints, vocabulary: Vocabulary) -> dict[str, Floats]:
     def within(span: tuple[float, float], purpose: str) -> Floats:
-        return chance.between(*span, streams, purpose).astype(np.float32)
+        return randomness.between(*span, streams, purpose).astype(np.float32)
 
-    count, mask, streams = group.count, group.mask, chance.spawn(root, group.count)
+    count, mask, streams = group.count, group.mask, randomness.spawn(root, group.count)
     emotions = group.emotions or {NEUTRAL: (0.0, 0.0)}
-    chosen = (chance.uniform(streams, "first emotion") * len(emotions)).astype(int)
+    chosen = (randomness.uniform(streams, "first emotion") * len(emotions)).astype(int)
     least, most = np.array(list(emotions.values()))[chosen].T
     facing = (-math.pi, math.pi) if group.facing is None else (math.radians(group.facing),) * 2
     return {
@@ -116,7 +116,7 @@ def _draw(group: Group, root: Ints, vocabulary: Vocabulary) -> dict[str, Floats]
     }
 
 
-def _open_share(bounds: Floats, ground: Ground | None) -> float:
+def _open_share(bounds: Floats, ground: ObstacleMap | None) -> float:
     if ground is None:
         return 1.0
     x, z = np.linspace(bounds[0], bounds[1], 50).T
@@ -124,7 +124,7 @@ def _open_share(bounds: Floats, ground: Ground | None) -> float:
 
 
 def _scatter(
-    count: int, bounds: Floats, root: Ints, placed: Floats, obstacles: Floats, ground: Ground | None
+    count: int, bounds: Floats, root: Ints, placed: Floats, obstacles: Floats, ground: ObstacleMap | None
 ) -> Floats:
     """Free places on a shaken lattice, so that nobody overlaps while there is room.
 
@@ -140,11 +140,11 @@ def _scatter(
     across = min(max(round(math.sqrt(wanted * size[0] / size[1])), 1), math.ceil(wanted))
     shape = np.array([across, math.ceil(wanted / across)])
     cells = np.arange(shape.prod())
-    lots, side = chance.spawn(root, len(cells)), size / shape
+    lots, side = randomness.spawn(root, len(cells)), size / shape
     room = np.where(side > BODY, side - BODY, side / 2)
-    shake = np.stack([chance.uniform(lots, "across"), chance.uniform(lots, "along")], 1) - 0.5
+    shake = np.stack([randomness.uniform(lots, "across"), randomness.uniform(lots, "along")], 1) - 0.5
     points = bounds[0] + (np.stack([cells % across, cells // across], 1) + 0.5) * side + shake * room
-    reluctance = chance.uniform(lots, "taken")
+    reluctance = randomness.uniform(lots, "taken")
     for x, z, radius in obstacles.tolist():
         reluctance += 2 * (np.hypot(points[:, 0] - x, points[:, 1] - z) < radius + BODY / 2)
     if ground:

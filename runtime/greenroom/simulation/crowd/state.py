@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from greenroom.content.arrays import NOBODY, Floats, Ints
-from greenroom.content.vocabulary import FAMILIES, NEUTRAL_INDEX
+from greenroom.base.arrays import NOBODY, Floats, Ints
+from greenroom.content.psychology.vocabulary import FAMILIES, NEUTRAL_INDEX
 from greenroom.mind.neighbours import Pairs
-from greenroom.motion.crowd.acting import CrowdActing, CrowdCues
+from greenroom.motion.crowd.crowd_motion import CrowdCues, CrowdMotionState
 from greenroom.simulation.crowd.population import Population
 
 TALLIES, TALLY_TICKS = 120, 5
@@ -38,7 +38,7 @@ class CrowdState:
     shown: Ints  # (agents,)
     shown_intensity: Floats  # (agents,), 0..1; a neutral mask has one too
     tally: Ints  # (moments, 2, families + 1), head counts felt and shown, oldest first; -1 before the start
-    acting: CrowdActing = field(init=False, repr=False)
+    acting: CrowdMotionState = field(init=False, repr=False)
     pairs: Pairs | None = field(default=None, repr=False)  # Follows from `surveyed` and `fastest`.
 
     def cues(self) -> CrowdCues:

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.content import limits
-from greenroom.content.arrays import NOBODY, Floats, Ints
-from greenroom.content.vocabulary import NEUTRAL_INDEX, Vocabulary
+from greenroom.base import limits
+from greenroom.base.arrays import NOBODY, Floats, Ints
+from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX, Vocabulary
 from greenroom.simulation.crowd.population import Population
 from greenroom.simulation.crowd.state import CrowdState, bring_into_play
 

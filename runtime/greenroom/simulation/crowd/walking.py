@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import NOBODY, Floats, Ints
-from greenroom.content.crowds import TOP_SPEED
-from greenroom.content.timing import TICK
+from greenroom.base.arrays import NOBODY, Floats, Ints
+from greenroom.base.timing import TICK
+from greenroom.content.scenes.crowds import TOP_SPEED
 from greenroom.mind import neighbours
 from greenroom.mind.channels import facing
 from greenroom.mind.neighbours import Pairs
 from greenroom.motion.easing import wrap
-from greenroom.simulation.crowd.ground import Ground
+from greenroom.simulation.crowd.obstacle_map import ObstacleMap
 from greenroom.simulation.crowd.population import BODY, FURNITURE_GAP, WALKS, Population
 from greenroom.simulation.crowd.state import CrowdState
 
@@ -88,7 +88,9 @@ def _survey(state: CrowdState, tick: int) -> Pairs:
     return state.pairs
 
 
-def _encounters(points: Floats, pairs: Pairs, obstacles: Floats, ground: Ground | None) -> tuple[Floats, _Encounters]:
+def _encounters(
+    points: Floats, pairs: Pairs, obstacles: Floats, ground: ObstacleMap | None
+) -> tuple[Floats, _Encounters]:
     """Gives the points too, which gain one for the nearest piece of furniture to each agent who is near any."""
     count = len(points) - len(obstacles)
     offset = points[pairs.second] - points[pairs.first]

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.motion.quaternions import Y, cross, unit
+from greenroom.base.arrays import Floats
+from greenroom.motion.body.quaternions import Y, cross, unit
 
 Size = tuple[int, int]  # width and height in pixels
 

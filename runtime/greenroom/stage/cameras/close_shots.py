@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
-from greenroom.motion.rig import JOINT
+from greenroom.base.arrays import Floats
+from greenroom.motion.body.rig import JOINT
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.cameras.shots import Shot
 from greenroom.stage.cameras.stature import stature
-from greenroom.stage.frame import Figure, Frame
+from greenroom.stage.frames.frame import Figure, Frame
 
 WIDEST_YAW = 48.0  # degrees from the audience's view
 

@@ -6,11 +6,11 @@ from math import dist
 
 import numpy as np
 
-from greenroom.content.arrays import Floats
+from greenroom.base.arrays import Floats
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.cameras.shots import Shot
-from greenroom.stage.crowds.frame import CrowdFrame
-from greenroom.stage.frame import Figure
+from greenroom.stage.frames.crowd.crowd_frame import CrowdFrame
+from greenroom.stage.frames.frame import Figure
 
 _FOV = 30.0
 _HEADS = 1.5  # metres

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from math import dist, inf
 
-from greenroom.content.cameras import AMONG, CLOSE_UP, CUTS, camera_name
-from greenroom.content.schema import fold
+from greenroom.base.schema import fold
+from greenroom.content.scenes.camera_names import AMONG, CLOSE_UP, CUTS, camera_name
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.cameras.close_shots import Angle, choose_angle, close_shot, is_on_mark
 from greenroom.stage.cameras.crowd_shots import among, overview
 from greenroom.stage.cameras.reactions import Reactions
 from greenroom.stage.cameras.shots import Shot
 from greenroom.stage.cameras.tableau import tableau
-from greenroom.stage.frame import Frame, Speech
+from greenroom.stage.frames.frame import Frame, Speech
 
 SHORTEST_SHOT = 1.8  # seconds
 
@@ -34,7 +34,7 @@ class _Take:
     angle: Angle = _HEAD_ON
 
 
-class Director:
+class ShotChooser:
     """Give it consecutive frames. After a jump in time it starts afresh, as it does for a lone frame."""
 
     def __init__(self, camera: str | None = None) -> None:

@@ -1,6 +1,6 @@
 """Noticing the strong reactions that deserve a cut."""
 
-from greenroom.stage.frame import Figure, Frame
+from greenroom.stage.frames.frame import Figure, Frame
 
 _STRONG, _CALM = 0.45, 0.3  # Between the two nothing changes, so a wavering intensity counts once.
 _SUSTAINED = 0.5  # seconds that a reaction lasts before it is believed

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from greenroom.content.arrays import Bools, Floats
+from greenroom.base.arrays import Bools, Floats
 from greenroom.stage.cameras.camera import Camera
 
 _SIGHT_HEIGHTS = (0.8, 1.5)  # metres above each mark that must stay in view

@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from greenroom.content.builds import builds
-from greenroom.content.furniture import SEAT_HEIGHT
-from greenroom.content.looks import Look
+from greenroom.content.appearance.builds import builds
+from greenroom.content.appearance.looks import Look
+from greenroom.content.scenes.furniture import SEAT_HEIGHT
+from greenroom.motion.body.rig import JOINT
 from greenroom.motion.proportions import body_of
-from greenroom.motion.rig import JOINT
-from greenroom.stage.frame import Figure
+from greenroom.stage.frames.frame import Figure
 
 SEATED_FEET = 0.35  # metres in front of the mark
 

@@ -5,11 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from greenroom.content.furniture import TABLE_HEIGHT, Table
+from greenroom.content.scenes.furniture import TABLE_HEIGHT, Table
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.cameras.shots import Shot
 from greenroom.stage.cameras.stature import SEATED_FEET, stature
-from greenroom.stage.frame import Figure
+from greenroom.stage.frames.frame import Figure
 
 _FOV = 30.0  # degrees across the picture's shorter side, or a little more
 _REACH = 0.45  # metres around a mark that gestures fill

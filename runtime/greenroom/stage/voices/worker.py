@@ -11,12 +11,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
-from greenroom.content.files import replacing
-from greenroom.stage.voices import synthesis
-from greenroom.stage.voices.casting import Voice
-from greenroom.stage.voices.takes import SAMPLE_RATE, Take, take_from, write_sound
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.files import replacing
+from greenroom.stage.voices import piper_voices
+from greenroom.stage.voices.voice_choice import Voice
+from greenroom.stage.voices.voice_clips import SAMPLE_RATE, VoiceClip, take_from, write_sound
 
 _RECIPE = 1  # Raise it when the same order would give another take.
 _MOST_TAKES = 3000
@@ -24,7 +24,7 @@ _MOST_HURRY = 1.6
 _FITTING_TRIES = 3
 
 
-def _fitted(folder: Path, voice: Voice, text: str, seconds: float | None) -> Take:
+def _fitted(folder: Path, voice: Voice, text: str, seconds: float | None) -> VoiceClip:
     """Speech that would overrun `seconds` is hurried. Sounds have a least length, so one try may fall short."""
     take, hurry = _take(folder, voice, text), 1.0
     for _ in range(_FITTING_TRIES):
@@ -35,8 +35,8 @@ def _fitted(folder: Path, voice: Voice, text: str, seconds: float | None) -> Tak
     return take
 
 
-def _take(folder: Path, voice: Voice, text: str) -> Take:
-    model = synthesis.model_file(voice.model).stat()
+def _take(folder: Path, voice: Voice, text: str) -> VoiceClip:
+    model = piper_voices.model_file(voice.model).stat()
     recipe = [_RECIPE, version("piper-tts"), model.st_size, model.st_mtime_ns, asdict(voice), text]
     sound = folder / f"{hashlib.sha256(json.dumps(recipe).encode()).hexdigest()[:32]}.wav"
     with suppress(OSError, ValueError, LookupError, TypeError, EOFError, wave.Error):
@@ -44,8 +44,8 @@ def _take(folder: Path, voice: Voice, text: str) -> Take:
         if len(take.samples()) == round(take.seconds * SAMPLE_RATE):
             sound.touch()
             return take
-    samples, visemes = synthesis.speak(voice, text)
-    take = Take(str(sound), len(samples) / SAMPLE_RATE, visemes[: limits.VISEMES])
+    samples, visemes = piper_voices.speak(voice, text)
+    take = VoiceClip(str(sound), len(samples) / SAMPLE_RATE, visemes[: limits.VISEMES])
     with replacing(sound) as draft:
         write_sound(draft, samples)
     with replacing(sound.with_suffix(".json")) as draft:
@@ -57,8 +57,8 @@ def _answer(folder: Path, order: dict[str, Any]) -> dict[str, Any]:
     try:
         voice = Voice(**order["voice"])
         if order["text"] is None:
-            synthesis.load(voice.model)
-            return asdict(Take("", 0.0, ()))
+            piper_voices.load(voice.model)
+            return asdict(VoiceClip("", 0.0, ()))
         return asdict(_fitted(folder, voice, order["text"], order["seconds"]))
     except GreenroomError as error:
         return {"error": str(error)}

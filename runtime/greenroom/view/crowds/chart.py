@@ -5,13 +5,13 @@ from functools import lru_cache
 import numpy as np
 from PIL import Image, ImageColor
 
-from greenroom.content.arrays import Ints
+from greenroom.base.arrays import Ints
 from greenroom.stage.cameras.camera import Size
-from greenroom.stage.crowds.colouring import KIND_COLOURS, NATURAL, SIDE
-from greenroom.stage.crowds.frame import KINDS, CrowdFrame
-from greenroom.view.bubble_layout import Box
-from greenroom.view.canvas import Canvas
-from greenroom.view.cards import MIST, NIGHT, WHITE, Card, blank_card, scale_for, type_at
+from greenroom.stage.frames.crowd.colouring import KIND_COLOURS, NATURAL, SIDE
+from greenroom.stage.frames.crowd.crowd_frame import KINDS, CrowdFrame
+from greenroom.view.overlay.bubble_layout import Box
+from greenroom.view.overlay.canvas import Canvas
+from greenroom.view.overlay.cards import MIST, NIGHT, WHITE, Card, blank_card, scale_for, type_at
 
 _TOP = 48  # below the window's own line
 _SHORTEST_SPAN = 10.0  # seconds

@@ -5,15 +5,15 @@ from panda3d.core import NodePath
 
 from greenroom.bodies.cache import Detail
 from greenroom.stage.cameras.camera import Camera, Size
-from greenroom.stage.crowds.colouring import TOP, dyes_of
-from greenroom.stage.crowds.ground import horizon_over
-from greenroom.stage.crowds.plan import cells_of, grid_for, plan_of
-from greenroom.stage.frame import Frame
-from greenroom.view.crowds.cards import Ground, Pegs
+from greenroom.stage.frames.crowd.colour_map import cells_of, grid_for, plan_of
+from greenroom.stage.frames.crowd.colouring import TOP, dyes_of
+from greenroom.stage.frames.crowd.paving import horizon_over
+from greenroom.stage.frames.frame import Frame
+from greenroom.view.crowds.clip_baker import ClipBaker
+from greenroom.view.crowds.flat_shapes import Ground, Sprites
 from greenroom.view.crowds.levels import levels_of
 from greenroom.view.crowds.meshes import Meshes
-from greenroom.view.crowds.puppets import Puppets
-from greenroom.view.crowds.rehearsing import Rehearser
+from greenroom.view.crowds.stick_figures import StickFigures
 
 _MAP_CELLS = 256
 
@@ -22,9 +22,9 @@ class CrowdView:
     def __init__(self, parent: NodePath, detail: Detail) -> None:
         self.root = parent.attach_new_node("crowd")
         self._detail: Detail = detail
-        self._ground, self._pegs = Ground(self.root), Pegs(self.root)
-        self._meshes, self.puppets = Meshes(self.root), Puppets(self.root)
-        self._rehearser = Rehearser()
+        self._ground, self._pegs = Ground(self.root), Sprites(self.root)
+        self._meshes, self.puppets = Meshes(self.root), StickFigures(self.root)
+        self._clip_baker = ClipBaker()
 
     @property
     def draw_calls(self) -> int:
@@ -42,7 +42,7 @@ class CrowdView:
         levels = levels_of(places, camera, size, self._detail)
         (whole, meshed, solid, _), who = levels.ends, levels.who
         dyes = dyes_of(crowd, colouring, who)
-        posable = crowd if wait else self._rehearser.posable(crowd, who[:solid])
+        posable = crowd if wait else self._clip_baker.posable(crowd, who[:solid])
         crowd, meshed, solid = (posable, meshed, solid) if posable else (crowd, 0, 0)
         near = np.flatnonzero(np.full(meshed, True) if wait else self._meshes.ready()[crowd.dress.body[who[:meshed]]])
         self._meshes.draw(crowd, who[near], near >= whole, dyes[near])
@@ -59,4 +59,4 @@ class CrowdView:
         self._ground.draw(crowd, horizon_over(frame), plan)
 
     def close(self) -> None:
-        self._rehearser.close()
+        self._clip_baker.close()

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from greenroom.base.arrays import Floats, Ints
 from greenroom.bodies.cache import Detail
-from greenroom.content.arrays import Floats, Ints
 from greenroom.stage.cameras.camera import Camera, Size
 
 _HEIGHT, _REACH = 1.75, 1.3  # metres: a person, and how far they may stretch from their middle

@@ -3,25 +3,25 @@
 import numpy as np
 from panda3d.core import LVecBase4f, NodePath
 
+from greenroom.base.arrays import Bools, Ints
 from greenroom.bodies.cache import is_prepared
 from greenroom.bodies.crowd_bodies import crowd_bodies, crowd_meshes
-from greenroom.bodies.puppetry import DEFINES, FACE_VECTORS, bind_pose, dual_quaternions, look_uniforms
-from greenroom.content.arrays import Bools, Ints
-from greenroom.content.crowd_wardrobe import DYES
-from greenroom.motion.physique import physique
-from greenroom.stage.crowds.frame import CrowdFrame
-from greenroom.view.crowds import records
-from greenroom.view.crowds.records import Records, repeat
-from greenroom.view.geoms import load_shader, mesh_node
+from greenroom.bodies.shader_inputs import DEFINES, FACE_VECTORS, bind_pose, dual_quaternions, look_uniforms
+from greenroom.content.appearance.crowd_wardrobe import DYES
+from greenroom.motion.body.physique import physique
+from greenroom.stage.frames.crowd.crowd_frame import CrowdFrame
+from greenroom.view.crowds import data_texture
+from greenroom.view.crowds.data_texture import DataTexture, repeat
+from greenroom.view.gl.geoms import load_shader, mesh_node
 
-_DEFINES = (*records.DEFINES, *(each.replace("expression[", "own_face[") for each in DEFINES))
+_DEFINES = (*data_texture.DEFINES, *(each.replace("expression[", "own_face[") for each in DEFINES))
 
 
 class Meshes:
     def __init__(self, parent: NodePath) -> None:
         self._root = parent.attach_new_node("meshes")
         self._root.set_shader_input("features_shown", LVecBase4f(1))
-        self._records = Records(self._root)
+        self._records = DataTexture(self._root)
         self._bodies = crowd_bodies()
         self._bind = [np.array(each) for each in zip(*map(bind_pose, self._bodies), strict=True)]
         self._scale = np.array([physique(body.age, body.build).scale for body in self._bodies])

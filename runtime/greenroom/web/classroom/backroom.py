@@ -8,8 +8,8 @@ from contextlib import suppress
 from subprocess import DEVNULL, PIPE
 from typing import TypeVar
 
-from greenroom.content.errors import GreenroomError
-from greenroom.content.processes import python_command
+from greenroom.base.errors import GreenroomError
+from greenroom.base.processes import python_command
 from greenroom.web import worker
 
 T = TypeVar("T")

@@ -8,20 +8,21 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
-from greenroom.content.schema import Flag, Schema, Text, validate
-from greenroom.rooms import directing, exports
-from greenroom.rooms.acting import Id
-from greenroom.rooms.debrief import Otherwise, take_of
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.schema import Flag, Schema, Text, validate
+from greenroom.rooms import exports
+from greenroom.rooms.debrief import RelationshipChanges, played_scene
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Line, Record
-from greenroom.rooms.speech import Remark, Words
+from greenroom.rooms.requests import director_requests
+from greenroom.rooms.requests.chat_lines import Remark, Words
+from greenroom.rooms.requests.pupil_requests import Id
 from greenroom.web.classroom import uploads, views
 from greenroom.web.classroom.files import Offer
-from greenroom.web.classroom.house import House
 from greenroom.web.classroom.outbox import Outbox
 from greenroom.web.classroom.page import Page
+from greenroom.web.classroom.services import Services
 from greenroom.web.classroom.videos import Video
 from greenroom.web.classroom.views import View
 from greenroom.web.studio.recovery import beside
@@ -51,11 +52,11 @@ class _Settings(Schema):
     media: None = None
 
 
-class _Debrief(Otherwise):
+class _Debrief(RelationshipChanges):
     room: Id
 
 
-class _Export(Otherwise):
+class _Export(RelationshipChanges):
     room: Id | None = None
     format: Literal["text", "csv", "xlsx", "video"]
     full: Flag = False
@@ -77,9 +78,9 @@ class _DeleteScenario(Schema):
 
 
 class DirectorPage(Page):
-    def __init__(self, house: House, outbox: Outbox, lesson: Lesson | None) -> None:
-        super().__init__(house, outbox)
-        self.handlers |= {verb: partial(self._change, schema) for verb, schema in directing.REQUESTS.items()}
+    def __init__(self, services: Services, outbox: Outbox, lesson: Lesson | None) -> None:
+        super().__init__(services, outbox)
+        self.handlers |= {verb: partial(self._change, schema) for verb, schema in director_requests.REQUESTS.items()}
         self.handlers |= {"create": self._create, "open": self._open, "delete": self._delete, "edit": self._edit}
         self.handlers |= {"settings": self._settings, "debrief": self._debrief, "export": self._export}
         self.handlers |= {"dismiss": self._dismiss, "dismissed": self._dismissed}
@@ -87,19 +88,19 @@ class DirectorPage(Page):
         self._show(lesson)
 
     def state(self) -> View:
-        return views.director_state(self.house, self.lesson)
+        return views.director_state(self.services, self.lesson)
 
     def now_and_then(self) -> None:
         self.refresh()
 
     def hear(self, lesson: Lesson | None, stored: Sequence[Record]) -> None:
-        if self.lesson and self.lesson.register.head.id not in self.house.school.classes:
+        if self.lesson and self.lesson.register.head.id not in self.services.school.classes:
             self._show(None)
         lines = [record for record in stored if isinstance(record, Line)]
         if lesson and lesson is self.lesson:
             for line in lines:
                 self.send_line(lesson, line)
-        if not lines or len(lines) < len(stored) or any(line.id in self.house.school.alerts.lines for line in lines):
+        if not lines or len(lines) < len(stored) or any(line.id in self.services.school.alerts.lines for line in lines):
             self.refresh()
 
     def _show(self, lesson: Lesson | None) -> None:
@@ -119,23 +120,23 @@ class DirectorPage(Page):
         return self.lesson
 
     async def _named_lesson(self, class_id: object) -> Lesson:
-        return await self.house.school.lesson(_class_id(class_id))
+        return await self.services.school.lesson(_class_id(class_id))
 
-    async def _change(self, schema: type[directing.DirectorRequest], message: dict[str, Any]) -> View | None:
+    async def _change(self, schema: type[director_requests.DirectorRequest], message: dict[str, Any]) -> View | None:
         """It is for the open class, unless it names another: an alert's, or the one in which a line was typed."""
         lesson = await self._named_lesson(message.pop("class")) if "class" in message else self._open_lesson()
         request = validate(schema, message)
-        await self.house.school.change(lesson, partial(request.changes, lesson), request.protects)
-        if isinstance(request, directing.Play):
+        await self.services.school.change(lesson, partial(request.changes, lesson), request.protects)
+        if isinstance(request, director_requests.Play):
             return {"line": lesson.register.lines[request.room][f"director:{request.key}"].id}
         return None
 
     async def _create(self, message: dict[str, Any]) -> View:
         request = validate(_Create, message)
-        scenario = await asyncio.to_thread(self.house.folder.scenarios.load, request.scenario)
+        scenario = await asyncio.to_thread(self.services.folder.scenarios.load, request.scenario)
         bring = self._open_lesson() if request.bring else None
         name = request.name or (bring.register.head.name if bring else scenario.title)
-        lesson = await self.house.school.create(scenario, name, request.rooms, bring)
+        lesson = await self.services.school.create(scenario, name, request.rooms, bring)
         self._show(lesson)
         return {"class": lesson.register.head.id}
 
@@ -144,17 +145,17 @@ class DirectorPage(Page):
 
     async def _dismiss(self, message: dict[str, Any]) -> None:
         request = validate(_Dismiss, message)
-        await self.house.school.dismiss(request.alert, request.dismissed)
+        await self.services.school.dismiss(request.alert, request.dismissed)
 
     async def _dismissed(self, _: dict[str, Any]) -> View:
-        return {"alerts": views.dismissed_alerts(self.house, self.lesson)}
+        return {"alerts": views.dismissed_alerts(self.services, self.lesson)}
 
     async def _delete(self, message: dict[str, Any]) -> None:
         """A class that is named need not be open, since a damaged one cannot be."""
         class_id = _class_id(message["class"]) if "class" in message else self._open_lesson().register.head.id
-        if class_id not in self.house.school.classes:
+        if class_id not in self.services.school.classes:
             raise GreenroomError("There is no such class.")
-        await self.house.delete(class_id)
+        await self.services.delete(class_id)
 
     async def _settings(self, message: dict[str, Any]) -> None:
         request = validate(_Settings, message)
@@ -162,10 +163,10 @@ class DirectorPage(Page):
         if "media" in message:
             changes["media"] = None
         if changes:
-            await change_class(self.house, self._open_lesson(), changes)
+            await change_class(self.services, self._open_lesson(), changes)
         if request.retention_days is not None:
-            await self.house.school.keep_for(request.retention_days)
-            await self.house.delete_expired()
+            await self.services.school.keep_for(request.retention_days)
+            await self.services.delete_expired()
 
     async def _debrief(self, message: dict[str, Any]) -> View:
         request = validate(_Debrief, message)
@@ -178,33 +179,33 @@ class DirectorPage(Page):
         if request.format == "video":
             if len(rooms) > 1:
                 raise GreenroomError("A video is of one room; choose which.")
-            video = Video(self.house.school.new_id(), rooms[0], take_of(register, rooms[0], request))
-            self.house.videos.begin(video)
+            video = Video(self.services.school.new_id(), rooms[0], played_scene(register, rooms[0], request))
+            self.services.videos.begin(video)
             return {"video": video.id}
         write, media_type, ending = _EXPORTS[request.format]
         name = ("role-play" if request.room is None else f"room-{rooms[0].number}") + "-full" * request.full
         offer = Offer(
             register.head.id, lambda: write(lesson.register, rooms, request.full), media_type, f"{name}.{ending}"
         )
-        return {"url": self.house.files.offer("downloads", self.house.school.new_id(), offer)}
+        return {"url": self.services.files.offer("downloads", self.services.school.new_id(), offer)}
 
     async def _edit(self, message: dict[str, Any]) -> View:
-        request, scenarios = validate(_Edit, message), self.house.folder.scenarios
+        request, scenarios = validate(_Edit, message), self.services.folder.scenarios
         name = request.scenario or ""
         if request.name:
             name = await asyncio.to_thread(scenarios.make, request.name, request.scenario, request.keep_lines)
         path = await asyncio.to_thread(scenarios.editable, name)
-        await self.house.list_scenarios()
+        await self.services.list_scenarios()
         self.refresh()
-        return {"scenario": name, "url": await self.house.studios.open(path)}
+        return {"scenario": name, "url": await self.services.studios.open(path)}
 
     async def _delete_scenario(self, message: dict[str, Any]) -> None:
-        name, scenarios = validate(_DeleteScenario, message).scenario, self.house.folder.scenarios
+        name, scenarios = validate(_DeleteScenario, message).scenario, self.services.folder.scenarios
         path = await asyncio.to_thread(scenarios.own_file, name)
-        await self.house.studios.close_file(path)  # Or it could save the file again.
+        await self.services.studios.close_file(path)  # Or it could save the file again.
         await uploads.discard(beside(path))  # Or its unsaved edits would pass to a new scenario of that name.
         await asyncio.to_thread(scenarios.delete, name)
-        await self.house.list_scenarios()
+        await self.services.list_scenarios()
         self.refresh()
 
 
@@ -212,9 +213,9 @@ def _class_id(given: object) -> int:
     return validate(_Open, {"number": given}).number
 
 
-async def change_class(house: House, lesson: Lesson, changes: dict[str, Any]) -> None:
+async def change_class(services: Services, lesson: Lesson, changes: dict[str, Any]) -> None:
     """An upload that is no longer used is deleted."""
     before = lesson.register.head
-    await house.school.change(lesson, lambda: [replace(lesson.register.head, **changes)], "media" not in changes)
+    await services.school.change(lesson, lambda: [replace(lesson.register.head, **changes)], "media" not in changes)
     if before.media and "media" in changes:
-        await uploads.discard(house.folder.of_class(before.id) / before.media)
+        await uploads.discard(services.folder.of_class(before.id) / before.media)

@@ -12,7 +12,7 @@ from pathlib import Path
 import segno
 from aiohttp import web
 
-from greenroom.web.guards import without_token
+from greenroom.web.common.guards import without_token
 
 _EXPORTS_KEPT = 50
 

@@ -8,8 +8,8 @@ from typing import Self
 
 from aiohttp import web
 
-from greenroom.content import limits
-from greenroom.web.sockets import hang_up
+from greenroom.base import limits
+from greenroom.web.common.sockets import hang_up
 
 
 class Outbox:

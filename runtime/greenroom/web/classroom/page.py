@@ -10,20 +10,20 @@ from typing import Annotated, Any
 from aiohttp import WSMsgType, web
 from pydantic import Field
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError, unknown
-from greenroom.content.json_lines import parse_json_line
-from greenroom.content.schema import Flag, Moment, Number, Schema, validate
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError, unknown
+from greenroom.base.json_lines import parse_json_line
+from greenroom.base.schema import Flag, Moment, Number, Schema, validate
 from greenroom.net.pacing import Pacer
 from greenroom.rooms import debrief
-from greenroom.rooms.acting import Id
 from greenroom.rooms.errors import TryAgainError
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Line, Record
-from greenroom.stage.labels import FAMILY_COLOURS
-from greenroom.web.classroom.house import House
+from greenroom.rooms.requests.pupil_requests import Id
+from greenroom.stage.frames.labels import FAMILY_COLOURS
 from greenroom.web.classroom.outbox import Outbox
 from greenroom.web.classroom.replays import Replay
+from greenroom.web.classroom.services import Services
 from greenroom.web.classroom.views import View, line_view
 
 log = logging.getLogger("greenroom")
@@ -49,8 +49,8 @@ class _Steer(_Close):
 class Page(ABC):
     pupil_id: int | None = None
 
-    def __init__(self, house: House, outbox: Outbox) -> None:
-        self.house, self.outbox = house, outbox
+    def __init__(self, services: Services, outbox: Outbox) -> None:
+        self.services, self.outbox = services, outbox
         self.lesson: Lesson | None = None
         self.handlers: dict[str, Handler] = {"steer": self._steer, "close": self._close}
         self._state: View = {}
@@ -86,7 +86,7 @@ class Page(ABC):
             self.outbox.send({"type": "state", **state})
 
     async def serve(self, socket: web.WebSocketResponse) -> None:
-        self.house.pages.append(self)
+        self.services.pages.append(self)
         self._tasks.add(asyncio.create_task(self._keep_up()))
         pacer = Pacer()
         try:
@@ -96,25 +96,25 @@ class Page(ABC):
                 await self._receive(message.data)
                 await pacer.rest_if_due()
         finally:
-            self.house.pages.remove(self)
+            self.services.pages.remove(self)
             self.attend(None)
             for task in self._tasks:
                 task.cancel()
 
-    async def open_replay(self, lesson: Lesson, room_id: int, otherwise: debrief.Otherwise) -> View:
-        replay = Replay(lesson, room_id, otherwise, self.house.reviewer, self.house.stages.posing)
-        number = self.house.school.new_id()
+    async def open_replay(self, lesson: Lesson, room_id: int, changes: debrief.RelationshipChanges) -> View:
+        replay = Replay(lesson, room_id, changes, self.services.reviewer, self.services.stages.posing)
+        number = self.services.school.new_id()
         self._replays[number] = replay  # Already, so that it hears of a line that is hidden meanwhile.
         try:
-            take, review = await replay.prepare()
+            played, review = await replay.prepare()
         except GreenroomError:
             self._replays.pop(number, None)
             raise
         if number not in self._replays:
             raise GreenroomError("That replay is no longer open.")
-        self.house.stages.replays[f"replay-{number}"] = replay, self.pupil_id
+        self.services.stages.replays[f"replay-{number}"] = replay, self.pupil_id
         self.close_replays(list(self._replays)[: -limits.OPEN_REPLAYS])
-        return self._debrief_view(number, take, review)
+        return self._debrief_view(number, played, review)
 
     def send_line(self, lesson: Lesson, line: Line) -> None:
         self.outbox.send({"type": "line", "line": line_view(lesson.register, line, self.pupil_id)})
@@ -125,25 +125,25 @@ class Page(ABC):
 
     async def _revise(self, number: int, replay: Replay) -> None:
         try:
-            take, review = await replay.prepare()
+            played, review = await replay.prepare()
         except GreenroomError as error:
             self.outbox.send({"type": "revised", "replay": number, "fault": str(error)})
             return
         if number in self._replays:
-            self.outbox.send({"type": "revised", **self._debrief_view(number, take, review)})
+            self.outbox.send({"type": "revised", **self._debrief_view(number, played, review)})
 
-    def _debrief_view(self, number: int, take: debrief.Take, review: debrief.Review) -> View:
+    def _debrief_view(self, number: int, played: debrief.PlayedScene, review: debrief.Review) -> View:
         replay = self._replays[number]
         return {
             "replay": number,
             "stage": f"stages/replay-{number}/",
             "room": replay.room_id,
             "duration": replay.duration,
-            "questions": take.scenario.questions,
-            "lines": [line_view(replay.lesson.register, line, self.pupil_id) for line in take.lines],
-            "speakers": debrief.speakers(take),
+            "questions": played.scenario.questions,
+            "lines": [line_view(replay.lesson.register, line, self.pupil_id) for line in played.lines],
+            "speakers": debrief.speakers(played),
             "timeline": review.timeline,
-            "relationships": debrief.relationships(take),
+            "relationships": debrief.relationships(played),
             "colours": FAMILY_COLOURS,
         }
 
@@ -154,8 +154,8 @@ class Page(ABC):
     def close_replays(self, numbers: Sequence[int] | None = None) -> None:
         for number in list(self._replays) if numbers is None else numbers:
             if self._replays.pop(number, None):
-                self.house.stages.replays.pop(f"replay-{number}", None)
-                self.house.stages.check_tickets()
+                self.services.stages.replays.pop(f"replay-{number}", None)
+                self.services.stages.check_tickets()
 
     async def _receive(self, text: str | bytes) -> None:
         try:

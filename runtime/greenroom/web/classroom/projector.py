@@ -11,17 +11,17 @@ from urllib.parse import parse_qs, urldefrag
 import aiohttp
 from aiohttp import web
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
 from greenroom.net.address import origin_of, with_token
-from greenroom.rooms.following import Follower, followed
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Room
 from greenroom.rooms.school import School
+from greenroom.rooms.staging.mirror import StageMirror, followed
 from greenroom.web.classroom.outbox import Outbox
 from greenroom.web.classroom.stages import Stages, attending, projector_token
-from greenroom.web.guards import TOKEN_HEADER, without_token
-from greenroom.web.sockets import Sockets
+from greenroom.web.common.guards import TOKEN_HEADER, without_token
+from greenroom.web.common.sockets import Sockets
 
 _LOOK_SECONDS = 0.1
 _HEARTBEAT_SECONDS = 10.0
@@ -58,8 +58,8 @@ class Projectors:
     async def _feed(self, lesson: Lesson, room: Room, outbox: Outbox) -> None:
         told = False
         while room.class_id in self._school.classes:
-            with followed(theatre := lesson.theatre(lesson.register.room(room.id)), outbox.send):
-                while room.class_id in self._school.classes and theatre is lesson.theatre(
+            with followed(room_stage := lesson.room_stage(lesson.register.room(room.id)), outbox.send):
+                while room.class_id in self._school.classes and room_stage is lesson.room_stage(
                     lesson.register.room(room.id)
                 ):
                     if told != bool(self._school.alerts.pressing()):
@@ -70,13 +70,13 @@ class Projectors:
 
 
 @contextmanager
-def following(link: str) -> Iterator[Follower]:
+def following(link: str) -> Iterator[StageMirror]:
     """It yields once it has the stage, and comes back by itself if the server restarts."""
     address, fragment = urldefrag(link)
     token = parse_qs(fragment).get("token", [""])[0]
     if not (origin_of(address) and re.search(r"/projector/\d+/\d+$", address) and re.fullmatch("[0-9a-f]+", token)):
         raise GreenroomError(f"LINK: is not a room's projector link; {_FIX}")
-    follower = Follower()
+    follower = StageMirror()
     threading.Thread(target=asyncio.run, args=[_follow(address, token, follower)], daemon=True).start()
     try:
         while not follower.ready.wait(_LOOK_SECONDS):
@@ -87,7 +87,7 @@ def following(link: str) -> Iterator[Follower]:
         follower.stopped = True
 
 
-async def _follow(address: str, token: str, follower: Follower) -> None:
+async def _follow(address: str, token: str, follower: StageMirror) -> None:
     patience = aiohttp.ClientTimeout(total=limits.HELLO_SECONDS)
     async with aiohttp.ClientSession(headers={TOKEN_HEADER: token}, timeout=patience) as session:
         while not follower.stopped:

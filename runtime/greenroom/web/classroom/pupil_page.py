@@ -4,50 +4,50 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from greenroom.content.errors import GreenroomError
-from greenroom.content.schema import Schema, validate
-from greenroom.rooms import acting
-from greenroom.rooms.debrief import Otherwise
+from greenroom.base.errors import GreenroomError
+from greenroom.base.schema import Schema, validate
+from greenroom.rooms.debrief import RelationshipChanges
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Alert, Line, Pupil, Record
+from greenroom.rooms.requests import pupil_requests
 from greenroom.web.classroom import views
-from greenroom.web.classroom.house import House
 from greenroom.web.classroom.outbox import Outbox
 from greenroom.web.classroom.page import Page
+from greenroom.web.classroom.services import Services
 from greenroom.web.classroom.views import View
 
 UNKNOWN_TOKEN, REMOVED = 4401, 4403  # close codes
 
 
 class _Debrief(Schema):
-    room: acting.Id | None = None
+    room: pupil_requests.Id | None = None
 
 
 class PupilPage(Page):
-    def __init__(self, house: House, outbox: Outbox, lesson: Lesson, pupil: Pupil) -> None:
-        super().__init__(house, outbox)
+    def __init__(self, services: Services, outbox: Outbox, lesson: Lesson, pupil: Pupil) -> None:
+        super().__init__(services, outbox)
         self.pupil_id, self._pupil = pupil.id, pupil
         self._reading: object = None  # which lines it has been sent
-        self.handlers |= {verb: partial(self._change, schema) for verb, schema in acting.REQUESTS.items()}
+        self.handlers |= {verb: partial(self._change, schema) for verb, schema in pupil_requests.REQUESTS.items()}
         self.handlers["debrief"] = self._debrief
         self.attend(lesson)
         self.hear(None, ())
 
     def state(self) -> View | None:
-        return views.pupil_state(self.house, self.lesson, self._pupil) if self.lesson else None
+        return views.pupil_state(self.services, self.lesson, self._pupil) if self.lesson else None
 
     def hear(self, lesson: Lesson | None, stored: Sequence[Record]) -> None:
         for record in stored:
             if isinstance(record, Pupil) and record.id == self.pupil_id and self.lesson:
                 self._pupil = record
                 if record.class_id != self.lesson.register.head.id:
-                    self.attend(self.house.school.lessons[record.class_id])
+                    self.attend(self.services.school.lessons[record.class_id])
         if self.lesson is None or lesson not in (None, self.lesson):
             if any(isinstance(record, Alert) and self._shows(record) for record in stored):
                 self.refresh()  # Their call for help in an earlier class.
             return
         pupil, register = self._pupil, self.lesson.register
-        if pupil.step == "removed" or pupil.class_id not in self.house.school.classes:
+        if pupil.step == "removed" or pupil.class_id not in self.services.school.classes:
             self.attend(None)
             self.outbox.close(REMOVED if pupil.step == "removed" else UNKNOWN_TOKEN)
             return
@@ -68,7 +68,7 @@ class PupilPage(Page):
                 self.send_line(self.lesson, line)
 
     def before(self, verb: str) -> None:
-        self.house.rates.get(verb, self.house.requests).spend(self.pupil_id)
+        self.services.rates.get(verb, self.services.requests).spend(self.pupil_id)
 
     def _shows(self, record: Record) -> bool:
         """Whether it may change this page's state. A class in the dressing room makes many changes that do not."""
@@ -83,18 +83,18 @@ class PupilPage(Page):
             raise GreenroomError("You are no longer in this class.")
         return self.lesson
 
-    async def _change(self, schema: type[acting.PupilRequest], message: dict[str, Any]) -> View | None:
+    async def _change(self, schema: type[pupil_requests.PupilRequest], message: dict[str, Any]) -> View | None:
         request, lesson = validate(schema, message), self._own_lesson()
-        school, pupil = self.house.school, self._pupil
+        school, pupil = self.services.school, self._pupil
         try:
             await school.change(
                 lesson, lambda: request.changes(lesson, lesson.register.pupil(pupil.id)), request.protects
             )
         except GreenroomError:
-            if isinstance(request, acting.Speak) and request.if_refused(lesson, pupil):
+            if isinstance(request, pupil_requests.Speak) and request.if_refused(lesson, pupil):
                 await school.change(lesson, partial(request.if_refused, lesson, pupil), protects=True)
             raise
-        if isinstance(request, acting.Speak):
+        if isinstance(request, pupil_requests.Speak):
             return {"line": lesson.register.lines[request.room_id(pupil)][request.stored_key(pupil)].id}
         return None
 
@@ -103,4 +103,4 @@ class PupilPage(Page):
         room = lesson.register.room(self._pupil.room_id)
         if wanted not in (None, room.id) or room.phase != "debrief" or self._pupil.step != "ready":
             raise GreenroomError("You can look back at your own room, after Cut.")
-        return await self.open_replay(lesson, room.id, Otherwise())
+        return await self.open_replay(lesson, room.id, RelationshipChanges())

@@ -6,11 +6,11 @@ from itertools import count
 from time import monotonic
 
 from greenroom.rooms import debrief
-from greenroom.rooms.debrief import Otherwise, Review, Take
+from greenroom.rooms.debrief import PlayedScene, RelationshipChanges, Review
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Line
-from greenroom.stage.frame import Frame
-from greenroom.web.classroom import poser
+from greenroom.stage.frames.frame import Frame
+from greenroom.web.classroom import posing_worker
 from greenroom.web.classroom.backroom import Backroom
 
 _REVIEWS_KEPT = 24
@@ -22,14 +22,14 @@ class Reviewer:
 
     def __init__(self) -> None:
         self.backroom = Backroom(niceness=5)
-        self._reviews: deque[tuple[Take, asyncio.Task[Review]]] = deque(maxlen=_REVIEWS_KEPT)
+        self._reviews: deque[tuple[PlayedScene, asyncio.Task[Review]]] = deque(maxlen=_REVIEWS_KEPT)
 
-    async def review(self, take: Take) -> Review:
-        found = next((task for each, task in self._reviews if each == take and not _has_failed(task)), None)
+    async def review(self, played: PlayedScene) -> Review:
+        found = next((task for each, task in self._reviews if each == played and not _has_failed(task)), None)
         if found is None:
-            found = asyncio.create_task(self.backroom.call(debrief.review, take))
+            found = asyncio.create_task(self.backroom.call(debrief.review, played))
             found.add_done_callback(_has_failed)  # Or a failure that nobody waited for would be logged.
-            self._reviews.append((take, found))
+            self._reviews.append((played, found))
         return await asyncio.shield(found)
 
     def forget(self) -> None:
@@ -42,11 +42,11 @@ def _has_failed(task: asyncio.Task[Review]) -> bool:
 
 class Replay:
     def __init__(
-        self, lesson: Lesson, room_id: int, otherwise: Otherwise, reviewer: Reviewer, posing: Backroom
+        self, lesson: Lesson, room_id: int, changes: RelationshipChanges, reviewer: Reviewer, posing: Backroom
     ) -> None:
         self.lesson, self.room_id = lesson, room_id
         self.duration, self.speed = 0.0, 1.0
-        self._otherwise, self._reviewer, self._posing = otherwise, reviewer, posing
+        self._changes, self._reviewer, self._posing = changes, reviewer, posing
         self._review: Review | None = None
         self._key = self._revision = self._last_line = 0
         self._from, self._since = 0.0, 0.0  # where it was, and when
@@ -74,22 +74,22 @@ class Replay:
             self._review, self._revision = None, self._revision + 1
         return changes
 
-    async def prepare(self) -> tuple[Take, Review]:
+    async def prepare(self) -> tuple[PlayedScene, Review]:
         while True:
             register, revision = self.lesson.register, self._revision
             self._last_line = max((line.id for line in register.lines.get(self.room_id, {}).values()), default=0)
-            take = debrief.take_of(register, register.room(self.room_id), self._otherwise)
-            review = await self._reviewer.review(take)
+            played = debrief.played_scene(register, register.room(self.room_id), self._changes)
+            review = await self._reviewer.review(played)
             if revision == self._revision:
                 self._review, self._key, self.duration = review, next(_keys), review.recording.duration
-                return take, review
+                return played, review
 
     async def next_frame(self) -> Frame:
         recording = (self._review or (await self.prepare())[1]).recording
         key, time = self._key, self.time
         if self._posed is None or self._posed[:2] != (key, time):
-            frame = await self._posing.call(poser.replayed_frame, key, None, time)
-            frame = frame or await self._posing.call(poser.replayed_frame, key, recording, time)
+            frame = await self._posing.call(posing_worker.replayed_frame, key, None, time)
+            frame = frame or await self._posing.call(posing_worker.replayed_frame, key, recording, time)
             assert frame is not None
             self._posed = key, time, frame
         return self._posed[2]

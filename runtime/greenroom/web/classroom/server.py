@@ -10,23 +10,23 @@ from itertools import count
 from aiohttp import WSMsgType, web
 from aiohttp.http import HttpProcessingError
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
-from greenroom.content.json_lines import parse_json_line
-from greenroom.content.schema import Schema, Text, validate
-from greenroom.rooms import clock
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.json_lines import parse_json_line
+from greenroom.base.schema import Schema, Text, validate
+from greenroom.rooms import ticking
 from greenroom.rooms.errors import DamagedError, StorageError, TryAgainError
 from greenroom.web.classroom import uploads, views
 from greenroom.web.classroom.director_page import DirectorPage, change_class
-from greenroom.web.classroom.door import Door
-from greenroom.web.classroom.house import House
+from greenroom.web.classroom.join_throttle import JoinThrottle
 from greenroom.web.classroom.outbox import Outbox
 from greenroom.web.classroom.page import Page
 from greenroom.web.classroom.projector import Projectors
 from greenroom.web.classroom.pupil_page import UNKNOWN_TOKEN, PupilPage
-from greenroom.web.guards import guarded_application, streaming, without_token
-from greenroom.web.pages import add_static_files, page
-from greenroom.web.sockets import Sockets
+from greenroom.web.classroom.services import Services
+from greenroom.web.common.guards import guarded_application, streaming, without_token
+from greenroom.web.common.sockets import Sockets
+from greenroom.web.common.static_files import add_static_files, page
 
 _HEARTBEAT_SECONDS = 20.0  # A closed lid closes no socket, and the director should see who is away.
 _SHUTDOWN_SECONDS = 0.5
@@ -42,12 +42,12 @@ class _Seat(Schema):
 
 
 class ClassroomServer:
-    def __init__(self, house: House, listener: socket.socket, public_urls: Sequence[str] = ()) -> None:
-        self._house, self._listener, self._sockets = house, listener, Sockets()
-        self._projectors, self._door = Projectors(house.school, house.stages), Door()
+    def __init__(self, services: Services, listener: socket.socket, public_urls: Sequence[str] = ()) -> None:
+        self._services, self._listener, self._sockets = services, listener, Sockets()
+        self._projectors, self._join_throttle = Projectors(services.school, services.stages), JoinThrottle()
         # A route is the director's, unless it is marked as checking for itself.
-        host, token = listener.getsockname()[0], house.school.director_token
-        self._app = guarded_application(host, token, public_urls, house.faults.report)
+        host, token = listener.getsockname()[0], services.school.director_token
+        self._app = guarded_application(host, token, public_urls, services.faults.report)
         add_static_files(self._app)
         self._app.add_routes(
             [
@@ -58,21 +58,26 @@ class ClassroomServer:
                 web.post("/seat", self._seat),
                 web.get("/socket", self._socket),
                 web.post(r"/classes/{class:\d{1,19}}/media", self._upload),
-                web.get("/stages/{stage}/view", house.stages.view),
-                web.get("/stages/{stage}/assets/{digest:[0-9a-f]+}", house.stages.asset),
-                web.get("/assets/{digest}", house.stages.asset),
+                web.get("/stages/{stage}/view", services.stages.view),
+                web.get("/stages/{stage}/assets/{digest:[0-9a-f]+}", services.stages.asset),
+                web.get("/assets/{digest}", services.stages.asset),
                 web.get("/projector/{class}/{room}", self._projectors.follow),
-                web.get("/{folder:media|qr|downloads}/{key}", house.files.serve),
-                web.route("*", "/edit/{key}/{rest:.*}", house.studios.relay),
+                web.get("/{folder:media|qr|downloads}/{key}", services.files.serve),
+                web.route("*", "/edit/{key}/{rest:.*}", services.studios.relay),
             ]
         )
 
     async def run(self, on_ready: Callable[[], None], stop: asyncio.Event) -> None:
-        house = self._house
+        services = self._services
         runner = web.AppRunner(self._app, logger=_logger(), access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS)
-        await house.delete_expired()
+        await services.delete_expired()
         await runner.setup()
-        chores = clock.keep_time(house.school), clock.keep_records(house.school), self._keep_house(), stop.wait()
+        chores = (
+            ticking.keep_time(services.school),
+            ticking.keep_records(services.school),
+            self._keep_house(),
+            stop.wait(),
+        )
         tasks = [asyncio.create_task(chore) for chore in chores]
         try:
             await web.SockSite(runner, self._listener).start()
@@ -86,29 +91,31 @@ class ClassroomServer:
                 await site.stop()
             self._sockets.hang_up()
             self._projectors.sockets.hang_up()
-            await house.close()
+            await services.close()
             await runner.cleanup()
 
     async def _keep_house(self) -> None:
         for second in count(1):
             await asyncio.sleep(1)
-            self._house.faults.end_second()
-            if second % _LISTING_SECONDS == 0 and None in self._house.online():
-                await self._house.list_scenarios()
+            self._services.faults.end_second()
+            if second % _LISTING_SECONDS == 0 and None in self._services.online():
+                await self._services.list_scenarios()
             if second % _RETENTION_SECONDS == 0:
-                await self._house.delete_expired()
+                await self._services.delete_expired()
 
     @without_token
     async def _health(self, _: web.Request) -> web.Response:
-        return web.Response(status=503, text="cannot save\n") if self._house.school.fault else web.Response(text="ok\n")
+        return (
+            web.Response(status=503, text="cannot save\n") if self._services.school.fault else web.Response(text="ok\n")
+        )
 
     @without_token
     async def _join(self, request: web.Request) -> web.Response:
-        house, waited = self._house, False
+        services, waited = self._services, False
         try:
             code = validate(_Join, parse_json_line(await request.read())).code  # A slow sender holds up no queue.
-            async with self._door.turn(request) as waited:
-                return web.json_response({"token": await house.school.join(code, house.online())})
+            async with self._join_throttle.turn(request) as waited:
+                return web.json_response({"token": await services.school.join(code, services.online())})
         except GreenroomError as error:
             return _refusal(error, 429 if waited else 403)
 
@@ -116,18 +123,18 @@ class ClassroomServer:
     async def _seat(self, request: web.Request) -> web.Response:
         """Whether a browser should still offer the seat of a tab that was closed, and what to call it."""
         try:
-            found = await self._house.school.find(validate(_Seat, parse_json_line(await request.read())).token)
+            found = await self._services.school.find(validate(_Seat, parse_json_line(await request.read())).token)
         except GreenroomError as error:
             return _refusal(error, 400)
         return web.json_response({"seat": found and views.seat_on_offer(found[0].register, found[1])})
 
     @streaming
     async def _upload(self, request: web.Request) -> web.Response:
-        house, path = self._house, None
+        services, path = self._services, None
         try:
-            lesson = await house.school.lesson(int(request.match_info["class"]))
-            path = await uploads.receive(request.content, house.folder.of_class(lesson.register.head.id))
-            await change_class(house, lesson, {"media": path.name})
+            lesson = await services.school.lesson(int(request.match_info["class"]))
+            path = await uploads.receive(request.content, services.folder.of_class(lesson.register.head.id))
+            await change_class(services, lesson, {"media": path.name})
         except GreenroomError as error:
             if path:
                 await uploads.discard(path)
@@ -148,17 +155,19 @@ class ClassroomServer:
         return socket
 
     async def _page(self, token: str, outbox: Outbox) -> Page | None:
-        house, school = self._house, self._house.school
+        services, school = self._services, self._services.school
         if school.is_director(token):
             with suppress(DamagedError):  # The page opens with no class, and Open says what is wrong with this one.
-                return DirectorPage(house, outbox, await school.lesson(max(school.classes)) if school.classes else None)
-            return DirectorPage(house, outbox, None)
+                return DirectorPage(
+                    services, outbox, await school.lesson(max(school.classes)) if school.classes else None
+                )
+            return DirectorPage(services, outbox, None)
         if (found := await school.find(token)) is None:
             return None
-        theirs = [each for each in house.pages if each.pupil_id == found[1].id]
+        theirs = [each for each in services.pages if each.pupil_id == found[1].id]
         if len(theirs) >= limits.PAGES_OF_A_PUPIL:
             theirs[0].hang_up()
-        return PupilPage(house, outbox, *found)
+        return PupilPage(services, outbox, *found)
 
 
 def _refusal(error: GreenroomError, status: int) -> web.Response:

@@ -8,21 +8,21 @@ from weakref import WeakValueDictionary
 
 from aiohttp import web
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
 from greenroom.net.fault_log import FaultLog
 from greenroom.rooms.lesson import Lesson, place_of
 from greenroom.rooms.records import Pupil, Room
 from greenroom.rooms.school import School
-from greenroom.web.broadcast import Broadcast, Source
 from greenroom.web.classroom.backroom import Backroom
 from greenroom.web.classroom.replays import Replay
-from greenroom.web.classroom.sources import DressingSource, TheatreSource
-from greenroom.web.guards import without_token
-from greenroom.web.routes import asset_response
-from greenroom.web.sockets import Sockets, hang_up
-from greenroom.web.view_socket import ViewSocket
-from greenroom.web.workshop import Workshop
+from greenroom.web.classroom.sources import DressingSource, RoomSource
+from greenroom.web.common.guards import without_token
+from greenroom.web.common.sockets import Sockets, hang_up
+from greenroom.web.viewer.asset_builder import AssetBuilder
+from greenroom.web.viewer.broadcast import Broadcast, Source
+from greenroom.web.viewer.routes import asset_response
+from greenroom.web.viewer.view_socket import ViewSocket
 
 FRAMES_PER_SECOND = 12  # Browsers draw the frames between. When posing falls behind, every stage gets fewer.
 
@@ -65,7 +65,7 @@ class Stages:
         self.posing = Backroom(niceness=0)
         self.replays: dict[str, tuple[Replay, int | None]] = {}  # by stage, with the pupil who opened it
         self._school, self._faults = school, faults
-        self._workshop, self._sockets = Workshop(), Sockets()
+        self._asset_builder, self._sockets = AssetBuilder(), Sockets()
         self._broadcasts: WeakValueDictionary[str, Broadcast] = WeakValueDictionary()
         self._watching: dict[int, tuple[web.Request, _Ticket]] = {}
 
@@ -84,7 +84,9 @@ class Stages:
             self._watching[id(request)] = request, ticket
             stack.callback(self._watching.pop, id(request))
             if (broadcast := self._broadcasts.get(name)) is None:
-                broadcast = self._broadcasts[name] = Broadcast(ticket.source(), self._workshop, rate=FRAMES_PER_SECOND)
+                broadcast = self._broadcasts[name] = Broadcast(
+                    ticket.source(), self._asset_builder, rate=FRAMES_PER_SECOND
+                )
             return broadcast
 
         async with self._sockets.accept(request, limits.LINE_BYTES, _HEARTBEAT_SECONDS) as socket:
@@ -97,7 +99,7 @@ class Stages:
         """At one address for every stage, so that a browser downloads a body once."""
         if "stage" in request.match_info:
             raise web.HTTPPermanentRedirect(f"../../../assets/{request.match_info['digest']}")
-        return asset_response(self._workshop, request.match_info["digest"])
+        return asset_response(self._asset_builder, request.match_info["digest"])
 
     def check_tickets(self) -> None:
         for request, ticket in list(self._watching.values()):
@@ -107,7 +109,7 @@ class Stages:
     async def close(self) -> None:
         self._sockets.hang_up()
         await self.posing.close()
-        await self._workshop.close()
+        await self._asset_builder.close()
 
     async def find_room(self, class_id: str, room_id: str) -> tuple[Lesson, Room] | None:
         with suppress(GreenroomError, ValueError):
@@ -134,7 +136,7 @@ class Stages:
             return None
         lesson, room = found
         return _Ticket(
-            lambda: TheatreSource(lesson.theatre(room), self.posing),
+            lambda: RoomSource(lesson.room_stage(room), self.posing),
             lambda: room.class_id in self._school.classes and room_stage(lesson.register.room(room.id)) == name,
         )
 
@@ -142,7 +144,7 @@ class Stages:
         def source() -> Source:
             if pupil.step == "dressing":
                 return DressingSource(lesson, pupil.id, self.posing)
-            return TheatreSource(lesson.theatre(lesson.register.room(pupil.room_id)), self.posing)
+            return RoomSource(lesson.room_stage(lesson.register.room(pupil.room_id)), self.posing)
 
         def is_valid() -> bool:
             now = lesson.register.pupils.get(pupil.id)

@@ -13,18 +13,18 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from greenroom.content.errors import GreenroomError
+from greenroom.base.errors import GreenroomError
 from greenroom.net.address import DEFAULT_HOST, listen
-from greenroom.web.guards import TOKEN_HEADER, is_token
-from greenroom.web.server import WebServer
+from greenroom.web.common.guards import TOKEN_HEADER, is_token
+from greenroom.web.studio.editor import Editor
 from greenroom.web.studio.routes import PAGE, add_studio
-from greenroom.web.studio.workbench import Workbench
+from greenroom.web.viewer.server import WebServer
 
 _LOOK_SECONDS = 0.2
 
 
 def _serve(path: Path) -> None:
-    workbench, secret = Workbench(path), secrets.token_hex(24)
+    editor, secret = Editor(path), secrets.token_hex(24)
 
     # Not the stage's own token, which the page would have to know in order to open its sockets.
     @web.middleware
@@ -35,11 +35,11 @@ def _serve(path: Path) -> None:
 
     def mount(app: web.Application) -> None:
         app.middlewares.append(only_the_relay)
-        add_studio(app, workbench)
+        add_studio(app, editor)
 
-    with listen(DEFAULT_HOST, 0, None) as listener, WebServer(workbench.preview.live, listener, mount=mount) as server:
+    with listen(DEFAULT_HOST, 0, None) as listener, WebServer(editor.preview.live, listener, mount=mount) as server:
         print(json.dumps({"page": server.url + PAGE, "secret": secret}), flush=True)
-        while not (workbench.preview.live.stopped or _input_has_ended()):
+        while not (editor.preview.live.stopped or _input_has_ended()):
             time.sleep(_LOOK_SECONDS)
 
 

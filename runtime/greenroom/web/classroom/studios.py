@@ -13,11 +13,11 @@ import aiohttp
 from aiohttp import WSMsgType, web
 from yarl import URL
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
-from greenroom.content.processes import python_command
-from greenroom.web.guards import TOKEN_HEADER, without_token
-from greenroom.web.sockets import Sockets
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.processes import python_command
+from greenroom.web.common.guards import TOKEN_HEADER, without_token
+from greenroom.web.common.sockets import Sockets
 
 _Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
 _NO_LIMIT = aiohttp.ClientTimeout(total=None)  # A paused video holds its reply open.

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from aiohttp import StreamReader
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
-from greenroom.content.pictures import read_picture
-from greenroom.web.playable import WEBM_OPENING, check_video
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.pictures import read_picture
+from greenroom.web.common.video_formats import WEBM_OPENING, check_video
 
 _OPENINGS = {
     ".png": rb"\x89PNG\r\n",

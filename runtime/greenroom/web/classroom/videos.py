@@ -10,14 +10,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
-from greenroom.content.processes import python_command
-from greenroom.rooms.debrief import Take, is_replayed
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.processes import python_command
+from greenroom.rooms.debrief import PlayedScene, is_replayed
 from greenroom.rooms.exports import with_ai_marked, write_recording
-from greenroom.rooms.folder import DataFolder
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Line, Room
+from greenroom.rooms.storage.data_folder import DataFolder
 from greenroom.web.classroom.files import Files, Offer
 from greenroom.web.classroom.replays import Reviewer
 
@@ -31,7 +31,7 @@ class Video:
 
     id: int
     room: Room
-    take: Take
+    played: PlayedScene
     status: str = "working"
     url: str | None = None
     message: str | None = None
@@ -59,10 +59,10 @@ class Videos:
         """A video with a line that is now hidden is withdrawn, and made again without it."""
         gone = {line.id for line in changed if not is_replayed(lesson.register, line)}
         for video in self.of_class(lesson.register.head.id) if gone else ():
-            kept = [line for line in video.take.lines if line.id not in gone]
-            if len(kept) < len(video.take.lines) and video.status != "failed":
+            kept = [line for line in video.played.lines if line.id not in gone]
+            if len(kept) < len(video.played.lines) and video.status != "failed":
                 self._files.withdraw_address(video.url or "")
-                video.take, video.status, video.url = replace(video.take, lines=kept), "working", None
+                video.played, video.status, video.url = replace(video.played, lines=kept), "working", None
                 video.message = "A line was taken out, so it is being made again."
                 self._start(video)
 
@@ -87,7 +87,7 @@ class Videos:
         try:
             async with self._turn:
                 await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)  # An earlier attempt's.
-                review = await self._reviewer.review(with_ai_marked(video.take))
+                review = await self._reviewer.review(with_ai_marked(video.played))
                 await asyncio.to_thread(folder.mkdir, parents=True, exist_ok=True)
                 await asyncio.to_thread(write_recording, review.recording, recording)
                 await _render(recording, film)
@@ -95,7 +95,7 @@ class Videos:
             video.status, video.message = "failed", f"The video was not made: {getattr(error, 'strerror', error)}"
         else:
             offer = Offer(video.room.class_id, film, "video/mp4", f"room-{video.room.number}.mp4")
-            address = self._files.offer("downloads", (video.id, len(video.take.lines)), offer)
+            address = self._files.offer("downloads", (video.id, len(video.played.lines)), offer)
             video.status, video.url, video.message = "done", address, None
         self._changed()
 

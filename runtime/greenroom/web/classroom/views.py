@@ -5,20 +5,20 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from greenroom.content import limits
-from greenroom.content.avatars import ImportedLook
-from greenroom.content.cards import MEDIA_TYPES
-from greenroom.content.commands import command_line
-from greenroom.content.looks import Look
-from greenroom.content.schema import display_name
-from greenroom.content.timing import TICKS_PER_SECOND
-from greenroom.rooms import scenes
+from greenroom.base import limits
+from greenroom.base.command_lines import command_line
+from greenroom.base.schema import display_name
+from greenroom.base.timing import TICKS_PER_SECOND
+from greenroom.content.appearance.avatars import ImportedLook
+from greenroom.content.appearance.looks import Look
+from greenroom.content.scenes.role_cards import MEDIA_TYPES
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Alert, Line, Pupil, Room
 from greenroom.rooms.register import Register
+from greenroom.rooms.staging import scenes
 from greenroom.web.classroom.files import Offer
-from greenroom.web.classroom.house import House
 from greenroom.web.classroom.projector import projector_link
+from greenroom.web.classroom.services import Services
 from greenroom.web.classroom.stages import pupil_stage, room_stage
 from greenroom.web.studio.choices import choices
 
@@ -59,7 +59,7 @@ def line_view(register: Register, line: Line, reader: int | None) -> View:
     return view | {"text": "", "to": None, "emotion": "neutral", "family": "neutral"} if line.hidden else view
 
 
-def pupil_state(house: House, lesson: Lesson, pupil: Pupil) -> View:
+def pupil_state(services: Services, lesson: Lesson, pupil: Pupil) -> View:
     register = lesson.register
     room = register.room(pupil.room_id) if pupil.role else None
     member = next((each for each in register.scenario.scene.cast if each.name == pupil.role), None)
@@ -68,8 +68,8 @@ def pupil_state(house: House, lesson: Lesson, pupil: Pupil) -> View:
         "you": "actor",
         "number": pupil.number,
         "step": pupil.step,
-        "fault": house.school.fault,
-        "scenario": _scenario(house, register, [pupil.role or ""]),
+        "fault": services.school.fault,
+        "scenario": _scenario(services, register, [pupil.role or ""]),
         "rooms": [] if room else [_vacancies(register, each) for each in register.rooms.values()],
         "room": room and _room(room) | {"cast": _cast(register, room)},
         "role": pupil.role,
@@ -77,7 +77,7 @@ def pupil_state(house: House, lesson: Lesson, pupil: Pupil) -> View:
         "card": member and register.scenario.cards[member.name].brief,
         "look": member and _look(scenes.dressed(member.look, pupil.look)),
         "muted": bool(room and room.muted.get(pupil.role or "")),
-        "help": any((each.kind, each.pupil_id) == ("help", pupil.id) for each in house.school.alerts.open.values()),
+        "help": any((each.kind, each.pupil_id) == ("help", pupil.id) for each in services.school.alerts.open.values()),
         "whispers": [{"id": line.id, "text": line.text} for line in register.unread_whispers(pupil.id)],
         "stage": stage and f"stages/{stage}/",
         "emotions": [
@@ -96,42 +96,42 @@ def seat_on_offer(register: Register, pupil: Pupil) -> str | None:
     return f"{display_name(pupil.role)} in {rooms[0].name}" if pupil.role else f"Pupil {pupil.number}"
 
 
-def director_state(house: House, lesson: Lesson | None) -> View:
+def director_state(services: Services, lesson: Lesson | None) -> View:
     kinds = lesson.register.scenario.scene.kinds if lesson else {}
     return {
         "you": "director",
-        "fault": house.school.fault,
-        "address": house.address,
-        "network": house.network_advice,
-        "retention_days": house.school.retention_days,
+        "fault": services.school.fault,
+        "address": services.address,
+        "network": services.network_advice,
+        "retention_days": services.school.retention_days,
         "sets": fixed_choices()["sets"],
         "palettes": fixed_choices()["palettes"],
         "kinds": {name: kind.description for name, kind in kinds.items()},
-        "scenarios": house.scenarios,
+        "scenarios": services.scenarios,
         "classes": [
             {"id": head.id, "name": head.name, "title": head.scenario["title"], "created": head.created}
-            for head in reversed(house.school.classes.values())
+            for head in reversed(services.school.classes.values())
         ],
-        "class": lesson and _class(house, lesson.register),
+        "class": lesson and _class(services, lesson.register),
         "other_alerts": [
-            _alert(house, each)
-            for each in house.school.alerts.open.values()
+            _alert(services, each)
+            for each in services.school.alerts.open.values()
             if each.concerns_safety and not (lesson and each.class_id == lesson.register.head.id)
         ],
     }
 
 
-def dismissed_alerts(house: House, lesson: Lesson | None) -> list[View]:
+def dismissed_alerts(services: Services, lesson: Lesson | None) -> list[View]:
     """All of the open class's, and the latest of other classes' that concern safety. The newest come first."""
     class_id = lesson.register.head.id if lesson else None
-    newest = sorted(house.school.alerts.dismissed.values(), key=lambda each: -each.id)
+    newest = sorted(services.school.alerts.dismissed.values(), key=lambda each: -each.id)
     own = [each for each in newest if each.class_id == class_id]
     others = [each for each in newest if each.class_id != class_id and each.concerns_safety]
-    return [_alert(house, each) for each in (*own, *others[: limits.OPEN_ALERTS])]
+    return [_alert(services, each) for each in (*own, *others[: limits.OPEN_ALERTS])]
 
 
-def _alert(house: House, alert: Alert) -> View:
-    index = house.school.alerts
+def _alert(services: Services, alert: Alert) -> View:
+    index = services.school.alerts
     line, room = index.lines.get(alert.line_id), index.rooms.get(alert.room_id)
     return (
         {"id": alert.id, "class": alert.class_id, "room": alert.room_id, "room_name": room and room.name}
@@ -141,18 +141,18 @@ def _alert(house: House, alert: Alert) -> View:
     )
 
 
-def _class(house: House, register: Register) -> View:
-    head, online = register.head, house.online()
-    link = f"{house.address}#code={head.code}"
+def _class(services: Services, register: Register) -> View:
+    head, online = register.head, services.online()
+    link = f"{services.address}#code={head.code}"
     return {
         "id": head.id,
         "name": head.name,
         "code": head.code,
         "link": link,
-        "qr": house.files.offer_qr_code(head.id, link),
+        "qr": services.files.offer_qr_code(head.id, link),
         "locked": head.locked,
         "hostile": head.hostile,
-        "scenario": _scenario(house, register, list(register.scenario.cards)) | {"notes": register.scenario.notes},
+        "scenario": _scenario(services, register, list(register.scenario.cards)) | {"notes": register.scenario.notes},
         "waiting": [
             {"participant": pupil.id, "number": pupil.number, "online": pupil.id in online}
             for pupil in register.pupils.values()
@@ -162,15 +162,15 @@ def _class(house: House, register: Register) -> View:
             _room(room)
             | {
                 "stage": f"stages/{room_stage(room)}/",
-                "projector": f'{command_line("watch")} "{projector_link(house.address, house.school, room)}"',
+                "projector": f'{command_line("watch")} "{projector_link(services.address, services.school, room)}"',
                 "seats": _seats(register, room, online),
             }
             for room in register.rooms.values()
         ],
-        "alerts": [_alert(house, each) for each in register.alerts.values()],
+        "alerts": [_alert(services, each) for each in register.alerts.values()],
         "videos": [
             {"id": each.id, "room": each.room.id, "status": each.status, "url": each.url, "message": each.message}
-            for each in house.videos.of_class(head.id)
+            for each in services.videos.of_class(head.id)
         ],
     }
 
@@ -186,11 +186,11 @@ def _seats(register: Register, room: Room, online: Counter[int | None]) -> list[
     ]
 
 
-def _scenario(house: House, register: Register, cards: list[str]) -> View:
+def _scenario(services: Services, register: Register, cards: list[str]) -> View:
     scenario = register.scenario
     return scenario.model_dump(include={"name", "title", "summary", "audience", "questions"}) | {
         "text": scenario.story,
-        "media": _media(house, register),
+        "media": _media(services, register),
         "roles": [
             _named(role)
             | {
@@ -204,13 +204,13 @@ def _scenario(house: House, register: Register, cards: list[str]) -> View:
     }
 
 
-def _media(house: House, register: Register) -> View | None:
+def _media(services: Services, register: Register) -> View | None:
     head = register.head
     if not (head.media or register.scenario.media):
         return None
-    path = house.folder.of_class(head.id) / head.media if head.media else Path(register.scenario.media or "")
+    path = services.folder.of_class(head.id) / head.media if head.media else Path(register.scenario.media or "")
     media_type = MEDIA_TYPES[path.suffix.lower()]
-    url = house.files.offer("media", str(path), Offer(head.id, path, media_type))
+    url = services.files.offer("media", str(path), Offer(head.id, path, media_type))
     return {"url": url, "kind": "video" if media_type.startswith("video") else "picture"}
 
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from greenroom.content.builds import builds
-from greenroom.content.paths import CHARACTERS, built_in_names
-from greenroom.content.roles import ROLES, load_role
-from greenroom.content.sets import load_set, set_names
-from greenroom.content.vocabulary import Vocabulary
-from greenroom.content.wardrobe import choices as wardrobe_choices
-from greenroom.content.wardrobe import colours
+from greenroom.base.paths import CHARACTERS, built_in_names
+from greenroom.content.appearance.builds import builds
+from greenroom.content.appearance.wardrobe import choices as wardrobe_choices
+from greenroom.content.appearance.wardrobe import colours
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.roles import ROLES, load_role
+from greenroom.content.scenes.sets import load_set, set_names
 from greenroom.mind.mimetic.analysis import COMMON_SENSE
 from greenroom.web.studio.uploads import KINDS
 

@@ -7,18 +7,18 @@ from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError, quote
-from greenroom.content.files import read_bytes, read_text
-from greenroom.content.paths import SCENARIOS, SCENES
-from greenroom.content.schema import fold
-from greenroom.content.scripts import is_transcript
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError, quote
+from greenroom.base.files import read_bytes, read_text
+from greenroom.base.paths import SCENARIOS, SCENES
+from greenroom.base.schema import fold
+from greenroom.content.protocol.scripts import is_transcript
 from greenroom.web.studio import saving
 from greenroom.web.studio.drafts import Draft, encoded_like, named_files, read_draft, text_of
-from greenroom.web.studio.editing import edited
-from greenroom.web.studio.edits import Attach, Edit, Rename
-from greenroom.web.studio.renaming import renamed_script
-from greenroom.web.studio.toml_text import TomlText
+from greenroom.web.studio.editing.applying import edited
+from greenroom.web.studio.editing.edits import Attach, Edit, Rename
+from greenroom.web.studio.editing.renaming import renamed_script
+from greenroom.web.studio.editing.toml_text import TomlText
 
 
 class ScriptNeedsError(GreenroomError):

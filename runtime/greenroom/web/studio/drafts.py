@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
-from greenroom.content.events import Event
-from greenroom.content.scene import Scene
-from greenroom.content.scene_files import SceneFile
-from greenroom.content.scripts import load_script
-from greenroom.content.toml_files import load_toml, located_in
-from greenroom.web.studio.sparing import Spared, resolve_sparing
-from greenroom.web.studio.toml_text import plain_newlines
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.toml_files import load_toml, located_in
+from greenroom.content.protocol.events import Event
+from greenroom.content.protocol.scripts import load_script
+from greenroom.content.scenes.scene import Scene
+from greenroom.content.scenes.scene_files import SceneFile
+from greenroom.web.studio.editing.toml_text import plain_newlines
+from greenroom.web.studio.partial_load import PartialScene, resolve_sparing
 
 # UTF-32's little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -34,11 +34,11 @@ class Draft:
     events: list[Event]
     script_fault: str | None  # A scene can be edited while its script is being mended.
     files: list[Path]  # that the scene names, and its own
-    spared: list[Spared]
+    spared: list[PartialScene]
     written: SceneFile
 
 
-def read_draft(path: Path, data: bytes, known: Iterable[Spared] = ()) -> Draft:
+def read_draft(path: Path, data: bytes, known: Iterable[PartialScene] = ()) -> Draft:
     if len(data) > limits.TOML_BYTES:
         raise GreenroomError(f"{path}: would be larger than the limit of {limits.TOML_BYTES // 2**20} MiB")
     try:

@@ -6,22 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.content.relationships import Relationship, closeness
-from greenroom.content.scene import Member, Scene
-from greenroom.content.schema import fold
-from greenroom.content.vocabulary import Vocabulary, spelling
+from greenroom.base.schema import fold
+from greenroom.content.psychology.relationships import Relationship, closeness
+from greenroom.content.psychology.vocabulary import Vocabulary, spelling
+from greenroom.content.scenes.scene import Member, Scene
 from greenroom.mind.mimetic import mood, pad
-from greenroom.simulation import review
+from greenroom.simulation.contagion_model import extroversion
+from greenroom.simulation.explaining import relationship_review
 from greenroom.simulation.model import Model
-from greenroom.simulation.sociability import extroversion
 from greenroom.web.studio.document import Document
 from greenroom.web.studio.drafts import text_of
-from greenroom.web.studio.edits import SETTINGS
-from greenroom.web.studio.new_crowds import crowd_space
+from greenroom.web.studio.editing.edits import SETTINGS
+from greenroom.web.studio.editing.new_crowds import crowd_space
+from greenroom.web.studio.editing.toml_text import TomlText
 from greenroom.web.studio.recovery import RecoveryFile
-from greenroom.web.studio.toml_text import TomlText
 from greenroom.web.studio.values import values
-from greenroom.web.studio.weighing import cells
+from greenroom.web.studio.weight_sources import cells
 
 
 def overview(document: Document, model: Model, recovery: RecoveryFile | None) -> dict[str, Any]:
@@ -33,8 +33,8 @@ def overview(document: Document, model: Model, recovery: RecoveryFile | None) ->
     # Pairs share a description, so that a large cast with few kinds stays small. The first is the default.
     distinct = dict.fromkeys([scene.usual_relationship(), *(each for _, _, each in pairs)])
     numbers = {each: number for number, each in enumerate(distinct)}
-    faults = [review.Concern(fault) for fault in (document.fault, draft.script_fault) if fault]
-    faults += [review.Concern(f"left out of the preview: {each.fault}") for each in draft.spared]
+    faults = [relationship_review.Concern(fault) for fault in (document.fault, draft.script_fault) if fault]
+    faults += [relationship_review.Concern(f"left out of the preview: {each.fault}") for each in draft.spared]
     return {
         "file": {
             "name": document.path.name,
@@ -63,7 +63,9 @@ def overview(document: Document, model: Model, recovery: RecoveryFile | None) ->
         "cast": [_member(member, tables[fold(member.name)], model) for member in scene.cast],
         "relationships": [_relationship(each, scene, vocabulary) for each in distinct],
         "pairs": [{"character": name, "to": to, "relationship": numbers[each]} for name, to, each in pairs],
-        "concerns": [asdict(concern) for concern in (*faults, *(review.concerns(model) if scene.cast else ()))],
+        "concerns": [
+            asdict(concern) for concern in (*faults, *(relationship_review.concerns(model) if scene.cast else ()))
+        ],
     }
 
 
@@ -82,7 +84,7 @@ def _resting_mood(member: Member) -> str | None:
 
 
 def _member(member: Member, table: dict[str, Any], model: Model) -> dict[str, Any]:
-    x, z, facing = model.troupe.marks[model.index[member.name]].tolist()
+    x, z, facing = model.motion.marks[model.index[member.name]].tolist()
     own_base = {model.vocabulary.label(name) for name in table.get("base", {})}
     return {
         "name": member.name,

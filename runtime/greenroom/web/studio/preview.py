@@ -3,15 +3,16 @@
 from collections import deque
 from typing import Any
 
-from greenroom.content.errors import GreenroomError
-from greenroom.content.events import Event
-from greenroom.content.scene import Scene
-from greenroom.content.timing import TICKS_PER_SECOND
-from greenroom.simulation import reports, spreading
-from greenroom.simulation.mind_reports import musings
+from greenroom.base.errors import GreenroomError
+from greenroom.base.timing import TICKS_PER_SECOND
+from greenroom.content.protocol.events import Event
+from greenroom.content.scenes.scene import Scene
+from greenroom.simulation import contagion_step
+from greenroom.simulation.explaining import reports
+from greenroom.simulation.explaining.mind_reports import musings
 from greenroom.simulation.model import Model, compile_scene
 from greenroom.simulation.simulation import Simulation
-from greenroom.stage.improviser import Improviser
+from greenroom.stage.dialogue.ai_actors import AiActors
 from greenroom.stage.live import LiveStage
 
 CHART_SECONDS = 30
@@ -35,7 +36,7 @@ class Preview:
                 self.live.performance.revise(scene, list(self.live.performance.script))
                 if regather:
                     simulation = self.live.performance.simulation
-                    simulation.crowd = spreading.gather_crowd(simulation.model)
+                    simulation.crowd = contagion_step.gather_crowd(simulation.model)
 
     def send(self, event: object) -> None:
         if not isinstance(event, dict) or event.get("type") not in _TRIALS:
@@ -61,7 +62,7 @@ class Preview:
             performance.pending.clear()
             performance.scheduled.clear()
             fresh.ticks = performance.simulation.ticks
-            performance.simulation, performance.improviser = fresh, Improviser()
+            performance.simulation, performance.ai_actors = fresh, AiActors()
             performance.revise(self.model.scene, [])
 
     def samples_after(self, time: float) -> list[dict[str, Any]]:
@@ -104,8 +105,8 @@ def _notes(simulation: Simulation) -> dict[str, dict[str, Any]]:
     notes: list[dict[str, Any]] = [{} for _ in model.names]
     for number, (mood, why) in musings(simulation).items():
         notes[number] |= {"mood": mood, "why": why}
-    for number in spreading.masks_on(simulation.state, model):
+    for number in contagion_step.masks_on(simulation.state, model):
         notes[number]["beneath"] = reports.felt_by(simulation, number)[0]
-    for number, catch in spreading.catches(simulation.state, model).items():
+    for number, catch in contagion_step.catches(simulation.state, model).items():
         notes[number]["caught"] = {"emotion": catch.emotion, "from": catch.source}
     return dict(zip(model.names, notes, strict=True))

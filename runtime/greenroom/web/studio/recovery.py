@@ -3,9 +3,9 @@
 from contextlib import suppress
 from pathlib import Path
 
-from greenroom.content import limits
-from greenroom.content.errors import GreenroomError
-from greenroom.content.files import read_bytes
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.files import read_bytes
 from greenroom.web.studio import saving
 from greenroom.web.studio.document import Document
 

@@ -10,24 +10,24 @@ from typing import Any
 
 from aiohttp import WSMsgType, web
 
-from greenroom.content import limits
-from greenroom.content.cards import MEDIA_TYPES
-from greenroom.content.errors import GreenroomError
-from greenroom.content.json_lines import parse_json_line
-from greenroom.content.timing import TICK
-from greenroom.web.pages import page
-from greenroom.web.sockets import Sockets
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.json_lines import parse_json_line
+from greenroom.base.timing import TICK
+from greenroom.content.scenes.role_cards import MEDIA_TYPES
+from greenroom.web.common.sockets import Sockets
+from greenroom.web.common.static_files import page
 from greenroom.web.studio.choices import choices
 from greenroom.web.studio.document import ScriptNeedsError
+from greenroom.web.studio.editor import Editor
 from greenroom.web.studio.preview import CHART_SECONDS
-from greenroom.web.studio.workbench import Workbench
 
 PAGE = "studio"  # under the server's address
 _LOOK_EVERY = 0.2
 
 
-def add_studio(app: web.Application, workbench: Workbench) -> None:
-    workbench.keep_unsaved_edits()
+def add_studio(app: web.Application, editor: Editor) -> None:
+    editor.keep_unsaved_edits()
     sockets = Sockets()
     worker = ThreadPoolExecutor(1, "studio")  # Requests take turns, and the stage does not wait for the disk.
     greeting = json.dumps({"type": "choices", "run": secrets.token_hex(8), "chartSeconds": CHART_SECONDS, **choices()})
@@ -36,27 +36,27 @@ def add_studio(app: web.Application, workbench: Workbench) -> None:
         async with sockets.accept(request, limits.WEBSOCKET_MESSAGE_BYTES) as socket:
             with suppress(ConnectionError):
                 await socket.send_str(greeting)
-                await _Tab(socket, workbench, worker).serve()
+                await _Tab(socket, editor, worker).serve()
         return socket
 
     async def upload(request: web.Request) -> web.StreamResponse:
         try:
             about, data = dict(request.query), await request.read()
-            await asyncio.get_running_loop().run_in_executor(worker, workbench.upload, about, data)
+            await asyncio.get_running_loop().run_in_executor(worker, editor.upload, about, data)
         except GreenroomError as error:
             return web.json_response({"refusal": str(error)}, status=web.HTTPBadRequest.status_code)
         return web.json_response({"refusal": None})
 
     async def media(_: web.Request) -> web.StreamResponse:
         try:
-            path = workbench.media()
+            path = editor.media()
         except GreenroomError as error:
             raise web.HTTPNotFound(text=str(error)) from None
         return web.FileResponse(path, headers={"Content-Type": MEDIA_TYPES[path.suffix.lower()]})
 
     async def watch_files() -> None:
         while True:
-            await asyncio.get_running_loop().run_in_executor(worker, workbench.look_at_files)
+            await asyncio.get_running_loop().run_in_executor(worker, editor.look_at_files)
             await asyncio.sleep(_LOOK_EVERY)
 
     async def while_serving(_: web.Application) -> AsyncIterator[None]:
@@ -64,7 +64,7 @@ def add_studio(app: web.Application, workbench: Workbench) -> None:
         yield
         watching.cancel()
         worker.shutdown()
-        workbench.inbox.empty()
+        editor.inbox.empty()
 
     async def hang_up(_: web.Application) -> None:
         sockets.hang_up()
@@ -80,8 +80,8 @@ def add_studio(app: web.Application, workbench: Workbench) -> None:
 class _Tab:
     """It is sent the latest overview and no backlog, so one that falls behind costs nothing."""
 
-    def __init__(self, socket: web.WebSocketResponse, workbench: Workbench, worker: ThreadPoolExecutor) -> None:
-        self._socket, self._workbench, self._worker = socket, workbench, worker
+    def __init__(self, socket: web.WebSocketResponse, editor: Editor, worker: ThreadPoolExecutor) -> None:
+        self._socket, self._workbench, self._worker = socket, editor, worker
         self._overview = ""
 
     async def serve(self) -> None:

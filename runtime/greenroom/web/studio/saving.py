@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from greenroom.content.errors import GreenroomError
-from greenroom.content.files import is_reserved, replacing
+from greenroom.base.errors import GreenroomError
+from greenroom.base.files import is_reserved, replacing
 
 
 def write_over(path: Path, data: bytes) -> None:

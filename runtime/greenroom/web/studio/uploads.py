@@ -11,13 +11,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from greenroom.content import limits
-from greenroom.content.cards import MEDIA_TYPES
-from greenroom.content.errors import GreenroomError, quote
-from greenroom.content.files import replacing
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError, quote
+from greenroom.base.files import replacing
+from greenroom.base.schema import Name, Schema, Text
 from greenroom.content.imported_files import FBX_ADVICE
-from greenroom.content.schema import Name, Schema, Text
-from greenroom.web.playable import check_video
+from greenroom.content.scenes.role_cards import MEDIA_TYPES
+from greenroom.web.common.video_formats import check_video
 from greenroom.web.studio.saving import free_stem
 
 # By the key that names the file: its folder, its endings and its limit.

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from greenroom.content.cards import CardTable, ScenarioTable
-from greenroom.content.personality import Disposition
-from greenroom.content.scene import Member, Scene
-from greenroom.content.schema import fold
-from greenroom.content.sociability import Sociability
+from greenroom.base.schema import fold
+from greenroom.content.psychology.personality import Disposition
+from greenroom.content.psychology.sociability import Sociability
+from greenroom.content.scenes.role_cards import CardTable, ScenarioTable
+from greenroom.content.scenes.scene import Member, Scene
 
 _OF_SCENE = {"models", "contagion", "mask_weights", "crowd", "default_model"}
 _OF_MEMBER = {*Disposition.model_fields, *Sociability.model_fields}

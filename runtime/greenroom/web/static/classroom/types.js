@@ -1,4 +1,4 @@
-// What the server sends. docs/role-play-protocol.md says what each field means.
+// What the server sends. docs/reference/role-play-protocol.md says what each field means.
 
 /**
  * @typedef {Record<string, string | number | boolean | null>} Look

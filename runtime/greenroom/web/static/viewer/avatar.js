@@ -1,4 +1,4 @@
-// An imported avatar, drawn from the numbers of bodies/avatar_model.py as view/avatars.py draws it in the window.
+// An imported avatar, drawn from the numbers of bodies/avatar_model.py as view/scene/avatar_meshes.py draws it in the window.
 import { loadModel, Program } from "./gl.js";
 
 /** @import { Mesh, Uniforms } from "./gl.js" */

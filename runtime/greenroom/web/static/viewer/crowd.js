@@ -1,4 +1,4 @@
-// Reads the crowd that web/crowds.py sends, and finds where its people are between two reports.
+// Reads the crowd that web/viewer/crowd_reports.py sends, and finds where its people are between two reports.
 import { clamp } from "./maths.js";
 
 /** @import { CrowdNow, CrowdDescription, Frame } from "./types.js" */

@@ -1,4 +1,4 @@
-// From a pose to the numbers that the figure shaders read, as bodies/puppetry.py does for the window.
+// From a pose to the numbers that the figure shaders read, as bodies/shader_inputs.py does for the window.
 import { add, inverse, multiply, rotate, scale, subtract } from "./maths.js";
 
 /** @import { Pose, Rig, Vector } from "./types.js" */

@@ -1,0 +1,61 @@
+"""The numbers that the figure shaders need: those fixed by a look, and those that follow a pose."""
+
+import numpy as np
+
+from greenroom.base.arrays import Floats
+from greenroom.bodies.people.fitting import ARM_DROP, Fitting
+from greenroom.content.animation.faces import FACE_CHANNELS
+from greenroom.content.appearance.looks import Look
+from greenroom.content.appearance.wardrobe import PATTERNS, features, hair_styles
+from greenroom.motion.body.physique import physique
+from greenroom.motion.body.quaternions import IDENTITY, inverse, multiply, rotate
+from greenroom.motion.body.rig import JOINT, JOINTS, PARENTS, SIDES, both
+
+FACE_VECTORS = -(-len(FACE_CHANNELS) // 4)
+LANDMARKS = [*both("LowerArm"), *both("MiddleProximal"), *both("Foot"), *both("Toes"), JOINT["hips"]]
+DEFINES = (
+    f"JOINTS {len(JOINTS)}",
+    f"HEAD_JOINT {JOINT['head']}",
+    f"LANDMARKS {len(LANDMARKS)}",
+    f"FACE_VECTORS {FACE_VECTORS}",
+    *(f"{name.upper()} expression[{index // 4}].{'xyzw'[index % 4]}" for index, name in enumerate(FACE_CHANNELS)),
+)
+
+
+def bind_pose(look: Look) -> tuple[Floats, Floats]:
+    """Each joint's position in metres and its rotation, in the pose that the meshes are made in."""
+    body = physique(look.age, look.build, look.height)
+    positions, rotations = body.rest.copy(), np.tile(IDENTITY, (len(JOINTS), 1))
+    for side, drop in zip(SIDES, (ARM_DROP, inverse(ARM_DROP)), strict=True):
+        arm = [JOINT[f"{side}UpperArm"]]
+        for joint, parent in enumerate(PARENTS):
+            if parent in arm:
+                arm.append(joint)
+        positions[arm] = body.rest[arm[0]] + rotate(drop, body.rest[arm] - body.rest[arm[0]])
+        rotations[arm] = drop
+    return positions * body.scale, rotations
+
+
+def dual_quaternions(bind_positions: Floats, bind_rotations: Floats, positions: Floats, rotations: Floats) -> Floats:
+    """From the bind pose to a pose: (..., joints, 8), the real part and then the dual."""
+    real = multiply(rotations, inverse(bind_rotations))
+    shift = np.zeros_like(real)
+    shift[..., :3] = positions - rotate(real, bind_positions)
+    return np.concatenate([real, multiply(shift, real) / 2], axis=-1)
+
+
+def look_uniforms(look: Look) -> dict[str, Floats]:
+    """Each is a vec4, described where a shader declares it."""
+    body = physique(look.age, look.build, look.height)
+    fitting = Fitting(look, body, 1)
+    eyes, beard = features().eyes[look.eyes], features().facial_hair[look.facial_hair]
+    values = {
+        "head_frame": [*body.head_centre * body.scale, body.head_size * body.scale],
+        "cloth_pattern": [*fitting.colour("accent"), PATTERNS.index(look.pattern)],
+        "eye_shape": [eyes.width, eyes.height, eyes.slant, eyes.corners],
+        "eye_paint": [*fitting.colour("eye"), look.lashes],
+        "hair_paint": [*fitting.colour("hair"), hair_styles().styles[look.hair].stubble],
+        "face_sizes": [features().brows[look.brows], features().lips[look.lips], beard.moustache, beard.density],
+        "face_marks": [look.freckles, look.wrinkles, features().noses[look.nose].wings, 0],
+    }
+    return {name: np.array(value, float) for name, value in values.items()}

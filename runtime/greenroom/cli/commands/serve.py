@@ -1,0 +1,120 @@
+"""greenroom serve"""
+
+import gc
+import signal
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from greenroom.base.command_lines import command_line
+from greenroom.cli import options, terminal
+from greenroom.net.address import DEFAULT_HOST, is_loopback, listen, page_url, parse_public_url, with_token
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from greenroom.web.classroom.server import ClassroomServer
+
+_PORT = 7350
+_EVERY_INTERFACE = "0.0.0.0", "::"
+_SWITCH_SECONDS = 0.001  # The store's thread needs the interpreter several times for one line.
+_ONLY_HERE = "Only this computer can join. For pupils on your network, stop this and run: {command}"
+_NO_NETWORK = "This computer seems to be on no network. Connect it, and start the server again."
+_ON_NETWORK = (
+    "Anyone on this network who has a join code can join, and the pages are not encrypted. "
+    "If pupils cannot connect, let port {port} through this computer's firewall."
+)
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=options.LAST_PORT, metavar="N", help="0 picks a free one.")] = _PORT,
+    data: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where classes and your own scenarios are kept.")
+    ] = None,
+    lan: Annotated[bool, typer.Option("--lan", help="Let other computers on the local network join.")] = False,
+    host: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Listen on this address alone.")] = None,
+    public_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="The address that browsers use, through a proxy or by a name.")
+    ] = None,
+    database: Annotated[
+        str | None,
+        typer.Option(metavar="URL", envvar="GREENROOM_DATABASE", help="Such as postgresql://USER@HOST/NAME."),
+    ] = None,
+    new_link: Annotated[bool, typer.Option("--new-link", help="Replace the director's link, if it got out.")] = False,
+    alert_model: Annotated[
+        bool, typer.Option("--alert-model", help="Catch more hints of self-harm. It needs the extra `alerts`.")
+    ] = False,
+) -> None:
+    """Run a role-play for a whole class.
+
+    It prints the director's private link, and the address that pupils open.
+    """
+    import asyncio
+
+    from platformdirs import user_data_path
+
+    from greenroom.language.detector import warm_up
+    from greenroom.rooms.alerts import Hints
+    from greenroom.rooms.alerts.signs import signs_in
+    from greenroom.rooms.school import School
+    from greenroom.rooms.storage.data_folder import DataFolder
+    from greenroom.rooms.storage.store import Store
+    from greenroom.web.classroom.network import local_addresses
+    from greenroom.web.classroom.server import ClassroomServer
+    from greenroom.web.classroom.services import Services
+    from greenroom.web.classroom.views import fixed_choices
+
+    public_urls = [] if public_url is None else [parse_public_url(public_url)]
+    host = host or (_EVERY_INTERFACE[0] if lan else DEFAULT_HOST)
+    folder = DataFolder(data or user_data_path("greenroom") / "role-play")
+    hints = Hints() if alert_model else None
+    terminal.unwind_on_signals()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    with (
+        suppress(KeyboardInterrupt),
+        folder.claimed(),
+        closing(Store(database or folder.database)) as store,
+        closing(School(store, new_link, hints)) as school,
+        listen(host, port, school.director_token) as listener,
+    ):
+        port = listener.getsockname()[1]
+        here = page_url(host, port)
+        others = [page_url(each, port) for each in local_addresses()] if host in _EVERY_INTERFACE else [here]
+        address, *spare = [*public_urls, *others] or [here]
+        only_here = _ONLY_HERE.format(
+            command=command_line("serve", "--lan", *(["--data", folder.path] if data else []))
+        )
+        advice = None if public_urls else only_here if is_loopback(host) else None if others else _NO_NETWORK
+        folder.tidy()
+        warm_up()  # These three are slow the first time.
+        signs_in("")
+        fixed_choices()
+        gc.freeze()  # Or each full collection, of all that was just loaded, would hold up a line.
+
+        def announce() -> None:
+            link = with_token(f"{public_urls[0] if public_urls else here}director", school.director_token)
+            terminal.result(f"pupils open {address}\ndirector's private link {link}")
+            if spare and not public_urls:
+                terminal.note(f"This computer's other addresses: {', '.join(spare)}")
+            if advice or not is_loopback(host):
+                terminal.note(advice or _ON_NETWORK.format(port=port))
+            if not hints:
+                terminal.note("Alerts catch more hints of self-harm with --alert-model, which downloads 23 MB once.")
+            terminal.note(f"The join code is on the director's page. Data is kept in {folder.path}. Ctrl-C stops.")
+
+        asyncio.run(_run(ClassroomServer(Services(school, folder, address, advice), listener, public_urls), announce))
+
+
+async def _run(server: "ClassroomServer", announce: "Callable[[], None]") -> None:
+    import asyncio
+
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    try:
+        await server.run(announce, stop)
+    finally:
+        terminal.unwind_on_signals()

@@ -1,0 +1,31 @@
+"""The ages and builds that generated bodies come in."""
+
+from functools import cache
+
+from greenroom.base.paths import CHARACTERS
+from greenroom.base.schema import Format, Schema
+from greenroom.base.toml_files import load_toml
+
+
+class Age(Schema):
+    height: float
+    head: float
+
+
+class Build(Schema):
+    shoulders: float
+    hips: float
+    girth: float
+    belly: float
+    limbs: float
+
+
+class Builds(Schema):
+    format: Format = 1
+    ages: dict[str, Age]
+    builds: dict[str, Build]
+
+
+@cache
+def builds() -> Builds:
+    return load_toml(CHARACTERS / "wardrobe" / "builds.toml", Builds)

@@ -1,0 +1,231 @@
+"""The choices that a look is made from. Lengths are metres on the reference teenager, and angles are degrees."""
+
+from functools import cache
+from typing import Literal
+
+from greenroom.base.paths import CHARACTERS
+from greenroom.base.schema import Colour, Format, Schema
+from greenroom.base.toml_files import load_toml
+
+WARDROBE = CHARACTERS / "wardrobe"
+PATTERNS = ("plain", "stripes", "check", "dots", "band")
+
+Pair = tuple[float, float]
+Triple = tuple[float, float, float]
+Quad = tuple[float, float, float, float]
+
+
+class Colours(Schema):
+    format: Format = 1
+    skin: dict[str, Colour]
+    hair: dict[str, Colour]
+    eyes: dict[str, Colour]
+    cloth: dict[str, Colour]
+
+
+class Face(Schema):
+    jaw: float  # 2 is an egg, and more is squarer
+    taper: float  # toward the chin
+    cheeks: float  # how far they stand out
+
+
+class Eyes(Schema):
+    width: float  # half of it
+    height: float  # against the width
+    slant: float
+    corners: float  # larger is more pointed
+
+
+class Nose(Schema):
+    bridge: float  # how far forward it is
+    reach: float  # how far forward the tip is
+    tip: float  # radius
+    wings: float  # from the middle
+
+
+class FacialHair(Schema):
+    line: tuple[Pair, ...] = ((0, -0.3), (180, -0.3))  # azimuth, and the height below which a beard grows
+    thickness: float = 0
+    density: float = 0
+    moustache: float = 0  # its height
+
+
+class Glasses(Schema):
+    lens: Pair  # half width and half height
+    squareness: float
+    wire: float  # radius
+
+
+class Features(Schema):
+    format: Format = 1
+    faces: dict[str, Face]
+    eyes: dict[str, Eyes]
+    brows: dict[str, float]
+    noses: dict[str, Nose]
+    lips: dict[str, float]
+    facial_hair: dict[str, FacialHair]
+    glasses: dict[str, Glasses]
+
+
+class Locks(Schema):
+    """A fan of locks. A guide is a path over the scalp: azimuth, elevation and lift at each point."""
+
+    guides: tuple[tuple[Triple, ...], ...]
+    count: int = 0  # by default, one for each guide
+    width: float = 0.034  # half of it
+    thickness: float = 0.013
+    taper: tuple[float, ...] = (0.45, 0.95, 1, 0.72, 0.03)  # from root to tip
+    hanging: bool = False  # Below zero elevation it falls straight, and leaves the scalp.
+    ragged: float = 0  # how far the tips' elevations vary
+    rings: int = 11
+    mirror: bool = False
+
+
+class Tail(Schema):
+    path: tuple[Quad, ...]  # place and radius
+    strands: int = 1
+    turns: float = 0
+    rings: int = 7
+    mirror: bool = False
+
+
+class Curls(Schema):
+    count: int  # over a whole sphere
+    size: float
+    ball: Quad | None = None  # centre and radius; by default they cover the cap
+    mirror: bool = False
+
+
+class HairStyle(Schema):
+    hairline: str = "natural"
+    cap: float = 0  # thickness
+    crown: float = 0  # how much thicker the cap is on top
+    stubble_line: str | None = None  # where the hair would reach if the sides were not shaved
+    stubble: float = 1  # how dark the scalp is where no cap covers it
+    gloss: float = 1
+    ears: bool = True
+    cloth: bool = False
+    hijab: bool = False
+    locks: tuple[Locks, ...] = ()
+    tails: tuple[Tail, ...] = ()
+    ties: tuple[Tail, ...] = ()
+    curls: tuple[Curls, ...] = ()
+
+
+class HairStyles(Schema):
+    format: Format = 1
+    hairlines: dict[str, tuple[Pair, ...]]  # azimuth and elevation
+    styles: dict[str, HairStyle]
+
+
+class Dyed(Schema):
+    colour: str = "top"  # one of the look's colours without its "_colour", "legs", or any colour of cloth
+    tone: float = 1
+
+
+class Panel(Dyed):
+    """A raised piece. Its outline is convex, or is one point with a radius."""
+
+    outline: tuple[Pair, ...]
+    radius: float = 0
+    view: Literal["front", "back", "side", "above"] = "front"
+    lift: float = 0.003
+    rounded: bool = False
+    mirror: bool = False
+    count: int = 1
+    step: Pair = (0, 0)  # from one copy to the next
+    patterned: bool = False
+    glossy: bool = False
+    fine: bool = False  # left out at light detail
+
+
+class Band(Dyed):
+    height: float
+    gather: float = 0  # how much tighter it is than the garment
+    ribbed: bool = False
+    patterned: bool = False
+
+
+class Collar(Dyed):
+    length: float
+    spread: float  # radians from the middle to each point
+    rounding: float = 0
+
+
+class Top(Schema):
+    hem: float
+    sleeve: float  # from the shoulder
+    hem_band: Band
+    cuff: Band
+    neck_band: Band
+    sleeve_colour: str = "top"
+    scoop: float = 0.32  # the neckline's slope
+    folds: float = 1
+    collar: Collar | None = None
+    hood: bool = False
+    panels: tuple[Panel, ...] = ()
+
+
+class Bottom(Schema):
+    hem: float
+    radii: tuple[Pair, ...]  # height and a leg's radius, or for a skirt its flare
+    cuff: Band
+    skirt: bool = False
+    pleats: float = 0  # their depth
+    creased: bool = False
+    fade: float = 0
+    folds: float = 1
+    panels: tuple[Panel, ...] = ()
+
+
+class Shoe(Schema):
+    levels: tuple[Quad, ...]  # from the top of the sole: height, heel, toe and half width
+    upper: Dyed = Dyed(colour="shoes")
+    sole: Dyed
+    gloss: float = 0
+    panels: tuple[Panel, ...] = ()
+
+
+class Clothes(Schema):
+    format: Format = 1
+    tops: dict[str, Top]
+    bottoms: dict[str, Bottom]
+    shoes: dict[str, Shoe]
+
+
+@cache
+def colours() -> Colours:
+    return load_toml(WARDROBE / "colours.toml", Colours)
+
+
+@cache
+def features() -> Features:
+    return load_toml(WARDROBE / "features.toml", Features)
+
+
+@cache
+def hair_styles() -> HairStyles:
+    return load_toml(WARDROBE / "hair.toml", HairStyles)
+
+
+@cache
+def clothes() -> Clothes:
+    return load_toml(WARDROBE / "clothes.toml", Clothes)
+
+
+def choices() -> dict[str, tuple[str, ...]]:
+    """The names that each key of a look may take, besides its age, build and colours."""
+    return {
+        "face": tuple(features().faces),
+        "eyes": tuple(features().eyes),
+        "brows": tuple(features().brows),
+        "nose": tuple(features().noses),
+        "lips": tuple(features().lips),
+        "hair": tuple(hair_styles().styles),
+        "facial_hair": tuple(features().facial_hair),
+        "glasses": ("none", *features().glasses),
+        "top": tuple(clothes().tops),
+        "pattern": PATTERNS,
+        "bottom": tuple(clothes().bottoms),
+        "shoes": tuple(clothes().shoes),
+    }

@@ -1,0 +1,1 @@
+"""The events that drive a stage, the checks that they must pass, and scripts of them."""

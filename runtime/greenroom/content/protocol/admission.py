@@ -1,0 +1,88 @@
+"""Checking an event's names against a scene, so that applying it later cannot fail."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from greenroom.base import limits
+from greenroom.base.schema import FieldError, at_field
+from greenroom.content.animation.clips import built_in_clips, clip_name
+from greenroom.content.protocol.events import Event, Join
+from greenroom.content.protocol.happenings import admit_happening
+from greenroom.content.psychology.relationships import resolve_relationship
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.casting import cast_member, character_path
+from greenroom.content.scenes.scene import Member, Roster, Scene
+
+
+class Admission:
+    """Admits events in the order that they will apply, following who has joined and left by then."""
+
+    def __init__(self, scene: Scene, vocabulary: Vocabulary, present: Iterable[str], goals: Iterable[str] = ()) -> None:
+        """`goals` are those of characters who have left, which events may still name."""
+        self._scene, self._vocabulary = scene, vocabulary
+        self._roster = Roster(present)
+        here = [member for member in scene.cast if member.name in self._roster]
+        self._goals = {*goals, *(goal for member in here for goal in member.goals)}
+        self.has_personalities = any(member.personality for member in here)
+
+    @property
+    def present(self) -> Iterable[str]:
+        return self._roster
+
+    def admit(self, event: Event) -> Event:
+        """The event with the scene's own spelling of each name."""
+        admitted = self.check(event)
+        if admitted.type == "join":
+            member = joining_member(admitted, self._vocabulary)
+            self._roster.add(admitted.character)
+            self._goals.update(member.goals)
+            self.has_personalities |= member.personality is not None
+        elif admitted.type == "leave":
+            self._roster.remove(admitted.character)
+        return admitted
+
+    def check(self, event: Event) -> Event:
+        """As `admit`, for an event that is not next in order."""
+        # By `type`, as `isinstance` is slow on pydantic's classes, and a burst asks a dozen times an event.
+        if event.type == "join":
+            self._check_join(event)
+            return event
+        if event.type == "happen":
+            return admit_happening(event, self._roster, self._goals)
+        if event.type == "stimulus":
+            return event.model_copy(update={"emotion": at_field(("emotion",), self._vocabulary.label, event.emotion)})
+        character = at_field(("character",), self._roster.find, event.character)
+        names: dict[str, Any] = {"character": character}
+        if event.type in ("emotion", "say", "mask") and event.emotion is not None:
+            names["emotion"] = at_field(("emotion",), self._vocabulary.label, event.emotion)
+        if event.type in ("say", "relate") and event.to is not None:
+            names["to"] = self._other("to", event.to, character)
+        if event.type == "say" and event.about is not None:
+            names["about"] = self._other("about", event.about, character)
+        if event.type == "look":
+            names["target"] = self._other("target", event.target, character)
+        if event.type == "gesture":
+            names["clip"] = at_field(("clip",), clip_name, event.clip, [*built_in_clips(), *self._scene.clips])
+        if event.type == "relate" and (relationship := event.relationship()):
+            names |= dict(resolve_relationship(relationship, self._scene.kinds, self._vocabulary))
+        unchanged = all(getattr(event, key) == value for key, value in names.items())
+        return event if unchanged else event.model_copy(update=names)
+
+    def _other(self, field: str, name: str, character: str) -> str:
+        other = at_field((field,), self._roster.find, name)
+        if other == character:
+            raise FieldError((field,), f"is {character} again; name another character")
+        return other
+
+    def _check_join(self, event: Join) -> None:
+        if event.character in self._roster:
+            raise FieldError(("character",), f"{self._roster.find(event.character)} is already on stage")
+        if len(self._roster) >= limits.CAST:
+            raise FieldError(("character",), f"the cast is at its limit of {limits.CAST}; let someone leave first")
+        joining_member(event, self._vocabulary)
+
+
+def joining_member(event: Join, vocabulary: Vocabulary) -> Member:
+    file: Path | None = at_field(("like",), character_path, event.like, None) if event.like is not None else None
+    return cast_member(event.character, event, file, vocabulary)

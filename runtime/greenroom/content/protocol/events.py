@@ -1,0 +1,182 @@
+"""The events that drive a stage. docs/reference/protocol.md describes them."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Annotated, Any, Literal, TypeAlias, get_args
+
+from pydantic import AfterValidator, Field, field_validator, model_validator
+
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError, unknown
+from greenroom.base.schema import (
+    Duration,
+    FieldError,
+    Metres,
+    Moment,
+    Name,
+    Schema,
+    Signed,
+    Text,
+    Unit,
+    at_field,
+    validate,
+)
+from greenroom.content.animation.faces import faces
+from greenroom.content.psychology.personality import Effects, Names
+from greenroom.content.psychology.relationships import Relationship
+from greenroom.content.psychology.sociability import USUAL_MASK, Reading
+from greenroom.content.scenes.casting import Casting
+from greenroom.content.scenes.crowds import Far
+
+DEFAULT_INTENSITY = 0.7
+Tone: TypeAlias = Literal["insult", "threat", "rudeness", "kindness", "apology", "plain"]
+
+
+def _viseme(name: str) -> str:
+    if name.casefold() not in faces().visemes:
+        raise unknown("viseme", name, faces().visemes)
+    return name.casefold()
+
+
+Viseme = Annotated[Name, AfterValidator(_viseme)]
+
+
+class Timed(Schema):
+    at: Moment | None = None
+    id: Annotated[Any, Field(exclude=True)] = None  # The sender's own reference; it has no effect on the stage.
+
+
+class _Event(Timed):
+    """One that belongs to a character."""
+
+    character: Name
+
+
+class Feel(_Event):
+    type: Literal["emotion"]
+    emotion: Name
+    intensity: Unit = DEFAULT_INTENSITY
+    seconds: Duration | None = None
+
+
+class Say(_Event):
+    type: Literal["say"]
+    text: Text
+    to: Name | None = None
+    seconds: Duration | None = None
+    emotion: Name | None = None
+    intensity: Unit | None = None
+    confidence: Unit | None = None  # Set where the emotion was detected, and not given.
+    tone: Tone | None = None  # What a listener with a personality appraises.
+    about: Name | None = None  # Whom the tone is aimed at, if not `to`.
+    visemes: tuple[tuple[Moment, Viseme], ...] = ()  # Seconds from the line's start at which each shape begins.
+
+    @field_validator("visemes")
+    @classmethod
+    def _in_order(cls, visemes: tuple[tuple[float, str], ...]) -> tuple[tuple[float, str], ...]:
+        if len(visemes) > limits.VISEMES:
+            raise ValueError(f"has more than the limit of {limits.VISEMES}; split the line")
+        if any(later[0] < earlier[0] for earlier, later in pairwise(visemes)):
+            raise ValueError("should be in order of time")
+        return visemes
+
+
+class LookAt(_Event):
+    type: Literal["look"]
+    target: Name
+    seconds: Duration = 3.0
+
+
+class Gesture(_Event):
+    type: Literal["gesture"]
+    clip: Name
+
+
+class Relate(_Event, Relationship):
+    type: Literal["relate"]
+    to: Name
+
+    def relationship(self) -> Relationship | None:
+        """None if the event has no relationship keys, and so removes the relationship."""
+        given = self.model_fields_set & Relationship.model_fields.keys()
+        return Relationship(**{key: getattr(self, key) for key in given}) if given else None
+
+
+class Join(_Event, Casting):
+    type: Literal["join"]
+    like: Text | None = None  # A built-in character; a cast table calls this `character`.
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_files(cls, data: Any) -> Any:
+        if isinstance(data, dict) and "avatar" in data:
+            raise FieldError(("avatar",), "a join takes no file path; cast the avatar in the scene file")
+        return data
+
+
+class Leave(_Event):
+    type: Literal["leave"]
+
+
+class Cancel(_Event):
+    type: Literal["cancel"]
+
+
+class WearMask(_Event):
+    type: Literal["mask"]
+    emotion: Name | None  # None drops the mask.
+    intensity: Unit = USUAL_MASK
+    mode: Reading = "leak"
+
+
+class Stimulus(Timed):
+    type: Literal["stimulus"]
+    position: tuple[Far, Far]
+    radius: Annotated[Far, Field(gt=0)]
+    emotion: Name
+    intensity: Unit = DEFAULT_INTENSITY
+
+
+class Happen(Timed):
+    type: Literal["happen"]
+    name: Name
+    cause: Name | None = None
+    affects: Names = ()
+    position: tuple[Metres, Metres] | None = None
+    effects: Effects = Field(default_factory=dict)
+    gain: Signed | None = None
+    prospect: Signed | None = None
+    praise: Signed | None = None
+    appeal: Signed | None = None
+
+
+Event: TypeAlias = Feel | Say | LookAt | Gesture | Relate | Join | Leave | Cancel | WearMask | Stimulus | Happen
+EVENTS: dict[str, type[Event]] = {get_args(each.model_fields["type"].annotation)[0]: each for each in get_args(Event)}
+REQUESTS = ("hello", "state", "subscribe")  # Answered by a connection; they never reach the stage.
+
+
+def parse_event(message: object) -> Event:
+    """Check an event's shape. `Admission` checks its names."""
+    if not isinstance(message, Mapping):
+        raise GreenroomError('an event is an object such as {"type": "emotion", "character": "lisa", "emotion": "sad"}')
+    name = message.get("type")
+    if not isinstance(name, str):
+        raise FieldError(("type",), f"is required, as text; choose from {', '.join(EVENTS)}")
+    return validate(at_field(("type",), _schema_named, name), dict(message))
+
+
+def _schema_named(name: str) -> type[Event]:
+    if name in REQUESTS:
+        raise GreenroomError(f"{name!r} is a request to a socket, and not an event")
+    if name not in EVENTS:
+        raise unknown("event type", name, [*EVENTS, *REQUESTS])
+    return EVENTS[name]
+
+
+def characters_in(event: Event) -> list[str]:
+    """Those whom it needs in the cast, its own character first."""
+    return [name for field in ("character", "to", "target", "about") if (name := getattr(event, field, None))]
+
+
+def dump_event(event: Event) -> dict[str, Any]:
+    return event.model_dump(mode="json", exclude_unset=True)

@@ -1,0 +1,1 @@
+"""What is authored about feeling: the emotions, personalities, relationships, contagion and masks."""

@@ -1,0 +1,113 @@
+"""A resolved scene: every name checked and every file read, so it needs nothing else to run."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from greenroom.base import limits
+from greenroom.base.errors import unknown
+from greenroom.base.schema import Degrees, Flag, Metres, Name, Schema, Text, Unit, fold
+from greenroom.content.animation.clips import Clip
+from greenroom.content.animation.imported_clips import ImportedClip
+from greenroom.content.appearance.avatars import AnyLook
+from greenroom.content.psychology.personality import Disposition
+from greenroom.content.psychology.relationships import Kind, ModelName, Relationship
+from greenroom.content.psychology.sociability import Contagion, MaskWeight, Sociability
+from greenroom.content.psychology.vocabulary import Emotion
+from greenroom.content.scenes.crowds import Crowd
+from greenroom.content.scenes.roles import Role
+from greenroom.content.scenes.switches import Switches
+
+Seed = Annotated[int, Field(strict=True, ge=0, lt=2**64)]
+
+
+class Member(Disposition, Sociability):
+    name: Name
+    look: AnyLook
+    base: dict[Name, Unit] = Field(default_factory=dict)
+    position: tuple[Metres, Metres] | None = None
+    facing: Degrees | None = None
+    voice: Text | None = None
+    actor: Role | None = None
+    seated: Flag | None = None  # By default, only at a table.
+
+
+class Settings(Schema):
+    """What a scene file and a resolved scene share."""
+
+    title: Text = ""
+    set: Name = "studio"
+    backdrop: Text | None = None  # In a resolved scene, an absolute path.
+    camera: Text = "tableau"
+    seed: Seed = 0
+    glances: Flag = True
+    models: Switches = Field(default_factory=Switches)
+    take_turns: Flag = False
+    table: Flag = False
+    detection: Flag = True
+    topic: Text = ""
+    topic_words: tuple[Name, ...] = ()
+    default_relationship: Name | None = None
+    default_model: ModelName = "respond"
+    relationships: dict[Name, dict[Name, Relationship]] = Field(default_factory=dict)
+    kinds: dict[Name, Kind] = Field(default_factory=dict)
+    contagion: Contagion = Field(default_factory=Contagion)
+    mask_weights: tuple[MaskWeight, ...] = ()
+    crowd: Crowd | None = None
+    emotions: Annotated[dict[Name, Emotion], Field(max_length=limits.ADDED_EMOTIONS)] = Field(default_factory=dict)
+
+
+class Scene(Settings):
+    cast: tuple[Member, ...] = ()
+    seating: tuple[Name | None, ...] = ()  # Set once someone leaves a chair: who has each place, and None for that one.
+    clips: dict[Name, Clip | ImportedClip] = Field(default_factory=dict)
+    clip_emotions: dict[Name, tuple[Name, ...]] = Field(default_factory=dict)
+
+    def is_seated(self, member: Member) -> bool:
+        return self.table if member.seated is None else member.seated
+
+    def usual_relationship(self) -> Relationship:
+        """That of every pair not listed."""
+        return Relationship(kind=self.default_relationship, model=self.default_model)
+
+    def relationship(self, character: str, to: str) -> Relationship | None:
+        listed = self.relationships.get(character, {}).get(to)
+        if listed is None and character != to and (self.default_relationship or self.default_model != "respond"):
+            return self.usual_relationship()
+        return listed
+
+    def related(self, character: str, to: str, relationship: Relationship | None) -> "Scene":
+        """A copy with one relationship replaced, or removed."""
+        theirs = {name: each for name, each in self.relationships.get(character, {}).items() if name != to}
+        if relationship is not None:
+            theirs[to] = relationship
+        return self.model_copy(update={"relationships": {**self.relationships, character: theirs}})
+
+
+class Roster:
+    """Who is on stage, found by name whatever its case."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = {fold(name): name for name in names}
+
+    def __contains__(self, name: str) -> bool:
+        return fold(name) in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names.values())
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def find(self, name: str) -> str:
+        found = self._names.get(fold(name))
+        if found is None:
+            raise unknown("character", name, self._names.values())
+        return found
+
+    def add(self, name: str) -> None:
+        self._names[fold(name)] = name
+
+    def remove(self, name: str) -> None:
+        self._names.pop(fold(name), None)

@@ -1,0 +1,55 @@
+"""The one humanoid rig, with VRM 1.0 bone names.
+
+Metres, right-handed, Y up, facing +Z, so a character's left is +X. Quaternions are xyzw, and every joint's
+rotation is the identity in the T-pose, whose palms face down.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.base.arrays import Floats
+
+SIDES = ("left", "right")
+FINGERS = ("Thumb", "Index", "Middle", "Ring", "Little")
+
+
+def finger_joints(side: str, finger: str) -> tuple[str, ...]:
+    bones = ("Metacarpal", "Proximal", "Distal") if finger == "Thumb" else ("Proximal", "Intermediate", "Distal")
+    return tuple(side + finger + bone for bone in bones)
+
+
+def _parents() -> dict[str, str | None]:
+    chains = [
+        ("hips", "spine", "chest", "upperChest", "neck", "head", "leftEye"),
+        ("head", "rightEye"),
+        ("head", "jaw"),
+    ]
+    for side in SIDES:
+        chains.append(("hips", *(side + bone for bone in ("UpperLeg", "LowerLeg", "Foot", "Toes"))))
+        chains.append(("upperChest", *(side + bone for bone in ("Shoulder", "UpperArm", "LowerArm", "Hand"))))
+        chains += [(side + "Hand", *finger_joints(side, finger)) for finger in FINGERS]
+    parents: dict[str, str | None] = {"hips": None}
+    for chain in chains:
+        parents.update(zip(chain[1:], chain, strict=False))
+    return parents
+
+
+JOINTS = tuple(_parents())  # Parents come before their children.
+JOINT = {name: index for index, name in enumerate(JOINTS)}
+PARENTS = np.array([JOINT[parent] if parent else -1 for parent in _parents().values()])
+
+
+def both(bone: str) -> list[int]:
+    """The indices of a bone on the left and on the right."""
+    return [JOINT[side + bone] for side in SIDES]
+
+
+@dataclass(frozen=True, slots=True)
+class Pose:
+    """Every joint of every character at one moment, in world space."""
+
+    characters: tuple[str, ...]
+    joints: tuple[str, ...]
+    positions: Floats  # (characters, joints, 3), metres
+    rotations: Floats  # (characters, joints, 4), xyzw

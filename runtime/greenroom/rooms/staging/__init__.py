@@ -1,0 +1,1 @@
+"""A room's stage: the scenes that a scenario gives, the running stage, and its copy on a projector."""

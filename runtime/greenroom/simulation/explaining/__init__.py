@@ -1,0 +1,1 @@
+"""Reading a simulation without changing it: state messages, traces, and reviews of a scene in plain words."""

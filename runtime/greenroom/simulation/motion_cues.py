@@ -1,0 +1,45 @@
+"""What the mind tells the body each tick, under the scene's switches.
+
+The attention model runs under every switch and decides who is responded to, so a change of gaze changes nothing else.
+"""
+
+import numpy as np
+
+from greenroom.base import randomness
+from greenroom.base.arrays import NOBODY, Bools, Ints
+from greenroom.mind.attention import LONGEST_WANDER, Attention
+from greenroom.mind.emotion import Feelings, masks_worn
+from greenroom.mind.masking import BARE
+from greenroom.mind.mimetic import mood
+from greenroom.mind.mimetic.mood import Moods
+from greenroom.motion.model import MotionCues
+from greenroom.simulation.model import Model
+
+
+def gazes_shown(model: Model, gazes: Attention, tick: int) -> tuple[Ints, Ints]:
+    """Whom each visibly looks at, and for how many ticks so far. A `look` event holds under every switch."""
+    gaze = model.scene.models.gaze_in_force
+    if gaze == "model":
+        return gazes.focus, gazes.age
+    streams = model.motion.streams
+    turn, age = np.divmod(
+        tick + randomness.between(0, LONGEST_WANDER, streams, "first gaze").astype(int), LONGEST_WANDER
+    )
+    focus = np.full(len(streams), NOBODY)
+    if gaze == "random":
+        everyone_or_nobody = np.column_stack([np.ones(len(streams)), model.visible])
+        focus = randomness.pick(everyone_or_nobody, randomness.uniform(streams, "random gaze", turn)) - 1
+    return np.where(gazes.held > 0, gazes.focus, focus), age
+
+
+def cues_for(
+    model: Model, gazes: Attention, feelings: Feelings, moods: Moods, tick: int, fresh: Bools, speaking: Bools
+) -> MotionCues:
+    focus, age = gazes_shown(model, gazes, tick)
+    if model.scene.models.limited:
+        return MotionCues(tick, feelings.own.copy(), feelings.own_intensity.copy(), fresh, speaking, focus, age)
+    shown_mood = None
+    if model.natures is not None:
+        bare = masks_worn(feelings, model.temperament).mode == BARE  # A mask hides the mood too.
+        shown_mood = mood.present(moods, model.natures) * bare[:, None]
+    return MotionCues(tick, feelings.label, feelings.intensity, fresh, speaking, focus, age, shown_mood)

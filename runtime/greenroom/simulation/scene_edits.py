@@ -1,0 +1,40 @@
+"""Merging an edited scene file into a stage that events have changed since the file was last read."""
+
+from greenroom.base.schema import fold
+from greenroom.content.psychology.relationships import Relationship, weights
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.scene import Scene
+
+
+def merge(before: Scene, after: Scene, running: Scene) -> Scene:
+    """`after`, plus the joins, leaves and relates in `running` that the edit from `before` did not touch."""
+    was, on_stage = ({fold(member.name) for member in scene.cast} for scene in (before, running))
+    written = {fold(member.name) for member in after.cast}
+    labels = set(Vocabulary(after.emotions).labels)
+    cast = [member for member in after.cast if fold(member.name) in on_stage or fold(member.name) not in was]
+    for member in running.cast:
+        if fold(member.name) not in was | written:
+            base = {label: value for label, value in member.base.items() if label in labels}
+            cast.append(member.model_copy(update={"base": base}))
+    merged = after.model_copy(
+        update={
+            "cast": tuple(cast),
+            "seating": running.seating,
+            "seed": running.seed if before.seed == after.seed else after.seed,
+        }
+    )
+
+    pairs = {(name, other) for scene in (before, running) for name, row in scene.relationships.items() for other in row}
+    for pair in sorted(pairs):
+        old, new, live = (scene.relationships.get(pair[0], {}).get(pair[1]) for scene in (before, after, running))
+        if old == new != live and _still_valid(live, after, labels):
+            merged = merged.related(*pair, live)
+    return merged
+
+
+def _still_valid(relationship: Relationship | None, scene: Scene, labels: set[str]) -> bool:
+    if relationship is None:
+        return True
+    if relationship.kind is not None and relationship.kind not in scene.kinds:
+        return False
+    return all(labels.issuperset(pair) for pair in weights(relationship, scene.kinds))

@@ -1,0 +1,1 @@
+"""`greenroom check`: finding the faults in users' files without running them."""

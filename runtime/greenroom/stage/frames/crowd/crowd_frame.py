@@ -1,0 +1,47 @@
+"""Everything that a viewer needs to draw a crowd at one moment. Nobody is posed until a viewer asks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.base.arrays import Floats, Ints
+from greenroom.content.psychology.vocabulary import FAMILIES, NEUTRAL
+from greenroom.motion.clips.clip_library import ClipLibrary
+from greenroom.motion.crowd import posing
+from greenroom.motion.crowd.baked_clips import baked_clips_of
+from greenroom.motion.crowd.crowd_motion import CrowdMotionState
+from greenroom.motion.pose.posing import Posed
+from greenroom.stage.frames.crowd.outfits import Outfits
+
+KINDS = (*FAMILIES, NEUTRAL)
+FELT, SHOWN = range(2)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class CrowdFrame:
+    area: tuple[float, float]  # metres along x and z
+    centre: tuple[float, float]
+    acting: CrowdMotionState
+    through: float  # the share of the tick that has passed
+    clip_library: ClipLibrary
+    dress: Outfits
+    kind: Ints  # (felt and shown, n), among KINDS
+    intensity: Floats  # (felt and shown, n)
+    history: Ints  # (moments, felt and shown, KINDS) head counts; the last moment is now
+    history_seconds: float  # between those moments
+
+    @property
+    def count(self) -> int:
+        return len(self.acting.scale)
+
+    @property
+    def counts(self) -> Ints:
+        return np.asarray(self.history[-1])
+
+    def places(self) -> Floats:
+        """(3, n): x, z and heading."""
+        start, end = self.acting.start[:3], self.acting.end[:3]
+        return np.asarray(start + (end - start) * self.through)
+
+    def pose(self, who: Ints | slice = slice(None)) -> Posed:
+        return posing.pose(self.acting.of(who), self.dress.build[who], baked_clips_of(self.clip_library), self.through)

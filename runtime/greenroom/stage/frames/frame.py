@@ -1,0 +1,55 @@
+"""Everything that a viewer needs to draw one moment. Viewers read nothing else from the stage."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from greenroom.base.arrays import Floats
+from greenroom.content.appearance.looks import Look
+from greenroom.content.scenes.furniture import Table
+from greenroom.motion.body.rig import Pose
+from greenroom.simulation.contagion_step import Catch
+from greenroom.stage.frames.crowd.crowd_frame import CrowdFrame
+
+
+@dataclass(frozen=True, slots=True)
+class Speech:
+    text: str
+    began: float  # stage seconds
+    ends: float
+    to: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """One cast member as it stands now."""
+
+    name: str
+    look: Look
+    place: tuple[float, float]  # x and z of its mark, in metres
+    facing: float  # degrees about Y at its mark
+    speech: Speech | None
+    focus: str | None
+    shown: tuple[str, float]  # label and intensity
+    family: str  # of the shown label, or "neutral"
+    terms: tuple[float, float, float]  # base, own and response of the felt emotion
+    leaving: bool = False  # It is walking off, and its mark is in the wings.
+    seated: float | None = None  # None with no chair at its mark; otherwise 0 standing to 1 sitting
+    felt: tuple[str, float] = ("neutral", 0.0)  # It differs from `shown` only under a mask.
+    mask: str | None = None  # the label that it tries to show
+    caught: Catch | None = None  # its latest catch, while that lasts
+    mind: tuple[str, str] | None = None  # With a personality: its mood, and why it feels as it does.
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    time: float
+    title: str
+    set: str  # a built-in set's name
+    figures: tuple[Figure, ...]  # in the order of the pose's characters
+    pose: Pose
+    faces: Floats  # (characters, FACE_CHANNELS)
+    table: Table | None = None
+    backdrop: str | None = None  # the path of a picture that stands in for the set
+    camera: str = "tableau"  # see content.cameras
+    crowd: CrowdFrame | None = None
+    families: Mapping[str, str] = field(default_factory=dict)  # by label, while anyone is masked or has caught one

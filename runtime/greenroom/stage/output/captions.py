@@ -1,0 +1,59 @@
+"""The lines spoken in a stretch of a recording, and their captions as WebVTT."""
+
+import html
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from greenroom.base.timing import TICKS_PER_SECOND
+from greenroom.content.scenes.scene import Member
+from greenroom.simulation.lines import Line
+from greenroom.stage.recordings.playback import Playback
+
+
+@dataclass(slots=True)
+class Spoken:
+    speaker: Member
+    line: Line
+    until: int  # The tick at which it ended or was cut off.
+
+
+def spoken_lines(playback: Playback, start: float, seconds: float) -> list[Spoken]:
+    """In the order that they began, which may be before `start`."""
+    found: dict[int, Spoken] = {}  # By the line's identity, as the same words may be said twice.
+
+    def listen(_: object = None) -> None:
+        simulation = playback.simulation
+        for name, line in simulation.lines.speaking.items():
+            speaker = simulation.model.scene.cast[simulation.model.index[name]]
+            found.setdefault(id(line), Spoken(speaker, line, 0)).until = simulation.ticks + 1
+
+    playback.seek(start)
+    listen()
+    playback.listeners.append(listen)
+    playback.step(seconds)
+    playback.listeners.remove(listen)
+    return sorted(found.values(), key=lambda each: each.line.began)
+
+
+def webvtt(lines: Iterable[Spoken], start: float, seconds: float) -> str:
+    """Times count from `start`."""
+    blocks = ["WEBVTT"]
+    for each in lines:
+        began, ended = (
+            round(1000 * min(max(tick / TICKS_PER_SECOND - start, 0), seconds))
+            for tick in (each.line.began, each.until)
+        )
+        text = _escaped(each.line.say.text)
+        if text and ended > began:
+            blocks.append(f"{_stamp(began)} --> {_stamp(ended)}\n<v {_escaped(each.speaker.name)}>{text}")
+    return "\n\n".join(blocks) + "\n"
+
+
+def _escaped(text: str) -> str:
+    """On one line, because a blank one would end the cue."""
+    return html.escape(" ".join(text.split()), quote=False)
+
+
+def _stamp(milliseconds: int) -> str:
+    minutes, rest = divmod(milliseconds, 60_000)
+    return f"{minutes // 60:02}:{minutes % 60:02}:{rest / 1000:06.3f}"

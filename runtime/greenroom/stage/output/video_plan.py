@@ -1,0 +1,81 @@
+"""Everything about a video that is settled before its first frame is drawn."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from greenroom.base.errors import GreenroomError
+from greenroom.base.timing import TICK
+from greenroom.stage.frames.frame import Frame
+from greenroom.stage.output.captions import spoken_lines, webvtt
+from greenroom.stage.performance import Performance
+from greenroom.stage.recordings.playback import Playback
+from greenroom.stage.recordings.recorder import following
+from greenroom.stage.recordings.recording import Recording
+from greenroom.stage.sources import Source
+from greenroom.stage.voices.recorded_voices import RecordedVoices
+from greenroom.stage.voices.synthesiser import SpeechSynthesiser
+from greenroom.stage.voices.voice_clips import VoiceClip
+from greenroom.stage.voices.voice_gate import VoiceGate
+
+_AFTERMATH_SECONDS = 2.0
+_UNSCRIPTED_SECONDS = 5.0
+
+
+@dataclass(frozen=True, slots=True)
+class Sound:
+    take: VoiceClip
+    began: float  # seconds into the video; negative for a line that is under way
+    until: float
+
+
+class VideoPlan:
+    """With a `booth`, its lines are spoken. With no `seconds`, it runs to the end of the script or recording."""
+
+    def __init__(
+        self, source: Source, start: float, seconds: float | None, fps: float, synthesiser: SpeechSynthesiser | None
+    ) -> None:
+        recording = source.recording or _perform(source, None if seconds is None else start + seconds, synthesiser)
+        if seconds is None and start >= recording.duration:
+            raise GreenroomError(
+                f"--at: {source.files[0]} ends at {recording.duration:g} s; start before that, or give --seconds"
+            )
+        seconds = recording.duration - start if seconds is None else seconds
+        self.frame_count = max(math.ceil(seconds * fps - 1e-6), 1)
+        self.seconds = self.frame_count / fps
+        self._start, self.fps = start, fps
+        self._playback = Playback(recording)
+        self._lines = spoken_lines(self._playback, start, self.seconds)
+        self._recorded_voices = RecordedVoices(synthesiser, source.files[0].parent, recording) if synthesiser else None
+
+    def captions(self) -> str:
+        return webvtt(self._lines, self._start, self.seconds)
+
+    def sounds(self) -> list[Sound]:
+        """In order. It waits for every voice."""
+        return [
+            Sound(take, each.line.began * TICK - self._start, each.until * TICK - self._start)
+            for each in self._lines
+            if self._recorded_voices and (take := self._recorded_voices.take(each.speaker, each.line.say, patient=True))
+        ]
+
+    def frames(self) -> Iterator[Frame]:
+        for number in range(self.frame_count):
+            self._playback.seek(self._start + number / self.fps)
+            if self._recorded_voices:
+                self._recorded_voices.shape_mouths(self._playback.simulation)
+            yield self._playback.frame()
+
+
+def _perform(source: Source, seconds: float | None, synthesiser: SpeechSynthesiser | None) -> Recording:
+    """A scene is performed once, so that the picture, the captions and the sound cannot differ."""
+    performance, recording = Performance.of(source.scene, source.script), Recording(source.scene)
+    if synthesiser:
+        VoiceGate(synthesiser, source.files[0].parent, performance, patient=True)
+    with following(performance, recording.add, snapshots=False):
+        if seconds is None:
+            seconds = _UNSCRIPTED_SECONDS if performance.is_finished else _AFTERMATH_SECONDS
+            while not performance.is_finished:
+                performance.step(TICK)
+        performance.step(seconds)
+    return recording

@@ -1,0 +1,1 @@
+"""Recording a performance, and playing the recording again."""

@@ -1,0 +1,123 @@
+"""Matching takes to lines: what is heard now, and how the mouths move."""
+
+import logging
+from bisect import bisect_left
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from greenroom.base.errors import GreenroomError, quote
+from greenroom.base.schema import at_field
+from greenroom.base.timing import TICK
+from greenroom.content.protocol.admission import joining_member
+from greenroom.content.protocol.events import Join, Say
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.scene import Member, Scene
+from greenroom.motion.pose.speech import natural_seconds
+from greenroom.simulation.lines import Line
+from greenroom.simulation.simulation import Simulation
+from greenroom.stage.recordings.recording import Recording
+from greenroom.stage.voices.synthesiser import SpeechSynthesiser
+from greenroom.stage.voices.voice_choice import VoiceChooser
+from greenroom.stage.voices.voice_clips import VoiceClip
+
+log = logging.getLogger("greenroom")
+LINES_AHEAD = 4
+
+
+@dataclass(frozen=True, slots=True)
+class PlayingClip:
+    file: str
+    character: str
+    began: int  # ticks
+    offset: float  # seconds into the sound
+
+
+def prepare(synthesiser: SpeechSynthesiser, casting: VoiceChooser, scene: Scene) -> None:
+    """Load the cast's voices, so that a fault is found before anything starts."""
+    casting.admit(scene)
+    for member in scene.cast:
+        at_field(("cast", member.name, "voice"), synthesiser.order(casting.voice(member), None).result)
+
+
+def outcome(order: Future[VoiceClip], say: Say) -> VoiceClip | None:
+    """A finished order's take, or None for a line that is silent."""
+    try:
+        take = order.result()
+    except GreenroomError as error:
+        log.warning("%s says %s silently: %s", say.character, quote(say.text), error)
+        return None
+    return take if take.visemes else None
+
+
+class RecordedVoices:
+    """Voices for a recording. Each line keeps its recorded length, so the performance is the same with or without."""
+
+    def __init__(self, synthesiser: SpeechSynthesiser, folder: Path, recording: Recording) -> None:
+        self._synthesiser, self._casting = synthesiser, VoiceChooser(folder)
+        self._orders: dict[object, Future[VoiceClip]] = {}
+        self._takes: dict[Future[VoiceClip], VoiceClip | None] = {}
+        prepare(synthesiser, self._casting, recording.scene)
+        self._lines = self._cast_in_order(recording)
+
+    def read_ahead(self, tick: int) -> list[Future[VoiceClip]]:
+        """Order the next few lines."""
+        first = bisect_left(self._lines, tick, key=lambda each: each[0])
+        return [self._order(member, say) for _, member, say in self._lines[first : first + LINES_AHEAD]]
+
+    def take(self, member: Member, say: Say, patient: bool = False) -> VoiceClip | None:
+        """None for a silent line and, unless `patient`, for one that is not ready."""
+        order = self._order(member, say)
+        if patient:
+            wait([order])
+        if order.done() and order not in self._takes:
+            self._takes[order] = outcome(order, say)
+        return self._takes.get(order)
+
+    def shape_mouths(self, simulation: Simulation) -> None:
+        speaking = simulation.lines.speaking
+        for name, take in self._heard(simulation).items():
+            say = speaking[name].say
+            if say.visemes != take.visemes:
+                shaped = say.model_copy(update={"visemes": take.visemes, "seconds": _length(say)})
+                speaking[name] = replace(speaking[name], say=shaped)
+
+    def cues(self, simulation: Simulation, time: float) -> list[PlayingClip]:
+        return [cue_for(take, simulation.lines.speaking[name], time) for name, take in self._heard(simulation).items()]
+
+    def _heard(self, simulation: Simulation) -> dict[str, VoiceClip]:
+        cast, index = simulation.model.scene.cast, simulation.model.index
+        takes = {name: self.take(cast[index[name]], line.say) for name, line in simulation.lines.speaking.items()}
+        return {name: take for name, take in takes.items() if take}
+
+    def _order(self, member: Member, say: Say) -> Future[VoiceClip]:
+        order = self._casting.voice(member), say.text, _length(say)
+        if order not in self._orders:
+            self._orders[order] = self._synthesiser.order(*order)
+        return self._orders[order]
+
+    def _cast_in_order(self, recording: Recording) -> list[tuple[int, Member, Say]]:
+        """Voices are given out in the order that the live stage gave them, wherever the playback starts."""
+        scene, lines = recording.scene, []
+        members = {member.name: member for member in scene.cast}
+        for tick in sorted(recording.events.keys() | recording.edits.keys()):
+            for event in recording.events.get(tick, ()):
+                if isinstance(event, Join):
+                    with suppress(GreenroomError):  # The playback will skip it, and say why.
+                        members[event.character] = joining_member(event, Vocabulary(scene.emotions))
+                        self._casting.voice(members[event.character])
+                elif isinstance(event, Say) and event.character in members:
+                    lines.append((tick, members[event.character], event))
+            for scene in recording.edits.get(tick, ()):
+                self._casting.admit(scene)
+                members |= {member.name: member for member in scene.cast}
+        return lines
+
+
+def cue_for(take: VoiceClip, line: Line, time: float) -> PlayingClip:
+    return PlayingClip(take.file, line.say.character, line.began, max(time - line.began * TICK, 0.0))
+
+
+def _length(say: Say) -> float:
+    return say.seconds or natural_seconds(say.text, say.visemes)

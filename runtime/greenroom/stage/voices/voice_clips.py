@@ -1,0 +1,34 @@
+"""A take: one line's sound in a WAV file, with the mouth shapes that go with it."""
+
+import wave
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from greenroom.motion.pose.speech import Visemes
+
+SAMPLE_RATE = 24_000
+
+
+@dataclass(frozen=True, slots=True)
+class VoiceClip:
+    file: str
+    seconds: float
+    visemes: Visemes  # Empty if the text had nothing to say.
+
+    def samples(self) -> NDArray[np.int16]:
+        with wave.open(self.file) as sound:
+            return np.frombuffer(sound.readframes(sound.getnframes()), np.int16)
+
+
+def write_sound(path: Path, samples: NDArray[np.int16]) -> None:
+    with wave.open(str(path), "wb") as sound:
+        sound.setparams((1, samples.itemsize, SAMPLE_RATE, len(samples), "NONE", ""))
+        sound.writeframes(samples.tobytes())
+
+
+def take_from(data: dict[str, Any]) -> VoiceClip:
+    return VoiceClip(data["file"], float(data["seconds"]), tuple((start, name) for start, name in data["visemes"]))

@@ -1,0 +1,43 @@
+"""Bakes a crowd's emotions in another process, so that the window never waits for one."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from greenroom.base.arrays import Ints
+from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
+from greenroom.motion.crowd.baked_clips import baked_clips_of, prepare
+from greenroom.stage.frames.crowd.crowd_frame import CrowdFrame
+from greenroom.view.chores import Chore
+
+
+class ClipBaker:
+    def __init__(self) -> None:
+        self._chore: Chore | None = None
+        self._ordered: tuple[object, list[int]] = None, []  # a repertoire, and labels of it
+        self._failed = False  # The worker crashed or had nowhere to keep its work, so posing bakes for itself.
+
+    def posable(self, crowd: CrowdFrame, who: Ints) -> CrowdFrame | None:
+        """The crowd, acting neutral in place of what is not baked yet for `who`. None while even neutral is not."""
+        if self._failed or not len(who):
+            return crowd
+        idle = self._chore is None or self._chore.finished  # Asked first, or it might finish after the cache is read.
+        labels = crowd.acting.label
+        missing = baked_clips_of(crowd.clip_library).missing(np.union1d(labels[:, who], [NEUTRAL_INDEX]).tolist())
+        if not missing:
+            return crowd
+        if idle:
+            clip_library, ordered = self._ordered
+            self._failed = clip_library is crowd.clip_library and not set(ordered).isdisjoint(missing)
+            if self._failed:
+                return crowd
+            missing.sort(key=lambda label: label != NEUTRAL_INDEX)
+            self._chore, self._ordered = Chore(prepare, crowd.clip_library, missing), (crowd.clip_library, missing)
+        if NEUTRAL_INDEX in missing:
+            return None
+        stand_ins = np.where(np.isin(labels, missing), NEUTRAL_INDEX, labels)
+        return replace(crowd, acting=replace(crowd.acting, label=stand_ins))
+
+    def close(self) -> None:
+        if self._chore is not None:
+            self._chore.cancel()

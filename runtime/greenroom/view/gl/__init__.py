@@ -1,0 +1,1 @@
+"""The OpenGL surface, and arrays and shaders as Panda3D objects."""

@@ -1,0 +1,1 @@
+"""Drawing with no display, into pictures, contact sheets and videos."""

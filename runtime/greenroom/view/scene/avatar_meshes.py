@@ -1,0 +1,108 @@
+"""An imported avatar's pieces, textures and expressions as Panda3D objects."""
+
+import logging
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+from panda3d.core import NodePath, SamplerState, Texture, TransparencyAttrib
+from PIL import Image
+
+from greenroom.base.arrays import Floats
+from greenroom.base.errors import GreenroomError
+from greenroom.bodies.avatar_model import (
+    AVATAR_DEFINES,
+    EXPRESSION_VECTORS,
+    MATERIAL_ROWS,
+    AvatarModel,
+    Picture,
+    Piece,
+    load_avatar,
+)
+from greenroom.bodies.shader_inputs import DEFINES
+from greenroom.content.appearance.avatars import ImportedLook
+from greenroom.view.gl.geoms import load_shader, mesh_node, uniform_array
+
+log = logging.getLogger("greenroom")
+
+_WRAPS: dict[int, Any] = {10497: SamplerState.WM_repeat, 33071: SamplerState.WM_clamp, 33648: SamplerState.WM_mirror}
+_AFTER_SHADOWS = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Unpacked:
+    model: AvatarModel
+    images: list[tuple[tuple[int, int], bytes]]  # each picture's size, and its pixels as BGRA
+
+
+def unpack(look: ImportedLook, light: bool) -> Unpacked | None:
+    """The slow part, which may run on another thread. None if the file is needed again, and has changed or gone."""
+    try:
+        model = load_avatar(look, light)
+    except GreenroomError as error:
+        log.warning("%s\nThe stage is drawn without it.", error)
+        return None
+    images = (Image.open(BytesIO(picture.data)).convert("RGBA") for picture in model.pictures)
+    return Unpacked(model, [(image.size, image.tobytes("raw", "BGRA")) for image in images])
+
+
+class AvatarMeshes:
+    """They hang from `node`, which must give them `skin`."""
+
+    def __init__(self, node: NodePath, unpacked: Unpacked) -> None:
+        self._face = unpacked.model.face
+        self._expressions = uniform_array(node, "expressions", EXPRESSION_VECTORS)
+        self._changing: list[tuple[Piece, Floats]] = []
+        morphs = _morph_table(unpacked.model.morph_texels())
+        node.set_shader_inputs(morph_table=morphs, picture=morphs, glow_picture=morphs)  # A sampler needs some texture.
+        pictures = zip(unpacked.model.pictures, unpacked.images, strict=True)
+        textures = [_texture(picture, *image) for picture, image in pictures]
+        for piece in unpacked.model.pieces:
+            self._add(node.attach_new_node(piece.name), piece, textures)
+
+    def show(self, face: Floats) -> None:
+        weights = self._face.weights(face)
+        self._expressions.flat[: len(weights)] = weights
+        for piece, material in self._changing:
+            material[:] = piece.material_at(weights)
+
+    def _add(self, node: NodePath, piece: Piece, textures: list[Texture]) -> None:
+        material = uniform_array(node, "material", MATERIAL_ROWS)
+        material[:] = piece.material
+        if piece.changes.any():
+            self._changing.append((piece, material))
+        for name, number in (("picture", piece.picture), ("glow_picture", piece.glow_picture)):
+            if number >= 0:
+                node.set_shader_input(name, textures[number])
+        node.set_two_sided(piece.double_sided)
+        solid = mesh_node(
+            {name: each for name, each in piece.mesh.items() if name != "triangles"}, piece.mesh["triangles"]
+        )
+        solid.reparent_to(node)
+        solid.set_shader(load_shader("avatar.vert.glsl", "avatar.frag.glsl", (*DEFINES, *AVATAR_DEFINES)))
+        if piece.blended:
+            sheer = solid.copy_to(node)
+            sheer.set_shader(load_shader("avatar.vert.glsl", "avatar.frag.glsl", (*DEFINES, *AVATAR_DEFINES, "SHEER")))
+            sheer.set_transparency(TransparencyAttrib.M_alpha)
+            sheer.set_depth_write(False)
+            sheer.set_bin("fixed", _AFTER_SHADOWS)
+
+
+def _texture(picture: Picture, size: tuple[int, int], pixels: bytes) -> Texture:
+    """Its top row comes first, where glTF's V is 0."""
+    texture = Texture("picture")
+    texture.setup_2d_texture(*size, Texture.T_unsigned_byte, Texture.F_rgba8)
+    texture.set_ram_image(pixels)
+    texture.minfilter = SamplerState.FT_linear_mipmap_linear
+    texture.magfilter = SamplerState.FT_linear if picture.smooth else SamplerState.FT_nearest
+    texture.wrap_u, texture.wrap_v = (_WRAPS[each] for each in picture.wrap)
+    return texture
+
+
+def _morph_table(texels: Floats) -> Texture:
+    texture = Texture("morphs")
+    texture.setup_2d_texture(texels.shape[1], texels.shape[0], Texture.T_float, Texture.F_rgba32)
+    texture.set_ram_image(np.take(texels, [2, 1, 0, 3], axis=-1).tobytes())
+    texture.minfilter = texture.magfilter = SamplerState.FT_nearest
+    return texture

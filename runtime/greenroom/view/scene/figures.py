@@ -1,0 +1,119 @@
+"""The cast's bodies, skinned and shaded on the GPU."""
+
+import threading
+from collections.abc import Sequence
+
+import numpy as np
+from panda3d.core import LVecBase4f, NodePath, TransparencyAttrib
+
+from greenroom.base.arrays import Floats
+from greenroom.bodies.cache import Detail, is_prepared, load_figure
+from greenroom.bodies.shader_inputs import DEFINES, FACE_VECTORS, LANDMARKS, bind_pose, dual_quaternions, look_uniforms
+from greenroom.content.appearance.avatars import ImportedLook
+from greenroom.content.appearance.looks import Look
+from greenroom.motion.body.rig import JOINTS, Pose
+from greenroom.view.gl.geoms import load_shader, mesh_node, uniform_array
+from greenroom.view.scene.avatar_meshes import AvatarMeshes, Unpacked, unpack
+
+_SQUARE = np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)]), np.array([(0, 1, 2), (0, 2, 3)])
+
+
+class Figures:
+    """With `wait` off, a figure is left out until `bodies.cache.prepare` has built it, or a thread has read it."""
+
+    def __init__(self, parent: NodePath, detail: Detail, wait: bool = True) -> None:
+        self.hide_faces = False
+        self._root = parent.attach_new_node("figures")
+        self._detail: Detail = detail
+        self._wait = wait
+        self._looks: list[Look] = []
+        self._figures: list[_Figure | None] = []
+        self._avatars: dict[Look, list[Unpacked | None]] = {}  # Each list is empty until its avatar has been read.
+
+    def update(self, looks: Sequence[Look], pose: Pose, faces: Floats) -> None:
+        """`faces` is (characters, face channels)."""
+        if list(looks) != self._looks or None in self._figures:
+            self._recast(looks)
+        shown = {row: figure for row, figure in enumerate(self._figures) if figure}
+        if not shown:
+            return
+        rows = list(shown)
+        bind_positions, bind_rotations = map(np.array, zip(*(each.bind for each in shown.values()), strict=True))
+        skins = dual_quaternions(bind_positions, bind_rotations, pose.positions[rows], pose.rotations[rows])
+        for (row, figure), skin in zip(shown.items(), skins, strict=True):
+            figure.skin[:] = skin.reshape(-1, 4)
+            figure.landmarks[:, :3] = pose.positions[row, LANDMARKS]
+            figure.show_face(faces[row], self.hide_faces)
+
+    def _recast(self, looks: Sequence[Look]) -> None:
+        spare: dict[Look, list[_Figure]] = {}
+        for look, figure in zip(self._looks, self._figures, strict=True):
+            if figure:
+                spare.setdefault(look, []).append(figure)
+        self._looks = list(looks)
+        self._figures = [spare[look].pop() if spare.get(look) else self._make(look) for look in looks]
+        for unused in spare.values():
+            for figure in unused:
+                figure.node.remove_node()
+        awaited = {look for look, figure in zip(looks, self._figures, strict=True) if not figure}
+        self._avatars = {look: read for look, read in self._avatars.items() if look in awaited}
+
+    def _make(self, look: Look) -> "_Figure | None":
+        if isinstance(look, ImportedLook):
+            unpacked = self._unpacked(look)
+            return _Imported(self._root, unpacked) if unpacked else None
+        return _Generated(self._root, look, self._detail) if self._wait or is_prepared(look, self._detail) else None
+
+    def _unpacked(self, look: ImportedLook) -> Unpacked | None:
+        if look not in self._avatars:
+            read = self._avatars[look] = []
+            light = self._detail == "light"
+            if self._wait:
+                read.append(unpack(look, light))
+            else:
+                threading.Thread(target=lambda: read.append(unpack(look, light)), name="avatar", daemon=True).start()
+        return next(iter(self._avatars[look]), None)
+
+
+class _Figure:
+    def __init__(self, parent: NodePath, bind: tuple[Floats, Floats]) -> None:
+        self.bind = bind
+        self.node = parent.attach_new_node("figure")
+        self.skin = uniform_array(self.node, "skin", 2 * len(JOINTS))
+        self.landmarks = uniform_array(self.node, "landmarks", len(LANDMARKS))
+        shadow = mesh_node({"corner": _SQUARE[0]}, _SQUARE[1], "shadow")
+        shadow.set_shader(load_shader("contact.vert.glsl", "contact.frag.glsl", DEFINES))
+        shadow.set_transparency(TransparencyAttrib.M_alpha)
+        shadow.set_depth_write(False)
+        shadow.set_bin("fixed", 0)
+        shadow.reparent_to(self.node)
+
+    def show_face(self, face: Floats, hidden: bool) -> None:
+        raise NotImplementedError
+
+
+class _Generated(_Figure):
+    def __init__(self, parent: NodePath, look: Look, detail: Detail) -> None:
+        super().__init__(parent, bind_pose(look))
+        self.node.set_shader_inputs(**{name: LVecBase4f(*value) for name, value in look_uniforms(look).items()})
+        self._expression = uniform_array(self.node, "expression", FACE_VECTORS)
+        self._features_shown = uniform_array(self.node, "features_shown", 1)
+        for material, mesh in load_figure(look, detail).items():
+            attributes = {name: values for name, values in mesh.items() if name != "triangles"}
+            part = mesh_node(attributes, mesh["triangles"], material)
+            part.set_shader(load_shader("figure.vert.glsl", f"{material}.frag.glsl", (*DEFINES, material.upper())))
+            part.reparent_to(self.node)
+
+    def show_face(self, face: Floats, hidden: bool) -> None:
+        self._expression.flat[: len(face)] = face
+        self._features_shown[:] = not hidden
+
+
+class _Imported(_Figure):
+    def __init__(self, parent: NodePath, unpacked: Unpacked) -> None:
+        super().__init__(parent, (unpacked.model.bind_positions, unpacked.model.bind_rotations))
+        self._meshes = AvatarMeshes(self.node, unpacked)
+
+    def show_face(self, face: Floats, hidden: bool) -> None:
+        """Its features cannot be taken away, so a hidden face is a blank one."""
+        self._meshes.show(face * (not hidden))

@@ -1,0 +1,90 @@
+"""What all the pages of one server share."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, Protocol
+
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.net.fault_log import FaultLog
+from greenroom.rooms.lesson import Lesson
+from greenroom.rooms.rates import RateLimit
+from greenroom.rooms.records import Line, Record
+from greenroom.rooms.school import School
+from greenroom.rooms.storage.data_folder import DataFolder
+from greenroom.web.classroom.files import Files
+from greenroom.web.classroom.replays import Reviewer
+from greenroom.web.classroom.stages import Stages
+from greenroom.web.classroom.studios import Studios
+from greenroom.web.classroom.videos import Videos
+
+
+class Visitor(Protocol):
+    pupil_id: int | None
+
+    def hear(self, lesson: Lesson | None, stored: Sequence[Record]) -> None: ...
+
+    def hang_up(self) -> None: ...
+
+
+class Services:
+    def __init__(self, school: School, folder: DataFolder, address: str, network_advice: str | None) -> None:
+        """`address` is the one that pupils open."""
+        self.school, self.folder, self.address, self.network_advice = school, folder, address, network_advice
+        self.faults = FaultLog()
+        self.files, self.reviewer, self.studios = (
+            Files(school.director_token),
+            Reviewer(),
+            Studios(school.alerts.pressing),
+        )
+        self.stages = Stages(school, self.faults)
+        self.videos = Videos(folder, self.files, self.reviewer, self.announce)
+        self.scenarios: list[dict[str, Any]] = folder.scenarios.listing()
+        self.pages: list[Visitor] = []
+        self.requests = RateLimit(limits.REQUEST_RATE, "That was too quick. Wait a moment.")
+        self.rates = {
+            "say": RateLimit(limits.CHAT_RATE, "You are sending lines very fast. Give the others a moment."),
+            "correct": RateLimit(limits.CHAT_RATE, "That was too quick. Wait a moment."),
+            "help": RateLimit(limits.HELP_RATE, "The director has your message. Wait a moment before sending another."),
+        }
+        school.listeners.append(self.announce)
+
+    def online(self) -> Counter[int | None]:
+        return Counter(page.pupil_id for page in self.pages)
+
+    def announce(self, lesson: Lesson | None = None, stored: Sequence[Record] = ()) -> None:
+        for page in list(self.pages):
+            page.hear(lesson, stored)
+        if lesson:
+            self.videos.follow(lesson, [each for each in stored if isinstance(each, Line)])
+        if not (stored and all(isinstance(each, Line) for each in stored)):
+            self.stages.check_tickets()
+
+    async def list_scenarios(self) -> None:
+        self.scenarios = await asyncio.to_thread(self.folder.scenarios.listing)
+
+    async def delete(self, class_id: int) -> None:
+        """The files go first: while the records remain, it can be tried again."""
+        await self.videos.stop(class_id)
+        try:
+            await asyncio.to_thread(self.folder.delete_class, class_id)
+        except OSError as error:
+            raise GreenroomError(f"The class's files could not be deleted: {error.strerror}.") from None
+        await self.school.delete(class_id)
+        self.files.withdraw(class_id)
+        self.reviewer.forget()
+
+    async def delete_expired(self) -> None:
+        """A class that someone has open is left until they have gone."""
+        with suppress(GreenroomError):  # The next round tries again.
+            for class_id in await self.school.expired():
+                if not (class_id in self.school.lessons and self.school.lessons[class_id].audience):
+                    await self.delete(class_id)
+
+    async def close(self) -> None:
+        for page in self.pages:
+            page.hang_up()
+        await self.videos.stop()
+        await asyncio.gather(self.stages.close(), self.studios.close(), self.reviewer.backroom.close())

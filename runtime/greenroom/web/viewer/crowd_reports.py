@@ -1,0 +1,85 @@
+"""A crowd for browsers, in parts whose size does not depend on its own. static/viewer/crowd.js reads them."""
+
+from base64 import b64encode
+from functools import cache
+from math import floor
+
+import numpy as np
+
+from greenroom.base import limits
+from greenroom.base.arrays import Ints
+from greenroom.bodies.shading import shader_source
+from greenroom.stage.frames.crowd.colouring import KIND_COLOURS, shades, shades_of
+from greenroom.stage.frames.crowd.crowd_frame import FELT, SHOWN, CrowdFrame
+from greenroom.stage.frames.crowd.paving import horizon_over
+from greenroom.stage.frames.frame import Frame
+from greenroom.web.viewer.description import Parts
+
+_EVERY = 0.3  # seconds
+_SMILES = {"happiness": 1, "love": 1, "confusion": 0, "neutral": 0}  # The rest frown.
+_MOMENTS = 40  # in the chart
+
+
+class CrowdReporter:
+    def __init__(self) -> None:
+        self._moment: object = None
+        self._dress: object = None
+        self._parts: Parts = {"crowd": None, "crowdNow": None}
+
+    def describe(self, frame: Frame) -> Parts:
+        crowd = frame.crowd
+        if crowd is None:
+            self._dress = self._moment = None
+            return dict.fromkeys(self._parts)
+        # Evenly spaced, so that every group has its share.
+        who = np.linspace(0, crowd.count - 1, min(crowd.count, limits.BROWSER_CROWD)).round().astype(int)
+        if (dress := (crowd.dress, horizon_over(frame))) != self._dress:
+            self._dress, self._moment, self._parts["crowd"] = dress, None, _lasting(crowd, who, horizon_over(frame))
+        if (moment := floor(frame.time / _EVERY)) != self._moment:
+            self._moment, self._parts["crowdNow"] = moment, _present(crowd, who, frame.time)
+        return dict(self._parts)
+
+
+def _lasting(crowd: CrowdFrame, who: Ints, horizon: str | None) -> Parts:
+    return {
+        "count": crowd.count,
+        "area": crowd.area,
+        "centre": crowd.centre,
+        "horizon": horizon and [channel / 255 for channel in bytes.fromhex(horizon[1:])],
+        "dyes": _text(crowd.dress.dyes[who, :4], "<u4"),
+        "sizes": _text(crowd.acting.scale[who] * 100, "u1"),
+        "uniformed": _text(crowd.dress.in_uniform[who], "u1"),
+        "kinds": [
+            {"name": name, "colour": colour, "smile": _SMILES.get(name, -1)} for name, colour in KIND_COLOURS.items()
+        ],
+        "shades": shades()[:, :4].tolist(),
+        "shaders": _shaders(),
+    }
+
+
+def _present(crowd: CrowdFrame, who: Ints, time: float) -> Parts:
+    shares = np.clip((crowd.places()[:2, who].T - crowd.centre) / crowd.area + 0.5, 0, 1)
+    history = crowd.history
+    moments = np.linspace(0, len(history) - 1, min(len(history), _MOMENTS)).round().astype(int)
+    return {
+        "time": time,
+        "places": _text(np.rint(shares * 0xFFFF), "<u2"),
+        "shades": _text(np.column_stack([shades_of(crowd, side, who) for side in (FELT, SHOWN)]), "u1"),
+        "counts": crowd.counts.tolist(),
+        "history": np.rint(1000 * history[moments] / history[moments].sum(2, keepdims=True)).astype(int).tolist(),
+        "seconds": (len(history) - 1) * crowd.history_seconds,
+    }
+
+
+def _text(values: Ints, kind: str) -> str:
+    return b64encode(values.astype(kind).tobytes()).decode()
+
+
+@cache
+def _shaders() -> dict[str, list[str]]:
+    batch = f"BATCH {limits.BROWSER_CROWD}"
+    programs = {"ground": ("ground", ()), "dolls": ("peg", (batch,)), "shadows": ("peg", (batch, "SHADOW"))}
+    return {
+        name: [shader_source(f"crowd_{file}.{stage}.glsl", "300 es", defines) for stage in ("vert", "frag")]
+        for name, (file, defines) in programs.items()
+    }

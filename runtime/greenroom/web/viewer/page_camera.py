@@ -1,0 +1,42 @@
+"""The scene's camera for one shape of page. Pages of nearly the same shape share it."""
+
+from math import exp, floor, log
+
+import numpy as np
+
+from greenroom.stage.cameras.director import ShotChooser
+from greenroom.stage.cameras.shots import REFRAMING_LAG, Shot
+from greenroom.stage.cameras.sightlines import in_the_way
+from greenroom.stage.frames.frame import Frame
+from greenroom.web.viewer.assets import Asset
+from greenroom.web.viewer.poses import encode_camera
+
+_USUAL = 1600, 900
+_STEP = 1.04  # from one shape to the next
+_NARROWEST, _WIDEST = 0.2, 8.0
+
+
+def shape_of(aspect: float) -> int:
+    """It errs on the narrow side, so that nobody is cropped."""
+    widening = min(max(aspect, _NARROWEST), _WIDEST) * _USUAL[1] / _USUAL[0]
+    return floor(log(widening, _STEP) + 0.1)
+
+
+class PageCamera:
+    def __init__(self, shape: int) -> None:
+        self._size = round(_USUAL[0] * _STEP**shape), _USUAL[1]
+        self._shot: Shot | None = None
+        self._take = 0
+        self._view: object = None
+        self._encoded = b""
+
+    def follow(self, director: ShotChooser, frame: Frame, scenery: Asset | None, elapsed: float) -> bytes:
+        wanted = director.shot(frame, self._size)
+        self._take += self._shot is not None and self._shot.subjects != wanted.subjects
+        self._shot = (self._shot or wanted).blend(wanted, 1 - exp(-elapsed / REFRAMING_LAG))
+        marks = [each.place for each in frame.figures if not each.leaving]
+        if (view := (self._shot, self._take, marks, scenery)) != self._view:
+            camera = self._shot.camera()
+            hidden = in_the_way(scenery.props, camera, marks) if scenery else np.zeros(0, bool)
+            self._view, self._encoded = view, encode_camera(camera, self._take, hidden)
+        return self._encoded

@@ -1,0 +1,54 @@
+"""The binary message that carries one frame. static/viewer/frames.js reads it.
+
+It is the stage's time, then each figure, then the camera for the viewer's shape of page. Bones keep their length, so
+only the hips need a position.
+"""
+
+import struct
+
+import numpy as np
+
+from greenroom.base.arrays import Bools, Floats
+from greenroom.bodies.shader_inputs import LANDMARKS
+from greenroom.content.animation.faces import FACE_CHANNELS
+from greenroom.motion.body.rig import JOINT, PARENTS
+from greenroom.stage.cameras.camera import Camera
+from greenroom.stage.frames.frame import Frame
+
+RIG = {
+    "format": 1,  # Raise it, here and in link.js, when an open page could no longer follow.
+    "parents": PARENTS.tolist(),
+    "head": JOINT["head"],
+    "landmarks": LANDMARKS,
+    "faceChannels": FACE_CHANNELS,
+}
+
+_BITS = 12
+_STEPS = 2**_BITS - 2  # even, so that zero is exact
+_ROTATION_BYTES = 5
+_OTHERS = np.array([[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]])
+
+
+def encode_figures(frame: Frame) -> bytes:
+    hips = np.ascontiguousarray(frame.pose.positions[:, JOINT["hips"]], "<f4")
+    faces = np.rint(np.clip(frame.faces, -1, 1) * 127).astype(np.int8, order="C")
+    rows = np.hstack([hips.view(np.uint8), _rotations(frame.pose.rotations), faces.view(np.uint8)])
+    return struct.pack("<d", frame.time) + rows.tobytes()
+
+
+def encode_camera(camera: Camera, take: int, hidden: Bools) -> bytes:
+    """`take` changes at a cut. `hidden` has a flag for each of the set's props."""
+    numbers = struct.pack("<7fB", *camera.eye, *camera.target, camera.fov, take % 256)
+    return numbers + np.packbits(hidden, bitorder="little").tobytes()
+
+
+def _rotations(rotations: Floats) -> np.ndarray[tuple[int, ...], np.dtype[np.uint8]]:
+    """Each as its three smallest components, and which one was left out: within 0.07 degrees."""
+    largest = np.abs(rotations).argmax(axis=-1)
+    sign = np.sign(np.take_along_axis(rotations, largest[..., None], axis=-1))
+    others = np.take_along_axis(rotations, _OTHERS[largest], axis=-1) * sign
+    steps = np.rint(np.clip(others * np.sqrt(0.5) + 0.5, 0, 1) * _STEPS).astype(np.int64)
+    packed = steps[..., 0] | steps[..., 1] << _BITS | steps[..., 2] << 2 * _BITS | largest << 3 * _BITS
+    figures, joints = packed.shape
+    each_byte = np.ascontiguousarray(packed, "<i8").view(np.uint8).reshape(figures, joints, 8)
+    return each_byte[..., :_ROTATION_BYTES].reshape(figures, joints * _ROTATION_BYTES)

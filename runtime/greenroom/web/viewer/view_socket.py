@@ -1,0 +1,100 @@
+"""One page that is watching. It says what it needs and how many frames it has seen, and is sent the newest."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from time import monotonic
+from typing import Annotated
+
+from aiohttp import WSCloseCode, WSMsgType, web
+from pydantic import Field
+
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.json_lines import parse_json_line
+from greenroom.base.schema import Number, Schema, Text, validate
+from greenroom.bodies.cache import Detail
+from greenroom.net.fault_log import FaultLog
+from greenroom.net.pacing import Pacer
+from greenroom.web.viewer.broadcast import Broadcast, FrameUpdate
+from greenroom.web.viewer.page_camera import shape_of
+
+WRONG_TOKEN = 4401  # a close code
+
+_SIGN_OF_LIFE_SECONDS = 1.0  # between frames of a paused stage
+
+
+class _Report(Schema):
+    token: Text = ""
+    aspect: Annotated[Number, Field(gt=0)] = 16 / 9
+    detail: Detail | None = None
+    seen: int = 0
+
+
+class ViewSocket:
+    def __init__(self, faults: FaultLog, name: str, socket: web.WebSocketResponse) -> None:
+        self.shape = 0
+        self.detail: Detail | None = None
+        self._faults, self._name, self._socket = faults, name, socket
+        self._sent = self._seen = 0
+        self._newest = FrameUpdate({}, b"")
+        self._has_news = asyncio.Event()
+        self._shown_at = 0.0
+
+    @property
+    def keeping_up(self) -> bool:
+        """Counting what the page has seen also covers the buffers of a proxy, and a tab that is hidden."""
+        return self._sent - self._seen < limits.UNSEEN_FRAMES
+
+    def show(self, update: FrameUpdate) -> None:
+        if update != self._newest or monotonic() - self._shown_at > _SIGN_OF_LIFE_SECONDS:
+            self._newest, self._shown_at = update, monotonic()
+            self._has_news.set()
+
+    async def serve(self, admit: Callable[[str], Awaitable[Broadcast | None]]) -> None:
+        """`admit` gives what the holder of a token may watch."""
+        try:
+            first = await asyncio.wait_for(self._receive(), limits.HELLO_SECONDS)
+            if first is None:
+                return
+            if broadcast := await admit(first.token):
+                await self._watch(broadcast)
+            else:
+                await self._refuse(WRONG_TOKEN, "the token is missing or wrong")
+        except TimeoutError:
+            await self._refuse(WSCloseCode.POLICY_VIOLATION, f"it said nothing for {limits.HELLO_SECONDS:g} s")
+        except GreenroomError as error:
+            await self._refuse(WSCloseCode.POLICY_VIOLATION, f"{error}; events go to /events")
+
+    async def _watch(self, broadcast: Broadcast) -> None:
+        writing, pacer = asyncio.create_task(self._send_news()), Pacer()
+        try:
+            with broadcast.watched_by(self):
+                while await self._receive():
+                    await pacer.rest_if_due()
+        finally:
+            writing.cancel()
+
+    async def _receive(self) -> _Report | None:
+        message = await self._socket.receive()
+        if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+            return None
+        report = validate(_Report, parse_json_line(message.data))
+        self.shape, self.detail, self._seen = shape_of(report.aspect), report.detail, report.seen
+        return report
+
+    async def _refuse(self, code: int, reason: str) -> None:
+        self._faults.report(self._name, f"disconnected: {reason}")
+        await self._socket.close(code=code, drain=False)
+
+    async def _send_news(self) -> None:
+        known: dict[str, bytes] = {}
+        with suppress(ConnectionError):
+            while await self._has_news.wait():
+                self._has_news.clear()
+                update = self._newest
+                self._sent += 1
+                if changed := [part for name, part in update.parts.items() if known.get(name) != part]:
+                    await self._socket.send_frame(b"{%s}" % b",".join(changed), WSMsgType.TEXT)
+                known = update.parts
+                await self._socket.send_bytes(update.frame)

@@ -1,0 +1,279 @@
+import logging
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import wait
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+
+from displays import display, lacking, wait_for  # noqa: F401 - display is a fixture
+from greenroom import GreenroomError
+from greenroom.base import limits
+from greenroom.content.animation.faces import FACE, faces
+from greenroom.content.protocol.events import Say
+from greenroom.content.scenes.scene import Member
+from greenroom.stage.output.video_plan import VideoPlan
+from greenroom.stage.performance import Performance, read_scene_and_script
+from greenroom.stage.recordings.live_playback import LivePlayback
+from greenroom.stage.recordings.recorder import following
+from greenroom.stage.recordings.recording import Recording, read_recording
+from greenroom.stage.sources import open_source
+from greenroom.stage.voices.recorded_voices import RecordedVoices
+from greenroom.stage.voices.synthesiser import SpeechSynthesiser
+from greenroom.stage.voices.visemes import visemes_of
+from greenroom.stage.voices.voice_choice import HIGHER, LOWER, Voice, VoiceChooser
+from greenroom.stage.voices.voice_clips import SAMPLE_RATE
+from greenroom.stage.voices.voice_gate import VoiceGate
+from running import greenroom, lines, stage_process
+
+JOHN = Voice(LOWER)
+LONG = "This is a rather long line, which goes on for a good while before it comes to its end."
+
+
+@pytest.fixture(scope="module")
+def synthesiser():
+    try:
+        opened = SpeechSynthesiser()
+    except GreenroomError:
+        lacking("the extra `voices`")
+    with opened:
+        if error := opened.order(JOHN, None).exception():
+            lacking(f"a Piper voice: {error}")
+        yield opened
+
+
+def say(character, text, **more):
+    return {"type": "say", "character": character, "text": text, "emotion": "neutral", **more}
+
+
+def scene_in(folder, *script, voice=LOWER):
+    cast = f"[cast.dave]\nvoice = '{voice}'\n[cast.frank]\n"
+    (folder / "scene.toml").write_text(f'script = "script.jsonl"\n{cast}')
+    (folder / "script.jsonl").write_bytes(lines(*script))
+    return folder
+
+
+def prompted(synthesiser, folder):
+    performance, applied = Performance.load(scene_in(folder)), []
+    VoiceGate(synthesiser, folder, performance)
+    performance.listeners.append(lambda _: applied.extend(performance.applied))
+    return performance, applied
+
+
+def step_until(performance, condition):
+    wait_for(lambda: performance.step(0.1) or condition(), "the lines")
+
+
+def onsets(samples, rate):
+    """The seconds at which sound starts after a silence."""
+    loud = np.flatnonzero(np.abs(samples) > 0.02)
+    return (loud[np.diff(loud, prepend=-rate) > 0.6 * rate] / rate).tolist()
+
+
+def pitch(take):
+    samples = take.samples().astype(float)
+    windows = samples[: len(samples) // 1200 * 1200].reshape(-1, 1200)
+    loud = windows[windows.std(axis=1) > windows.std()]
+    return np.median([SAMPLE_RATE / (80 + np.correlate(each, each, "full")[1279:1600].argmax()) for each in loud])
+
+
+def test_stress_marks_lead_into_their_vowel_and_spaces_hold_a_shape():
+    phonemes = zip("^m\u02c8\u0251\u02d0 p.$", [0.1] * 9, strict=True)
+    assert visemes_of(phonemes) == ((0, "rest"), (0.1, "mbp"), (0.2, "aa"), (0.6, "mbp"), (0.7, "rest"))
+
+
+def test_default_voices_are_distinct_and_do_not_change_as_the_cast_does():
+    scene, _ = read_scene_and_script("school_gate")
+    casting, again = VoiceChooser(Path()), VoiceChooser(Path())
+    voices = [casting.voice(member) for member in scene.cast]
+    assert len(set(voices)) == 5
+    assert [voice.model for voice in voices] == [LOWER, HIGHER, HIGHER, LOWER, HIGHER]
+    again.admit(scene)
+    again.voice(Member(name="kim", look=scene.cast[0].look))
+    assert [again.voice(member) for member in reversed(scene.cast)] == voices[::-1]
+
+
+def test_only_an_authored_scene_can_name_a_voice_file():
+    scene, _ = read_scene_and_script("school_gate")
+    member = scene.cast[0].model_copy(update={"voice": "mine.onnx"})
+    with pytest.raises(GreenroomError, match="a join cannot name a file"):
+        Performance.of(scene).send({"type": "join", "character": "kim", "voice": "mine.onnx"})
+    casting = VoiceChooser(Path("play"))
+    casting.admit(scene.model_copy(update={"cast": (member,)}))
+    assert casting.voice(member).model == str(Path("play/mine.onnx").absolute())
+
+
+def test_a_take_is_cached_and_is_the_same_when_made_again(synthesiser):
+    first = synthesiser.order(JOHN, LONG).result()
+    sound, inode = first.samples(), Path(first.file).stat().st_ino
+    assert synthesiser.order(JOHN, LONG).result() == first
+    assert Path(first.file).stat().st_ino == inode
+    Path(first.file).write_bytes(b"damaged")
+    assert synthesiser.order(JOHN, LONG).result() == first
+    np.testing.assert_array_equal(first.samples(), sound)
+
+
+def test_the_mouth_is_open_when_the_sound_is_loud(synthesiser):
+    take = synthesiser.order(Voice(LOWER, pitch=1.17), "Mama. Papa, are you far apart? Bye bye.").result()
+    starts, names = zip(*take.visemes, strict=True)
+    assert set(names) <= faces().visemes.keys()
+    shape = np.array(names)[np.searchsorted(starts, np.arange(len(take.samples())) / SAMPLE_RATE, "right") - 1]
+    loudness = {name: take.samples()[shape == name].std() for name in ("aa", "mbp", "rest")}
+    assert loudness["aa"] > loudness["mbp"]
+    assert loudness["aa"] > 5 * loudness["rest"]
+
+
+def test_pitch_changes_the_voice_and_a_short_slot_hurries_it(synthesiser):
+    plain, high = (synthesiser.order(voice, LONG).result() for voice in (JOHN, Voice(LOWER, pitch=1.17)))
+    assert pitch(high) / pitch(plain) == pytest.approx(1.17, abs=0.06)
+    assert high.seconds == pytest.approx(plain.seconds, rel=0.1)
+    assert synthesiser.order(JOHN, LONG, plain.seconds * 0.8).result().visemes[-1][0] <= plain.seconds * 0.8
+
+
+@pytest.mark.parametrize("text", ["", "...", "[[ x", "\U0001f600 \u4f60\u597d", "a"])
+def test_odd_text_is_spoken_or_silent(synthesiser, text):
+    take = synthesiser.order(JOHN, text).result()
+    assert bool(take.visemes) == bool(len(take.samples()))
+
+
+def test_a_held_line_keeps_its_order_and_does_not_hold_up_others(synthesiser, tmp_path):
+    performance, applied = prompted(synthesiser, tmp_path)
+    os.kill(synthesiser.worker.pid, signal.SIGSTOP)
+    try:
+        performance.send(say("dave", "First of all."))
+        performance.send({"type": "emotion", "character": "dave", "emotion": "joy"})
+        performance.send({"type": "emotion", "character": "frank", "emotion": "fear"})
+        performance.send(say("frank", "Never said."))
+        performance.send({"type": "cancel", "character": "frank"})
+        performance.send(say("frank", "My own speech.", visemes=[[0, "aa"], [1, "rest"]]))
+        performance.step(1)
+        assert [(event.type, event.character) for event in applied] == [("emotion", "frank"), ("cancel", "frank")]
+    finally:
+        os.kill(synthesiser.worker.pid, signal.SIGCONT)
+    step_until(performance, lambda: len(applied) == 5)
+    line, feeling, own = applied[2:]
+    assert (line.text, feeling.emotion, own.visemes) == ("First of all.", "joy", ((0, "aa"), (1, "rest")))
+    assert line.seconds > line.visemes[-1][0] > 0.5
+
+
+def test_a_worker_that_hangs_or_dies_costs_a_silent_line_and_a_warning(synthesiser, tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("greenroom"), "propagate", True)
+    performance, applied = prompted(synthesiser, tmp_path)
+    os.kill(synthesiser.worker.pid, signal.SIGSTOP)
+    performance.send(say("dave", "Too slow."))
+    performance.step(limits.VOICE_WAIT_SECONDS + 2)
+    synthesiser.worker.kill()
+    wait([synthesiser.order(JOHN, None)])
+    synthesiser.worker.kill()
+    performance.send(say("dave", "Lost."))
+    performance.send(say("dave", "Back again."))
+    monkeypatch.setattr(limits, "VOICE_WAIT_SECONDS", 1000)
+    step_until(performance, lambda: len(applied) == 3)
+    assert [bool(event.visemes) for event in applied] == [False, False, True]
+    assert ["took too long" in caplog.messages[0], "process stopped" in caplog.messages[1]] == [True, True]
+
+
+def test_a_silent_recording_is_dubbed_without_changing_its_timing(synthesiser, tmp_path):
+    performance = Performance.load(scene_in(tmp_path, say("dave", "Hello there.", at=0.5)))
+    recording = Recording(performance.simulation.authored)
+    with following(performance, recording.add, snapshots=False):
+        performance.step(30)
+    plain, dubbed = (
+        LivePlayback(recording),
+        LivePlayback(recording, recorded_voices=RecordedVoices(synthesiser, tmp_path, recording)),
+    )
+    dubbed.advance()
+    (cue,) = wait_for(lambda: dubbed.seek(0.8) or dubbed.cues(), "the line")
+    assert (cue.character, cue.began) == ("dave", 5)
+    dubbed.toggle_pause()
+    assert dubbed.cues() == []
+    for replay in (plain, dubbed):
+        replay.seek(0.8)
+    assert dubbed.frame().figures == plain.frame().figures
+    assert dubbed.frame().faces[0, FACE["mouth_open"]] != plain.frame().faces[0, FACE["mouth_open"]]
+
+
+def test_a_voice_may_be_a_file_beside_the_scene(synthesiser, tmp_path):
+    from greenroom.stage.voices.piper_voices import model_file
+
+    source = open_source(str(scene_in(tmp_path, say("dave", "Hello."), voice="mine.onnx")))
+    with pytest.raises(GreenroomError, match=r"cast.dave.voice: .*mine.onnx: is not there"):
+        VideoPlan(source, 0, 1, 1, synthesiser)
+    for ending in ("", ".json"):
+        (tmp_path / f"mine.onnx{ending}").symlink_to(f"{model_file(LOWER)}{ending}")
+    (sound,) = VideoPlan(source, 0, 1, 1, synthesiser).sounds()
+    assert sound.take.visemes == synthesiser.order(JOHN, "Hello.").result().visemes
+
+
+def test_sound_in_an_mp4_starts_with_its_line_and_stops_on_cancel(synthesiser, tmp_path):
+    script = (
+        say("dave", "Are you there?", at=1),
+        say("dave", LONG, at=4),
+        {"type": "cancel", "character": "dave", "at": 5},
+    )
+    options = ("--voices", "--at", 0.5, "--seconds", 6, "--fps", 1.5, "--size", "64x36")
+    assert greenroom("render", scene_in(tmp_path, *script), "-o", tmp_path / "a.mp4", *options).returncode == 0
+    with av.open(tmp_path / "a.mp4") as file:
+        assert file.streams.audio[0].codec_context.name == "aac"
+        frames = list(file.decode(audio=0))
+    samples = np.concatenate([frame.to_ndarray()[0] for frame in frames])
+    leads = [
+        onsets(synthesiser.order(JOHN, text).result().samples() / 2**15, SAMPLE_RATE)[0]
+        for text in ("Are you there?", LONG)
+    ]
+    assert max(leads) < 0.15
+    assert frames[0].time == 0
+    assert onsets(samples, SAMPLE_RATE) == pytest.approx([0.5 + leads[0], 3.5 + leads[1]], abs=0.02)
+    assert np.abs(samples[round(4.55 * SAMPLE_RATE) :]).max() < 0.005
+
+
+def test_a_live_stage_is_heard_records_its_timings_and_refuses_a_voice_file(synthesiser, tmp_path, display):  # noqa: F811
+    heard, settings, take = tmp_path / "heard.wav", tmp_path / "openal.conf", tmp_path / "take.jsonl"
+    settings.write_text(f"[general]\ndrivers = wave\nsample-type = int16\n[wave]\nfile = {heard}\n")
+    environment = {"DISPLAY": display.name, "ALSOFT_CONF": str(settings)}
+
+    def loudest_lately():
+        return np.abs(np.frombuffer(heard.read_bytes()[-40_000:], np.int16).astype(int)).max()
+
+    speech = synthesiser.order(JOHN, text := f"{LONG} " * 5).result()
+    arguments = (scene_in(tmp_path), "--voices", "--record", take)
+    with stage_process(tmp_path / "log", *arguments, **environment) as stage, stage.connect() as wire:
+        wire.send({"type": "join", "character": "kim", "voice": "mine.onnx", "id": 1})
+        assert "cannot name a file" in wire.read()["message"]
+        window = display.window()
+        wire.send(say("dave", text))
+        wait_for(lambda: heard.stat().st_size > 80_000 and loudest_lately() > 1000, "speech")
+        display.xdotool("windowfocus", window, "key", "space")
+        wait_for(lambda: loudest_lately() < 3 and wire.state()["time"] == wire.state()["time"], "a silent pause")
+        assert wire.state()["characters"]["dave"]["speaking"]
+        display.xdotool("key", "space")
+        wait_for(lambda: loudest_lately() > 1000, "speech again")
+        wire.send({"type": "cancel", "character": "dave"})
+        wait_for(lambda: not wire.state()["characters"]["dave"]["speaking"], "the cancel")
+        cancelled = heard.stat().st_size
+        wait_for(lambda: heard.stat().st_size > cancelled + 200_000, "a second more")
+        assert loudest_lately() < 3
+    (line,) = [event for events in read_recording(take).events.values() for event in events if isinstance(event, Say)]
+    assert line.visemes == speech.visemes
+    assert line.seconds > speech.seconds
+
+
+def test_no_sound_device_is_only_a_warning():
+    code = "from greenroom.view.audio import sounding\nwith sounding(list): print('went on')"
+    environment = os.environ | {"ALSOFT_DRIVERS": "absent"}
+    done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "went on\n")
+    assert done.stderr.startswith("No sound device")
+
+
+def test_without_the_extra_voices_says_how_to_install_it(tmp_path):
+    code = "import sys; sys.modules['piper'] = None; from greenroom.cli import main; main()"
+    command = [sys.executable, "-c", code, "render", "school_gate", "-o", "a.mp4", "--voices"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert "pip install" in done.stderr
+    assert "[voices]" in done.stderr
