@@ -1,0 +1,98 @@
+# `mkdocs serve` shows the manual as a site, and `mkdocs build --strict` writes it to site/.
+site_name: Greenroom
+site_description: A cast of 3D characters that feel, look and respond, driven by what people say or feel.
+use_directory_urls: false # So that the built pages also open straight from the disk.
+
+theme:
+  name: material
+  font: false # The reader's own fonts, so that the site fetches nothing from other hosts.
+  features: [content.code.copy, navigation.footer, navigation.tabs]
+  palette:
+    primary: teal
+
+hooks:
+  - scripts/manual_links.py
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [runtime]
+          options:
+            members_order: source
+            separate_signature: true
+            show_root_full_path: false
+            show_root_heading: true
+            show_signature_annotations: true
+            show_source: false
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+      # Anchors are spelt as repository viewers spell them, so one link works in both places.
+      slugify: !!python/object/apply:pymdownx.slugs.slugify { kwds: { case: lower } }
+
+validation:
+  absolute_links: warn
+  anchors: warn
+  omitted_files: warn
+  unrecognized_links: warn
+
+not_in_nav: /repository/
+
+nav:
+  - Home: index.md
+  - Tutorials:
+      - tutorials/first-scene.md
+      - tutorials/teachers.md
+  - Guides:
+      - Writing scenes:
+          - guides/studio.md
+          - guides/transcripts.md
+          - guides/personality.md
+      - Driving a stage:
+          - guides/agents.md
+          - guides/actor.md
+          - guides/games.md
+      - Watching and keeping:
+          - guides/viewer.md
+          - guides/browser.md
+          - guides/crowd-view.md
+          - guides/recording.md
+          - guides/voices.md
+          - guides/sweeps.md
+      - Role-play:
+          - guides/role-play.md
+          - guides/scenarios.md
+      - Importing and exporting:
+          - guides/avatars.md
+          - guides/motion-import.md
+          - guides/exporting.md
+  - Models:
+      - models/attention-and-emotion.md
+      - models/contagion.md
+      - models/crowds.md
+      - models/appraisal.md
+      - models/game-experiments.md
+      - models/detection.md
+  - Reference:
+      - reference/commands.md
+      - Files:
+          - reference/scenes.md
+          - reference/characters.md
+          - reference/sets.md
+          - reference/clips.md
+      - Programming:
+          - reference/protocol.md
+          - reference/python.md
+          - reference/api.md
+          - reference/emotionml.md
+          - reference/role-play-protocol.md
+      - reference/limits.md
+      - reference/performance.md
+  - Project:
+      - architecture.md
+      - contributing.md
