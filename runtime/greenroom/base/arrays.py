@@ -3,20 +3,22 @@
 from dataclasses import field
 from typing import Any, Literal, TypeAlias
 
-from numpy import count_nonzero
+import numpy as np
 from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[Any]
-Ints: TypeAlias = NDArray[Any]
-Bools: TypeAlias = NDArray[Any]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Ints: TypeAlias = NDArray[np.integer[Any]]
+Bools: TypeAlias = NDArray[np.bool_]
+Complexes: TypeAlias = NDArray[np.complexfloating[Any, Any]]  # Places and directions on the floor, as x + iz.
+AnyArray: TypeAlias = NDArray[Any]  # Only for code that copies, stores or packs arrays of every dtype.
 
 Catalogue: TypeAlias = Literal["characters", "emotions", "clips", "face_channels"]
 NOBODY = -1
 
 
-def some(array: Bools) -> bool:
+def some(array: AnyArray) -> bool:
     """`array.any()`, in a third of the time on small arrays. A tick asks a dozen times."""
-    return bool(count_nonzero(array))
+    return bool(np.count_nonzero(array))
 
 
 def column(*, across: Catalogue | None = None, holds: Catalogue | None = None) -> Any:

@@ -10,7 +10,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from greenroom.base.arrays import Floats, Ints
+from greenroom.base.arrays import Bools, Floats, Ints
 from greenroom.base.schema import fold
 
 # SplitMix64 (Steele, Lea and Flood 2014).
@@ -47,6 +47,7 @@ def _mixed(mixed: Ints) -> Ints:
 
 def uniform(stream: Ints, purpose: str, counter: int | Ints = 0) -> Floats:
     """A number in [0, 1) for each stream, broadcast against an array of counters."""
+    mixed: Ints
     if isinstance(counter, int):
         mixed = stream + np.uint64((_purpose(purpose) + counter * _GOLDEN) % 2**64)
     else:
@@ -63,7 +64,7 @@ def normal(stream: Ints, purpose: str, counter: int) -> Floats:
     return np.asarray(radius * np.cos(2 * np.pi * uniform(stream, purpose, 2 * counter + 1)))
 
 
-def pick(weights: Floats, draws: Floats) -> Ints:
+def pick(weights: Floats | Ints | Bools, draws: Floats) -> Ints:
     """An index along the last axis in proportion to its weight, or -1 where every weight is zero."""
     running = weights.cumsum(-1)
     total = running[..., -1]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.base.arrays import Floats, Ints
+from greenroom.base.arrays import AnyArray, Floats, Ints
 from greenroom.content.appearance.avatar_files import archive_of
 from greenroom.content.appearance.avatars import ImportedLook
 from greenroom.motion.body.face_signals import signal_weights
@@ -42,7 +42,7 @@ class Piece:
     name: str
     # By vertex: position, normal, colour, uv, joints (the rig's), weights, and morphs (its first entry in the morph
     # table, and how many). Also triangles.
-    mesh: dict[str, Floats]
+    mesh: dict[str, AnyArray]
     few_triangles: Ints  # of the same vertices, for a machine with no graphics card
     material: Floats  # (MATERIAL_ROWS, 4)
     changes: Floats  # (expressions, MATERIAL_ROWS, 4), added at each expression's full weight

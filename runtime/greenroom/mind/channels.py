@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import Bools, Floats, Ints
+from greenroom.base.arrays import Bools, Complexes, Floats, Ints
 from greenroom.content.psychology.vocabulary import NEUTRAL, Vocabulary
 from greenroom.content.scenes.crowds import Rules
 from greenroom.mind import neighbours
@@ -54,14 +54,14 @@ def transition_table(vocabulary: Vocabulary) -> Ints:
     return table
 
 
-def facing(heading: Floats) -> Floats:
+def facing(heading: Floats) -> Complexes:
     """Unit vectors x + iz, from radians about Y with 0 toward +Z."""
     forward = np.empty(len(heading), np.complex64)
     forward.real, forward.imag = np.sin(heading), np.cos(heading)
     return forward
 
 
-def link(places: Floats, heading: Floats, rules: Rules, strangers: int) -> Links:
+def link(places: Complexes, heading: Floats, rules: Rules, strangers: int) -> Links:
     """The first `strangers` are the crowd. The others are cast, who have no links with one another."""
     pairs = neighbours.nearest(places, max(rules.sight, rules.earshot), rules.neighbours)
     ends, forward = np.stack([pairs.first, pairs.second]), facing(heading).conj()

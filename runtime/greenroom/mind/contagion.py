@@ -48,7 +48,7 @@ def expressiveness(extroversion: Floats, average_power: Floats, expression_range
 
 def gain(intimacy: Floats, power: Floats, intimacy_range: float, power_range: float) -> Floats:
     """Equation 4. `power` is the receiver's less the sender's."""
-    return 1 + intimacy_range * intimacy + power_range * power
+    return np.asarray(1 + intimacy_range * intimacy + power_range * power)
 
 
 def earn(chances: Chances, fresh: Bools, tick: int) -> None:

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import Bools, Floats, Ints
+from greenroom.base.arrays import Bools, Complexes, Floats, Ints
 
 _APART = 1e-7  # metres. Nudges break ties, and a tree of equal points would be searched one by one.
 
@@ -24,7 +24,7 @@ class Pairs:
     reach: Floats  # (n,), within which each counts everyone
 
 
-def nearest(places: Floats, radius: float, most: int) -> Pairs:
+def nearest(places: Complexes, radius: float, most: int) -> Pairs:
     from scipy.spatial import KDTree
 
     count = len(places)

@@ -143,7 +143,8 @@ class Proportions:
             q.rotate(own.rotations[:, _WRISTS], rest[:, _KNUCKLES] - rest[:, _WRISTS])
             for rest in (stand_ins.rest, self._rest)
         )
-        palms, places = acted[:, _WRISTS] + to_palm, copied[:, _WRISTS] + to_own_palm
+        palms = acted[:, _WRISTS] + to_palm
+        places: Floats = copied[:, _WRISTS] + to_own_palm
         arm = q.length(self._rest[:, _WRISTS] - self._rest[:, _SHOULDERS]) / (UPPER_ARM + FOREARM)
 
         def unposed(joint: int, points: Floats, posed: Floats, rest: Floats) -> Floats:

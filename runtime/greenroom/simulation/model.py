@@ -121,7 +121,7 @@ def _temperament(scene: Scene, vocabulary: Vocabulary) -> Temperament:
     for row, member in zip(base, scene.cast, strict=True):
         row[[vocabulary.index[label] for label in member.base]] = list(member.base.values())
 
-    matrices = [np.zeros((len(vocabulary.names), len(vocabulary.labels)))]
+    matrices: list[Floats] = [np.zeros((len(vocabulary.names), len(vocabulary.labels)))]
     numbers: dict[Relationship, int] = {}
 
     def number_of(relationship: Relationship) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.base.arrays import Floats, Ints
+from greenroom.base.arrays import AnyArray, Floats, Ints
 from greenroom.base.schema import fold
 from greenroom.mind import attention, contagion, emotion
 from greenroom.mind.attention import Attention
@@ -43,11 +43,11 @@ def initial(model: Model, tick: int = 0, standing_at: Floats | None = None) -> S
     )
 
 
-def arrays(state: State) -> dict[str, Floats]:
+def arrays(state: State) -> dict[str, AnyArray]:
     return {path: array for path, _, array in _columns(state)}
 
 
-def carry_over(saved: Mapping[str, Floats], was: Catalogues, state: State, now: Catalogues) -> None:
+def carry_over(saved: Mapping[str, AnyArray], was: Catalogues, state: State, now: Catalogues) -> None:
     """Copy saved arrays into a fresh state, matching characters, emotions and clips by name.
 
     Whatever has no counterpart keeps its fresh value.
@@ -75,7 +75,7 @@ def _moves(old: tuple[str, ...], new: tuple[str, ...]) -> Ints:
     return np.array([*(index.get(fold(name), -1) for name in old), -1])
 
 
-def _columns(group: Any, prefix: str = "") -> Iterator[tuple[str, "Field[Any]", Floats]]:
+def _columns(group: Any, prefix: str = "") -> Iterator[tuple[str, "Field[Any]", AnyArray]]:
     for declared in fields(group):
         value = getattr(group, declared.name)
         if is_dataclass(value):

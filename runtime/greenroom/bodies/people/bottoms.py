@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from greenroom.base.arrays import Floats
+from greenroom.base.arrays import Bools, Floats
 from greenroom.bodies.people.curves import bell, mix, profile, ramp, squircle, turn, vectors
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.panels import sew
@@ -42,7 +42,7 @@ def _heights(fitting: Fitting, low: float, high: float) -> Floats:
     return np.concatenate([[low], spaced[(spaced > low + 0.008) & (spaced < high - 0.008)], [high]])
 
 
-def _with_cuff(bottom: Bottom, heights: Floats) -> tuple[Floats, Floats, Floats]:
+def _with_cuff(bottom: Bottom, heights: Floats) -> tuple[Floats, Floats, Bools]:
     """Rings from inside the hem upward: their heights, how far each stands out, and whether it is the cuff's."""
     hem, brim = bottom.hem, bottom.hem + bottom.cuff.height
     cuff = np.array([(hem + 0.015, -0.012), (hem, -0.003), (hem + 0.003, 0.001), (brim - 0.002, 0.001), (brim, -0.001)])
@@ -52,7 +52,7 @@ def _with_cuff(bottom: Bottom, heights: Floats) -> tuple[Floats, Floats, Floats]
     return y[:, None], out[:, None], (np.arange(len(y)) < len(cuff))[:, None]
 
 
-def _painted(fitting: Fitting, bottom: Bottom, rings: Floats, in_cuff: Floats, weave: Floats) -> Surface:
+def _painted(fitting: Fitting, bottom: Bottom, rings: Floats, in_cuff: Bools, weave: Floats) -> Surface:
     cuff = np.repeat(in_cuff, rings.shape[1], axis=0)
     part = loft(rings).having(
         colour=np.where(cuff, fitting.dye(bottom.cuff), fitting.colour("bottom")),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from greenroom.base.arrays import Floats
+from greenroom.base.arrays import AnyArray, Floats
 from greenroom.bodies.people.accessories import make_earrings, make_glasses
 from greenroom.bodies.people.bottoms import make_bottom
 from greenroom.bodies.people.fitting import Fitting
@@ -18,7 +18,7 @@ from greenroom.content.appearance.looks import Look
 from greenroom.content.appearance.wardrobe import clothes, features, hair_styles
 from greenroom.motion.body.physique import physique
 
-Mesh = dict[str, Floats]  # "triangles", and the attributes that figure.vert reads
+Mesh = dict[str, AnyArray]  # "triangles", and the attributes that figure.vert reads
 
 _INFLUENCES = 4
 

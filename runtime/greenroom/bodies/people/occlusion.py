@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from greenroom.base.arrays import Floats
+from greenroom.base.arrays import Floats, Ints
 from greenroom.bodies.people.curves import sunflower
 from greenroom.bodies.people.surfaces import Surface, neighbour_mean
 from greenroom.motion.body.quaternions import Y, cross, length, unit
@@ -30,13 +30,13 @@ def openness(figure: Surface) -> Floats:
         light = np.maximum(figure.normals @ toward, 0) * (1 + 0.6 * toward[1])
         seen += light * (nearest[probe_pixels] < probe_depths + 0.5)
         possible += light
-    shares = (seen / np.maximum(possible, 1e-6))[:, None]
+    shares: Floats = (seen / np.maximum(possible, 1e-6))[:, None]
     for _ in range(_SMOOTHING):
         shares = neighbour_mean(shares, figure.triangles)
     return np.asarray(1 - (1 - shares[:, 0]) * figure.layers["shading"][:, 0])
 
 
-def _project(frame: Floats, points: Floats, side: int) -> tuple[Floats, Floats]:
+def _project(frame: Floats, points: Floats, side: int) -> tuple[Ints, Floats]:
     x, y, depth = np.einsum("ij,jk->ik", frame, points)
     return (x + side / 2).astype(np.int32) * side + (y + side / 2).astype(np.int32), depth
 

@@ -64,7 +64,7 @@ def _raised(piece: Surface, lift: float) -> Surface:
     edges = edges[~np.isin(edges @ (size, 1), edges @ (1, size))]
     rim, ends = np.unique(edges, return_inverse=True)
     start, end = ends.reshape(-1, 2).T
-    outward = np.zeros((len(rim), 3))
+    outward: Floats = np.zeros((len(rim), 3))
     sideways = unit(cross(piece.points[edges[:, 1]] - piece.points[edges[:, 0]], piece.normals[edges[:, 0]]))
     np.add.at(outward, np.concatenate([start, end]), np.tile(sideways, (2, 1)))
     outward = unit(outward)

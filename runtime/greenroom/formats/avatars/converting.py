@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from greenroom.base.arrays import Floats, Ints
+from greenroom.base.arrays import AnyArray, Floats, Ints
 from greenroom.base.errors import GreenroomError
 from greenroom.base.schema import FieldError, at_field
 from greenroom.bodies.avatar_model import GLOW, STYLE, AvatarModel, Piece
@@ -118,7 +118,7 @@ def _alpha_used(finishes: Sequence[Finish]) -> dict[int, bool]:
     return used | {each.texture: True for each in finishes if each.texture is not None and each.alpha_mode != "OPAQUE"}
 
 
-def _vertices(surface: Surface, finish: Finish, joints_of_bones: Ints) -> dict[str, Floats]:
+def _vertices(surface: Surface, finish: Finish, joints_of_bones: Ints) -> dict[str, AnyArray]:
     count, geometry = len(surface.positions), surface.geometry
     colour, uv = np.ones((count, 4)), geometry.attribute(f"TEXCOORD_{finish.uv_set}", 2)
     if not finish.toon and (given := geometry.attribute("COLOR_0", 3, 4)) is not None:
@@ -154,7 +154,7 @@ def _morphs(gltf: Gltf, surface: Surface, driven: Mapping[str, Driven], fit: Fit
 
 
 def _piece(
-    index: int, finish: Finish, merged: dict[str, Floats], few: Ints, driven: Mapping[str, Driven], textures: Textures
+    index: int, finish: Finish, merged: dict[str, AnyArray], few: Ints, driven: Mapping[str, Driven], textures: Textures
 ) -> Piece:
     mesh = {name: values.astype(np.uint32 if name == "triangles" else np.float32) for name, values in merged.items()}
     picture, glow = (textures.number(each) for each in (finish.texture, finish.glow_texture))

@@ -6,13 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
-from greenroom.base.arrays import Floats
+from greenroom.base.arrays import AnyArray, Floats
 from greenroom.motion.body.rig import JOINT, SIDES
 
 _LARGER_THAN_A_HAND = 0.13  # of the height
 
 
-def crowded_hands(names: Sequence[str], meshes: Sequence[dict[str, Floats]], hidden: Sequence[str]) -> str | None:
+def crowded_hands(names: Sequence[str], meshes: Sequence[dict[str, AnyArray]], hidden: Sequence[str]) -> str | None:
     """A warning with the `hide` line that empties both hands, if either holds two things in one place."""
     held = {side: _held(JOINT[side + "Hand"], names, meshes) for side in SIDES}
     if not any(_overlap(*pair) for boxes in held.values() for pair in combinations(boxes.values(), 2)):
@@ -22,9 +22,9 @@ def crowded_hands(names: Sequence[str], meshes: Sequence[dict[str, Floats]], hid
     return f"it holds all of its things at once, {hands}; put this in its cast table, less any to keep: hide = {line}"
 
 
-def _held(hand: int, names: Sequence[str], meshes: Sequence[dict[str, Floats]]) -> dict[str, Floats]:
+def _held(hand: int, names: Sequence[str], meshes: Sequence[dict[str, AnyArray]]) -> dict[str, AnyArray]:
     """The bounds of each named mesh that moves with the hand alone. One of several materials comes in pieces."""
-    pieces: dict[str, list[dict[str, Floats]]] = {}
+    pieces: dict[str, list[dict[str, AnyArray]]] = {}
     for name, mesh in zip(names, meshes, strict=True):
         pieces.setdefault(name, []).append(mesh)
     points = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.base.arrays import Floats, Ints
+from greenroom.base.arrays import AnyArray, Floats, Ints
 from greenroom.bodies.avatar_model import PLACE, TINT
 from greenroom.bodies.shading import GAMMA
 from greenroom.formats.avatars.materials import Finish
@@ -37,13 +37,13 @@ class Samples:
         return {key: "#" + np.rint(255 * each).astype(np.uint8).tobytes().hex() for key, each in medians.items()}
 
 
-def joined(meshes: Sequence[dict[str, Floats]]) -> dict[str, Floats]:
+def joined(meshes: Sequence[dict[str, AnyArray]]) -> dict[str, AnyArray]:
     starts = np.cumsum([0, *(len(each["position"]) for each in meshes[:-1])])
     whole = {name: np.concatenate([each[name] for each in meshes]) for name in meshes[0]}
     return whole | {"triangles": np.concatenate([m["triangles"] + at for m, at in zip(meshes, starts, strict=True)])}
 
 
-def sample(meshes: Sequence[dict[str, Floats]], finishes: Sequence[Finish], textures: Textures) -> Samples:
+def sample(meshes: Sequence[dict[str, AnyArray]], finishes: Sequence[Finish], textures: Textures) -> Samples:
     whole = joined(meshes)
     areas = np.cumsum(q.length(facing_areas(whole["position"], whole["triangles"])))
     picked = np.minimum(np.searchsorted(areas, (np.arange(_POINTS) + 0.5) * areas[-1] / _POINTS), len(areas) - 1)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from greenroom.base.arrays import Floats, Ints
+from greenroom.base.arrays import AnyArray, Floats, Ints
 from greenroom.formats.avatars.sampling import joined
 from greenroom.formats.avatars.surfaces import facing_areas
 from greenroom.motion.body import quaternions as q
@@ -15,7 +15,7 @@ _USUAL_ERROR, _WORST_ERROR = 0.0009, 0.03  # of the height: how far a triangle m
 _CHOICES = 16
 
 
-def thinned(meshes: Sequence[dict[str, Floats]]) -> list[Ints]:
+def thinned(meshes: Sequence[dict[str, AnyArray]]) -> list[Ints]:
     """Each mesh's triangles. The meshes share one allowance, which goes where the shape needs it."""
     whole = joined([{name: each[name] for name in ("position", "morphs", "triangles")} for each in meshes])
     triangles = whole["triangles"].astype(np.int64)

@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from greenroom.base import limits
-from greenroom.base.arrays import Floats, Ints
+from greenroom.base.arrays import AnyArray, Floats, Ints
 from greenroom.base.errors import GreenroomError
 from greenroom.base.schema import at_field, validate
 from greenroom.content.imported_files import read_model_file
@@ -122,13 +122,13 @@ class Gltf:
             raise GreenroomError(f"ends at byte {start + length:,}, which buffer {index} cannot hold; export it again")
         return self._buffers[index][start : start + length]
 
-    def _accessor(self, index: int, widths: tuple[int, ...]) -> Floats:
+    def _accessor(self, index: int, widths: tuple[int, ...]) -> AnyArray:
         accessor = item(self.document.accessors, index, "accessor")
         if widths and _WIDTHS[accessor.type] not in widths:
             raise GreenroomError(f"accessors[{index}]: cannot be {accessor.type} where it is used; export it again")
         return at_field(("accessors", index), self._values, accessor)
 
-    def _values(self, accessor: Accessor) -> Floats:
+    def _values(self, accessor: Accessor) -> AnyArray:
         kind, shape = COMPONENTS[accessor.component_type], (accessor.count, _WIDTHS[accessor.type])
         stored = None
         if accessor.buffer_view is not None:
@@ -144,7 +144,7 @@ class Gltf:
             values[rows[:, 0]] = self._strided(new.buffer_view, new.byte_offset, kind, (sparse.count, shape[1]))
         return values
 
-    def _strided(self, view: int, start: int, kind: str, shape: tuple[int, int], stride: int | None = None) -> Floats:
+    def _strided(self, view: int, start: int, kind: str, shape: tuple[int, int], stride: int | None = None) -> AnyArray:
         data, size = self.view(view), np.dtype(kind).itemsize
         stride = stride or size * shape[1]
         if not shape[0]:
@@ -154,7 +154,7 @@ class Gltf:
         return np.ndarray(shape, kind, data, start, (stride, size))
 
 
-def as_floats(values: Floats, normalised: bool) -> Floats:
+def as_floats(values: AnyArray, normalised: bool) -> Floats:
     if values.dtype.kind != "f":
         whole = values.astype(np.float32)
         return np.maximum(whole / np.iinfo(values.dtype).max, -1) if normalised else whole

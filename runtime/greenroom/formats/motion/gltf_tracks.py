@@ -60,7 +60,7 @@ class Curve:
         start, end = self.values[before], self.values[after]
         if self.interpolation == "CUBICSPLINE":
             slopes = span * t * (1 - t) * ((1 - t) * start[:, 2] - t * end[:, 0])
-            values = start[:, 1] + (end[:, 1] - start[:, 1]) * t * t * (3 - 2 * t) + slopes
+            values: Floats = start[:, 1] + (end[:, 1] - start[:, 1]) * t * t * (3 - 2 * t) + slopes
         elif self.interpolation == "STEP":
             values = start
         else:

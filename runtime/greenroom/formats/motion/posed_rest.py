@@ -81,7 +81,8 @@ def _follows_axes(at: Floats, axes: Floats, trunk: list[int]) -> bool:
 def _straight_trunk(trunk: list[int], at: Floats, axes: Floats, crown: Floats, by_axes: bool) -> dict[int, Floats]:
     """From the hips up, each joint's up and left are found, and turned to ours."""
     least, chest = 0.02 * q.length(at[_HEAD] - at[0]), _chest(trunk)
-    up, left, turns = q.Y, _across(at, "UpperLeg"), {}
+    up: Floats = q.Y
+    left, turns = _across(at, "UpperLeg"), {}
     for number, (below, joint) in enumerate(pairwise([0, *trunk])):
         # What the joint below has for up and left, read in this bone's axes.
         same_up, same_left = (axes[below] @ way @ axes[joint] for way in (up, left))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from greenroom.base.arrays import Floats
+from greenroom.base.arrays import AnyArray, Floats
 from greenroom.formats.writing.glb import INDICES, VERTICES, Glb, Table
 from greenroom.motion.body import quaternions as q
 
@@ -18,7 +18,7 @@ class Body:
     weights: dict[str, Floats] = field(default_factory=dict)  # (frames,)
 
 
-def primitive(glb: Glb, mesh: dict[str, Floats], material: Table) -> Table:
+def primitive(glb: Glb, mesh: dict[str, AnyArray], material: Table) -> Table:
     """`mesh` has triangles, and by vertex a position, normal, colour, joints, weights and perhaps a uv."""
     normals = mesh["normal"][:, :3].astype(float)
     weights = np.where(mesh["weights"] > 1e-6, mesh["weights"], 0).astype(float)

@@ -7,7 +7,7 @@ over is shared among more targets, which are the principal components of this pe
 import numpy as np
 from scipy import interpolate, ndimage
 
-from greenroom.base.arrays import Floats
+from greenroom.base.arrays import AnyArray, Floats, Ints
 from greenroom.content.animation.faces import FACE_CHANNELS, Expression, faces
 from greenroom.formats.writing.drawn_face import bands
 from greenroom.motion.body import quaternions as q
@@ -33,7 +33,7 @@ class FaceMorphs:
         self._depth = interpolate.griddata(front[:, :2], front[:, 2], grid, fill_value=0.0)
         self._neutral = self._points(np.zeros((1, len(FACE_CHANNELS))))[0]
 
-    def mesh(self) -> dict[str, Floats]:
+    def mesh(self) -> dict[str, AnyArray]:
         parts = bands(np.zeros((1, len(FACE_CHANNELS))), self._look, self._skin)
         count = len(self._neutral)
         grid = np.arange(count).reshape(len(parts), len(_ROWS), -1)
@@ -57,7 +57,7 @@ class FaceMorphs:
         targets = self._shifts(np.array([[value for _, value in each] for each in named.values()]))
         weights = np.stack([vrm_weights(performed)[name] for name in named], 1)
 
-        def left_over(frames: Floats | slice) -> Floats:
+        def left_over(frames: Ints | slice) -> Floats:
             return np.asarray(self._shifts(performed[frames]) - weights[frames] @ targets)
 
         spread = np.linspace(0, len(performed) - 1, _SAMPLES).astype(int)

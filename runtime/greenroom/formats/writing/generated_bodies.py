@@ -5,7 +5,7 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
-from greenroom.base.arrays import Bools, Floats
+from greenroom.base.arrays import AnyArray, Bools, Floats
 from greenroom.bodies.cache import load_figure
 from greenroom.bodies.shader_inputs import bind_pose, look_uniforms
 from greenroom.content.appearance.looks import Look
@@ -51,12 +51,12 @@ def generated_body(glb: Glb, look: Look, faces: Floats) -> Body:
     return Body(*bind_pose(look), primitives, [features], weights)
 
 
-def _only(mesh: dict[str, Floats], triangles: Bools) -> dict[str, Floats]:
+def _only(mesh: dict[str, AnyArray], triangles: Bools) -> dict[str, AnyArray]:
     kept, corners = np.unique(mesh["triangles"][triangles], return_inverse=True)
     return {name: corners if name == "triangles" else values[kept] for name, values in mesh.items()}
 
 
-def _complexion(head: dict[str, Floats], look: dict[str, Floats]) -> Floats:
+def _complexion(head: dict[str, AnyArray], look: dict[str, Floats]) -> Floats:
     """The cheeks' colour, the beard and a shaved scalp."""
     x, y, z = ((head["position"][:, :3] - look["head_frame"][:3]) / look["head_frame"][3]).T
     cheeks = np.exp(-(((np.abs(x) - 0.068) / 0.03) ** 2) - ((y + 0.05) / 0.021) ** 2) * (z > 0)

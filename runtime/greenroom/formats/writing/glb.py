@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.base.arrays import Floats
+from greenroom.base.arrays import AnyArray, Floats, Ints
 from greenroom.base.errors import GreenroomError
 
 Table = dict[str, Any]
@@ -33,7 +33,7 @@ class Glb:
             self.lists["extensionsUsed"].append(extension)
         return extension
 
-    def accessor(self, values: Floats, target: int | None = None, bounded: bool = False) -> int:
+    def accessor(self, values: Floats | Ints, target: int | None = None, bounded: bool = False) -> int:
         """`values` has a row for each element. Floats become 32-bit."""
         rows = _rows(values)
         return self.add("accessors", _described(rows, bounded) | {"bufferView": self._view(rows.tobytes(), target)})
@@ -72,10 +72,10 @@ class Glb:
         return self.add("bufferViews", view | ({"target": target} if target else {}))
 
 
-def _rows(values: Floats) -> Floats:
+def _rows(values: AnyArray) -> AnyArray:
     return np.ascontiguousarray(values.reshape(len(values), -1), "<f4" if values.dtype.kind == "f" else None)
 
 
-def _described(rows: Floats, bounded: bool) -> Table:
+def _described(rows: AnyArray, bounded: bool) -> Table:
     table: Table = {"componentType": _COMPONENTS[rows.dtype.name], "count": len(rows), "type": _TYPES[rows.shape[1]]}
     return table | ({"min": rows.min(0).tolist(), "max": rows.max(0).tolist()} if bounded else {})

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import Floats
+from greenroom.base.arrays import Complexes, Floats
 from greenroom.base.schema import validate
 from greenroom.content.psychology.vocabulary import NEUTRAL, NEUTRAL_INDEX, Vocabulary
 from greenroom.content.scenes.crowds import Crowd
@@ -49,7 +49,7 @@ def run(condition: str, runs: int = RUNS, iterations: int = ITERATIONS, seed: in
     run_of = np.arange(population.count) // AGENTS
     corner = run_of * np.ceil(SIDE + max(crowd.sight, crowd.earshot))
     x, z = (np.floor(SIDE * randomness.uniform(population.streams, axis)) for axis in ("cell x", "cell z"))
-    cell = x + 1j * z
+    cell: Complexes = x + 1j * z
     feeling.begin(state, population, weights)
     first, labels = state.felt, np.array([vocabulary.index[label] for label in EMOTIONS])
     moments = []
@@ -65,7 +65,7 @@ def run(condition: str, runs: int = RUNS, iterations: int = ITERATIONS, seed: in
     return Outcome(*map(np.array, zip(*moments, strict=True)))
 
 
-def _move(state: CrowdState, population: Population, cell: Floats, iteration: int) -> Floats:
+def _move(state: CrowdState, population: Population, cell: Complexes, iteration: int) -> Complexes:
     """Each either steps to one of the four cells beside it, or turns a little."""
     steps = randomness.uniform(population.streams, "steps", iteration) < 0.5
     ahead = cell + _WAYS[(len(_WAYS) * randomness.uniform(population.streams, "way", iteration)).astype(int)] * steps

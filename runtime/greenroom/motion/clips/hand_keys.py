@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.base.arrays import Floats
+from greenroom.base.arrays import Floats, Ints
 from greenroom.content.animation.clips import Clip
 from greenroom.content.animation.hands import Hand, Place, direction, hand_book
 from greenroom.motion.body import arm_ik
@@ -33,7 +33,7 @@ _FITTING_ROUNDS, _CLEARING_ROUNDS = 3, 6
 class HandKeys:
     """What the keys say, for any build. Arrays are (keys, 2 hands, ...)."""
 
-    place: Floats  # index into the hand book's places
+    place: Ints  # index into the hand book's places
     offset: Floats
     fingers: Floats
     palm: Floats

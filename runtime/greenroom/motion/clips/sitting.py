@@ -55,6 +55,7 @@ def rest_hands(seated: Floats, at_table: bool, anatomy: Anatomy, rests: Floats, 
 
     `rests` (n, 2 keys, 2 hands, channels) is HANDS_AT_REST on each body.
     """
+    low: Floats
     rest = rests[:, None, int(at_table)].copy()
     down, height = ease(seated)[:, None, None], layers[..., hand_keys.HEIGHT]
     if at_table:

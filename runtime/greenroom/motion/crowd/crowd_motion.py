@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import Floats, Ints
+from greenroom.base.arrays import AnyArray, Floats, Ints
 from greenroom.base.timing import TICK
 from greenroom.motion.crowd import gait
 from greenroom.motion.crowd.gait import Gait
@@ -99,11 +99,11 @@ def update(acting: CrowdMotionState, streams: Ints, cues: CrowdCues, tick: int) 
     return replace(acting, start=start, end=end, **_feet(feet), **_takes(acting, streams, cues, tick))
 
 
-def _feet(feet: Gait) -> dict[str, Floats]:
+def _feet(feet: Gait) -> dict[str, AnyArray]:
     return {each.name: getattr(feet, each.name) for each in fields(feet)}
 
 
-def _takes(acting: CrowdMotionState, streams: Ints, cues: CrowdCues, tick: int) -> Mapping[str, Floats]:
+def _takes(acting: CrowdMotionState, streams: Ints, cues: CrowdCues, tick: int) -> Mapping[str, AnyArray]:
     """A change waits for the fade before it to end, so the two takes always make the whole pose."""
     label, take, intensity = acting.label.copy(), acting.take.copy(), acting.intensity.copy()
     elapsed, age = acting.elapsed + TICK, acting.age + TICK

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import NOBODY, Bools, Floats, Ints, column, some
+from greenroom.base.arrays import NOBODY, AnyArray, Bools, Floats, Ints, column, some
 from greenroom.base.timing import TICK
 from greenroom.content.animation.clips import PARTS
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
@@ -156,7 +156,7 @@ def _arms_are_stale(composition: Composition, motion: MotionModel, cues: MotionC
     return np.asarray(stale)
 
 
-def stacks(composition: Composition) -> tuple[Floats, ...]:
+def stacks(composition: Composition) -> tuple[AnyArray, ...]:
     c = composition
     return c.clip, c.began, c.fade, c.tempo, c.mirrored, c.size, c.size_before
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import NOBODY, Floats
+from greenroom.base.arrays import NOBODY, Complexes, Floats
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.scenes.crowds import TOP_SPEED
 from greenroom.simulation.crowd.population import BODY, WALKS, Population
@@ -53,7 +53,7 @@ def decide(state: CrowdState, population: Population, who: slice, tick: int) -> 
     state.focus[who] = np.where(whim < _LOOKS_ANEW, chosen, state.focus[who])
 
 
-def _refuge(places: Floats, threat: Floats, safe: Floats, population: Population) -> Floats:
+def _refuge(places: Complexes, threat: Complexes, safe: Floats, population: Population) -> Complexes:
     """Straight away from the threat, until they feel safe or the area ends."""
     low, high = _inset(population.bounds[None])[:, 0]
     away = np.nan_to_num(places - threat) + 1e-3
@@ -63,7 +63,7 @@ def _refuge(places: Floats, threat: Floats, safe: Floats, population: Population
     return np.where(np.abs(refuge - places) < _CORNERED * _DASH, places, refuge)
 
 
-def _inset(bounds: Floats) -> Floats:
+def _inset(bounds: Floats) -> Complexes:
     """(2, k): the least and greatest x + iz at which a body is inside each of the bounds (k, 2, 2)."""
     margin = np.minimum(BODY / 2, (bounds[:, 1] - bounds[:, 0]) / 4)
     return np.asarray(np.stack([bounds[:, 0] + margin, bounds[:, 1] - margin]) @ (1, 1j))

@@ -1,10 +1,11 @@
 """What a crowd feels and shows: its first emotions, a stimulus, and one iteration of contagion with the cast in it."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
-from greenroom.base.arrays import NOBODY, Floats, Ints
+from greenroom.base.arrays import NOBODY, AnyArray, Complexes, Floats, Ints
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.mind import channels, masking
 from greenroom.mind.channels import Deliveries, Links
@@ -13,13 +14,14 @@ from greenroom.simulation.crowd.population import Population
 from greenroom.simulation.crowd.state import NOWHERE, CrowdState, bring_into_play
 
 _PLAIN_FACE = 0.15  # How striking a neighbour is who shows nothing, beside an intensity.
+_Array = TypeVar("_Array", Floats, Ints, Complexes)
 
 
 @dataclass(frozen=True, slots=True)
 class CastInCrowd:
     """The cast, as a crowd meets them."""
 
-    places: Floats  # (n,), x + iz
+    places: Complexes  # (n,), x + iz
     heading: Floats
     felt: Ints
     shown: Ints
@@ -29,7 +31,7 @@ class CastInCrowd:
 
     @classmethod
     def none(cls) -> "CastInCrowd":
-        empty = np.zeros(0)
+        empty: AnyArray = np.zeros(0)
         return cls(empty, empty, empty, empty, empty, np.zeros((len(channels.CHANNELS), 0)), empty)
 
 
@@ -115,11 +117,11 @@ def notice(state: CrowdState, links: Links, guests: CastInCrowd) -> None:
     state.noticed[receiver[best]] = sender[best]
 
 
-def _joined(agents: Floats, guests: Floats) -> Floats:
+def _joined(agents: _Array, guests: _Array) -> _Array:
     return np.concatenate([agents, guests.astype(agents.dtype)], -1)
 
 
-def _pass_on_threats(state: CrowdState, population: Population, delivered: Deliveries, places: Floats) -> None:
+def _pass_on_threats(state: CrowdState, population: Population, delivered: Deliveries, places: Complexes) -> None:
     """Someone who catches fear runs from what the sender runs from, or else from the sender."""
     count = population.count
     state.threat[~state.level[population.fearful[state.labels]].any(0)] = NOWHERE

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.base.arrays import Bools, Floats, Ints
+from greenroom.base.arrays import Bools, Complexes, Floats, Ints
 from greenroom.bodies.scenery.solids import Solid, solids_by_prop
 from greenroom.content.scenes.sets import Set
 
@@ -19,9 +19,9 @@ _MARGIN = 2.0  # The map reaches this far past the furniture, which is beyond wh
 @dataclass(frozen=True, slots=True)
 class ObstacleMap:
     corner: complex  # x + iz of the first cell's centre
-    nearest: Floats  # (x cells, z cells), x + iz of the nearest cell that is furnished
+    nearest: Complexes  # (x cells, z cells), x + iz of the nearest cell that is furnished
 
-    def closest(self, places: Floats) -> Floats:
+    def closest(self, places: Complexes) -> Complexes:
         """The furnished cell nearest to each place. Off the map it is only one that is too far to matter."""
         offset = (places - self.corner) / CELL
         cells: list[Ints] = [
@@ -30,10 +30,10 @@ class ObstacleMap:
         ]
         return np.asarray(self.nearest[cells[0], cells[1]])
 
-    def clearance(self, places: Floats) -> Floats:
+    def clearance(self, places: Complexes) -> Floats:
         return np.asarray(np.abs(places - self.closest(places)))
 
-    def between(self, places: Floats, first: Ints, second: Ints, distance: Floats) -> Bools:
+    def between(self, places: Complexes, first: Ints, second: Ints, distance: Floats) -> Bools:
         """For pairs of places, whether something stands on the line from one to the other."""
         free = np.minimum(self.clearance(places), _MARGIN) - CELL
         blocked = np.zeros(len(first), bool)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import Bools, Floats, Ints
+from greenroom.base.arrays import AnyArray, Bools, Complexes, Floats, Ints
 from greenroom.content.psychology.vocabulary import NEUTRAL, NEUTRAL_INDEX, Vocabulary
 from greenroom.content.scenes.crowds import Crowd, Group
 from greenroom.content.scenes.furniture import Table
@@ -34,7 +34,7 @@ class Population:
     group_bounds: Floats  # (groups, 2, 2)
     group: Ints  # (agents,), in rising order
     streams: Ints  # (agents,), by group and number in it, so that changing one group leaves the others alone
-    home: Floats  # (agents,), x + iz at the start, clear of the cast as they stood when this was compiled
+    home: Complexes  # (agents,), x + iz at the start, clear of the cast as they stood when this was compiled
     heading: Floats  # (agents,), radians at the start
     feels: Ints  # (agents,), the label at the start
     feels_intensity: Floats  # (agents,)
@@ -64,7 +64,7 @@ def compile_crowd(scene: Scene, vocabulary: Vocabulary, obstacles: Floats) -> Po
     columns = {key: np.concatenate([each[key] for each in drawn], -1) for key in drawn[0]}
     bounds = np.array([_bounds(each) for each in groups.values()])
     ground, screens = (None, None) if scene.backdrop else survey(load_set(scene.set), bounds[-1])
-    home = np.zeros(0, np.complex64)
+    home: Complexes = np.zeros(0, np.complex64)
     for root, each, box in zip(roots, groups.values(), bounds, strict=True):
         home = np.concatenate([home, _scatter(each.count, box, root, home, obstacles, ground)])
     mask_mode = columns.pop("mask_mode") * scene.models.masking
@@ -91,7 +91,7 @@ def _bounds(group: Group) -> Floats:
     return np.asarray(np.array(group.centre) + np.outer([-0.5, 0.5], np.array(group.area)))
 
 
-def _draw(group: Group, root: Ints, vocabulary: Vocabulary) -> dict[str, Floats]:
+def _draw(group: Group, root: Ints, vocabulary: Vocabulary) -> dict[str, AnyArray]:
     def within(span: tuple[float, float], purpose: str) -> Floats:
         return randomness.between(*span, streams, purpose).astype(np.float32)
 
@@ -124,8 +124,8 @@ def _open_share(bounds: Floats, ground: ObstacleMap | None) -> float:
 
 
 def _scatter(
-    count: int, bounds: Floats, root: Ints, placed: Floats, obstacles: Floats, ground: ObstacleMap | None
-) -> Floats:
+    count: int, bounds: Floats, root: Ints, placed: Complexes, obstacles: Floats, ground: ObstacleMap | None
+) -> Complexes:
     """Free places on a shaken lattice, so that nobody overlaps while there is room.
 
     They come row by row, which keeps neighbours close in memory.

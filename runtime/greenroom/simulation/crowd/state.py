@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from greenroom.base.arrays import NOBODY, Floats, Ints
+from greenroom.base.arrays import NOBODY, Complexes, Floats, Ints
 from greenroom.content.psychology.vocabulary import FAMILIES, NEUTRAL_INDEX
 from greenroom.mind.neighbours import Pairs
 from greenroom.motion.crowd.crowd_motion import CrowdCues, CrowdMotionState
@@ -18,16 +18,16 @@ NOWHERE = np.complex64(complex(np.nan, np.nan))
 class CrowdState:
     """At the end of the latest tick. Labels index the vocabulary, with -1 for neutral."""
 
-    places: Floats  # (agents,), x + iz in metres
-    home: Floats  # (agents,), x + iz of where each began, and stands or roams about
+    places: Complexes  # (agents,), x + iz in metres
+    home: Complexes  # (agents,), x + iz of where each began, and stands or roams about
     heading: Floats  # (agents,), radians about Y; 0 is toward +Z
     look: Floats  # (agents,), the same for where the head should face
     speed: Floats  # (agents,), metres a second
-    goal: Floats  # (agents,), x + iz of where each is going
+    goal: Complexes  # (agents,), x + iz of where each is going
     hurry: Floats  # (agents,), the speed that each would like
-    threat: Floats  # (agents,), x + iz of what each would flee, or NOWHERE
+    threat: Complexes  # (agents,), x + iz of what each would flee, or NOWHERE
     safe: Floats  # (agents,), metres from the threat at which a flight will end; 0 before it begins
-    surveyed: Floats  # (agents,), x + iz when `pairs` was listed
+    surveyed: Complexes  # (agents,), x + iz when `pairs` was listed
     fastest: Floats  # (1,), the greatest `hurry` then
     noticed: Ints  # (agents,), the most striking neighbour at the latest iteration
     focus: Ints  # (agents,), NOBODY, an agent, or the head count plus a cast member's number

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from greenroom.base import limits
-from greenroom.base.arrays import NOBODY, Floats, Ints
+from greenroom.base.arrays import NOBODY, AnyArray, Ints
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX, Vocabulary
 from greenroom.simulation.crowd.population import Population
 from greenroom.simulation.crowd.state import CrowdState, bring_into_play
@@ -67,7 +67,7 @@ def carry_over(old: CrowdState, was: Population, moves: Ints, state: CrowdState,
                 array[..., target] = moves[values] if name in _LABELLED else values
 
 
-def _arrays(state: CrowdState) -> dict[str, Floats]:
+def _arrays(state: CrowdState) -> dict[str, AnyArray]:
     """Those whose shape follows from the head count, which is the last axis of all but `fastest` and `tally`."""
     own = (each.name for each in fields(state) if each.name not in ("labels", "level", "acting", "pairs"))
     acted = {f"acting.{each.name}": getattr(state.acting, each.name) for each in fields(state.acting)}
@@ -79,7 +79,7 @@ def _unshare(state: CrowdState) -> None:
     state.acting = state.acting.of(np.arange(len(state.felt)))
 
 
-def _packed(array: Floats) -> dict[str, Any]:
+def _packed(array: AnyArray) -> dict[str, Any]:
     """Little-endian bytes, regrouped by significance, because those compress far better."""
     kind = array.dtype.newbyteorder("<")
     planes = np.ascontiguousarray(array, kind).reshape(-1).view(np.uint8).reshape(-1, array.itemsize).T
@@ -87,7 +87,7 @@ def _packed(array: Floats) -> dict[str, Any]:
     return {"type": kind.str, "shape": array.shape, "bytes": text}
 
 
-def _unpacked(stored: dict[str, Any]) -> Floats:
+def _unpacked(stored: dict[str, Any]) -> AnyArray:
     kind, shape = np.dtype(stored["type"]), tuple(map(int, stored["shape"]))
     size = math.prod(shape) * kind.itemsize
     if kind.kind not in "biufc" or not 0 <= size <= limits.SNAPSHOT_BYTES:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenroom.base.arrays import NOBODY, Floats, Ints
+from greenroom.base.arrays import NOBODY, Complexes, Floats, Ints
 from greenroom.base.timing import TICK
 from greenroom.content.scenes.crowds import TOP_SPEED
 from greenroom.mind import neighbours
@@ -36,11 +36,11 @@ class _Encounters:
 
     first: Ints
     second: Ints
-    toward: Floats  # unit x + iz, from the first to the second
+    toward: Complexes  # unit x + iz, from the first to the second
     gap: Floats  # metres between their bodies
 
 
-def walk(state: CrowdState, population: Population, obstacles: Floats, cast_velocity: Floats, tick: int) -> None:
+def walk(state: CrowdState, population: Population, obstacles: Floats, cast_velocity: Complexes, tick: int) -> None:
     """`obstacles` (k, 3) are x, z and radius; the cast come first, in order. Their velocity is x + iz."""
     places, heading, count = state.places, state.heading, population.count
     pairs = _survey(state, tick)
@@ -89,8 +89,8 @@ def _survey(state: CrowdState, tick: int) -> Pairs:
 
 
 def _encounters(
-    points: Floats, pairs: Pairs, obstacles: Floats, ground: ObstacleMap | None
-) -> tuple[Floats, _Encounters]:
+    points: Complexes, pairs: Pairs, obstacles: Floats, ground: ObstacleMap | None
+) -> tuple[Complexes, _Encounters]:
     """Gives the points too, which gain one for the nearest piece of furniture to each agent who is near any."""
     count = len(points) - len(obstacles)
     offset = points[pairs.second] - points[pairs.first]
@@ -115,7 +115,7 @@ def _encounters(
     return points, _Encounters(first, second, offset * (1 / np.maximum(distance, 1e-6)), distance - widths)
 
 
-def _avoidance(course: Floats, met: _Encounters) -> Floats:
+def _avoidance(course: Complexes, met: _Encounters) -> Complexes:
     """What to add to each course: two who are closing brake and step aside, and two who touch draw apart."""
     relative = (course[met.first] - course[met.second]) * met.toward.conj()
     nearness = 1 - np.maximum(met.gap, 0) / np.float32(_STEERS_WITHIN)
@@ -139,7 +139,7 @@ def _facing_at_rest(state: CrowdState, population: Population, strength: Floats)
     return heading
 
 
-def _keep_off_edges(urge: Floats, places: Floats, bounds: Floats) -> None:
+def _keep_off_edges(urge: Complexes, places: Complexes, bounds: Floats) -> None:
     """Someone pressed toward an edge slides along it."""
     for along, place, (low, high) in zip(
         (urge.real, urge.imag), (places.real, places.imag), bounds.T.tolist(), strict=True
@@ -148,7 +148,7 @@ def _keep_off_edges(urge: Floats, places: Floats, bounds: Floats) -> None:
         np.clip(along, None, (high - _EDGE - place) * _EDGE_RATE, out=along)
 
 
-def _share_allowed(step: Floats, met: _Encounters) -> Floats:
+def _share_allowed(step: Complexes, met: _Encounters) -> Floats:
     share = np.ones(len(step), np.float32)
     close = np.flatnonzero(met.gap < 2 * TOP_SPEED * TICK)
     half_gap, toward = np.maximum(met.gap[close], 0) / 2, met.toward[close].conj()
@@ -159,7 +159,7 @@ def _share_allowed(step: Floats, met: _Encounters) -> Floats:
     return share
 
 
-def _turn_heads(state: CrowdState, points: Floats) -> None:
+def _turn_heads(state: CrowdState, points: Complexes) -> None:
     who = np.flatnonzero(state.focus != NOBODY)
     offset = points.take(state.focus[who]) - state.places[who]
     aside = wrap(np.arctan2(offset.real, offset.imag) - state.heading[who])

@@ -17,13 +17,13 @@ from panda3d.core import (
     Shader,
 )
 
-from greenroom.base.arrays import Floats, Ints
+from greenroom.base.arrays import AnyArray, Floats, Ints
 from greenroom.bodies.shading import shader_source
 
 _shaders: dict[tuple[str, str, tuple[str, ...]], Shader] = {}
 
 
-def mesh_node(attributes: Mapping[str, Floats], triangles: Ints, name: str = "mesh") -> NodePath:
+def mesh_node(attributes: Mapping[str, AnyArray], triangles: Ints, name: str = "mesh") -> NodePath:
     """Each attribute is (vertices,) or (vertices, 2 to 4), and reaches the shader as floats under its own name.
 
     Triangles are counter-clockwise from the front. The node is never culled, because only its shader knows where it is.

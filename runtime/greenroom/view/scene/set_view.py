@@ -84,7 +84,7 @@ class SetView:
 def _out_of_sight(bounds: Floats, view_projection: Floats) -> Bools:
     clip = bounds[:, _CORNERS, np.arange(3)] @ view_projection[:, :3].T + view_projection[:, 3]
     across, reach = clip[..., :2], clip[..., 3:]
-    return np.asarray(((across > reach).all(axis=1) | (across < -reach).all(axis=1)).any(axis=1))
+    return np.asarray(np.any((across > reach).all(axis=1) | (across < -reach).all(axis=1), axis=1))
 
 
 def _behind(bounds: Floats, camera: Camera, marks: Sequence[tuple[float, float]]) -> Bools:

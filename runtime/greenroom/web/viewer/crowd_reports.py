@@ -7,7 +7,7 @@ from math import floor
 import numpy as np
 
 from greenroom.base import limits
-from greenroom.base.arrays import Ints
+from greenroom.base.arrays import AnyArray, Ints
 from greenroom.bodies.shading import shader_source
 from greenroom.stage.frames.crowd.colouring import KIND_COLOURS, shades, shades_of
 from greenroom.stage.frames.crowd.crowd_frame import FELT, SHOWN, CrowdFrame
@@ -71,7 +71,7 @@ def _present(crowd: CrowdFrame, who: Ints, time: float) -> Parts:
     }
 
 
-def _text(values: Ints, kind: str) -> str:
+def _text(values: AnyArray, kind: str) -> str:
     return b64encode(values.astype(kind).tobytes()).decode()
 
 
