@@ -1,26 +1,104 @@
+"""The fixtures that many folders share, and the choice of tests for --quick."""
+
 import os
 from importlib import import_module
 
 import pytest
 from hypothesis import settings
 
+import needs
+
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The test workers already fill the cores.
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+# --quick leaves out every test that has one of these marks. pyproject.toml says what each means.
+NOT_QUICK = {"window", "browser", "database", "models", "cluster", "graphics", "process", "slow"}
+# A test that uses one of these fixtures, directly or through another, gets its mark.
+MARK_OF_FIXTURE = {
+    "display": "window",
+    "browser": "browser",
+    "postgres_server": "database",
+    "hints": "models",
+    "synthesiser": "models",
+    "served": "process",
+}
+
 
 def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="Leave out the marked tests, and keep meshes between runs.")
     parser.addoption("--update-references", action="store_true", help="Rewrite tests/references/expected.")
 
 
+def pytest_itemcollected(item):
+    for fixture in MARK_OF_FIXTURE.keys() & item.fixturenames:
+        item.add_marker(MARK_OF_FIXTURE[fixture])
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--quick"):
+        left_out = {item for item in items if any(mark.name in NOT_QUICK for mark in item.iter_markers())}
+        config.hook.pytest_deselected(items=list(left_out))
+        items[:] = [item for item in items if item not in left_out]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    needs.running_test = item
+
+
 @pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory, worker_id):
-    """Tests build meshes once between them, and leave the user's cache alone."""
-    folder = tmp_path_factory.getbasetemp()
+def private_cache(pytestconfig, tmp_path_factory, worker_id):
+    """Tests build meshes once between them, and leave the user's cache alone.
+
+    A full run starts with none. Quick runs share theirs, as a cache key covers the code that made the mesh.
+    """
+    if pytestconfig.getoption("--quick"):
+        folder = pytestconfig.cache.mkdir("greenroom")
+    else:
+        own = tmp_path_factory.getbasetemp()
+        folder = (own if worker_id == "master" else own.parent) / "cache"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("GREENROOM_CACHE", str((folder if worker_id == "master" else folder.parent) / "cache"))
+        patch.setenv("GREENROOM_CACHE", str(folder))
         yield
+
+
+# These fixtures import their helpers when first used, so that a run of one small file starts quickly.
+
+
+@pytest.fixture(scope="module")
+def display():
+    from displays import xvfb
+
+    with xvfb() as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright runs an event loop in this thread, so `asyncio.run` cannot be used in the same module."""
+    from browsers import chromium
+
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens an address in a new profile. The test fails if a page throws, logs an error or breaks its policy."""
+    from browsers import page_opener
+
+    with page_opener(browser) as opener:
+        yield opener
+
+
+@pytest.fixture(scope="module")
+def postgres_server():
+    from postgres import postgres
+
+    with postgres() as started:
+        yield started
 
 
 @pytest.fixture(scope="session")

@@ -116,6 +116,8 @@ def test_every_command_and_option_is_in_the_manual():
     assert missing == []
 
 
+@pytest.mark.graphics
+@pytest.mark.process
 def test_the_first_scene_goes_as_written(tmp_path):
     page = "docs/tutorials/first-scene.md"
     commands = {words[0]: words for text in blocks(page, "sh") for words in commands_in(text)}

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from displays import PATIENCE, wait_for, xvfb
 from places import ROOT
 from running import PAIR, feel, greenroom, lines, stage_process
+from waiting import PATIENCE, wait_for
 
 EXAMPLES = ROOT / "examples"
 
@@ -26,9 +26,9 @@ def log(tmp_path):
     return tmp_path / "stage.log"
 
 
-def test_an_event_from_another_process_changes_the_state_and_the_window(scene, log, tmp_path):
+def test_an_event_from_another_process_changes_the_state_and_the_window(scene, log, tmp_path, display):
     """The paused window is compared with the same moment rendered with and without the event, so sway cancels out."""
-    with xvfb() as display, stage_process(log, scene, DISPLAY=display.name) as stage, stage.connect() as wire:
+    with stage_process(log, scene, DISPLAY=display.name) as stage, stage.connect() as wire:
         window = display.window()
         wire.send({"type": "subscribe", "rate": 0.01})
         wire.read("state")
@@ -66,6 +66,7 @@ def test_an_event_from_another_process_changes_the_state_and_the_window(scene, l
     assert stage.process.returncode == 0
 
 
+@pytest.mark.process
 def test_a_saved_weight_changes_the_response_and_a_broken_save_keeps_the_scene(scene, log):
     with stage_process(log, scene, "--headless") as stage, stage.connect() as wire:
         wire.send(feel(intensity=1), {"type": "look", "character": "dave", "target": "lisa", "seconds": 1000})
@@ -78,6 +79,7 @@ def test_a_saved_weight_changes_the_response_and_a_broken_save_keeps_the_scene(s
         assert stage.felt("lisa", "sadness") == 1
 
 
+@pytest.mark.process
 def test_with_no_display_the_demo_serves_the_examples_until_interrupted(log):
     def run(example):
         command = [sys.executable, EXAMPLES / example, str(stage.port)]
@@ -92,6 +94,7 @@ def test_with_no_display_the_demo_serves_the_examples_until_interrupted(log):
         assert stage.process.wait(PATIENCE) == 0
 
 
+@pytest.mark.process
 def test_send_reports_what_the_stage_says(scene, log):
     with stage_process(log, scene, "--headless", GREENROOM_TOKEN="secret") as stage:
 

@@ -11,7 +11,7 @@ import pytest
 from packaging.specifiers import SpecifierSet
 from PIL import Image
 
-from displays import lacking
+from needs import lacking
 from places import ROOT
 
 UV = [sys.executable, "-m", "uv"]
@@ -48,6 +48,8 @@ def git_url(_):
     return f"greenroom @ git+{ROOT.as_uri()}"
 
 
+@pytest.mark.graphics
+@pytest.mark.process
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_an_install_renders_outside_the_checkout(tmp_path, source):
     environment = tmp_path / "environment"

@@ -4,8 +4,9 @@ import subprocess
 import sys
 
 import psutil
+import pytest
 
-from displays import wait_for
+from waiting import wait_for
 
 PARENT = """
 import subprocess, sys
@@ -14,6 +15,8 @@ subprocess.run(python_command("greenroom", *sys.argv[1:]))
 """
 
 
+@pytest.mark.graphics
+@pytest.mark.process
 def test_a_renderer_ends_and_removes_its_drafts_when_its_parent_is_killed(tmp_path):
     render = "render", "school_gate", "--seconds", "3000", "--size", "64x36", "-o", tmp_path / "room.mp4"
     with subprocess.Popen([sys.executable, "-c", PARENT, *render]) as parent:

@@ -3,7 +3,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from displays import changed_share, lacking
+from displays import changed_share
 from greenroom.base.errors import GreenroomError
 from greenroom.bodies.cache import prepare
 from greenroom.bodies.shading import shader_source
@@ -16,6 +16,7 @@ from greenroom.stage.cameras.camera import Camera
 from greenroom.view.gl import geoms
 from greenroom.view.gl.engine import Engine
 from greenroom.view.scene.figures import Figures
+from needs import lacking
 
 PORTRAIT = Camera((0, 1.39, 2), (0, 1.39, 0), 9)
 FULL_LENGTH = Camera((0, 1, 6), (0, 0.85, 0), 20)
@@ -42,6 +43,7 @@ def draw(engine, figures, looks, face=RESTING, turned=IDENTITY, signs=1):
     return engine.capture()
 
 
+@pytest.mark.graphics
 @pytest.mark.parametrize("skin", ["porcelain", "deep"])
 def test_every_channel_and_emotion_shows_on_the_face(engine, skin):
     show = partial(draw, engine, Figures(engine.root, "light"), [Look(skin=skin)])
@@ -50,6 +52,7 @@ def test_every_channel_and_emotion_shows_on_the_face(engine, skin):
     assert [label for label, face in faces().emotions.items() if changed_share(resting, show(face)) < 0.02] == []
 
 
+@pytest.mark.graphics
 def test_hidden_faces_give_nothing_away(engine):
     figures = Figures(engine.root, "light")
     figures.hide_faces = True
@@ -58,6 +61,7 @@ def test_hidden_faces_give_nothing_away(engine):
     assert all(changed_share(blank, show(face)) == 0 for face in faces().emotions.values())
 
 
+@pytest.mark.graphics
 def test_a_figure_turns_with_its_pose_whatever_the_quaternions_signs(engine):
     engine.set_camera(FULL_LENGTH)
     show = partial(draw, engine, Figures(engine.root, "light"), [Look()])
@@ -67,6 +71,7 @@ def test_a_figure_turns_with_its_pose_whatever_the_quaternions_signs(engine):
     assert changed_share(sideways, show(turned=about(Y, 1.5), signs=signs)) == 0
 
 
+@pytest.mark.graphics
 def test_figures_come_and_go_with_the_cast(engine):
     engine.set_camera(FULL_LENGTH)
     show = partial(draw, engine, Figures(engine.root, "light"))
@@ -77,6 +82,7 @@ def test_figures_come_and_go_with_the_cast(engine):
     assert changed_share(alone, show([Look()])) == changed_share(empty, show([])) == 0
 
 
+@pytest.mark.graphics
 def test_without_waiting_a_figure_appears_once_it_is_prepared(engine):
     show = partial(draw, engine, Figures(engine.root, "light", wait=False))
     newcomer = [Look(top_colour="#123457")]
@@ -86,6 +92,7 @@ def test_without_waiting_a_figure_appears_once_it_is_prepared(engine):
     assert changed_share(empty, show(newcomer)) > 0.3
 
 
+@pytest.mark.graphics
 def test_the_same_shaders_draw_the_same_picture_as_glsl_es(engine, monkeypatch):
     if not engine.output.get_gsg().has_extension("GL_ARB_ES3_compatibility"):
         lacking("a driver that compiles GLSL ES 3.00")

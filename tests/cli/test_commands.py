@@ -10,7 +10,7 @@ import pytest
 from greenroom.base.paths import ANIMATIONS, CHARACTERS, SCENES
 from greenroom.simulation.explaining.reports import TRACE_COLUMNS
 from greenroom.stage.checking.inspection import inspect
-from running import COMMAND, PAIR, greenroom
+from running import COMMAND, PAIR, greenroom, invoke
 
 
 def test_the_command_line_imports_nothing_heavy():
@@ -43,12 +43,13 @@ def test_the_command_line_imports_nothing_heavy():
     ],
 )
 def test_bad_input_exits_2_and_writes_nothing(tmp_path, command, words):
-    done = greenroom(*command.split(), cwd=tmp_path)
+    done = invoke(*command.split(), cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert words in done.stderr
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.process
 def test_a_port_in_use_and_a_port_with_no_stage_are_explained():
     with socket.socket() as taken:
         taken.bind(("127.0.0.1", 0))
@@ -62,18 +63,19 @@ def test_a_port_in_use_and_a_port_with_no_stage_are_explained():
 
 
 def test_the_starter_passes_check_runs_and_is_never_overwritten(tmp_path):
-    assert greenroom("new", tmp_path).returncode == 0
-    checked = greenroom("check", tmp_path)
+    assert invoke("new", tmp_path).returncode == 0
+    checked = invoke("check", tmp_path)
     assert (checked.returncode, checked.stderr) == (0, "")
     assert "elise responds to robin as a friend" in checked.stdout
-    assert json.loads(greenroom("simulate", tmp_path).stdout)["time"] > 14
+    assert json.loads(invoke("simulate", tmp_path).stdout)["time"] > 14
     script = tmp_path / "script.jsonl"
     script.write_text("# mine")
-    assert greenroom("new", tmp_path).returncode == 2
-    assert greenroom("simulate", tmp_path, "--trace", script).returncode == 2
+    assert invoke("new", tmp_path).returncode == 2
+    assert invoke("simulate", tmp_path, "--trace", script).returncode == 2
     assert script.read_text() == "# mine"
 
 
+@pytest.mark.process
 def test_a_trace_is_repeatable_and_safe_in_a_spreadsheet(tmp_path):
     (tmp_path / "scene.toml").write_text('[cast."=1+1"]\nbase = { joy = 0.123456789 }\n[cast."Zoë"]', "utf-8")
     (tmp_path / "link.csv").symlink_to("trace.csv")
@@ -86,6 +88,7 @@ def test_a_trace_is_repeatable_and_safe_in_a_spreadsheet(tmp_path):
     assert rows[0][:3] + rows[0][4:6] == ["0.1", "'=1+1", "0", "joy", "0.123456789"]
 
 
+@pytest.mark.process
 def test_a_broken_pipe_is_quiet():
     command = [*COMMAND, "simulate", "school_gate", "--seconds", "1000", "--trace", "-"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -95,7 +98,7 @@ def test_a_broken_pipe_is_quiet():
 
 
 def test_list_names_what_is_built_in():
-    listed = greenroom("list").stdout
+    listed = invoke("list").stdout
     assert all(word in listed for word in ("school_gate", "mrs_parton", "schoolyard", "bully", "smug", "hug_self"))
 
 
@@ -118,7 +121,7 @@ def test_check_reports_every_faulty_file_once(tmp_path):
     (tmp_path / "scene.toml").write_bytes(b'\xef\xbb\xbfscript = "a.jsonl"\r\n[cast.lisa]\r\n')
     (tmp_path / "a.jsonl").write_text('\n{"type": "leave", "character": "liza"}')
     (tmp_path / "kim.toml").write_text('[look]\nhair = "bobb"')
-    done = greenroom("check", tmp_path)
+    done = invoke("check", tmp_path)
     script, character = done.stderr.splitlines()
     assert done.returncode == 2
     assert "a.jsonl, line 2: character: unknown character 'liza'" in script

@@ -17,6 +17,7 @@ BARE_PATH = "/usr/bin:/bin"
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs a POSIX shell")
 
 
+@pytest.mark.process
 def test_a_hint_works_where_greenroom_is_not_on_the_path(tmp_path):
     made = greenroom("new", "it's mine", cwd=tmp_path, PATH=BARE_PATH)
     hint = made.stderr.splitlines()[-1].replace(" stage ", " check ")  # which ends by itself

@@ -6,7 +6,7 @@ import pytest
 
 from greenroom import GreenroomError, Stage
 from greenroom.stage.checking.inspection import inspect
-from minding import after, goal, happen, person
+from personalities import after, goal, happen, person
 from places import ROOT, manual_page
 from staging import cast, of, send, stage_of
 

@@ -80,6 +80,7 @@ def test_a_cast_with_no_places_is_given_room_beside_one_that_has(count):
     assert min(q.length(first - second) for first, second in combinations(hips, 2)) > 0.55
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", built_in_names(SCENES))
 def test_each_built_in_scene_plays_to_its_end(name, caplog):
     stage = Stage.load(name)

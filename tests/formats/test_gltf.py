@@ -6,13 +6,13 @@ import DracoPy
 import numpy as np
 import pytest
 
+from box_avatars import Model
 from greenroom.formats.gltf import meshopt
 from greenroom.formats.gltf.meshes import Geometry
 from greenroom.formats.gltf.reader import Gltf
 from greenroom.formats.matrices import compose
 from greenroom.motion.body import quaternions as q
 from outside_data import data_file
-from rigs import Model
 
 
 def sample(name):

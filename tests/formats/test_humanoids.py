@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from box_avatars import BODY, HEIGHT, Rig, named, skinned
 from greenroom.base.errors import GreenroomError
 from greenroom.content.appearance.avatars import Adjustments
 from greenroom.formats.avatars.converting import convert_file
@@ -11,7 +12,6 @@ from greenroom.formats.humanoid.finder import find_humanoid
 from greenroom.formats.matrices import compose
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINT, JOINTS, finger_joints
-from rigs import BODY, HEIGHT, Rig, named, skinned
 
 _MIXAMO = "Hips,Spine,Spine1,Spine2,Neck,Head", "UpLeg,Leg,Foot,ToeBase,Shoulder,Arm,ForeArm,Hand"
 MAKERS = {

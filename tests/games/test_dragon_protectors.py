@@ -4,7 +4,7 @@ from itertools import cycle
 
 import pytest
 
-from gaming import play, play_out, questing
+from game_players import play, play_out, questing
 from greenroom import GreenroomError
 from greenroom.games.dragon_protectors.content import CONTENT, HEROES
 from greenroom.games.dragon_protectors.rules import DragonProtectors

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from displays import PATIENCE, wait_for, xvfb
 from greenroom import GreenroomError
 from greenroom.cli.commands.play import play
 from greenroom.games import saves
@@ -20,15 +19,10 @@ from greenroom.games.trader.rules import Trader
 from greenroom.games.trader.screens import TraderScreens
 from greenroom.view.window.controls import Drag, Key
 from greenroom.view.window.game_panel import GamePanel
+from waiting import PATIENCE, wait_for
 
 PLAY = [sys.executable, "-m", "greenroom", "play"]
 SAVE_AND_QUIT = ("Escape", "s", "q")
-
-
-@pytest.fixture(scope="module")
-def display():
-    with xvfb() as started:
-        yield started
 
 
 @contextmanager
@@ -129,6 +123,7 @@ def test_an_unknown_game_and_a_file_that_is_no_save_are_explained():
         play("trader", load=Path(__file__))
 
 
+@pytest.mark.process
 def test_a_game_without_a_display_is_explained():
     environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
     done = subprocess.run([*PLAY, "trader"], env=environment, capture_output=True, text=True, timeout=PATIENCE)

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from gaming import play
+from game_players import play
 from greenroom import GreenroomError
 from greenroom.games import saves
 from greenroom.games.catalogue import describe_save

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from gaming import CRUEL, KIND, all_the_gold, play, play_out, trading
+from game_players import CRUEL, KIND, all_the_gold, play, play_out, trading
 from greenroom import GreenroomError, Stage
 from greenroom.games.trader import prices
 from greenroom.games.trader.content import AMULET, CONTENT
@@ -224,6 +224,7 @@ def test_a_turn_goes_the_same_way_however_its_time_is_sliced():
     assert sliced.trader == whole.trader
 
 
+@pytest.mark.process
 def test_the_rules_load_no_graphics():
     program = "import sys, greenroom.games.trader.rules as t, greenroom.games.dragon_protectors.rules; t.Trader.new()"
     subprocess.run([sys.executable, "-c", f"{program}; assert 'panda3d' not in sys.modules"], check=True)

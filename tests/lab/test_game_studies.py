@@ -1,11 +1,13 @@
 import csv
 
+import pytest
 from PIL import Image
 
 from greenroom.games.trader.content import CONTENT
 from greenroom.lab.game_studies import following, thesis, thesis_report
 
 
+@pytest.mark.slow
 def test_the_thesis_playthroughs_are_plotted_and_kindness_outdoes_cruelty(tmp_path, monkeypatch):
     assert len(thesis.PLAYTHROUGHS) == 9
     two = {name: thesis.PLAYTHROUGHS[name] for name in ("Unselfish", "Cruel")}
@@ -23,6 +25,7 @@ def test_the_thesis_playthroughs_are_plotted_and_kindness_outdoes_cruelty(tmp_pa
         assert picture.width > 600
 
 
+@pytest.mark.slow
 def test_ben_follows_joe_more_than_ace_does_and_only_by_contagion(tmp_path):
     summary = following.write(tmp_path, runs=2, seed=0)
     with (tmp_path / "following.csv").open() as file:

@@ -89,6 +89,7 @@ def test_check_describes_contagion_and_crowds_and_warns_of_idle_keys(tmp_path):
     assert "overlap" in odd.warnings[1]
 
 
+@pytest.mark.slow
 def test_one_command_reruns_the_reference_experiment(tmp_path):
     result = CliRunner().invoke(app, ["experiment", "masking", "-o", str(tmp_path / "out")])
     assert result.exit_code == 0

@@ -17,7 +17,6 @@ import psutil
 import pytest
 from PIL import Image
 
-from displays import PATIENCE, wait_for
 from greenroom import GreenroomError
 from greenroom.lab.sweeps.conditions import read_sweep
 from greenroom.lab.sweeps.jobs import make_jobs
@@ -26,7 +25,8 @@ from greenroom.lab.sweeps.workers import run_locally
 from motion_files import bvh
 from outside_data import data_file
 from places import FIXTURES
-from running import COMMAND, greenroom
+from running import COMMAND, greenroom, invoke
+from waiting import PATIENCE, wait_for
 
 SCENE = """
 script = "events.jsonl"
@@ -77,14 +77,16 @@ def finished(tmp_path_factory):
     return sweep, sweep.parent / "out"
 
 
+@pytest.mark.process
 def test_a_run_s_trace_is_what_simulate_gives(finished):
     sweep, out = finished
     (sweep.parent / "bully.toml").write_text(SCENE.replace("{kind}", "bully"))
-    alone = greenroom("simulate", sweep.parent / "bully.toml", "--seconds", 6, "--seed", 2, "--trace", "-")
+    alone = invoke("simulate", sweep.parent / "bully.toml", "--seconds", 6, "--seed", 2, "--trace", "-")
     assert traces(out)["kind-bully_seed-2.csv"].decode() == alone.stdout
     assert len(set(traces(out).values())) == 4
 
 
+@pytest.mark.process
 def test_the_summary_agrees_with_the_traces(finished):
     _, out = finished
     rows = list(csv.DictReader((out / "summary.csv").read_text().splitlines()))
@@ -100,6 +102,7 @@ def test_the_summary_agrees_with_the_traces(finished):
     assert Image.open(out / "plots" / "relationships.dave.lisa.kind.png").width > 600
 
 
+@pytest.mark.process
 def test_the_manifest_s_hashes_are_true(finished):
     sweep, out = finished
     manifest = json.loads((out / "manifest.json").read_text())
@@ -110,6 +113,7 @@ def test_the_manifest_s_hashes_are_true(finished):
         assert hashes == {name: sha256((folder / name).read_bytes()).hexdigest() for name in hashes}
 
 
+@pytest.mark.process
 def test_only_new_and_damaged_runs_are_made_and_other_inputs_are_refused(finished, tmp_path):
     out = shutil.copytree(finished[1], tmp_path / "out")
     (out / "traces" / "kind-friend_seed-1.csv").write_text("cut short")
@@ -120,11 +124,12 @@ def test_only_new_and_damaged_runs_are_made_and_other_inputs_are_refused(finishe
     assert traces(out) == expected_traces(sweep)
 
     kept, sweep = traces(out), study(tmp_path, head="seconds = 2\nseeds = [1]")
-    refused = greenroom("sweep", sweep, "-o", out)
+    refused = invoke("sweep", sweep, "-o", out)
     assert (refused.returncode, traces(out)) == (2, kept)
     assert "--redo" in refused.stderr
 
 
+@pytest.mark.process
 def test_it_resumes_after_a_kill_and_leaves_no_worker_behind(tmp_path):
     sweep, out = study(tmp_path, head="seconds = 60\nseeds = [1, 2, 3, 4]"), tmp_path / "out"
     with started(*COMMAND, "sweep", sweep, "-o", out, "--processes", 1, stderr=subprocess.PIPE) as process:
@@ -139,6 +144,7 @@ def test_it_resumes_after_a_kill_and_leaves_no_worker_behind(tmp_path):
     assert traces(out) == expected_traces(sweep)
 
 
+@pytest.mark.process
 def test_a_trace_that_is_deleted_while_the_sweep_runs_is_reported(tmp_path):
     sweep, out = study(tmp_path, head="seconds = 20\nseeds = [1, 2]"), tmp_path / "out"
     with started(*COMMAND, "sweep", sweep, "-o", out, "--processes", 1, stderr=subprocess.PIPE) as process:
@@ -148,6 +154,7 @@ def test_a_trace_that_is_deleted_while_the_sweep_runs_is_reported(tmp_path):
         assert process.wait() == 2
 
 
+@pytest.mark.cluster
 def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(tmp_path):
     """Its workers start elsewhere, and the study's folder is taken away once the client has read it."""
     scene = 'backdrop = "wall.png"' + SCENE
@@ -187,6 +194,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(tmp_path):
     assert all(json.loads((out / "manifest.json").read_text())["sha256"].values())
 
 
+@pytest.mark.graphics
 def test_a_video_is_made_from_carried_files_alone(tmp_path):
     head = 'seconds = 0.5\nvideo = { size = "160x90", fps = 4, tags = false, chart = false, colours = "felt" }'
     sweep = study(tmp_path, "", head, 'backdrop = "wall.png"' + SCENE)
@@ -231,7 +239,7 @@ def test_files_named_by_links_dots_and_full_paths_are_carried_and_may_move(tmp_p
     """
     sweep = study(top, "", "seconds = 1", scene)
     (sweep.parent / "link").symlink_to("../assets")
-    alone = greenroom("simulate", sweep.parent, "--seconds", 1, "--trace", "-").stdout
+    alone = invoke("simulate", sweep.parent, "--seconds", 1, "--trace", "-").stdout
     (job,) = make_jobs(*read_sweep(sweep))
     moved = top.rename(tmp_path / "moved") / sweep.relative_to(top)
     assert list(make_jobs(*read_sweep(moved))) == [job]
@@ -267,6 +275,7 @@ class Fatal:
         return os._exit, (1,)
 
 
+@pytest.mark.process
 def test_a_run_that_kills_its_worker_takes_no_other_with_it(tmp_path):
     (job,) = make_jobs(*read_sweep(study(tmp_path, "", "seconds = 60")))
     outcomes = {each.name: outcome for each, outcome in run_locally([Fatal(), job], 2)}
@@ -324,9 +333,9 @@ def test_a_fault_is_named_before_anything_runs(tmp_path, head, vary, message):
 
 def test_someone_else_s_results_are_not_replaced(tmp_path):
     (tmp_path / "summary.csv").write_text("mine")
-    assert greenroom("sweep", study(tmp_path), "-o", tmp_path).returncode == 2
+    assert invoke("sweep", study(tmp_path), "-o", tmp_path).returncode == 2
     assert (tmp_path / "summary.csv").read_text() == "mine"
 
 
 def test_check_reads_a_sweep(tmp_path):
-    assert "sweep.toml: ok, a sweep of 4 runs" in greenroom("check", study(tmp_path).parent).stdout
+    assert "sweep.toml: ok, a sweep of 4 runs" in invoke("check", study(tmp_path).parent).stdout

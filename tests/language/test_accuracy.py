@@ -12,6 +12,7 @@ def guesses(rows):
     return [KIND_OF[detect(row.text).emotion] for row in rows]
 
 
+@pytest.mark.slow
 def test_macro_f1_on_goemotions_dev():
     rows = corpora.single_label(corpora.goemotions(data_file(), "dev"))
     assert corpora.macro_f1(rows, guesses(rows)) >= 0.57

@@ -15,7 +15,7 @@ from greenroom.language.lexicon import emotion_of, lexicon
 from greenroom.language.model import MODEL_FILE, SHADE_NAMES
 from greenroom.language.normalising import normalise
 from greenroom.language.rules import rule_book
-from running import greenroom
+from running import greenroom, invoke
 
 CAST = ["Lisa", "Dave"]
 
@@ -212,6 +212,7 @@ def test_the_model_is_small():
     assert MODEL_FILE.stat().st_size <= 3_000_000
 
 
+@pytest.mark.process
 def test_detection_needs_no_training_or_schema_packages():
     code = "import sys, greenroom.language.detector as d; d.warm_up(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
@@ -219,11 +220,12 @@ def test_detection_needs_no_training_or_schema_packages():
 
 
 def test_the_command_prints_one_object():
-    printed = json.loads(greenroom("detect", "u r a pig, Lisa", "--name", "Lisa").stdout)
+    printed = json.loads(invoke("detect", "u r a pig, Lisa", "--name", "Lisa").stdout)
     assert list(printed) == ["emotion", "intensity", "confidence", "valence", "politeness", "act", "why"]
     assert printed["why"] == ["animal as an insult (you are a pig)"]
 
 
+@pytest.mark.process
 @pytest.mark.parametrize("seed", ["1", "2"])
 def test_another_process_reads_each_line_the_same_way(seed):
     texts = ["I'm so HAPPY!!! :)", "", "that film was not what i expected", "f**k u", "\U0001f62d", "i am hopeless"]
@@ -231,6 +233,7 @@ def test_another_process_reads_each_line_the_same_way(seed):
     assert done.stdout.splitlines() == [json.dumps(asdict(detect(text))) for text in texts]
 
 
+@pytest.mark.process
 def test_the_command_names_a_bad_line_and_reads_on():
     done = greenroom("detect", stdin="hello\n" + "a" * 9000 + "\nb\0\nthanks\n")
     assert done.returncode == 2

@@ -26,6 +26,7 @@ def converse(size, monologue=False):
     return state.looked.sum((0, 1)) / np.maximum(state.spent.sum((0, 1)), 1), longest / 10, np.array(delays)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("size", "talking", "neither", "delay"),
     [(2, 0.35, 0.32, 0.7), (3, 0.35, 0.29, 0.5), (5, 0.25, 0.12, 0.7), (8, 0.14, 0.06, 0.8)],
@@ -38,6 +39,7 @@ def test_the_attention_table(size, talking, neither, delay):
     assert np.percentile(delays, 95) <= 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [2, 8])
 def test_a_monologue_is_watched_three_quarters_of_the_time(size):
     proportions, longest, _ = converse(size, monologue=True)
@@ -63,6 +65,7 @@ def seconds_to_respond(seed, setting=""):
     return np.inf
 
 
+@pytest.mark.slow
 def test_a_friend_in_a_silent_group_of_five_responds_within_two_seconds():
     assert max(map(seconds_to_respond, range(150))) <= 2
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
+from box_avatars import Rig
 from greenroom.content.scenes.furniture import TABLE_HEIGHT
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINT, both
-from measures import fastest
 from motion_files import ARMS_DOWN, bvh, playing
-from rigs import Rig
+from pose_measures import fastest
 from staging import film, send, stage_of
 
 HANDS = [*both("Hand"), *both("MiddleProximal"), *both("MiddleDistal")]
@@ -30,6 +30,7 @@ def overhead(time):
     return (0, 98, 0), {"LeftArm": (0, 0, lift), "RightArm": (0, 0, -lift)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clip", ["mine", "hand_to_brow"])
 def test_hands_go_round_an_avatar_s_large_head(tmp_path, clip):
     stage = playing(tmp_path, bvh(overhead), cast=big_headed(tmp_path))
@@ -52,6 +53,7 @@ def test_an_imported_hand_stops_at_a_generated_head(tmp_path):
     assert fastest(rotations)[1][0] < 15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("avatar", [False, True])
 def test_at_a_table_a_lowered_hand_rests_on_it_and_a_raised_one_follows_the_clip(tmp_path, avatar):
     def reaching(time):

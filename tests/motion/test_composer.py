@@ -18,6 +18,7 @@ def test_sets_name_clips_of_the_right_part():
             assert all(built_in_clips()[name].part == part for name in clip_set.of(part))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("label", Vocabulary().labels)
 def test_an_emotion_draws_from_its_own_set_every_few_seconds_and_never_twice_running(label):
     stage = stage_of(cast("a", "b"))

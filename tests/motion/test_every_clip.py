@@ -13,7 +13,7 @@ from greenroom.content.appearance.builds import builds
 from greenroom.content.appearance.looks import Look
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINT, JOINTS, both
-from measures import assert_natural
+from pose_measures import assert_natural
 from staging import feel, film, look, send, stage_of
 
 BUILDS = list(product(builds().ages, builds().builds))
@@ -41,6 +41,7 @@ def performing(age, build, setting=""):
     return stage
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("age", "build"), BUILDS)
 def test_every_clip_keeps_the_limits_of_motion(age, build):
     stage = performing(age, build)
@@ -102,6 +103,7 @@ def sinking(age, build, positions, rotations):
     return max(depth_inside(points, *solid.posed(positions, rotations)) for solid in solids)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("age", "build"), BUILDS)
 def test_hands_and_forearms_stay_out_of_the_head_and_torso(age, build):
     stage = performing(age, build)

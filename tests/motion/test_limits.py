@@ -3,12 +3,13 @@ import pytest
 
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.motion.body.rig import JOINT, both
-from measures import assert_natural
+from pose_measures import assert_natural
 from staging import FIVE, cast, degrees_off, feel, film, look, send, stage_of
 
 LABELS = Vocabulary().names
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "every"), [(1, 0.2), (2, 0.2), (3, 0.1), (4, 0.7), (5, 2.5)])
 def test_motion_stays_within_limits_as_emotions_and_foci_change(seed, every):
     stage = stage_of('default_relationship = "friend"\n' + cast(*FIVE), seed)
@@ -41,6 +42,7 @@ def facing_a_focus(degrees, facing=0, distance=1.0):
     return stage
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("degrees", "facing"), [(70, 0), (-70, 180), (35, -90)])
 def test_the_head_points_at_the_focus_after_a_second_whatever_the_emotion(degrees, facing):
     stage = facing_a_focus(degrees, facing)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from box_avatars import Rig
 from greenroom import GreenroomError, Stage
 from greenroom.content.animation.faces import FACE
 from greenroom.motion.body import quaternions as q
@@ -8,10 +9,9 @@ from greenroom.motion.body.rig import JOINT, both
 from greenroom.motion.body.soles import ankle_height
 from greenroom.stage.live import LiveStage
 from greenroom.stage.sources import open_source
-from measures import fastest, foot_drift, standing_heights
 from motion_files import ARMS_DOWN, bvh, playing, stage_with, standing, waving
 from outside_data import data_file
-from rigs import Rig
+from pose_measures import fastest, foot_drift, standing_heights
 from staging import degrees_off, feel, film, look, of, send
 
 PARTS = ("head", "torso", "arms", "legs")
@@ -73,6 +73,7 @@ def test_parts_that_are_left_out_carry_on_as_before(tmp_path):
     assert elevation(stage) == pytest.approx(-75, abs=6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pose", [waving, spinning])
 def test_loops_and_cross_fades_have_no_jump_and_stay_on_the_floor(tmp_path, pose):
     stage = stage_with(tmp_path, bvh(pose, 2.1), 'emotions = ["odd"]\n[emotions.odd]\nfamily = "fear"')
@@ -171,6 +172,7 @@ def test_a_recording_replays_its_motion_or_says_that_it_is_missing(tmp_path):
         open_source(str(tmp_path / "r.jsonl")).start()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file", "animation", "flies"),
     [

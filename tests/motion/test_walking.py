@@ -5,10 +5,11 @@ from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.furniture import SEAT_HEIGHT, TABLE_HEIGHT
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINT, both
-from measures import assert_natural
+from pose_measures import assert_natural
 from staging import FIVE, cast, feel, film, send, stage_of
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["", "table = true\n"])
 def test_a_newcomer_walks_in_from_the_wings_without_sliding_or_bumping(setting):
     stage = stage_of(setting + cast(*FIVE[:4]))

@@ -4,13 +4,16 @@ import subprocess
 import sys
 from contextlib import ExitStack
 
-from displays import wait_for
+import pytest
+
 from places import ROOT
 from running import stage_process
+from waiting import wait_for
 
 EXAMPLE = ROOT / "examples" / "chatting_program.py"
 
 
+@pytest.mark.process
 def test_three_programs_get_bodies_and_answer_each_other(tmp_path):
     with stage_process(tmp_path / "log", EXAMPLE.with_suffix(".toml"), "--headless") as stage, ExitStack() as stack:
 

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from displays import wait_for
 from greenroom import GreenroomError
 from greenroom.base import limits
 from greenroom.content.psychology.vocabulary import Vocabulary
@@ -22,6 +21,7 @@ from greenroom.stage.live import LiveStage
 from greenroom.stage.performance import Performance
 from greenroom.web.viewer.server import WebServer
 from running import PAIR, Running, feel, greenroom, lines
+from waiting import wait_for
 
 NS = {"": mapping.NAMESPACE}
 VOCABULARY = Vocabulary()
@@ -291,6 +291,7 @@ def test_a_document_s_id_is_answered_and_an_emotion_s_only_for_a_client_that_rea
     assert [(each["type"], each["id"]) for each in answers] == [("ok", "d"), ("ok", "e2"), ("error", "d")]
 
 
+@pytest.mark.process
 def test_send_forwards_documents_both_ways(stage):
     done = greenroom("send", "-", "--port", stage.port, stdin=SAD + '\n{"type": "state", "format": "emotionml"}')
     assert (done.returncode, ElementTree.fromstring(done.stdout).get("version")) == (0, "1.0")

@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from displays import wait_for
 from greenroom import GreenroomError
 from greenroom.base import limits
 from greenroom.net.address import listen
@@ -16,6 +15,7 @@ from greenroom.net.tcp_server import TcpServer
 from greenroom.net.wire import LineSplitter
 from greenroom.stage.live import LiveStage
 from running import PAIR, Running, feel, lines
+from waiting import wait_for
 
 
 @contextmanager

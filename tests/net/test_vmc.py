@@ -6,7 +6,7 @@ import pytest
 from pythonosc.osc_packet import OscPacket
 from scipy.spatial.transform import Rotation
 
-from displays import PATIENCE
+from box_avatars import Rig
 from greenroom import GreenroomError
 from greenroom.content.animation.faces import FACE
 from greenroom.motion.body.rig import JOINTS, PARENTS
@@ -14,8 +14,8 @@ from greenroom.net import vmc
 from greenroom.stage.live import LiveStage
 from greenroom.stage.performance import Performance
 from greenroom.stage.sources import open_source
-from rigs import Rig
 from running import feel, greenroom, stage_process
+from waiting import PATIENCE
 
 SCENE = "[cast.lisa]\nposition = [-1, 0.5]\nfacing = 30\n[cast.dave]\nposition = [1, 0]\n"
 THUMBS = {"ThumbMetacarpal": "ThumbProximal", "ThumbProximal": "ThumbIntermediate"}
@@ -98,6 +98,7 @@ def test_receivers_reconstruct_each_pose_and_face(scene, stack):
     assert 1100 < max(receivers[0].sizes) <= 1200
 
 
+@pytest.mark.process
 def test_a_stage_sends_moving_poses_and_outlives_a_receiver(scene, stack):
     staying, going = Marionette(stack), Marionette(stack)
     options = ["--headless", "--vmc", f"lisa={staying.port}", "--vmc", f"dave={going.port}", "--vmc-fps", 20]
@@ -111,6 +112,7 @@ def test_a_stage_sends_moving_poses_and_outlives_a_receiver(scene, stack):
         assert times == sorted(set(times))
 
 
+@pytest.mark.process
 def test_a_replay_sends_the_recorded_pose_with_no_window(scene, stack):
     live, receiver = LiveStage(scene), Marionette(stack)
     with live.recording(scene / "r.jsonl"):

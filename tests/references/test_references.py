@@ -80,6 +80,8 @@ def test_the_poses(scene, expected):
     assert np.degrees(2 * np.arccos(alike)).max() < 0.25
 
 
+@pytest.mark.graphics
+@pytest.mark.process
 @pytest.mark.parametrize(
     ("scene", "options"),
     [("school_gate", ["--overlay"]), ("dinner", []), ("new_girl", ["--camera", "closeup:lisa"]), ("panic", [])],

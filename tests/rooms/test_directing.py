@@ -9,10 +9,10 @@ import pytest
 from PIL import Image
 
 from classroom import RefusedError, Visit, in_event_loop
-from displays import wait_for
 from greenroom.base.errors import GreenroomError
 from greenroom.web.classroom.projector import following
 from video_files import video_file
+from waiting import wait_for
 
 MISERY = "I feel so sad and miserable, I just want to cry"
 

@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from classroom import Visit, in_event_loop, serving
-from displays import lacking
 from greenroom import GreenroomError
 from greenroom.content.scenes.scenarios import load_scenario
 from greenroom.rooms.alerts import Hints, RoomMonitor
+from needs import lacking
 from running import greenroom
 
 CARDS = load_scenario("school_bullying").cards

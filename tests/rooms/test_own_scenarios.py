@@ -39,6 +39,7 @@ def test_any_title_is_kept_and_gets_a_file_that_every_system_allows(folder, titl
         folder.make(title.upper(), None, keep_lines=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", built_in_scenarios())
 def test_a_copy_has_the_old_storys_ai_lines_only_if_asked(folder, name):
     original = folder.load(name)

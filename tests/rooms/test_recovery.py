@@ -17,6 +17,7 @@ ROLES = "Dave", "Lisa", "Mayid", "Elise"
 LINES_EACH = 6
 
 
+@pytest.mark.process
 @in_event_loop
 async def test_after_kill_9_everyone_returns_to_their_seat_with_every_line_once(tmp_path):
     acknowledged = {}
@@ -110,6 +111,7 @@ async def test_a_disk_that_takes_no_more_is_reported_and_the_line_can_be_sent_ag
         assert (second.returncode, "another `greenroom serve` is using it" in second.stderr) == (2, True)
 
 
+@pytest.mark.process
 @in_event_loop
 async def test_old_classes_go_at_start_and_a_new_link_ends_the_old_one(tmp_path):
     with serving(tmp_path / "data") as first:

@@ -8,12 +8,12 @@ import resource
 import pytest
 
 from classroom import RefusedError, Visit, in_event_loop, serving
-from displays import wait_for
 from greenroom.content.scenes.scenarios import load_scenario
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Pupil, Room, SchoolClass, Staging
 from greenroom.web.classroom.projector import following
 from small_disk import fill, small_disk
+from waiting import wait_for
 
 DISCLOSURE = "I want to kill myself"
 

@@ -12,11 +12,11 @@ import aiohttp
 import pytest
 
 from classroom import RefusedError, Visit, in_event_loop, serving
-from displays import PATIENCE
 from greenroom.base import limits
 from greenroom.base.processes import python_command
 from greenroom.rooms.requests import director_requests
 from greenroom.web.common.guards import TOKEN_HEADER
+from waiting import PATIENCE
 
 DIRECTORS_ONLY = sorted(
     {*director_requests.REQUESTS, "create", "open", "delete", "settings", "export", "edit"} - {"say"}
@@ -176,6 +176,7 @@ async def test_a_class_behind_one_address_joins_despite_typos_and_floods_but_gue
             assert (429 in answers, len(director.state["class"]["waiting"]) < limits.PUPILS) == (True, True)
 
 
+@pytest.mark.process
 @in_event_loop
 async def test_a_directors_studio_answers_only_the_server_and_ends_with_it(tmp_path):
     (tmp_path / "mine.toml").write_text("[cast.ann]")

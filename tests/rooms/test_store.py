@@ -16,7 +16,6 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 
 from classroom import Visit, in_event_loop, serving
-from displays import wait_for
 from greenroom.base.errors import GreenroomError
 from greenroom.rooms import debrief, exports
 from greenroom.rooms.errors import StorageError
@@ -25,9 +24,10 @@ from greenroom.rooms.records import Alert, Line, Pupil, Room, SchoolClass, Stagi
 from greenroom.rooms.storage import postgresql_database, tables
 from greenroom.rooms.storage.store import Store
 from places import FIXTURES
-from postgres import postgres, relayed
+from postgres import relayed
 from running import greenroom
 from small_disk import fill, small_disk
+from waiting import wait_for
 
 AWKWARD = '\'); DROP TABLE lines; -- 100% \\ "naïve" 😀 \u202e'
 HEAD = SchoolClass(1, AWKWARD, "ABC234", {"title": AWKWARD, "cards": {"z": 1, "a": 2}}, 1000.5)
@@ -41,17 +41,11 @@ RECORDS = [
 LINE = RECORDS[2]
 
 
-@pytest.fixture(scope="module")
-def server():
-    with postgres() as started:
-        yield started
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
+@pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.database)])
 def database(request, tmp_path):
     if request.param == "sqlite":
         return tmp_path / "100% odd?.sqlite"
-    return request.getfixturevalue("server").new_database()
+    return request.getfixturevalue("postgres_server").new_database()
 
 
 @pytest.fixture
@@ -140,18 +134,18 @@ def test_a_damaged_file_or_a_missing_server_is_named_without_its_password(tmp_pa
 
 
 @in_event_loop
-async def test_a_lesson_on_postgresql_outlasts_a_crash_of_the_database(server, tmp_path):
-    with serving(tmp_path / "data", "--database", server.new_database()) as served:
+async def test_a_lesson_on_postgresql_outlasts_a_crash_of_the_database(postgres_server, tmp_path):
+    with serving(tmp_path / "data", "--database", postgres_server.new_database()) as served:
         async with Visit(served) as visit:
             director = await visit.director()
             lisa = await visit.actor(director, "Lisa")
             await lisa.say("before")
-            server.stop()
+            postgres_server.stop()
             try:
                 with pytest.raises(Exception, match="cannot save"):
                     await lisa.say("during", key="again")
             finally:
-                server.start()
+                postgres_server.start()
             await lisa.say("during", key="again")
             assert (lisa.texts, lisa.state["fault"]) == (["before", "during"], None)
 
@@ -234,6 +228,7 @@ def test_no_damage_to_any_page_gives_another_kind_of_error(tmp_path):
     assert refused > 20
 
 
+@pytest.mark.process
 def test_the_server_does_not_start_on_a_damaged_file(tmp_path):
     path = saved_file(tmp_path / "rooms.sqlite")
     path.write_bytes(DAMAGE["the JSON of a class"](path.read_bytes()))
@@ -333,8 +328,8 @@ def test_commits_are_flushed_in_the_way_that_macos_needs(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["SQL_ASCII", "WIN1252"])
-def test_a_database_in_another_encoding_is_refused_unless_it_holds_classes(server, encoding, caplog):
-    url = server.new_database(encoding)
+def test_a_database_in_another_encoding_is_refused_unless_it_holds_classes(postgres_server, encoding, caplog):
+    url = postgres_server.new_database(encoding)
     with pytest.raises(GreenroomError, match=f"{encoding}.* createdb --encoding=UTF8"):
         Store(url)
     engine = sa.create_engine(url.replace("postgresql", "postgresql+psycopg", 1), client_encoding="utf8")
@@ -359,7 +354,7 @@ def test_a_database_in_another_encoding_is_refused_unless_it_holds_classes(serve
 
 
 @pytest.mark.parametrize("silence", ["it discards", "it stops reading"])
-def test_a_connection_that_goes_silent_is_given_up_and_leaves_no_lock(server, monkeypatch, silence):
+def test_a_connection_that_goes_silent_is_given_up_and_leaves_no_lock(postgres_server, monkeypatch, silence):
     def lines():
         yield replace(LINE, text="abandoned")
         relay.silence(discarding=silence == "it discards")
@@ -370,7 +365,7 @@ def test_a_connection_that_goes_silent_is_given_up_and_leaves_no_lock(server, mo
             store.save([LINE])
             return True
 
-    with relayed(server) as relay, closing(Store(relay.url)) as store:
+    with relayed(postgres_server) as relay, closing(Store(relay.url)) as store:
         store.save([HEAD, *RECORDS])
         store.engine.dispose()
         monkeypatch.setattr(postgresql_database, "_ANSWER_SECONDS", 1.1)

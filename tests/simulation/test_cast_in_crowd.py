@@ -5,7 +5,6 @@ import json
 
 import pytest
 
-from displays import wait_for
 from greenroom import GreenroomError, Stage
 from greenroom.base import limits
 from greenroom.net.address import listen
@@ -16,6 +15,7 @@ from greenroom.stage.recordings.recorder import recorded
 from greenroom.stage.recordings.recording import read_recording
 from running import Running
 from staging import of, send, stage_of
+from waiting import wait_for
 
 MARKET = """
 set = "market"

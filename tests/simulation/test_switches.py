@@ -33,6 +33,7 @@ def test_gaze_changes_where_they_look_and_not_what_they_feel(gaze):
     assert column(switched, "focus") != column(usual, "focus")
 
 
+@pytest.mark.slow
 def test_random_gaze_favours_nobody():
     counts = Counter(state["b"]["focus"] for state in history('gaze = "random"', 300))
     assert counts.keys() == {"a", "c", None}

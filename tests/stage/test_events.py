@@ -75,6 +75,7 @@ def events_of(kind):
     return st.fixed_dictionaries({"type": st.just(kind), "character": NAMES, **required}, optional=optional)
 
 
+@pytest.mark.slow
 @given(st.lists(st.one_of(*map(events_of, EVENTS), st.floats(0, 0.5)), max_size=25))
 def test_any_accepted_sequence_of_events_can_be_played(steps):
     stage = stage_of(cast("a", "b"))

@@ -175,6 +175,7 @@ def test_these_tests_reach_every_numeric_key_of_scenes_and_events():
     assert play({})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tiny", TINY)
 @pytest.mark.parametrize("parts", ["events", "scene", "events scene clip"])
 def test_every_number_may_be_tiny_at_once(parts, tiny):
@@ -182,6 +183,7 @@ def test_every_number_may_be_tiny_at_once(parts, tiny):
     assert play(dict.fromkeys(places, tiny), posed="clip" in parts and tiny == 1e-310)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.data())
 def test_any_accepted_mix_of_tiny_and_huge_numbers_plays(data):

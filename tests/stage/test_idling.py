@@ -3,7 +3,7 @@
 import numpy as np
 
 from greenroom import Stage
-from minding import happen, person
+from personalities import happen, person
 from staging import cast, feel, felt, of, send, stage_of
 
 FRIENDS = 'default_model = "contagion"\n' + "".join(f"[cast.{name}]\nextroversion = 0.8\n" for name in "abc")

@@ -2,8 +2,8 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from displays import PATIENCE
 from greenroom.stage.live import LiveStage
+from waiting import PATIENCE
 
 
 def test_a_large_crowd_is_drawn_while_another_thread_holds_the_stage(tmp_path):

@@ -17,6 +17,7 @@ def assert_same(first, second):
     assert np.array_equal(first.pose().rotations, second.pose().rotations)
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(st.lists(st.integers(0, 9000), max_size=30))
 def test_the_result_does_not_depend_on_how_time_is_sliced(cuts):
@@ -52,6 +53,7 @@ def test_one_characters_emotion_leaves_an_unrelated_ones_choices_alone():
     assert foci(calm, "a") == foci(upset, "a")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("moment", [0, 0.05, 5.23, 17.1])
 def test_a_restored_snapshot_continues_identically(moment):
     stage = Stage.load("school_gate")
@@ -92,6 +94,7 @@ def test_a_damaged_snapshot_is_refused():
             Stage.restore(bad)
 
 
+@pytest.mark.process
 def test_the_python_api_imports_no_graphics():
     code = "import sys, greenroom; greenroom.Stage.load('school_gate').pose(); sys.exit('panda3d' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -10,7 +10,6 @@ import av
 import numpy as np
 import pytest
 
-from displays import display, lacking, wait_for  # noqa: F401 - display is a fixture
 from greenroom import GreenroomError
 from greenroom.base import limits
 from greenroom.content.animation.faces import FACE, faces
@@ -28,7 +27,9 @@ from greenroom.stage.voices.visemes import visemes_of
 from greenroom.stage.voices.voice_choice import HIGHER, LOWER, Voice, VoiceChooser
 from greenroom.stage.voices.voice_clips import SAMPLE_RATE
 from greenroom.stage.voices.voice_gate import VoiceGate
+from needs import lacking
 from running import greenroom, lines, stage_process
+from waiting import wait_for
 
 JOHN = Voice(LOWER)
 LONG = "This is a rather long line, which goes on for a good while before it comes to its end."
@@ -231,7 +232,7 @@ def test_sound_in_an_mp4_starts_with_its_line_and_stops_on_cancel(synthesiser, t
     assert np.abs(samples[round(4.55 * SAMPLE_RATE) :]).max() < 0.005
 
 
-def test_a_live_stage_is_heard_records_its_timings_and_refuses_a_voice_file(synthesiser, tmp_path, display):  # noqa: F811
+def test_a_live_stage_is_heard_records_its_timings_and_refuses_a_voice_file(synthesiser, tmp_path, display):
     heard, settings, take = tmp_path / "heard.wav", tmp_path / "openal.conf", tmp_path / "take.jsonl"
     settings.write_text(f"[general]\ndrivers = wave\nsample-type = int16\n[wave]\nfile = {heard}\n")
     environment = {"DISPLAY": display.name, "ALSOFT_CONF": str(settings)}
@@ -262,6 +263,7 @@ def test_a_live_stage_is_heard_records_its_timings_and_refuses_a_voice_file(synt
     assert line.seconds > speech.seconds
 
 
+@pytest.mark.process
 def test_no_sound_device_is_only_a_warning():
     code = "from greenroom.view.audio import sounding\nwith sounding(list): print('went on')"
     environment = os.environ | {"ALSOFT_DRIVERS": "absent"}
@@ -270,6 +272,7 @@ def test_no_sound_device_is_only_a_warning():
     assert done.stderr.startswith("No sound device")
 
 
+@pytest.mark.process
 def test_without_the_extra_voices_says_how_to_install_it(tmp_path):
     code = "import sys; sys.modules['piper'] = None; from greenroom.cli import main; main()"
     command = [sys.executable, "-c", code, "render", "school_gate", "-o", "a.mp4", "--voices"]

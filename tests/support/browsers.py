@@ -1,4 +1,4 @@
-"""The system's Chromium, and a stage for it to visit. Import `browser` and `open_page` into a test module."""
+"""The system's Chromium, and a stage for it to visit."""
 
 import select
 import shutil
@@ -7,13 +7,13 @@ import threading
 from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
-import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from displays import PATIENCE, lacking
 from greenroom.net.address import listen
 from greenroom.stage.live import LiveStage
 from greenroom.web.viewer.server import WebServer
+from needs import lacking, require_mark
+from waiting import PATIENCE
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 _SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
@@ -78,24 +78,18 @@ def proxying(listener, prefix, upstream):
 
 @contextmanager
 def chromium(args=_SOFTWARE_WEBGL):
+    require_mark("browser")
     path = next(filter(None, map(shutil.which, _NAMES)), None)
     if path is None:
         lacking("Chromium")
+    expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=args) as it:
         yield it
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Playwright runs an event loop in this thread, so `asyncio.run` cannot be used in the same module."""
-    expect.set_options(timeout=PATIENCE * 1000)
-    with chromium() as started:
-        yield started
-
-
-@pytest.fixture
-def open_page(browser):
-    """Opens an address in a new profile. The test fails if a page throws, logs an error or breaks its policy."""
+@contextmanager
+def page_opener(browser):
+    """Gives a function that opens an address in a new profile, and checks at the end that no page had a fault."""
     contexts, faults = [], []
 
     def note(message):

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import aiohttp
 
-from displays import PATIENCE
 from running import COMMAND, _environment
+from waiting import PATIENCE
 
 
 @dataclass

@@ -1,13 +1,8 @@
-"""Driving the role-play pages in a real browser. Import `browser` and `served` into a test module."""
+"""Driving the role-play pages in a real browser."""
 
 import re
 
-import pytest
 from playwright.sync_api import expect
-
-from browsers import chromium
-from classroom import serving
-from displays import PATIENCE
 
 PHONE, LAPTOP = (360, 640), (960, 600)
 # While `losing` is set, what the page sends, or what it is sent, goes missing.
@@ -38,20 +33,6 @@ window.WebSocket = class extends WebSocket {
 window.goOffline = () => { window.offline = true; sockets.splice(0).forEach((each) => each.close()); };
 window.goOnline = () => { window.offline = false; };
 """
-
-
-@pytest.fixture(scope="module")
-def browser():
-    """The flat view needs no WebGL, and a page costs far less to draw without it."""
-    expect.set_options(timeout=PATIENCE * 1000)
-    with chromium(["--disable-gpu", "--disable-software-rasterizer"]) as started:
-        yield started
-
-
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("pages") / "data") as it:
-        yield it
 
 
 def button(within, name):

@@ -1,31 +1,16 @@
-"""A private X display for tests of the real window. Import the `display` fixture into a test module to use it."""
+"""A private X display for tests of the real window."""
 
 import os
 import shutil
 import subprocess
-import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
-import pytest
 from PIL import ImageGrab
 
-PATIENCE = 120  # Seconds before a wait fails. It guards against a hang, and measures nothing.
-
-
-def lacking(what):
-    """Skip for want of something on this machine, except in CI."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
-
-
-def wait_for(condition, what):
-    """Returns the condition's first true value."""
-    deadline = time.monotonic() + PATIENCE
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.05)
-    return value
+from needs import lacking, require_mark
+from waiting import wait_for
 
 
 def changed_share(first, second):
@@ -66,6 +51,7 @@ class Display:
 @contextmanager
 def xvfb():
     """The server picks a free display number, so parallel tests never share one."""
+    require_mark("window")
     for program in ("Xvfb", "xdotool"):
         if shutil.which(program) is None:
             lacking(program)
@@ -80,9 +66,3 @@ def xvfb():
             yield Display(f":{number}")
         finally:
             server.terminate()
-
-
-@pytest.fixture
-def display():
-    with xvfb() as started:
-        yield started

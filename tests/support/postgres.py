@@ -10,7 +10,8 @@ import threading
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from displays import PATIENCE, lacking
+from needs import lacking, require_mark
+from waiting import PATIENCE
 
 
 class Postgres:
@@ -43,6 +44,7 @@ class Postgres:
 
 @contextmanager
 def postgres():
+    require_mark("database")
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     if found is None:
         lacking("PostgreSQL")

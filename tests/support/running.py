@@ -1,15 +1,20 @@
-"""The real command in another process, and a plain client for its socket."""
+"""Ways to run the `greenroom` command, and a plain client for its socket."""
 
+import io
 import json
+import logging
 import os
 import re
+import signal
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import ExitStack, chdir, contextmanager
 from dataclasses import dataclass
+from unittest.mock import patch
 
-from displays import PATIENCE, wait_for
+from greenroom.cli import main
+from waiting import PATIENCE, wait_for
 
 COMMAND = [sys.executable, "-m", "greenroom"]
 PAIR = """
@@ -33,12 +38,41 @@ def _environment(**more):
 
 
 def greenroom(*arguments, stdin="", cwd=None, **environment):
+    """Runs the command in another process, which takes a second or more to start."""
     command, environment = [*COMMAND, *map(str, arguments)], _environment(**environment)
     done = subprocess.run(
         command, input=stdin, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", timeout=5 * PATIENCE
     )
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def invoke(*arguments, stdin="", cwd="."):
+    """Runs the command in this process, for tests of what it prints and writes. The result is like `greenroom`'s."""
+    argv, status = ["greenroom", *map(str, arguments)], 0
+    given, output, errors = (io.TextIOWrapper(io.BytesIO(data), "utf-8") for data in (stdin.encode(), b"", b""))
+    log = logging.getLogger("greenroom")
+    with ExitStack() as stack:
+        stack.enter_context(chdir(cwd))
+        stack.enter_context(patch.dict(os.environ, _environment(), clear=True))
+        stack.enter_context(patch.multiple(sys, argv=argv, stdin=given, stdout=output, stderr=errors))
+        # A command sets up logging and signals for the whole process.
+        stack.enter_context(patch.multiple(log, handlers=[], propagate=True))
+        stack.callback(log.setLevel, log.level)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, number, signal.getsignal(number))
+        try:
+            main()
+        except SystemExit as ending:
+            status = ending.code or 0
+    done = subprocess.CompletedProcess(argv, status, _written(output), _written(errors))
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def _written(stream):
+    stream.flush()
+    return stream.buffer.getvalue().decode().replace(os.linesep, "\n")
 
 
 class Wire:

@@ -9,8 +9,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browsers import browser, open_page, paused_stage, serving  # noqa: F401 - fixtures
-from displays import changed_share, wait_for
+from box_avatars import Rig, png
+from browsers import paused_stage, serving
+from displays import changed_share
 from greenroom.content.animation.faces import FACE
 from greenroom.content.scenes.sets import Light
 from greenroom.motion.body import quaternions as q
@@ -20,7 +21,7 @@ from greenroom.stage.cameras.director import ShotChooser
 from greenroom.view.gl.engine import Engine
 from greenroom.view.offscreen.renderer import Renderer
 from greenroom.view.scene import figures
-from rigs import Rig, png
+from waiting import wait_for
 
 SIZE = 480, 270
 CAMERA = Camera((0, 1.65, 8), (0, 1.65, 0), 14)
@@ -89,6 +90,7 @@ def colour_at(picture, x, y=1.7, z=0.3):
     return picture.getpixel((int((1 + across / w) / 2 * SIZE[0]), int((1 - up / w) / 2 * SIZE[1])))
 
 
+@pytest.mark.graphics
 def test_materials_and_expressions_are_drawn_as_the_file_says(scene):
     frame = paused_stage(scene).frame()
     with Renderer(SIZE, tags=False, bubbles=False) as renderer:
@@ -104,6 +106,7 @@ def test_materials_and_expressions_are_drawn_as_the_file_says(scene):
     assert colour_at(happy, 0.3, 1.15, 0) != pytest.approx(colour_at(calm, 0.3, 1.15, 0), abs=6)
 
 
+@pytest.mark.graphics
 def test_the_window_draws_on_while_an_avatar_is_read(scene, monkeypatch):
     frame, may_finish, unpack = paused_stage(scene).frame(), threading.Event(), figures.unpack
     monkeypatch.setattr(figures, "unpack", lambda *given: may_finish.wait() and unpack(*given))
@@ -122,7 +125,7 @@ def test_the_window_draws_on_while_an_avatar_is_read(scene, monkeypatch):
         engine.close()
 
 
-def test_a_browser_draws_the_same_picture(scene, open_page):  # noqa: F811
+def test_a_browser_draws_the_same_picture(scene, open_page):
     live = paused_stage(scene, 0, {"type": "emotion", "character": "a", "emotion": "joy", "intensity": 1})
     frame = live.frame()
     with serving(live) as server:
@@ -136,6 +139,7 @@ def test_a_browser_draws_the_same_picture(scene, open_page):  # noqa: F811
     assert changed_share(seen, same) < 0.004 < changed_share(seen, blank)
 
 
+@pytest.mark.graphics
 def test_a_toon_material_goes_from_shade_to_light_in_a_straight_line(tmp_path):
     shares, rig = np.array([1, 0.15, 0.3, 0.5, 0.85]), Rig()
     facing = q.unit(np.array(Light().direction))[2]

@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -44,6 +45,7 @@ def test_bubbles_stay_on_screen_and_cover_no_face_or_other_bubble(moments, sizes
         assert not any(touch(a.box, b.box) for a, b in combinations(placed.values(), 2))
 
 
+@pytest.mark.slow
 @given(st.permutations(range(5)))
 def test_five_who_start_speaking_in_any_order_each_get_a_bubble_above_their_own_head(order):
     requests, faces = arc()

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
-from displays import changed_share, wait_for
+from displays import changed_share
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.motion.crowd import baking
 from greenroom.stage.cameras.camera import Camera
@@ -19,8 +19,9 @@ from greenroom.view.gl.engine import Engine
 from greenroom.view.offscreen.renderer import Renderer
 from greenroom.view.overlay.contagion_overlay import notes_on
 from greenroom.view.painter import Layers, Painter
-from running import greenroom
+from running import invoke
 from staging import cast, feel, look, send, stage_of
+from waiting import wait_for
 
 SIZE = 480, 270
 HIDDEN_SADNESS = 'rate = 0\nemotions = { sadness = 0.9 }\nmask = { intensity = 0.5, mode = "published" }'
@@ -55,6 +56,7 @@ def paint():
     engine.close()
 
 
+@pytest.mark.graphics
 def test_draw_calls_do_not_grow_with_the_head_count(paint):
     calls = [paint(frame_of(crowd(count, (160, 160))))[1].draw_calls for count in (100, 1000, 10_000)]
     assert calls[0] == calls[1] == calls[2] <= 5
@@ -63,6 +65,7 @@ def test_draw_calls_do_not_grow_with_the_head_count(paint):
     assert 10 < min(calls) <= max(calls) <= 50
 
 
+@pytest.mark.graphics
 @pytest.mark.parametrize(
     ("count", "side", "level"), [(6, 3, 1), (200, 20, 2), (3000, 100, 3), (100_000, 600, 4)], ids=str
 )
@@ -77,6 +80,7 @@ def test_every_level_of_detail_is_drawn_in_the_colour_of_what_is_felt_or_shown(p
     assert changed_share(natural, shown) > 0.01
 
 
+@pytest.mark.graphics
 def test_far_people_are_posed_less_often_than_near_ones(paint):
     def posed_share(side):
         stage, posed = stage_of(crowd(100, (side, side))), []
@@ -111,6 +115,7 @@ def test_the_tableau_holds_the_whole_area_wherever_it_is(area, size):
     assert (np.ptp(pixels, axis=0) / size).max() > 0.4
 
 
+@pytest.mark.graphics
 def test_the_chart_follows_the_counts_and_a_frame_keeps_while_the_stage_goes_on(paint):
     stage = stage_of(crowd(50, (30, 30), "flees = false"))
     stage.step(5)
@@ -129,17 +134,19 @@ def test_the_chart_follows_the_counts_and_a_frame_keeps_while_the_stage_goes_on(
     assert changed_share(before, paint(calm, chart=True)[0]) == 0
 
 
+@pytest.mark.graphics
 def test_render_takes_a_crowd_with_no_cast_and_refuses_an_unknown_colouring(tmp_path):
     (tmp_path / "crowd.toml").write_text(crowd(200, (30, 30), HIDDEN_SADNESS))
     common = "render", "crowd.toml", "-o", "crowd.png", "--size", "320x180", "--no-chart", "--overlay", "--colours"
-    assert greenroom(*common, "Felt", cwd=tmp_path).returncode == 0
+    assert invoke(*common, "Felt", cwd=tmp_path).returncode == 0
     assert blue_share(Image.open(tmp_path / "crowd.png")) > 0.02
-    refused = greenroom(*common, "feelt", cwd=tmp_path)
+    refused = invoke(*common, "feelt", cwd=tmp_path)
     assert refused.returncode == 2
     assert "--colours" in refused.stderr
     assert "felt" in refused.stderr
 
 
+@pytest.mark.graphics
 def test_the_overlay_tells_who_caught_what_from_whom_and_what_a_mask_hides():
     stage = stage_of('default_relationship = "friend"\ndefault_model = "contagion"\n' + cast("lisa", "dave"))
     send(stage, "mask", "lisa", emotion="joy", intensity=1)
@@ -159,6 +166,7 @@ def test_the_overlay_tells_who_caught_what_from_whom_and_what_a_mask_hides():
     assert blue_share(told) > blue_share(untold) + 0.001
 
 
+@pytest.mark.process
 @pytest.mark.parametrize("writable", [True, False])
 def test_the_window_bakes_emotions_elsewhere_unless_they_cannot_be_kept(tmp_path, monkeypatch, writable):
     (tmp_path / "file").touch()

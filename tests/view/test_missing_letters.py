@@ -65,6 +65,7 @@ def test_an_installed_font_ends_the_warning_and_draws_whole_words_so_that_they_j
     assert typesetting._runs(YOURS, False) == [(installed[0], YOURS)]
 
 
+@pytest.mark.graphics
 @pytest.mark.usefixtures("installed")
 def test_a_running_stage_logs_each_lacking_font_once(tmp_path, caplog):
     (tmp_path / "scene.toml").write_text('[cast."\u4f60"]\ncharacter = "dave"', "utf-8")
@@ -78,6 +79,8 @@ def test_a_running_stage_logs_each_lacking_font_once(tmp_path, caplog):
     assert [each.partition("install Noto Sans ")[2].split()[0] for each in caplog.messages] == ["Arabic", "CJK"]
 
 
+@pytest.mark.graphics
+@pytest.mark.process
 @pytest.mark.parametrize(
     "command", [["check", "scene.toml"], ["render", "scene.toml", "-o", "a.png", "--at", 0, "--size", "160x90"]]
 )

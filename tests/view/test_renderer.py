@@ -41,6 +41,7 @@ def picture(frame, size=SIZE, **options):
         return renderer.draw(frame)
 
 
+@pytest.mark.graphics
 def test_tags_and_bubbles_leave_every_face_untouched(chorus):
     bare, whole = (
         np.asarray(picture(frame, tags=tags), int)
@@ -60,6 +61,7 @@ def test_tags_and_bubbles_leave_every_face_untouched(chorus):
         assert changed[round(each.feet[1]) :, round(each.feet[0])].sum() > 8, "a tag is below the feet"
 
 
+@pytest.mark.graphics
 def test_the_same_frame_gives_the_same_opaque_picture_whatever_else_is_open(chorus):
     first = picture(chorus, (321, 203))
     with Renderer((64, 64)) as other, Renderer((321, 203)) as renderer:
@@ -69,15 +71,18 @@ def test_the_same_frame_gives_the_same_opaque_picture_whatever_else_is_open(chor
     assert (first.mode, first.size) == ("RGB", (321, 203))
 
 
+@pytest.mark.graphics
 def test_the_overlay_adds_to_the_picture(chorus):
     assert changed_share(picture(chorus), picture(chorus, overlay=True)) > 0.05
 
 
+@pytest.mark.graphics
 @pytest.mark.parametrize("size", [(1, 1), (16, 400), (900, 20)])
 def test_any_shape_of_picture_can_be_drawn(chorus, size):
     assert picture(chorus, size, overlay=True).size == size
 
 
+@pytest.mark.graphics
 @pytest.mark.parametrize("size", [(0, 10), (100_000, 10)])
 def test_an_impossible_size_is_refused(size):
     with pytest.raises(GreenroomError, match="give a width and height of 1 to"):
@@ -94,6 +99,7 @@ def triangle():
     engine.close()
 
 
+@pytest.mark.graphics
 def test_y_is_up_x_is_right_and_edges_are_antialiased(triangle):
     engine, node = triangle
     node.set_shader(load_shader("set.vert.glsl", "set.frag.glsl"))
@@ -104,6 +110,7 @@ def test_y_is_up_x_is_right_and_edges_are_antialiased(triangle):
     assert len(image.getcolors()) > 2
 
 
+@pytest.mark.graphics
 def test_a_shader_that_does_not_compile_is_reported(triangle):
     engine, node = triangle
     node.set_shader(load_shader("set.vert.glsl", "set.frag.glsl", ("vec4 nonsense",)))
@@ -118,6 +125,8 @@ def test_the_two_dialects_differ_only_in_their_preamble():
     assert "#include" not in web
 
 
+@pytest.mark.graphics
+@pytest.mark.process
 def test_with_no_display_the_window_is_refused_quietly_and_offscreen_still_works():
     program = """
 from greenroom.view.engine import Engine
@@ -145,6 +154,7 @@ def test_a_screenshot_that_cannot_be_saved_says_why(tmp_path):
         save_screenshot(Image.new("RGB", (1, 1)), tmp_path / "gone", datetime(2030, 1, 2))
 
 
+@pytest.mark.graphics
 def test_the_same_moment_gives_the_same_picture_every_time():
     performance = Performance.load("dinner")
     performance.step(8)

@@ -30,6 +30,7 @@ def test_the_way_to_the_wings_is_clear(name):
         assert not ((np.abs(x) < 4.9) & (np.abs(z + 1) < 0.4) & (y < 2.2)).any()
 
 
+@pytest.mark.graphics
 @pytest.mark.parametrize("name", [name for name in set_names() if load_set(name).room])
 def test_no_wall_hides_the_cast_from_any_side(name):
     engine = Engine.offscreen((64, 36), antialias=False)
@@ -121,6 +122,7 @@ def test_a_wall_is_hidden_only_from_behind_it():
     assert in_the_way(wall, Camera((0, 1.5, -6), (0, 1, 0)), [(0, 0)]).all()
 
 
+@pytest.mark.graphics
 @pytest.mark.parametrize("eye", [(0, 1.5, 6), (-6, 2, 3), (3, 6, -14)])
 def test_a_resting_camera_sees_the_same_set_antialiased_and_a_moved_one_sees_it_anew(eye):
     def pictures(antialias, photograph):

@@ -41,6 +41,7 @@ def test_the_table_is_laid_for_each_diner_and_its_rim_is_free_for_hands(tmp_path
         assert np.linalg.norm(dishes + frame.table.centre - mark, axis=1).min() < 0.53
 
 
+@pytest.mark.graphics
 def test_furniture_comes_and_goes_with_the_frame(tmp_path):
     dining = frame_of(tmp_path, "table = true\n[cast.lisa]\n[cast.dave]\n")
     chairs = replace(dining, table=None)
@@ -53,6 +54,7 @@ def test_furniture_comes_and_goes_with_the_frame(tmp_path):
     assert first.tobytes() == again.tobytes()
 
 
+@pytest.mark.graphics
 def test_a_backdrop_covers_the_picture_upright_and_unstretched_and_follows_its_file(tmp_path, caplog):
     plain, path = frame_of(tmp_path, "[cast.lisa]\n"), tmp_path / "backdrop.png"
     frame = replace(plain, backdrop=str(path))
@@ -70,6 +72,7 @@ def test_a_backdrop_covers_the_picture_upright_and_unstretched_and_follows_its_f
     assert [str(path) in record.getMessage() for record in caplog.records] == [True]
 
 
+@pytest.mark.graphics
 def test_a_line_from_out_of_shot_is_a_subtitle(tmp_path):
     quiet = frame_of(tmp_path, "[cast.lisa]\nposition = [-2, 0]\n[cast.dave]\nposition = [2, 0]\n")
     speaking = replace(quiet, figures=(quiet.figures[0], replace(quiet.figures[1], speech=Speech("Over here!", 0, 2))))

@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image, features
 
-from displays import lacking
 from greenroom.base.schema import display_name
 from greenroom.stage.frames.frame import Speech
 from greenroom.view.overlay.bubbles import paginate
 from greenroom.view.text.fonts import font_for
 from greenroom.view.text.typesetting import TextStyle, clusters, reads_leftward
+from needs import lacking
 
 STYLE = TextStyle(20)
 FAMILY = "\U0001f468\u200d\U0001f469\u200d\U0001f467"
@@ -55,6 +55,7 @@ def test_the_longest_line_is_paged_through_in_order_while_it_lasts():
     assert setting.size[1] < 130
 
 
+@pytest.mark.graphics
 def test_emoji_come_from_a_colour_font_at_the_size_of_the_text():
     if "DejaVu" in font_for("\U0001f600", False).name:
         lacking("a colour emoji font")
@@ -62,6 +63,7 @@ def test_emoji_come_from_a_colour_font_at_the_size_of_the_text():
     assert 15 < coloured.any(axis=0).sum() < 30
 
 
+@pytest.mark.graphics
 def test_hebrew_starts_from_the_right():
     if not features.check("raqm"):
         lacking("FriBiDi")

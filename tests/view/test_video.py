@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from displays import changed_share, display, wait_for  # noqa: F401 - a fixture
+from displays import changed_share
 from greenroom.stage.output.video_plan import VideoPlan
 from greenroom.stage.sources import open_source
 from greenroom.view.offscreen.video import write_mp4
 from greenroom.view.offscreen.video_gif import write_gif
-from running import COMMAND, greenroom, lines
+from running import COMMAND, invoke, lines
+from waiting import wait_for
 
 SCRIPT = [
     {"type": "say", "character": "<b>", "text": "1 < 2 & so\n\n--> on", "seconds": 2, "at": 0.5},
@@ -47,13 +48,14 @@ def test_captions_are_escaped_cut_off_and_counted_from_the_start(scene):
     assert [frame.time for frame in film.frames()] == pytest.approx(np.arange(10, 50) / 10)
 
 
+@pytest.mark.graphics
 def test_an_mp4_of_a_recording_shows_what_a_picture_of_its_scene_does(scene, tmp_path):
-    greenroom("simulate", scene, "--record", tmp_path / "take.jsonl")
+    invoke("simulate", scene, "--record", tmp_path / "take.jsonl")
     options = ("--at", 1, "--seconds", 1, "--fps", 5, "--size", "241x135")
-    done = greenroom("render", "take.jsonl", "-o", "take.mp4", *options, cwd=tmp_path)
+    done = invoke("render", "take.jsonl", "-o", "take.mp4", *options, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (0, "")
     assert "5/5" in done.stderr
-    greenroom("render", scene, "-o", "first.png", "--at", 1, "--size", "242x136", cwd=tmp_path)
+    invoke("render", scene, "-o", "first.png", "--at", 1, "--size", "242x136", cwd=tmp_path)
     with av.open(tmp_path / "take.mp4") as file:
         (video,) = file.streams
         assert (video.codec_context.name, video.pix_fmt, file.duration) == ("h264", "yuv420p", av.time_base)
@@ -65,10 +67,11 @@ def test_an_mp4_of_a_recording_shows_what_a_picture_of_its_scene_does(scene, tmp
         assert len([packet for packet in file.demux() if packet.size]) == 1
 
 
+@pytest.mark.graphics
 def test_a_gif_may_leave_out_bubbles_and_put_captions_elsewhere(scene, tmp_path):
     options = ("--at", 1, "--seconds", 0.25, "--size", "161x91", "--camera", "closeup:<B>")
-    greenroom("render", scene, "-o", "a.gif", *options, cwd=tmp_path)
-    greenroom("render", scene, "-o", "b.gif", *options, "--no-bubbles", "--no-tags", "--captions", "c", cwd=tmp_path)
+    invoke("render", scene, "-o", "a.gif", *options, cwd=tmp_path)
+    invoke("render", scene, "-o", "b.gif", *options, "--no-bubbles", "--no-tags", "--captions", "c", cwd=tmp_path)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.gif", "a.vtt", "b.gif", "c"]
     first, second = (Image.open(tmp_path / name) for name in ("a.gif", "b.gif"))
     assert (first.size, first.n_frames) == ((161, 91), 3)
@@ -94,6 +97,8 @@ def test_an_mp4_keeps_its_colours_and_a_fractional_rate(tmp_path):
     assert frame.to_ndarray(format="rgb24")[16, 16].tolist() == pytest.approx([200, 40, 90], abs=4)
 
 
+@pytest.mark.graphics
+@pytest.mark.process
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_render_leaves_the_old_files(scene, tmp_path, stop):
     for name in ("a.mp4", "a.vtt"):
@@ -107,8 +112,8 @@ def test_an_interrupted_render_leaves_the_old_files(scene, tmp_path, stop):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a.mp4": "good", "a.vtt": "good"}
 
 
-def test_a_replay_plays_in_a_window_until_it_is_closed(scene, tmp_path, display):  # noqa: F811
-    greenroom("simulate", scene, "--record", tmp_path / "take.jsonl", "--seconds", 90)
+def test_a_replay_plays_in_a_window_until_it_is_closed(scene, tmp_path, display):
+    invoke("simulate", scene, "--record", tmp_path / "take.jsonl", "--seconds", 90)
     command = [*COMMAND, "replay", tmp_path / "take.jsonl", "--at", "1", "--speed", "2"]
     with subprocess.Popen(command, env=display.environment, stderr=subprocess.PIPE, text=True) as process:
         try:

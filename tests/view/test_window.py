@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from displays import PATIENCE, changed_share, wait_for, xvfb
+from displays import changed_share, xvfb
+from waiting import PATIENCE, wait_for
 
 SCENE = 'set = "schoolyard"\n[cast.lisa]\n'
 VIEWER = """
@@ -64,12 +65,6 @@ window = open_window((480, 270))
 window.wait_until_dressed(Player.held)
 window.run(Player())
 """
-
-
-@pytest.fixture(scope="module")
-def display():
-    with xvfb() as started:
-        yield started
 
 
 @contextmanager
@@ -221,6 +216,7 @@ def test_a_key_turns_a_crowd_to_the_colours_of_what_it_feels(display, tmp_path):
         wait_for(lambda: red_share() < 0.02, "its own colours")
 
 
+@pytest.mark.window
 def test_losing_the_display_ends_the_viewer_with_a_message(tmp_path):
     with ExitStack() as server, viewer(server.enter_context(xvfb()), tmp_path) as (process, _):
         server.close()
@@ -239,6 +235,7 @@ def test_ctrl_c_at_the_moment_the_display_is_lost_changes_nothing(display):
     assert (done.returncode, done.stderr) == (1, "the connection to the display was lost\n")
 
 
+@pytest.mark.window
 def test_a_program_ends_quietly_if_the_display_goes_after_its_window_has_closed(tmp_path):
     lingering = (
         VIEWER + "import time\nsys.stdout.flush()\nwhile pathlib.Path('settled').exists():\n    time.sleep(0.05)\n"

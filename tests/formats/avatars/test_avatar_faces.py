@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from box_avatars import BODY, HEIGHT, Rig
 from greenroom.base.errors import GreenroomError
 from greenroom.content.animation.faces import FACE_CHANNELS, faces
 from greenroom.content.appearance.avatars import Adjustments, face_signals
@@ -10,7 +11,6 @@ from greenroom.formats.avatars.converting import convert_file
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.face_signals import vrm_weights
 from greenroom.motion.body.rig import JOINT
-from rigs import BODY, HEIGHT, Rig
 
 VOWELS = ("aa", "ih", "ou", "ee", "oh")
 

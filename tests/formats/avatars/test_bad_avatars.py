@@ -12,6 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from box_avatars import BODY, Model, Rig, glb, png
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.content.appearance import avatar_files
@@ -20,7 +21,6 @@ from greenroom.formats.avatars.converting import convert_file
 from greenroom.formats.gltf import meshopt
 from greenroom.formats.humanoid.bones import Bones
 from greenroom.formats.humanoid.finder import find_humanoid
-from rigs import BODY, Model, Rig, glb, png
 
 
 def dressed():

@@ -5,12 +5,12 @@ import tomllib
 import numpy as np
 import pytest
 
+from box_avatars import Rig, png
 from greenroom.content.appearance.avatars import Adjustments
 from greenroom.formats.avatars.converting import convert_file
 from greenroom.formats.avatars.surfaces import facing_areas
 from greenroom.formats.avatars.thinning import thinned
 from greenroom.motion.body import quaternions as q
-from rigs import Rig, png
 
 
 def test_avif_is_read(tmp_path):

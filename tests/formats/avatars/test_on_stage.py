@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
-from displays import wait_for
+from box_avatars import BODY, Rig, skinned
 from greenroom import Stage
 from greenroom.base.errors import GreenroomError
 from greenroom.bodies.avatar_model import load_avatar
@@ -23,9 +23,9 @@ from greenroom.stage.recordings.recording import read_recording
 from motion_files import bvh, playing
 from outside_data import data_file
 from places import FIXTURES
-from rigs import BODY, Rig, skinned
-from running import greenroom
+from running import invoke
 from staging import degrees_off, feel, film, look, send
+from waiting import wait_for
 
 # Short legs, a long trunk and long arms.
 APE = {joint: (up, (1.3 * x, np.interp(y, [0, 0.9, 2], [0, 0.4, 1.8]), z)) for joint, (up, (x, y, z)) in BODY.items()}
@@ -48,6 +48,7 @@ def look_of(scene):
     return load_scene(scene).scene.cast[0].look
 
 
+@pytest.mark.slow
 def test_feet_keep_to_the_floor_and_bones_to_their_lengths_through_the_clips(scene):
     stage, model, body = Stage.load(scene), load_avatar(look_of(scene)), body_of(look_of(scene))
     lengths = q.length(body.rest - body.rest[PARENTS])[1:] * body.scale
@@ -197,13 +198,14 @@ def test_a_fault_is_placed_at_its_line(scene, line, words):
 
 def test_check_reports_what_was_found_guessed_and_missing_and_the_licence(scene):
     scene.with_name("b.fbx").write_bytes(b"Kaydara FBX Binary  \0")
-    done = greenroom("check", scene.with_name("ape.vrm"), scene.with_name("b.fbx"))
+    done = invoke("check", scene.with_name("ape.vrm"), scene.with_name("b.fbx"))
     report = " ".join(done.stdout.split())
     for words in ("a VRM 1.0 avatar", "head = node 5", "+Y is up", "30 finger joints", "by: Ada; licence: terms"):
         assert words in report
     assert (done.returncode, "convert it to GLB" in " ".join(done.stderr.split())) == (2, True)
 
 
+@pytest.mark.slow
 def test_every_real_avatar_stands_faces_the_audience_and_acts(tmp_path):
     files = sorted(path for path in data_file("avatars").iterdir() if path.is_file())
     assert files

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from box_avatars import BODY, HEIGHT, Rig, png
 from greenroom.base.errors import GreenroomError
 from greenroom.bodies.avatar_model import GLOW, PLACE, TINT, TURN
 from greenroom.content.animation.faces import FACE
@@ -12,7 +13,6 @@ from greenroom.formats.motion.report import describe
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINT, JOINTS
 from motion_files import playing, stage_with
-from rigs import BODY, HEIGHT, Rig, png
 
 BACKWARDS = q.about(q.Y, np.pi)
 KTX2 = b"\xabKTX 20\xbb\r\n\x1a\n" + bytes(68)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
+from box_avatars import BODY, Rig
 from greenroom.formats.gltf.reader import Gltf
 from greenroom.formats.motion.bvh import Bvh
 from greenroom.formats.motion.gltf_tracks import GltfTracks, animation_number
@@ -15,7 +16,6 @@ from greenroom.motion.body.rig import JOINT, both
 from motion_files import ARMS_DOWN, bvh, playing
 from outside_data import data_file
 from reaxed_motion import X, Y, Z, along, reaxed
-from rigs import BODY, Rig
 
 TIMES = np.linspace(0, 1, 6)
 TRUNK = [JOINT[name] for name in ("hips", "spine", "chest", "neck", "head")]

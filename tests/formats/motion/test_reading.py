@@ -8,7 +8,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
-from displays import wait_for
 from greenroom import GreenroomError
 from greenroom.content.animation.imported_clips import Cut
 from greenroom.formats.gltf.reader import Gltf
@@ -21,7 +20,8 @@ from greenroom.motion.body.rig import JOINT
 from greenroom.stage.live import LiveStage
 from motion_files import ARMS_DOWN, SKELETON, bvh, playing, stage_with, standing
 from outside_data import data_file
-from running import greenroom
+from running import invoke
+from waiting import wait_for
 
 TIMES = np.array([0.2, 0.5])
 Z_UP = Rotation.from_euler("x", 90, True)
@@ -223,7 +223,7 @@ def test_a_running_stage_outlives_a_bad_save_and_takes_the_next(tmp_path):
 def test_check_reports_on_motion_and_says_how_to_convert_fbx(tmp_path):
     (tmp_path / "a.bvh").write_text(bvh(axes=Z_UP))
     (tmp_path / "b.fbx").write_bytes(b"Kaydara FBX Binary  \0\x1a\0")
-    done = greenroom("check", "a.bvh", "b.fbx", cwd=tmp_path)
+    done = invoke("check", "a.bvh", "b.fbx", cwd=tmp_path)
     for words in ("a motion of 3.0 s", "leftLowerLeg = LeftLeg", "+Z is up", "Missing: upperChest", "Licence:"):
         assert words in " ".join(done.stdout.split())
     assert (done.returncode, "Export > glTF" in done.stderr) == (2, True)

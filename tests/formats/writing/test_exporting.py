@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from displays import PATIENCE, lacking
 from greenroom import GreenroomError, Stage
 from greenroom.cli.app import app
 from greenroom.formats.gltf.reader import Gltf
@@ -18,8 +17,10 @@ from greenroom.formats.writing.joints import UNITY_NAMES
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINT, JOINTS, both
 from motion_files import playing
+from needs import lacking
 from outside_data import data_file
 from running import lines
+from waiting import PATIENCE
 
 HERE = Path(__file__).parent
 SCENE = """script = "script.jsonl"
@@ -70,6 +71,7 @@ def positions(tracks, names, time):
     return np.array([world[bone][0, :3, 3] for bone in bones])
 
 
+@pytest.mark.process
 def test_the_glb_passes_the_khronos_validator_which_can_fail(folder):
     assert findings(folder / "cast.glb") == []
     (folder / "bad.glb").write_bytes((folder / "cast.glb").read_bytes().replace(b'"VEC3"', b'"VEC2"', 1))
@@ -124,6 +126,7 @@ def test_a_recording_exports_as_its_scene_does(folder, tmp_path):
     assert (tmp_path / "a.bvh").read_bytes() == (folder / "lisa.bvh").read_bytes()
 
 
+@pytest.mark.process
 def test_an_imported_avatar_is_exported_with_its_textures_and_expressions(tmp_path):
     (tmp_path / "scene.toml").write_text(f"[cast.a]\navatar = '{data_file('avatars', 'Godette_vrm_v4.vrm')}'")
     export(tmp_path, "-o", tmp_path / "a.glb", "--seconds", 0.5, "--fps", 4)

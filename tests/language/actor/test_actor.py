@@ -3,7 +3,6 @@ from itertools import cycle, islice
 
 import pytest
 
-from chatting import Chat
 from greenroom import GreenroomError, Stage
 from greenroom.base.paths import built_in_names
 from greenroom.content.psychology.vocabulary import Vocabulary
@@ -14,6 +13,7 @@ from greenroom.language.actor.reasons import Part
 from greenroom.language.actor.talk import Heard, Talk
 from greenroom.language.detector import detect
 from staging import cast, of, send, stage_of
+from typed_chats import Chat
 
 SMALL_TALK = ["lisa: the bus leaves at four", "mayid: it stops by the library", "elise: mine goes past the park"]
 
@@ -91,6 +91,7 @@ def test_it_stirs_a_stalled_scene_once_and_does_not_hold_forth():
     assert moves(chat.lines[3:]) == ["stir"]
 
 
+@pytest.mark.slow
 def test_it_takes_at_most_a_quarter_of_the_lines_and_does_not_repeat_itself_in_ten_minutes():
     chat = Chat()
     provocations = ["mayid: lisa you are an idiot", "lisa: I feel so sad", "mayid: I will beat you up, Lisa"]

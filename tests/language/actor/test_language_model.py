@@ -3,12 +3,12 @@ import threading
 
 import pytest
 
-from chatting import Chat
 from greenroom import GreenroomError
 from greenroom.language.endpoint.adviser import Adviser
 from greenroom.language.endpoint.client import Endpoint
 from model_server import completion, model_server
 from staging import feel, of, send
+from typed_chats import Chat
 
 INSULT = "mayid: lisa you are an idiot"
 

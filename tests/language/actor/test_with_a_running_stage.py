@@ -2,15 +2,18 @@ import json
 import subprocess
 import sys
 
-from chatting import SCENE
-from displays import PATIENCE
+import pytest
+
 from model_server import completion, model_server
 from places import ROOT
-from running import Wire, greenroom, stage_process
+from running import Wire, invoke, stage_process
+from typed_chats import SCENE
+from waiting import PATIENCE
 
 EXAMPLES = ROOT / "examples"
 
 
+@pytest.mark.process
 def test_the_agents_example_tells_each_agent_who_feels_what(tmp_path):
     lines = iter(["I am so sad.", "Oh."])
     with (
@@ -25,6 +28,7 @@ def test_the_agents_example_tells_each_agent_who_feels_what(tmp_path):
     assert told["feelings"]["amina"]["emotion"] == "sadness"
 
 
+@pytest.mark.process
 def test_a_models_line_is_spoken_and_recorded_and_a_replay_asks_nobody(tmp_path):
     scene, recording = tmp_path / "scene.toml", tmp_path / "take.jsonl"
     scene.write_text(SCENE.format(role="friend"))
@@ -37,12 +41,12 @@ def test_a_models_line_is_spoken_and_recorded_and_a_replay_asks_nobody(tmp_path)
             wire.read("line_ended")
             stage.process.terminate()
             stage.process.wait(PATIENCE)
-        trace = greenroom("simulate", recording, "--trace", "-").stdout
+        trace = invoke("simulate", recording, "--trace", "-").stdout
     assert len(requests) == 1
     assert ",dave,1,mayid,reproach," in trace
 
 
 def test_half_of_a_models_options_is_refused():
-    done = greenroom("stage", "--headless", "--port", 0, "--model", "tiny")
+    done = invoke("stage", "--headless", "--port", 0, "--model", "tiny")
     assert (done.returncode, done.stdout) == (2, "")
     assert "--model-url" in done.stderr

@@ -1,6 +1,6 @@
 import pytest
 
-from minding import after, appraised, goal, happen, person
+from personalities import after, appraised, goal, happen, person
 from staging import cast, feel, felt, look, of, send, stage_of
 
 PLAIN = person() + goal("win", "desirability = 0.8") + goal("hurt", "desirability = -0.8") + cast("b")

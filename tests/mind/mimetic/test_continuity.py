@@ -10,7 +10,7 @@ from greenroom.stage.performance import Performance
 from greenroom.stage.recordings.playback import Playback
 from greenroom.stage.recordings.recorder import RecordingWriter, following
 from greenroom.stage.recordings.recording import read_recording
-from minding import goal, happen, person
+from personalities import goal, happen, person
 from places import FIXTURES
 from staging import cast, feel, of, revise, send, stage_of
 

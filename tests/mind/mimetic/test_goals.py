@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from greenroom.content.psychology.personality import LINKS, TRAITS, Effect, Goal
 from greenroom.mind.mimetic import aspiration
-from minding import after, goal, happen, person
+from personalities import after, goal, happen, person
 from staging import cast, of, stage_of
 
 

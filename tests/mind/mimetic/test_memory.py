@@ -4,7 +4,7 @@ import pytest
 
 from greenroom.base import limits
 from greenroom.mind.mimetic import acquisition
-from minding import goal, happen, person
+from personalities import goal, happen, person
 from staging import feel, of, send, stage_of
 
 SCENE = person() + goal("x", "ongoing = true")

@@ -5,7 +5,7 @@ from greenroom.content.animation.faces import FACE
 from greenroom.content.psychology.moods import OCTANTS
 from greenroom.content.psychology.personality import TRAITS
 from greenroom.mind.mimetic import mood, pad
-from minding import goal, happen, person
+from personalities import goal, happen, person
 from staging import cast, feel, film, look, of, responds, send, stage_of
 
 SOCIABLE = {"agreeableness": 0.25, "conscientiousness": -0.25, "extraversion": 0.5, "openness": 0.25}

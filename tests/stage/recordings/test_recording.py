@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from displays import wait_for
 from greenroom import GreenroomError, Stage
 from greenroom.base import limits
 from greenroom.base.files import replacing
@@ -20,6 +19,7 @@ from greenroom.stage.recordings.recorder import RecordingWriter, following
 from greenroom.stage.recordings.recording import read_recording
 from places import FIXTURES
 from running import PAIR, feel, greenroom, stage_process
+from waiting import wait_for
 
 SENT = {
     3: feel(),
@@ -110,6 +110,7 @@ def test_a_replay_follows_the_clock_at_its_speed_and_pauses_at_the_end(original,
     assert (after(1), replay.stopped) == ((0, False), True)
 
 
+@pytest.mark.process
 def test_a_killed_stage_leaves_all_but_its_last_second(tmp_path):
     scene, path = tmp_path / "scene.toml", tmp_path / "take.jsonl"
     scene.write_text(PAIR)
@@ -127,6 +128,7 @@ def test_a_killed_stage_leaves_all_but_its_last_second(tmp_path):
     assert replayed["characters"]["lisa"]["shown"]["emotion"] == "sadness"
 
 
+@pytest.mark.process
 def test_a_full_disk_is_reported_and_the_stage_goes_on(tmp_path):
     resource = pytest.importorskip("resource")
     if not hasattr(resource, "prlimit"):
@@ -233,6 +235,7 @@ def test_a_bad_snapshot_or_event_is_skipped_with_a_warning(original, tmp_path):
     assert_same(moment(playback), original[1][120])
 
 
+@pytest.mark.process
 def test_detected_emotions_and_an_actors_lines_replay_to_the_same_trace(tmp_path):
     first = greenroom("simulate", "new_girl", "--seconds", 40, "--record", "take", "--trace", "-", cwd=tmp_path)
     assert greenroom("simulate", "take", "--trace", "-", cwd=tmp_path).stdout == first.stdout != ""
@@ -242,6 +245,7 @@ def test_detected_emotions_and_an_actors_lines_replay_to_the_same_trace(tmp_path
     assert any(line.confidence for line in lines)
 
 
+@pytest.mark.process
 @pytest.mark.parametrize(
     ("command", "words"),
     [

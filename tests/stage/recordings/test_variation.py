@@ -33,6 +33,7 @@ def felt_with(folder, text, name="take.jsonl"):
     }
 
 
+@pytest.mark.process
 @pytest.mark.parametrize("name", ["take.jsonl", "scene.toml"])
 def test_other_weights_change_the_response_to_the_same_events(folder, name):
     assert felt_with(folder, "", name)["dave"] == {"sadness": 0.4}
@@ -64,6 +65,7 @@ def test_a_fault_in_the_other_scene_is_placed(folder, text, words):
         felt_with(folder, text)
 
 
+@pytest.mark.process
 def test_simulate_takes_with(folder):
     (folder / "gloat.toml").write_text(GLOAT)
     state = json.loads(greenroom("simulate", "take.jsonl", "--with", "gloat.toml", cwd=folder).stdout)

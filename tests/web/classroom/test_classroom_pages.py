@@ -1,7 +1,5 @@
 """The role-play pages in a real browser, against `greenroom serve`."""
 
-# ruff: noqa: F811
-
 import csv
 import io
 import re
@@ -11,9 +9,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browsers import open_page  # noqa: F401 - a fixture
 from classroom import serving
-from classroom_pages import FEW_FRAMES, LOSSY_NETWORK, PHONE, Lesson, browser, button, heard, region, say, served  # noqa: F401
+from classroom_pages import FEW_FRAMES, LOSSY_NETWORK, PHONE, Lesson, button, heard, region, say
 from video_files import video_file
 
 MARKUP = "<img src=x onerror=reportError(1)><b>hi</b> &amp;"

@@ -1,25 +1,10 @@
 """Closed tabs, slow networks, small screens and double clicks, in a real browser."""
 
-# ruff: noqa: F811
-
 import re
 
 from playwright.sync_api import expect
 
-from browsers import open_page  # noqa: F401
-from classroom_pages import (  # noqa: F401
-    FAILING_NETWORK,
-    FEW_FRAMES,
-    PHONE,
-    SLOW_NETWORK,
-    Lesson,
-    browser,
-    button,
-    heard,
-    region,
-    say,
-    served,
-)
+from classroom_pages import FAILING_NETWORK, FEW_FRAMES, PHONE, SLOW_NETWORK, Lesson, button, heard, region, say
 
 ABOVE_A_KEYBOARD = {"width": 360, "height": 340}
 AT_THE_END = "(log) => log.scrollHeight - log.scrollTop - log.clientHeight < 2"

@@ -15,6 +15,7 @@ from greenroom.web.classroom.backroom import Backroom
 from greenroom.web.classroom.sources import RoomSource
 
 
+@pytest.mark.process
 @in_event_loop
 async def test_a_frame_posed_elsewhere_is_the_same_even_after_that_process_has_died():
     room_stage, posing = RoomStage(load_scenario("school_bullying").scene, tick=500), Backroom(0)

@@ -1,13 +1,10 @@
 """What protects pupils, as a teacher and a pupil see it in a real browser."""
 
-# ruff: noqa: F811
-
 import re
 
 from playwright.sync_api import expect
 
-from browsers import open_page  # noqa: F401
-from classroom_pages import FAILING_NETWORK, FEW_FRAMES, LAPTOP, Lesson, browser, button, heard, region, say, served  # noqa: F401
+from classroom_pages import FAILING_NETWORK, FEW_FRAMES, LAPTOP, Lesson, button, heard, region, say
 
 DISCLOSURE = "I want to kill myself"
 

@@ -13,7 +13,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import classroom
-from browsers import browser, open_page, serving  # noqa: F401
+from browsers import serving
 from greenroom.base.errors import GreenroomError
 from greenroom.web.studio.editor import Editor
 from greenroom.web.studio.routes import PAGE, add_studio
@@ -66,7 +66,7 @@ def path(tmp_path):
 
 
 @pytest.fixture
-def open_studio(path, open_page):  # noqa: F811
+def open_studio(path, open_page):
     editor = Editor(path)
     with serving(editor.preview.live, mount=partial(add_studio, editor=editor)) as server:
         yield partial(open_page, server.url + PAGE, (1366, 768), NO_WEBGL + HOLDING)
@@ -472,7 +472,7 @@ def test_no_notice_covers_the_toolbar_at_any_width(open_studio, path):
     expect(page.locator("#notices > div")).to_be_in_viewport(ratio=1)
 
 
-def test_unsaved_edits_outlast_a_restart_and_the_page_says_so_if_they_do_not(path, open_page):  # noqa: F811
+def test_unsaved_edits_outlast_a_restart_and_the_page_says_so_if_they_do_not(path, open_page):
     def studio(port=0):
         editor = Editor(path)
         return serving(editor.preview.live, port=port, mount=partial(add_studio, editor=editor))
@@ -505,7 +505,7 @@ def test_an_avatar_is_uploaded_and_a_bad_one_is_refused(open_studio, path):
     assert saved(page, path).cast[0].look.avatar.path == str(path.parent / "avatars" / "boxes.glb")
 
 
-def test_a_teacher_copies_a_scenario_edits_it_and_starts_a_class_with_it(open_page, tmp_path):  # noqa: F811
+def test_a_teacher_copies_a_scenario_edits_it_and_starts_a_class_with_it(open_page, tmp_path):
     picture = tmp_path / "gate.png"
     Image.frombytes("RGB", (1000, 800), random.Random(0).randbytes(2_400_000)).save(picture)  # It takes two pieces.
     with classroom.serving(tmp_path / "data") as served:
@@ -566,6 +566,7 @@ def test_a_scene_opens_with_a_faulty_script_but_a_transcript_is_no_scene(path):
         Editor(path.with_name("chat.txt"))
 
 
+@pytest.mark.process
 def test_the_command_prints_its_address_and_refuses_a_foreign_page(path):
     command = [sys.executable, "-m", "greenroom", "studio", str(path), "--port", "0"]
     opener = build_opener(ProxyHandler({}))

@@ -8,10 +8,10 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browsers import browser, open_page, paused_stage, serving  # noqa: F401 - fixtures
-from displays import wait_for
+from browsers import paused_stage, serving
 from greenroom.web.viewer.crowd_reports import CrowdReporter
 from staging import stage_of
+from waiting import wait_for
 
 SCENE = """
 [crowd]
@@ -24,7 +24,7 @@ mask = { intensity = 0.5, mode = "published" }
 
 
 @pytest.mark.parametrize("quality", ["light", "flat"])
-def test_a_crowd_is_counted_and_drawn_in_the_chosen_colours(open_page, tmp_path, quality):  # noqa: F811
+def test_a_crowd_is_counted_and_drawn_in_the_chosen_colours(open_page, tmp_path, quality):
     (tmp_path / "crowd.toml").write_text(SCENE)
     with serving(paused_stage(tmp_path / "crowd.toml", 1)) as server:
         page = open_page(f"{server.url}?quality={quality}", (800, 400))

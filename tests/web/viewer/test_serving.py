@@ -16,7 +16,6 @@ from aiohttp import test_utils, web
 from PIL import Image
 
 from browsers import paused_stage, serving
-from displays import PATIENCE, wait_for
 from greenroom.base import limits
 from greenroom.stage.live import LiveStage
 from greenroom.web.common.guards import guarded_application
@@ -25,6 +24,7 @@ from greenroom.web.viewer import asset_builder
 from greenroom.web.viewer.broadcast import FRAMES_PER_SECOND
 from greenroom.web.viewer.view_socket import WRONG_TOKEN
 from running import PAIR, feel
+from waiting import PATIENCE, wait_for
 
 
 def awaited(test):

@@ -11,6 +11,7 @@ from greenroom.net.address import listen, listen_for_browsers, parse_public_url
 from running import greenroom, stage_process
 
 
+@pytest.mark.process
 def test_with_no_display_it_points_to_a_page_that_it_serves(tmp_path):
     log = tmp_path / "log"
     with stage_process(log, "--public-url", "https://school.test/stage", GREENROOM_TOKEN="a b&c") as stage:
@@ -32,6 +33,7 @@ def test_the_page_takes_the_next_port_unless_that_is_busy():
         assert following.getsockname()[1] == port
 
 
+@pytest.mark.process
 def test_a_busy_web_port_that_was_asked_for_is_an_error():
     with socket.create_server(("127.0.0.1", 0)) as busy:
         done = greenroom("stage", "--port", 0, "--web-port", busy.getsockname()[1])

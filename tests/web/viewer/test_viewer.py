@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from browsers import browser, open_page, paused_stage, proxying, serving  # noqa: F401 - fixtures
-from displays import changed_share, wait_for
+from browsers import paused_stage, proxying, serving
+from displays import changed_share
 from greenroom.motion.body.quaternions import rotate
 from greenroom.motion.body.rig import JOINT
 from greenroom.net.address import listen, with_token
@@ -19,6 +19,7 @@ from greenroom.stage.frames.labels import head_of
 from greenroom.stage.live import LiveStage
 from greenroom.view.offscreen.renderer import Renderer
 from running import PAIR
+from waiting import wait_for
 
 SIZE = 640, 360
 MARKUP = '<img src=x onerror="document.title=1"> & <b>bold</b>'
@@ -26,7 +27,7 @@ NO_WEBGL = "HTMLCanvasElement.prototype.getContext = () => null;"
 
 
 @pytest.fixture
-def visit(open_page):  # noqa: F811
+def visit(open_page):
     def opened(url, state="paused", size=SIZE, **options):
         page = open_page(url, size, **options)
         expect(page.locator(".greenroom-viewer")).to_have_attribute("data-state", state)
