@@ -15,8 +15,8 @@ from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Roster
 from greenroom.net.address import listen
 from greenroom.net.emotionml import mapping
-from greenroom.net.emotionml.gathering import MessageGatherer
 from greenroom.net.tcp_server import TcpServer
+from greenroom.net.wire import MessageGatherer
 from greenroom.stage.live import LiveStage
 from greenroom.stage.performance import Performance
 from greenroom.web.viewer.server import WebServer

@@ -9,6 +9,8 @@ _WORK_SECONDS = 0.005
 
 
 class Pacer:
+    """A timer that a reading loop consults between messages. It never sees the messages themselves."""
+
     def __init__(self) -> None:
         self._rest_at = monotonic() + _WORK_SECONDS
 

@@ -10,7 +10,6 @@ from contextlib import suppress
 
 from greenroom.net import wire
 from greenroom.net.dispatcher import Dispatcher
-from greenroom.net.emotionml.gathering import MessageGatherer
 from greenroom.net.pacing import REST_SECONDS, Pacer
 from greenroom.net.session import Session
 
@@ -66,7 +65,7 @@ class TcpConnection:
             self._socket.close()
 
     async def _read(self) -> None:
-        session, splitter, gatherer = self._session, wire.LineSplitter(), MessageGatherer()
+        session, splitter, gatherer = self._session, wire.LineSplitter(), wire.MessageGatherer()
         data = await self._loop.sock_recv(self._socket, wire.CHUNK_BYTES)
         if wire.is_tls(data):
             session.refuse("this port speaks JSON Lines over plain TCP, not TLS")
