@@ -7,9 +7,11 @@ client that has gone.
 import asyncio
 import socket
 from contextlib import suppress
+from functools import partial
 
 from greenroom.net import wire
 from greenroom.net.dispatcher import Dispatcher
+from greenroom.net.outbox import Outbox
 from greenroom.net.pacing import REST_SECONDS, Pacer
 from greenroom.net.session import Session
 
@@ -19,23 +21,23 @@ _FLUSH_SECONDS = 30.0
 
 
 class TcpConnection:
+    """Carries one `Session` over TCP: it reads messages for the session, and sends what the session writes."""
+
     def __init__(self, dispatcher: Dispatcher, client: socket.socket, name: str) -> None:
         self.name = name
         self._socket = client
         self._session = Session(dispatcher, self)
         self._loop = asyncio.get_running_loop()
-        self._outbox = bytearray()
-        self._has_mail = asyncio.Event()
-        self._closing = False
+        self._outbox = Outbox(partial(self._loop.sock_sendall, client), batch_bytes=wire.CHUNK_BYTES)
         self._serving: asyncio.Task[None] | None = None
 
     @property
     def backlog(self) -> int:
-        return len(self._outbox)
+        return self._outbox.backlog
 
     def write(self, message: bytes) -> None:
-        self._outbox += message
-        self._has_mail.set()
+        for start in range(0, len(message), wire.CHUNK_BYTES):  # The backlog then shrinks as a long message is sent.
+            self._outbox.put(message[start : start + wire.CHUNK_BYTES])
 
     def hang_up(self) -> None:
         if self._serving:
@@ -54,8 +56,7 @@ class TcpConnection:
                     await self._session.listen(self._read)
                 if self._session.subscribed:
                     await writing  # It has no more to say, and listens until it goes.
-                self._closing = True
-                self._has_mail.set()
+                self._outbox.close()
                 await asyncio.wait_for(writing, _FLUSH_SECONDS)
                 await asyncio.wait_for(self._say_farewell(), _FAREWELL_SECONDS)
         finally:
@@ -91,13 +92,7 @@ class TcpConnection:
 
     async def _send_outbox(self) -> None:
         try:
-            while self._outbox or not self._closing:
-                if chunk := bytes(self._outbox[: wire.CHUNK_BYTES]):
-                    await self._loop.sock_sendall(self._socket, chunk)
-                    del self._outbox[: len(chunk)]
-                else:
-                    self._has_mail.clear()
-                    await self._has_mail.wait()
+            await self._outbox.deliver()
         except OSError:
             self._session.end()
 

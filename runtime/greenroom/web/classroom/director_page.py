@@ -20,7 +20,7 @@ from greenroom.rooms.requests.chat_lines import Remark, Words
 from greenroom.rooms.requests.pupil_requests import Id
 from greenroom.web.classroom import uploads, views
 from greenroom.web.classroom.files import Offer
-from greenroom.web.classroom.outbox import Outbox
+from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.page import Page
 from greenroom.web.classroom.services import Services
 from greenroom.web.classroom.videos import Video
@@ -78,8 +78,8 @@ class _DeleteScenario(Schema):
 
 
 class DirectorPage(Page):
-    def __init__(self, services: Services, outbox: Outbox, lesson: Lesson | None) -> None:
-        super().__init__(services, outbox)
+    def __init__(self, services: Services, sender: JsonSender, lesson: Lesson | None) -> None:
+        super().__init__(services, sender)
         self.handlers |= {verb: partial(self._change, schema) for verb, schema in director_requests.REQUESTS.items()}
         self.handlers |= {"create": self._create, "open": self._open, "delete": self._delete, "edit": self._edit}
         self.handlers |= {"settings": self._settings, "debrief": self._debrief, "export": self._export}
@@ -112,7 +112,7 @@ class DirectorPage(Page):
             lines = [
                 views.line_view(register, line, None) for room in register.lines.values() for line in room.values()
             ]
-        self.outbox.send({"type": "lines", "lines": lines})
+        self.sender.send({"type": "lines", "lines": lines})
 
     def _open_lesson(self) -> Lesson:
         if self.lesson is None:

@@ -21,7 +21,7 @@ from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Line, Record
 from greenroom.rooms.requests.pupil_requests import Id
 from greenroom.stage.frames.labels import FAMILY_COLOURS
-from greenroom.web.classroom.outbox import Outbox
+from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.replays import Replay
 from greenroom.web.classroom.services import Services
 from greenroom.web.classroom.views import View, line_view
@@ -49,8 +49,8 @@ class _Steer(_Close):
 class Page(ABC):
     pupil_id: int | None = None
 
-    def __init__(self, services: Services, outbox: Outbox) -> None:
-        self.services, self.outbox = services, outbox
+    def __init__(self, services: Services, sender: JsonSender) -> None:
+        self.services, self.sender = services, sender
         self.lesson: Lesson | None = None
         self.handlers: dict[str, Handler] = {"steer": self._steer, "close": self._close}
         self._state: View = {}
@@ -70,7 +70,7 @@ class Page(ABC):
         """For what changes with no record being stored."""
 
     def hang_up(self) -> None:
-        self.outbox.hang_up()
+        self.sender.hang_up()
 
     def attend(self, lesson: Lesson | None) -> None:
         if self.lesson:
@@ -83,7 +83,7 @@ class Page(ABC):
     def refresh(self) -> None:
         if (state := self.state()) and state != self._state:
             self._state = state
-            self.outbox.send({"type": "state", **state})
+            self.sender.send({"type": "state", **state})
 
     async def serve(self, socket: web.WebSocketResponse) -> None:
         self.services.pages.append(self)
@@ -117,20 +117,20 @@ class Page(ABC):
         return self._debrief_view(number, played, review)
 
     def send_line(self, lesson: Lesson, line: Line) -> None:
-        self.outbox.send({"type": "line", "line": line_view(lesson.register, line, self.pupil_id)})
+        self.sender.send({"type": "line", "line": line_view(lesson.register, line, self.pupil_id)})
         for number, replay in self._replays.items():
             if replay.room_id == line.room_id and replay.notice(line) and replay.duration:
-                self.outbox.send({"type": "revising", "replay": number, "line": line.id})
+                self.sender.send({"type": "revising", "replay": number, "line": line.id})
                 self._begin(self._revise(number, replay))
 
     async def _revise(self, number: int, replay: Replay) -> None:
         try:
             played, review = await replay.prepare()
         except GreenroomError as error:
-            self.outbox.send({"type": "revised", "replay": number, "fault": str(error)})
+            self.sender.send({"type": "revised", "replay": number, "fault": str(error)})
             return
         if number in self._replays:
-            self.outbox.send({"type": "revised", **self._debrief_view(number, played, review)})
+            self.sender.send({"type": "revised", **self._debrief_view(number, played, review)})
 
     def _debrief_view(self, number: int, played: debrief.PlayedScene, review: debrief.Review) -> View:
         replay = self._replays[number]
@@ -161,7 +161,7 @@ class Page(ABC):
         try:
             message = parse_json_line(text)
         except GreenroomError as error:
-            self.outbox.send({"type": "error", "id": None, "message": str(error), "retry": False})
+            self.sender.send({"type": "error", "id": None, "message": str(error), "retry": False})
             return
         message = message if isinstance(message, dict) else {}
         if message.get("do") in _SLOW and len(self._tasks) <= _MOST_SLOW:
@@ -181,7 +181,7 @@ class Page(ABC):
         except Exception:
             log.exception("A page's request failed")
             answer = {"type": "error", "message": "The server failed at that; its terminal says why.", "retry": False}
-        self.outbox.send(answer | {"id": reference if isinstance(reference, str | int) else None})
+        self.sender.send(answer | {"id": reference if isinstance(reference, str | int) else None})
 
     async def _steer(self, message: dict[str, Any]) -> None:
         request = validate(_Steer, message)
@@ -203,7 +203,7 @@ class Page(ABC):
                 if each.duration
             ]
             for clock in (each for each in clocks if each not in told):
-                self.outbox.send(clock)
+                self.sender.send(clock)
             told = clocks
             if update % _UPDATES_A_BEAT == 0:
-                self.outbox.send({"type": "beat"})
+                self.sender.send({"type": "beat"})

@@ -18,7 +18,7 @@ from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Room
 from greenroom.rooms.school import School
 from greenroom.rooms.staging.mirror import StageMirror, followed
-from greenroom.web.classroom.outbox import Outbox
+from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.stages import Stages, attending, projector_token
 from greenroom.web.common.guards import TOKEN_HEADER, without_token
 from greenroom.web.common.sockets import Sockets
@@ -46,8 +46,8 @@ class Projectors:
         if not (found and hmac.compare_digest(offered, projector_token(self._school, found[1]).encode())):
             raise web.HTTPForbidden(text="This address is for `greenroom watch`, with the whole of its token.")
         async with self.sockets.accept(request, limits.LINE_BYTES, _HEARTBEAT_SECONDS) as socket:
-            with attending(found[0]), Outbox(request, socket) as outbox:
-                feeding = asyncio.create_task(self._feed(*found, outbox))
+            with attending(found[0]), JsonSender(request, socket) as sender:
+                feeding = asyncio.create_task(self._feed(*found, sender))
                 try:
                     async for _ in socket:
                         break
@@ -55,18 +55,18 @@ class Projectors:
                     feeding.cancel()
         return socket
 
-    async def _feed(self, lesson: Lesson, room: Room, outbox: Outbox) -> None:
+    async def _feed(self, lesson: Lesson, room: Room, sender: JsonSender) -> None:
         told = False
         while room.class_id in self._school.classes:
-            with followed(room_stage := lesson.room_stage(lesson.register.room(room.id)), outbox.send):
+            with followed(room_stage := lesson.room_stage(lesson.register.room(room.id)), sender.send):
                 while room.class_id in self._school.classes and room_stage is lesson.room_stage(
                     lesson.register.room(room.id)
                 ):
                     if told != bool(self._school.alerts.pressing()):
                         told = not told
-                        outbox.send({"notice": _LOOK_AT_YOUR_PAGE if told else None})
+                        sender.send({"notice": _LOOK_AT_YOUR_PAGE if told else None})
                     await asyncio.sleep(_LOOK_SECONDS)
-        outbox.hang_up()
+        sender.hang_up()
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Alert, Line, Pupil, Record
 from greenroom.rooms.requests import pupil_requests
 from greenroom.web.classroom import views
-from greenroom.web.classroom.outbox import Outbox
+from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.page import Page
 from greenroom.web.classroom.services import Services
 from greenroom.web.classroom.views import View
@@ -24,8 +24,8 @@ class _Debrief(Schema):
 
 
 class PupilPage(Page):
-    def __init__(self, services: Services, outbox: Outbox, lesson: Lesson, pupil: Pupil) -> None:
-        super().__init__(services, outbox)
+    def __init__(self, services: Services, sender: JsonSender, lesson: Lesson, pupil: Pupil) -> None:
+        super().__init__(services, sender)
         self.pupil_id, self._pupil = pupil.id, pupil
         self._reading: object = None  # which lines it has been sent
         self.handlers |= {verb: partial(self._change, schema) for verb, schema in pupil_requests.REQUESTS.items()}
@@ -49,7 +49,7 @@ class PupilPage(Page):
         pupil, register = self._pupil, self.lesson.register
         if pupil.step == "removed" or pupil.class_id not in self.services.school.classes:
             self.attend(None)
-            self.outbox.close(REMOVED if pupil.step == "removed" else UNKNOWN_TOKEN)
+            self.sender.close(REMOVED if pupil.step == "removed" else UNKNOWN_TOKEN)
             return
         lines = [record for record in stored if isinstance(record, Line)]
         if not stored or any(map(self._shows, stored)):
@@ -60,7 +60,7 @@ class PupilPage(Page):
             readable = (
                 line for line in register.lines.get(pupil.room_id or 0, {}).values() if views.may_read(pupil, line)
             )
-            self.outbox.send(
+            self.sender.send(
                 {"type": "lines", "lines": [views.line_view(register, line, pupil.id) for line in readable]}
             )
         for line in lines:

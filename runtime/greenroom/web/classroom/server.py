@@ -19,7 +19,7 @@ from greenroom.rooms.errors import DamagedError, StorageError, TryAgainError
 from greenroom.web.classroom import uploads, views
 from greenroom.web.classroom.director_page import DirectorPage, change_class
 from greenroom.web.classroom.join_throttle import JoinThrottle
-from greenroom.web.classroom.outbox import Outbox
+from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.page import Page
 from greenroom.web.classroom.projector import Projectors
 from greenroom.web.classroom.pupil_page import UNKNOWN_TOKEN, PupilPage
@@ -144,30 +144,30 @@ class ClassroomServer:
     @without_token
     async def _socket(self, request: web.Request) -> web.StreamResponse:
         async with self._sockets.accept(request, limits.LINE_BYTES, _HEARTBEAT_SECONDS) as socket:
-            with Outbox(request, socket) as outbox:
+            with JsonSender(request, socket) as sender:
                 try:
                     hello = await asyncio.wait_for(socket.receive(), limits.HELLO_SECONDS)
                     message = parse_json_line(hello.data) if hello.type == WSMsgType.TEXT else None
-                    opened = await self._page(str(message.get("token")), outbox) if isinstance(message, dict) else None
+                    opened = await self._page(str(message.get("token")), sender) if isinstance(message, dict) else None
                 except (TimeoutError, GreenroomError):
                     return socket  # With no close code of ours, the page keeps its token and tries again.
                 await (opened.serve(socket) if opened else socket.close(code=UNKNOWN_TOKEN))
         return socket
 
-    async def _page(self, token: str, outbox: Outbox) -> Page | None:
+    async def _page(self, token: str, sender: JsonSender) -> Page | None:
         services, school = self._services, self._services.school
         if school.is_director(token):
             with suppress(DamagedError):  # The page opens with no class, and Open says what is wrong with this one.
                 return DirectorPage(
-                    services, outbox, await school.lesson(max(school.classes)) if school.classes else None
+                    services, sender, await school.lesson(max(school.classes)) if school.classes else None
                 )
-            return DirectorPage(services, outbox, None)
+            return DirectorPage(services, sender, None)
         if (found := await school.find(token)) is None:
             return None
         theirs = [each for each in services.pages if each.pupil_id == found[1].id]
         if len(theirs) >= limits.PAGES_OF_A_PUPIL:
             theirs[0].hang_up()
-        return PupilPage(services, outbox, *found)
+        return PupilPage(services, sender, *found)
 
 
 def _refusal(error: GreenroomError, status: int) -> web.Response:
