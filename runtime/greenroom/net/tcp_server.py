@@ -5,7 +5,7 @@ import socket
 
 from greenroom.base import limits
 from greenroom.net import address
-from greenroom.net.server_thread import StageServer
+from greenroom.net.server import Job, StageServer
 from greenroom.net.tcp_connection import TcpConnection
 from greenroom.stage.live import LiveStage
 
@@ -13,21 +13,18 @@ _ACCEPT_RETRY_SECONDS = 0.1
 
 
 class TcpServer(StageServer):
+    """Accepts clients of the event protocol, up to a limit, and gives each a `TcpConnection`."""
+
     def __init__(self, live: LiveStage, listener: socket.socket, token: str | None = None) -> None:
         super().__init__(live, listener, token)
         self._connections: set[asyncio.Task[None]] = set()
         self.url = address.url(*listener.getsockname()[:2])
 
-    async def _run(self) -> None:
-        self._listener.setblocking(False)
-        accepting = asyncio.create_task(self._accept())
-        try:
-            await self._dispatcher.keep_time()
-        finally:
-            self._dispatcher.live.stop()
-            accepting.cancel()
+    def _jobs(self) -> list[Job]:
+        return [*super()._jobs(), self._accept()]
 
     async def _accept(self) -> None:
+        self._listener.setblocking(False)
         while True:
             try:
                 client, (host, port, *_) = await asyncio.get_running_loop().sock_accept(self._listener)

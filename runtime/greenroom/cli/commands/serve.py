@@ -5,18 +5,13 @@ import signal
 import sys
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from greenroom.base.command_lines import command_line
 from greenroom.cli import options, terminal
 from greenroom.net.address import DEFAULT_HOST, is_loopback, listen, page_url, parse_public_url, with_token
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from greenroom.web.classroom.server import ClassroomServer
 
 _PORT = 7350
 _EVERY_INTERFACE = "0.0.0.0", "::"
@@ -52,8 +47,6 @@ def serve(
 
     It prints the director's private link, and the address that pupils open.
     """
-    import asyncio
-
     from platformdirs import user_data_path
 
     from greenroom.language.detector import warm_up
@@ -105,16 +98,12 @@ def serve(
                 terminal.note("Alerts catch more hints of self-harm with --alert-model, which downloads 23 MB once.")
             terminal.note(f"The join code is on the director's page. Data is kept in {folder.path}. Ctrl-C stops.")
 
-        asyncio.run(_run(ClassroomServer(Services(school, folder, address, advice), listener, public_urls), announce))
-
-
-async def _run(server: "ClassroomServer", announce: "Callable[[], None]") -> None:
-    import asyncio
-
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
-    try:
-        await server.run(announce, stop)
-    finally:
-        terminal.unwind_on_signals()
+        server = ClassroomServer(Services(school, folder, address, advice), listener, public_urls)
+        for number in (signal.SIGINT, signal.SIGTERM):  # A second Ctrl-C must not close the store under the server.
+            signal.signal(number, lambda *_: server.stop())
+        try:
+            with server:
+                announce()
+                server.wait()
+        finally:
+            terminal.unwind_on_signals()

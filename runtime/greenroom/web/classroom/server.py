@@ -1,10 +1,10 @@
-"""The role-play server's routes, and its life."""
+"""The role-play server's routes, and the jobs that run beside them."""
 
 import asyncio
 import logging
 import socket
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, suppress
 from itertools import count
 
 from aiohttp import WSMsgType, web
@@ -14,6 +14,7 @@ from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.json_lines import parse_json_line
 from greenroom.base.schema import Schema, Text, validate
+from greenroom.net.server import Job, Server
 from greenroom.rooms import ticking
 from greenroom.rooms.errors import DamagedError, StorageError, TryAgainError
 from greenroom.web.classroom import uploads, views
@@ -25,11 +26,11 @@ from greenroom.web.classroom.projector import Projectors
 from greenroom.web.classroom.pupil_page import UNKNOWN_TOKEN, PupilPage
 from greenroom.web.classroom.services import Services
 from greenroom.web.common.guards import guarded_application, streaming, without_token
+from greenroom.web.common.serving import serving
 from greenroom.web.common.sockets import Sockets
 from greenroom.web.common.static_files import add_static_files, page
 
 _HEARTBEAT_SECONDS = 20.0  # A closed lid closes no socket, and the director should see who is away.
-_SHUTDOWN_SECONDS = 0.5
 _LISTING_SECONDS, _RETENTION_SECONDS = 2, 3600
 
 
@@ -41,13 +42,18 @@ class _Seat(Schema):
     token: Text
 
 
-class ClassroomServer:
+class ClassroomServer(Server):
+    """Serves the pupils' and the director's pages, and keeps time for every room."""
+
     def __init__(self, services: Services, listener: socket.socket, public_urls: Sequence[str] = ()) -> None:
-        self._services, self._listener, self._sockets = services, listener, Sockets()
+        super().__init__(listener)
+        self._services, self._sockets = services, Sockets()
         self._projectors, self._join_throttle = Projectors(services.school, services.stages), JoinThrottle()
         # A route is the director's, unless it is marked as checking for itself.
         host, token = listener.getsockname()[0], services.school.director_token
         self._app = guarded_application(host, token, public_urls, services.faults.report)
+        self._app.on_startup.append(lambda _: services.delete_expired())
+        self._app.on_shutdown.append(self._close)
         add_static_files(self._app)
         self._app.add_routes(
             [
@@ -67,34 +73,19 @@ class ClassroomServer:
             ]
         )
 
-    async def run(self, on_ready: Callable[[], None], stop: asyncio.Event) -> None:
-        services = self._services
-        runner = web.AppRunner(self._app, logger=_logger(), access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS)
-        await services.delete_expired()
-        await runner.setup()
-        chores = (
-            ticking.keep_time(services.school),
-            ticking.keep_records(services.school),
-            self._keep_house(),
-            stop.wait(),
-        )
-        tasks = [asyncio.create_task(chore) for chore in chores]
-        try:
-            await web.SockSite(runner, self._listener).start()
-            on_ready()
-            for ended in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
-                ended.result()
-        finally:
-            for task in tasks:
-                task.cancel()
-            for site in runner.sites:
-                await site.stop()
-            self._sockets.hang_up()
-            self._projectors.sockets.hang_up()
-            await services.close()
-            await runner.cleanup()
+    def _serving(self) -> AbstractAsyncContextManager[None]:
+        return serving(self._app, self._listener, _is_worth_logging)
 
-    async def _keep_house(self) -> None:
+    def _jobs(self) -> list[Job]:
+        school = self._services.school
+        return [ticking.keep_time(school), ticking.keep_records(school), self._maintain()]
+
+    async def _close(self, _: web.Application) -> None:
+        self._sockets.hang_up()
+        self._projectors.sockets.hang_up()
+        await self._services.close()
+
+    async def _maintain(self) -> None:
         for second in count(1):
             await asyncio.sleep(1)
             self._services.faults.end_second()
@@ -175,11 +166,7 @@ def _refusal(error: GreenroomError, status: int) -> web.Response:
     return web.json_response({"message": str(error)}, status=status)
 
 
-def _logger() -> logging.Logger:
+def _is_worth_logging(record: logging.LogRecord) -> bool:
     """A browser that tries https first, or a page that closes mid-request, is no news to a teacher."""
-    logger = logging.Logger("role-play server", logging.WARNING)
-    logger.parent = logging.getLogger("greenroom")
-    logger.addFilter(
-        lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | ConnectionError))
-    )
-    return logger
+    routine = record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | ConnectionError)
+    return record.levelno >= logging.WARNING and not routine

@@ -45,6 +45,6 @@ class StageRoutes:
     async def asset(self, request: web.Request) -> web.StreamResponse:
         return asset_response(self._asset_builder, request.match_info["digest"])
 
-    def hang_up(self) -> None:
+    async def hang_up(self, _: web.Application) -> None:
         self._senders.hang_up()
         self._viewers.hang_up()

@@ -3,23 +3,26 @@
 import logging
 import socket
 from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from greenroom.net.address import page_url
-from greenroom.net.server_thread import StageServer
+from greenroom.net.server import StageServer
 from greenroom.stage.live import LiveStage
 from greenroom.web.common.guards import guarded_application
+from greenroom.web.common.serving import serving
 from greenroom.web.common.static_files import add_static_files, page
 from greenroom.web.viewer.asset_builder import AssetBuilder
 from greenroom.web.viewer.routes import StageRoutes
 
-_SHUTDOWN_SECONDS = 0.5
-
 
 class WebServer(StageServer):
-    """`mount` adds a caller's routes, which come before the viewer's and pass the same guards."""
+    """Serves the viewer's page and its sockets for one stage.
+
+    `mount` adds a caller's routes, which come before the viewer's and pass the same guards.
+    """
 
     def __init__(
         self,
@@ -35,8 +38,10 @@ class WebServer(StageServer):
         host, port = listener.getsockname()[:2]
         self.url = page_url(host, port)  # It ends in a slash, and leaves out the token.
         self._app = guarded_application(host, token, public_urls, self._dispatcher.faults.report)
-        self._asset_builder = AssetBuilder()
-        self._stage = stage = StageRoutes(self._dispatcher, self._asset_builder, camera)
+        asset_builder = AssetBuilder()
+        stage = StageRoutes(self._dispatcher, asset_builder, camera)
+        self._app.on_shutdown.append(stage.hang_up)
+        self._app.on_cleanup.append(lambda _: asset_builder.close())
         if mount:
             mount(self._app)
         add_static_files(self._app)
@@ -45,30 +50,14 @@ class WebServer(StageServer):
         self._app.router.add_get("/assets/{digest}", stage.asset)
         self._app.router.add_get("/", page("viewer/index.html"))
 
-    def _logger(self) -> logging.Logger:
+    def _serving(self) -> AbstractAsyncContextManager[None]:
+        return serving(self._app, self._listener, self._is_worth_logging)
+
+    def _is_worth_logging(self, record: logging.LogRecord) -> bool:
         """Of a client that does not speak HTTP, aiohttp would log a traceback or nothing."""
-
-        def is_worth_logging(record: logging.LogRecord) -> bool:
-            if record.exc_info and isinstance(record.exc_info[1], HttpProcessingError):
-                self._dispatcher.faults.report(
-                    self.url, "a client did not speak plain HTTP; JSON Lines go to the tcp:// port"
-                )
-                return False
-            return record.levelno > logging.DEBUG
-
-        logger = logging.Logger("web server", logging.DEBUG)
-        logger.parent = logging.getLogger("greenroom")
-        logger.addFilter(is_worth_logging)
-        return logger
-
-    async def _run(self) -> None:
-        runner = web.AppRunner(self._app, logger=self._logger(), access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS)
-        try:
-            await runner.setup()
-            await web.SockSite(runner, self._listener).start()
-            await self._dispatcher.keep_time()
-        finally:
-            self._dispatcher.live.stop()
-            self._stage.hang_up()
-            await runner.cleanup()
-            await self._asset_builder.close()
+        if record.exc_info and isinstance(record.exc_info[1], HttpProcessingError):
+            self._dispatcher.faults.report(
+                self.url, "a client did not speak plain HTTP; JSON Lines go to the tcp:// port"
+            )
+            return False
+        return record.levelno > logging.DEBUG
