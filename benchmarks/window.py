@@ -39,7 +39,7 @@ def view(mode: str, camera: str) -> None:
         live.performance.revise(live.performance.simulation.authored.model_copy(update=NO_CAST), [])
         live.performance.step(20)  # They walk off.
     window = open_window(SIZE, camera)
-    window.wait_until_dressed(live.performance.frame())
+    window.wait_for_meshes(live.performance.frame())
     print("drawn", flush=True)
     if mode == "start":
         window.close()

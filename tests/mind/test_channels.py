@@ -156,5 +156,5 @@ def test_a_stimulus_outweighs_what_was_felt_and_only_within_its_radius():
     stage.step(0.1)
     assert 20 < inside.sum() == stage.state()["crowd"]["feeling"]["fear"]
     assert state.felt_intensity == pytest.approx(np.where(inside, 0.4, 1))
-    feeling.strike(state, 0, 100, -1, 0.7)
+    feeling.apply_stimulus(state, 0, 100, -1, 0.7)
     assert not state.level.any()

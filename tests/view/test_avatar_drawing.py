@@ -17,7 +17,7 @@ from greenroom.content.scenes.sets import Light
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.proportions import body_of
 from greenroom.stage.cameras.camera import Camera
-from greenroom.stage.cameras.director import ShotChooser
+from greenroom.stage.cameras.shot_chooser import ShotChooser
 from greenroom.view.gl.engine import Engine
 from greenroom.view.offscreen.renderer import Renderer
 from greenroom.view.scene import figures

@@ -6,7 +6,7 @@ import pytest
 
 from greenroom.base.errors import GreenroomError
 from greenroom.motion.body.rig import JOINT
-from greenroom.stage.cameras.director import SHORTEST_SHOT, ShotChooser
+from greenroom.stage.cameras.shot_chooser import SHORTEST_SHOT, ShotChooser
 from greenroom.stage.cameras.tableau import tableau
 from greenroom.stage.performance import Performance
 

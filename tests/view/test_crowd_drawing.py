@@ -11,7 +11,7 @@ from displays import changed_share
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.motion.crowd import baking
 from greenroom.stage.cameras.camera import Camera
-from greenroom.stage.cameras.director import ShotChooser
+from greenroom.stage.cameras.shot_chooser import ShotChooser
 from greenroom.stage.frames.crowd.colouring import COLOURINGS, KIND_COLOURS, TOP, dyes_of
 from greenroom.view.crowds.clip_baker import ClipBaker
 from greenroom.view.crowds.levels import levels_of
@@ -86,7 +86,7 @@ def test_far_people_are_posed_less_often_than_near_ones(paint):
         stage, posed = stage_of(crowd(100, (side, side))), []
         for _ in range(13):
             stage.step(1 / 60)
-            posed.append(paint(stage._performance.frame())[1].puppets.posed)
+            posed.append(paint(stage._performance.frame())[1].stick_figures.posed)
         return np.mean(posed[1:]) / posed[0]
 
     assert posed_share(12) > 0.9
@@ -97,9 +97,9 @@ def test_a_crowd_is_varied_and_a_group_wears_its_colour():
     people = frame_of(crowd(300, (30, 30), '[crowd.groups.stewards]\ncount = 20\ncolour = "#ff7a00"')).crowd
     for colouring in COLOURINGS:
         assert (dyes_of(people, colouring)[:, TOP] == 0xFF7A00).tolist() == [True] * 20 + [False] * 280
-    dress = people.dress
-    assert len(np.unique(np.column_stack([dress.body, dress.dyes]), axis=0)) > 290
-    assert len(set(dress.build.tolist())) == 3
+    outfits = people.outfits
+    assert len(np.unique(np.column_stack([outfits.body, outfits.dyes]), axis=0)) > 290
+    assert len(set(outfits.build.tolist())) == 3
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (400, 900)])
@@ -175,7 +175,7 @@ def test_the_window_bakes_emotions_elsewhere_unless_they_cannot_be_kept(tmp_path
     with closing(ClipBaker()) as clip_baker:
         assert clip_baker.posable(angry, everyone) is None
         first = wait_for(lambda: clip_baker.posable(angry, everyone), "a stand-in")
-        assert first is angry or (first.acting.label == NEUTRAL_INDEX).all()
+        assert first is angry or (first.motion.label == NEUTRAL_INDEX).all()
         wait_for(lambda: clip_baker.posable(angry, everyone) is angry, "anger")
     if writable:
         monkeypatch.setattr(baking, "bake_takes", lambda *_: pytest.fail("it baked in this process"))

@@ -52,9 +52,9 @@ def test_tags_and_bubbles_leave_every_face_untouched(chorus):
     )
     changed = np.abs(whole - bare).max(axis=2) > 16
     rows, columns = np.indices(changed.shape)
-    sightings = FigureProjector().spot(chorus, Orbit().camera(tableau(chorus.figures, SIZE)), SIZE)
-    assert len(sightings) == 5
-    for each in sightings:
+    screen_figures = FigureProjector().project(chorus, Orbit().camera(tableau(chorus.figures, SIZE)), SIZE)
+    assert len(screen_figures) == 5
+    for each in screen_figures:
         x, y = np.round(each.head).astype(int)
         assert not changed[np.hypot(columns - x, rows - y) < 0.85 * each.radius].any()
         assert changed[: y - round(each.radius), x].sum() > 20, "a bubble is above the head"

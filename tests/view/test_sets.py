@@ -125,17 +125,17 @@ def test_a_wall_is_hidden_only_from_behind_it():
 @pytest.mark.graphics
 @pytest.mark.parametrize("eye", [(0, 1.5, 6), (-6, 2, 3), (3, 6, -14)])
 def test_a_resting_camera_sees_the_same_set_antialiased_and_a_moved_one_sees_it_anew(eye):
-    def pictures(antialias, photograph):
+    def pictures(antialias, cache_backdrop):
         engine = Engine.offscreen((320, 180), antialias)
-        view = SetView(engine, photograph)
+        view = SetView(engine, cache_backdrop)
         for camera in [Camera(eye, (0, 1, 0))] * 7 + [Camera((9, 2, 9), (0, 1, 0))]:
             engine.set_camera(camera)
             view.show("schoolyard", camera, [(0, 0)])
             yield engine.capture()
         engine.close()
 
-    *_, smooth, _ = pictures(antialias=True, photograph=False)
-    *_, rough, rough_moved = pictures(antialias=False, photograph=False)
-    *_, resting, moved = pictures(antialias=False, photograph=True)
+    *_, smooth, _ = pictures(antialias=True, cache_backdrop=False)
+    *_, rough, rough_moved = pictures(antialias=False, cache_backdrop=False)
+    *_, resting, moved = pictures(antialias=False, cache_backdrop=True)
     assert changed_share(resting, smooth) < changed_share(rough, smooth)
     assert changed_share(moved, rough_moved) == 0

@@ -38,7 +38,7 @@ live = Watched("scene.toml")
 live.toggle_pause()
 threading.Thread(target=lambda: (sys.stdin.buffer.raw.read(1), live.stop()), daemon=True).start()
 window = open_window((480, 270))
-window.wait_until_dressed(live.frame())
+window.wait_for_meshes(live.frame())
 window.run(live, "a hint")
 print("closed", "paused" if live.paused else "not paused")
 """
@@ -62,7 +62,7 @@ class Player:
         print(seconds, self.speed, flush=True)
 
 window = open_window((480, 270))
-window.wait_until_dressed(Player.held)
+window.wait_for_meshes(Player.held)
 window.run(Player())
 """
 

@@ -113,17 +113,17 @@ def update(
     temperament: Temperament,
     focus: Ints,
     fresh: Bools,
-    regard: Callable[[Floats, Ints, Ints, Floats], Floats] | None = None,
+    adjust_response: Callable[[Floats, Ints, Ints, Floats], Floats] | None = None,
 ) -> None:
     """One tick. `fresh` marks those whose own emotion was just set. Others are seen as they were last tick.
 
-    `regard` adjusts what each response (n, emotions) moves toward, given each focus and what it shows.
+    `adjust_response` adjusts what each response (n, emotions) moves toward, given each focus and what it shows.
     """
     everyone = np.arange(len(focus))
     matrix = temperament.matrix_of[everyone, focus] * (focus != NOBODY)
     target = temperament.matrices[matrix, feelings.label[focus]] * feelings.intensity[focus, None]
-    if regard:
-        target = regard(target, focus, feelings.label[focus], feelings.intensity[focus])
+    if adjust_response:
+        target = adjust_response(target, focus, feelings.label[focus], feelings.intensity[focus])
     feelings.response += RESPONSE_RATE * (target - feelings.response)
     feelings.response[np.abs(feelings.response) < _NEGLIGIBLE] = 0
 

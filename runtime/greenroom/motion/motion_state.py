@@ -50,18 +50,18 @@ def initial(motion: MotionModel, cues: MotionCues, root: Floats) -> MotionState:
     )
 
 
-def update(acting: MotionState, motion: MotionModel, cues: MotionCues) -> None:
-    footwork.update(acting.footwork, motion, cues.tick, _stance(acting.composition, motion))
-    root = acting.footwork.root
-    heads = resting_heads(motion, root, acting.footwork.seated[:, 1])
-    gaze.update(acting.gaze, motion, cues, heads, root[:, 2], acting.footwork.pace[:, 1])
-    composer.update(acting.composition, motion, cues, acting.gaze.aim, footwork.walking(acting.footwork, motion))
-    mocap_sync.keep_in_step(acting.composition, motion.clip_library, cues.tick)
+def update(state: MotionState, motion: MotionModel, cues: MotionCues) -> None:
+    footwork.update(state.footwork, motion, cues.tick, _stance(state.composition, motion))
+    root = state.footwork.root
+    heads = resting_heads(motion, root, state.footwork.seated[:, 1])
+    gaze.update(state.gaze, motion, cues, heads, root[:, 2], state.footwork.pace[:, 1])
+    composer.update(state.composition, motion, cues, state.gaze.aim, footwork.walking(state.footwork, motion))
+    mocap_sync.keep_in_step(state.composition, motion.clip_library, cues.tick)
     face, vigour, moods = _expression(motion, cues)
-    _follow(acting.expressions.face, face, _FACE_RATE)
-    _follow(acting.expressions.vigour, vigour, _VIGOUR_RATE)
-    if cues.mood is not None or some(acting.expressions.moods):
-        _follow(acting.expressions.moods, moods, _VIGOUR_RATE)
+    _follow(state.expressions.face, face, _FACE_RATE)
+    _follow(state.expressions.vigour, vigour, _VIGOUR_RATE)
+    if cues.mood is not None or some(state.expressions.moods):
+        _follow(state.expressions.moods, moods, _VIGOUR_RATE)
 
 
 def resting_heads(motion: MotionModel, root: Floats, seated: Floats) -> Floats:
@@ -85,7 +85,7 @@ def _expression(motion: MotionModel, cues: MotionCues) -> tuple[Floats, Floats, 
     if cues.mood is None:
         return face, vigour, np.zeros((len(face), len(OCTANTS)))
     moods = mood_style.shares(cues.mood) * np.maximum(1 - size * _COVERS_MOOD, 0)[:, None]
-    return face + moods @ mood_style.bearings().face, vigour * mood_style.tempo(cues.mood), moods
+    return face + moods @ mood_style.mood_styles().face, vigour * mood_style.tempo(cues.mood), moods
 
 
 def _stance(composition: Composition, motion: MotionModel) -> Floats:

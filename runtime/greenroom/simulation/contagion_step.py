@@ -1,4 +1,4 @@
-"""The tick's stage in which emotion spreads: decay, rounds among acquaintances, and the crowd with the cast in it."""
+"""The step of a tick in which emotion spreads: decay, rounds among acquaintances, and the crowd with the cast in it."""
 
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -72,15 +72,15 @@ def reached_by(event: Stimulus, state: State, model: Model) -> list[str]:
     return [name for name, number in model.index.items() if distance[number] <= event.radius + 1e-9]
 
 
-def among_cast(state: State, model: Model, fresh: Bools, regard: Liking | None, tick: int, clock: int) -> None:
+def spread_among_cast(state: State, model: Model, fresh: Bools, liking: Liking | None, tick: int, clock: int) -> None:
     """`clock` leaves out the idle ticks, so that they change neither when a round comes nor how it goes."""
     ties, feelings = model.ties, state.feelings
     if not ties.any_tied:
         return
     if clock % ties.round_ticks == 0:
         shown, base = (feelings.label, feelings.intensity), model.temperament.base
-        if regard:
-            ties = replace(ties, gain=ties.gain * regard.sympathy(feelings.label))
+        if liking:
+            ties = replace(ties, gain=ties.gain * liking.sympathy(feelings.label))
         streams = model.motion.streams
         catchers = contagion.run_round(state.chances, feelings.levels, ties, base, shown, streams, tick, clock)
         if model.scene.glances:
@@ -88,7 +88,7 @@ def among_cast(state: State, model: Model, fresh: Bools, regard: Liking | None, 
     contagion.earn(state.chances, fresh & (feelings.own != NEUTRAL_INDEX), tick)
 
 
-def gather_crowd(model: Model) -> CrowdState | None:
+def initial_crowd(model: Model) -> CrowdState | None:
     if model.crowd is None:
         return None
     import_module("scipy.spatial")  # Now, or the first tick would stop the picture for half a second.
@@ -100,15 +100,15 @@ def gather_crowd(model: Model) -> CrowdState | None:
     return crowd
 
 
-def carry_crowd(crowd: CrowdState | None, was: Model, model: Model) -> CrowdState | None:
+def carry_over_crowd(crowd: CrowdState | None, was: Model, model: Model) -> CrowdState | None:
     """The crowd after a join, a leave or an edit of the scene."""
     if crowd is None or was.crowd is None or model.crowd is None:
-        return gather_crowd(model)
+        return initial_crowd(model)
     if model.crowd is was.crowd:
         for looks in (crowd.focus, crowd.noticed):
             looks[looks >= model.crowd.count] = NOBODY
     else:
-        old, crowd = crowd, gather_crowd(model)
+        old, crowd = crowd, initial_crowd(model)
         assert crowd
         storage.carry_over(
             old, was.crowd, storage.label_moves(was.vocabulary.labels, model.vocabulary), crowd, model.crowd
@@ -117,7 +117,7 @@ def carry_crowd(crowd: CrowdState | None, was: Model, model: Model) -> CrowdStat
     return crowd
 
 
-def decay_and_mingle(
+def decay_and_step_crowd(
     crowd: CrowdState | None, state: State, model: Model, stimuli: list[Stimulus], tick: int, idle: bool
 ) -> None:
     """Decay comes first, so that a catch shows in full. A stimulus comes after the iteration, which reads last tick."""
@@ -130,7 +130,7 @@ def decay_and_mingle(
         _iterate(crowd, population, state, model, tick)
     for event in stimuli:
         label = model.vocabulary.index[event.emotion]
-        feeling.strike(crowd, complex(*event.position), event.radius, label, event.intensity)
+        feeling.apply_stimulus(crowd, complex(*event.position), event.radius, label, event.intensity)
     if due or stimuli:
         feeling.display(crowd, population, model.temperament.mask_weights)
     if tick % TALLY_TICKS == 0:
@@ -144,7 +144,7 @@ def decay_and_mingle(
 
 def _iterate(crowd: CrowdState, population: Population, state: State, model: Model, tick: int) -> None:
     feelings, roots = state.feelings, state.acting.footwork.root
-    guests = CastInCrowd(
+    cast = CastInCrowd(
         roots[:, :2] @ (1, 1j),
         roots[:, 2],
         feelings.felt_label,
@@ -153,10 +153,10 @@ def _iterate(crowd: CrowdState, population: Population, state: State, model: Mod
         contagion_model.channel_weights(model.scene),
         model.motion.streams,
     )
-    links = feeling.sense(crowd, population, guests)
-    feeling.notice(crowd, links, guests)
+    links = feeling.sense(crowd, population, cast)
+    feeling.notice(crowd, links, cast)
     if model.scene.models.contagion:
-        change = feeling.iterate(crowd, population, guests, links, tick // ITERATION_TICKS)
+        change = feeling.iterate(crowd, population, cast, links, tick // ITERATION_TICKS)
         levels.stimulate(feelings.levels, model.temperament.base, change)
         rise = change.max(1)
         levels.note(feelings.levels, rise >= _NOTEWORTHY, change.argmax(1), np.full(len(rise), NOBODY), rise, tick)

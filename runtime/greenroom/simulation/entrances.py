@@ -25,9 +25,9 @@ def after_join(scene: Scene, model: Model, event: Join) -> tuple[Scene, Exits]:
 
 
 def after_leave(scene: Scene, model: Model, name: str) -> tuple[Scene, Exits]:
-    """They stay in the cast until they reach the wings."""
+    """They stay in the cast until they have walked off stage."""
     marks = model.motion.marks
-    x, z, facing = placement.wings(marks[model.index[name]], marks[list(model.index.values())]).tolist()
+    x, z, facing = placement.off_stage_place(marks[model.index[name]], marks[list(model.index.values())]).tolist()
     seating = placement.seating_after(scene, present(model), scene.cast[model.index[name]])
     return scene.model_copy(update={"seating": seating}), {**model.exits, name: (x, z, -facing)}
 

@@ -21,7 +21,7 @@ from greenroom.mind.mimetic import acquisition, analysis, appraisal, aspiration,
 from greenroom.mind.mimetic.analysis import Reaction
 from greenroom.mind.mimetic.appraisal import Moment
 from greenroom.mind.mimetic.psyche import Feeling, Outlook, Psyche
-from greenroom.simulation import liking
+from greenroom.simulation.liking import Liking
 from greenroom.simulation.model import Model
 from greenroom.simulation.spoken_events import Spoken
 from greenroom.simulation.state import State
@@ -39,21 +39,21 @@ class Minds:
         self._model = model
         self._members: dict[int, Member] = {}
         self._places: dict[str, tuple[float, float]] = {}
-        self.regard: liking.Liking | None = None
+        self.liking: Liking | None = None
         if model.natures is None:
             return
         cast, marks = model.scene.cast, model.motion.marks.tolist()
         self._members = {number: cast[number] for number in model.index.values() if cast[number].personality}
         self._places = {name: (marks[number][0], marks[number][1]) for name, number in model.index.items()}
-        self.regard = liking.Liking(model)
+        self.liking = Liking(model)
         for number, member in self._members.items():
             known = self.psyches.pop(fold(member.name), None)
             psyche = self.psyches[fold(member.name)] = known or Psyche()
             psyche.goals = aspiration.revised(psyche.goals, member.goals)
-            self.regard.introduce(psyche, member)
+            self.liking.introduce(psyche, member)
             if known is None:  # Those who are there from the start are no surprise.
                 appraisal.keep_company(psyche, member.name, Moment(tick, self._places, model.vocabulary, {}), 0.0)
-            self.regard.learn(number, psyche)
+            self.liking.learn(number, psyche)
         for name in list(self.psyches)[: -len(self._members) - limits.ABSENT_MINDS]:
             del self.psyches[name]
 
@@ -86,8 +86,8 @@ class Minds:
                 continue
             feelings, condensed = appraisal.appraise(psyche, outlook, reactions[number], arrivals, moment)
             bonds.forget_surplus(psyche.bonds, self._places)
-            if self.regard:
-                self.regard.learn(number, psyche)
+            if self.liking:
+                self.liking.learn(number, psyche)
             # What happens to oneself always shows. Anything else has to outdo what is felt already.
             personal = any(reaction.outcome for reaction in reactions[number])
             least = max(NEUTRAL_BELOW, 0.0 if personal else float(state.feelings.own_intensity[number]))

@@ -56,7 +56,7 @@ def compile_scene(
 ) -> Model:
     """`previous` lends whatever has not changed, because fitting clips to bodies takes longer than a tick."""
     exits = exits or {}
-    if previous and _repertoire_source(previous.scene) == _repertoire_source(scene):
+    if previous and _clip_library_source(previous.scene) == _clip_library_source(scene):
         vocabulary, clip_library = previous.vocabulary, previous.motion.clip_library
     else:
         vocabulary = Vocabulary(scene.emotions)
@@ -106,7 +106,7 @@ def response_matrix(relationship: Relationship, scene: Scene, vocabulary: Vocabu
     return matrix[rows]
 
 
-def _repertoire_source(scene: Scene) -> object:
+def _clip_library_source(scene: Scene) -> object:
     return list(scene.emotions.items()), scene.clips, scene.clip_emotions
 
 

@@ -16,7 +16,7 @@ _TURNED_TO_TABLE = 0.55
 _SEAT_WIDTH = 0.68
 _TABLE_UPSTAGE = 0.6
 _ELBOW_ROOM = 0.7
-_WINGS_BEYOND, _WINGS_BEHIND = 2.6, 0.7
+_OFF_STAGE_BEYOND, _OFF_STAGE_BEHIND = 2.6, 0.7
 
 
 def line_up(scene: Scene, cast: Sequence[Member]) -> list[Member]:
@@ -92,11 +92,11 @@ def _in_arcs(cast: Sequence[Member]) -> Floats:
     return found
 
 
-def wings(mark: Floats, all_marks: Floats) -> Floats:
+def off_stage_place(mark: Floats, all_marks: Floats) -> Floats:
     """Where someone enters from and leaves to: off the nearer side, upstage of the cast, facing inward."""
     side = 1.0 if mark[0] >= 0 else -1.0
-    beyond = np.abs(all_marks[:, 0]).max(initial=abs(mark[0])) + _WINGS_BEYOND
-    return np.array([side * beyond, min(mark[1], 0.0) - _WINGS_BEHIND, -side * np.pi / 2])
+    beyond = np.abs(all_marks[:, 0]).max(initial=abs(mark[0])) + _OFF_STAGE_BEYOND
+    return np.array([side * beyond, min(mark[1], 0.0) - _OFF_STAGE_BEHIND, -side * np.pi / 2])
 
 
 def _arc(cast: Sequence[Member], first: int, row: int) -> Floats:

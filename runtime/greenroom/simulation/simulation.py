@@ -45,7 +45,7 @@ class Simulation:
         self.authored = model.scene  # As last read from its file.
         self.state = state.initial(model)
         self.minds = Minds(model)
-        self.crowd = contagion_step.gather_crowd(model)
+        self.crowd = contagion_step.initial_crowd(model)
         self.lines = Lines()
         self.ticks = 0
         self.idle_ticks = 0  # Those in which feelings stood still.
@@ -80,7 +80,7 @@ class Simulation:
             self._appraise()
         idle = idle and not self._fresh
         self.idle_ticks += idle
-        contagion_step.decay_and_mingle(self.crowd, self.state, self.model, self._stimuli, self.ticks, idle)
+        contagion_step.decay_and_step_crowd(self.crowd, self.state, self.model, self._stimuli, self.ticks, idle)
         if self.model.names:
             self._update_cast(idle)
         notices, self._notices = self._notices, []
@@ -120,9 +120,9 @@ class Simulation:
             gazes.owed[strong & (model.temperament.matrix_of > 0)] = attention.GLANCE
         attention.update(gazes, speaking, model.visible, model.motion.streams, self.ticks)
         if not idle:
-            regard = self.minds.regard
-            contagion_step.among_cast(self.state, model, fresh, regard, self.ticks, self.ticks - self.idle_ticks)
-            emotion.update(feelings, model.temperament, gazes.focus, fresh, regard.scaled if regard else None)
+            liking = self.minds.liking
+            contagion_step.spread_among_cast(self.state, model, fresh, liking, self.ticks, self.ticks - self.idle_ticks)
+            emotion.update(feelings, model.temperament, gazes.focus, fresh, liking.scaled if liking else None)
             self.minds.update_moods(self.state)
         cues = cues_for(model, gazes, feelings, self.state.moods, self.ticks, fresh, speaking)
         motion_state.update(self.state.acting, model.motion, cues)
@@ -224,10 +224,10 @@ class Simulation:
         old, model = self.model, compile_scene(scene, exits, self.model)
         marks = model.motion.marks
         present = marks[list(model.index.values())]
-        starts = np.array([placement.wings(mark, present) for mark in marks]).reshape(-1, 3)
+        starts = np.array([placement.off_stage_place(mark, present) for mark in marks]).reshape(-1, 3)
         carried = state.initial(model, self.ticks, starts)
         state.carry_over(state.arrays(self.state), old.catalogues, carried, model.catalogues)
-        self.crowd = contagion_step.carry_crowd(self.crowd, old, model)
+        self.crowd = contagion_step.carry_over_crowd(self.crowd, old, model)
         self.model, self.state, self._related, self._own_ticks = model, carried, None, None
         self.minds.recast(model, self.ticks)
 

@@ -47,7 +47,7 @@ class Layers:
 class Painter:
     def __init__(self, engine: Engine, detail: Detail, wait: bool = True) -> None:
         self._engine = engine
-        self._set = SetView(engine, photograph=detail == "light")
+        self._set = SetView(engine, cache_backdrop=detail == "light")
         self._picture, self._furniture = PictureBackdrop(engine), FurnitureView(engine.root)
         self._light: Light | None = None
         self._detail: Detail = detail
@@ -79,7 +79,7 @@ class Painter:
             self._bubbles = Bubbles()
         self._time, self._camera = frame.time, camera
         self._engine.set_camera(camera)
-        self._set_the_scene(frame, camera)
+        self._show_scenery(frame, camera)
         self._figures.update([figure.look for figure in frame.figures], frame.pose, frame.faces)
         if frame.crowd or self.crowd:
             self.crowd = self.crowd or CrowdView(self._engine.root, self._detail)
@@ -88,24 +88,26 @@ class Painter:
         self.canvas.begin()
         if frame.crowd and layers.chart:
             avoid = [*avoid, self._chart.draw(self.canvas, frame.crowd, layers.colouring, size)]
-        sightings = [each for each in self._projector.spot(frame, camera, size) if each.figure.look not in absent]
+        screen_figures = [
+            each for each in self._projector.project(frame, camera, size) if each.figure.look not in absent
+        ]
         if layers.overlay:
-            draw_gaze_arrows(self.canvas, sightings, scale_for(size))
-            draw_catches(self.canvas, sightings, frame, size)
+            draw_gaze_arrows(self.canvas, screen_figures, scale_for(size))
+            draw_catches(self.canvas, screen_figures, frame, size)
         floor = min((top for _, top, _, bottom in avoid if bottom >= size[1]), default=size[1])
         if layers.bubbles:
             warn_once(each.speech.text for each in frame.figures if each.speech)  # Whole lines, before they are paged.
-            seen = {each.figure.name for each in sightings if each.visible}
+            seen = {each.figure.name for each in screen_figures if each.visible}
             unseen = [each for each in frame.figures if each.name not in seen and each.look not in absent]
             avoid = [*avoid, *draw_subtitles(self.canvas, unseen, frame.time, size, floor)]
         if layers.tags or layers.overlay:
-            avoid = [*avoid, *draw_tags(self.canvas, sightings, size, layers.overlay, avoid, floor)]
+            avoid = [*avoid, *draw_tags(self.canvas, screen_figures, size, layers.overlay, avoid, floor)]
         if layers.overlay:
-            avoid = [*avoid, *draw_notes(self.canvas, sightings, frame, size, avoid)]
+            avoid = [*avoid, *draw_notes(self.canvas, screen_figures, frame, size, avoid)]
         if layers.bubbles:
-            self._bubbles.draw(self.canvas, sightings, frame.time, size, avoid, layers.overlay)
+            self._bubbles.draw(self.canvas, screen_figures, frame.time, size, avoid, layers.overlay)
 
-    def _set_the_scene(self, frame: Frame, camera: Camera) -> None:
+    def _show_scenery(self, frame: Frame, camera: Camera) -> None:
         if self._picture.show(frame.backdrop):
             light = _PLAIN_LIGHT
             self._set.hide()

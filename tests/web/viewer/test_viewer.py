@@ -14,7 +14,7 @@ from displays import changed_share
 from greenroom.motion.body.quaternions import rotate
 from greenroom.motion.body.rig import JOINT
 from greenroom.net.address import listen, with_token
-from greenroom.stage.cameras.director import ShotChooser
+from greenroom.stage.cameras.shot_chooser import ShotChooser
 from greenroom.stage.frames.labels import head_of
 from greenroom.stage.live import LiveStage
 from greenroom.view.offscreen.renderer import Renderer

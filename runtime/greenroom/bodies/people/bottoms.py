@@ -5,7 +5,7 @@ import numpy as np
 from greenroom.base.arrays import Bools, Floats
 from greenroom.bodies.people.curves import bell, mix, profile, ramp, squircle, turn, vectors
 from greenroom.bodies.people.fitting import Fitting
-from greenroom.bodies.people.panels import sew
+from greenroom.bodies.people.panels import make_panels
 from greenroom.bodies.people.surfaces import MATTE, RIBBED, SKIN, Surface, loft, paired
 from greenroom.bodies.people.weights import body_weights
 from greenroom.content.appearance.wardrobe import Bottom
@@ -33,7 +33,7 @@ _HEIGHTS = np.concatenate(
 def make_bottom(fitting: Fitting, bottom: Bottom, top_hem: float) -> list[Surface]:
     heights = _heights(fitting, bottom.hem + bottom.cuff.height + 0.012, top_hem + 0.045)
     cloth = _skirt(fitting, bottom, heights) if bottom.skirt else _trousers(fitting, bottom, heights)
-    parts = [cloth, *sew(fitting, cloth, bottom.panels, fitting.girth)]
+    parts = [cloth, *make_panels(fitting, cloth, bottom.panels, fitting.girth)]
     return [*parts, _legs(fitting, bottom.hem + 0.06)]
 
 

@@ -54,7 +54,7 @@ def vectors(x: Floats | float, y: Floats | float, z: Floats | float) -> Floats:
     return np.stack(np.broadcast_arrays(x, y, z), axis=-1).astype(float)
 
 
-def bearing(azimuth: Floats, elevation: Floats) -> Floats:
+def direction_at(azimuth: Floats, elevation: Floats) -> Floats:
     """Unit vectors. Azimuth runs from the front toward the character's left."""
     return vectors(np.sin(azimuth) * np.cos(elevation), np.sin(elevation), np.cos(azimuth) * np.cos(elevation))
 
@@ -62,4 +62,4 @@ def bearing(azimuth: Floats, elevation: Floats) -> Floats:
 def sunflower(count: int) -> Floats:
     """Directions spread evenly over the sphere."""
     order = np.arange(count)
-    return bearing(order * np.pi * (3 - 5**0.5), np.arcsin(1 - (2 * order + 1) / count))
+    return direction_at(order * np.pi * (3 - 5**0.5), np.arcsin(1 - (2 * order + 1) / count))

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from greenroom.base.arrays import Floats
-from greenroom.bodies.people.curves import bearing, mix, ramp, spline, sunflower, turn, vectors
+from greenroom.bodies.people.curves import direction_at, mix, ramp, spline, sunflower, turn, vectors
 from greenroom.bodies.people.fields import cast
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.head import CRANIUM, CRANIUM_RADII, above_hairline, hairline_elevation, skull
@@ -21,15 +21,15 @@ _LIGHT_SECTION = np.array([(-1, 0), (-0.4, 0.9), (0.4, 0.9), (1, 0)])
 
 def make_hair(fitting: Fitting, style: HairStyle) -> Surface:
     # The same style always falls the same way.
-    chance = np.random.default_rng(0)
+    generator = np.random.default_rng(0)
     parts = [_cap(fitting, style)]
     for locks in style.locks:
-        made = join(_lock(fitting, style, locks, guide, chance) for guide in _fan(locks))
+        made = join(_lock(fitting, style, locks, guide, generator) for guide in _fan(locks))
         parts.append(paired(made) if locks.mirror else made)
     for tail in style.tails:
         parts.append(paired(_tail(fitting, tail)) if tail.mirror else _tail(fitting, tail))
     for curls in style.curls:
-        made = _curls(fitting, style, curls, chance)
+        made = _curls(fitting, style, curls, generator)
         parts.append(paired(made) if curls.mirror else made)
     hair = join(parts)
     hair = hair.having(colour=hair.layers["colour"] * fitting.colour("headwear" if style.cloth else "hair"))
@@ -65,7 +65,7 @@ def _on_cap(fitting: Fitting, style: HairStyle, directions: Floats) -> Floats:
 def _cap(fitting: Fitting, style: HairStyle) -> Surface:
     azimuth, rise = turn(fitting.around(48)), np.linspace(0, 1, fitting.count(11))
     elevation = mix(hairline_elevation(style.hairline, azimuth), np.pi / 2 - 0.001, rise[:, None] ** 2)
-    cap = loft(_on_cap(fitting, style, bearing(azimuth, elevation)))
+    cap = loft(_on_cap(fitting, style, direction_at(azimuth, elevation)))
     return _grained(cap, np.abs(azimuth) * 0.12, rise).toned(0.8)
 
 
@@ -77,14 +77,14 @@ def _fan(locks: Locks) -> Floats:
     return spline(guides.reshape(len(guides), -1), locks.count or len(guides)).reshape(-1, *guides.shape[1:])
 
 
-def _lock(fitting: Fitting, style: HairStyle, locks: Locks, guide: Floats, chance: np.random.Generator) -> Surface:
+def _lock(fitting: Fitting, style: HairStyle, locks: Locks, guide: Floats, generator: np.random.Generator) -> Surface:
     azimuth, elevation, lift = guide.T.copy()
-    elevation[-1] += locks.ragged * chance.uniform(-1, 1)
-    lift[1:] += 0.0025 * chance.uniform(-1, 1)
+    elevation[-1] += locks.ragged * generator.uniform(-1, 1)
+    lift[1:] += 0.0025 * generator.uniform(-1, 1)
     level = np.maximum(elevation, 0) if locks.hanging else elevation
     drop = (level - elevation) * _DROP_PER_DEGREE
     count = fitting.count(locks.rings + 2, 5)
-    rows = spline(np.column_stack([bearing(np.radians(azimuth), np.radians(level)), lift, drop]), count)
+    rows = spline(np.column_stack([direction_at(np.radians(azimuth), np.radians(level)), lift, drop]), count)
     outward = unit(rows[:, :3])
     rise = rows[:, 3:4] + _crown(style, outward)[:, None]
     path = CRANIUM + outward * (CRANIUM_RADII + rise) - np.outer(rows[:, 4], Y)
@@ -94,8 +94,10 @@ def _lock(fitting: Fitting, style: HairStyle, locks: Locks, guide: Floats, chanc
     lock = sweep(path, outward, locks.width * girth, locks.thickness * girth, section)
     # Leaning the normals outward lights the locks as one mass, with grooves in it.
     lock = lock.facing(lock.normals + 0.8 * np.repeat(outward, len(section), axis=0))
-    tones = np.outer(mix(0.85, 1.1, along), mix(0.72, 1.05, np.clip(section[:, 1], 0, 1))) * chance.uniform(0.92, 1.08)
-    return _grained(lock, section[:, 0] * locks.width + chance.uniform(0, 1), along).toned(tones.ravel())
+    tones = np.outer(mix(0.85, 1.1, along), mix(0.72, 1.05, np.clip(section[:, 1], 0, 1))) * generator.uniform(
+        0.92, 1.08
+    )
+    return _grained(lock, section[:, 0] * locks.width + generator.uniform(0, 1), along).toned(tones.ravel())
 
 
 def _tail(fitting: Fitting, tail: Tail) -> Surface:
@@ -118,29 +120,29 @@ def _tail(fitting: Fitting, tail: Tail) -> Surface:
     return join(strands)
 
 
-def _curls(fitting: Fitting, style: HairStyle, curls: Curls, chance: np.random.Generator) -> Surface:
+def _curls(fitting: Fitting, style: HairStyle, curls: Curls, generator: np.random.Generator) -> Surface:
     """Domes strewn over the cap, or over a ball. Coarser hair has fewer and larger ones."""
     count = fitting.count(curls.count)
-    directions = unit(sunflower(count) + chance.normal(0, 0.3 / count**0.5, (count, 3)))
+    directions = unit(sunflower(count) + generator.normal(0, 0.3 / count**0.5, (count, 3)))
     parts = []
     if curls.ball:
         centre, radius = np.array(curls.ball[:3]), curls.ball[3]
-        core = bearing(turn(10), np.linspace(-1.57, 1.57, 7)[:, None])
+        core = direction_at(turn(10), np.linspace(-1.57, 1.57, 7)[:, None])
         parts.append(loft(centre + radius * core).toned(0.6))
         centres = centre + radius * directions
     else:
         directions = directions[above_hairline(style.hairline, CRANIUM + directions) > 0.2 * curls.size]
         centres = _on_cap(fitting, style, directions)
     latitude = np.array([-0.75, 0.0, 0.6, 1.1, 1.57] if fitting.fineness == 1 else [-0.5, 0.55, 1.57])
-    dome = loft(bearing(turn(fitting.count(7, 5)), latitude[:, None]))
+    dome = loft(direction_at(turn(fitting.count(7, 5)), latitude[:, None]))
     dome = dome.facing(dome.points).toned(mix(0.65, 1.2, ramp(-0.3, 1.0, dome.points[:, 1])))
     for centre, outward in zip(centres, directions, strict=True):
-        size = curls.size * chance.uniform(0.82, 1.18) / fitting.fineness**0.4
+        size = curls.size * generator.uniform(0.82, 1.18) / fitting.fineness**0.4
         upright = between(Y, outward)
         normals = rotate(upright, dome.normals)
-        coil = length(dome.points[:, ::2] - chance.normal(0, 0.35, 2)) * 0.03
+        coil = length(dome.points[:, ::2] - generator.normal(0, 0.35, 2)) * 0.03
         curl = dome.at(centre + size * (normals - 0.3 * outward)).facing(normals + 0.8 * outward)
         parts.append(
-            curl.having(weave=np.column_stack([coil, vectors(0 * coil, 1, 0)])).toned(chance.uniform(0.9, 1.1))
+            curl.having(weave=np.column_stack([coil, vectors(0 * coil, 1, 0)])).toned(generator.uniform(0.9, 1.1))
         )
     return join(parts)

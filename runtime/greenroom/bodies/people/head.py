@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from greenroom.base.arrays import Floats
-from greenroom.bodies.people.curves import bearing, bell, mix, profile, ramp, turn, vectors
+from greenroom.bodies.people.curves import bell, direction_at, mix, profile, ramp, turn, vectors
 from greenroom.bodies.people.fields import blend, capsule, cast, ellipsoid, folded, slope
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.surfaces import SKIN, Surface, loft, paired
@@ -66,7 +66,7 @@ def make_head(fitting: Fitting) -> Surface:
     elevation = profile(_ROWS, np.linspace(0, 1, fitting.count(60)))
     azimuth = profile(_COLUMNS, turn(fitting.around(62)) / np.pi)[:, 0]
     field = partial(_whole_head, fitting)
-    head = loft(cast(field, np.zeros(3), bearing(np.radians(azimuth), np.radians(elevation))))
+    head = loft(cast(field, np.zeros(3), direction_at(np.radians(azimuth), np.radians(elevation))))
     points = head.points
     x, y, z = points.T
     jaw = ramp(-0.055, -0.115, y) * ramp(-0.03, 0.05, z) * mix(1.0, 0.6, ramp(0.03, 0.1, np.abs(x)))

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from greenroom.base.arrays import Floats
-from greenroom.bodies.people.curves import bearing, mix, ramp, turn, vectors
+from greenroom.bodies.people.curves import direction_at, mix, ramp, turn, vectors
 from greenroom.bodies.people.fields import Field, blend, capsule, cast
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.head import skull
@@ -58,7 +58,7 @@ def _drape(fitting: Fitting, top: Field) -> Surface:
     fall = np.linspace(0, 1, fitting.count(26))[:, None]
     outward = vectors(np.sin(angles), 0, np.cos(angles))
     # The lowest rays climb to land on top of the shoulders, and dip to land on the chest and back.
-    rays = bearing(angles, np.radians(34 - 48 * np.cos(angles) ** 2) * fall)
+    rays = direction_at(angles, np.radians(34 - 48 * np.cos(angles) ** 2) * fall)
     # Folds sag at the front and climb toward the shoulder where the scarf is pinned.
     fold = np.sin(2 * np.pi * (4.2 * fall + 0.35 * np.sin(angles))) * ramp(1.0, 0.8, fall)
     rings = cast(field, vectors(0, mix(1.36, 1.12, fall), -0.008), rays) + (outward + 0.5 * Y) * 0.004 * fold[..., None]

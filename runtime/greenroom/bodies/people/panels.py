@@ -17,7 +17,7 @@ _PAST_THE_MIDDLE = 0.012
 _EDGE_TONE = 0.5
 
 
-def sew(fitting: Fitting, garment: Surface, panels: Iterable[Panel], stretch: float = 1) -> list[Surface]:
+def make_panels(fitting: Fitting, garment: Surface, panels: Iterable[Panel], stretch: float = 1) -> list[Surface]:
     """`stretch` widens the outlines to suit a build."""
     pieces = []
     for panel in panels:

@@ -5,7 +5,7 @@ import numpy as np
 from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import mix, ramp, spline, squircle, turn, vectors
 from greenroom.bodies.people.fitting import Fitting
-from greenroom.bodies.people.panels import sew
+from greenroom.bodies.people.panels import make_panels
 from greenroom.bodies.people.surfaces import GLOSSY, SKIN, Surface, join, loft, paired
 from greenroom.bodies.people.weights import chain, rigid
 from greenroom.content.appearance.wardrobe import Shoe
@@ -21,7 +21,9 @@ def make_shoes(fitting: Fitting, shoe: Shoe) -> Surface:
     thickness, heel, toe, width = shoe.levels[0]
     share, out = _SOLE.T
     sole = loft(_outlines(fitting, np.column_stack([share * thickness, heel - out, toe + out, width + out])))
-    whole = join([upper, sole.having(colour=fitting.dye(shoe.sole), shading=0.4), *sew(fitting, upper, shoe.panels)])
+    whole = join(
+        [upper, sole.having(colour=fitting.dye(shoe.sole), shading=0.4), *make_panels(fitting, upper, shoe.panels)]
+    )
 
     _, y, z = whole.points.T
     weights = chain(z, "leftFoot", [("leftToes", 0.07, 0.115)])

@@ -9,7 +9,7 @@ from greenroom.bodies.people.curves import bell, mix, profile, ramp, turn, vecto
 from greenroom.bodies.people.fields import Field, blend, capsule, folded, polygonise
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.necklines import above_neckline, neck_parts
-from greenroom.bodies.people.panels import sew
+from greenroom.bodies.people.panels import make_panels
 from greenroom.bodies.people.surfaces import MATTE, PATTERNED, RIBBED, Surface, clip, join, loft, paired
 from greenroom.bodies.people.weights import arm_weights, body_weights
 from greenroom.content.appearance.wardrobe import Band, Top
@@ -60,7 +60,7 @@ def make_top(fitting: Fitting, top: Top) -> list[Surface]:
     return [
         torso,
         paired(join([sleeve, _cuff(fitting, top)])),
-        *sew(fitting, torso, top.panels, fitting.girth),
+        *make_panels(fitting, torso, top.panels, fitting.girth),
         *neck_parts(fitting, top, partial(_torso, fitting, top)),
     ]
 

@@ -35,6 +35,6 @@ def play(
         window = open_window(panel=GamePanel(session))
     except NoDisplayError as error:
         raise GreenroomError(f"a game needs a window, but {error}; run it on a desktop") from None
-    window.dress_ahead(session.looks_to_come())
+    window.build_meshes_ahead(session.looks_to_come())
     window.run(session)
     session.keep()  # The window was closed, or the command interrupted.

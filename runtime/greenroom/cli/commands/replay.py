@@ -69,6 +69,6 @@ def replay(
         stack.callback(window.close)
         if synthesiser:
             stack.enter_context(sounding(player.cues))
-        if window.wait_until_dressed(player.frame()):
+        if window.wait_for_meshes(player.frame()):
             with sending:
                 window.run(player)

@@ -76,7 +76,7 @@ def stage(
         window = None if headless else _window(camera)
         if window:
             stack.callback(window.close)
-        if window and demo and not window.wait_until_dressed(live.frame()):
+        if window and demo and not window.wait_for_meshes(live.frame()):
             return
         if window and not demo:
             window.show_once(live.frame())

@@ -20,7 +20,7 @@ from greenroom.motion.body.rig import JOINT, PARENTS, both
 from greenroom.motion.body.skeleton import Skeleton
 from greenroom.motion.clips.mocap import Capture, continuous
 from greenroom.motion.easing import ease, mix, wrap
-from greenroom.motion.planning.gaze import bearings
+from greenroom.motion.planning.gaze import pitch_and_yaw
 from greenroom.motion.pose.head import EYE_LIMITS
 
 _RATE = 60
@@ -58,7 +58,7 @@ def capture(tracks: Tracks, retargeter: Retargeter | None, cut: Cut) -> Capture:
     face[:, FACE["blink"]] += np.minimum(shown.get("blinkLeft", 0), shown.get("blinkRight", 0))  # A face cannot wink.
     eyes = np.zeros((len(times), 3))
     if (sight := tracks.gaze(times)) is not None:
-        eyes[:, :2], eyes[:, 2] = np.clip(bearings(sight) / EYE_LIMITS, -1, 1)[:, ::-1] * (1, -1), 1
+        eyes[:, :2], eyes[:, 2] = np.clip(pitch_and_yaw(sight) / EYE_LIMITS, -1, 1)[:, ::-1] * (1, -1), 1
     attention = ease((_GAZE_ENDS - astray) / _GAZE_FADES) if "legs" in cut.parts else np.ones(len(times))
     places = q.rotate(back, places)
     moved = retargeter.moved if retargeter else np.zeros(len(JOINT), bool)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from greenroom.base.arrays import Floats
-from greenroom.formats.writing.joints import UNITY_NAMES, Acted
+from greenroom.formats.writing.joints import UNITY_NAMES, AnimatedCharacter
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINT, JOINTS, PARENTS
 
@@ -18,16 +18,16 @@ _ORDER: Final = "ZXY"
 _TOE_BEYOND_BALL, _FINGERTIP = 0.5, 0.8  # of the bone before
 
 
-def write_bvh(path: Path, acted: Acted, fps: float) -> None:
+def write_bvh(path: Path, character: AnimatedCharacter, fps: float) -> None:
     order: list[int] = []
-    header = ["HIERARCHY", *_joint(0, acted.offsets * _CENTIMETRES, order), "MOTION"]
-    header += [f"Frames: {len(acted.hips)}", f"Frame Time: {1 / fps:.8f}"]
+    header = ["HIERARCHY", *_joint(0, character.offsets * _CENTIMETRES, order), "MOTION"]
+    header += [f"Frames: {len(character.hips)}", f"Frame Time: {1 / fps:.8f}"]
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # At gimbal lock the rotation is still right.
-        angles = Rotation.from_quat(acted.rotations[:, order].reshape(-1, 4)).as_euler(_ORDER, degrees=True)
-    angles = np.unwrap(angles.reshape(len(acted.hips), -1), period=360, axis=0)
+        angles = Rotation.from_quat(character.rotations[:, order].reshape(-1, 4)).as_euler(_ORDER, degrees=True)
+    angles = np.unwrap(angles.reshape(len(character.hips), -1), period=360, axis=0)
     with path.open("w", encoding="ascii", newline="\n") as file:
         file.write("\n".join(header) + "\n")
-        np.savetxt(file, np.hstack([acted.hips * _CENTIMETRES, angles]), "%.4f")
+        np.savetxt(file, np.hstack([character.hips * _CENTIMETRES, angles]), "%.4f")
 
 
 def _joint(joint: int, offsets: Floats, order: list[int]) -> Iterator[str]:

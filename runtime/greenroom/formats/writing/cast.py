@@ -12,7 +12,7 @@ from greenroom.formats.writing.bodies import Body
 from greenroom.formats.writing.generated_bodies import generated_body
 from greenroom.formats.writing.glb import Glb, Table
 from greenroom.formats.writing.imported_bodies import imported_body
-from greenroom.formats.writing.joints import Acted, local_pose
+from greenroom.formats.writing.joints import AnimatedCharacter, local_pose
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINTS, PARENTS
 from greenroom.motion.clips.mocap import continuous
@@ -20,16 +20,16 @@ from greenroom.motion.clips.mocap import continuous
 _OFF_STAGE = 1e-4  # glTF cannot hide a node, so it shrinks. Zero would leave players dividing by it.
 
 
-def write_glb(path: Path, cast: Sequence[Acted], fps: float, title: str) -> None:
+def write_glb(path: Path, cast: Sequence[AnimatedCharacter], fps: float, title: str) -> None:
     glb = Glb()
     animation = _Animation(glb, np.arange(len(cast[0].hips)) / fps)
     roots = []
-    for acted in cast:
-        if isinstance(acted.look, ImportedLook):
-            body = imported_body(glb, acted.look, acted.faces)
+    for character in cast:
+        if isinstance(character.look, ImportedLook):
+            body = imported_body(glb, character.look, character.faces)
         else:
-            body = generated_body(glb, acted.look, acted.faces)
-        roots += _character(glb, animation, acted, body, f"{acted.name}:" if len(cast) > 1 else "")
+            body = generated_body(glb, character.look, character.faces)
+        roots += _character(glb, animation, character, body, f"{character.name}:" if len(cast) > 1 else "")
     glb.add(
         "animations", {"name": title or "performance", "channels": animation.channels, "samplers": animation.samplers}
     )
@@ -49,28 +49,28 @@ class _Animation:
         self.samplers.append({"input": self._times, "output": output, "interpolation": interpolation})
 
 
-def _character(glb: Glb, animation: _Animation, acted: Acted, body: Body, prefix: str) -> list[int]:
+def _character(glb: Glb, animation: _Animation, character: AnimatedCharacter, body: Body, prefix: str) -> list[int]:
     """The nodes that it adds to the scene. At rest it stands in a T-pose, over its first place."""
     hips = len(glb.lists["nodes"])
     offsets = local_pose(body.bind_positions, body.bind_rotations)[0]
-    offsets[0, ::2] += acted.hips[0, ::2] * bool(prefix)
-    rotations = q.unit(continuous(acted.rotations))
+    offsets[0, ::2] += character.hips[0, ::2] * bool(prefix)
+    rotations = q.unit(continuous(character.rotations))
     for joint, name in enumerate(JOINTS):
         children = (hips + np.flatnonzero(joint == PARENTS)).tolist()
         node: Table = {"name": prefix + name, "translation": offsets[joint].tolist()}
         glb.add("nodes", node | ({"children": children} if children else {}))
         animation.add(hips + joint, "rotation", rotations[:, joint])
-    animation.add(hips, "translation", acted.hips)
-    if not acted.present.all():
-        animation.add(hips, "scale", np.where(acted.present[:, None], np.ones(3), _OFF_STAGE), "STEP")
+    animation.add(hips, "translation", character.hips)
+    if not character.present.all():
+        animation.add(hips, "scale", np.where(character.present[:, None], np.ones(3), _OFF_STAGE), "STEP")
     back = q.inverse(q.unit(body.bind_rotations.astype(float)))
     unbind = compose(-q.rotate(back, body.bind_positions), back, np.ones(3)).mT
     joints = list(range(hips, hips + len(JOINTS)))
-    skin = glb.add("skins", {"name": acted.name, "joints": joints, "inverseBindMatrices": glb.accessor(unbind)})
-    nodes = [glb.add("nodes", {"name": acted.name, "children": [hips]})]
+    skin = glb.add("skins", {"name": character.name, "joints": joints, "inverseBindMatrices": glb.accessor(unbind)})
+    nodes = [glb.add("nodes", {"name": character.name, "children": [hips]})]
     for name, primitives in (("body", body.primitives), ("face", body.face_primitives)):
         if primitives:
-            mesh: Table = {"name": f"{acted.name} {name}", "primitives": primitives}
+            mesh: Table = {"name": f"{character.name} {name}", "primitives": primitives}
             nodes.append(glb.add("nodes", {"name": mesh["name"], "mesh": glb.add("meshes", mesh), "skin": skin}))
             if name == "face":
                 mesh["extras"] = {"targetNames": list(body.weights)}

@@ -15,7 +15,7 @@ UNITY_NAMES = tuple(
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Acted:
+class AnimatedCharacter:
     """One character through every frame. While off stage, it holds its nearest pose."""
 
     name: str

@@ -42,7 +42,7 @@ class Moments:
 
 
 class Captures:
-    """A repertoire's captures laid end to end. Its arrays over clips cover the authored ones too."""
+    """A clip library's imported clips, laid end to end. Its arrays over clips cover the authored ones too."""
 
     def __init__(self, names: Sequence[str], captures: Mapping[str, Capture]) -> None:
         each = list(captures.values())

@@ -1,4 +1,4 @@
-"""The baked tables of one repertoire. Each emotion is baked when it is first shown, and kept on disk."""
+"""The baked tables of one clip library. Each emotion is baked when it is first shown, and kept on disk."""
 
 import threading
 from collections.abc import Callable
@@ -22,7 +22,7 @@ _CACHE = DiskCache("crowds", ".npz", 64, __name__)
 
 class BakedClips:
     def __init__(self, clip_library: ClipLibrary) -> None:
-        self._repertoire = clip_library
+        self._clip_library = clip_library
         self._slots = np.full(len(clip_library.expressions), -1)
         self._rows = np.empty((0, CHANNELS), np.float32)
         self._lock = threading.Lock()
@@ -30,7 +30,7 @@ class BakedClips:
 
     @cached_property
     def strides(self) -> Floats:
-        return baking.bake_strides(self._repertoire)
+        return baking.bake_strides(self._clip_library)
 
     def sample(self, label: Ints, build: Ints, take: Ints, elapsed: Floats) -> Floats:
         """(n, CHANNELS)."""
@@ -55,13 +55,13 @@ class BakedClips:
     def _add(self, labels: list[int]) -> None:
         with self._lock:
             labels = [label for label in labels if self._slots[label] < 0]
-            tables = [_kept(self._path(each), partial(baking.bake_takes, self._repertoire, each)) for each in labels]
+            tables = [_kept(self._path(each), partial(baking.bake_takes, self._clip_library, each)) for each in labels]
             first, self._rows = len(self._rows) // _ROWS, np.concatenate([self._rows, *tables])
             self._slots[labels] = first + np.arange(len(labels))
 
     def _path(self, label: int) -> Path:
         if label not in self._paths:
-            clip_library = self._repertoire
+            clip_library = self._clip_library
             clips = [
                 clip_library.clips[clip_library.names[clip]] for clip in baking.clips_for(clip_library, label).flat
             ]
@@ -70,14 +70,14 @@ class BakedClips:
         return self._paths[label]
 
 
-_libraries: "WeakKeyDictionary[ClipLibrary, BakedClips]" = WeakKeyDictionary()
+_by_library: "WeakKeyDictionary[ClipLibrary, BakedClips]" = WeakKeyDictionary()
 
 
 def baked_clips_of(clip_library: ClipLibrary) -> BakedClips:
-    """It serves for as long as the caller keeps the repertoire."""
-    if clip_library not in _libraries:
-        _libraries[clip_library] = BakedClips(proxy(clip_library))
-    return _libraries[clip_library]
+    """It serves for as long as the caller keeps the clip library."""
+    if clip_library not in _by_library:
+        _by_library[clip_library] = BakedClips(proxy(clip_library))
+    return _by_library[clip_library]
 
 
 def prepare(clip_library: ClipLibrary, labels: list[int]) -> None:

@@ -56,7 +56,7 @@ def clips_for(clip_library: ClipLibrary, label: int) -> Ints:
 def bake_takes(clip_library: ClipLibrary, label: int) -> Floats:
     """(builds, TAKES, FRAMES, CHANNELS)."""
     clips, take = (np.concatenate([each] * len(BUILDS)) for each in (clips_for(clip_library, label), np.arange(TAKES)))
-    motion, state = _rehearsal(clip_library, label, np.take(STRENGTHS, take // VARIANTS), clips)
+    motion, state = _motion_to_bake(clip_library, label, np.take(STRENGTHS, take // VARIANTS), clips)
     state.composition.mirrored[:] = (take[:, None] // (1, 2, 1, 3) % 2 == 1)[..., None]
     state.composition.tempo *= (0.94 + 0.04 * (take % VARIANTS))[:, None, None]
     rows = np.zeros((len(take), FRAMES, CHANNELS), np.float32)
@@ -78,7 +78,7 @@ def bake_strides(clip_library: ClipLibrary) -> Floats:
     """(builds, walk and run, STRIDES, CHANNELS): the body above the legs, by how far the left foot leads."""
     names = [["level", "upright", arms, "stand"] for arms in ("hang_arms", "fists_down")]
     clips = np.tile(np.repeat(np.vectorize(clip_library.index.get)(names), STRIDES, axis=0), (len(BUILDS), 1))
-    motion, state = _rehearsal(clip_library, NEUTRAL_INDEX, np.zeros(len(clips)), clips)
+    motion, state = _motion_to_bake(clip_library, NEUTRAL_INDEX, np.zeros(len(clips)), clips)
     motion.streams[:] = motion.streams[0]
     lead = np.resize(np.linspace(-STRIDE, STRIDE, STRIDES), len(clips)) * motion.anatomy.scale
     state.footwork.pace[:] = 1
@@ -94,7 +94,7 @@ def bake_strides(clip_library: ClipLibrary) -> Floats:
     return rows.reshape(len(BUILDS), 2, STRIDES, CHANNELS)
 
 
-def _rehearsal(
+def _motion_to_bake(
     clip_library: ClipLibrary, label: int, intensity: Floats, clips: Ints
 ) -> tuple[MotionModel, MotionState]:
     count = len(clips)

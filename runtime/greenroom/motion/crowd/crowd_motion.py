@@ -82,31 +82,31 @@ def initial(streams: Ints, cues: CrowdCues) -> CrowdMotionState:
     )
 
 
-def update(acting: CrowdMotionState, streams: Ints, cues: CrowdCues, tick: int) -> CrowdMotionState:
-    start, end = acting.end, np.empty_like(acting.end)
+def update(state: CrowdMotionState, streams: Ints, cues: CrowdCues, tick: int) -> CrowdMotionState:
+    start, end = state.end, np.empty_like(state.end)
     end[:2] = cues.position.T
     end[2] = start[2] + wrap(cues.heading.astype(np.float32) - start[2])
-    turning = start[3] - acting.start[3]
+    turning = start[3] - state.start[3]
     wanted = clamp(wrap(cues.look.astype(np.float32) - end[2]), -_WIDEST_LOOK, _WIDEST_LOOK)
     step = clamp(_LOOK_RATE * (wanted - start[3]), -_LOOK_SPEED, _LOOK_SPEED)
     end[3] = start[3] + clamp(step, turning - _LOOK_ACCELERATION, turning + _LOOK_ACCELERATION)
-    speed = np.sqrt((end[0] - start[0]) ** 2 + (end[1] - start[1]) ** 2) / (TICK * acting.scale)
+    speed = np.sqrt((end[0] - start[0]) ** 2 + (end[1] - start[1]) ** 2) / (TICK * state.scale)
     pace = np.minimum(speed / 0.7, 1) + clamp((speed - 1.45) / 0.8, 0, 1)
     end[4:] = start[4:] + clamp(0.6 * (pace - start[4:]), -_PACE_STEPS, _PACE_STEPS)
 
-    feet = Gait(acting.lifted_from, acting.aimed_at, acting.lands_at, acting.lift, acting.land)
-    feet = gait.update(feet, start[:3], end[:3], acting.scale)
-    return replace(acting, start=start, end=end, **_feet(feet), **_takes(acting, streams, cues, tick))
+    feet = Gait(state.lifted_from, state.aimed_at, state.lands_at, state.lift, state.land)
+    feet = gait.update(feet, start[:3], end[:3], state.scale)
+    return replace(state, start=start, end=end, **_feet(feet), **_takes(state, streams, cues, tick))
 
 
 def _feet(feet: Gait) -> dict[str, AnyArray]:
     return {each.name: getattr(feet, each.name) for each in fields(feet)}
 
 
-def _takes(acting: CrowdMotionState, streams: Ints, cues: CrowdCues, tick: int) -> Mapping[str, AnyArray]:
+def _takes(state: CrowdMotionState, streams: Ints, cues: CrowdCues, tick: int) -> Mapping[str, AnyArray]:
     """A change waits for the fade before it to end, so the two takes always make the whole pose."""
-    label, take, intensity = acting.label.copy(), acting.take.copy(), acting.intensity.copy()
-    elapsed, age = acting.elapsed + TICK, acting.age + TICK
+    label, take, intensity = state.label.copy(), state.take.copy(), state.intensity.copy()
+    elapsed, age = state.elapsed + TICK, state.age + TICK
     intensity[1] = intensity[2]
     changed = cues.label != label[1]
     outgrown = _strength(cues.intensity) != take[1] // VARIANTS

@@ -17,7 +17,7 @@ _STEP_SECONDS = np.interp(
 ).astype(np.float32)
 _LONGEST_STANCE, _STANCE_REACH = 0.56, 0.62  # seconds that a foot stands, and how far the body goes meanwhile
 _AHEAD = 0.42  # the share of that way at which the foot lands
-_LEASH = 0.39  # A foot that would be left further behind than this lifts early.
+_FOOT_REACH = 0.39  # A foot that would be left further behind than this lifts early.
 _STEP_FOR, _TURN_AS_LENGTH = 0.07, 0.16
 _QUICKEST = 0.14  # seconds between two feet lifting
 _COMMITTED = 0.07  # seconds before landing, after which a step is no longer steered
@@ -60,7 +60,7 @@ def update(gait: Gait, start: Floats, end: Floats, scale: Floats) -> Gait:
     # The tall take slower steps, which also keeps neighbours out of step.
     period = _STEP_SECONDS.take(np.minimum(speed[who] * _FINENESS, len(_STEP_SECONDS) - 1).astype(int))
     period *= 0.44 + 0.5 * scale[who]
-    left_behind = TICK - (gap.take(cell) - _LEASH) / (speed[who] + 1e-6)
+    left_behind = TICK - (gap.take(cell) - _FOOT_REACH) / (speed[who] + 1e-6)
     begins = np.maximum(np.clip(left_behind, latest + _QUICKEST, latest + period), 0)
     if (due := np.flatnonzero(begins < TICK)).size:
         cell, begins, period = cell[due], begins[due], period[due]

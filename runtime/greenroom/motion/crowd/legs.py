@@ -34,13 +34,13 @@ class Feet:
 
 
 def place_feet(
-    acting: CrowdMotionState, root: Floats, through: float, running: Floats, heel: Floats, raised: Floats
+    state: CrowdMotionState, root: Floats, through: float, running: Floats, heel: Floats, raised: Floats
 ) -> Feet:
     """`heel` and `raised` are what the legs' clips ask for."""
-    progress = (through * TICK - acting.lift) / (acting.land - acting.lift)
-    travel = mix(acting.aimed_at, acting.lands_at, through) - acting.lifted_from
-    x, z, yaw = acting.lifted_from + travel * ease((progress - 0.04) / 0.92) - root[:3, None]
-    sine, cosine = np.sin(root[2]) / acting.scale, np.cos(root[2]) / acting.scale
+    progress = (through * TICK - state.lift) / (state.land - state.lift)
+    travel = mix(state.aimed_at, state.lands_at, through) - state.lifted_from
+    x, z, yaw = state.lifted_from + travel * ease((progress - 0.04) / 0.92) - root[:3, None]
+    sine, cosine = np.sin(root[2]) / state.scale, np.cos(root[2]) / state.scale
     x, z = x * cosine - z * sine, x * sine + z * cosine
     swing = bump(progress)
     arc = np.sqrt(swing + 0.01) - 0.1

@@ -38,26 +38,26 @@ _LOOK, _HELD_LOOK, _LEAN, _UNSWING = np.array(
 _EXPRESSIVE = np.array([name not in ("blink", "gaze_x", "gaze_y") for name in FACE_CHANNELS], np.float32)
 
 
-def pose(acting: CrowdMotionState, build: Ints, library: BakedClips, through: float) -> Posed:
+def pose(state: CrowdMotionState, build: Ints, baked: BakedClips, through: float) -> Posed:
     """Everyone, `through` of the way from one tick to the next. `build` indexes BUILDS."""
     count = len(build)
     posed = Posed(np.empty((count, len(JOINTS), 3)), np.empty((count, len(JOINTS), 4)), np.empty((count, len(FACE))))
     for first in range(0, count, _CHUNK):
         some = slice(first, first + _CHUNK)
-        positions, rotations, posed.faces[some] = _pose(acting.of(some), build[some], library, through)
+        positions, rotations, posed.faces[some] = _pose(state.of(some), build[some], baked, through)
         posed.positions[some], posed.rotations[some] = positions.T, rotations.T
     return posed
 
 
-def _pose(acting: CrowdMotionState, build: Ints, library: BakedClips, through: float) -> tuple[Floats, Floats, Floats]:
-    root = acting.now(through)
+def _pose(state: CrowdMotionState, build: Ints, baked: BakedClips, through: float) -> tuple[Floats, Floats, Floats]:
+    root = state.now(through)
     look, (walking, arms_walking), (running, arms_running) = root[3], ease(root[4:]), ease(root[4:] - 1)
-    rows = _acted(acting, build, library, through)
+    rows = _acted(state, build, baked, through)
     acted = np.ascontiguousarray(rows[:, : baking.FACES.start].T)
     standing = 1 - walking
-    feet = place_feet(acting, root, through, running, acted[baking.HEELS] * standing, acted[baking.RAISED] * standing)
+    feet = place_feet(state, root, through, running, acted[baking.HEELS] * standing, acted[baking.RAISED] * standing)
     lead = clamp((feet.ankle[2, 0] - feet.ankle[2, 1]) / STRIDE, -1, 0.999)
-    striding = _striding(library, build, lead, arms_running)
+    striding = _striding(baked, build, lead, arms_running)
 
     local = acted[ROTATIONS].reshape(4, len(JOINTS), -1)
     swinging = arms_walking * (1 - mix(acted[baking.KEEPS_ARMS][0], acted[baking.KEEPS_ARMS][1], arms_running))
@@ -85,7 +85,7 @@ def _pose(acting: CrowdMotionState, build: Ints, library: BakedClips, through: f
 
     offsets = column_quaternions.rotate(rotations[:, PARENTS], bones)
     offsets[:, 0] = column_quaternions.rotate(heading, hips)
-    positions = offsets * acting.scale
+    positions = offsets * state.scale
     for joint in range(1, len(JOINTS)):
         positions[:, joint] += positions[:, PARENTS[joint]]
     positions[::2] += root[:2, None]
@@ -94,28 +94,28 @@ def _pose(acting: CrowdMotionState, build: Ints, library: BakedClips, through: f
     return positions, rotations, clamp(faces, -1, 1)
 
 
-def _acted(acting: CrowdMotionState, build: Ints, library: BakedClips, through: float) -> Floats:
+def _acted(state: CrowdMotionState, build: Ints, baked: BakedClips, through: float) -> Floats:
     """(n, CHANNELS): the newer take, faded in over the older."""
 
     def sample(layer: int, who: Ints | slice, intensity: Floats) -> Floats:
-        take = acting.take[layer, who]
-        rows = library.sample(acting.label[layer, who], build[who], take, acting.elapsed[layer, who] + through * TICK)
+        take = state.take[layer, who]
+        rows = baked.sample(state.label[layer, who], build[who], take, state.elapsed[layer, who] + through * TICK)
         # The body has three strengths, and the face every one between them.
         size = np.interp(intensity, *FACE_SIZES) / np.interp(STRENGTHS, *FACE_SIZES)[take // VARIANTS]
         rows[:, baking.FACES] *= 1 + (size[:, None] - 1) * _EXPRESSIVE
         return rows
 
-    rows = sample(1, slice(None), mix(acting.intensity[1], acting.intensity[2], through))
-    share = ease((acting.age + through * TICK) / FADE)
+    rows = sample(1, slice(None), mix(state.intensity[1], state.intensity[2], through))
+    share = ease((state.age + through * TICK) / FADE)
     if (fading := np.flatnonzero(share < 1)).size:
-        rows[fading] = mix(sample(0, fading, acting.intensity[0, fading]), rows[fading], share[fading, None])
+        rows[fading] = mix(sample(0, fading, state.intensity[0, fading]), rows[fading], share[fading, None])
     return rows
 
 
-def _striding(library: BakedClips, build: Ints, lead: Floats, running: Floats) -> Floats:
+def _striding(baked: BakedClips, build: Ints, lead: Floats, running: Floats) -> Floats:
     """(4, joints, n), against each joint's parent."""
     step, share = np.divmod((lead + 1) * ((STRIDES - 1) / 2), 1)
-    around = library.strides[build[:, None], :, step.astype(int)[:, None] + (0, 1), ROTATIONS]
+    around = baked.strides[build[:, None], :, step.astype(int)[:, None] + (0, 1), ROTATIONS]
     weights = np.stack([1 - share, share], 1)[..., None] * np.stack([1 - running, running], 1)[:, None]
     mixed = weights.reshape(-1, 1, 4).astype(np.float32) @ around.reshape(len(build), 4, -1)
     return np.asarray(mixed[:, 0].T).reshape(4, len(JOINTS), -1)

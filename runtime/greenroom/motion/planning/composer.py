@@ -85,7 +85,7 @@ def initial(motion: MotionModel, cues: MotionCues, walking: Bools) -> Compositio
         felt_at=np.full(count, -_FEELING_BEFORE_TALK),
     )
     _draw(composition, motion, cues, np.ones(parts, bool), np.zeros(count))
-    # The curtain rises on clips that are already under way.
+    # A scene opens on clips that are already under way.
     head_start = randomness.between(1.5, 3.0, motion.streams[:, None], "head start", _PARTS)
     composition.began -= head_start[..., None]
     composition.due -= head_start - 1

@@ -23,7 +23,7 @@ _TURNING_SPEED, _TURNING_ACCELERATION = np.radians(100), np.radians(400)
 _USUAL_STANCE = np.array([0.018, 0.0, np.radians(7)])
 _SEATED_STANCE = np.array([0.01, 0.29, 0.0])
 _SITTING_RATE = 1 / 14
-_LEASH = 0.3
+_FOOT_REACH = 0.3
 _STEP_FOR = 0.022  # A foot this far from where it should be takes a step.
 _FOOT_TURN_AS_METRES = 0.12
 _PERSONAL_SPACE = 0.62
@@ -140,7 +140,7 @@ def _steer(footwork: Footwork, motion: MotionModel, remaining: Floats, tick: int
     speed = mix(np.where(walking, 0.0, _SHUFFLING_SPEED), np.full_like(scale, WALKING_SPEED), aligned) * scale
     wanted = way * np.minimum(speed, 2.2 * distance + 0.04)[:, None]
     intended = np.column_stack([wanted, np.zeros(len(root))])
-    change = way * np.minimum(q.length(wanted), _leash(footwork, way, scale, tick))[:, None] - velocity[:, :2]
+    change = way * np.minimum(q.length(wanted), _speed_limit(footwork, way, scale, tick))[:, None] - velocity[:, :2]
     velocity[:, :2] += change * np.minimum(_ACCELERATION * TICK / (q.length(change) + 1e-9), 1)[:, None]
     _follow_leading_foot(footwork, scale, tick)
     spin = clamp(4 * to_turn, -_TURNING_SPEED, _TURNING_SPEED) - velocity[:, 2]
@@ -155,12 +155,12 @@ def _steer(footwork: Footwork, motion: MotionModel, remaining: Floats, tick: int
     return intended
 
 
-def _leash(footwork: Footwork, way: Floats, scale: Floats, tick: int) -> Floats:
+def _speed_limit(footwork: Footwork, way: Floats, scale: Floats, tick: int) -> Floats:
     """The greatest speed that leaves neither foot too far behind before its next turn to step."""
     behind = q.dot(footwork.root[:, None, :2] - footwork.planted_at[..., :2], way[:, None])
     began = footwork.step_began
     wait = np.maximum(np.maximum(began + 2 * STEP_TICKS, began[:, ::-1] + STEP_TICKS) - tick, 0) + 1
-    return np.asarray(np.maximum((_LEASH * scale[:, None] - behind) / (wait * TICK), 0.1).min(1))
+    return np.asarray(np.maximum((_FOOT_REACH * scale[:, None] - behind) / (wait * TICK), 0.1).min(1))
 
 
 def _follow_leading_foot(footwork: Footwork, scale: Floats, tick: int) -> None:
@@ -168,7 +168,7 @@ def _follow_leading_foot(footwork: Footwork, scale: Floats, tick: int) -> None:
     everyone, foot = np.arange(len(scale)), footwork.step_began.argmax(1)
     offset = footwork.planted_at[everyone, foot, :2] - footwork.root[:, :2]
     lands_in = np.maximum(footwork.step_began[everyone, foot] + STEP_TICKS - 1 - tick, 1) * TICK
-    needed = (q.length(offset) - _LEASH * scale) / lands_in
+    needed = (q.length(offset) - _FOOT_REACH * scale) / lands_in
     short = np.maximum(needed - q.dot(footwork.velocity[:, :2], q.unit(offset)), 0) * (needed > 0)
     footwork.velocity[:, :2] += q.unit(offset) * (short * (footwork.pace[:, 0] > 0))[:, None]
 

@@ -26,7 +26,7 @@ _SLACK = np.radians([0, 6, 15, 9, 9])
 _WIDEST = np.radians([35, 113])
 _WANDER = np.radians([[-4, -32], [13, 32]])
 _EYE_STEP = np.radians(60)
-_REGARD_RATE = 0.25
+_SETTLING_RATE = 0.25
 _GAZE_WHILE_WALKING = 0.25
 
 
@@ -46,7 +46,7 @@ def initial(motion: MotionModel) -> Gaze:
     return Gaze(turn, speed, next_speed, np.zeros((count, 2, 2)), np.zeros(count), np.zeros((count, count, 2)))
 
 
-def bearings(offsets: Floats) -> Floats:
+def pitch_and_yaw(offsets: Floats) -> Floats:
     """Pitch (down) and yaw of directions, as (..., 2)."""
     found = np.empty((*offsets.shape[:-1], 2))
     found[..., 0] = np.arctan2(-offsets[..., 1], np.hypot(offsets[..., 0], offsets[..., 2]))
@@ -57,7 +57,7 @@ def bearings(offsets: Floats) -> Floats:
 def update(gaze: Gaze, motion: MotionModel, cues: MotionCues, heads: Floats, facing: Floats, walking: Floats) -> None:
     """One tick. `heads` (n, 3) are where heads would be with no clips; `walking` is 0..1."""
     watching = cues.focus != NOBODY
-    target = bearings(heads[cues.focus] - heads)
+    target = pitch_and_yaw(heads[cues.focus] - heads)
     target[:, 1] = wrap(target[:, 1] - facing)
     if some(~watching):
         began = 2 * (cues.tick - cues.gaze_age)[:, None] + (0, 1)
@@ -80,7 +80,7 @@ def update(gaze: Gaze, motion: MotionModel, cues: MotionCues, heads: Floats, fac
 
     before = gaze.regard[..., 0] = gaze.regard[..., 1]
     step = (cues.focus[:, None] == motion.everyone) * (1 - walking)[:, None] - before
-    gaze.regard[..., 1] = before + clamp(step, -_REGARD_RATE, _REGARD_RATE)
+    gaze.regard[..., 1] = before + clamp(step, -_SETTLING_RATE, _SETTLING_RATE)
 
 
 def turned(gaze: Gaze, through: float) -> Floats:

@@ -12,7 +12,7 @@ _SHORTEST_PLAY, _SHORTEST_SPELL, _LONGEST_SPELL = 0.8, 4.0, 15.0
 
 
 def start_in_step(composition: Composition, clip_library: ClipLibrary) -> None:
-    """The curtain rises on each part at its own moment, which the parts of one imported clip must share."""
+    """A scene opens with each part at its own moment, which the parts of one imported clip must share."""
     earliest = composition.began.min(1, keepdims=True)
     composition.began = np.where(clip_library.imported[composition.clip], earliest, composition.began)
 

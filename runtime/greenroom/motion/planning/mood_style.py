@@ -22,7 +22,7 @@ _CHOOSES_CLIPS_ABOVE = 0.5  # strength
 _TEMPO_PER_AROUSAL = 0.45
 
 
-class _Bearing(Key):
+class _MoodStyle(Key):
     time: float = 0.0
     arms: tuple[str, ...]
     legs: tuple[str, ...]
@@ -31,7 +31,7 @@ class _Bearing(Key):
 
 class _MoodsFile(Schema):
     format: Format = 1
-    moods: dict[str, _Bearing]
+    moods: dict[str, _MoodStyle]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class MoodStyles:
 
 
 @cache
-def bearings() -> MoodStyles:
+def mood_styles() -> MoodStyles:
     moods = load_toml(ANIMATIONS / "moods.toml", _MoodsFile).moods
     each = [moods[name] for name in OCTANTS]
 
@@ -75,7 +75,7 @@ def resting_clips(
     shown = shares(mood)
     of_mood = np.zeros_like(usual)
     for row, octant in zip(of_mood, shown.argmax(1), strict=True):
-        row[[clip_library.index[name] for name in bearings().clips[octant]]] = True
+        row[[clip_library.index[name] for name in mood_styles().clips[octant]]] = True
     of_mood &= clip_library.part == part[:, None]
     free = (activity != WALKING) & ((activity != SPEAKING) | (part == PARTS.index("legs")))
     resting = free & (label == NEUTRAL_INDEX) & (shown.sum(1) > _CHOOSES_CLIPS_ABOVE) & (of_mood.sum(1) > 1)

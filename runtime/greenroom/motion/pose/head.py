@@ -8,7 +8,7 @@ from greenroom.motion.body.rig import both
 from greenroom.motion.body.skeleton import Skeleton
 from greenroom.motion.clips import channels
 from greenroom.motion.easing import clamp, mix, soft_cap, wrap
-from greenroom.motion.planning.gaze import HEAD_PITCH, HEAD_YAW, SLACK, Gaze, bearings
+from greenroom.motion.planning.gaze import HEAD_PITCH, HEAD_YAW, SLACK, Gaze, pitch_and_yaw
 
 EYE_LIMITS = np.radians([24, 35])  # Pitch and yaw.
 _CONE_ON_A_FACE, _CONE_ON_NOTHING = np.radians([20.5, 42])
@@ -19,7 +19,7 @@ _CARRIED_BY_CHEST = np.array([0.45, 0.0, 0.6])  # Of the chest's pitch, yaw and 
 def parallax(gaze: Gaze, through: float, resting: Floats, posed: Floats) -> tuple[Floats, Floats]:
     """How far leaning has moved each focus from where the tick aimed, (n, 2), and how settled each gaze is, (n,)."""
     regard = mix(gaze.regard[..., 0], gaze.regard[..., 1], through)
-    moved = wrap(bearings(posed - posed[:, None]) - bearings(resting - resting[:, None]))
+    moved = wrap(pitch_and_yaw(posed - posed[:, None]) - pitch_and_yaw(resting - resting[:, None]))
     shift = (_MOST_PARALLAX * np.tanh(moved / _MOST_PARALLAX) * regard[..., None]).sum(1)
     return shift, np.minimum(regard.sum(1), 1)
 

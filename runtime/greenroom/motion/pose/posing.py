@@ -45,31 +45,31 @@ class Posed:
 
 
 def pose(
-    acting: MotionState, motion: MotionModel, utterances: Mapping[int, Utterance], tick: int, through: float
+    state: MotionState, motion: MotionModel, utterances: Mapping[int, Utterance], tick: int, through: float
 ) -> Posed:
     """The cast, `through` of the way from one tick to the next. `utterances` are by character."""
     anatomy, time = motion.anatomy, (tick + through) * TICK
     if not len(anatomy.rest):
         return Posed(anatomy.rest.copy(), np.zeros((0, len(JOINT), 4)), np.zeros((0, len(FACE_CHANNELS))))
     head, torso, legs = (
-        composer.blended(acting.composition, motion, part, time, through) for part in (HEAD, TORSO, LEGS)
+        composer.blended(state.composition, motion, part, time, through) for part in (HEAD, TORSO, LEGS)
     )
-    seated = _now(acting.footwork.seated, through)
-    hands = _hands(acting, motion, seated, time, through)
-    vigour, pace = _now(acting.expressions.vigour, through), _now(acting.footwork.pace, through)
-    root, turn = footwork.root_at(acting.footwork, through), gaze.turned(acting.gaze, through)
+    seated = _now(state.footwork.seated, through)
+    hands = _hands(state, motion, seated, time, through)
+    vigour, pace = _now(state.expressions.vigour, through), _now(state.footwork.pace, through)
+    root, turn = footwork.root_at(state.footwork, through), gaze.turned(state.gaze, through)
     life = idle(motion.streams, time)
     mouth, speaking, beat = _speech(utterances, len(root), time)
 
     legs *= (1 - pace)[:, None]
-    if acting.expressions.moods.any():
-        moods = _now(acting.expressions.moods, through)
-        head += moods @ mood_style.bearings().head
-        torso += moods @ mood_style.bearings().torso
+    if state.expressions.moods.any():
+        moods = _now(state.expressions.moods, through)
+        head += moods @ mood_style.mood_styles().head
+        torso += moods @ mood_style.mood_styles().torso
     _add_life(head, torso, legs, hands, life, vigour)
     _add_beats(head, torso, hands, beat * vigour)
     sitting.lower_body(seated, anatomy, torso, legs)
-    feet = place_feet(acting.footwork, anatomy, root, legs, time)
+    feet = place_feet(state.footwork, anatomy, root, legs, time)
     _add_walk(torso, legs, hands, feet, pace)
 
     spine = _spine_angles(torso, legs, turn, hands[..., hand_keys.ON_HEAD].mean(1))
@@ -85,11 +85,11 @@ def pose(
     skeleton["neck"] = q.multiply(skeleton["upperChest"], q.about(q.X, head[:, channels.JUT]))
     heads = _to_world(skeleton.positions(), root, anatomy.scale)[:, JOINT["head"]]
     heads[:, 1] += motion.proportions.head_lift
-    shift, settled = parallax(acting.gaze, through, resting_heads(motion, root, seated), heads)
+    shift, settled = parallax(state.gaze, through, resting_heads(motion, root, seated), heads)
     pose_head(skeleton, head, spine[:, -1], turn, shift, settled)
-    sight = _now(acting.gaze.eyes, through) + shift + life.dart * (1.2 * _DEGREE, 2 * _DEGREE)
-    expression = _now(acting.expressions.face, through)
-    if imported := mocap_overlay.overlay(acting.composition, motion.clip_library, time):
+    sight = _now(state.gaze.eyes, through) + shift + life.dart * (1.2 * _DEGREE, 2 * _DEGREE)
+    expression = _now(state.expressions.face, through)
+    if imported := mocap_overlay.overlay(state.composition, motion.clip_library, time):
         turned = imported.pose_body(skeleton, (1 - pace) * (1 - ease(seated)))
         root[:, 2], sight[:, 1] = root[:, 2] + turned, sight[:, 1] - turned
         imported.add_faces(expression)
@@ -117,8 +117,8 @@ def _now(moments: Floats, through: float) -> Floats:
     return mix(moments[..., 0], moments[..., 1], through)
 
 
-def _hands(acting: MotionState, motion: MotionModel, seated: Floats, time: float, through: float) -> Floats:
-    values, shares = composer.layers(acting.composition, motion, ARMS, time, through)
+def _hands(state: MotionState, motion: MotionModel, seated: Floats, time: float, through: float) -> Floats:
+    values, shares = composer.layers(state.composition, motion, ARMS, time, through)
     layers = values.reshape(*shares.shape, 2, hand_keys.HAND_CHANNELS)
     if seated.any():
         sitting.rest_hands(seated, motion.seating.table is not None, motion.anatomy, motion.seated_hands, layers)

@@ -11,7 +11,7 @@ from greenroom.mind import channels, masking
 from greenroom.mind.channels import Deliveries, Links
 from greenroom.mind.emotion import NEUTRAL_BELOW
 from greenroom.simulation.crowd.population import Population
-from greenroom.simulation.crowd.state import NOWHERE, CrowdState, bring_into_play
+from greenroom.simulation.crowd.state import NOWHERE, CrowdState, add_labels
 
 _PLAIN_FACE = 0.15  # How striking a neighbour is who shows nothing, beside an intensity.
 _Array = TypeVar("_Array", Floats, Ints, Complexes)
@@ -36,55 +36,55 @@ class CastInCrowd:
 
 
 def begin(state: CrowdState, population: Population, mask_weights: Floats) -> None:
-    bring_into_play(state, np.unique(population.feels))
+    add_labels(state, np.unique(population.feels))
     state.level[:] = (state.labels[:, None] == population.feels) * population.feels_intensity
     display(state, population, mask_weights)
 
 
-def strike(state: CrowdState, centre: complex, radius: float, label: int, intensity: float) -> None:
+def apply_stimulus(state: CrowdState, centre: complex, radius: float, label: int, intensity: float) -> None:
     """Everyone within the radius feels this above all else. Neutral calms them."""
-    struck = np.abs(state.places - centre) <= radius
+    reached = np.abs(state.places - centre) <= radius
     if label == NEUTRAL_INDEX:
-        np.copyto(state.level, 0, where=struck)
+        np.copyto(state.level, 0, where=reached)
         return
-    bring_into_play(state, np.array([label]))
+    add_labels(state, np.array([label]))
     level = state.level[np.searchsorted(state.labels, label)]
     raised = np.maximum(level, intensity)
     if intensity >= NEUTRAL_BELOW:
-        np.minimum(state.level, raised / 2, out=state.level, where=struck)
-    np.copyto(level, raised, where=struck)
-    state.threat[struck], state.safe[struck] = centre, 0
+        np.minimum(state.level, raised / 2, out=state.level, where=reached)
+    np.copyto(level, raised, where=reached)
+    state.threat[reached], state.safe[reached] = centre, 0
 
 
-def sense(state: CrowdState, population: Population, guests: CastInCrowd) -> Links:
-    places, heading = _joined(state.places, guests.places), _joined(state.heading, guests.heading)
+def sense(state: CrowdState, population: Population, cast: CastInCrowd) -> Links:
+    places, heading = _joined(state.places, cast.places), _joined(state.heading, cast.heading)
     links = channels.link(places, heading, population.table, population.count)
     if population.screens is None:
         return links
     return links.among(~population.screens.between(places, links.receiver, links.sender, links.distance))
 
 
-def iterate(state: CrowdState, population: Population, guests: CastInCrowd, links: Links, iteration: int) -> Floats:
-    """Change the crowd's levels, and return the change (n, emotions) to the guests'."""
+def iterate(state: CrowdState, population: Population, cast: CastInCrowd, links: Links, iteration: int) -> Floats:
+    """Change the crowd's levels, and return the change (n, emotions) to the cast's."""
     rules, count = population.table, population.count
     delivered = channels.deliver(
         links,
-        _joined(state.felt, guests.felt),
+        _joined(state.felt, cast.felt),
         (
-            _joined(state.shown, guests.shown),
-            _joined(state.shown_intensity * population.presence, guests.shown_intensity),
+            _joined(state.shown, cast.shown),
+            _joined(state.shown_intensity * population.presence, cast.shown_intensity),
         ),
-        _joined(population.weights, guests.weights),
+        _joined(population.weights, cast.weights),
         population.transitions,
         rules.transition,
-        _joined(population.streams, guests.streams),
+        _joined(population.streams, cast.streams),
         iteration,
     )
-    bring_into_play(state, np.flatnonzero(np.bincount(delivered.bin + 1)) - 1)
-    rise, fall = channels.changes(delivered, state.labels, count + len(guests.places), rules)
+    add_labels(state, np.flatnonzero(np.bincount(delivered.bin + 1)) - 1)
+    rise, fall = channels.changes(delivered, state.labels, count + len(cast.places), rules)
     np.clip(state.level + (rise[:, :count] - fall[:count]), 0, 1, out=state.level)
     if population.fearful[state.labels].any():
-        _pass_on_threats(state, population, delivered, _joined(state.places, guests.places))
+        _pass_on_threats(state, population, delivered, _joined(state.places, cast.places))
     change = np.tile(-fall[count:, None], len(population.families) - 1)
     change[:, state.labels] += rise[:, count:].T
     return change
@@ -104,10 +104,10 @@ def display(state: CrowdState, population: Population, mask_weights: Floats) -> 
     state.shown, state.shown_intensity = shown, intensity.astype(np.float32)
 
 
-def notice(state: CrowdState, links: Links, guests: CastInCrowd) -> None:
+def notice(state: CrowdState, links: Links, cast: CastInCrowd) -> None:
     """Each agent picks out the neighbour in view who is nearest and shows most."""
-    count, label = len(state.noticed), _joined(state.shown, guests.shown)
-    vivid = _joined(state.shown_intensity, guests.shown_intensity) * (label != NEUTRAL_INDEX) + _PLAIN_FACE
+    count, label = len(state.noticed), _joined(state.shown, cast.shown)
+    vivid = _joined(state.shown_intensity, cast.shown_intensity) * (label != NEUTRAL_INDEX) + _PLAIN_FACE
     seen = np.flatnonzero(links.open[0] & (links.receiver < count))
     receiver, sender = links.receiver[seen], links.sender[seen]
     striking, most = vivid[sender] / (1 + links.distance[seen]), np.zeros(count, np.float32)
@@ -117,8 +117,8 @@ def notice(state: CrowdState, links: Links, guests: CastInCrowd) -> None:
     state.noticed[receiver[best]] = sender[best]
 
 
-def _joined(agents: _Array, guests: _Array) -> _Array:
-    return np.concatenate([agents, guests.astype(agents.dtype)], -1)
+def _joined(agents: _Array, cast: _Array) -> _Array:
+    return np.concatenate([agents, cast.astype(agents.dtype)], -1)
 
 
 def _pass_on_threats(state: CrowdState, population: Population, delivered: Deliveries, places: Complexes) -> None:

@@ -48,7 +48,7 @@ class ObstacleMap:
         return blocked
 
 
-def survey(design: Set, bounds: Floats) -> tuple[ObstacleMap | None, ObstacleMap | None]:
+def obstacle_maps(design: Set, bounds: Floats) -> tuple[ObstacleMap | None, ObstacleMap | None]:
     """What is in a body's way within the bounds (2, 2), and what is in the way of its senses. None for nothing."""
     solids = [solid for group in solids_by_prop(design) for solid in group]
     ground = _map(solids, bounds, _LOWEST, 0)

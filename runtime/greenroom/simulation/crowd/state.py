@@ -73,7 +73,7 @@ def blank(population: Population) -> CrowdState:
     )
 
 
-def bring_into_play(state: CrowdState, labels: Ints) -> None:
+def add_labels(state: CrowdState, labels: Ints) -> None:
     """Make sure that `level` has a row for each of them."""
     wanted = np.union1d(state.labels, labels[labels != NEUTRAL_INDEX])
     if len(wanted) > len(state.labels):

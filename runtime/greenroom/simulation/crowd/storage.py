@@ -13,7 +13,7 @@ from greenroom.base import limits
 from greenroom.base.arrays import NOBODY, AnyArray, Ints
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX, Vocabulary
 from greenroom.simulation.crowd.population import Population
-from greenroom.simulation.crowd.state import CrowdState, bring_into_play
+from greenroom.simulation.crowd.state import CrowdState, add_labels
 
 _AFRESH = ("home", "focus", "noticed", "fastest", "tally")  # An edit keeps none of these agent by agent.
 _LABELLED = ("felt", "shown", "acting.label")
@@ -28,7 +28,7 @@ def load(data: dict[str, Any], state: CrowdState, was: Iterable[str], vocabulary
     """Fill a fresh state, which keeps whatever has no stored counterpart. `was` names the labels as they were."""
     moves, count = label_moves(was, vocabulary), len(state.felt)
     labels = moves[np.array(data["labels"], int)]
-    bring_into_play(state, labels)
+    add_labels(state, labels)
     state.level[:] = 0
     state.level[np.searchsorted(state.labels, labels[labels >= 0])] = _unpacked(data["level"])[labels >= 0]
     _unshare(state)
@@ -50,7 +50,7 @@ def label_moves(was: Iterable[str], vocabulary: Vocabulary) -> Ints:
 def carry_over(old: CrowdState, was: Population, moves: Ints, state: CrowdState, now: Population) -> None:
     """Into a fresh state. Whoever is still in their group keeps their feelings, and their place if its area is kept."""
     labels = moves[old.labels]
-    bring_into_play(state, labels)
+    add_labels(state, labels)
     rows = np.searchsorted(state.labels, labels[labels >= 0])
     _unshare(state)
     saved, state.tally = _arrays(old), old.tally

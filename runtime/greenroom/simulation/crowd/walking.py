@@ -16,7 +16,7 @@ from greenroom.simulation.crowd.population import BODY, FURNITURE_GAP, WALKS, Po
 from greenroom.simulation.crowd.state import CrowdState
 
 # Neighbours are listed every few ticks, out to where the fastest two could meet before the next list.
-_SURVEY_TICKS, _SURVEYED = 3, 16
+_RELIST_TICKS, _MOST_NEIGHBOURS = 3, 16
 _DODGE = 1.2  # metres a second at which even the slowest get out of the way
 _SHUFFLE = 0.25  # metres a second, allowed in any crush
 _STEERS_WITHIN, _ELBOW_ROOM = 1.1, 0.12  # gaps between bodies, in metres
@@ -43,7 +43,7 @@ class _Encounters:
 def walk(state: CrowdState, population: Population, obstacles: Floats, cast_velocity: Complexes, tick: int) -> None:
     """`obstacles` (k, 3) are x, z and radius; the cast come first, in order. Their velocity is x + iz."""
     places, heading, count = state.places, state.heading, population.count
-    pairs = _survey(state, tick)
+    pairs = _nearby_pairs(state, tick)
     points = np.concatenate([places, (obstacles[:, :2] @ (1, 1j)).astype(np.complex64)])
     points, met = _encounters(points, pairs, obstacles, population.ground)
 
@@ -65,7 +65,7 @@ def walk(state: CrowdState, population: Population, obstacles: Floats, cast_velo
     wanted = np.minimum(strength, np.maximum(state.hurry, _DODGE)) * np.maximum(np.cos(off_course - turn), 0)
     speed = np.clip(wanted, state.speed - _SLOW, state.speed + _QUICKEN)
     # In a crush the list reaches less far, and slower walking keeps anyone who is not on it out of range.
-    speed = np.minimum(speed, np.maximum((pairs.reach - BODY) / (2 * _SURVEY_TICKS * TICK), _SHUFFLE), dtype=np.float32)
+    speed = np.minimum(speed, np.maximum((pairs.reach - BODY) / (2 * _RELIST_TICKS * TICK), _SHUFFLE), dtype=np.float32)
     step = np.zeros_like(points)
     step[:count] = facing(heading + turn / 2) * (speed * np.float32(TICK))
     share = _share_allowed(step, met)[:count]
@@ -78,13 +78,13 @@ def walk(state: CrowdState, population: Population, obstacles: Floats, cast_velo
     _turn_heads(state, points)
 
 
-def _survey(state: CrowdState, tick: int) -> Pairs:
-    if tick % _SURVEY_TICKS == 1:
+def _nearby_pairs(state: CrowdState, tick: int) -> Pairs:
+    if tick % _RELIST_TICKS == 1:
         state.surveyed, state.pairs = state.places.copy(), None
         state.fastest[:] = state.hurry.max()
     if state.pairs is None:
-        gap = max(_STEERS_WITHIN, 2 * float(state.fastest[0]) * _SURVEY_TICKS * TICK)
-        state.pairs = neighbours.nearest(state.surveyed, BODY + gap, _SURVEYED)
+        gap = max(_STEERS_WITHIN, 2 * float(state.fastest[0]) * _RELIST_TICKS * TICK)
+        state.pairs = neighbours.nearest(state.surveyed, BODY + gap, _MOST_NEIGHBOURS)
     return state.pairs
 
 

@@ -6,11 +6,11 @@ import numpy as np
 
 from greenroom.base.arrays import Floats
 from greenroom.content.appearance.looks import Look
-from greenroom.formats.writing.joints import Acted, local_pose
+from greenroom.formats.writing.joints import AnimatedCharacter, local_pose
 from greenroom.stage.frames.frame import Frame
 
 
-def acted_by(names: Sequence[str], frames: Iterable[Frame]) -> list[Acted]:
+def acted_by(names: Sequence[str], frames: Iterable[Frame]) -> list[AnimatedCharacter]:
     """Those of `names` who are on stage in any frame, each in the body that it first has."""
     bodies: dict[str, tuple[Look, Floats]] = {}
     moments: dict[str, list[tuple[int, Floats, Floats, Floats]]] = {name: [] for name in names}
@@ -28,5 +28,5 @@ def acted_by(names: Sequence[str], frames: Iterable[Frame]) -> list[Acted]:
         numbers, hips, rotations, faces = map(np.array, zip(*moments[name], strict=True))
         nearest = np.minimum(numbers.searchsorted(np.arange(count)), len(numbers) - 1)
         present = numbers[nearest] == np.arange(count)
-        cast.append(Acted(name, *bodies[name], hips[nearest], rotations[nearest], faces[nearest], present))
+        cast.append(AnimatedCharacter(name, *bodies[name], hips[nearest], rotations[nearest], faces[nearest], present))
     return cast

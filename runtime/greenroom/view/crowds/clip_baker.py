@@ -22,7 +22,7 @@ class ClipBaker:
         if self._failed or not len(who):
             return crowd
         idle = self._chore is None or self._chore.finished  # Asked first, or it might finish after the cache is read.
-        labels = crowd.acting.label
+        labels = crowd.motion.label
         missing = baked_clips_of(crowd.clip_library).missing(np.union1d(labels[:, who], [NEUTRAL_INDEX]).tolist())
         if not missing:
             return crowd
@@ -36,7 +36,7 @@ class ClipBaker:
         if NEUTRAL_INDEX in missing:
             return None
         stand_ins = np.where(np.isin(labels, missing), NEUTRAL_INDEX, labels)
-        return replace(crowd, acting=replace(crowd.acting, label=stand_ins))
+        return replace(crowd, motion=replace(crowd.motion, label=stand_ins))
 
     def close(self) -> None:
         if self._chore is not None:

@@ -1,4 +1,4 @@
-"""What is flat in a crowd: the ground, the map of the farthest people, far people as paper dolls, and shadows."""
+"""What is flat in a crowd: the ground, the map of the farthest people, far people as sprites, and shadows."""
 
 import numpy as np
 from panda3d import core
@@ -47,9 +47,9 @@ class Ground:
 
 class Sprites:
     def __init__(self, parent: core.NodePath) -> None:
-        self._root = parent.attach_new_node("pegs")
+        self._root = parent.attach_new_node("sprites")
         self._records = DataTexture(self._root)
-        self._dolls, self._shadows = self._cards(), self._cards("SHADOW")
+        self._people, self._shadows = self._cards(), self._cards("SHADOW")
         self._shadows.set_transparency(core.TransparencyAttrib.M_alpha)
         self._shadows.set_depth_write(False)
         self._shadows.set_bin("background", _AFTER_THE_SKY + 2)
@@ -59,7 +59,7 @@ class Sprites:
         rows = np.zeros((len(scale), 8), np.float32)
         rows[:, :2], rows[:, 2], rows[:, 4:] = places[:2].T, scale, dyes[:, :4]
         self._records.write(rows)
-        for node, first, end in ((self._shadows, 0, solid), (self._dolls, solid, len(scale))):
+        for node, first, end in ((self._shadows, 0, solid), (self._people, solid, len(scale))):
             repeat(node, -((first - end) // _BATCH))
             node.set_shader_input("people", (first, end))
 
@@ -68,7 +68,7 @@ class Sprites:
         corners = np.column_stack([np.tile(_CORNERS, (_BATCH, 1)), slots.repeat(4)])
         node = mesh_node({"corner": corners}, (4 * slots[:, None, None] + _TRIANGLES).reshape(-1, 3), "cards")
         node.set_shader(
-            load_shader("crowd_peg.vert.glsl", "crowd_peg.frag.glsl", (*DEFINES, f"BATCH {_BATCH}", *defines))
+            load_shader("crowd_sprite.vert.glsl", "crowd_sprite.frag.glsl", (*DEFINES, f"BATCH {_BATCH}", *defines))
         )
         node.reparent_to(self._root)
         return node

@@ -9,7 +9,8 @@ from greenroom.bodies.cache import Detail
 from greenroom.stage.cameras.camera import Camera, Size
 
 _HEIGHT, _REACH = 1.75, 1.3  # metres: a person, and how far they may stretch from their middle
-# The least height in pixels and the most people for: whole meshes, thinned ones, puppets and pegs. The rest are mapped.
+# The least height in pixels and the most people for whole meshes, thinned ones, stick figures and sprites.
+# Everyone else is drawn in the colour map.
 _BUDGETS: dict[Detail, tuple[tuple[float, int], ...]] = {
     "full": ((190, 40), (48, 400), (9, 6_000), (2.5, 60_000)),
     "light": ((200, 4), (70, 24), (9, 1_200), (2.5, 15_000)),
@@ -18,14 +19,14 @@ _CLOSE_SHOT, _CLEARED = 5.0, 0.7  # Within these metres of its target, a camera 
 
 
 @dataclass(frozen=True, slots=True)
-class Levels:
+class DetailLevels:
     who: Ints  # level by level
     pixels: Floats  # their heights
     ends: list[int]  # of each level, in those
     mapped: Ints
 
 
-def levels_of(places: Floats, camera: Camera, size: Size, detail: Detail) -> Levels:
+def levels_of(places: Floats, camera: Camera, size: Size, detail: Detail) -> DetailLevels:
     axes = camera.axes()
     origin = (axes @ np.subtract((0, _HEIGHT / 2, 0), camera.eye)).astype(np.float32)
     across, up, back = axes[:, ::2].astype(np.float32) @ places[:2] + origin[:, None]
@@ -46,4 +47,4 @@ def levels_of(places: Floats, camera: Camera, size: Size, detail: Detail) -> Lev
     for least, count in budgets:
         ends.append(min(int(np.count_nonzero(pixels[nearest] >= least)), ends[-1] + count))
     nearest = nearest[: ends[-1]]
-    return Levels(seen[nearest], pixels[nearest], ends[1:], np.delete(seen, nearest))
+    return DetailLevels(seen[nearest], pixels[nearest], ends[1:], np.delete(seen, nearest))

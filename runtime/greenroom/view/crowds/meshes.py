@@ -35,7 +35,7 @@ class Meshes:
         return self._ready
 
     def draw(self, crowd: CrowdFrame, who: Ints, thinned: Bools, dyes: Ints) -> None:
-        batch = 2 * crowd.dress.body[who].astype(int) + thinned
+        batch = 2 * crowd.outfits.body[who].astype(int) + thinned
         order = np.argsort(batch, kind="stable")
         counts = np.bincount(batch, minlength=2 * len(self._bodies)).tolist()
         for number, count in enumerate(counts):
@@ -48,8 +48,8 @@ class Meshes:
             self._write(crowd, who[order], dyes[order])
 
     def _write(self, crowd: CrowdFrame, who: Ints, dyes: Ints) -> None:
-        body, posed = crowd.dress.body[who], crowd.pose(who)
-        size = crowd.acting.scale[who] / self._scale[body]
+        body, posed = crowd.outfits.body[who], crowd.pose(who)
+        size = crowd.motion.scale[who] / self._scale[body]
         positions, rotations = self._bind[0][body] * size[:, None, None], self._bind[1][body]
         skin = dual_quaternions(positions, rotations, posed.positions, posed.rotations).reshape(len(who), -1)
         rest = np.zeros((len(who), 8 + 4 * FACE_VECTORS))

@@ -45,7 +45,7 @@ class StickFigures:
         self._girth = np.array([builds().builds[body.build].girth for body in bodies])
         # The last frame's people, by number: their points from their feet, and when they were posed.
         self._who, self._points, self._posed_at = np.zeros(0, int), np.zeros((0, len(_POINTS), 3)), np.zeros(0)
-        self._dress: object = None
+        self._outfits: object = None
         self.posed = 0  # for the last frame
 
     def draw(self, crowd: CrowdFrame, time: float, who: Ints, places: Floats, pixels: Floats, dyes: Ints) -> None:
@@ -53,16 +53,16 @@ class StickFigures:
         repeat(self._node, len(who))
         feet = np.column_stack([places[0], np.zeros(len(who)), places[1]])[:, None]
         self._refresh(crowd, time, who, feet, np.interp(pixels, _PIXELS, _SECONDS))
-        body, rows = crowd.dress.body[who], np.zeros((len(who), len(_POINTS) + 2, 4), np.float32)
+        body, rows = crowd.outfits.body[who], np.zeros((len(who), len(_POINTS) + 2, 4), np.float32)
         rows[:, :-2, :3], rows[:, -2] = self._points + feet, dyes[:, :4]
         hair, headwear, shoes = (dyes[:, DYES.index(dye)] for dye in ("hair", "headwear", "shoes"))
         rows[:, -2, DYES.index("hair")] = np.where(self._covered[body], headwear, hair)
-        rows[:, -1] = np.column_stack([shoes, self._hair_length[body], crowd.acting.scale[who], self._girth[body]])
+        rows[:, -1] = np.column_stack([shoes, self._hair_length[body], crowd.motion.scale[who], self._girth[body]])
         self._records.write(rows)
 
     def _refresh(self, crowd: CrowdFrame, time: float, who: Ints, feet: Floats, keeps: Floats) -> None:
         points, posed_at = np.zeros((len(who), len(_POINTS), 3)), np.full(len(who), -1.0)
-        if crowd.dress is self._dress:
+        if crowd.outfits is self._outfits:
             _, now, before = np.intersect1d(who, self._who, assume_unique=True, return_indices=True)
             points[now], posed_at[now] = self._points[before], self._posed_at[before]
         # Each has a beat of their own, which spreads the work over the frames.
@@ -70,12 +70,12 @@ class StickFigures:
         stale = np.flatnonzero(np.floor(time / keeps + beat) != np.floor(posed_at / keeps + beat))
         if len(stale):
             posed, head = crowd.pose(who[stale]), [JOINT["head"]]
-            offsets = np.array(list(_ON_HEAD.values())) * crowd.acting.scale[who[stale], None, None]
+            offsets = np.array(list(_ON_HEAD.values())) * crowd.motion.scale[who[stale], None, None]
             on_head = posed.positions[:, head] + rotate(posed.rotations[:, head], offsets)
             points[stale] = np.hstack([posed.positions[:, [JOINT[name] for name in _JOINTS]], on_head]) - feet[stale]
             posed_at[stale] = time
-        self._dress, self._who, self._points, self._posed_at, self.posed = (
-            crowd.dress,
+        self._outfits, self._who, self._points, self._posed_at, self.posed = (
+            crowd.outfits,
             who,
             points,
             posed_at,
@@ -97,9 +97,11 @@ def _strokes() -> NodePath:
         limbs += [(_POINTS.index(start), _POINTS.index(end), first_radius, second_radius)] * len(outline)
         paints += [(DYES.index(first_dye), DYES.index(second_dye), seam)] * len(outline)
     attributes = {"limb": np.array(limbs), "corner": np.array(corners), "paint": np.array(paints)}
-    node = mesh_node(attributes, np.array(triangles), "puppets")
+    node = mesh_node(attributes, np.array(triangles), "stick figures")
     node.set_shader(
-        load_shader("crowd_puppet.vert.glsl", "crowd_puppet.frag.glsl", (*DEFINES, f"POINTS {len(_POINTS)}"))
+        load_shader(
+            "crowd_stick_figure.vert.glsl", "crowd_stick_figure.frag.glsl", (*DEFINES, f"POINTS {len(_POINTS)}")
+        )
     )
     node.set_two_sided(True)
     return node

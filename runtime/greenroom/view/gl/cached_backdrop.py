@@ -1,6 +1,6 @@
-"""A photograph of scenery that stands in for it while the camera is still.
+"""A picture of the scenery, drawn in its place while the camera is still.
 
-A software renderer draws it in a third of the time, and can afford to antialias it because it is taken only once.
+A software renderer draws it in a third of the time, and can afford to antialias it because it is rendered only once.
 """
 
 from collections.abc import Sequence
@@ -30,14 +30,14 @@ def screen_filling(engine: Engine, texture: core.Texture) -> core.NodePath:
 class CachedBackdrop:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._subject = core.NodePath("photographed")
+        self._subject = core.NodePath("cached")
         self._camera = core.NodePath(core.Camera("backdrop"))
         self._buffer: core.GraphicsOutput | None = None
         self._texture = core.Texture("backdrop")
         self._screen = screen_filling(engine, self._texture)
 
     def replace(self, nodes: Sequence[core.NodePath]) -> None:
-        """Photograph the nodes in the next render, and hide them. Where that cannot be done they stay as they are."""
+        """Capture the nodes in the next render, and hide them. Where that cannot be done they stay as they are."""
         if self._buffer is None or tuple(self._buffer.size) != self._engine.size:
             self._buffer = self._engine.side_buffer(self._texture)
             if self._buffer is None:

@@ -5,7 +5,7 @@ from typing import Self
 from PIL import Image
 
 from greenroom.stage.cameras.camera import Camera, Size
-from greenroom.stage.cameras.director import ShotChooser
+from greenroom.stage.cameras.shot_chooser import ShotChooser
 from greenroom.stage.frames.crowd.colouring import NATURAL
 from greenroom.stage.frames.frame import Frame
 from greenroom.view.gl.engine import Engine
@@ -27,7 +27,7 @@ class Renderer:
         chart: bool = True,
     ) -> None:
         """`camera` is a name from `content.scenes.camera_names`, and overrides the scene's."""
-        self._director = ShotChooser(camera)
+        self._shot_chooser = ShotChooser(camera)
         self._layers = Layers(tags, bubbles, overlay, colouring, chart)
         self._engine = Engine.offscreen(size)
         self._painter = Painter(self._engine, "full")
@@ -35,7 +35,7 @@ class Renderer:
     def draw(self, frame: Frame, camera: Camera | None = None) -> Image.Image:
         """An RGB picture, by default through the named camera."""
         headroom = self._layers.bubbles or self._layers.overlay
-        camera = camera or self._director.shot(frame, self._engine.size, headroom).camera()
+        camera = camera or self._shot_chooser.shot(frame, self._engine.size, headroom).camera()
         self._painter.paint(frame, camera, self._layers)
         return self._engine.capture()
 

@@ -71,7 +71,7 @@ class Bubbles:
     def draw(
         self,
         canvas: Canvas,
-        sightings: Sequence[ScreenFigure],
+        screen_figures: Sequence[ScreenFigure],
         time: float,
         size: Size,
         avoid: Sequence[Box],
@@ -80,42 +80,44 @@ class Bubbles:
         """`avoid` is whatever else is on the screen, besides faces. `raised` leaves room for the gaze arrows."""
         scale = scale_for(size)
         gap = _GAP * scale
-        speaking = [(each, each.figure.speech) for each in sightings if each.visible and each.figure.speech]
+        speaking = [(each, each.figure.speech) for each in screen_figures if each.visible and each.figure.speech]
         speaking = sorted((pair for pair in speaking if pair[1].text.strip()), key=lambda pair: -pair[1].began)
         # From the middle outward, so that bubbles fan out to the sides.
         speaking = sorted(speaking[:MOST_BUBBLES], key=lambda pair: abs(pair[0].anchor[0] - size[0] / 2))
         requests, settings = [], []
-        for sighting, speech in speaking:
-            name = display_name(sighting.figure.name)
+        for screen_figure, speech in speaking:
+            name = display_name(screen_figure.figure.name)
             settings.append([paginate(speech.text, name, shape, scale) for shape in range(len(_SHAPES))])
-            key = sighting.figure.name, speech.began, speech.text, size, raised
-            anchor = sighting.anchor[0], sighting.anchor[1] - raised * _RAISE * sighting.radius
+            key = screen_figure.figure.name, speech.began, speech.text, size, raised
+            anchor = screen_figure.anchor[0], screen_figure.anchor[1] - raised * _RAISE * screen_figure.radius
             requests.append(Request(key, anchor, tuple(pages.size for pages in settings[-1])))
-        obstacles = [*(each.face for each in sightings if each.visible), *avoid]
+        obstacles = [*(each.face for each in screen_figures if each.visible), *avoid]
         self._placed = place_bubbles(requests, obstacles, (gap, gap, size[0] - gap, size[1] - gap), gap, self._placed)
 
         shown = [
-            (sighting, speech, placement, setting[placement.shape])
-            for (sighting, speech), request, setting in zip(speaking, requests, settings, strict=True)
+            (screen_figure, speech, placement, setting[placement.shape])
+            for (screen_figure, speech), request, setting in zip(speaking, requests, settings, strict=True)
             if (placement := self._placed.get(request.key))
         ]
         # The furthest first, so that a long tail passes behind nearer bubbles.
-        for sighting, speech, placement, pages in sorted(shown, key=lambda each: -_tail_length(each[2])):
-            figure = sighting.figure
+        for screen_figure, speech, placement, pages in sorted(shown, key=lambda each: -_tail_length(each[2])):
+            figure = screen_figure.figure
             card = _card(
                 pages, pages.index_at(speech, time), display_name(figure.name), accent(figure.look, 0.36), scale
             )
-            _draw_with_tail(canvas, card, placement, sighting, scale)
+            _draw_with_tail(canvas, card, placement, screen_figure, scale)
 
 
 def _tail_length(placement: Placement) -> float:
     return float(length(tail_root(np.array(placement.box), placement.anchor, 0) - placement.anchor))
 
 
-def _draw_with_tail(canvas: Canvas, card: Card, placement: Placement, sighting: ScreenFigure, scale: float) -> None:
+def _draw_with_tail(
+    canvas: Canvas, card: Card, placement: Placement, screen_figure: ScreenFigure, scale: float
+) -> None:
     box = np.array(placement.box)
-    above = box[3] <= sighting.head[1] - 0.5 * sighting.radius
-    aim = sighting.anchor[0], sighting.anchor[1] + (0 if above else sighting.radius)
+    above = box[3] <= screen_figure.head[1] - 0.5 * screen_figure.radius
+    aim = screen_figure.anchor[0], screen_figure.anchor[1] + (0 if above else screen_figure.radius)
     root = tail_root(box, aim, 30 * scale)
     if above or box[0] < aim[0] < box[2]:
         outward = np.array([0.0, 1.0 if above else -1.0])
@@ -123,7 +125,7 @@ def _draw_with_tail(canvas: Canvas, card: Card, placement: Placement, sighting: 
     else:
         outward = np.array([np.sign(aim[0] - root[0]), 0.0])
         root[0] = box[2] if outward[0] > 0 else box[0]
-    tip = sighting.head + unit(root - sighting.head) * (sighting.radius + 3 * scale)
+    tip = screen_figure.head + unit(root - screen_figure.head) * (screen_figure.radius + 3 * scale)
     reach = float((tip - root) @ outward)
     if reach < 8 * scale:
         tip, reach = tip + outward * (8 * scale - reach), 8 * scale

@@ -21,10 +21,10 @@ _FRESH_SECONDS = 4.0  # for which a catch has its arrow
 _CHEST = 0.3  # of the way from the head to the feet
 
 
-def draw_catches(canvas: Canvas, sightings: Sequence[ScreenFigure], frame: Frame, size: Size) -> None:
+def draw_catches(canvas: Canvas, screen_figures: Sequence[ScreenFigure], frame: Frame, size: Size) -> None:
     """An arrow in the emotion's colour, from chest to chest. Gaze has the space above the heads."""
-    scale, by_name = scale_for(size), {each.figure.name: each for each in sightings}
-    for catcher in sightings:
+    scale, by_name = scale_for(size), {each.figure.name: each for each in screen_figures}
+    for catcher in screen_figures:
         catch = catcher.figure.caught
         if catch is None or catch.source not in by_name:
             continue
@@ -42,17 +42,17 @@ def draw_catches(canvas: Canvas, sightings: Sequence[ScreenFigure], frame: Frame
 
 
 def draw_notes(
-    canvas: Canvas, sightings: Sequence[ScreenFigure], frame: Frame, size: Size, avoid: Sequence[Box]
+    canvas: Canvas, screen_figures: Sequence[ScreenFigure], frame: Frame, size: Size, avoid: Sequence[Box]
 ) -> list[Box]:
     """A card on each who wears a mask or has caught something. Returns where they went."""
     scale, drawn = scale_for(size), list[Box]()
-    faces = [each.face for each in sightings]
-    for sighting in sightings:
-        if not sighting.visible or not (rows := notes_on(sighting.figure, frame)):
+    faces = [each.face for each in screen_figures]
+    for screen_figure in screen_figures:
+        if not screen_figure.visible or not (rows := notes_on(screen_figure.figure, frame)):
             continue
         card = _card(rows, scale)
-        (width, height), (x, crown), gap = card.size, sighting.anchor, 4 * scale
-        left, waist = min(max(x - width / 2, 0), size[0] - width), (sighting.head[1] + sighting.feet[1]) / 2
+        (width, height), (x, crown), gap = card.size, screen_figure.anchor, 4 * scale
+        left, waist = min(max(x - width / 2, 0), size[0] - width), (screen_figure.head[1] + screen_figure.feet[1]) / 2
         for top in (waist, *(crown - row * (height + gap) for row in (1, 2, 3)), waist - height - gap):
             box = left, top, left + width, top + height
             if top >= 0 and box[3] <= size[1] and not overlaps(np.array(box), np.array([*faces, *avoid, *drawn])).any():

@@ -11,9 +11,9 @@ from greenroom.view.overlay.cards import WHITE, channels
 from greenroom.view.overlay.projection import ScreenFigure
 
 
-def draw_gaze_arrows(canvas: Canvas, sightings: Sequence[ScreenFigure], scale: float) -> None:
-    by_name = {each.figure.name: each for each in sightings}
-    for looker in sightings:
+def draw_gaze_arrows(canvas: Canvas, screen_figures: Sequence[ScreenFigure], scale: float) -> None:
+    by_name = {each.figure.name: each for each in screen_figures}
+    for looker in screen_figures:
         seen = by_name.get(looker.figure.focus or "")
         if seen is None:
             continue

@@ -21,24 +21,29 @@ _BELOW_FEET = 0.8  # head radii
 
 
 def draw_tags(
-    canvas: Canvas, sightings: Sequence[ScreenFigure], size: Size, readouts: bool, avoid: Sequence[Box], floor: float
+    canvas: Canvas,
+    screen_figures: Sequence[ScreenFigure],
+    size: Size,
+    readouts: bool,
+    avoid: Sequence[Box],
+    floor: float,
 ) -> list[Box]:
     """Returns where they went, above the height `floor`. Nearer figures come first; one with no room is left out."""
     scale = scale_for(size)
-    taken = np.array([*(each.face for each in sightings), *avoid]).reshape(-1, 4)
+    taken = np.array([*(each.face for each in screen_figures), *avoid]).reshape(-1, 4)
     drawn: list[Box] = []
-    bodies = np.array([(*each.face[:3], each.feet[1]) for each in sightings]).reshape(-1, 4)
-    for rank, sighting in enumerate(sightings):
-        figure = sighting.figure
-        if not sighting.visible or not 0 <= sighting.feet[0] <= size[0]:
+    bodies = np.array([(*each.face[:3], each.feet[1]) for each in screen_figures]).reshape(-1, 4)
+    for rank, screen_figure in enumerate(screen_figures):
+        figure = screen_figure.figure
+        if not screen_figure.visible or not 0 <= screen_figure.feet[0] <= size[0]:
             continue
-        if overlaps(np.tile(sighting.feet, 2), bodies[:rank]).any():
+        if overlaps(np.tile(screen_figure.feet, 2), bodies[:rank]).any():
             continue  # It would seem to name whoever stands in front.
         name, colour = display_name(figure.name), accent(figure.look, 0.62)
         card = _tag(name, colour, scale)
-        bottom = min(sighting.feet[1] + _BELOW_FEET * sighting.radius + card.size[1], floor - 6 * scale)
+        bottom = min(screen_figure.feet[1] + _BELOW_FEET * screen_figure.radius + card.size[1], floor - 6 * scale)
         width, height = _readout_size(scale, figure.mind) if readouts else card.size
-        left = min(max(sighting.feet[0] - width / 2, 0), size[0] - width)
+        left = min(max(screen_figure.feet[0] - width / 2, 0), size[0] - width)
         step = height + 3 * scale
         for top in (bottom - height + shift for shift in (0, step, -step)):
             box = left, top, left + width, top + height

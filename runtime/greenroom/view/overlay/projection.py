@@ -39,7 +39,7 @@ class FigureProjector:
     def __init__(self) -> None:
         self._steady: dict[str, Floats] = {}
 
-    def spot(self, frame: Frame, camera: Camera, size: Size) -> list[ScreenFigure]:
+    def project(self, frame: Frame, camera: Camera, size: Size) -> list[ScreenFigure]:
         """The figures in front of the camera, nearest first."""
         if not frame.figures:
             return []

@@ -22,11 +22,11 @@ class FurnitureView:
         self._shadow.set_depth_write(False)
         self._shadow.set_bin("fixed", -1)
         self._shown: object = None
-        self._furnisher = FurniturePlacer()
+        self._placer = FurniturePlacer()
         self._nodes: dict[Piece, NodePath] = {}
 
     def show(self, frame: Frame, light: Light) -> None:
-        furniture = self._furnisher.furnish(frame)
+        furniture = self._placer.furnish(frame)
         if (furniture, light) == self._shown:
             return
         self._shown = furniture, light

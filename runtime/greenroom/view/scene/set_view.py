@@ -16,17 +16,17 @@ from greenroom.view.gl.engine import Engine
 from greenroom.view.gl.geoms import load_shader, mesh_node
 
 _ARMS_REACH = 0.8
-_FRAMES_BEFORE_PHOTOGRAPH = 4
+_FRAMES_BEFORE_CACHING = 4
 _CORNERS = np.array(list(product((0, 1), repeat=3)))
 
 
 class SetView:
-    def __init__(self, engine: Engine, photograph: bool = False) -> None:
-        """With `photograph`, what is behind the cast becomes a `CachedBackdrop` whenever the camera rests."""
+    def __init__(self, engine: Engine, cache_backdrop: bool = False) -> None:
+        """With `cache_backdrop`, what is behind the cast becomes a `CachedBackdrop` whenever the camera rests."""
         self._engine = engine
         self._root = engine.root.attach_new_node("set")
         self._root.set_shader(load_shader("set.vert.glsl", "set.frag.glsl"))
-        self._backdrop = CachedBackdrop(engine) if photograph else None
+        self._backdrop = CachedBackdrop(engine) if cache_backdrop else None
         self._name: str | None = None
         self._props: list[NodePath] = []
         self._surroundings: list[NodePath] = []
@@ -35,7 +35,7 @@ class SetView:
         self._frames_at_rest = 0
 
     def show(self, name: str, camera: Camera, marks: Sequence[tuple[float, float]], crowded: bool = False) -> None:
-        """Call it after `Engine.set_camera`. Any prop may hide one of a crowd, so none is photographed then."""
+        """Call it after `Engine.set_camera`. Any prop may hide one of a crowd, so none is cached then."""
         self._root.show()
         if name != self._name:
             self._load(name)
@@ -51,7 +51,7 @@ class SetView:
                 node.hide()
             if self._backdrop is not None:
                 self._backdrop.hide()
-        elif self._frames_at_rest == _FRAMES_BEFORE_PHOTOGRAPH and self._backdrop is not None and not crowded:
+        elif self._frames_at_rest == _FRAMES_BEFORE_CACHING and self._backdrop is not None and not crowded:
             shown = np.array([not node.is_hidden() for node in self._props], bool)
             behind = compress(compress(self._props, shown), _behind(self._bounds[shown], camera, marks))
             self._backdrop.replace([*behind, *self._surroundings])

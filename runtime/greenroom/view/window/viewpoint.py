@@ -5,7 +5,7 @@ from math import exp
 from greenroom.base.schema import display_name
 from greenroom.content.scenes.camera_names import AMONG, CLOSE_UP, CUTS, TABLEAU
 from greenroom.stage.cameras.camera import Camera
-from greenroom.stage.cameras.director import ShotChooser
+from greenroom.stage.cameras.shot_chooser import ShotChooser
 from greenroom.stage.cameras.shots import REFRAMING_LAG, Orbit, Shot
 from greenroom.stage.frames.frame import Frame
 from greenroom.view.window.controls import Drag
@@ -23,8 +23,8 @@ MOVES = ("reset", *_TURNS, *_ZOOMS, *_PANS)
 class Viewpoint:
     """Each frame begins with `follow`, and ends with `camera`."""
 
-    def __init__(self, director: ShotChooser) -> None:
-        self.director = director
+    def __init__(self, shot_chooser: ShotChooser) -> None:
+        self.shot_chooser = shot_chooser
         self._orbit, self._wanted = Orbit(), Orbit()
         self._shot: Shot | None = None
 
@@ -64,8 +64,8 @@ class Viewpoint:
         for figure in frame.figures:
             if not figure.leaving:
                 titles[CLOSE_UP + figure.name] = f"close-up of {display_name(figure.name)}"
-        cameras, present = list(titles), self.director.camera or frame.camera
+        cameras, present = list(titles), self.shot_chooser.camera or frame.camera
         following = cameras[(cameras.index(present) + 1) % len(cameras)] if present in cameras else TABLEAU
-        self.director.camera = following
+        self.shot_chooser.camera = following
         self._orbit, self._wanted = Orbit(), Orbit()
         return titles[following]

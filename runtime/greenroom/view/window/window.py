@@ -13,7 +13,7 @@ from greenroom.base.errors import GreenroomError
 from greenroom.bodies.crowd_bodies import crowd_bodies
 from greenroom.content.appearance.looks import Look
 from greenroom.stage.cameras.camera import Size
-from greenroom.stage.cameras.director import ShotChooser
+from greenroom.stage.cameras.shot_chooser import ShotChooser
 from greenroom.stage.frames.crowd.colouring import COLOURINGS, TITLES
 from greenroom.stage.frames.frame import Frame
 from greenroom.view.gl.engine import Engine, NoDisplayError
@@ -35,8 +35,8 @@ log = logging.getLogger("greenroom")
 
 _SIZE, _SOFTWARE_SIZE = (1280, 720), (960, 540)
 _FRAME = 1 / 60
-_IDLE_FRAME = 1 / 10  # while dressing the cast or taking a burst of events, which need the processor more
-_BREATH = 0.001  # Even a late frame sleeps this long, so that other threads get the interpreter.
+_IDLE_FRAME = 1 / 10  # while building meshes or taking a burst of events, which need the processor more
+_SHORTEST_SLEEP = 0.001  # Even a late frame sleeps this long, so that other threads get the interpreter.
 _TOAST_SECONDS = 5.0
 
 
@@ -45,39 +45,39 @@ def open_window(size: Size | None = None, camera: str | None = None, panel: Game
 
     `camera` is a name from `content.scenes.camera_names`, and overrides the scene's. A game's `panel` frames the view.
     """
-    director = ShotChooser(camera)
+    shot_chooser = ShotChooser(camera)
     engine = Engine.windowed(size or _SIZE, "Greenroom", software_size=size or _SOFTWARE_SIZE)
     explain_a_lost_display(engine.output.pipe)
-    return Window(engine, director, panel)
+    return Window(engine, shot_chooser, panel)
 
 
 class Window:
-    def __init__(self, engine: Engine, director: ShotChooser, panel: GamePanel | None = None) -> None:
+    def __init__(self, engine: Engine, shot_chooser: ShotChooser, panel: GamePanel | None = None) -> None:
         assert isinstance(engine.output, core.GraphicsWindow)
         self._engine, self._window = engine, engine.output
         self._mesh_builder = MeshBuilder("light" if engine.software else "full")
-        self._crowd_dresser = MeshBuilder("light")  # Nobody waits for it: a crowd has simpler bodies meanwhile.
-        self._early_dresser = MeshBuilder(self._mesh_builder.detail)
+        self._crowd_builder = MeshBuilder("light")  # Nobody waits for it: a crowd has simpler bodies meanwhile.
+        self._ahead_builder = MeshBuilder(self._mesh_builder.detail)
         self._to_come: Sequence[Look] = ()
-        self._last_dressed: Frame | None = None
+        self._last_complete: Frame | None = None
         self._painter = Painter(engine, self._mesh_builder.detail, wait=False)
         self._controls = Controls(self._window)
-        self._viewpoint, self._chat, self._panel = Viewpoint(director), Chat(), panel
+        self._viewpoint, self._chat, self._panel = Viewpoint(shot_chooser), Chat(), panel
         self._layers = Layers()
         self._title: str | None = None
         self._toast = "", 0.0  # and when it ends
-        self._helping = self._photographing = self._closed = False
+        self._helping = self._screenshot_wanted = self._closed = False
 
     def show_once(self, frame: Frame) -> None:
         """Something to look at, while the caller gets ready to `run`."""
         self._show(Still(frame), None, 0.0)
 
-    def wait_until_dressed(self, frame: Frame) -> bool:
+    def wait_for_meshes(self, frame: Frame) -> bool:
         """Hold one frame until everyone in it can be drawn. False if the user quit first; `run` then only closes."""
-        self._loop(Still(frame), None, until_dressed=True)
+        self._loop(Still(frame), None, until_built=True)
         return not self._closed
 
-    def dress_ahead(self, looks: Sequence[Look]) -> None:
+    def build_meshes_ahead(self, looks: Sequence[Look]) -> None:
         """Build these meshes once the present cast has its own, so that nobody need wait when they enter."""
         self._to_come = looks
 
@@ -91,23 +91,23 @@ class Window:
     def close(self) -> None:
         self._closed = True
         self._mesh_builder.close()
-        self._crowd_dresser.close()
-        self._early_dresser.close()
+        self._crowd_builder.close()
+        self._ahead_builder.close()
         if self._painter.crowd:
             self._painter.crowd.close()
         self._engine.close()
 
-    def _loop(self, player: Player, hint: str | None, until_dressed: bool = False) -> None:
+    def _loop(self, player: Player, hint: str | None, until_built: bool = False) -> None:
         before = monotonic()
         try:
             while not (self._closed or player.stopped or self._window.is_closed()):
                 began = monotonic()
                 self._show(player, hint, began - before)
-                if until_dressed and not self._mesh_builder.waiting:
+                if until_built and not self._mesh_builder.waiting:
                     return
                 busy = self._mesh_builder.waiting or (isinstance(player, Flooded) and player.in_a_burst)
                 period = _IDLE_FRAME if busy else _FRAME
-                sleep(max(began + period - monotonic(), _BREATH))
+                sleep(max(began + period - monotonic(), _SHORTEST_SLEEP))
                 before = began
         except KeyboardInterrupt:
             pass
@@ -119,16 +119,18 @@ class Window:
             player.advance()
         frame, size = player.frame(), self._engine.size
         self._mesh_builder.attend([figure.look for figure in frame.figures])
-        self._crowd_dresser.attend(crowd_bodies() if frame.crowd and not self._mesh_builder.waiting else ())
-        self._early_dresser.attend(() if self._mesh_builder.waiting else self._to_come)
+        self._crowd_builder.attend(crowd_bodies() if frame.crowd and not self._mesh_builder.waiting else ())
+        self._ahead_builder.attend(() if self._mesh_builder.waiting else self._to_come)
         if panel and self._mesh_builder.waiting:
-            frame = self._last_dressed or frame  # Or the party would face a monster who is not there.
+            frame = self._last_complete or frame  # Or the party would face a monster who is not there.
         elif panel:
-            self._last_dressed = frame
+            self._last_complete = frame
         if self._mesh_builder.failed:
             self._painter.wait_for_meshes()
         self._retitle(frame)
-        self._viewpoint.follow(panel.arrange(size) if panel else self._viewpoint.director.shot(frame, size), elapsed)
+        self._viewpoint.follow(
+            panel.arrange(size) if panel else self._viewpoint.shot_chooser.shot(frame, size), elapsed
+        )
         timeline = Timeline(player, size) if isinstance(player, Seekable) else None
         keys, drag = self._controls.poll()
         if panel and not self._helping:
@@ -145,13 +147,13 @@ class Window:
 
         status = self._status(player)
         room = panel.stage_size if panel else size
-        chrome = StatusText(room, status or hint, status is not None, player.notice, self._help(player, frame))
+        status_text = StatusText(room, status or hint, status is not None, player.notice, self._help(player, frame))
         bars = (
             [timeline.box] if timeline else [self._chat.box(size)] if self._chat.open else [panel.box] if panel else []
         )
-        self._painter.paint(frame, camera, self._layers, chrome.boxes + bars, self._mesh_builder.waiting)
-        if self._photographing:
-            self._photograph()
+        self._painter.paint(frame, camera, self._layers, status_text.boxes + bars, self._mesh_builder.waiting)
+        if self._screenshot_wanted:
+            self._take_screenshot()
             return
         if timeline:
             timeline.draw(self._painter.canvas)
@@ -159,7 +161,7 @@ class Window:
             self._chat.draw(self._painter.canvas, frame.figures, size)
         elif panel:
             panel.draw(self._painter.canvas, frame, camera, size)
-        chrome.draw(self._painter.canvas)
+        status_text.draw(self._painter.canvas)
         self._engine.render()
 
     def _status(self, player: Player) -> str | None:
@@ -215,7 +217,7 @@ class Window:
             case "chart":
                 self._layers = replace(self._layers, chart=not self._layers.chart)
             case "screenshot":
-                self._photographing = True
+                self._screenshot_wanted = True
             case "camera":
                 self._announce(f"Camera: {self._viewpoint.next_camera(frame)}")
             case _ if action in MOVES:
@@ -225,8 +227,8 @@ class Window:
             case "chat" if isinstance(player, Listening):
                 self._chat.open, self._helping = True, False
 
-    def _photograph(self) -> None:
-        self._photographing = False
+    def _take_screenshot(self) -> None:
+        self._screenshot_wanted = False
         try:
             message = f"Saved {save_screenshot(self._engine.capture(), Path(), datetime.now())}"
             log.info("%s", message)

@@ -36,7 +36,7 @@ class Preview:
                 self.live.performance.revise(scene, list(self.live.performance.script))
                 if regather:
                     simulation = self.live.performance.simulation
-                    simulation.crowd = contagion_step.gather_crowd(simulation.model)
+                    simulation.crowd = contagion_step.initial_crowd(simulation.model)
 
     def send(self, event: object) -> None:
         if not isinstance(event, dict) or event.get("type") not in _TRIALS:

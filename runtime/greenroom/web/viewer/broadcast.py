@@ -10,7 +10,7 @@ from time import monotonic
 from typing import Protocol
 
 from greenroom.bodies.cache import Detail
-from greenroom.stage.cameras.director import ShotChooser
+from greenroom.stage.cameras.shot_chooser import ShotChooser
 from greenroom.stage.frames.frame import Frame
 from greenroom.stage.frames.furniture_placement import FurniturePlacer
 from greenroom.stage.live import LiveStage

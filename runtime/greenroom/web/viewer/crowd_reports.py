@@ -23,18 +23,18 @@ _MOMENTS = 40  # in the chart
 class CrowdReporter:
     def __init__(self) -> None:
         self._moment: object = None
-        self._dress: object = None
+        self._outfits: object = None
         self._parts: Parts = {"crowd": None, "crowdNow": None}
 
     def describe(self, frame: Frame) -> Parts:
         crowd = frame.crowd
         if crowd is None:
-            self._dress = self._moment = None
+            self._outfits = self._moment = None
             return dict.fromkeys(self._parts)
         # Evenly spaced, so that every group has its share.
         who = np.linspace(0, crowd.count - 1, min(crowd.count, limits.BROWSER_CROWD)).round().astype(int)
-        if (dress := (crowd.dress, horizon_over(frame))) != self._dress:
-            self._dress, self._moment, self._parts["crowd"] = dress, None, _lasting(crowd, who, horizon_over(frame))
+        if (outfits := (crowd.outfits, horizon_over(frame))) != self._outfits:
+            self._outfits, self._moment, self._parts["crowd"] = outfits, None, _lasting(crowd, who, horizon_over(frame))
         if (moment := floor(frame.time / _EVERY)) != self._moment:
             self._moment, self._parts["crowdNow"] = moment, _present(crowd, who, frame.time)
         return dict(self._parts)
@@ -46,9 +46,9 @@ def _lasting(crowd: CrowdFrame, who: Ints, horizon: str | None) -> Parts:
         "area": crowd.area,
         "centre": crowd.centre,
         "horizon": horizon and [channel / 255 for channel in bytes.fromhex(horizon[1:])],
-        "dyes": _text(crowd.dress.dyes[who, :4], "<u4"),
-        "sizes": _text(crowd.acting.scale[who] * 100, "u1"),
-        "uniformed": _text(crowd.dress.in_uniform[who], "u1"),
+        "dyes": _text(crowd.outfits.dyes[who, :4], "<u4"),
+        "sizes": _text(crowd.motion.scale[who] * 100, "u1"),
+        "uniformed": _text(crowd.outfits.in_uniform[who], "u1"),
         "kinds": [
             {"name": name, "colour": colour, "smile": _SMILES.get(name, -1)} for name, colour in KIND_COLOURS.items()
         ],
@@ -78,7 +78,7 @@ def _text(values: AnyArray, kind: str) -> str:
 @cache
 def _shaders() -> dict[str, list[str]]:
     batch = f"BATCH {limits.BROWSER_CROWD}"
-    programs = {"ground": ("ground", ()), "dolls": ("peg", (batch,)), "shadows": ("peg", (batch, "SHADOW"))}
+    programs = {"ground": ("ground", ()), "dolls": ("sprite", (batch,)), "shadows": ("sprite", (batch, "SHADOW"))}
     return {
         name: [shader_source(f"crowd_{file}.{stage}.glsl", "300 es", defines) for stage in ("vert", "frag")]
         for name, (file, defines) in programs.items()

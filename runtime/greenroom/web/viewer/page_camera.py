@@ -4,7 +4,7 @@ from math import exp, floor, log
 
 import numpy as np
 
-from greenroom.stage.cameras.director import ShotChooser
+from greenroom.stage.cameras.shot_chooser import ShotChooser
 from greenroom.stage.cameras.shots import REFRAMING_LAG, Shot
 from greenroom.stage.cameras.sightlines import in_the_way
 from greenroom.stage.frames.frame import Frame

@@ -1,1 +1,1 @@
-"""What viewers need to show a crowd: its frame, its dress, its colours, its cameras and its map."""
+"""What viewers need to show a crowd: its frame, its outfits, its colours and its colour map."""

@@ -21,7 +21,7 @@ def cells_of(places: Floats, crowd: CrowdFrame, grid: tuple[int, int]) -> Ints:
     return np.asarray(row * grid[0] + column)
 
 
-def plan_of(who: Ints, cells: Ints, colours: Ints, grid: tuple[int, int]) -> Ints:
+def colour_map_of(who: Ints, cells: Ints, colours: Ints, grid: tuple[int, int]) -> Ints:
     """(rows, columns, RGBA) bytes, the more opaque the more people are in a cell.
 
     A cell takes the colour of one of them, chosen by lot, because a mean of two colours would be in no legend.

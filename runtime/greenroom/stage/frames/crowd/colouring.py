@@ -40,10 +40,10 @@ def shades_of(crowd: CrowdFrame, side: int, who: Ints | slice = slice(None)) -> 
 def dyes_of(crowd: CrowdFrame, colouring: str, who: Ints | slice = slice(None)) -> Ints:
     """(people, DYES), as 0xRRGGBB. A group's own colour shows through the grey of no emotion."""
     if colouring == NATURAL:
-        return crowd.dress.dyes[who]
+        return crowd.outfits.dyes[who]
     dyes = shades().take(shades_of(crowd, SIDE[colouring], who), 0)
-    if (kept := crowd.dress.in_uniform[who] & (crowd.kind[SIDE[colouring], who] == KINDS.index(NEUTRAL))).any():
-        dyes[kept, TOP] = crowd.dress.dyes[who, TOP][kept]
+    if (kept := crowd.outfits.in_uniform[who] & (crowd.kind[SIDE[colouring], who] == KINDS.index(NEUTRAL))).any():
+        dyes[kept, TOP] = crowd.outfits.dyes[who, TOP][kept]
     return np.asarray(dyes)
 
 

@@ -15,7 +15,7 @@ from greenroom.stage.frames.crowd.crowd_frame import KINDS, CrowdFrame
 from greenroom.stage.frames.crowd.outfits import Outfits
 
 _TALLY_SECONDS = 5 * TICK
-_dresses: dict[int, Outfits] = {}  # for as long as each population lives
+_outfits_by_population: dict[int, Outfits] = {}  # for as long as each population lives
 
 
 def crowd_frame(simulation: Simulation, through: float) -> CrowdFrame | None:
@@ -29,10 +29,10 @@ def crowd_frame(simulation: Simulation, through: float) -> CrowdFrame | None:
     return CrowdFrame(
         area=population.table.area,
         centre=population.table.centre,
-        acting=state.acting,
+        motion=state.acting,
         through=through,
         clip_library=simulation.model.motion.clip_library,
-        dress=_dress(population),
+        outfits=_outfits(population),
         kind=kind,
         intensity=np.stack([state.felt_intensity, state.shown_intensity]),
         history=np.concatenate([earlier[earlier[:, 0].sum(1) > 0], counts[None]]),
@@ -58,9 +58,9 @@ def _names(cast: Sequence[str], count: int) -> tuple[str, ...]:
     return (*cast, *(f"{stem}{number}" for number in range(count)))
 
 
-def _dress(population: Population) -> Outfits:
-    if (key := id(population.home)) not in _dresses:
+def _outfits(population: Population) -> Outfits:
+    if (key := id(population.home)) not in _outfits_by_population:
         tops = [group.colour for group in population.table.everyone().values()]
-        _dresses[key] = Outfits(population.streams, population.group, tops)
-        finalize(population.home, _dresses.pop, key)
-    return _dresses[key]
+        _outfits_by_population[key] = Outfits(population.streams, population.group, tops)
+        finalize(population.home, _outfits_by_population.pop, key)
+    return _outfits_by_population[key]

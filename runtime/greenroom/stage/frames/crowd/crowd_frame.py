@@ -21,10 +21,10 @@ FELT, SHOWN = range(2)
 class CrowdFrame:
     area: tuple[float, float]  # metres along x and z
     centre: tuple[float, float]
-    acting: CrowdMotionState
+    motion: CrowdMotionState
     through: float  # the share of the tick that has passed
     clip_library: ClipLibrary
-    dress: Outfits
+    outfits: Outfits
     kind: Ints  # (felt and shown, n), among KINDS
     intensity: Floats  # (felt and shown, n)
     history: Ints  # (moments, felt and shown, KINDS) head counts; the last moment is now
@@ -32,7 +32,7 @@ class CrowdFrame:
 
     @property
     def count(self) -> int:
-        return len(self.acting.scale)
+        return len(self.motion.scale)
 
     @property
     def counts(self) -> Ints:
@@ -40,8 +40,10 @@ class CrowdFrame:
 
     def places(self) -> Floats:
         """(3, n): x, z and heading."""
-        start, end = self.acting.start[:3], self.acting.end[:3]
+        start, end = self.motion.start[:3], self.motion.end[:3]
         return np.asarray(start + (end - start) * self.through)
 
     def pose(self, who: Ints | slice = slice(None)) -> Posed:
-        return posing.pose(self.acting.of(who), self.dress.build[who], baked_clips_of(self.clip_library), self.through)
+        return posing.pose(
+            self.motion.of(who), self.outfits.build[who], baked_clips_of(self.clip_library), self.through
+        )

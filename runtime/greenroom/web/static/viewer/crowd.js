@@ -18,7 +18,7 @@ export class Crowd {
   description;
   /** @type {CrowdNow | undefined} */
   now;
-  /** For each person who is drawn: the two records that crowd_peg.vert.glsl describes. */
+  /** For each person who is drawn: the two records that crowd_sprite.vert.glsl describes. */
   records = new Float32Array();
   #dyes = new Uint32Array();
   #sizes = new Uint8Array();

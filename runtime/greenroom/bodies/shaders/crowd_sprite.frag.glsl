@@ -1,4 +1,4 @@
-// A paper doll, or its shadow.
+// A far person as a flat sprite, or its shadow.
 #include "lighting.glsl"
 in vec2 spot;
 out vec4 pixel_colour;
