@@ -7,7 +7,7 @@ import pytest
 from greenroom.base import limits
 from places import ROOT, manual_page
 
-ROWS = re.findall(r"^\| (.*?) \| (.*) \|$", manual_page("limits.md"), re.MULTILINE)[1:]
+ROWS = re.findall(r"^(?!\| What \| Limit \|$)\| (.*?) \| (.*) \|$", manual_page("limits.md"), re.MULTILINE)
 UNITS = {"": 1, "KiB": 2**10, "MiB": 2**20, "GiB": 2**30, "million": 10**6}
 
 
