@@ -26,7 +26,7 @@ WIDTH, HEIGHT, COLUMNS, ROWS = 330, 500, 4, 2
 def make(folder, seed=1):
     choices = random.Random(int(seed))
     looks = [load_character(CHARACTERS / f"{name}.toml").look for name in built_in_names(CHARACTERS)]
-    auditions = {look: SheetFrames(look) for look in looks}
+    sheet_frames = {look: SheetFrames(look) for look in looks}
     with Renderer((WIDTH, HEIGHT), tags=False, bubbles=False) as renderer:
         for condition in ("faces", "bodies"):
             renderer._painter._figures.hide_faces = condition == "bodies"
@@ -35,8 +35,8 @@ def make(folder, seed=1):
             pictures = []
             for label, kind in key:
                 look = choices.choice(looks)
-                acts = auditions[look]
-                frame = acts.emotion(label) if kind == "sheet" else acts.improvised(label, choices.uniform(0, 12))
+                acts = sheet_frames[look]
+                frame = acts.emotion(label) if kind == "sheet" else acts.composed(label, choices.uniform(0, 12))
                 pictures.append(renderer.draw(frame, portrait(look)))
             write_pages(pictures, Path(folder) / condition)
             (Path(folder) / f"{condition}-key.json").write_text(json.dumps(key))

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
 from greenroom.content.psychology.vocabulary import Vocabulary
-from greenroom.content.scenes.roles import directed
+from greenroom.content.scenes.roles import split_emotion_prefix
 from greenroom.content.scenes.scenarios import built_in_scenarios, load_scenario
 from greenroom.language import corpora
 from greenroom.rooms.alerts.hints import WEIGHTS_FILE
@@ -26,7 +26,7 @@ def acted_lines():
     roles = (card.role for name in built_in_scenarios() for card in load_scenario(name).cards.values())
     lines = {line for role in roles for move in role.moves.values() for line in move.lines}
     vocabulary = Vocabulary({})
-    return sorted({directed(line, vocabulary)[1] for line in lines})
+    return sorted({split_emotion_prefix(line, vocabulary)[1] for line in lines})
 
 
 def comments(folder):

@@ -1,4 +1,4 @@
-"""The command line: arguments in, one call down. Commands import what they need when they run."""
+"""The command line. Each command checks its arguments and calls a lower package, which it imports only when it runs."""
 
 from greenroom.cli.app import main
 

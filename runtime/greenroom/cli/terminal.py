@@ -1,4 +1,4 @@
-"""Results go to standard output and all else to standard error, as plain text."""
+"""Printing as plain text: results go to standard output, and everything else to standard error."""
 
 import io
 import logging
@@ -20,7 +20,7 @@ _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 class _Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         level = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
-        return level + _harmless(super().format(record))
+        return level + _escaped(super().format(record))
 
 
 def prepare() -> None:
@@ -34,7 +34,7 @@ def prepare() -> None:
 
 
 def result(text: str) -> None:
-    print(_harmless(text), flush=True)
+    print(_escaped(text), flush=True)
 
 
 def paragraph(text: str, lead: str = "  ") -> None:
@@ -47,7 +47,7 @@ def paragraph(text: str, lead: str = "  ") -> None:
 
 
 def note(text: str) -> None:
-    print(_harmless(text), file=sys.stderr, flush=True)
+    print(_escaped(text), file=sys.stderr, flush=True)
 
 
 def error(text: str) -> None:
@@ -71,6 +71,6 @@ def unwind_on_signals() -> None:
         signal.signal(stop, signal.default_int_handler)
 
 
-def _harmless(text: str) -> str:
+def _escaped(text: str) -> str:
     """File names and replies may hold characters that a terminal would take as commands."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)

@@ -23,7 +23,7 @@ _FOLDERS_UP, _LONGEST_TAIL = 2, 8
 
 
 class StaleFileError(GreenroomError):
-    """A snapshot or recording is sound, and a file that it names is not as it was."""
+    """Raised when a snapshot or recording is sound, but a file that it names is missing or has changed."""
 
 
 def read_model_file(path: Path) -> bytes:
@@ -53,7 +53,7 @@ def buffers_of(path: Path) -> list[str]:
     return []
 
 
-class Finder:
+class MovedFileFinder:
     """A hook for `json.loads` that corrects the paths of files that have moved, and leaves lost ones as they are."""
 
     def __init__(self, folder: Path) -> None:

@@ -1,4 +1,4 @@
-"""Carries a fighter to a distant target and back. It changes only the picture: on the stage, everyone keeps a mark."""
+"""Drawing a fighter's leap to a distant target and back. Only the picture changes, and on the stage nobody moves."""
 
 from dataclasses import replace
 from math import copysign, dist, pi, sin

@@ -1,4 +1,4 @@
-"""What joins one game's rules to the window."""
+"""The base class that joins one game's rules to the window."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, TypeVar
@@ -10,7 +10,10 @@ G = TypeVar("G", bound=Game[Any])
 
 
 class Presenter(Generic[G]):
-    """It describes the game as a `Screen`, and keeps what the rules need not know, such as which list is open."""
+    """The base of each game's presenter, which describes the game as a `Screen` and passes on the player's choices.
+
+    It also keeps what the rules need not know, such as which list is open.
+    """
 
     TO_COME: ClassVar[Mapping[str, Mapping[str, Any]]] = {}  # Who may join, with the keys of their join events.
 

@@ -30,7 +30,10 @@ _CONTINUE = Choice("C", "Continue", ("continue",), "last game", "The game that y
 
 
 class Session:
-    """The window's `Player` and its panel's `Playable`."""
+    """A game being played in the window, with its clock, menu and saves.
+
+    It serves as the window's `Player` and as the panel's `Playable`.
+    """
 
     paused, notice = False, None
     _in_menu: bool
@@ -68,7 +71,7 @@ class Session:
         if self._in_menu:
             save = Choice("S", "Save game", ("save",), hint=str(self._path))
             choices = Choice("Esc", "Back to the game", ("menu",), tone="main", wide=True), save, *load, _NEW, _QUIT
-            screen = replace(screen, prompt=self._news or "Paused", dials=(), choices=choices)
+            screen = replace(screen, prompt=self._status or "Paused", dials=(), choices=choices)
         elif game.over:
             screen = replace(screen, choices=(_NEW, *load, _QUIT))
         elif game.busy:
@@ -86,7 +89,7 @@ class Session:
         return replace(screen, log=log, fresh=fresh, warning=self._warning, busy=game.busy, popups=tuple(popups))
 
     def choose(self, move: Move) -> None:
-        self._warning = self._news = ""
+        self._warning = self._status = ""
         try:
             self._do(move)
         except GreenroomError as error:
@@ -112,7 +115,7 @@ class Session:
                 self.toggle_pause()
             case "save":
                 kept = self._save(self._path)
-                self._news = f"Saved. The file that was there is now {kept.name}." if kept else "Saved."
+                self._status = f"Saved. The file that was there is now {kept.name}." if kept else "Saved."
             case "load" | "continue":
                 loaded = saves.load(type(self.game), self._path if move[0] == "load" else self._saves[-1])
                 self._leave()
@@ -128,7 +131,7 @@ class Session:
 
     def _begin(self, game: Game[Any]) -> None:
         self.game, self._presenter = game, self._present(game)
-        self._in_menu, self._warning, self._news = False, "", ""
+        self._in_menu, self._warning, self._status = False, "", ""
         self._idle, self._saved_log = self._presenter.screen(), game.progress.log
 
     def _leave(self) -> None:

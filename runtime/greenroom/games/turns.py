@@ -23,7 +23,7 @@ _T = TypeVar("_T")
 
 
 class Edge(NamedTuple):
-    """A line of a game's state chart. Of those with the same trigger and source, the first that holds is taken."""
+    """A transition in a game's state chart. Of those with one trigger and source, the first that holds is taken."""
 
     trigger: str
     source: str | list[str]
@@ -32,25 +32,29 @@ class Edge(NamedTuple):
 
 
 class Blow(NamedTuple):
+    """A gain or loss of health, which the window shows as a number over the character."""
+
     character: str
     change: int  # of health
     time: float
 
 
 class Strike(NamedTuple):
+    """An attack that is being acted out, from which the window draws the attacker's leap."""
+
     attacker: str
     target: str
     time: float
 
 
 class Record(BaseModel):
-    """The base of content and of saved progress."""
+    """The base of the games' content and saved progress. It refuses unknown keys."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
 class Progress(Record):
-    """With the phase and the stages' snapshots, all that a save holds."""
+    """The base of each game's saved progress. A save holds this, the phase, and the stages' snapshots."""
 
     seed: NonNegativeInt
     rolls: NonNegativeInt = 0
@@ -61,9 +65,10 @@ P = TypeVar("P", bound=Progress)
 
 
 class Game(Generic[P]):
-    """A move called `buy` is the generator `_buy`. It checks first, so an illegal move changes nothing.
+    """The base of each game's rules: a state chart of phases, whose moves are acted out on a stage.
 
-    A phase that plays itself, such as a monster's turn, is the generator `_during_PHASE`.
+    A move called `buy` is the generator `_buy`. It checks first, so an illegal move changes nothing. A phase that plays
+    itself, such as a monster's turn, is the generator `_during_PHASE`.
     """
 
     NAME: ClassVar[str]

@@ -1,1 +1,1 @@
-"""What a line of chat says about its speaker, and what to say back."""
+"""Reading the emotion in a line of chat, and choosing what the AI actor says in reply."""

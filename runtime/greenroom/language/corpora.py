@@ -11,6 +11,8 @@ from greenroom.base.files import read_text
 
 
 class Row(NamedTuple):
+    """One labelled line of text from a data set."""
+
     text: str
     kinds: tuple[str, ...]  # of the seven classes
     labels: tuple[str, ...]  # the data set's own

@@ -28,7 +28,10 @@ def emotion_of(symbol: str) -> str | None:
 
 
 class Lexicon:
-    """A symbol is a word, or a class in angle brackets."""
+    """The word classes, chat spellings and emoticons that the detector knows.
+
+    Its methods take symbols. A symbol is a word, or the name of a class in angle brackets.
+    """
 
     def __init__(self) -> None:
         chat = read_data("chat.toml")

@@ -1,4 +1,4 @@
-"""What a line does to its hearer, how politely, and how strongly it is put."""
+"""Reading a line's speech act (such as a threat or a question), its politeness and its emphasis."""
 
 from greenroom.language.affect import Act, Politeness
 from greenroom.language.normalising import Line

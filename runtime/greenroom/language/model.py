@@ -1,4 +1,7 @@
-"""The trained fallback: linear scores over hashed features. scripts/train_detector.py writes its file."""
+"""The trained model that reads lines which no rule settles. It gives linear scores over hashed features.
+
+scripts/train_detector.py writes its file.
+"""
 
 import math
 from collections.abc import Collection, Mapping
@@ -29,6 +32,8 @@ _REGISTER_SHARPNESS = 3.0
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """The trained model's scores for one line, and its best finer label within each class of emotion."""
+
     scores: dict[str, float]  # by class, as logarithms of odds
     shades: dict[str, str]  # the best within each class that has them
 
@@ -40,9 +45,10 @@ class Reading:
 
 @dataclass(frozen=True, slots=True)
 class Model:
-    """Columns: the classes as comments use them, the classes as speech does, how comment-like a line is, the shades.
+    """The trained model's weights, with a row for each hashed feature.
 
-    Sums are of integers, so they are the same on every machine.
+    The columns are the classes as written comments use them, the classes as speech uses them, how much a line is like a
+    comment, and the finer labels. Sums are of integers, so they are the same on every machine.
     """
 
     hashes: NDArray[np.uint32]  # (features,), sorted

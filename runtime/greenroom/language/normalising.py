@@ -25,6 +25,8 @@ _POSSESSIVE = "'s"
 
 @dataclass(slots=True)
 class Line:
+    """A line of chat after normalising: its sentences, its emoticons, and the ways in which it was stressed."""
+
     sentences: list[Sentence] = field(default_factory=list)
     faces: list[str] = field(default_factory=list)  # emoticons and emoji
     stresses: set[str] = field(default_factory=set)

@@ -16,6 +16,8 @@ _LONGEST_GAP = 8
 
 
 class Match(NamedTuple):
+    """The words of a sentence that a pattern matched, from `start` up to `end`."""
+
     start: int
     end: int
     emotion: str | None  # carried by a class that matched
@@ -36,6 +38,8 @@ class _Element:
 
 
 class Pattern:
+    """One pattern of a rule, parsed so that it can be searched for in a sentence."""
+
     def __init__(self, text: str) -> None:
         self._elements = [_element(each) for each in text.split()]
         # A sentence must hold a symbol from each of these sets, which rules out most patterns at once.

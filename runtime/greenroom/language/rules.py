@@ -18,7 +18,7 @@ _BELIEFS = frozenset({"think", "believe", "say", "saying", "said", "mean", "reck
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """data/rules/README.md explains the fields."""
+    """What the detector concludes when one of a rule's patterns matches. data/rules/README.md explains the fields."""
 
     name: str
     emotion: str | None = None
@@ -33,6 +33,8 @@ class Rule:
 
 @dataclass(frozen=True, slots=True)
 class Cue:
+    """One match of a rule in a line, with its rank among the others and any reason why it does not count."""
+
     rule: Rule
     emotion: str | None
     sentence: int
@@ -47,6 +49,8 @@ class Cue:
 
 
 class RuleBook:
+    """All the detector's rules, with their patterns indexed so that only the likely ones are tried on a sentence."""
+
     def __init__(self) -> None:
         self.patterns: list[tuple[Rule, Pattern]] = []
         self._by_symbol: dict[str, list[int]] = {}

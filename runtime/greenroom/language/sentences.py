@@ -1,4 +1,4 @@
-"""One sentence: its word classes, its clauses and its mood."""
+"""Analysing one sentence: its word classes, its clauses, and whether it is a question or a command."""
 
 from functools import cache, cached_property
 
@@ -16,6 +16,8 @@ def _expanded(symbols: tuple[str, ...]) -> frozenset[str]:
 
 
 class Sentence:
+    """The words of one normalised sentence, with the word classes and clause boundaries found at each."""
+
     def __init__(self, words: list[str], keys: list[str], ending: str) -> None:
         self.words = words
         self.keys = keys  # The words, with <name> for each that seems to be a name.

@@ -15,7 +15,7 @@ from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.timing import TICK_NANOSECONDS
 from greenroom.content.appearance.avatar_files import verify
-from greenroom.content.imported_files import Finder, StaleFileError
+from greenroom.content.imported_files import MovedFileFinder, StaleFileError
 from greenroom.content.protocol.events import dump_event, parse_event
 from greenroom.language.actor.talk import Talk
 from greenroom.simulation import snapshot
@@ -40,7 +40,7 @@ def to_bytes(performance: Performance) -> bytes:
 
 def from_bytes(stored: bytes, folder: Path = Path()) -> Performance:
     """Avatars and motion that have moved are looked for from `folder`."""
-    data = _unpack(stored, Finder(folder))
+    data = _unpack(stored, MovedFileFinder(folder))
     if data.get("format") != FORMAT:
         raise GreenroomError("the snapshot was made by a later Greenroom; upgrade to open it")
     try:
@@ -61,7 +61,7 @@ def from_bytes(stored: bytes, folder: Path = Path()) -> Performance:
     return performance
 
 
-def _unpack(stored: bytes, finder: Finder) -> dict[str, Any]:
+def _unpack(stored: bytes, finder: MovedFileFinder) -> dict[str, Any]:
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(stored)) as file:
             text = file.read(limits.SNAPSHOT_BYTES + 1)

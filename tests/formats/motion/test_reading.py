@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 from greenroom import GreenroomError
-from greenroom.content.animation.imported_clips import Cut
+from greenroom.content.animation.imported_clips import Excerpt
 from greenroom.formats.gltf.reader import Gltf
 from greenroom.formats.motion.bvh import Bvh
 from greenroom.formats.motion.capturing import capture
@@ -36,7 +36,7 @@ def rotations(text):
 
 
 def clip_of(tracks, **cut):
-    return capture(tracks, Retargeter(tracks, {}), Cut(**cut))
+    return capture(tracks, Retargeter(tracks, {}), Excerpt(**cut))
 
 
 def blender_name(name):

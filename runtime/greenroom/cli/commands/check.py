@@ -1,4 +1,4 @@
-"""greenroom check"""
+"""The command `greenroom check`, which finds faults in files without running them."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""greenroom detect"""
+"""The command `greenroom detect`, which prints the emotion that it reads in lines of text."""
 
 import io
 import json

@@ -1,4 +1,4 @@
-"""greenroom experiment"""
+"""The group of commands `greenroom experiment`, and its masking experiment."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""greenroom export"""
+"""The command `greenroom export`, which writes a performance as GLB or BVH."""
 
 from pathlib import Path
 from typing import Annotated
@@ -50,9 +50,9 @@ def export(
     names = list(dict.fromkeys(chosen)) or source.names[: 1 if kind == ".bvh" else None]
     _check_size((seconds or 0) * fps * len(names))
     with replacing(output) as draft:
-        film = VideoPlan(source, at, seconds, fps, None)
-        _check_size(film.frame_count * len(names))
-        with terminal.progress(film.frames(), film.frame_count, "Posing") as frames:
+        plan = VideoPlan(source, at, seconds, fps, None)
+        _check_size(plan.frame_count * len(names))
+        with terminal.progress(plan.frames(), plan.frame_count, "Posing") as frames:
             cast = acted_by(names, frames)
         if not cast:
             raise GreenroomError(f"{scene}: nobody to export is on stage then; check --character, --at and --seconds")
@@ -61,7 +61,7 @@ def export(
         else:
             write_glb(draft, cast, fps, source.scene.title)
     others = " Choose another with --character." if not chosen and len(names) < len(source.names) else ""
-    terminal.note(f"Wrote {output}, {film.seconds:g} s of {', '.join(each.name for each in cast)}.{others}")
+    terminal.note(f"Wrote {output}, {plan.seconds:g} s of {', '.join(each.name for each in cast)}.{others}")
 
 
 def _check_size(frames: float) -> None:

@@ -1,4 +1,4 @@
-"""greenroom experiment trader, and greenroom experiment dragon-protectors"""
+"""The commands `greenroom experiment trader` and `greenroom experiment dragon-protectors`."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""greenroom list"""
+"""The command `greenroom list`, which names the built-in content."""
 
 from collections.abc import Callable
 from typing import Annotated

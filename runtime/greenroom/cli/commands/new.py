@@ -1,4 +1,4 @@
-"""greenroom new"""
+"""The command `greenroom new`, which copies the starter scene into a folder."""
 
 from pathlib import Path
 from typing import Annotated

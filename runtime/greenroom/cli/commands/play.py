@@ -1,4 +1,4 @@
-"""greenroom play"""
+"""The command `greenroom play`, which opens a game in a window."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""greenroom render"""
+"""The command `greenroom render`, which makes a picture or a video."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -88,12 +88,12 @@ def render(
         subtitles_draft = stack.enter_context(replacing(subtitles)) if wanted else None
         draft = stack.enter_context(replacing(output))
         renderer = stack.enter_context(renderer_at(pixels))
-        film = VideoPlan(source, at or 0.0, seconds, fps or _FPS[kind], synthesiser)
+        plan = VideoPlan(source, at or 0.0, seconds, fps or _FPS[kind], synthesiser)
         if subtitles_draft:
-            subtitles_draft.write_bytes(film.captions().encode())
-        _video(film, draft, kind, pixels, renderer, voices)
+            subtitles_draft.write_bytes(plan.captions().encode())
+        _video(plan, draft, kind, pixels, renderer, voices)
     also = f", and {subtitles}" if wanted else ""
-    terminal.note(f"Wrote {output}, {film.seconds:g} s at {pixels[0]}x{pixels[1]}{also}.")
+    terminal.note(f"Wrote {output}, {plan.seconds:g} s at {pixels[0]}x{pixels[1]}{also}.")
 
 
 def check_options(
@@ -129,15 +129,15 @@ def _picture(source: "Source", output: Path, at: float | None, open_renderer: "C
 
 
 def _video(
-    film: "VideoPlan", draft: Path, kind: str, size: tuple[int, int], renderer: "Renderer", voices: bool
+    plan: "VideoPlan", draft: Path, kind: str, size: tuple[int, int], renderer: "Renderer", voices: bool
 ) -> None:
     from greenroom.view.offscreen.audio_track import Mixer
     from greenroom.view.offscreen.video import write_mp4
     from greenroom.view.offscreen.video_gif import write_gif
 
-    mixer = Mixer(film.sounds()) if voices else None
-    with terminal.progress(film.frames(), film.frame_count, "Drawing") as frames:
+    mixer = Mixer(plan.sounds()) if voices else None
+    with terminal.progress(plan.frames(), plan.frame_count, "Drawing") as frames:
         if kind == ".gif":
-            write_gif(draft, map(renderer.draw, frames), size, film.fps)
+            write_gif(draft, map(renderer.draw, frames), size, plan.fps)
         else:
-            write_mp4(draft, map(renderer.draw, frames), size, film.fps, mixer)
+            write_mp4(draft, map(renderer.draw, frames), size, plan.fps, mixer)

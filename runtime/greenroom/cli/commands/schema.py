@@ -1,4 +1,4 @@
-"""greenroom schema"""
+"""The command `greenroom schema`, which prints or writes the JSON Schemas."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""greenroom send"""
+"""The command `greenroom send`, which sends events to a running stage."""
 
 import argparse
 import json

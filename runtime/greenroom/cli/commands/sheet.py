@@ -1,4 +1,4 @@
-"""greenroom sheet"""
+"""The command `greenroom sheet`, which draws a contact sheet of emotions or clips."""
 
 from pathlib import Path
 from typing import Annotated
@@ -35,12 +35,12 @@ def sheet(
     if clips is not None and clips.casefold() not in PARTS:
         raise unknown("body part", clips, PARTS)
     look = look_in(character)
-    auditions = SheetFrames(look)
+    sheet_frames = SheetFrames(look)
     if clips is None:
         captions = list(Vocabulary().names)
     else:
         captions = [name for name, clip in built_in_clips().items() if clip.part == clips.casefold()]
-    frame_for = auditions.emotion if clips is None else auditions.clip
+    frame_for = sheet_frames.emotion if clips is None else sheet_frames.clip
     with replacing(output) as draft:
         contact_sheet(captions, frame_for, look, faces).save(draft, _FORMATS[output.suffix.lower()], quality=90)
     terminal.note(f"Wrote {output}.")

@@ -1,4 +1,4 @@
-"""greenroom simulate"""
+"""The command `greenroom simulate`, which runs a scene with no graphics."""
 
 import io
 import json

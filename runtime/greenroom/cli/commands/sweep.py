@@ -1,4 +1,4 @@
-"""greenroom sweep"""
+"""The command `greenroom sweep`, which runs a scene under many settings and seeds."""
 
 import os
 from contextlib import closing

@@ -1,4 +1,4 @@
-"""greenroom watch"""
+"""The command `greenroom watch`, which shows a role-play room in a window."""
 
 from contextlib import closing, suppress
 from typing import Annotated

@@ -36,7 +36,10 @@ PART_KEYS: dict[Part, tuple[str, ...]] = {
 
 
 class Key(Schema):
-    """Whatever a key leaves out stays as it was in the key before."""
+    """The pose of one body part at one moment of a clip.
+
+    Whatever a key leaves out stays as it was in the key before.
+    """
 
     time: _Seconds
     head: _Angles | None = None
@@ -60,13 +63,15 @@ class Key(Schema):
 
 
 class Stance(Schema):
-    """Each foot's place against the usual one: centimetres out and forward, and degrees turned out."""
+    """Where a clip puts each foot, against its usual place: centimetres out and forward, and degrees turned out."""
 
     left: tuple[_Centimetres, _Centimetres, _Angle] = (0, 0, 0)
     right: tuple[_Centimetres, _Centimetres, _Angle] = (0, 0, 0)
 
 
 class Clip(Schema):
+    """A clip file: the movement of one body part, as a list of timed keys."""
+
     format: Format = 1
     description: Text = ""
     part: Part
@@ -97,6 +102,8 @@ class Clip(Schema):
 
 
 class ClipSet(Schema):
+    """The names of the clips from which each body part may choose."""
+
     head: tuple[str, ...] = ()
     torso: tuple[str, ...] = ()
     arms: tuple[str, ...] = ()
@@ -107,6 +114,8 @@ class ClipSet(Schema):
 
 
 class ClipSets(Schema):
+    """The file animations/sets.toml: the clips for each emotion, for speaking, for listening and for mild feelings."""
+
     format: Format = 1
     emotions: dict[str, ClipSet]
     speaking: dict[str, ClipSet]

@@ -8,7 +8,10 @@ from greenroom.base.toml_files import load_toml
 
 
 class Expression(Schema):
-    """Zero is the resting face, so an expression scales with intensity and two of them blend linearly."""
+    """A facial expression, as a number for each channel of the face.
+
+    Zero is the resting face, so an expression scales with intensity and two of them blend linearly.
+    """
 
     lid_upper: Signed = 0  # -1 shut, 1 staring
     lid_lower: Signed = 0  # raised, as in a smile or a squint
@@ -39,12 +42,12 @@ FACE_CHANNELS = tuple(Expression.model_fields)
 FACE = {name: index for index, name in enumerate(FACE_CHANNELS)}
 
 
-class _Faces(Schema):
+class _FacesFile(Schema):
     format: Format = 1
     emotions: dict[str, Expression]
     visemes: dict[str, Expression]
 
 
 @cache
-def faces() -> _Faces:
-    return load_toml(ANIMATIONS / "faces.toml", _Faces)
+def faces() -> _FacesFile:
+    return load_toml(ANIMATIONS / "faces.toml", _FacesFile)

@@ -36,14 +36,14 @@ def _some_direction(words: str) -> str:
 
 
 def _known_place(name: str) -> str:
-    if name not in hand_book().places:
-        raise unknown("place", name, hand_book().places)
+    if name not in hand_presets().places:
+        raise unknown("place", name, hand_presets().places)
     return name
 
 
 def _known_shape(name: str) -> str:
-    if name not in hand_book().shapes:
-        raise unknown("hand shape", name, hand_book().shapes)
+    if name not in hand_presets().shapes:
+        raise unknown("hand shape", name, hand_presets().shapes)
     return name
 
 
@@ -52,6 +52,8 @@ _Centimetres = Annotated[Number, Field(ge=-70, le=70)]
 
 
 class Hand(Schema):
+    """One hand in a clip's key: where it is, which way it and its elbow point, and the shape of its fingers."""
+
     at: Annotated[Name, AfterValidator(_known_place)] | None = None
     offset: tuple[_Centimetres, _Centimetres, _Centimetres] | None = None
     fingers: Direction | None = None
@@ -61,7 +63,10 @@ class Hand(Schema):
 
 
 class Place(Schema):
-    """Where the middle of the palm goes, and how the hand is held there unless the clip says otherwise."""
+    """A named place for a hand, on or near the body.
+
+    Where the middle of the palm goes, and how the hand is held there unless the clip says otherwise.
+    """
 
     on: Literal["torso", "head", "shoulder", "other_shoulder"]
     around: float = 0  # degrees from the front toward this hand's side
@@ -76,16 +81,18 @@ class Place(Schema):
 
 
 class Shape(Schema):
+    """A named shape of the hand: how far each finger curls, and how far the fingers spread."""
+
     curl: tuple[float, float, float, float, float]  # from the thumb; 1 is a fist
     spread: float = 0
 
 
-class _HandBook(Schema):
+class _HandsFile(Schema):
     format: Format = 1
     places: dict[str, Place]
     shapes: dict[str, Shape]
 
 
 @cache
-def hand_book() -> _HandBook:
-    return load_toml(ANIMATIONS / "hands.toml", _HandBook)
+def hand_presets() -> _HandsFile:
+    return load_toml(ANIMATIONS / "hands.toml", _HandsFile)

@@ -14,7 +14,7 @@ from greenroom.content.imported_files import FBX_ADVICE, PUT_BACK, StaleFileErro
 MOTION_ENDINGS = (".bvh", ".glb", ".gltf", ".vrma")
 
 
-class Cut(Schema):
+class Excerpt(Schema):
     """Which piece of a motion file makes the clip, and how it plays."""
 
     animation: Text | None = None
@@ -32,12 +32,16 @@ class Cut(Schema):
         return self
 
 
-class ClipTable(Cut):
+class ClipTable(Excerpt):
+    """A [clips.NAME] table. It adds a clip to the scene, from a .toml clip file or from part of a motion file."""
+
     file: Text
     emotions: tuple[Name, ...] = ()
 
 
-class ImportedClip(Cut):
+class ImportedClip(Excerpt):
+    """A clip from a motion file as a resolved scene keeps it, with the file's absolute path and hash."""
+
     path: Text  # absolute
     sha256: Text
 
@@ -47,7 +51,7 @@ def resolve_clip(table: ClipTable, folder: Path, opened: list[Path]) -> Clip | I
     opened.append(path)
     ending = path.suffix.lower()
     if ending in MOTION_ENDINGS:
-        cut = {key: getattr(table, key) for key in Cut.model_fields}
+        cut = {key: getattr(table, key) for key in Excerpt.model_fields}
         if table.loop is None and table.emotions:
             cut["loop"] = True
         buffers = buffers_of(path)
@@ -56,7 +60,7 @@ def resolve_clip(table: ClipTable, folder: Path, opened: list[Path]) -> Clip | I
     if ending != ".toml":
         unread = f"is not a clip that Greenroom reads; give a .toml clip, or motion in {', '.join(MOTION_ENDINGS)}"
         raise FieldError(("file",), f"{path.name} {FBX_ADVICE if ending == '.fbx' else unread}")
-    for key in Cut.model_fields:
+    for key in Excerpt.model_fields:
         if key in table.model_fields_set:
             raise FieldError((key,), f"is for motion files; remove it, and edit {path.name} itself")
     clip: Clip = at_field(("file",), load_toml, path, Clip)

@@ -35,7 +35,10 @@ _Terms = dict[Annotated[str, AfterValidator(_term)], float]
 
 
 class Signal(Schema):
-    """How strongly a named expression or shape shows. animations/avatar_faces.toml explains the keys."""
+    """The rule that turns our face channels into the strength of one of an avatar's expressions or shapes.
+
+    animations/avatar_faces.toml explains the keys.
+    """
 
     group: Group = "emotion"
     sum: _Terms
@@ -43,19 +46,19 @@ class Signal(Schema):
     words: str | None = None
 
 
-class _Signals(Schema):
+class _SignalsFile(Schema):
     format: Format = 1
     vrm: dict[str, Signal]
     arkit: dict[str, Signal]
 
 
 @cache
-def face_signals() -> _Signals:
-    return load_toml(ANIMATIONS / "avatar_faces.toml", _Signals)
+def face_signals() -> _SignalsFile:
+    return load_toml(ANIMATIONS / "avatar_faces.toml", _SignalsFile)
 
 
 class Adjustments(Schema):
-    """How a scene corrects what was found in an avatar's file."""
+    """The keys with which a cast table corrects what was found in an avatar's file."""
 
     bones: Annotated[dict[Name, Any], _SHORT] = Field(default_factory=dict)
     face: Annotated[dict[Name, Any], _SHORT] = Field(default_factory=dict)
@@ -80,7 +83,7 @@ class Adjustments(Schema):
 
 
 class Measures(Schema):
-    """A body in the T-pose, standing on the origin, with its height as the unit."""
+    """The proportions of an avatar's body, taken in the T-pose on the origin, with its height as the unit."""
 
     rest: Annotated[tuple[_Point, ...], Field(min_length=55, max_length=55)]
     head_centre: _Point
@@ -94,6 +97,8 @@ class Measures(Schema):
 
 
 class Avatar(Schema):
+    """An avatar as a resolved scene keeps it: its file's path and hash, any corrections, and its proportions."""
+
     path: Text  # absolute
     sha256: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]  # of the file, followed by its companions
     companions: tuple[Text, ...] = ()  # the buffers and pictures that it names, from its folder
@@ -105,7 +110,10 @@ class Avatar(Schema):
 
 
 class ImportedLook(Look):
-    """Of a generated look it uses the height, and the age and colours that choose a voice and a name tag."""
+    """The look of a character who is drawn as an imported avatar.
+
+    Of a generated look's keys, it uses the height, and the age and colours that choose a voice and a name tag.
+    """
 
     avatar: Avatar
 

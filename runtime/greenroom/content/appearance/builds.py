@@ -8,11 +8,15 @@ from greenroom.base.toml_files import load_toml
 
 
 class Age(Schema):
+    """The usual height of one age in metres, and the size of its head against a teenager's."""
+
     height: float
     head: float
 
 
 class Build(Schema):
+    """The proportions of one build, as factors on the average body."""
+
     shoulders: float
     hips: float
     girth: float
@@ -21,6 +25,8 @@ class Build(Schema):
 
 
 class Builds(Schema):
+    """The file characters/wardrobe/builds.toml: every age and build, by name."""
+
     format: Format = 1
     ages: dict[str, Age]
     builds: dict[str, Build]

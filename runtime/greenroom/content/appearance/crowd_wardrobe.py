@@ -11,6 +11,8 @@ DYES = ("skin", "hair", "top", "bottom", "shoes", "headwear")  # what each perso
 
 
 class CrowdWardrobe(Schema):
+    """The file characters/wardrobe/crowd.toml. Each person in a crowd gets one body, one colouring and one outfit."""
+
     format: Format = 1
     bodies: tuple[Look, ...]
     colourings: tuple[dict[str, tuple[str, ...]], ...]

@@ -50,7 +50,10 @@ _Dye = Annotated[_Word, _colour_in("cloth", "colour")]
 
 
 class Look(Schema):
-    """Colours are names from the wardrobe's palettes, or written like "#2f9c95"."""
+    """What a generated character looks like: its body, face, hair and clothes.
+
+    Colours are names from the wardrobe's palettes, or are written like "#2f9c95".
+    """
 
     age: Annotated[_Word, _one_of("age")] = "teen"
     build: Annotated[_Word, _one_of("build")] = "average"
@@ -85,6 +88,8 @@ class Look(Schema):
 
 
 class CharacterFile(Disposition):
+    """A character file: a look, base emotions and perhaps a personality, which any scene can use."""
+
     format: Format = 1
     description: Text = ""
     base: dict[Name, Unit] = Field(default_factory=dict)
@@ -95,14 +100,14 @@ def load_character(path: Path) -> CharacterFile:
     return load_toml(path, CharacterFile)
 
 
-class _Casting(Schema):
+class _DefaultLooksFile(Schema):
     format: Format = 1
     groups: dict[str, list[dict[str, Any]]]
 
 
 @cache
-def _casting() -> _Casting:
-    return load_toml(WARDROBE / "casting.toml", _Casting)
+def _default_looks() -> _DefaultLooksFile:
+    return load_toml(WARDROBE / "casting.toml", _DefaultLooksFile)
 
 
 def look_for(name: str) -> Look:
@@ -113,7 +118,7 @@ def look_for(name: str) -> Look:
         return options[int.from_bytes(digest[:8]) % len(options)]
 
     look: dict[str, Any] = {}
-    for group, entries in _casting().groups.items():
+    for group, entries in _default_looks().groups.items():
         for key, value in pick(group, entries).items():
             look[key] = pick(key, value) if isinstance(value, list) else value
     return validate(Look, look)

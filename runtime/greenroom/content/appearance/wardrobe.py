@@ -16,6 +16,8 @@ Quad = tuple[float, float, float, float]
 
 
 class Colours(Schema):
+    """The file colours.toml: the named colours of skin, hair, eyes and cloth."""
+
     format: Format = 1
     skin: dict[str, Colour]
     hair: dict[str, Colour]
@@ -24,12 +26,16 @@ class Colours(Schema):
 
 
 class Face(Schema):
+    """The shape of a face's jaw and cheeks."""
+
     jaw: float  # 2 is an egg, and more is squarer
     taper: float  # toward the chin
     cheeks: float  # how far they stand out
 
 
 class Eyes(Schema):
+    """The outline of the eyes."""
+
     width: float  # half of it
     height: float  # against the width
     slant: float
@@ -37,6 +43,8 @@ class Eyes(Schema):
 
 
 class Nose(Schema):
+    """The shape of a nose."""
+
     bridge: float  # how far forward it is
     reach: float  # how far forward the tip is
     tip: float  # radius
@@ -44,6 +52,8 @@ class Nose(Schema):
 
 
 class FacialHair(Schema):
+    """A style of beard or moustache."""
+
     line: tuple[Pair, ...] = ((0, -0.3), (180, -0.3))  # azimuth, and the height below which a beard grows
     thickness: float = 0
     density: float = 0
@@ -51,12 +61,16 @@ class FacialHair(Schema):
 
 
 class Glasses(Schema):
+    """The shape of a pair of glasses."""
+
     lens: Pair  # half width and half height
     squareness: float
     wire: float  # radius
 
 
 class Features(Schema):
+    """The file features.toml: every choice of facial feature, by name."""
+
     format: Format = 1
     faces: dict[str, Face]
     eyes: dict[str, Eyes]
@@ -68,7 +82,7 @@ class Features(Schema):
 
 
 class Locks(Schema):
-    """A fan of locks. A guide is a path over the scalp: azimuth, elevation and lift at each point."""
+    """A fan of locks of hair. A guide is a path over the scalp, with an azimuth, elevation and lift at each point."""
 
     guides: tuple[tuple[Triple, ...], ...]
     count: int = 0  # by default, one for each guide
@@ -82,6 +96,8 @@ class Locks(Schema):
 
 
 class Tail(Schema):
+    """A tube along a path, which makes a ponytail, a braid or a hair tie."""
+
     path: tuple[Quad, ...]  # place and radius
     strands: int = 1
     turns: float = 0
@@ -90,6 +106,8 @@ class Tail(Schema):
 
 
 class Curls(Schema):
+    """Round curls of hair, spread over the scalp or over a ball."""
+
     count: int  # over a whole sphere
     size: float
     ball: Quad | None = None  # centre and radius; by default they cover the cap
@@ -97,6 +115,8 @@ class Curls(Schema):
 
 
 class HairStyle(Schema):
+    """One hair style or head covering: a cap over the scalp, and the locks, tails and curls on it."""
+
     hairline: str = "natural"
     cap: float = 0  # thickness
     crown: float = 0  # how much thicker the cap is on top
@@ -113,18 +133,22 @@ class HairStyle(Schema):
 
 
 class HairStyles(Schema):
+    """The file hair.toml: every hairline and hair style, by name."""
+
     format: Format = 1
     hairlines: dict[str, tuple[Pair, ...]]  # azimuth and elevation
     styles: dict[str, HairStyle]
 
 
 class Dyed(Schema):
+    """A piece of clothing that takes one of the look's colours, made lighter or darker by `tone`."""
+
     colour: str = "top"  # one of the look's colours without its "_colour", "legs", or any colour of cloth
     tone: float = 1
 
 
 class Panel(Dyed):
-    """A raised piece. Its outline is convex, or is one point with a radius."""
+    """A raised piece on a garment, such as a pocket. Its outline is convex, or is one point with a radius."""
 
     outline: tuple[Pair, ...]
     radius: float = 0
@@ -140,6 +164,8 @@ class Panel(Dyed):
 
 
 class Band(Dyed):
+    """The strip that edges a garment at its hem, cuff or neck."""
+
     height: float
     gather: float = 0  # how much tighter it is than the garment
     ribbed: bool = False
@@ -147,12 +173,16 @@ class Band(Dyed):
 
 
 class Collar(Dyed):
+    """The shape of a top's collar."""
+
     length: float
     spread: float  # radians from the middle to each point
     rounding: float = 0
 
 
 class Top(Schema):
+    """A garment for the upper body."""
+
     hem: float
     sleeve: float  # from the shoulder
     hem_band: Band
@@ -167,6 +197,8 @@ class Top(Schema):
 
 
 class Bottom(Schema):
+    """Trousers, shorts or a skirt."""
+
     hem: float
     radii: tuple[Pair, ...]  # height and a leg's radius, or for a skirt its flare
     cuff: Band
@@ -179,6 +211,8 @@ class Bottom(Schema):
 
 
 class Shoe(Schema):
+    """A style of shoe."""
+
     levels: tuple[Quad, ...]  # from the top of the sole: height, heel, toe and half width
     upper: Dyed = Dyed(colour="shoes")
     sole: Dyed
@@ -187,6 +221,8 @@ class Shoe(Schema):
 
 
 class Clothes(Schema):
+    """The file clothes.toml: every top, bottom and shoe, by name."""
+
     format: Format = 1
     tops: dict[str, Top]
     bottoms: dict[str, Bottom]

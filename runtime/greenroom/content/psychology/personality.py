@@ -1,4 +1,7 @@
-"""What is authored of a character who works out its own feelings. docs/guides/personality.md describes it."""
+"""The personality, goals and attitudes of a character who works out its own feelings.
+
+docs/guides/personality.md describes them.
+"""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal
@@ -25,6 +28,8 @@ def _in_full(effect: object) -> object:
 
 
 class Traits(Schema):
+    """A number from -1 to 1 for each of the Big Five personality traits."""
+
     openness: Signed = 0.0
     conscientiousness: Signed = 0.0
     extraversion: Signed = 0.0
@@ -36,12 +41,14 @@ class Traits(Schema):
 
 
 class Personality(Traits):
+    """A character's Big Five traits, each from -1 to 1. With a personality, it works out its own feelings."""
+
     drift: Flag = False  # Lasting moods slowly change the traits.
     learns: Flag = True  # What it comes to think of others changes how it responds to them.
 
 
 class Effect(Schema):
-    """What an event does to a goal. The numbers are changes."""
+    """What an event does to a goal. Each number is a change to the goal's own."""
 
     likelihood: Signed = 0.0
     completion: Signed = 0.0
@@ -58,6 +65,8 @@ Effects = Annotated[
 
 
 class Goal(Schema):
+    """Something that a character wants or dreads. Events that bear on it cause emotions."""
+
     description: Text = ""
     desirability: Signed = 0.5  # Below zero, it is dreaded.
     traits: Traits = Field(default_factory=Traits)  # Each adds its weight times that trait to the desirability.
@@ -80,7 +89,7 @@ class Attitude(Schema):
 
 
 class Disposition(Schema):
-    """The keys that a cast table, a character file and a cast member share."""
+    """A character's personality, goals and attitudes, which cast tables, character files and members share."""
 
     personality: Personality | None = None
     goals: Annotated[dict[Name, Goal], Field(max_length=limits.GOALS)] = Field(default_factory=dict)

@@ -14,12 +14,16 @@ ModelName = Literal["respond", "contagion"]
 
 
 class Response(Schema):
+    """One rule of a relationship: a character who sees one emotion feels another, scaled by the weight."""
+
     sees: Name
     feels: Name
     weight: Signed
 
 
 class Kind(Schema):
+    """A named kind of relationship, such as friend or rival, which many pairs of characters can share."""
+
     description: Text = ""
     responses: tuple[Response, ...] = ()
     intimacy: Unit = 0.0
@@ -27,6 +31,8 @@ class Kind(Schema):
 
 
 class Relationship(Schema):
+    """How one character is affected by another's emotions: a named kind, and any values that override the kind's."""
+
     kind: Name | None = None
     responses: tuple[Response, ...] = ()
     model: ModelName = "respond"

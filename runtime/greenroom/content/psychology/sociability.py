@@ -20,7 +20,10 @@ def one_for_all(*keys: str) -> BeforeValidator:
 
 
 class Susceptibility(Schema):
-    """The chance of catching each family of the Emotional Contagion Scale. Confusion takes their mean."""
+    """A character's chance of catching each family of emotion, as in the Emotional Contagion Scale.
+
+    The chance of catching confusion is the mean of the five.
+    """
 
     happiness: Unit = USUAL_SUSCEPTIBILITY
     love: Unit = USUAL_SUSCEPTIBILITY
@@ -34,7 +37,7 @@ class Susceptibility(Schema):
 
 
 class Channels(Schema):
-    """How much is taken in from each channel in a crowd."""
+    """How much emotion a character takes in from the bodies, faces and voices of a crowd, each from 0 to 1."""
 
     body: Unit = 0.5
     face: Unit = 0.5
@@ -42,18 +45,24 @@ class Channels(Schema):
 
 
 class Mask(Schema):
+    """An emotion that a character puts on to hide what it feels."""
+
     emotion: Name = NEUTRAL
     intensity: Unit = USUAL_MASK
     mode: Reading = "leak"
 
 
 class MaskWeight(Schema):
+    """The masking equation's weight for one pair: an emotion that is felt, and the emotion that masks it."""
+
     felt: Name
     mask: Name
     weight: Annotated[Number, Field(ge=0, le=100)]
 
 
 class Sociability(Schema):
+    """How a character catches, passes on and hides emotion. Cast tables and cast members share these keys."""
+
     susceptibility: Annotated[Susceptibility, one_for_all(*Susceptibility.model_fields)] = Field(
         default_factory=Susceptibility
     )
@@ -64,6 +73,8 @@ class Sociability(Schema):
 
 
 class Contagion(Schema):
+    """The [contagion] table: how often and how strongly emotion spreads between members of the cast."""
+
     expression: Literal["events", "continuous"] = "events"
     expression_range: Unit = 0.5
     intimacy_range: Unit = 0.3

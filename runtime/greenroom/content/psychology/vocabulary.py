@@ -16,6 +16,8 @@ NEUTRAL_INDEX = -1  # Tables indexed by label keep neutral in an extra last row.
 
 
 class Emotion(Schema):
+    """One emotion: its family, its point in pleasure, arousal and dominance, its other names, and its clips."""
+
     family: Family
     pad: tuple[Signed, Signed, Signed] | None = None  # The family head's, if left out.
     aliases: tuple[Name, ...] = ()
@@ -38,7 +40,7 @@ def _built_in() -> dict[str, Emotion]:
 
 
 class Vocabulary:
-    """The built-in labels, then those that a scene adds."""
+    """The emotions that a scene knows, by label or alias. The built-in ones come first, then those that it adds."""
 
     def __init__(self, added: Mapping[str, Emotion] | None = None) -> None:
         self.emotions = dict(_built_in())

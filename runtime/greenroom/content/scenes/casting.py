@@ -1,4 +1,4 @@
-"""From a cast table, in a scene file or a join event, to a cast member."""
+"""Turning a cast table, from a scene file or a join event, into a cast member."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -23,6 +23,8 @@ from greenroom.content.scenes.scene import Member
 
 
 class Casting(Disposition, Sociability):
+    """The keys that describe a character both in a scene file's cast table and in a join event."""
+
     look: dict[str, Any] = Field(default_factory=dict)  # Replaces those keys of the character's look.
     base: dict[Name, Unit] = Field(default_factory=dict)
     position: tuple[Metres, Metres] | None = None
@@ -33,6 +35,8 @@ class Casting(Disposition, Sociability):
 
 
 class CastTable(Casting, Adjustments):
+    """A [cast.NAME] table: one character's look, place, feelings and personality."""
+
     character: Text | None = None
     avatar: Text | None = None
     card: CardTable | None = None
@@ -74,12 +78,12 @@ def cast_member(
     """With no character file, a built-in character of the same name is used, or else a look is made from the name."""
     if file is None and spelling(name) in built_in_names(CHARACTERS):
         file = character_path(name, None)
-    look, base, inborn = look_for(name), {}, Disposition()
+    look, base, from_file = look_for(name), {}, Disposition()
     if file is not None:
         character = load_character(file)
         with located_in(file):
             look, base = character.look, resolve_base(character.base, vocabulary)
-            inborn = Disposition(**resolve_disposition(character))
+            from_file = Disposition(**resolve_disposition(character))
     if casting.look:
         look = at_field(("look",), validate, Look, _overlaid(look.model_dump(mode="json"), casting.look))
     base |= resolve_base(casting.base, vocabulary)
@@ -97,7 +101,7 @@ def cast_member(
         voice=casting.voice,
         actor=role,
         **resolve_sociability(casting, vocabulary),
-        **resolve_disposition(inborn, casting),
+        **resolve_disposition(from_file, casting),
     )
 
 

@@ -46,19 +46,26 @@ Range = Annotated[Number, Field(ge=0, le=limits.SENSE_METRES)]
 
 
 class ChannelSpans(Schema):
+    """How much emotion people take in from bodies, faces and voices.
+
+    Each is a number from 0 to 1, or a range [least, most] from which every person draws their own.
+    """
+
     body: Span = (0.0, 1.0)
     face: Span = (0.0, 1.0)
     voice: Span = (0.0, 1.0)
 
 
 class CrowdMask(Schema):
+    """An emotion that the people of a crowd or a group put on to hide what they feel."""
+
     emotion: Name = NEUTRAL
     intensity: Span = (0.1, 0.5)
     mode: Reading = "published"
 
 
-class Manner(Schema):
-    """What [crowd] says of those in no group, and a group of its own people."""
+class CrowdBehaviour(Schema):
+    """How people in a crowd feel, walk and dress. Each group has these keys, and [crowd] has them for everyone else."""
 
     emotions: dict[Name, Span] = Field(default_factory=dict)  # Each person starts with one of them.
     mask: CrowdMask | None = None
@@ -71,14 +78,16 @@ class Manner(Schema):
     colour: Colour | None = None  # of their tops
 
 
-class Group(Manner):
+class Group(CrowdBehaviour):
+    """A [crowd.groups.NAME] table: some of the crowd's people, with a behaviour and perhaps an area of their own."""
+
     count: Count
     area: tuple[Side, Side] | None = None  # By default the whole crowd's.
     centre: tuple[Far, Far] | None = None
 
 
 class Rules(Schema):
-    """Balint and Allbeck's constants. The paper gives no values, so these are ours."""
+    """The constants of Balint and Allbeck's contagion in crowds. The paper gives no values, so these are ours."""
 
     sight: Range = 3.0
     earshot: Range = 2.0
@@ -89,7 +98,9 @@ class Rules(Schema):
     calming: Annotated[Number, Field(ge=0, le=100)] = 1.5  # the paper's alpha
 
 
-class Crowd(Manner, Rules):
+class Crowd(CrowdBehaviour, Rules):
+    """The [crowd] table: many unnamed people who walk in an area and catch emotion from those near them."""
+
     count: Count  # The groups' people are among them.
     area: tuple[Side, Side]
     centre: tuple[Far, Far] = (0.0, 0.0)
@@ -107,15 +118,15 @@ class Crowd(Manner, Rules):
 
     def everyone(self) -> dict[str, Group]:
         """The groups and then the rest, each with its area and centre filled in."""
-        manner = {key: getattr(self, key) for key in Manner.model_fields}
-        rest = Group(count=self.count - sum(each.count for each in self.groups.values()), **manner)
+        behaviour = {key: getattr(self, key) for key in CrowdBehaviour.model_fields}
+        rest = Group(count=self.count - sum(each.count for each in self.groups.values()), **behaviour)
         return {
             name: group.model_copy(update={"area": group.area or self.area, "centre": group.centre or self.centre})
             for name, group in (*self.groups.items(), (REST, rest))
         }
 
 
-M = TypeVar("M", bound=Manner)
+M = TypeVar("M", bound=CrowdBehaviour)
 
 
 def resolve_crowd(written: Crowd, vocabulary: Vocabulary) -> Crowd:
@@ -123,14 +134,14 @@ def resolve_crowd(written: Crowd, vocabulary: Vocabulary) -> Crowd:
     return _labelled(written, vocabulary).model_copy(update={"groups": groups})
 
 
-def _labelled(manner: M, vocabulary: Vocabulary) -> M:
+def _labelled(behaviour: M, vocabulary: Vocabulary) -> M:
     emotions: dict[str, tuple[float, float]] = {}
-    for name, span in manner.emotions.items():
+    for name, span in behaviour.emotions.items():
         label = at_field(("emotions", name), vocabulary.label, name)
         if label in emotions:
             raise FieldError(("emotions", name), f"{label} is given twice; keep one")
         emotions[label] = span
-    mask = manner.mask
+    mask = behaviour.mask
     if mask:
         mask = mask.model_copy(update={"emotion": at_field(("mask", "emotion"), vocabulary.label, mask.emotion)})
-    return manner.model_copy(update={"emotions": emotions, "mask": mask})
+    return behaviour.model_copy(update={"emotions": emotions, "mask": mask})

@@ -21,6 +21,8 @@ MEDIA_TYPES = {
 
 
 class ScenarioTable(Schema):
+    """The [scenario] table: the story, notes, questions and media that make a scene a classroom role-play."""
+
     summary: Text = ""
     audience: Text = ""
     story: Text = ""
@@ -30,6 +32,8 @@ class ScenarioTable(Schema):
 
 
 class CardTable(Repertories):
+    """A character's role card in a scenario: what its player is told, and what the AI actor says in the part."""
+
     description: Text = ""  # Anyone may read it.
     brief: Text = ""  # For whoever plays the part.
     called: tuple[Name, ...] = ()  # Besides their name, as "Dad" or "Miss".

@@ -22,11 +22,11 @@ MOVES: tuple[Move, ...] = get_args(Move)
 CRUEL = ("gloating", "threatening", "hate")  # An actor's line with one of these emotions is an attack.
 PLACEHOLDER = re.compile(r"\{(\w*)\}")
 _PLACEHOLDERS = ("name", "victim", "topic")
-_DIRECTION = re.compile(r"\(([\w -]+)\) *(?=\S)")
+_EMOTION_PREFIX = re.compile(r"\(([\w -]+)\) *(?=\S)")
 
 
 class Repertory(Schema):
-    """What a role says to make one move."""
+    """The lines with which the AI actor makes one move, such as comforting someone, and the emotion that it shows."""
 
     emotion: Name = "neutral"
     intensity: Unit = 0.6
@@ -35,7 +35,7 @@ class Repertory(Schema):
 
 
 class Repertories(Schema):
-    """What a role file and a scenario's role card share."""
+    """The AI actor's lines, by move and by cue. Role files and a scenario's role cards share these keys."""
 
     moves: dict[str, Repertory] = Field(default_factory=dict)
     cues: dict[Text, Text] = Field(
@@ -62,6 +62,8 @@ class Repertories(Schema):
 
 
 class Role(Repertories):
+    """A role file: a part that the AI actor can play, with its lines and whom it defends."""
+
     format: Format = 1
     description: Text = ""
     defends: Literal["friends", "anyone"] = "anyone"
@@ -75,9 +77,9 @@ class Role(Repertories):
         return self.moves.get(move)
 
 
-def directed(line: str, vocabulary: Vocabulary) -> tuple[str | None, str]:
+def split_emotion_prefix(line: str, vocabulary: Vocabulary) -> tuple[str | None, str]:
     """The emotion in brackets that a line may open with, and its words. Any other brackets are words."""
-    found = _DIRECTION.match(line)
+    found = _EMOTION_PREFIX.match(line)
     if found and (emotion := vocabulary.meaning(found[1])):
         return emotion, line[found.end() :]
     return None, line

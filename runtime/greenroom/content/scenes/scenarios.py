@@ -16,6 +16,8 @@ from greenroom.content.scenes.scene_files import SceneFile, load_scene, scene_pa
 
 
 class Card(Schema):
+    """A resolved role card: what the player of one part is told, and the role with which the AI actor would play it."""
+
     description: str
     brief: str
     out_of_role: tuple[str, ...]  # labels
@@ -25,7 +27,10 @@ class Card(Schema):
 
 
 class Scenario(Schema):
-    """It needs no file but its media, so a class can store it as JSON and outlive edits."""
+    """A resolved role-play scenario: a scene, its story, and a card for each part.
+
+    It needs no file but its media, so a class can store it as JSON and is not affected by later edits.
+    """
 
     name: str
     title: str

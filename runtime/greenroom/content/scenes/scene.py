@@ -23,6 +23,8 @@ Seed = Annotated[int, Field(strict=True, ge=0, lt=2**64)]
 
 
 class Member(Disposition, Sociability):
+    """One character in a resolved scene, with its character file and its cast table merged."""
+
     name: Name
     look: AnyLook
     base: dict[Name, Unit] = Field(default_factory=dict)
@@ -34,7 +36,7 @@ class Member(Disposition, Sociability):
 
 
 class Settings(Schema):
-    """What a scene file and a resolved scene share."""
+    """The keys that a scene file and a resolved scene share."""
 
     title: Text = ""
     set: Name = "studio"
@@ -59,6 +61,8 @@ class Settings(Schema):
 
 
 class Scene(Settings):
+    """A resolved scene: its settings, cast and clips, with every name checked and every file read."""
+
     cast: tuple[Member, ...] = ()
     seating: tuple[Name | None, ...] = ()  # Set once someone leaves a chair: who has each place, and None for that one.
     clips: dict[Name, Clip | ImportedClip] = Field(default_factory=dict)

@@ -33,6 +33,8 @@ from greenroom.content.scenes.sets import set_names
 
 
 class SceneFile(Settings):
+    """A scene file as it is written: the cast, their relationships, the set, and the script to play."""
+
     format: Format = 1
     script: Text | None = None
     scenario: ScenarioTable | None = None
@@ -42,6 +44,8 @@ class SceneFile(Settings):
 
 @dataclass(frozen=True, slots=True)
 class LoadedScene:
+    """A resolved scene, and the path of the script that its file names."""
+
     scene: Scene
     script: Path | None
 

@@ -30,6 +30,8 @@ _Radius = Annotated[Metres, Field(ge=0)]
 
 
 class Light(Schema):
+    """A set's lighting: one key light, ambient light from the sky and the ground, and a rim light."""
+
     direction: tuple[Signed, Annotated[Number, Field(gt=0, le=1)], Signed] = (-0.5, 0.6, 0.7)  # toward the key
     key: Colour = "#fff7ea"
     key_strength: Annotated[Number, Field(ge=0, le=4)] = 0.78
@@ -39,6 +41,8 @@ class Light(Schema):
 
 
 class Sky(Schema):
+    """The colours of a set's sky, and the haze that fades distant things."""
+
     horizon: Colour = "#dbe3eb"
     zenith: Colour = "#dbe3eb"
     haze: _Length = 60.0  # the distance at which things are two thirds faded into the horizon
@@ -58,7 +62,7 @@ class Patch(Schema):
 
 
 class Part(Schema):
-    """One shape, or a prop by name. `at` is a shape's centre, and a prop's origin."""
+    """One piece of scenery: a simple shape, or a prop by name. `at` is a shape's centre, and a prop's origin."""
 
     shape: Literal["box", "ball", "cylinder", "ring"] = "box"
     prop: str | None = None
@@ -80,7 +84,10 @@ class Part(Schema):
 
 
 class Room(Schema):
-    """Four walls. What is on one is placed from the middle of its foot: x to the right, and z into the room."""
+    """The four walls of an indoor set, and what is on them.
+
+    A part on a wall is placed from the middle of the wall's foot, with x to the right and z into the room.
+    """
 
     width: _Length = 11.2
     back: Metres = -3.3  # z
@@ -95,12 +102,14 @@ class Room(Schema):
     on_front: tuple[Part, ...] = ()
 
 
-class _Store(Schema):
+class _PropsFile(Schema):
     format: Format = 1
     props: dict[str, tuple[Part, ...]]
 
 
 class Set(Schema):
+    """A set file: the light, sky, floor, walls and scenery around the cast."""
+
     format: Format = 1
     description: Text = ""
     light: Light = Light()
@@ -132,7 +141,7 @@ class Set(Schema):
 def shared_props() -> dict[str, tuple[Part, ...]]:
     """The props that every set may use. A set's own prop of the same name takes its place."""
     files = sorted((_FOLDER / "props").glob("*.toml"))
-    return {name: parts for file in files for name, parts in load_toml(file, _Store).props.items()}
+    return {name: parts for file in files for name, parts in load_toml(file, _PropsFile).props.items()}
 
 
 def set_names() -> list[str]:

@@ -6,6 +6,8 @@ from greenroom.base.schema import Flag, Schema
 
 
 class Switches(Schema):
+    """The [models] table, which turns parts of the simulation off for an experiment's control conditions."""
+
     gaze: Literal["model", "random", "none"] = "model"
     responses: Flag = True
     contagion: Flag = True

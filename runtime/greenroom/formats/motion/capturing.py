@@ -11,7 +11,7 @@ from greenroom.base import limits
 from greenroom.base.arrays import Floats
 from greenroom.base.errors import GreenroomError
 from greenroom.content.animation.faces import FACE, FACE_CHANNELS, Expression, faces
-from greenroom.content.animation.imported_clips import Cut
+from greenroom.content.animation.imported_clips import Excerpt
 from greenroom.formats.motion.grounding import faced_front, ground, heading_of
 from greenroom.formats.motion.retargeting import REST, Retargeted, Retargeter
 from greenroom.formats.motion.tracks import Tracks
@@ -37,7 +37,7 @@ _EMOTIONS = {"happy": "joy", "angry": "anger", "sad": "sadness", "relaxed": "rel
 _VOWELS = ("aa", "ih", "ou", "ee", "oh")
 
 
-def capture(tracks: Tracks, retargeter: Retargeter | None, cut: Cut) -> Capture:
+def capture(tracks: Tracks, retargeter: Retargeter | None, cut: Excerpt) -> Capture:
     """With no `retargeter`, it has only the face and the eyes."""
     times, seconds = _times(tracks.seconds, cut)
     if retargeter:
@@ -69,7 +69,7 @@ def capture(tracks: Tracks, retargeter: Retargeter | None, cut: Cut) -> Capture:
     return _closed(once) if _ends_as_it_began(once) else _overlapped(once)
 
 
-def _times(length: float, cut: Cut) -> tuple[Floats, float]:
+def _times(length: float, cut: Excerpt) -> tuple[Floats, float]:
     if cut.start > length + 1e-6:
         raise GreenroomError(f"lasts {length:.4g} s, and `start` is after that; start earlier")
     end = length if cut.end is None else min(cut.end, length)

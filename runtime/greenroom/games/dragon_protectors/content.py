@@ -1,4 +1,4 @@
-"""The shape of content.toml."""
+"""The numbers, texts and events of Dragon Protectors, read from content.toml."""
 
 import tomllib
 from pathlib import Path
@@ -16,6 +16,8 @@ Stat = Literal["attack", "defence", "regeneration"]
 
 
 class Attack(Record):
+    """An attack that a hero can choose. A special one `needs` the hero to feel a certain emotion."""
+
     label: str
     hint: str
     power: float
@@ -25,18 +27,24 @@ class Attack(Record):
 
 
 class Rally(Record):
+    """A line with which Joe spends his turn to take on an emotion, which may then spread to the party."""
+
     label: str
     hint: str
     line: str
 
 
 class Monster(Record):
+    """A monster's health, the range of its damage, and how many blows it strikes in a turn."""
+
     health: int
     damage: tuple[int, int]
     blows: int
 
 
 class Event(Record):
+    """What the party meets at one place, and the emotion that it gives Joe."""
+
     name: str
     set: str
     arrival: str
@@ -50,6 +58,8 @@ class Event(Record):
 
 
 class Content(Record):
+    """The whole of Dragon Protectors' content.toml."""
+
     story: str
     health: int
     attack: int

@@ -9,11 +9,15 @@ from greenroom.games.turns import Progress, Record
 
 
 class Hero(Record):
+    """One hero's health, and the factor by which his last move scales the damage that he takes."""
+
     health: Annotated[int, Field(ge=0, le=CONTENT.health)] = CONTENT.health
     exposure: Annotated[float, Field(ge=0, le=10)] = 1.0
 
 
 class Quest(Progress):
+    """The saved progress of Dragon Protectors: the heroes, the places visited, and any fight under way."""
+
     heroes: dict[str, Hero] = Field(default_factory=lambda: {name: Hero() for name in HEROES})
     visited: list[str] = Field(default_factory=list)
     items: list[str] = Field(default_factory=list)

@@ -1,4 +1,7 @@
-"""Dragon Protectors' rules. Events move Joe. The game never passes that on to Ben: the stage's contagion does."""
+"""The rules of Dragon Protectors.
+
+Events give Joe emotions. The rules never pass them on to Ben, because the stage's contagion does that.
+"""
 
 from typing import Self
 
@@ -12,6 +15,8 @@ _REVIVED = 6  # health, for a hero who fell in a fight that was won
 
 
 class DragonProtectors(Game[Quest]):
+    """A game in which three heroes explore a map and fight, and their emotions change how well they do."""
+
     NAME = "dragon-protectors"
     OPENING = "map"
     STAGES = ("party",)
@@ -112,7 +117,7 @@ class DragonProtectors(Game[Quest]):
         event = self.event
         if event.greeting:
             yield self._say(event.visitor, event.greeting, to=JOE)
-        self._aces_whim()
+        self._move_ace_at_random()
         yield from self._move_joe(event.emotion, event.line)
         if event.item:
             self.progress.items.append(event.item)
@@ -146,7 +151,7 @@ class DragonProtectors(Game[Quest]):
         now = self.progress
         now.heroes[now.to_act.pop(0)].exposure = exposure
         if now.to_act == [ACE] and now.monster_health:
-            self._aces_whim()
+            self._move_ace_at_random()
             yield 0.2
 
     def _during_monsters_turn(self) -> Turn:
@@ -170,7 +175,7 @@ class DragonProtectors(Game[Quest]):
         self._regenerate(unhurt, 1)
         now.to_act = self.standing
         if now.to_act == [ACE]:
-            self._aces_whim()
+            self._move_ace_at_random()
         yield 0.6
 
     def _during_victory(self) -> Turn:
@@ -195,7 +200,7 @@ class DragonProtectors(Game[Quest]):
         feeling = ((hero, self.feelings(hero)) for hero in HEROES)
         self._tell(" ".join(f"{hero.title()} is {EMOTIONS[felt[0]] if felt else 'calm'}." for hero, felt in feeling))
 
-    def _aces_whim(self) -> None:
+    def _move_ace_at_random(self) -> None:
         """He is the control: what he feels has nothing to do with Joe."""
         if self._random() < CONTENT.ace_chance:
             self._feel(ACE, self._pick(list(EMOTIONS)))

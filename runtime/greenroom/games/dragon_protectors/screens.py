@@ -14,6 +14,8 @@ _ENDINGS = {"won": "The dragons are saved. You win!", "lost": "The party has fal
 
 
 class DragonScreens(Presenter[DragonProtectors]):
+    """The presenter of Dragon Protectors, which lays out its map, meetings and fights for the window's panel."""
+
     TO_COME = CONTENT.visitors
 
     @property

@@ -1,4 +1,4 @@
-"""The shape of content.toml."""
+"""The numbers, texts, items and places of Trader, read from content.toml."""
 
 import tomllib
 from pathlib import Path
@@ -13,6 +13,8 @@ AMULET = "amulet"
 
 
 class Item(Record):
+    """Something that can be bought, sold or found. `rumour` is the range of prices that the player is told."""
+
     value: float
     rumour: tuple[int, int]
     stock: int = 0
@@ -27,12 +29,16 @@ class Item(Record):
 
 
 class Replies(Record):
+    """The lines from which the trader answers, for a warm, a cool and a cold mood."""
+
     warm: list[str]
     cool: list[str]
     cold: list[str]
 
 
 class Deed(Replies):
+    """Something that the player does to the trader: how it affects her goals, and her replies to it."""
+
     effects: dict[str, float]
     praise: float = 0
     peril: float = 0
@@ -44,6 +50,8 @@ class Deed(Replies):
 
 
 class Interaction(Deed):
+    """A deed that the player picks from the stall's menu, such as a compliment or a theft."""
+
     hint: str
     lines: list[str] = Field(default_factory=list)
     gesture: str | None = None
@@ -51,6 +59,8 @@ class Interaction(Deed):
 
 
 class Place(Record):
+    """A place in the wilds: its foe, the damage that a fight there does, and what is found afterwards."""
+
     name: str
     set: str
     foe: str
@@ -60,6 +70,8 @@ class Place(Record):
 
 
 class Content(Record):
+    """The whole of Trader's content.toml."""
+
     gold: int
     health: int
     trader_health: int

@@ -14,6 +14,8 @@ def _opening_stock() -> dict[str, int]:
 
 
 class TraderProgress(Progress):
+    """The saved progress of Trader: her personality and stock, and the player's gold, health, pack and place."""
+
     personality: dict[str, Annotated[float, Field(ge=-1, le=1)]]
     gold: NonNegativeInt = CONTENT.gold
     health: Annotated[int, Field(ge=0, le=CONTENT.health)] = CONTENT.health

@@ -22,6 +22,8 @@ _STALE = 3  # uses of one kindness in a visit, after which she says so
 
 
 class Trader(Game[TraderProgress]):
+    """A game in which the player must win an amulet from a trader whose prices follow her mood."""
+
     NAME = "trader"
     OPENING = "setup"
     STAGES = ("market", "wilds")

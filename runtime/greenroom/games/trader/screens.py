@@ -39,6 +39,8 @@ _ENDINGS = {
 
 
 class TraderScreens(Presenter[Trader]):
+    """The presenter of Trader, which lays out its set-up, stall, haggling and wilds for the window's panel."""
+
     TO_COME = CONTENT.cast | CONTENT.foes
 
     def __init__(self, game: Trader) -> None:

@@ -14,8 +14,8 @@ from greenroom.lab.game_studies.tables import aligned, write_csv
 _RESAMPLES = 2000
 
 
-class Sighting(NamedTuple):
-    """What each shows when the player next has a move, after an event has moved Joe."""
+class Observation(NamedTuple):
+    """The emotion that each hero shows after one event, taken when the player next has a move."""
 
     seed: int
     contagion: bool
@@ -26,7 +26,7 @@ class Sighting(NamedTuple):
     ace: str
 
 
-def watch(seed: int, contagion: bool = True) -> Iterator[Sighting]:
+def observe(seed: int, contagion: bool = True) -> Iterator[Observation]:
     """One game, up to the last fight's first turn. The party approaches everything, and goes berserk if it can."""
     game = DragonProtectors.new(seed)
     if not contagion:
@@ -44,14 +44,14 @@ def watch(seed: int, contagion: bool = True) -> Iterator[Sighting]:
             game.finish_turn()
         cast = game.stage.state()["characters"]
         shown = (cast[hero]["shown"]["emotion"] for hero in HEROES)
-        yield Sighting(seed, contagion, len(game.progress.visited), game.phase == "fight", *shown)
+        yield Observation(seed, contagion, len(game.progress.visited), game.phase == "fight", *shown)
 
 
 def write(folder: Path, runs: int, seed: int) -> str:
     """Play `runs` games with contagion and without, write following.csv, and return a summary."""
     make_folder(folder)
-    seen = [each for on in (True, False) for number in range(seed, seed + runs) for each in watch(number, on)]
-    write_csv(folder / "following.csv", Sighting._fields, seen)
+    seen = [each for on in (True, False) for number in range(seed, seed + runs) for each in observe(number, on)]
+    write_csv(folder / "following.csv", Observation._fields, seen)
     groups = {
         "All nine events": [each for each in seen if each.contagion],
         "The seven without a fight": [each for each in seen if each.contagion and not each.fight],
@@ -62,15 +62,15 @@ def write(folder: Path, runs: int, seed: int) -> str:
     return aligned([heading, *((name, *_figures(group)) for name, group in groups.items())])
 
 
-def _shares(seen: Sequence[Sighting]) -> tuple[float, float]:
+def _shares(seen: Sequence[Observation]) -> tuple[float, float]:
     """Ben's and Ace's."""
     ben, ace = (float(np.mean([getattr(each, hero) == each.joe for each in seen])) for hero in (BEN, ACE))
     return ben, ace
 
 
-def _figures(seen: Sequence[Sighting]) -> tuple[str, ...]:
+def _figures(seen: Sequence[Observation]) -> tuple[str, ...]:
     """The interval resamples whole games, because one event's feelings linger into the next."""
-    games: dict[int, list[Sighting]] = {}
+    games: dict[int, list[Observation]] = {}
     for each in seen:
         games.setdefault(each.seed, []).append(each)
     gaps = [np.subtract(*_shares(game)) for game in games.values()]

@@ -21,6 +21,8 @@ _SIGNS = {"You buy": "accepts", "You sell": "accepts", "She hits": "hits back", 
 
 
 class Response(NamedTuple):
+    """How the trader responded to one trade, theft or attack, and her mood when she did."""
+
     time: float
     move: str
     response: str
@@ -30,6 +32,8 @@ class Response(NamedTuple):
 
 @dataclass(slots=True)
 class Playthrough:
+    """One scripted game of Trader, with the samples of her mood and the responses recorded so far."""
+
     game: Trader
     samples: list[tuple[float, float, float, float]] = field(default_factory=list)  # time, and mood's PAD
     moods: list[str] = field(default_factory=list)
@@ -61,12 +65,12 @@ class Playthrough:
         decided = self.samples[-1]
         while game.busy:
             self.wait(_SAMPLE)
-            if not any(line.startswith("Trader:") for line in self.news):
+            if not any(line.startswith("Trader:") for line in self.fresh_log):
                 decided = self.samples[-1]
         return decided
 
     @property
-    def news(self) -> list[str]:
+    def fresh_log(self) -> list[str]:
         log = self.game.progress.log
         return log[len(log) - self.game.fresh_lines :]
 
@@ -113,4 +117,4 @@ def _trade(play: Playthrough, step: str) -> None:
 
 
 def _response(play: Playthrough, otherwise: str) -> str:
-    return next((name for line in play.news for sign, name in _SIGNS.items() if line.startswith(sign)), otherwise)
+    return next((name for line in play.fresh_log for sign, name in _SIGNS.items() if line.startswith(sign)), otherwise)

@@ -26,7 +26,7 @@ _WIDEST_TURN = np.radians(30)
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
-    """The first axis runs from the start through each iteration."""
+    """The counts and means of one condition over time. The first axis is the start, followed by each iteration."""
 
     felt: Floats  # (iterations + 1, runs, emotions), head counts
     shown: Floats

@@ -1,1 +1,1 @@
-"""Crossing scene settings with seeds. docs/guides/sweeps.md describes it."""
+"""Sweeps, which run a scene under every combination of settings and seeds. docs/guides/sweeps.md describes them."""

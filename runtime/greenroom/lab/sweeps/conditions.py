@@ -28,6 +28,8 @@ _LONGEST_NAME = 80
 
 @dataclass(frozen=True, slots=True)
 class Condition:
+    """One combination of a sweep's varied values, with the scene and script that it gives."""
+
     name: str  # Safe in a file name on any system. It depends on the values alone, so a sweep can grow.
     values: Mapping[str, str]  # by varied key, as a table shows them
     scene: Scene

@@ -20,11 +20,11 @@ _CARRIED = "carried:"  # In a packed scene, it stands for the folder in which a 
 
 
 class Packer:
-    """It reads each file once, for all the scenes of a sweep."""
+    """Gathers the files that a sweep's scenes name, so that jobs can carry them. It reads each file only once."""
 
     def __init__(self, with_voices: bool) -> None:
         self._with_voices = with_voices
-        self._parcels: dict[tuple[Path, tuple[str, ...]], Files] = {}
+        self._packed: dict[tuple[Path, tuple[str, ...]], Files] = {}
 
     def pack(self, dumped: Mapping[str, Any], folder: Path) -> tuple[dict[str, Any], Files]:
         scene, files = deepcopy(dict(dumped)), Files()
@@ -32,10 +32,10 @@ class Packer:
             if key != "voice" or self._with_voices:
                 path = folder / table[key].replace("\\", "/") if key == "voice" else Path(table[key])
                 known = path, tuple(table.get("companions", ()))
-                if known not in self._parcels:
-                    self._parcels[known] = _parcel(path, _side_files(path, table, key))
-                files |= self._parcels[known]
-                table[key] = _CARRIED + next(iter(self._parcels[known]))
+                if known not in self._packed:
+                    self._packed[known] = _with_side_files(path, _side_files(path, table, key))
+                files |= self._packed[known]
+                table[key] = _CARRIED + next(iter(self._packed[known]))
         return scene, files
 
 
@@ -74,7 +74,7 @@ def _side_files(path: Path, table: Mapping[str, Any], key: str) -> list[str]:
     return [each.relative_to(path.parent).as_posix() for each in buffers if each.is_file()]
 
 
-def _parcel(path: Path, side_files: list[str]) -> Files:
+def _with_side_files(path: Path, side_files: list[str]) -> Files:
     """The file itself comes first."""
     for name in side_files:
         if posixpath.normpath(name).startswith("../"):

@@ -16,6 +16,8 @@ from greenroom.simulation.snapshot import dump_scene
 
 @dataclass(frozen=True, slots=True)
 class Job:
+    """One run of a sweep, which is a condition with a seed, as plain data that can be sent to a worker."""
+
     name: str
     values: Mapping[str, str]
     seed: int

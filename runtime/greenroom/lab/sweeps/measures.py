@@ -13,15 +13,17 @@ CROWD = "(crowd)"
 FAMILIES = (*FAMILY_COLOURS, NEUTRAL)
 _MEANS = ("speaking", "looked_at", "shown_intensity", "felt_intensity", "response", "caught")
 COLUMNS = ("character", "seconds", "most_shown", *_MEANS, *(f"showing_{family}" for family in FAMILIES))
-_POINTS = 200  # in a character's course of intensity, at most twice over
+_POINTS = 200  # in a character's series of intensities, at most twice over
 
 
-class Tally:
+class MeasureCollector:
+    """A listener on a performance that adds up, tick by tick, the measures for the summary table and the plots."""
+
     def __init__(self, performance: Performance) -> None:
         self._performance = performance
         self._sums: dict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
         self._labels: dict[str, Counter[str]] = defaultdict(Counter)
-        self._courses: dict[str, list[tuple[float, float]]] = defaultdict(list)
+        self._intensities: dict[str, list[tuple[float, float]]] = defaultdict(list)
         self._stride = 1
         self._crowd: Counter[str] | None = Counter() if "crowd" in performance.state() else None
         performance.listeners.append(self._count)
@@ -37,7 +39,7 @@ class Tally:
         if self._crowd:
             shares = {f"showing_{family}": self._crowd[family] / self._crowd.total() for family in FAMILIES}
             rows.append({"character": CROWD, "seconds": self._performance.time, **shares})
-        return {"rows": rows, "courses": self._courses}
+        return {"rows": rows, "courses": self._intensities}
 
     def _count(self, _: object) -> None:
         simulation = self._performance.simulation
@@ -45,7 +47,7 @@ class Tally:
         watchers = Counter(row[3] for row in rows)
         if simulation.ticks > 2 * _POINTS * self._stride:
             self._stride *= 2
-            for course in self._courses.values():
+            for course in self._intensities.values():
                 course[:] = [point for point in course if round(point[0] * TICKS_PER_SECOND) % self._stride == 0]
         for row in rows:
             time, name, speaking, _focus, label, shown, _felt_label, felt, _base, _own, response, caught = row
@@ -56,6 +58,6 @@ class Tally:
             sums[f"showing_{vocabulary.family(label)}"] += 1
             self._labels[name][label] += 1
             if simulation.ticks % self._stride == 0:
-                self._courses[name].append((time, round(shown, 3)))
+                self._intensities[name].append((time, round(shown, 3)))
         if self._crowd is not None and simulation.ticks % TICKS_PER_SECOND == 1:
             self._crowd.update(self._performance.state()["crowd"]["showing"])

@@ -41,7 +41,7 @@ def _picture(key: str, levels: _Levels) -> bytes:
         for name, (above, below) in zip(names, grid.T, strict=True):
             above.set_title(name)
             _shares(above, name, levels)
-            _courses(below, name, levels)
+            _intensity_over_time(below, name, levels)
         grid[0, 0].invert_yaxis()
         grid[1, 0].set_ylabel("Intensity shown (mean and range)")
         figure.suptitle(key)
@@ -63,7 +63,7 @@ def _shares(axes: Axes, name: str, levels: _Levels) -> None:
     axes.set(xlim=(0, 1), xlabel="Share of time shown")
 
 
-def _courses(axes: Axes, name: str, levels: _Levels) -> None:
+def _intensity_over_time(axes: Axes, name: str, levels: _Levels) -> None:
     for runs in levels.values():
         by_time = defaultdict(list)
         for run in runs:

@@ -1,4 +1,8 @@
-"""A sweep's folder. A run's receipt is written after its files, so a run with a true receipt is whole."""
+"""A sweep's folder of results.
+
+Each run has a receipt, a small file with the hashes of its inputs and outputs. The receipt is written last, so a run
+whose files match its receipt is complete.
+"""
 
 import json
 from hashlib import file_digest, sha256
@@ -25,6 +29,8 @@ def hash_of(path: Path) -> str | None:
 
 
 class Results:
+    """The folder that a sweep writes. It stores finished runs, and tells which runs are done already."""
+
     def __init__(self, folder: Path) -> None:
         self.folder, self._receipts = folder, folder / ".runs"
         if folder.exists() and not folder.is_dir():

@@ -1,4 +1,4 @@
-"""A worker's part: one job in, its trace, measures and video out."""
+"""Running one job of a sweep in a worker, to make its trace, measures and video."""
 
 import io
 import os
@@ -16,7 +16,7 @@ from greenroom.content.protocol.events import parse_event
 from greenroom.content.scenes.scene import Scene
 from greenroom.lab.sweeps.job_files import unpack
 from greenroom.lab.sweeps.jobs import Job
-from greenroom.lab.sweeps.measures import Tally
+from greenroom.lab.sweeps.measures import MeasureCollector
 from greenroom.lab.sweeps.sweep_file import Video
 from greenroom.stage.output.trace import record_trace, run
 from greenroom.stage.performance import Performance
@@ -25,6 +25,8 @@ from greenroom.stage.recordings.recorder import recorded
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """What one job produced: its files, and its measures for the summary."""
+
     files: dict[str, bytes]  # by path within the sweep's folder
     measures: dict[str, Any]
 
@@ -36,19 +38,19 @@ def perform(job: Job) -> Outcome:
         folder = Path(name)
         scene = validate(Scene, unpack(job.scene, job.files, folder))
         performance = Performance.of(scene, map(parse_event, job.script))
-        trace, tally = io.StringIO(), Tally(performance)
+        trace, collector = io.StringIO(), MeasureCollector(performance)
         record_trace(performance, trace)
         files = {}
         if job.video:
             with recorded(performance, folder / "recording.jsonl"):
                 run(performance, job.seconds)
-            files = _film(folder / "recording.jsonl", job.video, job.name)
+            files = _render_video(folder / "recording.jsonl", job.video, job.name)
         else:
             run(performance, job.seconds)
-        return Outcome({f"traces/{job.name}.csv": trace.getvalue().encode()} | files, tally.measures())
+        return Outcome({f"traces/{job.name}.csv": trace.getvalue().encode()} | files, collector.measures())
 
 
-def _film(recording: Path, video: Video, name: str) -> dict[str, bytes]:
+def _render_video(recording: Path, video: Video, name: str) -> dict[str, bytes]:
     """In a process of its own: a Dask worker runs jobs in threads, and Panda3D must have the main one."""
     output = recording.with_name(f"{name}.{video.kind}")
     command = python_command("greenroom", "render", str(recording), f"--output={output}", *video.arguments())

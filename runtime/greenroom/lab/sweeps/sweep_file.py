@@ -1,4 +1,4 @@
-"""The sweep file."""
+"""The format of a sweep file."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -12,7 +12,7 @@ from greenroom.content.scenes.scene import Seed
 
 
 class Video(Schema):
-    """The options of `greenroom render`."""
+    """A sweep's `video` table, which holds the options of `greenroom render` for each run's video."""
 
     kind: Literal["mp4", "gif"] = "mp4"
     size: Text | None = None
@@ -33,6 +33,8 @@ class Video(Schema):
 
 
 class SweepFile(Schema):
+    """A sweep file as it is written: a scene, the seeds, and the settings to vary."""
+
     format: Format = 1
     scene: Text
     seconds: Duration | None = None

@@ -33,6 +33,8 @@ _CLOSING_NAME = re.compile(r", \{name\}(?=[.,?!])")
 
 @dataclass(frozen=True, slots=True)
 class Setting:
+    """What the AI actors know of their scene: their parts, the seed and the topic."""
+
     parts: Sequence[Part]
     seed: int
     topic: str
@@ -116,8 +118,10 @@ def _consider(talk: Talk, setting: Setting, offers: Sequence[tuple[Part, Reason]
             if line := closest(talk.heard[-1].text, untold, talk.last_spoke):
                 fresh, reason = [line], replace(reason, move="press")
         stream = randomness.streams(setting.seed, [part.name])
-        dares, which, pause = randomness.uniform(stream, "actor " + reason.move, 3 * (tick + talk.lines) + np.arange(3))
-        if fresh and dares < repertory.readiness * np.interp(reason.confidence, [_UNSURE, _SURE], [0, 1]):
+        chance, which, pause = randomness.uniform(
+            stream, "actor " + reason.move, 3 * (tick + talk.lines) + np.arange(3)
+        )
+        if fresh and chance < repertory.readiness * np.interp(reason.confidence, [_UNSURE, _SURE], [0, 1]):
             ticks = round(_PAUSE[0] + pause * (_PAUSE[1] - _PAUSE[0]))
             in_order = reason.move == "press" or (setting.is_ensemble and reason.move in _SAID_BACK)
             choices = 1 if in_order else min(len(fresh), 3) if part.role.main_part else len(fresh)

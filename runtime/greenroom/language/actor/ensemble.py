@@ -17,7 +17,7 @@ _LONGEST_EXCHANGE = 3
 _MOST_OF_THE_LINES = 2 / 3
 _BIT_PART_WAITS = 6  # lines
 _EVEN_ODDS = 0.53  # As a confidence.
-_BUTTS_IN: tuple[Move, ...] = ("protect", "defend", "retort", "calm")
+_MAY_INTERRUPT: tuple[Move, ...] = ("protect", "defend", "retort", "calm")
 _CLOSES: tuple[Move, ...] = ("thank", "reply", "answer", "pick_up")
 _FOR_PEOPLE: tuple[Move, ...] = ("notice", "include", "steer")
 _SYMPATHY: tuple[Move, ...] = ("reassure", "comfort")
@@ -60,7 +60,7 @@ def offers_after_line(
         called = part.name == named and not line.by_actor
         for reason in _reasons(part, talk, victim, topic_words, called):
             its_turn = named in (None, part.name) and (has_room or called)
-            if its_turn or (reason.move in _BUTTS_IN and (has_room or talk.run == 0)):
+            if its_turn or (reason.move in _MAY_INTERRUPT and (has_room or talk.run == 0)):
                 offers.append((part, reason))
     if has_room and not line.by_actor and named not in people:
         offers += [(part, Reason("press")) for part in by_turn(parts, talk)]

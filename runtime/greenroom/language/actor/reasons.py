@@ -15,7 +15,7 @@ _OFF_TOPIC_LINES = 6
 
 @dataclass(frozen=True, slots=True)
 class Part:
-    """An actor, and its view of the others."""
+    """One AI actor: its character's name, its role, and who are people, friends and foes to it."""
 
     name: str
     role: Role

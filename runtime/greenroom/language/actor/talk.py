@@ -9,6 +9,8 @@ REMEMBERED_LINES = 12
 
 @dataclass(frozen=True, slots=True)
 class Heard:
+    """A line as the AI actors remember it: who said it to whom, and what the detector read in it."""
+
     speaker: str
     to: str | None
     text: str
@@ -21,7 +23,7 @@ class Heard:
 
 @dataclass(frozen=True, slots=True)
 class Reason:
-    """Why an actor might speak."""
+    """A reason for an AI actor to speak: the move that is called for, and whom it concerns."""
 
     move: Move
     name: str | None = None  # whom to address
@@ -32,6 +34,8 @@ class Reason:
 
 @dataclass(slots=True)
 class Plan:
+    """The line that an AI actor has decided to say, while it waits for a pause in the conversation."""
+
     actor: str
     reason: Reason
     template: str
@@ -42,6 +46,8 @@ class Plan:
 
 @dataclass(slots=True)
 class Talk:
+    """The AI actors' shared memory of the conversation, with the next line that one of them plans to say."""
+
     heard: list[Heard] = field(default_factory=list)  # The latest lines.
     lines: int = 0
     actor_lines: int = 0

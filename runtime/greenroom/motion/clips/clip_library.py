@@ -8,7 +8,7 @@ import numpy as np
 from greenroom.base.arrays import Bools, Floats
 from greenroom.content.animation.clips import PARTS, Clip, ClipSet, Key, Part, built_in_clips, clip_sets
 from greenroom.content.animation.faces import FACE_CHANNELS, Expression, faces
-from greenroom.content.animation.hands import Place, hand_book
+from greenroom.content.animation.hands import Place, hand_presets
 from greenroom.content.animation.imported_clips import ImportedClip
 from greenroom.content.psychology.vocabulary import NEUTRAL, Vocabulary
 from greenroom.motion.body.physique import physique
@@ -131,4 +131,4 @@ def _is_roundabout(place: Place) -> bool:
 
 def _places(clip: Clip) -> list[Place]:
     hands = [hand for key in clip.keys for hand in (key.both, key.left, key.right)]
-    return [hand_book().places[hand.at] for hand in hands if hand is not None and hand.at is not None]
+    return [hand_presets().places[hand.at] for hand in hands if hand is not None and hand.at is not None]

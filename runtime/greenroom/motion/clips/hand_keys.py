@@ -7,7 +7,7 @@ import numpy as np
 
 from greenroom.base.arrays import Floats, Ints
 from greenroom.content.animation.clips import Clip
-from greenroom.content.animation.hands import Hand, Place, direction, hand_book
+from greenroom.content.animation.hands import Hand, Place, direction, hand_presets
 from greenroom.motion.body import arm_ik
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.anatomy import Anatomy, hips_share
@@ -42,7 +42,7 @@ class HandKeys:
 
 
 def read_keys(clips: Sequence[Clip]) -> HandKeys:
-    book = hand_book()
+    book = hand_presets()
     places = {name: number for number, name in enumerate(book.places)}
     rows = []
     for clip in clips:
@@ -63,7 +63,7 @@ def _moved(hand: Hand, change: Hand | None) -> Hand:
     if change is None:
         return hand
     if change.at is not None:
-        place = hand_book().places[change.at]
+        place = hand_presets().places[change.at]
         hand = Hand.model_construct(fingers=place.fingers, palm=place.palm, elbow=place.elbow, shape=place.shape)
     return hand.model_copy(update={name: value for name, value in change if value is not None})
 
@@ -71,7 +71,7 @@ def _moved(hand: Hand, change: Hand | None) -> Hand:
 def fit(keys: HandKeys, physique: Physique) -> Floats:
     """(keys, 2 hands, HAND_CHANNELS) for this build."""
     anatomy = Anatomy.of([physique])
-    places = list(hand_book().places.values())
+    places = list(hand_presets().places.values())
     palm_at = np.array([_locate(place, anatomy) for place in places])[keys.place] + keys.offset
     channels = np.zeros((*keys.place.shape, HAND_CHANNELS))
     channels[..., ON_HEAD : FREE + 1] = np.array([_moves_with(place) for place in places])[keys.place]

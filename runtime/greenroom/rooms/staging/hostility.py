@@ -2,7 +2,7 @@
 
 from greenroom.content.psychology.relationships import Relationship, Response
 from greenroom.content.psychology.vocabulary import Vocabulary
-from greenroom.content.scenes.roles import Repertory, Role, directed
+from greenroom.content.scenes.roles import Repertory, Role, split_emotion_prefix
 from greenroom.content.scenes.scene import Scene
 
 _FAIR = "anger", "reproach"  # Without these, nobody could object to cruelty.
@@ -54,7 +54,7 @@ def _gentle_role(role: Role, vocabulary: Vocabulary) -> Role:
         return "reproach" if _is_hostile(vocabulary.label(emotion), vocabulary) else emotion
 
     def said(line: str) -> str:
-        emotion, words = directed(line, vocabulary)
+        emotion, words = split_emotion_prefix(line, vocabulary)
         return f"({manner(emotion)}) {words}" if emotion else line
 
     def played(move: Repertory) -> Repertory:

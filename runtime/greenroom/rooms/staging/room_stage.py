@@ -12,7 +12,7 @@ from greenroom.base.errors import GreenroomError
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.protocol.events import Feel, Say
 from greenroom.content.psychology.vocabulary import NEUTRAL, Vocabulary
-from greenroom.content.scenes.roles import PLACEHOLDER, directed
+from greenroom.content.scenes.roles import PLACEHOLDER, split_emotion_prefix
 from greenroom.content.scenes.scene import Scene
 from greenroom.language.actor.decisions import NO_REPEAT
 from greenroom.rooms.records import Line
@@ -35,7 +35,9 @@ def event_of(line: Line, present: Container[str]) -> dict[str, Any]:
 
 
 def _fits(template: str, text: str, vocabulary: Vocabulary) -> bool:
-    return all(words.strip(", ") in text for words in PLACEHOLDER.split(directed(template, vocabulary)[1])[::2])
+    return all(
+        words.strip(", ") in text for words in PLACEHOLDER.split(split_emotion_prefix(template, vocabulary)[1])[::2]
+    )
 
 
 class _Prompted(AiActors):

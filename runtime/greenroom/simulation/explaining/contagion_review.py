@@ -15,7 +15,7 @@ _PACKED = 3.0  # people a square metre
 _WALKS = {"wander": "wander", "commute": "walk from end to end", "stand": "stand"}
 
 
-def catching(name: str, other: str, relationship: Relationship, scene: Scene) -> str:
+def describe_pair(name: str, other: str, relationship: Relationship, scene: Scene) -> str:
     intimacy, power = closeness(relationship, scene.kinds)
     kind = f"{relationship.kind}, " if relationship.kind else ""
     return f"{name} catches emotion from {other} ({kind}intimacy {intimacy:g}, power {power:+g})."
@@ -58,8 +58,8 @@ def _manner(group: Group) -> str:
 def warnings(model: Model) -> Iterator[str]:
     scene, ties = model.scene, model.ties
     if ties.continuous and ties.any_tied:
-        moody = model.temperament.base.max(1) >= NEUTRAL_BELOW
-        for number in np.flatnonzero(moody & ties.tied.any(0) & (ties.expressiveness > 0)):
+        has_base = model.temperament.base.max(1) >= NEUTRAL_BELOW
+        for number in np.flatnonzero(has_base & ties.tied.any(0) & (ties.expressiveness > 0)):
             yield (
                 f"{model.names[number]}'s base emotion is passed on every round, and may saturate others with no "
                 'event at all; lower it, or set expression = "events"'

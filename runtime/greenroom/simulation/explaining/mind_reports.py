@@ -20,7 +20,7 @@ def minds_of(simulation: Simulation) -> dict[str, dict[str, Any]]:
     }
 
 
-def musings(simulation: Simulation) -> dict[int, tuple[str, str]]:
+def moods_and_reasons(simulation: Simulation) -> dict[int, tuple[str, str]]:
     """Each one's mood and reason, for the overlay."""
     return {
         number: (pad.octant(outlook.mood), reasons.why(simulation, outlook)["text"])

@@ -1,4 +1,4 @@
-"""A scene's relationships in plain words, and warnings of those that run away."""
+"""A scene's relationships in plain words, and warnings of those whose emotions would never die down."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ _Showing = tuple[int, int]  # a character and a label
 
 @dataclass(frozen=True, slots=True)
 class Concern:
+    """A warning about a scene, with the relationships and characters that cause it."""
+
     message: str
     pairs: tuple[tuple[str, str], ...] = ()  # Who responds, and to whom.
     characters: tuple[str, ...] = ()  # Whose base emotions play a part.
@@ -51,7 +53,7 @@ def describe(scene: Scene) -> Iterator[str]:
 
 def _sentence(name: str, other: str, relationship: Relationship, scene: Scene) -> str:
     if relationship.model == "contagion":
-        return contagion_review.catching(name, other, relationship, scene)
+        return contagion_review.describe_pair(name, other, relationship, scene)
     kind, own = relationship.kind, _weights(relationship.responses)
     if kind is None and not own:
         return f"{name} does not respond to {other}."
@@ -116,8 +118,8 @@ def _a_loop(causes: dict[_Showing, list[_Showing]]) -> list[_Showing]:
 def _saturations(model: Model) -> Iterator[Concern]:
     """Find where each pair settles under mutual gaze, starting from their base emotions alone."""
     temperament = model.temperament
-    moody, responds = np.asarray(temperament.base.any(1)), temperament.matrix_of > 0
-    pairs = np.argwhere(np.triu((moody | moody[:, None]) & (responds | responds.T)))
+    has_base, responds = np.asarray(temperament.base.any(1)), temperament.matrix_of > 0
+    pairs = np.argwhere(np.triu((has_base | has_base[:, None]) & (responds | responds.T)))
     base, matrix = temperament.base[pairs], temperament.matrix_of[pairs, pairs[:, ::-1]]
     felt = base
     for _ in range(_MOST_ECHOES):
@@ -134,5 +136,5 @@ def _saturations(model: Model) -> Iterator[Concern]:
             f"{name}'s {model.vocabulary.labels[label]} saturates at 1 with no event at all while {name} and {other} "
             "watch each other; lower their base emotions or the weights between them",
             tuple(each for each, number in (((name, other), side), ((other, name), 1 - side)) if matrix[pair, number]),
-            tuple(model.names[each] for each in pairs[pair] if moody[each]),
+            tuple(model.names[each] for each in pairs[pair] if has_base[each]),
         )

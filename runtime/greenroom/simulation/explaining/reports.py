@@ -1,4 +1,4 @@
-"""What a simulation tells the outside: the state message and rows of a trace."""
+"""The state message and the rows of a trace, read from a simulation."""
 
 from typing import Any
 

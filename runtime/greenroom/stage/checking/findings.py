@@ -18,6 +18,8 @@ from greenroom.stage.sources import Source
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """What `greenroom check` found in one file: a fault, or else a summary, a description and any warnings."""
+
     path: Path
     summary: str = ""
     sentences: Sequence[str] = ()
@@ -31,8 +33,8 @@ def of_scene(path: Path) -> Finding:
     summary = f"ok, a scene with {counted(scene.cast, 'character')} and {counted(script, 'scripted event')}"
     names = [member.name for member in scene.cast] + [each.character for each in script if isinstance(each, Join)]
     words = shown_words(Source(scene, script, None, [path]))
-    warnings, slips = relationship_review.warnings(compile_scene(scene)), TypoWarnings()
-    warnings += [warning for event in script for warning in slips.warnings(event, scene, names)]
+    warnings, typos = relationship_review.warnings(compile_scene(scene)), TypoWarnings()
+    warnings += [warning for event in script for warning in typos.warnings(event, scene, names)]
     return Finding(path, summary, list(relationship_review.describe(scene)), warnings, words=words)
 
 

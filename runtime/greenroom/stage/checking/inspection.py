@@ -34,11 +34,11 @@ Checkers = Mapping[type[Schema] | str, Callable[[Path], str]]
 _SCRIPT_ENDINGS = (".jsonl", ".ndjson")
 _ONLY_MOTION_ENDINGS = (".bvh", ".vrma")
 _SCHEMAS: tuple[type[Schema], ...] = (SceneFile, CharacterFile, Clip, Set, Role)
-_TELL_NOTHING = {"format", "emotions", "kinds"}  # Greenroom's own tables have these keys too.
+_COMMON_KEYS = {"format", "emotions", "kinds"}  # Greenroom's own tables have these keys too.
 
 
 @dataclass(frozen=True, slots=True)
-class _Neighbour:
+class _NearbyScene:
     """A sound scene, which may give a script or a character file its meaning."""
 
     path: Path
@@ -86,7 +86,7 @@ def _files_in(folder: Path) -> list[Path]:
 class _Inspector:
     def __init__(self, named: dict[Path, bool], others: Checkers) -> None:
         self._named, self._others = named, others
-        self._neighbour = cache(_neighbour)
+        self._nearby_scene = cache(_nearby_scene)
 
     def inspect(self, path: Path) -> Finding:
         if checker := self._others.get(path.suffix.lower()):
@@ -101,7 +101,7 @@ class _Inspector:
             return self._script(path)
         if is_transcript(path):
             return self._transcript(path)
-        keys = read_toml(path).keys() - _TELL_NOTHING
+        keys = read_toml(path).keys() - _COMMON_KEYS
         schemas = [*_SCHEMAS, *(each for each in self._others if not isinstance(each, str))]
         schema = max(schemas, key=lambda each: len(keys & each.model_fields.keys()))
         if not self._named[path] and not keys & schema.model_fields.keys():
@@ -134,7 +134,7 @@ class _Inspector:
         """With no scene, it makes its own."""
         return self._script(path) if self._owners(path) else of_scene(path)
 
-    def _owners(self, path: Path) -> list[_Neighbour]:
+    def _owners(self, path: Path) -> list[_NearbyScene]:
         around = self._around(path)
         owners = [each for each in around if os.path.realpath(path) in each.files]
         if not owners and self._named[path]:
@@ -155,20 +155,20 @@ class _Inspector:
         unchecked = "no sound scene beside it names it, so its characters were not checked; give its scene with it"
         return Finding(path, f"ok, a script of {counted(events, 'event')}", warnings=[unchecked], words=words)
 
-    def _around(self, path: Path) -> list[_Neighbour]:
+    def _around(self, path: Path) -> list[_NearbyScene]:
         """The scenes being checked, and those in the file's folder and the one above."""
         beside = [*sorted(path.parent.glob("*.toml")), *sorted(path.absolute().parent.parent.glob("*.toml"))]
         paths = {os.path.realpath(each): each for each in [*beside, *self._named] if each.suffix.lower() == ".toml"}
-        return list(filter(None, map(self._neighbour, paths.values())))
+        return list(filter(None, map(self._nearby_scene, paths.values())))
 
 
-def _neighbour(path: Path) -> _Neighbour | None:
+def _nearby_scene(path: Path) -> _NearbyScene | None:
     opened: list[Path] = []
     try:
         loaded = load_scene(path, opened)
     except GreenroomError:
         return None
-    return _Neighbour(path, loaded.scene, frozenset(map(os.path.realpath, [*opened, loaded.script or path])))
+    return _NearbyScene(path, loaded.scene, frozenset(map(os.path.realpath, [*opened, loaded.script or path])))
 
 
 def _implied_cast(script: Path) -> tuple[Member, ...]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from greenroom.base.timing import ticks_in
 from greenroom.content.protocol.events import Feel, Say
 from greenroom.content.psychology.vocabulary import NEUTRAL
-from greenroom.content.scenes.roles import CRUEL, Repertory, directed
+from greenroom.content.scenes.roles import CRUEL, Repertory, split_emotion_prefix
 from greenroom.language.actor import addressing, decisions
 from greenroom.language.actor.decisions import Setting
 from greenroom.language.actor.reasons import Part
@@ -111,7 +111,7 @@ class AiActors:
             self._reply = talk.plan, self.adviser.reply(talk.plan, role, setting.topic, talk.heard, names)
         if plan is None:
             return []
-        emotion, words = directed(plan.template, simulation.model.vocabulary)
+        emotion, words = split_emotion_prefix(plan.template, simulation.model.vocabulary)
         text = decisions.wording(words, plan, talk, setting)
         if self.adviser and self._reply and self._reply[0] is plan:
             future = self._reply[1]

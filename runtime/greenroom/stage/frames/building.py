@@ -8,7 +8,7 @@ from greenroom.motion.body.rig import JOINTS, Pose
 from greenroom.motion.pose.posing import pose
 from greenroom.motion.pose.speech import Utterance
 from greenroom.simulation import contagion_step
-from greenroom.simulation.explaining.mind_reports import musings
+from greenroom.simulation.explaining.mind_reports import moods_and_reasons
 from greenroom.simulation.explaining.reports import felt_by, focus_of, shown_by
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.frames.crowd.crowd_building import crowd_frame
@@ -33,7 +33,7 @@ def frame_of(simulation: Simulation, nanoseconds: int) -> Frame:
     terms = emotion.terms(state.feelings, model.temperament).tolist()
     seating, seated = model.motion.seating, (state.acting.footwork.seated @ (1 - through, through)).tolist()
     catches, masks = contagion_step.catches(state, model), contagion_step.masks_on(state, model)
-    minds = musings(simulation)
+    minds = moods_and_reasons(simulation)
     figures = []
     for number, (member, (x, z, facing)) in enumerate(zip(model.scene.cast, model.motion.marks.tolist(), strict=True)):
         shown = shown_by(simulation, number)

@@ -12,6 +12,8 @@ from greenroom.stage.recordings.playback import Playback
 
 @dataclass(slots=True)
 class Spoken:
+    """A line that was spoken in a recording, with its speaker and the tick at which it stopped."""
+
     speaker: Member
     line: Line
     until: int  # The tick at which it ended or was cut off.

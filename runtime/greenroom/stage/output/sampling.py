@@ -1,4 +1,4 @@
-"""Sampling a performance for other programs."""
+"""Sampling a performance's poses and faces, frame by frame, for export as GLB or BVH."""
 
 from collections.abc import Iterable, Sequence
 

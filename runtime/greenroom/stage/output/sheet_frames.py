@@ -20,6 +20,8 @@ _BLINK_SECONDS = 0.3
 
 
 class SheetFrames:
+    """Makes the frames of a contact sheet, in each of which one character acts one emotion or clip."""
+
     def __init__(self, look: Look) -> None:
         actor = Member(name="actor", look=look, position=(0, 0), facing=12)
         self._model = compile_scene(Scene(cast=(actor, Member(name="partner", look=look, position=_PARTNER_AT))))
@@ -29,7 +31,7 @@ class SheetFrames:
         own = clip_sets().emotions[label]
         return _eyes_open(self._begin(label, [own.of(part)[0] for part in PARTS]))
 
-    def improvised(self, label: str, seconds: float) -> Frame:
+    def composed(self, label: str, seconds: float) -> Frame:
         """With whatever clips the composer has drawn after this long."""
         performance = self._begin(label)
         performance.step(seconds)

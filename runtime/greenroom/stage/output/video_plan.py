@@ -24,13 +24,18 @@ _UNSCRIPTED_SECONDS = 5.0
 
 @dataclass(frozen=True, slots=True)
 class Sound:
+    """One voiced line, and when it plays in a video."""
+
     take: VoiceClip
     began: float  # seconds into the video; negative for a line that is under way
     until: float
 
 
 class VideoPlan:
-    """With a `booth`, its lines are spoken. With no `seconds`, it runs to the end of the script or recording."""
+    """The frames, captions and sounds of one video of a scene or a recording.
+
+    With a `synthesiser`, its lines are spoken. With no `seconds`, it runs to the end of the script or recording.
+    """
 
     def __init__(
         self, source: Source, start: float, seconds: float | None, fps: float, synthesiser: SpeechSynthesiser | None

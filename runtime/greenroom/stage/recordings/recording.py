@@ -19,7 +19,7 @@ from greenroom.base.errors import GreenroomError, quote
 from greenroom.base.schema import Schema, at_field, validate
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.appearance.avatar_files import verify
-from greenroom.content.imported_files import Finder
+from greenroom.content.imported_files import MovedFileFinder
 from greenroom.content.protocol.events import Event, parse_event
 from greenroom.content.scenes.scene import Scene
 from greenroom.simulation import snapshot
@@ -92,7 +92,7 @@ def unpack(packed: str, tick: int) -> Simulation:
     return simulation
 
 
-def _unpacked(packed: str, finder: Finder | None = None) -> Any:
+def _unpacked(packed: str, finder: MovedFileFinder | None = None) -> Any:
     text = zlib.decompressobj().decompress(base64.b64decode(packed), limits.SNAPSHOT_BYTES)
     return json.loads(text, object_hook=finder)
 
@@ -109,7 +109,7 @@ def is_recording(path: Path) -> bool:
 
 
 def read_recording(path: Path) -> Recording:
-    finder = Finder(path.parent)
+    finder = MovedFileFinder(path.parent)
     try:
         with path.open("rb") as file:
             if not is_recording(path):
@@ -143,7 +143,7 @@ def _begin(first: Any) -> Recording:
     return Recording(at_field(("scene",), validate, Scene, first.get("scene")))
 
 
-def _continue(recording: Recording, line: bytes, finder: Finder) -> None:
+def _continue(recording: Recording, line: bytes, finder: MovedFileFinder) -> None:
     try:
         entry = _parse(line, finder) if line.strip() else None
     except GreenroomError:
@@ -155,7 +155,7 @@ def _continue(recording: Recording, line: bytes, finder: Finder) -> None:
             recording.add(entry)
 
 
-def _parse(line: bytes, finder: Finder) -> Any:
+def _parse(line: bytes, finder: MovedFileFinder) -> Any:
     try:
         return json.loads(line, object_hook=finder)
     except (ValueError, RecursionError):

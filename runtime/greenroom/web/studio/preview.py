@@ -9,7 +9,7 @@ from greenroom.content.protocol.events import Event
 from greenroom.content.scenes.scene import Scene
 from greenroom.simulation import contagion_step
 from greenroom.simulation.explaining import reports
-from greenroom.simulation.explaining.mind_reports import musings
+from greenroom.simulation.explaining.mind_reports import moods_and_reasons
 from greenroom.simulation.model import Model, compile_scene
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.dialogue.ai_actors import AiActors
@@ -103,7 +103,7 @@ def _notes(simulation: Simulation) -> dict[str, dict[str, Any]]:
     """By name, what only some have: a mood and its reason, a mask and what it hides, and a caught emotion."""
     model = simulation.model
     notes: list[dict[str, Any]] = [{} for _ in model.names]
-    for number, (mood, why) in musings(simulation).items():
+    for number, (mood, why) in moods_and_reasons(simulation).items():
         notes[number] |= {"mood": mood, "why": why}
     for number in contagion_step.masks_on(simulation.state, model):
         notes[number]["beneath"] = reports.felt_by(simulation, number)[0]
