@@ -65,6 +65,11 @@ def prompted(synthesiser, folder):
     return performance, applied
 
 
+def speech_worker(synthesiser):
+    (worker,) = synthesiser._pool._workers
+    return worker
+
+
 def step_until(performance, condition):
     wait_for(lambda: performance.step(0.1) or condition(), "the lines")
 
@@ -143,7 +148,7 @@ def test_odd_text_is_spoken_or_silent(synthesiser, text):
 
 def test_a_held_line_keeps_its_order_and_does_not_hold_up_others(synthesiser, tmp_path):
     performance, applied = prompted(synthesiser, tmp_path)
-    os.kill(synthesiser.worker.pid, signal.SIGSTOP)
+    os.kill(speech_worker(synthesiser).process.pid, signal.SIGSTOP)
     try:
         performance.send(say("dave", "First of all."))
         performance.send({"type": "emotion", "character": "dave", "emotion": "joy"})
@@ -154,7 +159,7 @@ def test_a_held_line_keeps_its_order_and_does_not_hold_up_others(synthesiser, tm
         performance.step(1)
         assert [(event.type, event.character) for event in applied] == [("emotion", "frank"), ("cancel", "frank")]
     finally:
-        os.kill(synthesiser.worker.pid, signal.SIGCONT)
+        os.kill(speech_worker(synthesiser).process.pid, signal.SIGCONT)
     step_until(performance, lambda: len(applied) == 5)
     line, feeling, own = applied[2:]
     assert (line.text, feeling.emotion, own.visemes) == ("First of all.", "joy", ((0, "aa"), (1, "rest")))
@@ -164,14 +169,18 @@ def test_a_held_line_keeps_its_order_and_does_not_hold_up_others(synthesiser, tm
 def test_a_worker_that_hangs_or_dies_costs_a_silent_line_and_a_warning(synthesiser, tmp_path, caplog, monkeypatch):
     monkeypatch.setattr(logging.getLogger("greenroom"), "propagate", True)
     performance, applied = prompted(synthesiser, tmp_path)
-    os.kill(synthesiser.worker.pid, signal.SIGSTOP)
+    os.kill(speech_worker(synthesiser).process.pid, signal.SIGSTOP)
     performance.send(say("dave", "Too slow."))
     performance.step(limits.VOICE_WAIT_SECONDS + 2)
-    synthesiser.worker.kill()
-    wait([synthesiser.order(JOHN, None)])
-    synthesiser.worker.kill()
+    speech_worker(synthesiser).process.kill()
+    wait([synthesiser.order(JOHN, None), synthesiser.order(JOHN, None)])
+    worker = speech_worker(synthesiser)
+    os.kill(worker.process.pid, signal.SIGSTOP)
     performance.send(say("dave", "Lost."))
     performance.send(say("dave", "Back again."))
+    performance.step(0.1)
+    wait_for(lambda: worker.unanswered, "the line to reach the worker")
+    worker.process.kill()
     monkeypatch.setattr(limits, "VOICE_WAIT_SECONDS", 1000)
     step_until(performance, lambda: len(applied) == 3)
     assert [bool(event.visemes) for event in applied] == [False, False, True]

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from importlib import import_module
+from typing import Any
 
 
 def python_command(module: str, *arguments: str) -> list[str]:
@@ -10,3 +12,8 @@ def python_command(module: str, *arguments: str) -> list[str]:
     -P keeps their folder off the path, where a random.py of theirs would be imported.
     """
     return [sys.executable, "-P", "-m", "greenroom.base.child_process", str(os.getpid()), module, *arguments]
+
+
+def call_by_name(module: str, function: str, *arguments: object) -> Any:
+    """Give it to a `WorkerPool` for a function whose module only the worker may import."""
+    return getattr(import_module(module), function)(*arguments)

@@ -8,17 +8,17 @@ import pytest
 
 from classroom import in_event_loop
 from greenroom.base.errors import GreenroomError
+from greenroom.base.worker_pool import WorkerPool
 from greenroom.content.scenes.scenarios import load_scenario
 from greenroom.rooms.staging.room_stage import RoomStage
 from greenroom.web.classroom import posing_worker
-from greenroom.web.classroom.backroom import Backroom
 from greenroom.web.classroom.sources import RoomSource
 
 
 @pytest.mark.process
 @in_event_loop
 async def test_a_frame_posed_elsewhere_is_the_same_even_after_that_process_has_died():
-    room_stage, posing = RoomStage(load_scenario("school_bullying").scene, tick=500), Backroom(0)
+    room_stage, posing = RoomStage(load_scenario("school_bullying").scene, tick=500), WorkerPool()
     room_stage.performance.send({"type": "say", "character": "Lisa", "text": "I am so sad"})
     room_stage.performance.step(0.55)
     source = RoomSource(room_stage, posing)
@@ -37,7 +37,7 @@ async def test_a_frame_posed_elsewhere_is_the_same_even_after_that_process_has_d
         abandoned.cancel()
         assert await asyncio.gather(posing.call(abs, -2), posing.call(abs, -3)) == [2, 3]
     finally:
-        await posing.close()
+        posing.close()
     assert (
         len(posing_worker.changing_parts(room_stage.performance.simulation)) < 100_000
     )  # The model alone is megabytes.

@@ -5,8 +5,6 @@ Another process converts it, so a file that is slow to read, or that crashes a d
 
 import hashlib
 import json
-import os
-import subprocess
 import zipfile
 from collections.abc import Container, Iterable
 from contextlib import suppress
@@ -16,8 +14,9 @@ from pathlib import Path
 from greenroom.base import limits
 from greenroom.base.disk_cache import DiskCache
 from greenroom.base.errors import GreenroomError
-from greenroom.base.processes import python_command
+from greenroom.base.processes import call_by_name
 from greenroom.base.schema import FieldError, Schema
+from greenroom.base.worker_pool import WorkerError, WorkerPool
 from greenroom.content.appearance.avatars import Adjustments, Avatar, ImportedLook, Measures
 from greenroom.content.appearance.builds import builds
 from greenroom.content.appearance.looks import Look
@@ -111,22 +110,24 @@ def _changed(path: str) -> GreenroomError:
 
 
 def _run_converter(path: Path, adjustments: Adjustments, opened: list[Path]) -> bytes:
-    order = json.dumps([str(path), adjustments.model_dump()]).encode()
-    try:
-        command = python_command(_CONVERTER)
-        alone = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # A thread for each core would use up its memory limit.
-        done = subprocess.run(command, input=order, capture_output=True, timeout=limits.AVATAR_SECONDS, env=alone)
-    except subprocess.TimeoutExpired:
-        raise GreenroomError(f"{path}: takes over {limits.AVATAR_SECONDS:g} s to read; simplify the model") from None
-    except OSError as error:
-        raise GreenroomError(f"{path}: no process could be started to read it: {error.strerror}") from None
-    if done.returncode:
-        raise GreenroomError(f"{path}: is damaged, and stopped the process that read it; export it again")
-    if done.stdout.startswith(b"{"):
-        fault = json.loads(done.stdout)
-        opened += map(Path, fault["opened"])
-        raise FieldError(tuple(fault["place"]), fault["reason"])
-    return done.stdout
+    # A thread for each core would use up the memory limit.
+    with WorkerPool(environment={"OPENBLAS_NUM_THREADS": "1"}) as pool:
+        converting = pool.submit(call_by_name, _CONVERTER, "archive_or_fault", path, adjustments)
+        try:
+            answer: bytes | tuple[FieldError, list[Path]] = converting.result(limits.AVATAR_SECONDS)
+        except TimeoutError:
+            raise GreenroomError(
+                f"{path}: takes over {limits.AVATAR_SECONDS:g} s to read; simplify the model"
+            ) from None
+        except WorkerError as error:
+            if isinstance(cause := error.__cause__, OSError):
+                raise GreenroomError(f"{path}: no process could be started to read it: {cause.strerror}") from None
+            raise GreenroomError(f"{path}: is damaged, and stopped the process that read it; export it again") from None
+    if isinstance(answer, bytes):
+        return answer
+    fault, read = answer
+    opened += read
+    raise fault
 
 
 def _summary(archive: bytes) -> Summary:

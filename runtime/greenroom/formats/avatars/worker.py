@@ -1,6 +1,5 @@
-"""The process that converts one avatar. It answers with an archive, or a fault in JSON."""
+"""What runs in the process that converts one avatar."""
 
-import json
 import sys
 import zipfile
 from io import BytesIO
@@ -15,13 +14,14 @@ from greenroom.content.appearance.avatars import Adjustments
 from greenroom.formats.avatars.converting import convert_file
 
 
-def answer(path: Path, adjustments: Adjustments) -> bytes:
+def archive_or_fault(path: Path, adjustments: Adjustments) -> bytes | tuple[FieldError, list[Path]]:
+    """A fault comes with the files that were read. This limits the memory of the process that calls it."""
+    _limit_memory()
     opened: list[Path] = []
     try:
         summary, model = convert_file(path, adjustments, opened)
     except GreenroomError as error:
-        fault = error if isinstance(error, FieldError) else FieldError(("avatar",), str(error))
-        return json.dumps({"place": fault.place, "reason": fault.reason, "opened": list(map(str, opened))}).encode()
+        return error if isinstance(error, FieldError) else FieldError(("avatar",), str(error)), opened
     stored = BytesIO()
     with zipfile.ZipFile(stored, "w") as archive:
         archive.writestr(SUMMARY, summary.model_dump_json())
@@ -37,9 +37,3 @@ def _limit_memory() -> None:
         _, hard = resource.getrlimit(resource.RLIMIT_DATA)
         if hard == resource.RLIM_INFINITY or hard > limits.AVATAR_MEMORY_BYTES:
             resource.setrlimit(resource.RLIMIT_DATA, (limits.AVATAR_MEMORY_BYTES, hard))
-
-
-if __name__ == "__main__":
-    _limit_memory()
-    name, written = json.load(sys.stdin)
-    sys.stdout.buffer.write(answer(Path(name), Adjustments(**written)))

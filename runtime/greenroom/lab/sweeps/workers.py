@@ -1,59 +1,51 @@
 """Where jobs run: in local processes, or on a Dask cluster. Either carries on when a worker dies."""
 
 import logging
-import multiprocessing
 import os
 import signal
-import threading
 import time
 import warnings
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, CancelledError, Future, ProcessPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Future, wait
 from contextlib import suppress
 from itertools import islice
 from uuid import uuid4
 
 from greenroom.base.command_lines import install_line, module_line
 from greenroom.base.errors import GreenroomError
+from greenroom.base.worker_pool import WorkerError, WorkerPool, WorkerStoppedError
 from greenroom.lab.sweeps.jobs import Job
 from greenroom.lab.sweeps.running import Outcome, perform
 
 Finished = Generator[tuple[Job, Outcome | str], None, None]  # or why it failed
 
-_ATTEMPTS = 3
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.2  # On Windows, Ctrl-C cannot end a wait that has no timeout.
 _KILLED = "its worker died each time; it may need more memory"
 
 
 def run_locally(jobs: Iterable[Job], processes: int) -> Finished:
-    waiting, deaths = deque(jobs), Counter[str]()
-    while waiting:
+    """A job whose worker dies is tried again after the others. Its last try is made alone, with all the memory."""
+    waiting = deque(jobs)
+    for at_once in (processes, processes, 1):
         running: dict[Future[Outcome | str], Job] = {}
-        spawning = multiprocessing.get_context("spawn")  # The same on every system.
-        # A death ends every run of the pool, so a last attempt is made alone, and takes no other run with it.
-        at_once = 1 if any(deaths[job.name] == _ATTEMPTS - 1 for job in waiting) else min(processes, len(waiting))
-        pool = ProcessPoolExecutor(at_once, spawning, _end_with_parent)
-        try:
+        killed: deque[Job] = deque()
+        with WorkerPool(processes=at_once, quiet=False) as pool:
             while waiting or running:
                 while waiting and len(running) < at_once:
-                    running[pool.submit(_attempt_here, waiting[0])] = waiting[0]
-                    waiting.popleft()
+                    job = waiting.popleft()
+                    running[pool.submit(_local_run, job)] = job
                 for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
-                    yield running[future], future.result()
-                    del running[future]
-        except BrokenExecutor:
-            for job in running.values():
-                deaths[job.name] += 1
-                if deaths[job.name] < _ATTEMPTS:
-                    waiting.append(job)
-                else:
-                    yield job, _KILLED
-        finally:
-            pool.shutdown(wait=not running, cancel_futures=True)
-            for child in multiprocessing.active_children():
-                child.terminate()
+                    job = running.pop(future)
+                    try:
+                        yield job, future.result()
+                    except WorkerStoppedError:
+                        killed.append(job)
+                    except WorkerError as error:
+                        yield job, str(error)
+        waiting = killed
+    yield from ((job, _KILLED) for job in waiting)
 
 
 def run_on_cluster(jobs: Iterable[Job], address: str, say: Callable[[str], None]) -> Finished:
@@ -116,7 +108,7 @@ def _attempt(job: Job) -> Outcome | str:
         return "it ran out of memory; try fewer runs at once"
 
 
-def _attempt_here(job: Job) -> Outcome | str:
+def _local_run(job: Job) -> Outcome | str:
     """Told to end, a local worker first unwinds, so that its renderer and its folder go too."""
     usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
@@ -125,14 +117,3 @@ def _attempt_here(job: Job) -> Outcome | str:
         os._exit(1)
     finally:
         signal.signal(signal.SIGTERM, usual)
-
-
-def _end_with_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent reports Ctrl-C once, and ends its workers.
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os.kill(os.getpid(), signal.SIGTERM)
-
-    threading.Thread(target=watch, daemon=True).start()

@@ -5,13 +5,13 @@ from collections import deque
 from itertools import count
 from time import monotonic
 
+from greenroom.base.worker_pool import WorkerPool
 from greenroom.rooms import debrief
 from greenroom.rooms.debrief import PlayedScene, RelationshipChanges, Review
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Line
 from greenroom.stage.frames.frame import Frame
 from greenroom.web.classroom import posing_worker
-from greenroom.web.classroom.backroom import Backroom
 
 _REVIEWS_KEPT = 24
 _keys = count()
@@ -21,13 +21,13 @@ class Reviewer:
     """A whole room asks for the same review at Cut, and it is made once."""
 
     def __init__(self) -> None:
-        self.backroom = Backroom(niceness=5)
+        self.pool = WorkerPool("the server", niceness=5)
         self._reviews: deque[tuple[PlayedScene, asyncio.Task[Review]]] = deque(maxlen=_REVIEWS_KEPT)
 
     async def review(self, played: PlayedScene) -> Review:
         found = next((task for each, task in self._reviews if each == played and not _has_failed(task)), None)
         if found is None:
-            found = asyncio.create_task(self.backroom.call(debrief.review, played))
+            found = asyncio.create_task(self.pool.call(debrief.review, played))
             found.add_done_callback(_has_failed)  # Or a failure that nobody waited for would be logged.
             self._reviews.append((played, found))
         return await asyncio.shield(found)
@@ -42,7 +42,7 @@ def _has_failed(task: asyncio.Task[Review]) -> bool:
 
 class Replay:
     def __init__(
-        self, lesson: Lesson, room_id: int, changes: RelationshipChanges, reviewer: Reviewer, posing: Backroom
+        self, lesson: Lesson, room_id: int, changes: RelationshipChanges, reviewer: Reviewer, posing: WorkerPool
     ) -> None:
         self.lesson, self.room_id = lesson, room_id
         self.duration, self.speed = 0.0, 1.0

@@ -22,6 +22,8 @@ from greenroom.web.classroom.videos import Videos
 
 
 class Visitor(Protocol):
+    """An open page of a pupil or the director, which is told of each change."""
+
     pupil_id: int | None
 
     def hear(self, lesson: Lesson | None, stored: Sequence[Record]) -> None: ...
@@ -30,6 +32,8 @@ class Visitor(Protocol):
 
 
 class Services:
+    """The school, its stages, studios, videos, downloads and rate limits, and the pages that are open on them."""
+
     def __init__(self, school: School, folder: DataFolder, address: str, network_advice: str | None) -> None:
         """`address` is the one that pupils open."""
         self.school, self.folder, self.address, self.network_advice = school, folder, address, network_advice
@@ -87,4 +91,5 @@ class Services:
         for page in self.pages:
             page.hang_up()
         await self.videos.stop()
-        await asyncio.gather(self.stages.close(), self.studios.close(), self.reviewer.backroom.close())
+        self.reviewer.pool.close()
+        await asyncio.gather(self.stages.close(), self.studios.close())

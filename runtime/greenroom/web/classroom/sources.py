@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from greenroom.base.worker_pool import WorkerPool
 from greenroom.content.scenes.scene import Scene
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.staging import scenes
@@ -9,13 +10,12 @@ from greenroom.rooms.staging.room_stage import RoomStage
 from greenroom.simulation.model import Model
 from greenroom.stage.frames.frame import Frame
 from greenroom.web.classroom import posing_worker
-from greenroom.web.classroom.backroom import Backroom
 
 _keys = count()
 
 
 class RoomSource:
-    def __init__(self, room_stage: RoomStage, posing: Backroom) -> None:
+    def __init__(self, room_stage: RoomStage, posing: WorkerPool) -> None:
         self._room_stage, self._posing = room_stage, posing
         self._sent: Model | None = None
         self._key = 0
@@ -47,7 +47,7 @@ class RoomSource:
 
 
 class DressingSource(RoomSource):
-    def __init__(self, lesson: Lesson, pupil_id: int, posing: Backroom) -> None:
+    def __init__(self, lesson: Lesson, pupil_id: int, posing: WorkerPool) -> None:
         self._lesson, self._pupil = lesson, lesson.register.pupil(pupil_id)
         super().__init__(RoomStage(self._scene()), posing)
 

@@ -10,11 +10,11 @@ from aiohttp import web
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
+from greenroom.base.worker_pool import WorkerPool
 from greenroom.net.fault_log import FaultLog
 from greenroom.rooms.lesson import Lesson, place_of
 from greenroom.rooms.records import Pupil, Room
 from greenroom.rooms.school import School
-from greenroom.web.classroom.backroom import Backroom
 from greenroom.web.classroom.replays import Replay
 from greenroom.web.classroom.sources import DressingSource, RoomSource
 from greenroom.web.common.guards import without_token
@@ -61,8 +61,10 @@ class _Ticket:
 
 
 class Stages:
+    """The routes that stream rooms, dressing rooms and replays to browsers, each to those whose token allows it."""
+
     def __init__(self, school: School, faults: FaultLog) -> None:
-        self.posing = Backroom(niceness=0)
+        self.posing = WorkerPool("the server")
         self.replays: dict[str, tuple[Replay, int | None]] = {}  # by stage, with the pupil who opened it
         self._school, self._faults = school, faults
         self._asset_builder, self._sockets = AssetBuilder(), Sockets()
@@ -108,7 +110,7 @@ class Stages:
 
     async def close(self) -> None:
         self._sockets.hang_up()
-        await self.posing.close()
+        self.posing.close()
         await self._asset_builder.close()
 
     async def find_room(self, class_id: str, room_id: str) -> tuple[Lesson, Room] | None:

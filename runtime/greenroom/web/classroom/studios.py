@@ -40,6 +40,8 @@ class _Studio:
 
 
 class Studios:
+    """The studio processes that are open, one for each file, and the relay through which the director uses them."""
+
     def __init__(self, pressing_alerts: Callable[[], int]) -> None:
         self._pressing_alerts = pressing_alerts
         self._studios: dict[str, _Studio] = {}

@@ -27,7 +27,7 @@ _NICENESS = 15  # A lesson may be going on.
 
 @dataclass(slots=True)
 class Video:
-    """One that the director asked for, and how far it has got."""
+    """A video that the director asked for, and how far it has got."""
 
     id: int
     room: Room
@@ -39,6 +39,8 @@ class Video:
 
 
 class Videos:
+    """The queue of videos to make, and the finished ones that are offered for download."""
+
     def __init__(self, folder: DataFolder, files: Files, reviewer: Reviewer, changed: Callable[[], None]) -> None:
         self._folder, self._files, self._reviewer, self._changed = folder, files, reviewer, changed
         self._videos: list[Video] = []

@@ -2,17 +2,14 @@
 
 import asyncio
 import logging
-import pickle
 from collections import OrderedDict
 from collections.abc import Callable
-from contextlib import suppress
-from subprocess import DEVNULL, PIPE
 from time import monotonic
 from typing import Any, TypeVarTuple
 
 from greenroom.base import limits
-from greenroom.base.processes import python_command
-from greenroom.web import worker
+from greenroom.base.errors import GreenroomError
+from greenroom.base.worker_pool import WorkerPool, WorkerStoppedError
 from greenroom.web.viewer.assets import Asset
 
 log = logging.getLogger("greenroom")
@@ -20,17 +17,20 @@ log = logging.getLogger("greenroom")
 _Arguments = TypeVarTuple("_Arguments")
 _Order = tuple[Any, ...]  # a function of `assets`, and its arguments
 
-_IDLE_SECONDS = 10.0  # Then the process ends, and gives its memory back.
+_NICENESS = 5
+_IDLE_SECONDS = 10.0
 _FORGOTTEN_SECONDS = 2.0  # An order that nobody has asked about for so long is dropped.
 _RETRY_SECONDS = 5.0
 _MOST_ORDERS_KEPT = 2000
 
 
 class AssetBuilder:
+    """A store of what browsers download, by digest. Whatever it lacks is made in the background."""
+
     def __init__(self) -> None:
         self._made: OrderedDict[_Order, Asset | None] = OrderedDict()  # the longest unused first; None if refused
         self._waiting: dict[_Order, float] = {}  # when each was last asked for
-        self._ordered = asyncio.Event()
+        self._pool = WorkerPool(niceness=_NICENESS, idle_seconds=_IDLE_SECONDS)
         self._working: asyncio.Task[None] | None = None
 
     def want(self, make: Callable[[*_Arguments], Asset], *arguments: *_Arguments) -> Asset | None:
@@ -40,7 +40,6 @@ class AssetBuilder:
             self._made.move_to_end(order)
             return self._made[order]
         self._waiting[order] = monotonic()
-        self._ordered.set()
         if self._working is None or self._working.done():
             self._working = asyncio.create_task(self._work())
         return None
@@ -55,50 +54,27 @@ class AssetBuilder:
         if self._working:
             self._working.cancel()
             await asyncio.wait([self._working])
+        self._pool.close()
 
     async def _work(self) -> None:
-        try:
-            command = python_command(worker.__name__)
-            process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+        while self._waiting:
+            order = next(iter(self._waiting))
+            asked = self._waiting.pop(order)  # If it crashes the process, it comes back behind the others.
+            if monotonic() - asked >= _FORGOTTEN_SECONDS or order in self._made:
+                continue
             try:
-                while order := await self._next_order():
-                    self._keep(order, await _filled(order, process))
-            finally:
-                with suppress(ProcessLookupError):
-                    process.kill()
-                await process.communicate()
-        except (OSError, EOFError):
-            await asyncio.sleep(_RETRY_SECONDS)  # First, because Ctrl-C ends the process too, and that is no news.
-            log.warning("The process that builds meshes for browsers stopped, and will be started again.")
+                self._keep(order, await self._pool.call(*order))
+            except WorkerStoppedError:
+                await asyncio.sleep(_RETRY_SECONDS)
+                log.warning("The process that builds meshes for browsers stopped, and will be started again.")
+            except GreenroomError as error:  # Trying again would fail again, and hold up the other orders each time.
+                log.warning("%s\nBrowsers show the stage without it.", error)
+                self._keep(order, None)
 
-    async def _next_order(self) -> _Order | None:
-        while True:
-            for order, asked in list(self._waiting.items()):
-                del self._waiting[order]  # If it crashes the process, it comes back behind the others.
-                if monotonic() - asked < _FORGOTTEN_SECONDS and order not in self._made:
-                    return order
-            self._ordered.clear()
-            try:
-                await asyncio.wait_for(self._ordered.wait(), _IDLE_SECONDS)
-            except TimeoutError:
-                return None
-
-    def _keep(self, order: _Order, result: Asset | str) -> None:
-        if isinstance(result, str):
-            log.warning("%s\nBrowsers show the stage without it.", result)
-        self._made[order] = None if isinstance(result, str) else result
+    def _keep(self, order: _Order, asset: Asset | None) -> None:
+        self._made[order] = asset
         while len(self._made) > _MOST_ORDERS_KEPT or self._size() > limits.BROWSER_ASSET_BYTES:
             self._made.popitem(last=False)
 
     def _size(self) -> int:
         return sum(len(asset.gzipped) for asset in self._made.values() if asset)
-
-
-async def _filled(order: _Order, process: asyncio.subprocess.Process) -> Asset | str:
-    """Pickle is safe here: both ends of the pipe are this program."""
-    assert process.stdin is not None
-    assert process.stdout is not None
-    process.stdin.write(pickle.dumps(order))
-    (length,) = worker.LENGTH.unpack(await process.stdout.readexactly(worker.LENGTH.size))
-    result: Asset | str = pickle.loads(await process.stdout.readexactly(length))
-    return result
