@@ -1,4 +1,9 @@
-"""Names for array types, and the declaration of state that is kept as arrays over all characters."""
+"""Names for array types, and the declaration of state that is kept as arrays over all characters.
+
+An array field has a comment with its shape, and its unit or range. In a shape, `n` is the number of characters or
+people. A label is an emotion's index in the vocabulary, with -1 for neutral, so a table by label has one more row
+than there are emotions.
+"""
 
 from dataclasses import field
 from typing import Any, Literal, TypeAlias

@@ -30,6 +30,8 @@ AVATAR_DEFINES = (
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Picture:
+    """One of an avatar's textures, with how it is sampled."""
+
     data: bytes  # PNG or JPEG
     wrap: tuple[int, int]  # OpenGL's numbers, as glTF gives them
     smooth: bool
@@ -37,13 +39,13 @@ class Picture:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Piece:
-    """All that is drawn with one material."""
+    """The part of an avatar that is drawn with one material."""
 
     name: str
-    # By vertex: position, normal, colour, uv, joints (the rig's), weights, and morphs (its first entry in the morph
-    # table, and how many). Also triangles.
+    # (vertices, width) each: position, normal, colour, uv, joints (the rig's), weights, and morphs (its first entry
+    # in the morph table, and how many). Also triangles, (triangles, 3).
     mesh: dict[str, AnyArray]
-    few_triangles: Ints  # of the same vertices, for a machine with no graphics card
+    few_triangles: Ints  # (triangles, 3), fewer of them over the same vertices, for a machine with no graphics card
     material: Floats  # (MATERIAL_ROWS, 4)
     changes: Floats  # (expressions, MATERIAL_ROWS, 4), added at each expression's full weight
     picture: int  # -1 for none
@@ -63,11 +65,13 @@ class Piece:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class FaceRig:
+    """The rules that turn our face channels into the weights of an avatar's own expressions."""
+
     names: tuple[str, ...]
-    signals: Floats  # see motion.face_signals
+    signals: Floats  # (expressions, 2, 2 * face channels), from motion.body.face_signals.signal_matrices
     binary: Floats  # (expressions,), 1 where it is either on or off
-    blends: Floats  # (expressions, expressions): how far the column's weight takes away the row's
-    blocks: Floats  # likewise, for any weight at all
+    blends: Floats  # (expressions, expressions), 0..1: how far the column's weight takes away the row's
+    blocks: Floats  # (expressions, expressions), 0 or 1: whether any weight of the column takes away all of the row's
 
     def weights(self, face: Floats) -> Floats:
         """(expressions,) from (face channels,), by VRM 1.0's rules for isBinary and overrides."""
@@ -79,7 +83,7 @@ class FaceRig:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class AvatarModel:
-    """As converted, its height is the unit of length."""
+    """An imported avatar on our rig: its meshes, textures and face. As converted, its height is the unit of length."""
 
     bind_positions: Floats  # (joints, 3), in the pose that the meshes are in
     bind_rotations: Floats  # (joints, 4)

@@ -24,7 +24,9 @@ ADDRESS = 20  # A speaker begins a line by looking this long at whom it is for.
 
 @dataclass(slots=True)
 class Attention:
-    focus: Ints = column(holds="characters")  # (n,), NOBODY for a random location
+    """Whom each character is looking at, and how much it has looked at each of the others so far."""
+
+    focus: Ints = column(holds="characters")  # (n,), a character, or NOBODY for a random location
     age: Ints = column()  # (n,), ticks that this gaze has lasted
     held: Ints = column()  # (n,), ticks left of a `look`
     turns_in: Ints = column()  # (n,), ticks until a glance starts; 0 when none is on its way

@@ -23,12 +23,12 @@ _TRANSITIONS = ("HCCCN", "CAAAN", "ACCCN", "ASSSN", "HACSN")
 
 @dataclass(frozen=True, slots=True)
 class Links:
-    """Who can sense whom. Each array runs over the links."""
+    """Who can sense whom in a crowd. A link runs one way, from a sender to a receiver."""
 
-    receiver: Ints
-    sender: Ints
-    distance: Floats
-    open: Bools  # (channels, links)
+    receiver: Ints  # (links,), an agent
+    sender: Ints  # (links,), an agent
+    distance: Floats  # (links,), metres
+    open: Bools  # (CHANNELS, links), whether the receiver senses the sender by that channel
 
     def among(self, kept: Bools) -> "Links":
         return Links(self.receiver[kept], self.sender[kept], self.distance[kept], self.open.compress(kept, 1))
@@ -36,10 +36,12 @@ class Links:
 
 @dataclass(frozen=True, slots=True)
 class Deliveries:
-    receiver: Ints
-    sender: Ints
-    bin: Ints  # a label
-    amount: Floats
+    """The emotion that arrives in one iteration, with an entry for each link and channel that carried any."""
+
+    receiver: Ints  # (deliveries,), an agent
+    sender: Ints  # (deliveries,), an agent
+    bin: Ints  # (deliveries,), the label that it counts toward
+    amount: Floats  # (deliveries,), the sender's intensity times the receiver's weight for the channel
 
 
 def transition_table(vocabulary: Vocabulary) -> Ints:

@@ -16,12 +16,12 @@ from greenroom.mind.levels import Levels
 
 @dataclass(frozen=True, slots=True)
 class Ties:
-    """What is authored."""
+    """The scene's settings for contagion: who catches emotion from whom, how readily, and how it fades."""
 
-    expressiveness: Floats  # (n,), the chance of expressing
-    susceptibility: Floats  # (n, emotions + 1), the chance of catching
+    expressiveness: Floats  # (n,), the chance of expressing in a round
+    susceptibility: Floats  # (n, emotions + 1), 0..1, the chance of catching each label
     tied: Bools  # (n, n), whether the row catches from the column
-    gain: Floats  # (n, n), received over sent intensity
+    gain: Floats  # (n, n), the received intensity over the sent one
     any_tied: bool
     continuous: bool
     round_ticks: int
@@ -31,11 +31,14 @@ class Ties:
 
 @dataclass(slots=True)
 class Chances:
-    """Who may express next round. An event is known by whose own emotion it was, and its tick."""
+    """Who may express an emotion in the next round of contagion.
 
-    origin: Ints = column(holds="characters")  # (n,), NOBODY with no chance
-    began: Ints = column()  # (n,), tick
-    had: Ints = column(across="characters")  # (n, n), the column's latest event that gave the row a chance
+    An emotional event is known by whose own emotion it was and by its tick, so that it gives nobody a second chance.
+    """
+
+    origin: Ints = column(holds="characters")  # (n,), who began the event, or NOBODY for no chance
+    began: Ints = column()  # (n,), the tick of that event
+    had: Ints = column(across="characters")  # (n, n), tick of the column's latest event to give the row a chance
 
 
 def initial(count: int) -> Chances:

@@ -28,32 +28,37 @@ _NEGLIGIBLE = 1e-9
 
 @dataclass(frozen=True, slots=True)
 class Temperament:
-    """What is authored. Pairs with the same relationship share a matrix."""
+    """The scene's settings for emotion: each character's base levels, its responses to others and its mask.
 
-    base: Floats  # (n, emotions), 0..1
+    Pairs with the same relationship share a matrix.
+    """
+
+    base: Floats  # (n, emotions), 0..1, the resting level of each emotion
     matrices: Floats  # (distinct, emotions + 1, emotions), weights by seen and felt label; matrix 0 is all zero
-    matrix_of: Ints  # (n, n), how the row responds to the column
+    matrix_of: Ints  # (n, n), the matrix by which the row responds to the column
     masks: Masks  # worn until a mask event
-    mask_weights: Floats  # see masking.weight_table
+    mask_weights: Floats  # (modes, emotions + 1, emotions + 1), from masking.weight_table
     masking: bool = True
 
 
 @dataclass(slots=True)
 class Feelings:
-    own: Ints = column(holds="emotions")  # (n,)
+    """What each character feels and shows now, and the terms that add up to it."""
+
+    own: Ints = column(holds="emotions")  # (n,), the label that an event gave it
     own_intensity: Floats = column()  # (n,), 0..1
-    own_ticks: Ints = column()  # (n,), until it ends
-    response: Floats = column(across="emotions")  # (n, emotions), -1..1
+    own_ticks: Ints = column()  # (n,), ticks until it ends
+    response: Floats = column(across="emotions")  # (n, emotions), -1..1, to whom it is looking at
     felt: Floats = column(across="emotions")  # (n, emotions), 0..1
-    felt_label: Ints = column(holds="emotions")  # (n,), the current one
-    label_age: Ints = column()  # (n,), ticks
-    felt_intensity: Floats = column()  # (n,), of the current label
-    label: Ints = column(holds="emotions")  # (n,), shown
-    intensity: Floats = column()  # (n,), shown
+    felt_label: Ints = column(holds="emotions")  # (n,), the label that it feels most
+    label_age: Ints = column()  # (n,), ticks since that changed
+    felt_intensity: Floats = column()  # (n,), 0..1, of that label
+    label: Ints = column(holds="emotions")  # (n,), the label that it shows
+    intensity: Floats = column()  # (n,), 0..1, as shown
     mask_given: Bools = column()  # (n,), whether an event has replaced the authored mask with this one:
-    mask_mode: Ints = column()  # (n,)
+    mask_mode: Ints = column()  # (n,), masking.BARE or one of masking.MODES
     mask_label: Ints = column(holds="emotions")  # (n,)
-    mask_intensity: Floats = column()  # (n,)
+    mask_intensity: Floats = column()  # (n,), 0..1
     levels: Levels = column()
 
 

@@ -15,14 +15,16 @@ _BEND = 3.0
 
 @dataclass(slots=True)
 class Levels:
-    caught: Floats = column(across="emotions")  # (n, emotions), level minus base
+    """The emotion that each character has caught from others and still holds, and its latest catch."""
+
+    caught: Floats = column(across="emotions")  # (n, emotions), -1..1, level minus base
     start: Floats = column(across="emotions")  # (n, emotions), the same at its latest stimulus
     age: Ints = column(across="emotions")  # (n, emotions), ticks since then
     # The latest catch:
     label: Ints = column(holds="emotions")  # (n,)
     source: Ints = column(holds="characters")  # (n,), NOBODY for the crowd, or for someone who has gone
-    amount: Floats = column()  # (n,)
-    tick: Ints = column()  # (n,)
+    amount: Floats = column()  # (n,), the intensity that was received
+    tick: Ints = column()  # (n,), when it happened
 
 
 def initial(base: Floats) -> Levels:

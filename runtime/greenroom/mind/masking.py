@@ -16,8 +16,10 @@ _HAPPINESS_WEIGHT = {LEAK: 0.3, PUBLISHED: 3.0}  # Either way, happiness is the 
 
 @dataclass(frozen=True, slots=True)
 class Masks:
-    mode: Ints  # (n,), BARE for no mask
-    label: Ints  # (n,)
+    """The emotion that each character puts on to hide what it feels."""
+
+    mode: Ints  # (n,), one of MODES, or BARE for no mask
+    label: Ints  # (n,), the emotion that is put on
     intensity: Floats  # (n,), 0..1
 
 

@@ -1,4 +1,4 @@
-"""Who is near whom, with a bound on each one's neighbours, so that a dense knot costs no more a head than a street.
+"""Finding who is near whom. Each has a limited number of neighbours, so a dense crowd costs no more for each person.
 
 Places are complex numbers, x + iz, which makes a gather or a turn one operation.
 """
@@ -16,12 +16,12 @@ _APART = 1e-7  # metres. Nudges break ties, and a tree of equal points would be 
 
 @dataclass(frozen=True, slots=True)
 class Pairs:
-    """Each pair once, in which at least one is among the other's nearest."""
+    """The pairs of neighbours. A pair is listed once, if at least one of the two is among the other's nearest."""
 
-    first: Ints  # (pairs,)
-    second: Ints
+    first: Ints  # (pairs,), an agent
+    second: Ints  # (pairs,), an agent
     counts: Bools  # (2, pairs), whether the first counts the second as a neighbour, and the second the first
-    reach: Floats  # (n,), within which each counts everyone
+    reach: Floats  # (n,), metres within which each counts everyone
 
 
 def nearest(places: Complexes, radius: float, most: int) -> Pairs:

@@ -23,11 +23,15 @@ _HIJAB = 0.016
 
 @dataclass(frozen=True, slots=True)
 class Seating:
+    """Who in the cast has a chair, and the table that they sit at, if there is one."""
+
     has_chair: Bools  # (n,)
     table: Table | None
 
 
 class MotionModel:
+    """Everything about the cast's motion that a tick leaves alone: their bodies, marks, seats and clips."""
+
     def __init__(
         self,
         looks: Sequence[Look],
@@ -39,18 +43,20 @@ class MotionModel:
     ) -> None:
         self.marks = marks  # (n, 3): x and z in metres, and facing in radians
         self.seating = seating
-        self.streams = streams
+        self.streams = streams  # (n,), each character's random stream
         self.clip_library = clip_library
         self.switches = switches or Switches()
-        self.everyone = np.arange(len(looks))
+        self.everyone = np.arange(len(looks))  # (n,), to index rows with
         styles = [hair_styles().styles[look.hair] for look in looks]
         hair = np.array([style.cap + _HIJAB * style.hijab for style in styles])
         self.anatomy = Anatomy.of([stand_in(look) for look in looks], hair)
         self.proportions = Proportions(looks)
         self.seen = self.proportions.seen(self.anatomy)
+        # (n,), metres, when standing
         self.head_height = self.anatomy.rest[:, JOINT["head"], 1] * self.anatomy.scale + self.proportions.head_lift
-        self.seat_drop = sitting.drop(self.anatomy) * self.anatomy.scale
+        self.seat_drop = sitting.drop(self.anatomy) * self.anatomy.scale  # (n,), metres down to a chair
         self._builds = sorted({(look.age, look.build) for look in looks})
+        # (n,), an index into the distinct ages and builds
         self.build = np.array([self._builds.index((look.age, look.build)) for look in looks], dtype=int)
 
     @cached_property
@@ -67,11 +73,13 @@ class MotionModel:
 
 @dataclass(frozen=True, slots=True)
 class MotionCues:
+    """What the simulation tells the cast's motion on one tick: what each shows, and who speaks and looks where."""
+
     tick: int
     label: Ints  # (n,), shown
-    intensity: Floats  # (n,)
+    intensity: Floats  # (n,), 0..1
     fresh: Bools  # (n,), an own emotion began on this tick
     speaking: Bools  # (n,)
-    focus: Ints  # (n,)
+    focus: Ints  # (n,), a character, or NOBODY
     gaze_age: Ints  # (n,), ticks
     mood: Floats | None = None  # (n, 3) in PAD; None where nobody has a personality

@@ -25,13 +25,17 @@ _COVERS_MOOD = 1.5  # An emotion hides the mood well before it fills the face.
 
 @dataclass(slots=True)
 class Expressions:
-    face: Floats = column(across="face_channels")  # (n, channels, 2 moments), at the tick's start and end
+    """How each character's emotion and mood show in its face and posture, smoothed over time."""
+
+    face: Floats = column(across="face_channels")  # (n, channels, 2 moments), about -1..1, at the tick's start and end
     vigour: Floats = column()  # (n, 2 moments), the size of breaths and beats; 1 is neutral
-    moods: Floats = column()  # (n, octants, 2 moments), how much of each mood's posture shows
+    moods: Floats = column()  # (n, octants, 2 moments), 0..1, how much of each mood's posture shows
 
 
 @dataclass(slots=True)
 class MotionState:
+    """Everything about the cast's motion that a tick changes: their clips, gaze, steps and expressions."""
+
     composition: Composition
     gaze: Gaze
     footwork: Footwork

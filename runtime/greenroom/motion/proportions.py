@@ -1,4 +1,4 @@
-"""Acting with an imported avatar's proportions.
+"""Fitting a pose to an imported avatar's proportions.
 
 A stand-in is posed as any generated body is. It has the avatar's own legs, so feet find their places. The avatar then
 takes its rotations, and each hand goes to the place on or near its own body that matches the stand-in's.
@@ -67,7 +67,7 @@ def stand_in(look: Look) -> Physique:
 
 
 class Proportions:
-    """The avatars among a cast, in their stand-ins' units. Arrays are (avatars, ...)."""
+    """Carries the poses of stand-ins over to the imported avatars in a cast. Lengths are in the stand-ins' units."""
 
     def __init__(self, looks: Sequence[Look]) -> None:
         avatars = {row: look for row, look in enumerate(looks) if isinstance(look, ImportedLook)}
@@ -75,16 +75,19 @@ class Proportions:
         self._stand_ins = Anatomy.of([stand_in(look) for look in avatars.values()])
         units = np.array([look.height for look in avatars.values()]) / self._stand_ins.scale
         measures = [look.avatar.measures for look in avatars.values()]
+        # Their own measurements: (avatars, joints, 3), (avatars, 3), (avatars, 3) and (avatars, TORSO_LEVELS, 3).
         self._rest, self._centre, self._radii, self._torso = (
             np.array([np.multiply(getattr(each, name), unit) for each, unit in zip(measures, units, strict=True)])
             for name in ("rest", "head_centre", "head_radii", "torso")
         )
         soles = np.array([each.soles or np.zeros((4 * SOLE_POINTS, 3)) for each in measures])
+        # (avatars, 4 joints, SOLE_POINTS, 3), from each ankle and toe
         self._soles = soles.reshape(-1, 4, SOLE_POINTS, 3) * units[:, None, None, None]
+        # (avatars, 4, 2), degrees, as in body.eye_ranges
         self._eye_ranges = np.array(
             [WHOLE_RANGES if each is None else each for each in map(own_ranges, avatars.values())]
         )
-        self.head_lift = np.zeros(len(looks))  # metres from each stand-in's head up to the one that is seen
+        self.head_lift = np.zeros(len(looks))  # (n,), metres from each stand-in's head up to the one that is seen
         if avatars:
             self.head_lift[self.rows] = (self._rest - self._stand_ins.rest)[:, _HEAD, 1] * self._stand_ins.scale
 

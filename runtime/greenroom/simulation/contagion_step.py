@@ -27,6 +27,8 @@ _NOTEWORTHY = 0.01  # A smaller rise from the crowd is not noted as a catch.
 
 @dataclass(frozen=True, slots=True)
 class Catch:
+    """An emotion that a character has caught from someone else, as it is reported to users."""
+
     source: str | None  # None for the crowd, or for someone who has gone
     emotion: str
     intensity: float  # as received

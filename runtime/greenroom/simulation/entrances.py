@@ -1,4 +1,4 @@
-"""The scene, and who is walking off it, after someone joins or leaves."""
+"""Updating the scene, and the list of those who are walking off, when someone joins or leaves."""
 
 from collections.abc import Container, Mapping
 

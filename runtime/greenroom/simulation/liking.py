@@ -1,4 +1,8 @@
-"""Between authored relationships and learned ones: the first set the opening liking, and the second scale sympathy."""
+"""How much characters like each other.
+
+Authored relationships set the opening liking, and what is learned afterwards scales their responses and what they
+catch.
+"""
 
 import numpy as np
 
@@ -15,13 +19,16 @@ _MOST_WEIGHT = 0.95  # Fondness takes no weight to 1, where an echo would never 
 
 
 class Liking:
+    """Keeps the liking that characters have gained or lost for each other, and scales their sympathy by it."""
+
     def __init__(self, model: Model) -> None:
         self._model = model
         vocabulary = model.vocabulary
-        self._valence = np.sign([vocabulary.pad(label)[0] for label in vocabulary.names])
+        self._valence = np.sign([vocabulary.pad(label)[0] for label in vocabulary.names])  # (labels,), -1, 0 or 1
         # Anger met with anger or fear is neither sympathy nor spite.
-        self._seen = self._valence * [vocabulary.family(label) != "anger" for label in vocabulary.names]
-        self._learned = np.zeros((len(model.names), len(model.names) + 1))  # The last column is for nobody.
+        self._seen = self._valence * [vocabulary.family(label) != "anger" for label in vocabulary.names]  # (labels,)
+        # (n, n + 1), the liking that the row has gained for the column. The last column is for nobody.
+        self._learned = np.zeros((len(model.names), len(model.names) + 1))
         self._likings: dict[Relationship | None, float] = {None: 0.0}
         self._keys = {fold(name): number for name, number in model.index.items()}
 

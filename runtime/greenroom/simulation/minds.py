@@ -30,6 +30,8 @@ _MOST_KEPT = 8  # Of an appraisal's emotions, to explain it by.
 
 
 class Minds:
+    """The goals, relationships and memories of everyone with a personality, and their appraisal of events."""
+
     def __init__(self, model: Model, psyches: dict[str, Psyche] | None = None, tick: int = 0) -> None:
         self.psyches = psyches or {}  # By folded name. Those who have left come first, the longest gone foremost.
         self.recast(model, tick)

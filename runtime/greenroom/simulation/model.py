@@ -26,7 +26,10 @@ Catalogues = Mapping[Catalogue, tuple[str, ...]]
 
 @dataclass(frozen=True, slots=True)
 class Model:
-    """Its arrays run over the scene's cast, which includes those who have left and are still walking off."""
+    """A compiled scene, which a tick reads and never changes.
+
+    Its arrays run over the scene's cast, which includes those who have left and are still walking off.
+    """
 
     scene: Scene
     exits: Mapping[str, tuple[float, float, float]]  # Where each of those is going.

@@ -8,7 +8,10 @@ from greenroom.simulation.model import Model
 
 
 class Spoken(Happen):
-    """Its speaker does not appraise it: a line has an emotion of its own."""
+    """The event of a line being spoken in some tone.
+
+    Its speaker does not appraise it, because a line has an emotion of its own.
+    """
 
 
 def happenings(lines: Iterable[Say], model: Model, focus: Ints) -> Iterator[Happen]:

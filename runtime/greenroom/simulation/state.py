@@ -23,12 +23,15 @@ from greenroom.simulation.motion_cues import cues_for
 
 @dataclass(slots=True)
 class State:
-    """Arrays over the cast. Snapshots store them by the names of these fields, so none can be renamed."""
+    """Everything about the cast that a tick changes, as arrays with a row for each character.
+
+    Snapshots store the arrays by the names of these fields, so none can be renamed.
+    """
 
     attention: Attention
     feelings: Feelings
     moods: Moods
-    acting: MotionState
+    acting: MotionState  # Motion's state, under the name by which snapshots store it.
     chances: Chances
 
 

@@ -35,7 +35,7 @@ _CUT = 0.6  # metres that the camera moves in one frame, past which bubbles are 
 
 @dataclass(frozen=True, slots=True)
 class Layers:
-    """What is drawn over the stage."""
+    """The choice of what is drawn over the stage, and of how a crowd is coloured."""
 
     tags: bool = True
     bubbles: bool = True
@@ -45,6 +45,8 @@ class Layers:
 
 
 class Painter:
+    """Draws a whole frame on an engine: the set, the cast, the crowd and the overlay."""
+
     def __init__(self, engine: Engine, detail: Detail, wait: bool = True) -> None:
         self._engine = engine
         self._set = SetView(engine, cache_backdrop=detail == "light")

@@ -23,6 +23,8 @@ _AVERAGE_CHEST = 0.132
 
 @dataclass(frozen=True, slots=True)
 class Fitting:
+    """One character's look and measurements, and the level of detail at which its parts are to be made."""
+
     look: Look
     body: Physique
     fineness: float  # 1 at full detail

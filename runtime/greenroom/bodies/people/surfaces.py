@@ -29,8 +29,10 @@ _OPPOSITE = [
 
 @dataclass(frozen=True, slots=True)
 class Surface:
-    points: Floats  # (vertices, 3)
-    normals: Floats  # (vertices, 3)
+    """A triangle mesh of part of a character, with layers of values such as colour for each vertex."""
+
+    points: Floats  # (vertices, 3), in the reference teenager's metres
+    normals: Floats  # (vertices, 3), unit vectors
     triangles: Ints  # (triangles, 3), counter-clockwise from outside
     layers: dict[str, Floats]  # (vertices, width) each
 

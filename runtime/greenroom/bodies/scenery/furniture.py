@@ -24,6 +24,8 @@ _MEALS = ("pasta", "salad", "soup")
 
 @dataclass(frozen=True, slots=True)
 class Chair:
+    """Where one chair stands, and which way it faces."""
+
     place: Place
     facing: int  # degrees about Y
 
@@ -45,8 +47,8 @@ def chair_mesh(facing: int, light: Light) -> Piece:
 def table_mesh(table: Table, marks: tuple[Place, ...], light: Light) -> Piece:
     """At the origin, to be moved to the table's centre. It is laid for each of the marks that is at its edge."""
     offsets = [(x - table.centre[0], z - table.centre[1]) for x, z in marks]
-    bearings = sorted(atan2(x, -z) for x, z in offsets if hypot(x, z) < table.radius + 2 * TABLE_GAP)
-    return _mesh([*_table(table.radius), *_meal(table.radius, bearings)], light)
+    angles = sorted(atan2(x, -z) for x, z in offsets if hypot(x, z) < table.radius + 2 * TABLE_GAP)
+    return _mesh([*_table(table.radius), *_meal(table.radius, angles)], light)
 
 
 def _table(radius: float) -> list[Part]:
@@ -63,18 +65,18 @@ def _table(radius: float) -> list[Part]:
     ]
 
 
-def _meal(radius: float, bearings: list[float]) -> list[Part]:
-    def laid(prop: str, bearing: float, out: float, scale: float = 1.0) -> Part:
-        at = out * sin(bearing), TABLE_HEIGHT, -out * cos(bearing)
-        return Part(prop=prop, at=at, turn=-degrees(bearing), scale=scale, shadow=False)
+def _meal(radius: float, angles: list[float]) -> list[Part]:
+    def laid(prop: str, angle: float, out: float, scale: float = 1.0) -> Part:
+        at = out * sin(angle), TABLE_HEIGHT, -out * cos(angle)
+        return Part(prop=prop, at=at, turn=-degrees(angle), scale=scale, shadow=False)
 
     out = radius - FREE_RIM - _SETTING_DEPTH / 2 - 0.03
-    apart = min((2 * sin((b - a) / 2) * out for a, b in pairwise(bearings)), default=1.0)
+    apart = min((2 * sin((b - a) / 2) * out for a, b in pairwise(angles)), default=1.0)
     setting = "place_setting" if apart >= _SETTING_WIDTH else "plate"
     scale = min(max(apart / _SETTING_DEPTH, 0.5), 1.0)
     parts = []
-    for number, bearing in enumerate(bearings):
-        parts += [laid(setting, bearing, out, scale), laid(_MEALS[number % len(_MEALS)], bearing, out, scale)]
+    for number, angle in enumerate(angles):
+        parts += [laid(setting, angle, out, scale), laid(_MEALS[number % len(_MEALS)], angle, out, scale)]
     # What is shared is low, so that it hides nobody, and on the side where nobody sits.
     shared = [("bread_basket", 180, out + 0.03, 1.0)]
     if radius > 0.65:
@@ -85,7 +87,7 @@ def _meal(radius: float, bearings: list[float]) -> list[Part]:
         shared += [(prop, 202, 0.8 * out, 1.3) for prop in ("plate", "pasta")]
         mat = (1.2 * out, 0.004, 1.2 * out)
         parts.append(Part(shape="cylinder", at=(0, TABLE_HEIGHT, 0), size=mat, round=0, colour=_MAT, shadow=False))
-    return parts + [laid(prop, radians(bearing), distance, size) for prop, bearing, distance, size in shared]
+    return parts + [laid(prop, radians(angle), distance, size) for prop, angle, distance, size in shared]
 
 
 def _mesh(parts: list[Part], light: Light) -> Piece:

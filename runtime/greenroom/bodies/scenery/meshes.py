@@ -19,13 +19,17 @@ _SKY_ELEVATIONS = np.radians([-90, -30, 0, 2, 5, 9, 14, 20, 30, 50, 90])
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Piece:
-    positions: Floats  # (vertices, 3)
+    """One mesh of a set, with its light baked into its colours."""
+
+    positions: Floats  # (vertices, 3), metres
     colours: Floats  # (vertices, 3), 0 to 1, lit and ready to display
     triangles: Ints  # (triangles, 3)
 
 
 @dataclass(frozen=True, slots=True)
 class SetMeshes:
+    """All the meshes of one set."""
+
     sky: Piece  # its positions are directions
     floor: Piece | None
     props: tuple[Piece, ...]  # apart, so that a viewer can hide one that comes between the camera and the cast

@@ -19,10 +19,12 @@ _WIDE_DISC, _SIDES_OF_WIDE_DISC = 0.14, 56  # A radius over this share of its di
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Solid:
+    """One box, cylinder, ball or ring of a prop, placed in the world."""
+
     part: Part
-    centre: Floats  # (3,)
+    centre: Floats  # (3,), metres
     axes: Floats  # (3, 3), its own x, y and z as rows; left-handed when mirrored
-    half: Floats  # (3,), half its size
+    half: Floats  # (3,), half its size, in metres
     radius: float  # of its edges
     colour: str
     shadow: bool

@@ -10,8 +10,10 @@ from greenroom.base.arrays import Floats, Ints
 
 @dataclass(frozen=True, slots=True)
 class Surface:
-    positions: Floats  # (vertices, 3)
-    normals: Floats  # (vertices, 3)
+    """A triangle mesh of scenery, before it is coloured and lit."""
+
+    positions: Floats  # (vertices, 3), metres
+    normals: Floats  # (vertices, 3), unit vectors
     triangles: Ints  # (triangles, 3), counter-clockwise from outside
 
 

@@ -14,7 +14,10 @@ _LEAST_SEEN = 1e-4  # of the avatar's size. Some tools nudge a vertex, so that a
 
 
 class EmptyShapes:
-    """A shape is read only when it is asked about, since a file may hold hundreds that are never used."""
+    """The set of an avatar's morph targets that move nothing.
+
+    A shape is read only when it is asked about, since a file may hold hundreds that are never used.
+    """
 
     def __init__(self, surfaces: Sequence[Surface]) -> None:
         self._surfaces = surfaces

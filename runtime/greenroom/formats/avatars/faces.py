@@ -38,6 +38,8 @@ _YIELDS = {"blink": 0.6, "mouth": 0.35}
 
 @dataclass(frozen=True, slots=True)
 class Driven:
+    """One expression of an avatar: the signal from our face that drives it, and the shapes that it moves."""
+
     signal: Signal
     source: str
     shapes: dict[Shape, float]

@@ -38,6 +38,8 @@ class _Glossy(Part):
 
 @dataclass(frozen=True, slots=True)
 class Finish:
+    """One of a file's materials, in the form that the avatar shader uses."""
+
     name: str
     rows: Floats  # (MATERIAL_ROWS, 4)
     texture: int | None  # the file's numbers

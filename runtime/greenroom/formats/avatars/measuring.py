@@ -25,12 +25,15 @@ _OUTWARD = np.array([(np.sin(lean) * np.sin(way), -np.cos(lean), np.sin(lean) * 
 
 @dataclass(frozen=True, slots=True)
 class Fit:
-    """From the file's world to ours, in which the avatar stands on the origin and its height is 1."""
+    """An avatar's measurements, and the transform from the file's world to ours.
 
-    upright: Floats
-    origin: Floats
+    In ours it stands on the origin, and its height is 1.
+    """
+
+    upright: Floats  # (4,), the rotation from the file's axes to ours
+    origin: Floats  # (3,), the floor between its feet, in our axes and the file's units
     height: float  # in the file's units
-    bind_positions: Floats
+    bind_positions: Floats  # (joints, 3), in our world
     measures: Measures
 
     def points(self, positions: Floats) -> Floats:

@@ -1,4 +1,7 @@
-"""A game's character often holds every weapon and shield that it may be given, and leaves the game to show one."""
+"""Warning of an avatar that holds several things in one hand.
+
+A game's character often holds every weapon and shield that it may be given, and leaves the game to show one.
+"""
 
 import json
 from collections.abc import Sequence

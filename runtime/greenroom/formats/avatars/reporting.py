@@ -31,6 +31,8 @@ _HEAVY = 100_000  # triangles
 
 @dataclass(frozen=True, slots=True)
 class Findings:
+    """Everything that converting an avatar found out, from which the report's sentences and warnings are made."""
+
     gltf: Gltf
     vrm: Vrm
     surfaces: Sequence[Surface]

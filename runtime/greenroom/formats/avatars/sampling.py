@@ -20,9 +20,11 @@ _SPREAD = np.array([0.7548776662, 0.5698402910])  # Multiples of these fill a sq
 
 @dataclass(frozen=True, slots=True)
 class Samples:
-    points: Floats  # in the file's world
-    joints: Ints  # the strongest at each
-    colours: Floats  # as displayed, 0 to 1
+    """Points on an avatar's surface, by which its size and colours are measured."""
+
+    points: Floats  # (points, 3), in the file's world
+    joints: Ints  # (points,), the joint that moves each most
+    colours: Floats  # (points, 3), as displayed, 0 to 1
 
     def look_colours(self, fit: Fit) -> dict[str, str]:
         """For name tags and flat portraits."""

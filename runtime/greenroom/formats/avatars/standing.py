@@ -1,4 +1,7 @@
-"""The pose to take an avatar from. A file's nodes may be left in mid-stride, but its skin knows how it was modelled."""
+"""Choosing the pose to take an avatar from.
+
+A file's nodes may be left in mid-stride, but its skin records how it was modelled.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,6 +22,8 @@ from greenroom.formats.humanoid.finder import Humanoid, find_humanoid
 
 @dataclass(frozen=True, slots=True)
 class Standing:
+    """A file's meshes and skeleton in the pose that the avatar is taken from, with the rig's joints found in it."""
+
     surfaces: list[Surface]
     bones: Bones
     humanoid: Humanoid

@@ -18,14 +18,16 @@ from greenroom.motion.body import quaternions as q
 
 @dataclass(frozen=True, slots=True)
 class Surface:
+    """One visible glTF primitive, skinned into the pose of the file's nodes."""
+
     name: str
     mesh: int
     material: int  # -1 for none
     geometry: Geometry
     influences: Influences
-    positions: Floats  # in the file's world, with its default morph weights
-    normals: Floats
-    triangles: Ints
+    positions: Floats  # (vertices, 3), in the file's world, with its default morph weights
+    normals: Floats  # (vertices, 3), unit vectors
+    triangles: Ints  # (triangles, 3)
 
     def normal_shifts(self, target: int) -> Floats:
         return _turned_normals(self.influences, self.geometry.target(target, "NORMAL"))

@@ -32,6 +32,8 @@ class _OtherPicture(Part):
 
 @dataclass(frozen=True, slots=True)
 class Textures:
+    """The textures that an avatar uses, checked and encoded afresh."""
+
     pictures: list[Picture]
     swatches: list[Floats]  # small copies, (height, width, 3) from 0 to 1
     numbers: dict[int, int]  # from the file's textures to these

@@ -1,4 +1,7 @@
-"""Fewer triangles for a machine with no graphics card. They join the same vertices, so skins and shapes still fit."""
+"""Reducing an avatar's triangles for a machine with no graphics card.
+
+They join the same vertices, so skins and shapes still fit.
+"""
 
 from bisect import bisect_left
 from collections.abc import Sequence

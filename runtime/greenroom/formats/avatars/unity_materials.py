@@ -1,4 +1,7 @@
-"""VRM 0.x describes a material in Unity's terms. The glTF material beside it is a fallback, and may say less."""
+"""Reading VRM 0.x materials, which are given in Unity's terms.
+
+The glTF material beside each is a fallback, and may say less.
+"""
 
 import numpy as np
 

@@ -31,18 +31,24 @@ class _MorphBind(Part):
 
 
 class ColourBind(Part):
+    """A colour of a material that an expression changes."""
+
     material: Index
     type: str
     target_value: Vector4
 
 
 class PlaceBind(Part):
+    """The scale and offset to which an expression moves a material's texture."""
+
     material: Index
     scale: Vector2 = (1, 1)
     offset: Vector2 = (0, 0)
 
 
 class Expression(Part):
+    """A VRM expression, in version 1.0's form: what it changes, and what it overrides."""
+
     morph_target_binds: Annotated[tuple[_MorphBind, ...], _SHORT] = ()
     material_color_binds: Annotated[tuple[ColourBind, ...], _SHORT] = ()
     texture_transform_binds: Annotated[tuple[PlaceBind, ...], _SHORT] = ()
@@ -116,6 +122,8 @@ class _FirstPerson(Part):
 
 
 class OldMaterial(Part):
+    """A material as VRM 0.x gives it: the name and properties of a Unity shader."""
+
     shader: str = ""
     render_queue: int = 0
     float_properties: dict[str, Real] = Field(default_factory=dict)
@@ -133,7 +141,7 @@ class _Old(Part):
 
 @dataclass(frozen=True, slots=True)
 class Vrm:
-    """Empty for a file that is not VRM."""
+    """What a file's VRM extension says about its bones, expressions and eyes. It is empty for any other file."""
 
     version: str | None = None
     meta: dict[str, Any] = field(default_factory=dict)
@@ -141,7 +149,7 @@ class Vrm:
     # By 1.0's name in lower case. Each morph bind has a mesh, and a weight from 0 to 1.
     expressions: dict[str, Expression] = field(default_factory=dict)
     eyes_by_bone: bool = True
-    # As in motion.eye_ranges. Where the eyes move by expression, the second of each pair is a weight.
+    # As in motion.body.eye_ranges. Where the eyes move by expression, the second of each pair is a weight.
     eye_ranges: tuple[tuple[float, float], ...] = ()
     old_materials: tuple[OldMaterial, ...] = ()
 

@@ -25,6 +25,8 @@ class _Draco(Part):
 
 @dataclass(frozen=True, slots=True)
 class Influences:
+    """The nodes that move each vertex of a mesh, and the transform that they add up to."""
+
     nodes: Ints  # (vertices, k)
     weights: Floats  # (vertices, k), which sum to 1
     matrices: Floats  # (vertices, 3, 4), from the mesh's space to the world's
@@ -37,7 +39,10 @@ class Influences:
 
 
 class Geometry:
-    """It keeps only the vertices that its triangles use, since primitives often share one long list."""
+    """The decoded vertices and triangles of one glTF primitive.
+
+    It keeps only the vertices that its triangles use, since primitives often share one long list.
+    """
 
     def __init__(self, gltf: Gltf, primitive: Primitive) -> None:
         self._gltf, self._primitive = gltf, primitive
@@ -56,7 +61,8 @@ class Geometry:
             found = f"vertex {triangles.max():,} is out of range: it has {self._count:,}"
             raise GreenroomError(f"a triangle's {found}; export the file again")
         self._used, renumbered = np.unique(triangles, return_inverse=True)
-        self.triangles: Ints = renumbered.reshape(-1, 3)
+        self.triangles: Ints = renumbered.reshape(-1, 3)  # (triangles, 3)
+        # (vertices, 3), in the mesh's space
         self.positions = self._rows("POSITION", primitive.attributes["POSITION"], 3)
 
     def attribute(self, name: str, *widths: int) -> Floats | None:

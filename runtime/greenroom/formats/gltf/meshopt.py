@@ -24,6 +24,8 @@ _ALL_ZERO, _AS_IT_IS = 2, 3
 
 
 class Packing(Part):
+    """Where a buffer view's meshopt data is, and how it was compressed."""
+
     buffer: Index
     byte_length: Index
     byte_offset: Index = 0

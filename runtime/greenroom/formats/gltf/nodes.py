@@ -17,6 +17,8 @@ _LARGEST = 1e15
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Nodes:
+    """The names, hierarchy and rest transforms of a glTF file's nodes, in the file's own units."""
+
     names: tuple[str, ...]  # empty where a node has none
     parents: Ints  # (n,), -1 for a root
     order: Ints  # (n,), parents before their children

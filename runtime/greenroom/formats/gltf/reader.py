@@ -41,7 +41,10 @@ def item(items: Sequence[T], index: int, kind: str) -> T:
 
 
 class Gltf:
-    """Use it inside `naming(path)`. `opened` collects each further file that it reads."""
+    """An open glTF, GLB or VRM file, whose buffers and accessors are read on demand.
+
+    Use it inside `naming(path)`. `opened` collects each further file that it reads.
+    """
 
     def __init__(self, path: Path, opened: list[Path] | None = None) -> None:
         self.path = path

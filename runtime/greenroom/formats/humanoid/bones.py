@@ -11,7 +11,9 @@ Found = dict[str, int]  # from the rig's joint to a bone's index
 
 
 class Bones:
-    """`positions` (n, 3) are at rest, in the file's world space and units. `parents` has -1 for a root, and no cycle.
+    """A skeleton as a file gives it, with the walks along it that finding a humanoid needs.
+
+    `positions` (n, 3) are at rest, in the file's world space and units. `parents` has -1 for a root, and no cycle.
 
     `usable` marks what may be a joint, leaving out meshes and the like. `flesh` (n, 3) is the centre of the vertices
     that each bone moves, or NaN where it moves none.
@@ -38,7 +40,7 @@ class Bones:
             self.order += self.children[bone]
             for child in self.children[bone]:
                 self.depths[child] = self.depths[bone] + 1
-        self.reach = np.zeros(len(names))  # the length of the longest chain below each bone
+        self.reach = np.zeros(len(names))  # (n,), the length of the longest chain below each bone
         self._onward = [-1] * len(names)
         for bone in reversed(self.order):
             self.children[bone] = [each for each in self.children[bone] if self.usable[each] or self.children[each]]

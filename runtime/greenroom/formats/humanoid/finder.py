@@ -26,6 +26,8 @@ _TORSO = ("spine", "chest", "upperChest")
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Humanoid:
+    """Which of a file's bones are the rig's joints, and how to turn its rest pose into our T-pose."""
+
     method: Method
     bones: Ints  # (joints,), the bone that is each of the rig's joints, or -1
     upright: Floats  # (4,), from the file's axes to ours

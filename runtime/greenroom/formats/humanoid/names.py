@@ -50,7 +50,7 @@ _GLUED_SIDE = re.compile(
 
 
 class Names:
-    """Which bones' names say that they are each part, best first."""
+    """An index of a skeleton's bones by the body part that each one's name suggests, with the likeliest first."""
 
     def __init__(self, bones: Bones) -> None:
         self._bones = bones

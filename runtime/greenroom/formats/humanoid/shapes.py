@@ -17,9 +17,9 @@ _MOST_BRANCHES, _MOST_PAIRS, _LONGEST_LIMB = 16, 32, 12
 class _Pair:
     fork: int
     chains: tuple[list[int], list[int]]
-    root: Floats  # midway between the two, as is the tip
-    tip: Floats
-    across: Floats  # from the second's tip to the first's
+    root: Floats  # (3,), midway between the starts of the two chains
+    tip: Floats  # (3,), midway between their ends
+    across: Floats  # (3,), from the second's tip to the first's
 
 
 def limbs_by_shape(bones: Bones) -> Found:

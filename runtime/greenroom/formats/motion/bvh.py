@@ -32,15 +32,18 @@ _STRAY_JUMP = 25.0  # degrees
 class _Joint:
     name: str
     parent: int
-    offset: Floats = field(default_factory=lambda: np.zeros(3))
+    offset: Floats = field(default_factory=lambda: np.zeros(3))  # (3,), from its parent, in the file's units
     channels: list[tuple[str, int]] = field(default_factory=list)  # each with its column
 
 
 class Bvh(Tracks):
+    """The skeleton and animation of a BVH file."""
+
     def __init__(self, text: str) -> None:
         words = _Words(text)
         self._joints = _hierarchy(words)
         channels = [name for joint in self._joints for name, _ in joint.channels]
+        # The values are (frames, channels), in degrees and the file's units.
         self._frame_time, self._values = _frames(text[words.end :], len(channels))
         self.notes = []
         world = np.tile(np.eye(4), (len(self._joints), 1, 1))

@@ -46,7 +46,9 @@ class _VrmAnimation(Part):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Curve:
-    times: Floats  # (keys,)
+    """The keys of one animated property of a node."""
+
+    times: Floats  # (keys,), seconds
     values: Floats  # (keys, width), or for a cubic (keys, 3, width): the slope in, the value and the slope out
     interpolation: str
     turning: bool
@@ -108,6 +110,8 @@ def animation_number(gltf: Gltf, name: str | None) -> int:
 
 
 class GltfTracks(Tracks):
+    """One animation of a glTF, GLB or VRMA file, with the skeleton that it moves."""
+
     def __init__(self, gltf: Gltf, number: int) -> None:
         self._nodes, animation = gltf.nodes, gltf.document.animations[number]
         self.notes = []

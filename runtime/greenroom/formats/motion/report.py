@@ -20,6 +20,8 @@ _NO_MATTER = ("Eye", "jaw", *FINGERS)
 
 @dataclass(frozen=True, slots=True)
 class Report:
+    """The description of a motion file: a one-line verdict, and the details."""
+
     summary: str
     sentences: list[str]
 

@@ -67,12 +67,12 @@ def _lies_along_one_axis(pose: RestPose, humanoid: Humanoid) -> bool:
 def _from_a_frame(tracks: Tracks, humanoid: Humanoid, notes: list[str]) -> tuple[RestPose, Humanoid]:
     """The frame that stands tallest has the least to undo."""
     bones = humanoid.bones[[JOINT["head"], 0, *both("LowerLeg"), *both("Foot")]].tolist()
-    world = tracks.world(bones, tracks.survey)
+    world = tracks.world(bones, tracks.sample_times)
     places = np.array([world[bone][:, :3, 3] for bone in bones])
     head, hips, knees, ankles = places[0], places[1], places[2:4], places[4:]
     # The head of someone who bows is not over the feet, nor are the hips of someone who sits.
     up = nearest_axis((q.unit(head - ankles) + q.unit(hips - ankles)).sum((0, 1)), np.eye(3))
-    time = float(tracks.survey[((head - ankles) @ up).min(0).argmax()])
+    time = float(tracks.sample_times[((head - ankles) @ up).min(0).argmax()])
     notes.append(f"the skeleton does not stand at rest, so its pose at {time:.3g} s is straightened and used")
     pose = tracks.pose_at(time)
     planted = ((2 * ankles - knees) @ up).argmin(1)  # The ankle is low, and the knee is over it.

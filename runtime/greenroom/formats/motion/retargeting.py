@@ -24,12 +24,16 @@ _LEAST_FINGER_JOINTS = 6
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Retargeted:
+    """An animation on our rig, before it is set on the floor. Lengths are the reference teenager's."""
+
     rotations: Floats  # (frames, joints, 4), world
     sockets: Floats  # (frames, 3), midway between the tops of the legs
     ankles: Floats  # (frames, 2, 3)
 
 
 class Retargeter:
+    """Finds the humanoid in a file's skeleton, and samples its animation as motion of our rig."""
+
     def __init__(self, tracks: Tracks, corrections: Mapping[str, str]) -> None:
         self._tracks, self.notes = tracks, list(tracks.notes)
         self.rest, self.humanoid = find_rest(tracks, corrections, self.notes)
@@ -61,7 +65,7 @@ class Retargeter:
     def _find_up(self) -> Floats:
         """The motion's up need not be the skeleton's: many files stand a Z-up skeleton on Y by turning its root."""
         head, feet = self.humanoid.bones[JOINT["head"]], self.humanoid.bones[both("Foot")].tolist()
-        world = self._tracks.world([head, *feet], self._tracks.survey)
+        world = self._tracks.world([head, *feet], self._tracks.sample_times)
         ankles = np.array([world[foot][:, :3, 3] for foot in feet])
         standing = q.unit(world[head][:, :3, 3] - ankles.mean(0)).mean(0)
         # Someone who lies along Z has the feet far from Z's zero, where the floor would be.

@@ -12,13 +12,15 @@ from greenroom.base.errors import GreenroomError
 from greenroom.formats.humanoid.bones import Bones
 
 _LARGEST = 1e15
-_SURVEYED = 24
+_SAMPLES = 24
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class RestPose:
+    """The pose of a skeleton against which its animation is measured."""
+
     bones: Bones
-    world: Floats  # (bones, 4, 4)
+    world: Floats  # (bones, 4, 4), each bone's world matrix, in the file's units
     given: Mapping[str, int] | None = None  # the file's own map from the rig's joints
 
     def moved_to(self, world: Floats, flesh: Floats | None) -> "RestPose":
@@ -28,6 +30,8 @@ class RestPose:
 
 
 class Tracks(ABC):
+    """The base of every reader of motion files: a skeleton, and its bones' transforms at any time."""
+
     rest: RestPose
     calibration: RestPose | None = None  # a frame that shows the performer at rest, and may be a truer T-pose
     modelled: RestPose | None = None  # a skin's bind pose, which is `rest` unless the nodes were left in another
@@ -36,9 +40,9 @@ class Tracks(ABC):
     notes: list[str]  # what was guessed in reading it
 
     @property
-    def survey(self) -> Floats:
+    def sample_times(self) -> Floats:
         """The moments at which the whole animation is looked at."""
-        return np.linspace(0, self.seconds, _SURVEYED)
+        return np.linspace(0, self.seconds, _SAMPLES)
 
     @abstractmethod
     def local(self, bone: int, times: Floats) -> Floats:

@@ -11,11 +11,13 @@ from greenroom.motion.body import quaternions as q
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Body:
-    bind_positions: Floats  # (joints, 3)
+    """One character's meshes as glTF primitives, with its bind pose and the animation of its face."""
+
+    bind_positions: Floats  # (joints, 3), metres
     bind_rotations: Floats  # (joints, 4)
     primitives: list[Table]
     face_primitives: list[Table] = field(default_factory=list)  # Each has a morph target for every one of `weights`.
-    weights: dict[str, Floats] = field(default_factory=dict)  # (frames,)
+    weights: dict[str, Floats] = field(default_factory=dict)  # (frames,) for each morph target, by name
 
 
 def primitive(glb: Glb, mesh: dict[str, AnyArray], material: Table) -> Table:

@@ -21,13 +21,13 @@ Channels = dict[str, Floats]  # each (frames, 1)
 
 @dataclass(frozen=True, slots=True)
 class Band:
-    """What lies between two curves, each (frames, columns). A higher layer covers a lower."""
+    """One flat shape of a drawn face, which lies between two curves. A higher layer covers a lower."""
 
-    x: Floats
-    bottom: Floats
-    top: Floats
+    x: Floats  # (frames, columns) or (columns,), metres
+    bottom: Floats  # (frames, columns), metres
+    top: Floats  # (frames, columns), metres
     layer: int
-    colour: Floats | tuple[float, float, float]
+    colour: Floats | tuple[float, float, float]  # (3,), linear RGB
 
 
 def bands(faces: Floats, look: dict[str, Floats], skin: Floats) -> list[Band]:

@@ -23,6 +23,8 @@ _VOWELS = ("aa", "ih", "ou", "ee", "oh")
 
 
 class FaceMorphs:
+    """Builds a mesh of a generated character's eyes, brows and mouth, and morph targets that animate it."""
+
     def __init__(self, head: Floats, look: dict[str, Floats], skin: Floats) -> None:
         """`head` is its vertices in the bind pose, and `look` is from `look_uniforms`."""
         self._look, self._skin = look, skin
@@ -30,8 +32,9 @@ class FaceMorphs:
         points = (head - self._centre) / self._size
         front, axis = points[points[:, 2] > 0], np.linspace(-_REACH, _REACH, _CELLS)
         grid = np.stack(np.meshgrid(axis, axis, indexing="ij"), -1)
+        # (_CELLS, _CELLS), the z of the face at each x and y
         self._depth = interpolate.griddata(front[:, :2], front[:, 2], grid, fill_value=0.0)
-        self._neutral = self._points(np.zeros((1, len(FACE_CHANNELS))))[0]
+        self._neutral = self._points(np.zeros((1, len(FACE_CHANNELS))))[0]  # (vertices, 3), metres
 
     def mesh(self) -> dict[str, AnyArray]:
         parts = bands(np.zeros((1, len(FACE_CHANNELS))), self._look, self._skin)

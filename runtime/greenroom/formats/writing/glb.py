@@ -20,6 +20,8 @@ _SPARSE_BELOW = 0.6
 
 
 class Glb:
+    """A GLB file that is being built. Each method that adds an object returns its index."""
+
     def __init__(self) -> None:
         self.lists: dict[str, list[Any]] = defaultdict(list)
         self._binary = bytearray()

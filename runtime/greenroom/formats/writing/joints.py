@@ -16,15 +16,15 @@ UNITY_NAMES = tuple(
 
 @dataclass(frozen=True, slots=True, eq=False)
 class AnimatedCharacter:
-    """One character through every frame. While off stage, it holds its nearest pose."""
+    """One character's motion through every frame of an export. While off stage, it holds its nearest pose."""
 
     name: str
     look: Look
-    offsets: Floats  # (joints, 3), each from its parent in the T-pose
-    hips: Floats  # (frames, 3), world
+    offsets: Floats  # (joints, 3), metres from each joint's parent in the T-pose
+    hips: Floats  # (frames, 3), metres, in world space
     rotations: Floats  # (frames, joints, 4), against the parent
-    faces: Floats  # (frames, FACE_CHANNELS)
-    present: Bools  # (frames,)
+    faces: Floats  # (frames, FACE_CHANNELS), -1..1
+    present: Bools  # (frames,), whether it is on stage
 
 
 def local_pose(positions: Floats, rotations: Floats) -> tuple[Floats, Floats]:

@@ -1,4 +1,4 @@
-"""One frame of a character's mind: from its reactions to emotions, relationships and memories."""
+"""One appraisal: from a character's reactions to events, to its emotions, relationships and memories."""
 
 import heapq
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -20,6 +20,8 @@ _MOST_FORTUNES = 8
 
 @dataclass(frozen=True, slots=True)
 class Moment:
+    """What all the appraisals of one tick share: the time, where everyone stands and how each event affects them."""
+
     tick: int
     places: Places
     vocabulary: Vocabulary

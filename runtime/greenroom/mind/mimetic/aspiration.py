@@ -17,6 +17,8 @@ _ROUNDING = 1e-9
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """How far one event moved one goal's likelihood and completion."""
+
     goal: str
     desirability: float
     likelihood: float

@@ -14,6 +14,8 @@ NEAR_METRES = 6.0
 
 @dataclass(frozen=True, slots=True)
 class Percept:
+    """An event as one character perceives it."""
+
     event: Happen
     strength: float  # 0..1
     involved: bool  # It is the cause, or is named among those affected.

@@ -9,7 +9,7 @@ from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.mind.mimetic import pad
 from greenroom.mind.mimetic.psyche import LIKED, Bond, Feeling
 
-_SET_IN_ITS_WAYS = 30.0  # Minutes. Familiarity past this slows learning no more, so no opinion is ever final.
+_MOST_FAMILIARITY = 30.0  # Minutes. Familiarity past this slows learning no more, so no opinion is ever final.
 
 
 def meet(bonds: dict[str, Bond], name: str) -> Bond:
@@ -35,7 +35,7 @@ def learned(bond: Bond) -> float:
 def impress(bond: Bond, feelings: Iterable[Feeling], vocabulary: Vocabulary) -> None:
     """First impressions weigh most."""
     weighted = [(vocabulary.pad(feeling.emotion), feeling.intensity) for feeling in feelings]
-    share = max(weight for _, weight in weighted) / (2 + min(bond.familiarity, _SET_IN_ITS_WAYS))
+    share = max(weight for _, weight in weighted) / (2 + min(bond.familiarity, _MOST_FAMILIARITY))
     bond.pad = pad.add(bond.pad, pad.add(pad.condense(weighted)[0], bond.pad, -1), share)
 
 
@@ -45,10 +45,10 @@ def forget_surplus(bonds: dict[str, Bond], present: Container[str]) -> None:
         return
     latest = max(bond.last_named or 0 for bond in bonds.values())
 
-    def claim(key: str) -> tuple[bool, bool, bool, float]:
+    def importance(key: str) -> tuple[bool, bool, bool, float]:
         bond = bonds[key]
-        weight = abs(bond.liking) + bond.familiarity / _SET_IN_ITS_WAYS
+        weight = abs(bond.liking) + bond.familiarity / _MOST_FAMILIARITY
         return bond.name in present, any(bond.authored), bond.last_named == latest, weight
 
-    for key in heapq.nsmallest(surplus, bonds, key=claim):
+    for key in heapq.nsmallest(surplus, bonds, key=importance):
         del bonds[key]

@@ -23,20 +23,23 @@ _TINY = 1e-12
 
 @dataclass(frozen=True, slots=True)
 class Natures:
-    """What is authored."""
+    """The personalities that the scene gives the cast, as Big Five traits."""
 
-    has: Bools  # (n,), a personality
+    has: Bools  # (n,), whether it has a personality
     traits: Floats  # (n, TRAITS), -1..1
-    drifts: Bools  # (n,)
+    drifts: Bools  # (n,), whether its traits follow its mood over time
     points: Floats  # (emotions, 4): each label's PAD, and a 1 that sums the weights
 
 
 @dataclass(slots=True)
 class Moods:
-    """Kept as departures from what is authored, so that an edited personality shows at once."""
+    """Each character's mood, and how far its personality has drifted.
 
-    swing: Floats = column()  # (n, 3), mood less the personality's point
-    drift: Floats = column()  # (n, TRAITS)
+    Kept as departures from what is authored, so that an edited personality shows at once.
+    """
+
+    swing: Floats = column()  # (n, 3), in PAD: the mood less the personality's point
+    drift: Floats = column()  # (n, TRAITS), added to the authored traits
     spoken: Bools = column()  # (n,), the own emotion came with a line
     appraised: Bools = column()  # (n,), the own emotion is the strongest of an appraisal
     undertone: Floats = column()  # (n, 4), that appraisal's other emotions: the sum of intensity x `Natures.points`

@@ -1,4 +1,7 @@
-"""What one character has learned. It is ragged, so it is plain data, touched by events and once a second."""
+"""What one character has learned: its goals, relationships and memories.
+
+These vary in size and seldom change, so they are plain data and not arrays.
+"""
 
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, TypeAlias
@@ -16,7 +19,7 @@ LIKED = 0.4  # The pleasure of a relationship whose liking is 1: that of the emo
 
 @dataclass(slots=True)
 class Progress:
-    """Of one goal."""
+    """How one goal stands for a character."""
 
     likelihood: Unit
     completion: Unit
@@ -57,6 +60,8 @@ class Meaning:
 
 @dataclass(slots=True)
 class Memory:
+    """An event that a character remembers, with what it felt then and what it learned."""
+
     event: str
     cause: str | None
     tick: int
@@ -70,6 +75,8 @@ class Memory:
 
 @dataclass(slots=True)
 class Recollection:
+    """The part of a memory that is kept to explain a feeling which drew on it."""
+
     event: str
     cause: str | None
     tick: int
@@ -92,6 +99,8 @@ class Feeling:
 
 @dataclass(slots=True)
 class Psyche:
+    """Everything that one character with a personality has learned, and its latest appraisal."""
+
     goals: dict[str, Progress] = field(default_factory=dict)
     bonds: dict[str, Bond] = field(default_factory=dict)  # by folded name
     memories: list[Memory] = field(default_factory=list)
@@ -102,7 +111,7 @@ class Psyche:
 
 @dataclass(frozen=True, slots=True)
 class Outlook:
-    """The state in which a character meets an event."""
+    """A character's traits, mood and present emotion, which colour how it appraises an event."""
 
     name: str
     traits: dict[str, float]

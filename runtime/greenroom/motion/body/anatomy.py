@@ -17,14 +17,16 @@ _SECTIONS = np.arange(len(_HEIGHTS))
 
 @dataclass(frozen=True, slots=True)
 class Anatomy:
+    """The measurements of several bodies, a row for each. Lengths are in units that `scale` turns into metres."""
+
     scale: Floats  # (n,), metres per unit
-    rest: Floats  # (n, joints, 3)
+    rest: Floats  # (n, joints, 3), positions in the T-pose
     head_centre: Floats  # (n, 3)
     head_radii: Floats  # (n, 3)
     hair_centre: Floats  # (n, 3), of an ellipsoid round the head and its hair that still passes through the face
     hair_radii: Floats  # (n, 3)
-    sections: Floats  # (n, sections, 2)
-    limbs: Floats  # (n,)
+    sections: Floats  # (n, sections, 2), the torso's half width and half depth, from the thighs up
+    limbs: Floats  # (n,), a factor on the girth of arms and legs
 
     @classmethod
     def of(cls, physiques: Sequence[Physique], hair: Floats | float = 0.0) -> "Anatomy":

@@ -37,10 +37,13 @@ _TABLE_EDGE = 0.12
 
 @dataclass(frozen=True, slots=True)
 class SeenBodies:
-    """The whole cast as it is drawn, in the units that it is posed in."""
+    """The measurements of the cast as it is drawn, which for an avatar differ from those of its stand-in.
+
+    Lengths are in units that `scale` turns into metres.
+    """
 
     scale: Floats  # (n,), metres per unit
-    rest: Floats  # (n, joints, 3)
+    rest: Floats  # (n, joints, 3), positions in the T-pose
     head_centre: Floats  # (n, 3)
     head_radii: Floats  # (n, 3)
 

@@ -25,11 +25,13 @@ _WRIST_LOW, _WRIST_HIGH = np.radians([-115, -65, -40]), np.radians([125, 80, 32]
 
 @dataclass(frozen=True, slots=True)
 class Arm:
-    upper: Floats  # rotations
-    lower: Floats  # before its twist
-    elbow: Floats  # positions
-    wrist: Floats
-    elbow_travel: Floats  # how the elbow moves per radian of swivel
+    """A solved left arm, in the upper chest's frame and the reference teenager's units."""
+
+    upper: Floats  # (..., 4), the upper arm's rotation
+    lower: Floats  # (..., 4), the forearm's rotation before its twist
+    elbow: Floats  # (..., 3), a position
+    wrist: Floats  # (..., 3), a position
+    elbow_travel: Floats  # (..., 3), how the elbow moves per radian of swivel
 
 
 def _carried(axis: Floats) -> Floats:

@@ -32,25 +32,28 @@ _NECK = (1.24, 1.32)
 
 @dataclass(frozen=True, slots=True)
 class TableTop:
-    """In the upper chest's frame: a point `p` is `up . p - height` above it, and `ahead . p - edge` past its edge."""
+    """A table's top, in the upper chest's frame.
 
-    up: Floats
-    height: Floats
-    ahead: Floats
-    edge: Floats
-    solid: Floats  # 0..1, as the character sits down
+    A point `p` is `up . p - height` above it, and `ahead . p - edge` past its edge.
+    """
+
+    up: Floats  # (n, 2 arms, 3), a unit vector
+    height: Floats  # (n, 2 arms)
+    ahead: Floats  # (n, 2 arms, 3), a unit vector
+    edge: Floats  # (n, 2 arms)
+    solid: Floats  # (n, 1), 0..1, as the character sits down
 
 
 @dataclass(frozen=True, slots=True)
 class Obstacles:
-    """Where the head and spine are in the upper chest's frame."""
+    """What an arm must keep out of: the head, the torso and any table, in the upper chest's frame."""
 
     anatomy: Anatomy
-    head_centre: Floats
-    head_rotation: Floats
-    # For each of LOWER_SPINE, on the second last axis: what takes a point to where it lies against that joint at rest.
-    unbend_rotation: Floats
-    unbend_shift: Floats
+    head_centre: Floats  # (n, 2 arms, 3)
+    head_rotation: Floats  # (n, 2 arms, 4)
+    # These take a point to where it would lie against each joint of the lower spine at rest.
+    unbend_rotation: Floats  # (n, 2 arms, LOWER_SPINE, 4)
+    unbend_shift: Floats  # (n, 2 arms, LOWER_SPINE, 3)
     table: TableTop | None = None
 
 

@@ -40,10 +40,13 @@ _THUMB = np.array([[0.014, -0.004, 0.014], [0.036, -0.012, 0.040], [0.056, -0.01
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Physique:
-    """Lengths are the reference teenager's: multiply them by `scale` for metres."""
+    """One body's measurements in the T-pose.
+
+    Lengths are the reference teenager's, and `scale` turns them into metres.
+    """
 
     scale: float
-    rest: Floats  # (joints, 3)
+    rest: Floats  # (joints, 3), positions
     fingertips: Floats  # (5, 3), the left hand's, from the thumb
     head_centre: Floats  # (3,)
     head_size: float  # a factor on HEAD_RADII

@@ -16,12 +16,16 @@ for _joint in range(1, len(JOINTS)):
 
 
 class Skeleton:
-    """Rotations are against the character's root, not each joint's parent."""
+    """Several bodies while they are being posed.
+
+    Index it by a joint's name for that joint's rotations. Rotations are against the character's root, not each joint's
+    parent.
+    """
 
     def __init__(self, rest: Floats, hips: Floats) -> None:
-        self.rest, self.hips = rest, hips
-        self.rotations = np.tile(q.IDENTITY, (*rest.shape[:2], 1))
-        self._bones = rest - rest[:, _PARENTS]
+        self.rest, self.hips = rest, hips  # positions: (n, joints, 3) in the T-pose, and (n, 3) as posed
+        self.rotations = np.tile(q.IDENTITY, (*rest.shape[:2], 1))  # (n, joints, 4)
+        self._bones = rest - rest[:, _PARENTS]  # (n, joints, 3), from each joint's parent
 
     def __getitem__(self, joint: str) -> Floats:
         return self.rotations[:, JOINT[joint]]

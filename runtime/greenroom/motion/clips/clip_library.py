@@ -22,6 +22,11 @@ _AT_EASE = {part: Clip(part=part, seconds=1, keys=(Key(time=0),)) for part in PA
 
 
 class ClipLibrary:
+    """Every clip that a scene can play, with what the composer needs to choose among them and to sample them.
+
+    An imported clip appears among `clips` as standing at ease, and its motion is in `captures`.
+    """
+
     def __init__(
         self,
         vocabulary: Vocabulary,
@@ -39,25 +44,31 @@ class ClipLibrary:
         self.names = tuple(self.clips)
         self.index = {name: number for number, name in enumerate(self.names)}
         clips = list(self.clips.values())
-        self.part = np.array([PARTS.index(clip.part) for clip in clips])
-        self.imported = np.array([name in captures for name in self.names])
+        self.part = np.array([PARTS.index(clip.part) for clip in clips])  # (clips,), in PARTS
+        self.imported = np.array([name in captures for name in self.names])  # (clips,)
         self.captures = Captures(self.names, captures) if captures else None
-        self.covers = np.array([[part in own for part in PARTS] for own in parts.values()])  # (clips, parts)
-        self.seconds = np.array([captures.get(name, clip).seconds for name, clip in self.clips.items()])
-        self.least_intensity = np.array([clip.least_intensity for clip in every.values()])
-        self.contact = np.array([clip.contact for clip in clips])
+        # (clips, parts), what each moves
+        self.covers = np.array([[part in own for part in PARTS] for own in parts.values()])
+        self.seconds = np.array([captures.get(name, clip).seconds for name, clip in self.clips.items()])  # (clips,)
+        self.least_intensity = np.array([clip.least_intensity for clip in every.values()])  # (clips,), 0..1
+        self.contact = np.array([clip.contact for clip in clips])  # (clips,), whether the hands touch something
+        # (clips,), whether a hand points at the focus
         self.aimed = np.array([any(place.follows == "focus" for place in _places(clip)) for clip in clips])
+        # (clips,), whether a hand goes to the head or the back
         self.roundabout = np.array([any(map(_is_roundabout, _places(clip))) for clip in clips])
+        # (clips, 2 feet, 3): metres out, metres forward and radians of turn
         self.stance = np.array([(clip.stance.left, clip.stance.right) for clip in clips]) * (0.01, 0.01, np.pi / 180)
         self._by_part = {part: [_AT_EASE[part], *(clip for clip in clips if clip.part == part)] for part in PARTS}
+        # (clips,), each one's number in its part's timeline
         self.place_in_part = (self.part[:, None] == np.arange(len(PARTS))).cumsum(0)[np.arange(len(clips)), self.part]
         self.place_in_part[self.imported] = 0
 
         labels = vocabulary.names
         self.suits = np.array([self._suits(label) for label in labels])  # (labels, activities, parts, clips)
-        self.mild = np.array([self._members(clip_sets().mild, part) for part in PARTS])  # (parts, clips)
-        self.arousal = np.array([vocabulary.pad(label)[1] for label in labels])
-        self.expressions = np.array([self._expression(label) for label in labels])
+        # (parts, clips), for when none suits
+        self.mild = np.array([self._members(clip_sets().mild, part) for part in PARTS])
+        self.arousal = np.array([vocabulary.pad(label)[1] for label in labels])  # (labels,), -1..1
+        self.expressions = np.array([self._expression(label) for label in labels])  # (labels, FACE_CHANNELS)
         self._fitted: dict[tuple[str, str], Floats] = {}
 
     @cached_property

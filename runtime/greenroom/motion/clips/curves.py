@@ -12,9 +12,9 @@ class Timeline:
     """The keys of many clips laid end to end, so that any number of them are sampled in one search."""
 
     def __init__(self, clips: Sequence[Clip]) -> None:
-        self.seconds = np.array([clip.seconds for clip in clips])
-        self._loop_from = np.array([clip.loop_from for clip in clips])
-        self._start = np.cumsum(self.seconds + 1) - self.seconds - 1
+        self.seconds = np.array([clip.seconds for clip in clips])  # (clips,)
+        self._loop_from = np.array([clip.loop_from for clip in clips])  # (clips,), seconds
+        self._start = np.cumsum(self.seconds + 1) - self.seconds - 1  # (clips,), seconds
         times: list[float] = []
         following: list[int] = []
         spans: list[float] = []
@@ -23,6 +23,7 @@ class Timeline:
             following += [len(times) + number for number in (*range(1, len(own)), own.index(clip.loop_from))]
             spans += np.diff([*own, clip.seconds]).tolist()
             times += [start + time for time in own]
+        # Each is (keys,): a key's time, the key that follows it, and the seconds until then.
         self._times, self._following, self._spans = np.array(times), np.array(following), np.array(spans)
 
     def fit(self, values: Floats) -> Floats:

@@ -31,14 +31,14 @@ _FITTING_ROUNDS, _CLEARING_ROUNDS = 3, 6
 
 @dataclass(frozen=True, slots=True)
 class HandKeys:
-    """What the keys say, for any build. Arrays are (keys, 2 hands, ...)."""
+    """The keys of arms clips as arrays, before they are fitted to a build."""
 
-    place: Ints  # index into the hand book's places
-    offset: Floats
-    fingers: Floats
-    palm: Floats
-    elbow: Floats
-    shape: Floats  # five curls and the spread
+    place: Ints  # (keys, 2 hands), an index into the hand book's places
+    offset: Floats  # (keys, 2 hands, 3), from that place, in the reference teenager's metres
+    fingers: Floats  # (keys, 2 hands, 3), the unit direction in which they point
+    palm: Floats  # (keys, 2 hands, 3), the unit direction that it faces
+    elbow: Floats  # (keys, 2 hands, 3), the unit direction in which it points
+    shape: Floats  # (keys, 2 hands, 6): five curls, where 1 is a fist, and the spread
 
 
 def read_keys(clips: Sequence[Clip]) -> HandKeys:

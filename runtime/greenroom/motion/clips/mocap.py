@@ -14,7 +14,10 @@ _COASTING = 0.12  # A clip that does not loop slows to a stop over its last mome
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Capture:
-    """Lengths are the reference teenager's. The body's turn is in `heading`, and taken out of everything else."""
+    """One imported clip, as frames of motion on the rig.
+
+    Lengths are the reference teenager's. The body's turn is in `heading`, and taken out of everything else.
+    """
 
     seconds: float
     loop_from: float | None  # The last frame is the same as this moment's.
@@ -30,11 +33,11 @@ class Capture:
 
 @dataclass(frozen=True, slots=True)
 class Moments:
-    """A moment in each of many clips."""
+    """A moment in each of many imported clips. The arrays have the shape of the clips that were asked for."""
 
-    before: Ints
-    through: Floats  # toward the next frame
-    turned: Floats  # the heading that earlier rounds of a loop have added
+    before: Ints  # (...), the frame at or before it
+    through: Floats  # (...), 0..1, toward the next frame
+    turned: Floats  # (...), radians of heading that earlier rounds of a loop have added
 
     def of(self, frames: Floats) -> Floats:
         through = self.through.reshape(*self.through.shape, *[1] * (frames.ndim - 1))
@@ -42,19 +45,25 @@ class Moments:
 
 
 class Captures:
-    """A clip library's imported clips, laid end to end. Its arrays over clips cover the authored ones too."""
+    """The frames of a clip library's imported clips, laid end to end.
+
+    Its arrays over clips cover the authored ones too.
+    """
 
     def __init__(self, names: Sequence[str], captures: Mapping[str, Capture]) -> None:
         each = list(captures.values())
         order = {name: number for number, name in enumerate(captures)}
         number = np.array([order.get(name, 0) for name in names])
         counts = np.array([len(capture.heading) for capture in each])
+        # Each is (clips,): its first frame, its count of frames less one, its length and the start of its loop in
+        # seconds, and the radians that one round of the loop turns.
         self._first, self._steps = (np.cumsum(counts) - counts)[number], (counts - 1)[number]
         self._seconds = np.array([capture.seconds for capture in each])[number]
         self._loop_from = np.array([capture.loop_from or 0.0 for capture in each])[number]
         self._turn = np.array([_turn_of_a_round(capture) for capture in each])[number]
-        self.loops = np.array([capture.loop_from is not None for capture in each])[number]
-        self.moved = np.array([capture.moved for capture in each])[number]
+        self.loops = np.array([capture.loop_from is not None for capture in each])[number]  # (clips,)
+        self.moved = np.array([capture.moved for capture in each])[number]  # (clips, joints)
+        # As in `Capture`, over the frames of every clip.
         self.rotations, self.places, self.heading, self.attention, self.faces, self.eyes, self.lowered = (
             np.concatenate([getattr(capture, name) for capture in each])
             for name in ("rotations", "places", "heading", "attention", "faces", "eyes", "lowered")

@@ -21,10 +21,12 @@ _CACHE = DiskCache("crowds", ".npz", 64, __name__)
 
 
 class BakedClips:
+    """Poses that were computed in advance from a clip library, for a crowd to look up by emotion, build and time."""
+
     def __init__(self, clip_library: ClipLibrary) -> None:
         self._clip_library = clip_library
-        self._slots = np.full(len(clip_library.expressions), -1)
-        self._rows = np.empty((0, CHANNELS), np.float32)
+        self._slots = np.full(len(clip_library.expressions), -1)  # (labels,), each one's table, or -1
+        self._rows = np.empty((0, CHANNELS), np.float32)  # (tables * _ROWS, CHANNELS)
         self._lock = threading.Lock()
         self._paths: dict[int, Path] = {}  # The window asks every frame.
 

@@ -28,33 +28,36 @@ _PACE_STEPS, _INTENSITY_STEP = np.array([[0.3], [0.14]], np.float32), 0.12
 
 @dataclass(frozen=True, slots=True)
 class CrowdCues:
-    """At the end of the tick. Angles are radians about Y, in the world."""
+    """What the simulation tells a crowd's motion at the end of each tick. Angles are radians about Y, in the world."""
 
-    position: Floats  # (n, 2), x and z
+    position: Floats  # (n, 2), x and z in metres
     heading: Floats  # (n,)
     look: Floats  # (n,), where the head should face
     label: Ints  # (n,), shown
-    intensity: Floats  # (n,)
+    intensity: Floats  # (n,), 0..1
 
 
 @dataclass(frozen=True, slots=True)
 class CrowdMotionState:
-    scale: Floats  # (n,)
-    # (6, n): x, z, heading, the head's yaw from it, and the pace of the legs and the arms: 1 walking, 2 running.
-    start: Floats  # at the tick's start
-    end: Floats
-    # The take that fades out, and the one that fades in: (2, n).
-    label: Ints
-    take: Ints
-    elapsed: Floats  # seconds into the take, at the tick's start
-    intensity: Floats  # (3, n): of the one that fades out, then of the other at the tick's start and end
+    """How everyone in a crowd moves through one tick: their place, the takes that they play and their steps."""
+
+    scale: Floats  # (n,), times the reference teenager
+    # The rows are x and z in metres, the heading and the head's yaw from it in radians, and the pace of the legs and
+    # of the arms, which is 1 for a walk and 2 for a run.
+    start: Floats  # (6, n), at the tick's start
+    end: Floats  # (6, n), at its end
+    # The take that fades out, and the one that fades in:
+    label: Ints  # (2, n), the emotion
+    take: Ints  # (2, n), below TAKES
+    elapsed: Floats  # (2, n), seconds into the take, at the tick's start
+    intensity: Floats  # (3, n), 0..1: of the one that fades out, then of the other at the tick's start and end
     age: Floats  # (n,), seconds since the fade began
     # See `Gait`.
-    lifted_from: Floats
-    aimed_at: Floats
-    lands_at: Floats
-    lift: Floats
-    land: Floats
+    lifted_from: Floats  # (3, 2 feet, n)
+    aimed_at: Floats  # (3, 2 feet, n)
+    lands_at: Floats  # (3, 2 feet, n)
+    lift: Floats  # (2 feet, n), seconds
+    land: Floats  # (2 feet, n), seconds
 
     def of(self, who: Ints | slice) -> "CrowdMotionState":
         return CrowdMotionState(*(getattr(self, each.name)[..., who] for each in fields(self)))

@@ -26,13 +26,16 @@ _LONG_AGO = -10.0
 
 @dataclass(frozen=True, slots=True)
 class Gait:
-    """Places are x, z and a yaw, as (3, 2 feet, n). Times are seconds from the tick's start, as (2 feet, n)."""
+    """The latest step of each foot in a crowd.
 
-    lifted_from: Floats
-    aimed_at: Floats  # where the foot is to land, at the tick's start
-    lands_at: Floats  # and at its end
-    lift: Floats
-    land: Floats
+    Places are x and z in metres and a yaw in radians. Times are seconds from the tick's start.
+    """
+
+    lifted_from: Floats  # (3, 2 feet, n), where the foot left the floor
+    aimed_at: Floats  # (3, 2 feet, n), where it is to land, as planned at the tick's start
+    lands_at: Floats  # (3, 2 feet, n), the same at the tick's end
+    lift: Floats  # (2 feet, n), when it leaves the floor
+    land: Floats  # (2 feet, n), when it lands
 
 
 def initial(place: Floats, scale: Floats) -> Gait:

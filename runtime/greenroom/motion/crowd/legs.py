@@ -24,13 +24,13 @@ _DEEPEST_CROUCH = 0.52  # the least height of a hip over its ankle
 
 @dataclass(frozen=True, slots=True)
 class Feet:
-    """In each body's own space. The last two axes are (2 feet, n)."""
+    """Where a crowd's feet are at one moment, in each body's own space."""
 
-    ankle: Floats
-    yaw: Floats
-    pitch: Floats  # the heel raised
-    toe_pitch: Floats
-    swing: Floats  # 0..1..0 through a step
+    ankle: Floats  # (3, 2 feet, n), a position
+    yaw: Floats  # (2 feet, n), radians
+    pitch: Floats  # (2 feet, n), radians that the heel is raised
+    toe_pitch: Floats  # (2 feet, n), radians
+    swing: Floats  # (2 feet, n), 0..1..0 through a step
 
 
 def place_feet(

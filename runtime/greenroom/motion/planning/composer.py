@@ -39,24 +39,26 @@ _PARTS = np.arange(len(PARTS))
 
 @dataclass(slots=True)
 class Composition:
-    # Layers: (n, parts, LAYERS), the newest last.
-    clip: Ints = column(holds="clips")
-    began: Floats = column()  # seconds
-    fade: Floats = column()  # seconds
-    tempo: Floats = column()
-    mirrored: Bools = column()
-    size: Floats = column()  # at the end of this tick
-    size_before: Floats = column()  # at its start
-    # The next draw: (n, parts).
-    due: Floats = column()  # seconds
-    urgent: Bools = column()  # Something has happened that the part has yet to show.
-    requested: Ints = column(holds="clips")  # a gesture that waits for a free layer
-    gesture_ends: Floats = column()  # seconds
-    # What the present clips were drawn for: (n,).
-    label: Ints = column(holds="emotions")
-    intensity: Floats = column()
-    activity: Ints = column()
-    felt_at: Floats = column()  # seconds
+    """The clips that are playing on each part of each character's body, and when the next will be drawn."""
+
+    # The layers, with the newest last:
+    clip: Ints = column(holds="clips")  # (n, parts, LAYERS)
+    began: Floats = column()  # (n, parts, LAYERS), seconds
+    fade: Floats = column()  # (n, parts, LAYERS), seconds that it takes to fade in
+    tempo: Floats = column()  # (n, parts, LAYERS), a factor on the clip's speed
+    mirrored: Bools = column()  # (n, parts, LAYERS)
+    size: Floats = column()  # (n, parts, LAYERS), a factor on the clip's movement, at the end of this tick
+    size_before: Floats = column()  # (n, parts, LAYERS), the same at its start
+    # The next draw:
+    due: Floats = column()  # (n, parts), seconds
+    urgent: Bools = column()  # (n, parts), whether something has happened that the part has yet to show
+    requested: Ints = column(holds="clips")  # (n, parts), a gesture that waits for a free layer, or NO_CLIP
+    gesture_ends: Floats = column()  # (n, parts), seconds, or -1 with no gesture
+    # What the present clips were drawn for:
+    label: Ints = column(holds="emotions")  # (n,)
+    intensity: Floats = column()  # (n,), 0..1
+    activity: Ints = column()  # (n,), one of clip_library.ACTIVITIES
+    felt_at: Floats = column()  # (n,), the time in seconds at which the emotion began
 
 
 def size_of(intensity: Floats) -> Floats:

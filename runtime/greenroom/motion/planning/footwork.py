@@ -33,13 +33,15 @@ _SIDES = np.array([1.0, -1.0])
 
 @dataclass(slots=True)
 class Footwork:
+    """Where each character's body and feet are, and how they move through this tick."""
+
     # Places are x and z in metres and a facing in radians.
     root: Floats = column()  # (n, 3), at the start of this tick
-    velocity: Floats = column()  # (n, 3), through this tick
+    velocity: Floats = column()  # (n, 3), per second, through this tick
     pace: Floats = column()  # (n, 2 moments), 0 standing to 1 walking, at the tick's start and end
     seated: Floats = column()  # (n, 2 moments), 0 standing to 1 sitting
-    lifted_from: Floats = column()  # (n, 2 feet, 3)
-    planted_at: Floats = column()  # (n, 2 feet, 3)
+    lifted_from: Floats = column()  # (n, 2 feet, 3), where the latest step began
+    planted_at: Floats = column()  # (n, 2 feet, 3), where it ends
     step_began: Ints = column()  # (n, 2 feet), tick
 
 

@@ -32,12 +32,14 @@ _GAZE_WHILE_WALKING = 0.25
 
 @dataclass(slots=True)
 class Gaze:
+    """How each character's eyes, head and chest are turning toward what it looks at."""
+
     turn: Floats = column()  # (n, 5) radians, at the start of this tick
-    speed: Floats = column()  # (n, 5), at its start
-    next_speed: Floats = column()  # (n, 5), at its end
-    eyes: Floats = column()  # (n, 2, 2 moments): pitch and yaw at the tick's start and end
-    aim: Floats = column()  # (n,), yaw to the last character looked at
-    regard: Floats = column(across="characters")  # (n, n, 2 moments): how far the gaze has settled on each, 0..1
+    speed: Floats = column()  # (n, 5) radians a second, at its start
+    next_speed: Floats = column()  # (n, 5) radians a second, at its end
+    eyes: Floats = column()  # (n, 2, 2 moments) radians: pitch and yaw at the tick's start and end
+    aim: Floats = column()  # (n,) radians, the yaw to the last character looked at
+    regard: Floats = column(across="characters")  # (n, n, 2 moments): 0..1, how far the gaze has settled on each
 
 
 def initial(motion: MotionModel) -> Gaze:

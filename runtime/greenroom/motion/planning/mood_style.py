@@ -36,11 +36,11 @@ class _MoodsFile(Schema):
 
 @dataclass(frozen=True, slots=True)
 class MoodStyles:
-    """By octant."""
+    """The face, posture and resting clips of each mood. A mood is one of the eight octants of PAD space."""
 
-    face: Floats
-    head: Floats
-    torso: Floats
+    face: Floats  # (octants, FACE_CHANNELS), -1..1
+    head: Floats  # (octants, head channels), as in clips.channels
+    torso: Floats  # (octants, torso channels), as in clips.channels
     clips: tuple[tuple[str, ...], ...]
 
 

@@ -15,6 +15,8 @@ _DART_EVERY, _DART_SECONDS = 0.9, 0.05
 
 @dataclass(frozen=True, slots=True)
 class Idle:
+    """Each character's breath, sway, blink and eye dart at one moment."""
+
     breath: Floats  # (n,), -1..1
     drift: Floats  # (n, 7), slow independent wanderings in -1..1
     blink: Floats  # (n,), 0..1

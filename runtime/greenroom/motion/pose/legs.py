@@ -22,13 +22,13 @@ _SIDES = np.array([1.0, -1.0])
 
 @dataclass(frozen=True, slots=True)
 class Feet:
-    """In the character's own space. Arrays are (n, 2 feet, ...)."""
+    """Where the cast's feet are at one moment, in each character's own space and the reference teenager's units."""
 
-    ankle: Floats
-    yaw: Floats
-    pitch: Floats  # the heel raised
-    toe_pitch: Floats
-    swing: Floats  # 0..1..0 through a step
+    ankle: Floats  # (n, 2 feet, 3), a position
+    yaw: Floats  # (n, 2 feet), radians
+    pitch: Floats  # (n, 2 feet), radians that the heel is raised
+    toe_pitch: Floats  # (n, 2 feet), radians
+    swing: Floats  # (n, 2 feet), 0..1..0 through a step
 
 
 def place_feet(footwork: Footwork, anatomy: Anatomy, root: Floats, legs: Floats, time: float) -> Feet:

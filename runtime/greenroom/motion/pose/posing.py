@@ -39,9 +39,11 @@ _MOST_CARRIED = 45 * _DEGREE
 
 @dataclass(frozen=True, slots=True)
 class Posed:
-    positions: Floats  # (n, joints, 3), world
-    rotations: Floats  # (n, joints, 4), world
-    faces: Floats  # (n, FACE_CHANNELS)
+    """The joints and faces of several characters at one moment, in world space."""
+
+    positions: Floats  # (n, joints, 3), metres
+    rotations: Floats  # (n, joints, 4), xyzw
+    faces: Floats  # (n, FACE_CHANNELS), -1..1
 
 
 def pose(

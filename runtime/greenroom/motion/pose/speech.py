@@ -47,6 +47,8 @@ _STROKE = (0.22, 0.38)  # Seconds before and after the stressed sound.
 
 @dataclass(frozen=True, slots=True)
 class Utterance:
+    """A line that a character is speaking, with its start and its length in seconds."""
+
     text: str
     began: float
     seconds: float
@@ -55,9 +57,9 @@ class Utterance:
 
 @dataclass(frozen=True, slots=True)
 class _Track:
-    times: Floats  # (sounds,), the middle of each
+    times: Floats  # (sounds,), seconds, the middle of each
     shapes: Floats  # (sounds, FACE_CHANNELS)
-    stresses: Floats  # seconds
+    stresses: Floats  # (stresses,), seconds
     period: float
 
 

@@ -48,9 +48,9 @@ def decide(state: CrowdState, population: Population, who: slice, tick: int) -> 
     state.goal[who] = goal
     state.hurry[who] = np.where(fleeing, TOP_SPEED * (0.7 + 0.3 * fear), population.pace[who])
 
-    whim = randomness.uniform(streams, "look", tick)
-    chosen = np.where(whim < _LOOKS_ANEW * _LOOKS_AHEAD, NOBODY, state.noticed[who])
-    state.focus[who] = np.where(whim < _LOOKS_ANEW, chosen, state.focus[who])
+    draw = randomness.uniform(streams, "look", tick)
+    chosen = np.where(draw < _LOOKS_ANEW * _LOOKS_AHEAD, NOBODY, state.noticed[who])
+    state.focus[who] = np.where(draw < _LOOKS_ANEW, chosen, state.focus[who])
 
 
 def _refuge(places: Complexes, threat: Complexes, safe: Floats, population: Population) -> Complexes:

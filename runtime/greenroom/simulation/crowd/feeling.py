@@ -19,15 +19,15 @@ _Array = TypeVar("_Array", Floats, Ints, Complexes)
 
 @dataclass(frozen=True, slots=True)
 class CastInCrowd:
-    """The cast, as a crowd meets them."""
+    """What a crowd's contagion needs to know about the cast, who send and receive emotion as agents do."""
 
-    places: Complexes  # (n,), x + iz
-    heading: Floats
-    felt: Ints
-    shown: Ints
-    shown_intensity: Floats
-    weights: Floats  # (channels, n)
-    streams: Ints
+    places: Complexes  # (n,), x + iz in metres
+    heading: Floats  # (n,), radians about Y
+    felt: Ints  # (n,), a label
+    shown: Ints  # (n,), a label
+    shown_intensity: Floats  # (n,), 0..1
+    weights: Floats  # (channels, n), 0..1
+    streams: Ints  # (n,), each one's random stream
 
     @classmethod
     def none(cls) -> "CastInCrowd":

@@ -1,4 +1,4 @@
-"""Where a set's walls and furniture stand, as a map that costs an agent one look however much there is."""
+"""A map of a set's walls and furniture, in which finding the nearest takes one look-up however many there are."""
 
 from dataclasses import dataclass
 
@@ -18,8 +18,10 @@ _MARGIN = 2.0  # The map reaches this far past the furniture, which is beyond wh
 
 @dataclass(frozen=True, slots=True)
 class ObstacleMap:
+    """A grid over the floor that holds, for each cell, the place of the nearest obstacle."""
+
     corner: complex  # x + iz of the first cell's centre
-    nearest: Complexes  # (x cells, z cells), x + iz of the nearest cell that is furnished
+    nearest: Complexes  # (x cells, z cells), x + iz in metres of the nearest cell that is furnished
 
     def closest(self, places: Complexes) -> Complexes:
         """The furnished cell nearest to each place. Off the map it is only one that is too far to matter."""

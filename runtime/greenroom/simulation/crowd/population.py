@@ -25,28 +25,30 @@ _SPARE_PLACES = 1.3
 
 @dataclass(frozen=True, slots=True)
 class Population:
+    """Everything about a crowd that a tick leaves alone: its area, its groups and each agent's settings."""
+
     table: Crowd
     count: int
-    bounds: Floats  # (2, 2), the least and the greatest x and z
+    bounds: Floats  # (2, 2), the least and the greatest x and z, in metres
     ground: ObstacleMap | None  # None with no furniture in the way
     screens: ObstacleMap | None  # the part of it that nobody sees or hears through
     group_names: tuple[str, ...]  # The last is "", for the rest.
-    group_bounds: Floats  # (groups, 2, 2)
+    group_bounds: Floats  # (groups, 2, 2), the same for each group
     group: Ints  # (agents,), in rising order
     streams: Ints  # (agents,), by group and number in it, so that changing one group leaves the others alone
     home: Complexes  # (agents,), x + iz at the start, clear of the cast as they stood when this was compiled
     heading: Floats  # (agents,), radians at the start
     feels: Ints  # (agents,), the label at the start
-    feels_intensity: Floats  # (agents,)
+    feels_intensity: Floats  # (agents,), 0..1
     masks: Masks
     weights: Floats  # (channels, agents), 0..1
-    presence: Floats  # (agents,)
+    presence: Floats  # (agents,), a factor on what others take in from each
     walk: Ints  # (agents,), in WALKS
     pace: Floats  # (agents,), metres a second
-    flees: Bools  # (agents,)
-    transitions: Ints  # see channels.transition_table
+    flees: Bools  # (agents,), whether fear makes each run
+    transitions: Ints  # (emotions + 1, emotions + 1), from channels.transition_table
     families: tuple[str, ...]  # by label, with neutral last
-    fearful: Bools  # by label
+    fearful: Bools  # (emotions + 1,), whether each label is a kind of fear
 
 
 def obstacles(roots: Floats, table: Table | None) -> Floats:

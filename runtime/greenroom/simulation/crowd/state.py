@@ -16,7 +16,10 @@ NOWHERE = np.complex64(complex(np.nan, np.nan))
 
 @dataclass(slots=True)
 class CrowdState:
-    """At the end of the latest tick. Labels index the vocabulary, with -1 for neutral."""
+    """A crowd at the end of the latest tick: where each agent is and is going, and what it feels and shows.
+
+    Labels index the vocabulary, with -1 for neutral.
+    """
 
     places: Complexes  # (agents,), x + iz in metres
     home: Complexes  # (agents,), x + iz of where each began, and stands or roams about
@@ -24,7 +27,7 @@ class CrowdState:
     look: Floats  # (agents,), the same for where the head should face
     speed: Floats  # (agents,), metres a second
     goal: Complexes  # (agents,), x + iz of where each is going
-    hurry: Floats  # (agents,), the speed that each would like
+    hurry: Floats  # (agents,), metres a second that each would like
     threat: Complexes  # (agents,), x + iz of what each would flee, or NOWHERE
     safe: Floats  # (agents,), metres from the threat at which a flight will end; 0 before it begins
     surveyed: Complexes  # (agents,), x + iz when `pairs` was listed
@@ -33,12 +36,12 @@ class CrowdState:
     focus: Ints  # (agents,), NOBODY, an agent, or the head count plus a cast member's number
     labels: Ints  # (in play,), in rising order. A crowd seldom feels more than a few.
     level: Floats  # (in play, agents), 0..1
-    felt: Ints  # (agents,)
+    felt: Ints  # (agents,), a label
     felt_intensity: Floats  # (agents,), 0..1
-    shown: Ints  # (agents,)
+    shown: Ints  # (agents,), a label
     shown_intensity: Floats  # (agents,), 0..1; a neutral mask has one too
     tally: Ints  # (moments, 2, families + 1), head counts felt and shown, oldest first; -1 before the start
-    acting: CrowdMotionState = field(init=False, repr=False)
+    acting: CrowdMotionState = field(init=False, repr=False)  # Motion's state, under its stored name.
     pairs: Pairs | None = field(default=None, repr=False)  # Follows from `surveyed` and `fastest`.
 
     def cues(self) -> CrowdCues:

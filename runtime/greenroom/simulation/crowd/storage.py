@@ -75,7 +75,7 @@ def _arrays(state: CrowdState) -> dict[str, AnyArray]:
 
 
 def _unshare(state: CrowdState) -> None:
-    """A fresh state's acting uses one array for several fields."""
+    """A fresh state's motion uses one array for several fields."""
     state.acting = state.acting.of(np.arange(len(state.felt)))
 
 

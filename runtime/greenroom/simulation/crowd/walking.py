@@ -32,12 +32,12 @@ _STAND = WALKS.index("stand")
 
 @dataclass(frozen=True, slots=True)
 class _Encounters:
-    """A second at or past the head count is an obstacle."""
+    """The pairs who are near enough to steer round each other."""
 
-    first: Ints
-    second: Ints
-    toward: Complexes  # unit x + iz, from the first to the second
-    gap: Floats  # metres between their bodies
+    first: Ints  # (pairs,), an agent
+    second: Ints  # (pairs,), an agent, or an obstacle if it is at or past the head count
+    toward: Complexes  # (pairs,), unit x + iz, from the first to the second
+    gap: Floats  # (pairs,), metres between their bodies
 
 
 def walk(state: CrowdState, population: Population, obstacles: Floats, cast_velocity: Complexes, tick: int) -> None:

@@ -15,6 +15,8 @@ _NEAR_SHARE = 0.04  # of the distance to the target, so that depth keeps its pre
 
 @dataclass(frozen=True, slots=True)
 class Camera:
+    """A perspective camera, given by where it is, the point that it looks at and its field of view."""
+
     eye: tuple[float, float, float]
     target: tuple[float, float, float]
     fov: float = 30.0  # vertical, in degrees

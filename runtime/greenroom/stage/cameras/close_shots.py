@@ -28,6 +28,8 @@ _SWINGS, _PITCHES = (0, -8, 8, -16, 16, -26, 26, -38, 38), (4.0, 13.0, 24.0)
 
 @dataclass(frozen=True, slots=True)
 class Angle:
+    """The direction from which a close shot is taken, in degrees."""
+
     yaw: float
     pitch: float
     clear: bool  # whether nobody else is in the way

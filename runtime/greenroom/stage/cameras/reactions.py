@@ -8,6 +8,8 @@ _STALE = 4.0
 
 
 class Reactions:
+    """Tracks who has had a strong emotional reaction lately, and whether a shot has shown it yet."""
+
     def __init__(self, frame: Frame) -> None:
         """Whatever is strong in this first frame counts as believed already."""
         self._onsets: dict[str, tuple[str, float]] = {}  # by name: the emotion's family, and when it became strong

@@ -27,84 +27,87 @@ _HEAD_ON = Angle(0.0, 0.0, clear=True)
 
 
 @dataclass(frozen=True, slots=True)
-class _Take:
-    """With no subjects, the tableau."""
+class _Setup:
+    """Whom a shot is of, and from where. With no subjects it is the tableau."""
 
     subjects: tuple[str, ...] = ()
     angle: Angle = _HEAD_ON
 
 
 class ShotChooser:
-    """Give it consecutive frames. After a jump in time it starts afresh, as it does for a lone frame."""
+    """Chooses the shot for each frame, and decides when to cut.
+
+    Give it consecutive frames. After a jump in time it starts afresh, as it does for a lone frame.
+    """
 
     def __init__(self, camera: str | None = None) -> None:
         """`camera` overrides each frame's own. A close-up may name someone who has yet to join."""
         self.camera = None if camera is None else camera_name(camera, [camera.partition(":")[2] or "NAME"])
-        self._take = _Take()
+        self._setup = _Setup()
         self._reactions: Reactions | None = None
         self._time = self._cut_at = self._wanted_at = self._wide_at = self._heard_at = 0.0
 
     def shot(self, frame: Frame, size: Size, bubbles: bool = True) -> Shot:
         camera = self.camera or frame.camera
         if camera == CUTS:
-            take = self._edit(frame)
+            setup = self._edit(frame)
         else:
             self._reactions = None
-            take = _close_up(frame, camera.removeprefix(CLOSE_UP)) if camera.startswith(CLOSE_UP) else _Take()
-        if not take.subjects and frame.crowd:
+            setup = _close_up(frame, camera.removeprefix(CLOSE_UP)) if camera.startswith(CLOSE_UP) else _Setup()
+        if not setup.subjects and frame.crowd:
             return (among if camera == AMONG else overview)(frame.crowd, frame.figures, size)
-        if not take.subjects:
+        if not setup.subjects:
             return tableau(frame.figures, size, bubbles, frame.table)
         rows = _rows(frame)
-        return close_shot(frame, [rows[name] for name in take.subjects], take.angle, size, bubbles)
+        return close_shot(frame, [rows[name] for name in setup.subjects], setup.angle, size, bubbles)
 
-    def _edit(self, frame: Frame) -> _Take:
+    def _edit(self, frame: Frame) -> _Setup:
         now, rows = frame.time, _rows(frame)
         if self._reactions is None or not 0 <= now - self._time <= _LONGEST_STEP:
-            self._reactions, self._take, self._wide_at, self._heard_at = Reactions(frame), _Take(), now, -inf
-            self._cut(self._wish(frame, self._reactions, alone=True) or _Take(), now)
+            self._reactions, self._setup, self._wide_at, self._heard_at = Reactions(frame), _Setup(), now, -inf
+            self._cut(self._best_setup(frame, self._reactions, alone=True) or _Setup(), now)
         self._time = now
         self._reactions.follow(frame)
-        subjects = self._take.subjects
+        subjects = self._setup.subjects
         if not all(name in rows and is_on_mark(frame, rows[name]) for name in subjects):
-            self._cut(_Take(), now)
+            self._cut(_Setup(), now)
         elif now - self._cut_at >= SHORTEST_SHOT:
-            wish = self._wish(frame, self._reactions)
-            if wish is not None and wish.subjects != subjects:
-                self._cut(_Take() if subjects and now - self._wide_at > _LONGEST_AWAY else wish, now)
-            elif wish is None and subjects and now - self._wanted_at > _LINGER:
-                self._cut(_Take(), now)
-        for name in self._take.subjects:
+            best = self._best_setup(frame, self._reactions)
+            if best is not None and best.subjects != subjects:
+                self._cut(_Setup() if subjects and now - self._wide_at > _LONGEST_AWAY else best, now)
+            elif best is None and subjects and now - self._wanted_at > _LINGER:
+                self._cut(_Setup(), now)
+        for name in self._setup.subjects:
             self._reactions.mark_seen(name)
             if frame.figures[rows[name]].speech:
                 self._wanted_at = now
-        if not self._take.subjects:
+        if not self._setup.subjects:
             self._wide_at = now
-        return self._take
+        return self._setup
 
-    def _cut(self, take: _Take, now: float) -> None:
-        self._take, self._cut_at, self._wanted_at = take, now, now + _LINGER / 2
+    def _cut(self, setup: _Setup, now: float) -> None:
+        self._setup, self._cut_at, self._wanted_at = setup, now, now + _LINGER / 2
 
-    def _wish(self, frame: Frame, reactions: Reactions, alone: bool = False) -> _Take | None:
+    def _best_setup(self, frame: Frame, reactions: Reactions, alone: bool = False) -> _Setup | None:
         """What is most worth seeing now, if anything is. A frame that is `alone` always shows its speaker."""
         lines = [(figure.speech, row) for row, figure in enumerate(frame.figures) if figure.speech]
         if len(lines) >= _CHORUS:
-            return _Take()
+            return _Setup()
         speech, speaker = max(lines, key=lambda line: line[0].began, default=(None, 0))
-        shown = speech is not None and frame.figures[speaker].name in self._take.subjects
+        shown = speech is not None and frame.figures[speaker].name in self._setup.subjects
         self._heard_at = frame.time if speech else self._heard_at
         if (shown and _has_room_for_reaction(speech, frame.time)) or frame.time - self._heard_at > _LULL:
             for row in reactions.unseen(frame):
-                if take := _single(frame, row, frame.figures[row].focus):
-                    return take
+                if setup := _single(frame, row, frame.figures[row].focus):
+                    return setup
         if speech is None:
             return None
         if shown:
-            return self._take
+            return self._setup
         if not alone and speech.ends - frame.time < _WORTH_A_CUT:
             return None
         partner = speech.to or frame.figures[speaker].focus
-        return _pair(frame, speaker, speech.to) or _single(frame, speaker, partner) or _Take()
+        return _pair(frame, speaker, speech.to) or _single(frame, speaker, partner) or _Setup()
 
 
 def _has_room_for_reaction(speech: Speech | None, now: float) -> bool:
@@ -118,22 +121,22 @@ def _rows(frame: Frame) -> dict[str, int]:
     return {figure.name: row for row, figure in enumerate(frame.figures)}
 
 
-def _close_up(frame: Frame, name: str) -> _Take:
+def _close_up(frame: Frame, name: str) -> _Setup:
     for row, figure in enumerate(frame.figures):
         if fold(figure.name) == fold(name) and not figure.leaving:
-            return _Take((figure.name,), choose_angle(frame, [row]))
-    return _Take()
+            return _Setup((figure.name,), choose_angle(frame, [row]))
+    return _Setup()
 
 
-def _single(frame: Frame, row: int, partner: str | None) -> _Take | None:
+def _single(frame: Frame, row: int, partner: str | None) -> _Setup | None:
     if not is_on_mark(frame, row):
         return None
     other = _rows(frame).get(partner or "")
     angle = choose_angle(frame, [row], None if other == row else other)
-    return _Take((frame.figures[row].name,), angle) if angle.clear else None
+    return _Setup((frame.figures[row].name,), angle) if angle.clear else None
 
 
-def _pair(frame: Frame, speaker: int, to: str | None) -> _Take | None:
+def _pair(frame: Frame, speaker: int, to: str | None) -> _Setup | None:
     """Only for neighbours, and not when they are the whole cast, whom the tableau shows."""
     rows = sorted({speaker, _rows(frame).get(to or "", speaker)})
     if len(rows) < 2 or len(frame.figures) == 2 or not all(is_on_mark(frame, row) for row in rows):
@@ -142,4 +145,4 @@ def _pair(frame: Frame, speaker: int, to: str | None) -> _Take | None:
     if dist(first.place, second.place) > _PAIR_APART:
         return None
     angle = choose_angle(frame, rows)
-    return _Take((first.name, second.name), angle) if angle.clear else None
+    return _Setup((first.name, second.name), angle) if angle.clear else None

@@ -15,7 +15,10 @@ _NEAREST = 1.2  # metres
 
 @dataclass(frozen=True, slots=True)
 class Shot:
-    """A camera by what it looks at. Angles are degrees; a yaw of 0 is the audience's view."""
+    """A camera position, given by the point that it looks at and its distance and direction from there.
+
+    Angles are degrees, and a yaw of 0 is the audience's view.
+    """
 
     target: tuple[float, float, float]
     distance: float
@@ -39,7 +42,7 @@ class Shot:
 
 @dataclass(slots=True)
 class Orbit:
-    """The user's departure from a shot."""
+    """How far the user has turned, zoomed and panned away from a shot."""
 
     yaw: float = 0.0
     pitch: float = 0.0

@@ -19,7 +19,10 @@ _PALETTE = np.array([(*ImageColor.getrgb(colour), 255) for colour in KIND_COLOUR
 
 
 class Chart:
-    """It is redrawn only when a number in it changes."""
+    """The chart of a crowd's emotions over time, in the top right corner.
+
+    It is redrawn only when a number in it changes.
+    """
 
     def __init__(self) -> None:
         self._drawn: object = None

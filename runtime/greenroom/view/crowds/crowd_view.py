@@ -19,6 +19,8 @@ _MAP_CELLS = 256
 
 
 class CrowdView:
+    """Draws a crowd as meshes, stick figures, sprites and a colour map, from the nearest people to the farthest."""
+
     def __init__(self, parent: NodePath, detail: Detail) -> None:
         self.root = parent.attach_new_node("crowd")
         self._detail: Detail = detail

@@ -11,6 +11,8 @@ _WIDTH = 1024  # as in crowd_records.glsl
 
 
 class DataTexture:
+    """A float texture that hands an array of any length to a node's shaders, as the uniform `records`."""
+
     def __init__(self, node: core.NodePath) -> None:
         self._texture = core.Texture("records")
         self._texture.minfilter = self._texture.magfilter = core.SamplerState.FT_nearest

@@ -15,6 +15,8 @@ _AFTER_THE_SKY = 4
 
 
 class Ground:
+    """Draws the paving under a crowd, and on it the colour map of the people who are too far away to draw."""
+
     def __init__(self, parent: core.NodePath) -> None:
         self._root = parent.attach_new_node("ground")
         self._paving, self._plan = (self._sheet(order, *each) for order, each in enumerate([(), ("PLAN",)]))
@@ -46,6 +48,8 @@ class Ground:
 
 
 class Sprites:
+    """Draws far people as flat shapes that face the camera, and the shadows under the nearer people."""
+
     def __init__(self, parent: core.NodePath) -> None:
         self._root = parent.attach_new_node("sprites")
         self._records = DataTexture(self._root)

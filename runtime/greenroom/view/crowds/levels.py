@@ -20,10 +20,12 @@ _CLOSE_SHOT, _CLEARED = 5.0, 0.7  # Within these metres of its target, a camera 
 
 @dataclass(frozen=True, slots=True)
 class DetailLevels:
-    who: Ints  # level by level
-    pixels: Floats  # their heights
-    ends: list[int]  # of each level, in those
-    mapped: Ints
+    """The people in view, sorted into the levels of detail at which they are drawn."""
+
+    who: Ints  # (drawn,), people, level by level
+    pixels: Floats  # (drawn,), their heights in the picture
+    ends: list[int]  # where each level ends in those
+    mapped: Ints  # (mapped,), the people who show only in the colour map
 
 
 def levels_of(places: Floats, camera: Camera, size: Size, detail: Detail) -> DetailLevels:

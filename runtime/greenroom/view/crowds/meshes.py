@@ -18,14 +18,18 @@ _DEFINES = (*data_texture.DEFINES, *(each.replace("expression[", "own_face[") fo
 
 
 class Meshes:
+    """Draws the nearest people in a crowd as instanced, skinned meshes."""
+
     def __init__(self, parent: NodePath) -> None:
         self._root = parent.attach_new_node("meshes")
         self._root.set_shader_input("features_shown", LVecBase4f(1))
         self._records = DataTexture(self._root)
         self._bodies = crowd_bodies()
+        # The bind poses: positions (bodies, joints, 3) in metres, and rotations (bodies, joints, 4).
         self._bind = [np.array(each) for each in zip(*map(bind_pose, self._bodies), strict=True)]
+        # (bodies,), metres per unit
         self._scale = np.array([physique(body.age, body.build).scale for body in self._bodies])
-        self._ready = np.zeros(len(self._bodies), bool)
+        self._ready = np.zeros(len(self._bodies), bool)  # (bodies,)
         self._batches: dict[int, NodePath] = {}
 
     def ready(self) -> Bools:

@@ -34,16 +34,19 @@ _PIXELS, _SECONDS = (8, 16, 32), (0.2, 0.1, 0.0)  # how long a pose is kept, by 
 
 
 class StickFigures:
+    """Draws the people at a middle distance in a crowd as stick figures, and keeps their poses between frames."""
+
     def __init__(self, parent: NodePath) -> None:
         self._node = _strokes()
         self._node.reparent_to(parent)
         self._records = DataTexture(self._node)
         bodies = crowd_wardrobe().bodies
         styles = [hair_styles().styles[body.hair] for body in bodies]
+        # (bodies,), whether cloth hides the hair
         self._covered = np.array([style.hijab or style.cloth for style in styles])
-        self._hair_length = np.array([0.4 if style.ears else 0.95 for style in styles])
-        self._girth = np.array([builds().builds[body.build].girth for body in bodies])
-        # The last frame's people, by number: their points from their feet, and when they were posed.
+        self._hair_length = np.array([0.4 if style.ears else 0.95 for style in styles])  # (bodies,), 0..1
+        self._girth = np.array([builds().builds[body.build].girth for body in bodies])  # (bodies,), a factor
+        # The last frame's people: their numbers, their points in metres from their feet, and when they were posed.
         self._who, self._points, self._posed_at = np.zeros(0, int), np.zeros((0, len(_POINTS), 3)), np.zeros(0)
         self._outfits: object = None
         self.posed = 0  # for the last frame

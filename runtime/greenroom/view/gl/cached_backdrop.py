@@ -28,6 +28,8 @@ def screen_filling(engine: Engine, texture: core.Texture) -> core.NodePath:
 
 
 class CachedBackdrop:
+    """Renders some scenery once into a texture, and then shows the texture in its place."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._subject = core.NodePath("cached")

@@ -42,7 +42,10 @@ class NoDisplayError(GreenroomError):
 
 
 class Engine:
-    """Open one with `Engine.offscreen` or `Engine.windowed`."""
+    """A surface to draw on, with its scene graph, camera and light.
+
+    Open one with `Engine.offscreen` or `Engine.windowed`.
+    """
 
     def __init__(self, output: core.GraphicsOutput, host: core.GraphicsOutput) -> None:
         self.output = output

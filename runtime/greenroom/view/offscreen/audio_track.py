@@ -14,7 +14,7 @@ _FADE_SAMPLES = SAMPLE_RATE // 100  # A line that is cut off would otherwise cli
 
 
 class Mixer:
-    """Only the lines being heard are in memory."""
+    """Mixes the voices of a video's lines into one track. Only the lines being heard are in memory."""
 
     def __init__(self, sounds: Iterable[Sound]) -> None:
         """`sounds` are in the order that they begin."""

@@ -13,7 +13,10 @@ from greenroom.view.painter import Layers, Painter
 
 
 class Renderer:
-    """Draw consecutive frames with one renderer, in a `with` block, so that bubbles and cuts keep steady."""
+    """Draws frames into pictures, with no window.
+
+    Draw consecutive frames with one renderer, in a `with` block, so that bubbles and cuts keep steady.
+    """
 
     def __init__(
         self,

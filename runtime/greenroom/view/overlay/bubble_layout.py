@@ -26,6 +26,8 @@ _ALONG_TAIL = np.linspace(0.15, 0.85, 5)
 
 @dataclass(frozen=True, slots=True)
 class Request:
+    """A speech bubble that needs a place on the screen."""
+
     key: object  # the same for as long as the same line is spoken
     anchor: Point  # the top of the speaker's head
     shapes: tuple[tuple[int, int], ...]  # the widths and heights that the bubble can take, best first
@@ -33,6 +35,8 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Placement:
+    """Where a speech bubble was put, which of its shapes it took, and the point that its tail leads to."""
+
     box: Box
     shape: int
     anchor: Point

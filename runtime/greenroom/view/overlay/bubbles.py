@@ -65,6 +65,8 @@ def paginate(text: str, name: str, shape: int, scale: float) -> Pages:
 
 
 class Bubbles:
+    """Draws the speech bubbles, and remembers where they were so that they keep still."""
+
     def __init__(self) -> None:
         self._placed: dict[object, Placement] = {}
 

@@ -12,7 +12,10 @@ _AFTER_THE_STAGE = 1000
 
 
 class Canvas:
-    """Call `begin`, then draw the whole layer. Nodes and textures are reused from the frame before."""
+    """The flat layer over the scene, on which cards and strokes are drawn.
+
+    Call `begin`, then draw the whole layer. Nodes and textures are reused from the frame before.
+    """
 
     def __init__(self, parent: core.NodePath) -> None:
         self._root = parent.attach_new_node("canvas")

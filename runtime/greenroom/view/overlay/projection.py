@@ -18,13 +18,13 @@ _SLACK = 0.14  # metres that a head may stray before what hangs on it follows
 
 @dataclass(frozen=True, slots=True)
 class ScreenFigure:
-    """In pixels from the top left."""
+    """Where one character is on the screen, in pixels from the top left."""
 
     figure: Figure
-    head: Floats  # its centre
+    head: Floats  # (2,), its centre
     radius: float
     anchor: tuple[float, float]  # the top of the head, without its sway
-    feet: Floats
+    feet: Floats  # (2,)
     visible: bool  # whether the middle of the head is in the picture
 
     @property
@@ -34,7 +34,7 @@ class ScreenFigure:
 
 
 class FigureProjector:
-    """Follows the heads from frame to frame."""
+    """Finds where the characters are on the screen. It follows their heads from frame to frame, to steady them."""
 
     def __init__(self) -> None:
         self._steady: dict[str, Floats] = {}

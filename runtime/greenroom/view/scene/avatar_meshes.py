@@ -32,6 +32,8 @@ _AFTER_SHADOWS = 1
 
 @dataclass(frozen=True, slots=True)
 class Unpacked:
+    """An avatar with its textures decoded, ready to hand to the graphics card."""
+
     model: AvatarModel
     images: list[tuple[tuple[int, int], bytes]]  # each picture's size, and its pixels as BGRA
 
@@ -48,10 +50,11 @@ def unpack(look: ImportedLook, light: bool) -> Unpacked | None:
 
 
 class AvatarMeshes:
-    """They hang from `node`, which must give them `skin`."""
+    """Draws one imported avatar. Its meshes hang from `node`, which must give them the uniform `skin`."""
 
     def __init__(self, node: NodePath, unpacked: Unpacked) -> None:
         self._face = unpacked.model.face
+        # (EXPRESSION_VECTORS, 4), weights from 0 to 1
         self._expressions = uniform_array(node, "expressions", EXPRESSION_VECTORS)
         self._changing: list[tuple[Piece, Floats]] = []
         morphs = _morph_table(unpacked.model.morph_texels())

@@ -19,7 +19,10 @@ _SQUARE = np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)]), np.array([(0, 1, 2), (
 
 
 class Figures:
-    """With `wait` off, a figure is left out until `bodies.cache.prepare` has built it, or a thread has read it."""
+    """Draws the bodies of the cast.
+
+    With `wait` off, a figure is left out until `bodies.cache.prepare` has built it, or a thread has read it.
+    """
 
     def __init__(self, parent: NodePath, detail: Detail, wait: bool = True) -> None:
         self.hide_faces = False
@@ -79,8 +82,8 @@ class _Figure:
     def __init__(self, parent: NodePath, bind: tuple[Floats, Floats]) -> None:
         self.bind = bind
         self.node = parent.attach_new_node("figure")
-        self.skin = uniform_array(self.node, "skin", 2 * len(JOINTS))
-        self.landmarks = uniform_array(self.node, "landmarks", len(LANDMARKS))
+        self.skin = uniform_array(self.node, "skin", 2 * len(JOINTS))  # (2 * joints, 4), dual quaternions
+        self.landmarks = uniform_array(self.node, "landmarks", len(LANDMARKS))  # (LANDMARKS, 4), positions in metres
         shadow = mesh_node({"corner": _SQUARE[0]}, _SQUARE[1], "shadow")
         shadow.set_shader(load_shader("contact.vert.glsl", "contact.frag.glsl", DEFINES))
         shadow.set_transparency(TransparencyAttrib.M_alpha)

@@ -14,6 +14,8 @@ _SQUARE = np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)]), np.array([(0, 1, 2), (
 
 
 class FurnitureView:
+    """Draws the chairs and the table of a seated cast, and rebuilds their nodes only when they change."""
+
     def __init__(self, parent: NodePath) -> None:
         self._root = parent.attach_new_node("furniture")
         self._shadow = mesh_node({"corner": _SQUARE[0]}, _SQUARE[1], "shadow")

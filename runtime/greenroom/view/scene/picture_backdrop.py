@@ -16,6 +16,8 @@ log = logging.getLogger("greenroom")
 
 
 class PictureBackdrop:
+    """Draws a picture file behind the cast, cropped to fill the view."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._texture = core.Texture("picture backdrop")

@@ -21,6 +21,8 @@ _CORNERS = np.array(list(product((0, 1), repeat=3)))
 
 
 class SetView:
+    """Draws a set's sky, floor and props."""
+
     def __init__(self, engine: Engine, cache_backdrop: bool = False) -> None:
         """With `cache_backdrop`, what is behind the cast becomes a `CachedBackdrop` whenever the camera rests."""
         self._engine = engine
@@ -30,7 +32,7 @@ class SetView:
         self._name: str | None = None
         self._props: list[NodePath] = []
         self._surroundings: list[NodePath] = []
-        self._bounds = np.empty((0, 2, 3))
+        self._bounds = np.empty((0, 2, 3))  # (props, low and high, 3), metres
         self._view: object = None
         self._frames_at_rest = 0
 

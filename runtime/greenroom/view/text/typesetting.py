@@ -20,6 +20,8 @@ _LEADING = 1.3
 
 @dataclass(frozen=True, slots=True)
 class TextStyle:
+    """A size and weight of type, which can measure, wrap and draw text."""
+
     size: int  # pixels
     bold: bool = False
 

@@ -23,7 +23,10 @@ _MOST_SHOWN = 300  # characters, more than any window has room for
 
 
 class Chat:
-    """It keeps its speaker, and any line that was not sent, while it is closed."""
+    """The chat box along the bottom of the window.
+
+    It keeps its speaker, and any line that was not sent, while it is closed.
+    """
 
     def __init__(self) -> None:
         self.open = False

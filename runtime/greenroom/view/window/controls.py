@@ -42,7 +42,7 @@ _DRAGS = {"mouse1": "orbit", "mouse2": "pan", "mouse3": "pan"}
 
 @dataclass(frozen=True, slots=True)
 class Key:
-    """A letter key gives two: the button, and then the character."""
+    """One press of a key. A letter key gives two: the button, and then the character."""
 
     name: str
     typed: bool = False  # whether `name` is a character rather than a button
@@ -54,7 +54,7 @@ class Key:
 
 @dataclass(frozen=True, slots=True)
 class Drag:
-    """In pixels from the top left. A click is a drag that does not move."""
+    """A drag of the mouse, in pixels from the top left. A click is a drag that does not move."""
 
     kind: str  # "orbit" or "pan"
     start: tuple[float, float]
@@ -63,6 +63,8 @@ class Drag:
 
 
 class Controls:
+    """Reads a window's keyboard and mouse."""
+
     def __init__(self, window: core.GraphicsWindow) -> None:
         self._window = window
         thrower = core.ButtonThrower("buttons")

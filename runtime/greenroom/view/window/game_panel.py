@@ -34,7 +34,7 @@ class _Target:
 
 
 class GamePanel:
-    """Each frame: `arrange`, `take` the input, and `draw`."""
+    """The panel through which a game is played. On each frame, call `arrange`, then `take`, then `draw`."""
 
     help = (
         ("Click, or its key", "Choose"),

@@ -8,6 +8,8 @@ Move = tuple[Any, ...]  # a name, and its arguments
 
 @dataclass(frozen=True, slots=True)
 class Meter:
+    """A labelled bar, such as a fighter's health."""
+
     label: str
     value: int
     most: int
@@ -20,6 +22,8 @@ class Meter:
 
 @dataclass(frozen=True, slots=True)
 class Choice:
+    """A button for one move that the player can make."""
+
     key: str  # a capital or digit to type, or "Esc"
     label: str
     move: Move
@@ -31,7 +35,7 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class Dial:
-    """Setting it makes its `move`, with the new value as a last argument."""
+    """A slider for a number. Setting it makes its `move`, with the new value as a last argument."""
 
     label: str
     move: Move
@@ -64,6 +68,8 @@ class Framing:
 
 @dataclass(frozen=True, slots=True)
 class Screen:
+    """Everything that a game's panel shows at one moment."""
+
     title: str
     framing: Framing
     purse: str = ""  # beside the title
@@ -80,6 +86,8 @@ class Screen:
 
 
 class Playable(Protocol):
+    """What the panel needs from a game: its present screen, and a way to make a move."""
+
     def screen(self) -> Screen: ...
 
     def choose(self, move: Move, /) -> None:

@@ -32,7 +32,10 @@ _LONGEST_MESSAGE = 2000
 
 
 class StatusText:
-    """Laid out first, so that bubbles can keep clear of it, and drawn last."""
+    """The status line, the error banner and the help for one frame.
+
+    They are laid out first, so that bubbles can keep clear of them, and drawn last.
+    """
 
     def __init__(self, size: Size, status: str | None, urgent: bool, notice: str | None, help_rows: Help) -> None:
         scale = scale_for(size)

@@ -28,6 +28,8 @@ def steer(player: Seekable, action: str) -> None:
 
 
 class Timeline:
+    """The bar that shows how far a replay has played, and seeks when it is dragged."""
+
     def __init__(self, player: Seekable, size: Size) -> None:
         self._player, self._scale = player, scale_for(size)
         style, padding = type_at(_TEXT, self._scale), _PADDING * self._scale

@@ -21,7 +21,10 @@ MOVES = ("reset", *_TURNS, *_ZOOMS, *_PANS)
 
 
 class Viewpoint:
-    """Each frame begins with `follow`, and ends with `camera`."""
+    """The window's camera, which eases toward the chosen shot and the user's moves.
+
+    Each frame begins with `follow`, and ends with `camera`.
+    """
 
     def __init__(self, shot_chooser: ShotChooser) -> None:
         self.shot_chooser = shot_chooser

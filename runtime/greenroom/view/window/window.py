@@ -52,6 +52,8 @@ def open_window(size: Size | None = None, camera: str | None = None, panel: Game
 
 
 class Window:
+    """The interactive window, which draws a player's frames and acts on the keyboard and mouse."""
+
     def __init__(self, engine: Engine, shot_chooser: ShotChooser, panel: GamePanel | None = None) -> None:
         assert isinstance(engine.output, core.GraphicsWindow)
         self._engine, self._window = engine, engine.output

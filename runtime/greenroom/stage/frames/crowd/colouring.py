@@ -1,4 +1,4 @@
-"""A crowd in its own colours, or in those of what it feels or shows."""
+"""Colouring a crowd, either naturally or by what each person feels or shows."""
 
 from functools import cache
 

@@ -19,6 +19,8 @@ FELT, SHOWN = range(2)
 
 @dataclass(frozen=True, slots=True, eq=False)
 class CrowdFrame:
+    """A crowd at one moment, as viewers draw it: its motion, its outfits and its emotions."""
+
     area: tuple[float, float]  # metres along x and z
     centre: tuple[float, float]
     motion: CrowdMotionState
@@ -26,7 +28,7 @@ class CrowdFrame:
     clip_library: ClipLibrary
     outfits: Outfits
     kind: Ints  # (felt and shown, n), among KINDS
-    intensity: Floats  # (felt and shown, n)
+    intensity: Floats  # (felt and shown, n), 0..1
     history: Ints  # (moments, felt and shown, KINDS) head counts; the last moment is now
     history_seconds: float  # between those moments
 

@@ -17,6 +17,8 @@ def packed(colour: str) -> int:
 
 
 class Outfits:
+    """The body and the colours of each person in a crowd. Each is drawn at random when it is first asked for."""
+
     def __init__(self, streams: Ints, group: Ints, top_colours: Sequence[str | None]) -> None:
         """`top_colours` are by group. The last group is everyone who is in no other."""
         self._streams, self._group, self._top_colours = streams, group, top_colours

@@ -1,4 +1,4 @@
-"""A crowd stands on paving of its own, unless the set has ground."""
+"""Whether a crowd needs paving drawn under it, which it does unless the set has ground."""
 
 from greenroom.content.scenes.sets import load_set
 from greenroom.stage.frames.frame import Frame
