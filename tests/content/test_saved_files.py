@@ -1,6 +1,9 @@
 """Files as people save them give the clean result, or a message that names the cause."""
 
+import logging
 import re
+import subprocess
+import sys
 import unicodedata
 
 import pytest
@@ -8,6 +11,7 @@ import pytest
 from greenroom import GreenroomError, Stage
 from greenroom.base import files
 from greenroom.content.protocol.scripts import read_script
+from running import greenroom
 
 CUES = "1\n00:00:01,000 --> 00:00:03,000\nLisa: hi\n\n2\n00:00:04,000 --> 00:00:05,000\nDave: yo\n"
 NAMED_CUES = (
@@ -67,25 +71,88 @@ def test_a_speaker_called_user_is_no_heading(tmp_path):
     assert [each.character for each in events(tmp_path, "a.csv", "User,hi\nBot,yo")] == ["User", "Bot"]
 
 
-def test_western_text_in_windows_1252_is_read(tmp_path):
-    text = "¿Qué?¡Sí! ação, Größe, œuvre «créée» 5m³ £5 l\u2019École naïve… McÉwan hääyö þýðing"
-    assert events(tmp_path, "a.txt", f"Zoë: {text}", "cp1252")[0].text == text
+@pytest.fixture
+def warnings(caplog, monkeypatch):
+    monkeypatch.setattr(logging.getLogger("greenroom"), "propagate", True)
+    return lambda: caplog.messages
 
 
 @pytest.mark.parametrize(
     ("encoding", "text"),
     [
+        ("cp1252", "¿Qué?¡Sí! ação, Größe, œuvre «créée» 5m³ £5 l\u2019École naïve… McÉwan hääyö þýðing"),
+        ("cp1252", "Hola¿qué tal?"),
+        ("cp1252", "café"),
         ("cp1251", "Привет"),
         ("cp1253", "Καλημέρα"),
+        ("cp1255", "שלום לך"),
+        ("cp1256", "مرحبا بك"),
+        ("cp932", "こんにちは"),
+        ("cp949", "안녕하세요"),
         ("gbk", "你好吗朋友"),
-        ("mac_roman", "It\u2019s late"),
-        ("cp850", "très bon"),
-        ("cp1250", "miło"),
     ],
 )
-def test_other_old_encodings_are_refused_and_not_garbled(tmp_path, encoding, text):
-    with pytest.raises(GreenroomError, match=r"line 2: .*save the file as UTF-8"):
-        events(tmp_path, "a.txt", f"Dave: yo\nLisa: {text}", encoding)
+def test_an_old_code_page_is_read_with_a_warning(tmp_path, warnings, encoding, text):
+    assert events(tmp_path, "a.txt", f"Dave: yo\nLisa: {text}", encoding)[1].text == text
+    (warning,) = warnings()
+    assert re.fullmatch(r".*a\.txt: is not Unicode, so it was read as .*; save the file as UTF-8", warning)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [("cp1254", "Ayşe"), ("mac_roman", "It\u2019s late"), ("cp850", "très bon"), ("cp1250", "miło")],
+)
+def test_other_old_encodings_are_never_garbled_in_silence(tmp_path, warnings, encoding, text):
+    events(tmp_path, "a.txt", f"Dave: yo\nLisa: {text}", encoding)
+    assert "some letters may be wrong; save the file as UTF-8" in warnings()[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize(
+    "text",
+    ["", "a", "é", "Ayşe", "🙂", "Ã©", "GIF89a: hi", "# coding: cp1251\né", "a" * 300_000 + "é"],
+    ids=lambda text: text[:9],
+)
+@pytest.mark.parametrize("legacy", [True, False])
+def test_unicode_is_read_exactly_and_without_a_warning(tmp_path, warnings, encoding, text, legacy):
+    (tmp_path / "a").write_bytes(text.encode(encoding))
+    assert (files.read_text(tmp_path / "a", legacy=legacy), warnings()) == (text, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.toml", "[cast.a]\n# café\n".encode("cp1252"), "line 2: is not valid Unicode text"),
+        ("a.jsonl", '\n{"text": "Привет"}'.encode("cp1251"), "line 2: is not valid Unicode text"),
+        ("a.toml", "[cast.lisa]\n".encode("utf-16-le"), "is UTF-16 without a byte-order mark"),
+        ("a.txt", "Zoë: hi\nDave: é".encode()[:-1], "line 2: is not valid Unicode text"),
+        ("a.txt", "Lisa: hi".encode("utf-16")[:-1], "line 1: is not valid Unicode text"),
+        ("a.txt", bytes(range(256)), "is not valid Unicode text"),
+        ("a.txt", b"Lisa: hi\0 there\n", "is not a text file"),
+    ],
+)
+def test_what_cannot_be_decoded_is_refused(tmp_path, warnings, name, data, cause):
+    (tmp_path / name).write_bytes(data)
+    with pytest.raises(GreenroomError, match=f"{name}.*{cause}.* as UTF-8"):
+        (Stage.load if name.endswith(".toml") else read_script)(tmp_path / name)
+    assert not warnings()
+
+
+def test_utf_8_that_is_damaged_in_the_middle_is_never_garbled_in_silence(tmp_path, warnings):
+    (tmp_path / "a.txt").write_bytes("Zoë: hi\n".encode() + b"Dave: \xff.")
+    files.read_text(tmp_path / "a.txt", legacy=True)
+    assert "save the file as UTF-8" in warnings()[0]
+
+
+def test_check_and_a_python_script_each_show_the_warning_once(tmp_path):
+    (tmp_path / "scene.toml").write_text('script = "talk.txt"\n[cast.lisa]')
+    (tmp_path / "talk.txt").write_bytes("Lisa: Hello, Ayşe.".encode("cp1254"))
+    checked = greenroom("check", tmp_path, tmp_path / "talk.txt")
+    assert (checked.returncode, checked.stderr.count("talk.txt: is not Unicode")) == (0, 1)
+    script = "import sys, greenroom; greenroom.Stage.load('school_gate'); assert 'chardet' not in sys.modules\n"
+    script += "greenroom.Stage.load(sys.argv[1])"
+    loaded = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, text=True)
+    assert (loaded.returncode, loaded.stderr.count("talk.txt: is not Unicode")) == (0, 1)
 
 
 @pytest.mark.parametrize(

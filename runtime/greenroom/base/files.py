@@ -1,6 +1,6 @@
 """Reading and writing users' files, however their editor saved them."""
 
-import codecs
+import logging
 import os
 import re
 import time
@@ -10,28 +10,23 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from greenroom.base import limits
-from greenroom.base.errors import GreenroomError, quote
+from greenroom.base.errors import GreenroomError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+log = logging.getLogger("greenroom")
+
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
+# Given every encoding that it knows, chardet misreads short western files.
+_CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030")
+_LEGACY = (*_UNICODE, "utf-16-le", "utf-16-be", *_CODE_PAGES)
 _DOCUMENTS = (
     (b"{\\rtf", "rich text (RTF)"),
     (b"PK\x03\x04", "a word processor's or spreadsheet's own file, or a ZIP archive"),
     (b"\xd0\xcf\x11\xe0", "a Word or Excel file"),
     (b"%PDF-", "a PDF"),
 )
-# What other old encodings look like when read as Windows-1252, and western text does not.
-_GARBLED = re.compile(
-    r"[À-ÿ]{5,20}|\b[À-ÿ]{3,4}\b"  # a word of Cyrillic, Greek or Hebrew
-    r"|(?:[\u201a\u0192\xa1-\xbf][À-ÿ\xa1-\xbf]){3,10}"  # Japanese, Chinese or Korean
-    r"|[a-z][À-ÖØ-ÞŠŒŽŸ](?![a-z]{3})|\bIÕ"  # Mac Roman's accents and apostrophes
-    r"|[a-zA-Z][\u201a\u0192\u201e\u2020\u2021\u02c6\u2030£¤¥±³¹¾¿][a-z]"  # DOS, or central European
-)
 _PATIENCE = (0.05, 0.2, 0.5) if os.name == "nt" else ()
+
+_warned: set[tuple[str, int]] = set()  # One command may read a file several times.
 
 
 def read_bytes(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
@@ -67,12 +62,13 @@ def _near_name(path: Path) -> str:
 def read_text(path: Path, limit: int = limits.FILE_BYTES, legacy: bool = False) -> str:
     """The file's text with plain newlines. It is UTF-8, or whatever its byte-order mark says.
 
-    With `legacy`, for prose and spreadsheets, it may also be Windows-1252, or UTF-16 with no mark.
+    With `legacy`, for prose and spreadsheets, it may also be UTF-16 with no mark, or in an old code page. Code pages
+    cannot be told apart for certain, so a warning is logged.
     """
     data = read_bytes(path, limit)
     if document := next((kind for opening, kind in _DOCUMENTS if data.startswith(opening)), None):
         raise GreenroomError(f"{path}: is {document}, not plain text; save it as UTF-8 text, or a sheet as CSV")
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), _guess(data) if legacy else "utf-8-sig")
+    encoding = _encoding(data, _LEGACY if legacy else _UNICODE)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -80,21 +76,22 @@ def read_text(path: Path, limit: int = limits.FILE_BYTES, legacy: bool = False) 
         raise GreenroomError(f"{path}, line {line}: is not valid Unicode text; save the file as UTF-8") from None
     if "\0" in text:
         raise GreenroomError(f"{path}: is not a text file, or is UTF-16 without a byte-order mark; save it as UTF-8")
+    if not encoding.lower().startswith("utf") and (version := (os.path.realpath(path), hash(data))) not in _warned:
+        _warned.add(version)
+        taken = f"is not Unicode, so it was read as {encoding}, and some letters may be wrong"
+        log.warning("%s: %s; save the file as UTF-8", path, taken)
     # A line's end that was converted twice has two returns, and a DOS file may end with Ctrl-Z.
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
-    if encoding == "cp1252" and (garbled := _GARBLED.search(text)):
-        line = text.count("\n", 0, garbled.start()) + 1
-        reads = f"is neither Unicode nor Windows-1252, in which it would read {quote(garbled[0])}"
-        raise GreenroomError(f"{path}, line {line}: {reads}; save the file as UTF-8")
-    return text
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
-def _guess(data: bytes) -> str:
-    start = data[:2000]
-    if start.count(0) > len(start) / 4:
-        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    # UTF-8 that is damaged in one place still has sound sequences elsewhere, and must not be misread as another code.
-    return "cp1252" if data.decode(errors="ignore").isascii() else "utf-8-sig"
+def _encoding(data: bytes, allowed: tuple[str, ...]) -> str:
+    """Plain UTF-8 does not wait for chardet to load. If nothing fits, decoding as UTF-8 finds the line at fault."""
+    with suppress(UnicodeDecodeError):
+        if "\0" not in data.decode():
+            return "utf-8-sig"
+    import chardet
+
+    return chardet.detect(data, include_encodings=allowed, no_match_encoding=None)["encoding"] or "utf-8-sig"
 
 
 def is_reserved(stem: str) -> bool:
