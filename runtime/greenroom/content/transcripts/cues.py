@@ -33,6 +33,8 @@ class Stamp:
 
 @dataclass(slots=True)
 class Cue:
+    """One turn of a transcript: who speaks, their words, and the line of the file on which it begins."""
+
     line: int
     speaker: str
     text: str

@@ -52,6 +52,8 @@ _NOT_SPEECH = re.compile(r"https?:|www\.|\S@\S+\.|[<>{}`]")
 
 
 class Reading(Schema):
+    """The emotion that a language model finds in a line."""
+
     emotion: Name
     intensity: Unit = 0.7
 
@@ -62,6 +64,8 @@ class _Reply(Schema):
 
 @dataclass(frozen=True, slots=True)
 class Adviser:
+    """A language model that words an AI actor's replies, names the emotions of lines, or does both."""
+
     endpoint: Endpoint
     replies: bool = True
     detects: bool = False

@@ -23,6 +23,8 @@ _MOST_TOKENS = 120
 
 
 class Endpoint:
+    """A server with OpenAI's chat completions API. After a failure, it is not asked again for a while."""
+
     def __init__(self, url: str, model: str, key: str | None = None, timeout: float = limits.MODEL_SECONDS) -> None:
         try:
             parts = urlsplit(url)
