@@ -1,4 +1,4 @@
-"""An imported avatar as the shaders need it, and its archive. static/viewer/avatar.js draws the same numbers."""
+"""An imported avatar as the shaders need it, and its archive. static/viewer/webgl/avatar.js draws the same numbers."""
 
 import json
 import zipfile

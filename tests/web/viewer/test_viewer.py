@@ -215,7 +215,7 @@ def test_a_lost_context_gives_the_flat_view_until_it_is_restored(visit, pair):
 
 def test_frames_that_arrive_unevenly_are_played_evenly(visit, pair):
     play = """async () => {
-      const { Playhead } = await import("./static/viewer/playhead.js");
+      const { Playhead } = await import("./static/viewer/stream/playhead.js");
       const [playhead, places] = [new Playhead(), []];
       const camera = { eye: [0, 1, 5], target: [0, 1, 0], take: 0 };
       const description = { cast: [{ name: "walker" }] };

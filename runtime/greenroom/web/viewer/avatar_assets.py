@@ -1,4 +1,7 @@
-"""An imported avatar for static/viewer/avatar.js. It carries its own shaders, so a stage without one compiles none."""
+"""An imported avatar for static/viewer/webgl/avatar.js.
+
+It carries its own shaders, so a stage without one compiles none.
+"""
 
 from base64 import b64encode
 

@@ -1,4 +1,4 @@
-"""A crowd for browsers, in parts whose size does not depend on its own. static/viewer/crowd.js reads them."""
+"""A crowd for browsers, in parts whose size does not depend on its own. static/viewer/stream/crowd.js reads them."""
 
 from base64 import b64encode
 from functools import cache

@@ -1,4 +1,4 @@
-"""Meshes as few bytes. static/viewer/unpack.js reads them."""
+"""Meshes as few bytes. static/viewer/stream/unpack.js reads them."""
 
 import json
 import struct

@@ -1,4 +1,4 @@
-"""The binary message that carries one frame. static/viewer/frames.js reads it.
+"""The binary message that carries one frame. static/viewer/stream/frames.js reads it.
 
 It is the stage's time, then each figure, then the camera for the viewer's shape of page. Bones keep their length, so
 only the hips need a position.
@@ -16,7 +16,7 @@ from greenroom.stage.cameras.camera import Camera
 from greenroom.stage.frames.frame import Frame
 
 RIG = {
-    "format": 1,  # Raise it, here and in link.js, when an open page could no longer follow.
+    "format": 1,  # Raise it, here and in connection.js, when an open page could no longer follow.
     "parents": PARENTS.tolist(),
     "head": JOINT["head"],
     "landmarks": LANDMARKS,

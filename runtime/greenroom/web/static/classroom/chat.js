@@ -1,11 +1,11 @@
 // A room's talk, and the box to add to it.
-import { button } from "../studio/controls.js";
-import { h } from "../studio/dom.js";
+import { button } from "../shared/controls.js";
+import { h } from "../shared/dom.js";
 import { showLatestLine } from "./chat_scroll.js";
-import { face, feeling, partOf, unseen } from "./parts.js";
+import { face, feeling, partOf, unseen } from "./widgets.js";
 
 /**
- * @import { Child, Properties } from "../studio/dom.js"
+ * @import { Child, Properties } from "../shared/dom.js"
  * @import { Outbox, Unsent } from "./outbox.js"
  * @import { Line, Look, Palettes, Scenario } from "./types.js"
  *

@@ -1,12 +1,12 @@
 // The box in which a line is typed. What is in it outlives a reload, and a visit to another screen.
-import { form } from "../studio/controls.js";
-import { h } from "../studio/dom.js";
+import { form } from "../shared/controls.js";
+import { h } from "../shared/dom.js";
 import { showLatestLine } from "./chat_scroll.js";
-import { recall, remember } from "./memory.js";
-import { count } from "./parts.js";
 import { redraw } from "./screen.js";
+import { recall, remember } from "./storage.js";
+import { count } from "./widgets.js";
 
-/** @import { Child, Properties } from "../studio/dom.js" */
+/** @import { Child, Properties } from "../shared/dom.js" */
 
 const MOST_CHARACTERS = 300;
 /** @type {Record<string, string>} */

@@ -1,6 +1,8 @@
-// The socket to the class. It comes back by itself.
+// The socket to the class: requests and their answers, the latest state, and the lines.
+
+import { release } from "../shared/dom.js";
 import { busyUntil } from "../shared/double_clicks.js";
-import { release } from "../studio/dom.js";
+import { ReconnectingSocket } from "../shared/socket.js";
 import { Outbox } from "./outbox.js";
 import { complain, redraw, withdrawComplaint } from "./screen.js";
 
@@ -11,7 +13,6 @@ const ENDINGS = new Map([
   [4403, "removed"],
 ]);
 const SILENCE_MS = 12000; // The server sends something every five seconds.
-const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [250, 3000];
 const OFFLINE = "The connection is down, so that may not have happened. Try again when it is back.";
 
 export class Refusal extends Error {
@@ -35,14 +36,11 @@ export class Connection extends EventTarget {
   /** @type {Map<number, Line>} */
   lines = new Map();
   online = false;
-  /** @type {WebSocket | undefined} */
+  /** @type {ReconnectingSocket} */
   #socket;
   /** @type {Map<number, { resolve: (answer: any) => void, reject: (refusal: Refusal) => void }>} */
   #asked = new Map();
   #count = 0;
-  #wait = FIRST_WAIT_MS;
-  #timer = 0;
-  #listening = new AbortController();
 
   /** @param {string} token */
   constructor(token) {
@@ -51,7 +49,12 @@ export class Connection extends EventTarget {
     this.outbox = new Outbox(`unsent ${token.slice(0, 8)}`, this);
     // Apart, so that a call for help never waits behind a line that cannot be stored.
     this.signals = new Outbox(`signals ${token.slice(0, 8)}`, this);
-    this.#connect();
+    this.#socket = new ReconnectingSocket(new URL("socket", document.baseURI), {
+      onOpen: () => this.#socket.send({ do: "hello", token }),
+      onMessage: (data) => this.#receive(JSON.parse(String(data))),
+      onLost: (code) => this.#lost(code),
+      silenceMs: SILENCE_MS,
+    });
   }
 
   /**
@@ -70,7 +73,7 @@ export class Connection extends EventTarget {
   request(verb, fields = {}) {
     if (!this.online) return Promise.reject(new Refusal(OFFLINE, true));
     const id = ++this.#count;
-    this.#socket?.send(JSON.stringify({ ...fields, do: verb, id }));
+    this.#socket.send({ ...fields, do: verb, id });
     return new Promise((resolve, reject) => this.#asked.set(id, { resolve, reject }));
   }
 
@@ -94,34 +97,17 @@ export class Connection extends EventTarget {
   }
 
   close() {
-    clearTimeout(this.#timer);
-    this.#listening.abort();
-    this.#socket?.close();
-    this.online = false;
-    for (const { reject } of this.#asked.values()) reject(new Refusal(OFFLINE, true));
-    this.#asked.clear();
-    redraw();
+    this.#socket.close();
+    this.#goOffline();
   }
 
   forgetUnsent() {
     for (const each of [this.signals, this.outbox]) each.forget();
   }
 
-  #connect() {
-    const socket = new WebSocket(new URL("socket", document.baseURI).href.replace(/^http/, "ws"));
-    this.#socket = socket;
-    this.#listening = new AbortController();
-    const { signal } = this.#listening;
-    socket.addEventListener("open", () => socket.send(JSON.stringify({ do: "hello", token: this.token })), { signal });
-    socket.addEventListener("message", ({ data }) => this.#receive(JSON.parse(data)), { signal });
-    socket.addEventListener("close", ({ code }) => this.#closed(code), { signal });
-    this.#expectNews();
-  }
-
   /** @param {any} message */
   #receive(message) {
     const { type, id } = message;
-    this.#expectNews();
     if (type === "beat") return this.#tell(type);
     if (type === "state") this.state = message;
     if (type === "lines") this.lines.clear();
@@ -133,7 +119,8 @@ export class Connection extends EventTarget {
     if (type === "error") this.#asked.get(id)?.reject(new Refusal(message.message, message.retry));
     this.#asked.delete(id);
     if (type === "state" && !this.online) {
-      [this.online, this.#wait] = [true, FIRST_WAIT_MS];
+      this.online = true;
+      this.#socket.resetWait();
       withdrawComplaint(OFFLINE);
       this.#tell("online");
       for (const each of [this.signals, this.outbox]) each.flush();
@@ -150,22 +137,18 @@ export class Connection extends EventTarget {
     this.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
-  // A closed lid or a lost network closes nothing, so silence must be noticed.
-  #expectNews() {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#closed(0), SILENCE_MS);
+  /** @param {number} code */
+  #lost(code) {
+    if (!ENDINGS.has(code)) return this.#goOffline();
+    this.close();
+    this.forgetUnsent();
+    this.#tell("ended", ENDINGS.get(code));
   }
 
-  /** @param {number} code */
-  #closed(code) {
-    this.close();
-    if (ENDINGS.has(code)) {
-      this.forgetUnsent();
-      this.#tell("ended", ENDINGS.get(code));
-      return;
-    }
-    // By chance, so that a whole class does not come back at once.
-    this.#timer = setTimeout(() => this.#connect(), this.#wait * (0.5 + Math.random()));
-    this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT_MS);
+  #goOffline() {
+    this.online = false;
+    for (const { reject } of this.#asked.values()) reject(new Refusal(OFFLINE, true));
+    this.#asked.clear();
+    redraw();
   }
 }

@@ -1,6 +1,7 @@
 // Requests that the server has not yet answered. They outlive a reload, and a line's key stops it being stored twice.
-import { recall, remember } from "./memory.js";
+
 import { redraw } from "./screen.js";
+import { recall, remember } from "./storage.js";
 
 /**
  * @import { Connection, Refusal } from "./connection.js"

@@ -1,10 +1,10 @@
 // Drawing a whole page: its one dialog, its messages, and where the focus goes.
-import { button } from "../studio/controls.js";
-import { draw, element, h } from "../studio/dom.js";
+import { button } from "../shared/controls.js";
+import { draw, element, h } from "../shared/dom.js";
 import { keepingChatsInView } from "./chat_scroll.js";
 
 /**
- * @import { Child } from "../studio/dom.js"
+ * @import { Child } from "../shared/dom.js"
  * @typedef {{ name: string, title: string, header: Child[], notices: Child[], main: Child[], urgent?: Child }} Screen
  * @typedef {{ title: string, body: () => Child[], kind?: string }} Dialog
  */

@@ -1,8 +1,8 @@
 // A live stage as an element. It draws only while it can be seen, so a page of many rooms stays light.
-import { h } from "../studio/dom.js";
+import { h } from "../shared/dom.js";
 import { mountViewer } from "../viewer/viewer.js";
 
-/** @import { Properties } from "../studio/dom.js" */
+/** @import { Properties } from "../shared/dom.js" */
 
 const QUALITY = new URLSearchParams(location.search).get("quality");
 let token = "";

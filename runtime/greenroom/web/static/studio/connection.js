@@ -1,5 +1,6 @@
-// The socket to the studio. Requests go one at a time, and it reconnects by itself.
+// The socket to the studio. Requests go one at a time.
 import { busyUntil } from "../shared/double_clicks.js";
+import { ReconnectingSocket } from "../shared/socket.js";
 
 /** @import { Answer, Request } from "./types.js" */
 
@@ -13,30 +14,24 @@ const UNREACHABLE = { refusal: "the studio is not running; start it again from t
 export function connect(receive) {
   /** @type {{ build: () => Request | Answer, gesture?: string, settle: (answer: Answer) => void }[]} */
   const queue = []; // The first is awaiting its answer.
-  let socket = open();
-
-  function open() {
-    const opened = new WebSocket(new URL("studio/socket", document.baseURI).href.replace(/^http/, "ws"));
-    opened.onmessage = ({ data }) => {
-      const message = JSON.parse(data);
+  const socket = new ReconnectingSocket(new URL("studio/socket", document.baseURI), {
+    onMessage(data) {
+      const message = JSON.parse(String(data));
       if (message.type !== "answer") return receive(message);
       queue.shift()?.settle(message);
       sendNext();
-    };
-    opened.onclose = () => {
+    },
+    onLost() {
       for (const { settle } of queue.splice(0)) settle(UNREACHABLE);
       receive({ type: "closed" });
-      setTimeout(() => {
-        socket = open();
-      }, RETRY_MILLISECONDS);
-    };
-    return opened;
-  }
+    },
+    retryMs: RETRY_MILLISECONDS,
+  });
 
   function sendNext() {
     while (queue[0]) {
       const built = queue[0].build();
-      if ("do" in built) return socket.send(JSON.stringify(built));
+      if ("do" in built) return socket.send(built);
       queue.shift()?.settle(built);
     }
   }
@@ -49,7 +44,7 @@ export function connect(receive) {
   function ask(build, gesture) {
     /** @type {Promise<Answer>} */
     const answer = new Promise((settle) => {
-      if (socket.readyState !== WebSocket.OPEN) return settle(UNREACHABLE);
+      if (!socket.isOpen) return settle(UNREACHABLE);
       // A drag outruns the server, and only its latest value matters.
       if (gesture && queue.length > 1 && queue.at(-1)?.gesture === gesture) {
         queue.pop()?.settle({ refusal: null, script: false });

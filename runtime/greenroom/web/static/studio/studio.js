@@ -1,17 +1,18 @@
 // The studio's page. The server holds the document, and this draws what it last sent.
+
+import { tabs } from "../shared/controls.js";
+import { draw, element, release } from "../shared/dom.js";
 import { mountViewer } from "../viewer/viewer.js";
-import { characterPanel } from "./character_panel.js";
-import { drawCharts } from "./charts.js";
 import { connect, upload } from "./connection.js";
-import { tabs } from "./controls.js";
-import { crowdPanel } from "./crowd_panel.js";
-import { draw, element, release } from "./dom.js";
-import { castPanel } from "./graph.js";
-import { relationshipPanel } from "./relationship_panel.js";
-import { scenarioPanel } from "./scenario_panel.js";
-import { scenePanel } from "./scene_panel.js";
+import { castPanel } from "./panels/cast_panel.js";
+import { characterPanel } from "./panels/character_panel.js";
+import { crowdPanel } from "./panels/crowd_panel.js";
+import { relationshipPanel } from "./panels/relationship_panel.js";
+import { scenarioPanel } from "./panels/scenario_panel.js";
+import { scenePanel } from "./panels/scene_panel.js";
+import { drawCharts } from "./preview/charts.js";
+import { trialPanel } from "./preview/trial_panel.js";
 import { fileNotes, notices, toolbar } from "./toolbar.js";
-import { trialPanel } from "./trial.js";
 
 /** @import { Answer, Choices, Edit, Overview, Request, Sample, Selection, Studio } from "./types.js" */
 

@@ -1,7 +1,8 @@
 // The file's name and state, undo and save, and what needs the author's attention.
-import { button } from "./controls.js";
-import { h } from "./dom.js";
-import { called, capital } from "./words.js";
+import { button } from "../shared/controls.js";
+import { h } from "../shared/dom.js";
+import { capital } from "../shared/words.js";
+import { called } from "./words.js";
 
 /**
  * @import { Answer, File, Request, Studio } from "./types.js"

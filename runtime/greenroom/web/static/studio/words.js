@@ -1,5 +1,6 @@
 // Names and weights in plain words.
-import { h } from "./dom.js";
+import { h } from "../shared/dom.js";
+import { capital, spaced } from "../shared/words.js";
 
 /** @import { Cell, Overview } from "./types.js" */
 
@@ -17,27 +18,12 @@ const NOUNS = new Map([
   ["threatening", "urge to threaten"],
 ]);
 
-/** @param {string} key */
-export function spaced(key) {
-  return key.replaceAll("_", " ");
-}
-
-/** @param {string} text */
-export function capital(text) {
-  return text.replace(/^./u, (first) => first.toUpperCase());
-}
-
 /**
  * As the stage labels them.
  * @param {string} name
  */
 export function called(name) {
   return name === name.toLowerCase() ? spaced(name).replace(/\p{L}+/gu, capital) : name;
-}
-
-/** @param {string} kind */
-export function withArticle(kind) {
-  return `${/^[aeiou]/.test(kind) ? "an" : "a"} ${spaced(kind)}`;
 }
 
 /** @param {number} weight */

@@ -1,15 +1,16 @@
 // The stage, inside any element of a page.
-import { Crowd } from "./crowd.js";
-import { CrowdPanel } from "./crowd_panel.js";
-import { html, setAttributes, setText } from "./elements.js";
-import { flatView } from "./flat.js";
-import { findRenderer } from "./gl.js";
-import { Link } from "./link.js";
-import { Playhead } from "./playhead.js";
-import { Reasons } from "./reasons.js";
-import { hasSpareContext, solidView } from "./solid.js";
 
-/** @import { Trouble } from "./link.js" */
+import { html, setAttributes, setText } from "./elements.js";
+import { flatView } from "./flat/view.js";
+import { CrowdPanel } from "./overlay/crowd_panel.js";
+import { Reasons } from "./overlay/reasons.js";
+import { Connection } from "./stream/connection.js";
+import { Crowd } from "./stream/crowd.js";
+import { Playhead } from "./stream/playhead.js";
+import { findRenderer } from "./webgl/gl.js";
+import { hasSpareContext, webglView } from "./webgl/view.js";
+
+/** @import { Trouble } from "./stream/connection.js" */
 /** @import { Frame, View } from "./types.js" */
 
 /**
@@ -70,13 +71,13 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
     trouble = undefined;
     playhead.add(frame, performance.now() / 1000);
   };
-  const link = new Link(address, token, receive, (found) => {
+  const connection = new Connection(address, token, receive, (found) => {
     trouble = found;
   });
 
   function refresh() {
     drawn = undefined;
-    link.need(size.width / size.height || 1, view?.detail ?? null);
+    connection.need(size.width / size.height || 1, view?.detail ?? null);
   }
 
   /** @param {View} next */
@@ -101,7 +102,7 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
       recover: useBest,
     };
     wantsContext = Boolean(renderer) && !hasSpareContext();
-    use((renderer && !wantsContext && solidView(detail, setting)) || flatView());
+    use((renderer && !wantsContext && webglView(detail, setting)) || flatView());
   }
 
   function draw() {
@@ -141,7 +142,7 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
       closed = true;
       cancelAnimationFrame(request);
       resizing.disconnect();
-      link.close();
+      connection.close();
       view?.close();
       host.remove();
     },

@@ -1,7 +1,7 @@
 // Choosing a role, and reading about it.
-import { button } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
-import { count, face, paragraphs, partOf, questions, story, title } from "../parts.js";
+import { button } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
+import { count, face, paragraphs, partOf, questions, story, title } from "../widgets.js";
 
 /** @import { Actor, ActorState } from "../types.js" */
 

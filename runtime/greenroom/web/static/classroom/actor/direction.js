@@ -1,6 +1,6 @@
 // The director's words, laid over whatever the pupil is doing.
-import { button } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
+import { button } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
 import { clapperboard } from "../chat.js";
 import { announce, redraw } from "../screen.js";
 

@@ -1,10 +1,10 @@
 // The dressing room: a live avatar, and what it may wear.
-import { button, tabs, toggle } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
-import { capital, spaced } from "../../studio/words.js";
-import { title } from "../parts.js";
+import { button, tabs, toggle } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
+import { capital, spaced } from "../../shared/words.js";
 import { redraw } from "../screen.js";
 import { stage } from "../stage.js";
+import { title } from "../widgets.js";
 
 /** @import { Actor, Look } from "../types.js" */
 

@@ -1,6 +1,6 @@
 // Asking the teacher for help. A call waits in the browser until the server has it.
-import { button, form } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
+import { button, form } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
 import { draftBox, lengthWarning, takeDraft } from "../composer.js";
 import { announce, closeDialog, openDialog } from "../screen.js";
 

@@ -1,9 +1,9 @@
 // The first screen: the join code.
-import { button, form } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
-import { recall, remember } from "../memory.js";
-import { title } from "../parts.js";
+import { button, form } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
 import { complain, redraw } from "../screen.js";
+import { recall, remember } from "../storage.js";
+import { title } from "../widgets.js";
 import { post, seatsOnOffer } from "./saved_seats.js";
 
 /** @typedef {(token: string) => void} Enter */

@@ -1,12 +1,12 @@
 // The pupil's page, from the join code to the debrief.
-import { button } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
+import { button } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
 import { forgetDrafts } from "../composer.js";
 import { Connection } from "../connection.js";
-import { recall, remember, takeFromAddress } from "../memory.js";
-import { brand, face, title, troubles } from "../parts.js";
 import { announce, closeDialog, complain, confirmFirst, present, redraw } from "../screen.js";
 import { watchStagesWith } from "../stage.js";
+import { recall, remember, takeFromAddress } from "../storage.js";
+import { brand, face, title, troubles } from "../widgets.js";
 import { briefing, choosing } from "./casting.js";
 import { directorOverlay, followDirector } from "./direction.js";
 import { dressingRoom } from "./dressing.js";

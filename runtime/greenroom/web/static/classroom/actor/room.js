@@ -1,14 +1,14 @@
 // With the group: the green room, the stage, and what comes after Cut.
-import { button } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
-import { capital } from "../../studio/words.js";
+import { button } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
+import { capital } from "../../shared/words.js";
 import { feelingTag, log, spokenLines, unsentLines } from "../chat.js";
 import { composer } from "../composer.js";
 import { replayPane } from "../debrief/pane.js";
 import { Replay } from "../debrief/replay.js";
-import { feeling, phaseBadge, questions, story, title, unseen } from "../parts.js";
 import { closeDialog, openDialog } from "../screen.js";
 import { stage } from "../stage.js";
+import { feeling, phaseBadge, questions, story, title, unseen } from "../widgets.js";
 import { others, roleCard } from "./casting.js";
 
 /**

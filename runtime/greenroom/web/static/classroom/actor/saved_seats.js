@@ -1,5 +1,5 @@
 // A computer remembers a seat for a tab that is closed by mistake, but not for the next class, as it holds whispers.
-import { recall, remember } from "../memory.js";
+import { recall, remember } from "../storage.js";
 
 /** @typedef {{ token: string, code: string, at: number }} SavedSeat */
 

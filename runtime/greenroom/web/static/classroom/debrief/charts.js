@@ -1,7 +1,7 @@
 // The timeline of emotions, and who spoke how much.
-import { h } from "../../studio/dom.js";
-import { capital } from "../../studio/words.js";
-import { count, feeling } from "../parts.js";
+import { h } from "../../shared/dom.js";
+import { capital } from "../../shared/words.js";
+import { count, feeling } from "../widgets.js";
 
 /**
  * @import { Debrief, Span } from "../types.js"

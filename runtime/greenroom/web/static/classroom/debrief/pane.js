@@ -1,12 +1,12 @@
 // A replay with its controls, its charts and its words.
-import { button, menu } from "../../studio/controls.js";
-import { h, release } from "../../studio/dom.js";
+import { button, menu } from "../../shared/controls.js";
+import { h, release } from "../../shared/dom.js";
 import { feelingTag } from "../chat.js";
 import { stage } from "../stage.js";
 import { clock, speakers, timeline } from "./charts.js";
 
 /**
- * @import { Child } from "../../studio/dom.js"
+ * @import { Child } from "../../shared/dom.js"
  * @import { Debrief, Line } from "../types.js"
  * @import { Replay } from "./replay.js"
  */

@@ -1,13 +1,13 @@
 // What the director should look at, in this class and in any other.
-import { button } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
-import { control } from "../parts.js";
+import { button } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
 import { openDialog, redraw } from "../screen.js";
+import { control } from "../widgets.js";
 import { listed, noteUse } from "./alert_order.js";
 import { openPupil, whereIs } from "./seat.js";
 
 /**
- * @import { Child } from "../../studio/dom.js"
+ * @import { Child } from "../../shared/dom.js"
  * @import { Connection } from "../connection.js"
  * @import { Alert, DirectorState } from "../types.js"
  */

@@ -1,13 +1,13 @@
 // Looking back with the class: one replay or two, and the exports. It shows nothing private, so it can be projected.
-import { button, form, menu } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
-import { withArticle } from "../../studio/words.js";
+import { button, form, menu } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
+import { withArticle } from "../../shared/words.js";
 import { replayPane } from "../debrief/pane.js";
 import { Replay } from "../debrief/replay.js";
-import { partOf, questions, title } from "../parts.js";
 import { closeDialog, openDialog } from "../screen.js";
+import { partOf, questions, title } from "../widgets.js";
 import { exportsCard } from "./exports.js";
-import { hideButton, keptOffButton } from "./kept_off.js";
+import { hideButton, keptOffButton } from "./omitted_lines.js";
 
 /**
  * @import { Connection } from "../connection.js"

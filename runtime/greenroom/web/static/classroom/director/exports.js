@@ -1,6 +1,6 @@
 // Taking a class's work away as text, a spreadsheet or a video.
-import { button, menu, toggle } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
+import { button, menu, toggle } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
 import { redraw } from "../screen.js";
 
 /**

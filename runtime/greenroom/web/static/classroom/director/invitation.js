@@ -1,7 +1,7 @@
 // The join code, for the projector. It covers the page, so nothing private shows behind it.
-import { h } from "../../studio/dom.js";
-import { count } from "../parts.js";
+import { h } from "../../shared/dom.js";
 import { openDialog } from "../screen.js";
+import { count } from "../widgets.js";
 
 /** @import { Class, DirectorState } from "../types.js" */
 

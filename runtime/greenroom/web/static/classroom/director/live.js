@@ -1,11 +1,11 @@
 // Every room at once, with the calls for all of them and the alerts.
-import { button, menu, toggle, worded } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
+import { button, menu, toggle, worded } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
 import { unsentLines } from "../chat.js";
 import { composer } from "../composer.js";
-import { recall, remember } from "../memory.js";
-import { paragraphs, title } from "../parts.js";
 import { redraw } from "../screen.js";
+import { recall, remember } from "../storage.js";
+import { paragraphs, title } from "../widgets.js";
 import { alerts } from "./alerts.js";
 import { headCount } from "./invitation.js";
 import { calls, roomCard } from "./room.js";

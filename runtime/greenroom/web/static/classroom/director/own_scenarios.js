@@ -1,6 +1,6 @@
 // Making, editing and deleting a teacher's own scenarios. The editing itself is done in the studio.
-import { button, form } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
+import { button, form } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
 import { closeDialog, confirmFirst, openDialog } from "../screen.js";
 
 /**

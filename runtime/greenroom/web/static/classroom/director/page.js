@@ -1,11 +1,11 @@
 // The teacher's page: setting a class up, running it, and looking back.
-import { button } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
+import { button } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
 import { Connection } from "../connection.js";
-import { recall, remember, takeFromAddress } from "../memory.js";
-import { brand, count, title, troubles } from "../parts.js";
 import { announce, closeDialog, confirmFirst, present, redraw } from "../screen.js";
 import { watchStagesWith } from "../stage.js";
+import { recall, remember, takeFromAddress } from "../storage.js";
+import { brand, count, title, troubles } from "../widgets.js";
 import { forgetOrder } from "./alert_order.js";
 import { alerts, openAlerts } from "./alerts.js";
 import { debriefing, followReplays, leaveDebrief } from "./debriefing.js";

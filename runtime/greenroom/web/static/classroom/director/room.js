@@ -1,12 +1,12 @@
 // One room, as the director sees it.
-import { button, menu, worded } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
+import { button, menu, worded } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
 import { feelingTag, log, spokenLines, unsentLines } from "../chat.js";
 import { composer } from "../composer.js";
-import { recall, remember } from "../memory.js";
-import { control, phaseBadge } from "../parts.js";
 import { openDialog, redraw } from "../screen.js";
 import { stage } from "../stage.js";
+import { recall, remember } from "../storage.js";
+import { control, phaseBadge } from "../widgets.js";
 import { seatButton } from "./seat.js";
 
 /** @import { Director, Line, Room } from "../types.js" */

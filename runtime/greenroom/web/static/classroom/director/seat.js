@@ -1,9 +1,9 @@
 // One role in one room: who has it, and what the director can do about that.
-import { button } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
+import { button } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
 import { composer } from "../composer.js";
-import { count, face, paragraphs, partOf } from "../parts.js";
 import { closeDialog, openDialog, redraw } from "../screen.js";
+import { count, face, paragraphs, partOf } from "../widgets.js";
 
 /**
  * @import { Class, Director, Room, Seat } from "../types.js"

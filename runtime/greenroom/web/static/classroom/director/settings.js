@@ -1,8 +1,8 @@
 // The open class's scenario and settings, and every class that is kept.
-import { button, menu, toggle } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
-import { count, face, paragraphs, story, title } from "../parts.js";
+import { button, menu, toggle } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
 import { complain, confirmFirst, redraw } from "../screen.js";
+import { count, face, paragraphs, story, title } from "../widgets.js";
 import { openAlerts } from "./alerts.js";
 
 /** @import { Director } from "../types.js" */

@@ -1,10 +1,10 @@
 // Starting a class.
-import { form } from "../../studio/controls.js";
-import { h } from "../../studio/dom.js";
-import { spaced } from "../../studio/words.js";
-import { recall, remember } from "../memory.js";
-import { count, title } from "../parts.js";
+import { form } from "../../shared/controls.js";
+import { h } from "../../shared/dom.js";
+import { spaced } from "../../shared/words.js";
 import { redraw } from "../screen.js";
+import { recall, remember } from "../storage.js";
+import { count, title } from "../widgets.js";
 import { showInvitation } from "./invitation.js";
 import { ownScenarioButtons } from "./own_scenarios.js";
 

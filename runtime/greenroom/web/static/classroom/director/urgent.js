@@ -1,7 +1,7 @@
 // Says that an urgent alert is waiting, and nothing about it, since the screen may be on the projector.
-import { h } from "../../studio/dom.js";
+import { h } from "../../shared/dom.js";
 
-/** @import { Child } from "../../studio/dom.js" */
+/** @import { Child } from "../../shared/dom.js" */
 
 /**
  * @param {number} waiting

@@ -1,5 +1,5 @@
 // The role-play server adds this to a studio that the director opens.
-import { draw, h } from "../../studio/dom.js";
+import { draw, h } from "../../shared/dom.js";
 import { urgentNotice } from "./urgent.js";
 
 const LOOK_EVERY_MS = 2000;

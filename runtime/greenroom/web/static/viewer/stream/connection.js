@@ -1,0 +1,76 @@
+// The viewer's socket to the stage: it reports what the page needs, and receives frames.
+import { ReconnectingSocket } from "../../shared/socket.js";
+import { decodeFrame } from "./frames.js";
+
+/** @import { Description, Detail, Frame } from "../types.js" */
+/** @typedef {"reconnecting" | "refused" | "outdated"} Trouble */
+
+const FORMAT = 1;
+const WRONG_TOKEN = 4401;
+const REPORT_EVERY = 4; // frames
+const SILENCE_MS = 8000; // A stage that is paused still sends a frame every second.
+
+export class Connection {
+  #socket;
+  /** @type {{ aspect: number, detail: Detail | null }} */
+  #needs = { aspect: 16 / 9, detail: null };
+  #seen = 0;
+  #description = /** @type {Description} */ ({});
+  #onVisibilityChange = () => this.#report();
+
+  /**
+   * @param {URL} base
+   * @param {string} token
+   * @param {(frame: Frame) => void} onFrame
+   * @param {(trouble: Trouble) => void} onTrouble
+   */
+  constructor(base, token, onFrame, onTrouble) {
+    this.onFrame = onFrame;
+    this.onTrouble = onTrouble;
+    this.#socket = new ReconnectingSocket(new URL("view", base), {
+      onOpen: () => {
+        [this.#seen, this.#description] = [0, /** @type {Description} */ ({})];
+        this.#report(token);
+      },
+      onMessage: (data) => this.#receive(data),
+      onLost: (code) => onTrouble(code === WRONG_TOKEN ? "refused" : "reconnecting"),
+      silenceMs: SILENCE_MS,
+      silentWhenHidden: true,
+    });
+    document.addEventListener("visibilitychange", this.#onVisibilityChange);
+  }
+
+  /**
+   * @param {number} aspect
+   * @param {Detail | null} detail
+   */
+  need(aspect, detail) {
+    this.#needs = { aspect, detail };
+    this.#report();
+  }
+
+  close() {
+    document.removeEventListener("visibilitychange", this.#onVisibilityChange);
+    this.#socket.close();
+  }
+
+  /** @param {string | ArrayBuffer} data */
+  #receive(data) {
+    if (typeof data === "string") this.#description = { ...this.#description, ...JSON.parse(data) };
+    else if (this.#description.rig.format !== FORMAT) {
+      this.#socket.reconnect();
+      this.onTrouble("outdated");
+    } else {
+      this.#socket.resetWait();
+      this.#seen += 1;
+      // A hidden page stops reporting, so the stage stops sending.
+      if (this.#seen % REPORT_EVERY === 0 && !document.hidden) this.#report();
+      this.onFrame(decodeFrame(data, this.#description));
+    }
+  }
+
+  /** @param {string} [token] */
+  #report(token) {
+    this.#socket.send({ ...this.#needs, seen: this.#seen, token });
+  }
+}

@@ -1,0 +1,71 @@
+// Reads the binary frames that poses.py writes, and finds the moments between them.
+import { mix, mixRotations } from "../maths.js";
+
+/** @import { Description, Frame, Pose, Vector } from "../types.js" */
+
+const STEPS = 4094;
+const ROTATION_BYTES = 5;
+
+/**
+ * @param {ArrayBuffer} message
+ * @param {Description} description
+ * @returns {Frame}
+ */
+export function decodeFrame(message, description) {
+  const data = new DataView(message);
+  let next = 8;
+  /** @param {number} bytes */
+  const take = (bytes) => {
+    next += bytes;
+    return next - bytes;
+  };
+  const number = () => data.getFloat32(take(4), true);
+  const point = () => [number(), number(), number()];
+  const poses = description.cast.map(() => ({
+    hips: point(),
+    rotations: description.rig.parents.map(() => rotationAt(data, take(ROTATION_BYTES))),
+    face: description.rig.faceChannels.map(() => data.getInt8(take(1)) / 127),
+  }));
+  const camera = { eye: point(), target: point(), fov: number(), take: data.getUint8(take(1)) };
+  const hidden = new Uint8Array(message, next);
+  return { time: data.getFloat64(0, true), description, poses, camera: { ...camera, hidden } };
+}
+
+/** @type {(data: DataView, offset: number) => Vector} */
+function rotationAt(data, offset) {
+  const [low, high] = [data.getUint32(offset, true), data.getUint8(offset + 4)];
+  const steps = [low & 0xfff, (low >>> 12) & 0xfff, (low >>> 24) | ((high & 0xf) << 8)];
+  const rotation = steps.map((step) => (step / STEPS - 0.5) * Math.SQRT2);
+  rotation.splice(high >> 4, 0, Math.sqrt(Math.max(1 - Math.hypot(...rotation) ** 2, 0)));
+  return rotation;
+}
+
+/**
+ * The cast and the shot are those of the earlier frame, so an entrance or a cut is never smeared.
+ * @param {Frame} earlier
+ * @param {Frame} later
+ * @param {number} time
+ * @returns {Frame}
+ */
+export function between(earlier, later, time) {
+  const share = (time - earlier.time) / (later.time - earlier.time);
+  const rows = new Map(later.description.cast.map(({ name }, row) => [name, row]));
+  const poses = earlier.description.cast.map(({ name }, row) => {
+    const next = rows.get(name);
+    return next === undefined ? earlier.poses[row] : mixPoses(earlier.poses[row], later.poses[next], share);
+  });
+  const [from, to] = [earlier.camera, later.camera.take === earlier.camera.take ? later.camera : earlier.camera];
+  const camera = { ...from, eye: mix(from.eye, to.eye, share), target: mix(from.target, to.target, share) };
+  const furniture = Object.entries(earlier.description.furniture ?? {}).map(([name, piece]) => {
+    const disc = mix(piece.disc, later.description.furniture?.[name]?.disc ?? piece.disc, share);
+    return [name, { ...piece, disc }];
+  });
+  return { time, description: { ...earlier.description, furniture: Object.fromEntries(furniture) }, poses, camera };
+}
+
+/** @type {(a: Pose, b: Pose, share: number) => Pose} */
+const mixPoses = (a, b, share) => ({
+  hips: mix(a.hips, b.hips, share),
+  rotations: a.rotations.map((rotation, joint) => mixRotations(rotation, b.rotations[joint], share)),
+  face: mix(a.face, b.face, share),
+});
