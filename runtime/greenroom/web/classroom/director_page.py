@@ -4,21 +4,17 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any, Literal
+from typing import Any
 
-from pydantic import Field
-
-from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
-from greenroom.base.schema import Flag, Schema, Text, validate
+from greenroom.base.schema import Schema, validate
 from greenroom.rooms import exports
-from greenroom.rooms.debrief import RelationshipChanges, played_scene
+from greenroom.rooms.debrief import played_scene
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Line, Record
 from greenroom.rooms.requests import director_requests
-from greenroom.rooms.requests.chat_lines import Remark, Words
 from greenroom.rooms.requests.pupil_requests import Id
-from greenroom.web.classroom import uploads, views
+from greenroom.web.classroom import requests, uploads, views
 from greenroom.web.classroom.files import Offer
 from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.page import Page
@@ -34,50 +30,15 @@ _EXPORTS = {
 }
 
 
-class _Create(Schema):
-    scenario: Text
-    rooms: Annotated[Id, Field(ge=1, le=limits.ROOMS)]
-    name: Remark = ""
-    bring: Flag = False
-
-
-class _Open(Schema):
+class _ClassId(Schema):
     number: Id
 
 
-class _Settings(Schema):
-    locked: Flag | None = None
-    hostile: Flag | None = None
-    retention_days: Annotated[Id, Field(ge=0, le=limits.RETENTION_DAYS)] | None = None
-    media: None = None
-
-
-class _Debrief(RelationshipChanges):
-    room: Id
-
-
-class _Export(RelationshipChanges):
-    room: Id | None = None
-    format: Literal["text", "csv", "xlsx", "video"]
-    full: Flag = False
-
-
-class _Dismiss(Schema):
-    alert: Id
-    dismissed: Flag = True
-
-
-class _Edit(Schema):
-    scenario: Text | None = None
-    name: Words | None = None
-    keep_lines: Flag = False
-
-
-class _DeleteScenario(Schema):
-    scenario: Text
-
-
 class DirectorPage(Page):
+    """A teacher's connection. It has one class open at a time, and sees every line and alert."""
+
+    accepted = requests.FROM_DIRECTOR
+
     def __init__(self, services: Services, sender: JsonSender, lesson: Lesson | None) -> None:
         super().__init__(services, sender)
         self.handlers |= {verb: partial(self._change, schema) for verb, schema in director_requests.REQUESTS.items()}
@@ -132,7 +93,7 @@ class DirectorPage(Page):
         return None
 
     async def _create(self, message: dict[str, Any]) -> View:
-        request = validate(_Create, message)
+        request = validate(requests.CreateClass, message)
         scenario = await asyncio.to_thread(self.services.folder.scenarios.load, request.scenario)
         bring = self._open_lesson() if request.bring else None
         name = request.name or (bring.register.head.name if bring else scenario.title)
@@ -144,7 +105,7 @@ class DirectorPage(Page):
         self._show(await self._named_lesson(message.get("class")))
 
     async def _dismiss(self, message: dict[str, Any]) -> None:
-        request = validate(_Dismiss, message)
+        request = validate(requests.Dismiss, message)
         await self.services.school.dismiss(request.alert, request.dismissed)
 
     async def _dismissed(self, _: dict[str, Any]) -> View:
@@ -158,7 +119,7 @@ class DirectorPage(Page):
         await self.services.delete(class_id)
 
     async def _settings(self, message: dict[str, Any]) -> None:
-        request = validate(_Settings, message)
+        request = validate(requests.ChangeSettings, message)
         changes = request.model_dump(include={"locked", "hostile"}, exclude_none=True)
         if "media" in message:
             changes["media"] = None
@@ -169,11 +130,11 @@ class DirectorPage(Page):
             await self.services.delete_expired()
 
     async def _debrief(self, message: dict[str, Any]) -> View:
-        request = validate(_Debrief, message)
+        request = validate(requests.Debrief, message)
         return await self.open_replay(self._open_lesson(), request.room, request)
 
     async def _export(self, message: dict[str, Any]) -> View:
-        request, lesson = validate(_Export, message), self._open_lesson()
+        request, lesson = validate(requests.Export, message), self._open_lesson()
         register = lesson.register
         rooms = list(register.rooms.values()) if request.room is None else [register.room(request.room)]
         if request.format == "video":
@@ -190,7 +151,7 @@ class DirectorPage(Page):
         return {"url": self.services.files.offer("downloads", self.services.school.new_id(), offer)}
 
     async def _edit(self, message: dict[str, Any]) -> View:
-        request, scenarios = validate(_Edit, message), self.services.folder.scenarios
+        request, scenarios = validate(requests.EditScenario, message), self.services.folder.scenarios
         name = request.scenario or ""
         if request.name:
             name = await asyncio.to_thread(scenarios.make, request.name, request.scenario, request.keep_lines)
@@ -200,7 +161,7 @@ class DirectorPage(Page):
         return {"scenario": name, "url": await self.services.studios.open(path)}
 
     async def _delete_scenario(self, message: dict[str, Any]) -> None:
-        name, scenarios = validate(_DeleteScenario, message).scenario, self.services.folder.scenarios
+        name, scenarios = validate(requests.DeleteScenario, message).scenario, self.services.folder.scenarios
         path = await asyncio.to_thread(scenarios.own_file, name)
         await self.services.studios.close_file(path)  # Or it could save the file again.
         await uploads.discard(beside(path))  # Or its unsaved edits would pass to a new scenario of that name.
@@ -210,7 +171,7 @@ class DirectorPage(Page):
 
 
 def _class_id(given: object) -> int:
-    return validate(_Open, {"number": given}).number
+    return validate(_ClassId, {"number": given}).number
 
 
 async def change_class(services: Services, lesson: Lesson, changes: dict[str, Any]) -> None:

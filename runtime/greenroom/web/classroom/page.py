@@ -5,22 +5,21 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from itertools import count
-from typing import Annotated, Any
+from typing import Any, ClassVar
 
 from aiohttp import WSMsgType, web
-from pydantic import Field
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError, unknown
 from greenroom.base.json_lines import parse_json_line
-from greenroom.base.schema import Flag, Moment, Number, Schema, validate
+from greenroom.base.schema import validate
 from greenroom.net.pacing import Pacer
 from greenroom.rooms import debrief
 from greenroom.rooms.errors import TryAgainError
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Line, Record
-from greenroom.rooms.requests.pupil_requests import Id
 from greenroom.stage.frames.labels import FAMILY_COLOURS
+from greenroom.web.classroom import requests
 from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.replays import Replay
 from greenroom.web.classroom.services import Services
@@ -36,17 +35,10 @@ _UPDATE_SECONDS = 0.25
 _UPDATES_A_BEAT = 12
 
 
-class _Close(Schema):
-    replay: Id
-
-
-class _Steer(_Close):
-    time: Moment | None = None
-    playing: Flag | None = None
-    speed: Annotated[Number, Field(ge=limits.LEAST_SPEED, le=limits.MOST_SPEED)] | None = None
-
-
 class Page(ABC):
+    """The server's side of one browser tab, for as long as its socket is open."""
+
+    accepted: ClassVar[requests.Requests]  # Each of these verbs needs a handler.
     pupil_id: int | None = None
 
     def __init__(self, services: Services, sender: JsonSender) -> None:
@@ -173,8 +165,8 @@ class Page(ABC):
         verb, reference = str(message.pop("do", "")), message.pop("id", None)
         try:
             self.before(verb)
-            if verb not in self.handlers:
-                raise unknown("request", verb, self.handlers)
+            if verb not in self.accepted:
+                raise unknown("request", verb, self.accepted)
             answer = {"type": "ok", **(await self.handlers[verb](message) or {})}
         except GreenroomError as error:
             answer = {"type": "error", "message": str(error), "retry": isinstance(error, TryAgainError)}
@@ -184,13 +176,13 @@ class Page(ABC):
         self.sender.send(answer | {"id": reference if isinstance(reference, str | int) else None})
 
     async def _steer(self, message: dict[str, Any]) -> None:
-        request = validate(_Steer, message)
+        request = validate(requests.SteerReplay, message)
         if request.replay not in self._replays:
             raise GreenroomError("That replay is no longer open; open the debrief again.")
         self._replays[request.replay].steer(request.time, request.playing, request.speed)
 
     async def _close(self, message: dict[str, Any]) -> None:
-        self.close_replays([validate(_Close, message).replay])
+        self.close_replays([validate(requests.CloseReplay, message).replay])
 
     async def _keep_up(self) -> None:
         told: list[View] = []

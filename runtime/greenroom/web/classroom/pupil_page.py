@@ -5,12 +5,12 @@ from functools import partial
 from typing import Any
 
 from greenroom.base.errors import GreenroomError
-from greenroom.base.schema import Schema, validate
+from greenroom.base.schema import validate
 from greenroom.rooms.debrief import RelationshipChanges
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Alert, Line, Pupil, Record
 from greenroom.rooms.requests import pupil_requests
-from greenroom.web.classroom import views
+from greenroom.web.classroom import requests, views
 from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.page import Page
 from greenroom.web.classroom.services import Services
@@ -19,11 +19,11 @@ from greenroom.web.classroom.views import View
 UNKNOWN_TOKEN, REMOVED = 4401, 4403  # close codes
 
 
-class _Debrief(Schema):
-    room: pupil_requests.Id | None = None
-
-
 class PupilPage(Page):
+    """A pupil's connection. It is told only what that pupil may know, and its requests are rationed."""
+
+    accepted = requests.FROM_PUPIL
+
     def __init__(self, services: Services, sender: JsonSender, lesson: Lesson, pupil: Pupil) -> None:
         super().__init__(services, sender)
         self.pupil_id, self._pupil = pupil.id, pupil
@@ -99,7 +99,7 @@ class PupilPage(Page):
         return None
 
     async def _debrief(self, message: dict[str, Any]) -> View:
-        wanted, lesson = validate(_Debrief, message).room, self._own_lesson()
+        wanted, lesson = validate(requests.OwnDebrief, message).room, self._own_lesson()
         room = lesson.register.room(self._pupil.room_id)
         if wanted not in (None, room.id) or room.phase != "debrief" or self._pupil.step != "ready":
             raise GreenroomError("You can look back at your own room, after Cut.")

@@ -13,11 +13,11 @@ from aiohttp.http import HttpProcessingError
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.json_lines import parse_json_line
-from greenroom.base.schema import Schema, Text, validate
+from greenroom.base.schema import validate
 from greenroom.net.server import Job, Server
 from greenroom.rooms import ticking
 from greenroom.rooms.errors import DamagedError, StorageError, TryAgainError
-from greenroom.web.classroom import uploads, views
+from greenroom.web.classroom import requests, uploads, views
 from greenroom.web.classroom.director_page import DirectorPage, change_class
 from greenroom.web.classroom.join_throttle import JoinThrottle
 from greenroom.web.classroom.json_sender import JsonSender
@@ -32,14 +32,6 @@ from greenroom.web.common.static_files import add_static_files, page
 
 _HEARTBEAT_SECONDS = 20.0  # A closed lid closes no socket, and the director should see who is away.
 _LISTING_SECONDS, _RETENTION_SECONDS = 2, 3600
-
-
-class _Join(Schema):
-    code: Text
-
-
-class _Seat(Schema):
-    token: Text
 
 
 class ClassroomServer(Server):
@@ -104,7 +96,8 @@ class ClassroomServer(Server):
     async def _join(self, request: web.Request) -> web.Response:
         services, waited = self._services, False
         try:
-            code = validate(_Join, parse_json_line(await request.read())).code  # A slow sender holds up no queue.
+            body = parse_json_line(await request.read())  # First, so that a slow sender holds up no queue.
+            code = validate(requests.JoinClass, body).code
             async with self._join_throttle.turn(request) as waited:
                 return web.json_response({"token": await services.school.join(code, services.online())})
         except GreenroomError as error:
@@ -114,7 +107,8 @@ class ClassroomServer(Server):
     async def _seat(self, request: web.Request) -> web.Response:
         """Whether a browser should still offer the seat of a tab that was closed, and what to call it."""
         try:
-            found = await self._services.school.find(validate(_Seat, parse_json_line(await request.read())).token)
+            token = validate(requests.AskSeat, parse_json_line(await request.read())).token
+            found = await self._services.school.find(token)
         except GreenroomError as error:
             return _refusal(error, 400)
         return web.json_response({"seat": found and views.seat_on_offer(found[0].register, found[1])})

@@ -23,7 +23,9 @@ from greenroom.web.studio.uploads import Inbox, Piece, stored
 from greenroom.web.studio.values import implied_card
 
 
-class _Request(Schema):
+class Request(Schema):
+    """One message from the page. Edits that share a `gesture`, such as a drag, are undone as one step."""
+
     do: Literal["edit", "undo", "redo", "save", "overwrite", "copy", "reload", "try", "play", "rehearse", "calm"]
     edit: Any = None
     gesture: Name | None = None
@@ -51,7 +53,7 @@ class Editor:
         self._publish()
 
     def handle(self, message: object) -> None:
-        request, document = validate(_Request, message), self.document
+        request, document = validate(Request, message), self.document
         try:
             match request.do:
                 case "edit":

@@ -24,7 +24,9 @@ WRONG_TOKEN = 4401  # a close code
 _SIGN_OF_LIFE_SECONDS = 1.0  # between frames of a paused stage
 
 
-class _Report(Schema):
+class Report(Schema):
+    """What a viewer sends: its token at first, the picture that it needs, and how many frames it has seen."""
+
     token: Text = ""
     aspect: Annotated[Number, Field(gt=0)] = 16 / 9
     detail: Detail | None = None
@@ -75,11 +77,11 @@ class ViewSocket:
         finally:
             writing.cancel()
 
-    async def _receive(self) -> _Report | None:
+    async def _receive(self) -> Report | None:
         message = await self._socket.receive()
         if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
             return None
-        report = validate(_Report, parse_json_line(message.data))
+        report = validate(Report, parse_json_line(message.data))
         self.shape, self.detail, self._seen = shape_of(report.aspect), report.detail, report.seen
         return report
 

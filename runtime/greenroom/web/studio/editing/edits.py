@@ -178,7 +178,7 @@ Edit = (
     | ClearWeights
     | Weight
 )
-_EDITS: dict[str, type[Edit]] = {each.__name__.lower(): each for each in get_args(Edit)}
+EDITS: dict[str, type[Edit]] = {each.__name__.lower(): each for each in get_args(Edit)}
 
 
 def parse_edit(message: Any) -> Edit:
@@ -186,7 +186,7 @@ def parse_edit(message: Any) -> Edit:
         raise GreenroomError("an edit should be an object with a type")
     fields = dict(message)
     kind = str(fields.pop("type", ""))
-    if kind not in _EDITS:
-        raise unknown("edit", kind, _EDITS)
-    edit: Edit = validate(_EDITS[kind], fields)
+    if kind not in EDITS:
+        raise unknown("edit", kind, EDITS)
+    edit: Edit = validate(EDITS[kind], fields)
     return edit
