@@ -19,6 +19,8 @@ _WEB_PORTS = {"http": 80, "https": 443}
 
 
 class Origin(NamedTuple):
+    """The scheme, host and port of a web address, by which a browser tells one site from another."""
+
     scheme: str
     host: str
     port: int

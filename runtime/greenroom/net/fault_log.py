@@ -8,6 +8,8 @@ log = logging.getLogger("greenroom")
 
 
 class FaultLog:
+    """Logs the first few faults of each second, and then only how many more there were."""
+
     def __init__(self) -> None:
         self._count = 0
 

@@ -61,6 +61,8 @@ _BLENDS = [_opening("Blend/Val", "sf", name) for name in _EXPRESSIONS]
 
 @dataclass(slots=True)
 class Target:
+    """One character, and the UDP address to which its pose is sent."""
+
     character: str
     family: socket.AddressFamily
     address: tuple[str, int]

@@ -81,7 +81,7 @@ class LineSplitter:
 
 
 class MessageGatherer:
-    """Gives each message with the number of its first line: a line of JSON, or all the lines of a document.
+    """Joins lines into messages, and gives each with the number of its first line.
 
     A document that is too long, or has a document type, is given at once for its refusal, and its rest is dropped.
     """

@@ -19,6 +19,8 @@ _EXPORTS_KEPT = 50
 
 @dataclass(frozen=True, slots=True)
 class Offer:
+    """One file that can be fetched, with its media type and the class that it belongs to."""
+
     class_id: int
     content: bytes | Path | Callable[[], bytes]  # A function runs at each download, so it knows what has been hidden.
     type: str
@@ -26,6 +28,8 @@ class Offer:
 
 
 class Files:
+    """The files that are on offer, by their addresses, and the route that serves them."""
+
     def __init__(self, secret: str) -> None:
         self._secret = secret.encode()
         self._offers: OrderedDict[str, Offer] = OrderedDict()

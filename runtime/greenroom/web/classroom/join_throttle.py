@@ -12,6 +12,8 @@ from greenroom.rooms.rates import Allowance
 
 
 class JoinThrottle:
+    """A queue for each network address, in which attempts to join wait when they come too fast."""
+
     def __init__(self) -> None:
         self._allowance = Allowance(limits.JOIN_RATE)
         self._queues: WeakValueDictionary[str | None, asyncio.Lock] = WeakValueDictionary()

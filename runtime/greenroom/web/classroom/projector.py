@@ -35,6 +35,8 @@ def projector_link(address: str, school: School, room: Room) -> str:
 
 
 class Projectors:
+    """The server's end: it checks each projector's token, and then sends it all that happens on one room's stage."""
+
     def __init__(self, school: School, stages: Stages) -> None:
         self.sockets = Sockets()
         self._school, self._stages = school, stages

@@ -33,7 +33,7 @@ class _Step(NamedTuple):
 
 
 class Document:
-    """A method that raises has changed nothing."""
+    """The scene file that is being edited, with its history of drafts. A method that raises has changed nothing."""
 
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()

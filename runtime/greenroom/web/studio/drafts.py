@@ -28,6 +28,8 @@ _MARKS = (
 
 @dataclass(frozen=True, slots=True)
 class Draft:
+    """The bytes of a scene file, with the scene and the script that were read from them."""
+
     data: bytes
     scene: Scene
     script: Path | None

@@ -33,7 +33,10 @@ class Request(Schema):
 
 
 class Editor:
-    """Use it from one thread at a time. `overview` may be read from any."""
+    """The studio's state on the server: one document and its preview.
+
+    Use it from one thread at a time. `overview` may be read from any.
+    """
 
     def __init__(self, path: Path) -> None:
         if is_transcript(path) or is_recording(path):

@@ -16,7 +16,7 @@ _NO_AVATAR = {"avatar": None, **Adjustments().model_dump()}
 
 @dataclass(frozen=True, slots=True)
 class PartialScene:
-    """A part that was left out."""
+    """A part of a scene that was left out of the preview, and why."""
 
     place: Place
     written: object  # What the scene said there.

@@ -18,7 +18,10 @@ def beside(scene: Path) -> Path:
 
 
 class RecoveryFile:
-    """It holds a line of heading and then the draft, and exists only while something is unsaved."""
+    """A copy of the unsaved draft, kept beside the scene's file for the next run.
+
+    It holds a line of heading and then the draft, and exists only while something is unsaved.
+    """
 
     def __init__(self, document: Document) -> None:
         self._document = document

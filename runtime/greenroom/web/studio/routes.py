@@ -81,7 +81,7 @@ class _Tab:
     """It is sent the latest overview and no backlog, so one that falls behind costs nothing."""
 
     def __init__(self, socket: web.WebSocketResponse, editor: Editor, worker: ThreadPoolExecutor) -> None:
-        self._socket, self._workbench, self._worker = socket, editor, worker
+        self._socket, self._editor, self._worker = socket, editor, worker
         self._overview = ""
 
     async def serve(self) -> None:
@@ -98,7 +98,7 @@ class _Tab:
 
     def _answer(self, line: str | bytes) -> dict[str, Any]:
         try:
-            self._workbench.handle(parse_json_line(line))
+            self._editor.handle(parse_json_line(line))
         except GreenroomError as error:
             return {"type": "answer", "refusal": str(error), "script": isinstance(error, ScriptNeedsError)}
         return {"type": "answer", "refusal": None, "script": False}
@@ -108,12 +108,12 @@ class _Tab:
         with suppress(ConnectionError):
             while True:
                 await self._send_overview()
-                if samples := self._workbench.preview.samples_after(time):
+                if samples := self._editor.preview.samples_after(time):
                     time = samples[-1]["time"]
                     await self._socket.send_json({"type": "samples", "samples": samples})
                 await asyncio.sleep(TICK)
 
     async def _send_overview(self) -> None:
-        if self._overview != self._workbench.overview:
-            self._overview = self._workbench.overview
+        if self._overview != self._editor.overview:
+            self._overview = self._editor.overview
             await self._socket.send_str(self._overview)

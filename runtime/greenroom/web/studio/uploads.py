@@ -29,6 +29,8 @@ _LONGEST_STEM = 60
 
 
 class Piece(Schema):
+    """What one piece of an upload belongs to. `size` is the whole file's, and `at` is the piece's offset in it."""
+
     key: Literal["media", "avatar"]
     character: Name | None = None
     name: Text
@@ -37,7 +39,7 @@ class Piece(Schema):
 
 
 class Inbox:
-    """It holds one file at a time."""
+    """A temporary folder in which the pieces of an upload are put together. It holds one file at a time."""
 
     def __init__(self) -> None:
         self._folder: TemporaryDirectory[str] | None = None

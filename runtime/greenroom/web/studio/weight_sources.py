@@ -10,6 +10,8 @@ from greenroom.content.scenes.scene import Scene
 
 @dataclass(frozen=True, slots=True)
 class Cell:
+    """One weight of a relationship: how much of `feels` a character gets from seeing `sees`."""
+
     sees: str
     feels: str
     weight: float

@@ -1,4 +1,4 @@
-"""What a browser downloads once and keeps. These functions run in the workshop's process."""
+"""What a browser downloads once and keeps. These functions run in a worker process."""
 
 import gzip
 import hashlib
@@ -41,6 +41,8 @@ _PROGRAMS = {
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Asset:
+    """A compressed download, such as a body's meshes or a set, named by its digest."""
+
     digest: str  # of its content, which is therefore never stale
     gzipped: bytes
     props: Floats = field(default_factory=lambda: np.empty((0, 2, 3)))  # a set's: (props, low and high, 3)

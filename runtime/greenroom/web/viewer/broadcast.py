@@ -29,12 +29,16 @@ _MOST_DUTY = 0.5  # of the event loop's time. A very large cast gets fewer frame
 
 @dataclass(frozen=True, slots=True)
 class FrameUpdate:
+    """One encoded frame, with the description that is needed to draw it."""
+
     parts: dict[str, bytes]  # each a member of a JSON object
     frame: bytes
 
 
 class Watcher(Protocol):
-    shape: int  # see `framing.shape_of`
+    """A viewer, as a broadcast sees it: what it needs, and whether it can take another frame."""
+
+    shape: int  # see `page_camera.shape_of`
     detail: Detail | None  # None for the flat view, which needs no meshes
 
     @property
@@ -45,6 +49,8 @@ class Watcher(Protocol):
 
 
 class Source(Protocol):
+    """Where a broadcast gets its frames."""
+
     @property
     def paused(self) -> bool: ...
 
@@ -53,6 +59,8 @@ class Source(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class LocalSource:
+    """A source that poses a stage in this process."""
+
     live: LiveStage
 
     @property
@@ -65,6 +73,8 @@ class LocalSource:
 
 
 class Broadcast:
+    """The frames of one source, on their way to everyone who watches it."""
+
     def __init__(
         self,
         source: Source,

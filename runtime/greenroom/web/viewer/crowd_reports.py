@@ -21,6 +21,8 @@ _MOMENTS = 40  # in the chart
 
 
 class CrowdReporter:
+    """Describes a frame's crowd, and keeps each part of the description until it is out of date."""
+
     def __init__(self) -> None:
         self._moment: object = None
         self._outfits: object = None

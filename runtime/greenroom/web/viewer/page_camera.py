@@ -23,6 +23,8 @@ def shape_of(aspect: float) -> int:
 
 
 class PageCamera:
+    """Follows the scene's shots for pages of one aspect ratio, and encodes the camera for each frame."""
+
     def __init__(self, shape: int) -> None:
         self._size = round(_USUAL[0] * _STEP**shape), _USUAL[1]
         self._shot: Shot | None = None

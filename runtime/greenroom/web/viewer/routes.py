@@ -22,6 +22,8 @@ def asset_response(asset_builder: AssetBuilder, digest: str) -> web.Response:
 
 
 class StageRoutes:
+    """The handlers of /events, /view and /assets, with the sockets that they have open."""
+
     def __init__(self, dispatcher: Dispatcher, asset_builder: AssetBuilder, camera: str | None = None) -> None:
         self._dispatcher, self._asset_builder = dispatcher, asset_builder
         self._broadcast = Broadcast(LocalSource(dispatcher.live), asset_builder, camera, reasons=True)

@@ -34,6 +34,8 @@ class Report(Schema):
 
 
 class ViewSocket:
+    """A `Watcher` at the other end of a WebSocket. It holds only the newest frame, so it never has a backlog."""
+
     def __init__(self, faults: FaultLog, name: str, socket: web.WebSocketResponse) -> None:
         self.shape = 0
         self.detail: Detail | None = None

@@ -35,6 +35,8 @@ _Value = Annotated[Any, AfterValidator(_writable)]
 
 
 class Setting(Schema):
+    """Set one of the keys at the top of the scene file."""
+
     key: Literal[
         "title",
         "set",
@@ -61,15 +63,21 @@ class Detach(Schema):
 
 
 class Add(Schema):
+    """Bring a new character into the cast."""
+
     character: Name
 
 
 class Remove(Schema):
+    """Take a character out of the cast. With `detach_script`, a script that names them is dropped."""
+
     character: Name
     detach_script: Flag = False
 
 
 class Rename(Schema):
+    """Give a character another name, wherever the scene names them."""
+
     character: Name
     value: Name
     detach_script: Flag = False
@@ -94,7 +102,7 @@ class Attach(Schema):
 
 
 class Part(Schema):
-    """`role` is their card's."""
+    """Set one key of a cast member's table. `role` is their card's."""
 
     character: Name
     key: Literal["character", "actor", "role", "position", "facing", "seated"]
@@ -108,6 +116,8 @@ class Unplace(Schema):
 
 
 class Dress(Schema):
+    """Set one key of a character's look."""
+
     character: Name
     key: Name
     value: _Value
@@ -124,13 +134,15 @@ class FitCrowd(Schema):
 
 
 class Base(Schema):
+    """Set how strongly a character always feels an emotion."""
+
     character: Name
     emotion: Name
     value: Unit | None
 
 
 class Kind(Schema):
-    """With no kind, the pair has only its own responses."""
+    """Set the kind of a pair's relationship. With no kind, the pair has only its own responses."""
 
     character: Name
     to: Name
@@ -152,6 +164,8 @@ class ClearWeights(Schema):
 
 
 class Weight(Schema):
+    """Set how much a character feels one emotion on seeing another in someone."""
+
     character: Name
     to: Name
     sees: Name

@@ -54,7 +54,10 @@ class _Statement:
 
 
 class TomlText:
-    """It takes valid TOML with any line ends. `data` is what the text now means."""
+    """The text of a TOML file, which can be edited without disturbing its comments or layout.
+
+    It takes valid TOML with any line ends. `data` is what the text now means.
+    """
 
     def __init__(self, text: str) -> None:
         self._newline = Counter(_NEWLINE.findall(text) or ["\n"]).most_common(1)[0][0]
