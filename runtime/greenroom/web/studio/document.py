@@ -205,12 +205,12 @@ class Document:
 
     def _checked(self, data: bytes) -> Draft:
         try:
-            draft = read_draft(self.path, data, self.draft.spared)
+            draft = read_draft(self.path, data, self.draft.omitted)
         except GreenroomError as error:
             # The line would be one of a text that nobody will see.
             raise GreenroomError(re.sub(rf"^{re.escape(str(self.path))}(, line \d+)?: ", "", str(error))) from None
-        faulty = [each.written for each in self.draft.spared]
-        if fault := next((each.fault for each in draft.spared if each.written not in faulty), None):
+        faulty = [each.written for each in self.draft.omitted]
+        if fault := next((each.fault for each in draft.omitted if each.written not in faulty), None):
             raise GreenroomError(fault)
         if draft.script_fault and not self.draft.script_fault:
             raise ScriptNeedsError(f"the script would no longer play: {draft.script_fault}")
@@ -225,7 +225,7 @@ class Document:
 
     def _travel(self, source: deque[_Step] | list[_Step], destination: deque[_Step] | list[_Step]) -> None:
         if source:
-            draft = read_draft(self.path, source[-1].data, self.draft.spared)
+            draft = read_draft(self.path, source[-1].data, self.draft.omitted)
             destination.append(_Step(self.draft.data, self._change_in_draft))
             self.draft, self._change_in_draft, self._gesture = draft, source.pop().outside_change, None
 

@@ -13,7 +13,7 @@ from greenroom.content.protocol.scripts import load_script
 from greenroom.content.scenes.scene import Scene
 from greenroom.content.scenes.scene_files import SceneFile
 from greenroom.web.studio.editing.toml_text import plain_newlines
-from greenroom.web.studio.partial_load import PartialScene, resolve_sparing
+from greenroom.web.studio.partial_load import OmittedPart, resolve_partly
 
 # UTF-32's little-endian mark begins with UTF-16's.
 _MARKS = (
@@ -36,11 +36,11 @@ class Draft:
     events: list[Event]
     script_fault: str | None  # A scene can be edited while its script is being mended.
     files: list[Path]  # that the scene names, and its own
-    spared: list[PartialScene]
+    omitted: list[OmittedPart]
     written: SceneFile
 
 
-def read_draft(path: Path, data: bytes, known: Iterable[PartialScene] = ()) -> Draft:
+def read_draft(path: Path, data: bytes, known: Iterable[OmittedPart] = ()) -> Draft:
     if len(data) > limits.TOML_BYTES:
         raise GreenroomError(f"{path}: would be larger than the limit of {limits.TOML_BYTES // 2**20} MiB")
     try:
@@ -49,7 +49,7 @@ def read_draft(path: Path, data: bytes, known: Iterable[PartialScene] = ()) -> D
         raise GreenroomError(f"{path}: is not valid Unicode text; save the file as UTF-8") from None
     files, written = [path], load_toml(path, SceneFile, text)
     with located_in(path, text):
-        loaded, spared = resolve_sparing(written, path.parent, files, known)
+        loaded, omitted = resolve_partly(written, path.parent, files, known)
     events, fault = [], None
     if loaded.script:
         files.append(loaded.script)
@@ -57,7 +57,7 @@ def read_draft(path: Path, data: bytes, known: Iterable[PartialScene] = ()) -> D
             events = load_script(loaded.script, loaded.scene)
         except GreenroomError as error:
             fault = str(error).replace(str(loaded.script), loaded.script.name, 1)
-    return Draft(data, loaded.scene, loaded.script, events, fault, files, spared, written)
+    return Draft(data, loaded.scene, loaded.script, events, fault, files, omitted, written)
 
 
 def named_files(draft: Draft) -> set[tuple[str, str]]:

@@ -34,7 +34,7 @@ def overview(document: Document, model: Model, recovery: RecoveryFile | None) ->
     distinct = dict.fromkeys([scene.usual_relationship(), *(each for _, _, each in pairs)])
     numbers = {each: number for number, each in enumerate(distinct)}
     faults = [relationship_review.Concern(fault) for fault in (document.fault, draft.script_fault) if fault]
-    faults += [relationship_review.Concern(f"left out of the preview: {each.fault}") for each in draft.spared]
+    faults += [relationship_review.Concern(f"left out of the preview: {each.fault}") for each in draft.omitted]
     return {
         "file": {
             "name": document.path.name,

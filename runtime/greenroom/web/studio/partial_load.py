@@ -15,7 +15,7 @@ _NO_AVATAR = {"avatar": None, **Adjustments().model_dump()}
 
 
 @dataclass(frozen=True, slots=True)
-class PartialScene:
+class OmittedPart:
     """A part of a scene that was left out of the preview, and why."""
 
     place: Place
@@ -24,14 +24,14 @@ class PartialScene:
     files: tuple[Path, ...]
 
 
-def resolve_sparing(
-    written: SceneFile, folder: Path, opened: list[Path], known: Iterable[PartialScene]
-) -> tuple[LoadedScene, list[PartialScene]]:
+def resolve_partly(
+    written: SceneFile, folder: Path, opened: list[Path], known: Iterable[OmittedPart]
+) -> tuple[LoadedScene, list[OmittedPart]]:
     """What is `known` to be faulty is not read again, because an avatar can take seconds to fail."""
-    spared = [each for each in known if _without(written, each.place)[1] == each.written]
+    omitted = [each for each in known if _without(written, each.place)[1] == each.written]
     while True:
         rest = written
-        for each in spared:
+        for each in omitted:
             rest = _without(rest, each.place)[0]
             opened += each.files
         files: list[Path] = []
@@ -42,14 +42,14 @@ def resolve_sparing(
             part = _without(rest, error.place)[1]
             if part is None:
                 raise
-            spared.append(PartialScene(error.place, part, str(error).replace(f"{folder}/", ""), tuple(files)))
+            omitted.append(OmittedPart(error.place, part, str(error).replace(f"{folder}/", ""), tuple(files)))
         else:
             opened += files
-            return loaded, spared
+            return loaded, omitted
 
 
 def _without(written: SceneFile, place: Place) -> tuple[SceneFile, object]:
-    """The file without the part at `place`, and that part; or None if it is no part that can be spared."""
+    """The file without the part at `place`, and that part; or None if it is no part that can be omitted."""
     name = str(place[1]) if place[1:] else ""
     if place == ("scenario", "media") and written.scenario:
         scenario = written.scenario.model_copy(update={"media": None})
