@@ -80,7 +80,7 @@ export function log(label, entries, lines, properties = {}) {
 }
 
 /**
- * @param {Outbox} outbox
+ * @param {Outbox<any>} outbox
  * @param {(line: Unsent) => boolean} belongs
  * @param {(line: Unsent) => boolean} [couldBeSent] Whether trying again now is any use.
  */

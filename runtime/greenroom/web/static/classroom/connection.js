@@ -8,6 +8,12 @@ import { complain, redraw, withdrawComplaint } from "./screen.js";
 
 /** @import { Line } from "./types.js" */
 
+/**
+ * A request's fields as arguments. They may be left out only if none is required.
+ * @template Fields
+ * @typedef {{} extends Fields ? [fields?: Fields] : [fields: Fields]} Arguments
+ */
+
 const ENDINGS = new Map([
   [4401, "unknown"],
   [4403, "removed"],
@@ -29,6 +35,7 @@ export class Refusal extends Error {
 /**
  * It dispatches each pushed message as an event of its type, and "online" and "ended".
  * @template State
+ * @template Requests The fields of each request that this page may make, by its verb.
  */
 export class Connection extends EventTarget {
   /** @type {State | undefined} */
@@ -46,8 +53,10 @@ export class Connection extends EventTarget {
   constructor(token) {
     super();
     this.token = token;
+    /** @type {Outbox<Requests>} */
     this.outbox = new Outbox(`unsent ${token.slice(0, 8)}`, this);
     // Apart, so that a call for help never waits behind a line that cannot be stored.
+    /** @type {Outbox<Requests>} */
     this.signals = new Outbox(`signals ${token.slice(0, 8)}`, this);
     this.#socket = new ReconnectingSocket(new URL("socket", document.baseURI), {
       onOpen: () => this.#socket.send({ do: "hello", token }),
@@ -66,25 +75,27 @@ export class Connection extends EventTarget {
   }
 
   /**
-   * @param {string} verb
-   * @param {object} [fields]
+   * @template {keyof Requests} Verb
+   * @param {Verb} verb
+   * @param {Arguments<Requests[Verb]>} fields
    * @returns {Promise<any>} The answer, or a `Refusal`.
    */
-  request(verb, fields = {}) {
+  request(verb, ...fields) {
     if (!this.online) return Promise.reject(new Refusal(OFFLINE, true));
     const id = ++this.#count;
-    this.#socket.send({ ...fields, do: verb, id });
+    this.#socket.send({ ...fields[0], do: verb, id });
     return new Promise((resolve, reject) => this.#asked.set(id, { resolve, reject }));
   }
 
   /**
    * Like `request`, but it shows a refusal to the user and gives undefined. The control then shows what is so.
-   * @param {string} verb
-   * @param {object} [fields]
+   * @template {keyof Requests} Verb
+   * @param {Verb} verb
+   * @param {Arguments<Requests[Verb]>} fields
    */
-  ask(verb, fields) {
+  ask(verb, ...fields) {
     complain("");
-    return busyUntil(this.request(verb, fields))
+    return busyUntil(this.request(verb, ...fields))
       .catch((refusal) => complain(refusal.message))
       .finally(release);
   }

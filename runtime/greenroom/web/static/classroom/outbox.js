@@ -16,6 +16,7 @@ function newKey() {
   return [...crypto.getRandomValues(new Uint32Array(4))].map((number) => number.toString(36)).join("");
 }
 
+/** @template Requests */
 export class Outbox {
   /** @type {Unsent[]} */
   unsent;
@@ -23,7 +24,7 @@ export class Outbox {
 
   /**
    * @param {string} name Under which the browser stores them.
-   * @param {Connection<unknown>} connection
+   * @param {Connection<unknown, any>} connection
    */
   constructor(name, connection) {
     this.name = name;
@@ -32,23 +33,24 @@ export class Outbox {
   }
 
   /**
-   * @param {string} verb
-   * @param {Fields} fields
+   * @template {keyof Requests & string} Verb
+   * @param {Verb} verb
+   * @param {Requests[Verb]} fields
    */
   send(verb, fields) {
-    this.#keep([...this.unsent, { verb, fields }]);
-    this.flush();
+    this.#add({ verb, fields: /** @type {Fields} */ (fields) });
   }
 
   /**
-   * @param {string} verb
-   * @param {Fields} fields
+   * @template {keyof Requests & string} Verb
+   * @param {Verb} verb
+   * @param {Omit<Requests[Verb], "key">} fields
    */
   sendLine(verb, fields) {
-    this.send(verb, { ...fields, key: newKey() });
+    this.#add({ verb, fields: { ...fields, key: newKey() } });
   }
 
-  /** @param {string} verb */
+  /** @param {keyof Requests} verb */
   waiting(verb) {
     return this.unsent.filter((each) => each.verb === verb && !each.refused).map(({ fields }) => fields);
   }
@@ -84,6 +86,12 @@ export class Outbox {
       this.#keep(this.unsent);
     }
     this.#flushing = false;
+    this.flush();
+  }
+
+  /** @param {Unsent} request */
+  #add(request) {
+    this.#keep([...this.unsent, request]);
     this.flush();
   }
 

@@ -126,7 +126,7 @@
  * @typedef {{ role: string, to: string, kind: string }} Pair
  *
  * @typedef {object} Debrief
- * @property {string} replay
+ * @property {number} replay
  * @property {string} stage
  * @property {number} duration
  * @property {Line[]} lines
@@ -136,14 +136,19 @@
  */
 
 /**
+ * @import { DirectorRequests, PupilRequests } from "../shared/requests.js"
+ * @import { Connection } from "./connection.js"
+ * @typedef {Connection<ActorState, PupilRequests>} ActorConnection
+ * @typedef {Connection<DirectorState, DirectorRequests>} DirectorConnection
+ *
  * @typedef {object} Actor What the actor's screens are drawn from.
  * @property {ActorState} state
- * @property {import("./connection.js").Connection<ActorState>} connection
+ * @property {ActorConnection} connection
  *
  * @typedef {object} Director What the director's screens are drawn from.
  * @property {DirectorState} state
  * @property {Class} lesson
- * @property {import("./connection.js").Connection<DirectorState>} connection
+ * @property {DirectorConnection} connection
  */
 
 export {};

@@ -136,7 +136,7 @@ export function questions({ questions: all }) {
 }
 
 /**
- * @param {Connection<{ fault: string | null }> | undefined} connection
+ * @param {Connection<{ fault: string | null }, any> | undefined} connection
  * @returns {Child[]}
  */
 export function troubles(connection) {

@@ -83,7 +83,9 @@ addEventListener("beforeunload", (event) => {
 addEventListener("keydown", (event) => {
   if (event.key === "Escape") dismiss();
   if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
-  const command = { s: "save", y: "redo", z: event.shiftKey ? "redo" : "undo" }[event.key.toLowerCase()];
+  /** @type {Record<string, Request["do"] | undefined>} */
+  const commands = { s: "save", y: "redo", z: event.shiftKey ? "redo" : "undo" };
+  const command = commands[event.key.toLowerCase()];
   const { target } = event;
   // Text that is still being typed has the browser's own undo.
   if (!command || (command !== "save" && isHalfTyped(target))) return;
@@ -122,7 +124,7 @@ async function send(file, about) {
   uploading = file.name;
   render();
   const refusal = await upload(file, about);
-  [uploading, refused] = [null, refusal ? { refusal, script: false, request: { do: "upload" } } : null];
+  [uploading, refused] = [null, refusal ? { refusal, script: false } : null];
   render();
 }
 
@@ -142,11 +144,11 @@ async function ask(request, editFrom) {
     const edit = scene && editFrom(scene);
     return edit ? Object.assign(request, { edit }) : OUTDATED;
   };
-  const answer = await connection.ask(build, request.gesture);
+  const answer = await connection.ask(build, request.gesture ?? undefined);
   const isSave = request.do === "save";
   // A conflict has its own notice, and a save does not hide the refusal of text that it has just handed over.
   if (answer.refusal && !(isSave && scene?.file.conflict && !scene.file.builtIn)) refused = { ...answer, request };
-  else if (!isSave || refused?.request.do === "save") refused = null;
+  else if (!isSave || refused?.request?.do === "save") refused = null;
   // Refused text stays in its field to be corrected, and so does whatever is being typed in another.
   const field = document.activeElement;
   if (!connection.isBusy() && !(isTyped(field) && (answer.refusal || field !== sender))) release();

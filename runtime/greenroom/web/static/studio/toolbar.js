@@ -6,7 +6,7 @@ import { called } from "./words.js";
 
 /**
  * @import { Answer, File, Request, Studio } from "./types.js"
- * @typedef {Answer & { request: Request }} Refused
+ * @typedef {Answer & { request?: Request }} Refused An upload has no request.
  */
 
 const RESTORED = "The edits that were unsaved when the studio stopped have been brought back. They are still unsaved.";
@@ -16,7 +16,7 @@ const LOST = "The studio was started again without the edits that were unsaved h
 export function toolbar({ scene: { file, settings }, ask }) {
   const state = file.dirty ? "Unsaved changes" : file.builtIn ? "Built in" : "Saved";
   // Not `disabled`, which would drop the keyboard's focus when the last step is undone.
-  const command = (/** @type {string} */ name, /** @type {boolean} */ able, /** @type {string} */ title) =>
+  const command = (/** @type {"undo" | "redo"} */ name, /** @type {boolean} */ able, /** @type {string} */ title) =>
     button(capital(name), () => able && ask({ do: name }), { title, "aria-disabled": !able, "data-repeats": "" });
   return [
     h("h1", {}, h("bdi", {}, settings.title || "Untitled scene")),
@@ -43,10 +43,10 @@ export function fileNotes({ copyNote, restored, recoveryFault }) {
  */
 export function notices({ scene: { file, script }, ask, edit }, { connected, editsLost, refused, notes }, dismiss) {
   if (!connected) return [h("div.notice", {}, h("p", {}, "The studio is not answering. Is it still running?"))];
-  const change =
-    refused?.script && ["remove", "rename"].includes(String(refused.request.edit?.type)) ? refused.request.edit : null;
+  const asked = refused?.script ? refused.request?.edit : null;
+  const change = asked?.type === "remove" || asked?.type === "rename" ? asked : null;
   const reason = change
-    ? `The script still names ${called(String(change.character))}. Change it first, or stop using it; its file is kept.`
+    ? `The script still names ${called(change.character)}. Change it first, or stop using it; its file is kept.`
     : `Not done: ${refused?.refusal}.`;
   return [
     file.conflict &&
@@ -82,9 +82,7 @@ export function notices({ scene: { file, script }, ask, edit }, { connected, edi
           script?.endsWith(".jsonl") &&
           button("Rename them in a copy of the script", () => edit({ ...change, copy_script: true })),
         change &&
-          button(`${capital(String(change.type))}, and stop using the script`, () =>
-            edit({ ...change, detach_script: true }),
-          ),
+          button(`${capital(change.type)}, and stop using the script`, () => edit({ ...change, detach_script: true })),
         button("Dismiss", dismiss),
       ),
   ];

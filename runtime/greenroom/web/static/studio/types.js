@@ -104,8 +104,19 @@
  *
  * @typedef {{ time: number, playing: boolean, cast: Reading[] }} Sample
  * @typedef {{ refusal: string | null, script: boolean }} Answer `script` is whether the script was the reason.
- * @typedef {Record<string, unknown>} Edit
- * @typedef {{ do: string, edit?: Edit, gesture?: string, event?: object }} Request
+ * @typedef {import("../shared/requests.js").StudioEdit} Edit
+ * @typedef {import("../shared/requests.js").StudioRequest} Request
+ */
+
+/**
+ * @template {Edit["type"]} Type
+ * @typedef {Extract<Edit, { type: Type }>} EditOf
+ */
+
+/**
+ * An event about one character, before it is known which.
+ * @template [Event=import("../shared/requests.js").StageEvent]
+ * @typedef {Event extends { character: string } ? Omit<Event, "character"> : never} Unaddressed
  */
 
 /**

@@ -4,10 +4,7 @@ import { h } from "../../shared/dom.js";
 import { clapperboard } from "../chat.js";
 import { announce, redraw } from "../screen.js";
 
-/**
- * @import { Connection } from "../connection.js"
- * @import { Actor, ActorState } from "../types.js"
- */
+/** @import { Actor, ActorConnection, ActorState } from "../types.js" */
 
 const SHOWN_MS = 20000; // for a direction. The server keeps a whisper until the pupil has put it away.
 
@@ -20,7 +17,7 @@ function putAway(id) {
   redraw();
 }
 
-/** @param {Connection<ActorState>} connection */
+/** @param {ActorConnection} connection */
 export function followDirector(connection) {
   // With the group, the chat reads it out.
   const readOut = (/** @type {string} */ text) =>

@@ -65,7 +65,7 @@ export function dressingRoom(actor) {
     rail = name;
     redraw();
   };
-  const leave = (/** @type {string} */ way) => save(actor).then(() => connection.ask(way));
+  const leave = (/** @type {"next" | "back"} */ way) => save(actor).then(() => connection.ask(way));
   const wardrobe = Object.keys(state.wardrobe).length
     ? tabs(
         "wardrobe",

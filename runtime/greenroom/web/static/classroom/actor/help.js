@@ -4,12 +4,9 @@ import { h } from "../../shared/dom.js";
 import { draftBox, lengthWarning, takeDraft } from "../composer.js";
 import { announce, closeDialog, openDialog } from "../screen.js";
 
-/**
- * @import { Connection } from "../connection.js"
- * @import { Actor, ActorState } from "../types.js"
- */
+/** @import { Actor, ActorConnection, ActorState } from "../types.js" */
 
-/** @param {Connection<ActorState>} connection */
+/** @param {ActorConnection} connection */
 export function followHelp(connection) {
   let told = false;
   connection.on("state", (/** @type {ActorState} */ { help }) => {

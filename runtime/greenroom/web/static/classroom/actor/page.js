@@ -15,7 +15,7 @@ import { joining } from "./joining.js";
 import { afterCut, followReplay, inRoom } from "./room.js";
 import { forgetSeat, saveSeat } from "./saved_seats.js";
 
-/** @import { Actor, ActorState } from "../types.js" */
+/** @import { Actor, ActorConnection, ActorState } from "../types.js" */
 
 const STEPS = {
   choosing: "Role",
@@ -31,7 +31,7 @@ const ENDINGS = {
   unknown: "That class is no longer open. Type a new code to join another.",
 };
 
-/** @type {Connection<ActorState> | undefined} */
+/** @type {ActorConnection | undefined} */
 let connection;
 
 /**
@@ -40,7 +40,7 @@ let connection;
  */
 function enter(token) {
   connection?.close();
-  const opened = /** @type {Connection<ActorState>} */ (new Connection(token));
+  const opened = /** @type {ActorConnection} */ (new Connection(token));
   connection = opened;
   if (recall("sessionStorage", "seat") !== token) forgetDrafts();
   remember("sessionStorage", "seat", token);

@@ -11,10 +11,8 @@ import { stage } from "../stage.js";
 import { feeling, phaseBadge, questions, story, title, unseen } from "../widgets.js";
 import { others, roleCard } from "./casting.js";
 
-/**
- * @import { Connection } from "../connection.js"
- * @import { Actor, ActorState, Line } from "../types.js"
- */
+/** @import { PupilRequests } from "../../shared/requests.js" */
+/** @import { Actor, ActorConnection, Line } from "../types.js" */
 
 const SHOWN_LINES = 300;
 const MOST_WAITING = 3; // Or a burst of spam would drip into the room for minutes.
@@ -30,7 +28,7 @@ const ADVICE = {
 /** @type {Replay} */
 let replay;
 
-/** @param {Connection<ActorState>} connection */
+/** @param {ActorConnection} connection */
 export function followReplay(connection) {
   replay = new Replay(connection);
   connection.on("state", ({ room }) => room?.phase === "debrief" || replay.close());
@@ -84,7 +82,8 @@ export function inRoom(actor) {
   const { room, scenario, palettes, muted } = state;
   const lines = connection.orderedLines().slice(-SHOWN_LINES);
   const stored = new Set(lines.map(({ key }) => key));
-  const where = { room: room.id, role: state.role, place: room.phase === "green_room" ? "green_room" : "stage" };
+  /** @type {PupilRequests["say"]["typed_in"]} */
+  const where = { room: room.id, role: state.role ?? "", place: room.phase === "green_room" ? "green_room" : "stage" };
   const look = (/** @type {Line} */ line) => room.cast.find(({ role }) => role === line.role)?.look;
   // The director may add an introduction while it is open.
   const body = () => [roleCard(state), ...story(connection.state?.scenario ?? scenario), others(state)];

@@ -1,6 +1,8 @@
 // A computer remembers a seat for a tab that is closed by mistake, but not for the next class, as it holds whispers.
 import { recall, remember } from "../storage.js";
 
+/** @import { PostedRequests } from "../../shared/requests.js" */
+
 /** @typedef {{ token: string, code: string, at: number }} SavedSeat */
 
 const OFFERED_MS = 10 * 60 * 1000;
@@ -28,8 +30,9 @@ export function forgetSeat(token) {
 }
 
 /**
- * @param {string} route
- * @param {object} fields
+ * @template {keyof PostedRequests} Route
+ * @param {Route} route
+ * @param {PostedRequests[Route]} fields
  */
 export async function post(route, fields) {
   const headers = { "Content-Type": "application/json" };

@@ -2,6 +2,7 @@
 import { redraw } from "../screen.js";
 
 /**
+ * @import { DirectorRequests } from "../../shared/requests.js"
  * @import { Connection } from "../connection.js"
  * @import { Debrief, Pair } from "../types.js"
  * @typedef {{ room: number, everyone?: string, pairs?: Pair[] }} Wanted
@@ -21,8 +22,9 @@ export class Replay {
   speed = 1;
   #seeking = 0;
 
-  /** @param {Connection<unknown>} connection */
+  /** @param {Connection<unknown, any>} connection */
   constructor(connection) {
+    /** @type {Connection<unknown, Pick<DirectorRequests, "debrief" | "steer" | "close">>} */
     this.connection = connection;
     connection.on("replay", ({ replay, time, playing }) => {
       if (replay === this.debrief?.replay && !this.#seeking) [this.time, this.playing] = [time, playing];
@@ -92,7 +94,7 @@ export class Replay {
     redraw();
   }
 
-  /** @param {object} fields */
+  /** @param {Omit<DirectorRequests["steer"], "replay">} fields */
   #steer(fields) {
     if (this.debrief) this.connection.ask("steer", { replay: this.debrief.replay, speed: this.speed, ...fields });
   }

@@ -8,8 +8,7 @@ import { openPupil, whereIs } from "./seat.js";
 
 /**
  * @import { Child } from "../../shared/dom.js"
- * @import { Connection } from "../connection.js"
- * @import { Alert, DirectorState } from "../types.js"
+ * @import { Alert, DirectorConnection, DirectorState } from "../types.js"
  */
 
 /** @type {Record<string, string>} */
@@ -53,7 +52,7 @@ function particulars(state, alert) {
 
 /**
  * Its buttons keep their places whatever is done to it.
- * @param {Connection<DirectorState>} connection
+ * @param {DirectorConnection} connection
  * @param {DirectorState} state
  * @param {ReturnType<typeof listed>[number]} entry
  */
@@ -65,7 +64,8 @@ function openEntry(connection, state, { alert, dismissed, settled }) {
     lesson && isHere
       ? openPupil({ connection, state, lesson }, alert.participant ?? 0)
       : connection.ask("open", { class: alert.class });
-  const hide = () => connection.ask("hide", { class: alert.class, line: alert.line, hidden: !alert.hidden });
+  const hide = () =>
+    alert.line !== null && connection.ask("hide", { class: alert.class, line: alert.line, hidden: !alert.hidden });
   const dismiss = (/** @type {boolean} */ wanted) => connection.ask("dismiss", { alert: alert.id, dismissed: wanted });
   const usable = settled && !dismissed;
   return h(
@@ -87,7 +87,7 @@ function openEntry(connection, state, { alert, dismissed, settled }) {
   );
 }
 
-/** @param {Connection<DirectorState>} connection */
+/** @param {DirectorConnection} connection */
 async function showDismissed(connection) {
   /** @type {{ alerts: Alert[] } | undefined} */
   const answer = await connection.ask("dismissed");
@@ -111,7 +111,7 @@ async function showDismissed(connection) {
 }
 
 /**
- * @param {Connection<DirectorState>} connection
+ * @param {DirectorConnection} connection
  * @param {DirectorState} state
  */
 export function alerts(connection, state) {

@@ -9,15 +9,12 @@ import { partOf, questions, title } from "../widgets.js";
 import { exportsCard } from "./exports.js";
 import { hideButton, keptOffButton } from "./omitted_lines.js";
 
-/**
- * @import { Connection } from "../connection.js"
- * @import { Director, DirectorState, Room } from "../types.js"
- */
+/** @import { Director, DirectorConnection, Room } from "../types.js" */
 
 /** @type {Replay[]} */
 let replays = [];
 
-/** @param {Connection<DirectorState>} connection */
+/** @param {DirectorConnection} connection */
 export function followReplays(connection) {
   replays = [new Replay(connection), new Replay(connection)];
 }

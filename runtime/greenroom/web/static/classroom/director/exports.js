@@ -22,7 +22,7 @@ function download(url) {
 export function exportsCard({ lesson, connection }, replays) {
   const room = lesson.rooms.find(({ id }) => String(id) === chosen)?.id;
   const nameOf = (/** @type {number} */ id) => lesson.rooms.find((each) => each.id === id)?.name;
-  const save = async (/** @type {string} */ format) => {
+  const save = async (/** @type {"text" | "xlsx" | "csv"} */ format) => {
     const answer = await connection.ask("export", { format, room, full });
     if (answer) download(answer.url);
   };

@@ -4,13 +4,12 @@ import { h } from "../../shared/dom.js";
 import { closeDialog, confirmFirst, openDialog } from "../screen.js";
 
 /**
- * @import { Connection } from "../connection.js"
- * @import { DirectorState, Listing } from "../types.js"
+ * @import { DirectorConnection, Listing } from "../types.js"
  * @typedef {(name: string) => void} Choose Makes a scenario the one that Start runs.
  */
 
 /**
- * @param {Connection<DirectorState>} connection
+ * @param {DirectorConnection} connection
  * @param {{ scenario?: string, name?: string, keep_lines?: boolean }} request
  * @param {Choose} choose
  */
@@ -28,7 +27,7 @@ async function openStudio(connection, request, choose) {
 }
 
 /**
- * @param {Connection<DirectorState>} connection
+ * @param {DirectorConnection} connection
  * @param {Listing | undefined} like
  * @param {Choose} choose
  */
@@ -58,7 +57,7 @@ function make(connection, like, choose) {
 }
 
 /**
- * @param {Connection<DirectorState>} connection
+ * @param {DirectorConnection} connection
  * @param {Listing} scenario The one that is chosen.
  * @param {Choose} choose
  */

@@ -16,13 +16,13 @@ import { setup } from "./setup.js";
 import { urgentNotice } from "./urgent.js";
 
 /**
- * @import { Class, DirectorState } from "../types.js"
+ * @import { Class, DirectorConnection, DirectorState } from "../types.js"
  * @typedef {keyof typeof VIEWS} View
  */
 
 const VIEWS = { live: "Rooms", debrief: "Debrief", settings: "Class", setup: "New class" };
 
-/** @type {Connection<DirectorState> | undefined} */
+/** @type {DirectorConnection | undefined} */
 let connection;
 /** @type {View} */
 let view = recall("sessionStorage", "view") ?? "live";
@@ -41,7 +41,7 @@ function arrive() {
   const token = takeFromAddress("token") ?? recall("sessionStorage", "director");
   if (!token || token === connection?.token) return;
   connection?.close();
-  const opened = /** @type {Connection<DirectorState>} */ (new Connection(token));
+  const opened = /** @type {DirectorConnection} */ (new Connection(token));
   connection = opened;
   remember("sessionStorage", "director", token);
   watchStagesWith(token);
@@ -124,7 +124,7 @@ present(() => {
   const { state } = connection;
   if (!state) return { ...plain, name: "waiting", main: [title("Connecting…")] };
   const lesson = state.class;
-  const setUp = () => setup(/** @type {Connection<DirectorState>} */ (connection), state, () => go("live"));
+  const setUp = () => setup(/** @type {DirectorConnection} */ (connection), state, () => go("live"));
   const open = openAlerts(state).length;
   const common = {
     ...plain,

@@ -1,6 +1,7 @@
 // One room, as the director sees it.
 import { button, menu, worded } from "../../shared/controls.js";
 import { h } from "../../shared/dom.js";
+import { capital } from "../../shared/words.js";
 import { feelingTag, log, spokenLines, unsentLines } from "../chat.js";
 import { composer } from "../composer.js";
 import { openDialog, redraw } from "../screen.js";
@@ -25,20 +26,19 @@ const unrolled = new Set();
 export function calls({ lesson, connection }, room) {
   const phases = (room ? [room] : lesson.rooms).map(({ phase }) => phase);
   const any = (/** @type {string[]} */ ...wanted) => phases.some((phase) => wanted.includes(phase));
-  /** @type {[string, boolean][]} */
+  /** @type {["action" | "freeze" | "cut", boolean][]} */
   const all = [
-    ["Action", any("green_room", "frozen") || !any("playing")],
-    ["Freeze", any("playing")],
-    ["Cut", any("playing", "frozen")],
+    ["action", any("green_room", "frozen") || !any("playing")],
+    ["freeze", any("playing")],
+    ["cut", any("playing", "frozen")],
   ];
   // One room is either playing or not, so one button serves for both.
-  const offered = all.filter(([call, usable]) => !room || usable || call === "Cut");
-  const buttons = offered.map(([call, usable]) => {
-    const verb = call.toLowerCase();
-    return control(call, usable, () => connection.ask(verb, { room: room?.id }), {
+  const offered = all.filter(([verb, usable]) => !room || usable || verb === "cut");
+  const buttons = offered.map(([verb, usable]) =>
+    control(capital(verb), usable, () => connection.ask(verb, { room: room?.id }), {
       class: room ? `small ${verb}` : verb,
-    });
-  });
+    }),
+  );
   return h("div.calls", { key: "calls" }, buttons);
 }
 
@@ -82,9 +82,12 @@ function microphone({ connection, lesson }, room) {
   if (!chosen) options.push([voice, "Choose again"]);
   const [verb, who] = voice.split(/ (.*)/);
   const place = room.phase === "green_room" ? "green_room" : "stage";
-  const fields = { say: { room: room.id, role: who, place }, whisper: { participant: Number(who) } }[verb];
-  const send = (/** @type {string} */ text) =>
-    connection.outbox.sendLine(verb || "direct", { class: lesson.id, text, ...(fields ?? { room: room.id }) });
+  const send = (/** @type {string} */ text) => {
+    const line = { class: lesson.id, text };
+    if (verb === "say") connection.outbox.sendLine(verb, { ...line, room: room.id, role: who, place });
+    else if (verb === "whisper") connection.outbox.sendLine(verb, { ...line, participant: Number(who) });
+    else connection.outbox.sendLine("direct", { ...line, room: room.id });
+  };
   const choose = (/** @type {string} */ value) => speakIn(room.id, value);
   const before = menu(voice, options, choose, { "aria-label": "How to speak" });
   return composer(

@@ -20,7 +20,7 @@ const CASTS = {
 /** @type {Record<string, string>} */
 const STEPS = { briefing: "reading", dressing: "dressing" };
 
-/** @type {string | undefined} Shown as chosen until the server answers. */
+/** @type {Seat["cast"] | undefined} Shown as chosen until the server answers. */
 let asked;
 
 /** @param {Seat} seat */
@@ -58,7 +58,7 @@ export function remove({ connection }, participant, who) {
 
 /**
  * @param {Director} director
- * @param {number | null} participant
+ * @param {number} participant
  * @param {string} name
  */
 function whisperBox({ connection, lesson }, participant, name) {
@@ -78,6 +78,7 @@ function whisperBox({ connection, lesson }, participant, name) {
  * @param {Seat} seat
  */
 function forPupil(director, room, { role, name, number, participant, muted }) {
+  if (participant === null) return [];
   const { connection } = director;
   return [
     whisperBox(director, participant, name),
@@ -86,7 +87,7 @@ function forPupil(director, room, { role, name, number, participant, muted }) {
       { key: "measures" },
       button(muted ? "Unmute" : "Mute", () => connection.ask("mute", { room, role, muted: !muted })),
       button("Free the seat", () => connection.ask("unseat", { participant })),
-      button("Remove from class", () => remove(director, participant ?? 0, `pupil ${number}`), { class: "danger" }),
+      button("Remove from class", () => remove(director, participant, `pupil ${number}`), { class: "danger" }),
     ),
   ];
 }
@@ -99,7 +100,7 @@ function forPupil(director, room, { role, name, number, participant, muted }) {
  */
 function forEmptySeat({ connection }, room, { role, cast: stored }, played) {
   const now = asked ?? stored;
-  const choices = Object.entries(CASTS).map(([cast, words]) => {
+  const choices = /** @type {[Seat["cast"], string][]} */ (Object.entries(CASTS)).map(([cast, words]) => {
     const onchange = async () => {
       asked = cast;
       if ((await connection.ask("cast", { room, role, cast })) && cast === "director") played?.(role);

@@ -8,10 +8,7 @@ import { count, title } from "../widgets.js";
 import { showInvitation } from "./invitation.js";
 import { ownScenarioButtons } from "./own_scenarios.js";
 
-/**
- * @import { Connection } from "../connection.js"
- * @import { DirectorState, Listing } from "../types.js"
- */
+/** @import { DirectorConnection, DirectorState, Listing } from "../types.js" */
 
 const MOST_ROOMS = 24;
 let chosen = recall("sessionStorage", "scenario") ?? "school_bullying";
@@ -61,7 +58,7 @@ function offer({ name, title: heading, summary, audience, parts, own, fault }, c
 }
 
 /**
- * @param {Connection<DirectorState>} connection
+ * @param {DirectorConnection} connection
  * @param {DirectorState} state
  * @param {() => void} started
  */

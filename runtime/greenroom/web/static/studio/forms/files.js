@@ -16,7 +16,7 @@ export function fileOptions(scene, kind) {
 
 /**
  * @param {Studio} studio
- * @param {{ key: string, character?: string }} about
+ * @param {{ key: "media" | "avatar", character?: string }} about
  * @param {string} label
  * @param {string | null} now
  */

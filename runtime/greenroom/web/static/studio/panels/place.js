@@ -4,7 +4,7 @@ import { h } from "../../shared/dom.js";
 import { portrait } from "../../shared/portrait.js";
 import { field, gesture } from "../forms/controls.js";
 
-/** @import { Member, Studio } from "../types.js" */
+/** @import { EditOf, Member, Studio } from "../types.js" */
 
 const PER_METRE = 80;
 const STEPS_PER_METRE = 20;
@@ -22,7 +22,7 @@ const SLIP = 4; // A click on a face may move the pointer this far on the plan, 
  */
 export function place(studio, { name: character, position, facing, placed, seated }) {
   const { scene, edit } = studio;
-  const set = (/** @type {string} */ key, /** @type {unknown} */ value) =>
+  const set = (/** @type {EditOf<"part">["key"]} */ key, /** @type {unknown} */ value) =>
     edit({ type: "part", character, key, value });
   const setAlong = (/** @type {number} */ axis, /** @type {number} */ metres) =>
     edit(({ cast }) => {

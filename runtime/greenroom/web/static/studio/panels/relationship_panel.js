@@ -58,9 +58,9 @@ export function relationshipPanel(studio) {
  * @param {Relationship & { listed: boolean }} relationship
  */
 function kinds({ scene, selection: { character, to }, edit }, { kind, listed }) {
-  /** @type {(text: string, title: string, checked: boolean, change: object) => import("../../shared/dom.js").Description} */
-  const chip = (text, title, checked, change) => {
-    const onchange = () => edit({ character, to, ...change });
+  /** @type {(text: string, title: string, checked: boolean, value: string | null) => import("../../shared/dom.js").Description} */
+  const chip = (text, title, checked, value) => {
+    const onchange = () => edit({ type: "kind", character, to, value });
     return h(
       "label.chip",
       { title, class: checked && "checked" },
@@ -71,10 +71,8 @@ function kinds({ scene, selection: { character, to }, edit }, { kind, listed }) 
   return h(
     "div.chips",
     { key: "kinds", role: "group", "aria-label": `What ${character} is to ${to}` },
-    scene.kinds.map(({ name, description }) =>
-      chip(spaced(name), description, listed && kind === name, { type: "kind", value: name }),
-    ),
-    chip("no kind", "only the weights that you add", listed && !kind, { type: "kind", value: null }),
+    scene.kinds.map(({ name, description }) => chip(spaced(name), description, listed && kind === name, name)),
+    chip("no kind", "only the weights that you add", listed && !kind, null),
     // Not a radio button, because passing over it with the arrow keys would discard the pair's own weights.
     button("default", () => edit({ type: "unrelate", character, to }), {
       class: "chip",

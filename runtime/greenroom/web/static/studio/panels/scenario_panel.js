@@ -54,7 +54,7 @@ const role = ({ studio: { scene, choices, edit }, place, value }) =>
   field(
     "Plays it as",
     menu(value.role, [...worded(Object.keys(choices.roles)), ...fileOptions(scene, "role")], (name) =>
-      edit({ type: "part", character: place[1], key: "role", value: name }),
+      edit({ type: "part", character: String(place[1]), key: "role", value: name }),
     ),
     choices.roles[value.role],
   );

@@ -7,7 +7,7 @@ import { called } from "../words.js";
 import { contagionRules, maskWeights } from "./contagion.js";
 import { crowdOutside } from "./crowd_panel.js";
 
-/** @import { Studio } from "../types.js" */
+/** @import { EditOf, Studio } from "../types.js" */
 
 const MODELS = [
   choice("gaze", "Gaze", { model: "Follows attention", random: "Random", none: "None" }),
@@ -22,7 +22,7 @@ const MODELS = [
 export function scenePanel(studio) {
   const { scene, choices, edit } = studio;
   const { settings } = scene;
-  const setter = (/** @type {string} */ key) => (/** @type {unknown} */ value) =>
+  const setter = (/** @type {EditOf<"setting">["key"]} */ key) => (/** @type {unknown} */ value) =>
     edit({ type: "setting", key, value: value === "" ? null : value });
   const typed = (/** @type {string} */ value, /** @type {(text: string) => unknown} */ take) =>
     h("input", { value, onchange: (event) => take(event.target.value) });

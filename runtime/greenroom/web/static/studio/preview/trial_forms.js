@@ -5,7 +5,7 @@ import { spaced } from "../../shared/words.js";
 import { castOptions } from "../forms/controls.js";
 import { emotionOptions } from "../forms/fields.js";
 
-/** @import { Studio } from "../types.js" */
+/** @import { Studio, Unaddressed } from "../types.js" */
 
 const STRENGTHS = { clearly: 0.7, mildly: 0.35, strongly: 1 };
 const NEWS = 0.3;
@@ -84,7 +84,7 @@ export function happening({ scene, choices, ask }, subject) {
 
 /**
  * @param {Studio} studio
- * @param {(event: object) => unknown} send To the one whom it is tried on.
+ * @param {(event: Unaddressed) => unknown} send To the one whom it is tried on.
  */
 export function mask({ scene }, send) {
   return [
@@ -110,6 +110,7 @@ export function stimulus({ scene, ask }) {
   const metres = (/** @type {string} */ name, /** @type {string} */ label, /** @type {number} */ start) =>
     h("label.row.wide", {}, label, h("input.wide", { name, type: "number", step: "any", placeholder: start }));
   const shock = (/** @type {Record<string, string>} */ { emotion, intensity, radius, x, z }) => {
+    /** @type {{ position: [number, number], radius: number }} */
     const where = { position: [Number(x), Number(z)], radius: Number(radius || RADIUS) };
     return ask({ do: "try", event: { type: "stimulus", emotion, intensity: Number(intensity), ...where } });
   };

@@ -5,7 +5,7 @@ import { castOptions, emotionMenu } from "../forms/controls.js";
 import { called } from "../words.js";
 import { happening, mask, stimulus, strengthMenu } from "./trial_forms.js";
 
-/** @import { Selection, Studio } from "../types.js" */
+/** @import { Selection, Studio, Unaddressed } from "../types.js" */
 
 /** @type {[Selection["trial"], string][]} */
 const TRIALS = [
@@ -23,7 +23,7 @@ export function trialPanel(studio, playing) {
   const { scene, selection, select, ask } = studio;
   const trial = scene.cast.length ? selection.trial : "stimulus";
   const subject = () => /** @type {HTMLSelectElement} */ (element("subject")).value;
-  const send = (/** @type {object} */ event) => ask({ do: "try", event: { character: subject(), ...event } });
+  const send = (/** @type {Unaddressed} */ event) => ask({ do: "try", event: { character: subject(), ...event } });
   const options = (/** @type {[string, string][]} */ all) =>
     all.map(([value, text]) => h("option", { key: value, value }, text));
   return [

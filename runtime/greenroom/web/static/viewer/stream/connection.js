@@ -2,6 +2,7 @@
 import { ReconnectingSocket } from "../../shared/socket.js";
 import { decodeFrame } from "./frames.js";
 
+/** @import { ViewerReport } from "../../shared/requests.js" */
 /** @import { Description, Detail, Frame } from "../types.js" */
 /** @typedef {"reconnecting" | "refused" | "outdated"} Trouble */
 
@@ -71,6 +72,8 @@ export class Connection {
 
   /** @param {string} [token] */
   #report(token) {
-    this.#socket.send({ ...this.#needs, seen: this.#seen, token });
+    /** @type {ViewerReport} */
+    const report = { ...this.#needs, seen: this.#seen, token };
+    this.#socket.send(report);
   }
 }
