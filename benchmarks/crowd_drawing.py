@@ -52,8 +52,8 @@ def view(path: str, camera: str) -> None:
 
     prepare(crowd_bodies(), "light")
     live, window = Timed(path), open_window(SIZE, camera)
-    live.performance.frame().crowd.pose(slice(1000))
-    window.show_once(live.performance.frame())
+    live._performance.frame().crowd.pose(slice(1000))
+    window.show_once(live._performance.frame())
     window.run(live)
     counted = [moment for moment in drawn if moment > drawn[0] + WARM_UP_SECONDS]
     print(f"{(len(counted) - 1) / (counted[-1] - counted[0]):.1f} frames a second; ", end="")

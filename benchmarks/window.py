@@ -36,10 +36,10 @@ def view(mode: str, camera: str) -> None:
 
     live = Timed("school_gate")
     if mode == "empty":
-        live.performance.revise(live.performance.simulation.authored.model_copy(update=NO_CAST), [])
-        live.performance.step(20)  # They walk off.
+        live._performance.revise(live._performance.simulation.authored.model_copy(update=NO_CAST), [])
+        live._performance.step(20)  # They walk off.
     window = open_window(SIZE, camera)
-    window.wait_for_meshes(live.performance.frame())
+    window.wait_for_meshes(live._performance.frame())
     print("drawn", flush=True)
     if mode == "start":
         window.close()

@@ -11,7 +11,8 @@ from greenroom import Stage
 from greenroom.cli.app import app
 from greenroom.lab.masking import experiment
 from greenroom.stage.checking.inspection import inspect
-from greenroom.stage.performance import Performance, read_scene_and_script
+from greenroom.stage.loading import read_scene_and_script
+from greenroom.stage.performance import Performance
 from staging import felt, of
 
 

@@ -162,7 +162,7 @@ def test_a_recording_replays_its_motion_or_says_that_it_is_missing(tmp_path):
     live = LiveStage(tmp_path)
     with live.recording(tmp_path / "r.jsonl"):
         live.send({"type": "gesture", "character": "a", "clip": "mine"})
-        live.performance.step(2)
+        live._performance.step(2)
     playback = open_source(str(tmp_path / "r.jsonl")).start()
     playback.seek(2)
     assert playback.state()["characters"]["a"]["clips"]["arms"] == "mine"

@@ -35,7 +35,7 @@ def stage(tmp_path):
 
 
 def record_applied(stage, monkeypatch):
-    applied, simulation = [], stage.live.performance.simulation
+    applied, simulation = [], stage.live._performance.simulation
     tick = simulation.tick
     monkeypatch.setattr(simulation, "tick", lambda events, idle: applied.extend(events) or tick(events, idle))
     return applied

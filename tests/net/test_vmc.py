@@ -117,7 +117,7 @@ def test_a_replay_sends_the_recorded_pose_with_no_window(scene, stack):
     live, receiver = LiveStage(scene), Marionette(stack)
     with live.recording(scene / "r.jsonl"):
         live.send(feel(emotion="anger"))
-        live.performance.step(1)
+        live._performance.step(1)
     done = greenroom("replay", scene / "r.jsonl", "--headless", "--at", 0.8, "--vmc", f"lisa={receiver.port}")
     time, transforms, _ = receiver.frame()
     playback = open_source(str(scene / "r.jsonl")).start()

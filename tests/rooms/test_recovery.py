@@ -73,11 +73,10 @@ async def test_after_kill_9_everyone_returns_to_their_seat_with_every_line_once(
 
 def test_after_a_restart_the_ai_actor_does_not_begin_its_lines_again():
     def first_line(*before):
-        room_stage = RoomStage(load_scenario("school_bullying").played_by_ai(["Mayid"]), tick=100)
-        room_stage.recall(before)
+        room_stage = RoomStage(load_scenario("school_bullying").played_by_ai(["Mayid"]), 100, before)
         while not (said := room_stage.take_ai_lines()):
-            room_stage.performance.step(1)
-            assert room_stage.tick < 1000
+            room_stage.live._performance.step(1)
+            assert room_stage.live.ticks < 1000
         return Line(1, 1, 1, "key", 0, 50, "stage", "say", "ai", said[0]["text"], role="Mayid")
 
     opening = first_line()

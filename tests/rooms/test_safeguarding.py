@@ -139,7 +139,7 @@ def test_a_muted_pupil_is_not_called_silent():
     staging = Staging(9, 1, 2, 0, "studio", True, {"Lisa": {}, "Dave": {}})
     lesson = Lesson(SchoolClass(1, "", "", scenario.model_dump(mode="json"), 0), [room, *pupils, staging])
     for seconds in (0, 95):
-        lesson.room_stage(room).performance.step(seconds)
+        lesson.room_stage(room).live._performance.step(seconds)
         lesson.look_for_the_quiet(room)
     assert [(each.kind, each.role, each.pupil_number) for each in lesson.take_alerts()] == [("silent", "Dave", 2)]
 

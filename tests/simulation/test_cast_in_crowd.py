@@ -80,7 +80,7 @@ def test_a_burst_of_stimuli_is_spread_over_ticks_in_order(tmp_path, monkeypatch)
     monkeypatch.setattr(limits, "STIMULATED_PER_TICK", 10 * 40)
     (tmp_path / "scene.toml").write_text(MARKET)
     live, ticks = LiveStage(tmp_path), []
-    live.performance.listeners.append(lambda _: ticks.append([event.radius for event in live.performance.applied]))
+    live._performance.listeners.append(lambda _: ticks.append([event.radius for event in live._performance.applied]))
     burst = [{"type": "stimulus", "position": [0, 0], "radius": radius, "emotion": "joy"} for radius in range(1, 61)]
     listener = listen("127.0.0.1", 0, None)
     with listener, TcpServer(live, listener), Running(listener.getsockname()[1]).connect() as wire:

@@ -140,7 +140,7 @@ def test_a_live_stage_is_in_a_burst_only_until_its_events_are_applied():
     for _ in range(1000):
         live.send(event)
     assert live.in_a_burst
-    live.performance.step(0.2)
+    live._performance.step(0.2)
     assert not live.in_a_burst
 
 

@@ -15,8 +15,9 @@ from greenroom.base import limits
 from greenroom.content.animation.faces import FACE, faces
 from greenroom.content.protocol.events import Say
 from greenroom.content.scenes.scene import Member
+from greenroom.stage.loading import read_scene_and_script
 from greenroom.stage.output.video_plan import VideoPlan
-from greenroom.stage.performance import Performance, read_scene_and_script
+from greenroom.stage.performance import Performance
 from greenroom.stage.recordings.live_playback import LivePlayback
 from greenroom.stage.recordings.recorder import following
 from greenroom.stage.recordings.recording import Recording, read_recording

@@ -34,10 +34,10 @@ def paused_stage(scene, seconds=0.0, *events):
     """Played for so long, and for a second more if there are events to send then."""
     live = LiveStage(scene)
     live.toggle_pause()
-    live.performance.step(seconds)
+    live._performance.step(seconds)
     for event in events:
         live.send(event)
-    live.performance.step(1 if events else 0)
+    live._performance.step(1 if events else 0)
     return live
 
 

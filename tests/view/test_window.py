@@ -18,7 +18,7 @@ SCENE = 'set = "schoolyard"\n[cast.lisa]\n'
 VIEWER = """
 import itertools, pathlib, signal, sys, threading
 from greenroom.stage.live import LiveStage
-from greenroom.view.window import open_window
+from greenroom.view.window.window import open_window
 
 class Watched(LiveStage):
     frames = itertools.count()
@@ -45,7 +45,7 @@ print("closed", "paused" if live.paused else "not paused")
 REPLAY = """
 import pathlib
 from greenroom.stage.performance import Performance
-from greenroom.view.window import open_window
+from greenroom.view.window.window import open_window
 
 class Player:
     duration, time, speed, paused, stopped, notice = 100.0, 50.0, 1.0, True, False, None

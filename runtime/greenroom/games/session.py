@@ -5,7 +5,6 @@ import secrets
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from time import monotonic
 from typing import Any
 
 from greenroom.base.errors import GreenroomError
@@ -17,6 +16,8 @@ from greenroom.games.leaps import with_leap
 from greenroom.games.presenter import Presenter
 from greenroom.games.turns import Game
 from greenroom.stage.frames.frame import Frame
+from greenroom.stage.stage import run_of
+from greenroom.stage.wall_clock import WallClock
 from greenroom.view.window.game_screen import Choice, Move, Popup, Screen
 
 _LONGEST_STEP = 0.5  # After a longer gap, such as a wait for a costume, the game carries on from where it was.
@@ -44,21 +45,20 @@ class Session:
         self._present, self._path = present, path
         self._autosave = saves.autosave_path(path)
         self._saves = sorted(filter(os.path.isfile, (self._autosave, path)), key=os.path.getmtime)  # the latest last
-        self._clock = monotonic()
+        self._clock = WallClock(_LONGEST_STEP)
         self.stopped = False
         self._begin(game)
 
     def advance(self) -> None:
-        before, self._clock = self._clock, monotonic()
+        seconds = self._clock.read()
         if not self._in_menu:
-            self.game.step(min(self._clock - before, _LONGEST_STEP))
+            self.game.step(seconds)
 
     def frame(self) -> Frame:
-        # Drawing needs more than the public `Stage` gives.
-        return with_leap(replace(self.game.stage._performance.frame(), set=self._presenter.set), self.game.strike)
+        return with_leap(replace(run_of(self.game.stage).frame(), set=self._presenter.set), self.game.strike)
 
     def looks_to_come(self) -> list[Look]:
-        vocabulary = self.game.stage._performance.simulation.model.vocabulary
+        vocabulary = run_of(self.game.stage).model.vocabulary
         joins = (Join(type="join", character=name, **keys) for name, keys in self._presenter.TO_COME.items())
         return [joining_member(join, vocabulary).look for join in joins]
 

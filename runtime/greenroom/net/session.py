@@ -16,11 +16,12 @@ from greenroom.base.errors import GreenroomError
 from greenroom.base.json_lines import parse_json_line
 from greenroom.base.schema import FieldError, Number, Schema, Text, validate
 from greenroom.base.timing import TICKS_PER_SECOND
-from greenroom.content.protocol.events import Join, Leave
-from greenroom.content.scenes.scene import Roster
+from greenroom.content.protocol.events import parse_event
 from greenroom.net.dispatcher import Dispatcher
 from greenroom.net.emotionml import mapping
 from greenroom.net.wire import encode, is_xml
+
+_ROOM_WAIT = 0.02
 
 
 class Peer(Protocol):
@@ -41,22 +42,30 @@ class Peer(Protocol):
 
 
 class Hello(Schema):
+    """A client's first message, if the stage has a token."""
+
     type: Literal["hello"]
     token: Text | None = None
 
 
 class AskState(Schema):
+    """Asks for one state message."""
+
     type: Literal["state"]
     format: Literal["json", "emotionml"] = "json"
 
 
 class Subscribe(Schema):
+    """Asks for state messages at a steady rate, and for notices as they happen."""
+
     type: Literal["subscribe"]
     format: Literal["json", "emotionml"] = "json"
     rate: Annotated[Number, Field(ge=limits.LEAST_STATE_RATE, le=limits.MOST_STATE_RATE)] = TICKS_PER_SECOND
 
 
 class Session:
+    """One client's connection: it checks the token, answers requests and passes events to the stage."""
+
     def __init__(self, dispatcher: Dispatcher, peer: Peer) -> None:
         self._dispatcher, self._peer = dispatcher, peer
         self.trusted = not dispatcher.token
@@ -144,24 +153,26 @@ class Session:
             self._reads = True
             self._subscribe(validate(Subscribe, message))
         elif kind != "hello":
-            await self._dispatcher.send(message)
+            await self._send(message)
+
+    async def _send(self, message: object) -> None:
+        """The client is not read while this waits, which slows down one that sends too much."""
+        live, event = self._dispatcher.live, parse_event(message)
+        if read := live.reader_for(event):
+            event = await asyncio.to_thread(read)  # This thread runs the ticks.
+        while not live.has_room_for(event):
+            await asyncio.sleep(_ROOM_WAIT)
+        live.send(event)
 
     async def _take_document(self, document: Element) -> None:
-        with self._dispatcher.live.lock:
-            performance = self._dispatcher.live.performance
-            model, now = performance.simulation.model, performance.time
-            cast = Roster(model.index)
-            for waiting in performance.pending:
-                if isinstance(waiting, Join | Leave):
-                    (cast.add if isinstance(waiting, Join) else cast.remove)(waiting.character)
+        live = self._dispatcher.live
         warn = partial(self._dispatcher.faults.report, f"{self._peer.name}, line {self._lines}")
-        for event in mapping.to_events(document, cast, model.vocabulary, now, warn):
-            await self._dispatcher.send(event)
+        for message in mapping.to_events(document, live.cast(), live.model.vocabulary, live.time, warn):
+            await self._send(message)
 
     def _document(self) -> bytes:
         live = self._dispatcher.live
-        with live.lock:
-            state, vocabulary = live.state(), live.performance.simulation.model.vocabulary
+        state, vocabulary = live.report(lambda _: (live.state(), live.model.vocabulary))  # Both of one moment.
         return mapping.from_state(state, vocabulary)
 
     def _subscribe(self, request: Subscribe) -> None:

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from greenroom.base.errors import GreenroomError
 from greenroom.base.schema import Name, Schema, display_name
 from greenroom.base.timing import TICK, TICKS_PER_SECOND
-from greenroom.content.protocol.events import parse_event
 from greenroom.content.psychology.relationships import Relationship, kind_name
 from greenroom.content.scenes.scenarios import Scenario
 from greenroom.content.scenes.scene import Roster, Scene
@@ -15,10 +15,9 @@ from greenroom.rooms.records import Line, Room, Staging
 from greenroom.rooms.register import Register
 from greenroom.rooms.staging import scenes
 from greenroom.rooms.staging.room_stage import event_of
-from greenroom.simulation import snapshot
 from greenroom.simulation.explaining import reports
 from greenroom.stage.recordings.playback import Playback
-from greenroom.stage.recordings.recording import SNAPSHOT_TICKS, Recording, pack
+from greenroom.stage.recordings.recording import Recording
 
 _AFTERMATH_TICKS = 2 * TICKS_PER_SECOND
 
@@ -85,20 +84,18 @@ def review(played: PlayedScene) -> Review:
         recording.edits.setdefault(staging.tick, []).append(scenes.on_stage(played.scenario, staging, played.scene))
     for line in played.lines:
         present = next(each for each in reversed(played.stagings) if each.tick < line.tick).looks
-        recording.events.setdefault(line.tick, []).append(parse_event(event_of(line, present)))
+        recording.events.setdefault(line.tick, []).append(event_of(line, present))
     playback = Playback(recording)
     spans: dict[str, list[dict[str, Any]]] = {role: [] for role in played.scenario.cards}
     last_sound = 0
-    while (simulation := playback.simulation).ticks < max(played.ticks, last_sound + _AFTERMATH_TICKS):
+    while playback.ticks < max(played.ticks, last_sound + _AFTERMATH_TICKS):
         playback.step(TICK)
-        if simulation.lines.speaking or simulation.lines.waiting:
-            last_sound = simulation.ticks
-        if simulation.ticks % SNAPSHOT_TICKS == 0:
-            recording.snapshots[simulation.ticks] = pack(snapshot.dump(simulation))
-        for role, number in simulation.model.index.items():
-            emotion, intensity = reports.shown_by(simulation, number)
-            _extend(spans[role], simulation.ticks, emotion, simulation.model.vocabulary.family(emotion), intensity)
-    recording.ticks = simulation.ticks
+        if not playback.is_quiet:
+            last_sound = playback.ticks
+        for role, number in playback.model.index.items():
+            emotion, intensity = playback.report(partial(reports.shown_by, character=number))
+            _extend(spans[role], playback.ticks, emotion, playback.model.vocabulary.family(emotion), intensity)
+    recording.ticks, recording.snapshots = playback.ticks, playback.snapshots
     return Review(recording, [{"role": role, "name": display_name(role), "spans": spans[role]} for role in spans])
 
 

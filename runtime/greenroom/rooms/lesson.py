@@ -42,15 +42,14 @@ class Lesson:
         key = room.id, place_of(room)
         if key not in self._room_stages:
             self._room_stages.pop((room.id, "green_room"), None)
-            tick = self.register.last_tick(room)
-            room_stage = self._room_stages[key] = RoomStage(self._scene(room), tick)
-            room_stage.pause(room.phase in ("frozen", "debrief"))
-            room_stage.recall(line for line in self.register.lines[room.id].values() if line.place == "stage")
+            earlier = [line for line in self.register.lines[room.id].values() if line.place == "stage"]
+            self._room_stages[key] = RoomStage(self._scene(room), self.register.last_tick(room), earlier)
+            self._room_stages[key].live.pause(room.phase in ("frozen", "debrief"))
         return self._room_stages[key]
 
     def tick(self, room: Room) -> int:
         """Time on stage, which the green room does not count towards."""
-        return 0 if room.phase == "green_room" else self.room_stage(room).tick
+        return 0 if room.phase == "green_room" else self.room_stage(room).live.ticks
 
     def stagings(self, changes: Sequence[Record]) -> Iterator[Staging]:
         """What these changes do to the stages, to be stored with them. The ids are still to be given."""
@@ -85,12 +84,12 @@ class Lesson:
         return [replace(each, dismissed=not each.is_pressing) for each in raised if each.concerns_safety]
 
     def _restage(self, room: Room) -> None:
-        register, room_stage = self.register, self.room_stage(room)
+        register, live = self.register, self.room_stage(room).live
         sources = place_of(room), room.set, register.head.hostile, register.looks(room), self._ai_parts(room)
         if self._shown.get(room.id) != sources:
             self._shown[room.id] = sources
-            room_stage.show(self._scene(room))
-        room_stage.pause(room.phase in ("frozen", "debrief"))
+            live.revise(self._scene(room))
+        live.pause(room.phase in ("frozen", "debrief"))
 
     def _ai_parts(self, room: Room) -> list[str]:
         return [role for role in self.register.played_by(room, "ai") if not room.muted.get(role)]
@@ -130,6 +129,7 @@ class Lesson:
             on_stage=line.place == "stage",
             by_pupil=line.player == "actor",
             hints=hints,
+            reading=line.reading,
         )
 
     def _watch(self, room_id: int) -> alerts.RoomMonitor:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from greenroom.language.line_reading import LineReading
+
 Cast = Literal["open", "pupil", "ai", "director", "off"]  # "open" is a pupil's, or the AI actor's while it is empty.
 Player = Literal["actor", "ai", "director"]
 Place = Literal["green_room", "stage"]
@@ -71,6 +73,7 @@ class Line:
     hidden: bool = False
     approved: bool = False  # for the debrief, though an alert flagged it
     acknowledged: bool = False  # by the pupil, if it is a whisper
+    reading: LineReading | None = field(default=None, compare=False)  # of its words; it is not stored
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,6 @@ from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Record
 from greenroom.rooms.requests import chat_lines
 from greenroom.rooms.school import School
-from greenroom.stage.dialogue.ai_actors import Message
 
 log = logging.getLogger("greenroom")
 
@@ -28,7 +27,7 @@ async def keep_time(school: School) -> None:
         for lesson in [each for each in school.lessons.values() if each.audience]:
             for room_id in list(lesson.register.rooms):
                 try:
-                    lesson.room_stage(lesson.register.room(room_id)).advance()
+                    lesson.room_stage(lesson.register.room(room_id)).live.advance()
                 except Exception:
                     log.exception("A room's stage failed")  # The other rooms play on.
                 await asyncio.sleep(0)
@@ -56,5 +55,5 @@ async def keep_records(school: School) -> None:
                 await school.catch_up()
 
 
-def _ai_line(lesson: Lesson, room_id: int, key: str, message: Message) -> list[Record]:
+def _ai_line(lesson: Lesson, room_id: int, key: str, message: object) -> list[Record]:
     return [chat_lines.spoken(lesson, lesson.register.room(room_id), key, "ai", validate(Say, message))]

@@ -1,7 +1,7 @@
 """Who is speaking, and the lines that wait their turn."""
 
 from collections import deque
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass, field, replace
 
 from greenroom.base.timing import ticks_in
@@ -13,6 +13,8 @@ _BREATH_TICKS = 3  # Between turns, when the whole cast takes turns.
 
 @dataclass(frozen=True, slots=True)
 class Line:
+    """A line that is being spoken."""
+
     say: Say
     began: int  # ticks
     ends: int
@@ -20,6 +22,8 @@ class Line:
 
 @dataclass(slots=True)
 class Lines:
+    """The line that each character is speaking, and those that each has still to say."""
+
     speaking: dict[str, Line] = field(default_factory=dict)
     waiting: dict[str, deque[tuple[int, Say]]] = field(default_factory=dict)  # Numbered in order of arrival.
     arrived: int = 0
@@ -36,6 +40,22 @@ class Lines:
         """Drops a character's lines, and gives the one that was cut off."""
         self.waiting.pop(character, None)
         return self.speaking.pop(character, None)
+
+    def rewrite(self, line_id: int, change: Callable[[Say], Say | None]) -> bool:
+        """Changes a waiting line, or drops it for None. False if no such line is waiting."""
+        for character, queue in self.waiting.items():
+            for place, (number, say) in enumerate(queue):
+                if say.id == line_id:
+                    del queue[place]
+                    if new := change(say):
+                        queue.insert(place, (number, new))
+                    if not queue:
+                        del self.waiting[character]
+                    return True
+        return False
+
+    def cut_off(self, line_id: int) -> None:
+        self.speaking = {name: line for name, line in self.speaking.items() if line.say.id != line_id}
 
     def respell(self, old: str, new: str) -> None:
         if line := self.speaking.pop(old, None):

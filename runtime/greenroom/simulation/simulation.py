@@ -40,14 +40,16 @@ _MOST_WALKING_OFF = 12
 
 
 class Simulation:
-    def __init__(self, model: Model) -> None:
+    """A compiled scene and its state. Each call of `tick` applies events and moves it on by 0.1 s."""
+
+    def __init__(self, model: Model, tick: int = 0) -> None:
         self.model = model
         self.authored = model.scene  # As last read from its file.
-        self.state = state.initial(model)
-        self.minds = Minds(model)
+        self.state = state.initial(model, tick)
+        self.minds = Minds(model, tick=tick)
         self.crowd = contagion_step.initial_crowd(model)
         self.lines = Lines()
-        self.ticks = 0
+        self.ticks = tick
         self.idle_ticks = 0  # Those in which feelings stood still.
         self.began: list[Say] = []  # The lines that began on the latest tick.
         self._notices: list[Notice] = []

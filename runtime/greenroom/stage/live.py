@@ -1,194 +1,303 @@
-"""A performance that follows the wall clock and its files, shared by the window and the sockets."""
+"""A performance on the wall clock: the one way in which windows, sockets, pages and rooms use a running stage."""
 
-import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from transitions import Machine
-
-from greenroom.base.command_lines import command_line
-from greenroom.base.errors import GreenroomError
 from greenroom.base.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
-from greenroom.content.scenes.scene import Scene
-from greenroom.content.scenes.scene_files import scene_path
+from greenroom.content.protocol.events import Amend, Event, Retract, Say
+from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.language.detector import warm_up
-from greenroom.stage import file_watcher
+from greenroom.simulation import contagion_step
+from greenroom.simulation.model import Model
+from greenroom.simulation.simulation import Simulation
+from greenroom.stage import mirror
+from greenroom.stage.frames.building import UnposedFrame
 from greenroom.stage.frames.frame import Frame
-from greenroom.stage.performance import Performance, read_scene_and_script
+from greenroom.stage.performance import Performance
 from greenroom.stage.recordings.recorder import RecordingWriter, following
-from greenroom.stage.recordings.recording import is_recording
+from greenroom.stage.reloading import WatchedScene
+from greenroom.stage.run import Listener
+from greenroom.stage.sources import names_in
 from greenroom.stage.voices.recorded_voices import PlayingClip
 from greenroom.stage.voices.synthesiser import SpeechSynthesiser
 from greenroom.stage.voices.voice_gate import VoiceGate
+from greenroom.stage.wall_clock import WallClock
 
-log = logging.getLogger("greenroom")
-_LONGEST_CATCH_UP = 1.0  # After a longer gap, such as a closed lid, the stage carries on from where it was.
+if TYPE_CHECKING:
+    from greenroom.language.endpoint.adviser import Adviser
+
+T = TypeVar("T")
+
 _HEAVY = 20_000  # So large a crowd falls behind the clock, and nobody waits to draw it while another thread ticks.
 _BURST = 500  # events in a tick or two
 _WATCHED_SECONDS = 2.0
+_EVENTS_READ_AHEAD = 20
 
 
 class LiveStage:
-    """Every method may be called from any thread. Hold `lock` to use `performance` directly."""
+    """A running stage. Every method may be called from any thread, and takes the lock itself."""
 
     def __init__(
-        self, scene: str | Path | Scene, script: Path | None = None, seed: int | None = None, demo: bool = False
+        self,
+        scene: str | Path | Scene | Performance,
+        script: Path | None = None,
+        seed: int | None = None,
+        demo: bool = False,
+        longest_step: float = 1.0,
     ) -> None:
-        """In a `demo`, the script gives way to the first event that someone sends.
+        """A scene that is given by name or path is reloaded when its files are saved.
 
-        A resolved `Scene` has no files to follow and takes no script or seed: the caller revises `performance`.
+        A `Performance` is taken as it is, and gets no threads of its own.
+        In a `demo`, the script gives way to the first event that someone sends.
         """
-        self._demo = demo
-        self._voice_gate: VoiceGate | None = None
-        self._script_dropped = False
-        self._watcher: threading.Thread | None = None
-        self._stop = threading.Event()
-        self._folder = Path()
-        self.performance = Performance.of(scene) if isinstance(scene, Scene) else self._open(scene, script, seed)
-        self.lock = threading.RLock()
         self.notice: str | None = None  # Why the last save was not applied, or why recording stopped.
-        self._playback = Machine(states=["ready", "playing", "paused", "stopped"], initial="ready")
-        self._playback.add_transition("play", ["ready", "paused"], "playing")
-        self._playback.add_transition("pause", "playing", "paused")
-        self._playback.add_transition("stop", "*", "stopped")
-        self._clock = monotonic()
+        self._files: WatchedScene | None = None
+        self._threads: list[Callable[[], None]] = []  # They start with the clock.
+        if isinstance(scene, str | Path):
+            self._files = WatchedScene(scene, script, seed)
+            scene = Performance.of(self._files.scene, self._files.script)
+            self._threads += [self._read_script_ahead, self._watch_files]
+        elif isinstance(scene, Scene):
+            scene = Performance.of(scene)
+            self._threads += [self._read_script_ahead]
+        self._performance, self._lock = scene, threading.RLock()
+        self._clock, self._stop = WallClock(longest_step), threading.Event()
+        self._demo, self._script_dropped = demo, False
+        self._voice_gate: VoiceGate | None = None
+        self._mirrors: list[Callable[[mirror.Entry], None]] = []
         self._spare: Frame | None = None  # What a heavy stage shows while it is busy.
         self._watched_until = 0.0
+        self.edits = 0  # Counts the changes that no tick's events tell of.
+
+    # Driving it
+
+    def send(self, message: object) -> None:
+        with self._lock:
+            self._performance.send(message)
+            if type(message) in (Retract, Amend):
+                self._edited()
+            if self._demo:
+                self._script_dropped = True
+                self.drop_script()
+
+    def has_room_for(self, event: Event) -> bool:
+        with self._lock:
+            return self._performance.has_room_for(event)
+
+    def reader_for(self, event: Event) -> Callable[[], Say] | None:
+        with self._lock:
+            return self._performance.reader_for(event)
+
+    def revise(self, scene: Scene, new_crowd: bool = False) -> None:
+        """Time and feelings carry on. With `new_crowd`, the crowd starts again."""
+        with self._lock:
+            if scene != self._performance.simulation.authored:
+                self._performance.revise(scene)
+                if new_crowd:
+                    self._performance.simulation.crowd = contagion_step.initial_crowd(self.model)
+                self._edited()
+
+    def restart(self, model: Model, script: Iterable[Event] = ()) -> None:
+        with self._lock:
+            self._performance.restart(model, script)
+            self._edited()
+
+    def drop_script(self) -> None:
+        with self._lock:
+            self._performance.script.clear()
+
+    # Reading it
 
     @property
-    def paused(self) -> bool:
-        return bool(self._playback.state == "paused")
+    def model(self) -> Model:
+        return self._performance.model
 
     @property
-    def stopped(self) -> bool:
-        return self._stop.is_set()
+    def time(self) -> float:
+        return self._performance.time
+
+    @property
+    def ticks(self) -> int:
+        return self._performance.ticks
+
+    @property
+    def has_script(self) -> bool:
+        return bool(self._performance.script)
 
     @property
     def in_a_burst(self) -> bool:
-        return not self.paused and len(self.performance.pending) + len(self.performance.applied) >= _BURST
+        return not self.paused and len(self._performance.pending) + len(self._performance.applied) >= _BURST
 
-    def give_voices(self, synthesiser: SpeechSynthesiser) -> None:
-        """Call it before the clock starts. It waits for the cast's voices to load."""
-        self._voice_gate = VoiceGate(synthesiser, self._folder, self.performance)
+    def cast(self) -> Roster:
+        """Those whom an event that is sent now may name."""
+        with self._lock:
+            return Roster(self._performance.cast)
 
-    @contextmanager
-    def recording(self, path: Path) -> Iterator[RecordingWriter]:
-        """Enter it before the clock starts. The stage stops when it ends."""
-        writer = RecordingWriter(path, self.performance.simulation.authored, partial(setattr, self, "notice"))
-        with closing(writer), following(self.performance, writer.write):
-            try:
-                yield writer
-            finally:
-                self.stop()
-
-    def cues(self) -> list[PlayingClip]:
-        """What should be heard now."""
-        with self.lock:
-            if self._voice_gate is None or self._playback.state != "playing":
-                return []
-            self.advance()
-            return self._voice_gate.cues()
-
-    def advance(self) -> None:
-        """Bring the performance up to the present. The first call starts the clock and the watching of files."""
-        with self._turn() as granted:
-            if not granted:
-                return
-            now = monotonic()
-            elapsed, self._clock = now - self._clock, now
-            if self._playback.state == "playing":
-                self._step(elapsed)
-            elif self._playback.state == "ready":
-                self._playback.dispatch("play")
-                if self._watcher:
-                    self._watcher.start()
-                threading.Thread(target=warm_up, name="detector", daemon=True).start()
-
-    def seconds_to_next_tick(self) -> float:
-        with self.lock:
-            due = (self.performance.simulation.ticks + 1) * TICK_NANOSECONDS - self.performance.nanoseconds
-            return TICK if self.paused else max(due / NANOSECONDS - (monotonic() - self._clock), 0.0)
-
-    def toggle_pause(self) -> None:
-        with self.lock:
-            self.advance()
-            if not self.stopped:
-                self._playback.dispatch("play" if self.paused else "pause")
-
-    def stop(self) -> None:
-        with self.lock:
-            self._playback.dispatch("stop")
-            self._stop.set()
-
-    def send(self, message: object) -> None:
-        with self.lock:
-            self.performance.send(message)
-            if self._demo:
-                self.performance.script.clear()
-                self._script_dropped = True
+    def everyone(self) -> list[str]:
+        """The cast, and those whom the script will bring on."""
+        with self._lock:
+            return names_in([self.model.scene], self._performance.script)
 
     def state(self) -> dict[str, Any]:
-        with self.lock:
-            return self.performance.state()
+        with self._lock:
+            return self._performance.state()
+
+    def report(self, of: Callable[[Simulation], T]) -> T:
+        with self._lock:
+            return self._performance.report(of)
 
     def frame(self) -> Frame:
         self._watched_until = monotonic() + _WATCHED_SECONDS
         with self._turn() as granted:
             if not granted and (spare := self._spare):
                 return spare
-            with self.lock:
-                self._spare = self.performance.frame()
+            with self._lock:
+                self._spare = self._performance.frame()
                 return self._spare
 
-    def _step(self, elapsed: float) -> None:
-        heavy, ticks = self._is_heavy(), self.performance.simulation.ticks
-        self.performance.step(min(elapsed, 2 * TICK if heavy else _LONGEST_CATCH_UP))
-        if self.performance.simulation.ticks != ticks:
-            self._spare = self.performance.frame() if heavy and monotonic() < self._watched_until else None
+    def unposed_frame(self) -> UnposedFrame:
+        """Only for the thread that runs the ticks, since the next one changes its input."""
+        with self._lock:
+            return self._performance.unposed_frame()
+
+    # Following it
+
+    def add_listener(self, listener: Listener) -> None:
+        """It is called after each tick, on whichever thread ran it."""
+        with self._lock:
+            self._performance.listeners.append(listener)
+
+    def remove_listener(self, listener: Listener) -> None:
+        with self._lock:
+            self._performance.listeners.remove(listener)
+
+    @contextmanager
+    def mirrored(self, send: Callable[[mirror.Entry], None]) -> Iterator[None]:
+        """Gives `send` what a `StageMirror` needs to receive."""
+
+        def after_tick(_: object) -> None:
+            send(mirror.tick_entry(self._performance))
+
+        with self._lock:
+            send(mirror.snapshot_entry(self._performance, self.paused))
+            self._mirrors.append(send)
+            self.add_listener(after_tick)
+        try:
+            yield
+        finally:
+            self._mirrors.remove(send)
+            self.remove_listener(after_tick)
+
+    @contextmanager
+    def recording(self, path: Path) -> Iterator[RecordingWriter]:
+        """Enter it before the clock starts. The stage stops when it ends."""
+        writer = RecordingWriter(path, self._performance.simulation.authored, partial(setattr, self, "notice"))
+        with closing(writer), following(self._performance, writer.write):
+            try:
+                yield writer
+            finally:
+                self.stop()
+
+    # Voices and a language model, which are given before the clock starts
+
+    def give_adviser(self, adviser: "Adviser | None") -> None:
+        self._performance.ai_actors.adviser = adviser
+
+    def give_voices(self, synthesiser: SpeechSynthesiser) -> None:
+        """It waits for the cast's voices to load."""
+        self._voice_gate = VoiceGate(synthesiser, self._files.path.parent if self._files else Path(), self._performance)
+
+    def cues(self) -> list[PlayingClip]:
+        """What should be heard now."""
+        with self._lock:
+            if self._voice_gate is None or not self._clock.playing:
+                return []
+            self.advance()
+            return self._voice_gate.cues()
+
+    # Its clock
+
+    @property
+    def paused(self) -> bool:
+        return self._clock.paused
+
+    @property
+    def stopped(self) -> bool:
+        return self._stop.is_set()
+
+    def advance(self) -> None:
+        """Bring the performance up to the present. The first call starts the clock."""
+        with self._turn() as granted:
+            while granted and self._threads:
+                threading.Thread(target=self._threads.pop(), daemon=True).start()
+            if granted and (seconds := self._clock.read()):
+                heavy, ticks = self._is_heavy(), self.ticks
+                self._performance.step(min(seconds, 2 * TICK) if heavy else seconds)
+                if self.ticks != ticks:
+                    self._spare = self._performance.frame() if heavy and monotonic() < self._watched_until else None
+
+    def seconds_to_next_tick(self) -> float:
+        with self._lock:
+            due = (self.ticks + 1) * TICK_NANOSECONDS - self._performance.nanoseconds
+            return TICK if self.paused else max(due / NANOSECONDS - self._clock.unread, 0.0)
+
+    def pause(self, paused: bool) -> None:
+        with self._lock:
+            if paused != self.paused:
+                self._clock.pause(paused)
+                self._edited()
+
+    def toggle_pause(self) -> None:
+        with self._lock:
+            self.advance()
+            self.pause(not self.paused)
+
+    def stop(self) -> None:
+        with self._lock:
+            self._clock.stop()
+            self._stop.set()
+
+    def _watch_files(self) -> None:
+        if self._files:
+            self._files.watch(self._reloaded, partial(setattr, self, "notice"), self._stop)
+
+    def _read_script_ahead(self) -> None:
+        warm_up()
+        while not self._stop.wait(TICK):
+            with self._lock:
+                script = self._performance.script
+                readers = [(event, self.reader_for(event)) for event in islice(script, _EVENTS_READ_AHEAD)]
+            read = {id(event): reader() for event, reader in readers if reader}
+            with self._lock:
+                for place in range(min(len(script), _EVENTS_READ_AHEAD)):
+                    script[place] = read.get(id(script[place]), script[place])
+
+    def _reloaded(self, scene: Scene, script: list[Event]) -> None:
+        with self._lock:
+            self._performance.revise(scene, [] if self._script_dropped else script)
+            self._edited()
+        self.notice = None
+
+    def _edited(self) -> None:
+        self.edits += 1
+        for send in self._mirrors:
+            send(mirror.snapshot_entry(self._performance, self.paused))
 
     def _is_heavy(self) -> bool:
-        crowd = self.performance.simulation.model.crowd
-        return crowd is not None and crowd.count >= _HEAVY
+        return self.model.crowd is not None and self.model.crowd.count >= _HEAVY
 
     @contextmanager
     def _turn(self) -> Iterator[bool]:
         """Holds the lock, unless the stage is heavy and another thread has it."""
-        granted = self.lock.acquire(blocking=not self._is_heavy())
+        granted = self._lock.acquire(blocking=not self._is_heavy())
         try:
             yield granted
         finally:
             if granted:
-                self.lock.release()
-
-    def _open(self, scene: str | Path, script: Path | None, seed: int | None) -> Performance:
-        path = scene_path(scene)
-        if is_recording(path):
-            raise GreenroomError(f"{scene}: is a recording; play it with `{command_line('replay', scene)}`")
-        opened: list[Path] = []
-        first_stamp = file_watcher.stamps([path])
-        performance = Performance.of(*read_scene_and_script(path, script, seed, opened))
-        arguments = (file_watcher.stamps(opened) | first_stamp, partial(self._reload, path, script, seed), self._stop)
-        self._watcher = threading.Thread(target=file_watcher.watch, args=arguments, name="scene files", daemon=True)
-        self._folder = path.parent
-        return performance
-
-    def _reload(self, path: Path, script_path: Path | None, seed: int | None) -> list[Path]:
-        opened: list[Path] = []
-        try:
-            scene, script = read_scene_and_script(path, script_path, seed, opened)
-            if not (scene.cast or scene.crowd) and self.performance.simulation.authored.cast:
-                raise GreenroomError(f"{path}: has no cast; add a table such as [cast.lisa]")
-        except GreenroomError as error:
-            self.notice = str(error)
-            log.error("%s\nThe stage keeps the last good scene.", error)
-        else:
-            with self.lock:
-                self.performance.revise(scene, [] if self._script_dropped else script)
-            self.notice = None
-            log.info("Reloaded %s", path)
-        return opened
+                self._lock.release()

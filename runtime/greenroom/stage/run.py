@@ -1,28 +1,88 @@
-"""What a performance and the playback of a recording have in common."""
+"""What a performance, the playback of a recording and a mirror have in common."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, TypeVar
 
+from greenroom.base.timing import EARLY_NANOSECONDS, NANOSECONDS, TICK_NANOSECONDS
 from greenroom.content.protocol.events import Event
 from greenroom.content.scenes.scene import Scene
+from greenroom.simulation.explaining import reports
+from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Notice, Simulation
+from greenroom.stage.frames.building import UnposedFrame, unposed_frame
 from greenroom.stage.frames.frame import Frame
 
+T = TypeVar("T")
+Listener = Callable[[list[Notice]], None]
 
-class Run(Protocol):
-    simulation: Simulation
-    applied: list[Event]
-    listeners: list[Callable[[list[Notice]], None]]
-    revision_listeners: list[Callable[[Scene], None]]
+
+class Run(ABC):
+    """A simulation that is moved through time. A subclass says where the events of each tick come from.
+
+    Only this package uses `simulation`. Code outside it reads `model`, `state`, `frame` or `report`.
+    """
+
+    def __init__(self, simulation: Simulation) -> None:
+        self.simulation = simulation
+        self.nanoseconds = simulation.ticks * TICK_NANOSECONDS
+        self.applied: list[Event] = []  # by the latest tick
+        self.listeners: list[Listener] = []  # Called after each tick.
+        self.revision_listeners: list[Callable[[Scene], None]] = []  # Called after each edit of the scene.
 
     @property
-    def time(self) -> float: ...
+    def time(self) -> float:
+        return self.nanoseconds / NANOSECONDS
 
     @property
-    def is_finished(self) -> bool: ...
+    def ticks(self) -> int:
+        return self.simulation.ticks
 
-    def step(self, seconds: float) -> None: ...
+    @property
+    def model(self) -> Model:
+        """The scene as it is now, compiled. It is frozen: an event or an edit replaces it."""
+        return self.simulation.model
 
-    def state(self) -> dict[str, Any]: ...
+    @property
+    def is_quiet(self) -> bool:
+        """Whether nobody is speaking or waiting to."""
+        return not (self.simulation.lines.speaking or self.simulation.lines.waiting)
 
-    def frame(self) -> Frame: ...
+    @property
+    @abstractmethod
+    def is_finished(self) -> bool:
+        """Whether there is nothing more to come."""
+
+    def step(self, seconds: float) -> None:
+        self._run_to(self.nanoseconds + round(seconds * NANOSECONDS))
+
+    def state(self) -> dict[str, Any]:
+        return reports.state_message(self.simulation, self.time)
+
+    def report(self, of: Callable[[Simulation], T]) -> T:
+        """The answer of a function in `simulation.explaining`, none of which changes anything."""
+        return of(self.simulation)
+
+    def frame(self) -> Frame:
+        return self.unposed_frame().posed()
+
+    def unposed_frame(self) -> UnposedFrame:
+        return unposed_frame(self.simulation, self.nanoseconds)
+
+    def _run_to(self, until: int) -> None:
+        while (due := (self.ticks + 1) * TICK_NANOSECONDS) <= until + EARLY_NANOSECONDS:
+            self.nanoseconds = min(due, until)
+            self._tick()
+        self.nanoseconds = until
+
+    @abstractmethod
+    def _tick(self) -> None: ...
+
+    def _notify(self, notices: list[Notice]) -> None:
+        for listener in self.listeners:
+            listener(notices)
+
+    def _revise(self, scene: Scene) -> None:
+        self.simulation.revise(scene)
+        for listener in self.revision_listeners:
+            listener(scene)

@@ -10,7 +10,8 @@ from greenroom.base.schema import validate
 from greenroom.content.protocol.events import Event, Join
 from greenroom.content.scenes.scene import Scene, Settings
 from greenroom.content.scenes.scene_files import scene_path
-from greenroom.stage.performance import Performance, read_scene_and_script
+from greenroom.stage.loading import read_scene_and_script
+from greenroom.stage.performance import Performance
 from greenroom.stage.recordings.playback import Playback
 from greenroom.stage.recordings.recording import Recording, is_recording, read_recording
 from greenroom.stage.recordings.variation import read_variation
@@ -26,7 +27,7 @@ class Source:
     @property
     def names(self) -> list[str]:
         """Everyone who is ever on stage."""
-        return everyone_in(self.recording) if self.recording else _names_in([self.scene], self.script)
+        return everyone_in(self.recording) if self.recording else names_in([self.scene], self.script)
 
     def start(self) -> Performance | Playback:
         return Playback(self.recording) if self.recording else Performance.of(self.scene, self.script)
@@ -43,7 +44,7 @@ def open_source(name: str, script: Path | None = None, seed: int | None = None, 
     scene, events = read_scene_and_script(name, script, seed, files)
     if varied:
         files.append(scene_path(varied))
-        variation = read_variation(files[-1], scene, _names_in([], events))
+        variation = read_variation(files[-1], scene, names_in([], events))
         scene, events = variation.scene(scene), variation.events(events)
     return Source(scene, events, None, files)
 
@@ -68,9 +69,9 @@ def _rewritten(recording: Recording, change: Callable[[Scene], Scene]) -> Record
 
 def everyone_in(recording: Recording) -> list[str]:
     scenes = chain([recording.scene], *recording.edits.values())
-    return _names_in(scenes, chain.from_iterable(recording.events.values()))
+    return names_in(scenes, chain.from_iterable(recording.events.values()))
 
 
-def _names_in(scenes: Iterable[Scene], events: Iterable[Event]) -> list[str]:
+def names_in(scenes: Iterable[Scene], events: Iterable[Event]) -> list[str]:
     joiners = [event.character for event in events if isinstance(event, Join)]
     return list(dict.fromkeys([*(member.name for scene in scenes for member in scene.cast), *joiners]))

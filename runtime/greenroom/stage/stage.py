@@ -9,6 +9,7 @@ from greenroom.motion.body.rig import Pose
 from greenroom.stage import snapshots
 from greenroom.stage.frames.crowd.crowd_building import with_crowd
 from greenroom.stage.performance import Performance
+from greenroom.stage.run import Run
 
 
 class Stage:
@@ -60,3 +61,8 @@ class Stage:
     def snapshot(self) -> bytes:
         """Everything needed to continue, the scene and the rest of its script included."""
         return snapshots.to_bytes(self._performance)
+
+
+def run_of(stage: Stage) -> Run:
+    """For Greenroom's own window, which needs more than the public methods give."""
+    return stage._performance

@@ -107,8 +107,8 @@ def test_a_project_that_has_moved_opens_by_the_hashes_of_its_files(tmp_path, mon
     live = LiveStage(old)
     with live.recording(old / "takes/r.jsonl"):
         live.send({"type": "gesture", "character": "a", "clip": "wave", "at": 10})
-        live.performance.step(11)
-    stored = Stage(live.performance).snapshot()
+        live._performance.step(11)
+    stored = Stage(live._performance).snapshot()
     old.rename(new)
     (new / "takes/wave.bvh").write_text(bvh(seconds=1))  # nearer, and another file
     recording = read_recording(new / "takes/r.jsonl")

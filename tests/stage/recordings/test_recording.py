@@ -11,8 +11,8 @@ from greenroom import GreenroomError, Stage
 from greenroom.base import limits
 from greenroom.base.files import replacing
 from greenroom.stage.checking.inspection import inspect
-from greenroom.stage.performance import Performance, read_scene_and_script
-from greenroom.stage.recordings import live_playback as replay_module
+from greenroom.stage.loading import read_scene_and_script
+from greenroom.stage.performance import Performance
 from greenroom.stage.recordings.live_playback import LivePlayback
 from greenroom.stage.recordings.playback import Playback
 from greenroom.stage.recordings.recorder import RecordingWriter, following
@@ -89,7 +89,7 @@ def test_seeking_either_way_lands_on_the_same_moment(original):
 
 def test_a_replay_follows_the_clock_at_its_speed_and_pauses_at_the_end(original, monkeypatch):
     now = [0.0]
-    monkeypatch.setattr(replay_module, "monotonic", lambda: now[0])
+    monkeypatch.setattr("greenroom.stage.wall_clock.monotonic", lambda: now[0])
     replay = LivePlayback(read_recording(original[0]), speed=2)
 
     def after(seconds):

@@ -541,7 +541,7 @@ def test_a_teacher_copies_a_scenario_edits_it_and_starts_a_class_with_it(open_pa
 
 def test_the_script_plays_only_on_request_and_calming_takes_it_back(path):
     editor = Editor(path)
-    performance = editor.preview.live.performance
+    performance = editor.preview.live._performance
 
     def after(request):
         if request:

@@ -12,7 +12,7 @@ from greenroom.base.paths import SCENES
 from greenroom.content.psychology.relationships import Relationship
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.simulation.model import response_matrix
-from greenroom.stage.performance import read_scene_and_script
+from greenroom.stage.loading import read_scene_and_script
 from greenroom.web.studio.document import Document, ScriptNeedsError
 from greenroom.web.studio.editing.edits import parse_edit
 from greenroom.web.studio.weight_sources import cells

@@ -317,7 +317,7 @@ def test_someone_whom_the_script_names_is_renamed_in_a_copy_of_it_on_request(ben
 
 def test_the_preview_takes_a_mask_a_personality_and_a_crowds_feelings_at_once(bench):
     editor = bench("[cast.ann]\n[crowd]\ncount = 5\narea = [8, 8]\n")
-    performance = editor.preview.live.performance
+    performance = editor.preview.live._performance
     performance.step(1.0)
     put(editor, "cast ann mask emotion", "joy")
     put(editor, "cast ann personality extraversion", 1)
@@ -378,7 +378,7 @@ def test_faulty_files_are_left_out_of_the_preview_until_they_are_mended(bench, t
     def faults():
         for _ in range(2):
             editor.look_at_files()
-        editor.preview.live.performance.step(0.2)
+        editor.preview.live._performance.step(0.2)
         messages = [each["message"] for each in json.loads(editor.overview)["concerns"]]
         return sorted(name for name in ("gone.png", "gone.vrm", "wave.bvh") if any(name in each for each in messages))
 
@@ -395,7 +395,7 @@ def test_faulty_files_are_left_out_of_the_preview_until_they_are_mended(bench, t
 
 def test_calming_restores_masks_moods_goals_and_the_crowd(bench):
     editor = bench(SHORTHANDS.replace("emotions = { sad = 0.5 }", "").replace("actor =", "# "))
-    performance = editor.preview.live.performance
+    performance = editor.preview.live._performance
 
     def marks():
         performance.step(1.0)

@@ -238,8 +238,8 @@ async def test_five_characters_take_under_5_mb_to_start_and_under_40_kb_a_second
             assert sum(map(len, assets)) + page + viewer.bytes < 5_000_000
             viewer.bytes, frames = 0, 3 * FRAMES_PER_SECOND
             for _ in range(frames):  # Ten times as fast as life, so more changes in each frame than really would.
-                with live.lock:
-                    live.performance.step(10 / FRAMES_PER_SECOND)
+                with live._lock:
+                    live._performance.step(10 / FRAMES_PER_SECOND)
                 await viewer.frame()
             assert viewer.bytes / frames * FRAMES_PER_SECOND < 40_000
 
@@ -285,7 +285,7 @@ async def test_an_empty_stage_with_a_broken_backdrop_shows_its_set(pair, caplog)
     Image.new("RGB", (8, 8)).save(picture := pair.with_name("behind.png"))
     pair.write_text('backdrop = "behind.png"\n[cast.lisa]\n')
     live = paused_stage(pair, 0, {"type": "leave", "character": "lisa"})
-    live.performance.step(30)
+    live._performance.step(30)
     picture.write_text("no picture")
     with serving(live) as server:
         async with connected(server, "view") as link:

@@ -67,7 +67,7 @@ def test_the_picture_is_close_to_panda3ds_for_the_same_frame_only(visit, scene):
     with serving(live) as server:
         seen = canvas_picture(visit(server.url + "?quality=full")).convert("RGB")
     camera = ShotChooser().shot(frame, SIZE).camera()
-    live.performance.step(1)
+    live._performance.step(1)
     with Renderer(SIZE, tags=False, bubbles=False) as renderer:
         same, later = (changed_share(seen, renderer.draw(each, camera)) for each in (frame, live.frame()))
     print(f"{same=} {later=}")
@@ -183,9 +183,9 @@ def test_without_webgl_it_shows_faces_words_and_emotions(visit, pair):
         expect(lisa.locator(".mood")).to_have_text("neutral")
         mouth = lisa.locator(".portrait > :last-child")
         at_rest = mouth.get_attribute("d")
-        with live.lock:
+        with live._lock:
             live.send(say("lisa", MARKUP, emotion="sad"))
-            live.performance.step(2)
+            live._performance.step(2)
         expect(lisa.locator(".mood")).to_have_text("sadness")
         expect(lisa.locator("[aria-live=polite] .words")).to_have_text(MARKUP)
         assert mouth.get_attribute("d") != at_rest

@@ -56,7 +56,6 @@ def stage(
     sys.setswitchinterval(_SWITCH_SECONDS)
     with suppress(KeyboardInterrupt), listen(host, port, token) as listener, ExitStack() as stack:
         web_listener = stack.enter_context(listen_for_browsers(host, web_port, token, port))
-        from greenroom.content.protocol.events import Join
         from greenroom.net.tcp_server import TcpServer
         from greenroom.stage.live import LiveStage
         from greenroom.stage.recordings.recorder import check_destination
@@ -64,9 +63,8 @@ def stage(
 
         demo = scene is None and script is None
         live = LiveStage(_DEMO if scene is None else scene, script, seed, demo)
-        live.performance.ai_actors.adviser = model_options.adviser(model_url, model, model_for)
-        joiners = [event.character for event in live.performance.script if isinstance(event, Join)]
-        names = [*live.performance.simulation.model.names, *joiners]
+        live.give_adviser(model_options.adviser(model_url, model, model_for))
+        names = live.everyone()
         camera = options.parse_camera(camera, names)
         sending = vmc_options.sender(vmc, vmc_fps, names, live)
         if record:

@@ -27,7 +27,7 @@ class Admission:
         self.has_personalities = any(member.personality for member in here)
 
     @property
-    def present(self) -> Iterable[str]:
+    def present(self) -> Roster:
         return self._roster
 
     def admit(self, event: Event) -> Event:

@@ -42,6 +42,8 @@ Viseme = Annotated[Name, AfterValidator(_viseme)]
 
 
 class Timed(Schema):
+    """What every event has."""
+
     at: Moment | None = None
     id: Annotated[Any, Field(exclude=True)] = None  # The sender's own reference; it has no effect on the stage.
 
@@ -53,6 +55,8 @@ class _Event(Timed):
 
 
 class Feel(_Event):
+    """A character feels an emotion of their own."""
+
     type: Literal["emotion"]
     emotion: Name
     intensity: Unit = DEFAULT_INTENSITY
@@ -60,6 +64,8 @@ class Feel(_Event):
 
 
 class Say(_Event):
+    """A character speaks a line, after any that they have still to say."""
+
     type: Literal["say"]
     text: Text
     to: Name | None = None
@@ -82,17 +88,23 @@ class Say(_Event):
 
 
 class LookAt(_Event):
+    """A character holds their gaze on another."""
+
     type: Literal["look"]
     target: Name
     seconds: Duration = 3.0
 
 
 class Gesture(_Event):
+    """A character plays a clip once."""
+
     type: Literal["gesture"]
     clip: Name
 
 
 class Relate(_Event, Relationship):
+    """Sets, or removes, how a character responds to another."""
+
     type: Literal["relate"]
     to: Name
 
@@ -103,6 +115,8 @@ class Relate(_Event, Relationship):
 
 
 class Join(_Event, Casting):
+    """Someone walks on and joins the cast."""
+
     type: Literal["join"]
     like: Text | None = None  # A built-in character; a cast table calls this `character`.
 
@@ -115,14 +129,20 @@ class Join(_Event, Casting):
 
 
 class Leave(_Event):
+    """A character walks off."""
+
     type: Literal["leave"]
 
 
 class Cancel(_Event):
+    """A character stops speaking, and drops their waiting lines."""
+
     type: Literal["cancel"]
 
 
 class WearMask(_Event):
+    """A character tries to show an emotion in place of what they feel."""
+
     type: Literal["mask"]
     emotion: Name | None  # None drops the mask.
     intensity: Unit = USUAL_MASK
@@ -130,6 +150,8 @@ class WearMask(_Event):
 
 
 class Stimulus(Timed):
+    """Everyone within a circle feels an emotion."""
+
     type: Literal["stimulus"]
     position: tuple[Far, Far]
     radius: Annotated[Far, Field(gt=0)]
@@ -138,6 +160,8 @@ class Stimulus(Timed):
 
 
 class Happen(Timed):
+    """Something happens in the world, and characters with a personality work out what to feel about it."""
+
     type: Literal["happen"]
     name: Name
     cause: Name | None = None
@@ -155,9 +179,31 @@ EVENTS: dict[str, type[Event]] = {get_args(each.model_fields["type"].annotation)
 REQUESTS = ("hello", "state", "subscribe")  # Answered by a connection; they never reach the stage.
 
 
+class Retract(Schema):
+    """Takes back the line that was sent with the id `line`, even in the middle of it."""
+
+    line: int
+    text: str  # The AI actors forget these words.
+
+
+class Amend(Schema):
+    """Changes the emotion of the line that was sent with the id `line`, if it has not begun."""
+
+    line: int
+    emotion: str
+    intensity: float
+    or_else: Feel | None = None  # Sent in its place if it has.
+
+
+# These are not in EVENTS, so no socket or script can send one. They apply at once, as a paused stage has no next tick.
+InternalEvent: TypeAlias = Retract | Amend
+
+
 def parse_event(message: object) -> Event:
-    """Check an event's shape. `Admission` checks its names."""
+    """Check an event's shape, unless that has been done. `Admission` checks its names."""
     if not isinstance(message, Mapping):
+        if isinstance(message, Event):
+            return message
         raise GreenroomError('an event is an object such as {"type": "emotion", "character": "lisa", "emotion": "sad"}')
     name = message.get("type")
     if not isinstance(name, str):

@@ -23,7 +23,7 @@ class TypoWarnings:
 
     def warnings(self, event: Event, scene: Scene, present: Iterable[str]) -> Iterator[str]:
         """Each name is warned of once. One that somebody has an attitude to is meant as it stands."""
-        if not isinstance(event, Happen) or len(self._told) >= limits.DOUBTED_NAMES:
+        if event.type != "happen" or len(self._told) >= limits.DOUBTED_NAMES:
             return
         cast = {fold(name): name for name in present}
         for name in filter(None, (event.cause, *event.affects)):

@@ -42,10 +42,10 @@ class MeasureCollector:
         return {"rows": rows, "courses": self._intensities}
 
     def _count(self, _: object) -> None:
-        simulation = self._performance.simulation
-        rows, vocabulary = trace_rows(simulation), simulation.model.vocabulary
+        ticks = self._performance.ticks
+        rows, vocabulary = self._performance.report(trace_rows), self._performance.model.vocabulary
         watchers = Counter(row[3] for row in rows)
-        if simulation.ticks > 2 * _POINTS * self._stride:
+        if ticks > 2 * _POINTS * self._stride:
             self._stride *= 2
             for course in self._intensities.values():
                 course[:] = [point for point in course if round(point[0] * TICKS_PER_SECOND) % self._stride == 0]
@@ -57,7 +57,7 @@ class MeasureCollector:
                 sums[column] += value
             sums[f"showing_{vocabulary.family(label)}"] += 1
             self._labels[name][label] += 1
-            if simulation.ticks % self._stride == 0:
+            if ticks % self._stride == 0:
                 self._intensities[name].append((time, round(shown, 3)))
-        if self._crowd is not None and simulation.ticks % TICKS_PER_SECOND == 1:
+        if self._crowd is not None and ticks % TICKS_PER_SECOND == 1:
             self._crowd.update(self._performance.state()["crowd"]["showing"])

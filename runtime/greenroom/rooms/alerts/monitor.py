@@ -8,7 +8,7 @@ from typing import Literal
 from greenroom.base.schema import display_name
 from greenroom.content.scenes.scenarios import Card
 from greenroom.language.actor.addressing import called_by_name
-from greenroom.language.detector import detect
+from greenroom.language.line_reading import LineReading, read_line
 from greenroom.rooms.alerts.hints import Hints
 from greenroom.rooms.alerts.signs import signs_in
 
@@ -63,10 +63,11 @@ class RoomMonitor:
         on_stage: bool = True,
         by_pupil: bool = True,
         hints: Hints | None = None,
+        reading: LineReading | None = None,
     ) -> list[Alert]:
         """Give it every line. Only a pupil's can raise an alert."""
         if self._on_stage and not on_stage:  # A warm-up line that arrived late is no part of the talk on stage.
-            return RoomMonitor(self._cards).hear(role, text, emotion, time, to, on_stage, by_pupil, hints)
+            return RoomMonitor(self._cards).hear(role, text, emotion, time, to, on_stage, by_pupil, hints, reading)
         if on_stage != self._on_stage:
             self._on_stage = on_stage
             self._said.clear()
@@ -76,7 +77,7 @@ class RoomMonitor:
         if not by_pupil:
             self._said.append(_Said(role, to, time, False, 0, by_pupil=False))
             return []
-        signs, act = signs_in(text), detect(text, self._cards).act
+        signs, act = signs_in(text), (reading or read_line(text, role, self._cards)).affect.act
         self._said.append(_Said(role, to, time, act == "question" or "?" in text, _heat(signs, act)))
         alerts = [*_disclosures(role, signs), *self._abuse(signs)]
         # Telling someone else to die reads much like a hint, and has its own alert.

@@ -16,7 +16,7 @@ from greenroom.language.actor.addressing import called_by_name
 from greenroom.rooms.lesson import Lesson, place_of
 from greenroom.rooms.phases import ROOM
 from greenroom.rooms.records import Line, Place, Player, Room
-from greenroom.stage.dialogue.line_reading import with_affect
+from greenroom.stage.dialogue.analysed_lines import AnalysedSay, with_emotion
 
 _REORDERING = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 _MOST_MARKS = 4  # on one letter; enough for pointed Hebrew and for Tibetan
@@ -73,7 +73,7 @@ def spoken(
     if say.to is not None and (register.role(say.to) == role or say.to not in present):
         say = say.model_copy(update={"to": None})
     if register.scenario.scene.detection:
-        say = with_affect(say, present)
+        say = with_emotion(say, present)
     titles = {title: each for each in present if each != role for title in register.scenario.cards[each].called}
     if say.to is None and (title := called_by_name(say.text, list(titles))):
         say = say.model_copy(update={"to": titles[title]})
@@ -90,5 +90,6 @@ def spoken(
         emotion=register.vocabulary.label(say.emotion or "neutral"),
         intensity=DEFAULT_INTENSITY if say.intensity is None else say.intensity,
         confidence=say.confidence,
+        reading=say.reading if isinstance(say, AnalysedSay) else None,
     )
     return replace(line, place="green_room", tick=0) if typed_in == "green_room" else line

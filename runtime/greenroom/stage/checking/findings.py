@@ -10,7 +10,7 @@ from greenroom.content.protocol.happenings import TypoWarnings
 from greenroom.simulation.explaining import relationship_review
 from greenroom.simulation.model import compile_scene
 from greenroom.stage.checking.shown_words import shown_words
-from greenroom.stage.performance import read_scene_and_script
+from greenroom.stage.loading import read_scene_and_script
 from greenroom.stage.recordings.playback import blemishes
 from greenroom.stage.recordings.recording import read_recording
 from greenroom.stage.sources import Source

@@ -2,19 +2,20 @@
 
 from concurrent.futures import Future
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from greenroom.base.timing import ticks_in
-from greenroom.content.protocol.events import Feel, Say
+from greenroom.content.protocol.events import Say
 from greenroom.content.psychology.vocabulary import NEUTRAL
-from greenroom.content.scenes.roles import CRUEL, Repertory, split_emotion_prefix
+from greenroom.content.scenes.roles import CRUEL, PLACEHOLDER, Repertory, split_emotion_prefix
 from greenroom.language.actor import addressing, decisions
 from greenroom.language.actor.decisions import Setting
 from greenroom.language.actor.reasons import Part
 from greenroom.language.actor.talk import Heard, Plan, Talk
-from greenroom.language.detector import detect
 from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Simulation
+from greenroom.stage.dialogue.analysed_lines import analysed
 
 if TYPE_CHECKING:
     from greenroom.language.endpoint.adviser import Adviser, Reading
@@ -25,26 +26,43 @@ _HEATED = 0.45
 
 
 class AiActors:
-    def __init__(self) -> None:
-        self.talk = Talk()
+    """The characters of one stage whom the computer plays, and their shared memory of the conversation."""
+
+    def __init__(self, tick: int = 0) -> None:
+        self.talk = Talk(last_sound=tick)
         self.adviser: Adviser | None = None
         self._model: Model | None = None
         self._setting = Setting((), 0, "", ())
         self._reply: tuple[Plan, Future[str | None]] | None = None
-        self._readings: dict[str, tuple[Say, Future[Reading | None]]] = {}
+        self._advice: dict[str, tuple[Say, Future[Reading | None]]] = {}
 
-    def after_tick(self, simulation: Simulation, felt: list[Feel]) -> list[Message]:
-        """`felt` are this tick's emotion events, which outrank a model's late reading of an earlier line."""
+    def after_tick(self, simulation: Simulation, told_to_feel: list[str]) -> list[Message]:
+        """An emotion event on this tick outranks a model's late reading of that character's earlier line."""
         if simulation.model is not self._model:
             self._model, self._setting = simulation.model, _setting(simulation.model)
             self._recast(simulation.model)
         if not (self._setting.parts or self.adviser):
             return []
-        for event in felt:
-            self._readings.pop(event.character, None)
+        for name in told_to_feel:
+            self._advice.pop(name, None)
         for say in simulation.began:
             self._hear(say, simulation)
         return [*self._corrections(), *self._next_line(simulation)]
+
+    def listen_to(self, model: Model) -> bool:
+        """Whether they need the reading of each line."""
+        return bool(model.actors or self.adviser)
+
+    def forget(self, text: str) -> None:
+        self.talk.heard = [replace(each, text="") if each.text == text else each for each in self.talk.heard]
+
+    def note_said(self, model: Model, actor: str, text: str, tick: int) -> None:
+        """For a line from before a restart, so that the actor does not say it again too soon."""
+        if role := next((member.actor for member in model.scene.cast if member.name == actor), None):
+            for template in chain(role.cues.values(), *(move.lines for move in role.moves.values())):
+                fixed_words = PLACEHOLDER.split(split_emotion_prefix(template, model.vocabulary)[1])[::2]
+                if all(words.strip(", ") in text for words in fixed_words):
+                    self.talk.used[template] = tick
 
     def _recast(self, model: Model) -> None:
         talk = self.talk
@@ -53,14 +71,15 @@ class AiActors:
             actors = {part.name for part in self._setting.parts if part.role.repertory(plan.reason.move)}
             if plan.actor not in actors or not {plan.reason.name, plan.reason.victim} <= {None, *model.index}:
                 talk.plan = None
-        self._readings = {name: each for name, each in self._readings.items() if name in model.index}
+        self._advice = {name: each for name, each in self._advice.items() if name in model.index}
 
     def _hear(self, say: Say, simulation: Simulation) -> None:
         model, speaker = simulation.model, say.character
         if speaker not in model.index:
             return
         others = [name for name in model.index if name != speaker]
-        affect = detect(say.text, model.index)
+        reading = analysed(say, model.index).reading
+        affect = reading.affect
         label = say.emotion if say.emotion in model.vocabulary.index else None
         family = model.vocabulary.family(label or affect.emotion)
         attack = affect.act in ("insult", "threat")
@@ -69,10 +88,10 @@ class AiActors:
         to = say.to if say.to in others else addressing.addressee(speaker, say.text, others, self.talk.heard)
         heated = family == "anger" and (1.0 if say.intensity is None else say.intensity) >= _HEATED
         by_actor = any(part.name == speaker for part in self._setting.parts)
-        victim, called = None, addressing.called_by_name(say.text, others)
-        if attack and not addressing.is_about_an_outsider(say.text, list(model.index)):
+        victim, called = None, reading.called
+        if attack and not reading.about_outsider:
             named = say.to or called
-            victim = addressing.spoken_of(say.text, others) or (to if named else _usual_victim(model, speaker, to))
+            victim = reading.spoken_of or (to if named else _usual_victim(model, speaker, to))
         line = Heard(
             speaker, to, say.text, family, affect.act, confidence, (attack or heated) and not by_actor, by_actor
         )
@@ -81,16 +100,16 @@ class AiActors:
         decisions.hear(
             self.talk, self._setting, line, victim, simulation.ticks, called if by_actor else say.to or called
         )
-        self._readings.pop(speaker, None)
+        self._advice.pop(speaker, None)
         if self.adviser and self.adviser.detects and say.confidence is not None:
-            self._readings[speaker] = say, self.adviser.read(self.talk.heard, model.vocabulary)
+            self._advice[speaker] = say, self.adviser.read(self.talk.heard, model.vocabulary)
 
     def _corrections(self) -> list[Message]:
         """A line starts at once with the built-in reading. A model that disagrees changes it when it answers."""
         messages = []
-        for name, (say, future) in list(self._readings.items()):
+        for name, (say, future) in list(self._advice.items()):
             if future.done():
-                del self._readings[name]
+                del self._advice[name]
                 reading = future.result()
                 if reading and not reading.emotion == say.emotion == NEUTRAL:
                     messages.append({"type": "emotion", "character": name, **reading.model_dump()})

@@ -1,21 +1,55 @@
 """From a simulation at some time to the `Frame` that viewers draw."""
 
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import partial
+
 import numpy as np
 
 from greenroom.base.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
 from greenroom.mind import emotion
 from greenroom.motion.body.rig import JOINTS, Pose
-from greenroom.motion.pose.posing import pose
+from greenroom.motion.model import MotionModel
+from greenroom.motion.motion_state import MotionState
+from greenroom.motion.pose.posing import Posed, pose
 from greenroom.motion.pose.speech import Utterance
 from greenroom.simulation import contagion_step
 from greenroom.simulation.explaining.mind_reports import moods_and_reasons
 from greenroom.simulation.explaining.reports import felt_by, focus_of, shown_by
+from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.frames.crowd.crowd_building import crowd_frame
 from greenroom.stage.frames.frame import Figure, Frame, Speech
 
 
-def frame_of(simulation: Simulation, nanoseconds: int) -> Frame:
+@dataclass(frozen=True, slots=True)
+class PoseInput:
+    """All that posing needs besides the model. It is small enough to send to another process for every frame."""
+
+    state: MotionState  # The next tick changes it, so pose or copy it before then.
+    utterances: Mapping[int, Utterance]  # by character
+    tick: int
+    through: float  # 0..1, of the way to the next tick
+
+    def pose(self, model: MotionModel) -> Posed:
+        return pose(self.state, model, self.utterances, self.tick, self.through)
+
+
+@dataclass(frozen=True, slots=True)
+class UnposedFrame:
+    """A frame without its joints and faces, which are most of the work."""
+
+    model: Model
+    pose_input: PoseInput
+    _frame: Callable[..., Frame]
+
+    def posed(self, posed: Posed | None = None) -> Frame:
+        """Pass `posed` if it was worked out elsewhere."""
+        posed = posed or self.pose_input.pose(self.model.motion)
+        return self._frame(pose=Pose(self.model.names, JOINTS, posed.positions, posed.rotations), faces=posed.faces)
+
+
+def unposed_frame(simulation: Simulation, nanoseconds: int) -> UnposedFrame:
     """It includes those who have left and are still walking off."""
     model, state = simulation.model, simulation.state
     through = max(nanoseconds / TICK_NANOSECONDS - simulation.ticks, 0.0)
@@ -29,7 +63,6 @@ def frame_of(simulation: Simulation, nanoseconds: int) -> Frame:
         )
         for name, each in speeches.items()
     }
-    posed = pose(state.acting, model.motion, utterances, simulation.ticks, through)
     terms = emotion.terms(state.feelings, model.temperament).tolist()
     seating, seated = model.motion.seating, (state.acting.footwork.seated @ (1 - through, through)).tolist()
     catches, masks = contagion_step.catches(state, model), contagion_step.masks_on(state, model)
@@ -56,18 +89,17 @@ def frame_of(simulation: Simulation, nanoseconds: int) -> Frame:
             mind=minds.get(number),
         )
         figures.append(figure)
-    cast_pose = Pose(model.names, JOINTS, posed.positions, posed.rotations)
-    scene, time = model.scene, nanoseconds / NANOSECONDS
-    return Frame(
-        time,
+    scene = model.scene
+    frame = partial(
+        Frame,
+        nanoseconds / NANOSECONDS,
         scene.title,
         scene.set,
         tuple(figures),
-        cast_pose,
-        posed.faces,
-        seating.table,
-        scene.backdrop,
-        scene.camera,
+        table=seating.table,
+        backdrop=scene.backdrop,
+        camera=scene.camera,
         crowd=crowd_frame(simulation, through),
         families={label: model.vocabulary.family(label) for label in model.vocabulary.names if catches or masks},
     )
+    return UnposedFrame(model, PoseInput(state.acting, utterances, simulation.ticks, through), frame)

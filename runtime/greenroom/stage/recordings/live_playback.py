@@ -1,23 +1,24 @@
 """A playback that follows the wall clock, for the window."""
 
 import threading
-from time import monotonic
 from typing import TYPE_CHECKING
-
-from transitions import Machine
 
 from greenroom.stage.frames.frame import Frame
 from greenroom.stage.recordings.playback import Playback
 from greenroom.stage.recordings.recording import Recording
+from greenroom.stage.wall_clock import WallClock
 
 if TYPE_CHECKING:
     from greenroom.stage.voices.recorded_voices import PlayingClip, RecordedVoices
 
-_LONGEST_CATCH_UP = 1.0
+_LONGEST_STEP = 1.0
 
 
 class LivePlayback:
-    """It pauses at the end, and playing from there starts again. Every method may be called from any thread."""
+    """A playback on the wall clock. It pauses at the end, and playing from there starts again.
+
+    Every method may be called from any thread.
+    """
 
     def __init__(
         self, recording: Recording, speed: float = 1.0, recorded_voices: "RecordedVoices | None" = None
@@ -28,11 +29,7 @@ class LivePlayback:
         self.notice: str | None = None
         self._recorded_voices = recorded_voices
         self._lock = threading.RLock()
-        self._chart = Machine(states=["ready", "playing", "paused", "stopped"], initial="ready")
-        self._chart.add_transition("play", ["ready", "paused"], "playing")
-        self._chart.add_transition("pause", ["ready", "playing"], "paused")
-        self._chart.add_transition("stop", "*", "stopped")
-        self._clock = monotonic()
+        self._clock = WallClock(_LONGEST_STEP)
 
     @property
     def time(self) -> float:
@@ -40,42 +37,35 @@ class LivePlayback:
 
     @property
     def paused(self) -> bool:
-        return bool(self._chart.state == "paused")
+        return self._clock.paused
 
     @property
     def stopped(self) -> bool:
-        return bool(self._chart.state == "stopped")
+        return self._clock.stopped
 
     def advance(self) -> None:
         """Bring the playback up to the present. The first call starts the clock."""
         with self._lock:
-            now = monotonic()
-            elapsed, self._clock = now - self._clock, now
-            if self._chart.state == "ready":
-                self._chart.dispatch("play")
-            elif self._chart.state == "playing":
-                wanted = self.time + min(elapsed, _LONGEST_CATCH_UP) * self.speed
+            if seconds := self._clock.read():
+                wanted = self.time + seconds * self.speed
                 self.playback.seek(min(wanted, self.duration))
-                if wanted >= self.duration:
-                    self._chart.dispatch("pause")
+                self._clock.pause(wanted >= self.duration)
 
     def toggle_pause(self) -> None:
         with self._lock:
-            if self.paused:
-                self.seek(self.time if self.time < self.duration else 0.0)
-                self._chart.dispatch("play")
-            elif not self.stopped:
-                self._chart.dispatch("pause")
+            if self.paused and self.time >= self.duration:
+                self.seek(0.0)
+            self._clock.pause(not self.paused)
 
     def seek(self, seconds: float) -> None:
         """A time outside the recording means its nearer end."""
         with self._lock:
             self.playback.seek(min(max(seconds, 0.0), self.duration))
-            self._clock = monotonic()
+            self._clock.skip()
 
     def stop(self) -> None:
         with self._lock:
-            self._chart.dispatch("stop")
+            self._clock.stop()
 
     def frame(self) -> Frame:
         with self._lock:
@@ -86,7 +76,7 @@ class LivePlayback:
     def cues(self) -> "list[PlayingClip]":
         """What should be heard now. Voices are silent at any speed but their own."""
         with self._lock:
-            if not self._recorded_voices or self._chart.state != "playing" or self.speed != 1:
+            if not self._recorded_voices or not self._clock.playing or self.speed != 1:
                 return []
             self.advance()
             self._recorded_voices.read_ahead(self.playback.simulation.ticks)

@@ -3,94 +3,62 @@
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
 from greenroom.base.errors import GreenroomError
 from greenroom.base.timing import EARLY_NANOSECONDS, NANOSECONDS, TICK_NANOSECONDS, TICKS_PER_SECOND
 from greenroom.content.protocol.events import Event
-from greenroom.content.scenes.scene import Scene
 from greenroom.simulation import snapshot
-from greenroom.simulation.explaining import reports
 from greenroom.simulation.model import compile_scene
-from greenroom.simulation.simulation import Notice, Simulation
-from greenroom.stage.frames.building import frame_of
-from greenroom.stage.frames.frame import Frame
+from greenroom.simulation.simulation import Simulation
 from greenroom.stage.recordings.recording import SNAPSHOT_TICKS, Recording, pack, unpack
+from greenroom.stage.run import Run
 
 log = logging.getLogger("greenroom")
 
 
-class Playback:
-    """Past the recording's end, the cast carries on with no more events."""
+class Playback(Run):
+    """A run whose events come from a recording. Past the recording's end, the cast carries on with no more events."""
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
         with _sound_scene(0):
             self._opening = compile_scene(recording.scene)
-        self.simulation = Simulation(self._opening)
-        self.nanoseconds = 0
-        self.applied: list[Event] = []
-        self.listeners: list[Callable[[list[Notice]], None]] = []
-        self.revision_listeners: list[Callable[[Scene], None]] = []
-        self._snapshots = dict(recording.snapshots)
-
-    @property
-    def time(self) -> float:
-        return self.nanoseconds / NANOSECONDS
+        super().__init__(Simulation(self._opening))
+        self.snapshots = dict(recording.snapshots)  # by tick, with those that it has made on its way
 
     @property
     def is_finished(self) -> bool:
-        return self.simulation.ticks >= self.recording.ticks
-
-    def step(self, seconds: float) -> None:
-        self._run_to(self.nanoseconds + round(seconds * NANOSECONDS))
+        return self.ticks >= self.recording.ticks
 
     def seek(self, seconds: float) -> None:
         """Listeners do not hear of the ticks that it jumps over."""
         until = round(seconds * NANOSECONDS)
         tick = (until + EARLY_NANOSECONDS) // TICK_NANOSECONDS
-        if not 0 <= tick - self.simulation.ticks <= SNAPSHOT_TICKS:
+        if not 0 <= tick - self.ticks <= SNAPSHOT_TICKS:
             self._jump_toward(tick)
         self._run_to(until)
 
-    def state(self) -> dict[str, Any]:
-        return reports.state_message(self.simulation, self.time)
-
-    def frame(self) -> Frame:
-        return frame_of(self.simulation, self.nanoseconds)
-
     def _jump_toward(self, tick: int) -> None:
-        earliest = self.simulation.ticks if self.simulation.ticks <= tick else -1
-        for stored in sorted((each for each in self._snapshots if earliest < each <= tick), reverse=True):
+        earliest = self.ticks if self.ticks <= tick else -1
+        for stored in sorted((each for each in self.snapshots if earliest < each <= tick), reverse=True):
             try:
-                self.simulation = unpack(self._snapshots[stored], stored)
+                self.simulation = unpack(self.snapshots[stored], stored)
                 return
             except GreenroomError as error:
                 log.warning("%s; playing up to that moment instead", error)
-                del self._snapshots[stored]
+                del self.snapshots[stored]
         if earliest < 0:
             self.simulation = Simulation(self._opening)
 
-    def _run_to(self, until: int) -> None:
-        while (due := (self.simulation.ticks + 1) * TICK_NANOSECONDS) <= until + EARLY_NANOSECONDS:
-            self.nanoseconds = min(due, until)
-            self._tick()
-        self.nanoseconds = until
-
     def _tick(self) -> None:
-        simulation = self.simulation
-        for scene in self.recording.edits.get(simulation.ticks, ()):
-            with _sound_scene(simulation.ticks):
-                simulation.revise(scene)
-            for revised in self.revision_listeners:
-                revised(scene)
-        self.applied = _admitted(simulation, self.recording, simulation.ticks + 1, log.warning)
-        notices = simulation.tick(self.applied)
+        for scene in self.recording.edits.get(self.ticks, ()):
+            with _sound_scene(self.ticks):
+                self._revise(scene)
+        self.applied = _admitted(self.simulation, self.recording, self.ticks + 1, log.warning)
+        self._notify(self.simulation.tick(self.applied))
         # With none stored, going back would otherwise mean starting over.
-        if simulation.ticks % SNAPSHOT_TICKS == 0 and simulation.ticks not in self._snapshots:
-            self._snapshots[simulation.ticks] = pack(snapshot.dump(simulation))
-        for listener in self.listeners:
-            listener(notices)
+        if self.ticks % SNAPSHOT_TICKS == 0 and self.ticks not in self.snapshots:
+            self.snapshots[self.ticks] = pack(snapshot.dump(self.simulation))
 
 
 def blemishes(recording: Recording) -> list[str]:

@@ -17,7 +17,8 @@ from greenroom.net.address import origin_of, with_token
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Room
 from greenroom.rooms.school import School
-from greenroom.rooms.staging.mirror import StageMirror, followed
+from greenroom.stage.live import LiveStage
+from greenroom.stage.mirror import StageMirror
 from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.stages import Stages, attending, projector_token
 from greenroom.web.common.guards import TOKEN_HEADER, without_token
@@ -60,15 +61,18 @@ class Projectors:
     async def _feed(self, lesson: Lesson, room: Room, sender: JsonSender) -> None:
         told = False
         while room.class_id in self._school.classes:
-            with followed(room_stage := lesson.room_stage(lesson.register.room(room.id)), sender.send):
-                while room.class_id in self._school.classes and room_stage is lesson.room_stage(
-                    lesson.register.room(room.id)
-                ):
+            with (live := _stage_of(lesson, room)).mirrored(sender.send):
+                while room.class_id in self._school.classes and live is _stage_of(lesson, room):
                     if told != bool(self._school.alerts.pressing()):
                         told = not told
                         sender.send({"notice": _LOOK_AT_YOUR_PAGE if told else None})
                     await asyncio.sleep(_LOOK_SECONDS)
         sender.hang_up()
+
+
+def _stage_of(lesson: Lesson, room: Room) -> LiveStage:
+    """It changes at Action, when the room leaves its green room."""
+    return lesson.room_stage(lesson.register.room(room.id)).live
 
 
 @contextmanager

@@ -3,7 +3,6 @@
 import asyncio
 from collections import deque
 from itertools import count
-from time import monotonic
 
 from greenroom.base.worker_pool import WorkerPool
 from greenroom.rooms import debrief
@@ -11,6 +10,7 @@ from greenroom.rooms.debrief import PlayedScene, RelationshipChanges, Review
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Line
 from greenroom.stage.frames.frame import Frame
+from greenroom.stage.wall_clock import WallClock
 from greenroom.web.classroom import posing_worker
 
 _REVIEWS_KEPT = 24
@@ -41,6 +41,8 @@ def _has_failed(task: asyncio.Task[Review]) -> bool:
 
 
 class Replay:
+    """One page's replay of a room: where it has got to, and the review that it plays."""
+
     def __init__(
         self, lesson: Lesson, room_id: int, changes: RelationshipChanges, reviewer: Reviewer, posing: WorkerPool
     ) -> None:
@@ -49,30 +51,31 @@ class Replay:
         self._changes, self._reviewer, self._posing = changes, reviewer, posing
         self._review: Review | None = None
         self._key = self._revision = self._last_line = 0
-        self._from, self._since = 0.0, 0.0  # where it was, and when
-        self._playing = False
+        self._from, self._clock = 0.0, WallClock()  # where it was when it was last steered, and the time since
+        self._clock.pause()
         self._posed: tuple[int, float, Frame] | None = None
 
     @property
     def time(self) -> float:
-        return min(self._from + self._playing * (monotonic() - self._since) * self.speed, self.duration)
+        return min(self._from + self._clock.unread * self.speed, self.duration)
 
     @property
     def paused(self) -> bool:
-        return not self._playing or self.time >= self.duration
+        return self._clock.paused or self.time >= self.duration
 
     def steer(self, time: float | None, playing: bool | None, speed: float | None) -> None:
         """Playing from the end starts again."""
         now = self.time if time is None else min(time, self.duration)
-        self._playing = not self.paused if playing is None else playing
-        self._from, self._since = 0.0 if playing and now >= self.duration else now, monotonic()
+        self._clock.pause(self.paused if playing is None else not playing)
+        self._clock.skip()
+        self._from = 0.0 if playing and now >= self.duration else now
         self.speed = speed or self.speed
 
     def notice(self, line: Line) -> bool:
         """Whether it must be prepared again: for a line that is hidden, shown or corrected, but not for a new one."""
-        if changes := line.id <= self._last_line and (line.kind, line.place) == ("say", "stage"):
+        if is_affected := line.id <= self._last_line and (line.kind, line.place) == ("say", "stage"):
             self._review, self._revision = None, self._revision + 1
-        return changes
+        return is_affected
 
     async def prepare(self) -> tuple[PlayedScene, Review]:
         while True:

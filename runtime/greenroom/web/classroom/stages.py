@@ -138,7 +138,7 @@ class Stages:
             return None
         lesson, room = found
         return _Ticket(
-            lambda: RoomSource(lesson.room_stage(room), self.posing),
+            lambda: RoomSource(lesson.room_stage(room).live, self.posing),
             lambda: room.class_id in self._school.classes and room_stage(lesson.register.room(room.id)) == name,
         )
 
@@ -146,7 +146,7 @@ class Stages:
         def source() -> Source:
             if pupil.step == "dressing":
                 return DressingSource(lesson, pupil.id, self.posing)
-            return RoomSource(lesson.room_stage(lesson.register.room(pupil.room_id)), self.posing)
+            return RoomSource(lesson.room_stage(lesson.register.room(pupil.room_id)).live, self.posing)
 
         def is_valid() -> bool:
             now = lesson.register.pupils.get(pupil.id)

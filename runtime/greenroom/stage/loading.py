@@ -1,0 +1,39 @@
+"""Reading a scene together with its script."""
+
+from numbers import Integral
+from pathlib import Path
+
+from greenroom.base.schema import validate
+from greenroom.base.toml_files import located_in
+from greenroom.content.protocol.events import Event
+from greenroom.content.protocol.scripts import is_transcript, load_script, stage_transcript
+from greenroom.content.scenes.scene import Scene, Settings
+from greenroom.content.scenes.scene_files import load_scene, scene_path
+from greenroom.formats.motion.files import load_captures
+
+
+def read_scene_and_script(
+    scene: str | Path, script: str | Path | None = None, seed: int | None = None, opened: list[Path] | None = None
+) -> tuple[Scene, list[Event]]:
+    """A scene and its script, or a transcript that makes both.
+
+    `script` and `seed` replace the scene's own; `opened` collects the files read.
+    """
+    opened = [] if opened is None else opened
+    path = scene_path(scene)
+    script_path = None if script is None else Path(script)
+    if is_transcript(path):
+        opened.append(path)
+        resolved, events = stage_transcript(path)
+    else:
+        loaded = load_scene(path, opened)
+        with located_in(path):
+            load_captures(loaded.scene.clips)  # Their faults are the scene's, and a running stage must not meet them.
+        resolved, events, script_path = loaded.scene, [], script_path or loaded.script
+    if seed is not None:
+        seed = int(seed) if isinstance(seed, Integral) else seed  # NumPy's integers too.
+        resolved = resolved.model_copy(update={"seed": validate(Settings, {"seed": seed}).seed})
+    if script_path is not None:
+        opened.append(script_path)
+        events = load_script(script_path, resolved)
+    return resolved, events
