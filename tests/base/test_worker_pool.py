@@ -76,6 +76,7 @@ def test_an_idle_process_ends_but_a_slow_call_is_finished():
         assert pool.submit(abs, -2).result(PATIENCE) == 2
 
 
+@pytest.mark.process
 @pytest.mark.parametrize(("stop", "said"), [(signal.SIGINT, b"interrupted\n"), (signal.SIGKILL, b"")])
 def test_a_users_script_runs_once_in_any_folder_and_its_worker_ends_with_it(tmp_path, stop, said):
     (tmp_path / "script.py").write_text(UNGUARDED_SCRIPT)

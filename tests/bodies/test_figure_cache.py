@@ -23,6 +23,7 @@ def test_a_prepared_figure_is_read_back_without_building(monkeypatch):
     np.testing.assert_equal(cache.load_figure(LOOK, "light"), built)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "damage",
     [

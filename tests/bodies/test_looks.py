@@ -13,6 +13,7 @@ from greenroom.base.schema import validate
 from greenroom.content.animation.faces import FACE_CHANNELS, faces
 from greenroom.content.appearance.looks import CharacterFile, Look, load_character, look_for
 from greenroom.content.appearance.wardrobe import choices, colours
+from greenroom.content.psychology.vocabulary import Vocabulary
 from places import manual_page
 
 MANUAL = manual_page("characters.md")
@@ -68,9 +69,9 @@ def test_the_built_in_characters_are_all_different():
     assert len({look.hair for look in looks}) == len(looks) >= 12
 
 
-def test_no_two_emotions_share_a_face():
+def test_every_emotion_has_a_face_unlike_any_other():
     rows = {label: np.array(list(face.model_dump().values())) for label, face in faces().emotions.items()}
-    assert len(rows) == 31
+    assert (len(rows), set(rows)) == (31, set(Vocabulary().labels))
     assert [pair for pair in combinations(rows, 2) if np.linalg.norm(rows[pair[0]] - rows[pair[1]]) < 0.5] == []
     assert not any(face.blink or face.gaze_x or face.gaze_y for face in faces().emotions.values())
 

@@ -30,7 +30,7 @@ def test_the_command_line_imports_nothing_heavy():
         ("render school_gate -o gone/film.mp4", "there is no folder"),
         ("render school_gate -o film.mp4 --captions gone/film.vtt", "there is no folder"),
         ("render school_gate -o film.mp4 --captions film.mp4", "already uses"),
-        ("render school_gate -o film.mp4 --at 500", "--at"),
+        pytest.param("render school_gate -o film.mp4 --at 500", "--at", marks=pytest.mark.graphics),
         ("render school_gate -o film.mp4 --fps nan", "--fps"),
         ("render school_gate -o film.gif --fps 60", "to 50"),
         ("render school_gate -o film.gif --voices", "cannot hold sound"),

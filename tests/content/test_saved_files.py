@@ -144,6 +144,7 @@ def test_utf_8_that_is_damaged_in_the_middle_is_never_garbled_in_silence(tmp_pat
     assert "save the file as UTF-8" in warnings()[0]
 
 
+@pytest.mark.process
 def test_check_and_a_python_script_each_show_the_warning_once(tmp_path):
     (tmp_path / "scene.toml").write_text('script = "talk.txt"\n[cast.lisa]')
     (tmp_path / "talk.txt").write_bytes("Lisa: Hello, Ayşe.".encode("cp1254"))

@@ -43,6 +43,7 @@ def test_joe_feels_table_1_in_order_whichever_way_the_party_goes_and_wins():
     assert (game.phase, game.progress.items) == ("won", ["sword", "potion"])
 
 
+@pytest.mark.slow
 def test_a_slow_player_gets_the_same_game_as_a_fast_one():
     fast, slow = before_event(4, seed=2), before_event(4, seed=2)
     for move, thought in zip(questing()(fast), cycle((2.37, 0.61, 0.1))):

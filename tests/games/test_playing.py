@@ -1,8 +1,6 @@
 """`greenroom play`, in its real window, by a real keyboard and mouse."""
 
-import os
 import subprocess
-import sys
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,15 +17,15 @@ from greenroom.games.trader.rules import Trader
 from greenroom.games.trader.screens import TraderScreens
 from greenroom.view.window.controls import Drag, Key
 from greenroom.view.window.game_panel import GamePanel
+from running import COMMAND, greenroom
 from waiting import PATIENCE, wait_for
 
-PLAY = [sys.executable, "-m", "greenroom", "play"]
 SAVE_AND_QUIT = ("Escape", "s", "q")
 
 
 @contextmanager
 def playing(display, *arguments):
-    command = [*PLAY, *map(str, arguments)]
+    command = [*COMMAND, "play", *map(str, arguments)]
     with subprocess.Popen(command, env=display.environment, stderr=subprocess.PIPE, text=True) as process:
         try:
             window = display.window()
@@ -99,6 +97,7 @@ def test_the_panel_takes_arrows_drags_and_typed_prices_at_any_size(tmp_path):
     assert session.game.progress.said == {"offer_help": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "move"), [("trader", ["adventure"]), ("dragon-protectors", ("travel", "Last Well"))])
 def test_the_window_is_told_beforehand_how_a_foe_will_look(name, move, tmp_path):
     kind, screens = find(name)
@@ -125,7 +124,6 @@ def test_an_unknown_game_and_a_file_that_is_no_save_are_explained():
 
 @pytest.mark.process
 def test_a_game_without_a_display_is_explained():
-    environment = {name: value for name, value in os.environ.items() if name != "DISPLAY"}
-    done = subprocess.run([*PLAY, "trader"], env=environment, capture_output=True, text=True, timeout=PATIENCE)
+    done = greenroom("play", "trader")
     assert done.returncode == 2
     assert "a game needs a window" in done.stderr

@@ -102,6 +102,7 @@ def test_a_save_that_cannot_be_made_leaves_the_last_one(tmp_path):
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [before]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way_out", ["quit", "new", "load"])
 def test_a_game_left_in_mid_turn_can_be_continued_and_the_players_own_save_is_untouched(way_out, tmp_path):
     path = tmp_path / "game.save"

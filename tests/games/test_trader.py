@@ -37,12 +37,14 @@ def everything_about(game):
     return game.phase, game.progress.model_dump(), [stage.snapshot() for stage in game.stages.values()]
 
 
+@pytest.mark.slow
 def test_kindness_wins_a_whole_game_with_the_sourest_trader():
     game = play_out(Trader.new(1, CONTENT.personalities["selfish"]), trading(KIND))
     assert game.phase == "won"
     assert game.over
 
 
+@pytest.mark.slow
 def test_cruelty_loses_a_whole_game_with_the_sweetest_trader_though_it_finds_everything():
     game = play_out(Trader.new(1, CONTENT.personalities["unselfish"]), trading(CRUEL, rounds=1))
     assert game.progress.next_place is None
@@ -50,6 +52,7 @@ def test_cruelty_loses_a_whole_game_with_the_sweetest_trader_though_it_finds_eve
     assert AMULET not in game.progress.pack
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "personality"), list(enumerate(PERSONALITIES)))
 def test_kindness_makes_the_amulet_affordable(seed, personality):
     game = at_the_stall(personality, seed, gold=A_FAIR_HAUL)
@@ -59,6 +62,7 @@ def test_kindness_makes_the_amulet_affordable(seed, personality):
     assert play(game, ("buy", AMULET, A_FAIR_HAUL)).phase == "won"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "personality"), list(enumerate(PERSONALITIES)))
 def test_after_cruelty_all_the_gold_in_the_game_is_too_little_even_a_minute_later(seed, personality):
     game = interact(at_the_stall(personality, seed, gold=all_the_gold()), *CRUEL, "insult")
@@ -68,6 +72,7 @@ def test_after_cruelty_all_the_gold_in_the_game_is_too_little_even_a_minute_late
     assert play(game, ("buy", AMULET, all_the_gold())).phase == "stall"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("personality", "deals", "phase"),
     [

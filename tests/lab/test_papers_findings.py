@@ -61,6 +61,7 @@ def test_masks_keep_commuters_from_spiralling():
     assert bare_counts["anger"] + bare_counts["confusion"] > 0.6 * 220
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [None, 4])
 def test_panic_reaches_those_who_never_saw_its_cause_and_stewards_stop_it(seed):
     scene, script = read_scene_and_script("panic", seed=seed)

@@ -220,6 +220,7 @@ def split_in_two(glb, gltf):
     gltf.write_text(json.dumps(document))
 
 
+@pytest.mark.slow
 def test_files_named_by_links_dots_and_full_paths_are_carried_and_may_move(tmp_path):
     top, outside = tmp_path / "top", tmp_path / "wave.bvh"
     split_in_two(FIXTURES / "avatar/boxes.glb", top / "assets" / "boxes.gltf")

@@ -70,6 +70,7 @@ def test_a_friend_in_a_silent_group_of_five_responds_within_two_seconds():
     assert max(map(seconds_to_respond, range(150))) <= 2
 
 
+@pytest.mark.slow
 def test_with_glances_off_a_friend_is_often_slower():
     assert sum(seconds_to_respond(seed, "glances = false\n") > 2 for seed in range(30)) >= 8
 

@@ -82,6 +82,7 @@ def test_a_level_decays_to_its_base_along_its_curve(curve, halfway):
     assert "caught" not in of(stage, "b")
 
 
+@pytest.mark.slow
 def test_catches_come_as_often_as_extroversion_times_susceptibility():
     scores = "{ happiness = 0.9, love = 0.1, sadness = 0.2, fear = 0.5, anger = 0.3 }"
     top = '[contagion]\nexpression = "continuous"\nround_seconds = 0.1\n[cast.a]\nextroversion = 0.7\n'
@@ -115,6 +116,7 @@ def test_only_the_strongest_catch_of_a_round_is_taken():
     assert of(stage, "c")["felt"] == {"fear": pytest.approx(0.6)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("expression", "least", "most"), [("events", 0, 0), ("continuous", 0.9, 1)])
 def test_five_come_to_rest_unless_expression_is_continuous(expression, least, most):
     top = f'default_model = "contagion"\n[contagion]\nexpression = "{expression}"\n'

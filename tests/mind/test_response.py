@@ -96,6 +96,7 @@ def test_a_direct_event_shows_on_the_next_tick_even_just_after_another():
         assert of(stage, "a")["shown"]["emotion"] == emotion
 
 
+@pytest.mark.slow
 def test_a_label_that_no_event_set_is_held_for_a_second():
     stage = stage_of('default_relationship = "rival"\n' + cast(*FIVE) + responds("a", "b", "joy", "fear", 0.9))
     labels = []

@@ -41,6 +41,7 @@ def test_hands_go_round_an_avatar_s_large_head(tmp_path, clip):
     assert fastest(rotations)[1][0] < 15
 
 
+@pytest.mark.slow
 def test_an_imported_hand_stops_at_a_generated_head(tmp_path):
     def patting(time):
         return (0, 98, 0), ARMS_DOWN | {"LeftArm": (0, 0, 40), "LeftForeArm": (0, 0, min(time, 1.5) * 90)}

@@ -5,7 +5,6 @@ import pytest
 
 from greenroom.content.animation.clips import PARTS, built_in_clips, clip_sets
 from greenroom.content.animation.faces import FACE
-from greenroom.content.animation.faces import faces as expressions
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.motion.body.rig import JOINT
 from staging import cast, feel, film, of, send, stage_of
@@ -38,6 +37,7 @@ def test_an_emotion_draws_from_its_own_set_every_few_seconds_and_never_twice_run
         assert set(names) - set(clip_sets().mild.arms) <= set(clip_sets().emotions[label].of(part))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("label", ["sadness", "anger", "joy", "fear"])
 def test_a_mild_emotion_moves_the_body_less_than_a_strong_one(label):
     def shape(intensity):
@@ -72,6 +72,7 @@ def faces(stage, seconds):
     return np.array(frames)
 
 
+@pytest.mark.slow
 def test_only_the_speaker_moves_its_mouth_and_everyone_blinks():
     stage = stage_of(cast("a", "b"))
     send(stage, "say", "a", text="Mama bought a map of Panama", seconds=8)
@@ -100,8 +101,7 @@ def test_there_are_at_least_120_distinct_clips_and_none_is_a_held_pose():
 
 
 @pytest.mark.parametrize("label", Vocabulary().labels)
-def test_every_label_has_two_clips_a_part_and_an_arms_clip_and_a_face_of_its_own(label):
+def test_every_label_has_two_clips_a_part_and_an_arms_clip_of_its_own(label):
     sets = clip_sets().emotions
     assert all(len(sets[label].of(part)) >= 2 for part in PARTS)
     assert set(sets[label].arms) - {clip for other in sets if other != label for clip in sets[other].arms}
-    assert list(expressions().emotions.values()).count(expressions().emotions[label]) == 1

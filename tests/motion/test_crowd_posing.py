@@ -63,6 +63,7 @@ def test_a_pose_does_not_depend_on_the_frame_rate_or_a_snapshot():
     assert np.array_equal(fine.pose(crowd=True).positions, coarse.pose(crowd=True).positions)
 
 
+@pytest.mark.slow
 def test_feet_on_the_ground_stay_put_in_a_walk_and_a_run(stroll_then_flight):
     positions, _ = stroll_then_flight
     hips = q.length(np.diff(positions[:, :, 0, ::2], axis=0)) * RATE
@@ -90,6 +91,7 @@ def test_people_are_out_of_step(stroll_then_flight):
     assert np.abs(np.sign(left - right).mean(1)).max() < 0.6
 
 
+@pytest.mark.slow
 def test_bodies_act_what_is_shown_and_not_what_is_felt():
     def bowed(more):
         stage = stage_of(crowd(more=f'walk = "stand"\nrate = 0\n{more}'))
@@ -112,6 +114,7 @@ def test_heads_turn_to_whom_they_look_at():
     assert np.median(np.arccos(head)) < min(0.6 * np.median(np.arccos(hips)), np.radians(20))
 
 
+@pytest.mark.slow
 def test_a_bake_is_kept_and_a_damaged_one_is_made_again(tmp_path, monkeypatch):
     monkeypatch.setenv("GREENROOM_CACHE", str(tmp_path))
     baked, bake = [], baking.bake_takes
@@ -126,6 +129,7 @@ def test_a_bake_is_kept_and_a_damaged_one_is_made_again(tmp_path, monkeypatch):
     assert np.array_equal(first, third)
 
 
+@pytest.mark.slow
 def test_an_emotion_that_the_scene_adds_is_acted_with_its_own_clips():
     added = '[emotions.elation]\nfamily = "happiness"\nclips = ["cheer"]\n'
     stage = stage_of(added + crowd(20, 'walk = "stand"\nrate = 0\nemotions = { elation = 1 }'))

@@ -125,6 +125,7 @@ def test_the_measure_finds_a_hand_that_has_sunk_in(joint):
     assert sinking("teen", "average", positions, pose.rotations[0]) > 2 * DEEPEST
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("age", "build"), BUILDS)
 def test_hands_meet_the_face_the_hips_and_each_other(age, build):
     stage = performing(age, build)

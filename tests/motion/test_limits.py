@@ -26,6 +26,7 @@ def test_motion_stays_within_limits_as_emotions_and_foci_change(seed, every):
     assert_natural(stage, *map(np.concatenate, zip(*shots, strict=True)))
 
 
+@pytest.mark.slow
 def test_feet_stay_where_they_are_while_nothing_happens():
     positions, _ = film(stage_of(cast(*FIVE)), 20, rate=10)
     assert np.ptp(positions[:, :, both("Foot")], axis=0).max() < 1e-3
@@ -67,6 +68,7 @@ def test_chest_head_and_eyes_together_reach_a_neighbour(degrees):
     assert 15 < degrees_off(pose, "head", 0, 1) < 40 < degrees_off(pose, "upperChest", 0, 1) < 95
 
 
+@pytest.mark.slow
 def test_a_focus_behind_the_head_does_not_wring_the_neck():
     stage = facing_a_focus(179)
     look(stage, "watcher", "target")

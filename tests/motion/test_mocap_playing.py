@@ -99,6 +99,7 @@ def test_a_clip_in_an_emotion_s_set_is_drawn_with_its_parts_in_step(tmp_path):
     assert counts == {0, 4}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("avatar", [None, "KayKit_Rogue.glb"])
 def test_planted_feet_stay_put_on_a_body_of_other_proportions(tmp_path, avatar):
     cast = f"avatar = '{data_file('avatars', avatar)}'" if avatar else 'look = { build = "heavy", height = 1.3 }'

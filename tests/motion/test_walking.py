@@ -54,6 +54,7 @@ def test_a_walk_crosses_a_line_of_people_to_a_far_mark():
     assert np.allclose(stage.pose().positions[5:, 0, ::2], [(-3.2, 0), (0.5, 1)], atol=0.08)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("height", [1.4, 1.9])
 def test_diners_sit_on_their_chairs_with_feet_down_and_hands_above_the_table(height):
     stage = stage_of("table = true\n" + "".join(f"[cast.{name}]\nlook = {{ height = {height} }}\n" for name in FIVE))
@@ -71,6 +72,7 @@ def test_diners_sit_on_their_chairs_with_feet_down_and_hands_above_the_table(hei
         assert hands[over_table][:, 1].min() > TABLE_HEIGHT - 0.005
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["table = true\n" + cast(*FIVE), cast(*FIVE).replace("]", "]\nseated = true")])
 def test_the_others_keep_their_seats_when_one_leaves_and_a_newcomer_takes_the_empty_chair(setting):
     stage = stage_of(setting)

@@ -152,6 +152,7 @@ def test_eyes_are_sent_once_through_vrm_s_usual_range_map(tmp_path, cast):
     assert eyes == pytest.approx(np.array([sight, sight]) / 9, abs=0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("old", [False, True])
 def test_a_vrm_s_eyes_follow_its_own_range_for_each_direction(tmp_path, old):
     ranges = {"HorizontalOuter": (20, 12), "HorizontalInner": (70, 7), "VerticalDown": (90, 45)}

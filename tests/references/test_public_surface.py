@@ -77,6 +77,7 @@ def surface():
     yield from (f"variable {name}" for name in re.findall(r'"(GREENROOM_[A-Z_]+)"', source))
 
 
+@pytest.mark.process
 @pytest.mark.parametrize(
     "release", sorted((ROOT / "tests/fixtures").glob("public-surface-*.txt")), ids=os.path.basename
 )

@@ -91,6 +91,7 @@ def test_a_question_that_others_talk_past_is_noticed(reply, ignored):
     assert watch.check(31, PUPILS) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", built_in_scenarios())
 def test_the_ai_actor_has_no_line_that_would_worry_a_teacher(name):
     cards = load_scenario(name).cards

@@ -83,6 +83,7 @@ def test_after_a_restart_the_ai_actor_does_not_begin_its_lines_again():
     assert first_line() == opening != first_line(opening)
 
 
+@pytest.mark.process
 @in_event_loop
 async def test_a_disk_that_takes_no_more_is_reported_and_the_line_can_be_sent_again(tmp_path):
     with serving(tmp_path / "data") as served:

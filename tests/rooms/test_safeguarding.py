@@ -27,6 +27,7 @@ async def leave_out(director, *roles):
         await director.ask("cast", role=role, cast="off")
 
 
+@pytest.mark.process
 @in_event_loop
 async def test_an_alert_outlasts_a_new_class_and_a_restart_with_its_pupils_number_and_words(tmp_path):
     with serving(tmp_path / "data") as served:
@@ -144,6 +145,7 @@ def test_a_muted_pupil_is_not_called_silent():
     assert [(each.kind, each.role, each.pupil_number) for each in lesson.take_alerts()] == [("silent", "Dave", 2)]
 
 
+@pytest.mark.process
 @in_event_loop
 async def test_what_protects_pupils_takes_effect_when_nothing_can_be_saved_and_is_saved_later(tmp_path):
     def protected(director, lisa):
@@ -177,6 +179,7 @@ async def test_what_protects_pupils_takes_effect_when_nothing_can_be_saved_and_i
             assert protected(await visit.connect(served.token), await visit.connect(lisa.token)) == expected
 
 
+@pytest.mark.process
 @in_event_loop
 async def test_deleting_a_class_on_a_full_disk_lets_the_lesson_go_on(tmp_path):
     with small_disk(tmp_path / "disk", mebibytes=24) as disk, serving(disk / "data") as served:

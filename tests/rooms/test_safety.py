@@ -146,6 +146,7 @@ async def test_a_removed_pupil_is_cut_off_and_a_locked_class_keeps_them_out(serv
             await visit.join(director)
 
 
+@pytest.mark.process
 @in_event_loop
 async def test_a_class_behind_one_address_joins_despite_typos_and_floods_but_guessing_is_slowed(tmp_path):
     with serving(tmp_path / "data") as served:

@@ -213,6 +213,7 @@ def test_a_damaged_file_gives_the_way_out_and_quotes_no_pupil(tmp_path, damage):
     assert path.read_bytes() == damaged
 
 
+@pytest.mark.slow
 def test_no_damage_to_any_page_gives_another_kind_of_error(tmp_path):
     sound, chance, refused = saved_file(tmp_path / "sound.sqlite", lines=5).read_bytes(), random.Random(0), 0
     used = [at for at, byte in enumerate(sound) if byte]
@@ -282,6 +283,7 @@ def test_a_backup_that_was_moved_in_and_the_file_that_was_moved_out_both_stay_wh
     assert (read_all(path), read_all(tmp_path / "old")) == (expected, [RECORDS])
 
 
+@pytest.mark.process
 @in_event_loop
 async def test_no_line_is_acknowledged_once_the_data_folder_is_deleted(tmp_path):
     with serving(tmp_path / "data") as served:
@@ -293,6 +295,7 @@ async def test_no_line_is_acknowledged_once_the_data_folder_is_deleted(tmp_path)
             assert (await visit.http.get("healthz")).status == 503
 
 
+@pytest.mark.process
 @pytest.mark.parametrize("restarted", [False, True])
 def test_a_class_is_deleted_on_a_full_disk_and_its_space_comes_back(tmp_path, restarted):
     other = replace(HEAD, id=20), replace(RECORDS[0], id=21, class_id=20)

@@ -38,6 +38,7 @@ def market_day():
     return stage
 
 
+@pytest.mark.slow
 def test_snapshots_and_replays_continue_identically_through_joins_and_leaves(tmp_path):
     whole, hopping = market_day(), market_day()
     with recorded(whole._performance, tmp_path / "day.jsonl"):

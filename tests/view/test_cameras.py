@@ -35,6 +35,7 @@ def head_in(shot, frame, name, size=SIZE):
     return pixels / size, scale / size[1]
 
 
+@pytest.mark.slow
 def test_cuts_are_held_repeatable_and_from_the_audience_side(demo):
     shots = edit(demo)
     assert shots == edit(demo)

@@ -16,18 +16,12 @@ from greenroom.view.scene.set_view import SetView
 
 
 @pytest.mark.parametrize("name", set_names())
-def test_no_prop_stands_in_the_acting_area(name):
+def test_no_prop_stands_in_the_acting_area_or_on_the_way_to_the_wings(name):
     for piece in set_meshes(name).props:
         x, y, z = piece.positions.T
         assert not ((np.abs(x) < 3) & (z > -1.3) & (z < 3) & (y < 2.5)).any()
-        assert ((piece.colours >= 0) & (piece.colours <= 1)).all()
-
-
-@pytest.mark.parametrize("name", set_names())
-def test_the_way_to_the_wings_is_clear(name):
-    for piece in set_meshes(name).props:
-        x, y, z = piece.positions.T
         assert not ((np.abs(x) < 4.9) & (np.abs(z + 1) < 0.4) & (y < 2.2)).any()
+        assert ((piece.colours >= 0) & (piece.colours <= 1)).all()
 
 
 @pytest.mark.graphics
@@ -105,6 +99,7 @@ def test_an_unknown_set_suggests_the_nearest():
         load_set("school yard")
 
 
+@pytest.mark.slow
 def test_the_cache_returns_the_same_meshes_and_survives_damage(tmp_path, monkeypatch):
     monkeypatch.setenv("GREENROOM_CACHE", str(tmp_path))
     built = set_meshes.__wrapped__("schoolyard")

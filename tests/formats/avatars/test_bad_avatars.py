@@ -168,6 +168,7 @@ def converts_or_is_refused(path, data):
         assert all(np.isfinite(each).all() for each in arrays)
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(st.data())
 def test_any_change_to_the_json_converts_or_is_refused(folder, data):
@@ -188,6 +189,7 @@ def scribbled(data, seed, count):
     return values.tobytes()
 
 
+@pytest.mark.slow
 @given(st.integers(0, 2**32), st.integers(1, 12), st.booleans())
 def test_any_change_to_the_bytes_converts_or_is_refused(folder, seed, count, only_binary):
     document, binary, _ = RIGS[seed % len(RIGS)]

@@ -60,6 +60,7 @@ def test_feet_keep_to_the_floor_and_bones_to_their_lengths_through_the_clips(sce
         assert q.length(pose.positions[0] - pose.positions[0, PARENTS])[1:] == pytest.approx(lengths, abs=1e-6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("clip", "joint", "offset"), [("face_in_hands", "head", (0, 0.1, 0.13)), ("akimbo", "hips", (0.17, 0.15, 0))]
 )
@@ -97,6 +98,7 @@ def test_a_snapshot_continues_identically_and_says_when_its_avatar_has_changed_o
         Stage.restore(stored)
 
 
+@pytest.mark.slow
 def test_a_project_that_has_moved_opens_by_the_hashes_of_its_files(tmp_path, monkeypatch):
     old, new = tmp_path / "old", tmp_path / "new"
     for name in ("files", "takes"):
@@ -122,6 +124,7 @@ def test_a_project_that_has_moved_opens_by_the_hashes_of_its_files(tmp_path, mon
     assert Stage.restore(gzip.compress(windows)).state()["characters"]["a"]["clips"]["arms"] == "wave"
 
 
+@pytest.mark.slow
 def test_long_boots_stay_out_of_the_floor_as_they_tilt(scene):
     rig = Rig()
     boot = np.array([(0.1, 0, 0.4), (0.2, 0, -0.25), (0, 0, -0.25)])
@@ -143,6 +146,7 @@ def test_a_stored_snapshot_with_an_avatar_opens(monkeypatch):
     assert stage.pose().positions[0, JOINT["head"], 1] == pytest.approx(1.5, abs=0.1)
 
 
+@pytest.mark.slow
 def test_a_gltf_files_buffer_counts_in_its_hash_and_a_damaged_cache_is_rebuilt(scene, monkeypatch):
     monkeypatch.setenv("GREENROOM_CACHE", str(scene.with_name("cache")))
     Rig().save(scene.with_name("a.gltf"))
@@ -156,6 +160,7 @@ def test_a_gltf_files_buffer_counts_in_its_hash_and_a_damaged_cache_is_rebuilt(s
         Stage.restore(stored)
 
 
+@pytest.mark.slow
 def test_a_running_stage_outlives_a_bad_save_takes_a_good_one_and_records_both(scene):
     live, avatar, recording = LiveStage(scene), scene.with_name("ape.vrm"), scene.with_name("take.jsonl")
     with live.recording(recording):

@@ -84,6 +84,7 @@ def test_it_brings_a_scene_back_to_its_topic_only_once_it_has_drifted():
     assert Chat(settings=topic).say(*SMALL_TALK, "lisa: volcanoes need paper", *SMALL_TALK[1:]) == []
 
 
+@pytest.mark.slow
 def test_it_stirs_a_stalled_scene_once_and_does_not_hold_forth():
     chat = Chat()
     assert chat.say(*SMALL_TALK) == []
@@ -131,6 +132,7 @@ def test_its_answer_goes_ahead_of_a_queue_of_turns():
     assert [line["character"] for line in chat.lines[:2]] == ["mayid", "dave"]
 
 
+@pytest.mark.slow
 def test_a_snapshot_keeps_the_actors_memory_and_plan():
     chat = Chat()
     chat.say("mayid: lisa you are an idiot", gap=1)

@@ -34,6 +34,7 @@ def heard(performance):
     return lines
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", built_in_scenarios())
 def test_with_every_seat_empty_the_scene_plays_itself(name):
     rehearsal = Rehearsal(name=name)
@@ -92,6 +93,7 @@ def test_only_an_emotion_in_brackets_is_a_direction(line, said, tmp_path):
     assert rehearsal.say("bo: hello ann")[0]["text"] == said
 
 
+@pytest.mark.slow
 def test_actors_keep_to_their_seats_share_and_slow_down_for_silent_people():
     rehearsal = Rehearsal("Lisa", "Mayid", "Elise")
     talk = ["Mayid: what a photo", "Lisa: I feel so sad", "Elise: it was a joke", "Mayid: you are pathetic"]

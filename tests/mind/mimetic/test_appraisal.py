@@ -141,6 +141,7 @@ def test_an_insult_angers_whom_it_is_about_and_not_whom_it_is_told_to():
     assert of(stage, "cleo")["memories"]["count"] == 0
 
 
+@pytest.mark.slow
 def test_first_impressions_weigh_most():
     def liking_after(first, second):
         stage = stage_of(person() + cast("b"))
@@ -175,6 +176,7 @@ def test_a_newcomer_is_met_and_those_far_off_are_not():
     assert set(of(stage, "a")["relationships"]) == {"a", "b"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("insults", "learns", "sympathy"), [(0, True, 0.48), (5, True, 0), (5, False, 0.48)])
 def test_someone_who_keeps_insulting_a_friend_stops_getting_their_sympathy(insults, learns, sympathy):
     stage = stage_of(person(learns=learns) + cast("b") + '[relationships.a.b]\nkind = "friend"')

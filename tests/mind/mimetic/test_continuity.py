@@ -25,6 +25,7 @@ def busy():
     return stage
 
 
+@pytest.mark.slow
 def test_a_snapshot_at_any_moment_and_any_slicing_of_time_continue_identically():
     whole, hopping = busy(), busy()
     whole.step(30)

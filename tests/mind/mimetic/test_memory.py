@@ -73,6 +73,7 @@ def test_weak_memories_are_forgotten_before_strong_ones_and_all_in_the_end():
     assert of(stage, "a")["memories"] == {"count": 0, "strongest": []}
 
 
+@pytest.mark.slow
 def test_endless_new_events_and_objects_do_not_grow_a_mind():
     stage = stage_of(person(keys="attitudes = { mother = { liking = 0.01 } }"))
     sizes = []

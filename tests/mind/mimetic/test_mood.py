@@ -131,6 +131,7 @@ def test_arousal_quickens_the_body():
     assert tempos[1] > 1.4 * tempos[0]
 
 
+@pytest.mark.slow
 def test_a_turning_mood_never_jerks_the_body():
     stage = stage_of(person(**SOCIABLE))
     feel(stage, "a", "anger", 1, 8)

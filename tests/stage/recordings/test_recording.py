@@ -64,6 +64,7 @@ def original(tmp_path_factory):
     return path, moments
 
 
+@pytest.mark.slow
 def test_a_playback_gives_the_same_states_and_poses(original):
     path, moments = original
     playback = Playback(read_recording(path))
@@ -74,6 +75,7 @@ def test_a_playback_gives_the_same_states_and_poses(original):
     assert playback.is_finished
 
 
+@pytest.mark.slow
 def test_seeking_either_way_lands_on_the_same_moment(original):
     path, moments = original
     replay = LivePlayback(read_recording(path))

@@ -373,6 +373,7 @@ def random_edit(chance, scene):
     return {"character": who, **fields}, was_made
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("text", [HEADERS, HEADERS.replace("\n", "\r\n"), DOTTED, INLINE, SCATTERED, "", "# Only"])
 def test_any_edits_leave_a_scene_and_undoing_them_restores_the_bytes(opened, text, seed):

@@ -193,6 +193,7 @@ SOUND = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scene", [SHORTHANDS, TABLES, INLINE])
 def test_any_values_land_at_their_places_and_undoing_them_restores_the_bytes(bench, scene):
     document, chance = bench(scene).document, random.Random(scene)
@@ -276,6 +277,7 @@ def test_renaming_keeps_a_look_that_came_from_the_name(bench, scene, new):
     assert "look" not in text(editor)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in set_names() if load_set(name).room])
 def test_a_crowd_is_brought_within_the_walls_of_any_indoor_set(bench, name):
     groups = "groups.far = { count = 2, area = [2, 2], centre = [0, -9] }"
@@ -285,6 +287,7 @@ def test_a_crowd_is_brought_within_the_walls_of_any_indoor_set(bench, name):
     assert all(abs(home.real) < room.width / 2 and room.back < home.imag < room.front for home in homes)
 
 
+@pytest.mark.slow
 def test_renaming_follows_into_a_scenarios_story_and_cards(bench):
     editor = bench((SCENARIOS / "school_bullying.toml").read_text())
     with pytest.raises(GreenroomError, match="in the cast already"):

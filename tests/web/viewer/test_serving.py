@@ -226,6 +226,7 @@ async def test_a_bad_report_ends_only_that_viewer(pair, report):
             assert await Viewer(good, aspect=1e300).frame()
 
 
+@pytest.mark.slow
 @awaited
 async def test_five_characters_take_under_5_mb_to_start_and_under_40_kb_a_second():
     live = paused_stage("school_gate")
@@ -244,6 +245,7 @@ async def test_five_characters_take_under_5_mb_to_start_and_under_40_kb_a_second
             assert viewer.bytes / frames * FRAMES_PER_SECOND < 40_000
 
 
+@pytest.mark.slow
 @awaited
 async def test_frames_are_posed_once_for_everyone_and_not_at_all_for_nobody(pair, monkeypatch):
     live, posed = LiveStage(pair), []
@@ -309,6 +311,7 @@ async def test_a_server_for_other_machines_answers_to_any_number_but_to_no_forei
         assert [(await client.get("/", headers={"Host": host})).status for host in hosts] == [404, 403]
 
 
+@pytest.mark.process
 @awaited
 async def test_frames_flow_while_meshes_cannot_be_built_and_the_meshes_follow(pair, monkeypatch, caplog):
     monkeypatch.setattr(asset_builder, "_RETRY_SECONDS", 0.05)
