@@ -46,8 +46,11 @@ not_in_nav: /repository/
 nav:
   - Home: index.md
   - Tutorials:
+      - tutorials/installing.md
       - tutorials/first-scene.md
       - tutorials/teachers.md
+      - tutorials/developers.md
+      - tutorials/researchers.md
   - Guides:
       - Writing scenes:
           - guides/studio.md
@@ -79,6 +82,7 @@ nav:
       - models/game-experiments.md
       - models/detection.md
   - Reference:
+      - reference/glossary.md
       - reference/commands.md
       - Files:
           - reference/scenes.md
