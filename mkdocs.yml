@@ -10,6 +10,9 @@ theme:
   palette:
     primary: teal
 
+extra_css:
+  - site.css
+
 hooks:
   - scripts/manual_links.py
 

@@ -1,9 +1,12 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import csv
 import json
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 import tomllib
 
 import pytest
@@ -20,6 +23,7 @@ from greenroom.stage.checking.inspection import inspect
 from places import PAGES, ROOT
 from running import greenroom, stage_process
 from staging import stage_of
+from waiting import PATIENCE
 
 
 def blocks(page, language):
@@ -28,9 +32,25 @@ def blocks(page, language):
 
 
 def examples(language, wanted=lambda text: True):
-    found = [pytest.param(text, id=page.stem) for page in PAGES for text in blocks(page, language) if wanted(text)]
+    found = [
+        pytest.param(page, text, id=page.stem) for page in PAGES for text in blocks(page, language) if wanted(text)
+    ]
     assert found
     return found
+
+
+def save_files(page, folder):
+    """Write the files that a page tells its reader to save."""
+    told = re.findall(
+        r"\sas\s`([\w.]+)`:\n\n```\w+\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
+    for name, text in told:
+        (folder / name).write_text(text, encoding="utf-8")
+
+
+def run_python(*arguments, cwd):
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, text=True, check=True, timeout=PATIENCE).stdout
 
 
 def commands_in(text):
@@ -42,9 +62,10 @@ def is_sweep(text):
     return "scene" in tomllib.loads(text)
 
 
-@pytest.mark.parametrize("text", examples("toml", lambda text: not is_sweep(text)))
-def test_example_files_are_sound(text, tmp_path):
+@pytest.mark.parametrize(("page", "text"), examples("toml", lambda text: not is_sweep(text)))
+def test_example_files_are_sound(page, text, tmp_path):
     """An example may leave out its cast, and the files that it names."""
+    save_files(page, tmp_path)
     written = tomllib.loads(text)
     related = {name for who, others in written.get("relationships", {}).items() for name in (who, *others)}
     cast = "".join(f"\n[cast.{name}]" for name in related - written.get("cast", {}).keys())
@@ -63,14 +84,17 @@ def test_example_files_are_sound(text, tmp_path):
         assert stage.state()["characters"].keys() == related | written.get("cast", {}).keys()
 
 
-@pytest.mark.parametrize("text", examples("toml", is_sweep))
-def test_example_sweeps_make_conditions(text, tmp_path):
+@pytest.mark.parametrize(("page", "text"), examples("toml", is_sweep))
+def test_example_sweeps_make_conditions(page, text, tmp_path):
+    save_files(page, tmp_path)
     (tmp_path / "study.toml").write_text(text)
     assert len(read_sweep(tmp_path / "study.toml")[1]) > 1
 
 
-@pytest.mark.parametrize("text", examples("json", lambda text: re.match(rf'{{"type": "({"|".join(EVENTS)})"', text)))
-def test_example_events_are_sound(text):
+@pytest.mark.parametrize(
+    ("page", "text"), examples("json", lambda text: re.match(rf'{{"type": "({"|".join(EVENTS)})"', text))
+)
+def test_example_events_are_sound(page, text):
     for event in map(json.loads, text.splitlines()):
         assert parse_event(event).type == event["type"]
 
@@ -94,8 +118,8 @@ def test_python_examples_run(code, tmp_path, monkeypatch):
     assert names["stage"].state()["time"] > 0
 
 
-@pytest.mark.parametrize("text", examples("sh|console|", commands_in))
-def test_example_commands_parse(text):
+@pytest.mark.parametrize(("page", "text"), examples("sh|console|", commands_in))
+def test_example_commands_parse(page, text):
     for words in filter(None, commands_in(text)):
         command = get_command(app)
         if words[0] not in command.commands and "scripts/run" in text:
@@ -131,6 +155,50 @@ def test_the_first_scene_goes_as_written(tmp_path):
         assert greenroom(*commands["send"], "--port", stage.port).returncode == 0
         wire.send(json.loads(blocks(page, "json")[0]) | {"id": 1})
         assert wire.read() == {"type": "ok", "id": 1}
+
+
+@pytest.mark.process
+def test_the_developers_tutorial_goes_as_written(tmp_path):
+    page = "docs/tutorials/developers.md"
+    save_files(page, tmp_path)
+    visitor_prints, game_prints = blocks(page, "text")
+    greeting, theft = re.findall(r"^echo '(.*)' \| greenroom send -$", "".join(blocks(page, "sh")), re.MULTILINE)
+    with stage_process(tmp_path / "log", tmp_path / "stall.toml", "--headless") as stage:
+        assert greenroom("send", "-", "--port", stage.port, stdin=greeting).returncode == 0
+        stage.wait_until_felt("nora", "joy")
+        printed = run_python("visitor.py", stage.port, cwd=tmp_path)
+        # How the others respond depends on the tick at which the visitor arrives.
+        assert set(re.findall("visitor .*", visitor_prints)) <= set(printed.splitlines())
+        assert greenroom("send", "-", "--port", stage.port, stdin=theft).returncode == 0
+        stage.wait_until_felt("nora", "anger")
+    assert run_python("game.py", cwd=tmp_path) == game_prints
+
+
+@pytest.mark.graphics
+@pytest.mark.process
+def test_the_researchers_tutorial_goes_as_written(tmp_path):
+    page = "docs/tutorials/researchers.md"
+    save_files(page, tmp_path)
+    stimuli = tmp_path / "stimuli.toml"
+    stimuli.write_text(stimuli.read_text().replace("fps = 12", "fps = 1").replace("640x360", "160x90"))  # To be quick.
+    for words in commands_in("".join(blocks(page, "sh"))):
+        quick = ["--fps", "1"] if words[0] == "render" else []
+        assert greenroom(*words, *quick, cwd=tmp_path).returncode == 0
+
+    trace = (tmp_path / "news.csv").read_text()
+    assert trace == (tmp_path / "results/traces/kind-friend_seed-1.csv").read_text()
+    dave = [row for row in csv.DictReader(trace.splitlines()) if row["character"] == "dave"]
+    rows = {(row["time"], row["focus"], row["shown_emotion"], f"{float(row['shown_intensity']):.2f}") for row in dave}
+    quoted = re.findall(
+        r"^\| ([\d.]+) \| (\w*) ?\| (\w+) \| ([\d.]+) \|$", (ROOT / page).read_text("utf-8"), re.MULTILINE
+    )
+    assert quoted
+    assert set(quoted) <= rows
+    summary = csv.DictReader((tmp_path / "results/summary.csv").read_text().splitlines())
+    shown = {(row["relationships.dave.lisa.kind"], row["most_shown"]) for row in summary if row["character"] == "dave"}
+    assert shown == {("friend", "sadness"), ("stranger", "pity"), ("bully", "gloating")}
+    assert (tmp_path / "news.vtt").exists()
+    assert len(list((tmp_path / "stimuli/videos").glob("*.mp4"))) == 3
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,4 +1,8 @@
-"""Greenroom: a cast of 3D characters that feel, look and respond. What is not exported here is private."""
+"""Greenroom animates a cast of 3D characters that feel, look and respond.
+
+`Stage` runs a scene, `Pose` holds its characters' joints at one moment, and `GreenroomError` reports bad input.
+Everything else in the package is private.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -8,7 +8,10 @@ _LONGEST_LIST = 16
 
 
 class GreenroomError(ValueError):
-    """Bad input. The message names the file, line or field, and the fix."""
+    """The exception for bad input, such as a faulty scene file or an event that names an unknown character.
+
+    Its message names the file, line or field at fault, and says how to fix it.
+    """
 
 
 def quote(value: object) -> str:

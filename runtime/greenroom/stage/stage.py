@@ -13,7 +13,11 @@ from greenroom.stage.run import Run
 
 
 class Stage:
-    """A cast that acts out the events it is sent. It opens no window and keeps no clock: you step it."""
+    """A running scene, whose cast acts out the events that you send.
+
+    Make one with `Stage.load` or `Stage.restore`. It opens no window and keeps no clock, so its time passes only when
+    you call `step`.
+    """
 
     def __init__(self, performance: Performance) -> None:
         """Private: use `Stage.load` or `Stage.restore`."""
@@ -23,34 +27,68 @@ class Stage:
     def load(
         cls, scene: str | PathLike[str], seed: int | None = None, *, script: str | PathLike[str] | None = None
     ) -> "Stage":
-        """Open a scene file, or a built-in scene by name. `seed` and `script` replace the scene's own."""
+        """Open a scene at its beginning.
+
+        Args:
+            scene: The path of a scene file, or the name of a built-in scene.
+            seed: The seed for every random choice, in place of the scene's own.
+            script: The path of a script to play, in place of the scene's own.
+
+        Raises:
+            GreenroomError: A file is missing or has a fault.
+        """
         return cls(Performance.load(Path(scene), None if script is None else Path(script), seed))
 
     @classmethod
     def restore(cls, snapshot: bytes, *, folder: str | PathLike[str] = ".") -> "Stage":
-        """A stage that continues exactly as the one that made the snapshot would.
+        """Make a stage that continues exactly as the one that made the snapshot would.
 
-        Avatars and motion files that have moved are looked for from `folder`.
+        A snapshot from an earlier version of Greenroom opens too, but may continue differently.
+
+        Args:
+            snapshot: The bytes that `Stage.snapshot` returned.
+            folder: Where to look for avatars and motion files that have moved.
+
+        Raises:
+            GreenroomError: The bytes are not a snapshot that this version can read.
         """
         return cls(snapshots.from_bytes(snapshot, Path(folder)))
 
     def send(self, event: Mapping[str, Any]) -> None:
-        """Apply an event at the next tick. A bad one raises `GreenroomError` and changes nothing."""
+        """Queue an event for the next tick, or for the time in its `at` field. Ticks are 0.1 seconds apart.
+
+        Args:
+            event: An event of the socket protocol, such as `{"type": "say", "character": "lisa", "text": "Hello!"}`.
+
+        Raises:
+            GreenroomError: The event has a fault. The stage is then unchanged.
+        """
         self._performance.send(event)
 
     def step(self, seconds: float, *, idle: bool = False) -> None:
-        """Advance by up to a billion seconds. The result does not depend on how time is sliced.
+        """Let time pass. One long step gives the same result as many short ones.
 
-        With `idle`, emotions and moods neither fade nor spread, while bodies, gaze and speech go on.
+        Args:
+            seconds: How much time passes, from 0 to a billion seconds.
+            idle: If true, emotions and moods neither fade nor spread, while bodies, gaze and speech go on. This suits
+                a game that is waiting for its player.
         """
         self._performance.step(seconds, idle)
 
     def state(self) -> dict[str, Any]:
-        """The state message: who speaks, looks at whom, and feels and shows what."""
+        """Return the socket protocol's state message, as a dictionary.
+
+        It holds the `time` in seconds and the `characters` by name. Each character's entry says whether it is
+        `speaking`, its `focus` of attention, its `felt` and `shown` emotions and the `clips` that it is playing.
+        """
         return self._performance.state()
 
     def pose(self, crowd: bool = False) -> Pose:
-        """Every joint of the cast in world space, in the scene file's order. With `crowd`, its people follow."""
+        """Return the position and rotation of every joint of the cast at this moment, even between ticks.
+
+        Args:
+            crowd: If true, the people of the scene's crowd follow the cast.
+        """
         frame = self._performance.frame()
         present = [number for number, figure in enumerate(frame.figures) if not figure.leaving]
         pose = frame.pose
@@ -59,7 +97,7 @@ class Stage:
         return with_crowd(cast, frame.crowd) if crowd and frame.crowd else cast
 
     def snapshot(self) -> bytes:
-        """Everything needed to continue, the scene and the rest of its script included."""
+        """Save the stage as bytes for `Stage.restore`. They include the scene and the rest of its script."""
         return snapshots.to_bytes(self._performance)
 
 

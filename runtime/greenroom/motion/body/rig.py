@@ -47,7 +47,16 @@ def both(bone: str) -> list[int]:
 
 @dataclass(frozen=True, slots=True)
 class Pose:
-    """Every joint of every character at one moment, in world space."""
+    """The position and rotation of every joint of every character at one moment, in world space.
+
+    Space is right-handed, with Y up. A character that stands in a T-pose and faces +Z has no rotation at any joint.
+
+    Attributes:
+        characters: The characters' names, in the scene file's order and then in order of joining.
+        joints: The names of the 55 VRM 1.0 humanoid bones, with parents before their children.
+        positions: An array of shape `(characters, joints, 3)`, in metres.
+        rotations: An array of shape `(characters, joints, 4)`, holding quaternions in the order x, y, z, w.
+    """
 
     characters: tuple[str, ...]
     joints: tuple[str, ...]
