@@ -10,10 +10,10 @@ from operator import truediv
 import psutil
 import pytest
 
-from displays import PATIENCE, wait_for
 from greenroom import GreenroomError
 from greenroom.base.files import read_bytes
 from greenroom.base.worker_pool import WorkerError, WorkerPool, WorkerStoppedError
+from waiting import PATIENCE, wait_for
 
 UNGUARDED_SCRIPT = """
 import os, time

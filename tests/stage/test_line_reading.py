@@ -4,7 +4,6 @@ import threading
 
 import pytest
 
-from displays import wait_for
 from greenroom import GreenroomError, Stage
 from greenroom.content.protocol.events import Amend, Retract, parse_event
 from greenroom.language import line_reading
@@ -12,6 +11,7 @@ from greenroom.net.address import listen
 from greenroom.net.tcp_server import TcpServer
 from greenroom.stage.live import LiveStage
 from running import Wire
+from waiting import wait_for
 
 SCENE = """
 [cast.lisa]

@@ -34,7 +34,9 @@ def lines(*messages):
 
 
 def _environment(**more):
-    return {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "GREENROOM_TOKEN")} | more
+    kept = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "GREENROOM_TOKEN")}
+    # Some tests limit the size of a command's files, and Python would then cache bytecode that is cut short.
+    return kept | {"PYTHONDONTWRITEBYTECODE": "1"} | more
 
 
 def greenroom(*arguments, stdin="", cwd=None, **environment):
