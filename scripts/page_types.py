@@ -1,6 +1,6 @@
-"""Generates the types of the messages that the pages send, from the models that check them.
+"""Generates the types of the messages that the pages send and receive, from their declarations in Python.
 
-Run it, or `npm run types`, after changing such a model. It needs `npm install`, and Greenroom's environment.
+Run it, or `npm run types`, after changing such a declaration. It needs `npm install`, and Greenroom's environment.
 """
 
 import json
@@ -11,9 +11,12 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from greenroom.net.json_schemas import json_schema
+from greenroom.web.classroom import messages as classroom
 from greenroom.web.classroom import requests
+from greenroom.web.studio import messages as studio
 from greenroom.web.studio.editing.edits import EDITS
 from greenroom.web.studio.editor import Request
+from greenroom.web.viewer import messages as viewer
 from greenroom.web.viewer.view_socket import Report
 
 JsonSchema = dict[str, Any]
@@ -27,22 +30,37 @@ _NOT_EVENTS = "Hello", "AskState", "Subscribe"
 
 def generate() -> dict[Path, str]:
     """The text that each generated file should hold."""
-    return {STATIC / "shared/requests.d.ts": _typescript(_sent())}
+    files = {
+        "shared/requests.d.ts": _sent(),
+        "viewer/messages.d.ts": _received(viewer.Description),
+        "studio/messages.d.ts": _received(studio.Greeting | studio.Choices | studio.Overview | studio.Answer),
+        "classroom/messages.d.ts": _received(classroom.PupilState | classroom.DirectorState | classroom.Line),
+    }
+    return {STATIC / name: _typescript(types) for name, types in files.items()}
+
+
+def _received(messages: Any) -> dict[str, JsonSchema]:
+    """A named type for each class that the messages hold."""
+    definitions = TypeAdapter(list[messages]).json_schema()["$defs"]
+    references = {name: _named(name) for name in definitions}
+    for each in definitions.values():  # A server leaves out no field for having its default.
+        each["required"] = [*each.get("required", ()), *(k for k, v in each["properties"].items() if "default" in v)]
+    return {name: _simplified(each, references) for name, each in definitions.items()}
 
 
 def _sent() -> dict[str, JsonSchema]:
     published = json.loads(json_schema("events"))
     events = [each for each in published["anyOf"] if _name(each) not in _NOT_EVENTS]
     edits = [_with_field(_model(model), "type", {"const": kind}, required=True) for kind, model in EDITS.items()]
-    studio = _model(Request)
-    studio["properties"] |= {"edit": _named("StudioEdit"), "event": _named("StageEvent")}
+    request = _model(Request)
+    request["properties"] |= {"edit": _named("StudioEdit"), "event": _named("StageEvent")}
     director = _models(requests.FROM_DIRECTOR)
     for verb, required in requests.NAMES_A_CLASS.items():
         director[verb] = _with_field(director[verb], "class", {"type": "integer"}, required)
     return {
         "StageEvent": {"anyOf": _simplified(events, published["$defs"])},
         "StudioEdit": {"anyOf": edits},
-        "StudioRequest": studio,
+        "StudioRequest": request,
         "ViewerReport": _model(Report),
         "PostedRequests": _object(_models(requests.POSTED)),
         "PupilRequests": _object(_models(requests.FROM_PUPIL)),
@@ -67,10 +85,12 @@ def _simplified(schema: Any, definitions: dict[str, JsonSchema]) -> Any:
         return schema
     if "$ref" in schema:
         return _simplified(definitions[_name(schema)], definitions)
-    shape = {key: schema[key] for key in ("type", "const", "enum", "required") if key in schema}
+    shape = {key: schema[key] for key in ("type", "const", "enum", "required", "tsType") if key in schema}
     for key in ("anyOf", "oneOf", "items", "additionalProperties"):
         if key in schema:
             shape[key] = _simplified(schema[key], definitions)
+    if schema.get("additionalProperties") is True:
+        shape["additionalProperties"] = _named("any")
     if "properties" in schema:
         shape["properties"] = {name: _simplified(each, definitions) for name, each in schema["properties"].items()}
         if not schema["properties"]:  # TypeScript's {} would accept any fields.
@@ -98,8 +118,8 @@ def _with_field(schema: JsonSchema, name: str, field: JsonSchema, required: bool
 
 
 def _typescript(types: dict[str, JsonSchema]) -> str:
-    whole = {"title": "AnyMessage", "anyOf": [{"$ref": f"#/$defs/{name}"} for name in types], "$defs": types}
-    command = ["node", str(COMPILER), "--bannerComment", _BANNER, "--style.bracketSpacing"]
+    whole = {"title": "AnyOfThese", "anyOf": [{"$ref": f"#/$defs/{name}"} for name in types], "$defs": types}
+    command = ["node", str(COMPILER), "--bannerComment", _BANNER, "--style.bracketSpacing", "--no-additionalProperties"]
     return subprocess.run(command, input=json.dumps(whole), stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
 
 

@@ -185,7 +185,7 @@ class Page(ABC):
         self.close_replays([validate(requests.CloseReplay, message).replay])
 
     async def _keep_up(self) -> None:
-        told: list[View] = []
+        told: Sequence[View] = []
         for update in count(1):
             await asyncio.sleep(_UPDATE_SECONDS)
             self.now_and_then()

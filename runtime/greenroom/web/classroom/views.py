@@ -1,9 +1,10 @@
 """What a pupil and the director are each told. Everything that a pupil may know is chosen here."""
 
 from collections import Counter
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from greenroom.base import limits
 from greenroom.base.command_lines import command_line
@@ -16,13 +17,14 @@ from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Alert, Line, Pupil, Room
 from greenroom.rooms.register import Register
 from greenroom.rooms.staging import scenes
+from greenroom.web.classroom import messages
 from greenroom.web.classroom.files import Offer
 from greenroom.web.classroom.projector import projector_link
 from greenroom.web.classroom.services import Services
 from greenroom.web.classroom.stages import pupil_stage, room_stage
 from greenroom.web.studio.choices import choices
 
-View = dict[str, Any]
+View = Mapping[str, object]  # the fields of any message
 
 fixed_choices = cache(choices)
 
@@ -33,9 +35,9 @@ def may_read(pupil: Pupil, line: Line) -> bool:
     return line.room_id == pupil.room_id and (pupil.step == "ready" or line.kind == "direction")
 
 
-def line_view(register: Register, line: Line, reader: int | None) -> View:
+def line_view(register: Register, line: Line, reader: int | None) -> messages.Line:
     """`reader` is a pupil's id, or None for the director."""
-    view = {
+    view: messages.Line = {
         "id": line.id,
         "room": line.room_id,
         "kind": line.kind,
@@ -52,14 +54,19 @@ def line_view(register: Register, line: Line, reader: int | None) -> View:
         "time": line.tick / TICKS_PER_SECOND,
     }
     if reader is None:
-        flags = {"flagged": line.id in register.flagged, "approved": line.approved, "acknowledged": line.acknowledged}
-        return view | {"by": line.player} | flags
+        flagged = line.id in register.flagged
+        return view | {
+            "by": line.player,
+            "flagged": flagged,
+            "approved": line.approved,
+            "acknowledged": line.acknowledged,
+        }
     if line.kind == "say" and line.pupil_id == reader:
         view |= {"mine": True, "key": line.key.partition(":")[2]}
     return view | {"text": "", "to": None, "emotion": "neutral", "family": "neutral"} if line.hidden else view
 
 
-def pupil_state(services: Services, lesson: Lesson, pupil: Pupil) -> View:
+def pupil_state(services: Services, lesson: Lesson, pupil: Pupil) -> messages.PupilState:
     register = lesson.register
     room = register.room(pupil.room_id) if pupil.role else None
     member = next((each for each in register.scenario.scene.cast if each.name == pupil.role), None)
@@ -67,15 +74,15 @@ def pupil_state(services: Services, lesson: Lesson, pupil: Pupil) -> View:
     return {
         "you": "actor",
         "number": pupil.number,
-        "step": pupil.step,
+        "step": cast(messages.Step, pupil.step),
         "fault": services.school.fault,
         "scenario": _scenario(services, register, [pupil.role or ""]),
         "rooms": [] if room else [_vacancies(register, each) for each in register.rooms.values()],
-        "room": room and _room(room) | {"cast": _cast(register, room)},
+        "room": {**_room(room), "set": room.set, "cast": _cast(register, room)} if room else None,
         "role": pupil.role,
-        "name": member and display_name(member.name),
-        "card": member and register.scenario.cards[member.name].brief,
-        "look": member and _look(scenes.dressed(member.look, pupil.look)),
+        "name": display_name(member.name) if member else None,
+        "card": register.scenario.cards[member.name].brief if member else None,
+        "look": _look(scenes.dressed(member.look, pupil.look)) if member else None,
         "muted": bool(room and room.muted.get(pupil.role or "")),
         "help": any((each.kind, each.pupil_id) == ("help", pupil.id) for each in services.school.alerts.open.values()),
         "whispers": [{"id": line.id, "text": line.text} for line in register.unread_whispers(pupil.id)],
@@ -96,7 +103,7 @@ def seat_on_offer(register: Register, pupil: Pupil) -> str | None:
     return f"{display_name(pupil.role)} in {rooms[0].name}" if pupil.role else f"Pupil {pupil.number}"
 
 
-def director_state(services: Services, lesson: Lesson | None) -> View:
+def director_state(services: Services, lesson: Lesson | None) -> messages.DirectorState:
     kinds = lesson.register.scenario.scene.kinds if lesson else {}
     return {
         "you": "director",
@@ -112,7 +119,7 @@ def director_state(services: Services, lesson: Lesson | None) -> View:
             {"id": head.id, "name": head.name, "title": head.scenario["title"], "created": head.created}
             for head in reversed(services.school.classes.values())
         ],
-        "class": lesson and _class(services, lesson.register),
+        "class": _class(services, lesson.register) if lesson else None,
         "other_alerts": [
             _alert(services, each)
             for each in services.school.alerts.open.values()
@@ -121,7 +128,7 @@ def director_state(services: Services, lesson: Lesson | None) -> View:
     }
 
 
-def dismissed_alerts(services: Services, lesson: Lesson | None) -> list[View]:
+def dismissed_alerts(services: Services, lesson: Lesson | None) -> list[messages.Alert]:
     """All of the open class's, and the latest of other classes' that concern safety. The newest come first."""
     class_id = lesson.register.head.id if lesson else None
     newest = sorted(services.school.alerts.dismissed.values(), key=lambda each: -each.id)
@@ -130,18 +137,29 @@ def dismissed_alerts(services: Services, lesson: Lesson | None) -> list[View]:
     return [_alert(services, each) for each in (*own, *others[: limits.OPEN_ALERTS])]
 
 
-def _alert(services: Services, alert: Alert) -> View:
+def _alert(services: Services, alert: Alert) -> messages.Alert:
     index = services.school.alerts
     line, room = index.lines.get(alert.line_id), index.rooms.get(alert.room_id)
-    return (
-        {"id": alert.id, "class": alert.class_id, "room": alert.room_id, "room_name": room and room.name}
-        | {"role": alert.role, "participant": alert.pupil_id, "number": alert.pupil_number, "at": alert.at}
-        | {"kind": alert.kind, "message": alert.message, "urgent": alert.urgent, "pressing": alert.is_pressing}
-        | {"line": alert.line_id, "quote": line and line.text, "hidden": bool(line and line.hidden)}
-    )
+    return {
+        "id": alert.id,
+        "class": alert.class_id,
+        "room": alert.room_id,
+        "room_name": room.name if room else None,
+        "role": alert.role,
+        "participant": alert.pupil_id,
+        "number": alert.pupil_number,
+        "at": alert.at,
+        "kind": alert.kind,
+        "message": alert.message,
+        "urgent": alert.urgent,
+        "pressing": alert.is_pressing,
+        "line": alert.line_id,
+        "quote": line.text if line else None,
+        "hidden": bool(line and line.hidden),
+    }
 
 
-def _class(services: Services, register: Register) -> View:
+def _class(services: Services, register: Register) -> messages.Class:
     head, online = register.head, services.online()
     link = f"{services.address}#code={head.code}"
     return {
@@ -159,8 +177,9 @@ def _class(services: Services, register: Register) -> View:
             if pupil.step == "choosing"
         ],
         "rooms": [
-            _room(room)
-            | {
+            {
+                **_room(room),
+                "set": room.set,
                 "stage": f"stages/{room_stage(room)}/",
                 "projector": f'{command_line("watch")} "{projector_link(services.address, services.school, room)}"',
                 "seats": _seats(register, room, online),
@@ -175,36 +194,48 @@ def _class(services: Services, register: Register) -> View:
     }
 
 
-def _seats(register: Register, room: Room, online: Counter[int | None]) -> list[View]:
+def _seats(register: Register, room: Room, online: Counter[int | None]) -> list[messages.Seat]:
     spoken = Counter(line.role for line in register.lines[room.id].values() if line.place == "stage")
     return [
-        _named(role)
-        | {"cast": room.cast[role], "player": register.player(room, role), "muted": room.muted.get(role, False)}
-        | {"participant": pupil and pupil.id, "number": pupil and pupil.number, "step": pupil and pupil.step}
-        | {"online": pupil is not None and pupil.id in online, "lines": spoken[role]}
+        {
+            **_named(role),
+            "cast": room.cast[role],
+            "player": register.player(room, role),
+            "muted": room.muted.get(role, False),
+            "participant": pupil.id if pupil else None,
+            "number": pupil.number if pupil else None,
+            "step": pupil.step if pupil else None,
+            "online": pupil is not None and pupil.id in online,
+            "lines": spoken[role],
+        }
         for role, pupil in ((role, register.seated(room, role)) for role in register.scenario.cards)
     ]
 
 
-def _scenario(services: Services, register: Register, cards: list[str]) -> View:
+def _scenario(services: Services, register: Register, cards: list[str]) -> messages.Scenario:
     scenario = register.scenario
-    return scenario.model_dump(include={"name", "title", "summary", "audience", "questions"}) | {
+    return {
+        "name": scenario.name,
+        "title": scenario.title,
+        "summary": scenario.summary,
+        "audience": scenario.audience,
+        "questions": scenario.questions,
         "text": scenario.story,
         "media": _media(services, register),
         "roles": [
-            _named(role)
-            | {
+            {
+                **_named(role),
                 "description": card.description,
                 "bit_part": card.bit_part,
                 "card": card.brief if role in cards else None,
+                "look": _look(member.look),
             }
-            | {"look": _look(member.look)}
             for (role, card), member in zip(scenario.cards.items(), scenario.scene.cast, strict=True)
         ],
     }
 
 
-def _media(services: Services, register: Register) -> View | None:
+def _media(services: Services, register: Register) -> messages.Media | None:
     head = register.head
     if not (head.media or register.scenario.media):
         return None
@@ -214,27 +245,31 @@ def _media(services: Services, register: Register) -> View | None:
     return {"url": url, "kind": "video" if media_type.startswith("video") else "picture"}
 
 
-def _cast(register: Register, room: Room) -> list[View]:
+def _cast(register: Register, room: Room) -> list[messages.Dressed]:
     looks = {member.name: member.look for member in register.scenario.scene.cast}
     return [
-        _named(role) | {"look": _look(scenes.dressed(looks[role], changed))}
+        {**_named(role), "look": _look(scenes.dressed(looks[role], changed))}
         for role, changed in register.looks(room).items()
     ]
 
 
-def _vacancies(register: Register, room: Room) -> View:
+def _vacancies(register: Register, room: Room) -> messages.RoomToChoose:
     is_open = room.phase != "debrief"
-    roles = [_named(role) | {"free": is_open and register.is_free(room, role)} for role in register.scenario.cards]
-    return {"id": room.id, "name": room.name, "phase": room.phase, "roles": roles}
+    return {
+        **_room(room),
+        "roles": [
+            {**_named(role), "free": is_open and register.is_free(room, role)} for role in register.scenario.cards
+        ],
+    }
 
 
-def _room(room: Room) -> View:
-    return {"id": room.id, "name": room.name, "phase": room.phase, "set": room.set}
+def _room(room: Room) -> messages.RoomHead:
+    return {"id": room.id, "name": room.name, "phase": cast(messages.Phase, room.phase)}
 
 
-def _look(look: Look) -> View:
+def _look(look: Look) -> dict[str, Any]:
     return look.model_dump(mode="json", exclude={"avatar"})  # That holds a path on the server.
 
 
-def _named(role: str) -> View:
+def _named(role: str) -> messages.Named:
     return {"role": role, "name": display_name(role)}

@@ -1,7 +1,5 @@
 """What the page offers to choose from. It is the same for every scene."""
 
-from typing import Any
-
 from greenroom.base.paths import CHARACTERS, built_in_names
 from greenroom.content.appearance.builds import builds
 from greenroom.content.appearance.wardrobe import choices as wardrobe_choices
@@ -10,10 +8,11 @@ from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.roles import ROLES, load_role
 from greenroom.content.scenes.sets import load_set, set_names
 from greenroom.mind.mimetic.analysis import COMMON_SENSE
+from greenroom.web.studio.messages import Choices
 from greenroom.web.studio.uploads import KINDS
 
 
-def choices() -> dict[str, Any]:
+def choices() -> Choices:
     return {
         "sets": {name: load_set(name).description for name in set_names()},
         "characters": built_in_names(CHARACTERS),

@@ -1,6 +1,7 @@
 """One document and its preview, and what each request from the page does to them."""
 
 import json
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
 
@@ -120,8 +121,8 @@ class Editor:
         except GreenroomError as error:  # A file has changed since the draft was read, and will be noticed.
             self.document.fault = str(error)
             return
-        shown = overview(self.document, self.preview.model, self.recovery)
-        self.overview = json.dumps({"type": "overview", "rehearsing": self._rehearsing, **shown})
+        shown = overview(self.document, self.preview.model, self.recovery, self._rehearsing)
+        self.overview = json.dumps({"type": "overview", **shown}, default=asdict)
 
     def _with_ai_actors(self) -> Scene:
         draft = self.document.draft

@@ -1,7 +1,6 @@
-"""The document as the page shows it. static/studio/types.js describes the same shape."""
+"""The document as the page shows it."""
 
 import math
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -14,9 +13,9 @@ from greenroom.mind.mimetic import mood, pad
 from greenroom.simulation.contagion_model import extroversion
 from greenroom.simulation.explaining import relationship_review
 from greenroom.simulation.model import Model
+from greenroom.web.studio import messages
 from greenroom.web.studio.document import Document
 from greenroom.web.studio.drafts import text_of
-from greenroom.web.studio.editing.edits import SETTINGS
 from greenroom.web.studio.editing.new_crowds import crowd_space
 from greenroom.web.studio.editing.toml_text import TomlText
 from greenroom.web.studio.recovery import RecoveryFile
@@ -24,7 +23,7 @@ from greenroom.web.studio.values import values
 from greenroom.web.studio.weight_sources import cells
 
 
-def overview(document: Document, model: Model, recovery: RecoveryFile | None) -> dict[str, Any]:
+def overview(document: Document, model: Model, recovery: RecoveryFile | None, rehearsing: bool) -> messages.Overview:
     """`model` is the compiled draft."""
     draft, scene, vocabulary = document.draft, model.scene, model.vocabulary
     written = TomlText(text_of(draft.data))
@@ -36,6 +35,7 @@ def overview(document: Document, model: Model, recovery: RecoveryFile | None) ->
     faults = [relationship_review.Concern(fault) for fault in (document.fault, draft.script_fault) if fault]
     faults += [relationship_review.Concern(f"left out of the preview: {each.fault}") for each in draft.omitted]
     return {
+        "rehearsing": rehearsing,
         "file": {
             "name": document.path.name,
             "path": str(document.path),
@@ -45,11 +45,23 @@ def overview(document: Document, model: Model, recovery: RecoveryFile | None) ->
             "gone": document.is_gone,
             "copyNote": document.copy_note,
             "restored": bool(recovery and recovery.has_restored),
-            "recoveryFault": recovery and recovery.fault,
+            "recoveryFault": recovery.fault if recovery else None,
             "canUndo": document.can_undo,
             "canRedo": document.can_redo,
         },
-        "settings": {key: getattr(scene, key) for key in SETTINGS} | {"seed": str(scene.seed)},
+        "settings": {
+            "title": scene.title,
+            "set": scene.set,
+            "camera": scene.camera,
+            "seed": str(scene.seed),
+            "default_relationship": scene.default_relationship,
+            "glances": scene.glances,
+            "table": scene.table,
+            "take_turns": scene.take_turns,
+            "detection": scene.detection,
+            "topic": scene.topic,
+            "topic_words": scene.topic_words,
+        },
         "values": values(scene, written.data),
         "files": sorted(document.offered),
         "script": written.get(("script",)),
@@ -63,15 +75,17 @@ def overview(document: Document, model: Model, recovery: RecoveryFile | None) ->
         "cast": [_member(member, tables[fold(member.name)], model) for member in scene.cast],
         "relationships": [_relationship(each, scene, vocabulary) for each in distinct],
         "pairs": [{"character": name, "to": to, "relationship": numbers[each]} for name, to, each in pairs],
-        "concerns": [
-            asdict(concern) for concern in (*faults, *(relationship_review.concerns(model) if scene.cast else ()))
-        ],
+        "concerns": [*faults, *(relationship_review.concerns(model) if scene.cast else ())],
     }
 
 
-def _relationship(relationship: Relationship, scene: Scene, vocabulary: Vocabulary) -> dict[str, Any]:
-    return relationship.model_dump(exclude={"responses"}) | {
-        "cells": [asdict(cell) for cell in cells(relationship, scene, vocabulary)],
+def _relationship(relationship: Relationship, scene: Scene, vocabulary: Vocabulary) -> messages.Relationship:
+    return {
+        "kind": relationship.kind,
+        "model": relationship.model,
+        "intimacy": relationship.intimacy,
+        "power": relationship.power,
+        "cells": cells(relationship, scene, vocabulary),
         "closeness": closeness(Relationship(kind=relationship.kind), scene.kinds),
     }
 
@@ -83,7 +97,7 @@ def _resting_mood(member: Member) -> str | None:
     return pad.octant((pleasure, arousal, dominance))
 
 
-def _member(member: Member, table: dict[str, Any], model: Model) -> dict[str, Any]:
+def _member(member: Member, table: dict[str, Any], model: Model) -> messages.Member:
     x, z, facing = model.motion.marks[model.index[member.name]].tolist()
     own_base = {model.vocabulary.label(name) for name in table.get("base", {})}
     return {

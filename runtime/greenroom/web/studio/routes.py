@@ -1,12 +1,10 @@
 """The studio's page, and the socket over which every open tab follows the one document."""
 
 import asyncio
-import json
 import secrets
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any
 
 from aiohttp import WSMsgType, web
 
@@ -20,6 +18,7 @@ from greenroom.web.common.static_files import page
 from greenroom.web.studio.choices import choices
 from greenroom.web.studio.document import ScriptNeedsError
 from greenroom.web.studio.editor import Editor
+from greenroom.web.studio.messages import Answer, Greeting
 from greenroom.web.studio.preview import CHART_SECONDS
 
 PAGE = "studio"  # under the server's address
@@ -30,12 +29,12 @@ def add_studio(app: web.Application, editor: Editor) -> None:
     editor.keep_unsaved_edits()
     sockets = Sockets()
     worker = ThreadPoolExecutor(1, "studio")  # Requests take turns, and the stage does not wait for the disk.
-    greeting = json.dumps({"type": "choices", "run": secrets.token_hex(8), "chartSeconds": CHART_SECONDS, **choices()})
+    greeting: Greeting = {"run": secrets.token_hex(8), "chartSeconds": CHART_SECONDS, **choices()}
 
     async def follow(request: web.Request) -> web.StreamResponse:
         async with sockets.accept(request, limits.WEBSOCKET_MESSAGE_BYTES) as socket:
             with suppress(ConnectionError):
-                await socket.send_str(greeting)
+                await socket.send_json({"type": "choices", **greeting})
                 await _Tab(socket, editor, worker).serve()
         return socket
 
@@ -92,16 +91,16 @@ class _Tab:
                     break
                 answer = await asyncio.get_running_loop().run_in_executor(self._worker, self._answer, message.data)
                 await self._send_overview()
-                await self._socket.send_json(answer)
+                await self._socket.send_json({"type": "answer", **answer})
         finally:
             updating.cancel()
 
-    def _answer(self, line: str | bytes) -> dict[str, Any]:
+    def _answer(self, line: str | bytes) -> Answer:
         try:
             self._editor.handle(parse_json_line(line))
         except GreenroomError as error:
-            return {"type": "answer", "refusal": str(error), "script": isinstance(error, ScriptNeedsError)}
-        return {"type": "answer", "refusal": None, "script": False}
+            return {"refusal": str(error), "script": isinstance(error, ScriptNeedsError)}
+        return {"refusal": None, "script": False}
 
     async def _keep_up(self) -> None:
         time = 0.0

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from time import monotonic
@@ -16,7 +16,7 @@ from greenroom.stage.frames.furniture_placement import FurniturePlacer
 from greenroom.stage.live import LiveStage
 from greenroom.web.viewer.asset_builder import AssetBuilder
 from greenroom.web.viewer.crowd_reports import CrowdReporter
-from greenroom.web.viewer.description import Parts, describe_meshes, describe_people, describe_reasons
+from greenroom.web.viewer.description import describe_meshes, describe_people, describe_reasons
 from greenroom.web.viewer.page_camera import PageCamera
 from greenroom.web.viewer.poses import RIG, encode_figures
 
@@ -88,7 +88,7 @@ class Broadcast:
         self._director, self._furnisher = ShotChooser(camera), FurniturePlacer()
         self._crowd = CrowdReporter()
         self._watchers: list[Watcher] = []
-        self._framings: dict[tuple[int, Detail | None], PageCamera] = {}
+        self._cameras: dict[tuple[int, Detail | None], PageCamera] = {}
         self._encoded: dict[tuple[str, Detail | None], tuple[object, bytes]] = {}
         self._running: asyncio.Task[None] | None = None
 
@@ -123,18 +123,18 @@ class Broadcast:
         if self._reasons:
             people |= self._encode(describe_reasons(frame), None)
         wanted = {(watcher.shape, watcher.detail) for watcher in self._watchers}
-        self._framings = {view: self._framings.get(view) or PageCamera(view[0]) for view in wanted}
+        self._cameras = {view: self._cameras.get(view) or PageCamera(view[0]) for view in wanted}
         for detail in {watcher.detail for watcher in watchers}:
             meshes, scenery = describe_meshes(frame, furniture, detail, self._asset_builder) if detail else ({}, None)
             parts = people | self._encode(meshes, detail)
-            bulletins: dict[int, FrameUpdate] = {}
+            updates: dict[int, FrameUpdate] = {}
             for watcher in (each for each in watchers if each.detail == detail):
-                if watcher.shape not in bulletins:
-                    camera = self._framings[watcher.shape, detail].follow(self._director, frame, scenery, elapsed)
-                    bulletins[watcher.shape] = FrameUpdate(parts, figures + camera)
-                watcher.show(bulletins[watcher.shape])
+                if watcher.shape not in updates:
+                    camera = self._cameras[watcher.shape, detail].follow(self._director, frame, scenery, elapsed)
+                    updates[watcher.shape] = FrameUpdate(parts, figures + camera)
+                watcher.show(updates[watcher.shape])
 
-    def _encode(self, parts: Parts, detail: Detail | None) -> dict[str, bytes]:
+    def _encode(self, parts: Mapping[str, object], detail: Detail | None) -> dict[str, bytes]:
         for name, value in parts.items():
             if (name, detail) not in self._encoded or self._encoded[name, detail][0] != value:
                 self._encoded[name, detail] = value, json.dumps({name: value}, separators=(",", ":"))[1:-1].encode()

@@ -13,7 +13,7 @@ from greenroom.stage.frames.crowd.colouring import KIND_COLOURS, shades, shades_
 from greenroom.stage.frames.crowd.crowd_frame import FELT, SHOWN, CrowdFrame
 from greenroom.stage.frames.crowd.paving import horizon_over
 from greenroom.stage.frames.frame import Frame
-from greenroom.web.viewer.description import Parts
+from greenroom.web.viewer.messages import CrowdDescription, CrowdNow, CrowdParts
 
 _EVERY = 0.3  # seconds
 _SMILES = {"happiness": 1, "love": 1, "confusion": 0, "neutral": 0}  # The rest frown.
@@ -26,28 +26,28 @@ class CrowdReporter:
     def __init__(self) -> None:
         self._moment: object = None
         self._outfits: object = None
-        self._parts: Parts = {"crowd": None, "crowdNow": None}
+        self._parts: CrowdParts = {"crowd": None, "crowdNow": None}
 
-    def describe(self, frame: Frame) -> Parts:
+    def describe(self, frame: Frame) -> CrowdParts:
         crowd = frame.crowd
         if crowd is None:
             self._outfits = self._moment = None
-            return dict.fromkeys(self._parts)
+            return {"crowd": None, "crowdNow": None}
         # Evenly spaced, so that every group has its share.
         who = np.linspace(0, crowd.count - 1, min(crowd.count, limits.BROWSER_CROWD)).round().astype(int)
         if (outfits := (crowd.outfits, horizon_over(frame))) != self._outfits:
             self._outfits, self._moment, self._parts["crowd"] = outfits, None, _lasting(crowd, who, horizon_over(frame))
         if (moment := floor(frame.time / _EVERY)) != self._moment:
             self._moment, self._parts["crowdNow"] = moment, _present(crowd, who, frame.time)
-        return dict(self._parts)
+        return self._parts.copy()
 
 
-def _lasting(crowd: CrowdFrame, who: Ints, horizon: str | None) -> Parts:
+def _lasting(crowd: CrowdFrame, who: Ints, horizon: str | None) -> CrowdDescription:
     return {
         "count": crowd.count,
         "area": crowd.area,
         "centre": crowd.centre,
-        "horizon": horizon and [channel / 255 for channel in bytes.fromhex(horizon[1:])],
+        "horizon": [channel / 255 for channel in bytes.fromhex(horizon[1:])] if horizon else None,
         "dyes": _text(crowd.outfits.dyes[who, :4], "<u4"),
         "sizes": _text(crowd.motion.scale[who] * 100, "u1"),
         "uniformed": _text(crowd.outfits.in_uniform[who], "u1"),
@@ -59,7 +59,7 @@ def _lasting(crowd: CrowdFrame, who: Ints, horizon: str | None) -> Parts:
     }
 
 
-def _present(crowd: CrowdFrame, who: Ints, time: float) -> Parts:
+def _present(crowd: CrowdFrame, who: Ints, time: float) -> CrowdNow:
     shares = np.clip((crowd.places()[:2, who].T - crowd.centre) / crowd.area + 0.5, 0, 1)
     history = crowd.history
     moments = np.linspace(0, len(history) - 1, min(len(history), _MOMENTS)).round().astype(int)

@@ -1,4 +1,4 @@
-"""What seldom changes about a frame, in parts that are sent as JSON when they do. static/viewer/types.js lists them."""
+"""What seldom changes about a frame, in parts that are sent as JSON when they do. messages.py lists them."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -16,17 +16,14 @@ from greenroom.stage.file_watcher import stamps
 from greenroom.stage.frames.frame import Figure, Frame
 from greenroom.stage.frames.furniture_placement import TABLE_SHADE, Furniture
 from greenroom.stage.frames.labels import FAMILY_COLOURS, accent, caught_from
-from greenroom.web.viewer import assets
+from greenroom.web.viewer import assets, messages
 from greenroom.web.viewer.asset_builder import AssetBuilder
 from greenroom.web.viewer.assets import Asset
-
-Parts = dict[str, object]
 
 _PLAIN_LIGHT = Light()
 
 
-def describe_people(frame: Frame) -> Parts:
-    """All that the flat view needs."""
+def describe_people(frame: Frame) -> messages.People:
     figures = frame.figures
     return {
         "title": frame.title,
@@ -40,9 +37,9 @@ def describe_people(frame: Frame) -> Parts:
     }
 
 
-def describe_reasons(frame: Frame) -> Parts:
+def describe_reasons(frame: Frame) -> messages.Reasons:
     """What lies behind the faces. It has no intensities, which would change on every tick."""
-    reasons = [
+    reasons: list[messages.Reason] = [
         {
             "label": display_name(each.name),
             "word": _words(each.shown[0]),
@@ -57,17 +54,19 @@ def describe_reasons(frame: Frame) -> Parts:
 
 def describe_meshes(
     frame: Frame, furniture: Furniture, detail: Detail, asset_builder: AssetBuilder
-) -> tuple[Parts, Asset | None]:
+) -> tuple[messages.Meshes, Asset | None]:
     """Each asset is named by its digest, or is null while it is being made. Also gives the set, if one is shown."""
     shaders = asset_builder.want(assets.shaders)
+    surroundings: messages.Surroundings
     path = Path(frame.backdrop) if frame.backdrop else None
     version = path and stamps([path])[path]
     if path and not asset_builder.has_refused(assets.picture, path, version):
         light, scenery = _PLAIN_LIGHT, None
-        surroundings = {"picture": _digest(asset_builder.want(assets.picture, path, version))}
+        picture = asset_builder.want(assets.picture, path, version)
+        surroundings = {"shaders": _digest(shaders), "light": _light(light), "picture": _digest(picture)}
     else:
         light, scenery = load_set(frame.set).light, asset_builder.want(assets.scenery, frame.set)
-        surroundings = {"set": _digest(scenery)}
+        surroundings = {"shaders": _digest(shaders), "light": _light(light), "set": _digest(scenery)}
     bodies = [_digest(asset_builder.want(assets.figure, each.look, detail)) for each in frame.figures]
     pieces = {
         f"chair of {name}": _piece(asset_builder.want(assets.chair, chair.facing, light), chair.place, CHAIR_SHADE)
@@ -76,8 +75,7 @@ def describe_meshes(
     if table := furniture.table:
         laid = asset_builder.want(assets.table, table, furniture.diners, light)
         pieces["table"] = _piece(laid, table.centre, TABLE_SHADE * table.radius)
-    scene = {"shaders": _digest(shaders), "light": _light(light), **surroundings}
-    return {"scene": scene, "bodies": bodies, "furniture": pieces}, scenery
+    return {"scene": surroundings, "bodies": bodies, "furniture": pieces}, scenery
 
 
 def _notes(figure: Figure, frame: Frame) -> Iterator[str]:
@@ -100,7 +98,7 @@ def _digest(asset: Asset | None) -> str | None:
     return asset.digest if asset else None
 
 
-def _piece(asset: Asset | None, place: Place, shade: float) -> dict[str, object]:
+def _piece(asset: Asset | None, place: Place, shade: float) -> messages.Piece:
     return {"asset": _digest(asset), "disc": [round(each, 3) for each in (*place, shade)]}
 
 
@@ -110,7 +108,7 @@ def _light(light: Light) -> dict[str, list[float]]:
 
 
 @lru_cache(maxsize=1024)
-def _colouring(look: Look) -> dict[str, object]:
+def _colouring(look: Look) -> messages.Colouring:
     palettes, style = colours(), hair_styles().styles[look.hair]
     hair = palettes.hair.get(look.hair_colour, look.hair_colour)
     headwear = palettes.cloth.get(look.headwear_colour, look.headwear_colour)
@@ -123,7 +121,7 @@ def _colouring(look: Look) -> dict[str, object]:
         "long": not style.ears,
         "short": True,
     }
-    portrait = {
+    portrait: messages.Portrait = {
         "skin": palettes.skin.get(look.skin, look.skin),
         "eyes": palettes.eyes.get(look.eye_colour, look.eye_colour),
         "top": palettes.cloth.get(look.top_colour, look.top_colour),

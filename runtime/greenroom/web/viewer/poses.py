@@ -14,8 +14,9 @@ from greenroom.content.animation.faces import FACE_CHANNELS
 from greenroom.motion.body.rig import JOINT, PARENTS
 from greenroom.stage.cameras.camera import Camera
 from greenroom.stage.frames.frame import Frame
+from greenroom.web.viewer.messages import Rig
 
-RIG = {
+RIG: Rig = {
     "format": 1,  # Raise it, here and in connection.js, when an open page could no longer follow.
     "parents": PARENTS.tolist(),
     "head": JOINT["head"],

@@ -7,7 +7,8 @@ import { face, feeling, partOf, unseen } from "./widgets.js";
 /**
  * @import { Child, Properties } from "../shared/dom.js"
  * @import { Outbox, Unsent } from "./outbox.js"
- * @import { Line, Look, Palettes, Scenario } from "./types.js"
+ * @import { Line, Scenario } from "./messages.js"
+ * @import { Look, Palettes } from "./types.js"
  *
  * @typedef {object} Setting
  * @property {Scenario} scenario

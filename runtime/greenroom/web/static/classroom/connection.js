@@ -6,7 +6,7 @@ import { ReconnectingSocket } from "../shared/socket.js";
 import { Outbox } from "./outbox.js";
 import { complain, redraw, withdrawComplaint } from "./screen.js";
 
-/** @import { Line } from "./types.js" */
+/** @import { Line } from "./messages.js" */
 
 /**
  * A request's fields as arguments. They may be left out only if none is required.

@@ -7,7 +7,8 @@ import { spaced } from "../shared/words.js";
 /**
  * @import { Child, Properties } from "../shared/dom.js"
  * @import { Connection } from "./connection.js"
- * @import { Look, Palettes, Phase, Scenario } from "./types.js"
+ * @import { Scenario } from "./messages.js"
+ * @import { Look, Palettes, Phase } from "./types.js"
  */
 
 /** @type {Record<Phase, string>} */

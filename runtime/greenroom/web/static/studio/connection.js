@@ -2,7 +2,10 @@
 import { busyUntil } from "../shared/double_clicks.js";
 import { ReconnectingSocket } from "../shared/socket.js";
 
-/** @import { Answer, Request } from "./types.js" */
+/**
+ * @import { Answer } from "./messages.js"
+ * @import { Request } from "./types.js"
+ */
 
 const RETRY_MILLISECONDS = 1000;
 const PIECE_BYTES = 2 * 1024 * 1024;

@@ -14,7 +14,10 @@ import { drawCharts } from "./preview/charts.js";
 import { trialPanel } from "./preview/trial_panel.js";
 import { fileNotes, notices, toolbar } from "./toolbar.js";
 
-/** @import { Answer, Choices, Edit, Overview, Request, Sample, Selection, Studio } from "./types.js" */
+/**
+ * @import { Answer, Greeting, Overview } from "./messages.js"
+ * @import { Edit, Request, Sample, Selection, Studio } from "./types.js"
+ */
 
 const OUTDATED = { refusal: "what you changed is no longer there", script: false };
 const PANELS = {
@@ -27,7 +30,7 @@ const PANELS = {
 
 /** @type {Overview | null} */
 let scene = null;
-/** @type {Choices | null} */
+/** @type {Greeting | null} */
 let choices = null;
 /** @type {import("./toolbar.js").Refused | null} */
 let refused = null;

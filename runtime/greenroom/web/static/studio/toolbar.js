@@ -5,7 +5,8 @@ import { capital } from "../shared/words.js";
 import { called } from "./words.js";
 
 /**
- * @import { Answer, File, Request, Studio } from "./types.js"
+ * @import { Answer, File } from "./messages.js"
+ * @import { Request, Studio } from "./types.js"
  * @typedef {Answer & { request?: Request }} Refused An upload has no request.
  */
 

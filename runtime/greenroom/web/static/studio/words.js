@@ -2,7 +2,7 @@
 import { h } from "../shared/dom.js";
 import { capital, spaced } from "../shared/words.js";
 
-/** @import { Cell, Overview } from "./types.js" */
+/** @import { Cell, Overview } from "./messages.js" */
 
 /** @type {[number, string][]} */
 const DEGREES = [

@@ -10,8 +10,10 @@ import { Playhead } from "./stream/playhead.js";
 import { findRenderer } from "./webgl/gl.js";
 import { hasSpareContext, webglView } from "./webgl/view.js";
 
-/** @import { Trouble } from "./stream/connection.js" */
-/** @import { Frame, View } from "./types.js" */
+/**
+ * @import { Trouble } from "./stream/connection.js"
+ * @import { Frame, View } from "./types.js"
+ */
 
 /**
  * @typedef {object} Options

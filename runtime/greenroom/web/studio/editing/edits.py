@@ -53,9 +53,6 @@ class Setting(Schema):
     value: _Value
 
 
-SETTINGS: tuple[str, ...] = get_args(Setting.__annotations__["key"])
-
-
 class Detach(Schema):
     """Stop using a file. The file itself is left alone."""
 

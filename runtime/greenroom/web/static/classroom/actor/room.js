@@ -11,8 +11,11 @@ import { stage } from "../stage.js";
 import { feeling, phaseBadge, questions, story, title, unseen } from "../widgets.js";
 import { others, roleCard } from "./casting.js";
 
-/** @import { PupilRequests } from "../../shared/requests.js" */
-/** @import { Actor, ActorConnection, Line } from "../types.js" */
+/**
+ * @import { PupilRequests } from "../../shared/requests.js"
+ * @import { Line } from "../messages.js"
+ * @import { Actor, ActorConnection } from "../types.js"
+ */
 
 const SHOWN_LINES = 300;
 const MOST_WAITING = 3; // Or a burst of spam would drip into the room for minutes.

@@ -7,7 +7,8 @@ import { clock, speakers, timeline } from "./charts.js";
 
 /**
  * @import { Child } from "../../shared/dom.js"
- * @import { Debrief, Line } from "../types.js"
+ * @import { Line } from "../messages.js"
+ * @import { Debrief } from "../types.js"
  * @import { Replay } from "./replay.js"
  */
 

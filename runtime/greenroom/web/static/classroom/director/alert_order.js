@@ -1,7 +1,7 @@
 // The order of the list of alerts. It holds still while the teacher is using it.
 import { redraw } from "../screen.js";
 
-/** @import { Alert } from "../types.js" */
+/** @import { Alert } from "../messages.js" */
 
 const MOST_PRESSING_FIRST = ["self_harm", "help", "abuse", "personal", "out_of_role", "ignored", "silent"];
 const HELD_AFTER_USE_MS = 8000; // A finger does not hover, and Undo should outlast a look away.

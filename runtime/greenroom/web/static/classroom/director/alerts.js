@@ -8,7 +8,8 @@ import { openPupil, whereIs } from "./seat.js";
 
 /**
  * @import { Child } from "../../shared/dom.js"
- * @import { Alert, DirectorConnection, DirectorState } from "../types.js"
+ * @import { Alert } from "../messages.js"
+ * @import { DirectorConnection, DirectorState } from "../types.js"
  */
 
 /** @type {Record<string, string>} */

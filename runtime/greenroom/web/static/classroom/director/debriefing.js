@@ -9,7 +9,10 @@ import { partOf, questions, title } from "../widgets.js";
 import { exportsCard } from "./exports.js";
 import { hideButton, keptOffButton } from "./omitted_lines.js";
 
-/** @import { Director, DirectorConnection, Room } from "../types.js" */
+/**
+ * @import { Room } from "../messages.js"
+ * @import { Director, DirectorConnection } from "../types.js"
+ */
 
 /** @type {Replay[]} */
 let replays = [];

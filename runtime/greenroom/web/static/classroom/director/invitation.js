@@ -3,7 +3,10 @@ import { h } from "../../shared/dom.js";
 import { openDialog } from "../screen.js";
 import { count } from "../widgets.js";
 
-/** @import { Class, DirectorState } from "../types.js" */
+/**
+ * @import { Class } from "../messages.js"
+ * @import { DirectorState } from "../types.js"
+ */
 
 /** @param {Class} lesson */
 export function headCount({ rooms, waiting }) {

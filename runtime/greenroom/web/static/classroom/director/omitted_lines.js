@@ -4,7 +4,10 @@ import { h } from "../../shared/dom.js";
 import { clock } from "../debrief/charts.js";
 import { confirmFirst, openDialog } from "../screen.js";
 
-/** @import { Director, Line } from "../types.js" */
+/**
+ * @import { Line } from "../messages.js"
+ * @import { Director } from "../types.js"
+ */
 
 /** @param {Line} line */
 export function isKeptOff({ kind, place, hidden, flagged, approved }) {

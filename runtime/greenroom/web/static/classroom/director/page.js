@@ -16,7 +16,8 @@ import { setup } from "./setup.js";
 import { urgentNotice } from "./urgent.js";
 
 /**
- * @import { Class, DirectorConnection, DirectorState } from "../types.js"
+ * @import { Class } from "../messages.js"
+ * @import { DirectorConnection, DirectorState } from "../types.js"
  * @typedef {keyof typeof VIEWS} View
  */
 

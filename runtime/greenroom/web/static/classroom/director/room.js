@@ -10,7 +10,10 @@ import { recall, remember } from "../storage.js";
 import { control, phaseBadge } from "../widgets.js";
 import { seatButton } from "./seat.js";
 
-/** @import { Director, Line, Room } from "../types.js" */
+/**
+ * @import { Line, Room } from "../messages.js"
+ * @import { Director } from "../types.js"
+ */
 
 const LATEST_LINES = 30;
 /** @type {Map<number, string>} For each room, how the director speaks: "", "say ROLE" or "whisper PARTICIPANT". */

@@ -6,7 +6,8 @@ import { closeDialog, openDialog, redraw } from "../screen.js";
 import { count, face, paragraphs, partOf } from "../widgets.js";
 
 /**
- * @import { Class, Director, Room, Seat } from "../types.js"
+ * @import { Class, Room, Seat } from "../messages.js"
+ * @import { Director } from "../types.js"
  * @typedef {(role: string) => void} Played Called when the director takes the part.
  */
 

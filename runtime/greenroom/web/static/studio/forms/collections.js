@@ -33,7 +33,7 @@ export function remover(spot, what, words = "×") {
 /**
  * @param {string} noun
  * @param {[string, string][] | undefined} offered Without them, it is typed.
- * @param {(value: string) => Promise<import("../types.js").Answer>} add
+ * @param {(value: string) => Promise<import("../messages.js").Answer>} add
  * @param {[string, string][]} [suggested]
  */
 function adder(noun, offered, add, suggested) {

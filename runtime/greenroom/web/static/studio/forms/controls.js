@@ -5,7 +5,7 @@ import { called, families } from "../words.js";
 
 /**
  * @import { Description, Properties } from "../../shared/dom.js"
- * @import { Concern, Overview } from "../types.js"
+ * @import { Concern, Overview } from "../messages.js"
  */
 
 const TAB = Math.random().toString(36).slice(2);

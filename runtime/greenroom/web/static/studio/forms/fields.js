@@ -6,7 +6,8 @@ import { field, slider } from "./controls.js";
 
 /**
  * @import { Child } from "../../shared/dom.js"
- * @import { Overview, Studio } from "../types.js"
+ * @import { Overview } from "../messages.js"
+ * @import { Studio } from "../types.js"
  * @typedef {string | number} Key
  * @typedef {{ studio: Studio, place: Key[], value: any }} Spot A place in the file, and what it holds.
  * @typedef {(spot: Spot) => Child | Child[]} Field It is given the table that its key is in.

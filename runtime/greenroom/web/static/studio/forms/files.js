@@ -3,7 +3,10 @@ import { menu } from "../../shared/controls.js";
 import { h } from "../../shared/dom.js";
 import { field } from "./controls.js";
 
-/** @import { Overview, Studio } from "../types.js" */
+/**
+ * @import { Overview } from "../messages.js"
+ * @import { Studio } from "../types.js"
+ */
 
 /**
  * @param {Overview} scene

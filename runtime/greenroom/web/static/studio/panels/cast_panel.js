@@ -7,7 +7,8 @@ import { called } from "../words.js";
 import { concernsOf, relationshipOf, toneOf } from "./relationships.js";
 
 /**
- * @import { Concern, Member, Studio } from "../types.js"
+ * @import { Concern, Member } from "../messages.js"
+ * @import { Studio } from "../types.js"
  * @typedef {{ member: Member, x: number, y: number, scale: number }} Spot
  */
 

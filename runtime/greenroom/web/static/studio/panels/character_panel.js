@@ -12,7 +12,10 @@ import { personality } from "./personality.js";
 import { place } from "./place.js";
 import { wardrobe } from "./wardrobe.js";
 
-/** @import { Member, Studio } from "../types.js" */
+/**
+ * @import { Member } from "../messages.js"
+ * @import { Studio } from "../types.js"
+ */
 
 const NEW_STRENGTH = 0.2;
 

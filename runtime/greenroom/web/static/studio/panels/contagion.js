@@ -25,7 +25,8 @@ import { called, families, familyOf } from "../words.js";
 
 /**
  * @import { Field, Spot } from "../forms/fields.js"
- * @import { Member, Relationship, Studio } from "../types.js"
+ * @import { Member, Relationship } from "../messages.js"
+ * @import { Studio } from "../types.js"
  */
 
 export const CHANNELS = { body: "From bodies", face: "From faces", voice: "From voices" };

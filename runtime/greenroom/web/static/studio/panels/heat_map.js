@@ -4,7 +4,10 @@ import { spaced } from "../../shared/words.js";
 import { families } from "../words.js";
 import { weightRow } from "./weight_row.js";
 
-/** @import { Cell, Emotion, Relationship, Studio } from "../types.js" */
+/**
+ * @import { Cell, Emotion, Relationship } from "../messages.js"
+ * @import { Studio } from "../types.js"
+ */
 
 /** @type {Record<string, [number, number]>} */
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };

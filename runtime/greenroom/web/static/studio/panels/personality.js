@@ -10,7 +10,8 @@ import { called } from "../words.js";
 
 /**
  * @import { Field, Spot } from "../forms/fields.js"
- * @import { Member, Studio } from "../types.js"
+ * @import { Member } from "../messages.js"
+ * @import { Studio } from "../types.js"
  */
 
 /** @type {Record<string, [string, string]>} */

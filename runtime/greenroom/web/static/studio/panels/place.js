@@ -4,7 +4,10 @@ import { h } from "../../shared/dom.js";
 import { portrait } from "../../shared/portrait.js";
 import { field, gesture } from "../forms/controls.js";
 
-/** @import { EditOf, Member, Studio } from "../types.js" */
+/**
+ * @import { Member } from "../messages.js"
+ * @import { EditOf, Studio } from "../types.js"
+ */
 
 const PER_METRE = 80;
 const STEPS_PER_METRE = 20;

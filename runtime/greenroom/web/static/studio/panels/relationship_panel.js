@@ -9,7 +9,10 @@ import { heatMap } from "./heat_map.js";
 import { concernsOf, relationshipOf } from "./relationships.js";
 import { weightRow } from "./weight_row.js";
 
-/** @import { Relationship, Studio } from "../types.js" */
+/**
+ * @import { Relationship } from "../messages.js"
+ * @import { Studio } from "../types.js"
+ */
 
 const NEW_WEIGHT = 0.5;
 

@@ -1,5 +1,5 @@
 // Looking up how one character responds to another.
-/** @import { Overview, Relationship } from "../types.js" */
+/** @import { Overview, Relationship } from "../messages.js" */
 
 const KINDLY = { happiness: ["happiness", "love"], sadness: ["sadness", "fear", "love"] };
 

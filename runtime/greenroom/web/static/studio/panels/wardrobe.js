@@ -7,7 +7,10 @@ import { field } from "../forms/controls.js";
 import { fileOptions, fileRow } from "../forms/files.js";
 import { called } from "../words.js";
 
-/** @import { Member, Studio } from "../types.js" */
+/**
+ * @import { Member } from "../messages.js"
+ * @import { Studio } from "../types.js"
+ */
 
 const GROUPS = {
   Clothes: ["top", "top_colour", "pattern", "accent_colour", "bottom", "bottom_colour", "shoes", "shoes_colour"],

@@ -5,7 +5,10 @@ import { spaced } from "../../shared/words.js";
 import { slider } from "../forms/controls.js";
 import { familyOf, sentence } from "../words.js";
 
-/** @import { Cell, Relationship, Studio } from "../types.js" */
+/**
+ * @import { Cell, Relationship } from "../messages.js"
+ * @import { Studio } from "../types.js"
+ */
 
 const TRIAL = { intensity: 0.8, seconds: 8 };
 

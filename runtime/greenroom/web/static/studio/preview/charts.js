@@ -3,7 +3,10 @@ import { draw, h } from "../../shared/dom.js";
 import { spaced } from "../../shared/words.js";
 import { called, emotionWord } from "../words.js";
 
-/** @import { Overview, Reading, Sample } from "../types.js" */
+/**
+ * @import { Overview } from "../messages.js"
+ * @import { Reading, Sample } from "../types.js"
+ */
 
 const TERMS = ["base", "caught", "own", "response"];
 const GAZE_HEIGHT = 12;

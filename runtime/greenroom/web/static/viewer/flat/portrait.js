@@ -2,7 +2,7 @@
 import { setAttributes, svg } from "../elements.js";
 import { clamp } from "../maths.js";
 
-/** @import { Portrait } from "../types.js" */
+/** @import { Portrait } from "../messages.js" */
 
 const INK = "#2b2230";
 const SIDES = [-1, 1];

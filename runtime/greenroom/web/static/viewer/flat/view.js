@@ -4,7 +4,10 @@ import { html, reconcile, setText } from "../elements.js";
 import { Bubble, lineKey } from "../overlay/bubble.js";
 import { drawPortrait } from "./portrait.js";
 
-/** @import { Frame, Member, Size, View } from "../types.js" */
+/**
+ * @import { Member } from "../messages.js"
+ * @import { Frame, Size, View } from "../types.js"
+ */
 
 const CARD_EMS = { width: 12, height: 27 }; // what each face needs in a row, as viewer.css has it
 

@@ -2,7 +2,7 @@
 import { html } from "../elements.js";
 import { clamp } from "../maths.js";
 
-/** @import { Line, Member } from "../types.js" */
+/** @import { Line, Member } from "../messages.js" */
 
 /** @type {(line: Line) => string} */
 export const lineKey = (line) => JSON.stringify([line.name, line.began, line.text]);

@@ -3,8 +3,10 @@
 import { html, setAttributes, setText, svg } from "../elements.js";
 import { COLOURINGS } from "../stream/crowd.js";
 
-/** @import { Crowd } from "../stream/crowd.js" */
-/** @import { CrowdDescription, CrowdNow } from "../types.js" */
+/**
+ * @import { Crowd } from "../stream/crowd.js"
+ * @import { CrowdDescription, CrowdNow } from "../messages.js"
+ */
 
 const SIDES = COLOURINGS.slice(1);
 const MAP_PIXELS = 640;

@@ -1,7 +1,7 @@
 // Why each character feels as it does, and who caught what from whom. It is shut until the reader opens it.
 import { html } from "../elements.js";
 
-/** @import { Description, Reason } from "../types.js" */
+/** @import { Description, Reason } from "../messages.js" */
 
 export class Reasons {
   #list = html("ul", "");

@@ -5,7 +5,10 @@ import { add, scale, subtract, unit } from "../maths.js";
 import { Bubble, lineKey } from "./bubble.js";
 import { findRoom, grown, nearestIn, overlaps } from "./layout.js";
 
-/** @import { Box, Frame, Line, Member, Sighting, Size, Vector } from "../types.js" */
+/**
+ * @import { Line, Member } from "../messages.js"
+ * @import { Box, Frame, Sighting, Size, Vector } from "../types.js"
+ */
 
 const SHAPES = ["medium", "wide", "narrow", "tiny"]; // classes in viewer.css, in order of preference
 const NEXT_SHAPE = 45; // What each step down costs, as pixels of distance.

@@ -2,8 +2,11 @@
 import { ReconnectingSocket } from "../../shared/socket.js";
 import { decodeFrame } from "./frames.js";
 
-/** @import { ViewerReport } from "../../shared/requests.js" */
-/** @import { Description, Detail, Frame } from "../types.js" */
+/**
+ * @import { ViewerReport } from "../../shared/requests.js"
+ * @import { Description } from "../messages.js"
+ * @import { Detail, Frame } from "../types.js"
+ */
 /** @typedef {"reconnecting" | "refused" | "outdated"} Trouble */
 
 const FORMAT = 1;

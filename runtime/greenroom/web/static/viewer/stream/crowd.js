@@ -1,7 +1,10 @@
 // Reads the crowd that web/viewer/crowd_reports.py sends, and finds where its people are between two reports.
 import { clamp } from "../maths.js";
 
-/** @import { CrowdNow, CrowdDescription, Frame } from "../types.js" */
+/**
+ * @import { CrowdNow, CrowdDescription } from "../messages.js"
+ * @import { Frame } from "../types.js"
+ */
 
 export const COLOURINGS = ["natural", "felt", "shown"];
 

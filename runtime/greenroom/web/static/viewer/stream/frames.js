@@ -1,7 +1,10 @@
 // Reads the binary frames that poses.py writes, and finds the moments between them.
 import { mix, mixRotations } from "../maths.js";
 
-/** @import { Description, Frame, Pose, Vector } from "../types.js" */
+/**
+ * @import { Description } from "../messages.js"
+ * @import { Frame, Pose, Vector } from "../types.js"
+ */
 
 const STEPS = 4094;
 const ROTATION_BYTES = 5;

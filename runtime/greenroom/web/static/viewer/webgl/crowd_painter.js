@@ -1,9 +1,12 @@
 // Draws a crowd as paper dolls on its ground, with the window's own shaders.
 import { Mesh, Program, square } from "./gl.js";
 
-/** @import { Crowd } from "../stream/crowd.js" */
-/** @import { Uniforms } from "./gl.js" */
-/** @import { Camera, CrowdDescription } from "../types.js" */
+/**
+ * @import { Crowd } from "../stream/crowd.js"
+ * @import { Uniforms } from "./gl.js"
+ * @import { CrowdDescription } from "../messages.js"
+ * @import { Camera } from "../types.js"
+ */
 
 const WIDTH = 1024; // of the records' texture, as in crowd_records.glsl
 const CLOSE_SHOT = 5; // metres from its target, within which a camera sees through whoever is nearer

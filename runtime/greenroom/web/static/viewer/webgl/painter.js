@@ -6,11 +6,13 @@ import { CrowdPainter } from "./crowd_painter.js";
 import { loadModel, loadPicture, loadPrograms, square } from "./gl.js";
 import { figureUniforms, jointPositions } from "./skeleton.js";
 
-/** @import { Assets } from "../stream/assets.js" */
-/** @import { Crowd } from "../stream/crowd.js" */
-/** @import { Mesh } from "./gl.js" */
-/** @import { Body } from "./skeleton.js" */
-/** @import { Frame, Presence } from "../types.js" */
+/**
+ * @import { Assets } from "../stream/assets.js"
+ * @import { Crowd } from "../stream/crowd.js"
+ * @import { Mesh } from "./gl.js"
+ * @import { Body } from "./skeleton.js"
+ * @import { Frame, Presence } from "../types.js"
+ */
 
 const TOES = [6, 7]; // among the rig's landmarks
 

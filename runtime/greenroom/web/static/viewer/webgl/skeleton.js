@@ -1,7 +1,10 @@
 // From a pose to the numbers that the figure shaders read, as bodies/shader_inputs.py does for the window.
 import { add, inverse, multiply, rotate, scale, subtract } from "../maths.js";
 
-/** @import { Pose, Rig, Vector } from "../types.js" */
+/**
+ * @import { Rig } from "../messages.js"
+ * @import { Pose, Vector } from "../types.js"
+ */
 
 /**
  * @typedef {object} Body

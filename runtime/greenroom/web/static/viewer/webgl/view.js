@@ -7,8 +7,10 @@ import { Speech } from "../overlay/speech.js";
 import { Assets } from "../stream/assets.js";
 import { Painter } from "./painter.js";
 
-/** @import { Crowd } from "../stream/crowd.js" */
-/** @import { Detail, Frame, Size, View } from "../types.js" */
+/**
+ * @import { Crowd } from "../stream/crowd.js"
+ * @import { Detail, Frame, Size, View } from "../types.js"
+ */
 
 const MOST_PIXELS = { full: 3840 * 2160, light: 1280 * 720 };
 const MOST_CONTEXTS = 12; // A browser keeps 16, and takes the oldest away for each one more.
