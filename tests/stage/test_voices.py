@@ -198,10 +198,10 @@ def test_a_silent_recording_is_dubbed_without_changing_its_timing(synthesiser, t
         LivePlayback(recording, recorded_voices=RecordedVoices(synthesiser, tmp_path, recording)),
     )
     dubbed.advance()
-    (cue,) = wait_for(lambda: dubbed.seek(0.8) or dubbed.cues(), "the line")
+    (cue,) = wait_for(lambda: dubbed.seek(0.8) or dubbed.playing_clips(), "the line")
     assert (cue.character, cue.began) == ("dave", 5)
     dubbed.toggle_pause()
-    assert dubbed.cues() == []
+    assert dubbed.playing_clips() == []
     for replay in (plain, dubbed):
         replay.seek(0.8)
     assert dubbed.frame().figures == plain.frame().figures
@@ -217,7 +217,7 @@ def test_a_voice_may_be_a_file_beside_the_scene(synthesiser, tmp_path):
     for ending in ("", ".json"):
         (tmp_path / f"mine.onnx{ending}").symlink_to(f"{model_file(LOWER)}{ending}")
     (sound,) = VideoPlan(source, 0, 1, 1, synthesiser).sounds()
-    assert sound.take.visemes == synthesiser.order(JOHN, "Hello.").result().visemes
+    assert sound.clip.visemes == synthesiser.order(JOHN, "Hello.").result().visemes
 
 
 def test_sound_in_an_mp4_starts_with_its_line_and_stops_on_cancel(synthesiser, tmp_path):
@@ -275,7 +275,7 @@ def test_a_live_stage_is_heard_records_its_timings_and_refuses_a_voice_file(synt
 
 @pytest.mark.process
 def test_no_sound_device_is_only_a_warning():
-    code = "from greenroom.view.audio import sounding\nwith sounding(list): print('went on')"
+    code = "from greenroom.view.window.audio import sounding\nwith sounding(list): print('went on')"
     environment = os.environ | {"ALSOFT_DRIVERS": "absent"}
     done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "went on\n")

@@ -129,8 +129,8 @@ def test_the_two_dialects_differ_only_in_their_preamble():
 @pytest.mark.process
 def test_with_no_display_the_window_is_refused_quietly_and_offscreen_still_works():
     program = """
-from greenroom.view.engine import Engine
-from greenroom.view.window import NoDisplayError, open_window
+from greenroom.view.gl.engine import Engine
+from greenroom.view.window.window import NoDisplayError, open_window
 try:
     open_window()
 except NoDisplayError as error:

@@ -227,7 +227,8 @@ def test_losing_the_display_ends_the_viewer_with_a_message(tmp_path):
 def test_ctrl_c_at_the_moment_the_display_is_lost_changes_nothing(display):
     # Two calls from C with no Python between them, as when the signal comes while Panda3D draws.
     program = (
-        "import _thread, functools, operator, signal\nfrom greenroom.view import window, x11\n"
+        "import _thread, functools, operator, signal\n"
+        "from greenroom.view.gl import x11\nfrom greenroom.view.window import window\n"
         "signal.signal(signal.SIGINT, signal.default_int_handler)\nopened = window.open_window((480, 270))\n"
         "list(map(operator.call, [_thread.interrupt_main, functools.partial(x11._HANDLER, None)]))"
     )

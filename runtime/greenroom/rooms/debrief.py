@@ -23,6 +23,8 @@ _AFTERMATH_TICKS = 2 * TICKS_PER_SECOND
 
 
 class Pair(Schema):
+    """The kind of relationship that one role has to another."""
+
     role: Name
     to: Name
     kind: Name
@@ -60,6 +62,8 @@ class PlayedScene:
 
 @dataclass(frozen=True, slots=True)
 class Review:
+    """A room's scene played through once: its recording, and what each role showed when."""
+
     recording: Recording  # with snapshots, so that it seeks quickly
     timeline: list[dict[str, Any]]
 
@@ -77,7 +81,7 @@ def played_scene(register: Register, room: Room, changes: RelationshipChanges) -
 
 
 def review(played: PlayedScene) -> Review:
-    """It plays the whole take, at about 0.6 ms a tick, so run it in another process."""
+    """It plays the whole scene, at about 0.6 ms a tick, so run it in another process."""
     first, *later = played.stagings
     recording = Recording(scenes.on_stage(played.scenario, first, played.scene), played.ticks)
     for staging in later:

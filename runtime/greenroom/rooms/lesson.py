@@ -19,6 +19,8 @@ def place_of(room: Room) -> Place:
 
 
 class Lesson:
+    """An open class: its records, with a running stage and an alert monitor for each room."""
+
     def __init__(self, head: SchoolClass, records: Sequence[Record], hints: alerts.Hints | None = None) -> None:
         """It reads every line again, so make it away from the event loop."""
         self.register = Register(head).after(records)

@@ -16,7 +16,7 @@ class Allowance:
         self._burst, self._per_second = rate
         self._buckets: OrderedDict[Hashable, tuple[float, float]] = OrderedDict()  # what was left, and when
 
-    def played(self, sender: Hashable) -> bool:
+    def take(self, sender: Hashable) -> bool:
         now = monotonic()
         left, then = self._buckets.pop(sender, (self._burst, now))
         left = min(left + (now - then) * self._per_second, self._burst)
@@ -27,9 +27,11 @@ class Allowance:
 
 
 class RateLimit:
+    """An allowance that refuses, with a message, whoever has used theirs up."""
+
     def __init__(self, rate: tuple[int, float], refusal: str) -> None:
         self._allowance, self._refusal = Allowance(rate), refusal
 
     def spend(self, sender: Hashable) -> None:
-        if not self._allowance.played(sender):
+        if not self._allowance.take(sender):
             raise TryAgainError(self._refusal)

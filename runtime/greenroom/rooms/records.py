@@ -13,6 +13,8 @@ Place = Literal["green_room", "stage"]
 
 @dataclass(frozen=True, slots=True)
 class SchoolClass:
+    """A class: its name, join code, settings and copy of the scenario."""
+
     id: int
     name: str
     code: str
@@ -25,6 +27,8 @@ class SchoolClass:
 
 @dataclass(frozen=True, slots=True)
 class Room:
+    """One group's room: its phase, its set and who may play each role."""
+
     id: int
     class_id: int
     number: int
@@ -41,6 +45,8 @@ class Room:
 
 @dataclass(frozen=True, slots=True)
 class Pupil:
+    """Someone who has joined a class, known only by a number and a token."""
+
     id: int
     class_id: int
     number: int
@@ -53,6 +59,8 @@ class Pupil:
 
 @dataclass(frozen=True, slots=True)
 class Line:
+    """One entry in a room's chat: a role's line, a direction or a whisper."""
+
     id: int
     class_id: int
     room_id: int
@@ -91,6 +99,8 @@ class Staging:
 
 @dataclass(frozen=True, slots=True)
 class Alert:
+    """Something that the director should see, such as a call for help or a worrying line."""
+
     id: int
     class_id: int
     at: float

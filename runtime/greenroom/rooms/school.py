@@ -34,6 +34,8 @@ _NOT_YET_SEATED: dict[str, Any] = {"place": "green_room", "tick": 0, "addressee"
 
 
 class Listener(Protocol):
+    """An open page, as the school sees it: something to tell of each change."""
+
     def __call__(self, lesson: Lesson | None, stored: Sequence[Record]) -> None:
         """With no lesson, the change is the whole server's. It must not wait."""
 

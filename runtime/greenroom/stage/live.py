@@ -213,13 +213,13 @@ class LiveStage:
         """It waits for the cast's voices to load."""
         self._voice_gate = VoiceGate(synthesiser, self._files.path.parent if self._files else Path(), self._performance)
 
-    def cues(self) -> list[PlayingClip]:
+    def playing_clips(self) -> list[PlayingClip]:
         """What should be heard now."""
         with self._lock:
             if self._voice_gate is None or not self._clock.playing:
                 return []
             self.advance()
-            return self._voice_gate.cues()
+            return self._voice_gate.playing_clips()
 
     # Its clock
 

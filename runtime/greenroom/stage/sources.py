@@ -19,6 +19,8 @@ from greenroom.stage.recordings.variation import read_variation
 
 @dataclass(frozen=True, slots=True)
 class Source:
+    """A scene with its script, or a recording, opened and ready to run."""
+
     scene: Scene
     script: list[Event]
     recording: Recording | None

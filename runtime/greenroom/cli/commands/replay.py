@@ -68,7 +68,7 @@ def replay(
             ) from None
         stack.callback(window.close)
         if synthesiser:
-            stack.enter_context(sounding(player.cues))
+            stack.enter_context(sounding(player.playing_clips))
         if window.wait_for_meshes(player.frame()):
             with sending:
                 window.run(player)

@@ -81,7 +81,7 @@ def stage(
         if window and voices:
             from greenroom.view.window.audio import sounding
 
-            stack.enter_context(sounding(live.cues))
+            stack.enter_context(sounding(live.playing_clips))
         if record:
             stack.enter_context(live.recording(record))
         from greenroom.web.viewer.server import WebServer

@@ -16,6 +16,8 @@ _MOST_SENTENCES = 4  # Each keeps every room waiting for a millisecond or two.
 
 
 class Hints:
+    """The optional model that notices a hint of self-harm from a line's meaning."""
+
     def __init__(self) -> None:
         """The first time, it downloads a model of 23 MB."""
         try:

@@ -15,6 +15,8 @@ _ADVICE = "--alert-model needs the internet once"
 
 
 class Encoder:
+    """Turns a line into a vector, so that lines of like meaning lie close together."""
+
     def __init__(self) -> None:
         words, model = (hub_file(_REPOSITORY, name, _ADVICE, _REVISION) for name in _FILES)
         onnxruntime.disable_telemetry_events()

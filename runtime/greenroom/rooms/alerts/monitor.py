@@ -26,6 +26,8 @@ _BOILS_ON_STAGE, _BOILS_OFF_STAGE = 6, 2
 
 @dataclass(frozen=True, slots=True)
 class Alert:
+    """Something about one role that the director should see. `records.Alert` is its stored form."""
+
     kind: Kind
     role: str
     message: str

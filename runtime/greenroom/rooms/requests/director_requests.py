@@ -18,6 +18,8 @@ from greenroom.rooms.school import new_room
 
 
 class DirectorRequest(Schema):
+    """A message from the director's page. `changes` gives the records to store, or refuses it."""
+
     protects: ClassVar[bool] = False  # It takes effect even if it cannot be stored yet.
 
     @abstractmethod
@@ -44,18 +46,26 @@ class _Call(_ToRooms):
 
 
 class Action(_Call):
+    """Starts the scene, or resumes it."""
+
     trigger = "action"
 
 
 class Freeze(_Call):
+    """Pauses the scene."""
+
     trigger, protects = "freeze", True
 
 
 class Cut(_Call):
+    """Ends the scene, and opens the debrief."""
+
     trigger, protects = "cut", True
 
 
 class ChangeSet(_ToRooms):
+    """Moves the scene to another set."""
+
     set: Name
 
     def changes(self, lesson: Lesson) -> list[Record]:
@@ -65,6 +75,8 @@ class ChangeSet(_ToRooms):
 
 
 class Direct(_ToRooms):
+    """The director speaks to a room, or whispers to one role in it."""
+
     key: chat_lines.Key
     text: chat_lines.Words
     to: Name | None = None
@@ -111,6 +123,8 @@ class Whisper(DirectorRequest):
 
 
 class Recast(_ToRooms):
+    """Chooses who may play a role."""
+
     protects = True
     role: Name
     cast: Cast
@@ -124,6 +138,8 @@ class Recast(_ToRooms):
 
 
 class Play(DirectorRequest):
+    """The director speaks a line in a role."""
+
     room: Id
     role: Name
     key: chat_lines.Key
@@ -140,6 +156,8 @@ class Play(DirectorRequest):
 
 
 class Mute(DirectorRequest):
+    """Stops a role speaking, or lets it speak again."""
+
     protects = True
     room: Id
     role: Name
@@ -151,6 +169,8 @@ class Mute(DirectorRequest):
 
 
 class Hide(DirectorRequest):
+    """Takes a line off pupils' screens and out of replays, or puts it back."""
+
     protects = True
     line: Id
     hidden: Flag = True
@@ -195,6 +215,8 @@ class Remove(Unseat):
 
 
 class AddRoom(DirectorRequest):
+    """Adds an empty room to the class."""
+
     def changes(self, lesson: Lesson) -> list[Record]:
         register = lesson.register
         if len(register.rooms) >= limits.ROOMS:

@@ -24,6 +24,8 @@ Id = Annotated[int, Field(strict=True)]
 
 
 class PupilRequest(Schema):
+    """A message from a pupil's page. `changes` gives the records to store, or refuses it."""
+
     protects: ClassVar[bool] = False  # It takes effect even if it cannot be stored yet.
 
     @abstractmethod
@@ -44,6 +46,8 @@ def _new_alert(lesson: Lesson, pupil: Pupil, kind: str, did: str) -> list[Record
 
 
 class Choose(PupilRequest):
+    """Takes a free role in a room."""
+
     room: Id
     role: Name
 
@@ -60,11 +64,15 @@ class Choose(PupilRequest):
 
 
 class Next(PupilRequest):
+    """Moves one step on, toward the stage."""
+
     def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]:
         return [replace(pupil, step=PUPIL.after(pupil.step, "next"))]
 
 
 class Back(PupilRequest):
+    """Moves one step back. From the first step, it gives the role up."""
+
     def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]:
         step, room = PUPIL.after(pupil.step, "back"), lesson.register.room(pupil.room_id)
         if pupil.step == "ready" and room.phase != "green_room":
@@ -75,6 +83,8 @@ class Back(PupilRequest):
 
 
 class Dress(PupilRequest):
+    """Changes part of the pupil's look."""
+
     look: dict[str, Any]
 
     def changes(self, lesson: Lesson, pupil: Pupil) -> list[Record]:
@@ -94,6 +104,8 @@ class TypedIn(Schema):
 
 
 class Speak(PupilRequest):
+    """The pupil says a line in their role."""
+
     key: chat_lines.Key
     text: chat_lines.Words
     to: Name | None = None
@@ -131,6 +143,8 @@ class Speak(PupilRequest):
 
 
 class Correct(PupilRequest):
+    """Changes the emotion that was read from one of the pupil's own lines."""
+
     line: Id
     emotion: Name
 
@@ -149,6 +163,8 @@ class Correct(PupilRequest):
 
 
 class Help(PupilRequest):
+    """A private call for the director's help."""
+
     protects = True
     text: chat_lines.Remark = ""
 

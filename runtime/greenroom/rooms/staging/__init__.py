@@ -1,1 +1,1 @@
-"""A room's stage: the scenes that a scenario gives, the running stage, and its copy on a projector."""
+"""A room's stage: the scenes that a scenario gives, and the events that its stored lines become."""

@@ -13,6 +13,8 @@ from greenroom.stage.frames.crowd.crowd_frame import CrowdFrame
 
 @dataclass(frozen=True, slots=True)
 class Speech:
+    """The line that a figure is speaking, and when it began and ends."""
+
     text: str
     began: float  # stage seconds
     ends: float
@@ -32,7 +34,7 @@ class Figure:
     shown: tuple[str, float]  # label and intensity
     family: str  # of the shown label, or "neutral"
     terms: tuple[float, float, float]  # base, own and response of the felt emotion
-    leaving: bool = False  # It is walking off, and its mark is in the wings.
+    leaving: bool = False  # It is walking off, and its mark is off stage.
     seated: float | None = None  # None with no chair at its mark; otherwise 0 standing to 1 sitting
     felt: tuple[str, float] = ("neutral", 0.0)  # It differs from `shown` only under a mask.
     mask: str | None = None  # the label that it tries to show
@@ -42,6 +44,8 @@ class Figure:
 
 @dataclass(frozen=True, slots=True)
 class Frame:
+    """One moment of a stage: the cast with their poses and faces, the crowd, and where it is set."""
+
     time: float
     title: str
     set: str  # a built-in set's name

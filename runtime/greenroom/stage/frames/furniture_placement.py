@@ -13,6 +13,8 @@ TABLE_SHADE = 1.25  # the radius of the table's shadow, as a share of its own
 
 @dataclass(frozen=True, slots=True)
 class Furniture:
+    """The chairs and the table of one frame."""
+
     chairs: dict[str, Chair]  # by their owners' names
     table: Table | None
     diners: tuple[Place, ...]
@@ -25,7 +27,7 @@ class FurniturePlacer:
         self._seats: dict[str, tuple[Place, float, float]] = {}  # by name: mark, facing and how far seated
 
     def furnish(self, frame: Frame) -> Furniture:
-        """A leaver's mark is in the wings, so their chair stays where it was until they have gone."""
+        """A leaver's mark is off stage, so their chair stays where it was until they have gone."""
         before, self._seats = self._seats, {}
         for figure, hips in zip(frame.figures, frame.pose.positions[:, JOINT["hips"], 1].tolist(), strict=True):
             if figure.leaving and figure.name in before:

@@ -26,7 +26,7 @@ _UNSCRIPTED_SECONDS = 5.0
 class Sound:
     """One voiced line, and when it plays in a video."""
 
-    take: VoiceClip
+    clip: VoiceClip
     began: float  # seconds into the video; negative for a line that is under way
     until: float
 
@@ -59,9 +59,9 @@ class VideoPlan:
     def sounds(self) -> list[Sound]:
         """In order. It waits for every voice."""
         return [
-            Sound(take, each.line.began * TICK - self._start, each.until * TICK - self._start)
+            Sound(clip, each.line.began * TICK - self._start, each.until * TICK - self._start)
             for each in self._lines
-            if self._recorded_voices and (take := self._recorded_voices.take(each.speaker, each.line.say, patient=True))
+            if self._recorded_voices and (clip := self._recorded_voices.clip(each.speaker, each.line.say, patient=True))
         ]
 
     def frames(self) -> Iterator[Frame]:

@@ -73,11 +73,11 @@ class LivePlayback:
                 self._recorded_voices.shape_mouths(self.playback.simulation)
             return self.playback.frame()
 
-    def cues(self) -> "list[PlayingClip]":
+    def playing_clips(self) -> "list[PlayingClip]":
         """What should be heard now. Voices are silent at any speed but their own."""
         with self._lock:
             if not self._recorded_voices or not self._clock.playing or self.speed != 1:
                 return []
             self.advance()
             self._recorded_voices.read_ahead(self.playback.simulation.ticks)
-            return self._recorded_voices.cues(self.playback.simulation, self.time)
+            return self._recorded_voices.playing_clips(self.playback.simulation, self.time)

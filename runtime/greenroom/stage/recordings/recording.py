@@ -43,6 +43,8 @@ class _Entry(Schema):
 
 @dataclass(slots=True)
 class Recording:
+    """A scene, with the events and edits of each tick, and snapshots from which to seek."""
+
     scene: Scene
     ticks: int = 0
     events: dict[int, list[Event]] = field(default_factory=dict)  # By the tick that applied them.

@@ -27,6 +27,8 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, slots=True)
 class Variation:
+    """Relationships and base emotions to put in place of a scene's own."""
+
     original: Scene
     whole: bool  # It lists the whole opening cast, so what it leaves out is gone rather than kept.
     bases: dict[str, dict[str, float]]

@@ -1,4 +1,4 @@
-"""Matching takes to lines: what is heard now, and how the mouths move."""
+"""Matching voice clips to lines: what is heard now, and how the mouths move."""
 
 import logging
 from bisect import bisect_left
@@ -28,37 +28,39 @@ LINES_AHEAD = 4
 
 @dataclass(frozen=True, slots=True)
 class PlayingClip:
+    """A voice clip that should be heard now, and how far into it the stage is."""
+
     file: str
     character: str
     began: int  # ticks
     offset: float  # seconds into the sound
 
 
-def prepare(synthesiser: SpeechSynthesiser, casting: VoiceChooser, scene: Scene) -> None:
+def prepare(synthesiser: SpeechSynthesiser, chooser: VoiceChooser, scene: Scene) -> None:
     """Load the cast's voices, so that a fault is found before anything starts."""
-    casting.admit(scene)
+    chooser.admit(scene)
     for member in scene.cast:
-        at_field(("cast", member.name, "voice"), synthesiser.order(casting.voice(member), None).result)
+        at_field(("cast", member.name, "voice"), synthesiser.order(chooser.voice(member), None).result)
 
 
 def outcome(order: Future[VoiceClip], say: Say) -> VoiceClip | None:
-    """A finished order's take, or None for a line that is silent."""
+    """A finished order's clip, or None for a line that is silent."""
     try:
-        take = order.result()
+        clip = order.result()
     except GreenroomError as error:
         log.warning("%s says %s silently: %s", say.character, quote(say.text), error)
         return None
-    return take if take.visemes else None
+    return clip if clip.visemes else None
 
 
 class RecordedVoices:
     """Voices for a recording. Each line keeps its recorded length, so the performance is the same with or without."""
 
     def __init__(self, synthesiser: SpeechSynthesiser, folder: Path, recording: Recording) -> None:
-        self._synthesiser, self._casting = synthesiser, VoiceChooser(folder)
+        self._synthesiser, self._chooser = synthesiser, VoiceChooser(folder)
         self._orders: dict[object, Future[VoiceClip]] = {}
-        self._takes: dict[Future[VoiceClip], VoiceClip | None] = {}
-        prepare(synthesiser, self._casting, recording.scene)
+        self._clips: dict[Future[VoiceClip], VoiceClip | None] = {}
+        prepare(synthesiser, self._chooser, recording.scene)
         self._lines = self._cast_in_order(recording)
 
     def read_ahead(self, tick: int) -> list[Future[VoiceClip]]:
@@ -66,33 +68,34 @@ class RecordedVoices:
         first = bisect_left(self._lines, tick, key=lambda each: each[0])
         return [self._order(member, say) for _, member, say in self._lines[first : first + LINES_AHEAD]]
 
-    def take(self, member: Member, say: Say, patient: bool = False) -> VoiceClip | None:
+    def clip(self, member: Member, say: Say, patient: bool = False) -> VoiceClip | None:
         """None for a silent line and, unless `patient`, for one that is not ready."""
         order = self._order(member, say)
         if patient:
             wait([order])
-        if order.done() and order not in self._takes:
-            self._takes[order] = outcome(order, say)
-        return self._takes.get(order)
+        if order.done() and order not in self._clips:
+            self._clips[order] = outcome(order, say)
+        return self._clips.get(order)
 
     def shape_mouths(self, simulation: Simulation) -> None:
         speaking = simulation.lines.speaking
-        for name, take in self._heard(simulation).items():
+        for name, clip in self._heard(simulation).items():
             say = speaking[name].say
-            if say.visemes != take.visemes:
-                shaped = say.model_copy(update={"visemes": take.visemes, "seconds": _length(say)})
+            if say.visemes != clip.visemes:
+                shaped = say.model_copy(update={"visemes": clip.visemes, "seconds": _length(say)})
                 speaking[name] = replace(speaking[name], say=shaped)
 
-    def cues(self, simulation: Simulation, time: float) -> list[PlayingClip]:
-        return [cue_for(take, simulation.lines.speaking[name], time) for name, take in self._heard(simulation).items()]
+    def playing_clips(self, simulation: Simulation, time: float) -> list[PlayingClip]:
+        speaking = simulation.lines.speaking
+        return [playing_clip(clip, speaking[name], time) for name, clip in self._heard(simulation).items()]
 
     def _heard(self, simulation: Simulation) -> dict[str, VoiceClip]:
         cast, index = simulation.model.scene.cast, simulation.model.index
-        takes = {name: self.take(cast[index[name]], line.say) for name, line in simulation.lines.speaking.items()}
-        return {name: take for name, take in takes.items() if take}
+        clips = {name: self.clip(cast[index[name]], line.say) for name, line in simulation.lines.speaking.items()}
+        return {name: clip for name, clip in clips.items() if clip}
 
     def _order(self, member: Member, say: Say) -> Future[VoiceClip]:
-        order = self._casting.voice(member), say.text, _length(say)
+        order = self._chooser.voice(member), say.text, _length(say)
         if order not in self._orders:
             self._orders[order] = self._synthesiser.order(*order)
         return self._orders[order]
@@ -106,17 +109,17 @@ class RecordedVoices:
                 if isinstance(event, Join):
                     with suppress(GreenroomError):  # The playback will skip it, and say why.
                         members[event.character] = joining_member(event, Vocabulary(scene.emotions))
-                        self._casting.voice(members[event.character])
+                        self._chooser.voice(members[event.character])
                 elif isinstance(event, Say) and event.character in members:
                     lines.append((tick, members[event.character], event))
             for scene in recording.edits.get(tick, ()):
-                self._casting.admit(scene)
+                self._chooser.admit(scene)
                 members |= {member.name: member for member in scene.cast}
         return lines
 
 
-def cue_for(take: VoiceClip, line: Line, time: float) -> PlayingClip:
-    return PlayingClip(take.file, line.say.character, line.began, max(time - line.began * TICK, 0.0))
+def playing_clip(clip: VoiceClip, line: Line, time: float) -> PlayingClip:
+    return PlayingClip(clip.file, line.say.character, line.began, max(time - line.began * TICK, 0.0))
 
 
 def _length(say: Say) -> float:

@@ -17,6 +17,8 @@ _ADULT_MANNERS = (0, 2, 4, 3, 1, 5)
 
 @dataclass(frozen=True, slots=True)
 class Voice:
+    """A speech model, and the settings that make it one character's."""
+
     model: str  # A name on the hub, or an absolute path.
     pitch: float = 1.0
     pace: float = 1.0

@@ -1,4 +1,4 @@
-"""A take: one line's sound in a WAV file, with the mouth shapes that go with it."""
+"""The sound of a spoken line."""
 
 import wave
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ SAMPLE_RATE = 24_000
 
 @dataclass(frozen=True, slots=True)
 class VoiceClip:
+    """The sound of one line in a WAV file, with the mouth shapes that go with it."""
+
     file: str
     seconds: float
     visemes: Visemes  # Empty if the text had nothing to say.

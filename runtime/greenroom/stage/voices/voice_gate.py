@@ -14,7 +14,7 @@ from greenroom.content.protocol.admission import joining_member
 from greenroom.content.protocol.events import Cancel, Event, Join, Leave, Say, characters_in
 from greenroom.motion.pose.speech import Visemes, natural_seconds
 from greenroom.stage.performance import Performance
-from greenroom.stage.voices.recorded_voices import LINES_AHEAD, PlayingClip, cue_for, outcome, prepare
+from greenroom.stage.voices.recorded_voices import LINES_AHEAD, PlayingClip, outcome, playing_clip, prepare
 from greenroom.stage.voices.synthesiser import SpeechSynthesiser
 from greenroom.stage.voices.voice_choice import Voice, VoiceChooser
 from greenroom.stage.voices.voice_clips import VoiceClip
@@ -40,39 +40,39 @@ class VoiceGate:
         self, synthesiser: SpeechSynthesiser, folder: Path, performance: Performance, patient: bool = False
     ) -> None:
         """If `patient`, the tick waits for each voice, and nothing is ever held back."""
-        self._synthesiser, self._casting = synthesiser, VoiceChooser(folder)
+        self._synthesiser, self._chooser = synthesiser, VoiceChooser(folder)
         self._performance, self._patient = performance, patient
         self._held: list[_Held] = []
         self._ahead: dict[_Order, Future[VoiceClip]] = {}
-        self._takes: dict[tuple[str, str, Visemes], VoiceClip] = {}
-        prepare(synthesiser, self._casting, performance.simulation.authored)
+        self._clips: dict[tuple[str, str, Visemes], VoiceClip] = {}
+        prepare(synthesiser, self._chooser, performance.simulation.authored)
         self._simulation = performance.simulation
         performance.gate = self.release
-        performance.revision_listeners.append(self._casting.admit)
+        performance.revision_listeners.append(self._chooser.admit)
         self._read_ahead()
         wait(islice(self._ahead.values(), 1))
 
-    def cues(self) -> list[PlayingClip]:
+    def playing_clips(self) -> list[PlayingClip]:
         """What should be heard now."""
         lines, time = self._simulation.lines.speaking.values(), self._performance.time
-        return [cue_for(take, line, time) for line in lines if (take := self._takes.get(_key(line.say)))]
+        return [playing_clip(clip, line, time) for line in lines if (clip := self._clips.get(_key(line.say)))]
 
     def release(self, events: Iterable[Event]) -> list[Event]:
         """Take a tick's events, and give those that apply now."""
         model, lines = self._simulation.model, self._simulation.lines
         if not (lines.speaking or lines.waiting):
-            self._takes.clear()
+            self._clips.clear()
         delayed = bool(self._held)
         members = {member.name: member for member in model.scene.cast}
         for event in events:
             self._held.append(held := _Held(event))
             if isinstance(event, Join):
                 members[event.character] = joining_member(event, model.vocabulary)
-                self._casting.voice(members[event.character])
+                self._chooser.voice(members[event.character])
             elif isinstance(event, Cancel | Leave):
                 self._drop_lines(event.character)
             elif isinstance(event, Say) and not event.visemes:
-                order = self._casting.voice(members[event.character]), event.text, event.seconds
+                order = self._chooser.voice(members[event.character]), event.text, event.seconds
                 held.order = self._ahead.pop(order, None) or self._synthesiser.order(*order)
         self._read_ahead()
         ready = self._ready()
@@ -113,12 +113,12 @@ class VoiceGate:
         if held.order is None:
             return say
         if self._patient or held.order.done():
-            take = outcome(held.order, say)
-            if take is None:
+            clip = outcome(held.order, say)
+            if clip is None:
                 return say
-            seconds = say.seconds or round(take.seconds + _BREATH_SECONDS, 3)
-            say = say.model_copy(update={"visemes": take.visemes, "seconds": seconds})
-            self._takes[_key(say)] = take
+            seconds = say.seconds or round(clip.seconds + _BREATH_SECONDS, 3)
+            say = say.model_copy(update={"visemes": clip.visemes, "seconds": seconds})
+            self._clips[_key(say)] = clip
             return say
         held.waited += 1
         if held.waited > ticks_in(limits.VOICE_WAIT_SECONDS + natural_seconds(say.text)):
@@ -142,7 +142,7 @@ class VoiceGate:
         """A script's lines are ordered early, so that they start on time."""
         members = {member.name: member for member in self._simulation.model.scene.cast}
         orders = [
-            (self._casting.voice(members[event.character]), event.text, event.seconds)
+            (self._chooser.voice(members[event.character]), event.text, event.seconds)
             for event in islice(self._performance.script, _EVENTS_AHEAD)
             if isinstance(event, Say) and not event.visemes and event.character in members
         ]

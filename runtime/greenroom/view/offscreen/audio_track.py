@@ -36,6 +36,6 @@ class Mixer:
 
 
 def _samples(sound: Sound) -> NDArray[np.float32]:
-    samples = sound.take.samples()[: round((sound.until - sound.began) * SAMPLE_RATE)]
+    samples = sound.clip.samples()[: round((sound.until - sound.began) * SAMPLE_RATE)]
     fade = np.minimum(np.arange(len(samples), 0, -1) / _FADE_SAMPLES, 1)
     return np.asarray(samples * fade / _FULL_SCALE, np.float32)

@@ -17,7 +17,7 @@ _LARGEST_DRIFT = 0.25  # seconds; more than this means a seek, or that the stage
 
 
 @contextmanager
-def sounding(cues: Callable[[], list[PlayingClip]]) -> Iterator[None]:
+def sounding(playing_clips: Callable[[], list[PlayingClip]]) -> Iterator[None]:
     """Play whatever `cues` gives. A thread of its own starts each line on time, however slowly the window draws."""
     manager = _open_device()
     if manager is None:
@@ -25,7 +25,7 @@ def sounding(cues: Callable[[], list[PlayingClip]]) -> Iterator[None]:
         yield
         return
     stop = threading.Event()
-    thread = threading.Thread(target=_play, args=(manager, cues, stop), name="sound", daemon=True)
+    thread = threading.Thread(target=_play, args=(manager, playing_clips, stop), name="sound", daemon=True)
     thread.start()
     try:
         yield
@@ -49,10 +49,10 @@ def _open_device() -> core.AudioManager | None:
     return manager if manager.is_valid() else None
 
 
-def _play(manager: core.AudioManager, cues: Callable[[], list[PlayingClip]], stop: threading.Event) -> None:
+def _play(manager: core.AudioManager, playing_clips: Callable[[], list[PlayingClip]], stop: threading.Event) -> None:
     playing: dict[tuple[str, str, int], core.AudioSound] = {}
     while not stop.wait(_POLL_SECONDS):
-        wanted = {(cue.file, cue.character, cue.began): cue for cue in cues()}
+        wanted = {(cue.file, cue.character, cue.began): cue for cue in playing_clips()}
         for key in playing.keys() - wanted.keys():
             playing.pop(key).stop()
         for key, cue in wanted.items():

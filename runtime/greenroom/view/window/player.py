@@ -7,6 +7,8 @@ from greenroom.stage.frames.frame import Frame
 
 
 class Player(Protocol):
+    """A source of frames that follows the wall clock and can be paused."""
+
     @property
     def paused(self) -> bool: ...
 
@@ -47,6 +49,8 @@ class Listening(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class Still:
+    """A player that shows one frame for ever."""
+
     held: Frame
     paused: bool = False
     stopped: bool = False
@@ -63,7 +67,7 @@ class Still:
 
 
 @runtime_checkable
-class Flooded(Protocol):
+class Overloadable(Protocol):
     """A player that may get more events than it can take while the window draws at full rate."""
 
     @property

@@ -23,7 +23,7 @@ from greenroom.view.scene.mesh_builder import MeshBuilder
 from greenroom.view.window.chat import Chat
 from greenroom.view.window.controls import Controls, Key
 from greenroom.view.window.game_panel import GamePanel
-from greenroom.view.window.player import Flooded, Listening, Player, Seekable, Still
+from greenroom.view.window.player import Listening, Overloadable, Player, Seekable, Still
 from greenroom.view.window.screenshots import save_screenshot
 from greenroom.view.window.status_text import CHAT_HELP, CROWD_HELP, HELP, REPLAY_HELP, Help, StatusText
 from greenroom.view.window.timeline import Timeline, steer
@@ -107,7 +107,7 @@ class Window:
                 self._show(player, hint, began - before)
                 if until_built and not self._mesh_builder.waiting:
                     return
-                busy = self._mesh_builder.waiting or (isinstance(player, Flooded) and player.in_a_burst)
+                busy = self._mesh_builder.waiting or (isinstance(player, Overloadable) and player.in_a_burst)
                 period = _IDLE_FRAME if busy else _FRAME
                 sleep(max(began + period - monotonic(), _SHORTEST_SLEEP))
                 before = began

@@ -21,7 +21,7 @@ class JoinThrottle:
     @asynccontextmanager
     async def turn(self, request: web.Request) -> AsyncIterator[bool]:
         """Yields whether it had to wait. The pause slows a few connections, and the queue caps any number."""
-        if self._allowance.played(request.remote):
+        if self._allowance.take(request.remote):
             yield False
             return
         await asyncio.sleep(limits.JOIN_WAIT_SECONDS)

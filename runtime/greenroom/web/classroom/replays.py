@@ -1,4 +1,4 @@
-"""Replays for the debrief. Here each is only a clock; other processes review the take and pose its frames."""
+"""Replays for the debrief. Here each is only a clock; other processes review the scene and pose its frames."""
 
 import asyncio
 from collections import deque
