@@ -4,9 +4,12 @@ import runpy
 import shutil
 from pathlib import Path
 
+import pytest
+
 from needs import lacking
 
 
+@pytest.mark.process
 def test_they_are_up_to_date():
     script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "page_types.py"))
     if not shutil.which("node") or not script["COMPILER"].is_file():
