@@ -4,8 +4,11 @@ import ast
 import threading
 from pathlib import Path
 
+import pytest
 from pydantic import BaseModel
 
+from greenroom.base import limits
+from greenroom.content.protocol.events import parse_event
 from greenroom.net.address import listen
 from greenroom.net.tcp_server import TcpServer
 from greenroom.stage.live import LiveStage
@@ -58,3 +61,16 @@ def test_an_event_passes_through_ten_files_at_most(tmp_path):
     files.add("tcp_connection.py")  # It reads the bytes itself.
     assert "simulation.py" in files
     assert len(files) <= 10, files
+
+
+@pytest.mark.parametrize("at", [None, 60])
+def test_a_sender_of_many_joins_waits_for_the_next_tick_whenever_they_are_for(at):
+    live = LiveStage("brave_face")
+    names = [f"guest_{number}" for number in range(limits.CAST_CHANGES_PER_TICK + 1)]
+    joins = [parse_event({"type": "join", "character": name, "at": at}) for name in names]
+    for join in joins[:-1]:
+        assert live.has_room_for(join)
+        live.send(join)
+    assert not live.has_room_for(joins[-1])
+    live._performance.step(0.1)
+    assert live.has_room_for(joins[-1])

@@ -20,6 +20,7 @@ from greenroom.content.protocol.events import parse_event
 from greenroom.net.dispatcher import Dispatcher
 from greenroom.net.emotionml import mapping
 from greenroom.net.wire import encode, is_xml
+from greenroom.simulation.explaining.reports import state_message
 
 _ROOM_WAIT = 0.02
 
@@ -159,7 +160,7 @@ class Session:
         """The client is not read while this waits, which slows down one that sends too much."""
         live, event = self._dispatcher.live, parse_event(message)
         if read := live.reader_for(event):
-            event = await asyncio.to_thread(read)  # This thread runs the ticks.
+            event = await asyncio.to_thread(read)  # Reading it here would hold up the ticks.
         while not live.has_room_for(event):
             await asyncio.sleep(_ROOM_WAIT)
         live.send(event)
@@ -172,8 +173,7 @@ class Session:
 
     def _document(self) -> bytes:
         live = self._dispatcher.live
-        state, vocabulary = live.report(lambda _: (live.state(), live.model.vocabulary))  # Both of one moment.
-        return mapping.from_state(state, vocabulary)
+        return live.report(lambda now: mapping.from_state(state_message(now, live.time), now.model.vocabulary))
 
     def _subscribe(self, request: Subscribe) -> None:
         if self._subscription:

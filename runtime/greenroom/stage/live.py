@@ -41,7 +41,7 @@ _EVENTS_READ_AHEAD = 20
 
 
 class LiveStage:
-    """A running stage. Every method may be called from any thread, and takes the lock itself."""
+    """A running stage. Its methods may be called from any thread, unless they say otherwise."""
 
     def __init__(
         self,
@@ -58,20 +58,20 @@ class LiveStage:
         """
         self.notice: str | None = None  # Why the last save was not applied, or why recording stopped.
         self._files: WatchedScene | None = None
-        self._threads: list[Callable[[], None]] = []  # They start with the clock.
+        self._background_jobs: list[Callable[[], None]] = []  # Each gets a thread when the clock starts.
         if isinstance(scene, str | Path):
             self._files = WatchedScene(scene, script, seed)
             scene = Performance.of(self._files.scene, self._files.script)
-            self._threads += [self._read_script_ahead, self._watch_files]
+            self._background_jobs += [self._read_script_ahead, self._watch_files]
         elif isinstance(scene, Scene):
             scene = Performance.of(scene)
-            self._threads += [self._read_script_ahead]
+            self._background_jobs += [self._read_script_ahead]
         self._performance, self._lock = scene, threading.RLock()
         self._clock, self._stop = WallClock(longest_step), threading.Event()
         self._demo, self._script_dropped = demo, False
         self._voice_gate: VoiceGate | None = None
         self._mirrors: list[Callable[[mirror.Entry], None]] = []
-        self._spare: Frame | None = None  # What a heavy stage shows while it is busy.
+        self._last_frame: Frame | None = None  # What a heavy stage shows while it is busy.
         self._watched_until = 0.0
         self.edits = 0  # Counts the changes that no tick's events tell of.
 
@@ -137,7 +137,7 @@ class LiveStage:
     def cast(self) -> Roster:
         """Those whom an event that is sent now may name."""
         with self._lock:
-            return Roster(self._performance.cast)
+            return Roster(self._performance.cast())
 
     def everyone(self) -> list[str]:
         """The cast, and those whom the script will bring on."""
@@ -155,11 +155,11 @@ class LiveStage:
     def frame(self) -> Frame:
         self._watched_until = monotonic() + _WATCHED_SECONDS
         with self._turn() as granted:
-            if not granted and (spare := self._spare):
-                return spare
+            if not granted and (last_frame := self._last_frame):
+                return last_frame
             with self._lock:
-                self._spare = self._performance.frame()
-                return self._spare
+                self._last_frame = self._performance.frame()
+                return self._last_frame
 
     def unposed_frame(self) -> UnposedFrame:
         """Only for the thread that runs the ticks, since the next one changes its input."""
@@ -191,8 +191,9 @@ class LiveStage:
         try:
             yield
         finally:
-            self._mirrors.remove(send)
-            self.remove_listener(after_tick)
+            with self._lock:
+                self._mirrors.remove(send)
+                self.remove_listener(after_tick)
 
     @contextmanager
     def recording(self, path: Path) -> Iterator[RecordingWriter]:
@@ -234,13 +235,14 @@ class LiveStage:
     def advance(self) -> None:
         """Bring the performance up to the present. The first call starts the clock."""
         with self._turn() as granted:
-            while granted and self._threads:
-                threading.Thread(target=self._threads.pop(), daemon=True).start()
+            while granted and self._background_jobs:
+                threading.Thread(target=self._background_jobs.pop(), daemon=True).start()
             if granted and (seconds := self._clock.read()):
                 heavy, ticks = self._is_heavy(), self.ticks
                 self._performance.step(min(seconds, 2 * TICK) if heavy else seconds)
                 if self.ticks != ticks:
-                    self._spare = self._performance.frame() if heavy and monotonic() < self._watched_until else None
+                    is_wanted = heavy and monotonic() < self._watched_until
+                    self._last_frame = self._performance.frame() if is_wanted else None
 
     def seconds_to_next_tick(self) -> float:
         with self._lock:

@@ -35,9 +35,9 @@ class _Received(Run):
 
     def keep_up(self, seconds: float) -> None:
         """It plays faster the more ticks it has in hand, and never passes the last."""
-        spare = len(self.coming)
-        wanted = self.nanoseconds + round(seconds * (1 + (spare - _TICKS_IN_HAND) / _MOST_BEHIND) * NANOSECONDS)
-        last = (self.ticks + spare) * TICK_NANOSECONDS
+        in_hand = len(self.coming)
+        wanted = self.nanoseconds + round(seconds * (1 + (in_hand - _TICKS_IN_HAND) / _MOST_BEHIND) * NANOSECONDS)
+        last = (self.ticks + in_hand) * TICK_NANOSECONDS
         latest = last + TICK_NANOSECONDS - 1 - EARLY_NANOSECONDS
         self._run_to(min(max(wanted, last - _MOST_BEHIND * TICK_NANOSECONDS), latest))
 

@@ -45,13 +45,14 @@ class Performance(Run):
         self.script = deque(script)
         self.scheduled: deque[Event] = deque()  # Sent with a time still to come.
         self.pending: list[Event] = []  # For the next tick.
-        self.gate: Callable[[list[Event]], list[Event]] = list  # May hold a tick's events back for a later one.
+        self.gate: Callable[[list[Event]], list[Event]] = lambda events: events  # Voices hold lines back here.
         self.ai_actors = AiActors(simulation.ticks)
         self.on_ai_line: Callable[[object], None] = self.send
         self.scripted_lines = 0  # So many of the waiting lines are the script's, and take no sender's room.
         self._admission: Admission | None = None
         self._typo_warnings = TypoWarnings()
-        self._sent = Counter[str]()  # pending events by type, without the script's
+        self._sent = Counter[str]()  # by type, since the last tick
+        self._pending_lines = 0  # without the script's
         self._idle = False
 
     @classmethod
@@ -62,7 +63,6 @@ class Performance(Run):
     def of(cls, scene: Scene, script: Iterable[Event] = (), tick: int = 0) -> "Performance":
         return cls(Simulation(compile_scene(scene), tick), script)
 
-    @property
     def cast(self) -> Roster:
         """Those who will be on stage once the pending events are applied."""
         return self._admitting().present
@@ -77,15 +77,16 @@ class Performance(Run):
             self._change_line(message)
             return
         event = parse_event(message)
-        if self._is_full():
+        if self._at_event_limit():
             raise GreenroomError(f"{limits.WAITING_EVENTS} events are waiting already; let the stage run")
-        if event.type == "say" and self._has_all_its_lines():
+        if event.type == "say" and self._at_line_limit():
             raise GreenroomError(f"{limits.QUEUED_LINES} lines are waiting already; wait for line_ended, or cancel")
         if event.at is not None and ticks_in(event.at) > self.ticks + 1:
             insort(self.scheduled, self._check_for_later(event), key=lambda each: each.at or 0.0)
         else:
             self._queue(event)
-            self._sent[event.type] += 1
+            self._pending_lines += event.type == "say"
+        self._sent[event.type] += 1
 
     def has_room_for(self, event: Event) -> bool:
         """False if a sender should wait for the next tick, which has all that it can take."""
@@ -95,17 +96,18 @@ class Performance(Run):
         crowd = self.model.crowd
         if event.type == "stimulus" and crowd and self._sent["stimulus"] * crowd.count >= limits.STIMULATED_PER_TICK:
             return False
-        return not (self.pending and self._is_full())  # With none pending a tick is no help, and `send` says why.
+        # With none pending a tick is no help, and `send` says why.
+        return not (self.pending and self._at_event_limit())
 
     def reader_for(self, event: Event) -> Callable[[], Say] | None:
         """For a line that will have to be read, a function that does so on any thread. Its result takes its place."""
-        if event.type != "say" or isinstance(event, AnalysedSay) or event.character not in self.cast:
+        if event.type != "say" or isinstance(event, AnalysedSay) or event.character not in self.cast():
             return None
         lacks = event.emotion is None or (event.tone is None and self._admitting().has_personalities)
         is_needed = (lacks and self.model.scene.detection) or self.ai_actors.listen_to(self.model)
-        if not is_needed or self._has_all_its_lines():
+        if not is_needed or self._at_line_limit():
             return None
-        speaker, cast = self.cast.find(event.character), list(self.cast)
+        speaker, cast = self.cast().find(event.character), list(self.cast())
         return lambda: with_reading(event, read_line(event.text, speaker, cast))
 
     def revise(self, scene: Scene, script: Iterable[Event] | None = None) -> None:
@@ -118,10 +120,13 @@ class Performance(Run):
         self._readmit(waiting)
 
     def restart(self, model: Model, script: Iterable[Event]) -> None:
-        """Everyone is as the scene opens, and the script begins. Only the time runs on."""
-        self.simulation, self.ai_actors = Simulation(model, self.ticks), AiActors(self.ticks)
+        """Everyone is as the scene opens, and the script begins. Only the time runs on. It cannot be recorded."""
+        self.simulation, adviser = Simulation(model, self.ticks), self.ai_actors.adviser
+        self.ai_actors = AiActors(self.ticks)
+        self.ai_actors.adviser = adviser
         self.script = deque(event.model_copy(update={"at": self.time + (event.at or 0.0)}) for event in script)
         self.pending, self.scheduled, self._admission = [], deque(), None
+        self.scripted_lines = self._pending_lines = 0
 
     def step(self, seconds: float, idle: bool = False) -> None:
         is_time = isinstance(seconds, Real) and not isinstance(seconds, bool) and 0 <= seconds < math.inf
@@ -137,7 +142,7 @@ class Performance(Run):
                 self.scripted_lines += timed is self.script and timed[0].type == "say"
                 self._readmit([timed.popleft()])
         self.applied, self.pending = self.gate(self.pending), []
-        self._sent.clear()
+        self._sent, self._pending_lines = Counter(), 0
         self._notify(self.simulation.tick(self.applied, self._idle))
         if self.scripted_lines:
             self.scripted_lines = min(self.scripted_lines, self.simulation.lines.count_waiting())
@@ -150,11 +155,11 @@ class Performance(Run):
             except GreenroomError as error:
                 log.warning("Skipped an AI actor's event at %.1f s: %s", self.time, error)
 
-    def _is_full(self) -> bool:
+    def _at_event_limit(self) -> bool:
         return len(self.pending) + len(self.scheduled) >= limits.WAITING_EVENTS
 
-    def _has_all_its_lines(self) -> bool:
-        return self._sent["say"] + self.simulation.lines.count_waiting() - self.scripted_lines >= limits.QUEUED_LINES
+    def _at_line_limit(self) -> bool:
+        return self._pending_lines + self.simulation.lines.count_waiting() - self.scripted_lines >= limits.QUEUED_LINES
 
     def _change_line(self, event: InternalEvent) -> None:
         match event:
@@ -179,7 +184,7 @@ class Performance(Run):
             return self._admitting().check(event)
         except GreenroomError:
             # It may name someone who is due to join, or bring back someone who is due to leave.
-            by_then = self.simulation.admission(self.cast)
+            by_then = self.simulation.admission(self.cast())
             for earlier in sorted(self._cast_changes_before(event.at or 0.0), key=lambda each: each.at or 0.0):
                 with suppress(GreenroomError):
                     by_then.admit(earlier)
@@ -192,11 +197,11 @@ class Performance(Run):
     def _queue(self, event: Event) -> None:
         admitted, scene = self._admitting().admit(event), self.model.scene
         if admitted.type == "say" and scene.detection:
-            admitted = with_emotion(admitted, self.cast)
+            admitted = with_emotion(admitted, self.cast())
             if self._admitting().has_personalities:
-                admitted = with_tone(admitted, self.cast)
+                admitted = with_tone(admitted, self.cast())
         elif admitted.type == "happen":
-            for warning in self._typo_warnings.warnings(admitted, scene, self.cast):
+            for warning in self._typo_warnings.warnings(admitted, scene, self.cast()):
                 log.warning("At %.1f s, %s", self.time, warning)
         self.pending.append(admitted)
 

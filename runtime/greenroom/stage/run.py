@@ -20,7 +20,7 @@ Listener = Callable[[list[Notice]], None]
 class Run(ABC):
     """A simulation that is moved through time. A subclass says where the events of each tick come from.
 
-    Only this package uses `simulation`. Code outside it reads `model`, `state`, `frame` or `report`.
+    Only code in `stage` touches `self.simulation`. Other code reads `model`, `state`, `frame` or `report`.
     """
 
     def __init__(self, simulation: Simulation) -> None:
