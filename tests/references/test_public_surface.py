@@ -14,7 +14,7 @@ import greenroom
 from greenroom.cli.app import app
 from greenroom.view.window import controls
 from places import ROOT
-from running import greenroom as run
+from running import invoke
 
 # The manual's games.md offers these beside the package's own exports.
 GAME_NAMES = {"greenroom.games.trader.rules": ["Trader"], "greenroom.games.turns": ["NEXT", "Edge", "Game", "Progress"]}
@@ -66,18 +66,17 @@ def python_names():
 def surface():
     yield from commands()
     for kind in ("events", "scene"):
-        schema = json.loads(run("schema", kind).stdout)
+        schema = json.loads(invoke("schema", kind).stdout)
         yield from keys(schema, schema["$defs"], kind)
     yield from python_names()
     yield from (f"key {key!r} {does}" for key, does in (controls._TYPED | controls._BUTTONS | controls._DRAGS).items())
     for topic in ("scenes", "scenarios", "characters", "sets", "relationships", "roles", "emotions"):
-        yield from (f"{topic} {line.split()[0]}" for line in run("list", topic).stdout.splitlines() if line.strip())
+        yield from (f"{topic} {line.split()[0]}" for line in invoke("list", topic).stdout.splitlines() if line.strip())
     source = "".join(path.read_text("utf-8") for path in Path(greenroom.__file__).parent.rglob("*.py"))
     yield from (f"route {route}" for route in re.findall(PUBLIC_ROUTES, source.replace("add_get(", " get(")))
     yield from (f"variable {name}" for name in re.findall(r'"(GREENROOM_[A-Z_]+)"', source))
 
 
-@pytest.mark.process
 @pytest.mark.parametrize(
     "release", sorted((ROOT / "tests/fixtures").glob("public-surface-*.txt")), ids=os.path.basename
 )

@@ -14,7 +14,7 @@ from PIL import Image
 
 from displays import changed_share
 from greenroom import Stage
-from running import greenroom
+from running import greenroom, invoke
 
 HERE = Path(__file__).parent
 BUILT_IN = sorted(path.stem for path in (HERE.parents[1] / "scenes").glob("*.toml"))
@@ -53,7 +53,7 @@ def cell(text):
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_the_trace_and_the_last_state(scene, expected, tmp_path):
-    greenroom("simulate", scene, "--seconds", SECONDS, "--trace", tmp_path / "trace.csv")
+    invoke("simulate", scene, "--seconds", SECONDS, "--trace", tmp_path / "trace.csv")
     with (tmp_path / "trace.csv").open(newline="") as file:
         rows = [{column: cell(text) for column, text in row.items()} for row in csv.DictReader(file)]
     stage = Stage.load(scene)
