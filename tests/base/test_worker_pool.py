@@ -16,8 +16,9 @@ from greenroom.base.worker_pool import WorkerError, WorkerPool, WorkerStoppedErr
 from waiting import PATIENCE, wait_for
 
 UNGUARDED_SCRIPT = """
-import os, time
+import os, signal, time
 from greenroom.base.worker_pool import WorkerPool
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background starts with it ignored.
 try:
     with WorkerPool(quiet=False) as pool:
         print(pool.submit(os.getpid).result(), flush=True)

@@ -111,4 +111,4 @@ def page_opener(browser):
     yield opened
     for context in contexts:
         context.close()
-    assert not faults
+    assert not faults, faults

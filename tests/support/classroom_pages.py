@@ -20,7 +20,10 @@ FEW_FRAMES = (
 SLOW_NETWORK = """
 const post = WebSocket.prototype.send;
 let held = null;
-WebSocket.prototype.send = function (data) { held ? held.push(() => post.call(this, data)) : post.call(this, data); };
+WebSocket.prototype.send = function (data) {
+  // A stage's socket may give up while it waits.
+  held ? held.push(() => this.readyState === WebSocket.OPEN && post.call(this, data)) : post.call(this, data);
+};
 window.hold = () => { held = []; };
 window.deliver = () => { const waiting = held; held = null; waiting.forEach((each) => each()); };
 """

@@ -19,6 +19,7 @@ from greenroom.motion.body.rig import JOINT, JOINTS, both
 from motion_files import playing
 from needs import lacking
 from outside_data import data_file
+from places import ROOT
 from running import lines
 from waiting import PATIENCE
 
@@ -41,7 +42,7 @@ def export(*arguments):
 
 def findings(path):
     """The validator's errors and warnings."""
-    if not shutil.which("node") or not (HERE.parents[1] / "node_modules" / "gltf-validator").is_dir():
+    if not shutil.which("node") or not (ROOT / "node_modules" / "gltf-validator").is_dir():
         lacking("Node.js, and `npm install` for gltf-validator")
     done = subprocess.run(["node", HERE / "validate_gltf.js", path], capture_output=True, check=True, timeout=PATIENCE)
     return [each for each in json.loads(done.stdout)["messages"] if each["severity"] < 2]

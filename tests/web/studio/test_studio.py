@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 
 import classroom
 from browsers import serving
+from classroom_pages import SLOW_NETWORK
 from greenroom.base.errors import GreenroomError
 from greenroom.web.studio.editor import Editor
 from greenroom.web.studio.routes import PAGE, add_studio
@@ -43,16 +44,6 @@ HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
   return kind === "webgl2" ? null : getContext.call(this, kind, ...rest);
 };
 """
-# A connection as slow as a test likes: between `hold()` and `deliver()`, nothing reaches the server.
-HOLDING = """
-const send = WebSocket.prototype.send;
-let held = null;
-WebSocket.prototype.send = function (data) {
-  held ? held.push(() => send.call(this, data)) : send.call(this, data);
-};
-window.hold = () => { held = []; };
-window.deliver = () => { const waiting = held; held = null; waiting.forEach((each) => each()); };
-"""
 UNLABELLED = """() => [...document.querySelectorAll("button, input, select, textarea")]
   .filter((each) => !(each.ariaLabel || each.labels.length || (each.tagName === "BUTTON" && each.textContent)))
   .map((each) => each.outerHTML)"""
@@ -69,7 +60,7 @@ def path(tmp_path):
 def open_studio(path, open_page):
     editor = Editor(path)
     with serving(editor.preview.live, mount=partial(add_studio, editor=editor)) as server:
-        yield partial(open_page, server.url + PAGE, (1366, 768), NO_WEBGL + HOLDING)
+        yield partial(open_page, server.url + PAGE, (1366, 768), NO_WEBGL + SLOW_NETWORK)
 
 
 def button(page, name):

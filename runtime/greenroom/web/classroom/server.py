@@ -73,6 +73,7 @@ class ClassroomServer(Server):
         return [ticking.keep_time(school), ticking.keep_records(school), self._maintain()]
 
     async def _close(self, _: web.Application) -> None:
+        self._join_throttle.close()
         self._sockets.hang_up()
         self._projectors.sockets.hang_up()
         await self._services.close()
