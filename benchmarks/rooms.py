@@ -13,10 +13,10 @@ import tempfile
 import time
 from dataclasses import dataclass, field
 from itertools import count
-from pathlib import Path
 
 import aiohttp
 import numpy as np
+import psutil
 
 SCENARIO = "school_bullying"
 TYPING_SECONDS = 5.0
@@ -96,13 +96,9 @@ async def type_lines(page: Page, number: int, seconds: float, tally: Tally) -> N
 
 
 def processor_seconds(pid: int) -> float:
-    """Of a process and its children, where the system tells."""
-    try:
-        spent = sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
-        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    except OSError:
-        return 0.0
-    return spent / os.sysconf("SC_CLK_TCK") + sum(processor_seconds(int(child)) for child in children)
+    """Of a process and its children."""
+    server = psutil.Process(pid)
+    return sum(sum(each.cpu_times()[:4]) for each in (server, *server.children(recursive=True)))
 
 
 async def run(pid: int, url: str, token: str, name: str, rooms: int, pictures: bool, seconds: float) -> float:
