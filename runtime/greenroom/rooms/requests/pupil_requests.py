@@ -10,15 +10,12 @@ from pydantic import Field
 from greenroom.base.errors import GreenroomError
 from greenroom.base.schema import Name, Schema, display_name
 from greenroom.content.protocol.events import DEFAULT_INTENSITY, Say
-from greenroom.language.line_reading import LineReading, read_line
 from greenroom.rooms.alerts.signs import signs_in
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.phases import PUPIL
 from greenroom.rooms.records import Alert, Place, Pupil, Record
-from greenroom.rooms.register import Register
 from greenroom.rooms.requests import chat_lines
 from greenroom.rooms.staging import scenes
-from greenroom.stage.dialogue.analysed_lines import with_reading
 
 Id = Annotated[int, Field(strict=True)]
 
@@ -110,12 +107,6 @@ class Speak(PupilRequest):
     text: chat_lines.Words
     to: Name | None = None
     typed_in: TypedIn | None = None
-    _reading: LineReading | None = None
-
-    def read(self, register: Register, pupil: Pupil) -> None:
-        """Call it first, away from the event loop, which runs the ticks."""
-        if pupil.role and (room := register.rooms.get(pupil.room_id or 0)):
-            self._reading = read_line(self.text, pupil.role, register.looks(room))
 
     def room_id(self, pupil: Pupil) -> int:
         return self.typed_in.room if self.typed_in else pupil.room_id or 0
@@ -131,7 +122,6 @@ class Speak(PupilRequest):
         if self.typed_in and (self.typed_in.room, self.typed_in.role) != (room.id, pupil.role):
             raise GreenroomError("You typed that in another part.")
         say = Say(type="say", character=pupil.role or "", text=self.text, to=self.to)
-        say = with_reading(say, self._reading) if self._reading else say
         place = self.typed_in.place if self.typed_in else None
         return [chat_lines.spoken(lesson, room, self.stored_key(pupil), "actor", say, pupil.id, place)]
 

@@ -1,6 +1,5 @@
 """A pupil's page."""
 
-import asyncio
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -87,8 +86,6 @@ class PupilPage(Page):
     async def _change(self, schema: type[pupil_requests.PupilRequest], message: dict[str, Any]) -> View | None:
         request, lesson = validate(schema, message), self._own_lesson()
         school, pupil = self.services.school, self._pupil
-        if isinstance(request, pupil_requests.Speak):
-            await asyncio.to_thread(request.read, lesson.register, pupil)
         try:
             await school.change(
                 lesson, lambda: request.changes(lesson, lesson.register.pupil(pupil.id)), request.protects
