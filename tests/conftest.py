@@ -1,6 +1,7 @@
 """The fixtures that many folders share, and the choice of tests for --quick."""
 
 import os
+from contextlib import suppress
 from importlib import import_module
 
 import pytest
@@ -52,7 +53,8 @@ def pytest_runtest_setup(item):
 def private_cache(pytestconfig, tmp_path_factory, worker_id):
     """Tests build meshes once between them, and leave the user's cache alone.
 
-    A full run starts with none. Quick runs share theirs, as a cache key covers the code that made the mesh.
+    A full run starts with none. Quick runs share theirs, as a cache key covers the code that made the mesh. All runs
+    share the kernels, which are loaded now, before any test chooses another cache.
     """
     if pytestconfig.getoption("--quick"):
         folder = pytestconfig.cache.mkdir("greenroom")
@@ -61,6 +63,10 @@ def private_cache(pytestconfig, tmp_path_factory, worker_id):
         folder = (own if worker_id == "master" else own.parent) / "cache"
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GREENROOM_CACHE", str(folder))
+        folder.mkdir(exist_ok=True)
+        with suppress(FileExistsError):
+            (folder / "kernels").symlink_to(pytestconfig.cache.mkdir("kernels"))
+        import_module("greenroom.base.compiling.kernel_cache").load_all()
         yield
 
 

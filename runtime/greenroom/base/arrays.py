@@ -5,8 +5,8 @@ people. A label is an emotion's index in the vocabulary, with -1 for neutral, so
 than there are emotions.
 """
 
-from dataclasses import field
-from typing import Any, Literal, TypeAlias
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,34 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Complexes: TypeAlias = NDArray[np.complexfloating[Any, Any]]  # Places and directions on the floor, as x + iz.
 AnyArray: TypeAlias = NDArray[Any]  # Only for code that copies, stores or packs arrays of every dtype.
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """The exact type of an array that a kernel takes. The array must also be writable and in C order."""
+
+    dtype: str
+    axes: int
+
+
+# Arrays for kernels, named by their number of axes. Singles are 32-bit floats, which large crowds use.
+Floats1: TypeAlias = Annotated[Floats, Layout("float64", 1)]
+Floats2: TypeAlias = Annotated[Floats, Layout("float64", 2)]
+Floats3: TypeAlias = Annotated[Floats, Layout("float64", 3)]
+Floats4: TypeAlias = Annotated[Floats, Layout("float64", 4)]
+Floats5: TypeAlias = Annotated[Floats, Layout("float64", 5)]
+Singles1: TypeAlias = Annotated[Floats, Layout("float32", 1)]
+Singles2: TypeAlias = Annotated[Floats, Layout("float32", 2)]
+Singles3: TypeAlias = Annotated[Floats, Layout("float32", 3)]
+Singles4: TypeAlias = Annotated[Floats, Layout("float32", 4)]
+Ints1: TypeAlias = Annotated[Ints, Layout("int64", 1)]
+Ints2: TypeAlias = Annotated[Ints, Layout("int64", 2)]
+Ints3: TypeAlias = Annotated[Ints, Layout("int64", 3)]
+Bools1: TypeAlias = Annotated[Bools, Layout("bool", 1)]
+Bools2: TypeAlias = Annotated[Bools, Layout("bool", 2)]
+Bools3: TypeAlias = Annotated[Bools, Layout("bool", 3)]
+Bools4: TypeAlias = Annotated[Bools, Layout("bool", 4)]
+Streams: TypeAlias = Annotated[Ints, Layout("uint64", 1)]  # One random stream for each row.
 
 Catalogue: TypeAlias = Literal["characters", "emotions", "clips", "face_channels"]
 NOBODY = -1

@@ -27,7 +27,7 @@ class DiskCache:
     folder: str
     ending: str
     most_files: int  # The oldest go first.
-    maker: str  # The module that makes the files, by name.
+    maker: str | None  # The module that makes the files, by name, or None if a recipe covers the code too.
 
     def path(self, recipe: str) -> Path:
         """Where the thing that `recipe` fully describes is kept, if it has been made."""
@@ -50,6 +50,8 @@ class DiskCache:
 
     @cached_property
     def _version(self) -> bytes:
+        if self.maker is None:
+            return b""
         content = [path for folder in (paths.ANIMATIONS, paths.CHARACTERS) for path in folder.rglob("*.toml")]
         files = sorted([*source_files(self.maker), *content])
         return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()

@@ -11,10 +11,12 @@ from hashlib import blake2b
 import numpy as np
 
 from greenroom.base.arrays import Bools, Floats, Ints
+from greenroom.base.compiling.kernels import compiled
 from greenroom.base.schema import fold
 
 # SplitMix64 (Steele, Lea and Flood 2014).
 _GOLDEN = 0x9E3779B97F4A7C15
+_GOLDEN_BITS = np.uint64(_GOLDEN)
 _FIRST, _SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
 
 
@@ -53,6 +55,20 @@ def uniform(stream: Ints, purpose: str, counter: int | Ints = 0) -> Floats:
     else:
         mixed = stream + (counter.astype(np.uint64) * np.uint64(_GOLDEN) + np.uint64(_purpose(purpose)))
     return np.asarray((_mixed(mixed) >> 11) * 2.0**-53)
+
+
+def purpose(name: str) -> np.uint64:
+    """A purpose in the form that compiled code takes. Keep it in a constant."""
+    return np.uint64(_purpose(name))
+
+
+@compiled
+def draw(stream: np.uint64, purpose: np.uint64, counter: int) -> float:
+    """`uniform` for one stream, in compiled code."""
+    mixed = stream + purpose + np.uint64(np.int64(counter)) * _GOLDEN_BITS
+    mixed = (mixed ^ (mixed >> np.uint64(30))) * _FIRST
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * _SECOND
+    return float((mixed ^ (mixed >> np.uint64(31))) >> np.uint64(11)) * 2.0**-53
 
 
 def between(low: float, high: float, stream: Ints, purpose: str, counter: int | Ints = 0) -> Floats:

@@ -1,0 +1,1 @@
+"""The arithmetic of compiled code: one number, vector or rotation at a time."""
