@@ -4,7 +4,7 @@ import json
 import zipfile
 from dataclasses import dataclass, replace
 from io import BytesIO
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -19,13 +19,14 @@ MORPH_WIDTH = 1024  # texels in a row of the morph texture
 # The rows of a material, each a vec4 that avatar_material.glsl describes.
 MATERIAL_ROWS = 6
 TINT, PLACE, TURN, SHADE, GLOW, STYLE = range(MATERIAL_ROWS)
+TOON_ROWS = 11  # A toon material has more.
+RAMP, RIM, MATCAP, OUTLINE, WIDTH = range(MATERIAL_ROWS, TOON_ROWS)
 LIT, UNLIT, TOON = range(3)
 
-AVATAR_DEFINES = (
-    f"EXPRESSION_VECTORS {EXPRESSION_VECTORS}",
-    f"MORPH_WIDTH {MORPH_WIDTH}",
-    f"MATERIAL_ROWS {MATERIAL_ROWS}",
-)
+# The shaders' names for the textures that only a toon material has.
+TOON_SAMPLERS = ("shade_picture", "shift_picture", "rim_picture", "width_picture", "matcap_picture")
+
+Pass = Literal["solid", "outline", "sheer"]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -46,12 +47,48 @@ class Piece:
     # in the morph table, and how many). Also triangles, (triangles, 3).
     mesh: dict[str, AnyArray]
     few_triangles: Ints  # (triangles, 3), fewer of them over the same vertices, for a machine with no graphics card
-    material: Floats  # (MATERIAL_ROWS, 4)
-    changes: Floats  # (expressions, MATERIAL_ROWS, 4), added at each expression's full weight
-    picture: int  # -1 for none
-    glow_picture: int
+    material: Floats  # (rows, 4), with MATERIAL_ROWS or TOON_ROWS
+    changes: Floats  # (expressions, rows, 4), added at each expression's full weight
+    samplers: dict[str, int]  # the numbers of the pictures that it has, by the shaders' names for them
     blended: bool
     double_sided: bool
+
+    @property
+    def picture(self) -> int:
+        """-1 for none."""
+        return self.samplers.get("picture", -1)
+
+    @property
+    def glow_picture(self) -> int:
+        return self.samplers.get("glow_picture", -1)
+
+    @property
+    def toon(self) -> bool:
+        return bool(self.material[STYLE, 0] == TOON)
+
+    def passes(self) -> dict[Pass, tuple[str, ...]]:
+        """Each time that it is drawn, with the defines that leave out of the shaders what it does not use."""
+        defines = (
+            f"EXPRESSION_VECTORS {EXPRESSION_VECTORS}",
+            f"MORPH_WIDTH {MORPH_WIDTH}",
+            f"MATERIAL_ROWS {len(self.material)}",
+            *["OPAQUE"] * bool(self.material[TURN, 2] < 0),
+            *["TOON"] * self.toon,
+            *["SHADE_IS_PICTURE"] * (self.samplers.get("shade_picture") == self.picture),
+            *(name.upper() for name in TOON_SAMPLERS if name in self.samplers),
+        )
+        passes: dict[Pass, tuple[str, ...]] = {"solid": defines}
+        if self.toon and self.material[WIDTH, :2].any():
+            passes["outline"] = (*defines, "OUTLINE")
+        if self.blended:
+            passes["sheer"] = (*defines, "SHEER")
+        return passes
+
+    def scaled(self, height: float) -> "Piece":
+        material = self.material.copy()
+        if self.toon:
+            material[WIDTH, 0] *= height
+        return replace(self, mesh=self.mesh | {"position": self.mesh["position"] * height}, material=material)
 
     def lightened(self) -> "Piece":
         used, corners = np.unique(self.few_triangles, return_inverse=True)
@@ -95,7 +132,7 @@ class AvatarModel:
     def scaled(self, height: float) -> "AvatarModel":
         morphs = self.morphs.copy()
         morphs[:, 0, :3] *= height
-        pieces = (replace(each, mesh=each.mesh | {"position": each.mesh["position"] * height}) for each in self.pieces)
+        pieces = (each.scaled(height) for each in self.pieces)
         return replace(self, bind_positions=self.bind_positions * height, pieces=tuple(pieces), morphs=morphs)
 
     def morph_texels(self) -> Floats:

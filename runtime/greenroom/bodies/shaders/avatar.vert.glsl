@@ -1,6 +1,9 @@
 // An imported avatar: its expressions, then the rig. Joints blend linearly, which is what glTF's weights are painted for.
 #include "skinning.glsl"
 #include "avatar_material.glsl"
+#ifdef OUTLINE
+#include "avatar_outline.glsl"
+#endif
 uniform mat4 view_projection;
 uniform vec4 expressions[EXPRESSION_VECTORS];
 uniform sampler2D morph_table;  // two texels an entry: a shift and its expression's number, then the change of normal
@@ -42,5 +45,9 @@ void main() {
     tint = colour;
     vec2 scaled = uv * UV_SCALE;
     texel = UV_OFFSET + vec2(dot(UV_TURN, scaled), UV_TURN.x * scaled.y - UV_TURN.y * scaled.x);
+#ifdef OUTLINE
+    gl_Position = outline_position(view_projection, world_position, world_normal, texel);
+#else
     gl_Position = view_projection * vec4(world_position, 1.0);
+#endif
 }

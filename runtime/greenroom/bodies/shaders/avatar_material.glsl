@@ -11,3 +11,20 @@ uniform vec4 material[MATERIAL_ROWS];
 #define STYLE material[5].x                           // lit, unlit or toon
 #define HAS_PICTURE (material[5].y > 0.5)
 #define HAS_GLOW_PICTURE (material[5].z > 0.5)
+// Only a TOON material has the rest.
+#define SHIFT_SCALE material[6].x       // of the shift picture
+#define AMBIENT_EVENNESS material[6].y  // 1 where the sky and the ground light every side alike
+#define RIM_LIGHTING material[6].z      // 0 where the rim glows, and 1 where it takes the scene's light
+#define RIM_TINT material[7].rgb
+#define RIM_POWER material[7].w
+#define MATCAP_TINT material[8].rgb
+#define RIM_LIFT material[8].w
+#define OUTLINE_TINT material[9].rgb
+#define OUTLINE_LIGHTING material[9].w   // how far the surface's own colour multiplies the outline's
+#define OUTLINE_METRES material[10].x
+#define OUTLINE_SHARE material[10].y     // of the picture's height
+#define OUTLINE_DISTANCE material[10].z  // Beyond this, OUTLINE_SHARE falls as the avatar shrinks.
+
+vec4 linear(vec4 stored) {
+    return vec4(pow(stored.rgb, vec3(2.2)), stored.a);
+}

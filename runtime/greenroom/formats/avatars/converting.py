@@ -8,7 +8,7 @@ import numpy as np
 from greenroom.base.arrays import AnyArray, Floats, Ints
 from greenroom.base.errors import GreenroomError
 from greenroom.base.schema import FieldError, at_field
-from greenroom.bodies.avatar_model import GLOW, STYLE, AvatarModel, Piece
+from greenroom.bodies.avatar_model import GLOW, MATCAP, RIM, STYLE, WIDTH, AvatarModel, Piece
 from greenroom.content.appearance.avatar_files import Summary
 from greenroom.content.appearance.avatars import Adjustments
 from greenroom.formats.avatars import constraints, faces, props, reporting, rigging, sampling
@@ -16,6 +16,7 @@ from greenroom.formats.avatars.empty_shapes import EmptyShapes
 from greenroom.formats.avatars.faces import Driven
 from greenroom.formats.avatars.materials import Finish, material_changes, read_finish
 from greenroom.formats.avatars.measuring import Fit, measure
+from greenroom.formats.avatars.mtoon import WIDEST_OUTLINE
 from greenroom.formats.avatars.standing import stand
 from greenroom.formats.avatars.surfaces import Surface
 from greenroom.formats.avatars.textures import KTX2, PICTURE_EXTENSIONS, Textures, read_textures
@@ -65,7 +66,8 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
     joints = rigging.joints_of_bones(bones, humanoid, still, constraints.leaders(gltf))
     used = sorted({each.material for each in surfaces})
     finishes = {index: at_field(("materials", index), read_finish, document, vrm, index) for index in used}
-    textures = read_textures(gltf, _alpha_used(list(finishes.values())))
+    toon_textures = [index for each in finishes.values() for index in each.toon_textures.values()]
+    textures = read_textures(gltf, _alpha_used(list(finishes.values())), toon_textures)
 
     meshes = [at_field(("meshes", each.mesh), _vertices, each, finishes[each.material], joints) for each in surfaces]
     samples = sampling.sample(meshes, [finishes[each.material] for each in surfaces], textures)
@@ -82,7 +84,7 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
     owned = ([mesh for mesh, each in zip(meshes, surfaces, strict=True) if each.material == index] for index in order)
     merged = list(map(sampling.joined, owned))
     pieces = (
-        _piece(index, finishes[index], mesh, few, driven, textures)
+        _piece(index, finishes[index], mesh, few, driven, textures, fit)
         for index, mesh, few in zip(order, merged, thinned(merged), strict=True)
     )
     model = AvatarModel(
@@ -95,7 +97,7 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
     )
     crowded = props.crowded_hands([each.name for each in surfaces], meshes, adjustments.hide)
     findings = reporting.Findings(
-        gltf, vrm, surfaces, bones, found, fit, shapes, empty, driven, model, textures, crowded
+        gltf, vrm, surfaces, bones, found, fit, shapes, empty, driven, model, textures, list(finishes.values()), crowded
     )
     return _summary(gltf, vrm, fit, samples, findings), model
 
@@ -154,7 +156,13 @@ def _morphs(gltf: Gltf, surface: Surface, driven: Mapping[str, Driven], fit: Fit
 
 
 def _piece(
-    index: int, finish: Finish, merged: dict[str, AnyArray], few: Ints, driven: Mapping[str, Driven], textures: Textures
+    index: int,
+    finish: Finish,
+    merged: dict[str, AnyArray],
+    few: Ints,
+    driven: Mapping[str, Driven],
+    textures: Textures,
+    fit: Fit,
 ) -> Piece:
     mesh = {name: values.astype(np.uint32 if name == "triangles" else np.float32) for name, values in merged.items()}
     picture, glow = (textures.number(each) for each in (finish.texture, finish.glow_texture))
@@ -162,7 +170,16 @@ def _piece(
     rows[STYLE, 1:3] = picture >= 0, glow >= 0
     if glow < 0 and finish.glow_texture is not None:  # Without the picture that masks it, all of it would glow.
         rows[GLOW, :3] = 0
+    samplers = {"picture": picture, "glow_picture": glow}
+    samplers |= {name: textures.number(texture) for name, texture in finish.toon_textures.items()}
+    if samplers.get("shade_picture") == -1:  # The main picture is more like a lost one than plain white is.
+        samplers["shade_picture"] = picture
+    if samplers.get("rim_picture") == -1:  # Without its mask, the rim would be where it is not meant to be.
+        rows[[RIM, MATCAP], :3] = 0
+    samplers = {name: number for name, number in samplers.items() if number >= 0}
+    if finish.toon:
+        rows[WIDTH, 0] = min(rows[WIDTH, 0] / fit.height, WIDEST_OUTLINE)
     changes = np.array([material_changes(finish, index, each.rules) for each in driven.values()])
     changes = changes.reshape(len(driven), *rows.shape)
     blended = finish.alpha_mode == "BLEND"
-    return Piece(finish.name, mesh, few.astype(np.uint32), rows, changes, picture, glow, blended, finish.double_sided)
+    return Piece(finish.name, mesh, few.astype(np.uint32), rows, changes, samplers, blended, finish.double_sided)

@@ -8,6 +8,7 @@ import numpy as np
 from greenroom.bodies.avatar_model import STYLE, AvatarModel
 from greenroom.formats.avatars.empty_shapes import EmptyShapes, Shape
 from greenroom.formats.avatars.faces import GUESSED, Driven
+from greenroom.formats.avatars.materials import Finish
 from greenroom.formats.avatars.measuring import Fit
 from greenroom.formats.avatars.surfaces import Surface
 from greenroom.formats.avatars.textures import Textures
@@ -44,6 +45,7 @@ class Findings:
     driven: Mapping[str, Driven]
     model: AvatarModel
     textures: Textures
+    finishes: Sequence[Finish]
     crowded_hands: str | None
 
     def sentences(self) -> Iterator[str]:
@@ -70,10 +72,26 @@ class Findings:
             yield f"its shapes for {_listed(idle)} are empty, and move nothing"
         if self.textures.lacks_ktx2:
             yield "its KTX2 textures are not read, so it has plain colours instead; export it with PNG, JPEG or WebP"
+        yield from self._material_faults()
         if (fewest := sum(len(piece.few_triangles) for piece in self.model.pieces)) > _HEAVY:
             yield f"it thins only to {fewest:,} triangles, which are slow to draw without a graphics card"
         if len(np.unique(np.concatenate([piece.mesh["joints"][:, 0] for piece in self.model.pieces]))) == 1:
             yield "all of its meshes hang from one joint, so its limbs will not be seen to move"
+
+    def _material_faults(self) -> Iterator[str]:
+        if faulty := [each for each in self.finishes if each.faults]:
+            yield (
+                f"its material settings {_listed(name for each in faulty for name in each.faults)} are out of range "
+                f"or of the wrong type in {_listed(each.name for each in faulty)}, so their defaults are used"
+            )
+        lost = [
+            f"the {name.removesuffix('_picture')} texture of {each.name}"
+            for each in self.finishes
+            for name, texture in each.toon_textures.items()
+            if self.textures.number(texture) < 0
+        ]
+        if lost:
+            yield f"it is drawn without what is missing, unreadable or too large: {_listed(lost)}; export it again"
 
     def _moving(self) -> dict[str, Driven]:
         numbers = set(np.unique(self.model.morphs[:, 0, 3]).tolist())

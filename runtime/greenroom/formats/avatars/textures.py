@@ -1,7 +1,8 @@
 """A file's textures, checked, cut down to size and encoded afresh, so that only their pixels go further."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 
@@ -44,27 +45,48 @@ class Textures:
         return -1 if texture is None else self.numbers.get(texture, -1)
 
 
-def read_textures(gltf: Gltf, alpha_used: Mapping[int, bool]) -> Textures:
-    """Those of the file's textures that are keys of `alpha_used`. Every size is checked before any is decoded."""
+def read_textures(gltf: Gltf, alpha_used: Mapping[int, bool], optional: Iterable[int] = ()) -> Textures:
+    """Those of the file's textures that are keys of `alpha_used`. Every size is checked before any is decoded.
+
+    Those that are only `optional` are left out if they are missing, damaged or too large.
+    """
     keys = {index: key for index in alpha_used if (key := _source_and_sampler(gltf, index))}
     lacks_ktx2 = any(
         index not in keys and KTX2 in (gltf.document.textures[index].extensions or {}) for index in alpha_used
     )
-    distinct = list(dict.fromkeys(keys.values()))
-    opened = {source: at_field(("images", source), _open, gltf, source) for source in {key[0] for key in distinct}}
-    if sum(opened[source].width * opened[source].height for source, _ in distinct) > limits.AVATAR_TEXTURE_PIXELS:
+    opened = {source: at_field(("images", source), _open, gltf, source) for source in {key[0] for key in keys.values()}}
+    sizes = {key: opened[key[0]].size for key in keys.values()}
+    if _pixels(sizes.values()) > limits.AVATAR_TEXTURE_PIXELS:
         raise GreenroomError(f"its textures have over {limits.AVATAR_TEXTURE_PIXELS:,} pixels; make them smaller")
+    needed = set(sizes)
+    for index in dict.fromkeys(optional):
+        with suppress(GreenroomError):
+            if key := _source_and_sampler(gltf, index):
+                larger = sizes if key in sizes else sizes | {key: _open(gltf, key[0]).size}
+                if _pixels(larger.values()) <= limits.AVATAR_TEXTURE_PIXELS:
+                    sizes, keys[index] = larger, key
     side = _LARGEST_SIDE
-    while sum(min(max(opened[source].size), side) ** 2 for source, _ in distinct) > _PIXELS_KEPT:
+    while sum(min(max(size), side) ** 2 for size in sizes.values()) > _PIXELS_KEPT:
         side //= 2
-    with_alpha = {key for index, key in keys.items() if alpha_used[index]}
-    textures = Textures([], [], {index: distinct.index(key) for index, key in keys.items()}, lacks_ktx2)
-    for source, sampler in distinct:
-        image = at_field(("images", source), _decode, _open(gltf, source), (source, sampler) in with_alpha, side)
+    with_alpha = {key for index, key in keys.items() if alpha_used.get(index)}
+    textures = Textures([], [], {}, lacks_ktx2)
+    for key in sizes:
+        source, sampler = key
+        try:
+            image = at_field(("images", source), _decode, _open(gltf, source), key in with_alpha, side)
+        except GreenroomError:
+            if key in needed:
+                raise
+            continue
         across, down = (each if each in _WRAPS else _REPEAT for each in (sampler.wrap_s, sampler.wrap_t))
+        textures.numbers.update({index: len(textures.pictures) for index in keys if keys[index] == key})
         textures.pictures.append(Picture(_encode(image), (across, down), sampler.mag_filter != _NEAREST))
         textures.swatches.append(np.asarray(image.convert("RGB").resize(_SWATCH, Image.Resampling.BOX)) / 255)
     return textures
+
+
+def _pixels(sizes: Iterable[tuple[int, int]]) -> int:
+    return sum(width * height for width, height in sizes)
 
 
 def _source_and_sampler(gltf: Gltf, index: int) -> tuple[int, Sampler] | None:

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from greenroom.base import limits
 from greenroom.formats.gltf.reader import item
-from greenroom.formats.gltf.schema import Document, Index, Label, Part, Real, Vector2, Vector4
+from greenroom.formats.gltf.schema import Document, Index, Label, Part, Real, Vector2, Vector4, fits, label
 from greenroom.motion.body.eye_ranges import DOWN, OUTWARD, UP
 from greenroom.motion.pose.head import EYE_LIMITS
 
@@ -20,6 +20,7 @@ _OLD_PRESETS = {"joy": "happy", "sorrow": "sad", "fun": "relaxed", "a": "aa", "i
 }
 _OLD_THUMB = {"ThumbProximal": "ThumbMetacarpal", "ThumbIntermediate": "ThumbProximal"}
 _OLD_COLOURS = {"_Color": "color", "_ShadeColor": "shadeColor", "_EmissionColor": "emissionColor"}
+_OLD_COLOURS |= {"_RimColor": "rimColor", "_OutlineColor": "outlineColor"}
 _SHORT = Field(max_length=limits.AVATAR_PARTS)
 
 
@@ -121,14 +122,35 @@ class _FirstPerson(Part):
     look_at_vertical_up: _Range = _Range()
 
 
-class OldMaterial(Part):
-    """A material as VRM 0.x gives it: the name and properties of a Unity shader."""
-
+class _UnityMaterial(Part):
     shader: str = ""
     render_queue: int = 0
     float_properties: dict[str, Real] = Field(default_factory=dict)
     vector_properties: dict[str, tuple[Real, ...]] = Field(default_factory=dict)
     texture_properties: dict[str, int] = Field(default_factory=dict)
+
+
+class OldMaterial(_UnityMaterial):
+    """A material as VRM 0.x gives it: the name and properties of a Unity shader."""
+
+    faults: tuple[str, ...] = ()  # the properties that were left out, because they are not what Unity writes
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_faults(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return {"faults": ["materialProperties"]}
+        kept, faults = dict(given), []
+        for key, value in given.items():
+            if fits(_UnityMaterial, {key: value}):
+                continue
+            if key.endswith("Properties") and isinstance(value, dict):
+                kept[key] = {name: each for name, each in value.items() if fits(_UnityMaterial, {key: {name: each}})}
+                faults += [label(name) for name in value if name not in kept[key]]
+            else:
+                del kept[key]
+                faults.append(key)
+        return kept | {"faults": faults}
 
 
 class _Old(Part):

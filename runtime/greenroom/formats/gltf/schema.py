@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from greenroom.base import limits
@@ -31,6 +31,15 @@ class Part(BaseModel):
     """The base of every object in a glTF file's JSON. Fields are the specification's, in snake case."""
 
     model_config = ConfigDict(frozen=True, alias_generator=to_camel, allow_inf_nan=False, defer_build=True)
+
+
+def fits(schema: type[Part], value: Any) -> bool:
+    """For what is left out if it is faulty, and does not refuse the file."""
+    try:
+        schema.model_validate(value)
+    except ValidationError:
+        return False
+    return True
 
 
 class Extensible(Part):

@@ -6,15 +6,13 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
-from panda3d.core import NodePath, SamplerState, Texture, TransparencyAttrib
+from panda3d.core import CullFaceAttrib, NodePath, SamplerState, Texture, TransparencyAttrib
 from PIL import Image
 
 from greenroom.base.arrays import Floats
 from greenroom.base.errors import GreenroomError
 from greenroom.bodies.avatar_model import (
-    AVATAR_DEFINES,
     EXPRESSION_VECTORS,
-    MATERIAL_ROWS,
     AvatarModel,
     Picture,
     Piece,
@@ -71,25 +69,25 @@ class AvatarMeshes:
             material[:] = piece.material_at(weights)
 
     def _add(self, node: NodePath, piece: Piece, textures: list[Texture]) -> None:
-        material = uniform_array(node, "material", MATERIAL_ROWS)
+        material = uniform_array(node, "material", len(piece.material))
         material[:] = piece.material
         if piece.changes.any():
             self._changing.append((piece, material))
-        for name, number in (("picture", piece.picture), ("glow_picture", piece.glow_picture)):
-            if number >= 0:
-                node.set_shader_input(name, textures[number])
+        for name, number in piece.samplers.items():
+            node.set_shader_input(name, textures[number])
         node.set_two_sided(piece.double_sided)
-        solid = mesh_node(
+        mesh = mesh_node(
             {name: each for name, each in piece.mesh.items() if name != "triangles"}, piece.mesh["triangles"]
         )
-        solid.reparent_to(node)
-        solid.set_shader(load_shader("avatar.vert.glsl", "avatar.frag.glsl", (*DEFINES, *AVATAR_DEFINES)))
-        if piece.blended:
-            sheer = solid.copy_to(node)
-            sheer.set_shader(load_shader("avatar.vert.glsl", "avatar.frag.glsl", (*DEFINES, *AVATAR_DEFINES, "SHEER")))
-            sheer.set_transparency(TransparencyAttrib.M_alpha)
-            sheer.set_depth_write(False)
-            sheer.set_bin("fixed", _AFTER_SHADOWS)
+        for name, defines in piece.passes().items():
+            drawn = mesh.copy_to(node)
+            drawn.set_shader(load_shader("avatar.vert.glsl", "avatar.frag.glsl", (*DEFINES, *defines)))
+            if name == "outline":
+                drawn.set_attrib(CullFaceAttrib.make(CullFaceAttrib.M_cull_counter_clockwise))
+            elif name == "sheer":
+                drawn.set_transparency(TransparencyAttrib.M_alpha)
+                drawn.set_depth_write(False)
+                drawn.set_bin("fixed", _AFTER_SHADOWS)
 
 
 def _texture(picture: Picture, size: tuple[int, int], pixels: bytes) -> Texture:

@@ -4,25 +4,26 @@ import { loadModel, Program } from "./gl.js";
 /** @import { Mesh, Uniforms } from "./gl.js" */
 
 /**
+ * @typedef {"solid" | "outline" | "sheer"} Pass
+ *
  * @typedef {object} Piece
  * @property {number[]} material
  * @property {[number, number[]][]} changes An expression's number, and what it adds to the material.
- * @property {number[]} pictures Its colours and its glow, or -1.
- * @property {boolean} blended
+ * @property {number[]} pictures One for each sampler that its shaders may read, or -1.
+ * @property {Partial<Record<Pass, number>>} passes The number of the shaders for each.
  * @property {boolean} doubleSided
  *
  * @typedef {{ signals: number[][][], binary: number[], blends: number[][], blocks: number[][] }} FaceRig
  * @typedef {{ data: string, wrap: number[], smooth: boolean }} Picture
  *
  * @typedef {object} Facts
- * @property {string[][]} shaders For what is solid, and for what is sheer if anything is.
+ * @property {string[][]} shaders
+ * @property {string[]} samplers
  * @property {Piece[]} pieces
  * @property {Picture[]} pictures
  * @property {{ data: string, width: number, height: number }} morphs
  * @property {FaceRig} face
  */
-
-const SAMPLERS = ["picture", "glow_picture", "morph_table"];
 
 /**
  * A figure's model. An avatar draws its own meshes.
@@ -53,7 +54,7 @@ class Avatar {
    * @param {Mesh[]} meshes
    * @param {ImageBitmap[]} bitmaps
    */
-  constructor(gl, { shaders, pieces, pictures, morphs, face }, meshes, bitmaps) {
+  constructor(gl, { shaders, samplers, pieces, pictures, morphs, face }, meshes, bitmaps) {
     this.gl = gl;
     this.pieces = pieces;
     this.face = face;
@@ -61,7 +62,9 @@ class Avatar {
     this.programs = shaders.map((sources) => new Program(gl, sources));
     for (const program of this.programs) {
       program.use();
-      for (const [unit, name] of SAMPLERS.entries()) gl.uniform1i(gl.getUniformLocation(program.handle, name), unit);
+      for (const [unit, name] of ["morph_table", ...samplers].entries()) {
+        gl.uniform1i(gl.getUniformLocation(program.handle, name), unit);
+      }
     }
     this.textures = bitmaps.map((bitmap, number) => pictureTexture(gl, bitmap, pictures[number]));
     this.morphTable = morphTexture(gl, morphs);
@@ -73,26 +76,40 @@ class Avatar {
    * @param {Uniforms[]} uniforms
    */
   draw(sheer, face, ...uniforms) {
+    if (sheer && !this.pieces.some(({ passes }) => "sheer" in passes)) return;
     const { gl } = this;
-    const program = this.programs[Number(sheer)];
-    if (!program) return;
     const weights = expressionWeights(this.face, face);
     const expressions = new Float32Array(4 * Math.ceil((weights.length + 1) / 4));
     expressions.set(weights);
-    program.use(...uniforms, { expressions });
+    /** @type {Pass[]} */
+    const passes = sheer ? ["sheer"] : ["solid", "outline"];
+    const ready = new Set();
     for (const [number, piece] of this.pieces.entries()) {
-      if (sheer && !piece.blended) continue;
-      const material = piece.material.map((base, at) =>
-        piece.changes.reduce((sum, [expression, change]) => sum + weights[expression] * change[at], base),
-      );
-      program.use({ material });
-      for (let unit = SAMPLERS.length - 1; unit >= 0; unit--) {
-        gl.activeTexture(gl.TEXTURE0 + unit);
-        gl.bindTexture(gl.TEXTURE_2D, this.textures[piece.pictures[unit]] ?? this.morphTable);
+      for (const pass of passes) {
+        const program = this.programs[piece.passes[pass] ?? -1];
+        if (!program) continue;
+        if (!ready.has(program)) program.use(...uniforms, { expressions });
+        ready.add(program);
+        program.use({ material: materialAt(piece, weights) });
+        this.#bindTextures(piece);
+        if (pass === "outline") gl.cullFace(gl.FRONT);
+        else if (piece.doubleSided) gl.disable(gl.CULL_FACE);
+        this.meshes[number].draw();
+        if (pass === "outline") gl.cullFace(gl.BACK);
+        else gl.enable(gl.CULL_FACE);
       }
-      if (piece.doubleSided) gl.disable(gl.CULL_FACE);
-      this.meshes[number].draw();
-      gl.enable(gl.CULL_FACE);
+    }
+  }
+
+  /**
+   * Unit 0 has the morph table, and is left active for whatever is drawn next.
+   * @param {Piece} piece
+   */
+  #bindTextures({ pictures }) {
+    const { gl } = this;
+    for (let unit = pictures.length; unit >= 0; unit--) {
+      gl.activeTexture(gl.TEXTURE0 + unit);
+      gl.bindTexture(gl.TEXTURE_2D, this.textures[pictures[unit - 1]] ?? this.morphTable);
     }
   }
 
@@ -100,6 +117,17 @@ class Avatar {
     for (const { handle } of this.programs) this.gl.deleteProgram(handle);
     for (const texture of [...this.textures, this.morphTable]) this.gl.deleteTexture(texture);
   }
+}
+
+/**
+ * As `Piece.material_at`.
+ * @param {Piece} piece
+ * @param {number[]} weights
+ */
+function materialAt({ material, changes }, weights) {
+  return material.map((base, at) =>
+    changes.reduce((sum, [expression, change]) => sum + weights[expression] * change[at], base),
+  );
 }
 
 /**
