@@ -20,7 +20,7 @@ void main() {
 #ifdef SHEER
     if (alpha >= CUTOFF || alpha < 0.004) discard;
 #elif defined(OPAQUE)
-    alpha = 1.0;  // With no discard, hidden pixels are never shaded, and most of an outline is hidden.
+    alpha = 1.0;  // With no discard, a renderer can pass over hidden pixels, which are most of an outline.
 #else
     if (alpha < CUTOFF) discard;
     alpha = 1.0;
