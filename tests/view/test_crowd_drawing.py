@@ -12,7 +12,9 @@ from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.motion.crowd import baking
 from greenroom.stage.cameras.camera import Camera
 from greenroom.stage.cameras.shot_chooser import ShotChooser
-from greenroom.stage.frames.crowd.colouring import COLOURINGS, KIND_COLOURS, TOP, dyes_of
+from greenroom.stage.frames.crowd.colouring import COLOURINGS, KIND_COLOURS, TOP, dyes_of, tops_of
+from greenroom.view.crowds import levels as levels_module
+from greenroom.view.crowds import meshes
 from greenroom.view.crowds.clip_baker import ClipBaker
 from greenroom.view.crowds.levels import levels_of
 from greenroom.view.gl.engine import Engine
@@ -86,17 +88,41 @@ def test_far_people_are_posed_less_often_than_near_ones(paint):
         stage, posed = stage_of(crowd(100, (side, side))), []
         for _ in range(13):
             stage.step(1 / 60)
-            posed.append(paint(stage._performance.frame())[1].stick_figures.posed)
+            posed.append(paint(stage._performance.frame())[1].stick_poses.posed)
         return np.mean(posed[1:]) / posed[0]
 
     assert posed_share(12) > 0.9
     assert 0.05 < posed_share(32) < 0.25
 
 
+@pytest.mark.graphics
+def test_painted_people_look_like_those_of_triangles_and_keep_behind_nearer_ones(paint, monkeypatch):
+    frame, camera = frame_of(crowd(3000, (90, 90)), 0.5), Camera((0, 2.5, 9), (0, 1.2, 0))
+    painted, view = paint(frame, camera)
+    assert not view.root.find("**/painted figures").is_hidden()
+    monkeypatch.setattr(levels_module, "_FEWEST_PAINTED", 10_000)
+    drawn, view = paint(frame, camera)
+    assert view.root.find("**/painted figures").is_hidden()
+    blurred = [np.asarray(each.reduce(6), int) for each in (painted, drawn)]
+    assert np.abs(blurred[0] - blurred[1]).mean() < 2
+
+
+@pytest.mark.graphics
+def test_meshes_are_left_out_only_where_they_would_not_show(paint, monkeypatch):
+    frame, camera = frame_of(crowd(400, (20, 20), "emotions = { joy = 1 }"), 1), Camera((0, 3.6, 10), (0, 1.5, 2.5))
+    monkeypatch.setattr(meshes, "_BARELY_SHOWING", np.inf)
+    culled, view = paint(frame, camera)
+    calls = view.draw_calls
+    monkeypatch.setattr(meshes, "_FLESH", np.inf)
+    assert paint(frame, camera)[0].tobytes() == culled.tobytes()
+    assert view.draw_calls > calls
+
+
 def test_a_crowd_is_varied_and_a_group_wears_its_colour():
     people = frame_of(crowd(300, (30, 30), '[crowd.groups.stewards]\ncount = 20\ncolour = "#ff7a00"')).crowd
     for colouring in COLOURINGS:
         assert (dyes_of(people, colouring)[:, TOP] == 0xFF7A00).tolist() == [True] * 20 + [False] * 280
+        assert (tops_of(people, colouring, np.arange(10, 40)) == dyes_of(people, colouring)[10:40, TOP]).all()
     outfits = people.outfits
     assert len(np.unique(np.column_stack([outfits.body, outfits.dyes]), axis=0)) > 290
     assert len(set(outfits.build.tolist())) == 3

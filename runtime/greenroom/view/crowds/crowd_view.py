@@ -3,17 +3,21 @@
 import numpy as np
 from panda3d.core import NodePath
 
+from greenroom.base.arrays import Floats, Ints
 from greenroom.bodies.cache import Detail
 from greenroom.stage.cameras.camera import Camera, Size
 from greenroom.stage.frames.crowd.colour_map import cells_of, colour_map_of, grid_for
-from greenroom.stage.frames.crowd.colouring import TOP, dyes_of
+from greenroom.stage.frames.crowd.colouring import dyes_of, tops_of
+from greenroom.stage.frames.crowd.crowd_frame import CrowdFrame
 from greenroom.stage.frames.crowd.paving import horizon_over
 from greenroom.stage.frames.frame import Frame
 from greenroom.view.crowds.clip_baker import ClipBaker
-from greenroom.view.crowds.flat_shapes import Ground, Sprites
+from greenroom.view.crowds.flat_shapes import PEOPLE_ORDER, Ground, Sprites
 from greenroom.view.crowds.levels import levels_of
 from greenroom.view.crowds.meshes import Meshes
+from greenroom.view.crowds.painted_figures import PaintedFigures, sprite_figures
 from greenroom.view.crowds.stick_figures import StickFigures
+from greenroom.view.crowds.stick_poses import StickPoses
 
 _MAP_CELLS = 256
 
@@ -25,7 +29,10 @@ class CrowdView:
         self.root = parent.attach_new_node("crowd")
         self._detail: Detail = detail
         self._ground, self._sprites = Ground(self.root), Sprites(self.root)
-        self._meshes, self.stick_figures = Meshes(self.root), StickFigures(self.root)
+        people = self.root.attach_new_node("people")
+        people.set_bin("background", PEOPLE_ORDER)
+        self._meshes, self._stick_figures, self._painted = Meshes(people), StickFigures(people), PaintedFigures(people)
+        self.stick_poses = StickPoses()
         self._clip_baker = ClipBaker()
 
     @property
@@ -47,20 +54,27 @@ class CrowdView:
         posable = crowd if wait else self._clip_baker.posable(crowd, who[:solid])
         crowd, meshed, solid = (posable, meshed, solid) if posable else (crowd, 0, 0)
         near = np.flatnonzero(np.full(meshed, True) if wait else self._meshes.ready()[crowd.outfits.body[who[:meshed]]])
-        self._meshes.draw(crowd, who[near], near >= whole, dyes[near])
-        middle = np.delete(np.arange(solid), near)
-        middle = middle[np.argsort(who[middle])]
-        self.stick_figures.draw(
-            crowd, frame.time, who[middle], places[:, who[middle]], levels.pixels[middle], dyes[middle]
-        )
-        self._sprites.draw(places[:, who], crowd.motion.scale[who], dyes, solid)
+        self._meshes.draw(crowd, who[near], near >= whole, dyes[near], camera, size)
 
-        plan = None
-        if len(levels.mapped):
-            grid = grid_for(crowd.area, _MAP_CELLS)
-            cells = cells_of(places, crowd, grid)[levels.mapped]
-            plan = colour_map_of(levels.mapped, cells, dyes_of(crowd, colouring)[levels.mapped, TOP], grid)
-        self._ground.draw(crowd, horizon_over(frame), plan)
+        middle, spots, scale = np.delete(np.arange(solid), near), places[:2].take(who, 1), crowd.motion.scale[who]
+        sticks = self.stick_poses.figures(
+            crowd, frame.time, who[middle], spots[:, middle], levels.pixels[middle], dyes[middle]
+        )
+        # Of the stick figures and of the sprites, the larger are drawn with triangles and the rest are painted.
+        stick_split, sprite_split = int(np.searchsorted(middle, levels.painted_from)), max(levels.painted_from, solid)
+        self._stick_figures.draw(sticks.of(slice(stick_split)))
+        self._sprites.draw(spots[:, :sprite_split], scale[:sprite_split], dyes[:sprite_split], solid)
+        sprites = sprite_figures(spots[:, sprite_split:], scale[sprite_split:], dyes[sprite_split:], camera)
+        self._painted.draw(sticks.of(slice(stick_split, None)), sprites, camera, size)
+        self._ground.draw(crowd, horizon_over(frame), _plan(crowd, places, levels.mapped, colouring))
 
     def close(self) -> None:
         self._clip_baker.close()
+
+
+def _plan(crowd: CrowdFrame, places: Floats, mapped: Ints, colouring: str) -> Ints | None:
+    if not len(mapped):
+        return None
+    grid = grid_for(crowd.area, _MAP_CELLS)
+    cells = cells_of(places[:2].take(mapped, 1), crowd, grid)
+    return colour_map_of(mapped, cells, tops_of(crowd, colouring, mapped), grid)

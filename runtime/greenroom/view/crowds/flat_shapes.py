@@ -11,7 +11,8 @@ from greenroom.view.overlay.cards import channels
 
 _BATCH = 64  # cards in an instance, because each instance has a cost of its own
 _CORNERS, _TRIANGLES = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]), np.array([(0, 1, 2), (0, 2, 3)])
-_AFTER_THE_SKY = 4
+PEOPLE_ORDER = 4  # after the sky and before the ground, which then need not be shaded behind them
+_GROUND_ORDER = PEOPLE_ORDER + 1
 
 
 class Ground:
@@ -41,7 +42,7 @@ class Ground:
     def _sheet(self, order: int, *defines: str) -> core.NodePath:
         node = mesh_node({"corner": _CORNERS}, _TRIANGLES[:, ::-1], "ground")
         node.set_shader(load_shader("crowd_ground.vert.glsl", "crowd_ground.frag.glsl", defines))
-        node.set_bin("background", _AFTER_THE_SKY + order)
+        node.set_bin("background", _GROUND_ORDER + order)
         node.set_depth_write(False)
         node.reparent_to(self._root)
         return node
@@ -56,7 +57,7 @@ class Sprites:
         self._people, self._shadows = self._cards(), self._cards("SHADOW")
         self._shadows.set_transparency(core.TransparencyAttrib.M_alpha)
         self._shadows.set_depth_write(False)
-        self._shadows.set_bin("background", _AFTER_THE_SKY + 2)
+        self._shadows.set_bin("background", _GROUND_ORDER + 2)
 
     def draw(self, places: Floats, scale: Floats, dyes: Ints, solid: int) -> None:
         """The first `solid` people have bodies already, and get only shadows."""

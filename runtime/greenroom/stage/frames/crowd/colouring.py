@@ -47,6 +47,15 @@ def dyes_of(crowd: CrowdFrame, colouring: str, who: Ints | slice = slice(None)) 
     return np.asarray(dyes)
 
 
+def tops_of(crowd: CrowdFrame, colouring: str, who: Ints) -> Ints:
+    """The column TOP of `dyes_of`, without the work for the others."""
+    own = crowd.outfits.dyes[:, TOP][who]
+    if colouring == NATURAL:
+        return own
+    kept = crowd.outfits.in_uniform[who] & (crowd.kind[SIDE[colouring], who] == KINDS.index(NEUTRAL))
+    return np.where(kept, own, shades()[:, TOP].take(shades_of(crowd, SIDE[colouring], who)))
+
+
 @cache
 def shades() -> Ints:
     """(KINDS * STEPS, DYES)."""
