@@ -1,8 +1,8 @@
-"""The window's frame rate and draw calls as a crowd grows. Run: python benchmarks/crowd_drawing.py"""
+"""The window's frame rate, draw calls and memory as a crowd grows. Run: python benchmarks/crowd_drawing.py"""
 
 import math
 import os
-import statistics
+import resource
 import subprocess
 import sys
 import tempfile
@@ -21,7 +21,10 @@ CASES = (
     (10_000, "tableau"),
     (100_000, "tableau"),
     (100_000, "among"),
+    (1_000_000, "tableau"),
+    (1_000_000, "among"),
 )
+TARGETS = {(1, "tableau"): " (baseline)", (100_000, "among"): " (target 15 frames a second)"}
 
 
 def view(path: str, camera: str) -> None:
@@ -34,14 +37,12 @@ def view(path: str, camera: str) -> None:
 
     drawn: list[float] = []
     calls: list[int] = []
-    began: list[float] = []
-    costs: list[float] = []
+    began: list[float] = []  # the process's CPU seconds as each frame begins
 
     class Timed(LiveStage):
         def advance(self) -> None:
-            costs.extend(time.process_time() - each for each in began[-1:])
-            super().advance()
             began.append(time.process_time())
+            super().advance()
 
         def frame(self) -> Frame:
             drawn.append(time.monotonic())
@@ -55,9 +56,12 @@ def view(path: str, camera: str) -> None:
     live._performance.frame().crowd.pose(slice(1000))
     window.show_once(live._performance.frame())
     window.run(live)
-    counted = [moment for moment in drawn if moment > drawn[0] + WARM_UP_SECONDS]
-    print(f"{(len(counted) - 1) / (counted[-1] - counted[0]):.1f} frames a second; ", end="")
-    print(f"{1000 * statistics.median(costs):.0f} ms of CPU to pose and draw one, in at most {max(calls)} draw calls")
+    first = next(number for number, moment in enumerate(drawn) if moment > drawn[0] + WARM_UP_SECONDS)
+    frames = len(drawn) - 1 - first
+    print(f"{frames / (drawn[-1] - drawn[first]):.1f} frames a second; ", end="")
+    print(f"{1000 * (began[-1] - began[first]) / frames:.0f} ms of CPU for one, with its ticks; ", end="")
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    print(f"at most {max(calls)} draw calls and {megabytes:,.0f} MB")
 
 
 def main() -> None:
@@ -66,7 +70,7 @@ def main() -> None:
         for count, camera in CASES:
             path = Path(folder) / "crowd.toml"
             path.write_text(SCENE.format(count=count, side=round(math.sqrt(max(count, 1000) * ROOM))))
-            print(f"{count:,}, {camera}{' (baseline)' * (count == 1)}: ", end="", flush=True)
+            print(f"{count:,}, {camera}{TARGETS.get((count, camera), '')}: ", end="", flush=True)
             subprocess.run([sys.executable, __file__, path, camera], env=os.environ | {"DISPLAY": display}, check=True)
 
 
