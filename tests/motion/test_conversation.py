@@ -6,14 +6,17 @@ from greenroom.content.animation.clips import clip_sets
 from greenroom.content.animation.faces import FACE
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINT
-from greenroom.motion.pose.speech import Utterance, perform
+from greenroom.motion.pose import buffers
+from greenroom.motion.pose.speech import Utterance, perform_lines
 from staging import cast, feel, film, look, of, send, stage_of
 
 
 def spoken(text, seconds=3.0, visemes=()):
     times = np.arange(0, seconds, 0.02)
-    mouths, beats = zip(*(perform(Utterance(text, 0, seconds, visemes), time) for time in times), strict=True)
-    return times, np.array(mouths), np.array(beats)
+    *_, speaking = buffers.allocate(len(times))
+    for row, time in enumerate(times):
+        perform_lines({row: Utterance(text, 0, seconds, visemes)}, time, speaking)
+    return times, speaking.mouth, speaking.beat
 
 
 def test_the_mouth_follows_the_sounds_of_the_text():

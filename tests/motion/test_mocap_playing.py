@@ -26,9 +26,8 @@ def elevation(stage):
 def clearance(stage, positions, rotations):
     """Of the first character's lower sole in each frame, in metres."""
     anatomy = stage._performance.simulation.model.motion.anatomy
-    soles = (
-        ankle_height(*(rotations[:, 0, both(bone)] for bone in ("Foot", "Toes")), anatomy.rest[0]) * anatomy.scale[0]
-    )
+    feet = zip(*(rotations[:, 0, both(bone)].reshape(-1, 4) for bone in ("Foot", "Toes")), strict=True)
+    soles = np.reshape([ankle_height(*each, anatomy.rest[0]) for each in feet], (-1, 2)) * anatomy.scale[0]
     return (positions[:, 0, both("Foot"), 1] - soles).min(1)
 
 

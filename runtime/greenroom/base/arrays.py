@@ -54,6 +54,18 @@ def some(array: AnyArray) -> bool:
     return bool(np.count_nonzero(array))
 
 
+@dataclass(frozen=True, slots=True)
+class Column:
+    """Annotates a state array, which has a row for each character, with what else it refers to.
+
+    With that, the array survives a change of cast, a scene edit or a snapshot from another version.
+    """
+
+    across: Catalogue | None = None  # What its second axis runs over.
+    holds: Catalogue | None = None  # What its values index, with -1 for none.
+    choices: int | None = None  # Or how many fixed choices they index, from 0.
+
+
 def column(*, across: Catalogue | None = None, holds: Catalogue | None = None) -> Any:
     """Declare a state array with a row per character.
 

@@ -80,6 +80,19 @@ def normal(stream: Ints, purpose: str, counter: int) -> Floats:
     return np.asarray(radius * np.cos(2 * np.pi * uniform(stream, purpose, 2 * counter + 1)))
 
 
+@compiled
+def pick_one(weights: Floats, number: float) -> int:
+    """`pick` for one row, in compiled code."""
+    total = running = 0.0
+    for at in range(len(weights)):
+        total += weights[at]
+    for at in range(len(weights)):
+        running += weights[at]
+        if running > number * total:
+            return at
+    return -1
+
+
 def pick(weights: Floats | Ints | Bools, draws: Floats) -> Ints:
     """An index along the last axis in proportion to its weight, or -1 where every weight is zero."""
     running = weights.cumsum(-1)

@@ -3,12 +3,26 @@
 docs/models/attention-and-emotion.md gives the reason for each departure from the paper.
 """
 
-from dataclasses import dataclass
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import NOBODY, Bools, Ints, column, some
+from greenroom.base.arrays import (
+    NOBODY,
+    Bools,
+    Bools1,
+    Bools2,
+    Column,
+    Floats,
+    Floats1,
+    Ints,
+    Ints1,
+    Ints2,
+    Ints3,
+    Streams,
+)
+from greenroom.base.compiling.kernels import compiled, kernel
 
 TALKING, LISTENING, NEITHER = range(3)
 # Published, by state. Lengths are ticks.
@@ -20,19 +34,19 @@ YIELD_TO_SPEAKER_AFTER = 10
 GLANCE = 10
 GLANCE_DELAY = (2, 8)
 ADDRESS = 20  # A speaker begins a line by looking this long at whom it is for.
+_GAZE, _GLANCE, _DELAY = map(randomness.purpose, ("attention", "glance", "glance delay"))
 
 
-@dataclass(slots=True)
-class Attention:
+class Attention(NamedTuple):
     """Whom each character is looking at, and how much it has looked at each of the others so far."""
 
-    focus: Ints = column(holds="characters")  # (n,), a character, or NOBODY for a random location
-    age: Ints = column()  # (n,), ticks that this gaze has lasted
-    held: Ints = column()  # (n,), ticks left of a `look`
-    turns_in: Ints = column()  # (n,), ticks until a glance starts; 0 when none is on its way
-    spent: Ints = column(across="characters")  # (n, n, 3), ticks in each state toward each other character
-    looked: Ints = column(across="characters")  # (n, n, 3), those of them spent looking
-    owed: Ints = column(across="characters")  # (n, n), ticks of glance
+    focus: Annotated[Ints1, Column(holds="characters")]  # (n,), a character, or NOBODY for a random location
+    age: Ints1  # (n,), ticks that this gaze has lasted
+    held: Ints1  # (n,), ticks left of a `look`
+    turns_in: Ints1  # (n,), ticks until a glance starts; 0 when none is on its way
+    spent: Annotated[Ints3, Column(across="characters")]  # (n, n, 3), ticks in each state toward each other character
+    looked: Annotated[Ints3, Column(across="characters")]  # (n, n, 3), those of them spent looking
+    owed: Annotated[Ints2, Column(across="characters")]  # (n, n), ticks of glance
 
 
 def initial(streams: Ints) -> Attention:
@@ -67,49 +81,71 @@ def _turn(attention: Attention, character: int, target: int) -> None:
 
 def update(attention: Attention, speaking: Bools, visible: Bools, streams: Ints, tick: int) -> None:
     """One tick. `visible` (n, n) says whom each character may look at."""
-    everyone = np.arange(len(speaking))
-    focus = attention.focus
-    states = np.where(speaking[:, None], TALKING, np.where(speaking, LISTENING, NEITHER))
-    cells = (everyone[:, None], everyone, states)
+    _update(attention, speaking, visible, streams, tick, np.empty(len(streams)))
 
+
+@kernel
+def _update(
+    attention: Attention, speaking: Bools1, visible: Bools2, streams: Streams, tick: int, weights: Floats1
+) -> None:
+    for who in range(len(streams)):
+        if _gaze_ends(attention, who, speaking, visible[who], weights):
+            attention.focus[who] = randomness.pick_one(weights, randomness.draw(streams[who], _GAZE, tick))
+            attention.age[who] = attention.held[who] = 0
+        _glance(attention, who, visible[who], streams[who], tick, weights)
+        for other in range(len(streams)):
+            attention.spent[who, other, _state(speaking, who, other)] += visible[who, other]
+        focus = attention.focus[who]
+        if focus != NOBODY:
+            attention.looked[who, focus, _state(speaking, who, focus)] += 1
+        attention.age[who] += 1
+        attention.held[who] -= attention.held[who] > 0
+
+
+@compiled
+def _state(speaking: Bools, who: int, other: int) -> int:
+    return TALKING if speaking[who] else LISTENING if speaking[other] else NEITHER
+
+
+@compiled
+def _gaze_ends(attention: Attention, who: int, speaking: Bools, visible: Bools, deficits: Floats) -> bool:
+    """It fills `deficits` with how far short of their share each of the others is, by which the next is drawn."""
+    focus, age, is_free = attention.focus[who], attention.age[who], attention.held[who] == 0
     watching = focus != NOBODY
-    state = np.where(watching, states[everyone, focus], NEITHER)
-    expired = attention.age >= np.where(watching, LONGEST_GAZE[state], LONGEST_WANDER)
-    ending = (expired & (attention.held == 0)) | (watching & ~visible[everyone, focus])
-    if some(ending) or some(speaking):
-        proportion = attention.looked[cells] / np.maximum(attention.spent[cells], 1)
-        deficit = np.maximum(TARGET_PROPORTION[states] - proportion, 0) * visible
-        deficit[everyone, focus] *= ~watching
-        speakers_owed = deficit * (states == LISTENING)
-        speaker_is_owed = speakers_owed.any(1)
-        glancing = watching & (attention.owed[everyone, focus] > 0)
-        yields = speaker_is_owed & (state != LISTENING) & (attention.age >= YIELD_TO_SPEAKER_AFTER) & ~glancing
-        ending |= yields & (attention.held == 0)
-        if some(ending):
-            weights = np.where(speaker_is_owed[:, None], speakers_owed, deficit)
-            focus[ending] = randomness.pick(weights, randomness.uniform(streams, "attention", tick))[ending]
-            attention.age[ending] = attention.held[ending] = 0
-    if some(attention.owed):
-        attention.owed *= visible
-        _glance(attention, streams, tick)
+    state = _state(speaking, who, focus) if watching else NEITHER
+    expired = age >= (LONGEST_GAZE[state] if watching else LONGEST_WANDER)
+    ends = (expired and is_free) or (watching and not visible[focus])
+    speaker_is_owed = False
+    for other in range(len(deficits)):
+        toward, deficits[other] = _state(speaking, who, other), 0.0
+        if (ends or toward == LISTENING) and visible[other] and other != focus:
+            proportion = attention.looked[who, other, toward] / max(attention.spent[who, other, toward], 1)
+            deficits[other] = max(TARGET_PROPORTION[toward] - proportion, 0.0)
+            speaker_is_owed |= toward == LISTENING and deficits[other] > 0
+    if not speaker_is_owed:
+        return bool(ends)
+    for other in range(len(deficits)):
+        deficits[other] *= speaking[other]
+    glancing = watching and attention.owed[who, focus] > 0
+    return bool(ends or (is_free and state != LISTENING and age >= YIELD_TO_SPEAKER_AFTER and not glancing))
+
+
+@compiled
+def _glance(attention: Attention, who: int, visible: Bools, stream: np.uint64, tick: int, weights: Floats) -> None:
+    owed, focus, owes = attention.owed[who], attention.focus[who], False
+    for other in range(len(owed)):
+        weights[other] = owed[other] = owed[other] * visible[other]
+        owes |= owed[other] != 0
+    paying = focus != NOBODY and owed[focus] > 0
+    if paying or not owes or attention.held[who] != 0:
+        attention.turns_in[who] = 0
+        owed[focus] -= paying
+    elif attention.turns_in[who] <= 0:
+        soonest, latest = GLANCE_DELAY
+        attention.turns_in[who] = int(soonest + (latest + 1 - soonest) * randomness.draw(stream, _DELAY, tick))
     else:
-        attention.turns_in[:] = 0
-
-    attention.spent[cells] += visible
-    attention.looked[everyone, focus, states[everyone, focus]] += focus != NOBODY
-    attention.age += 1
-    attention.held -= attention.held > 0
-
-
-def _glance(attention: Attention, streams: Ints, tick: int) -> None:
-    everyone = np.arange(len(streams))
-    focus, owed = attention.focus, attention.owed
-    paying = (focus != NOBODY) & (owed[everyone, focus] > 0)
-    waiting = owed.any(1) & ~paying & (attention.held == 0)
-    turning = waiting & (attention.turns_in == 1)
-    delay = randomness.between(GLANCE_DELAY[0], GLANCE_DELAY[1] + 1, streams, "glance delay", tick).astype(int)
-    attention.turns_in = np.where(attention.turns_in > 0, attention.turns_in - 1, delay) * waiting
-    if turning.any():
-        focus[turning] = randomness.pick(owed, randomness.uniform(streams, "glance", tick))[turning]
-        attention.age[turning] = 0
-    owed[everyone, focus] -= paying | turning
+        attention.turns_in[who] -= 1
+        if attention.turns_in[who] == 0:
+            focus = randomness.pick_one(weights, randomness.draw(stream, _GLANCE, tick))
+            attention.focus[who], attention.age[who] = focus, 0
+            owed[focus] -= 1

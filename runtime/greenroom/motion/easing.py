@@ -1,4 +1,4 @@
-"""Smooth ramps and limits. A hard limit shows as a jolt, so motion uses these."""
+"""The ramps of `maths.ramps`, for code that loads or exports whole arrays."""
 
 import numpy as np
 

@@ -3,22 +3,39 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import Bools, Floats, Ints
+from greenroom.base.arrays import Bools, Bools1, Floats, Floats1, Floats2, Ints, Ints1, Streams
 from greenroom.content.appearance.looks import Look
 from greenroom.content.appearance.wardrobe import hair_styles
 from greenroom.content.scenes.furniture import Table
 from greenroom.content.scenes.switches import Switches
-from greenroom.motion.body.anatomy import Anatomy
+from greenroom.motion import proportions
+from greenroom.motion.body.anatomy import anatomy_of
 from greenroom.motion.body.physique import physique
-from greenroom.motion.body.rig import JOINT
+from greenroom.motion.body.rig import FEET, HEAD, LEFT
 from greenroom.motion.clips import hand_keys, sitting
 from greenroom.motion.clips.clip_library import ClipLibrary
-from greenroom.motion.proportions import Proportions, stand_in
+from greenroom.motion.clips.curves import Curves
 
-_HIJAB = 0.016
+_HIJAB = 0.016  # its thickness
+
+
+class Members(NamedTuple):
+    """What a tick's kernels know of each member of the cast. Lengths are metres."""
+
+    marks: Floats2  # (n, 3): x, z, and facing in radians
+    has_chair: Bools1  # (n,)
+    streams: Streams  # (n,)
+    scale: Floats1  # (n,), times the reference teenager
+    half_stance: Floats1  # (n,), from the middle to an ankle in the T-pose, before `scale`
+    head_height: Floats1  # (n,), when standing
+    head_lift: Floats1  # (n,), from a stand-in's head up to its avatar's
+    seat_drop: Floats1  # (n,), down to a chair
+    is_limited: bool  # whether the scene has the e-drama paper's limited animation
+    gaze_wanders: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,37 +66,45 @@ class MotionModel:
         self.everyone = np.arange(len(looks))  # (n,), to index rows with
         styles = [hair_styles().styles[look.hair] for look in looks]
         hair = np.array([style.cap + _HIJAB * style.hijab for style in styles])
-        self.anatomy = Anatomy.of([stand_in(look) for look in looks], hair)
-        self.proportions = Proportions(looks)
-        self.seen = self.proportions.seen(self.anatomy)
-        # (n,), metres, when standing
-        self.head_height = self.anatomy.rest[:, JOINT["head"], 1] * self.anatomy.scale + self.proportions.head_lift
-        self.seat_drop = sitting.drop(self.anatomy) * self.anatomy.scale  # (n,), metres down to a chair
+        self.anatomy = anatomy = anatomy_of([proportions.stand_in(look) for look in looks], hair)
+        self.seen, self.avatars = proportions.measure(looks, anatomy)
+        self.seats = sitting.seats_for(anatomy, seating.table is not None)
+        self.members = Members(
+            marks=marks,
+            has_chair=seating.has_chair,
+            streams=streams,
+            scale=anatomy.scale,
+            half_stance=anatomy.rest[:, FEET[LEFT], 0].copy(),
+            head_height=self.seen.rest[:, HEAD, 1] * anatomy.scale,
+            head_lift=(self.seen.rest - anatomy.rest)[:, HEAD, 1] * anatomy.scale,
+            seat_drop=self.seats.drop * anatomy.scale,
+            is_limited=self.switches.limited,
+            gaze_wanders=self.switches.gaze_in_force != "none",
+        )
         self._builds = sorted({(look.age, look.build) for look in looks})
-        # (n,), an index into the distinct ages and builds
-        self.build = np.array([self._builds.index((look.age, look.build)) for look in looks], dtype=int)
+        self._build = np.array([self._builds.index((look.age, look.build)) for look in looks], dtype=int)
 
     @cached_property
-    def arm_curves(self) -> Floats:
-        """Indexed by `build`. They are fitted at the first pose, which a plain simulation never asks for."""
-        return np.stack([self.clip_library.arm_curves(*build) for build in self._builds])
+    def curves(self) -> list[Curves]:
+        """By part. They are fitted at the first pose, which a plain simulation never asks for."""
+        return self.clip_library.curves(self._builds, self._build)
 
     @cached_property
     def seated_hands(self) -> Floats:
-        """(n, 2 keys, 2 hands, channels) of `sitting.HANDS_AT_REST`."""
+        """(n, 2 hands, channels), at rest on the table if there is one, and otherwise on the lap."""
         keys = hand_keys.read_keys([sitting.HANDS_AT_REST])
-        return np.array([hand_keys.fit(keys, physique(*build)) for build in self._builds]).take(self.build, 0)
+        fitted = [hand_keys.fit(keys, physique(*build))[int(self.seats.has_table)] for build in self._builds]
+        return np.array(fitted).take(self._build, 0)
 
 
-@dataclass(frozen=True, slots=True)
-class MotionCues:
+class MotionCues(NamedTuple):
     """What the simulation tells the cast's motion on one tick: what each shows, and who speaks and looks where."""
 
     tick: int
-    label: Ints  # (n,), shown
-    intensity: Floats  # (n,), 0..1
-    fresh: Bools  # (n,), an own emotion began on this tick
-    speaking: Bools  # (n,)
-    focus: Ints  # (n,), a character, or NOBODY
-    gaze_age: Ints  # (n,), ticks
-    mood: Floats | None = None  # (n, 3) in PAD; None where nobody has a personality
+    label: Ints1  # (n,), shown
+    intensity: Floats1  # (n,), 0..1
+    fresh: Bools1  # (n,), an own emotion began on this tick
+    speaking: Bools1  # (n,)
+    focus: Ints1  # (n,), a character, or NOBODY
+    gaze_age: Ints1  # (n,), ticks
+    mood: Floats2  # (n, 3) in PAD; zero where none shows

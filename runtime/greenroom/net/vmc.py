@@ -19,7 +19,7 @@ from greenroom.base.schema import at_field, fold
 from greenroom.content.scenes.scene import Roster
 from greenroom.formats.writing.joints import UNITY_NAMES, local_pose
 from greenroom.motion.body import quaternions as q
-from greenroom.motion.body.eye_ranges import USUAL_RANGES, mapped_eyes, own_ranges
+from greenroom.motion.body.eye_ranges import USUAL_RANGES, mapped_eye, own_ranges
 from greenroom.motion.body.face_signals import vrm_weights
 from greenroom.motion.body.rig import both
 from greenroom.motion.easing import wrap
@@ -130,7 +130,7 @@ def bundles(frame: Frame, target: Target, elapsed: float) -> Iterator[bytes]:
     offsets, turns = local_pose(positions, q.multiply(q.inverse(turn), frame.pose.rotations[row]))
     if own_ranges(frame.figures[row].look) is None:
         # A receiver puts these straight on a VRM's eye bones, whose pivots are made for small turns.
-        turns[_EYES] = mapped_eyes(turns[_EYES], USUAL_RANGES)
+        turns[_EYES] = [mapped_eye(eye, side, USUAL_RANGES) for side, eye in enumerate(turns[_EYES].tolist())]
     transforms = (np.vstack([np.append(place, turn), np.hstack([offsets, turns])]) * _TO_UNITY).astype(">f4")
     weights = vrm_weights(frame.faces[row])
     bundle = _BUNDLE

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from greenroom.base.timing import ticks_in
 from greenroom.content.protocol.events import Say
-from greenroom.motion.pose.speech import natural_seconds
+from greenroom.motion.clips.speech_tracks import natural_seconds
 
 _BREATH_TICKS = 3  # Between turns, when the whole cast takes turns.
 

@@ -6,7 +6,7 @@ The attention model runs under every switch and decides who is responded to, so 
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import NOBODY, Bools, Ints
+from greenroom.base.arrays import NOBODY, Bools, Floats, Ints
 from greenroom.mind.attention import LONGEST_WANDER, Attention
 from greenroom.mind.emotion import Feelings, masks_worn
 from greenroom.mind.masking import BARE
@@ -36,9 +36,9 @@ def cues_for(
     model: Model, gazes: Attention, feelings: Feelings, moods: Moods, tick: int, fresh: Bools, speaking: Bools
 ) -> MotionCues:
     focus, age = gazes_shown(model, gazes, tick)
+    shown_mood: Floats = np.zeros((len(focus), 3))
     if model.scene.models.limited:
-        return MotionCues(tick, feelings.own.copy(), feelings.own_intensity.copy(), fresh, speaking, focus, age)
-    shown_mood = None
+        return MotionCues(tick, feelings.own, feelings.own_intensity, fresh, speaking, focus, age, shown_mood)
     if model.natures is not None:
         bare = masks_worn(feelings, model.temperament).mode == BARE  # A mask hides the mood too.
         shown_mood = mood.present(moods, model.natures) * bare[:, None]

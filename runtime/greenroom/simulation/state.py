@@ -1,12 +1,13 @@
 """Everything that a tick changes, and how it carries over to a different model."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import Field, dataclass, fields, is_dataclass
-from typing import Any
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cache
+from typing import Any, get_args, get_type_hints
 
 import numpy as np
 
-from greenroom.base.arrays import AnyArray, Floats, Ints
+from greenroom.base.arrays import AnyArray, Column, Floats, Ints
 from greenroom.base.schema import fold
 from greenroom.mind import attention, contagion, emotion
 from greenroom.mind.attention import Attention
@@ -16,7 +17,7 @@ from greenroom.mind.mimetic import mood
 from greenroom.mind.mimetic.mood import Moods
 from greenroom.motion import motion_state
 from greenroom.motion.motion_state import MotionState
-from greenroom.motion.planning.composer import NO_CLIP
+from greenroom.motion.planning.composition import NO_CLIP
 from greenroom.simulation.model import Catalogues, Model
 from greenroom.simulation.motion_cues import cues_for
 
@@ -58,18 +59,20 @@ def carry_over(saved: Mapping[str, AnyArray], was: Catalogues, state: State, now
     moves = {kind: _moves(was.get(kind, ()), names) for kind, names in now.items()}
     fresh_clips = state.acting.composition.clip.copy()
     for path, declared, array in _columns(state):
-        axes = [moves["characters"], *([moves[declared.metadata["across"]]] if declared.metadata["across"] else [])]
+        axes = [moves["characters"], *([moves[declared.across]] if declared.across else [])]
         old = saved.get(path)
         if old is None or old.shape[len(axes) :] != array.shape[len(axes) :]:
             continue
         kept = [np.flatnonzero(move >= 0) for move in axes]
         values = old[np.ix_(*kept)]
-        if declared.metadata["holds"]:
-            values = moves[declared.metadata["holds"]][values.astype(int)]
+        if declared.holds:
+            values = moves[declared.holds][values.astype(int)]
+        elif declared.choices and ((values < 0) | (values >= declared.choices)).any():  # Kernels check no index.
+            raise ValueError(f"{path} holds impossible numbers")
         array[np.ix_(*(move[each] for move, each in zip(axes, kept, strict=True)))] = values
     clips = state.acting.composition.clip
     clips[clips == NO_CLIP] = fresh_clips[clips == NO_CLIP]
-    state.attention.held *= state.attention.focus >= 0
+    state.attention.held[:] *= state.attention.focus >= 0
 
 
 def _moves(old: tuple[str, ...], new: tuple[str, ...]) -> Ints:
@@ -78,10 +81,18 @@ def _moves(old: tuple[str, ...], new: tuple[str, ...]) -> Ints:
     return np.array([*(index.get(fold(name), -1) for name in old), -1])
 
 
-def _columns(group: Any, prefix: str = "") -> Iterator[tuple[str, "Field[Any]", AnyArray]]:
-    for declared in fields(group):
-        value = getattr(group, declared.name)
-        if is_dataclass(value):
-            yield from _columns(value, f"{prefix}{declared.name}.")
+def _columns(group: Any, prefix: str = "") -> Iterator[tuple[str, Column, AnyArray]]:
+    for name, declared in _declared(group.__class__).items():
+        value = getattr(group, name)
+        if isinstance(value, np.ndarray):
+            yield prefix + name, declared, value
         else:
-            yield prefix + declared.name, declared, value
+            yield from _columns(value, f"{prefix}{name}.")
+
+
+@cache
+def _declared(group: type) -> dict[str, Column]:
+    if is_dataclass(group):
+        return {each.name: Column(**each.metadata) for each in fields(group)}
+    hints = get_type_hints(group, include_extras=True).items()
+    return {name: next((each for each in get_args(hint) if type(each) is Column), Column()) for name, hint in hints}

@@ -215,7 +215,7 @@ def test_a_running_stage_outlives_a_bad_save_and_takes_the_next(tmp_path):
         assert "cut short" in wait_for(lambda: live.notice, "the refusal")
         live.send({"type": "gesture", "character": "a", "clip": "mine"})
         (tmp_path / "mine.bvh").write_text(bvh(standing, 1))
-        wait_for(lambda: live._performance.simulation.model.motion.clip_library.seconds[-1] > 0.9, "the new file")
+        wait_for(lambda: live._performance.model.motion.clip_library.traits.seconds[-1] > 0.9, "the new file")
     finally:
         live.stop()
 

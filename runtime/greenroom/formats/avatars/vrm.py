@@ -9,8 +9,7 @@ from pydantic import Field, model_validator
 from greenroom.base import limits
 from greenroom.formats.gltf.reader import item
 from greenroom.formats.gltf.schema import Document, Index, Label, Part, Real, Vector2, Vector4, fits, label
-from greenroom.motion.body.eye_ranges import DOWN, OUTWARD, UP
-from greenroom.motion.pose.head import EYE_LIMITS
+from greenroom.motion.body.eye_ranges import DOWN, EYE_LIMITS, OUTWARD, UP
 
 _OLD_PRESETS = {"joy": "happy", "sorrow": "sad", "fun": "relaxed", "a": "aa", "i": "ih", "u": "ou", "e": "ee"} | {
     "o": "oh",

@@ -13,15 +13,13 @@ from greenroom.base.errors import GreenroomError
 from greenroom.content.animation.faces import FACE, FACE_CHANNELS, Expression, faces
 from greenroom.content.animation.imported_clips import Excerpt
 from greenroom.formats.motion.grounding import faced_front, ground, heading_of
-from greenroom.formats.motion.retargeting import REST, Retargeted, Retargeter
+from greenroom.formats.motion.retargeting import Retargeted, Retargeter, joint_positions
 from greenroom.formats.motion.tracks import Tracks
 from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.eye_ranges import EYE_LIMITS
 from greenroom.motion.body.rig import JOINT, PARENTS, both
-from greenroom.motion.body.skeleton import Skeleton
 from greenroom.motion.clips.mocap import Capture, continuous
 from greenroom.motion.easing import ease, mix, wrap
-from greenroom.motion.planning.gaze import pitch_and_yaw
-from greenroom.motion.pose.head import EYE_LIMITS
 
 _RATE = 60
 _POSE_SECONDS, _SHORTEST = 2.0, 0.1  # Anything shorter is a pose, which is held.
@@ -58,7 +56,7 @@ def capture(tracks: Tracks, retargeter: Retargeter | None, cut: Excerpt) -> Capt
     face[:, FACE["blink"]] += np.minimum(shown.get("blinkLeft", 0), shown.get("blinkRight", 0))  # A face cannot wink.
     eyes = np.zeros((len(times), 3))
     if (sight := tracks.gaze(times)) is not None:
-        eyes[:, :2], eyes[:, 2] = np.clip(pitch_and_yaw(sight) / EYE_LIMITS, -1, 1)[:, ::-1] * (1, -1), 1
+        eyes[:, :2], eyes[:, 2] = np.clip(q.pitch_and_yaw(sight) / EYE_LIMITS, -1, 1)[:, ::-1] * (1, -1), 1
     attention = ease((_GAZE_ENDS - astray) / _GAZE_FADES) if "legs" in cut.parts else np.ones(len(times))
     places = q.rotate(back, places)
     moved = retargeter.moved if retargeter else np.zeros(len(JOINT), bool)
@@ -100,9 +98,7 @@ def _mended(motion: Retargeted) -> Retargeted:
 
 def _lowered(rotations: Floats, loop: bool) -> Floats:
     """It is spread over time, or a hand that swings up fast would leap from the table."""
-    skeleton = Skeleton(np.broadcast_to(REST, (len(rotations), *REST.shape)), np.zeros((len(rotations), 3)))
-    skeleton.rotations[:] = rotations
-    low = ease((_OVER_A_TABLE - skeleton.positions()[:, both("Hand"), 1]) / (_OVER_A_TABLE - _UNDER_A_TABLE))
+    low = ease((_OVER_A_TABLE - joint_positions(rotations)[:, both("Hand"), 1]) / (_OVER_A_TABLE - _UNDER_A_TABLE))
     ends: Literal["wrap", "nearest"] = "wrap" if loop else "nearest"
     widened = maximum_filter1d(low, 2 * _LIFTING + 1, axis=0, mode=ends)
     return np.asarray(gaussian_filter1d(widened, _LIFTING, axis=0, mode=ends))

@@ -4,12 +4,12 @@ import numpy as np
 from scipy import ndimage
 
 from greenroom.base.arrays import Bools, Floats
-from greenroom.formats.motion.retargeting import LEG, REST, Retargeted
+from greenroom.formats.motion.retargeting import LEG, REST, Retargeted, joint_positions
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINT, both
-from greenroom.motion.body.skeleton import Skeleton
 from greenroom.motion.body.soles import ankle_height
 from greenroom.motion.easing import ease, soft_cap
+from greenroom.motion.maths import rotations as r
 
 # What else may rest on the floor, and the flesh under each joint.
 _FLESH = {JOINT["hips"]: 0.11, JOINT["upperChest"]: 0.1, JOINT["head"]: 0.13} | {
@@ -48,14 +48,13 @@ def ground(motion: Retargeted, rate: float) -> tuple[Floats, Floats]:
     rotations, count = motion.rotations.copy(), len(motion.rotations)
     speed = q.length(np.gradient(_smooth(motion.ankles, 0.04 * rate), axis=0)) * rate
     _level_feet(rotations, (speed < _STILL) & (motion.ankles[..., 1] < motion.ankles[..., 1].min(1)[:, None] + 0.03))
-    skeleton = Skeleton(np.broadcast_to(REST, (count, *REST.shape)), np.zeros((count, 3)))
-    skeleton.rotations = rotations
-    body = skeleton.positions()
+    body = joint_positions(rotations)
     body += (motion.sockets - body[:, both("UpperLeg")].mean(1))[:, None]
     hips, ankles = motion.sockets.copy(), body[:, both("Foot")]
     ankles[..., 1] = motion.ankles[..., 1]
 
-    soles = ankle_height(rotations[:, both("Foot")], rotations[:, both("Toes")])
+    feet, toes = (map(r.read, rotations[:, both(bone)].reshape(-1, 4)) for bone in ("Foot", "Toes"))
+    soles = np.reshape([ankle_height(*each, REST) for each in zip(feet, toes, strict=True)], (count, 2))
     others = np.min([body[:, joint, 1] - flesh for joint, flesh in _FLESH.items()], axis=0)
     lowest = np.minimum((ankles[..., 1] - soles).min(1), others)
     floor = ndimage.grey_opening(lowest, (round(_LONGEST_FLIGHT * rate) | 1,), mode="reflect")

@@ -13,7 +13,7 @@ from greenroom.formats.motion.rest_finding import find_rest
 from greenroom.formats.motion.tracks import Tracks
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.physique import physique
-from greenroom.motion.body.rig import FINGERS, JOINT, JOINTS, SIDES, both, finger_joints
+from greenroom.motion.body.rig import FINGERS, JOINT, JOINTS, PARENTS, SIDES, both, finger_joints
 
 REST = physique("teen", "average").rest
 LEG = float(REST[JOINT["leftUpperLeg"], 1] - REST[JOINT["leftFoot"], 1])
@@ -77,3 +77,11 @@ class Retargeter:
                 self.notes.append(f"the motion has {name} up, unlike its skeleton")
                 return q.between(up, q.Y) if up[1] > -0.99 else q.about(q.X, np.pi)
         return q.IDENTITY
+
+
+def joint_positions(rotations: Floats) -> Floats:
+    """(frames, joints, 3) from the hips, for the reference teenager with these world rotations."""
+    positions = np.zeros((*rotations.shape[:2], 3))
+    for joint, parent in enumerate(PARENTS[1:], 1):
+        positions[:, joint] = positions[:, parent] + q.rotate(rotations[:, parent], REST[joint] - REST[parent])
+    return positions

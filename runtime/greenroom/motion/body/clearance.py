@@ -1,115 +1,151 @@
-"""Keeping hands and forearms out of the head, torso and table. Arrays are (n, 2 arms, ...), as arm_ik sees them."""
+"""Keeping a hand and forearm out of the head, torso and table. Everything is in the space of `body.arm`."""
 
-from dataclasses import dataclass
+import math
+from typing import NamedTuple
 
 import numpy as np
 
 from greenroom.base.arrays import Floats
-from greenroom.motion.body import quaternions as q
-from greenroom.motion.body.anatomy import Anatomy
-from greenroom.motion.body.arm_ik import Arm, hand_rotation
-from greenroom.motion.easing import ease, mix
+from greenroom.base.compiling.kernels import compiled
+from greenroom.motion.body.anatomy import torso_radii
+from greenroom.motion.body.arm import Arm
+from greenroom.motion.body.skeleton import at
+from greenroom.motion.maths import rotations as r
+from greenroom.motion.maths import vectors as v
+from greenroom.motion.maths.ramps import ease, look_up, mix
+from greenroom.motion.maths.rotations import Rotation
+from greenroom.motion.maths.vectors import Vector
 
-LOWER_SPINE = ("hips", "spine", "chest")
-_SPINE_HEIGHTS = (0.84, 0.95, 1.05, 1.15)  # Where the torso moves wholly with each of those, and with the upper chest.
+TABLE_EDGE = 0.12  # A table takes hold over this distance before its edge.
+
+_SPINE_HEIGHTS = np.array([0.84, 0.95, 1.05, 1.15])  # Where the torso moves wholly with each joint from the hips up.
+_SPINE_LEVELS = np.arange(len(_SPINE_HEIGHTS), dtype=float)
+_NECK_BASE, _NECK_TOP = 1.24, 1.32
+_DEEPEST = 0.2  # Nearer than this share of the way to an ellipsoid's centre, the way out is unsure.
 
 # Probes: one on the upper arm and three along the forearm, then in the hand's frame the wrist, palm, outer
 # knuckles and thumb, then the middle joint of the most curled finger and the tip of the straightest.
 _ABOVE_ELBOW = 0.09
 _ALONG_FOREARM = np.array([0.0, 0.35, 0.7])
-_IN_HAND = np.zeros((7, 3))
-_IN_HAND[1:5] = [[0.04, 0, 0], [0.075, 0, 0.028], [0.072, 0, -0.028], [0.06, -0.016, 0.052]]
+_IN_HAND = np.array([[0, 0, 0], [0.04, 0, 0], [0.075, 0, 0.028], [0.072, 0, -0.028], [0.06, -0.016, 0.052]])
 _RADII = np.array([0.018, 0.032, 0.032, 0.030, 0.022, 0.016, 0.012, 0.012, 0.008, 0.012, 0.009])
-_SLEEVED = np.arange(len(_RADII)) <= len(_ALONG_FOREARM)
-_MOVED_BY_WRIST = np.array([0.6, 0.5, 0.6, 0.9, *[1] * len(_IN_HAND)])
-_MOVED_BY_SWIVEL = np.array([1.3, 1.0, 1.0, 0.5, *[0] * len(_IN_HAND)])
+_SLEEVED = 1 + len(_ALONG_FOREARM)
+_MIDDLE_JOINT = _SLEEVED + len(_IN_HAND)
+_MOVED_BY_WRIST = np.array([0.6, 0.5, 0.6, 0.9, *[1] * (len(_RADII) - _SLEEVED)])
+_MOVED_BY_SWIVEL = np.array([1.3, 1.0, 1.0, 0.5, *[0] * (len(_RADII) - _SLEEVED)])
+_FINGERS = 4
 _PHALANX, _PHALANX_ANGLE = 0.034, 1.65
 _KNUCKLE, _FINGER_CHORD, _FIST_CHORD, _FIST_ANGLE = 0.075, 0.068, 0.034, 2.7
 _SWIVEL_DAMPING = 0.1**2
-_TABLE_EDGE = 0.12
-_NECK = (1.24, 1.32)
 
 
-@dataclass(frozen=True, slots=True)
-class TableTop:
-    """A table's top, in the upper chest's frame.
+class Movement(NamedTuple):
+    """A rotation about the origin, and then a shift."""
 
-    A point `p` is `up . p - height` above it, and `ahead . p - edge` past its edge.
-    """
-
-    up: Floats  # (n, 2 arms, 3), a unit vector
-    height: Floats  # (n, 2 arms)
-    ahead: Floats  # (n, 2 arms, 3), a unit vector
-    edge: Floats  # (n, 2 arms)
-    solid: Floats  # (n, 1), 0..1, as the character sits down
+    rotation: Rotation
+    shift: Vector
 
 
-@dataclass(frozen=True, slots=True)
-class Obstacles:
-    """What an arm must keep out of: the head, the torso and any table, in the upper chest's frame."""
+class TableTop(NamedTuple):
+    """A table's top. A point `p` is `up . p - height` above it, and `ahead . p - edge` past its edge."""
 
-    anatomy: Anatomy
-    head_centre: Floats  # (n, 2 arms, 3)
-    head_rotation: Floats  # (n, 2 arms, 4)
-    # These take a point to where it would lie against each joint of the lower spine at rest.
-    unbend_rotation: Floats  # (n, 2 arms, LOWER_SPINE, 4)
-    unbend_shift: Floats  # (n, 2 arms, LOWER_SPINE, 3)
-    table: TableTop | None = None
+    up: Vector
+    height: float
+    ahead: Vector
+    edge: float
+    solid: float  # 0..1, as the character sits down
 
 
-def escape(arm: Arm, angles: Floats, curl: Floats, obstacles: Obstacles) -> tuple[Floats, Floats]:
-    """The change of wrist position and swivel that takes an arm out of the body. `curl` is by finger."""
-    points = _probes(arm, angles, curl[..., 1:].min(-1), curl[..., 1:].max(-1))
-    radii = _RADII * np.where(_SLEEVED, obstacles.anatomy.limbs[:, None, None], 1)
-    push = _out_of_torso(points, radii, obstacles) + _out_of_head(points, radii, obstacles)
-    if obstacles.table is not None:
-        push += _out_of_table(points, radii, obstacles.table)
-    # The deepest probe leads, without the jump that picking one would give.
-    weight = q.dot(push, push)
-    weight /= weight.sum(-1, keepdims=True) + 1e-12
-    travel = arm.elbow_travel
-    turn = (q.dot(push, travel[..., None, :]) * weight * _MOVED_BY_SWIVEL).sum(-1)
-    return (push * (weight * _MOVED_BY_WRIST)[..., None]).sum(-2), turn / (q.dot(travel, travel) + _SWIVEL_DAMPING)
+class Obstacles(NamedTuple):
+    """What an arm must keep out of: the head, the torso and any table."""
+
+    head_centre: Vector
+    head_rotation: Rotation
+    head_radii: Vector
+    sections: Floats  # as in `Anatomy`
+    limbs: float  # as in `Anatomy`
+    unbend: tuple[Movement, Movement, Movement]  # To where a point would lie against the hips, spine and chest at rest.
+    table: TableTop
 
 
-def _probes(arm: Arm, angles: Floats, curl: Floats, tightest: Floats) -> Floats:
-    in_hand = np.tile(_IN_HAND, (*curl.shape, 1, 1))
-    chord, angle = _FINGER_CHORD + (_FIST_CHORD - _FINGER_CHORD) * curl, _FIST_ANGLE * curl
-    in_hand[..., -1, 0], in_hand[..., -1, 1] = _KNUCKLE + chord * np.cos(angle), -chord * np.sin(angle)
-    angle = _PHALANX_ANGLE * tightest
-    in_hand[..., -2, 0], in_hand[..., -2, 1] = _KNUCKLE + _PHALANX * np.cos(angle), -_PHALANX * np.sin(angle)
-    wrist = arm.wrist[..., None, :]
-    hand = wrist + q.rotate(hand_rotation(arm.lower, angles)[..., None, :], in_hand)
-    upper_arm = (arm.elbow - q.rotate(arm.upper, q.X * _ABOVE_ELBOW))[..., None, :]
-    return np.concatenate([upper_arm, mix(arm.elbow[..., None, :], wrist, _ALONG_FOREARM[:, None]), hand], -2)
+UNMOVED = Movement(r.IDENTITY, v.ZERO)
+NO_TABLE = TableTop(v.Y, 0.0, v.Z, 0.0, 0.0)
 
 
-def _out_of_torso(points: Floats, radii: Floats, obstacles: Obstacles) -> Floats:
-    rotation, shift = obstacles.unbend_rotation[..., None, :, :], obstacles.unbend_shift[..., None, :, :]
-    by_joint = q.rotate(rotation, points[..., None, :]) + shift
-    level = np.interp(by_joint[..., 1, 1], _SPINE_HEIGHTS, np.arange(len(_SPINE_HEIGHTS)))
-    shares = np.maximum(1 - np.abs(level[..., None] - np.arange(len(LOWER_SPINE))), 0)
-    at_rest = points + ((by_joint - points[..., None, :]) * shares[..., None]).sum(-2)
-    height = at_rest[..., 1]
-    outward = _out_of_ellipsoid(at_rest[..., ::2], obstacles.anatomy.torso_radii(height) + radii[..., None])
-    push = np.zeros_like(points)
-    push[..., ::2] = outward * ease((_NECK[1] - height) / (_NECK[1] - _NECK[0]))[..., None]
-    return push
+@compiled
+def moved(movement: Movement, point: Vector) -> Vector:
+    return v.add(r.rotate(movement.rotation, point), movement.shift)
 
 
-def _out_of_head(points: Floats, radii: Floats, obstacles: Obstacles) -> Floats:
-    rotation = obstacles.head_rotation[..., None, :]
-    local = q.rotate(q.inverse(rotation), points - obstacles.head_centre[..., None, :])
-    return q.rotate(rotation, _out_of_ellipsoid(local, obstacles.anatomy.hair_radii[:, None, None] + radii[..., None]))
+@compiled
+def table_solidity(seated: float) -> float:
+    """A table is in the way only for the second half of sitting down."""
+    return ease(2 * seated - 1)
 
 
-def _out_of_table(points: Floats, radii: Floats, table: TableTop) -> Floats:
-    up = table.up[..., None, :]
-    depth = np.maximum(table.height[..., None] + radii - q.dot(points, up), 0)
-    over = ease((q.dot(points, table.ahead[..., None, :]) - table.edge[..., None]) / _TABLE_EDGE + 1)
-    return np.asarray(up * (depth * over * table.solid[..., None])[..., None])
+@compiled
+def finger_probes(curls: Floats, first: int) -> tuple[Vector, Vector]:
+    """The last two probes, from the curls of the four fingers, which begin at `first`."""
+    loosest = tightest = curls[first]
+    for finger in range(first + 1, first + _FINGERS):
+        loosest, tightest = min(loosest, curls[finger]), max(tightest, curls[finger])
+    chord, tip, middle = mix(_FINGER_CHORD, _FIST_CHORD, loosest), _FIST_ANGLE * loosest, _PHALANX_ANGLE * tightest
+    return (
+        (_KNUCKLE + _PHALANX * math.cos(middle), -_PHALANX * math.sin(middle), 0.0),
+        (_KNUCKLE + chord * math.cos(tip), -chord * math.sin(tip), 0.0),
+    )
 
 
-def _out_of_ellipsoid(points: Floats, radii: Floats) -> Floats:
-    level = np.maximum(q.length(points / radii), 0.2)
-    return np.asarray(points * np.maximum(1 / level - 1, 0)[..., None])
+@compiled
+def escape(arm: Arm, hand: Rotation, fingers: tuple[Vector, Vector], obstacles: Obstacles) -> tuple[Vector, float]:
+    """The change of wrist position and swivel that takes an arm out of the obstacles."""
+    shift, turn, total = v.ZERO, 0.0, v.TINY
+    for probe in range(len(_RADII)):
+        if probe == 0:
+            point = v.add_scaled(arm.elbow, r.rotate(arm.upper, v.X), -_ABOVE_ELBOW)
+        elif probe < _SLEEVED:
+            point = v.mix(arm.elbow, arm.wrist, _ALONG_FOREARM[probe - 1])
+        else:
+            in_hand = at(_IN_HAND, probe - _SLEEVED) if probe < _MIDDLE_JOINT else fingers[probe - _MIDDLE_JOINT]
+            point = v.add(arm.wrist, r.rotate(hand, in_hand))
+        push = _push(point, _RADII[probe] * (obstacles.limbs if probe < _SLEEVED else 1.0), obstacles)
+        # The deepest probe leads, without the jump that picking one would give.
+        weight = v.dot(push, push)
+        total += weight
+        shift = v.add_scaled(shift, push, weight * _MOVED_BY_WRIST[probe])
+        turn += v.dot(push, arm.elbow_travel) * weight * _MOVED_BY_SWIVEL[probe]
+    return v.scale(shift, 1 / total), turn / total / (v.dot(arm.elbow_travel, arm.elbow_travel) + _SWIVEL_DAMPING)
+
+
+@compiled
+def _push(point: Vector, radius: float, obstacles: Obstacles) -> Vector:
+    x, height, z = _against_torso_at_rest(point, obstacles.unbend)
+    width, depth = torso_radii(obstacles.sections, height)
+    outward = _outward(v.flat_length(x / (width + radius), z / (depth + radius)))
+    push = v.scale((x, 0.0, z), outward * ease((_NECK_TOP - height) / (_NECK_TOP - _NECK_BASE)))
+
+    from_head = v.subtract(point, obstacles.head_centre)
+    in_head = r.rotate(r.inverse(obstacles.head_rotation), from_head)
+    radii = v.add(obstacles.head_radii, (radius, radius, radius))
+    push = v.add_scaled(push, from_head, _outward(v.length(v.over(in_head, radii))))
+
+    table = obstacles.table
+    below = max(table.height + radius - v.dot(point, table.up), 0.0)
+    over = ease((v.dot(point, table.ahead) - table.edge) / TABLE_EDGE + 1)
+    return v.add_scaled(push, table.up, below * over * table.solid)
+
+
+@compiled
+def _against_torso_at_rest(point: Vector, unbend: tuple[Movement, Movement, Movement]) -> Vector:
+    by_spine = moved(unbend[1], point)
+    level = look_up(by_spine[1], _SPINE_HEIGHTS, _SPINE_LEVELS)
+    if level < 1:
+        return v.mix(moved(unbend[0], point), by_spine, level)
+    by_chest = moved(unbend[2], point)
+    return v.mix(by_spine, by_chest, level - 1) if level < 2 else v.mix(by_chest, point, level - 2)
+
+
+@compiled
+def _outward(level: float) -> float:
+    """The share of its distance by which to move a point that is `level` of the way to an ellipsoid's surface."""
+    return 1 / max(level, _DEEPEST) - 1 if level < 1 else 0.0

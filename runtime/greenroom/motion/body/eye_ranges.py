@@ -6,15 +6,19 @@ A set of ranges is (4, 2) in degrees: for outward, inward, down and up, the wide
 import numpy as np
 
 from greenroom.base.arrays import Floats
+from greenroom.base.compiling.kernels import compiled
 from greenroom.content.appearance.avatars import ImportedLook
 from greenroom.content.appearance.looks import Look
-from greenroom.motion.body import quaternions as q
+from greenroom.motion.body.rig import LEFT
+from greenroom.motion.maths import rotations as r
+from greenroom.motion.maths import vectors as v
+from greenroom.motion.maths.ramps import DEGREE, within
+from greenroom.motion.maths.rotations import Rotation
 
+EYE_LIMITS = np.radians([24, 35])  # The pitch and yaw of our own eyes.
 OUTWARD, INWARD, DOWN, UP = range(4)
 USUAL_RANGES = np.tile([90.0, 10.0], (4, 1))
 WHOLE_RANGES = np.tile([90.0, 90.0], (4, 1))
-
-_LEFT_IS_OUTWARD = np.array([True, False])  # for the left eye and the right
 
 
 def own_ranges(look: Look) -> Floats | None:
@@ -27,13 +31,11 @@ def own_ranges(look: Look) -> Floats | None:
     return WHOLE_RANGES * (1, measures.eye_share) if measures.eye_share < 1 else None
 
 
-def mapped_eyes(eyes: Floats, ranges: Floats) -> Floats:
-    """`eyes` (..., 2, 4) are the left and right rotations against the head, and `ranges` is (..., 4, 2)."""
-    x, y, z = np.moveaxis(q.rotate(eyes, q.Z), -1, 0)
-    sight = np.stack([np.arctan2(-y, np.hypot(x, z)), np.arctan2(x, z)], -1)  # pitch down, and yaw to the left
-    outward, inward, down, up = (ranges[..., None, way, :] for way in (OUTWARD, INWARD, DOWN, UP))
-    vertical = np.where(sight[..., :1] > 0, down, up)
-    horizontal = np.where((sight[..., 1:] > 0) == _LEFT_IS_OUTWARD[:, None], outward, inward)
-    chosen = np.radians(np.stack([vertical, horizontal], -2))
-    angles = np.clip(sight / chosen[..., 0], -1, 1) * chosen[..., 1]
-    return q.multiply(q.about(q.Y, angles[..., 1]), q.about(q.X, angles[..., 0]))
+@compiled
+def mapped_eye(eye: Rotation, side: int, ranges: Floats) -> Rotation:
+    """`eye` and the result are rotations against the head."""
+    pitch, yaw = v.pitch_and_yaw(r.rotate(eye, v.Z))
+    vertical, horizontal = DOWN if pitch > 0 else UP, OUTWARD if (yaw > 0) == (side == LEFT) else INWARD
+    pitch = within(pitch / DEGREE / ranges[vertical, 0], 1.0) * ranges[vertical, 1] * DEGREE
+    yaw = within(yaw / DEGREE / ranges[horizontal, 0], 1.0) * ranges[horizontal, 1] * DEGREE
+    return r.from_pitch_and_yaw(pitch, yaw)

@@ -1,4 +1,7 @@
-"""Rotations as xyzw quaternions on an array's last axis. Angles are radians; other axes broadcast."""
+"""Rotations as xyzw quaternions on an array's last axis, for code that loads, builds or exports whole arrays.
+
+Angles are radians, and other axes broadcast. Posing is compiled, and uses `motion.maths`.
+"""
 
 import numpy as np
 
@@ -72,3 +75,9 @@ def blend(a: Floats, b: Floats, share: Floats | float) -> Floats:
 
 def angle_between(a: Floats, b: Floats) -> Floats:
     return np.asarray(2 * np.arccos(np.minimum(np.abs(dot(a, b)), 1.0)))
+
+
+def pitch_and_yaw(directions: Floats) -> Floats:
+    """(..., 2): down from level, and to the left of +Z."""
+    x, y, z = np.moveaxis(directions, -1, 0)
+    return np.stack([np.arctan2(-y, np.hypot(x, z)), np.arctan2(x, z)], -1)

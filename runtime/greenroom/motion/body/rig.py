@@ -45,6 +45,19 @@ def both(bone: str) -> list[int]:
     return [JOINT[side + bone] for side in SIDES]
 
 
+# Indices for compiled code. A limb's joint is a pair, for the left side and the right.
+HIPS, SPINE, CHEST, UPPER_CHEST, NECK, HEAD = range(JOINT["head"] + 1)
+JAW = JOINT["jaw"]
+EYES, SHOULDERS, UPPER_ARMS, LOWER_ARMS, HANDS, UPPER_LEGS, LOWER_LEGS, FEET, TOES = (
+    (JOINT["left" + bone], JOINT["right" + bone])
+    for bone in ("Eye", "Shoulder", "UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot", "Toes")
+)
+FINGER_JOINTS = np.array([[[JOINT[name] for name in finger_joints(side, each)] for each in FINGERS] for side in SIDES])
+ARM_JOINTS = np.column_stack([SHOULDERS, UPPER_ARMS, LOWER_ARMS, HANDS, FINGER_JOINTS.reshape(2, -1)])  # parents first
+LEFT, RIGHT = 0, 1
+SIGNS = (1.0, -1.0)  # By side, the sign of X on that side.
+
+
 @dataclass(frozen=True, slots=True)
 class Pose:
     """The position and rotation of every joint of every character at one moment, in world space.

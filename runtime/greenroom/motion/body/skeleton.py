@@ -1,38 +1,103 @@
-"""Joint rotations in a character's own space, and the positions that follow from them."""
+"""Bodies while they are being posed: their joints' rotations, and the positions that follow from those."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import Floats
-from greenroom.motion.body import quaternions as q
-from greenroom.motion.body.rig import JOINT, JOINTS, PARENTS
+from greenroom.base.arrays import Floats, Floats3, Ints, Ints1
+from greenroom.base.compiling.kernels import compiled
+from greenroom.motion.body.rig import HIPS, JOINTS, PARENTS
+from greenroom.motion.maths import rotations as r
+from greenroom.motion.maths import vectors as v
+from greenroom.motion.maths.rotations import Rotation
+from greenroom.motion.maths.vectors import Vector
 
-MIRROR_POINT = np.array([[1.0, 1, 1], [-1, 1, 1]])  # By side: from a left limb's space to that side's, and back.
-MIRROR_ROTATION = np.array([[1.0, 1, 1, 1], [1, -1, -1, 1]])
-
-_PARENTS = np.maximum(PARENTS, 0)
-_ANCESTRY = np.eye(len(JOINTS))
-for _joint in range(1, len(JOINTS)):
-    _ANCESTRY[_joint] += _ANCESTRY[PARENTS[_joint]]
+EVERY_JOINT = len(JOINTS)
 
 
-class Skeleton:
-    """Several bodies while they are being posed.
+class Skeleton(NamedTuple):
+    """One body's rows of `Skeletons`."""
 
-    Index it by a joint's name for that joint's rotations. Rotations are against the character's root, not each joint's
-    parent.
+    rest: Floats  # (joints, 3)
+    positions: Floats  # (joints, 3)
+    rotations: Floats  # (joints, 4)
+
+
+class Skeletons(NamedTuple):
+    """Several bodies, each in its own space and the reference teenager's units.
+
+    Rotations are against that space, and not each joint's parent. Only the hips' position is always up to date.
     """
 
-    def __init__(self, rest: Floats, hips: Floats) -> None:
-        self.rest, self.hips = rest, hips  # positions: (n, joints, 3) in the T-pose, and (n, 3) as posed
-        self.rotations = np.tile(q.IDENTITY, (*rest.shape[:2], 1))  # (n, joints, 4)
-        self._bones = rest - rest[:, _PARENTS]  # (n, joints, 3), from each joint's parent
+    rest: Floats3  # (bodies, joints, 3), positions in the T-pose
+    body: Ints1  # (n,), which of those each has
+    positions: Floats3  # (n, joints, 3)
+    rotations: Floats3  # (n, joints, 4)
 
-    def __getitem__(self, joint: str) -> Floats:
-        return self.rotations[:, JOINT[joint]]
 
-    def __setitem__(self, joint: str, rotation: Floats) -> None:
-        self.rotations[:, JOINT[joint]] = rotation
+def unposed(rest: Floats, body: Ints) -> Skeletons:
+    return Skeletons(rest, body, np.empty((len(body), EVERY_JOINT, 3)), np.empty((len(body), EVERY_JOINT, 4)))
 
-    def positions(self) -> Floats:
-        """(n, joints, 3), from the rotations set so far."""
-        return np.asarray(self.hips[:, None] + _ANCESTRY @ q.rotate(self.rotations[:, _PARENTS], self._bones))
+
+@compiled
+def skeleton_of(skeletons: Skeletons, who: int) -> Skeleton:
+    return Skeleton(skeletons.rest[skeletons.body[who]], skeletons.positions[who], skeletons.rotations[who])
+
+
+@compiled
+def at(points: Floats, joint: int) -> Vector:
+    """A joint's row of `rest` or `positions`."""
+    return points[joint, 0], points[joint, 1], points[joint, 2]
+
+
+@compiled
+def bone(points: Floats, start: int, end: int) -> Vector:
+    return points[end, 0] - points[start, 0], points[end, 1] - points[start, 1], points[end, 2] - points[start, 2]
+
+
+@compiled
+def place(points: Floats, joint: int, point: Vector) -> None:
+    points[joint, 0], points[joint, 1], points[joint, 2] = point
+
+
+@compiled
+def turn_of(rotations: Floats, joint: int) -> Rotation:
+    return rotations[joint, 0], rotations[joint, 1], rotations[joint, 2], rotations[joint, 3]
+
+
+@compiled
+def set_turn(rotations: Floats, joint: int, rotation: Rotation) -> None:
+    rotations[joint, 0], rotations[joint, 1], rotations[joint, 2], rotations[joint, 3] = rotation
+
+
+@compiled
+def add_turn(rotations: Floats, joint: int, turn: Rotation) -> None:
+    """Turns a joint further. Its children do not follow."""
+    set_turn(rotations, joint, r.multiply(turn, turn_of(rotations, joint)))
+
+
+@compiled
+def update_positions(skeleton: Skeleton, stop: int) -> None:
+    """From the hips' position and the rotations, for the joints before `stop`."""
+    rest, positions, rotations = skeleton
+    for joint in range(HIPS + 1, stop):
+        parent = PARENTS[joint]
+        place(
+            positions,
+            joint,
+            v.add(at(positions, parent), r.rotate(turn_of(rotations, parent), bone(rest, parent, joint))),
+        )
+
+
+@compiled
+def carried(skeleton: Skeleton, joint: int, point: Vector) -> Vector:
+    """Where a joint takes a point of the T-pose."""
+    offset = v.subtract(point, at(skeleton.rest, joint))
+    return v.add(at(skeleton.positions, joint), r.rotate(turn_of(skeleton.rotations, joint), offset))
+
+
+@compiled
+def carried_back(skeleton: Skeleton, joint: int, point: Vector) -> Vector:
+    """The inverse of `carried`."""
+    offset = v.subtract(point, at(skeleton.positions, joint))
+    return v.add(at(skeleton.rest, joint), r.rotate(r.inverse(turn_of(skeleton.rotations, joint)), offset))

@@ -1,25 +1,22 @@
 """Where a foot meets the floor."""
 
-import numpy as np
-
 from greenroom.base.arrays import Floats
-from greenroom.motion.body import quaternions as q
-from greenroom.motion.body.physique import physique
-from greenroom.motion.body.rig import JOINT
+from greenroom.base.compiling.kernels import compiled
+from greenroom.motion.body.rig import FEET, LEFT, TOES
+from greenroom.motion.body.skeleton import at
+from greenroom.motion.maths import rotations as r
+from greenroom.motion.maths.rotations import Rotation
 
-_HEEL, _TOE_TIP = -0.05 * q.Z, 0.05 * q.Z  # from under the ankle, and from under the ball
+HEEL_BEHIND_ANKLE = 0.05
+_TIP_BEYOND_BALL = 0.05
 _LEAST = 0.04  # The ankle's own thickness, for a foot that lies on its side or points up.
 
 
-def ankle_height(foot: Floats, toes: Floats, rest: Floats | None = None) -> Floats:
-    """How high the ankle is when a foot with these rotations just touches the floor.
-
-    `rest` (..., joints, 3) broadcasts with them, and is the reference teenager's by default.
-    """
-    rest = physique("teen", "average").rest if rest is None else rest
-    ankle, ball = rest[..., JOINT["leftFoot"], :], rest[..., JOINT["leftToes"], :]
-    to_ball = (ball - ankle) * (0, 1, 1)
-    heel, pad = q.rotate(foot, _HEEL - ankle * q.Y), q.rotate(foot, to_ball - ball * q.Y)
-    tip = q.rotate(foot, to_ball) + q.rotate(toes, _TOE_TIP - ball * q.Y)
-    lowest = np.minimum(np.minimum(heel, pad), tip)[..., 1]
-    return np.asarray(np.maximum(-lowest, np.minimum(_LEAST, ankle[..., 1])))
+@compiled
+def ankle_height(foot: Rotation, toes: Rotation, rest: Floats) -> float:
+    """How high the ankle is when a foot with these rotations just touches the floor. `rest` is (joints, 3)."""
+    ankle, ball = at(rest, FEET[LEFT]), at(rest, TOES[LEFT])
+    ahead = ball[2] - ankle[2]
+    heel, pad = r.rotate(foot, (0.0, -ankle[1], -HEEL_BEHIND_ANKLE))[1], r.rotate(foot, (0.0, -ankle[1], ahead))[1]
+    tip = r.rotate(foot, (0.0, ball[1] - ankle[1], ahead))[1] + r.rotate(toes, (0.0, -ball[1], _TIP_BEYOND_BALL))[1]
+    return max(-min(heel, pad, tip), min(_LEAST, ankle[1]))

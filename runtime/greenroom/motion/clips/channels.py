@@ -7,12 +7,16 @@ import numpy as np
 from greenroom.base.arrays import Floats
 from greenroom.content.animation.clips import Clip, Part
 
-# Head. Angles are pitch (down), yaw (to the left) and roll (the top to the right), here and in the torso.
-HEAD_ANGLES, JUT, EYES, AVERT, LIDS = slice(0, 3), 3, slice(4, 6), 6, 7
+PITCH, YAW, ROLL = range(3)  # Down, to the left, and the top to the right. A group of angles is in this order.
+# Head. Its angles come first.
+JUT, EYES_LEFT, EYES_UP, AVERT, LIDS = range(3, 8)
 # Torso. Each shoulder is raised, and brought forward.
-WAIST, CHEST, SHOULDERS = slice(0, 3), slice(3, 6), slice(6, 10)
+WAIST, CHEST = 0, 3  # angles
+SHOULDER_RAISED, SHOULDER_FORWARD = (6, 8), (7, 9)  # by side
 # Legs. Each foot has its heel raised, and is lifted.
-HIPS, PELVIS, FEET = slice(0, 3), slice(3, 6), slice(6, 10)
+HIPS_LEFT, HIPS_UP, HIPS_FORWARD = range(3)
+PELVIS = 3  # angles
+HEEL_RAISED, FOOT_LIFTED = (6, 8), (7, 9)  # by side
 
 _DEGREE, _CENTIMETRE = np.pi / 180, 0.01
 _ANGLES, _FOOT = [_DEGREE] * 3, [_DEGREE, _CENTIMETRE]
@@ -40,6 +44,7 @@ _MIRRORS: dict[Part, tuple[list[int], list[int]]] = {
     "torso": (_SWAP_SIDES, [1, -1, -1, 1, -1, -1, 1, 1, 1, 1]),
     "legs": (_SWAP_SIDES, [-1, 1, 1, 1, -1, -1, 1, 1, 1, 1]),
 }
+COUNTS = {part: len(order) for part, (order, _) in _MIRRORS.items()}
 
 
 def key_values(part: Part, clips: Sequence[Clip]) -> Floats:

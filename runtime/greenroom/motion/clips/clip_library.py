@@ -1,24 +1,43 @@
 """Every clip that a scene can play, and which of them suit each emotion, compiled to arrays."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import Bools, Floats
+from greenroom.base.arrays import Bools, Bools1, Bools2, Bools3, Bools4, Floats, Floats1, Floats2, Floats3, Ints
 from greenroom.content.animation.clips import PARTS, Clip, ClipSet, Key, Part, built_in_clips, clip_sets
 from greenroom.content.animation.faces import FACE_CHANNELS, Expression, faces
 from greenroom.content.animation.hands import Place, hand_presets
 from greenroom.content.animation.imported_clips import ImportedClip
 from greenroom.content.psychology.vocabulary import NEUTRAL, Vocabulary
 from greenroom.motion.body.physique import physique
-from greenroom.motion.clips import channels, hand_keys
-from greenroom.motion.clips.curves import Timeline
-from greenroom.motion.clips.mocap import Capture, Captures
+from greenroom.motion.clips import channels, curves, hand_keys
+from greenroom.motion.clips.curves import Curves, Timeline
+from greenroom.motion.clips.mocap import Capture, captures_of
+from greenroom.motion.clips.mood_style import mood_styles
 
 SILENT, SPEAKING, LISTENING, WALKING = ACTIVITIES = range(4)
 # Each part's clips begin with this one, the pose that a weak emotion shrinks toward.
 _AT_EASE = {part: Clip(part=part, seconds=1, keys=(Key(time=0),)) for part in PARTS}
+_STANCE_UNITS = (0.01, 0.01, np.pi / 180)  # Clips give centimetres and degrees.
+_BEHIND = 90  # degrees round the body
+
+
+class ClipTraits(NamedTuple):
+    """What a tick needs to know of each clip and each emotion, to choose clips and to follow them."""
+
+    seconds: Floats1  # (clips,)
+    least_intensity: Floats1  # (clips,), 0..1
+    aimed: Bools1  # (clips,), whether a hand points at the focus
+    roundabout: Bools1  # (clips,), whether a hand goes to the head or the back
+    stance: Floats3  # (clips, 2 feet, 3): metres out, metres forward and radians of turn
+    suits: Bools4  # (labels, activities, parts, clips)
+    suits_mood: Bools3  # (octants, parts, clips), for someone at rest
+    mild: Bools2  # (parts, clips), for when none suits
+    arousal: Floats1  # (labels,), -1..1
+    expressions: Floats2  # (labels, FACE_CHANNELS)
 
 
 class ClipLibrary:
@@ -46,50 +65,58 @@ class ClipLibrary:
         clips = list(self.clips.values())
         self.part = np.array([PARTS.index(clip.part) for clip in clips])  # (clips,), in PARTS
         self.imported = np.array([name in captures for name in self.names])  # (clips,)
-        self.captures = Captures(self.names, captures) if captures else None
+        self.captures = captures_of(self.names, captures) if captures else None
         # (clips, parts), what each moves
         self.covers = np.array([[part in own for part in PARTS] for own in parts.values()])
-        self.seconds = np.array([captures.get(name, clip).seconds for name, clip in self.clips.items()])  # (clips,)
-        self.least_intensity = np.array([clip.least_intensity for clip in every.values()])  # (clips,), 0..1
         self.contact = np.array([clip.contact for clip in clips])  # (clips,), whether the hands touch something
-        # (clips,), whether a hand points at the focus
-        self.aimed = np.array([any(place.follows == "focus" for place in _places(clip)) for clip in clips])
-        # (clips,), whether a hand goes to the head or the back
-        self.roundabout = np.array([any(map(_is_roundabout, _places(clip))) for clip in clips])
-        # (clips, 2 feet, 3): metres out, metres forward and radians of turn
-        self.stance = np.array([(clip.stance.left, clip.stance.right) for clip in clips]) * (0.01, 0.01, np.pi / 180)
         self._by_part = {part: [_AT_EASE[part], *(clip for clip in clips if clip.part == part)] for part in PARTS}
-        # (clips,), each one's number in its part's timeline
-        self.place_in_part = (self.part[:, None] == np.arange(len(PARTS))).cumsum(0)[np.arange(len(clips)), self.part]
-        self.place_in_part[self.imported] = 0
-
         labels = vocabulary.names
-        self.suits = np.array([self._suits(label) for label in labels])  # (labels, activities, parts, clips)
-        # (parts, clips), for when none suits
-        self.mild = np.array([self._members(clip_sets().mild, part) for part in PARTS])
-        self.arousal = np.array([vocabulary.pad(label)[1] for label in labels])  # (labels,), -1..1
-        self.expressions = np.array([self._expression(label) for label in labels])  # (labels, FACE_CHANNELS)
+        self.traits = ClipTraits(
+            seconds=np.array([captures.get(name, clip).seconds for name, clip in self.clips.items()], float),
+            least_intensity=np.array([clip.least_intensity for clip in every.values()], float),
+            aimed=np.array([any(place.follows == "focus" for place in _places(clip)) for clip in clips]),
+            roundabout=np.array([any(map(_is_roundabout, _places(clip))) for clip in clips]),
+            stance=np.array([(clip.stance.left, clip.stance.right) for clip in clips]) * _STANCE_UNITS,
+            suits=np.array([self._suits(label) for label in labels]),
+            suits_mood=np.array([self._by_own_part(names) for names in mood_styles().clips]),
+            mild=np.array([self._members(clip_sets().mild, part) for part in PARTS]),
+            arousal=np.array([vocabulary.pad(label)[1] for label in labels], float),
+            expressions=np.array([self._expression(label) for label in labels], float),
+        )
         self._fitted: dict[tuple[str, str], Floats] = {}
 
-    @cached_property
-    def timelines(self) -> dict[Part, Timeline]:
-        return {part: Timeline(clips) for part, clips in self._by_part.items()}
+    def curves(self, builds: Sequence[tuple[str, str]], build: Ints) -> list[Curves]:
+        """By part, for characters whose `build` indexes these ages and builds. Only the arms differ between those."""
+        found = []
+        for part, timeline in self._timelines.items():
+            sizes = np.tile([-np.inf, np.inf], (len(self.names), 1))
+            if part == "arms":
+                # A hand that touches something must get all the way there, and no hand may go past its place.
+                sizes[self.contact, 0] = sizes[:, 1] = 1
+                found.append(Curves(timeline, np.stack([self._arm_cubics(*each) for each in builds]), build, sizes))
+            else:
+                found.append(Curves(timeline, self._cubics[part][None], np.zeros_like(build), sizes))
+        return found
 
     @cached_property
-    def curves(self) -> dict[Part, Floats]:
-        """(mirrored, keys, 4, channels) for each part that is the same on every build."""
+    def _timelines(self) -> dict[Part, Timeline]:
+        own = self.part == np.arange(len(PARTS))[:, None]
+        places = own.cumsum(1) * (own & ~self.imported)
+        return {part: curves.timeline_of(self._by_part[part], each) for part, each in zip(PARTS, places, strict=True)}
+
+    @cached_property
+    def _cubics(self) -> dict[Part, Floats]:
         return {
-            part: np.stack([self.timelines[part].fit(values) for values in channels.key_values(part, clips)])
+            part: np.array([curves.fit(self._timelines[part], values) for values in channels.key_values(part, clips)])
             for part, clips in self._by_part.items()
             if part != "arms"
         }
 
-    def arm_curves(self, age: str, build: str) -> Floats:
-        """(mirrored, keys, 4, two hands' channels)."""
+    def _arm_cubics(self, age: str, build: str) -> Floats:
         if (age, build) not in self._fitted:
             hands = hand_keys.fit(self._hand_keys, physique(age, build))
             sides = [each.reshape(len(hands), -1) for each in (hands, hands[:, ::-1])]
-            self._fitted[age, build] = np.stack([self.timelines["arms"].fit(values) for values in sides])
+            self._fitted[age, build] = np.stack([curves.fit(self._timelines["arms"], values) for values in sides])
         return self._fitted[age, build]
 
     @cached_property
@@ -103,6 +130,9 @@ class ClipLibrary:
         marked = np.zeros(len(self.names), bool)
         marked[[self.index[name] for name in names]] = True
         return np.asarray(marked & self.covers[:, PARTS.index(part)])
+
+    def _by_own_part(self, names: tuple[str, ...]) -> list[Bools]:
+        return [self._marked(names, part) & (self.part == number) for number, part in enumerate(PARTS)]
 
     def _own(self, label: str, part: Part) -> Bools:
         named = self._vocabulary.emotions[label].clips if label != NEUTRAL else ()
@@ -137,7 +167,7 @@ def _parts(clip: Clip | ImportedClip, capture: Capture | None) -> tuple[Part, ..
 
 def _is_roundabout(place: Place) -> bool:
     """On its way to the head or the back a hand passes the shoulder, where the arm turns fastest."""
-    return place.on == "head" or place.around > 90
+    return place.on == "head" or place.around > _BEHIND
 
 
 def _places(clip: Clip) -> list[Place]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import Bools, Floats, Ints
+from greenroom.base.arrays import Bools, Bools1, Bools2, Floats, Floats1, Ints1, Singles2, Singles3
+from greenroom.base.compiling.kernels import compiled
 from greenroom.motion.body import quaternions as q
-from greenroom.motion.easing import mix, soft_cap
+from greenroom.motion.maths.ramps import soft_cap
 
 _COASTING = 0.12  # A clip that does not loop slows to a stop over its last moments.
 
@@ -31,51 +33,70 @@ class Capture:
     moved: Bools  # (joints,); the others keep their authored pose. With none, it is a clip of the head alone
 
 
-@dataclass(frozen=True, slots=True)
-class Moments:
-    """A moment in each of many imported clips. The arrays have the shape of the clips that were asked for."""
+class Timing(NamedTuple):
+    """Where each clip of a library lies among the frames of `Captures`. An authored clip has the first import's row."""
 
-    before: Ints  # (...), the frame at or before it
-    through: Floats  # (...), 0..1, toward the next frame
-    turned: Floats  # (...), radians of heading that earlier rounds of a loop have added
+    first: Ints1  # (clips,), a frame
+    steps: Ints1  # (clips,), its count of frames less one
+    seconds: Floats1  # (clips,)
+    loops: Bools1  # (clips,)
+    loop_from: Floats1  # (clips,), seconds
+    turn: Floats1  # (clips,), radians that one round of the loop turns
+    heading: Floats1  # (frames,), as in `Capture`
 
-    def of(self, frames: Floats) -> Floats:
-        through = self.through.reshape(*self.through.shape, *[1] * (frames.ndim - 1))
-        return mix(frames[self.before], frames[self.before + 1], through)
+
+class Captures(NamedTuple):
+    """The frames of a clip library's imported clips, laid end to end. The fields are as in `Capture`."""
+
+    timing: Timing
+    moved: Bools2  # (clips, joints)
+    rotations: Singles3
+    places: Singles3
+    attention: Singles2  # (frames, 1)
+    faces: Singles2
+    eyes: Singles2
+    lowered: Singles2
 
 
-class Captures:
-    """The frames of a clip library's imported clips, laid end to end.
+def captures_of(names: Sequence[str], captures: Mapping[str, Capture]) -> Captures:
+    each = list(captures.values())
+    order = {name: number for number, name in enumerate(captures)}
+    number = np.array([order.get(name, 0) for name in names])
+    counts = np.array([len(capture.heading) for capture in each])
 
-    Its arrays over clips cover the authored ones too.
-    """
+    def joined(name: str) -> Floats:
+        return np.ascontiguousarray(np.concatenate([getattr(capture, name) for capture in each], dtype=np.float32))
 
-    def __init__(self, names: Sequence[str], captures: Mapping[str, Capture]) -> None:
-        each = list(captures.values())
-        order = {name: number for number, name in enumerate(captures)}
-        number = np.array([order.get(name, 0) for name in names])
-        counts = np.array([len(capture.heading) for capture in each])
-        # Each is (clips,): its first frame, its count of frames less one, its length and the start of its loop in
-        # seconds, and the radians that one round of the loop turns.
-        self._first, self._steps = (np.cumsum(counts) - counts)[number], (counts - 1)[number]
-        self._seconds = np.array([capture.seconds for capture in each])[number]
-        self._loop_from = np.array([capture.loop_from or 0.0 for capture in each])[number]
-        self._turn = np.array([_turn_of_a_round(capture) for capture in each])[number]
-        self.loops = np.array([capture.loop_from is not None for capture in each])[number]  # (clips,)
-        self.moved = np.array([capture.moved for capture in each])[number]  # (clips, joints)
-        # As in `Capture`, over the frames of every clip.
-        self.rotations, self.places, self.heading, self.attention, self.faces, self.eyes, self.lowered = (
-            np.concatenate([getattr(capture, name) for capture in each])
-            for name in ("rotations", "places", "heading", "attention", "faces", "eyes", "lowered")
-        )
+    timing = Timing(
+        first=(np.cumsum(counts) - counts)[number],
+        steps=(counts - 1)[number],
+        seconds=np.array([capture.seconds for capture in each], float)[number],
+        loops=np.array([capture.loop_from is not None for capture in each])[number],
+        loop_from=np.array([capture.loop_from or 0.0 for capture in each], float)[number],
+        turn=np.array([_turn_of_a_round(capture) for capture in each])[number],
+        heading=np.concatenate([capture.heading for capture in each], dtype=float),
+    )
+    return Captures(
+        timing,
+        moved=np.array([capture.moved for capture in each])[number],
+        attention=joined("attention").reshape(-1, 1),
+        **{name: joined(name) for name in ("rotations", "places", "faces", "eyes", "lowered")},
+    )
 
-    def at(self, clip: Ints, elapsed: Floats) -> Moments:
-        seconds, loop_from, loops = self._seconds[clip], self._loop_from[clip], self.loops[clip]
-        rounds = np.maximum((elapsed - loop_from) // (seconds - loop_from), 0) * loops
-        moment = np.where(loops, elapsed - rounds * (seconds - loop_from), soft_cap(elapsed, seconds, _COASTING))
-        frame = np.maximum(moment, 0) / seconds * self._steps[clip]
-        before = np.minimum(frame.astype(int), self._steps[clip] - 1)
-        return Moments(self._first[clip] + before, frame - before, rounds * self._turn[clip])
+
+@compiled
+def moment_in(timing: Timing, clip: int, elapsed: float) -> tuple[int, float, float]:
+    """The frame that a clip last passed, its progress toward the next, and its heading with that of earlier rounds."""
+    seconds, loop_from, steps = timing.seconds[clip], timing.loop_from[clip], timing.steps[clip]
+    rounds, moment = 0.0, soft_cap(elapsed, seconds, _COASTING)
+    if timing.loops[clip]:
+        rounds = max((elapsed - loop_from) // (seconds - loop_from), 0.0)
+        moment = elapsed - rounds * (seconds - loop_from)
+    place = min(moment / seconds, 1.0) * steps if moment > 0 else 0.0
+    step = min(int(place), steps - 1)
+    frame, through = timing.first[clip] + step, place - step
+    heading = timing.heading[frame] + (timing.heading[frame + 1] - timing.heading[frame]) * through
+    return frame, through, heading + rounds * timing.turn[clip]
 
 
 def continuous(rotations: Floats) -> Floats:

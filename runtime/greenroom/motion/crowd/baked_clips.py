@@ -5,19 +5,28 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
+from typing import NamedTuple
 from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
-from greenroom.base.arrays import Floats, Ints
+from greenroom.base.arrays import Floats, Ints, Ints1, Singles2, Singles4, some
 from greenroom.base.disk_cache import DAMAGE, DiskCache
 from greenroom.motion.clips.clip_library import ClipLibrary
 from greenroom.motion.crowd import baking
-from greenroom.motion.crowd.baking import BUILDS, CHANNELS, FPS, FRAMES
+from greenroom.motion.crowd.baking import BUILDS, CHANNELS, FRAMES
 from greenroom.motion.crowd.crowd_motion import TAKES
 
 _ROWS = len(BUILDS) * TAKES * FRAMES
 _CACHE = DiskCache("crowds", ".npz", 64, __name__)
+
+
+class Tables(NamedTuple):
+    """The takes and strides that have been baked so far."""
+
+    slots: Ints1  # (labels,), each one's table, or -1
+    rows: Singles2  # (tables x builds x TAKES x FRAMES, CHANNELS)
+    strides: Singles4  # from `baking.bake_strides`
 
 
 class BakedClips:
@@ -25,7 +34,7 @@ class BakedClips:
 
     def __init__(self, clip_library: ClipLibrary) -> None:
         self._clip_library = clip_library
-        self._slots = np.full(len(clip_library.expressions), -1)  # (labels,), each one's table, or -1
+        self._slots = np.full(len(clip_library.traits.expressions), -1)  # (labels,), each one's table, or -1
         self._rows = np.empty((0, CHANNELS), np.float32)  # (tables * _ROWS, CHANNELS)
         self._lock = threading.Lock()
         self._paths: dict[int, Path] = {}  # The window asks every frame.
@@ -34,21 +43,15 @@ class BakedClips:
     def strides(self) -> Floats:
         return baking.bake_strides(self._clip_library)
 
-    def sample(self, label: Ints, build: Ints, take: Ints, elapsed: Floats) -> Floats:
-        """(n, CHANNELS)."""
-        if (missing := self._slots[label] < 0).any():
-            self._add(np.unique(label[missing]).tolist())
-        moment = np.minimum(elapsed * FPS, FRAMES - 1.001)
-        frame = moment.astype(int)
-        row = self._slots[label] * _ROWS + (build * TAKES + take) * FRAMES + frame
-        values, change = self._rows.take(row, 0), self._rows.take(row + 1, 0)
-        change -= values
-        change *= (moment - frame).astype(np.float32)[:, None]
-        values += change
-        return np.asarray(values)
+    def tables_for(self, labels: Ints) -> Tables:
+        """It first bakes, or reads from disk, any of these emotions that it lacks."""
+        if some(missing := self._slots[labels] < 0):
+            self._add(np.unique(labels[missing]).tolist())
+        with self._lock:
+            return Tables(self._slots.copy(), self._rows, self.strides)
 
     def missing(self, labels: list[int]) -> list[int]:
-        """Those that `sample` would first have to bake."""
+        """Those that `tables_for` would first have to bake."""
         unread = [label for label in labels if self._slots[label] < 0]
         with suppress(OSError):
             return [label for label in unread if not self._path(label).is_file()]
@@ -67,7 +70,7 @@ class BakedClips:
             clips = [
                 clip_library.clips[clip_library.names[clip]] for clip in baking.clips_for(clip_library, label).flat
             ]
-            manner = label, clip_library.arousal[label], clip_library.expressions[label].tolist()
+            manner = label, clip_library.traits.arousal[label], clip_library.traits.expressions[label].tolist()
             self._paths[label] = _CACHE.path(repr((manner, clips)))
         return self._paths[label]
 

@@ -67,3 +67,12 @@ def look_up(value: float, inputs: Floats, outputs: Floats) -> float:
             slope = (outputs[at] - outputs[at - 1]) / (inputs[at] - inputs[at - 1])
             return float(slope * (value - inputs[at - 1]) + outputs[at - 1])
     return float(outputs[-1])
+
+
+@compiled
+def read_between(table: Floats, row: float, column: int) -> float:
+    """A value from between two rows of a table. Beyond its ends, it is the first or the last row's."""
+    last = len(table) - 1
+    place = min(row, float(last)) if row > 0 else 0.0
+    below = min(int(place), last - 1)
+    return float(table[below, column] + (table[below + 1, column] - table[below, column]) * (place - below))

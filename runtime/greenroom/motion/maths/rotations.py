@@ -3,6 +3,8 @@
 import math
 from typing import TypeAlias
 
+from numpy import double
+
 from greenroom.base.arrays import Floats
 from greenroom.base.compiling.kernels import compiled
 from greenroom.motion.maths.vectors import TINY, Vector
@@ -14,7 +16,7 @@ IDENTITY = (0.0, 0.0, 0.0, 1.0)
 
 @compiled
 def read(array: Floats) -> Rotation:
-    return float(array[0]), float(array[1]), float(array[2]), float(array[3])
+    return double(array[0]), double(array[1]), double(array[2]), double(array[3])
 
 
 @compiled
@@ -60,6 +62,11 @@ def from_angles(pitch: float, yaw: float, roll: float) -> Rotation:
     """About X, Y and Z. Roll is applied first and yaw last, as a head moves."""
     tilted = multiply(about((1.0, 0.0, 0.0), pitch), about((0.0, 0.0, 1.0), roll))
     return multiply(about((0.0, 1.0, 0.0), yaw), tilted)
+
+
+@compiled
+def from_pitch_and_yaw(pitch: float, yaw: float) -> Rotation:
+    return multiply(about((0.0, 1.0, 0.0), yaw), about((1.0, 0.0, 0.0), pitch))
 
 
 @compiled

@@ -3,6 +3,8 @@
 import math
 from typing import TypeAlias
 
+from numpy import double  # In compiled code, `float` would leave a 32-bit number as it is.
+
 from greenroom.base.arrays import Floats
 from greenroom.base.compiling.kernels import compiled
 
@@ -15,7 +17,7 @@ TINY = 1e-12  # Keeps a division away from zero.
 
 @compiled
 def read(array: Floats, first: int = 0) -> Vector:
-    return float(array[first]), float(array[first + 1]), float(array[first + 2])
+    return double(array[first]), double(array[first + 1]), double(array[first + 2])
 
 
 @compiled

@@ -1,185 +1,185 @@
-"""Where each character stands, walking to its mark, and the steps that keep its feet under it.
+"""Where each character stands or sits, and the steps that keep its feet under it.
 
-A foot moves only in a step, from one fixed place on the floor to the next, so it cannot slide.
+A foot moves only in a step, from one fixed place on the floor to the next, so it cannot slide. A place here is x and z
+in metres, and a facing in radians.
 """
 
-from dataclasses import dataclass
+import math
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import Bools, Floats, Ints, column, some
+from greenroom.base.arrays import Bools, Floats, Floats2, Floats3, Ints2
+from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.base.timing import TICK
-from greenroom.motion.body import quaternions as q
-from greenroom.motion.body.rig import JOINT
-from greenroom.motion.easing import clamp, mix, wrap
-from greenroom.motion.model import MotionModel
+from greenroom.motion.body.rig import LEFT, RIGHT, SIGNS
+from greenroom.motion.body.skeleton import at, place
+from greenroom.motion.maths import vectors as v
+from greenroom.motion.maths.ramps import DEGREE, clamp, within, wrap
+from greenroom.motion.maths.vectors import Vector
+from greenroom.motion.model import Members, MotionModel
+from greenroom.motion.planning import steering
+from greenroom.motion.planning.composition import LEGS, NEWEST, Composition
+from greenroom.motion.planning.steering import WALKING_SPEED, on_floor
 
 STEP_TICKS = 5
-WALKING_SPEED = 0.88  # metres a second, for the reference teenager
-_SHUFFLING_SPEED = 0.28
-_SHUFFLE_WITHIN = 0.45  # A mark this near is reached without turning toward it.
-_ACCELERATION = 1.5
-_TURNING_SPEED, _TURNING_ACCELERATION = np.radians(100), np.radians(400)
-_USUAL_STANCE = np.array([0.018, 0.0, np.radians(7)])
-_SEATED_STANCE = np.array([0.01, 0.29, 0.0])
-_SITTING_RATE = 1 / 14
-_FOOT_REACH = 0.3
+
+# A stance is how far a foot is out, forward and turned.
+_USUAL_STANCE, _SEATED_STANCE = (0.018, 0.0, 7 * DEGREE), (0.01, 0.29, 0.0)
+_STANCE_KEPT_SEATED = 0.5
+_STANCE_SIZES = 3  # So few that a fading emotion does not shuffle the feet all the way down.
+_LONG_LEGS, _STRETCH_UNDER_TABLE = 1.1, 0.65  # a scale, and how far the feet go forward for each unit above it
+_SITTING_RATE, _SITS_WITHIN = 1 / 14, 0.03
+_FEET_FORWARD_FROM, _FEET_BACK_FROM = 0.1, 0.75  # how far down someone is, while sitting down and standing up
+_ARRIVED, _ON_THE_MARK = 0.05, 1e-6
+_FULL_PACE, _PACE_STEP = 0.7 * WALKING_SPEED, 0.15
+# A foot lands where the body will be halfway through the time that it stands there.
+_LEAD_SECONDS, _LEAD_BY_INTENT, _LEAD_OF_TURN = 1.42 * STEP_TICKS * TICK, 0.55, 0.6
+_FOOT_REACH, _SLOWEST = 0.3, 0.1
 _STEP_FOR = 0.022  # A foot this far from where it should be takes a step.
 _FOOT_TURN_AS_METRES = 0.12
-_PERSONAL_SPACE = 0.62
-_LOOK_AHEAD = 1.3
-_SIDES = np.array([1.0, -1.0])
+_NO_DISTANCE = 1e-9
 
 
-@dataclass(slots=True)
-class Footwork:
+class Footwork(NamedTuple):
     """Where each character's body and feet are, and how they move through this tick."""
 
-    # Places are x and z in metres and a facing in radians.
-    root: Floats = column()  # (n, 3), at the start of this tick
-    velocity: Floats = column()  # (n, 3), per second, through this tick
-    pace: Floats = column()  # (n, 2 moments), 0 standing to 1 walking, at the tick's start and end
-    seated: Floats = column()  # (n, 2 moments), 0 standing to 1 sitting
-    lifted_from: Floats = column()  # (n, 2 feet, 3), where the latest step began
-    planted_at: Floats = column()  # (n, 2 feet, 3), where it ends
-    step_began: Ints = column()  # (n, 2 feet), tick
+    root: Floats2  # (n, 3), a place at the start of this tick
+    velocity: Floats2  # (n, 3), per second, through this tick
+    pace: Floats2  # (n, 2 moments), 0 standing to 1 walking, at the tick's start and end
+    seated: Floats2  # (n, 2 moments), 0 standing to 1 sitting
+    lifted_from: Floats3  # (n, 2 feet, 3), where the latest step began
+    planted_at: Floats3  # (n, 2 feet, 3), where it ends
+    step_began: Ints2  # (n, 2 feet), tick
 
 
-def initial(motion: MotionModel, root: Floats, stance: Floats) -> Footwork:
-    seated = (motion.seating.has_chair & (root == motion.marks).all(1)).astype(float)
-    feet = _feet_for(motion, root, _seated_stance(motion, stance, seated))
-    count = len(root)
-    long_ago = np.full((count, 2), -2 * STEP_TICKS)
+def initial(members: Members, root: Floats, composition: Composition, stances: Floats) -> Footwork:
+    count, seated = len(root), members.has_chair & (root == members.marks).all(1)
+    feet = np.zeros((count, 2, 3))
+    for who, side in product(range(count), (LEFT, RIGHT)):
+        stance = _stance(composition, stances, who, side, seated[who], members.scale[who])
+        feet[who, side] = _foot_for(at(root, who), stance, side, members.half_stance[who], members.scale[who])
     return Footwork(
-        root.copy(),
-        np.zeros((count, 3)),
-        np.zeros((count, 2)),
-        np.stack([seated, seated], 1),
-        feet,
-        feet.copy(),
-        long_ago,
+        root=root.copy(),
+        velocity=np.zeros((count, 3)),
+        pace=np.zeros((count, 2)),
+        seated=np.stack([seated, seated], 1).astype(float),
+        lifted_from=feet,
+        planted_at=feet.copy(),
+        step_began=np.full((count, 2), -2 * STEP_TICKS),
     )
 
 
-def root_at(footwork: Footwork, through: float) -> Floats:
-    return np.asarray(footwork.root + footwork.velocity * (TICK * through))
-
-
 def arrived(footwork: Footwork, motion: MotionModel) -> Bools:
-    return np.asarray(q.length(motion.marks[:, :2] - footwork.root[:, :2]) < 0.05)
+    return np.asarray(np.hypot(*(motion.marks - footwork.root).T[:2]) < _ARRIVED)
 
 
-def walking(footwork: Footwork, motion: MotionModel) -> Bools:
-    return np.asarray(q.length(motion.marks[:, :2] - footwork.root[:, :2]) > 2 * _SHUFFLE_WITHIN)
+@kernel
+def update(footwork: Footwork, members: Members, composition: Composition, stances: Floats3, tick: int) -> None:
+    """One tick. `stances` (clips, 2 feet, 3) is what each legs clip asks for."""
+    root, pace, seated = footwork.root, footwork.pace, footwork.seated
+    for who in range(len(root)):
+        place(root, who, v.add_scaled(at(root, who), at(footwork.velocity, who), TICK))
+    for who in range(len(root)):
+        x, z, turn = v.subtract(at(members.marks, who), at(root, who))
+        remaining, scale = (x, z, wrap(turn)), members.scale[who]
+        farthest = max(abs(x), abs(z), abs(remaining[2]))
+        sits = members.has_chair[who] and farthest < _SITS_WITHIN
+        pace[who, 0], seated[who, 0] = pace[who, 1], seated[who, 1]
+        seated[who, 1] = clamp(seated[who, 0] + (_SITTING_RATE if sits else -_SITTING_RATE), 0.0, 1.0)
+        if seated[who, 0] > 0 and not sits:  # Stand up first.
+            remaining = v.ZERO
+        ahead = at(root, who)
+        if farthest > _ON_THE_MARK or pace[who, 0] or v.length(at(footwork.velocity, who)):
+            ahead = v.add(ahead, _walk(footwork, who, remaining, scale, tick))
+        feet_forward = seated[who, 1] > _FEET_FORWARD_FROM if sits else seated[who, 0] > _FEET_BACK_FROM
+        left = v.scale(_stance(composition, stances, who, LEFT, feet_forward, scale), 1 - pace[who, 1])
+        right = v.scale(_stance(composition, stances, who, RIGHT, feet_forward, scale), 1 - pace[who, 1])
+        half = members.half_stance[who]
+        _step(
+            footwork,
+            who,
+            (_foot_for(ahead, left, LEFT, half, scale), _foot_for(ahead, right, RIGHT, half, scale)),
+            tick,
+        )
 
 
-def update(footwork: Footwork, motion: MotionModel, tick: int, stance: Floats) -> None:
-    """One tick. `stance` (n, 2 feet, 3) is what the legs clips ask for."""
-    footwork.root = root_at(footwork, 1.0)
-    footwork.pace[:, 0] = footwork.pace[:, 1]
-    remaining = motion.marks - footwork.root
-    remaining[:, 2] = wrap(remaining[:, 2])
-    if some(motion.seating.has_chair) or some(footwork.seated):
-        sits = motion.seating.has_chair & (np.abs(remaining).max(1) < 0.03)
-        seated = footwork.seated[:, 0] = footwork.seated[:, 1]
-        footwork.seated[:, 1] = clamp(seated + np.where(sits, _SITTING_RATE, -_SITTING_RATE), 0, 1)
-        remaining[(seated > 0) & ~sits] = 0  # Stand up first.
-        stance = _seated_stance(motion, stance, np.where(sits, footwork.seated[:, 1] > 0.1, seated > 0.75))
-    ahead = footwork.root
-    if some(np.abs(remaining) > 1e-6) or some(footwork.velocity) or some(footwork.pace):
-        intended = _steer(footwork, motion, remaining, tick)
-        # A foot lands where the body will be halfway through the time that it stands there, but not past the mark.
-        travel = mix(footwork.velocity, intended, 0.55) * (1.42 * STEP_TICKS * TICK)
-        travel[:, :2] *= np.minimum(q.length(remaining[:, :2]) / (q.length(travel[:, :2]) + 1e-9), 1)[:, None]
-        travel[:, 2] *= 0.6
-        ahead = footwork.root + travel
-        stance = stance * (1 - footwork.pace[:, 1, None, None])
-    _step(footwork, _feet_for(motion, ahead, stance), tick)
+@compiled
+def _stance(composition: Composition, stances: Floats, who: int, side: int, is_seated: bool, scale: float) -> Vector:
+    clip, mirrored = composition.clip[who, LEGS, NEWEST], composition.mirrored[who, LEGS, NEWEST]
+    size = np.rint(composition.size[who, LEGS, NEWEST] * _STANCE_SIZES) / _STANCE_SIZES
+    stance = v.scale(at(stances[clip], 1 - side if mirrored else side), size)
+    if not is_seated:
+        return stance
+    out, forward, turn = v.add_scaled(_SEATED_STANCE, stance, _STANCE_KEPT_SEATED)
+    return out, forward + _STRETCH_UNDER_TABLE * max(scale - _LONG_LEGS, 0.0), turn
 
 
-def _seated_stance(motion: MotionModel, stance: Floats, seated: Floats) -> Floats:
-    sitting = stance * 0.5 + _SEATED_STANCE
-    sitting[..., 1] += 0.65 * np.maximum(motion.anatomy.scale - 1.1, 0)[:, None]  # Long legs stretch out under a table.
-    return mix(stance, sitting, seated[:, None, None])
+@compiled
+def _foot_for(root: Vector, stance: Vector, side: int, half_stance: float, scale: float) -> Vector:
+    out, forward, turn = v.add(stance, _USUAL_STANCE)
+    out, forward = (half_stance + out) * SIGNS[side] * scale, forward * scale
+    sine, cosine = math.sin(root[2]), math.cos(root[2])
+    return v.add((out * cosine + forward * sine, forward * cosine - out * sine, turn * SIGNS[side]), root)
 
 
-def _feet_for(motion: MotionModel, root: Floats, stance: Floats) -> Floats:
-    scale = motion.anatomy.scale[:, None]
-    stance = stance + _USUAL_STANCE
-    out = (motion.anatomy.rest[:, JOINT["leftFoot"], :1] + stance[..., 0]) * _SIDES * scale
-    forward = stance[..., 1] * scale
-    sine, cosine = np.sin(root[:, 2:]), np.cos(root[:, 2:])
-    feet = np.empty_like(stance)
-    feet[..., 0], feet[..., 1] = out * cosine + forward * sine, forward * cosine - out * sine
-    feet[..., 2] = stance[..., 2] * _SIDES
-    return np.asarray(feet + root[:, None])
-
-
-def _step(footwork: Footwork, wanted: Floats, tick: int) -> None:
-    error = wanted - footwork.planted_at
-    astray = np.hypot(error[..., 0], error[..., 1]) + np.abs(error[..., 2]) * _FOOT_TURN_AS_METRES
-    if not some(astray > _STEP_FOR):
+@compiled
+def _step(footwork: Footwork, who: int, wanted: tuple[Vector, Vector], tick: int) -> None:
+    planted, began = footwork.planted_at[who], footwork.step_began[who]
+    left, right = _astray(at(planted, LEFT), wanted[LEFT]), _astray(at(planted, RIGHT), wanted[RIGHT])
+    if max(left, right) <= _STEP_FOR or tick - max(began[LEFT], began[RIGHT]) < STEP_TICKS:
         return
-    stepping = (astray.max(1) > _STEP_FOR) & (tick - footwork.step_began.max(1) >= STEP_TICKS)
-    if some(stepping):
-        who = np.flatnonzero(stepping)
-        just_landed = (tick - footwork.step_began[who] == STEP_TICKS) & (astray[who].min(1) > _STEP_FOR)[:, None]
-        foot = (astray[who] * ~just_landed).argmax(1)
-        footwork.lifted_from[who, foot] = footwork.planted_at[who, foot]
-        footwork.planted_at[who, foot] = wanted[who, foot]
-        footwork.step_began[who, foot] = tick
+    if min(left, right) > _STEP_FOR:  # A foot that has just landed lets the other go.
+        left, right = left * (tick - began[LEFT] != STEP_TICKS), right * (tick - began[RIGHT] != STEP_TICKS)
+    foot = RIGHT if right > left else LEFT
+    place(footwork.lifted_from[who], foot, at(planted, foot))
+    place(planted, foot, wanted[foot])
+    began[foot] = tick
 
 
-def _steer(footwork: Footwork, motion: MotionModel, remaining: Floats, tick: int) -> Floats:
-    """Sets this tick's velocity, and gives the one that it is working up to."""
-    root, velocity, scale = footwork.root, footwork.velocity, motion.anatomy.scale
-    distance = q.length(remaining[:, :2])
-    way = _around_others(root[:, :2], q.unit(remaining[:, :2]), distance)
-    walking = distance > _SHUFFLE_WITHIN
-    to_turn = np.where(walking, wrap(np.arctan2(way[:, 0], way[:, 1]) - root[:, 2]), remaining[:, 2])
-    forward = np.stack([np.sin(root[:, 2]), np.cos(root[:, 2])], 1)
-    aligned = np.maximum(q.dot(way, forward), 0) ** 2
-    speed = mix(np.where(walking, 0.0, _SHUFFLING_SPEED), np.full_like(scale, WALKING_SPEED), aligned) * scale
-    wanted = way * np.minimum(speed, 2.2 * distance + 0.04)[:, None]
-    intended = np.column_stack([wanted, np.zeros(len(root))])
-    change = way * np.minimum(q.length(wanted), _speed_limit(footwork, way, scale, tick))[:, None] - velocity[:, :2]
-    velocity[:, :2] += change * np.minimum(_ACCELERATION * TICK / (q.length(change) + 1e-9), 1)[:, None]
-    _follow_leading_foot(footwork, scale, tick)
-    spin = clamp(4 * to_turn, -_TURNING_SPEED, _TURNING_SPEED) - velocity[:, 2]
-    velocity[:, 2] += clamp(spin, -_TURNING_ACCELERATION * TICK, _TURNING_ACCELERATION * TICK)
-    # The last few millimetres, and the last degree, are covered exactly.
-    velocity[:, :2] = np.where((distance < 0.008)[:, None], remaining[:, :2] / TICK, velocity[:, :2])
-    velocity[:, 2] = np.where(np.abs(to_turn) < 0.01, to_turn / TICK, velocity[:, 2])
-    velocity[np.abs(velocity) < 1e-9] = 0
-    pace = np.minimum(q.length(velocity[:, :2]) / (0.7 * WALKING_SPEED * scale), 1)
-    footwork.pace[:, 1] = np.maximum(footwork.pace[:, 0] + clamp(pace - footwork.pace[:, 0], -0.15, 0.15), 0)
-    intended[:, 2] = velocity[:, 2]
-    return intended
+@compiled
+def _astray(foot: Vector, wanted: Vector) -> float:
+    x, z, turn = v.subtract(wanted, foot)
+    return math.hypot(x, z) + abs(turn) * _FOOT_TURN_AS_METRES
 
 
-def _speed_limit(footwork: Footwork, way: Floats, scale: Floats, tick: int) -> Floats:
+@compiled
+def _walk(footwork: Footwork, who: int, remaining: Vector, scale: float, tick: int) -> Vector:
+    """It sets this tick's velocity and pace, and gives how far ahead of the body the next foot should land."""
+    velocity, pace, facing = footwork.velocity[who], footwork.pace[who], footwork.root[who, 2]
+    distance = v.flat_length(remaining[0], remaining[1])
+    way = steering.around_others(footwork.root, who, (remaining[0], 0.0, remaining[1]))
+    speed = steering.wanted_speed(way, distance, facing, scale)
+    limited = min(speed, _speed_limit(footwork, who, way, scale, tick))
+    moving = steering.accelerated(on_floor(velocity), v.scale(way, limited))
+    if pace[0] > 0:
+        moving = _after_leading_foot(footwork, who, moving, scale, tick)
+    steering.set_velocity(velocity, moving, way, remaining, facing)
+    full = min(v.length(on_floor(velocity)) / (_FULL_PACE * scale), 1.0)
+    pace[1] = max(pace[0] + within(full - pace[0], _PACE_STEP), 0.0)
+    lead = v.scale(v.mix(on_floor(velocity), v.scale(way, speed), _LEAD_BY_INTENT), _LEAD_SECONDS)
+    lead = v.scale(lead, min(distance / (v.length(lead) + _NO_DISTANCE), 1.0))  # It lands no farther than the mark.
+    return lead[0], lead[2], velocity[2] * _LEAD_SECONDS * _LEAD_OF_TURN
+
+
+@compiled
+def _speed_limit(footwork: Footwork, who: int, way: Vector, scale: float, tick: int) -> float:
     """The greatest speed that leaves neither foot too far behind before its next turn to step."""
-    behind = q.dot(footwork.root[:, None, :2] - footwork.planted_at[..., :2], way[:, None])
-    began = footwork.step_began
-    wait = np.maximum(np.maximum(began + 2 * STEP_TICKS, began[:, ::-1] + STEP_TICKS) - tick, 0) + 1
-    return np.asarray(np.maximum((_FOOT_REACH * scale[:, None] - behind) / (wait * TICK), 0.1).min(1))
+    limit, began = math.inf, footwork.step_began[who]
+    for side in range(2):
+        behind = v.dot(v.subtract(on_floor(footwork.root[who]), on_floor(footwork.planted_at[who, side])), way)
+        wait = max(began[side] + 2 * STEP_TICKS - tick, began[1 - side] + STEP_TICKS - tick, 0) + 1
+        limit = min(limit, max((_FOOT_REACH * scale - behind) / (wait * TICK), _SLOWEST))
+    return limit
 
 
-def _follow_leading_foot(footwork: Footwork, scale: Floats, tick: int) -> None:
+@compiled
+def _after_leading_foot(footwork: Footwork, who: int, moving: Vector, scale: float, tick: int) -> Vector:
     """A step cannot be taken back, so a body that has changed its mind still goes after it."""
-    everyone, foot = np.arange(len(scale)), footwork.step_began.argmax(1)
-    offset = footwork.planted_at[everyone, foot, :2] - footwork.root[:, :2]
-    lands_in = np.maximum(footwork.step_began[everyone, foot] + STEP_TICKS - 1 - tick, 1) * TICK
-    needed = (q.length(offset) - _FOOT_REACH * scale) / lands_in
-    short = np.maximum(needed - q.dot(footwork.velocity[:, :2], q.unit(offset)), 0) * (needed > 0)
-    footwork.velocity[:, :2] += q.unit(offset) * (short * (footwork.pace[:, 0] > 0))[:, None]
-
-
-def _around_others(places: Floats, way: Floats, distance: Floats) -> Floats:
-    """Bend each way to pass the people who stand between here and the mark."""
-    others = places - places[:, None]
-    left = np.stack([way[:, 1], -way[:, 0]], 1)
-    along, aside = q.dot(others, way[:, None]), q.dot(others, left[:, None])
-    in_the_way = (along > 0) & (along < np.minimum(distance, _LOOK_AHEAD)[:, None])
-    swerve = np.maximum(_PERSONAL_SPACE - np.abs(aside), 0) * in_the_way / np.maximum(along, 0.25)
-    return q.unit(way + left * 1.2 * np.tanh((2 * swerve * np.where(aside >= 0, -1, 1)).sum(1, keepdims=True)))
+    began = footwork.step_began[who]
+    foot = RIGHT if began[RIGHT] > began[LEFT] else LEFT
+    offset = v.subtract(on_floor(footwork.planted_at[who, foot]), on_floor(footwork.root[who]))
+    needed = (v.length(offset) - _FOOT_REACH * scale) / (max(began[foot] + STEP_TICKS - 1 - tick, 1) * TICK)
+    way = v.unit(offset)
+    return v.add_scaled(moving, way, max(needed - v.dot(moving, way), 0.0)) if needed > 0 else moving

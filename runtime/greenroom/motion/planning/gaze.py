@@ -3,18 +3,24 @@
 Each tick plans the next tenth of a second with bounded speed and acceleration, so no sequence of foci can whip a head.
 """
 
-from dataclasses import dataclass
+import math
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import NOBODY, Floats, column, some
+from greenroom.base.arrays import NOBODY, Column, Floats1, Floats2, Floats3
+from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.base.timing import TICK
-from greenroom.motion.easing import clamp, mix, wrap
-from greenroom.motion.model import MotionCues, MotionModel
+from greenroom.motion.body.skeleton import at
+from greenroom.motion.maths import vectors as v
+from greenroom.motion.maths.ramps import look_up, mix, within, wrap
+from greenroom.motion.maths.vectors import Vector
+from greenroom.motion.model import Members, MotionCues, MotionModel
 
 # What follows the focus. Angles are from the body's facing; SLACK is the part of the yaw left to the eyes.
-HEAD_PITCH, HEAD_YAW, CHEST_YAW, SLACK, AIM = range(5)
+FOLLOWERS = 5
+HEAD_PITCH, HEAD_YAW, CHEST_YAW, SLACK, AIM = range(FOLLOWERS)
 _GAIN = np.array([4.0, 5.2, 2.6, 5.2, 3.5])
 _TOP_SPEED = np.radians([70, 180, 55, 45, 130])
 _SPEED_STEP = np.radians([400, 900, 250, 300, 600]) * TICK
@@ -23,67 +29,78 @@ _FOCUS_YAW = np.radians([0, 25, 70, 88, 110])
 _HEAD_SHARE = np.radians([0, 19, 55, 57, 78])
 _CHEST_SHARE = np.radians([0, 2, 17, 21, 33])
 _SLACK = np.radians([0, 6, 15, 9, 9])
-_WIDEST = np.radians([35, 113])
-_WANDER = np.radians([[-4, -32], [13, 32]])
-_EYE_STEP = np.radians(60)
+_WIDEST = np.radians([35, 113])  # pitch and yaw
+_WANDER_PITCHES, _WANDER_YAWS = np.radians([[-4, 13], [-32, 32]])
+_WANDER = randomness.purpose("wander")
+_EYE_STEP = math.radians(60)
 _SETTLING_RATE = 0.25
 _GAZE_WHILE_WALKING = 0.25
 
 
-@dataclass(slots=True)
-class Gaze:
+class Gaze(NamedTuple):
     """How each character's eyes, head and chest are turning toward what it looks at."""
 
-    turn: Floats = column()  # (n, 5) radians, at the start of this tick
-    speed: Floats = column()  # (n, 5) radians a second, at its start
-    next_speed: Floats = column()  # (n, 5) radians a second, at its end
-    eyes: Floats = column()  # (n, 2, 2 moments) radians: pitch and yaw at the tick's start and end
-    aim: Floats = column()  # (n,) radians, the yaw to the last character looked at
-    regard: Floats = column(across="characters")  # (n, n, 2 moments): 0..1, how far the gaze has settled on each
+    turn: Floats2  # (n, FOLLOWERS) radians, at the start of this tick
+    speed: Floats2  # (n, FOLLOWERS) radians a second, at its start
+    next_speed: Floats2  # (n, FOLLOWERS) radians a second, at its end
+    eyes: Floats3  # (n, 2, 2 moments) radians: pitch and yaw at the tick's start and end
+    aim: Floats1  # (n,) radians, the yaw to the last character looked at
+    regard: Annotated[Floats3, Column(across="characters")]  # (n, n, 2 moments): 0..1, how settled the gaze is on each
 
 
 def initial(motion: MotionModel) -> Gaze:
     count = len(motion.everyone)
-    turn, speed, next_speed = np.zeros((3, count, 5))
+    turn, speed, next_speed = np.zeros((3, count, FOLLOWERS))
     return Gaze(turn, speed, next_speed, np.zeros((count, 2, 2)), np.zeros(count), np.zeros((count, count, 2)))
 
 
-def pitch_and_yaw(offsets: Floats) -> Floats:
-    """Pitch (down) and yaw of directions, as (..., 2)."""
-    found = np.empty((*offsets.shape[:-1], 2))
-    found[..., 0] = np.arctan2(-offsets[..., 1], np.hypot(offsets[..., 0], offsets[..., 2]))
-    found[..., 1] = np.arctan2(offsets[..., 0], offsets[..., 2])
-    return found
+@kernel
+def update(gaze: Gaze, members: Members, cues: MotionCues, root: Floats2, seated: Floats2, pace: Floats2) -> None:
+    """One tick. The last three are `Footwork`'s, after its own tick."""
+    for who in range(len(root)):
+        focus, walking, pitch, yaw = cues.focus[who], pace[who, 1], 0.0, 0.0
+        if focus != NOBODY:
+            own = resting_head(members, who, at(root, who), seated[who, 1])
+            pitch, yaw = v.pitch_and_yaw(
+                v.subtract(resting_head(members, focus, at(root, focus), seated[focus, 1]), own)
+            )
+            yaw = wrap(yaw - root[who, 2])
+        elif members.gaze_wanders:
+            stream, began = members.streams[who], cues.tick - cues.gaze_age[who]
+            pitch = mix(_WANDER_PITCHES[0], _WANDER_PITCHES[1], randomness.draw(stream, _WANDER, 2 * began))
+            yaw = mix(_WANDER_YAWS[0], _WANDER_YAWS[1], randomness.draw(stream, _WANDER, 2 * began + 1))
+        share = 1 - (1 - _GAZE_WHILE_WALKING) * walking
+        target = within(pitch, _WIDEST[0]) * share, within(yaw, _WIDEST[1]) * share
+        if focus != NOBODY:
+            gaze.aim[who] = target[1]
+        _follow(gaze, who, target)
+        for other in range(len(root)):
+            before = gaze.regard[who, other, 0] = gaze.regard[who, other, 1]
+            gaze.regard[who, other, 1] = before + within((other == focus) * (1 - walking) - before, _SETTLING_RATE)
 
 
-def update(gaze: Gaze, motion: MotionModel, cues: MotionCues, heads: Floats, facing: Floats, walking: Floats) -> None:
-    """One tick. `heads` (n, 3) are where heads would be with no clips; `walking` is 0..1."""
-    watching = cues.focus != NOBODY
-    target = pitch_and_yaw(heads[cues.focus] - heads)
-    target[:, 1] = wrap(target[:, 1] - facing)
-    if some(~watching):
-        began = 2 * (cues.tick - cues.gaze_age)[:, None] + (0, 1)
-        wander = mix(_WANDER[0], _WANDER[1], randomness.uniform(motion.streams[:, None], "wander", began))
-        target = np.where(watching[:, None], target, wander * (motion.switches.gaze_in_force != "none"))
-    target = clamp(target, -_WIDEST, _WIDEST) * (1 - (1 - _GAZE_WHILE_WALKING) * walking)[:, None]
-    gaze.aim = np.where(watching, target[:, 1], gaze.aim)
-    sight = gaze.eyes[..., 0] = gaze.eyes[..., 1]
-    gaze.eyes[..., 1] = sight + clamp(target - sight, -_EYE_STEP, _EYE_STEP)
-
-    wide, side = np.abs(target[:, 1]), np.sign(target[:, 1])
-    wanted = np.empty_like(gaze.turn)
-    wanted[:, HEAD_PITCH], wanted[:, AIM] = target[:, 0], gaze.aim
-    for follower, shares in ((HEAD_YAW, _HEAD_SHARE), (CHEST_YAW, _CHEST_SHARE), (SLACK, _SLACK)):
-        wanted[:, follower] = side * np.interp(wide, _FOCUS_YAW, shares)
-    gaze.turn = turned(gaze, 1.0)
-    gaze.speed = gaze.next_speed
-    speed = clamp((wanted - gaze.turn - gaze.speed * TICK / 2) * _GAIN, -_TOP_SPEED, _TOP_SPEED)
-    gaze.next_speed = gaze.speed + clamp(speed - gaze.speed, -_SPEED_STEP, _SPEED_STEP)
-
-    before = gaze.regard[..., 0] = gaze.regard[..., 1]
-    step = (cues.focus[:, None] == motion.everyone) * (1 - walking)[:, None] - before
-    gaze.regard[..., 1] = before + clamp(step, -_SETTLING_RATE, _SETTLING_RATE)
+@compiled
+def resting_head(members: Members, who: int, root: Vector, seated: float) -> Vector:
+    """Where the head joint would be with no clips playing."""
+    return root[0], members.head_height[who] - members.seat_drop[who] * seated, root[1]
 
 
-def turned(gaze: Gaze, through: float) -> Floats:
-    return np.asarray(gaze.turn + TICK * through * mix(gaze.speed, gaze.next_speed, through / 2))
+@compiled
+def turned(gaze: Gaze, who: int, follower: int, through: float) -> float:
+    speed = mix(gaze.speed[who, follower], gaze.next_speed[who, follower], through / 2)
+    return float(gaze.turn[who, follower] + TICK * through * speed)
+
+
+@compiled
+def _follow(gaze: Gaze, who: int, target: tuple[float, float]) -> None:
+    for axis in range(2):
+        sight = gaze.eyes[who, axis, 0] = gaze.eyes[who, axis, 1]
+        gaze.eyes[who, axis, 1] = sight + within(target[axis] - sight, _EYE_STEP)
+    wide, side = abs(target[1]), math.copysign(1.0, target[1])
+    head, chest = side * look_up(wide, _FOCUS_YAW, _HEAD_SHARE), side * look_up(wide, _FOCUS_YAW, _CHEST_SHARE)
+    wanted = target[0], head, chest, side * look_up(wide, _FOCUS_YAW, _SLACK), gaze.aim[who]
+    for each in range(FOLLOWERS):
+        turn = gaze.turn[who, each] = turned(gaze, who, each, 1.0)
+        speed = gaze.speed[who, each] = gaze.next_speed[who, each]
+        needed = within((wanted[each] - turn - speed * TICK / 2) * _GAIN[each], _TOP_SPEED[each])
+        gaze.next_speed[who, each] = speed + within(needed - speed, _SPEED_STEP[each])

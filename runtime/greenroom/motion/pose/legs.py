@@ -1,88 +1,138 @@
-"""Posing the hips and legs over feet that are planted or stepping."""
+"""Posing the legs of cast and crowd over their feet. Lengths are the reference teenager's, in each body's own space."""
 
-from dataclasses import dataclass
+import math
+from typing import NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import Floats
-from greenroom.base.timing import TICK
-from greenroom.motion.body import quaternions as q
-from greenroom.motion.body.anatomy import Anatomy
-from greenroom.motion.body.rig import JOINT, both
-from greenroom.motion.body.skeleton import Skeleton
-from greenroom.motion.clips import channels
-from greenroom.motion.easing import bump, clamp, ease, soft_cap
-from greenroom.motion.planning.footwork import STEP_TICKS, Footwork
+from greenroom.base.arrays import (
+    Floats,
+    Floats3,
+)
+from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.motion.body import two_bone_ik
+from greenroom.motion.body.rig import (
+    FEET,
+    HIPS,
+    LEFT,
+    LOWER_LEGS,
+    TOES,
+    UPPER_LEGS,
+)
+from greenroom.motion.body.skeleton import (
+    Skeleton,
+    Skeletons,
+    at,
+    carried,
+    set_turn,
+    skeleton_of,
+)
+from greenroom.motion.body.soles import HEEL_BEHIND_ANKLE
+from greenroom.motion.body.two_bone_ik import HARD, Limb, Reach
+from greenroom.motion.maths import rotations as r
+from greenroom.motion.maths import vectors as v
+from greenroom.motion.maths.ramps import (
+    ease,
+    mix,
+    soft_cap,
+)
+from greenroom.motion.maths.rotations import Rotation
+from greenroom.motion.maths.vectors import Vector
 
-_STRAIGHTEST = 0.997
-_HEEL_BEHIND_ANKLE = 0.05
-_FULL_STRIDE = 0.8
-_SIDES = np.array([1.0, -1.0])
+# A foot's row. It begins with the ankle's position. Angles are radians, and a pitch raises the heel.
+ANKLE_Z, YAW, KNEE_YAW, PITCH, TOE_PITCH, SWING = range(2, 8)  # SWING goes 0..1..0 through a step.
+_FOOT_FIELDS = 8
 
-
-@dataclass(frozen=True, slots=True)
-class Feet:
-    """Where the cast's feet are at one moment, in each character's own space and the reference teenager's units."""
-
-    ankle: Floats  # (n, 2 feet, 3), a position
-    yaw: Floats  # (n, 2 feet), radians
-    pitch: Floats  # (n, 2 feet), radians that the heel is raised
-    toe_pitch: Floats  # (n, 2 feet), radians
-    swing: Floats  # (n, 2 feet), 0..1..0 through a step
-
-
-def place_feet(footwork: Footwork, anatomy: Anatomy, root: Floats, legs: Floats, time: float) -> Feet:
-    progress = (time / TICK - footwork.step_began) / STEP_TICKS
-    travel = footwork.planted_at - footwork.lifted_from
-    stride = np.minimum(q.length(travel[..., :2]) / _FULL_STRIDE, 1)
-    # The foot is clear of the floor before it travels, and stops before it lands.
-    still = 0.17 - 0.08 * stride
-    place = footwork.lifted_from + travel * ease((progress - still) / (1 - 2 * still))[..., None] - root[:, None]
-    swing = bump(progress)
-    arc = swing**0.65
-    heel, raised = np.moveaxis(legs[:, channels.FEET].reshape(-1, 2, 2), -1, 0)
-    pitch = heel + stride * (0.62 * bump(progress / 0.7) - 0.25 * bump((progress - 0.55) / 0.55))
-    lift = np.maximum(raised, 0) * (1 - arc[:, ::-1]) + (0.048 - 0.01 * stride) * arc
-
-    # A raised heel pivots on the ball of the foot; raised toes leave the ankle over its place.
-    ankle_at_rest = anatomy.rest[:, None, JOINT["leftFoot"]] * q.Y
-    ball = anatomy.rest[:, None, JOINT["leftToes"]] * (0, 1, 1)
-    pivoted = ball + q.rotate(q.about(q.X, np.maximum(pitch, 0)), ankle_at_rest - ball)
-    pivoted[..., 1] += lift - np.sin(np.minimum(pitch, 0)) * _HEEL_BEHIND_ANKLE
-    floor = np.stack([place[..., 0], np.zeros_like(lift), place[..., 1]], -1) / anatomy.scale[:, None, None]
-    ankle = q.rotate(q.about(q.Y, -root[:, 2:]), floor) + q.rotate(q.about(q.Y, place[..., 2]), pivoted)
-    return Feet(ankle, place[..., 2], pitch, np.where(pitch > 0, pitch * ease(lift / 0.08), pitch), swing)
+_TOES_FOLLOW_WITHIN = 0.08  # Toes stay flat on the floor, and follow the foot once it is lifted so far.
+_NEAREST = 0.1  # from a hip to its ankle
+# A knee would snap straight, so a foot in the air may give up some reach: how much, how softly and how soon.
+_REACH_GIVEN_UP, _GIVING_SOFTNESS, _GIVING_RATE = 0.012, 0.07, 4.0
 
 
-def place_hips(rest: Floats, wanted: Floats, pelvis: Floats, feet: Feet, pace: Floats) -> Floats:
-    """The hips lean over the standing foot during a step, and sink as far as both legs need."""
-    hips = wanted.copy()
-    hips[:, 0] -= (0.034 - 0.018 * pace) * (feet.swing @ _SIDES)
-    sockets = q.rotate(pelvis[:, None], rest[:, both("UpperLeg")] - rest[:, :1])
-    leg = _STRAIGHTEST * (rest[:, JOINT["leftUpperLeg"], 1] - rest[:, JOINT["leftFoot"], 1])[:, None]
-    aside = (hips[:, None] + sockets - feet.ankle)[..., ::2]
-    highest = feet.ankle[..., 1] - sockets[..., 1] + np.sqrt(np.maximum(leg**2 - q.dot(aside, aside), 0.3**2))
-    for side in range(2):
-        hips[:, 1] = soft_cap(hips[:, 1], highest[:, side], 0.004)
-    return hips
+class LegLimits(NamedTuple):
+    """How straight the legs may be, and how the hips sink to keep them so."""
+
+    standing: float  # the share of its length to which a standing leg straightens
+    straightest: float  # the same for any leg
+    softness: float  # of the hips' sinking
+    deepest: float  # the least height of a hip over its ankle
+    yielding: float  # 1 if a foot in the air lets go of the hips and gives up reach, as long strides need, or else 0
 
 
-def pose_legs(skeleton: Skeleton, feet: Feet) -> None:
-    rest = skeleton.rest
-    socket = skeleton.hips[:, None] + q.rotate(skeleton["hips"][:, None], rest[:, both("UpperLeg")] - rest[:, :1])
-    heights = rest[:, [JOINT["leftUpperLeg"], JOINT["leftLowerLeg"], JOINT["leftFoot"]], 1:2]
-    thigh, shin = heights[:, 0] - heights[:, 1], heights[:, 1] - heights[:, 2]
-    span = clamp(q.length(feet.ankle - socket), 0.1 + np.abs(thigh - shin), 0.9999 * (thigh + shin))
-    at_hip = np.arccos((thigh**2 + span**2 - shin**2) / (2 * thigh * span))
-    at_ankle = np.arccos((shin**2 + span**2 - thigh**2) / (2 * shin * span))
-    axis = q.unit(feet.ankle - socket)
-    # Knees point where the feet do.
-    plane = q.multiply(q.between(np.broadcast_to(-q.Y, axis.shape), axis), q.about(q.Y, feet.yaw))
-    heading = q.about(q.Y, feet.yaw)
-    for bone, frame, pitch in (
-        ("UpperLeg", plane, -at_hip),
-        ("LowerLeg", plane, at_ankle),
-        ("Foot", heading, feet.pitch),
-        ("Toes", heading, feet.toe_pitch),
-    ):
-        skeleton.rotations[:, both(bone)] = q.multiply(frame, q.about(q.X, pitch))
+CAST_LIMITS = LegLimits(standing=0.997, straightest=0.9999, softness=0.004, deepest=0.3, yielding=0.0)
+CROWD_LIMITS = LegLimits(standing=0.994, straightest=0.9995, softness=0.02, deepest=0.52, yielding=1.0)
+
+
+def unplaced_feet(count: int) -> Floats:
+    return np.empty((count, 2, _FOOT_FIELDS))
+
+
+@compiled
+def place_foot(foot: Floats, rest: Floats, spot: Vector, pitch: float, lift: float, swing: float) -> None:
+    """Fills a foot's row, from its x, z and yaw on the floor.
+
+    A raised heel pivots on the ball of the foot, and raised toes leave the ankle over its place.
+    """
+    x, z, yaw = spot
+    ball, height, ahead = at(rest, TOES[LEFT]), rest[FEET[LEFT], 1], 0.0
+    if pitch > 0:
+        _, rise, forward = r.rotate(r.about(v.X, pitch), (0.0, height - ball[1], -ball[2]))
+        height, ahead = ball[1] + rise, ball[2] + forward
+    else:
+        height -= math.sin(pitch) * HEEL_BEHIND_ANKLE
+    v.write(foot, (x + ahead * math.sin(yaw), height + lift, z + ahead * math.cos(yaw)))
+    foot[YAW], foot[KNEE_YAW], foot[PITCH], foot[SWING] = yaw, yaw, pitch, swing
+    foot[TOE_PITCH] = pitch * ease(lift / _TOES_FOLLOW_WITHIN) if pitch > 0 else pitch
+
+
+@kernel
+def pose_legs(feet: Floats3, limits: LegLimits, skeletons: Skeletons) -> None:
+    """The hips have their rotation and their wanted position. They sink as far as the legs need."""
+    for who in range(len(feet)):
+        skeleton = skeleton_of(skeletons, who)
+        rest, positions, rotations = skeleton
+        thigh, shin = leg_lengths(rest)
+        for side in range(2):
+            leg = v.subtract(carried(skeleton, HIPS, at(rest, UPPER_LEGS[side])), at(feet[who], side))
+            swing = feet[who, side, SWING] * limits.yielding
+            sunk = sinking(leg, limits.standing * (thigh + shin), limits.deepest, limits.softness)
+            positions[HIPS, 1] -= sunk * (1 - swing) ** 2
+        for side in range(2):
+            foot = feet[who, side]
+            line = v.subtract(v.read(foot), carried(skeleton, HIPS, at(rest, UPPER_LEGS[side])))
+            span, longest = v.length(line), limits.straightest * (thigh + shin)
+            given_up = ease(_GIVING_RATE * foot[SWING]) * limits.yielding
+            if given_up:
+                span = mix(min(span, longest), soft_cap(span, longest - _REACH_GIVEN_UP, _GIVING_SOFTNESS), given_up)
+            knee, heading = r.about(v.Y, foot[KNEE_YAW]), r.about(v.Y, foot[YAW])
+            reach_with_leg(skeleton, side, knee, v.scale(v.unit(line), span), limits.straightest)
+            set_turn(rotations, FEET[side], r.multiply(heading, r.about(v.X, foot[PITCH])))
+            set_turn(rotations, TOES[side], r.multiply(heading, r.about(v.X, foot[TOE_PITCH])))
+
+
+@compiled
+def leg_lengths(rest: Floats) -> tuple[float, float]:
+    """The thigh's and the shin's."""
+    knee = rest[LOWER_LEGS[LEFT], 1]
+    return rest[UPPER_LEGS[LEFT], 1] - knee, knee - rest[FEET[LEFT], 1]
+
+
+@compiled
+def sinking(leg: Vector, longest: float, deepest: float, softness: float) -> float:
+    """How far a hip must come down for its foot to reach. `leg` runs from the ankle to the hip."""
+    upright = math.sqrt(max(longest**2 - leg[0] ** 2 - leg[2] ** 2, deepest**2))
+    return leg[1] - soft_cap(leg[1], upright, softness)
+
+
+@compiled
+def reach_with_leg(skeleton: Skeleton, side: int, start: Rotation, line: Vector, straightest: float) -> None:
+    """It swings a straight leg from the rotation `start` onto the line from hip to ankle, and bends it to fit."""
+    thigh, shin = leg_lengths(skeleton.rest)
+    down = r.rotate(start, v.DOWN)
+    limb = Limb(v.scale(down, thigh), v.scale(down, shin), r.rotate(start, v.X))
+    knee = r.rotate(r.between(down, v.unit(line)), r.rotate(start, v.Z))
+    solved = two_bone_ik.solve(
+        limb, line, knee, 1.0, Reach(_NEAREST + abs(thigh - shin), HARD, straightest * (thigh + shin), HARD)
+    )
+    set_turn(skeleton.rotations, UPPER_LEGS[side], r.multiply(solved.upper, start))
+    set_turn(skeleton.rotations, LOWER_LEGS[side], r.multiply(solved.lower, start))

@@ -11,8 +11,9 @@ from greenroom.mind import emotion
 from greenroom.motion.body.rig import JOINTS, Pose
 from greenroom.motion.model import MotionModel
 from greenroom.motion.motion_state import MotionState
-from greenroom.motion.pose.posing import Posed, pose
+from greenroom.motion.pose.posing import pose
 from greenroom.motion.pose.speech import Utterance
+from greenroom.motion.pose.world import Posed
 from greenroom.simulation import contagion_step
 from greenroom.simulation.explaining.mind_reports import moods_and_reasons
 from greenroom.simulation.explaining.reports import felt_by, focus_of, shown_by

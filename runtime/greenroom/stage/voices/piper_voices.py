@@ -16,7 +16,7 @@ from piper.patch_voice_with_alignment import add_alignment_output
 from greenroom.base.errors import GreenroomError
 from greenroom.base.model_hub import hub_file
 from greenroom.content.appearance.voice_names import HUB_NAME
-from greenroom.motion.pose.speech import Visemes
+from greenroom.motion.clips.speech_tracks import Visemes
 from greenroom.stage.voices.visemes import fitted_to_sound, visemes_of
 from greenroom.stage.voices.voice_choice import Voice
 from greenroom.stage.voices.voice_clips import SAMPLE_RATE

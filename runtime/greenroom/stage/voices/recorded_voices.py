@@ -14,7 +14,7 @@ from greenroom.content.protocol.admission import joining_member
 from greenroom.content.protocol.events import Join, Say
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Member, Scene
-from greenroom.motion.pose.speech import natural_seconds
+from greenroom.motion.clips.speech_tracks import natural_seconds
 from greenroom.simulation.lines import Line
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.recordings.recording import Recording

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from greenroom.motion.pose.speech import REST, Visemes
+from greenroom.motion.clips.speech_tracks import REST, Visemes
 
 _PHONEMES = {
     "aa": "a\u0251\u00e6\u028c\u0250\u0276",

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from greenroom.motion.pose.speech import Visemes
+from greenroom.motion.clips.speech_tracks import Visemes
 
 SAMPLE_RATE = 24_000
 

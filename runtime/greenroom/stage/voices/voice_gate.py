@@ -12,7 +12,7 @@ from greenroom.base.errors import GreenroomError, quote
 from greenroom.base.timing import ticks_in
 from greenroom.content.protocol.admission import joining_member
 from greenroom.content.protocol.events import Cancel, Event, Join, Leave, Say, characters_in
-from greenroom.motion.pose.speech import Visemes, natural_seconds
+from greenroom.motion.clips.speech_tracks import Visemes, natural_seconds
 from greenroom.stage.performance import Performance
 from greenroom.stage.voices.recorded_voices import LINES_AHEAD, PlayingClip, outcome, playing_clip, prepare
 from greenroom.stage.voices.synthesiser import SpeechSynthesiser

@@ -10,7 +10,7 @@ from greenroom.bodies.shader_inputs import DEFINES, FACE_VECTORS, bind_pose, dua
 from greenroom.content.appearance.crowd_wardrobe import DYES
 from greenroom.motion.body.physique import physique
 from greenroom.motion.body.quaternions import unit
-from greenroom.motion.pose.posing import Posed
+from greenroom.motion.pose.world import Posed
 from greenroom.stage.cameras.camera import Camera, Size
 from greenroom.stage.frames.crowd.crowd_frame import CrowdFrame
 from greenroom.view.crowds import data_texture

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from greenroom.content.scenes.scene import Scene
 from greenroom.motion.model import MotionModel
-from greenroom.motion.pose.posing import Posed
+from greenroom.motion.pose.world import Posed
 from greenroom.simulation.model import compile_scene
 from greenroom.stage.frames.building import PoseInput
 from greenroom.stage.frames.frame import Frame

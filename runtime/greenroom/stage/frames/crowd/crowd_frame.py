@@ -10,7 +10,7 @@ from greenroom.motion.clips.clip_library import ClipLibrary
 from greenroom.motion.crowd import posing
 from greenroom.motion.crowd.baked_clips import baked_clips_of
 from greenroom.motion.crowd.crowd_motion import CrowdMotionState
-from greenroom.motion.pose.posing import Posed
+from greenroom.motion.pose.world import Posed
 from greenroom.stage.frames.crowd.outfits import Outfits
 
 KINDS = (*FAMILIES, NEUTRAL)
