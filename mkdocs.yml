@@ -81,6 +81,7 @@ nav:
       - models/attention-and-emotion.md
       - models/contagion.md
       - models/crowds.md
+      - models/springs.md
       - models/appraisal.md
       - models/game-experiments.md
       - models/detection.md

@@ -43,8 +43,8 @@ class Piece:
     """The part of an avatar that is drawn with one material."""
 
     name: str
-    # (vertices, width) each: position, normal, colour, uv, joints (the rig's), weights, and morphs (its first entry
-    # in the morph table, and how many). Also triangles, (triangles, 3).
+    # (vertices, width) each: position, normal, colour, uv, joints (the rig's), weights, morphs (its first entry in
+    # the morph table, and how many), spring_joints and spring_weights. Also triangles, (triangles, 3).
     mesh: dict[str, AnyArray]
     few_triangles: Ints  # (triangles, 3), fewer of them over the same vertices, for a machine with no graphics card
     material: Floats  # (rows, 4), with MATERIAL_ROWS or TOON_ROWS

@@ -37,7 +37,8 @@ def _marked(mesh: Mesh) -> Mesh:
     likeness = unit(colour[:, :3]) @ unit(_MARKERS.astype(float)).T
     dyed = (likeness.max(1) > 0.995) | (mesh["finish"] @ SKIN > 0.5)  # Palms are paler than their marker.
     colour[dyed, :3] = colour[dyed, :3].max(1, keepdims=True)
-    return mesh | {"colour": colour, "dye": np.where(dyed, likeness.argmax(1), -1)}
+    still = {name: values for name, values in mesh.items() if not name.startswith("spring_")}
+    return still | {"colour": colour, "dye": np.where(dyed, likeness.argmax(1), -1)}
 
 
 def _thin(mesh: Mesh, triangles: int) -> Mesh:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from greenroom.base.arrays import Floats
+from greenroom.base.arrays import AnyArray, Floats, Ints
 from greenroom.bodies.people.fitting import ARM_DROP, Fitting
 from greenroom.content.animation.faces import FACE_CHANNELS
 from greenroom.content.appearance.looks import Look
@@ -10,6 +10,9 @@ from greenroom.content.appearance.wardrobe import PATTERNS, features, hair_style
 from greenroom.motion.body.physique import physique
 from greenroom.motion.body.quaternions import IDENTITY, inverse, multiply, rotate
 from greenroom.motion.body.rig import JOINT, JOINTS, PARENTS, SIDES, both
+from greenroom.motion.springs.solver import SHIFT, TURN
+
+_SPRING_INFLUENCES = 4
 
 FACE_VECTORS = -(-len(FACE_CHANNELS) // 4)
 LANDMARKS = [*both("LowerArm"), *both("MiddleProximal"), *both("Foot"), *both("Toes"), JOINT["hips"]]
@@ -42,6 +45,24 @@ def dual_quaternions(bind_positions: Floats, bind_rotations: Floats, positions: 
     shift = np.zeros_like(real)
     shift[..., :3] = positions - rotate(real, bind_positions)
     return np.concatenate([real, multiply(shift, real) / 2], axis=-1)
+
+
+def spring_attributes(joints: Ints, weights: Floats) -> dict[str, AnyArray]:
+    """What springs.glsl reads of each vertex, from any number of spring joints and their weights: (vertices, k)."""
+    padding = (0, 0), (0, _SPRING_INFLUENCES)
+    joints, weights = np.pad(joints, padding), np.pad(weights, padding)
+    order = np.argsort(-weights, axis=1, kind="stable")[:, :_SPRING_INFLUENCES]
+    joints, weights = np.take_along_axis(joints, order, axis=1), np.take_along_axis(weights, order, axis=1)
+    return {"spring_joints": joints * (weights > 0), "spring_weights": weights}
+
+
+def spring_table(moves: Floats | None, hips: Floats) -> Floats:
+    """The texels of springs.glsl, (joints, 2, 4), from a figure's part of `Frame.springs`."""
+    if moves is None:
+        return np.array([[IDENTITY, np.zeros(4)]])
+    table = moves.copy()
+    table[:, SHIFT, :3] += hips - rotate(moves[:, TURN], hips)
+    return table
 
 
 def look_uniforms(look: Look) -> dict[str, Floats]:

@@ -17,7 +17,6 @@ from greenroom.simulation import contagion_step
 from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage import mirror
-from greenroom.stage.frames.building import UnposedFrame
 from greenroom.stage.frames.frame import Frame
 from greenroom.stage.performance import Performance
 from greenroom.stage.recordings.recorder import RecordingWriter, following
@@ -160,11 +159,6 @@ class LiveStage:
             with self._lock:
                 self._last_frame = self._performance.frame()
                 return self._last_frame
-
-    def unposed_frame(self) -> UnposedFrame:
-        """Only for the thread that runs the ticks, since the next one changes its input."""
-        with self._lock:
-            return self._performance.unposed_frame()
 
     # Following it
 

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from greenroom.base.timing import EARLY_NANOSECONDS, NANOSECONDS, TICK_NANOSECONDS
@@ -10,11 +11,14 @@ from greenroom.content.scenes.scene import Scene
 from greenroom.simulation.explaining import reports
 from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Notice, Simulation
-from greenroom.stage.frames.building import UnposedFrame, unposed_frame
+from greenroom.stage.frames.building import build_frame, through_tick
 from greenroom.stage.frames.frame import Frame
+from greenroom.stage.frames.secondary_motion import RUN_UP_TICKS, SecondaryMotion
 
 T = TypeVar("T")
 Listener = Callable[[list[Notice]], None]
+
+_MOST_UNSEEN_TICKS = 600  # When this many have been kept for springs with no frame drawn, nobody is watching.
 
 
 class Run(ABC):
@@ -29,6 +33,7 @@ class Run(ABC):
         self.applied: list[Event] = []  # by the latest tick
         self.listeners: list[Listener] = []  # Called after each tick.
         self.revision_listeners: list[Callable[[Scene], None]] = []  # Called after each edit of the scene.
+        self._springs, self._unseen_ticks = SecondaryMotion(simulation), _MOST_UNSEEN_TICKS
 
     @property
     def time(self) -> float:
@@ -64,13 +69,28 @@ class Run(ABC):
         return of(self.simulation)
 
     def frame(self) -> Frame:
-        return self.unposed_frame().posed()
+        self.expect_frames()
+        frame, through = self.frame_without_springs(), through_tick(self.simulation, self.nanoseconds)
+        return replace(frame, springs=self._secondary_motion().moves(through, frame.pose))
 
-    def unposed_frame(self) -> UnposedFrame:
-        return unposed_frame(self.simulation, self.nanoseconds)
+    def frame_without_springs(self) -> Frame:
+        """For those who need only the rig's joints."""
+        return build_frame(self.simulation, self.nanoseconds)
+
+    def expect_frames(self) -> None:
+        """Keep what springs need of the steps to come. Without this, the first frame shows them hanging still."""
+        self._unseen_ticks = 0
+
+    def _secondary_motion(self) -> SecondaryMotion:
+        if self._springs.simulation is not self.simulation:
+            self._springs = SecondaryMotion(self.simulation)
+        return self._springs
 
     def _run_to(self, until: int) -> None:
         while (due := (self.ticks + 1) * TICK_NANOSECONDS) <= until + EARLY_NANOSECONDS:
+            if self._unseen_ticks < _MOST_UNSEEN_TICKS and due + RUN_UP_TICKS * TICK_NANOSECONDS > until:
+                self._unseen_ticks += 1
+                self._secondary_motion().keep_tick()
             self.nanoseconds = min(due, until)
             self._tick()
         self.nanoseconds = until

@@ -89,7 +89,7 @@ class Stage:
         Args:
             crowd: If true, the people of the scene's crowd follow the cast.
         """
-        frame = self._performance.frame()
+        frame = self._performance.frame_without_springs()
         present = [number for number, figure in enumerate(frame.figures) if not figure.leaving]
         pose = frame.pose
         names = tuple(pose.characters[number] for number in present)

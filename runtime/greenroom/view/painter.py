@@ -82,7 +82,7 @@ class Painter:
         self._time, self._camera = frame.time, camera
         self._engine.set_camera(camera)
         self._show_scenery(frame, camera)
-        self._figures.update([figure.look for figure in frame.figures], frame.pose, frame.faces)
+        self._figures.update([figure.look for figure in frame.figures], frame.pose, frame.faces, frame.springs)
         if frame.crowd or self.crowd:
             self.crowd = self.crowd or CrowdView(self._engine.root, self._detail)
             self.crowd.draw(frame, camera, size, layers.colouring, self._waits)

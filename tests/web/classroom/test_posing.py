@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import pickle
 
 import numpy as np
 import pytest
@@ -12,24 +11,38 @@ from greenroom.base.errors import GreenroomError
 from greenroom.base.worker_pool import WorkerPool
 from greenroom.content.scenes.scenarios import load_scenario
 from greenroom.rooms.staging.room_stage import RoomStage
+from greenroom.stage.recordings.playback import Playback
+from greenroom.stage.recordings.recording import Recording
+from greenroom.web.classroom.posing_worker import replayed_frame
 from greenroom.web.classroom.sources import RoomSource
+
+
+@in_event_loop
+async def test_a_rooms_frame_has_springs_and_is_posed_once_while_frozen():
+    live = RoomStage(load_scenario("school_bullying").scene, tick=500).live
+    live._performance.step(0.55)
+    live.pause(True)
+    source = RoomSource(live)
+    frame = await source.next_frame()
+    assert frame.springs
+    assert frame is await source.next_frame()
 
 
 @pytest.mark.process
 @in_event_loop
 async def test_a_frame_posed_elsewhere_is_the_same_even_after_that_process_has_died():
-    live, posing = RoomStage(load_scenario("school_bullying").scene, tick=500).live, WorkerPool()
-    live._performance.send({"type": "say", "character": "Lisa", "text": "I am so sad"})
-    live._performance.step(0.55)
-    source = RoomSource(live, posing)
+    recording, posing = Recording(load_scenario("school_bullying").scene), WorkerPool()
+    playback = Playback(recording)
+    playback.seek(0.55)
+    here = playback.frame()
     try:
         for _ in range(2):
-            live.pause(False)
-            live.pause(True)
-            there, here = await source.next_frame(), live._performance.frame()
+            assert await posing.call(replayed_frame, 1, None, 0.55) is None
+            there = await posing.call(replayed_frame, 1, recording, 0.55)
             assert there.figures == here.figures
             assert np.array_equal(there.pose.rotations, here.pose.rotations)
             assert np.array_equal(there.faces, here.faces)
+            np.testing.assert_equal(there.springs, here.springs)
             with pytest.raises(GreenroomError, match="started again"):
                 await posing.call(os._exit, 1)
         abandoned = asyncio.create_task(posing.call(abs, -1))
@@ -38,4 +51,3 @@ async def test_a_frame_posed_elsewhere_is_the_same_even_after_that_process_has_d
         assert await asyncio.gather(posing.call(abs, -2), posing.call(abs, -3)) == [2, 3]
     finally:
         posing.close()
-    assert len(pickle.dumps(live.unposed_frame().pose_input)) < 100_000  # The model alone is megabytes.

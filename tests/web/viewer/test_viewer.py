@@ -2,6 +2,7 @@
 
 import io
 import itertools
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -72,6 +73,22 @@ def test_the_picture_is_close_to_panda3ds_for_the_same_frame_only(visit, scene):
         same, later = (changed_share(seen, renderer.draw(each, camera)) for each in (frame, live.frame()))
     print(f"{same=} {later=}")
     assert same < 0.01 < later
+
+
+def test_hair_and_skirts_swing_as_they_do_in_panda3d(visit, tmp_path):
+    (tmp_path / "swing.toml").write_text("[cast.nora]\nbottom = 'long_skirt'\nposition = [0, 0]\n")
+    live = paused_stage(tmp_path / "swing.toml")
+    live.frame()
+    live.send({"type": "leave", "character": "nora"})
+    live._performance.step(0.75)
+    frame = live.frame()
+    with serving(live) as server:
+        seen = canvas_picture(visit(server.url + "?quality=full")).convert("RGB")
+    camera, frames = ShotChooser().shot(frame, SIZE).camera(), (frame, replace(frame, springs={}))
+    with Renderer(SIZE, tags=False, bubbles=False) as renderer:
+        swinging, still = (changed_share(seen, renderer.draw(each, camera)) for each in frames)
+    print(f"{swinging=} {still=}")
+    assert swinging < still / 3
 
 
 def test_a_backdrop_covers_the_page_upright_and_transparency_leaves_it_out(visit, pair):

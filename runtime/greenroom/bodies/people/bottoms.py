@@ -6,7 +6,7 @@ from greenroom.base.arrays import Bools, Floats
 from greenroom.bodies.people.curves import bell, mix, profile, ramp, squircle, turn, vectors
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.panels import make_panels
-from greenroom.bodies.people.surfaces import MATTE, RIBBED, SKIN, Surface, loft, paired
+from greenroom.bodies.people.surfaces import MATTE, RIBBED, SKIN, SKIRT_CHAINS, Surface, loft, paired
 from greenroom.bodies.people.weights import body_weights
 from greenroom.content.appearance.wardrobe import Bottom
 
@@ -106,7 +106,7 @@ def _skirt(fitting: Fitting, bottom: Bottom, heights: Floats) -> Surface:
     _, y, z = skirt.points.T
     thigh = _LAP * fitting.body.limbs
     lying = ramp(0.76, 0.68, y) * np.maximum(1 - thigh / np.repeat(depth + 0.3 * flare, around), 0)
-    return skirt.having(slack=(lying * z)[:, None])
+    return skirt.having(slack=(lying * z)[:, None], loose=SKIRT_CHAINS)
 
 
 def _legs(fitting: Fitting, high: float) -> Surface:

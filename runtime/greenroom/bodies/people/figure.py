@@ -10,10 +10,12 @@ from greenroom.bodies.people.hair import make_hair, make_ties
 from greenroom.bodies.people.hands import make_hands
 from greenroom.bodies.people.head import above_hairline, make_ears, make_head
 from greenroom.bodies.people.hijab import make_hijab
+from greenroom.bodies.people.loose_parts import spring_weights
 from greenroom.bodies.people.occlusion import openness
 from greenroom.bodies.people.shoes import make_shoes
 from greenroom.bodies.people.surfaces import Surface, join
 from greenroom.bodies.people.tops import make_top, top_field
+from greenroom.bodies.shader_inputs import spring_attributes
 from greenroom.content.appearance.looks import Look
 from greenroom.content.appearance.wardrobe import clothes, features, hair_styles
 from greenroom.motion.body.physique import physique
@@ -29,7 +31,7 @@ def build_figure(look: Look, fineness: float) -> dict[str, Mesh]:
     surfaces = {material: join(parts) for material, parts in _parts(fitting).items() if parts}
     ends = np.cumsum([len(each.points) for each in surfaces.values()])
     light = np.split(openness(join(surfaces.values())), ends[:-1])
-    return {name: _packed(surfaces[name], lit, fitting.body.scale) for name, lit in zip(surfaces, light, strict=True)}
+    return {name: _packed(surfaces[name], lit, fitting) for name, lit in zip(surfaces, light, strict=True)}
 
 
 def _parts(fitting: Fitting) -> dict[str, list[Surface]]:
@@ -61,18 +63,19 @@ def _parts(fitting: Fitting) -> dict[str, list[Surface]]:
     }
 
 
-def _packed(part: Surface, light: Floats, scale: float) -> Mesh:
+def _packed(part: Surface, light: Floats, fitting: Fitting) -> Mesh:
     joints = np.argsort(-part.layers["weights"], axis=1, kind="stable")[:, :_INFLUENCES]
     weights = np.take_along_axis(part.layers["weights"], joints, axis=1)
+    swung = spring_weights(fitting, part.points, part.layers["loose"])
     attributes = {
-        "position": np.hstack([part.points, part.layers["slack"]]) * scale,
+        "position": np.hstack([part.points, part.layers["slack"]]) * fitting.body.scale,
         "normal": part.normals,
         "colour": np.column_stack([part.layers["colour"], light]),
         "finish": part.layers["finish"],
         "weave": part.layers["weave"],
         "joints": joints,
         "weights": weights / weights.sum(axis=1, keepdims=True),
-    }
+    } | spring_attributes(np.indices(swung.shape)[1], swung)
     # Neighbouring triangles are drawn together, so that each vertex is skinned about once.
     triangles = part.triangles[np.argsort(part.triangles.min(axis=1), kind="stable")]
     return {name: values.astype(np.float32) for name, values in attributes.items()} | {

@@ -9,8 +9,8 @@ from greenroom.bodies.people.curves import direction_at, mix, ramp, spline, sunf
 from greenroom.bodies.people.fields import cast
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.head import CRANIUM, CRANIUM_RADII, above_hairline, hairline_elevation, skull
-from greenroom.bodies.people.surfaces import GLOSSY, Surface, join, loft, paired, sweep, tube
-from greenroom.bodies.people.weights import chain
+from greenroom.bodies.people.surfaces import GLOSSY, HAIR_CHAINS, Surface, join, loft, paired, sweep, tube
+from greenroom.bodies.people.weights import hair_weights
 from greenroom.content.appearance.wardrobe import Curls, HairStyle, Locks, Tail
 from greenroom.motion.body.quaternions import X, Y, between, cross, length, rotate, unit
 
@@ -25,9 +25,11 @@ def make_hair(fitting: Fitting, style: HairStyle) -> Surface:
     parts = [_cap(fitting, style)]
     for locks in style.locks:
         made = join(_lock(fitting, style, locks, guide, generator) for guide in _fan(locks))
+        made = made.having(loose=HAIR_CHAINS * locks.hanging)
         parts.append(paired(made) if locks.mirror else made)
     for tail in style.tails:
-        parts.append(paired(_tail(fitting, tail)) if tail.mirror else _tail(fitting, tail))
+        made = _tail(fitting, tail).having(loose=HAIR_CHAINS)
+        parts.append(paired(made) if tail.mirror else made)
     for curls in style.curls:
         made = _curls(fitting, style, curls, generator)
         parts.append(paired(made) if curls.mirror else made)
@@ -38,13 +40,13 @@ def make_hair(fitting: Fitting, style: HairStyle) -> Surface:
 
 
 def make_ties(fitting: Fitting, style: HairStyle) -> list[Surface]:
-    ties = [_tail(fitting, tie).having(colour=fitting.colour("headwear"), shading=0.4) for tie in style.ties]
+    colour = fitting.colour("headwear")
+    ties = [_tail(fitting, tie).having(colour=colour, shading=0.4, loose=HAIR_CHAINS) for tie in style.ties]
     return [_weighted(paired(part) if tie.mirror else part) for part, tie in zip(ties, style.ties, strict=True)]
 
 
 def _weighted(part: Surface) -> Surface:
-    """Long hair lies on the shoulders, and only partly follows the head."""
-    return part.having(weights=chain(part.points[:, 1], "head", [("upperChest", -0.07, -0.27)]))
+    return part.having(weights=hair_weights(part.points))
 
 
 def _grained(part: Surface, across: Floats, along: Floats) -> Surface:

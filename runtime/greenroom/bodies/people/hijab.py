@@ -9,7 +9,7 @@ from greenroom.bodies.people.curves import direction_at, mix, ramp, turn, vector
 from greenroom.bodies.people.fields import Field, blend, capsule, cast
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.head import skull
-from greenroom.bodies.people.surfaces import Surface, loft
+from greenroom.bodies.people.surfaces import HAIR_CHAINS, Surface, loft
 from greenroom.bodies.people.weights import body_weights, rigid
 from greenroom.motion.body.quaternions import Y
 
@@ -64,4 +64,4 @@ def _drape(fitting: Fitting, top: Field) -> Surface:
     rings = cast(field, vectors(0, mix(1.36, 1.12, fall), -0.008), rays) + (outward + 0.5 * Y) * 0.004 * fold[..., None]
     tucked = rings[-1:] - 0.012 * rays[-1] - 0.004 * Y
     drape = loft(np.concatenate([rings, tucked])).toned(np.append(0.93 + 0.12 * fold, np.full(len(angles), 0.6)))
-    return drape.having(weights=body_weights(drape.points))
+    return drape.having(weights=body_weights(drape.points), loose=HAIR_CHAINS)

@@ -18,9 +18,11 @@ _BLANK = {
     "weave": np.array([0, 0, 1.0, 0]),  # metres across and along the grain, metres from a seam, depth of folds
     "weights": np.zeros(len(JOINTS)),
     "slack": np.zeros(1),  # metres that loose cloth sinks when it lies level
+    "loose": np.zeros(2),  # whether it hangs on the chains of the hair or hijab, or on those of the skirt
     "shading": np.ones(1),  # how much of the baked occlusion it takes
 }
 MATTE, PATTERNED, RIBBED, SKIN, GLOSSY = np.vstack([np.zeros(4), np.eye(4)])
+HAIR_CHAINS, SKIRT_CHAINS = np.eye(2)
 _FLIP = np.array([-1, 1, 1])
 _OPPOSITE = [
     JOINT[name.replace("left", "right") if "left" in name else name.replace("right", "left")] for name in JOINTS

@@ -23,6 +23,11 @@ def chain(places: Floats, first: str, links: Sequence[Link]) -> Floats:
     return weights
 
 
+def hair_weights(points: Floats) -> Floats:
+    """In the head's own space. Long hair lies on the shoulders, and only partly follows the head."""
+    return chain(points[:, 1], "head", [("upperChest", -0.07, -0.27)])
+
+
 def arm_weights(along: Floats) -> Floats:
     """For the left arm, by distance from the shoulder."""
     elbow, wrist = UPPER_ARM, UPPER_ARM + FOREARM

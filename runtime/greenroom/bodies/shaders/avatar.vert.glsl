@@ -1,5 +1,6 @@
 // An imported avatar: its expressions, then the rig. Joints blend linearly, which is what glTF's weights are painted for.
 #include "skinning.glsl"
+#include "springs.glsl"
 #include "avatar_material.glsl"
 #ifdef OUTLINE
 #include "avatar_outline.glsl"
@@ -42,6 +43,7 @@ void main() {
         world_position += shares[each] * (turned(real, place) + shift(real, skin[slot + 1]));
         world_normal += shares[each] * turned(real, facing);
     }
+    swing(world_position, world_normal);
     tint = colour;
     vec2 scaled = uv * UV_SCALE;
     texel = UV_OFFSET + vec2(dot(UV_TURN, scaled), UV_TURN.x * scaled.y - UV_TURN.y * scaled.x);

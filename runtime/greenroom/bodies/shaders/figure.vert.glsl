@@ -1,6 +1,9 @@
 // Dual-quaternion skinning (Kavan et al. 2008), for every material of a figure.
 #include "landmarks.glsl"
 #include "skinning.glsl"
+#ifndef FACE
+#include "springs.glsl"
+#endif
 uniform mat4 view_projection;
 in vec4 position;  // and the slack of loose cloth
 in vec3 normal;
@@ -53,6 +56,8 @@ void main() {
     vec3 swell = vec3(0.003 * sign(face_place.x), 0.0, 0.005) * max(SMILE, 0.0) * exp(-dot(cheek, cheek));
     swell.z += mouth_relief(face_place.xy);
     world_position += turned(head, swell * shown * head_frame.w);
+#else
+    swing(world_position, world_normal);
 #endif
 
     albedo = vec4(colour.rgb, colour.a * clear_of(ELBOW(0), KNUCKLE(0)) * clear_of(ELBOW(1), KNUCKLE(1)));

@@ -52,7 +52,7 @@ def export(
     with replacing(output) as draft:
         plan = VideoPlan(source, at, seconds, fps, None)
         _check_size(plan.frame_count * len(names))
-        with terminal.progress(plan.frames(), plan.frame_count, "Posing") as frames:
+        with terminal.progress(plan.frames(springs=False), plan.frame_count, "Posing") as frames:
             cast = acted_by(names, frames)
         if not cast:
             raise GreenroomError(f"{scene}: nobody to export is on stage then; check --character, --at and --seconds")

@@ -123,6 +123,7 @@ def _picture(source: "Source", output: Path, at: float | None, open_renderer: "C
         if at is None and source.recording:
             moment = min(moment, source.recording.duration)
         run = source.start()
+        run.expect_frames()
         (run.seek if isinstance(run, Playback) else run.step)(moment)
         renderer.draw(run.frame()).save(draft, "PNG")
     terminal.note(f"Wrote {output}, at {moment:g} s." + (" Choose another moment with --at." if at is None else ""))

@@ -20,6 +20,7 @@ from greenroom.base.worker_pool import WorkerError, WorkerPool
 from greenroom.content.appearance.avatars import Adjustments, Avatar, ImportedLook, Measures
 from greenroom.content.appearance.builds import builds
 from greenroom.content.appearance.looks import Look
+from greenroom.content.appearance.springs import Springs
 from greenroom.content.imported_files import PUT_BACK, StaleFileError, digest
 
 SUMMARY = "summary.json"
@@ -36,6 +37,7 @@ class Summary(Schema):
     sha256: str
     companions: tuple[str, ...]
     measures: Measures
+    springs: Springs
     height: float | None  # in metres, if the file has a person's height in any usual unit
     colours: dict[str, str]  # keys of a look
     kind: str
@@ -55,6 +57,7 @@ def imported_look(
         companions=found.companions,
         adjustments=adjustments,
         measures=found.measures,
+        springs=found.springs,
     )
     own = found.colours | {"height": found.height or builds().ages[look.age].height}
     return ImportedLook(**dict(look) | {key: own[key] for key in own if key not in chosen}, avatar=avatar)

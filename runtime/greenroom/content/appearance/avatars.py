@@ -12,6 +12,7 @@ from greenroom.base.schema import Format, Name, Number, Schema, Text, Unit
 from greenroom.base.toml_files import load_toml
 from greenroom.content.animation.faces import FACE_CHANNELS
 from greenroom.content.appearance.looks import Look
+from greenroom.content.appearance.springs import Springs
 
 MODEL_ENDINGS = (".vrm", ".glb", ".gltf", ".fbx")  # The last is only known, to say how to convert it.
 TORSO_LEVELS = 6
@@ -97,13 +98,14 @@ class Measures(Schema):
 
 
 class Avatar(Schema):
-    """An avatar as a resolved scene keeps it: its file's path and hash, any corrections, and its proportions."""
+    """An avatar as a resolved scene keeps it: its file's path and hash, any corrections, proportions and springs."""
 
     path: Text  # absolute
     sha256: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]  # of the file, followed by its companions
     companions: tuple[Text, ...] = ()  # the buffers and pictures that it names, from its folder
     adjustments: Adjustments = Field(default_factory=Adjustments)
     measures: Measures
+    springs: Springs = Field(default_factory=Springs)  # with its height as the unit
 
     def __hash__(self) -> int:
         return hash(self.sha256)

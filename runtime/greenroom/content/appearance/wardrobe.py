@@ -114,6 +114,24 @@ class Curls(Schema):
     mirror: bool = False
 
 
+class Swing(Schema):
+    """How a loose part moves. `SpringJoint`, in springs.py, describes the keys."""
+
+    stiffness: float = 0.2
+    gravity: float = 0
+    drag: float = 0.1
+    air: float = 0.25
+    widest: float = 45
+    radius: float = 0.025  # how far its chains keep from the body
+
+
+class Chain(Schema):
+    """A line of spring joints, from where hair or cloth leaves the head to its tip."""
+
+    path: tuple[Triple, ...]
+    mirror: bool = False
+
+
 class HairStyle(Schema):
     """One hair style or head covering: a cap over the scalp, and the locks, tails and curls on it."""
 
@@ -130,6 +148,8 @@ class HairStyle(Schema):
     tails: tuple[Tail, ...] = ()
     ties: tuple[Tail, ...] = ()
     curls: tuple[Curls, ...] = ()
+    chains: tuple[Chain, ...] = ()  # They swing its hanging locks, tails and ties, or a hijab's drape.
+    swing: Swing = Swing()
 
 
 class HairStyles(Schema):
@@ -203,6 +223,7 @@ class Bottom(Schema):
     radii: tuple[Pair, ...]  # height and a leg's radius, or for a skirt its flare
     cuff: Band
     skirt: bool = False
+    swing: Swing = Swing()  # a skirt's
     pleats: float = 0  # their depth
     creased: bool = False
     fade: float = 0

@@ -13,6 +13,7 @@ class Switches(Schema):
     contagion: Flag = True
     masking: Flag = True
     personality: Flag = True
+    springs: Flag = True
     animation: Literal["full", "limited"] = "full"
 
     @property

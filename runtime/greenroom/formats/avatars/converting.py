@@ -17,6 +17,7 @@ from greenroom.formats.avatars.faces import Driven
 from greenroom.formats.avatars.materials import Finish, material_changes, read_finish
 from greenroom.formats.avatars.measuring import Fit, measure
 from greenroom.formats.avatars.mtoon import WIDEST_OUTLINE
+from greenroom.formats.avatars.spring_rigging import rig_springs
 from greenroom.formats.avatars.standing import stand
 from greenroom.formats.avatars.surfaces import Surface
 from greenroom.formats.avatars.textures import KTX2, PICTURE_EXTENSIONS, Textures, read_textures
@@ -72,6 +73,7 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
     meshes = [at_field(("meshes", each.mesh), _vertices, each, finishes[each.material], joints) for each in surfaces]
     samples = sampling.sample(meshes, [finishes[each.material] for each in surfaces], textures)
     fit = measure(humanoid, bones.positions, samples.points, samples.joints, vrm)
+    springs = rig_springs(gltf, surfaces, humanoid, joints, fit)
     morphs: list[Floats] = []
     for surface, mesh in zip(surfaces, meshes, strict=True):
         mesh["position"], mesh["normal"] = fit.points(mesh["position"]), q.rotate(fit.upright, mesh["normal"])
@@ -79,6 +81,7 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
             raise GreenroomError(f"{surface.name} lies far from the skeleton; export it again, or name it under `hide`")
         counts, entries = at_field(("meshes", surface.mesh), _morphs, gltf, surface, driven, fit)
         mesh["morphs"] = np.column_stack([sum(map(len, morphs)) + np.cumsum(counts) - counts, counts])
+        mesh |= springs.attributes(surface.influences)
         morphs.append(entries)
     order = sorted(used, key=lambda each: finishes[each].order)
     owned = ([mesh for mesh, each in zip(meshes, surfaces, strict=True) if each.material == index] for index in order)
@@ -97,7 +100,20 @@ def _convert(gltf: Gltf, adjustments: Adjustments) -> tuple[Summary, AvatarModel
     )
     crowded = props.crowded_hands([each.name for each in surfaces], meshes, adjustments.hide)
     findings = reporting.Findings(
-        gltf, vrm, surfaces, bones, found, fit, shapes, empty, driven, model, textures, list(finishes.values()), crowded
+        gltf,
+        vrm,
+        surfaces,
+        bones,
+        found,
+        fit,
+        shapes,
+        empty,
+        driven,
+        model,
+        textures,
+        list(finishes.values()),
+        springs,
+        crowded,
     )
     return _summary(gltf, vrm, fit, samples, findings), model
 
@@ -107,6 +123,7 @@ def _summary(gltf: Gltf, vrm: Vrm, fit: Fit, samples: sampling.Samples, findings
         sha256=gltf.digest(),
         companions=tuple(path.relative_to(gltf.path.parent).as_posix() for path in gltf.companions),
         measures=fit.measures,
+        springs=findings.springs.springs,
         height=fit.metres,
         colours=samples.look_colours(fit),
         kind=f"VRM {vrm.version}" if vrm.version else "glTF",

@@ -10,6 +10,7 @@ from greenroom.formats.avatars.empty_shapes import EmptyShapes, Shape
 from greenroom.formats.avatars.faces import GUESSED, Driven
 from greenroom.formats.avatars.materials import Finish
 from greenroom.formats.avatars.measuring import Fit
+from greenroom.formats.avatars.spring_rigging import RiggedSprings
 from greenroom.formats.avatars.surfaces import Surface
 from greenroom.formats.avatars.textures import Textures
 from greenroom.formats.avatars.vrm import Vrm
@@ -46,6 +47,7 @@ class Findings:
     model: AvatarModel
     textures: Textures
     finishes: Sequence[Finish]
+    springs: RiggedSprings
     crowded_hands: str | None
 
     def sentences(self) -> Iterator[str]:
@@ -61,6 +63,8 @@ class Findings:
         yield f"{_METHODS[self.humanoid.method]}: {_listed(body)}, and {fingers}."
         yield self._stance()
         yield from self._face()
+        if (springs := self.springs.springs).joints:
+            yield f"Springs: {_count(len(springs.joints), 'joint')} and {_count(len(springs.colliders), 'collider')}."
         if missing := self._missing(found):
             yield f"Missing, and done without: {_listed(missing)}."
         yield licence(self.gltf.document)
@@ -73,6 +77,7 @@ class Findings:
         if self.textures.lacks_ktx2:
             yield "its KTX2 textures are not read, so it has plain colours instead; export it with PNG, JPEG or WebP"
         yield from self._material_faults()
+        yield from self.springs.warnings
         if (fewest := sum(len(piece.few_triangles) for piece in self.model.pieces)) > _HEAVY:
             yield f"it thins only to {fewest:,} triangles, which are slow to draw without a graphics card"
         if len(np.unique(np.concatenate([piece.mesh["joints"][:, 0] for piece in self.model.pieces]))) == 1:

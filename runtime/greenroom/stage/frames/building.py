@@ -1,15 +1,13 @@
 """From a simulation at some time to the `Frame` that viewers draw."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from greenroom.base.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
 from greenroom.mind import emotion
 from greenroom.motion.body.rig import JOINTS, Pose
-from greenroom.motion.model import MotionModel
 from greenroom.motion.motion_state import MotionState
 from greenroom.motion.pose.posing import pose
 from greenroom.motion.pose.speech import Utterance
@@ -25,44 +23,40 @@ from greenroom.stage.frames.frame import Figure, Frame, Speech
 
 @dataclass(frozen=True, slots=True)
 class PoseInput:
-    """All that posing needs besides the model. It is small enough to send to another process for every frame."""
+    """All that is needed to pose the cast at any moment from one tick to the next."""
 
+    model: Model
     state: MotionState  # The next tick changes it, so pose or copy it before then.
     utterances: Mapping[int, Utterance]  # by character
     tick: int
-    through: float  # 0..1, of the way to the next tick
 
-    def pose(self, model: MotionModel) -> Posed:
-        return pose(self.state, model, self.utterances, self.tick, self.through)
-
-
-@dataclass(frozen=True, slots=True)
-class UnposedFrame:
-    """A frame without its joints and faces, which are most of the work."""
-
-    model: Model
-    pose_input: PoseInput
-    _frame: Callable[..., Frame]
-
-    def posed(self, posed: Posed | None = None) -> Frame:
-        """Pass `posed` if it was worked out elsewhere."""
-        posed = posed or self.pose_input.pose(self.model.motion)
-        return self._frame(pose=Pose(self.model.names, JOINTS, posed.positions, posed.rotations), faces=posed.faces)
+    def pose(self, through: float) -> Posed:
+        """`through` is 0..1, of the way to the next tick."""
+        return pose(self.state, self.model.motion, self.utterances, self.tick, through)
 
 
-def unposed_frame(simulation: Simulation, nanoseconds: int) -> UnposedFrame:
-    """It includes those who have left and are still walking off."""
-    model, state = simulation.model, simulation.state
-    through = max(nanoseconds / TICK_NANOSECONDS - simulation.ticks, 0.0)
+def pose_input(simulation: Simulation) -> PoseInput:
+    model = simulation.model
+    utterances = {
+        model.index[name]: Utterance(
+            line.say.text, line.began * TICK, round((line.ends - line.began) * TICK, 1), line.say.visemes
+        )
+        for name, line in simulation.lines.speaking.items()
+    }
+    return PoseInput(model, simulation.state.acting, utterances, simulation.ticks)
+
+
+def through_tick(simulation: Simulation, nanoseconds: int) -> float:
+    """How far a time is from the latest tick to the next, from 0 to 1."""
+    return max(nanoseconds / TICK_NANOSECONDS - simulation.ticks, 0.0)
+
+
+def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
+    """It includes those who have left and are still walking off. It has no springs."""
+    model, state, through = simulation.model, simulation.state, through_tick(simulation, nanoseconds)
     speeches = {
         name: Speech(line.say.text, line.began * TICK, line.ends * TICK, line.say.to)
         for name, line in simulation.lines.speaking.items()
-    }
-    utterances = {
-        model.index[name]: Utterance(
-            each.text, each.began, round(each.ends - each.began, 1), simulation.lines.speaking[name].say.visemes
-        )
-        for name, each in speeches.items()
     }
     terms = emotion.terms(state.feelings, model.temperament).tolist()
     seating, seated = model.motion.seating, (state.acting.footwork.seated @ (1 - through, through)).tolist()
@@ -90,17 +84,17 @@ def unposed_frame(simulation: Simulation, nanoseconds: int) -> UnposedFrame:
             mind=minds.get(number),
         )
         figures.append(figure)
-    scene = model.scene
-    frame = partial(
-        Frame,
+    scene, posed = model.scene, pose_input(simulation).pose(through)
+    return Frame(
         nanoseconds / NANOSECONDS,
         scene.title,
         scene.set,
         tuple(figures),
+        Pose(model.names, JOINTS, posed.positions, posed.rotations),
+        posed.faces,
         table=seating.table,
         backdrop=scene.backdrop,
         camera=scene.camera,
         crowd=crowd_frame(simulation, through),
         families={label: model.vocabulary.family(label) for label in model.vocabulary.names if catches or masks},
     )
-    return UnposedFrame(model, PoseInput(state.acting, utterances, simulation.ticks, through), frame)

@@ -57,3 +57,6 @@ class Frame:
     camera: str = "tableau"  # see content.cameras
     crowd: CrowdFrame | None = None
     families: Mapping[str, str] = field(default_factory=dict)  # by label, while anyone is masked or has caught one
+    # By name, for those with parts that swing: (spring joints, 2, 4). Each joint has a rotation about the hips,
+    # and then a shift in metres, which move its vertices from where `pose` puts them.
+    springs: Mapping[str, Floats] = field(default_factory=dict)

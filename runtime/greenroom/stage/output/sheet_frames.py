@@ -64,6 +64,7 @@ def _alone(frame: Frame) -> Frame:
 
 
 def _eyes_open(performance: Performance) -> Frame:
+    performance.expect_frames()
     performance.step(_SETTLED)
     first = _alone(performance.frame())
     performance.step(_BLINK_SECONDS)

@@ -64,12 +64,12 @@ class VideoPlan:
             if self._recorded_voices and (clip := self._recorded_voices.clip(each.speaker, each.line.say, patient=True))
         ]
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self, springs: bool = True) -> Iterator[Frame]:
         for number in range(self.frame_count):
             self._playback.seek(self._start + number / self.fps)
             if self._recorded_voices:
                 self._recorded_voices.shape_mouths(self._playback.simulation)
-            yield self._playback.frame()
+            yield self._playback.frame() if springs else self._playback.frame_without_springs()
 
 
 def _perform(source: Source, seconds: float | None, synthesiser: SpeechSynthesiser | None) -> Recording:

@@ -10,6 +10,7 @@ from greenroom.content.protocol.events import Event
 from greenroom.simulation import snapshot
 from greenroom.simulation.model import compile_scene
 from greenroom.simulation.simulation import Simulation
+from greenroom.stage.frames.secondary_motion import RUN_UP_TICKS
 from greenroom.stage.recordings.recording import SNAPSHOT_TICKS, Recording, pack, unpack
 from greenroom.stage.run import Run
 
@@ -34,12 +35,13 @@ class Playback(Run):
         """Listeners do not hear of the ticks that it jumps over."""
         until = round(seconds * NANOSECONDS)
         tick = (until + EARLY_NANOSECONDS) // TICK_NANOSECONDS
-        if not 0 <= tick - self.ticks <= SNAPSHOT_TICKS:
-            self._jump_toward(tick)
+        is_back = until < self.nanoseconds
+        if is_back or tick - self.ticks > SNAPSHOT_TICKS:
+            self._jump_toward(max(tick - RUN_UP_TICKS, 0), -1 if is_back else self.ticks)
+        self.expect_frames()
         self._run_to(until)
 
-    def _jump_toward(self, tick: int) -> None:
-        earliest = self.ticks if self.ticks <= tick else -1
+    def _jump_toward(self, tick: int, earliest: int) -> None:
         for stored in sorted((each for each in self.snapshots if earliest < each <= tick), reverse=True):
             try:
                 self.simulation = unpack(self.snapshots[stored], stored)

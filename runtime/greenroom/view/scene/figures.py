@@ -1,20 +1,29 @@
 """The cast's bodies, skinned and shaded on the GPU."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-from panda3d.core import LVecBase4f, NodePath, TransparencyAttrib
+from panda3d.core import LVecBase4f, NodePath, SamplerState, Texture, TransparencyAttrib
 
 from greenroom.base.arrays import Floats
 from greenroom.bodies.cache import Detail, is_prepared, load_figure
-from greenroom.bodies.shader_inputs import DEFINES, FACE_VECTORS, LANDMARKS, bind_pose, dual_quaternions, look_uniforms
+from greenroom.bodies.shader_inputs import (
+    DEFINES,
+    FACE_VECTORS,
+    LANDMARKS,
+    bind_pose,
+    dual_quaternions,
+    look_uniforms,
+    spring_table,
+)
 from greenroom.content.appearance.avatars import ImportedLook
 from greenroom.content.appearance.looks import Look
-from greenroom.motion.body.rig import JOINTS, Pose
+from greenroom.motion.body.rig import JOINT, JOINTS, Pose
 from greenroom.view.gl.geoms import load_shader, mesh_node, uniform_array
 from greenroom.view.scene.avatar_meshes import AvatarMeshes, Unpacked, unpack
 
+_BGRA = [2, 1, 0, 3]
 _SQUARE = np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)]), np.array([(0, 1, 2), (0, 2, 3)])
 
 
@@ -33,8 +42,10 @@ class Figures:
         self._figures: list[_Figure | None] = []
         self._avatars: dict[Look, list[Unpacked | None]] = {}  # Each list is empty until its avatar has been read.
 
-    def update(self, looks: Sequence[Look], pose: Pose, faces: Floats) -> None:
-        """`faces` is (characters, face channels)."""
+    def update(
+        self, looks: Sequence[Look], pose: Pose, faces: Floats, springs: Mapping[str, Floats] | None = None
+    ) -> None:
+        """`faces` and `springs` are as in a `Frame`."""
         if list(looks) != self._looks or None in self._figures:
             self._recast(looks)
         shown = {row: figure for row, figure in enumerate(self._figures) if figure}
@@ -46,6 +57,7 @@ class Figures:
         for (row, figure), skin in zip(shown.items(), skins, strict=True):
             figure.skin[:] = skin.reshape(-1, 4)
             figure.landmarks[:, :3] = pose.positions[row, LANDMARKS]
+            figure.show_springs((springs or {}).get(pose.characters[row]), pose.positions[row, JOINT["hips"]])
             figure.show_face(faces[row], self.hide_faces)
 
     def _recast(self, looks: Sequence[Look]) -> None:
@@ -84,12 +96,23 @@ class _Figure:
         self.node = parent.attach_new_node("figure")
         self.skin = uniform_array(self.node, "skin", 2 * len(JOINTS))  # (2 * joints, 4), dual quaternions
         self.landmarks = uniform_array(self.node, "landmarks", len(LANDMARKS))  # (LANDMARKS, 4), positions in metres
+        self._springs, self._hangs_still = Texture("springs"), False
+        self._springs.minfilter = self._springs.magfilter = SamplerState.FT_nearest
+        self.node.set_shader_input("spring_table", self._springs)
         shadow = mesh_node({"corner": _SQUARE[0]}, _SQUARE[1], "shadow")
         shadow.set_shader(load_shader("contact.vert.glsl", "contact.frag.glsl", DEFINES))
         shadow.set_transparency(TransparencyAttrib.M_alpha)
         shadow.set_depth_write(False)
         shadow.set_bin("fixed", 0)
         shadow.reparent_to(self.node)
+
+    def show_springs(self, moves: Floats | None, hips: Floats) -> None:
+        if moves is None and self._hangs_still:
+            return
+        table, self._hangs_still = spring_table(moves, hips), moves is None
+        if (self._springs.y_size, self._springs.x_size) != table.shape[:2]:
+            self._springs.setup_2d_texture(table.shape[1], len(table), Texture.T_float, Texture.F_rgba32)
+        self._springs.set_ram_image(table[..., _BGRA].astype(np.float32).tobytes())
 
     def show_face(self, face: Floats, hidden: bool) -> None:
         raise NotImplementedError

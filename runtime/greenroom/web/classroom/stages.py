@@ -64,7 +64,7 @@ class Stages:
     """The routes that stream rooms, dressing rooms and replays to browsers, each to those whose token allows it."""
 
     def __init__(self, school: School, faults: FaultLog) -> None:
-        self.posing = WorkerPool("the server")
+        self.posing = WorkerPool("the server")  # for replays, whose seeks take too long for the event loop
         self.replays: dict[str, tuple[Replay, int | None]] = {}  # by stage, with the pupil who opened it
         self._school, self._faults = school, faults
         self._asset_builder, self._sockets = AssetBuilder(), Sockets()
@@ -138,15 +138,15 @@ class Stages:
             return None
         lesson, room = found
         return _Ticket(
-            lambda: RoomSource(lesson.room_stage(room).live, self.posing),
+            lambda: RoomSource(lesson.room_stage(room).live),
             lambda: room.class_id in self._school.classes and room_stage(lesson.register.room(room.id)) == name,
         )
 
     def _pupil_ticket(self, name: str, lesson: Lesson, pupil: Pupil) -> _Ticket:
         def source() -> Source:
             if pupil.step == "dressing":
-                return DressingSource(lesson, pupil.id, self.posing)
-            return RoomSource(lesson.room_stage(lesson.register.room(pupil.room_id)).live, self.posing)
+                return DressingSource(lesson, pupil.id)
+            return RoomSource(lesson.room_stage(lesson.register.room(pupil.room_id)).live)
 
         def is_valid() -> bool:
             now = lesson.register.pupils.get(pupil.id)

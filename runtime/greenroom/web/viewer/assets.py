@@ -17,6 +17,7 @@ from greenroom.bodies.scenery.furniture import Place, chair_mesh, table_mesh
 from greenroom.bodies.scenery.meshes import Piece
 from greenroom.bodies.shader_inputs import DEFINES, bind_pose, look_uniforms
 from greenroom.bodies.shading import shader_source
+from greenroom.bodies.spring_rigs import spring_rig_of
 from greenroom.content.appearance.avatars import ImportedLook
 from greenroom.content.appearance.looks import Look
 from greenroom.content.scenes.furniture import Table
@@ -62,6 +63,7 @@ def figure(look: Look, detail: Detail) -> Asset:
         "bones": (body.rest - body.rest[np.maximum(PARENTS, 0)]) * body.scale,
         "headCentre": centre,
         "headRadius": radius,
+        "springs": _springs(look),
     }
     if isinstance(look, ImportedLook):
         model = load_avatar(look, detail == "light")
@@ -99,6 +101,14 @@ def picture(path: Path, _version: object) -> Asset:
     image.info.clear()
     image.save(encoded, "JPEG", quality=85)
     return Asset(*_sealed(encoded.getvalue()))
+
+
+def _springs(look: Look) -> dict[str, object] | None:
+    """For static/viewer/webgl/springs.js, which needs only where each joint's head is."""
+    if not (rig := spring_rig_of(look)):
+        return None
+    heads = slice(0, 2 * len(rig.parents), 2)
+    return {"parents": rig.parents} | {name: getattr(rig, name)[heads] for name in ("carriers", "shares", "offsets")}
 
 
 def _mesh(pieces: list[Piece]) -> dict[str, Floats | Ints]:

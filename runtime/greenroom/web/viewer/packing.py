@@ -8,9 +8,10 @@ import numpy as np
 
 from greenroom.base.arrays import Floats, Ints
 
-_WHOLE = ("triangles", "joints", "morphs")
+_WHOLE = ("triangles", "joints", "spring_joints", "morphs")
 # For each number; any other has 2.
 _BYTES = {"triangles": 3, "morphs": 3, "uv": 3, "joints": 1, "normal": 1, "finish": 1, "weights": 1}
+_BYTES |= {"spring_joints": 1, "spring_weights": 1}
 _ROOM_METRES = 4  # Positions that span more than this get a third byte.
 
 

@@ -1,7 +1,7 @@
 """The binary message that carries one frame. static/viewer/stream/frames.js reads it.
 
-It is the stage's time, then each figure, then the camera for the viewer's shape of page. Bones keep their length, so
-only the hips need a position.
+It is the stage's time, each figure, how many spring joints each has, the turns of those joints, and then the camera for
+the viewer's shape of page. Bones keep their length, so only the hips need a position.
 """
 
 import struct
@@ -12,12 +12,13 @@ from greenroom.base.arrays import Bools, Floats
 from greenroom.bodies.shader_inputs import LANDMARKS
 from greenroom.content.animation.faces import FACE_CHANNELS
 from greenroom.motion.body.rig import JOINT, PARENTS
+from greenroom.motion.springs.solver import TURN
 from greenroom.stage.cameras.camera import Camera
 from greenroom.stage.frames.frame import Frame
 from greenroom.web.viewer.messages import Rig
 
 RIG: Rig = {
-    "format": 1,  # Raise it, here and in connection.js, when an open page could no longer follow.
+    "format": 2,  # Raise it, here and in connection.js, when an open page could no longer follow.
     "parents": PARENTS.tolist(),
     "head": JOINT["head"],
     "landmarks": LANDMARKS,
@@ -27,6 +28,7 @@ RIG: Rig = {
 _BITS = 12
 _STEPS = 2**_BITS - 2  # even, so that zero is exact
 _ROTATION_BYTES = 5
+_NO_SPRINGS = np.zeros((0, 2, 4))
 _OTHERS = np.array([[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]])
 
 
@@ -34,7 +36,9 @@ def encode_figures(frame: Frame) -> bytes:
     hips = np.ascontiguousarray(frame.pose.positions[:, JOINT["hips"]], "<f4")
     faces = np.rint(np.clip(frame.faces, -1, 1) * 127).astype(np.int8, order="C")
     rows = np.hstack([hips.view(np.uint8), _rotations(frame.pose.rotations), faces.view(np.uint8)])
-    return struct.pack("<d", frame.time) + rows.tobytes()
+    turns = [frame.springs.get(name, _NO_SPRINGS)[:, TURN] for name in frame.pose.characters]
+    springs = _rotations(np.concatenate(turns)[None]).tobytes() if frame.springs else b""
+    return struct.pack("<d", frame.time) + rows.tobytes() + bytes(map(len, turns)) + springs
 
 
 def encode_camera(camera: Camera, take: int, hidden: Bools) -> bytes:

@@ -10,7 +10,7 @@
  */
 
 /**
- * @typedef {{ hips: Vector, rotations: Vector[], face: number[] }} Pose Rotations are in world space.
+ * @typedef {{ hips: Vector, rotations: Vector[], springs: Vector[], face: number[] }} Pose In world space.
  * @typedef {{ eye: Vector, target: Vector, fov: number, take: number, hidden: Uint8Array }} Camera
  * @typedef {{ time: number, description: Description, poses: Pose[], camera: Camera }} Frame
  * @typedef {{ member: Member, head: Vector, radius: number, feet: Vector }} Presence Someone who was drawn, in metres.

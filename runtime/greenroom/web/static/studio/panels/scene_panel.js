@@ -15,6 +15,7 @@ const MODELS = [
   flag("responses", "They respond to one another"),
   flag("contagion", "They catch one another's emotions"),
   flag("masking", "Masks hide feelings"),
+  flag("springs", "Hair and cloth swing"),
   flag("personality", "Personalities and goals count"),
 ];
 

@@ -24,10 +24,15 @@ export function decodeFrame(message, description) {
   };
   const number = () => data.getFloat32(take(4), true);
   const point = () => [number(), number(), number()];
-  const poses = description.cast.map(() => ({
+  const figures = description.cast.map(() => ({
     hips: point(),
     rotations: description.rig.parents.map(() => rotationAt(data, take(ROTATION_BYTES))),
     face: description.rig.faceChannels.map(() => data.getInt8(take(1)) / 127),
+  }));
+  const counts = figures.map(() => data.getUint8(take(1)));
+  const poses = figures.map((figure, row) => ({
+    ...figure,
+    springs: Array.from({ length: counts[row] }, () => rotationAt(data, take(ROTATION_BYTES))),
   }));
   const camera = { eye: point(), target: point(), fov: number(), take: data.getUint8(take(1)) };
   const hidden = new Uint8Array(message, next);
@@ -70,5 +75,6 @@ export function between(earlier, later, time) {
 const mixPoses = (a, b, share) => ({
   hips: mix(a.hips, b.hips, share),
   rotations: a.rotations.map((rotation, joint) => mixRotations(rotation, b.rotations[joint], share)),
+  springs: a.springs.map((turn, joint) => mixRotations(turn, b.springs[joint] ?? turn, share)),
   face: mix(a.face, b.face, share),
 });

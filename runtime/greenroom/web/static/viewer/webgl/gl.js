@@ -1,11 +1,13 @@
 // Shaders, meshes and pictures as WebGL objects.
 import { unpack } from "../stream/unpack.js";
+import { SpringTexture } from "./springs.js";
 
 /** @import { Arrays } from "../stream/unpack.js" */
 /** @typedef {Record<string, number[] | Float32Array>} Uniforms */
 
 // Each has the same location in every program, so any mesh suits any of them.
 const ATTRIBUTES = ["position", "normal", "colour", "finish", "weave", "joints", "weights", "corner", "uv", "morphs"];
+ATTRIBUTES.push("spring_joints", "spring_weights");
 const SOFTWARE = /swiftshader|llvmpipe|softpipe|software|basic render/i;
 
 /** @type {"software" | "hardware" | undefined} */
@@ -51,6 +53,7 @@ export class Program {
       );
     }
     for (const shader of shaders) gl.deleteShader(shader);
+    SpringTexture.connect(gl, this.handle);
     for (let index = 0; index < gl.getProgramParameter(this.handle, gl.ACTIVE_UNIFORMS); index++) {
       const { name, type } = /** @type {WebGLActiveInfo} */ (gl.getActiveUniform(this.handle, index));
       const location = gl.getUniformLocation(this.handle, name);

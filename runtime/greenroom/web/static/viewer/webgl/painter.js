@@ -5,6 +5,7 @@ import { loadFigure } from "./avatar.js";
 import { CrowdPainter } from "./crowd_painter.js";
 import { loadModel, loadPicture, loadPrograms, square } from "./gl.js";
 import { figureUniforms, jointPositions } from "./skeleton.js";
+import { SpringTexture, springTable } from "./springs.js";
 
 /**
  * @import { Assets } from "../stream/assets.js"
@@ -25,6 +26,7 @@ export class Painter {
    */
   constructor(gl, assets, transparent, crowd) {
     this.crowd = new CrowdPainter(gl, crowd);
+    this.springs = new SpringTexture(gl);
     this.gl = gl;
     this.assets = assets;
     this.transparent = transparent;
@@ -57,7 +59,8 @@ export class Painter {
       programs.furniture.use({ offset: [disc[0], 0, disc[1]] });
       model.meshes.furniture.draw();
     }
-    for (const { model, uniforms, face } of figures) {
+    for (const { model, uniforms, face, springs } of figures) {
+      this.springs.use(springs);
       model.avatar?.draw(false, face, view, light, uniforms);
       for (const [material, mesh] of Object.entries(model.meshes)) {
         programs[material].use(uniforms);
@@ -87,7 +90,11 @@ export class Painter {
       programs.contact.use(uniforms);
       this.floorSquare.draw();
     }
-    for (const { model, uniforms, face } of figures) model.avatar?.draw(true, face, view, light, uniforms);
+    for (const { model, uniforms, face, springs } of figures) {
+      if (!model.avatar) continue;
+      this.springs.use(springs);
+      model.avatar.draw(true, face, view, light, uniforms);
+    }
     return figures.map(({ presence }) => presence);
   }
 
@@ -114,7 +121,8 @@ export class Painter {
       const head = add(positions[rig.head], rotate(pose.rotations[rig.head], body.headCentre));
       const toes = mix(positions[rig.landmarks[TOES[0]]], positions[rig.landmarks[TOES[1]]], 0.5);
       const presence = { member, head, radius: body.headRadius, feet: [pose.hips[0], 0, toes[2]] };
-      return [{ model, presence, face: pose.face, uniforms: figureUniforms(rig, body, pose, positions) }];
+      const springs = springTable(body.springs, pose, positions);
+      return [{ model, presence, springs, face: pose.face, uniforms: figureUniforms(rig, body, pose, positions) }];
     });
     return { programs, set, picture, furniture, figures };
   }

@@ -3,6 +3,7 @@ import { add, inverse, multiply, rotate, scale, subtract } from "../maths.js";
 
 /**
  * @import { Rig } from "../messages.js"
+ * @import { SpringRig } from "./springs.js"
  * @import { Pose, Vector } from "../types.js"
  */
 
@@ -11,6 +12,7 @@ import { add, inverse, multiply, rotate, scale, subtract } from "../maths.js";
  * @property {Vector[]} bones From each joint's parent to the joint, at rest.
  * @property {Vector[]} bindPositions
  * @property {Vector[]} bindRotations
+ * @property {SpringRig | null} springs
  * @property {Vector} headCentre From the head's joint.
  * @property {number} headRadius
  * @property {Record<string, Vector>} uniforms

@@ -1,0 +1,169 @@
+"""The parts of a generated character that swing: their spring joints, their colliders and their vertices' weights.
+
+A part hangs on a few chains of joints. Lengths are the reference teenager's.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from greenroom.base.arrays import Floats
+from greenroom.bodies.people.curves import direction_at, mix, profile, ramp, squircle, turn, vectors
+from greenroom.bodies.people.fitting import Fitting
+from greenroom.bodies.people.surfaces import HAIR_CHAINS, SKIRT_CHAINS
+from greenroom.bodies.people.weights import body_weights, hair_weights, rigid
+from greenroom.content.appearance.springs import CARRIERS, NO_JOINT, BodyPoint, SpringJoint, Springs
+from greenroom.content.appearance.wardrobe import Swing, clothes, hair_styles
+from greenroom.motion.body.physique import HEAD_RADII
+from greenroom.motion.body.quaternions import dot, length, unit
+from greenroom.motion.body.rig import SIDES
+
+_PANELS, _LONG_PANELS = 12, 8  # chains round a skirt
+_SKIRT_TOP, _KNEE = 0.67, 0.45  # heights; above the first, hands hang against it
+_LONG_SKIRT = 0.33  # One that ends below this bends at the knee.
+_THIGH, _SHIN, _UPPER_ARM, _NECK, _YOKE = 0.062, 0.05, 0.045, 0.05, 0.05  # radii
+_TRUNK_HEIGHTS = (1.0, 1.07, 1.13)
+_WALL_RADIUS, _WALL_ANGLES = 2.0, np.radians([-28, 28])
+_FLATNESS = 0.5  # The body is wider than it is deep, so its surface faces more to the front and back than a circle's.
+_BLEND = 0.35  # A joint takes over from its parent along this share of its bone, on each side of its head.
+_AMID = 0.3, 0.6  # the nearness of a vertex's third chain, against that of its first
+_ON_A_CHAIN = 0.005
+
+
+class _Capsule(NamedTuple):
+    ends: Floats  # (2, 3)
+    weights: Floats  # (2, 55)
+    radius: float
+
+
+@dataclass(frozen=True, slots=True)
+class _Chain:
+    kind: Floats  # HAIR_CHAINS or SKIRT_CHAINS
+    path: Floats  # (joints + 1, 3)
+    weights: Floats  # (joints + 1, 55), those of the skin at each point
+    swing: Swing
+    is_cloth: bool
+
+
+def generated_springs(fitting: Fitting) -> Springs:
+    capsules, joints = _capsules(fitting), list[SpringJoint]()
+    colliders = capsules.copy()
+    for chain in _chains(fitting):
+        points, swing = list(map(_point, chain.path, chain.weights)), chain.swing
+        for link, bone in enumerate(np.diff(chain.path, axis=0)):
+            # What was modelled standing out from the body holds itself up.
+            hanging = max(-float(unit(bone)[1]), 0) ** 2
+            tail, walls = chain.path[link + 1], _walls(chain, link + 1) if chain.is_cloth else []
+            joint = SpringJoint(
+                head=points[link],
+                tail=points[link + 1],
+                parent=len(joints) - 1 if link else NO_JOINT,
+                stiffness=swing.stiffness,
+                gravity=(0, -swing.gravity * hanging, 0),
+                drag=swing.drag,
+                air=swing.air,
+                widest=swing.widest,
+                clearances=tuple(enumerate(_clearance(tail, swing, each) for each in capsules)),
+                walls=tuple(range(len(colliders), len(colliders) + len(walls))),
+            )
+            joints.append(joint)
+            colliders += walls
+    ends = [tuple(map(_point, each.ends, each.weights)) for each in colliders]
+    return Springs.model_validate({"joints": joints, "colliders": ends if joints else []})
+
+
+def spring_weights(fitting: Fitting, points: Floats, loose: Floats) -> Floats:
+    """(vertices, spring joints). `loose` is the vertices' layer of that name. A row adds up to 1 at most."""
+    chains = _chains(fitting)
+    if not chains:
+        return np.zeros((len(points), 0))
+    gaps, along = np.array([_beside(chain.path, points) for chain in chains]).transpose(1, 2, 0)
+    belongs = loose @ np.array([chain.kind for chain in chains]).T
+    nearness = belongs / (gaps + _ON_A_CHAIN) ** 2
+    # A vertex hangs on its two nearest chains, or on four if it is amid them, as the floor inside a skirt is.
+    first, _, third, _, fifth = -np.sort(-np.pad(nearness, ((0, 0), (0, 5))), axis=1)[:, :5].T
+    amid = ramp(*_AMID, third / np.maximum(first, 1e-9))
+    nearness = np.maximum(nearness - mix(third, fifth, amid)[:, None], 0)
+    shares = nearness / np.maximum(nearness.sum(1, keepdims=True), 1e-9) * belongs
+    columns = []
+    for number, chain in enumerate(chains):
+        heads = np.arange(len(chain.path) - 1)
+        past = ramp(np.maximum(heads - _BLEND, 0), heads + _BLEND, along[:, number, None])
+        columns.append(-np.diff(past, append=0) * shares[:, number, None])
+    return np.hstack(columns)
+
+
+def _chains(fitting: Fitting) -> list[_Chain]:
+    body, style = fitting.body, hair_styles().styles[fitting.look.hair]
+    chains = []
+    for each in style.chains:
+        for path in [np.array(each.path), np.multiply(each.path, (-1, 1, 1))][: 1 + each.mirror]:
+            # A hijab's drape is fitted to the trunk, and hair to the head.
+            if style.hijab:
+                path[:, 2] = np.sign(path[:, 2]) * np.maximum(np.abs(path[:, 2]), fitting.section(path[:, 1])[1])
+                chains.append(_Chain(HAIR_CHAINS, path, body_weights(path), style.swing, is_cloth=True))
+            else:
+                placed = path * body.head_size + body.head_centre
+                chains.append(_Chain(HAIR_CHAINS, placed, hair_weights(path), style.swing, is_cloth=False))
+    if (bottom := clothes().bottoms[fitting.look.bottom]).skirt:
+        is_long = bottom.hem < _LONG_SKIRT
+        heights, panels = np.array([_SKIRT_TOP, *[_KNEE] * is_long, bottom.hem]), _LONG_PANELS if is_long else _PANELS
+        flare, (width, depth) = profile(bottom.radii, heights)[:, 0], fitting.section(heights)
+        for sine, cosine in zip(*squircle(turn(panels) + np.pi / panels, 2.8), strict=True):
+            path = vectors((width + flare) * sine, heights, (depth + 0.3 * flare) * cosine)
+            chains.append(_Chain(SKIRT_CHAINS, path, body_weights(path, skirt=True), bottom.swing, is_cloth=True))
+    return chains
+
+
+def _capsules(fitting: Fitting) -> list[_Capsule]:
+    def limb(joint: str, to: str, radius: float) -> _Capsule:
+        ends = np.array([fitting.joint(joint), fitting.joint(to)])
+        return _Capsule(ends, np.array([rigid(joint)] * 2), radius)
+
+    def across(half: float, height: float, radius: float) -> _Capsule:
+        ends = vectors(np.array([-half, half]), height, 0)
+        return _Capsule(ends, body_weights(ends), radius)
+
+    body = fitting.body
+    skull = _Capsule(np.array([body.head_centre] * 2), np.array([rigid("head")] * 2), HEAD_RADII[0] * body.head_size)
+    shoulder = fitting.joint("leftUpperArm")
+    capsules = [skull, limb("neck", "head", _NECK), across(shoulder[0], shoulder[1], _YOKE)]
+    for height, width, depth in zip(_TRUNK_HEIGHTS, *fitting.section(np.array(_TRUNK_HEIGHTS)), strict=True):
+        capsules.append(across(width - depth, height, depth))
+    for side in SIDES:
+        capsules.append(limb(f"{side}UpperArm", f"{side}LowerArm", _UPPER_ARM * body.limbs))
+        capsules.append(limb(f"{side}UpperLeg", f"{side}LowerLeg", _THIGH * body.limbs))
+        capsules.append(limb(f"{side}LowerLeg", f"{side}Foot", _SHIN * body.limbs))
+    return capsules
+
+
+def _walls(chain: _Chain, point: int) -> list[_Capsule]:
+    """Two large spheres that a point rests on, so that it can swing sideways only by also swinging out.
+
+    Cloth is stretched between its chains, and a limb would come through it if they passed on either side.
+    """
+    place, weights = chain.path[point], np.array([chain.weights[point]] * 2)
+    outward = direction_at(np.arctan2(place[0] * _FLATNESS, place[2]) + _WALL_ANGLES, np.zeros(2))
+    return [_Capsule(np.array([place - _WALL_RADIUS * each] * 2), weights, _WALL_RADIUS) for each in outward]
+
+
+def _clearance(tail: Floats, swing: Swing, capsule: _Capsule) -> float:
+    """No more than it has as modelled, so that a collider pushes nothing that is at rest."""
+    gap, _ = _beside(capsule.ends, tail[None])
+    return min(float(capsule.radius + swing.radius), float(gap[0]))
+
+
+def _beside(path: Floats, points: Floats) -> tuple[Floats, Floats]:
+    """Each point's distance from a path, and how many of its links lie before the nearest place on it."""
+    spans, offsets = np.diff(path, axis=0), points[:, None] - path[:-1]
+    shares = np.clip(dot(offsets, spans) / np.maximum(dot(spans, spans), 1e-12), 0, 1)
+    gaps = length(offsets - shares[..., None] * spans)
+    link = gaps.argmin(1)
+    return gaps.min(1), link + shares[np.arange(len(points)), link]
+
+
+def _point(place: Floats, weights: Floats) -> BodyPoint:
+    joints = np.argsort(-weights, kind="stable")[:CARRIERS]
+    shares = np.clip(weights[joints] / weights[joints].sum(), 0, 1)
+    return BodyPoint(at=tuple(place.tolist()), on=tuple(zip(joints.tolist(), shares.tolist(), strict=True)))
