@@ -76,7 +76,7 @@ def test_the_picture_is_close_to_panda3ds_for_the_same_frame_only(visit, scene):
 
 
 def test_hair_and_skirts_swing_as_they_do_in_panda3d(visit, tmp_path):
-    (tmp_path / "swing.toml").write_text("[cast.nora]\nbottom = 'long_skirt'\nposition = [0, 0]\n")
+    (tmp_path / "swing.toml").write_text("[cast.nora]\nlook.bottom = 'long_skirt'\nposition = [0, 0]\n")
     live = paused_stage(tmp_path / "swing.toml")
     live.frame()
     live.send({"type": "leave", "character": "nora"})
