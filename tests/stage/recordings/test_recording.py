@@ -82,8 +82,8 @@ def test_seeking_either_way_lands_on_the_same_moment(original):
     assert (replay.duration, list(replay.playback.recording.snapshots)) == (23.3, [100, 200])
     ticks = []
     replay.playback.listeners.append(ticks.append)
-    replay.seek(20.45)
-    assert len(ticks) == 4
+    replay.seek(22.45)
+    assert len(ticks) == 24  # from the last snapshot that leaves springs their run-up
     for tick in (204, 100, 101, 7, 232, 200, 199, 99, 150):
         replay.seek(tick / 10 + 0.05)
         assert_same(moment(replay.playback), moments[tick])
