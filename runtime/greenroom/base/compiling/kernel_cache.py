@@ -12,7 +12,7 @@ from typing import Any
 from zipfile import ZipFile
 
 from greenroom.base import paths
-from greenroom.base.compiling import machine_code, sources
+from greenroom.base.compiling import machine_code, quick_compiler, sources
 from greenroom.base.compiling.kernels import KERNELS, Kernel
 from greenroom.base.compiling.threads import core_count
 from greenroom.base.disk_cache import DAMAGE, DiskCache
@@ -63,16 +63,17 @@ def _built(kernels: list[Kernel[..., Any]]) -> Iterator[tuple[Kernel[..., Any], 
     _tell("Greenroom is compiling its motion code. This takes up to half a minute, and is needed only once.")
     kernels = sorted(kernels, key=_size, reverse=True)
     with WorkerPool(processes=min(core_count(), _MOST_PROCESSES)) as pool:
-        building = {pool.submit(_build, kernel.name): kernel for kernel in kernels}
+        building = {pool.submit(_build_in_worker, kernel.name): kernel for kernel in kernels}
         for future in as_completed(building):
             kernel = building[future]
             try:
                 yield kernel, future.result()
             except WorkerStoppedError:  # A program that embeds Python may be unable to start it again.
-                yield kernel, _build(kernel.name)
+                yield kernel, machine_code.build(kernel.function)
 
 
-def _build(name: str) -> bytes:
+def _build_in_worker(name: str) -> bytes:
+    quick_compiler.turn_on()
     import_module(name.partition(":")[0])
     return machine_code.build(KERNELS[name].function)
 

@@ -1,4 +1,4 @@
-"""From a kernel to bytes of machine code, and back. No other module imports numba.
+"""From a kernel to bytes of machine code, and back. Only this module and `quick_compiler` import numba.
 
 numba's own disk cache notices a change only in a kernel's own file, trusts damaged files, and needs a setting for the
 whole process. Reading it also prepares the compiler, which takes 0.4 s and 45 MB. So we store its results ourselves.
