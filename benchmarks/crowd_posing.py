@@ -1,20 +1,17 @@
 """Posing 1,000 people against stock Actors, and how far their feet slide. Run: python benchmarks/crowd_posing.py"""
 
 import os
-import statistics
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from stock_actors import Actors
+from stock_actors import FRAME, compare, milliseconds
 
 from greenroom import Stage
+from greenroom.base.compiling import kernel_cache
 from greenroom.motion.body.rig import both
 
-COUNT, FRAME, TARGET = 1000, 1 / 60, 5
-ROUNDS, FRAMES = 7, 12  # A round holds two whole ticks.
+COUNT, TARGET = 1000, 20
 SCENE = """
 [crowd]
 count = {count}
@@ -34,13 +31,6 @@ def staged(folder: Path, count: int = COUNT, side: int = 64) -> Stage:
     return stage
 
 
-def milliseconds(work: Callable[[], object], times: int = 1) -> float:
-    began = time.process_time()
-    for _ in range(times):
-        work()
-    return (time.process_time() - began) / times * 1000
-
-
 def sliding(stage: Stage) -> str:
     """A foot that rolls keeps its heel or its ball still, so the slower of the two counts."""
     feet = []
@@ -56,20 +46,12 @@ def sliding(stage: Stage) -> str:
 def main() -> None:
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f} before the run; times are CPU")
     with tempfile.TemporaryDirectory() as folder:
+        kernel_cache.load_all()
         os.environ["GREENROOM_CACHE"] = folder
         first, again = staged(Path(folder)), staged(Path(folder))
         baking, reading = (milliseconds(lambda each=each: each.pose(crowd=True)) for each in (first, again))
         print(f"The first pose: {baking / 1000:.2f} s to bake its emotions, {reading / 1000:.2f} s from the cache")
-        actors = Actors(COUNT)
-        actors.step(FRAME)
-        hand, ours, theirs = actors.hand(), [], []
-        for _ in range(ROUNDS):
-            ours.append(milliseconds(lambda: (first.step(FRAME), first.pose(crowd=True)), FRAMES))
-            theirs.append(milliseconds(lambda: actors.step(FRAME), FRAMES))
-        assert actors.hand() != hand, "the Actors stood still"
-        for title, times in ((f"{COUNT:,} stock Actors (baseline)", theirs), ("A step and pose(crowd=True)", ours)):
-            print(f"{title}: {statistics.median(times):.1f} ms a frame ({min(times):.1f} to {max(times):.1f})")
-        print(f"{statistics.median(theirs) / statistics.median(ours):.1f} times faster (target {TARGET})")
+        compare(first, COUNT, TARGET, frames=12)
         print(f"Feet on the ground move {sliding(again)}")
 
 

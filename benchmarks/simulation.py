@@ -1,4 +1,4 @@
-"""How fast five characters simulate and pose, beside a plain Python loop of the mind's equation in the same run."""
+"""How fast five characters simulate, beside a plain Python loop of the mind's equation in the same run."""
 
 import time
 
@@ -6,7 +6,6 @@ from greenroom import Stage
 from greenroom.content.psychology.vocabulary import Vocabulary
 
 SECONDS = 120
-FRAMES = 600
 
 
 def best_of(work, repeats=5):
@@ -34,16 +33,8 @@ def plain_loop():
             character["shown"] = max(felt.items(), key=lambda item: item[1])
 
 
-def pose_frames():
-    stage = Stage.load("school_gate")
-    for _ in range(FRAMES):
-        stage.step(1 / 60)
-        stage.pose()
-
-
 if __name__ == "__main__":
     print(
         f"whole tick:            {SECONDS / best_of(lambda: Stage.load('school_gate').step(SECONDS)):6.0f} x real time"
     )
     print(f"plain loop, mind only: {SECONDS / best_of(plain_loop):6.0f} x real time")
-    print(f"step and pose:         {1000 * best_of(pose_frames, 3) / FRAMES:6.2f} ms a frame")

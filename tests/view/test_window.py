@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from caches import full_cache
 from displays import changed_share, xvfb
 from waiting import PATIENCE, wait_for
 
@@ -198,7 +199,7 @@ def test_the_window_closes_cleanly(display, tmp_path, how):
 
 
 def test_the_cast_appears_even_when_the_cache_cannot_be_written(display, tmp_path):
-    with viewer(display, tmp_path, GREENROOM_CACHE=str(tmp_path / "scene.toml" / "cache")) as (_, window):
+    with viewer(display, tmp_path, GREENROOM_CACHE=full_cache(tmp_path / "cache")) as (_, window):
         assert shows_lisa(display.picture(window))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from box_avatars import BODY, Rig, skinned
+from caches import empty_cache
 from greenroom import Stage
 from greenroom.base.errors import GreenroomError
 from greenroom.bodies.avatar_model import load_avatar
@@ -148,7 +149,7 @@ def test_a_stored_snapshot_with_an_avatar_opens(monkeypatch):
 
 @pytest.mark.slow
 def test_a_gltf_files_buffer_counts_in_its_hash_and_a_damaged_cache_is_rebuilt(scene, monkeypatch):
-    monkeypatch.setenv("GREENROOM_CACHE", str(scene.with_name("cache")))
+    monkeypatch.setenv("GREENROOM_CACHE", empty_cache(scene.with_name("cache")))
     Rig().save(scene.with_name("a.gltf"))
     scene.write_text('[cast.a]\navatar = "a.gltf"')
     stored, avatar = Stage.load(scene).snapshot(), look_of(scene).avatar

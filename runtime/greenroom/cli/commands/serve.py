@@ -49,6 +49,7 @@ def serve(
     """
     from platformdirs import user_data_path
 
+    from greenroom.base.compiling import kernel_cache
     from greenroom.language.detector import warm_up
     from greenroom.rooms.alerts import Hints
     from greenroom.rooms.alerts.signs import signs_in
@@ -82,7 +83,8 @@ def serve(
         )
         advice = None if public_urls else only_here if is_loopback(host) else None if others else _NO_NETWORK
         folder.tidy()
-        warm_up()  # These three are slow the first time.
+        kernel_cache.load_all()  # These four are slow the first time.
+        warm_up()
         signs_in("")
         fixed_choices()
         gc.freeze()  # Or each full collection, of all that was just loaded, would hold up a line.

@@ -5,23 +5,13 @@ Each arm is worked out as a left arm, in the upper chest's frame.
 
 import math
 
-from greenroom.base.arrays import (
-    Floats,
-)
+from greenroom.base.arrays import Floats
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.motion.body import arm
 from greenroom.motion.body.anatomy import Anatomy
 from greenroom.motion.body.arm import Arm
 from greenroom.motion.body.clearance import Movement, Obstacles, TableTop, escape, finger_probes, moved, table_solidity
-from greenroom.motion.body.rig import (
-    ARM_JOINTS,
-    CHEST,
-    HEAD,
-    HIPS,
-    SIGNS,
-    SPINE,
-    UPPER_CHEST,
-)
+from greenroom.motion.body.rig import ARM_JOINTS, CHEST, HEAD, HIPS, SIGNS, SPINE, UPPER_CHEST
 from greenroom.motion.body.skeleton import (
     Skeleton,
     Skeletons,
@@ -37,12 +27,7 @@ from greenroom.motion.clips import hand_keys as h
 from greenroom.motion.clips.sitting import Seats
 from greenroom.motion.maths import rotations as r
 from greenroom.motion.maths import vectors as v
-from greenroom.motion.maths.ramps import (
-    DEGREE,
-    clamp,
-    ease,
-    soft_cap,
-)
+from greenroom.motion.maths.ramps import DEGREE, clamp, ease, soft_cap
 from greenroom.motion.maths.rotations import Rotation
 from greenroom.motion.maths.vectors import Vector
 from greenroom.motion.planning.gaze import AIM

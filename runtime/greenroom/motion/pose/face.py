@@ -4,31 +4,16 @@ import math
 
 import numpy as np
 
-from greenroom.base.arrays import (
-    Floats,
-)
+from greenroom.base.arrays import Floats
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.content.animation.faces import FACE, FACE_CHANNELS, Expression
 from greenroom.motion.body.eye_ranges import EYE_LIMITS
-from greenroom.motion.body.rig import (
-    EYES,
-    HEAD,
-    JAW,
-)
-from greenroom.motion.body.skeleton import (
-    Skeletons,
-    set_turn,
-    turn_of,
-)
+from greenroom.motion.body.rig import EYES, HEAD, JAW
+from greenroom.motion.body.skeleton import Skeletons, set_turn, turn_of
 from greenroom.motion.clips import channels as c
 from greenroom.motion.maths import rotations as r
 from greenroom.motion.maths import vectors as v
-from greenroom.motion.maths.ramps import (
-    DEGREE,
-    clamp,
-    mix,
-    within,
-)
+from greenroom.motion.maths.ramps import DEGREE, clamp, mix, within
 from greenroom.motion.maths.rotations import Rotation
 from greenroom.motion.pose.buffers import Channels, Moment, Speaking
 

@@ -2,19 +2,11 @@
 
 import math
 
-from greenroom.base.arrays import (
-    Floats,
-    Floats2,
-    Floats3,
-    Floats4,
-)
+from greenroom.base.arrays import Floats, Floats2, Floats3, Floats4
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.motion.clips import hand_keys as h
 from greenroom.motion.maths import vectors as v
-from greenroom.motion.maths.ramps import (
-    DEGREE,
-    ease,
-)
+from greenroom.motion.maths.ramps import DEGREE, ease
 
 _AROUND_AS_LENGTH = 0.3
 _SHORT_JOURNEY = 0.1  # One that is shorter than this hardly swings.

@@ -5,37 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import (
-    Floats,
-    Floats3,
-)
+from greenroom.base.arrays import Floats, Floats3
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.motion.body import two_bone_ik
-from greenroom.motion.body.rig import (
-    FEET,
-    HIPS,
-    LEFT,
-    LOWER_LEGS,
-    TOES,
-    UPPER_LEGS,
-)
-from greenroom.motion.body.skeleton import (
-    Skeleton,
-    Skeletons,
-    at,
-    carried,
-    set_turn,
-    skeleton_of,
-)
+from greenroom.motion.body.rig import FEET, HIPS, LEFT, LOWER_LEGS, TOES, UPPER_LEGS
+from greenroom.motion.body.skeleton import Skeleton, Skeletons, at, carried, set_turn, skeleton_of
 from greenroom.motion.body.soles import HEEL_BEHIND_ANKLE
 from greenroom.motion.body.two_bone_ik import HARD, Limb, Reach
 from greenroom.motion.maths import rotations as r
 from greenroom.motion.maths import vectors as v
-from greenroom.motion.maths.ramps import (
-    ease,
-    mix,
-    soft_cap,
-)
+from greenroom.motion.maths.ramps import ease, mix, soft_cap
 from greenroom.motion.maths.rotations import Rotation
 from greenroom.motion.maths.vectors import Vector
 

@@ -5,21 +5,12 @@ import math
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import (
-    Floats,
-    Floats1,
-    Streams,
-)
+from greenroom.base.arrays import Floats, Floats1, Streams
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.motion.clips import channels as c
 from greenroom.motion.clips import hand_keys as h
 from greenroom.motion.maths import vectors as v
-from greenroom.motion.maths.ramps import (
-    DEGREE,
-    TURN,
-    ease,
-    mix,
-)
+from greenroom.motion.maths.ramps import DEGREE, TURN, ease, mix
 from greenroom.motion.pose.buffers import Channels, Moment
 
 _RATE, _PHASE, _BLINK, _DART = map(randomness.purpose, ("idle rate", "idle phase", "blink", "dart"))

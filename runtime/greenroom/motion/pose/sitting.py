@@ -4,23 +4,12 @@ import math
 
 import numpy as np
 
-from greenroom.base.arrays import (
-    Floats,
-    Floats1,
-    Floats2,
-    Floats3,
-    Floats4,
-)
+from greenroom.base.arrays import Floats, Floats1, Floats2, Floats3, Floats4
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.motion.clips import channels as c
 from greenroom.motion.clips import hand_keys as h
 from greenroom.motion.clips.sitting import Seats
-from greenroom.motion.maths.ramps import (
-    DEGREE,
-    bump,
-    ease,
-    mix,
-)
+from greenroom.motion.maths.ramps import DEGREE, bump, ease, mix
 
 # How much of each legs channel's movement a chair stops: the hips' place, the pelvis's angles, and the feet.
 _STILLED = np.repeat([0.9, 0.75, 0.5], [3, 3, 4])

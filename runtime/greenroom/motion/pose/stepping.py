@@ -2,30 +2,15 @@
 
 import math
 
-from greenroom.base.arrays import (
-    Floats,
-    Floats1,
-    Floats3,
-)
+from greenroom.base.arrays import Floats, Floats1, Floats3
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.base.timing import TICK
-from greenroom.motion.body.rig import (
-    LEFT,
-    RIGHT,
-    SIGNS,
-)
-from greenroom.motion.body.skeleton import (
-    at,
-)
+from greenroom.motion.body.rig import LEFT, RIGHT, SIGNS
+from greenroom.motion.body.skeleton import at
 from greenroom.motion.clips import channels as c
 from greenroom.motion.clips import hand_keys as h
 from greenroom.motion.maths import vectors as v
-from greenroom.motion.maths.ramps import (
-    DEGREE,
-    bump,
-    ease,
-    mix,
-)
+from greenroom.motion.maths.ramps import DEGREE, bump, ease, mix
 from greenroom.motion.maths.vectors import Vector
 from greenroom.motion.planning.footwork import STEP_TICKS, Footwork
 from greenroom.motion.pose.buffers import Channels, Moment

@@ -2,37 +2,15 @@
 
 import math
 
-from greenroom.base.arrays import (
-    Bools,
-    Floats,
-    Ints,
-)
+from greenroom.base.arrays import Bools, Floats, Ints
 from greenroom.base.compiling.kernels import compiled
 from greenroom.motion.body.physique import physique
-from greenroom.motion.body.rig import (
-    FEET,
-    HIPS,
-    LEFT,
-    RIGHT,
-    TOES,
-    UPPER_LEGS,
-)
-from greenroom.motion.body.skeleton import (
-    Skeleton,
-    at,
-    bone,
-    carried,
-    place,
-    set_turn,
-    turn_of,
-    update_positions,
-)
+from greenroom.motion.body.rig import FEET, HIPS, LEFT, RIGHT, TOES, UPPER_LEGS
+from greenroom.motion.body.skeleton import Skeleton, at, bone, carried, place, set_turn, turn_of, update_positions
 from greenroom.motion.body.soles import ankle_height
 from greenroom.motion.maths import rotations as r
 from greenroom.motion.maths import vectors as v
-from greenroom.motion.maths.ramps import (
-    bump,
-)
+from greenroom.motion.maths.ramps import bump
 from greenroom.motion.maths.vectors import Vector
 from greenroom.motion.planning.composition import LAYERS, ByLayer, shares_of
 from greenroom.motion.pose.legs import leg_lengths, reach_with_leg, sinking

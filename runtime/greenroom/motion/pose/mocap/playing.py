@@ -5,24 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import (
-    Bools,
-    Bools1,
-    Floats,
-    Floats1,
-    Floats3,
-    Ints,
-    Ints3,
-    some,
-)
+from greenroom.base.arrays import Bools, Bools1, Floats, Floats1, Floats3, Ints, Ints3, some
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.motion.clips.clip_library import ClipLibrary
 from greenroom.motion.clips.mocap import Captures, Timing, moment_in
 from greenroom.motion.maths import rotations as r
-from greenroom.motion.maths.ramps import (
-    mix,
-    wrap,
-)
+from greenroom.motion.maths.ramps import mix, wrap
 from greenroom.motion.maths.rotations import Rotation
 from greenroom.motion.planning import composition as parts
 from greenroom.motion.planning.composition import LAYERS, NEWEST, PART_COUNT, ByLayer, Composition, fading, shares_of
