@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import NOBODY, Bools, Floats, Ints, column
+from greenroom.base.arrays import NOBODY, Bools, Floats, Ints, column, some
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.mind import levels
 from greenroom.mind.levels import Levels
@@ -60,6 +60,14 @@ def earn(chances: Chances, fresh: Bools, tick: int) -> None:
     chances.origin[who], chances.began[who], chances.had[who, who] = who, tick, tick
 
 
+def skip_round(chances: Chances, ties: Ties, shown: Ints) -> bool:
+    """If nobody has anything to express, ends the round as `run_round` would, and says so."""
+    if some((shown != NEUTRAL_INDEX) & (ties.continuous | (chances.origin != NOBODY))):
+        return False
+    chances.origin[:], chances.began[:] = NOBODY, chances.began[0]
+    return True
+
+
 def run_round(
     chances: Chances,
     found: Levels,
@@ -89,5 +97,5 @@ def run_round(
     origin, began = chances.origin[source], chances.began[source]
     passes_on = catchers & (origin != NOBODY) & (began > chances.had[everyone, origin])
     chances.had[passes_on, origin[passes_on]] = began[passes_on]
-    chances.origin, chances.began = np.where(passes_on, origin, NOBODY), began
+    chances.origin[:], chances.began[:] = np.where(passes_on, origin, NOBODY), began
     return np.asarray(catchers)
