@@ -1,12 +1,11 @@
 """Caught emotion: how far each level stands from its base, and how it returns (Dimas et al. 2011, equation 5)."""
 
 import math
-from dataclasses import dataclass
-from typing import get_args
+from typing import Annotated, NamedTuple, get_args
 
 import numpy as np
 
-from greenroom.base.arrays import NOBODY, Bools, Floats, Floats2, Ints, Ints1, Ints2, column
+from greenroom.base.arrays import NOBODY, Bools, Column, Floats, Floats1, Floats2, Ints, Ints1, Ints2
 from greenroom.base.compiling.kernels import kernel
 from greenroom.content.psychology.sociability import Curve
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
@@ -17,18 +16,17 @@ _BEND = 3.0
 _BENT = math.expm1(_BEND)
 
 
-@dataclass(slots=True)
-class Levels:
+class Levels(NamedTuple):
     """The emotion that each character has caught from others and still holds, and its latest catch."""
 
-    caught: Floats = column(across="emotions")  # (n, emotions), -1..1, level minus base
-    start: Floats = column(across="emotions")  # (n, emotions), the same at its latest stimulus
-    age: Ints = column(across="emotions")  # (n, emotions), ticks since then
+    caught: Annotated[Floats2, Column(across="emotions")]  # (n, emotions), -1..1, level minus base
+    start: Annotated[Floats2, Column(across="emotions")]  # (n, emotions), the same at its latest stimulus
+    age: Annotated[Ints2, Column(across="emotions")]  # (n, emotions), ticks since then
     # The latest catch:
-    label: Ints = column(holds="emotions")  # (n,)
-    source: Ints = column(holds="characters")  # (n,), NOBODY for the crowd, or for someone who has gone
-    amount: Floats = column()  # (n,), the intensity that was received
-    tick: Ints = column()  # (n,), when it happened
+    label: Annotated[Ints1, Column(holds="emotions")]  # (n,)
+    source: Annotated[Ints1, Column(holds="characters")]  # (n,), NOBODY for the crowd, or for someone who has gone
+    amount: Floats1  # (n,), the intensity that was received
+    tick: Ints1  # (n,), when it happened
 
 
 def initial(base: Floats) -> Levels:
