@@ -5,7 +5,7 @@ people. A label is an emotion's index in the vocabulary, with -1 for neutral, so
 than there are emotions.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
@@ -43,6 +43,12 @@ Bools1: TypeAlias = Annotated[Bools, Layout("bool", 1)]
 Bools2: TypeAlias = Annotated[Bools, Layout("bool", 2)]
 Bools3: TypeAlias = Annotated[Bools, Layout("bool", 3)]
 Bools4: TypeAlias = Annotated[Bools, Layout("bool", 4)]
+Points1: TypeAlias = Annotated[Complexes, Layout("complex64", 1)]
+Points2: TypeAlias = Annotated[Complexes, Layout("complex64", 2)]
+SmallInts1: TypeAlias = Annotated[Ints, Layout("int8", 1)]
+Indices1: TypeAlias = Annotated[Ints, Layout("uint32", 1)]  # Unsigned, so that a look-up need not test for a minus.
+Indices2: TypeAlias = Annotated[Ints, Layout("uint32", 2)]
+People1: TypeAlias = Annotated[Ints, Layout("int32", 1)]  # People's numbers, or NOBODY.
 Streams: TypeAlias = Annotated[Ints, Layout("uint64", 1)]  # One random stream for each row.
 
 Catalogue: TypeAlias = Literal["characters", "emotions", "clips", "face_channels"]
@@ -64,3 +70,12 @@ class Column:
     across: Catalogue | None = None  # What its second axis runs over.
     holds: Catalogue | None = None  # What its values index, with -1 for none.
     choices: int | None = None  # Or how many fixed choices they index, from 0.
+
+
+def column(*, across: Catalogue | None = None, holds: Catalogue | None = None, choices: int | None = None) -> Any:
+    """Declare a state array with a row per character.
+
+    `across` names what its second axis runs over, and `holds` what its values index (-1 for none). With them, the
+    array survives a change of cast, a scene edit or a snapshot from another version.
+    """
+    return field(metadata={"across": across, "holds": holds, "choices": choices})

@@ -36,8 +36,9 @@ def spawn(stream: Ints, count: int) -> Ints:
     return _mixed(stream + np.arange(1, count + 1, dtype=np.uint64) * np.uint64(_GOLDEN))
 
 
+@compiled
 def paired(first: Ints, second: Ints) -> Ints:
-    """A stream for each ordered pair."""
+    """A stream for each ordered pair, or for one pair in compiled code."""
     return first + second * _FIRST
 
 
