@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from greenroom.base.arrays import Floats, Ints
+from greenroom.base.arrays import Floats, Floats1, Floats3, Ints, Ints1
+from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.content.psychology.sociability import MaskWeight
 from greenroom.content.psychology.vocabulary import Vocabulary
 
@@ -34,14 +36,31 @@ def weight_table(vocabulary: Vocabulary, authored: Iterable[MaskWeight] = ()) ->
     return table
 
 
-def remainder(felt: Floats, mask: Floats, weight: Floats) -> Floats:
-    return np.asarray(felt - weight * mask / (1 + felt))
+@compiled
+def remainder(felt: Any, mask: Any, weight: float) -> Any:
+    """Equation 5. A crowd's 32-bit intensities stay so in the divisor."""
+    return felt - weight * mask / (np.float32(1) + felt)
+
+
+@compiled
+def seen(label: int, intensity: float, mode: int, mask: int, mask_intensity: float, weight: float) -> tuple[int, float]:
+    """The label and intensity that others see of one person."""
+    left = remainder(intensity, mask_intensity, weight)
+    some_left = (left > 0) & (mode != BARE)
+    holds = mode == (PUBLISHED if some_left else LEAK)
+    return (mask if holds else label), (left if some_left else mask_intensity if holds else intensity)
 
 
 def show(label: Ints, intensity: Floats, masks: Masks, weights: Floats) -> tuple[Ints, Floats]:
     """The label and intensity that others see, from those that are felt."""
-    left = remainder(intensity, masks.intensity, weights[masks.mode, label, masks.label])
-    some_left = (left > 0) & (masks.mode != BARE)
-    holds = np.where(some_left, masks.mode == PUBLISHED, masks.mode == LEAK)
-    strength = np.where(some_left, left, np.where(holds, masks.intensity, intensity))
-    return np.where(holds, masks.label, label), strength
+    shown, strength = label.astype(np.int64), intensity.astype(float)
+    modes, labels = masks.mode.astype(np.int64), masks.label.astype(np.int64)
+    _show(shown, strength, modes, labels, masks.intensity.astype(float), weights)
+    return shown, strength
+
+
+@kernel
+def _show(label: Ints1, intensity: Floats1, modes: Ints1, masks: Ints1, strengths: Floats1, weights: Floats3) -> None:
+    for who in range(len(label)):
+        weight = weights[modes[who], label[who], masks[who]]
+        label[who], intensity[who] = seen(label[who], intensity[who], modes[who], masks[who], strengths[who], weight)
