@@ -63,7 +63,7 @@ def plain_iteration(state, population, iteration):
 
 
 @pytest.mark.parametrize("side", [26, 10], ids=["sparse", "dense"])
-def test_the_vectorised_step_agrees_with_a_plain_loop(side):
+def test_the_compiled_step_agrees_with_a_plain_loop(side):
     stage = stage_of(MIXED.format(side=side))
     simulation = stage._performance.simulation
     for iteration in (1, 2, 3):
@@ -81,11 +81,16 @@ def test_the_vectorised_step_agrees_with_a_plain_loop(side):
 
 
 def test_equation_four():
-    joy, confusion = WORDS.index["joy"], WORDS.index["confusion"]
-    nobody = np.zeros(2, int)
-    delivered = channels.Deliveries(nobody, nobody, np.array([confusion, -1]), np.array([0.3, 0.2]))
-    rise, fall = channels.changes(delivered, np.array([joy, confusion]), 1, Rules())
-    assert np.array([0.5, 0]) + rise[:, 0] - fall == pytest.approx([0.485, 0.015])
+    """Someone with a joy of 0.5 hears 0.3 of confusion and 0.2 of neutral."""
+    labels = np.array([WORDS.index["joy"], WORDS.index["confusion"]])
+    links = channels.link(np.array([0, -1j, -1], np.complex64), np.zeros(3, np.float32), Rules(), 3)
+    shown, intensity = np.array([-1, labels[1], -1], np.int8), np.array([0, 0.3, 0.2], np.float32)
+    senders = channels.Senders(shown, shown, intensity, np.ones((3, 3), np.float32), np.zeros(3, np.uint64))
+    bins = channels.bins_for(labels, channels.transition_table(WORDS), np.zeros(len(WORDS.names), bool), Rules())
+    level = np.array([[0.5] * 3, [0] * 3], np.float32)
+    outcome = channels.Outcome(level * np.nan, np.zeros((0, 3)), np.zeros(3, np.int32), bins.fearful.copy())
+    channels.deliver(0, 1, links, senders, bins, level, 1, outcome, np.empty(3))
+    assert outcome.level[:, 0] == pytest.approx([0.485, 0.015])
 
 
 @pytest.mark.parametrize(
@@ -116,17 +121,17 @@ def test_rows_of_the_table_are_receivers(feels, sees, likely):
 )
 def test_channels_open_by_geometry(place, heading, expected):
     links = channels.link(np.array([0, place], np.complex64), np.array([0, heading], np.float32), Rules(), 2)
-    opened = links.open[:, links.receiver == 0].any(1)
+    opened = (
+        links.open[links.receiver == 0].sum() & np.array([channels.BODY, channels.FACE, channels.VOICE], np.uint64) > 0
+    )
     assert " ".join(np.array(channels.CHANNELS)[opened]) == expected
 
 
 @pytest.mark.parametrize("spread", [0, 0.001, 1, 40])
 def test_neighbours_are_bounded_however_dense_the_knot(spread):
     places = (np.random.default_rng(1).random((3000, 2)) @ (1, 1j) * spread).astype(np.complex64)
-    pairs = neighbours.nearest(places, 3.0, 12)
-    counted = np.bincount(np.stack([pairs.first, pairs.second])[pairs.counts])
-    assert counted.max() == 12
-    assert len(pairs.first) <= 12 * len(places)
+    assert np.diff(neighbours.nearest(places, 3.0, 12).starts).max() == 12
+    assert len(neighbours.nearest(places, 3.0, 12, both_ways=True).other) <= 2 * 12 * len(places)
 
 
 def test_someone_alone_keeps_their_emotion():

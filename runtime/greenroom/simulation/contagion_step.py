@@ -1,12 +1,11 @@
 """The step of a tick in which emotion spreads: decay, rounds among acquaintances, and the crowd with the cast in it."""
 
 from dataclasses import dataclass, replace
-from importlib import import_module
 from typing import Any
 
 import numpy as np
 
-from greenroom.base.arrays import NOBODY, Bools, some
+from greenroom.base.arrays import NOBODY, Bools
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.protocol.events import Stimulus, WearMask
 from greenroom.content.psychology.vocabulary import NEUTRAL, NEUTRAL_INDEX
@@ -79,7 +78,7 @@ def spread_among_cast(state: State, model: Model, fresh: Bools, liking: Liking |
     ties, feelings = model.ties, state.feelings
     if not ties.any_tied:
         return
-    if clock % ties.round_ticks == 0 and not contagion.skip_round(state.chances, ties, feelings.label):
+    if clock % ties.round_ticks == 0:
         shown, base = (feelings.label, feelings.intensity), model.temperament.base
         if liking:
             ties = replace(ties, gain=ties.gain * liking.sympathy(feelings.label))
@@ -87,18 +86,16 @@ def spread_among_cast(state: State, model: Model, fresh: Bools, liking: Liking |
         catchers = contagion.run_round(state.chances, feelings.levels, ties, base, shown, streams, tick, clock)
         if model.scene.glances:
             state.attention.owed[catchers, feelings.levels.source[catchers]] = attention.GLANCE
-    if some(fresh):
-        contagion.earn(state.chances, fresh & (feelings.own != NEUTRAL_INDEX), tick)
+    contagion.earn(state.chances, fresh & (feelings.own != NEUTRAL_INDEX), tick)
 
 
 def initial_crowd(model: Model) -> CrowdState | None:
     if model.crowd is None:
         return None
-    import_module("scipy.spatial")  # Now, or the first tick would stop the picture for half a second.
     crowd = blank(model.crowd)
     feeling.begin(crowd, model.crowd, model.temperament.mask_weights)
     census.extend_tally(crowd, model.crowd)
-    destinations.decide(crowd, model.crowd, slice(None), 0)
+    destinations.decide(crowd, model.crowd, 0)
     crowd.acting = crowd_motion.initial(model.crowd.streams, crowd.cues())
     return crowd
 
@@ -138,7 +135,7 @@ def decay_and_step_crowd(
         feeling.display(crowd, population, model.temperament.mask_weights)
     if tick % TALLY_TICKS == 0:
         census.extend_tally(crowd, population)
-    destinations.decide(crowd, population, slice(tick % destinations.TURNS, None, destinations.TURNS), tick)
+    destinations.decide(crowd, population, tick)
     footwork = state.acting.footwork
     in_the_way = obstacles(footwork.root, model.motion.seating.table)
     walking.walk(crowd, population, in_the_way, footwork.velocity[:, :2] @ (1, 1j), tick)

@@ -7,7 +7,8 @@ from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.motion.body.rig import ARM_JOINTS, HANDS, HEAD, HIPS, JAW, LEFT, PARENTS, RIGHT, SHOULDERS, SPINE
 from greenroom.motion.body.skeleton import Skeletons, place, set_turn, turn_of
 from greenroom.motion.crowd import baking
-from greenroom.motion.crowd.sampling import ARM_PACE, LEG_PACE, LOOK, People, now
+from greenroom.motion.crowd.crowd_motion import ARM_PACE, LEG_PACE, LOOK, CrowdMotionState
+from greenroom.motion.crowd.sampling import now
 from greenroom.motion.maths import rotations as r
 from greenroom.motion.maths import vectors as v
 from greenroom.motion.maths.ramps import clamp, ease, mix
@@ -30,7 +31,7 @@ _WALK, _RUN = range(2)
 
 @kernel
 def pose_bodies(
-    state: People,
+    state: CrowdMotionState,
     first: int,
     through: float,
     acted: Singles2,

@@ -14,7 +14,6 @@ from greenroom.motion.crowd import bodies, sampling, stepping
 from greenroom.motion.crowd.baked_clips import BakedClips, Tables
 from greenroom.motion.crowd.baking import AGE, BUILDS, CHANNELS
 from greenroom.motion.crowd.crowd_motion import CrowdMotionState
-from greenroom.motion.crowd.sampling import People
 from greenroom.motion.pose import legs
 from greenroom.motion.pose.world import Posed, place_in_world
 
@@ -28,18 +27,17 @@ def pose(state: CrowdMotionState, build: Ints, baked: BakedClips, through: float
 
     Without `fingers`, they, the eyes and the jaw only follow their parents, which is enough from afar.
     """
-    people = People(*(np.ascontiguousarray(getattr(state, name)) for name in People._fields))
     skeletons = unposed(_RESTS, build.astype(int))
     posed = Posed(skeletons.positions, skeletons.rotations, np.empty((len(build), len(FACE_CHANNELS))))
     tables = baked.tables_for(state.label)
-    in_parallel(_pose, len(build), _LEAST_FOR_A_THREAD, people, tables, float(through), fingers, skeletons, posed)
+    in_parallel(_pose, len(build), _LEAST_FOR_A_THREAD, state, tables, float(through), fingers, skeletons, posed)
     return posed
 
 
 def _pose(
     start: int,
     stop: int,
-    state: People,
+    state: CrowdMotionState,
     tables: Tables,
     through: float,
     fingers: bool,

@@ -1,28 +1,16 @@
 """Looking up a crowd's baked takes, and cross-fading them."""
 
-from typing import Annotated, NamedTuple
-
 import numpy as np
 
-from greenroom.base.arrays import (
-    Floats2,
-    Ints,
-    Ints1,
-    Layout,
-    Singles1,
-    Singles2,
-    Singles3,
-)
+from greenroom.base.arrays import Floats2, Ints1, Singles2
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.base.timing import TICK
 from greenroom.content.animation.faces import FACE, FACE_CHANNELS
 from greenroom.motion.crowd import baking
 from greenroom.motion.crowd.baked_clips import Tables
-from greenroom.motion.crowd.crowd_motion import FADE, STRENGTHS, TAKES, VARIANTS
+from greenroom.motion.crowd.crowd_motion import FADE, LOOK, STRENGTHS, TAKES, VARIANTS, CrowdMotionState
 from greenroom.motion.maths.ramps import ease, look_up, mix, within
 from greenroom.motion.planning.expressions import FACE_INTENSITIES, FACE_SIZES
-
-X, Z, HEADING, LOOK, LEG_PACE, ARM_PACE = range(6)  # The rows of a state's `start` and `end`.
 
 _OLDER, _NEWER = range(2)
 _LAST_MOMENT = baking.FRAMES - 1.001
@@ -31,27 +19,9 @@ _BAKED_SIZES = np.interp(STRENGTHS, FACE_INTENSITIES, FACE_SIZES)
 _GAZE_LEFT, _EYES_LEAD = FACE["gaze_x"], 0.35  # for each radian of the head's turn
 
 
-class People(NamedTuple):
-    """The arrays of a `CrowdMotionState`."""
-
-    scale: Singles1
-    start: Singles2
-    end: Singles2
-    label: Annotated[Ints, Layout("int16", 2)]
-    take: Annotated[Ints, Layout("int8", 2)]
-    elapsed: Singles2
-    intensity: Singles2
-    age: Singles1
-    lifted_from: Singles3
-    aimed_at: Singles3
-    lands_at: Singles3
-    lift: Singles2
-    land: Singles2
-
-
 @kernel
 def sample_takes(
-    state: People, first: int, tables: Tables, build: Ints1, through: float, acted: Singles2, faces: Floats2
+    state: CrowdMotionState, first: int, tables: Tables, build: Ints1, through: float, acted: Singles2, faces: Floats2
 ) -> None:
     """For the people from `first`: the newer take, faded in over the older. `acted` gets rows as in `baking`."""
     for row in range(len(acted)):
@@ -84,6 +54,6 @@ def sample_takes(
 
 
 @compiled
-def now(state: People, row: int, who: int, through: float) -> float:
+def now(state: CrowdMotionState, row: int, who: int, through: float) -> float:
     """A row of `start` and `end`, between them."""
     return mix(np.double(state.start[row, who]), np.double(state.end[row, who]), through)

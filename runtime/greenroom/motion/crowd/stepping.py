@@ -21,7 +21,8 @@ from greenroom.motion.body.skeleton import (
     place,
 )
 from greenroom.motion.crowd import baking
-from greenroom.motion.crowd.sampling import HEADING, LEG_PACE, People, X, Z, now
+from greenroom.motion.crowd.crowd_motion import HEADING, LEG_PACE, CrowdMotionState, X, Z
+from greenroom.motion.crowd.sampling import now
 from greenroom.motion.maths import vectors as v
 from greenroom.motion.maths.ramps import (
     bump,
@@ -46,7 +47,13 @@ _WIDEST_KNEE = 0.7  # radians
 
 @kernel
 def take_steps(
-    state: People, first: int, through: float, acted: Singles2, skeletons: Skeletons, root: Floats2, feet: Floats3
+    state: CrowdMotionState,
+    first: int,
+    through: float,
+    acted: Singles2,
+    skeletons: Skeletons,
+    root: Floats2,
+    feet: Floats3,
 ) -> None:
     for row in range(len(root)):
         who, rest = first + row, skeletons.rest[skeletons.body[row]]
@@ -75,7 +82,7 @@ def take_steps(
 
 
 @compiled
-def _progress(state: People, side: int, who: int, through: float) -> float:
+def _progress(state: CrowdMotionState, side: int, who: int, through: float) -> float:
     return float((through * TICK - state.lift[side, who]) / (state.land[side, who] - state.lift[side, who]))
 
 

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from greenroom.base.arrays import Ints
+from greenroom.base.arrays import Ints, Ints1, SmallInts1
+from greenroom.base.compiling.kernels import kernel
 from greenroom.content.psychology.vocabulary import FAMILIES, NEUTRAL
 from greenroom.simulation.crowd.population import Population
 from greenroom.simulation.crowd.state import CrowdState
@@ -20,6 +21,14 @@ def extend_tally(state: CrowdState, population: Population) -> None:
 
 def _by_family(labels: Ints, population: Population) -> dict[str, int]:
     counts = dict.fromkeys((*FAMILIES, NEUTRAL), 0)
-    for label, heads in enumerate(np.bincount(labels + 1).tolist(), -1):
-        counts[population.families[label]] += heads
+    by_label = np.zeros(len(population.families), np.int64)
+    _count(labels, by_label)
+    for family, heads in zip(population.families, by_label.tolist(), strict=True):
+        counts[family] += heads
     return counts
+
+
+@kernel
+def _count(labels: SmallInts1, heads: Ints1) -> None:
+    for who in range(len(labels)):
+        heads[labels[who]] += 1

@@ -1,12 +1,15 @@
 """A map of a set's walls and furniture, in which finding the nearest takes one look-up however many there are."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import Bools, Complexes, Floats, Ints
+from greenroom.base.arrays import Bools, Complexes, Floats, Points1, Points2
+from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.singles import ONE, TINY, ZERO, Point, Single, clamp, length, scaled
 from greenroom.bodies.scenery.solids import Solid, solids_by_prop
 from greenroom.content.scenes.sets import Set
+from greenroom.mind.channels import Links
 
 CELL = 0.1  # metres
 _LOWEST, _HIGHEST = 0.2, 1.5  # Anything lower is stepped on, and anything higher is walked under.
@@ -16,38 +19,54 @@ _FARTHEST = 40.0  # Metres from the middle of the set, along x and z. Beyond is 
 _MARGIN = 2.0  # The map reaches this far past the furniture, which is beyond where anyone steers.
 
 
-@dataclass(frozen=True, slots=True)
-class ObstacleMap:
+class ObstacleMap(NamedTuple):
     """A grid over the floor that holds, for each cell, the place of the nearest obstacle."""
 
-    corner: complex  # x + iz of the first cell's centre
-    nearest: Complexes  # (x cells, z cells), x + iz in metres of the nearest cell that is furnished
-
-    def closest(self, places: Complexes) -> Complexes:
-        """The furnished cell nearest to each place. Off the map it is only one that is too far to matter."""
-        offset = (places - self.corner) / CELL
-        cells: list[Ints] = [
-            np.clip(np.rint(along), 0, size - 1).astype(int)
-            for along, size in zip((offset.real, offset.imag), self.nearest.shape, strict=True)
-        ]
-        return np.asarray(self.nearest[cells[0], cells[1]])
+    left: float  # x and z of the first cell's centre
+    back: float
+    nearest: Points2  # (x cells, z cells), x + iz in metres of the nearest cell that is furnished
 
     def clearance(self, places: Complexes) -> Floats:
-        return np.asarray(np.abs(places - self.closest(places)))
+        """Metres from each place to `closest`, in the places' own precision."""
+        offset = (places - complex(self.left, self.back)) / CELL
+        x, z = (
+            np.clip(np.rint(along), 0, size - 1).astype(int)
+            for along, size in zip((offset.real, offset.imag), self.nearest.shape, strict=True)
+        )
+        return np.asarray(np.abs(places - self.nearest[x, z]))
 
-    def between(self, places: Complexes, first: Ints, second: Ints, distance: Floats) -> Bools:
-        """For pairs of places, whether something stands on the line from one to the other."""
-        free = np.minimum(self.clearance(places), _MARGIN) - CELL
-        blocked = np.zeros(len(first), bool)
-        pairs = np.flatnonzero(free[first] + free[second] < distance)
-        start, left = places[first[pairs]], distance[pairs]
-        way = (places[second[pairs]] - start) / np.maximum(left, 1e-6)
-        while len(pairs):  # Each goes along its line by as much as is known to be free.
-            step = np.minimum(self.clearance(start), _MARGIN) - CELL / 2
-            blocked[pairs] = hit = step < CELL / 2
-            going = ~hit & (step < left)
-            pairs, start, left, way = pairs[going], (start + way * step)[going], (left - step)[going], way[going]
-        return blocked
+
+NO_OBSTACLES = ObstacleMap(0.0, 0.0, np.zeros((0, 0), Point))  # For kernels, which take no None.
+
+
+@compiled
+def closest(ground: ObstacleMap, place: Point) -> Point:
+    """The furnished cell nearest to a place. Off the map it is only one that is too far to matter."""
+    across, along = ground.nearest.shape
+    x = clamp(np.rint((place.real - Single(ground.left)) * Single(1 / CELL)), ZERO, Single(across - 1))
+    z = clamp(np.rint((place.imag - Single(ground.back)) * Single(1 / CELL)), ZERO, Single(along - 1))
+    return Point(ground.nearest[np.uint32(x), np.uint32(z)])
+
+
+@kernel
+def screen(first: int, stop: int, screens: ObstacleMap, places: Points1, links: Links) -> None:
+    """Shuts each of a range of links if something stands on the line from its receiver to its sender."""
+    margin, cell, half_cell = Single(_MARGIN), Single(CELL), Single(CELL / 2)
+    for at in range(first, stop):
+        receiver, sender, left = links.receiver[at], links.sender[at], links.distance[at]
+        free = ZERO
+        for place in (places[receiver], places[sender]):
+            free += clamp(length(place - closest(screens, place)), ZERO, margin) - cell
+        if links.open[at] and free < left:
+            place = places[receiver]
+            way = scaled(places[sender] - place, ONE / (left if left > TINY else TINY))
+            while True:  # It goes along the line by as much as is known to be free.
+                step = clamp(length(place - closest(screens, place)), ZERO, margin) - half_cell
+                if step < half_cell:
+                    links.open[at] = 0
+                if not half_cell <= step < left:
+                    break
+                place, left = place + scaled(way, step), left - step
 
 
 def obstacle_maps(design: Set, bounds: Floats) -> tuple[ObstacleMap | None, ObstacleMap | None]:
@@ -78,7 +97,8 @@ def _map(solids: list[Solid], bounds: Floats, lowest: float, shortest: float) ->
     if not furnished.any():
         return None
     across, along = np.asarray(distance_transform_edt(~furnished, return_distances=False, return_indices=True))
-    return ObstacleMap(complex(*corner), (complex(*corner) + CELL * (across + 1j * along)).astype(np.complex64))
+    nearest = complex(*corner) + CELL * (across + 1j * along)
+    return ObstacleMap(float(corner[0]), float(corner[1]), nearest.astype(Point, order="C"))
 
 
 def _box(solid: Solid, bounds: Floats, lowest: float) -> Floats:

@@ -34,6 +34,7 @@ class Population:
     screens: ObstacleMap | None  # the part of it that nobody sees or hears through
     group_names: tuple[str, ...]  # The last is "", for the rest.
     group_bounds: Floats  # (groups, 2, 2), the same for each group
+    walkable: Floats  # (groups, 2, 2), the part of those in which a whole body fits
     group: Ints  # (agents,), in rising order
     streams: Ints  # (agents,), by group and number in it, so that changing one group leaves the others alone
     home: Complexes  # (agents,), x + iz at the start, clear of the cast as they stood when this was compiled
@@ -79,6 +80,7 @@ def compile_crowd(scene: Scene, vocabulary: Vocabulary, obstacles: Floats) -> Po
         screens=screens,
         group_names=tuple(groups),
         group_bounds=bounds,
+        walkable=_inset(bounds),
         group=np.repeat(np.arange(len(groups)), [each.count for each in groups.values()]),
         home=home,
         masks=Masks(mask_mode, columns.pop("mask_label"), columns.pop("mask_intensity")),
@@ -91,6 +93,11 @@ def compile_crowd(scene: Scene, vocabulary: Vocabulary, obstacles: Floats) -> Po
 
 def _bounds(group: Group) -> Floats:
     return np.asarray(np.array(group.centre) + np.outer([-0.5, 0.5], np.array(group.area)))
+
+
+def _inset(bounds: Floats) -> Floats:
+    margin = np.minimum(BODY / 2, (bounds[:, 1] - bounds[:, 0]) / 4)
+    return np.stack([bounds[:, 0] + margin, bounds[:, 1] - margin], 1)
 
 
 def _draw(group: Group, root: Ints, vocabulary: Vocabulary) -> dict[str, AnyArray]:

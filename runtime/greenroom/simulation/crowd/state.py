@@ -6,7 +6,7 @@ import numpy as np
 
 from greenroom.base.arrays import NOBODY, Complexes, Floats, Ints
 from greenroom.content.psychology.vocabulary import FAMILIES, NEUTRAL_INDEX
-from greenroom.mind.neighbours import Pairs
+from greenroom.mind.neighbours import Neighbours
 from greenroom.motion.crowd.crowd_motion import CrowdCues, CrowdMotionState
 from greenroom.simulation.crowd.population import Population
 
@@ -30,7 +30,7 @@ class CrowdState:
     hurry: Floats  # (agents,), metres a second that each would like
     threat: Complexes  # (agents,), x + iz of what each would flee, or NOWHERE
     safe: Floats  # (agents,), metres from the threat at which a flight will end; 0 before it begins
-    surveyed: Complexes  # (agents,), x + iz when `pairs` was listed
+    surveyed: Complexes  # (agents,), x + iz when `neighbours` were listed
     fastest: Floats  # (1,), the greatest `hurry` then
     noticed: Ints  # (agents,), the most striking neighbour at the latest iteration
     focus: Ints  # (agents,), NOBODY, an agent, or the head count plus a cast member's number
@@ -42,7 +42,7 @@ class CrowdState:
     shown_intensity: Floats  # (agents,), 0..1; a neutral mask has one too
     tally: Ints  # (moments, 2, families + 1), head counts felt and shown, oldest first; -1 before the start
     acting: CrowdMotionState = field(init=False, repr=False)  # Motion's state, under its stored name.
-    pairs: Pairs | None = field(default=None, repr=False)  # Follows from `surveyed` and `fastest`.
+    neighbours: Neighbours | None = field(default=None, repr=False)  # Follows from `surveyed` and `fastest`.
 
     def cues(self) -> CrowdCues:
         position = self.places.view(np.float32).reshape(-1, 2)

@@ -12,11 +12,21 @@ import numpy as np
 from greenroom.base import limits
 from greenroom.base.arrays import NOBODY, AnyArray, Ints
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX, Vocabulary
+from greenroom.content.scenes.crowds import TOP_SPEED
+from greenroom.motion.crowd.crowd_motion import TAKES
 from greenroom.simulation.crowd.population import Population
 from greenroom.simulation.crowd.state import CrowdState, add_labels
 
 _AFRESH = ("home", "focus", "noticed", "fastest", "tally")  # An edit keeps none of these agent by agent.
 _LABELLED = ("felt", "shown", "acting.label")
+_FARTHEST = 4 * limits.CROWD_METRES  # Beyond it places blur together, which would slow the search for neighbours.
+_FASTEST = 2 * TOP_SPEED
+_ANY_FINITE = -float(np.finfo(np.float32).max), float(np.finfo(np.float32).max)
+_RANGES = {
+    **dict.fromkeys(("places", "surveyed"), (-_FARTHEST, _FARTHEST)),
+    **dict.fromkeys(("hurry", "fastest"), (0, _FASTEST)),
+    "acting.take": (0, TAKES - 1),
+}
 
 
 def dump(state: CrowdState) -> dict[str, Any]:
@@ -26,21 +36,30 @@ def dump(state: CrowdState) -> dict[str, Any]:
 
 def load(data: dict[str, Any], state: CrowdState, was: Iterable[str], vocabulary: Vocabulary, cast: int) -> None:
     """Fill a fresh state, which keeps whatever has no stored counterpart. `was` names the labels as they were."""
-    moves, count = label_moves(was, vocabulary), len(state.felt)
-    labels = moves[np.array(data["labels"], int)]
+    moves = label_moves(was, vocabulary)
+    any_label, anyone = (NEUTRAL_INDEX, len(moves) - 2), (NOBODY, len(state.felt) + cast - 1)
+    ranges = _RANGES | dict.fromkeys(_LABELLED, any_label) | dict.fromkeys(("focus", "noticed"), anyone)
+    labels = moves[_checked("labels", np.array(data["labels"], int), *any_label)]
+    level = _checked("level", _unpacked(data["level"]), 0, 1)
     add_labels(state, labels)
     state.level[:] = 0
-    state.level[np.searchsorted(state.labels, labels[labels >= 0])] = _unpacked(data["level"])[labels >= 0]
+    state.level[np.searchsorted(state.labels, labels[labels >= 0])] = level[labels >= 0]
     _unshare(state)
     for name, array in _arrays(state).items():
         if name in data["arrays"] and tuple(data["arrays"][name]["shape"]) == array.shape:
             values = _unpacked(data["arrays"][name])
+            if not np.can_cast(values.dtype, array.dtype, "same_kind"):
+                raise ValueError(f"its crowd's {name} holds numbers of an impossible type")
+            _checked(name, values[~np.isnan(values)] if name == "threat" else values, *ranges.get(name, _ANY_FINITE))
             array[:] = moves[values] if name in _LABELLED else values
-    looks = np.concatenate([state.focus, state.noticed])
-    numbers = _arrays(state) | {"level": state.level, "threat": state.threat[~np.isnan(state.threat)]}
-    finite = all(np.isfinite(array).all() for array in numbers.values())
-    if not finite or ((looks < NOBODY) | (looks >= count + cast)).any():
-        raise ValueError("its crowd holds impossible numbers")
+
+
+def _checked(name: str, values: AnyArray, least: float, most: float) -> AnyArray:
+    """Kernels check no index, so everything that one may become is checked here."""
+    for part in (values.real, values.imag) if np.iscomplexobj(values) else (values,):
+        if part.size and not least <= float(part.min()) <= float(part.max()) <= most:
+            raise ValueError(f"its crowd's {name} holds impossible numbers, outside {least:g} to {most:g}")
+    return values
 
 
 def label_moves(was: Iterable[str], vocabulary: Vocabulary) -> Ints:
@@ -69,8 +88,8 @@ def carry_over(old: CrowdState, was: Population, moves: Ints, state: CrowdState,
 
 def _arrays(state: CrowdState) -> dict[str, AnyArray]:
     """Those whose shape follows from the head count, which is the last axis of all but `fastest` and `tally`."""
-    own = (each.name for each in fields(state) if each.name not in ("labels", "level", "acting", "pairs"))
-    acted = {f"acting.{each.name}": getattr(state.acting, each.name) for each in fields(state.acting)}
+    own = (each.name for each in fields(state) if each.name not in ("labels", "level", "acting", "neighbours"))
+    acted = {f"acting.{name}": array for name, array in state.acting._asdict().items()}
     return {name: getattr(state, name) for name in own} | acted
 
 

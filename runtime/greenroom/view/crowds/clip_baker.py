@@ -43,7 +43,7 @@ class ClipBaker:
         if NEUTRAL_INDEX in missing:
             return None
         stand_ins = np.where(np.isin(labels, missing), NEUTRAL_INDEX, labels)
-        return replace(crowd, motion=replace(crowd.motion, label=stand_ins))
+        return replace(crowd, motion=crowd.motion._replace(label=stand_ins))
 
     def close(self) -> None:
         self._pool.close()
