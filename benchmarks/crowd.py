@@ -1,12 +1,14 @@
 """How fast crowds simulate: one iteration beside Mesa, the whole stage as the crowd grows, and a dense knot.
 
-Times are CPU time. Each size runs in a process of its own, so that its peak memory is its own.
+The stage uses every core, so it is timed by the clock as well as by CPU time. Each size runs in a process of its own,
+so that its peak memory is its own.
 """
 
 import math
 import resource
 import sys
 import tempfile
+import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -18,6 +20,7 @@ from greenroom.simulation.crowd import feeling
 from greenroom.stage.performance import Performance
 
 DENSITY = 0.25  # people a square metre, as in the reference experiment
+CYCLE = 3  # seconds, in which neighbours are listed, and emotion spreads, a whole number of times
 SCENE = """
 [crowd]
 count = {count}
@@ -51,12 +54,16 @@ def iteration(count):
     return best_of(once, 15)
 
 
-def second_on_stage(count, side, settle=4, repeats=4):
-    """Seconds for one of stage time, with walking and footsteps, and the peak megabytes."""
-    stage = load(Stage, count, side)
+def second_on_stage(count, side, settle=3, repeats=3):
+    """Seconds by the clock and of CPU for one of stage time, with walking and footsteps, and the peak megabytes."""
+    stage, timings = load(Stage, count, side), []
     stage.step(settle)
-    seconds = best_of(lambda: stage.step(1), repeats)
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    for _ in range(repeats):
+        clock, cpu = time.perf_counter(), time.process_time()
+        stage.step(CYCLE)
+        timings.append(((time.perf_counter() - clock) / CYCLE, (time.process_time() - cpu) / CYCLE))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return *min(timings), peak
 
 
 def apart(*arguments):
@@ -64,22 +71,21 @@ def apart(*arguments):
         return process.submit(second_on_stage, *arguments).result()
 
 
-def main():
-    print("The whole stage, for each second of its time")
-    seconds = {}
-    for count in (1000, 10_000, 100_000):
-        seconds[count], megabytes = apart(count, side_for(count))
-        print(
-            f"  {count:7,}: {1000 * seconds[count]:6.1f} ms, {1 / seconds[count]:5.1f} x real time, {megabytes:.0f} MB"
-        )
-    print(f"  100,000 cost {seconds[100_000] / seconds[10_000]:.1f} times 10,000 (target: at most 13)")
+def report(title, clock, cpu, megabytes):
+    times = f"{1000 * clock:6.1f} ms ({1000 * cpu:6.1f} of CPU), {1 / clock:6.2f} x real time"
+    print(f"  {title:>30}: {times}, {megabytes:.0f} MB")
+    return cpu
 
-    dense = apart(100_000, math.sqrt(100_000), 2, 2)[0]
-    print(f"  100,000 at one a square metre: {1000 * dense:.0f} ms, {1 / dense:.1f} x real time")
+
+def main():
+    print("The whole stage, for each second of its time (target: a million at 1 x real time, in under 2,000 MB)")
+    cpu = {count: report(f"{count:,}", *apart(count, side_for(count))) for count in (1000, 10_000, 100_000, 1_000_000)}
+    report("100,000 at one a square metre", *apart(100_000, math.sqrt(100_000), 2, 2))
+    print(f"  100,000 cost {cpu[100_000] / cpu[10_000]:.1f} times the CPU of 10,000 (target: at most 13)")
 
     print("A knot, with everyone inside 2 by 2 m")
-    small, large = (apart(count, 2, 1, 2)[0] for count in (2000, 20_000))
-    print(f"  2,000: {1000 * small:.0f} ms; 20,000: {1000 * large:.0f} ms, {large / small:.1f} times (quadratic: 100)")
+    small, large = (report(f"{count:,}", *apart(count, 2, 1, 2)) for count in (2000, 20_000))
+    print(f"  20,000 cost {large / small:.1f} times the CPU of 2,000 (quadratic: 100)")
 
     from crowd_mesa import Commute
 
