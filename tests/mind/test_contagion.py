@@ -1,10 +1,13 @@
+import copy
 import csv
 import io
+import math
 
 import numpy as np
 import pytest
 
 from greenroom import GreenroomError, Stage
+from greenroom.mind import contagion, levels
 from greenroom.stage.output.trace import record_trace
 from staging import FIVE, cast, feel, felt, look, of, send, stage_of
 
@@ -83,6 +86,31 @@ def test_a_level_decays_to_its_base_along_its_curve(curve, halfway):
 
 
 @pytest.mark.slow
+def test_compiled_decay_follows_the_formulas_and_ends_at_nothing():
+    found, left = levels.initial(np.zeros((3, 2))), 0.75
+    levels.stimulate(found, np.zeros((3, 2)), np.tile([0.8, 0], (3, 1)))
+    levels.decay(found, np.arange(3), 4)
+    shares = math.expm1(3 * left) / math.expm1(3), left, math.log1p(math.expm1(3) * left) / 3
+    assert found.caught == pytest.approx(np.outer(shares, [0.8, 0]))
+    for _ in range(3):
+        levels.decay(found, np.arange(3), 4)
+    assert not found.caught.any()
+
+
+def test_a_skipped_round_leaves_what_running_it_would():
+    simulation = pair()._performance.simulation
+    model, state, shown = simulation.model, simulation.state, (np.full(2, -1), np.zeros(2))
+    contagion.earn(state.chances, np.array([True, False]), 3)
+    run, base = copy.deepcopy(state.chances), model.temperament.base
+    assert not contagion.skip_round(state.chances, model.ties, np.zeros(2, int))
+    assert contagion.skip_round(state.chances, model.ties, shown[0])
+    assert not contagion.run_round(
+        run, state.feelings.levels, model.ties, base, shown, model.motion.streams, 5, 5
+    ).any()
+    for name in ("origin", "began", "had"):
+        assert getattr(run, name).tolist() == getattr(state.chances, name).tolist()
+
+
 def test_catches_come_as_often_as_extroversion_times_susceptibility():
     scores = "{ happiness = 0.9, love = 0.1, sadness = 0.2, fear = 0.5, anger = 0.3 }"
     top = '[contagion]\nexpression = "continuous"\nround_seconds = 0.1\n[cast.a]\nextroversion = 0.7\n'

@@ -5,7 +5,7 @@ people. A label is an emotion's index in the vocabulary, with -1 for neutral, so
 than there are emotions.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
@@ -70,12 +70,3 @@ class Column:
     across: Catalogue | None = None  # What its second axis runs over.
     holds: Catalogue | None = None  # What its values index, with -1 for none.
     choices: int | None = None  # Or how many fixed choices they index, from 0.
-
-
-def column(*, across: Catalogue | None = None, holds: Catalogue | None = None, choices: int | None = None) -> Any:
-    """Declare a state array with a row per character.
-
-    `across` names what its second axis runs over, and `holds` what its values index (-1 for none). With them, the
-    array survives a change of cast, a scene edit or a snapshot from another version.
-    """
-    return field(metadata={"across": across, "holds": holds, "choices": choices})

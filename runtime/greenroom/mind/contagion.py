@@ -4,11 +4,12 @@ docs/models/contagion.md gives the reason for each departure from the paper.
 """
 
 from dataclasses import dataclass
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import NOBODY, Bools, Floats, Ints, column
+from greenroom.base.arrays import NOBODY, Bools, Column, Floats, Ints, Ints1, Ints2, some
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.mind import levels
 from greenroom.mind.levels import Levels
@@ -29,16 +30,16 @@ class Ties:
     decay_ticks: int
 
 
-@dataclass(slots=True)
-class Chances:
+class Chances(NamedTuple):
     """Who may express an emotion in the next round of contagion.
 
     An emotional event is known by whose own emotion it was and by its tick, so that it gives nobody a second chance.
     """
 
-    origin: Ints = column(holds="characters")  # (n,), who began the event, or NOBODY for no chance
-    began: Ints = column()  # (n,), the tick of that event
-    had: Ints = column(across="characters")  # (n, n), tick of the column's latest event to give the row a chance
+    origin: Annotated[Ints1, Column(holds="characters")]  # (n,), who began the event, or NOBODY for no chance
+    began: Ints1  # (n,), the tick of that event
+    # (n, n), the tick of the column's latest event to give the row a chance
+    had: Annotated[Ints2, Column(across="characters")]
 
 
 def initial(count: int) -> Chances:
@@ -58,6 +59,14 @@ def earn(chances: Chances, fresh: Bools, tick: int) -> None:
     """A new own emotion earns one chance to express."""
     who = np.flatnonzero(fresh)
     chances.origin[who], chances.began[who], chances.had[who, who] = who, tick, tick
+
+
+def skip_round(chances: Chances, ties: Ties, shown: Ints) -> bool:
+    """If nobody has anything to express, ends the round as `run_round` would, and says so."""
+    if some((shown != NEUTRAL_INDEX) & (ties.continuous | (chances.origin != NOBODY))):
+        return False
+    chances.origin[:], chances.began[:] = NOBODY, chances.began[0]
+    return True
 
 
 def run_round(
@@ -89,5 +98,5 @@ def run_round(
     origin, began = chances.origin[source], chances.began[source]
     passes_on = catchers & (origin != NOBODY) & (began > chances.had[everyone, origin])
     chances.had[passes_on, origin[passes_on]] = began[passes_on]
-    chances.origin, chances.began = np.where(passes_on, origin, NOBODY), began
+    chances.origin[:], chances.began[:] = np.where(passes_on, origin, NOBODY), began
     return np.asarray(catchers)

@@ -6,11 +6,26 @@ docs/models/attention-and-emotion.md gives the reason for each departure from th
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import NOBODY, Bools, Floats, Ints, column
+from greenroom.base.arrays import (
+    NOBODY,
+    Bools,
+    Bools1,
+    Column,
+    Floats,
+    Floats1,
+    Floats2,
+    Floats3,
+    Ints,
+    Ints1,
+    Ints2,
+    some,
+)
+from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.base.timing import TICK, TICKS_PER_SECOND
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.mind import levels, masking
@@ -41,25 +56,24 @@ class Temperament:
     masking: bool = True
 
 
-@dataclass(slots=True)
-class Feelings:
+class Feelings(NamedTuple):
     """What each character feels and shows now, and the terms that add up to it."""
 
-    own: Ints = column(holds="emotions")  # (n,), the label that an event gave it
-    own_intensity: Floats = column()  # (n,), 0..1
-    own_ticks: Ints = column()  # (n,), ticks until it ends
-    response: Floats = column(across="emotions")  # (n, emotions), -1..1, to whom it is looking at
-    felt: Floats = column(across="emotions")  # (n, emotions), 0..1
-    felt_label: Ints = column(holds="emotions")  # (n,), the label that it feels most
-    label_age: Ints = column()  # (n,), ticks since that changed
-    felt_intensity: Floats = column()  # (n,), 0..1, of that label
-    label: Ints = column(holds="emotions")  # (n,), the label that it shows
-    intensity: Floats = column()  # (n,), 0..1, as shown
-    mask_given: Bools = column()  # (n,), whether an event has replaced the authored mask with this one:
-    mask_mode: Ints = column(choices=1 + len(masking.MODES))  # (n,), masking.BARE or one of masking.MODES
-    mask_label: Ints = column(holds="emotions")  # (n,)
-    mask_intensity: Floats = column()  # (n,), 0..1
-    levels: Levels = column()
+    own: Annotated[Ints1, Column(holds="emotions")]  # (n,), the label that an event gave it
+    own_intensity: Floats1  # (n,), 0..1
+    own_ticks: Ints1  # (n,), ticks until it ends
+    response: Annotated[Floats2, Column(across="emotions")]  # (n, emotions), -1..1, to whom it is looking at
+    felt: Annotated[Floats2, Column(across="emotions")]  # (n, emotions), 0..1
+    felt_label: Annotated[Ints1, Column(holds="emotions")]  # (n,), the label that it feels most
+    label_age: Ints1  # (n,), ticks since that changed
+    felt_intensity: Floats1  # (n,), 0..1, of that label
+    label: Annotated[Ints1, Column(holds="emotions")]  # (n,), the label that it shows
+    intensity: Floats1  # (n,), 0..1, as shown
+    mask_given: Bools1  # (n,), whether an event has replaced the authored mask with this one:
+    mask_mode: Annotated[Ints1, Column(choices=1 + len(masking.MODES))]  # (n,), masking.BARE or one of masking.MODES
+    mask_label: Annotated[Ints1, Column(holds="emotions")]  # (n,)
+    mask_intensity: Floats1  # (n,), 0..1
+    levels: Levels
 
 
 def initial(temperament: Temperament) -> Feelings:
@@ -81,8 +95,8 @@ def initial(temperament: Temperament) -> Feelings:
         mask_intensity=np.zeros(count),
         levels=levels.initial(temperament.base),
     )
-    _choose_label(feelings, np.ones(count, bool))
-    _show(feelings, temperament)
+    _feel(feelings, temperament.base, feelings.response, np.ones(count, bool))
+    _mask(feelings, temperament)
     feelings.label_age[:] = HOLD_TICKS
     return feelings
 
@@ -124,46 +138,65 @@ def update(
 
     `adjust_response` adjusts what each response (n, emotions) moves toward, given each focus and what it shows.
     """
-    everyone = np.arange(len(focus))
-    matrix = temperament.matrix_of[everyone, focus] * (focus != NOBODY)
-    target = temperament.matrices[matrix, feelings.label[focus]] * feelings.intensity[focus, None]
+    target = np.empty_like(feelings.response)
+    _find_responses(temperament.matrices, temperament.matrix_of, focus, feelings.label, feelings.intensity, target)
     if adjust_response:
         target = adjust_response(target, focus, feelings.label[focus], feelings.intensity[focus])
-    feelings.response += RESPONSE_RATE * (target - feelings.response)
-    feelings.response[np.abs(feelings.response) < _NEGLIGIBLE] = 0
-
-    lasting = (feelings.own_ticks > 0) & (feelings.own != NEUTRAL_INDEX)
-    feelings.own_ticks -= lasting
-    feelings.own[~lasting] = NEUTRAL_INDEX
-    feelings.own_intensity *= lasting
-
-    total = temperament.base + feelings.levels.caught + feelings.response
-    total[everyone, feelings.own] += feelings.own_intensity
-    feelings.felt = np.minimum(np.maximum(total, 0), 1)
-    _choose_label(feelings, fresh)
-    _show(feelings, temperament)
+    _feel(feelings, temperament.base, target, fresh)
+    _mask(feelings, temperament)
 
 
-def _choose_label(feelings: Feelings, fresh: Bools) -> None:
-    everyone = np.arange(len(fresh))
-    felt, label = feelings.felt, feelings.felt_label
-    strength = felt.max(1)
-    own_is_strongest = (feelings.own != NEUTRAL_INDEX) & (felt[everyone, feelings.own] == strength)
-    strongest = np.where(own_is_strongest, feelings.own, felt.argmax(1))
-    strongest[strength < NEUTRAL_BELOW] = NEUTRAL_INDEX
-    current = felt[everyone, label] * (label != NEUTRAL_INDEX)
-    outdone = (strength - current > SWITCH_MARGIN) | (current < NEUTRAL_BELOW)
-    switching = (strongest != label) & (fresh | (outdone & (feelings.label_age >= HOLD_TICKS)))
-    label[switching] = strongest[switching]
-    feelings.label_age = feelings.label_age * ~switching + 1
-    feelings.felt_intensity = felt[everyone, label] * (label != NEUTRAL_INDEX)
+@kernel
+def _find_responses(
+    matrices: Floats3, matrix_of: Ints2, focus: Ints1, label: Ints1, intensity: Floats1, target: Floats2
+) -> None:
+    for who in range(len(focus)):
+        other = focus[who]
+        weights = matrices[0 if other == NOBODY else matrix_of[who, other], label[other]]
+        for each in range(len(weights)):
+            target[who, each] = weights[each] * intensity[other]
 
 
-def _show(feelings: Feelings, temperament: Temperament) -> None:
-    felt = feelings.felt_label.copy(), feelings.felt_intensity.copy()
-    if np.count_nonzero(feelings.mask_mode) or np.count_nonzero(temperament.masks.mode):
-        felt = masking.show(*felt, masks_worn(feelings, temperament), temperament.mask_weights)
-    feelings.label, feelings.intensity = felt
+@kernel
+def _feel(feelings: Feelings, base: Floats2, target: Floats2, fresh: Bools1) -> None:
+    """Each response moves toward its `target`. What is felt is also shown, until a mask is put over it."""
+    for who in range(len(fresh)):
+        if feelings.own_ticks[who] > 0 and feelings.own[who] != NEUTRAL_INDEX:
+            feelings.own_ticks[who] -= 1
+        else:
+            feelings.own[who], feelings.own_intensity[who] = NEUTRAL_INDEX, 0.0
+        felt, own = feelings.felt[who], feelings.own[who]
+        for each in range(len(felt)):
+            response = feelings.response[who, each]
+            response += RESPONSE_RATE * (target[who, each] - response)
+            response = feelings.response[who, each] = 0.0 if abs(response) < _NEGLIGIBLE else response
+            total = base[who, each] + feelings.levels.caught[who, each] + response
+            felt[each] = min(max(total + (feelings.own_intensity[who] if each == own else 0.0), 0.0), 1.0)
+        label = _label_felt(felt, own, feelings.felt_label[who], feelings.label_age[who], fresh[who])
+        feelings.label_age[who] = 1 + (feelings.label_age[who] if label == feelings.felt_label[who] else 0)
+        feelings.label[who] = feelings.felt_label[who] = label
+        feelings.intensity[who] = feelings.felt_intensity[who] = 0.0 if label == NEUTRAL_INDEX else felt[label]
+
+
+@compiled
+def _label_felt(felt: Floats, own: int, label: int, age: int, is_fresh: bool) -> int:
+    """The strongest emotion, but `label` holds for a while and against a near tie."""
+    strongest = 0 if own == NEUTRAL_INDEX else own
+    for each in range(len(felt)):
+        if felt[each] > felt[strongest]:
+            strongest = each
+    strength, current = felt[strongest], 0.0 if label == NEUTRAL_INDEX else felt[label]
+    outdone = strength - current > SWITCH_MARGIN or current < NEUTRAL_BELOW
+    if not (is_fresh or (outdone and age >= HOLD_TICKS)):
+        return label
+    return NEUTRAL_INDEX if strength < NEUTRAL_BELOW else strongest
+
+
+def _mask(feelings: Feelings, temperament: Temperament) -> None:
+    if some(feelings.mask_mode) or some(temperament.masks.mode):
+        masks = masks_worn(feelings, temperament)
+        shown = masking.show(feelings.felt_label, feelings.felt_intensity, masks, temperament.mask_weights)
+        feelings.label[:], feelings.intensity[:] = shown
 
 
 def caught_term(feelings: Feelings) -> Floats:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.base.arrays import NOBODY, Bools
+from greenroom.base.arrays import NOBODY, Bools, some
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.protocol.events import Stimulus, WearMask
 from greenroom.content.psychology.vocabulary import NEUTRAL, NEUTRAL_INDEX
@@ -78,7 +78,7 @@ def spread_among_cast(state: State, model: Model, fresh: Bools, liking: Liking |
     ties, feelings = model.ties, state.feelings
     if not ties.any_tied:
         return
-    if clock % ties.round_ticks == 0:
+    if clock % ties.round_ticks == 0 and not contagion.skip_round(state.chances, ties, feelings.label):
         shown, base = (feelings.label, feelings.intensity), model.temperament.base
         if liking:
             ties = replace(ties, gain=ties.gain * liking.sympathy(feelings.label))
@@ -86,7 +86,8 @@ def spread_among_cast(state: State, model: Model, fresh: Bools, liking: Liking |
         catchers = contagion.run_round(state.chances, feelings.levels, ties, base, shown, streams, tick, clock)
         if model.scene.glances:
             state.attention.owed[catchers, feelings.levels.source[catchers]] = attention.GLANCE
-    contagion.earn(state.chances, fresh & (feelings.own != NEUTRAL_INDEX), tick)
+    if some(fresh):
+        contagion.earn(state.chances, fresh & (feelings.own != NEUTRAL_INDEX), tick)
 
 
 def initial_crowd(model: Model) -> CrowdState | None:

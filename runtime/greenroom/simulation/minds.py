@@ -105,7 +105,7 @@ class Minds:
     def update_moods(self, state: State) -> None:
         if natures := self._model.natures:
             feelings = state.feelings
-            state.moods.appraised &= feelings.own != NEUTRAL_INDEX
+            state.moods.appraised[:] &= feelings.own != NEUTRAL_INDEX
             mood.update(state.moods, natures, np.maximum(feelings.felt - self._model.temperament.base, 0))
 
     def outlooks(self, state: State) -> Iterator[tuple[int, Outlook]]:

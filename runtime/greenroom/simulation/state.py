@@ -1,7 +1,7 @@
 """Everything that a tick changes, and how it carries over to a different model."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, get_args, get_type_hints
 
@@ -92,7 +92,5 @@ def _columns(group: Any, prefix: str = "") -> Iterator[tuple[str, Column, AnyArr
 
 @cache
 def _declared(group: type) -> dict[str, Column]:
-    if is_dataclass(group):
-        return {each.name: Column(**each.metadata) for each in fields(group)}
     hints = get_type_hints(group, include_extras=True).items()
     return {name: next((each for each in get_args(hint) if type(each) is Column), Column()) for name, hint in hints}

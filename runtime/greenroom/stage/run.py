@@ -8,10 +8,11 @@ from typing import Any, TypeVar
 from greenroom.base.timing import EARLY_NANOSECONDS, NANOSECONDS, TICK_NANOSECONDS
 from greenroom.content.protocol.events import Event
 from greenroom.content.scenes.scene import Scene
+from greenroom.motion.body.rig import Pose
 from greenroom.simulation.explaining import reports
 from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Notice, Simulation
-from greenroom.stage.frames.building import build_frame, through_tick
+from greenroom.stage.frames.building import build_frame, build_pose, through_tick
 from greenroom.stage.frames.frame import Frame
 from greenroom.stage.frames.secondary_motion import RUN_UP_TICKS, SecondaryMotion
 
@@ -72,6 +73,9 @@ class Run(ABC):
         self.expect_frames()
         frame, through = self.frame_without_springs(), through_tick(self.simulation, self.nanoseconds)
         return replace(frame, springs=self._secondary_motion().moves(through, frame.pose))
+
+    def pose(self, crowd: bool) -> Pose:
+        return build_pose(self.simulation, self.nanoseconds, crowd)
 
     def frame_without_springs(self) -> Frame:
         """For those who need only the rig's joints."""

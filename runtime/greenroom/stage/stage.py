@@ -7,7 +7,6 @@ from typing import Any
 
 from greenroom.motion.body.rig import Pose
 from greenroom.stage import snapshots
-from greenroom.stage.frames.crowd.crowd_building import with_crowd
 from greenroom.stage.performance import Performance
 from greenroom.stage.run import Run
 
@@ -89,12 +88,7 @@ class Stage:
         Args:
             crowd: If true, the people of the scene's crowd follow the cast.
         """
-        frame = self._performance.frame_without_springs()
-        present = [number for number, figure in enumerate(frame.figures) if not figure.leaving]
-        pose = frame.pose
-        names = tuple(pose.characters[number] for number in present)
-        cast = Pose(names, pose.joints, pose.positions[present], pose.rotations[present])
-        return with_crowd(cast, frame.crowd) if crowd and frame.crowd else cast
+        return self._performance.pose(crowd)
 
     def snapshot(self) -> bytes:
         """Save the stage as bytes for `Stage.restore`. They include the scene and the rest of its script."""

@@ -24,7 +24,7 @@ def turn_on() -> None:
     codegen.set_env = lambda name, environment: None  # It writes into machine code. Linking a kernel does it again.
 
 
-class _Library(JITCodeLibrary):  # type: ignore[misc]
+class _Library(JITCodeLibrary):
     """The code of one function, with that of the functions that it calls."""
 
     def _is_kernel(self) -> bool:
@@ -40,5 +40,5 @@ class _Library(JITCodeLibrary):  # type: ignore[misc]
 
     def _finalize_final_module(self) -> None:
         if self._is_kernel():
-            super()._finalize_final_module()
+            super()._finalize_final_module()  # type: ignore[no-untyped-call]
         self._finalized = True

@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import Bools, Floats, column
+from greenroom.base.arrays import Bools, Bools1, Floats, Floats2
 from greenroom.base.timing import TICK
 from greenroom.content.psychology.personality import TRAITS
 from greenroom.content.psychology.vocabulary import Vocabulary
@@ -31,18 +32,17 @@ class Natures:
     points: Floats  # (emotions, 4): each label's PAD, and a 1 that sums the weights
 
 
-@dataclass(slots=True)
-class Moods:
+class Moods(NamedTuple):
     """Each character's mood, and how far its personality has drifted.
 
     Kept as departures from what is authored, so that an edited personality shows at once.
     """
 
-    swing: Floats = column()  # (n, 3), in PAD: the mood less the personality's point
-    drift: Floats = column()  # (n, TRAITS), added to the authored traits
-    spoken: Bools = column()  # (n,), the own emotion came with a line
-    appraised: Bools = column()  # (n,), the own emotion is the strongest of an appraisal
-    undertone: Floats = column()  # (n, 4), that appraisal's other emotions: the sum of intensity x `Natures.points`
+    swing: Floats2  # (n, 3), in PAD: the mood less the personality's point
+    drift: Floats2  # (n, TRAITS), added to the authored traits
+    spoken: Bools1  # (n,), the own emotion came with a line
+    appraised: Bools1  # (n,), the own emotion is the strongest of an appraisal
+    undertone: Floats2  # (n, 4), that appraisal's other emotions: the sum of intensity x `Natures.points`
 
 
 def compile_natures(scene: Scene, vocabulary: Vocabulary) -> Natures | None:
@@ -79,18 +79,18 @@ def present(moods: Moods, natures: Natures) -> Floats:
 
 def update(moods: Moods, natures: Natures, stirred: Floats) -> None:
     """One tick. `stirred` (n, emotions) is what each feels above its base."""
-    moods.swing *= 1 - _RETURN
+    moods.swing[:] *= 1 - _RETURN
     sums = (stirred @ natures.points + moods.undertone * moods.appraised[:, None]) * natures.has[:, None]
     if sums.any():
         rest = resting(traits(moods, natures))
         centre = sums[:, :3] / np.maximum(sums[:, 3:], _TINY)
-        moods.swing = _moved(rest + moods.swing, centre, _PUSH * np.minimum(sums[:, 3:], 1)) - rest
+        moods.swing[:] = _moved(rest + moods.swing, centre, _PUSH * np.minimum(sums[:, 3:], 1)) - rest
     if natures.drifts.any():
         # Only a pull: pushed as the thesis has it, an idle personality runs off to a corner.
         before = traits(moods, natures)
         after = _clipped(before + (_towards(moods.swing, _DRIFT) * natures.drifts[:, None]) @ _TO_TRAITS)
-        moods.drift += after - before
-        moods.swing -= resting(after) - resting(before)
+        moods.drift[:] += after - before
+        moods.swing[:] -= resting(after) - resting(before)
 
 
 def _moved(mood: Floats, centre: Floats, distance: Floats) -> Floats:

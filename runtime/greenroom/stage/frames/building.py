@@ -17,7 +17,7 @@ from greenroom.simulation.explaining.mind_reports import moods_and_reasons
 from greenroom.simulation.explaining.reports import felt_by, focus_of, shown_by
 from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Simulation
-from greenroom.stage.frames.crowd.crowd_building import crowd_frame
+from greenroom.stage.frames.crowd.crowd_building import crowd_frame, with_crowd
 from greenroom.stage.frames.frame import Figure, Frame, Speech
 
 
@@ -49,6 +49,15 @@ def pose_input(simulation: Simulation) -> PoseInput:
 def through_tick(simulation: Simulation, nanoseconds: int) -> float:
     """How far a time is from the latest tick to the next, from 0 to 1."""
     return max(nanoseconds / TICK_NANOSECONDS - simulation.ticks, 0.0)
+
+
+def build_pose(simulation: Simulation, nanoseconds: int, with_its_crowd: bool) -> Pose:
+    """Of those who are present, without the rest of a frame."""
+    model, through = simulation.model, through_tick(simulation, nanoseconds)
+    posed, present = pose_input(simulation).pose(through), list(model.index.values()) if model.exits else slice(None)
+    cast = Pose(tuple(model.index), JOINTS, posed.positions[present], posed.rotations[present])
+    crowd = crowd_frame(simulation, through) if with_its_crowd else None
+    return with_crowd(cast, crowd) if crowd else cast
 
 
 def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
