@@ -6,6 +6,7 @@ import pytest
 
 from greenroom import GreenroomError, Stage
 from greenroom.base.paths import SCENES, built_in_names
+from greenroom.content.psychology.actions import resolve_actions
 from greenroom.content.psychology.relationships import built_in_kinds, resolve_responses
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.motion.body import quaternions as q
@@ -64,11 +65,14 @@ def test_a_character_file_gives_a_base_that_the_cast_table_can_change(tmp_path):
     assert stage.pose().positions[0, :, 1].max() > 1.6
 
 
-def test_the_nine_kinds_are_well_formed_and_cannot_echo_for_ever():
+def test_the_kinds_are_well_formed_and_cannot_echo_for_ever():
     kinds = built_in_kinds()
-    assert " ".join(kinds) == "friend parent protector admirer acquaintance stranger rival bully victim"
+    assert " ".join(kinds) == (
+        "friend parent child partner sibling protector admirer acquaintance stranger rival bully victim"
+    )
     for kind in kinds.values():
         assert resolve_responses(kind.responses, Vocabulary()) == kind.responses
+        assert resolve_actions(kind.actions, Vocabulary()) == kind.actions != ()
         assert all(0 < response.weight < 1 for response in kind.responses)
 
 

@@ -11,9 +11,9 @@ from scipy.spatial import KDTree
 
 from greenroom import GreenroomError, Stage
 from greenroom.bodies.scenery.solids import solids_by_prop
+from greenroom.content.scenes.scene import Scene
 from greenroom.content.scenes.scene_files import load_scene
-from greenroom.content.scenes.sets import Part, load_set
-from greenroom.simulation.crowd import population
+from greenroom.content.scenes.sets import Part, Set, load_set
 from greenroom.stage.recordings import recorder
 from places import ROOT, manual_page
 from staging import send, stage_of
@@ -99,7 +99,7 @@ def test_nobody_starts_in_or_runs_through_a_set_s_walls_and_furniture():
 )
 def test_emotion_passes_only_what_can_be_seen_over_or_round(monkeypatch, size, turn, passes):
     part = Part(shape="box", size=size, at=(0, size[1] / 2, 0), turn=turn)
-    monkeypatch.setattr(population, "load_set", lambda name: load_set(name).model_copy(update={"scenery": (part,)}))
+    monkeypatch.setattr(Scene, "scenery", lambda _: Set(scenery=(part,)))
     posts = (("joyful", -0.9, "emotions = { joy = 1 }"), ("calm", 0.9, "channels = 1"))
     groups = "".join(
         f"[crowd.groups.{name}]\ncount = 1\narea = [0.1, 0.1]\ncentre = [{x}, 0]\n"

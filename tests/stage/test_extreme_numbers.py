@@ -36,6 +36,7 @@ TRAITS = dict.fromkeys(["openness", "conscientiousness", "extraversion", "agreea
 EFFECT = {"likelihood": 0.3, "completion": 0.2, "desirability": 0.1}
 CHANNELS = {"body": 0.5, "face": 0.5, "voice": 0.5}
 RELATIONSHIP = {"responses": [{"sees": "sad", "feels": "sad", "weight": 0.5}], "intimacy": 0.5, "power": 0.2}
+RELATIONSHIP["actions"] = [{"sees": "sad", "does": "comfort", "weight": 0.5}]
 PERSON = {
     "personality": TRAITS | {"drift": True},
     "goals": {"win": EFFECT | {"traits": TRAITS, "events": {"x": EFFECT}}},
@@ -62,6 +63,9 @@ RULES = {"sight": 3.0, "earshot": 2.0, "view": 60.0, "neighbours": 4, "transitio
 RANGES = {"expression_range": 0.5, "intimacy_range": 0.3, "power_range": 0.2}
 SCENE = {
     "seed": 1,
+    "staging": "natural",
+    "places": {"bench": [2.0, 0.5]},
+    "obstacles": [{"at": [1.0, 1.0], "size": [0.5, 0.3]}],
     "cast": {"a": PERSON, "b": {"position": [0.0, 0.0]}, "c": {"personality": {}}},
     "relationships": {"a": {"b": RELATIONSHIP}, "b": {"a": RELATIONSHIP | {"model": "contagion", "kind": "pal"}}},
     "kinds": {"pal": RELATIONSHIP},
@@ -88,7 +92,10 @@ EVENTS = [
     {"type": "emotion", "character": "b", "emotion": "sad", "intensity": 0.8, "seconds": 1.0, "at": 0.2},
     {"type": "emotion", "character": "c", "emotion": "glee", "intensity": 0.8},
     {"type": "mask", "character": "b", "emotion": "joy", "intensity": 0.5, "mode": "published"},
-    {"type": "gesture", "character": "a", "clip": "own"},
+    {"type": "gesture", "character": "a", "clip": "own", "target": [1.0, 1.0, 1.0], "seconds": 1.0},
+    {"type": "move", "character": "a", "to": [1.5, 1.5], "facing": 10.0},
+    {"type": "move", "character": "b", "to": "bench", "manner": "run"},
+    {"type": "place", "character": "c", "position": [-1.0, 0.0], "facing": 10.0},
     {"type": "say", "character": "b", "text": "Pig", "to": "a", "emotion": "anger", "tone": "insult"}
     | {"intensity": 0.5, "confidence": 0.5, "seconds": 1.0},
     {"type": "say", "character": "c", "text": "Oh", "emotion": "sad", "visemes": [[0.0, "aa"], [0.2, "oh"]]},

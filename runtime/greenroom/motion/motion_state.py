@@ -4,33 +4,36 @@ from typing import NamedTuple
 
 from greenroom.base.arrays import Floats
 from greenroom.motion.model import MotionCues, MotionModel
-from greenroom.motion.planning import composer, expressions, footwork, gaze, mocap_sync
+from greenroom.motion.planning import composer, expressions, footwork, gaze, goals, mocap_sync
 from greenroom.motion.planning.composition import Composition
 from greenroom.motion.planning.expressions import Expressions
 from greenroom.motion.planning.footwork import Footwork
 from greenroom.motion.planning.gaze import Gaze
+from greenroom.motion.planning.goals import Goals
 
 
 class MotionState(NamedTuple):
-    """Everything about the cast's motion that a tick changes, in place: their clips, gaze, steps and expressions."""
+    """Everything about the cast's motion that a tick changes, in place: clips, gaze, steps, expressions and goals."""
 
     composition: Composition
     gaze: Gaze
     footwork: Footwork
     expressions: Expressions
+    goals: Goals
 
 
 def initial(motion: MotionModel, cues: MotionCues, root: Floats) -> MotionState:
     composition = composer.initial(motion, cues, (root != motion.marks).any(1))
     mocap_sync.start_in_step(composition, motion.clip_library)
     steps = footwork.initial(motion.members, root, composition, motion.clip_library.traits.stance)
-    return MotionState(composition, gaze.initial(motion), steps, expressions.initial(motion, cues))
+    first_goals = goals.initial(motion.marks, motion.seating.has_chair)
+    return MotionState(composition, gaze.initial(motion), steps, expressions.initial(motion, cues), first_goals)
 
 
 def update(state: MotionState, motion: MotionModel, cues: MotionCues) -> None:
     steps = state.footwork
-    footwork.update(steps, motion.members, state.composition, motion.clip_library.traits.stance, cues.tick)
-    gaze.update(state.gaze, motion.members, cues, steps.root, steps.seated, steps.pace)
-    composer.update(state.composition, motion, cues, state.gaze.aim, steps.root)
+    footwork.update(steps, state.goals, motion.members, state.composition, motion.clip_library.traits.stance, cues.tick)
+    gaze.update(state.gaze, state.goals, motion.members, cues, steps.root, steps.seated, steps.pace)
+    composer.update(state.composition, motion, cues, state.gaze.aim, steps.root, state.goals.place)
     mocap_sync.keep_in_step(state.composition, motion.clip_library, cues.tick)
     expressions.update(state.expressions, motion, cues)

@@ -21,6 +21,7 @@ from greenroom.mind.mimetic import acquisition, analysis, appraisal, aspiration,
 from greenroom.mind.mimetic.analysis import Reaction
 from greenroom.mind.mimetic.appraisal import Moment
 from greenroom.mind.mimetic.psyche import Feeling, Outlook, Psyche
+from greenroom.motion.planning.goals import TO_MARK
 from greenroom.simulation.liking import Liking
 from greenroom.simulation.model import Model
 from greenroom.simulation.spoken_events import Spoken
@@ -58,6 +59,13 @@ class Minds:
             self.liking.learn(number, psyche)
         for name in list(self.psyches)[: -len(self._members) - limits.ABSENT_MINDS]:
             del self.psyches[name]
+
+    def locate(self, state: State) -> None:
+        """Someone who has been sent anywhere is perceived where they are, and anyone else at their mark."""
+        acting = state.acting
+        for number in np.flatnonzero(acting.goals.manner != TO_MARK).tolist():
+            if (name := self._model.names[number]) in self._places:
+                self._places[name] = tuple(acting.footwork.root[number, :2].tolist())
 
     def cued(self, state: State, fresh: Iterable[str], began: list[Say]) -> None:
         """Note who was given an own emotion on this tick, by a line or otherwise."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -20,11 +21,13 @@ from greenroom.motion.clips.clip_library import ClipLibrary
 from greenroom.motion.model import MotionModel, Seating
 from greenroom.simulation import contagion_model, placement
 from greenroom.simulation.crowd.population import Population, compile_crowd, obstacles
+from greenroom.simulation.movement.floor import Floor
+from greenroom.simulation.movement.rapport import Rapport, compile_rapport
 
 Catalogues = Mapping[Catalogue, tuple[str, ...]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Model:
     """A compiled scene, which a tick reads and never changes.
 
@@ -43,6 +46,16 @@ class Model:
     ties: Ties
     crowd: Population | None
     motion: MotionModel
+    floor: Floor
+
+    @cached_property
+    def rapport(self) -> Rapport:
+        return compile_rapport(self.scene, self.vocabulary)
+
+    @property
+    def finds_routes(self) -> bool:
+        """Whether walks to a mark do. In a tableau they go straight, as the first release's did."""
+        return self.scene.uses("spacing") or bool(self.scene.obstacles)
 
     @property
     def catalogues(self) -> Catalogues:
@@ -89,6 +102,7 @@ def compile_scene(
         ties=contagion_model.compile_ties(scene, vocabulary, exits),
         crowd=crowd,
         motion=MotionModel(looks, marks, seating, randomness.streams(scene.seed, names), clip_library, scene.models),
+        floor=Floor(scene, seating.table),
     )
 
 
@@ -114,7 +128,8 @@ def _clip_library_source(scene: Scene) -> object:
 
 
 def _crowd_source(scene: Scene) -> object:
-    return scene.crowd, scene.set, scene.backdrop, scene.seed, scene.models.masking, list(scene.emotions.items())
+    floor = scene.set, scene.backdrop, scene.obstacles
+    return scene.crowd, floor, scene.seed, scene.models.masking, list(scene.emotions.items())
 
 
 def _temperament(scene: Scene, vocabulary: Vocabulary) -> Temperament:

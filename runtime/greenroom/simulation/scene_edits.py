@@ -37,4 +37,6 @@ def _still_valid(relationship: Relationship | None, scene: Scene, labels: set[st
         return True
     if relationship.kind is not None and relationship.kind not in scene.kinds:
         return False
+    if any(rule.cause[1] not in labels for rule in relationship.actions):
+        return False
     return all(labels.issuperset(pair) for pair in weights(relationship, scene.kinds))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from greenroom.base.arrays import Bools, Ints
+from greenroom.base.arrays import NOBODY, Bools, Ints
 from greenroom.base.timing import TICKS_PER_SECOND, ticks_in
 from greenroom.content.protocol.admission import Admission
 from greenroom.content.protocol.events import (
@@ -18,21 +18,27 @@ from greenroom.content.protocol.events import (
     Join,
     Leave,
     LookAt,
+    Move,
+    PlaceAt,
     Relate,
     Say,
     Stimulus,
+    TakePosture,
     WearMask,
 )
 from greenroom.content.psychology.vocabulary import NEUTRAL
+from greenroom.content.scenes.places import Target
 from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.mind import attention, emotion
 from greenroom.motion import motion_state
-from greenroom.motion.planning import composer, footwork
+from greenroom.motion.planning import composer
 from greenroom.simulation import contagion_step, entrances, placement, spoken_events, state
 from greenroom.simulation.lines import Line, Lines
 from greenroom.simulation.minds import Minds
 from greenroom.simulation.model import Model, compile_scene, with_relationships
 from greenroom.simulation.motion_cues import cues_for
+from greenroom.simulation.movement import movement, orders, targets
+from greenroom.simulation.movement.intentions import Intention
 from greenroom.simulation.scene_edits import merge
 
 Notice = dict[str, Any]
@@ -58,6 +64,11 @@ class Simulation:
         self._stimuli: list[Stimulus] = []
         self._own_ticks: Ints | None = None
         self._related: Scene | None = None
+        self.resume({})
+
+    def resume(self, intentions: dict[str, Intention]) -> None:
+        """Call it when `model` or `state` has been replaced."""
+        self.errands = movement.begin(self.model, self.state, self._notice, intentions)
 
     def tick(self, events: Iterable[Event], idle: bool = False) -> list[Notice]:
         """`events` have been admitted against the present scene, in this order.
@@ -76,8 +87,9 @@ class Simulation:
         if self._related:
             self.model, self._related = with_relationships(self.model, self._related), None
             self.minds.recast(self.model, self.ticks)
+            self.errands.model = self.model
         if self.model.exits:
-            self._forget_those_offstage()
+            self._drop(movement.offstage(self.errands))
         if self.model.natures:
             self._appraise()
         idle = idle and not self._fresh
@@ -108,6 +120,7 @@ class Simulation:
         return Admission(model.scene, model.vocabulary, model.index if present is None else present, self.minds.goals())
 
     def _appraise(self) -> None:
+        self.minds.locate(self.state)
         self.minds.cued(self.state, self._fresh, self.began)
         heard = spoken_events.happenings(self.began, self.model, self.state.attention.focus)
         for name, feeling in self.minds.appraise(self.state, [*self._happened, *heard], self.ticks, self._fresh):
@@ -126,6 +139,7 @@ class Simulation:
             contagion_step.spread_among_cast(self.state, model, fresh, liking, self.ticks, self.ticks - self.idle_ticks)
             emotion.update(feelings, model.temperament, gazes.focus, fresh, liking.scaled if liking else None)
             self.minds.update_moods(self.state)
+        movement.update(self.errands, self.ticks)
         cues = cues_for(model, gazes, feelings, self.state.moods, self.ticks, fresh, speaking)
         motion_state.update(self.state.acting, model.motion, cues)
         for changed in np.flatnonzero(feelings.label != before):
@@ -156,12 +170,19 @@ class Simulation:
                 self.lines.add(event)
                 self._begin_lines()
             case LookAt():
-                ticks = max(ticks_in(event.seconds), 1)
-                attention.hold(self.state.attention, index[event.character], index[event.target], ticks)
+                self._look(index[event.character], event.target, event.seconds)
             case Gesture():
-                motion = self.model.motion
+                motion, who = self.model.motion, index[event.character]
                 clip = motion.clip_library.index[event.clip]
-                composer.request(self.state.acting.composition, motion, index[event.character], clip)
+                composer.request(self.state.acting.composition, motion, who, clip, event.seconds or 0.0)
+                if event.target is not None:
+                    self._look(who, event.target, event.seconds or motion.clip_library.traits.seconds[clip])
+            case Move():
+                orders.move(self.errands, event)
+            case PlaceAt():
+                orders.place(self.errands, event)
+            case TakePosture():
+                orders.take_posture(self.errands, event)
             case Relate():
                 self._related = self._scene().related(event.character, event.to, event.relationship())
             case Cancel():
@@ -173,6 +194,18 @@ class Simulation:
                 self._recast(*entrances.after_join(self._scene(), self.model, event))
             case Leave():
                 self._leave(event.character)
+
+    def _look(self, who: int, target: Target, seconds: float) -> None:
+        other, ticks, goals = (
+            targets.character_named(self.errands, target),
+            max(ticks_in(seconds), 1),
+            self.state.acting.goals,
+        )
+        attention.hold(self.state.attention, who, NOBODY if other is None else other, ticks)
+        goals.sight[who], goals.sight_ends[who] = (
+            targets.point_of(self.errands, target),
+            self.ticks + ticks * (other is None),
+        )
 
     def _scene(self) -> Scene:
         """With the relate events of this tick, which are compiled together at its end."""
@@ -214,10 +247,6 @@ class Simulation:
         self._drop(list(self.model.exits)[:-_MOST_WALKING_OFF])
         self._begin_lines()
 
-    def _forget_those_offstage(self) -> None:
-        arrived = footwork.arrived(self.state.acting.footwork, self.model.motion)
-        self._drop([name for name in self.model.exits if arrived[self.model.names.index(name)]])
-
     def _drop(self, names: list[str]) -> None:
         if names:
             self._recast(*entrances.without(self._scene(), self.model, names))
@@ -232,6 +261,8 @@ class Simulation:
         self.crowd = contagion_step.carry_over_crowd(self.crowd, old, model)
         self.model, self.state, self._related, self._own_ticks = model, carried, None, None
         self.minds.recast(model, self.ticks)
+        self.resume(movement.by_name(self.errands))
+        movement.follow_marks(self.errands, old)
 
     def _line_notice(self, kind: str, line: Line) -> None:
         self._notice(kind, line.say.character, text=line.say.text, to=line.say.to, emotion=line.say.emotion or NEUTRAL)

@@ -12,6 +12,7 @@ from greenroom.simulation import minds, state
 from greenroom.simulation.crowd import storage
 from greenroom.simulation.lines import Line, Lines
 from greenroom.simulation.model import compile_scene
+from greenroom.simulation.movement import movement
 from greenroom.simulation.simulation import Simulation
 
 _LARGEST = 1e15  # No tick makes a larger number, or NaN.
@@ -33,6 +34,7 @@ def dump(simulation: Simulation) -> dict[str, Any]:
         "catalogues": model.catalogues,
         "arrays": {path: array.tolist() for path, array in state.arrays(simulation.state).items()},
         "minds": simulation.minds.dump(),
+        "intentions": movement.dump(simulation.errands),
         "crowd": simulation.crowd and storage.dump(simulation.crowd),
         "speaking": [[dump_event(line.say), line.began, line.ends] for line in lines.speaking.values()],
         "waiting": [[number, dump_event(say)] for queue in lines.waiting.values() for number, say in queue],
@@ -60,6 +62,7 @@ def load(data: dict[str, Any]) -> Simulation:
         was = {kind: tuple(names) for kind, names in data["catalogues"].items()}
         state.carry_over(saved, was, simulation.state, model.catalogues)
     simulation.minds = minds.load(model, data.get("minds"), simulation.ticks)
+    simulation.resume(movement.load(data.get("intentions")))
     if simulation.crowd:
         labels = data["catalogues"]["emotions"]
         storage.load(data["crowd"], simulation.crowd, labels, model.vocabulary, len(model.names))

@@ -5,13 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from greenroom.base import limits
+from greenroom.base.errors import unknown
 from greenroom.base.schema import FieldError, at_field
 from greenroom.content.animation.clips import built_in_clips, clip_name
-from greenroom.content.protocol.events import Event, Join
+from greenroom.content.protocol.events import Event, Join, TakePosture, targets_in
 from greenroom.content.protocol.happenings import admit_happening
 from greenroom.content.psychology.relationships import resolve_relationship
-from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.psychology.vocabulary import Vocabulary, spelling
 from greenroom.content.scenes.casting import cast_member, character_path
+from greenroom.content.scenes.places import CAMERA, FLOOR
 from greenroom.content.scenes.scene import Member, Roster, Scene
 
 
@@ -60,8 +62,10 @@ class Admission:
             names["to"] = self._other("to", event.to, character)
         if event.type == "say" and event.about is not None:
             names["about"] = self._other("about", event.about, character)
-        if event.type == "look":
-            names["target"] = self._other("target", event.target, character)
+        if event.type in ("look", "gesture", "move"):
+            names |= {field: self._target(field, name, character) for field, name in targets_in(event).items()}
+        if event.type == "posture" and event.on is not None:
+            names["on"] = self._support(event)
         if event.type == "gesture":
             names["clip"] = at_field(("clip",), clip_name, event.clip, [*built_in_clips(), *self._scene.clips])
         if event.type == "relate" and (relationship := event.relationship()):
@@ -74,6 +78,25 @@ class Admission:
         if other == character:
             raise FieldError((field,), f"is {character} again; name another character")
         return other
+
+    def _target(self, field: str, name: str, character: str) -> str:
+        if name in self._roster:
+            return self._other(field, name, character)
+        places = [*self._scene.named_places(), CAMERA]
+        if spelling(name) not in places:
+            raise FieldError((field,), str(unknown("character or place", name, [*self._roster, *places])))
+        return spelling(name)
+
+    def _support(self, event: TakePosture) -> str:
+        name, places = spelling(event.on or ""), self._scene.named_places()
+        seats = [each for each, place in places.items() if place.seats]
+        if name == FLOOR or (name in seats and event.posture == "sit"):
+            return name
+        if name in seats:
+            raise FieldError(("on",), f"is for sitting; to {event.posture} there, send a move first")
+        if name in places:
+            raise FieldError(("on",), f"{name} has no seats; choose from {', '.join([*seats, FLOOR])}")
+        raise FieldError(("on",), str(unknown("place with seats", event.on or "", [*seats, FLOOR])))
 
     def _check_join(self, event: Join) -> None:
         if event.character in self._roster:

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field, field_validator, model_validator
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError, unknown
 from greenroom.base.schema import (
+    Degrees,
     Duration,
     FieldError,
     Metres,
@@ -27,6 +28,7 @@ from greenroom.content.psychology.relationships import Relationship
 from greenroom.content.psychology.sociability import USUAL_MASK, Reading
 from greenroom.content.scenes.casting import Casting
 from greenroom.content.scenes.crowds import Far
+from greenroom.content.scenes.places import Target
 
 DEFAULT_INTENSITY = 0.7
 Tone: TypeAlias = Literal["insult", "threat", "rudeness", "kindness", "apology", "plain"]
@@ -88,18 +90,45 @@ class Say(_Event):
 
 
 class LookAt(_Event):
-    """A character holds their gaze on another."""
+    """A character holds their gaze on another, or on a place."""
 
     type: Literal["look"]
-    target: Name
+    target: Target
     seconds: Duration = 3.0
 
 
 class Gesture(_Event):
-    """A character plays a clip once."""
+    """A character plays a clip, once or for some time, toward a target if it has one."""
 
     type: Literal["gesture"]
     clip: Name
+    target: Target | None = None
+    seconds: Duration | None = None
+
+
+class Move(_Event):
+    """A character goes to a target, and stays there until they next have a reason to move."""
+
+    type: Literal["move"]
+    to: Target
+    facing: Degrees | Target | None = None
+    manner: Literal["walk", "run"] = "walk"
+
+
+class PlaceAt(_Event):
+    """The sender says where a character is, and the feet keep up."""
+
+    type: Literal["place"]
+    position: tuple[Metres, Metres]
+    facing: Degrees | None = None
+
+
+class TakePosture(_Event):
+    """A character stands, sits or kneels."""
+
+    type: Literal["posture"]
+    posture: Literal["stand", "sit", "kneel"]
+    on: Name | None = None  # A place with seats, or the floor.
 
 
 class Relate(_Event, Relationship):
@@ -174,7 +203,22 @@ class Happen(Timed):
     appeal: Signed | None = None
 
 
-Event: TypeAlias = Feel | Say | LookAt | Gesture | Relate | Join | Leave | Cancel | WearMask | Stimulus | Happen
+Event: TypeAlias = (
+    Feel
+    | Say
+    | LookAt
+    | Gesture
+    | Move
+    | PlaceAt
+    | TakePosture
+    | Relate
+    | Join
+    | Leave
+    | Cancel
+    | WearMask
+    | Stimulus
+    | Happen
+)
 EVENTS: dict[str, type[Event]] = {get_args(each.model_fields["type"].annotation)[0]: each for each in get_args(Event)}
 REQUESTS = ("hello", "state", "subscribe")  # Answered by a connection; they never reach the stage.
 
@@ -220,8 +264,15 @@ def _schema_named(name: str) -> type[Event]:
 
 
 def characters_in(event: Event) -> list[str]:
-    """Those whom it needs in the cast, its own character first."""
-    return [name for field in ("character", "to", "target", "about") if (name := getattr(event, field, None))]
+    """Those whom it needs in the cast, its own character first. A target may be a place, so it is not counted."""
+    fields = ("character",) if event.type == "move" else ("character", "to", "about")
+    return [name for field in fields if (name := getattr(event, field, None))]
+
+
+def targets_in(event: Event) -> dict[str, str]:
+    """By field, the names that may be a character's or a place's."""
+    fields = ("to", "facing") if event.type == "move" else ("target",)
+    return {field: name for field in fields if isinstance(name := getattr(event, field, None), str)}
 
 
 def dump_event(event: Event) -> dict[str, Any]:

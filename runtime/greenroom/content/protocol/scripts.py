@@ -11,11 +11,13 @@ from greenroom.base.files import read_text
 from greenroom.base.json_lines import parse_json_line
 from greenroom.base.timing import speaking_seconds
 from greenroom.content.protocol.admission import Admission
-from greenroom.content.protocol.events import Event, Say, characters_in, parse_event
+from greenroom.content.protocol.events import Event, Say, characters_in, parse_event, targets_in
 from greenroom.content.psychology.relationships import built_in_kinds
-from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.psychology.vocabulary import Vocabulary, spelling
 from greenroom.content.scenes.casting import Casting, cast_member
+from greenroom.content.scenes.places import CAMERA
 from greenroom.content.scenes.scene import Roster, Scene
+from greenroom.content.scenes.sets import load_set
 from greenroom.content.transcripts.cues import LineError
 from greenroom.content.transcripts.reading import ENDINGS, transcript_messages
 
@@ -51,8 +53,10 @@ def stage_transcript(path: Path) -> tuple[Scene, list[Event]]:
     """A scene for a transcript that has none: whoever speaks or is spoken to, as acquaintances."""
     numbered = read_script(path)
     roster, cast, vocabulary = Roster([]), [], Vocabulary()
+    places = [*load_set(_TRANSCRIPT_SET).places, CAMERA]
     for number, event in numbered:
-        for name in characters_in(event):
+        targets = [name for name in targets_in(event).values() if spelling(name) not in places]
+        for name in (*characters_in(event), *targets):
             if name not in roster:
                 if len(roster) == limits.CAST:
                     raise GreenroomError(f"{path}, line {number}: has more than the limit of {limits.CAST} speakers")

@@ -8,6 +8,7 @@ from greenroom.base.errors import unknown
 from greenroom.base.paths import CHARACTERS
 from greenroom.base.schema import FieldError, Format, Name, Schema, Signed, Text, Unit, at_field
 from greenroom.base.toml_files import load_toml
+from greenroom.content.psychology.actions import Action, ActionWeight, Cause, implied_actions, resolve_actions
 from greenroom.content.psychology.vocabulary import Vocabulary, spelling
 
 ModelName = Literal["respond", "contagion"]
@@ -26,6 +27,7 @@ class Kind(Schema):
 
     description: Text = ""
     responses: tuple[Response, ...] = ()
+    actions: tuple[ActionWeight, ...] = ()
     intimacy: Unit = 0.0
     power: Signed = 0.0  # This character's less the other's.
 
@@ -35,6 +37,7 @@ class Relationship(Schema):
 
     kind: Name | None = None
     responses: tuple[Response, ...] = ()
+    actions: tuple[ActionWeight, ...] = ()
     model: ModelName = "respond"
     intimacy: Unit | None = None  # By default the kind's.
     power: Signed | None = None
@@ -70,11 +73,18 @@ def resolve_responses(responses: Iterable[Response], vocabulary: Vocabulary) -> 
 
 def resolve_relationship(written: Relationship, kinds: Mapping[str, Kind], vocabulary: Vocabulary) -> Relationship:
     kind = at_field(("kind",), kind_name, written.kind, kinds) if written.kind else None
-    return written.model_copy(update={"kind": kind, "responses": resolve_responses(written.responses, vocabulary)})
+    return written.model_copy(update={"kind": kind, **_resolved_rules(written, vocabulary)})
 
 
 def resolve_kind(written: Kind, vocabulary: Vocabulary) -> Kind:
-    return written.model_copy(update={"responses": resolve_responses(written.responses, vocabulary)})
+    return written.model_copy(update=_resolved_rules(written, vocabulary))
+
+
+def _resolved_rules(written: Kind | Relationship, vocabulary: Vocabulary) -> dict[str, object]:
+    return {
+        "responses": resolve_responses(written.responses, vocabulary),
+        "actions": resolve_actions(written.actions, vocabulary),
+    }
 
 
 def closeness(relationship: Relationship, kinds: Mapping[str, Kind]) -> tuple[float, float]:
@@ -87,3 +97,12 @@ def weights(relationship: Relationship, kinds: Mapping[str, Kind]) -> dict[tuple
     """Weights by (seen, felt) label: the kind's, with the relationship's own added or put in their place."""
     inherited = kinds[relationship.kind].responses if relationship.kind else ()
     return {(each.sees, each.feels): each.weight for each in (*inherited, *relationship.responses)}
+
+
+def action_weights(
+    relationship: Relationship, kinds: Mapping[str, Kind], vocabulary: Vocabulary
+) -> dict[tuple[Cause, Action], float]:
+    """The kind's, with the relationship's own added or put in their place. Responses stand in for a kind's."""
+    inherited: Iterable[ActionWeight] = kinds[relationship.kind].actions if relationship.kind else ()
+    inherited = inherited or implied_actions(weights(relationship, kinds), vocabulary)
+    return {(each.cause, each.does): each.weight for each in (*inherited, *relationship.actions)}

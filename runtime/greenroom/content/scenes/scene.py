@@ -1,7 +1,7 @@
 """A resolved scene: every name checked and every file read, so it needs nothing else to run."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -14,10 +14,12 @@ from greenroom.content.appearance.avatars import AnyLook
 from greenroom.content.psychology.personality import Disposition
 from greenroom.content.psychology.relationships import Kind, ModelName, Relationship
 from greenroom.content.psychology.sociability import Contagion, MaskWeight, Sociability
-from greenroom.content.psychology.vocabulary import Emotion
+from greenroom.content.psychology.vocabulary import Emotion, spelling
 from greenroom.content.scenes.crowds import Crowd
+from greenroom.content.scenes.places import OBSTACLE_HEIGHT, Coordinates, Obstacle, SetPlace
 from greenroom.content.scenes.roles import Role
-from greenroom.content.scenes.switches import Switches
+from greenroom.content.scenes.sets import Part, Set, load_set
+from greenroom.content.scenes.switches import NaturalPart, Switches
 
 Seed = Annotated[int, Field(strict=True, ge=0, lt=2**64)]
 
@@ -42,6 +44,9 @@ class Settings(Schema):
     set: Name = "studio"
     backdrop: Text | None = None  # In a resolved scene, an absolute path.
     camera: Text = "tableau"
+    staging: Literal["tableau", "natural"] = "tableau"
+    places: Annotated[dict[Name, Coordinates], Field(max_length=limits.PLACES)] = Field(default_factory=dict)
+    obstacles: Annotated[tuple[Obstacle, ...], Field(max_length=limits.OBSTACLES)] = ()
     seed: Seed = 0
     glances: Flag = True
     models: Switches = Field(default_factory=Switches)
@@ -68,6 +73,22 @@ class Scene(Settings):
     clips: dict[Name, Clip | ImportedClip] = Field(default_factory=dict)
     clip_emotions: dict[Name, tuple[Name, ...]] = Field(default_factory=dict)
 
+    def uses(self, part: NaturalPart) -> bool:
+        """The papers' control conditions stay controls: they turn off what they would otherwise be undone by."""
+        chosen: bool | None = getattr(self.models, part)
+        is_control = self.models.limited or (part == "actions" and not self.models.responses)
+        return self.staging == "natural" and not is_control if chosen is None else chosen
+
+    def named_places(self) -> dict[str, SetPlace]:
+        """The set's, and the scene's own, which win."""
+        own = {spelling(name): SetPlace(at=at) for name, at in self.places.items()}
+        return own if self.backdrop else load_set(self.set).places | own
+
+    def scenery(self) -> Set:
+        """The set, with the scene's obstacles standing in it. A backdrop leaves only those."""
+        design = Set() if self.backdrop else load_set(self.set)
+        return design.model_copy(update={"scenery": (*design.scenery, *map(_box_of, self.obstacles))})
+
     def is_seated(self, member: Member) -> bool:
         return self.table if member.seated is None else member.seated
 
@@ -87,6 +108,11 @@ class Scene(Settings):
         if relationship is not None:
             theirs[to] = relationship
         return self.model_copy(update={"relationships": {**self.relationships, character: theirs}})
+
+
+def _box_of(obstacle: Obstacle) -> Part:
+    (x, z), (width, depth) = obstacle.at, obstacle.size
+    return Part(at=(x, OBSTACLE_HEIGHT / 2, z), size=(width, OBSTACLE_HEIGHT, depth))
 
 
 class Roster:

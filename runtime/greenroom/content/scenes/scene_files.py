@@ -27,6 +27,7 @@ from greenroom.content.psychology.vocabulary import Emotion, Vocabulary, spellin
 from greenroom.content.scenes.camera_names import camera_name
 from greenroom.content.scenes.casting import CastTable, cast_member, character_path, role_path, with_avatar
 from greenroom.content.scenes.crowds import resolve_crowd
+from greenroom.content.scenes.places import CAMERA, FLOOR
 from greenroom.content.scenes.role_cards import ScenarioTable, check_card, media_path
 from greenroom.content.scenes.scene import Member, Roster, Scene, Settings
 from greenroom.content.scenes.sets import set_names
@@ -93,6 +94,7 @@ def resolve_scene(written: SceneFile, folder: Path, opened: list[Path]) -> Loade
         "set": at_field(("set",), _set_name, written.set),
         "backdrop": at_field(("backdrop",), _backdrop, written.backdrop, folder, opened) if written.backdrop else None,
         "camera": at_field(("camera",), camera_name, written.camera, (member.name for member in cast)),
+        "places": _places(written),
         "kinds": kinds,
         "crowd": at_field(("crowd",), resolve_crowd, written.crowd, vocabulary) if written.crowd else None,
         "mask_weights": at_field(("mask_weights",), resolve_mask_weights, written.mask_weights, vocabulary),
@@ -111,6 +113,17 @@ def _set_name(name: str) -> str:
     if spelling(name) not in set_names():
         raise unknown("set", name, set_names())
     return spelling(name)
+
+
+def _places(written: SceneFile) -> dict[str, tuple[float, ...]]:
+    places = {}
+    for name, at in written.places.items():
+        if spelling(name) in (CAMERA, FLOOR):
+            raise FieldError(("places", name), "has a meaning of its own in events; choose another name")
+        if spelling(name) in places:
+            raise FieldError(("places", name), "is given twice; names ignore case")
+        places[spelling(name)] = at
+    return places
 
 
 def _backdrop(name: str, folder: Path, opened: list[Path]) -> str:

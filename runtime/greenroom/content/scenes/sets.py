@@ -23,6 +23,7 @@ from greenroom.base.schema import (
     Unit,
 )
 from greenroom.base.toml_files import load_toml
+from greenroom.content.scenes.places import SetPlace
 
 _FOLDER = SCENES / "sets"
 _Length = Annotated[Metres, Field(gt=0)]
@@ -119,6 +120,7 @@ class Set(Schema):
     room: Room | None = None
     props: dict[str, tuple[Part, ...]] = Field(default_factory=dict)
     scenery: tuple[Part, ...] = ()
+    places: dict[str, SetPlace] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _props_are_defined_before_use(self) -> Self:

@@ -1,8 +1,10 @@
 """A scene's `[models]` table, which turns models off one at a time for control conditions."""
 
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from greenroom.base.schema import Flag, Schema
+
+NaturalPart: TypeAlias = Literal["attitudes", "varied_gaze", "blends", "chosen_masks", "spacing", "actions", "touch"]
 
 
 class Switches(Schema):
@@ -15,6 +17,14 @@ class Switches(Schema):
     personality: Flag = True
     springs: Flag = True
     animation: Literal["full", "limited"] = "full"
+    # The parts of natural staging. One that is not given follows the scene's `staging`.
+    attitudes: Flag | None = None
+    varied_gaze: Flag | None = None
+    blends: Flag | None = None
+    chosen_masks: Flag | None = None
+    spacing: Flag | None = None
+    actions: Flag | None = None
+    touch: Flag | None = None
 
     @property
     def limited(self) -> bool:

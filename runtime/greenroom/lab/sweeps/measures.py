@@ -50,7 +50,7 @@ class MeasureCollector:
             for course in self._intensities.values():
                 course[:] = [point for point in course if round(point[0] * TICKS_PER_SECOND) % self._stride == 0]
         for row in rows:
-            time, name, speaking, _focus, label, shown, _felt_label, felt, _base, _own, response, caught = row
+            time, name, speaking, _focus, label, shown, _felt_label, felt, _base, _own, response, caught, *_ = row
             sums = self._sums[name]
             values = (speaking, watchers[name] / max(len(rows) - 1, 1), shown, felt, response, caught)
             for column, value in zip(_MEANS, values, strict=True):

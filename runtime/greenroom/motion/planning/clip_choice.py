@@ -73,7 +73,9 @@ def _draw(
         clip, mood = c.requested[who, part], v.read(cues.mood[who])
         if clip != NO_CLIP:
             tempo, began, fade, size, mirrored = 1.0, now, _FADE[part], 1.0, False
-            c.due[who, part] = c.gesture_ends[who, part] = now + max(traits.seconds[clip], _SHORTEST_GESTURE)
+            asked = c.requested_seconds[who, part]
+            c.due[who, part] = now + (asked if asked > 0 else max(traits.seconds[clip], _SHORTEST_GESTURE))
+            c.gesture_ends[who, part] = c.due[who, part]
         else:
             feeling_first = now - c.felt_at[who] < FEELING_BEFORE_TALK / 2 and intensity >= _STRONG
             suitable = traits.suits[label, SILENT if feeling_first else c.activity[who], part]

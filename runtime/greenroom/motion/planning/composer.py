@@ -34,6 +34,7 @@ def initial(motion: MotionModel, cues: MotionCues, walking: Bools) -> Compositio
         due=np.zeros(parts),
         urgent=np.zeros(parts, bool),
         requested=np.full(parts, NO_CLIP),
+        requested_seconds=np.zeros(parts),
         gesture_ends=np.full(parts, -1.0),
         label=cues.label.copy(),
         intensity=cues.intensity.copy(),
@@ -50,14 +51,21 @@ def initial(motion: MotionModel, cues: MotionCues, walking: Bools) -> Compositio
     return composition
 
 
-def request(composition: Composition, motion: MotionModel, character: int, clip: int) -> None:
+def request(composition: Composition, motion: MotionModel, character: int, clip: int, seconds: float = 0.0) -> None:
+    """With no `seconds`, it plays once."""
+    composition.requested_seconds[character, motion.clip_library.covers[clip]] = seconds
     composition.requested[character, motion.clip_library.covers[clip]] = clip
 
 
-def update(composition: Composition, motion: MotionModel, cues: MotionCues, aim: Floats, root: Floats) -> None:
-    """One tick. `aim` is each character's yaw toward whom its gestures are for, and `root` is where it stands."""
+def update(
+    composition: Composition, motion: MotionModel, cues: MotionCues, aim: Floats, root: Floats, goal: Floats
+) -> None:
+    """One tick. `aim` is each character's yaw toward whom its gestures are for, `root` is where it stands, and
+    `goal` where it is going.
+    """
     library, drawing = motion.clip_library, np.empty(composition.due.shape, bool)
-    if _find_due(composition, motion.members, cues, library.traits.aimed, bool(library.captures), aim, root, drawing):
+    aimed, together = library.traits.aimed, bool(library.captures)
+    if _find_due(composition, motion.members, cues, aimed, together, aim, root, goal, drawing):
         clip_choice.draw(composition, motion, cues, drawing, aim)
 
 
@@ -70,13 +78,14 @@ def _find_due(
     parts_begin_together: bool,
     aim: Floats1,
     root: Floats2,
+    goal: Floats2,
     drawing: Bools2,
 ) -> bool:
     """It marks the parts that draw a clip now, and says whether any does."""
     now, any_draws = cues.tick * TICK, False
     for who in range(len(root)):
         _notice_feeling(c, who, cues, aimed, aim[who])
-        activity = WALKING if is_walking(root[who], members.marks[who]) else SILENT
+        activity = WALKING if is_walking(root[who], goal[who]) else SILENT
         if not members.is_limited:
             if cues.speaking[who]:
                 activity = SPEAKING

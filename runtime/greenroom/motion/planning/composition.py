@@ -47,6 +47,7 @@ class Composition(NamedTuple):
     due: Floats2  # (n, parts), seconds
     urgent: Bools2  # (n, parts), whether something has happened that the part has yet to show
     requested: Annotated[Ints2, Column(holds="clips")]  # (n, parts), a gesture that waits for a layer, or NO_CLIP
+    requested_seconds: Floats2  # (n, parts), how long that is to last, or 0 for its own length
     gesture_ends: Floats2  # (n, parts), seconds, or -1 with no gesture
     # What the present clips were drawn for:
     label: Annotated[Ints1, Column(holds="emotions")]  # (n,)

@@ -18,9 +18,10 @@ from greenroom.motion.body.skeleton import at, place
 from greenroom.motion.maths import vectors as v
 from greenroom.motion.maths.ramps import DEGREE, clamp, within, wrap
 from greenroom.motion.maths.vectors import Vector
-from greenroom.motion.model import Members, MotionModel
+from greenroom.motion.model import Members
 from greenroom.motion.planning import steering
 from greenroom.motion.planning.composition import LEGS, NEWEST, Composition
+from greenroom.motion.planning.goals import STAND, Goals
 from greenroom.motion.planning.steering import WALKING_SPEED, on_floor
 
 STEP_TICKS = 5
@@ -33,6 +34,7 @@ _LONG_LEGS, _STRETCH_UNDER_TABLE = 1.1, 0.65  # a scale, and how far the feet go
 _SITTING_RATE, _SITS_WITHIN = 1 / 14, 0.03
 _FEET_FORWARD_FROM, _FEET_BACK_FROM = 0.1, 0.75  # how far down someone is, while sitting down and standing up
 _ARRIVED, _ON_THE_MARK = 0.05, 1e-6
+_FACING_WITHIN = 6 * DEGREE
 _FULL_PACE, _PACE_STEP = 0.7 * WALKING_SPEED, 0.15
 # A foot lands where the body will be halfway through the time that it stands there.
 _LEAD_SECONDS, _LEAD_BY_INTENT, _LEAD_OF_TURN = 1.42 * STEP_TICKS * TICK, 0.55, 0.6
@@ -71,28 +73,42 @@ def initial(members: Members, root: Floats, composition: Composition, stances: F
     )
 
 
-def arrived(footwork: Footwork, motion: MotionModel) -> Bools:
-    return np.asarray(np.hypot(*(motion.marks - footwork.root).T[:2]) < _ARRIVED)
+def arrived(footwork: Footwork, goals: Goals) -> Bools:
+    return np.asarray(np.hypot(*(goals.place - footwork.root).T[:2]) < _ARRIVED)
+
+
+def posture_of(footwork: Footwork, goals: Goals, who: int) -> int:
+    """The one that it is in, or mostly in."""
+    return int(goals.posture[who]) if footwork.seated[who, 1] > 0.5 else STAND
+
+
+def has_settled(footwork: Footwork, goals: Goals, who: int) -> bool:
+    """Whether it is at its goal, facing the right way, and in the posture that was asked for."""
+    x, z, turn = (goals.place[who] - footwork.root[who]).tolist()
+    is_there = math.hypot(x, z) < _ARRIVED and abs(wrap(turn)) < _FACING_WITHIN
+    return is_there and bool(footwork.seated[who, 1] == (goals.posture[who] != STAND))
 
 
 @kernel
-def update(footwork: Footwork, members: Members, composition: Composition, stances: Floats3, tick: int) -> None:
+def update(
+    footwork: Footwork, goals: Goals, members: Members, composition: Composition, stances: Floats3, tick: int
+) -> None:
     """One tick. `stances` (clips, 2 feet, 3) is what each legs clip asks for."""
     root, pace, seated = footwork.root, footwork.pace, footwork.seated
     for who in range(len(root)):
         place(root, who, v.add_scaled(at(root, who), at(footwork.velocity, who), TICK))
     for who in range(len(root)):
-        x, z, turn = v.subtract(at(members.marks, who), at(root, who))
+        x, z, turn = v.subtract(at(goals.place, who), at(root, who))
         remaining, scale = (x, z, wrap(turn)), members.scale[who]
         farthest = max(abs(x), abs(z), abs(remaining[2]))
-        sits = members.has_chair[who] and farthest < _SITS_WITHIN
+        sits = goals.posture[who] != STAND and farthest < _SITS_WITHIN
         pace[who, 0], seated[who, 0] = pace[who, 1], seated[who, 1]
         seated[who, 1] = clamp(seated[who, 0] + (_SITTING_RATE if sits else -_SITTING_RATE), 0.0, 1.0)
         if seated[who, 0] > 0 and not sits:  # Stand up first.
             remaining = v.ZERO
         ahead = at(root, who)
         if farthest > _ON_THE_MARK or pace[who, 0] or v.length(at(footwork.velocity, who)):
-            ahead = v.add(ahead, _walk(footwork, who, remaining, scale, tick))
+            ahead = v.add(ahead, _walk(footwork, goals, who, remaining, scale, tick))
         feet_forward = seated[who, 1] > _FEET_FORWARD_FROM if sits else seated[who, 0] > _FEET_BACK_FROM
         left = v.scale(_stance(composition, stances, who, LEFT, feet_forward, scale), 1 - pace[who, 1])
         right = v.scale(_stance(composition, stances, who, RIGHT, feet_forward, scale), 1 - pace[who, 1])
@@ -145,11 +161,12 @@ def _astray(foot: Vector, wanted: Vector) -> float:
 
 
 @compiled
-def _walk(footwork: Footwork, who: int, remaining: Vector, scale: float, tick: int) -> Vector:
+def _walk(footwork: Footwork, goals: Goals, who: int, remaining: Vector, scale: float, tick: int) -> Vector:
     """It sets this tick's velocity and pace, and gives how far ahead of the body the next foot should land."""
     velocity, pace, facing = footwork.velocity[who], footwork.pace[who], footwork.root[who, 2]
     distance = v.flat_length(remaining[0], remaining[1])
-    way = steering.around_others(footwork.root, who, (remaining[0], 0.0, remaining[1]))
+    to_corner = v.subtract(on_floor(goals.via[who]), on_floor(footwork.root[who])) if distance else v.ZERO
+    way = steering.around_others(footwork.root, who, to_corner)
     speed = steering.wanted_speed(way, distance, facing, scale)
     limited = min(speed, _speed_limit(footwork, who, way, scale, tick))
     moving = steering.accelerated(on_floor(velocity), v.scale(way, limited))

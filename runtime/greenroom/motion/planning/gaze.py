@@ -17,6 +17,7 @@ from greenroom.motion.maths import vectors as v
 from greenroom.motion.maths.ramps import look_up, mix, within, wrap
 from greenroom.motion.maths.vectors import Vector
 from greenroom.motion.model import Members, MotionCues, MotionModel
+from greenroom.motion.planning.goals import Goals
 
 # What follows the focus. Angles are from the body's facing; SLACK is the part of the yaw left to the eyes.
 FOLLOWERS = 5
@@ -44,7 +45,7 @@ class Gaze(NamedTuple):
     speed: Floats2  # (n, FOLLOWERS) radians a second, at its start
     next_speed: Floats2  # (n, FOLLOWERS) radians a second, at its end
     eyes: Floats3  # (n, 2, 2 moments) radians: pitch and yaw at the tick's start and end
-    aim: Floats1  # (n,) radians, the yaw to the last character looked at
+    aim: Floats1  # (n,) radians, the yaw to whoever or whatever was last looked at
     regard: Annotated[Floats3, Column(across="characters")]  # (n, n, 2 moments): 0..1, how settled the gaze is on each
 
 
@@ -55,15 +56,17 @@ def initial(motion: MotionModel) -> Gaze:
 
 
 @kernel
-def update(gaze: Gaze, members: Members, cues: MotionCues, root: Floats2, seated: Floats2, pace: Floats2) -> None:
+def update(
+    gaze: Gaze, goals: Goals, members: Members, cues: MotionCues, root: Floats2, seated: Floats2, pace: Floats2
+) -> None:
     """One tick. The last three are `Footwork`'s, after its own tick."""
     for who in range(len(root)):
         focus, walking, pitch, yaw = cues.focus[who], pace[who, 1], 0.0, 0.0
-        if focus != NOBODY:
-            own = resting_head(members, who, at(root, who), seated[who, 1])
-            pitch, yaw = v.pitch_and_yaw(
-                v.subtract(resting_head(members, focus, at(root, focus), seated[focus, 1]), own)
-            )
+        is_aimed = focus != NOBODY or cues.tick < goals.sight_ends[who]
+        if is_aimed:
+            seen = resting_head(members, focus, at(root, focus), seated[focus, 1])
+            seen = at(goals.sight, who) if focus == NOBODY else seen
+            pitch, yaw = v.pitch_and_yaw(v.subtract(seen, resting_head(members, who, at(root, who), seated[who, 1])))
             yaw = wrap(yaw - root[who, 2])
         elif members.gaze_wanders:
             stream, began = members.streams[who], cues.tick - cues.gaze_age[who]
@@ -71,7 +74,7 @@ def update(gaze: Gaze, members: Members, cues: MotionCues, root: Floats2, seated
             yaw = mix(_WANDER_YAWS[0], _WANDER_YAWS[1], randomness.draw(stream, _WANDER, 2 * began + 1))
         share = 1 - (1 - _GAZE_WHILE_WALKING) * walking
         target = within(pitch, _WIDEST[0]) * share, within(yaw, _WIDEST[1]) * share
-        if focus != NOBODY:
+        if is_aimed:
             gaze.aim[who] = target[1]
         _follow(gaze, who, target)
         for other in range(len(root)):

@@ -25,9 +25,9 @@ from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.mind import channels, masking
 from greenroom.mind.channels import BODY, LEAST_ROWS, Links
 from greenroom.mind.emotion import NEUTRAL_BELOW
-from greenroom.simulation.crowd.obstacle_map import screen
 from greenroom.simulation.crowd.population import Population
 from greenroom.simulation.crowd.state import NOWHERE, CrowdState, add_labels
+from greenroom.simulation.obstacle_map import screen
 
 _PLAIN_FACE = Single(0.15)  # How striking a neighbour is who shows nothing, beside an intensity.
 _Array = TypeVar("_Array", Floats, Ints, Complexes)

@@ -11,10 +11,9 @@ from greenroom.content.psychology.vocabulary import NEUTRAL, NEUTRAL_INDEX, Voca
 from greenroom.content.scenes.crowds import Crowd, Group
 from greenroom.content.scenes.furniture import Table
 from greenroom.content.scenes.scene import Scene
-from greenroom.content.scenes.sets import load_set
 from greenroom.mind import channels, masking
 from greenroom.mind.masking import Masks
-from greenroom.simulation.crowd.obstacle_map import CELL, ObstacleMap, obstacle_maps
+from greenroom.simulation.obstacle_map import CELL, ObstacleMap, obstacle_maps
 
 BODY = 0.5  # metres between the centres of two who touch
 FURNITURE_GAP = (BODY + CELL) / 2  # The same between a body and a furnished cell.
@@ -66,7 +65,7 @@ def compile_crowd(scene: Scene, vocabulary: Vocabulary, obstacles: Floats) -> Po
     drawn = [_draw(each, root, vocabulary) for root, each in zip(roots, groups.values(), strict=True)]
     columns = {key: np.concatenate([each[key] for each in drawn], -1) for key in drawn[0]}
     bounds = np.array([_bounds(each) for each in groups.values()])
-    ground, screens = (None, None) if scene.backdrop else obstacle_maps(load_set(scene.set), bounds[-1])
+    ground, screens = obstacle_maps(scene.scenery(), bounds[-1])
     home: Complexes = np.zeros(0, np.complex64)
     for root, each, box in zip(roots, groups.values(), bounds, strict=True):
         home = np.concatenate([home, _scatter(each.count, box, root, home, obstacles, ground)])

@@ -44,9 +44,9 @@ from greenroom.base.singles import (
 from greenroom.base.timing import TICK
 from greenroom.mind import neighbours
 from greenroom.mind.neighbours import Neighbours
-from greenroom.simulation.crowd.obstacle_map import NO_OBSTACLES, ObstacleMap, closest
 from greenroom.simulation.crowd.population import BODY, FURNITURE_GAP, WALKS, Population
 from greenroom.simulation.crowd.state import CrowdState
+from greenroom.simulation.obstacle_map import NO_OBSTACLES, ObstacleMap, closest
 
 # Neighbours are listed every few ticks, out to where the fastest two could meet before the next list.
 _RELIST_TICKS, _MOST_NEIGHBOURS = 3, 16

@@ -1,5 +1,6 @@
 """The state message and the rows of a trace, read from a simulation."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -8,13 +9,15 @@ from greenroom.base.arrays import NOBODY
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.animation.clips import PARTS
 from greenroom.mind import emotion
+from greenroom.motion.planning import footwork
+from greenroom.motion.planning.goals import PLACED, POSTURES
 from greenroom.simulation import contagion_step
 from greenroom.simulation.crowd.census import head_counts
 from greenroom.simulation.explaining.mind_reports import minds_of
 from greenroom.simulation.motion_cues import gazes_shown
 from greenroom.simulation.simulation import Simulation
 
-_LEAST_REPORTED = 0.001
+_LEAST_REPORTED, _DIGITS = 0.001, 4
 TRACE_COLUMNS = (
     "time",
     "character",
@@ -28,6 +31,10 @@ TRACE_COLUMNS = (
     "own",
     "response",
     "caught",
+    "position_x",
+    "position_z",
+    "facing",
+    "posture",
 )
 
 
@@ -46,6 +53,15 @@ def felt_by(simulation: Simulation, character: int) -> tuple[str, float]:
     return simulation.model.vocabulary.names[feelings.felt_label[character]], float(feelings.felt_intensity[character])
 
 
+def whereabouts(simulation: Simulation, character: int, time: float) -> tuple[float, float, float, str]:
+    """x and z in metres, the facing in degrees, and the posture. A position that a host owns is the host's latest."""
+    steps, goals = simulation.state.acting.footwork, simulation.state.acting.goals
+    root = steps.root[character] + steps.velocity[character] * max(time - simulation.ticks / TICKS_PER_SECOND, 0.0)
+    x, z, facing = (goals.place[character] if goals.manner[character] == PLACED else root).tolist()
+    posture = POSTURES[footwork.posture_of(steps, goals, character)]
+    return round(x, _DIGITS), round(z, _DIGITS), round(math.degrees(math.remainder(facing, math.tau)), _DIGITS), posture
+
+
 def state_message(simulation: Simulation, time: float) -> dict[str, Any]:
     model, state = simulation.model, simulation.state
     characters = {}
@@ -53,6 +69,7 @@ def state_message(simulation: Simulation, time: float) -> dict[str, Any]:
         felt = state.feelings.felt[number]
         label, intensity = shown_by(simulation, number)
         clips = [model.motion.clip_library.names[clip] for clip in state.acting.composition.clip[number, :, -1]]
+        x, z, facing, posture = whereabouts(simulation, number, time)
         characters[name] = {
             "speaking": name in simulation.lines.speaking,
             "focus": focus_of(simulation, number),
@@ -61,6 +78,9 @@ def state_message(simulation: Simulation, time: float) -> dict[str, Any]:
             },
             "shown": {"emotion": label, "intensity": intensity},
             "clips": dict(zip(PARTS, clips, strict=True)),
+            "position": [x, z],
+            "facing": facing,
+            "posture": posture,
         }
     for name, mind in minds_of(simulation).items():
         characters[name] |= mind
@@ -82,5 +102,6 @@ def trace_rows(simulation: Simulation) -> list[tuple[Any, ...]]:
     for name, number in simulation.model.index.items():
         shown, felt = shown_by(simulation, number), felt_by(simulation, number)
         speaking = name in simulation.lines.speaking
-        rows.append((time, name, speaking, focus_of(simulation, number), *shown, *felt, *terms[number], caught[number]))
+        mind = focus_of(simulation, number), *shown, *felt, *terms[number], caught[number]
+        rows.append((time, name, speaking, *mind, *whereabouts(simulation, number, time)))
     return rows

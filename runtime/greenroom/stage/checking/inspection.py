@@ -13,12 +13,13 @@ from greenroom.base.toml_files import load_toml, located_in, read_toml
 from greenroom.content.animation.clips import Clip
 from greenroom.content.appearance.avatars import MODEL_ENDINGS
 from greenroom.content.appearance.looks import CharacterFile, Look, load_character
-from greenroom.content.protocol.events import Join, characters_in
+from greenroom.content.protocol.events import Join, characters_in, targets_in
 from greenroom.content.protocol.scripts import is_transcript, load_script, read_script
 from greenroom.content.psychology.personality import resolve_disposition
 from greenroom.content.psychology.relationships import built_in_kinds
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.casting import resolve_base
+from greenroom.content.scenes.places import CAMERA
 from greenroom.content.scenes.roles import Role, load_role
 from greenroom.content.scenes.scene import Member, Scene
 from greenroom.content.scenes.scene_files import SceneFile, load_scene, scene_path
@@ -34,7 +35,7 @@ Checkers = Mapping[type[Schema] | str, Callable[[Path], str]]
 _SCRIPT_ENDINGS = (".jsonl", ".ndjson")
 _ONLY_MOTION_ENDINGS = (".bvh", ".vrma")
 _SCHEMAS: tuple[type[Schema], ...] = (SceneFile, CharacterFile, Clip, Set, Role)
-_COMMON_KEYS = {"format", "emotions", "kinds"}  # Greenroom's own tables have these keys too.
+_COMMON_KEYS = {"format", "emotions", "kinds", "places"}  # Greenroom's own tables have these keys too.
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,6 +176,6 @@ def _implied_cast(script: Path) -> tuple[Member, ...]:
     """Everyone whom a script mentions before they join."""
     present: dict[str, str | None] = {}
     for _, event in read_script(script):
-        for name in characters_in(event):
+        for name in (*characters_in(event), *(each for each in targets_in(event).values() if fold(each) != CAMERA)):
             present.setdefault(fold(name), None if isinstance(event, Join) else name)
     return tuple(Member(name=name, look=Look()) for name in present.values() if name)

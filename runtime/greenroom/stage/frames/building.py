@@ -71,8 +71,8 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
     seating, seated = model.motion.seating, (state.acting.footwork.seated @ (1 - through, through)).tolist()
     catches, masks = contagion_step.catches(state, model), contagion_step.masks_on(state, model)
     minds = moods_and_reasons(simulation)
-    figures = []
-    for number, (member, (x, z, facing)) in enumerate(zip(model.scene.cast, model.motion.marks.tolist(), strict=True)):
+    figures, places = [], state.acting.goals.place.tolist()
+    for number, (member, (x, z, facing)) in enumerate(zip(model.scene.cast, places, strict=True)):
         shown = shown_by(simulation, number)
         base, own, response = terms[number]
         figure = Figure(

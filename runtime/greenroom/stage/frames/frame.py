@@ -27,8 +27,8 @@ class Figure:
 
     name: str
     look: Look
-    place: tuple[float, float]  # x and z of its mark, in metres
-    facing: float  # degrees about Y at its mark
+    place: tuple[float, float]  # x and z in metres, of where it stands or is going
+    facing: float  # degrees about Y, once it is there
     speech: Speech | None
     focus: str | None
     shown: tuple[str, float]  # label and intensity

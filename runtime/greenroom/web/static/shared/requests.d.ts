@@ -32,7 +32,7 @@ export type StageEvent =
       id?: unknown;
       character: string;
       type: "look";
-      target: string;
+      target: string | number[];
       seconds?: number;
     }
   | {
@@ -41,12 +41,49 @@ export type StageEvent =
       character: string;
       type: "gesture";
       clip: string;
+      target?: string | number[] | null;
+      seconds?: number | null;
+    }
+  | {
+      at?: number | null;
+      id?: unknown;
+      character: string;
+      type: "move";
+      to: string | number[];
+      facing?: number | string | number[] | null;
+      manner?: "walk" | "run";
+    }
+  | {
+      at?: number | null;
+      id?: unknown;
+      character: string;
+      type: "place";
+      /**
+       * @minItems 2
+       * @maxItems 2
+       */
+      position: [number, number];
+      facing?: number | null;
+    }
+  | {
+      at?: number | null;
+      id?: unknown;
+      character: string;
+      type: "posture";
+      posture: "stand" | "sit" | "kneel";
+      on?: string | null;
     }
   | {
       kind?: string | null;
       responses?: {
         sees: string;
         feels: string;
+        weight: number;
+      }[];
+      actions?: {
+        sees?: string | null;
+        feels?: string | null;
+        does: "approach" | "comfort" | "shield" | "confront" | "avoid" | "flee" | "turn_away" | "celebrate";
         weight: number;
       }[];
       model?: "respond" | "contagion";

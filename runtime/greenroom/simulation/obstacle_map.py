@@ -1,22 +1,27 @@
 """A map of a set's walls and furniture, in which finding the nearest takes one look-up however many there are."""
 
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from greenroom.base import limits
 from greenroom.base.arrays import Bools, Complexes, Floats, Points1, Points2
 from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.disk_cache import DAMAGE, DiskCache
 from greenroom.base.singles import ONE, TINY, ZERO, Point, Single, clamp, length, scaled
 from greenroom.bodies.scenery.solids import Solid, solids_by_prop
-from greenroom.content.scenes.sets import Set
+from greenroom.content.scenes.sets import Set, shared_props
 from greenroom.mind.channels import Links
 
 CELL = 0.1  # metres
 _LOWEST, _HIGHEST = 0.2, 1.5  # Anything lower is stepped on, and anything higher is walked under.
 _EYE_LEVEL, _HIDING = 1.4, 0.8  # What stands this high and is this long hides someone. A post does not.
 _TOUCHING = 0.25  # Furniture farther than this outside the area is in nobody's way.
-_FARTHEST = 40.0  # Metres from the middle of the set, along x and z. Beyond is only landscape, too large to map.
+_FARTHEST = limits.MAPPED_METRES  # along x and z. Beyond is only landscape, too large to map.
 _MARGIN = 2.0  # The map reaches this far past the furniture, which is beyond where anyone steers.
+_CACHE = DiskCache("floors", ".npz", 40, __name__)
 
 
 class ObstacleMap(NamedTuple):
@@ -26,14 +31,18 @@ class ObstacleMap(NamedTuple):
     back: float
     nearest: Points2  # (x cells, z cells), x + iz in metres of the nearest cell that is furnished
 
-    def clearance(self, places: Complexes) -> Floats:
-        """Metres from each place to `closest`, in the places' own precision."""
+    def nearest_to(self, places: Complexes) -> Complexes:
+        """`closest`, for an array of places."""
         offset = (places - complex(self.left, self.back)) / CELL
         x, z = (
-            np.clip(np.rint(along), 0, size - 1).astype(int)
+            np.minimum(np.maximum(np.rint(along), 0), size - 1).astype(int)
             for along, size in zip((offset.real, offset.imag), self.nearest.shape, strict=True)
         )
-        return np.asarray(np.abs(places - self.nearest[x, z]))
+        return np.asarray(self.nearest[x, z])
+
+    def clearance(self, places: Complexes) -> Floats:
+        """Metres from each place to `closest`, in the places' own precision."""
+        return np.asarray(np.abs(places - self.nearest_to(places)))
 
 
 NO_OBSTACLES = ObstacleMap(0.0, 0.0, np.zeros((0, 0), Point))  # For kernels, which take no None.
@@ -74,6 +83,23 @@ def obstacle_maps(design: Set, bounds: Floats) -> tuple[ObstacleMap | None, Obst
     solids = [solid for group in solids_by_prop(design) for solid in group]
     ground = _map(solids, bounds, _LOWEST, 0)
     return ground, ground and _map(solids, bounds, _EYE_LEVEL, _HIDING)
+
+
+def whole_ground(design: Set) -> ObstacleMap | None:
+    """What is in a body's way anywhere. It is kept on disk, as making it would delay the first frame by 0.5 s."""
+    path = _CACHE.path(repr((design, shared_props())))
+    with suppress(*DAMAGE), np.load(path) as stored:
+        left, back = stored["corner"].tolist()
+        return ObstacleMap(left, back, stored["nearest"])
+    solids = [solid for group in solids_by_prop(design) for solid in group]
+    if ground := _map(solids, np.outer((-_FARTHEST, _FARTHEST), (1, 1)), _LOWEST, 0):
+        _CACHE.keep(path, lambda draft: _write(ground, draft))
+    return ground
+
+
+def _write(ground: ObstacleMap, path: Path) -> None:
+    with path.open("wb") as file:
+        np.savez(file, corner=ground[:2], nearest=ground.nearest)
 
 
 def _map(solids: list[Solid], bounds: Floats, lowest: float, shortest: float) -> ObstacleMap | None:

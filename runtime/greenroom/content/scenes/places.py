@@ -1,0 +1,43 @@
+"""Named places on a stage, the obstacles on its floor, and the targets that events point at."""
+
+from typing import Annotated, Self, TypeAlias
+
+from pydantic import Field, model_validator
+
+from greenroom.base import limits
+from greenroom.base.schema import Degrees, Metres, Name, Schema
+
+CAMERA, FLOOR = "camera", "floor"
+OBSTACLE_HEIGHT = 0.5  # metres
+
+Coordinates: TypeAlias = Annotated[tuple[Metres, ...], Field(min_length=2, max_length=3)]  # x and z, or x, y and z
+Target: TypeAlias = Name | Coordinates  # A name is a character's, a place's or CAMERA.
+_Length = Annotated[Metres, Field(gt=0)]
+
+
+class Obstacle(Schema):
+    """A box on the floor, which people walk round."""
+
+    at: tuple[Metres, Metres]
+    size: tuple[_Length, _Length]
+
+    @model_validator(mode="after")
+    def _is_on_the_map(self) -> Self:
+        if any(abs(at) + size / 2 > limits.MAPPED_METRES for at, size in zip(self.at, self.size, strict=True)):
+            raise ValueError(f"reaches past the limit of {limits.MAPPED_METRES:.0f} metres from the middle")
+        return self
+
+
+class Seat(Schema):
+    """Where one person's hips rest on a piece of furniture."""
+
+    at: tuple[Metres, Metres]
+    facing: Degrees = 0.0
+    height: Annotated[Metres, Field(ge=0.2, le=0.7)] = 0.4
+
+
+class SetPlace(Schema):
+    """A place that a set names, with any seats that it has."""
+
+    at: Coordinates
+    seats: tuple[Seat, ...] = ()

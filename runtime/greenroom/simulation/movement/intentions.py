@@ -1,0 +1,49 @@
+"""What each character is doing about where it stands. It is plain data, kept by name, which snapshots store."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from greenroom.content.psychology.actions import Action
+
+Spot: TypeAlias = tuple[float, float, float]  # x and z in metres, and a facing in radians
+
+
+@dataclass(slots=True)
+class Errand:
+    """A journey to the character's goal, or a change of posture there."""
+
+    is_asked: bool = False  # An event asked for it, so its end is announced, and impulses wait.
+    reference: Any = None  # that event's id
+    after: list[Any] = field(default_factory=list)  # The ids of earlier events whose errands it has taken over.
+    following: str | None = None  # the character whom it is going to
+    following_at: tuple[float, float] = (0.0, 0.0)  # where they were to be, when its goal was chosen
+    corners: list[tuple[float, float]] | None = None  # None until its route has been found
+    shortest: float = 1e9  # the least that has been left to walk, in metres
+    stalled: int = 0  # ticks since that last fell
+    attempts: int = 0  # routes that have come to nothing
+
+
+@dataclass(slots=True)
+class Impulse:
+    """An action that feeling has led to."""
+
+    action: Action
+    target: str
+    cause: tuple[Literal["sees", "feels"], str]  # with the label
+    urge: float  # 0..1, the action's weight times that emotion's intensity
+    began: int  # tick
+    threat: str | None = None  # for a shield, whom it keeps off
+    faded: int = 0  # ticks for which the urge has been gone
+
+
+@dataclass(slots=True)
+class Intention:
+    """One character's. With every field at its default, it keeps to its mark."""
+
+    home: Spot | None = None  # Where an event put it, which then stands in for its mark.
+    stays: bool = False  # An event has seated it, or owns its position, so no impulse moves it.
+    seat: tuple[str, int] | None = None  # the place, and which of its seats, that it has or is going to
+    errand: Errand | None = None
+    impulse: Impulse | None = None
+    overruled: list[tuple[Action, str]] = field(default_factory=list)  # Impulses that an event has put aside.
+    is_unsettled: bool = False  # It has yet to think again about where to stand.

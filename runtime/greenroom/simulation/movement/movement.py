@@ -1,0 +1,86 @@
+"""The step of a tick that decides where everyone goes, and what it keeps across changes of cast and snapshots."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+
+from pydantic import ConfigDict, TypeAdapter
+
+from greenroom.base.schema import fold
+from greenroom.motion.planning import footwork, goals
+from greenroom.motion.planning.goals import OWN_CHAIR, SIT, STAND, TO_MARK, WALK
+from greenroom.simulation.model import Model
+from greenroom.simulation.movement import orders
+from greenroom.simulation.movement.errands import GONE, Errands
+from greenroom.simulation.movement.intentions import Errand, Intention
+from greenroom.simulation.state import State
+
+
+def begin(model: Model, state: State, notify: Callable[..., None], known: Mapping[str, Intention]) -> Errands:
+    """`known` holds the intentions so far, by folded name."""
+    people = [known.get(fold(name)) or Intention() for name in model.names]
+    return Errands(model, state.acting, people, notify)
+
+
+def by_name(errands: Errands) -> dict[str, Intention]:
+    return {fold(name): person for name, person in zip(errands.model.names, errands.people, strict=True)}
+
+
+def follow_marks(errands: Errands, was: Model) -> None:
+    """After a join, a leave or an edit. Whoever has a new mark goes to it, unless an event has put them elsewhere."""
+    model, aims = errands.model, errands.motion.goals
+    before = {fold(name): (number, was.scene.cast[number]) for number, name in enumerate(was.names)}
+    places = model.scene.named_places()
+    for who, (member, person) in enumerate(zip(model.scene.cast, errands.people, strict=True)):
+        number, earlier = before.get(fold(member.name), (None, member))
+        is_leaving, has_chair = member.name in model.exits, bool(model.motion.seating.has_chair[who])
+        is_new_mark = number is None or (was.motion.marks[number] != model.motion.marks[who]).any()
+        is_new_mark |= number is not None and has_chair != was.motion.seating.has_chair[number]
+        is_restaged = (earlier.position, earlier.facing, earlier.seated) != (
+            member.position,
+            member.facing,
+            member.seated,
+        )
+        has_lost_seat = person.seat is not None and (model.scene.set != was.scene.set or person.seat[0] not in places)
+        if is_restaged or has_lost_seat or is_leaving != (member.name in was.exits):
+            if person.errand:
+                errands.announce(who, person.errand, GONE)
+            person = errands.people[who] = Intention()
+            is_new_mark = True
+        person.is_unsettled = True
+        if is_new_mark and person.home is None and person.impulse is None:
+            x, z, facing = model.motion.marks[who].tolist()
+            posture, aims.support[who] = SIT if has_chair else STAND, OWN_CHAIR
+            if model.finds_routes or aims.manner[who] != TO_MARK:
+                errands.go(who, (x, z, facing), WALK, Errand(), posture)
+            else:
+                goals.aim(aims, who, (x, z, facing), TO_MARK, posture)
+
+
+def update(errands: Errands, tick: int) -> None:
+    if any(person.errand for person in errands.people):
+        orders.keep_following(errands)
+        errands.update(tick)
+
+
+def offstage(errands: Errands) -> list[str]:
+    """Those who have left, and have walked as far as they can."""
+    model, arrived = errands.model, footwork.arrived(errands.motion.footwork, errands.motion.goals)
+    return [name for name in model.exits if arrived[model.names.index(name)]]
+
+
+def dump(errands: Errands) -> dict[str, Any]:
+    """An id that JSON cannot hold is stored as its text."""
+    busy = {name: asdict(person) for name, person in by_name(errands).items() if person != Intention()}
+    return dict(json.loads(json.dumps(busy, default=str, skipkeys=True)))
+
+
+def load(stored: object) -> dict[str, Intention]:
+    return _intentions().validate_python(stored or {})
+
+
+@cache
+def _intentions() -> TypeAdapter[dict[str, Intention]]:
+    return TypeAdapter(dict[str, Intention], config=ConfigDict(allow_inf_nan=False))

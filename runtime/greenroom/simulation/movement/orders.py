@@ -1,0 +1,143 @@
+"""The events that tell a character where to be: move, place and posture. They win over impulses."""
+
+import math
+
+import numpy as np
+
+from greenroom.content.protocol.events import Move, PlaceAt, TakePosture
+from greenroom.content.scenes.places import CAMERA, FLOOR, Seat
+from greenroom.motion.planning import goals
+from greenroom.motion.planning.goals import PLACED, POSTURES, RUN, SIT, STAND, WALK
+from greenroom.simulation.movement import spots, targets
+from greenroom.simulation.movement.errands import GONE, TAKEN, UNREACHABLE, Errands
+from greenroom.simulation.movement.intentions import Errand, Spot
+
+# How far from its target someone may stop, where there is no room at it: a named place may be a piece of furniture.
+_BESIDE_COORDINATES, _BESIDE_OWN_PLACE, _BESIDE_SCENERY = 0.3, 0.6, 1.3
+_TOWARD_CAMERA = 1.3  # metres downstage of the middle
+_FOLLOWS_BEYOND = 0.5
+_BEFORE_SEAT = 0.36  # from a seat's middle to where someone stands to sit on it
+_SEAT_WITHIN = 6.0  # With no `on`, a farther seat is not worth the walk.
+_LEAST_HEADING_STEP = 0.02
+_MOST_CHAINED = 16
+
+
+def move(errands: Errands, event: Move) -> None:
+    who, errand = errands.model.index[event.character], Errand(is_asked=True, reference=event.id)
+    here, other = complex(errands.places()[who]), targets.character_named(errands, event.to)
+    if other is not None:
+        spot: Spot | None = _following(errands, who, other, errand)
+    else:
+        spot = _spot_at(errands, who, event, here)
+    if spot is None:
+        errands.announce(who, errand, UNREACHABLE)
+        return
+    if isinstance(event.facing, float | int):
+        spot = *spot[:2], math.radians(event.facing)
+    elif event.facing is not None:
+        spot = *spot[:2], spots.bearing(complex(*spot[:2]), targets.floor_place_of(errands, event.facing))
+    _send(errands, who, spot, RUN if event.manner == "run" else WALK, errand)
+
+
+def keep_following(errands: Errands) -> None:
+    """For those who are on their way to someone who has moved or left."""
+    for who, person in enumerate(errands.people):
+        if (errand := person.errand) and errand.following:
+            if (other := errands.model.index.get(errand.following)) is None:
+                errands.give_up(who, GONE)
+            elif abs(errands.goal_places()[other] - complex(*errand.following_at)) > _FOLLOWS_BEYOND:
+                theirs = errands.people[other].errand
+                if not (theirs and theirs.following == errands.model.names[who]):  # Or each would chase the other.
+                    person.home, errand.corners = _following(errands, who, other, errand), None
+                    errand.shortest = Errand().shortest
+                    goals.aim(errands.motion.goals, who, person.home, int(errands.motion.goals.manner[who]))
+
+
+def place(errands: Errands, event: PlaceAt) -> None:
+    who, aims = errands.model.index[event.character], errands.motion.goals
+    person, step = errands.people[who], complex(*event.position) - errands.goal_places()[who]
+    if event.facing is not None:
+        facing = math.radians(event.facing)
+    else:
+        is_walking = aims.manner[who] == PLACED and _LEAST_HEADING_STEP < abs(step) < goals.CUT_BEYOND
+        facing = spots.bearing(0j, step) if is_walking else float(errands.motion.footwork.root[who, 2])
+        facing = float(aims.place[who, 2]) if aims.manner[who] == PLACED and not is_walking else facing
+    posture = int(aims.posture[who]) if abs(step) < _LEAST_HEADING_STEP else STAND
+    errands.replace(who)
+    person.home, person.stays, person.impulse = (*event.position, facing), True, None
+    person.seat = person.seat if posture == SIT else None
+    goals.aim(aims, who, person.home, PLACED, posture)
+
+
+def take_posture(errands: Errands, event: TakePosture) -> None:
+    who, errand = errands.model.index[event.character], Errand(is_asked=True, reference=event.id)
+    person, aims, posture = errands.people[who], errands.motion.goals, POSTURES.index(event.posture)
+    is_placed = aims.manner[who] == PLACED
+    seats = _free_seats(errands, who, event.on) if posture == SIT and event.on != FLOOR else []
+    if posture == SIT and event.on is None and errands.model.motion.seating.has_chair[who] and not person.seat:
+        x, z, facing = errands.model.motion.marks[who].tolist()
+        _send(errands, who, (x, z, facing), WALK, errand, SIT)
+        aims.support[who], person.home = goals.OWN_CHAIR, None
+    elif seats and not (is_placed and event.on is None):
+        name, number, seat = seats[0]
+        _send(errands, who, _before(seat), WALK, errand, SIT)
+        aims.support[who], aims.seat[who] = goals.FURNITURE, (seat.at[0], seat.height, seat.at[1])
+        person.seat = name, number
+    elif event.on not in (None, FLOOR):
+        errands.announce(who, errand, TAKEN)
+    else:
+        # A move that is under way is finished first, so that "go there, and kneel" does what it says.
+        is_moving = person.errand is not None and person.errand.is_asked and aims.posture[who] == STAND
+        is_there = is_placed or is_moving or aims.posture[who] != STAND
+        x, z, facing = (aims.place if is_there else errands.motion.footwork.root)[who].tolist()
+        earlier = person.errand if is_moving else None
+        person.errand = None if earlier else person.errand
+        _send(errands, who, (x, z, facing), int(aims.manner[who]) if is_placed or is_moving else WALK, errand, posture)
+        errand.after = [*earlier.after, earlier.reference][-_MOST_CHAINED:] if earlier else []
+        aims.support[who], person.stays = goals.FLOOR, is_placed or posture != STAND
+
+
+def _send(errands: Errands, who: int, spot: Spot, manner: int, errand: Errand, posture: int = STAND) -> None:
+    errands.go(who, spot, manner, errand, posture)
+    person = errands.people[who]
+    person.home, person.stays, person.impulse = spot, posture != STAND, None
+
+
+def _following(errands: Errands, who: int, other: int, errand: Errand) -> Spot:
+    there = complex(errands.goal_places()[other])
+    errand.following, errand.following_at = errands.model.names[other], (there.real, there.imag)
+    return spots.beside(errands, who, other)
+
+
+def _spot_at(errands: Errands, who: int, event: Move, here: complex) -> Spot | None:
+    scene, wanted = errands.model.scene, targets.floor_place_of(errands, event.to)
+    if event.to == CAMERA:
+        wanted = complex(here.real / 2, _TOWARD_CAMERA)
+    is_scenery = isinstance(event.to, str) and event.to not in scene.places
+    within = _BESIDE_SCENERY if is_scenery else _BESIDE_OWN_PLACE if isinstance(event.to, str) else _BESIDE_COORDINATES
+    free = errands.model.floor.standing_room(wanted, within, 0j if is_scenery else here)
+    if free is None:
+        return None
+    free = spots.clear_of_people(errands, who, free)
+    heading = spots.bearing(here, free) if abs(free - here) > _LEAST_HEADING_STEP else None
+    facing = float(errands.motion.footwork.root[who, 2]) if heading is None else spots.opened(heading)
+    return free.real, free.imag, 0.0 if event.to == CAMERA else facing
+
+
+def _free_seats(errands: Errands, who: int, on: str | None) -> list[tuple[str, int, Seat]]:
+    """Those of one place, or of any that is near. The nearest comes first."""
+    taken = {person.seat for other, person in enumerate(errands.people) if other != who}
+    here, others = complex(errands.places()[who]), np.delete(errands.goal_places(), who)
+    found = [
+        (abs(complex(*_before(seat)[:2]) - here), name, number, seat)
+        for name, named in errands.model.scene.named_places().items()
+        for number, seat in enumerate(named.seats)
+        if on in (None, name) and (name, number) not in taken
+        if not (np.abs(others - complex(*_before(seat)[:2])) < spots.SHOULDER_TO_SHOULDER).any()
+    ]
+    return [each[1:] for each in sorted(found, key=lambda each: each[:3]) if on or each[0] < _SEAT_WITHIN]
+
+
+def _before(seat: Seat) -> Spot:
+    facing = math.radians(seat.facing)
+    return seat.at[0] + _BEFORE_SEAT * math.sin(facing), seat.at[1] + _BEFORE_SEAT * math.cos(facing), facing

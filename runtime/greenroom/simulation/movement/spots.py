@@ -1,0 +1,108 @@
+"""Choosing where to stand: near or far from someone, clear of the rest, and where the audience can see."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from greenroom.base.arrays import Bools, Complexes, Floats
+from greenroom.motion.maths.ramps import within, wrap
+from greenroom.simulation.movement.errands import Errands
+from greenroom.simulation.movement.floor import BODY_RADIUS
+from greenroom.simulation.movement.intentions import Spot
+
+SHOULDER_TO_SHOULDER = 0.5  # metres between two bodies' middles
+
+_OPEN_WITHIN = math.radians(52)  # of the audience. Any more, and a face is lost in profile.
+_AROUND = np.exp(2j * np.pi * np.arange(24) / 24)
+_NEARBY = (np.array([0.3, 0.6, 0.95, 1.35, 1.8, 2.4])[:, None] * _AROUND[::2]).ravel()
+_CLOSE_RINGS = (np.array([0.3, 0.55, 0.8, 1.1, 1.5])[:, None] * _AROUND).ravel()
+_HIDES_WITHIN = 0.62  # metres across the stage, at which one body begins to hide another
+_BETWEEN_WITHIN = 0.75  # metres from the line that joins two who are busy with each other
+_SIDES, _UPSTAGE, _DOWNSTAGE = 1.2, 0.7, 0.35  # The cast plays within so many metres of its homes' outline.
+_ELBOW_ROOM = 0.15
+# What each thing costs a spot, for each metre by which it is so.
+_IN_FURNITURE, _IN_A_BODY, _OFF_THE_MARK, _TOO_NEAR, _HIDING, _BETWEEN = 100.0, 60.0, 9.0, 2.5, 3.0, 2.5
+_OUT_OF_AREA, _WALKING, _FROM_HOME, _OUT_OF_LINE = 1.0, 0.15, 0.35, 0.9
+
+
+@dataclass(frozen=True, slots=True)
+class Wish:
+    """What one character wants of a spot."""
+
+    keep: Floats  # (n,), the metres that it would keep from each of the others
+    minds: Floats  # (n,), how much it cares about each: 0 for those who will get out of its way
+    near: complex | None = None  # What it goes to, if anything. Otherwise it would rather be at home.
+    at: float = 0.0  # metres from that
+    pairs: tuple[tuple[complex, complex], ...] = ()  # others, between whom it should not stand
+    home_suits: Bools | None = None  # (n,), those beside whom the author has put it, who are no trouble there
+
+
+def bearing(start: complex, end: complex) -> float:
+    """The facing, in radians, that looks from one place to another."""
+    return math.atan2(end.real - start.real, end.imag - start.imag)
+
+
+def opened(facing: float) -> float:
+    """The nearest facing that shows the audience a face."""
+    return within(wrap(facing), _OPEN_WITHIN)
+
+
+def choose(errands: Errands, who: int, others: Complexes, wish: Wish) -> complex:
+    """`others` (n,) is where everyone is to stand. It keeps its present goal, unless another spot is worth the walk."""
+    goal, home = complex(errands.goal_places()[who]), complex(*errands.home_of(who)[:2])
+    around = goal + _NEARBY if wish.near is None else wish.near + wish.at * _AROUND if wish.at else wish.near + _NEARBY
+    spots: Complexes = np.concatenate([[goal, home, goal if wish.near is None else wish.near], around])
+    offsets, minds = spots[:, None] - others, np.where(np.arange(len(others)) == who, 0.0, wish.minds)
+    apart = np.abs(offsets)
+    trouble = (
+        _IN_A_BODY * np.maximum(SHOULDER_TO_SHOULDER - apart, 0)
+        + _TOO_NEAR * np.maximum(wish.keep - apart, 0)
+        + _HIDING * np.maximum(_HIDES_WITHIN - np.abs(offsets.real), 0)
+    )
+    clear = errands.model.floor.clearance(spots)
+    costs = _IN_FURNITURE * np.maximum(BODY_RADIUS + _ELBOW_ROOM - clear, 0) + _outside_area(errands, spots)
+    if wish.home_suits is not None:
+        at_home = spots == home
+        trouble[at_home] *= ~wish.home_suits
+        costs[at_home] = 0
+    costs += trouble @ minds + _WALKING * np.abs(spots - goal)
+    for first, second in wish.pairs:
+        along = np.clip(((spots - first) / ((second - first) or 1)).real, 0, 1)
+        costs += _BETWEEN * np.maximum(_BETWEEN_WITHIN - np.abs(spots - first - along * (second - first)), 0)
+    if wish.near is None:
+        costs += _FROM_HOME * np.abs(spots - home)
+    else:
+        halfway = errands.model.floor.clearance(np.asarray((spots + wish.near) / 2, complex))
+        costs += _OFF_THE_MARK * np.abs(np.abs(spots - wish.near) - wish.at) + _OFF_THE_MARK * (halfway < 0.1)
+        costs += _OUT_OF_LINE * np.abs(spots.imag - wish.near.imag)
+    return complex(spots[np.argmin(costs)])
+
+
+def beside(errands: Errands, who: int, other: int) -> Spot:
+    """For someone who is told to go to another: within talking distance, and turned to them."""
+    others = errands.goal_places()
+    at = min(float(errands.model.rapport.distance[who, other]), 0.85)
+    wish = Wish(np.full(len(others), 0.7), np.ones(len(others)), complex(others[other]), at)
+    spot = choose(errands, who, others, wish)
+    return spot.real, spot.imag, opened(bearing(spot, complex(others[other])))
+
+
+def clear_of_people(errands: Errands, who: int, wanted: complex) -> complex:
+    """The place itself, unless someone has it; then the nearest that is free, on this character's side."""
+    others, here = np.delete(errands.goal_places(), who), errands.places()[who]
+    if not (np.abs(others - wanted) < SHOULDER_TO_SHOULDER).any():
+        return wanted
+    spots = wanted + _CLOSE_RINGS
+    crowding = np.maximum(SHOULDER_TO_SHOULDER + 0.05 - np.abs(spots[:, None] - others), 0).sum(1)
+    walls = errands.model.floor.clearance(spots) < BODY_RADIUS + 0.05
+    costs = _IN_A_BODY * crowding + _IN_FURNITURE * walls + np.abs(spots - wanted) + _WALKING * np.abs(spots - here)
+    return complex(spots[np.argmin(costs)])
+
+
+def _outside_area(errands: Errands, spots: Complexes) -> Floats:
+    homes = np.array([errands.home_of(each) for each in errands.model.index.values()])
+    (left, back, _), (right, front, _) = homes.min(0).tolist(), homes.max(0).tolist()
+    across = np.maximum(np.abs(spots.real - (left + right) / 2) - (right - left) / 2 - _SIDES, 0)
+    along = np.maximum(spots.imag - front - _DOWNSTAGE, 0) * 3 + np.maximum(back - _UPSTAGE - spots.imag, 0)
+    return np.asarray(_OUT_OF_AREA * (across + along))
