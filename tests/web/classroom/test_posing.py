@@ -22,10 +22,22 @@ async def test_a_rooms_frame_has_springs_and_is_posed_once_while_frozen():
     live = RoomStage(load_scenario("school_bullying").scene, tick=500).live
     live._performance.step(0.55)
     live.pause(True)
-    source = RoomSource(live)
+    source = RoomSource(live, asyncio.Lock())
     frame = await source.next_frame()
     assert frame.springs
     assert frame is await source.next_frame()
+
+
+@in_event_loop
+async def test_rooms_that_are_all_due_leave_the_event_loop_free_between_their_frames():
+    scene, turn = load_scenario("school_bullying").scene, asyncio.Lock()
+    frames = [asyncio.create_task(RoomSource(RoomStage(scene).live, turn).next_frame()) for _ in range(3)]
+    done = [0]
+    while done[-1] < len(frames):
+        await asyncio.sleep(0)
+        done.append(sum(each.done() for each in frames))
+    assert set(done) == {0, 1, 2, 3}
+    assert all(each.result().figures for each in frames)
 
 
 @pytest.mark.process

@@ -1,5 +1,6 @@
 """Every stage on the server, and who may watch it. They take no events: only stored lines move them."""
 
+import asyncio
 import hmac
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -66,7 +67,7 @@ class Stages:
     def __init__(self, school: School, faults: FaultLog) -> None:
         self.posing = WorkerPool("the server")  # for replays, whose seeks take too long for the event loop
         self.replays: dict[str, tuple[Replay, int | None]] = {}  # by stage, with the pupil who opened it
-        self._school, self._faults = school, faults
+        self._school, self._faults, self._turn = school, faults, asyncio.Lock()
         self._asset_builder, self._sockets = AssetBuilder(), Sockets()
         self._broadcasts: WeakValueDictionary[str, Broadcast] = WeakValueDictionary()
         self._watching: dict[int, tuple[web.Request, _Ticket]] = {}
@@ -138,15 +139,15 @@ class Stages:
             return None
         lesson, room = found
         return _Ticket(
-            lambda: RoomSource(lesson.room_stage(room).live),
+            lambda: RoomSource(lesson.room_stage(room).live, self._turn),
             lambda: room.class_id in self._school.classes and room_stage(lesson.register.room(room.id)) == name,
         )
 
     def _pupil_ticket(self, name: str, lesson: Lesson, pupil: Pupil) -> _Ticket:
         def source() -> Source:
             if pupil.step == "dressing":
-                return DressingSource(lesson, pupil.id)
-            return RoomSource(lesson.room_stage(lesson.register.room(pupil.room_id)).live)
+                return DressingSource(lesson, pupil.id, self._turn)
+            return RoomSource(lesson.room_stage(lesson.register.room(pupil.room_id)).live, self._turn)
 
         def is_valid() -> bool:
             now = lesson.register.pupils.get(pupil.id)
