@@ -1,5 +1,7 @@
 """Hair and cloth in a stage's frames."""
 
+from copy import copy
+
 import numpy as np
 import pytest
 
@@ -78,6 +80,14 @@ def test_the_switch_takes_springs_away_and_changes_no_joint():
     assert on.frame().springs
     assert not off.frame().springs
     np.testing.assert_equal(on.frame().pose.rotations, off.frame().pose.rotations)
+
+
+def test_a_change_of_colour_does_not_stop_a_swing(recording):
+    ann = SCENE.cast[0]
+    dyed = ann.model_copy(update={"look": ann.look.model_copy(update={"hair_colour": "#ff0000"})})
+    edited = copy(recording)
+    edited.edits = {36: [SCENE.model_copy(update={"cast": (dyed, *SCENE.cast[1:])})]}
+    assert degrees_apart(*(played(each, [3.72])["ann"] for each in (recording, edited))) < 0.5
 
 
 def test_stepping_and_posing_a_stage_do_no_work_for_springs(monkeypatch):

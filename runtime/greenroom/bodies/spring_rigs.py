@@ -11,10 +11,16 @@ from greenroom.content.appearance.looks import Look
 from greenroom.motion.body.physique import physique
 from greenroom.motion.springs.rig import SpringRig, spring_rig
 
+_SHAPING = {"age", "build", "height", "hair", "bottom"}  # the keys of a look that generated springs depend on
+
+
+def spring_rig_of(look: Look) -> SpringRig | None:
+    """None if nothing of it swings. Generated looks of one shape share a rig, whatever their colours."""
+    return _rig(look if isinstance(look, ImportedLook) else Look(**look.model_dump(include=_SHAPING)))
+
 
 @lru_cache(maxsize=256)
-def spring_rig_of(look: Look) -> SpringRig | None:
-    """None if nothing of it swings."""
+def _rig(look: Look) -> SpringRig | None:
     if isinstance(look, ImportedLook):
         springs, rest, metres = look.avatar.springs, np.array(look.avatar.measures.rest), look.height or 1
     else:

@@ -10,6 +10,9 @@ from greenroom.bodies.people.surfaces import MATTE, RIBBED, SKIN, SKIRT_CHAINS, 
 from greenroom.bodies.people.weights import body_weights
 from greenroom.content.appearance.wardrobe import Bottom
 
+SKIRT_SQUARENESS = 2.8  # of its outline below the hips
+SKIRT_DEPTH_FLARE = 0.3  # It flares by this share as much to the front and back as to the sides.
+
 _UNDER_TOP = 0.0095
 _LAP = 0.068  # from the thigh bone to a skirt that lies on it
 # Height, radius, and how far forward the middle is.
@@ -96,16 +99,16 @@ def _skirt(fitting: Fitting, bottom: Bottom, heights: Floats) -> Surface:
     out = out + flare + pleat
     # Squarer than the waist, to clear the front of both thighs.
     sine, cosine = mix(
-        np.array(squircle(angles))[:, None], np.array(squircle(angles, 2.8))[:, None], ramp(0.77, 0.64, y)
+        np.array(squircle(angles))[:, None], np.array(squircle(angles, SKIRT_SQUARENESS))[:, None], ramp(0.77, 0.64, y)
     )
-    rings = vectors((width + out) * sine, y, (depth + 0.3 * flare + out - flare) * cosine)
+    rings = vectors((width + out) * sine, y, (depth + SKIRT_DEPTH_FLARE * flare + out - flare) * cosine)
     weave = np.stack(np.broadcast_arrays(np.abs(angles) * 0.15, y, 1, 0), axis=-1)
     # It is closed just inside the hem, so that nothing shows from below.
     rings[0] *= (1, 1, 0)
     skirt = _painted(fitting, bottom, rings, in_cuff, weave).toned(1 + 22 * pleat.ravel())
     _, y, z = skirt.points.T
     thigh = _LAP * fitting.body.limbs
-    lying = ramp(0.76, 0.68, y) * np.maximum(1 - thigh / np.repeat(depth + 0.3 * flare, around), 0)
+    lying = ramp(0.76, 0.68, y) * np.maximum(1 - thigh / np.repeat(depth + SKIRT_DEPTH_FLARE * flare, around), 0)
     return skirt.having(slack=(lying * z)[:, None], loose=SKIRT_CHAINS)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from greenroom.base.arrays import Floats
+from greenroom.bodies.people.bottoms import SKIRT_DEPTH_FLARE, SKIRT_SQUARENESS
 from greenroom.bodies.people.curves import direction_at, mix, profile, ramp, squircle, turn, vectors
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.surfaces import HAIR_CHAINS, SKIRT_CHAINS
@@ -47,14 +48,16 @@ class _Chain:
 
 
 def generated_springs(fitting: Fitting) -> Springs:
+    if not (chains := _chains(fitting)):
+        return Springs()
     capsules, joints = _capsules(fitting), list[SpringJoint]()
     colliders = capsules.copy()
-    for chain in _chains(fitting):
+    for chain, clearances in zip(chains, _clearances(chains, capsules), strict=True):
         points, swing = list(map(_point, chain.path, chain.weights)), chain.swing
         for link, bone in enumerate(np.diff(chain.path, axis=0)):
             # What was modelled standing out from the body holds itself up.
             hanging = max(-float(unit(bone)[1]), 0) ** 2
-            tail, walls = chain.path[link + 1], _walls(chain, link + 1) if chain.is_cloth else []
+            walls = _walls(chain, link + 1) if chain.is_cloth else []
             joint = SpringJoint(
                 head=points[link],
                 tail=points[link + 1],
@@ -64,13 +67,13 @@ def generated_springs(fitting: Fitting) -> Springs:
                 drag=swing.drag,
                 air=swing.air,
                 widest=swing.widest,
-                clearances=tuple(enumerate(_clearance(tail, swing, each) for each in capsules)),
+                clearances=tuple(enumerate(clearances[link].tolist())),
                 walls=tuple(range(len(colliders), len(colliders) + len(walls))),
             )
             joints.append(joint)
             colliders += walls
     ends = [tuple(map(_point, each.ends, each.weights)) for each in colliders]
-    return Springs.model_validate({"joints": joints, "colliders": ends if joints else []})
+    return Springs.model_validate({"joints": joints, "colliders": ends})
 
 
 def spring_weights(fitting: Fitting, points: Floats, loose: Floats) -> Floats:
@@ -110,9 +113,11 @@ def _chains(fitting: Fitting) -> list[_Chain]:
         is_long = bottom.hem < _LONG_SKIRT
         heights, panels = np.array([_SKIRT_TOP, *[_KNEE] * is_long, bottom.hem]), _LONG_PANELS if is_long else _PANELS
         flare, (width, depth) = profile(bottom.radii, heights)[:, 0], fitting.section(heights)
-        for sine, cosine in zip(*squircle(turn(panels) + np.pi / panels, 2.8), strict=True):
-            path = vectors((width + flare) * sine, heights, (depth + 0.3 * flare) * cosine)
-            chains.append(_Chain(SKIRT_CHAINS, path, body_weights(path, skirt=True), bottom.swing, is_cloth=True))
+        sine, cosine = squircle(turn(panels) + np.pi / panels, SKIRT_SQUARENESS)
+        paths = vectors(np.outer(sine, width + flare), heights, np.outer(cosine, depth + SKIRT_DEPTH_FLARE * flare))
+        weights = body_weights(paths.reshape(-1, 3), skirt=True).reshape(panels, len(heights), -1)
+        for path, own in zip(paths, weights, strict=True):
+            chains.append(_Chain(SKIRT_CHAINS, path, own, bottom.swing, is_cloth=True))
     return chains
 
 
@@ -148,10 +153,12 @@ def _walls(chain: _Chain, point: int) -> list[_Capsule]:
     return [_Capsule(np.array([place - _WALL_RADIUS * each] * 2), weights, _WALL_RADIUS) for each in outward]
 
 
-def _clearance(tail: Floats, swing: Swing, capsule: _Capsule) -> float:
-    """No more than it has as modelled, so that a collider pushes nothing that is at rest."""
-    gap, _ = _beside(capsule.ends, tail[None])
-    return min(float(capsule.radius + swing.radius), float(gap[0]))
+def _clearances(chains: list[_Chain], capsules: list[_Capsule]) -> list[Floats]:
+    """(joints, capsules) for each chain. None is more than as modelled, so a collider pushes nothing at rest."""
+    tails, radii = [chain.path[1:] for chain in chains], np.array([each.radius for each in capsules])
+    gaps = np.column_stack([_beside(each.ends, np.vstack(tails))[0] for each in capsules])
+    by_chain = np.split(gaps, np.cumsum(list(map(len, tails)))[:-1])
+    return [np.minimum(radii + chain.swing.radius, own) for chain, own in zip(chains, by_chain, strict=True)]
 
 
 def _beside(path: Floats, points: Floats) -> tuple[Floats, Floats]:

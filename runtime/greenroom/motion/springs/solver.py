@@ -1,8 +1,8 @@
 """Stepping one body's spring joints, by the Verlet scheme of VRMC_springBone 1.0.
 
 A joint's result is how it differs from the skinned body: a turn in the world's axes, about its head. The meshes
-therefore keep their weights on the rig's 55 joints, and are whole without springs. We add to it
-`air`, `widest` and `walls`.
+therefore keep their weights on the rig's 55 joints, and are whole without springs. `air`, `widest` and `walls` are
+our additions to the specification.
 """
 
 import math
