@@ -73,6 +73,12 @@ def test_hair_lags_in_a_turn_and_then_settles(recording):
     assert apart[0] > 10 > 4 > apart[1]
 
 
+def test_a_seated_skirt_stays_on_the_lap():
+    sitter = Member(name="ann", look=Look(hair="short", bottom="skirt"), seated=True)
+    panels = Performance.of(Scene(cast=(sitter,)), ()).frame().springs["ann"]
+    assert degrees_apart(panels, np.array([[q.IDENTITY]])) < 10
+
+
 def test_the_switch_takes_springs_away_and_changes_no_joint():
     on, off = (
         Performance.of(SCENE.model_copy(update={"models": Switches(springs=each)}), ()) for each in (True, False)
