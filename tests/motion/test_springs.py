@@ -93,6 +93,15 @@ def test_a_tail_comes_no_nearer_to_a_wall_than_it_rests():
         assert np.linalg.norm(swung_tails(pose, moves)[0] - in_world(pose, behind)) > 2 - 0.002
 
 
+@pytest.mark.parametrize("keeps_side", [False, True])
+def test_a_tail_lodges_beyond_a_collider_unless_it_keeps_its_side(keeps_side):
+    path, bar = np.array([(0, 1, 0), (0, 0.8, 0.01)]), [(-1, 0.8, -0.01), (1, 0.8, -0.01)]
+    springs, pose = rig(path, bar, gravity=(0, 0, 0), clearances=[(0, 0.05)], keeps_side=keeps_side), shaken(0)
+    tails, points, moves = np.tile((0, 0.83, -0.1), (1, 2, 1)), np.zeros((3, 4, 3)), np.zeros((1, 2, 4))
+    swing(springs, pose, pose, 120.0, False, tails, points, moves)
+    assert tails[0, 0, 2] == pytest.approx(0.04 if keeps_side else -0.06, abs=0.003)
+
+
 def test_frames_just_before_and_at_a_sample_agree():
     body = SwingingBody(rig(), shaken(0))
     before = body.moves(shaken(2), 1 / 30 - 1e-9)

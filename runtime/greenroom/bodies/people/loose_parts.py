@@ -68,6 +68,7 @@ def generated_springs(fitting: Fitting) -> Springs:
                 air=swing.air,
                 widest=swing.widest,
                 clearances=tuple(enumerate(clearances[link].tolist())),
+                keeps_side=True,
                 walls=tuple(range(len(colliders), len(colliders) + len(walls))),
             )
             joints.append(joint)

@@ -48,6 +48,9 @@ class SpringJoint(Schema):
     widest: Annotated[Number, Field(ge=0, le=180)] = 180  # degrees from its rest
     # The colliders that it meets, each with how far its tail stays from that collider's axis.
     clearances: Annotated[tuple[tuple[_Collider, _Radius], ...], Field(max_length=limits.SPRING_COLLIDERS)] = ()
+    # Whether its tail keeps to the side of each collider on which the body's pose puts it. If not, hair can lodge
+    # before or behind a shoulder for as long as the pose lasts, and a seek could not know which.
+    keeps_side: bool = False
     # Those that its tail comes no nearer to than the body's pose puts it.
     walls: Annotated[tuple[_Collider, ...], Field(max_length=limits.SPRING_COLLIDERS)] = ()
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import Floats, Floats1, Floats2, Floats3, Ints1, Ints2
+from greenroom.base.arrays import Bools1, Floats, Floats1, Floats2, Floats3, Ints1, Ints2
 from greenroom.content.appearance.springs import CARRIERS, NO_JOINT, Springs
 
 # Under less drag a joint would still be swinging when the run-up to a seek is over, and would show the seek.
@@ -21,13 +21,14 @@ class SpringRig(NamedTuple):
     carriers: Ints2  # (points, CARRIERS), the rig's joints that carry each point
     shares: Floats2  # (points, CARRIERS), which add up to 1
     offsets: Floats3  # (points, CARRIERS, 3), from each of those joints, in the T-pose
-    parents: Ints1  # (joints,), as are the next six; `SpringJoint` describes them
+    parents: Ints1  # (joints,), as are the next seven; `SpringJoint` describes them
     centres: Ints1
     stiffness: Floats1  # metres a second, gained in each step
     gravity: Floats2  # (joints, 3), likewise
     drag: Floats1
     air: Floats1
     widest: Floats1  # the cosine of the angle
+    keeps_side: Bools1
     clearances: Floats2  # (joints, colliders), 0 where the two do not meet, or WALL
 
 
@@ -55,5 +56,6 @@ def spring_rig(springs: Springs, rest: Floats, metres: float) -> SpringRig:
         drag=np.array([max(joint.drag, LEAST_DRAG) for joint in joints], float),
         air=np.array([joint.air for joint in joints], float),
         widest=np.cos(np.radians([joint.widest for joint in joints])),
+        keeps_side=np.array([joint.keeps_side for joint in joints], bool),
         clearances=clearances * metres,
     )

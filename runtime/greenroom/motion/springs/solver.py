@@ -1,8 +1,8 @@
 """Stepping one body's spring joints, by the Verlet scheme of VRMC_springBone 1.0.
 
 A joint's result is how it differs from the skinned body: a turn in the world's axes, about its head. The meshes
-therefore keep their weights on the rig's 55 joints, and are whole without springs. `air`, `widest` and `walls` are
-our additions to the specification.
+therefore keep their weights on the rig's 55 joints, and are whole without springs. `air`, `widest`, `keeps_side` and
+`walls` are our additions to the specification.
 """
 
 import math
@@ -114,17 +114,7 @@ def _step_joint(
     carried = v.subtract(v.read(points[END, 2 * joint + 1], 0), v.read(points[START, 2 * joint + 1], 0))
     free = v.add_scaled(free, carried, way * drag * (1 - rig.air[joint]))
     direction = _within_cone(v.unit(v.subtract(free, head)), resting, rig.widest[joint])
-    for collider in range(len(rig.clearances[joint])):
-        clearance, ends = rig.clearances[joint, collider], 2 * (len(moves) + collider)
-        if clearance > 0:
-            first, second = v.read(points[NOW, ends], 0), v.read(points[NOW, ends + 1], 0)
-            place = v.add_scaled(head, direction, length)
-            away = _from_segment(place, first, second)
-            gap = v.length(away)
-            if clearance == WALL:
-                clearance = v.length(_from_segment(v.read(points[NOW, 2 * joint + 1], 0), first, second))
-            if gap < clearance:
-                direction = v.unit(v.subtract(v.add_scaled(place, v.unit(away), clearance - gap), head))
+    direction = _clear_of_colliders(rig, joint, points[NOW], head, length, direction)
     if v.dot(direction, resting) < _OPPOSITE:
         direction = resting
 
@@ -133,6 +123,27 @@ def _step_joint(
     turn = r.multiply(r.between(resting, direction), inherited)
     r.write(moves[joint, TURN], turn)
     v.write(moves[joint, SHIFT], v.subtract(moved, r.rotate(turn, from_hips)))
+
+
+@compiled
+def _clear_of_colliders(
+    rig: SpringRig, joint: int, points: Floats2, head: Vector, length: float, direction: Vector
+) -> Vector:
+    posed = v.read(points[2 * joint + 1], 0)
+    for collider in range(len(rig.clearances[joint])):
+        clearance, ends = rig.clearances[joint, collider], 2 * (len(rig.parents) + collider)
+        if clearance > 0:
+            first, second = v.read(points[ends], 0), v.read(points[ends + 1], 0)
+            place = v.add_scaled(head, direction, length)
+            # Measured from the posed tail, a collider is the whole plane that touches it on that side.
+            origin = posed if rig.keeps_side[joint] or clearance == WALL else place
+            away = _from_segment(origin, first, second)
+            outward = v.unit(away)
+            room = 0.0 if clearance == WALL else v.length(away) - clearance
+            depth = -room - v.dot(v.subtract(place, origin), outward)
+            if depth > 0:
+                direction = v.unit(v.subtract(v.add_scaled(place, outward, depth), head))
+    return direction
 
 
 @compiled
