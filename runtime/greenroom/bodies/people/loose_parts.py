@@ -117,8 +117,10 @@ def _chains(fitting: Fitting) -> list[_Chain]:
         sine, cosine = squircle(turn(panels) + np.pi / panels, SKIRT_SQUARENESS)
         paths = vectors(np.outer(sine, width + flare), heights, np.outer(cosine, depth + SKIRT_DEPTH_FLARE * flare))
         weights = body_weights(paths.reshape(-1, 3), skirt=True).reshape(panels, len(heights), -1)
+        # Seated, the back of a short hem lies in the crook of the knee, and a radius would push it through the chair.
+        back = bottom.swing if is_long else bottom.swing.model_copy(update={"radius": 0})
         for path, own in zip(paths, weights, strict=True):
-            chains.append(_Chain(SKIRT_CHAINS, path, own, bottom.swing, is_cloth=True))
+            chains.append(_Chain(SKIRT_CHAINS, path, own, back if path[-1, 2] < 0 else bottom.swing, is_cloth=True))
     return chains
 
 
