@@ -6,14 +6,29 @@ from greenroom.base.schema import fold
 from greenroom.content.protocol.admission import joining_member
 from greenroom.content.protocol.events import Join
 from greenroom.content.scenes.scene import Member, Scene
+from greenroom.content.scenes.sets import load_set
+from greenroom.motion.maths.ramps import within
 from greenroom.simulation import placement
 from greenroom.simulation.model import Model
 
 Exits = Mapping[str, tuple[float, float, float]]
+_FROM_THE_WALL, _ROOM_WITHIN = 0.6, 1.2
 
 
 def present(model: Model) -> tuple[Member, ...]:
     return tuple(member for member in model.scene.cast if member.name in model.index)
+
+
+def way_in(model: Model, who: int) -> tuple[float, float, float]:
+    """Where someone enters from and leaves to, facing inward. Those who find routes need room to stand there."""
+    marks = model.motion.marks
+    x, z, facing = placement.off_stage_place(marks[who], marks[list(model.index.values())]).tolist()
+    if model.finds_routes:
+        room = None if model.scene.backdrop else load_set(model.scene.set).room
+        x = within(x, room.width / 2 - _FROM_THE_WALL) if room else x
+        free = model.floor.standing_room(complex(x, z), _ROOM_WITHIN, complex(x / 2, 0.0))
+        x, z = (x, z) if free is None else (free.real, free.imag)
+    return x, z, facing
 
 
 def after_join(scene: Scene, model: Model, event: Join) -> tuple[Scene, Exits]:
@@ -26,8 +41,7 @@ def after_join(scene: Scene, model: Model, event: Join) -> tuple[Scene, Exits]:
 
 def after_leave(scene: Scene, model: Model, name: str) -> tuple[Scene, Exits]:
     """They stay in the cast until they have walked off stage."""
-    marks = model.motion.marks
-    x, z, facing = placement.off_stage_place(marks[model.index[name]], marks[list(model.index.values())]).tolist()
+    x, z, facing = way_in(model, model.index[name])
     seating = placement.seating_after(scene, present(model), scene.cast[model.index[name]])
     return scene.model_copy(update={"seating": seating}), {**model.exits, name: (x, z, -facing)}
 

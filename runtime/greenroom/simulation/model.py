@@ -21,6 +21,7 @@ from greenroom.motion.clips.clip_library import ClipLibrary
 from greenroom.motion.model import MotionModel, Seating
 from greenroom.simulation import contagion_model, placement
 from greenroom.simulation.crowd.population import Population, compile_crowd, obstacles
+from greenroom.simulation.movement import groups
 from greenroom.simulation.movement.floor import Floor
 from greenroom.simulation.movement.rapport import Rapport, compile_rapport
 
@@ -52,10 +53,14 @@ class Model:
     def rapport(self) -> Rapport:
         return compile_rapport(self.scene, self.vocabulary)
 
+    @cached_property
+    def moves_unasked(self) -> bool:
+        return self.scene.uses("spacing") or self.scene.uses("actions")
+
     @property
     def finds_routes(self) -> bool:
         """Whether walks to a mark do. In a tableau they go straight, as the first release's did."""
-        return self.scene.uses("spacing") or bool(self.scene.obstacles)
+        return self.moves_unasked or bool(self.scene.obstacles)
 
     @property
     def catalogues(self) -> Catalogues:
@@ -81,10 +86,15 @@ def compile_scene(
     present = np.array([name not in exits for name in names], dtype=bool)
     marks = np.array([exits.get(name, (0.0, 0.0, 0.0)) for name in names]).reshape(-1, 3)
     on_stage = [member for member in scene.cast if member.name not in exits]
-    marks[present] = placement.marks(scene, on_stage)
     seating = Seating(
         present & np.array(list(map(scene.is_seated, scene.cast)), bool), placement.table_for(scene, on_stage)
     )
+    floor = Floor(scene, seating.table)
+    if stands_in_groups(scene, len(on_stage)):
+        distance = compile_rapport(scene, vocabulary).distance[np.ix_(present, present)]
+        marks[present] = groups.marks_in_groups(on_stage, distance, floor)
+    else:
+        marks[present] = placement.marks(scene, on_stage)
     looks = [member.look for member in scene.cast]
     crowd = previous.crowd if previous and _crowd_source(previous.scene) == _crowd_source(scene) else None
     if scene.crowd and not crowd:
@@ -102,8 +112,14 @@ def compile_scene(
         ties=contagion_model.compile_ties(scene, vocabulary, exits),
         crowd=crowd,
         motion=MotionModel(looks, marks, seating, randomness.streams(scene.seed, names), clip_library, scene.models),
-        floor=Floor(scene, seating.table),
+        floor=floor,
     )
+
+
+def stands_in_groups(scene: Scene, count: int) -> bool:
+    """Whether relationships decide the marks of so many people. Chairs stay where they are."""
+    has_chairs = scene.table or scene.seating or any(member.seated for member in scene.cast)
+    return scene.uses("spacing") and 0 < count <= groups.LARGEST and not has_chairs
 
 
 def with_relationships(model: Model, scene: Scene) -> Model:

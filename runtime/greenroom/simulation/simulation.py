@@ -32,10 +32,10 @@ from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.mind import attention, emotion
 from greenroom.motion import motion_state
 from greenroom.motion.planning import composer
-from greenroom.simulation import contagion_step, entrances, placement, spoken_events, state
+from greenroom.simulation import contagion_step, entrances, spoken_events, state
 from greenroom.simulation.lines import Line, Lines
 from greenroom.simulation.minds import Minds
-from greenroom.simulation.model import Model, compile_scene, with_relationships
+from greenroom.simulation.model import Model, compile_scene, stands_in_groups, with_relationships
 from greenroom.simulation.motion_cues import cues_for
 from greenroom.simulation.movement import movement, orders, targets
 from greenroom.simulation.movement.intentions import Intention
@@ -84,7 +84,9 @@ class Simulation:
         for event in events:
             self._apply(event)
             idle = False
-        if self._related:
+        if self._related and stands_in_groups(self._related, len(self.model.index)):
+            self._recast(self._related, self.model.exits)
+        elif self._related:
             self.model, self._related = with_relationships(self.model, self._related), None
             self.minds.recast(self.model, self.ticks)
             self.errands.model = self.model
@@ -139,7 +141,7 @@ class Simulation:
             contagion_step.spread_among_cast(self.state, model, fresh, liking, self.ticks, self.ticks - self.idle_ticks)
             emotion.update(feelings, model.temperament, gazes.focus, fresh, liking.scaled if liking else None)
             self.minds.update_moods(self.state)
-        movement.update(self.errands, self.ticks)
+        movement.update(self.errands, self.state, self._fresh, self.ticks)
         cues = cues_for(model, gazes, feelings, self.state.moods, self.ticks, fresh, speaking)
         motion_state.update(self.state.acting, model.motion, cues)
         for changed in np.flatnonzero(feelings.label != before):
@@ -253,9 +255,7 @@ class Simulation:
 
     def _recast(self, scene: Scene, exits: entrances.Exits) -> None:
         old, model = self.model, compile_scene(scene, exits, self.model)
-        marks = model.motion.marks
-        present = marks[list(model.index.values())]
-        starts = np.array([placement.off_stage_place(mark, present) for mark in marks]).reshape(-1, 3)
+        starts = np.array([entrances.way_in(model, who) for who in range(len(model.names))]).reshape(-1, 3)
         carried = state.initial(model, self.ticks, starts)
         state.carry_over(state.arrays(self.state), old.catalogues, carried, model.catalogues)
         self.crowd = contagion_step.carry_over_crowd(self.crowd, old, model)

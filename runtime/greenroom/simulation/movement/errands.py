@@ -42,6 +42,17 @@ class Errands:
         x, z, facing = self.people[who].home or self.model.motion.marks[who].tolist()
         return x, z, facing
 
+    def is_fixed(self, who: int) -> bool:
+        """Whether only an event may move it."""
+        person = self.people[who]
+        is_asked = bool(person.errand and person.errand.is_asked)
+        return (
+            person.stays
+            or is_asked
+            or self.motion.goals.posture[who] != STAND
+            or self.model.names[who] in self.model.exits
+        )
+
     def go(self, who: int, spot: Spot, manner: int, errand: Errand, posture: int = STAND) -> None:
         """In place of whatever it was doing. It gives up any seat."""
         self.replace(who)

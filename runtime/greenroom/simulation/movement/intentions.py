@@ -45,5 +45,8 @@ class Intention:
     seat: tuple[str, int] | None = None  # the place, and which of its seats, that it has or is going to
     errand: Errand | None = None
     impulse: Impulse | None = None
-    overruled: list[tuple[Action, str]] = field(default_factory=list)  # Impulses that an event has put aside.
+    overruled: list[str] = field(default_factory=list)  # Those about whom it would act, had an event not moved it.
+    # As the others last took it into account:
+    noticed_at: tuple[float, float] | None = None  # its goal
+    is_alarming: bool = False  # whether it showed anger
     is_unsettled: bool = False  # It has yet to think again about where to stand.

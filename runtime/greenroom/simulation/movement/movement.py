@@ -1,7 +1,8 @@
 """The step of a tick that decides where everyone goes, and what it keeps across changes of cast and snapshots."""
 
 import json
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict
 from functools import cache
 from typing import Any
@@ -12,10 +13,14 @@ from greenroom.base.schema import fold
 from greenroom.motion.planning import footwork, goals
 from greenroom.motion.planning.goals import OWN_CHAIR, SIT, STAND, TO_MARK, WALK
 from greenroom.simulation.model import Model
-from greenroom.simulation.movement import orders
+from greenroom.simulation.movement import impulses, layout, orders, urges
 from greenroom.simulation.movement.errands import GONE, Errands
 from greenroom.simulation.movement.intentions import Errand, Intention
 from greenroom.simulation.state import State
+
+_DECIDING_TICKS = 5
+_ALARMS_FROM, _ALARMS_UNTIL = 0.5, 0.15  # the anger that someone shows
+_NOTICED_BEYOND = 0.4  # metres by which someone's goal has changed
 
 
 def begin(model: Model, state: State, notify: Callable[..., None], known: Mapping[str, Intention]) -> Errands:
@@ -49,7 +54,9 @@ def follow_marks(errands: Errands, was: Model) -> None:
                 errands.announce(who, person.errand, GONE)
             person = errands.people[who] = Intention()
             is_new_mark = True
-        person.is_unsettled = True
+        if person.impulse and not {person.impulse.target, person.impulse.threat} <= {*model.index, None}:
+            person.impulse = None
+        person.impulse, person.is_unsettled = person.impulse if model.scene.uses("actions") else None, True
         if is_new_mark and person.home is None and person.impulse is None:
             x, z, facing = model.motion.marks[who].tolist()
             posture, aims.support[who] = SIT if has_chair else STAND, OWN_CHAIR
@@ -59,10 +66,33 @@ def follow_marks(errands: Errands, was: Model) -> None:
                 goals.aim(aims, who, (x, z, facing), TO_MARK, posture)
 
 
-def update(errands: Errands, tick: int) -> None:
+def update(errands: Errands, state: State, fresh: Collection[str], tick: int) -> None:
+    """`fresh` names those who were given an emotion on this tick."""
+    if fresh:
+        impulses.reconsider(errands, fresh)
+    if tick % _DECIDING_TICKS == 0 and errands.model.moves_unasked:
+        _decide(errands, state, tick)
     if any(person.errand for person in errands.people):
         orders.keep_following(errands)
         errands.update(tick)
+
+
+def _decide(errands: Errands, state: State, tick: int) -> None:
+    model, people = errands.model, errands.people
+    is_stirred = any(person.impulse or person.overruled or person.is_alarming for person in people)
+    is_stirred = is_stirred or state.feelings.intensity.max() >= impulses.ACTS_FROM
+    found = urges.urges_of(state, model) if is_stirred and model.scene.uses("actions") else None
+    changed = found is not None and impulses.decide(errands, state, found, tick, _DECIDING_TICKS)
+    anger = (urges.anger(state, model) * model.scene.models.responses).tolist() if is_stirred else [0.0] * len(people)
+    for person, (x, z, _), shown in zip(people, errands.motion.goals.place.tolist(), anger, strict=True):
+        is_alarming = shown > (_ALARMS_UNTIL if person.is_alarming else _ALARMS_FROM)
+        has_moved = person.noticed_at is None or math.dist(person.noticed_at, (x, z)) > _NOTICED_BEYOND
+        changed |= is_alarming != person.is_alarming or (has_moved and person.noticed_at is not None)
+        person.is_alarming, person.noticed_at = is_alarming, (x, z) if has_moved else person.noticed_at
+        person.impulse = person.impulse if found else None
+    for person in people if changed else ():
+        person.is_unsettled = True
+    layout.rearrange(errands, found)
 
 
 def offstage(errands: Errands) -> list[str]:

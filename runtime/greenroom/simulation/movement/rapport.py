@@ -16,6 +16,7 @@ SEES, FEELS = range(2)
 # The metres at which a calm pair stands, by warmth. Sorokowska et al. (2017) put strangers near 1.35 m and
 # acquaintances near 0.9. A stage needs room for gestures, and wider differences if they are to be seen.
 _WARMTHS, _DISTANCES = (-1.0, -0.3, 0.0, 0.3, 0.8, 1.0), (2.2, 2.0, 1.65, 1.15, 0.85, 0.72)
+ENEMIES_BEYOND, COMPANY_WITHIN = 1.9, 1.3
 _UNRELATED_WARMTH = 0.3
 _ENMITY_PER_WEIGHT = 1.4
 

@@ -20,10 +20,11 @@ _CLOSE_RINGS = (np.array([0.3, 0.55, 0.8, 1.1, 1.5])[:, None] * _AROUND).ravel()
 _HIDES_WITHIN = 0.62  # metres across the stage, at which one body begins to hide another
 _BETWEEN_WITHIN = 0.75  # metres from the line that joins two who are busy with each other
 _SIDES, _UPSTAGE, _DOWNSTAGE = 1.2, 0.7, 0.35  # The cast plays within so many metres of its homes' outline.
-_ELBOW_ROOM = 0.15
+_ELBOW_ROOM, _NEAR_ENOUGH = 0.15, 0.07
 # What each thing costs a spot, for each metre by which it is so.
 _IN_FURNITURE, _IN_A_BODY, _OFF_THE_MARK, _TOO_NEAR, _HIDING, _BETWEEN = 100.0, 60.0, 9.0, 2.5, 3.0, 2.5
-_OUT_OF_AREA, _WALKING, _FROM_HOME, _OUT_OF_LINE = 1.0, 0.15, 0.35, 0.9
+_OUT_OF_AREA, _WALKING, _FROM_HOME, _OUT_OF_LINE = 1.0, 0.25, 0.5, 0.9
+_SETTING_OFF = 0.3  # the cost of going anywhere but home
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,7 @@ class Wish:
     minds: Floats  # (n,), how much it cares about each: 0 for those who will get out of its way
     near: complex | None = None  # What it goes to, if anything. Otherwise it would rather be at home.
     at: float = 0.0  # metres from that
+    firmness: float = 1.0  # how much that distance matters
     pairs: tuple[tuple[complex, complex], ...] = ()  # others, between whom it should not stand
     home_suits: Bools | None = None  # (n,), those beside whom the author has put it, who are no trouble there
 
@@ -55,10 +57,8 @@ def choose(errands: Errands, who: int, others: Complexes, wish: Wish) -> complex
     spots: Complexes = np.concatenate([[goal, home, goal if wish.near is None else wish.near], around])
     offsets, minds = spots[:, None] - others, np.where(np.arange(len(others)) == who, 0.0, wish.minds)
     apart = np.abs(offsets)
-    trouble = (
-        _IN_A_BODY * np.maximum(SHOULDER_TO_SHOULDER - apart, 0)
-        + _TOO_NEAR * np.maximum(wish.keep - apart, 0)
-        + _HIDING * np.maximum(_HIDES_WITHIN - np.abs(offsets.real), 0)
+    trouble = _TOO_NEAR * np.maximum(wish.keep - apart, 0) + _HIDING * np.maximum(
+        _HIDES_WITHIN - np.abs(offsets.real), 0
     )
     clear = errands.model.floor.clearance(spots)
     costs = _IN_FURNITURE * np.maximum(BODY_RADIUS + _ELBOW_ROOM - clear, 0) + _outside_area(errands, spots)
@@ -66,7 +66,8 @@ def choose(errands: Errands, who: int, others: Complexes, wish: Wish) -> complex
         at_home = spots == home
         trouble[at_home] *= ~wish.home_suits
         costs[at_home] = 0
-    costs += trouble @ minds + _WALKING * np.abs(spots - goal)
+    trouble += _IN_A_BODY * np.maximum(SHOULDER_TO_SHOULDER - apart, 0)
+    costs += trouble @ minds + _WALKING * np.abs(spots - goal) + _SETTING_OFF * ((spots != goal) & (spots != home))
     for first, second in wish.pairs:
         along = np.clip(((spots - first) / ((second - first) or 1)).real, 0, 1)
         costs += _BETWEEN * np.maximum(_BETWEEN_WITHIN - np.abs(spots - first - along * (second - first)), 0)
@@ -74,7 +75,8 @@ def choose(errands: Errands, who: int, others: Complexes, wish: Wish) -> complex
         costs += _FROM_HOME * np.abs(spots - home)
     else:
         halfway = errands.model.floor.clearance(np.asarray((spots + wish.near) / 2, complex))
-        costs += _OFF_THE_MARK * np.abs(np.abs(spots - wish.near) - wish.at) + _OFF_THE_MARK * (halfway < 0.1)
+        astray = np.maximum(np.abs(np.abs(spots - wish.near) - wish.at) - _NEAR_ENOUGH, 0)
+        costs += _OFF_THE_MARK * (wish.firmness * astray + (halfway < _ELBOW_ROOM))
         costs += _OUT_OF_LINE * np.abs(spots.imag - wish.near.imag)
     return complex(spots[np.argmin(costs)])
 
