@@ -16,6 +16,7 @@ from greenroom.base.paths import ANIMATIONS
 from greenroom.base.schema import FieldError, Flag, Format, Number, Schema, Signed, Text, Unit
 from greenroom.base.toml_files import load_toml
 from greenroom.content.animation.hands import Hand
+from greenroom.content.psychology.actions import Action
 from greenroom.content.psychology.vocabulary import spelling
 
 Part = Literal["head", "torso", "arms", "legs"]
@@ -78,7 +79,9 @@ class Clip(Schema):
     seconds: _Seconds
     loop_from: _Seconds = 0
     least_intensity: Unit = 0
+    least_size: Unit = 0
     contact: Flag = False
+    sided: Flag = False
     stance: Stance = Stance()
     keys: Annotated[tuple[Key, ...], Field(min_length=1, max_length=limits.CLIP_KEYS)]
 
@@ -114,10 +117,12 @@ class ClipSet(Schema):
 
 
 class ClipSets(Schema):
-    """The file animations/sets.toml: the clips for each emotion, for speaking, for listening and for mild feelings."""
+    """The file animations/sets.toml: the clips for emotions, actions, speaking, listening and mild feelings."""
 
     format: Format = 1
     emotions: dict[str, ClipSet]
+    actions: dict[Action, ClipSet]
+    actions_with_power: dict[Action, ClipSet]
     speaking: dict[str, ClipSet]
     listening: dict[str, ClipSet]
     mild: ClipSet

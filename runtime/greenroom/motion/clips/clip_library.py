@@ -1,4 +1,4 @@
-"""Every clip that a scene can play, and which of them suit each emotion, compiled to arrays."""
+"""Every clip that a scene can play, and which of them suit each emotion and action, compiled to arrays."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -11,6 +11,7 @@ from greenroom.content.animation.clips import PARTS, Clip, ClipSet, Key, Part, b
 from greenroom.content.animation.faces import FACE_CHANNELS, Expression, faces
 from greenroom.content.animation.hands import Place, hand_presets
 from greenroom.content.animation.imported_clips import ImportedClip
+from greenroom.content.psychology.actions import ACTIONS
 from greenroom.content.psychology.vocabulary import NEUTRAL, Vocabulary
 from greenroom.motion.body.physique import physique
 from greenroom.motion.clips import channels, curves, hand_keys
@@ -26,17 +27,21 @@ _BEHIND = 90  # degrees round the body
 
 
 class ClipTraits(NamedTuple):
-    """What a tick needs to know of each clip and each emotion, to choose clips and to follow them."""
+    """What a tick needs to know of each clip and each emotion, to choose clips and to follow them.
+
+    The rows of `suits` and `arousal` are the emotions, then the actions, and last of all neutral.
+    """
 
     seconds: Floats1  # (clips,)
     least_intensity: Floats1  # (clips,), 0..1
     aimed: Bools1  # (clips,), whether a hand points at the focus
+    sided: Bools1  # (clips,), whether it is mirrored by the side that the other is on, as every aimed clip is
     roundabout: Bools1  # (clips,), whether a hand goes to the head or the back
     stance: Floats3  # (clips, 2 feet, 3): metres out, metres forward and radians of turn
-    suits: Bools4  # (labels, activities, parts, clips)
+    suits: Bools4  # (rows, activities, parts, clips)
     suits_mood: Bools3  # (octants, parts, clips), for someone at rest
     mild: Bools2  # (parts, clips), for when none suits
-    arousal: Floats1  # (labels,), -1..1
+    arousal: Floats1  # (rows,), -1..1
     expressions: Floats2  # (labels, FACE_CHANNELS)
 
 
@@ -70,18 +75,29 @@ class ClipLibrary:
         self.covers = np.array([[part in own for part in PARTS] for own in parts.values()])
         self.contact = np.array([clip.contact for clip in clips])  # (clips,), whether the hands touch something
         self._by_part = {part: [_AT_EASE[part], *(clip for clip in clips if clip.part == part)] for part in PARTS}
-        labels = vocabulary.names
+        # A hand that touches something must get all the way there.
+        self._least_size = np.array([1 if clip.contact and clip.part == "arms" else clip.least_size for clip in clips])
+        labels, sets = vocabulary.labels, clip_sets()
+        plain = [sets.actions[action] for action in ACTIONS]
+        powerful = [sets.actions_with_power.get(action, ClipSet()) for action in ACTIONS]
+        acted = [self._suits_action(each) for each in (*zip(plain), *zip(powerful, plain, strict=True))]
+        # (ACTIONS,), each one's row of `suits`, and its row for someone who has power over the other
+        self.action_rows, self.action_rows_with_power = len(labels) + np.arange(len(acted)).reshape(2, -1)
+        # (ACTIONS, parts), what each takes over from the emotion
+        self.action_parts = np.array([[bool(each.of(part)) for part in PARTS] for each in plain])
+        aimed = np.array([any(place.follows == "focus" for place in _places(clip)) for clip in clips])
         self.traits = ClipTraits(
             seconds=np.array([captures.get(name, clip).seconds for name, clip in self.clips.items()], float),
             least_intensity=np.array([clip.least_intensity for clip in every.values()], float),
-            aimed=np.array([any(place.follows == "focus" for place in _places(clip)) for clip in clips]),
+            aimed=aimed,
+            sided=aimed | [clip.sided for clip in clips],
             roundabout=np.array([any(map(_is_roundabout, _places(clip))) for clip in clips]),
             stance=np.array([(clip.stance.left, clip.stance.right) for clip in clips]) * _STANCE_UNITS,
-            suits=np.array([self._suits(label) for label in labels]),
+            suits=np.array([*map(self._suits, labels), *acted, self._suits(NEUTRAL)]),
             suits_mood=np.array([self._by_own_part(names) for names in mood_styles().clips]),
-            mild=np.array([self._members(clip_sets().mild, part) for part in PARTS]),
-            arousal=np.array([vocabulary.pad(label)[1] for label in labels], float),
-            expressions=np.array([self._expression(label) for label in labels], float),
+            mild=np.array([self._members(sets.mild, part) for part in PARTS]),
+            arousal=np.pad([float(vocabulary.pad(label)[1]) for label in labels], (0, len(acted) + 1)),
+            expressions=np.array([self._expression(label) for label in vocabulary.names], float),
         )
         self._fitted: dict[tuple[str, str], Floats] = {}
 
@@ -89,10 +105,9 @@ class ClipLibrary:
         """By part, for characters whose `build` indexes these ages and builds. Only the arms differ between those."""
         found = []
         for part, timeline in self._timelines.items():
-            sizes = np.tile([-np.inf, np.inf], (len(self.names), 1))
+            sizes = np.column_stack([self._least_size, np.full(len(self.names), np.inf)])
             if part == "arms":
-                # A hand that touches something must get all the way there, and no hand may go past its place.
-                sizes[self.contact, 0] = sizes[:, 1] = 1
+                sizes[:, 1] = 1  # No hand may go past its place.
                 found.append(Curves(timeline, np.stack([self._arm_cubics(*each) for each in builds]), build, sizes))
             else:
                 found.append(Curves(timeline, self._cubics[part][None], np.zeros_like(build), sizes))
@@ -152,6 +167,11 @@ class ClipLibrary:
             if label == NEUTRAL:
                 suits[WALKING, number] = self._members(clip_sets().mild, part)
         return suits
+
+    def _suits_action(self, choices: Sequence[ClipSet]) -> Bools:
+        """Each part takes the first of these sets that has clips for it, whatever the character is doing."""
+        names = [next((each.of(part) for each in choices if each.of(part)), ()) for part in PARTS]
+        return np.array([list(map(self._marked, names, PARTS))] * len(ACTIVITIES))
 
     def _expression(self, label: str) -> list[float]:
         known = faces().emotions

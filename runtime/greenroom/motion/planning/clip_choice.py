@@ -97,7 +97,7 @@ def _draw(
         _push(c.began, who, part, began)
         _push(c.fade, who, part, fade)
         _push(c.tempo, who, part, tempo)
-        _push(c.mirrored, who, part, aim[who] < 0 if traits.aimed[clip] else mirrored)
+        _push(c.mirrored, who, part, aim[who] < 0 if traits.sided[clip] else mirrored)
         _push(c.size, who, part, size)
         _push(c.size_before, who, part, size)
         c.urgent[who, part], c.requested[who, part] = False, NO_CLIP

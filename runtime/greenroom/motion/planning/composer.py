@@ -64,8 +64,8 @@ def update(
     `goal` where it is going.
     """
     library, drawing = motion.clip_library, np.empty(composition.due.shape, bool)
-    aimed, together = library.traits.aimed, bool(library.captures)
-    if _find_due(composition, motion.members, cues, aimed, together, aim, root, goal, drawing):
+    sided, together = library.traits.sided, bool(library.captures)
+    if _find_due(composition, motion.members, cues, sided, together, aim, root, goal, drawing):
         clip_choice.draw(composition, motion, cues, drawing, aim)
 
 
@@ -74,7 +74,7 @@ def _find_due(
     c: Composition,
     members: Members,
     cues: MotionCues,
-    aimed: Bools1,
+    sided: Bools1,
     parts_begin_together: bool,
     aim: Floats1,
     root: Floats2,
@@ -84,7 +84,7 @@ def _find_due(
     """It marks the parts that draw a clip now, and says whether any does."""
     now, any_draws = cues.tick * TICK, False
     for who in range(len(root)):
-        _notice_feeling(c, who, cues, aimed, aim[who])
+        _notice_feeling(c, who, cues, sided, aim[who])
         activity = WALKING if is_walking(root[who], goal[who]) else SILENT
         if not members.is_limited:
             if cues.speaking[who]:
@@ -112,13 +112,15 @@ def _find_due(
 
 
 @compiled
-def _notice_feeling(c: Composition, who: int, cues: MotionCues, aimed: Bools, aim: float) -> None:
+def _notice_feeling(c: Composition, who: int, cues: MotionCues, sided: Bools, aim: float) -> None:
     if cues.label[who] != c.label[who] or cues.fresh[who]:
         c.label[who], c.felt_at[who] = cues.label[who], cues.tick * TICK
         for part in range(PART_COUNT):
             c.urgent[who, part] = True
-    points_across = aimed[c.clip[who, ARMS, NEWEST]] and (aim if c.mirrored[who, ARMS, NEWEST] else -aim) > _WIDE_AIM
-    if points_across or abs(cues.intensity[who] - c.intensity[who]) > _REDRAW_ON_CHANGE_OF:
+    for part in range(PART_COUNT):
+        if sided[c.clip[who, part, NEWEST]] and (aim if c.mirrored[who, part, NEWEST] else -aim) > _WIDE_AIM:
+            c.urgent[who, part] = True
+    if abs(cues.intensity[who] - c.intensity[who]) > _REDRAW_ON_CHANGE_OF:
         c.urgent[who, ARMS] = True
 
 
