@@ -16,6 +16,7 @@ from greenroom.base.arrays import (
     Column,
     Floats,
     Floats1,
+    Floats2,
     Ints,
     Ints1,
     Ints2,
@@ -47,6 +48,7 @@ class Attention(NamedTuple):
     spent: Annotated[Ints3, Column(across="characters")]  # (n, n, 3), ticks in each state toward each other character
     looked: Annotated[Ints3, Column(across="characters")]  # (n, n, 3), those of them spent looking
     owed: Annotated[Ints2, Column(across="characters")]  # (n, n), ticks of glance
+    interest: Annotated[Floats2, Column(across="characters")]  # (n, n), a factor on varied gaze; 1 is usual
 
 
 def initial(streams: Ints) -> Attention:
@@ -60,6 +62,7 @@ def initial(streams: Ints) -> Attention:
         spent=np.zeros((count, count, 3), int),
         looked=np.zeros((count, count, 3), int),
         owed=np.zeros((count, count), int),
+        interest=np.ones((count, count)),
     )
 
 

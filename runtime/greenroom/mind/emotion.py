@@ -4,7 +4,6 @@ docs/models/attention-and-emotion.md gives the reason for each departure from th
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -53,6 +52,7 @@ class Temperament:
     matrix_of: Ints  # (n, n), the matrix by which the row responds to the column
     masks: Masks  # worn until a mask event
     mask_weights: Floats  # (modes, emotions + 1, emotions + 1), from masking.weight_table
+    families: Ints  # (emotions + 1,), the head of each label's family
     masking: bool = True
 
 
@@ -62,7 +62,7 @@ class Feelings(NamedTuple):
     own: Annotated[Ints1, Column(holds="emotions")]  # (n,), the label that an event gave it
     own_intensity: Floats1  # (n,), 0..1
     own_ticks: Ints1  # (n,), ticks until it ends
-    response: Annotated[Floats2, Column(across="emotions")]  # (n, emotions), -1..1, to whom it is looking at
+    response: Annotated[Floats2, Column(across="emotions")]  # (n, emotions), -1..1, to its concern
     felt: Annotated[Floats2, Column(across="emotions")]  # (n, emotions), 0..1
     felt_label: Annotated[Ints1, Column(holds="emotions")]  # (n,), the label that it feels most
     label_age: Ints1  # (n,), ticks since that changed
@@ -127,21 +127,15 @@ def masks_worn(feelings: Feelings, temperament: Temperament) -> Masks:
     )
 
 
-def update(
-    feelings: Feelings,
-    temperament: Temperament,
-    focus: Ints,
-    fresh: Bools,
-    adjust_response: Callable[[Floats, Ints, Ints, Floats], Floats] | None = None,
-) -> None:
-    """One tick. `fresh` marks those whose own emotion was just set. Others are seen as they were last tick.
-
-    `adjust_response` adjusts what each response (n, emotions) moves toward, given each focus and what it shows.
-    """
+def responses_to(focus: Ints, feelings: Feelings, temperament: Temperament) -> Floats:
+    """(n, emotions): what the responses move toward, when each is to its focus."""
     target = np.empty_like(feelings.response)
     _find_responses(temperament.matrices, temperament.matrix_of, focus, feelings.label, feelings.intensity, target)
-    if adjust_response:
-        target = adjust_response(target, focus, feelings.label[focus], feelings.intensity[focus])
+    return target
+
+
+def update(feelings: Feelings, temperament: Temperament, target: Floats, fresh: Bools) -> None:
+    """One tick. The responses move toward `target`, and `fresh` marks those whose own emotion was just set."""
     _feel(feelings, temperament.base, target, fresh)
     _mask(feelings, temperament)
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import Bools, Bools1, Floats, Floats1, Floats2, Ints, Ints1, Streams
+from greenroom.base.arrays import Bools, Bools1, Floats, Floats1, Floats2, Ints, Ints1, Ints2, Streams
+from greenroom.content.animation.clips import PARTS
 from greenroom.content.appearance.looks import Look
 from greenroom.content.appearance.wardrobe import hair_styles
 from greenroom.content.scenes.furniture import Table
@@ -108,3 +109,17 @@ class MotionCues(NamedTuple):
     focus: Ints1  # (n,), a character, or NOBODY
     gaze_age: Ints1  # (n,), ticks
     mood: Floats2  # (n, 3) in PAD; zero where none shows
+    part_label: Ints2  # (n, parts), the row of `ClipTraits.suits` from which each part of the body takes its clips
+    part_intensity: Floats2  # (n, parts), 0..1
+    second_label: Ints1  # (n,), an emotion that is mixed into the face
+    second_intensity: Floats1  # (n,), 0..1; 0 for none
+
+
+def whole_body_cues(
+    tick: int, label: Ints, intensity: Floats, fresh: Bools, speaking: Bools, focus: Ints, gaze_age: Ints, mood: Floats
+) -> MotionCues:
+    """Cues by which the face and every part of each body show the one emotion."""
+    parts = len(PARTS)
+    by_part = label.repeat(parts).reshape(-1, parts), intensity.repeat(parts).reshape(-1, parts)
+    no_second = label.copy(), np.zeros(len(label))
+    return MotionCues(tick, label, intensity, fresh, speaking, focus, gaze_age, mood, *by_part, *no_second)

@@ -13,7 +13,7 @@ from greenroom.content.psychology.relationships import Relationship, weights
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Scene
 from greenroom.formats.motion.files import load_captures
-from greenroom.mind import masking
+from greenroom.mind import knowledge, masking
 from greenroom.mind.contagion import Ties
 from greenroom.mind.emotion import Temperament
 from greenroom.mind.mimetic.mood import Natures, compile_natures
@@ -56,6 +56,10 @@ class Model:
     @cached_property
     def moves_unasked(self) -> bool:
         return self.scene.uses("spacing") or self.scene.uses("actions")
+
+    @cached_property
+    def loud(self) -> Bools:
+        return knowledge.loud_labels(self.vocabulary)
 
     @property
     def finds_routes(self) -> bool:
@@ -174,4 +178,6 @@ def _temperament(scene: Scene, vocabulary: Vocabulary) -> Temperament:
     responding = scene.models.responses and not scene.models.limited  # `matrix_of` stays, and with it the glances.
     masks = contagion_model.authored_masks(scene, vocabulary)
     mask_weights = masking.weight_table(vocabulary, scene.mask_weights)
-    return Temperament(base, np.array(matrices) * responding, matrix_of, masks, mask_weights, scene.models.masking)
+    families = np.array([vocabulary.index[vocabulary.head(label)] for label in vocabulary.names])
+    responses = np.array(matrices) * responding
+    return Temperament(base, responses, matrix_of, masks, mask_weights, families, scene.models.masking)

@@ -8,12 +8,17 @@ import numpy as np
 from greenroom.base import randomness
 from greenroom.base.arrays import NOBODY, Bools, Floats, Ints
 from greenroom.mind.attention import LONGEST_WANDER, Attention
+from greenroom.mind.attitudes import Attitudes
 from greenroom.mind.emotion import Feelings, masks_worn
 from greenroom.mind.masking import BARE
 from greenroom.mind.mimetic import mood
 from greenroom.mind.mimetic.mood import Moods
-from greenroom.motion.model import MotionCues
+from greenroom.motion.model import MotionCues, whole_body_cues
 from greenroom.simulation.model import Model
+
+# A beat is acted more strongly than it is felt, by this factor for each tick since it began.
+_BEAT_TICKS = 30
+_SWELL = np.interp(np.arange(_BEAT_TICKS + 1), (0, _BEAT_TICKS / 2, _BEAT_TICKS), (1.3, 1.3, 1.0))
 
 
 def gazes_shown(model: Model, gazes: Attention, tick: int) -> tuple[Ints, Ints]:
@@ -33,13 +38,25 @@ def gazes_shown(model: Model, gazes: Attention, tick: int) -> tuple[Ints, Ints]:
 
 
 def cues_for(
-    model: Model, gazes: Attention, feelings: Feelings, moods: Moods, tick: int, fresh: Bools, speaking: Bools
+    model: Model,
+    gazes: Attention,
+    feelings: Feelings,
+    attitudes: Attitudes,
+    moods: Moods,
+    tick: int,
+    fresh: Bools,
+    speaking: Bools,
 ) -> MotionCues:
+    """Its `part_label` and `part_intensity` are new arrays, which the caller may change."""
     focus, age = gazes_shown(model, gazes, tick)
     shown_mood: Floats = np.zeros((len(focus), 3))
     if model.scene.models.limited:
-        return MotionCues(tick, feelings.own, feelings.own_intensity, fresh, speaking, focus, age, shown_mood)
+        return whole_body_cues(tick, feelings.own, feelings.own_intensity, fresh, speaking, focus, age, shown_mood)
     if model.natures is not None:
         bare = masks_worn(feelings, model.temperament).mode == BARE  # A mask hides the mood too.
         shown_mood = mood.present(moods, model.natures) * bare[:, None]
-    return MotionCues(tick, feelings.label, feelings.intensity, fresh, speaking, focus, age, shown_mood)
+    intensity = feelings.intensity
+    if model.scene.uses("attitudes") and min(attitudes.beat_age.tolist(), default=_BEAT_TICKS) < _BEAT_TICKS:
+        fresh = fresh | (attitudes.beat_age == 0)
+        intensity = np.minimum(intensity * _SWELL.take(attitudes.beat_age, mode="clip"), 1.0)
+    return whole_body_cues(tick, feelings.label, intensity, fresh, speaking, focus, age, shown_mood)

@@ -32,7 +32,7 @@ from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.mind import attention, emotion
 from greenroom.motion import motion_state
 from greenroom.motion.planning import composer
-from greenroom.simulation import contagion_step, entrances, spoken_events, state
+from greenroom.simulation import contagion_step, entrances, feeling_step, spoken_events, state
 from greenroom.simulation.lines import Line, Lines
 from greenroom.simulation.minds import Minds
 from greenroom.simulation.model import Model, compile_scene, stands_in_groups, with_relationships
@@ -136,13 +136,14 @@ class Simulation:
             strong = fresh & (feelings.own_intensity >= emotion.STRONG)
             gazes.owed[strong & (model.temperament.matrix_of > 0)] = attention.GLANCE
         attention.update(gazes, speaking, model.visible, model.motion.streams, self.ticks)
+        self.state.attitudes.beat_age[:] += 1
         if not idle:
             liking = self.minds.liking
             contagion_step.spread_among_cast(self.state, model, fresh, liking, self.ticks, self.ticks - self.idle_ticks)
-            emotion.update(feelings, model.temperament, gazes.focus, fresh, liking.scaled if liking else None)
+            feeling_step.update(self.state, model, fresh, speaking, liking, self.ticks - self.idle_ticks)
             self.minds.update_moods(self.state)
         movement.update(self.errands, self.state, self._fresh, self.ticks)
-        cues = cues_for(model, gazes, feelings, self.state.moods, self.ticks, fresh, speaking)
+        cues = cues_for(model, gazes, feelings, self.state.attitudes, self.state.moods, self.ticks, fresh, speaking)
         motion_state.update(self.state.acting, model.motion, cues)
         for changed in np.flatnonzero(feelings.label != before):
             label, intensity = model.vocabulary.names[feelings.label[changed]], float(feelings.intensity[changed])

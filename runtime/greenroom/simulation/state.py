@@ -9,10 +9,12 @@ import numpy as np
 
 from greenroom.base.arrays import AnyArray, Column, Floats, Ints
 from greenroom.base.schema import fold
-from greenroom.mind import attention, contagion, emotion
+from greenroom.mind import attention, attitudes, contagion, emotion, knowledge
 from greenroom.mind.attention import Attention
+from greenroom.mind.attitudes import Attitudes
 from greenroom.mind.contagion import Chances
 from greenroom.mind.emotion import Feelings
+from greenroom.mind.knowledge import Knowledge
 from greenroom.mind.mimetic import mood
 from greenroom.mind.mimetic.mood import Moods
 from greenroom.motion import motion_state
@@ -34,6 +36,8 @@ class State:
     moods: Moods
     acting: MotionState  # Motion's state, under the name by which snapshots store it.
     chances: Chances
+    knowledge: Knowledge
+    attitudes: Attitudes
 
 
 def initial(model: Model, tick: int = 0, standing_at: Floats | None = None) -> State:
@@ -41,10 +45,10 @@ def initial(model: Model, tick: int = 0, standing_at: Floats | None = None) -> S
     nobody = np.zeros(len(model.names), bool)
     root = model.motion.marks if standing_at is None else standing_at
     moods = mood.initial(len(model.names))
-    first_cues = cues_for(model, gazes, feelings, moods, tick, nobody, nobody)
-    return State(
-        gazes, feelings, moods, motion_state.initial(model.motion, first_cues, root), contagion.initial(len(nobody))
-    )
+    concerns, chances = attitudes.initial(feelings), contagion.initial(len(nobody))
+    first_cues = cues_for(model, gazes, feelings, concerns, moods, tick, nobody, nobody)
+    acting = motion_state.initial(model.motion, first_cues, root)
+    return State(gazes, feelings, moods, acting, chances, knowledge.initial(feelings), concerns)
 
 
 def arrays(state: State) -> dict[str, AnyArray]:

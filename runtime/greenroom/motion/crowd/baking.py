@@ -15,7 +15,7 @@ from greenroom.motion.body.rig import JOINTS, PARENTS, both
 from greenroom.motion.clips import channels
 from greenroom.motion.clips.clip_library import SILENT, ClipLibrary
 from greenroom.motion.crowd.crowd_motion import STRENGTHS, TAKE_SECONDS, TAKES, VARIANTS
-from greenroom.motion.model import MotionCues, MotionModel, Seating
+from greenroom.motion.model import MotionModel, Seating, whole_body_cues
 from greenroom.motion.motion_state import MotionState
 from greenroom.motion.planning import footwork
 from greenroom.motion.planning.clip_choice import TEMPO_PER_AROUSAL
@@ -109,7 +109,7 @@ def _motion_to_bake(
     streams, nobody = randomness.streams(label, map(str, range(count))), np.zeros(count, bool)
     motion = MotionModel(looks, np.zeros((count, 3)), Seating(nobody, None), streams, clip_library)
     focus, ages, moods = np.full(count, NOBODY), np.zeros(count, int), np.zeros((count, 3))
-    cues = MotionCues(0, np.full(count, label), intensity, nobody, nobody, focus, ages, moods)
+    cues = whole_body_cues(0, np.full(count, label), intensity, nobody, nobody, focus, ages, moods)
     state = motion_state.initial(motion, cues, motion.marks)
     no_stances = np.zeros_like(clip_library.traits.stance)
     state = state._replace(footwork=footwork.initial(motion.members, motion.marks, state.composition, no_stances))

@@ -69,7 +69,8 @@ def _draw(
         which, side, pace, length = _numbers(streams[who], cues.tick * PART_COUNT + part)
         if is_limited:
             which, side, pace = _PLAINEST
-        label, intensity, playing = cues.label[who], cues.intensity[who], c.clip[who, part, NEWEST]
+        label, intensity = cues.part_label[who, part], cues.part_intensity[who, part]
+        playing = c.clip[who, part, NEWEST]
         clip, mood = c.requested[who, part], v.read(cues.mood[who])
         if clip != NO_CLIP:
             tempo, began, fade, size, mirrored = 1.0, now, _FADE[part], 1.0, False
@@ -84,7 +85,9 @@ def _draw(
                 suitable = traits.suits_mood[octant, part]
             _weigh(weights, suitable, traits, cues, who, part, NO_CLIP if is_limited else playing)
             clip = randomness.pick_one(weights, which)
-            tempo = (_SLOWEST + _TEMPO_SPREAD * pace) * (1 + TEMPO_PER_AROUSAL * traits.arousal[label] * intensity)
+            # The whole body keeps to one tempo, and a part's label need not be an emotion.
+            haste = TEMPO_PER_AROUSAL * traits.arousal[cues.label[who]] * cues.intensity[who]
+            tempo = (_SLOWEST + _TEMPO_SPREAD * pace) * (1 + haste)
             tempo *= mood_style.tempo(mood)
             began, size, mirrored = now + _DELAY[part], size_for(label, intensity, is_limited), side < 0.5
             fade = _FADE[part] / math.sqrt(tempo) * (1.0 if c.urgent[who, part] else _IDLE_FADE)
@@ -135,9 +138,9 @@ def _choosing_mood(suits_mood: Bools, mood: Vector, part: int, activity: int) ->
 def _weigh(
     weights: Floats, suitable: Bools, traits: ClipTraits, cues: MotionCues, who: int, part: int, played: int
 ) -> None:
-    found = False
+    found, is_neutral = False, cues.part_label[who, part] == NEUTRAL_INDEX
     for clip in range(len(weights)):
-        strong_enough = traits.least_intensity[clip] <= cues.intensity[who] or cues.label[who] == NEUTRAL_INDEX
+        strong_enough = traits.least_intensity[clip] <= cues.part_intensity[who, part] or is_neutral
         has_target = cues.focus[who] != NOBODY or not traits.aimed[clip]
         weights[clip] = suitable[clip] and strong_enough and has_target and clip != played
         found |= weights[clip] > 0

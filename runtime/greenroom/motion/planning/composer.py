@@ -10,7 +10,17 @@ from greenroom.motion.clips.clip_library import LISTENING, SILENT, SPEAKING, WAL
 from greenroom.motion.maths.ramps import DEGREE, within
 from greenroom.motion.model import Members, MotionCues, MotionModel
 from greenroom.motion.planning import clip_choice
-from greenroom.motion.planning.composition import ARMS, HEAD, LAYERS, NEWEST, NO_CLIP, PART_COUNT, Composition, stacks
+from greenroom.motion.planning.composition import (
+    ARMS,
+    HEAD,
+    LAYERS,
+    NEWEST,
+    NO_CLIP,
+    PART_COUNT,
+    SAME_LABEL,
+    Composition,
+    stacks,
+)
 from greenroom.motion.planning.steering import is_walking
 
 _HEAD_START, _FIRST_CLIPS_LINGER = (1.5, 3.0), 1.0  # seconds
@@ -37,6 +47,7 @@ def initial(motion: MotionModel, cues: MotionCues, walking: Bools) -> Compositio
         requested_seconds=np.zeros(parts),
         gesture_ends=np.full(parts, -1.0),
         label=cues.label.copy(),
+        other_label=np.full(parts, SAME_LABEL),
         intensity=cues.intensity.copy(),
         activity=np.where(walking, WALKING, SILENT),
         felt_at=np.full(count, -clip_choice.FEELING_BEFORE_TALK),
@@ -93,8 +104,9 @@ def _find_due(
                 activity = LISTENING
         _take_up(c, who, activity, now)
 
-        size, gesture_waits = clip_choice.size_for(cues.label[who], cues.intensity[who], members.is_limited), False
+        gesture_waits = False
         for part in range(PART_COUNT):
+            size = clip_choice.size_for(cues.part_label[who, part], cues.part_intensity[who, part], members.is_limited)
             for layer in range(LAYERS):
                 c.size_before[who, part, layer] = c.size[who, part, layer]
             gesturing, asked = now < c.gesture_ends[who, part], c.requested[who, part] != NO_CLIP
@@ -113,14 +125,16 @@ def _find_due(
 
 @compiled
 def _notice_feeling(c: Composition, who: int, cues: MotionCues, sided: Bools, aim: float) -> None:
-    if cues.label[who] != c.label[who] or cues.fresh[who]:
-        c.label[who], c.felt_at[who] = cues.label[who], cues.tick * TICK
-        for part in range(PART_COUNT):
-            c.urgent[who, part] = True
+    label, before = cues.label[who], c.label[who]
+    if label != before or cues.fresh[who]:
+        c.label[who], c.felt_at[who] = label, cues.tick * TICK
     for part in range(PART_COUNT):
+        now, was = cues.part_label[who, part], c.other_label[who, part]
+        c.urgent[who, part] |= cues.fresh[who] | (now != (before if was == SAME_LABEL else was))
+        c.other_label[who, part] = SAME_LABEL if now == label else now
         if sided[c.clip[who, part, NEWEST]] and (aim if c.mirrored[who, part, NEWEST] else -aim) > _WIDE_AIM:
             c.urgent[who, part] = True
-    if abs(cues.intensity[who] - c.intensity[who]) > _REDRAW_ON_CHANGE_OF:
+    if abs(cues.part_intensity[who, ARMS] - c.intensity[who]) > _REDRAW_ON_CHANGE_OF:
         c.urgent[who, ARMS] = True
 
 

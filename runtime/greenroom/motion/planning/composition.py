@@ -28,6 +28,7 @@ HEAD, TORSO, ARMS, LEGS = range(len(PARTS))
 PART_COUNT, LAYERS = len(PARTS), 4
 NEWEST = LAYERS - 1
 NO_CLIP = -1
+SAME_LABEL = -2
 
 ByLayer: TypeAlias = tuple[float, float, float, float]
 
@@ -51,7 +52,8 @@ class Composition(NamedTuple):
     gesture_ends: Floats2  # (n, parts), seconds, or -1 with no gesture
     # What the present clips were drawn for:
     label: Annotated[Ints1, Column(holds="emotions")]  # (n,)
-    intensity: Floats1  # (n,), 0..1
+    other_label: Ints2  # (n, parts), a part's own label where that was not `label`, and otherwise SAME_LABEL
+    intensity: Floats1  # (n,), 0..1, of the arms
     activity: Annotated[Ints1, Column(choices=len(ACTIVITIES))]  # (n,)
     felt_at: Floats1  # (n,), the time in seconds at which the emotion began
 

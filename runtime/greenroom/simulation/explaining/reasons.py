@@ -10,6 +10,7 @@ from greenroom.content.psychology.vocabulary import NEUTRAL
 from greenroom.mind.mimetic import pad
 from greenroom.mind.mimetic.affect import FORTUNES
 from greenroom.mind.mimetic.psyche import Feeling, Outlook, Recollection
+from greenroom.simulation.explaining.causes import cause_of
 from greenroom.simulation.simulation import Simulation
 
 _SWUNG = 0.05  # A mood this far from the personality's point has a reason of its own.
@@ -76,9 +77,8 @@ def _passive_source(simulation: Simulation, number: int) -> tuple[str, str | Non
     source, other = max(terms, key=lambda term: terms[term][number, label]), NOBODY
     if source == "caught" and levels.label[number] == label:
         other = levels.source[number]
-    elif source == "response" and (focus := simulation.state.attention.focus[number]) != NOBODY:
-        weight = temperament.matrices[temperament.matrix_of[number, focus], feelings.label[focus], label]
-        other = focus if weight > 0 else NOBODY
+    elif source == "response":
+        other = cause_of(simulation, number)
     return source, None if other == NOBODY else model.names[other]
 
 
