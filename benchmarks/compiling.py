@@ -1,4 +1,4 @@
-"""The first run, which compiles every kernel, beside a later one. Run: python benchmarks/compiling.py"""
+"""The first runs, which compile the kernels, beside later ones. Run: python benchmarks/compiling.py"""
 
 import os
 import subprocess
@@ -6,16 +6,18 @@ import sys
 import tempfile
 import time
 
-POSING = "from greenroom import Stage; Stage.load('school_gate').pose()"
-
-
-def seconds_to_pose(cache: str) -> float:
-    began = time.perf_counter()
-    subprocess.run([sys.executable, "-c", POSING], env=os.environ | {"GREENROOM_CACHE": cache}, check=True)
-    return time.perf_counter() - began
-
+POSING = "from greenroom import Stage; Stage.load({!r}).pose(crowd=True)"
+IMPORTING = "from greenroom.base.compiling import kernel_cache, kernels; kernel_cache.compile_missing(kernels.IMPORTS)"
+RUNS = {
+    "The first pose of a cast (target 30)": POSING.format("school_gate"),
+    "The same again (baseline)": POSING.format("school_gate"),
+    "Then the first pose of a crowd": POSING.format("panic"),
+    "Then the code for avatars and imported motion": IMPORTING,
+}
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        print(f"From starting Python to a pose, with an empty cache: {seconds_to_pose(folder):.1f} s (target 30)")
-        print(f"The same again (baseline): {seconds_to_pose(folder):.1f} s")
+        for title, program in RUNS.items():
+            began = time.perf_counter()
+            subprocess.run([sys.executable, "-c", program], env=os.environ | {"GREENROOM_CACHE": folder}, check=True)
+            print(f"{title}: {time.perf_counter() - began:.1f} s")

@@ -9,6 +9,7 @@ from stock_actors import FRAME, compare, milliseconds
 
 from greenroom import Stage
 from greenroom.base.compiling import kernel_cache
+from greenroom.base.compiling.kernels import CAST, CROWDS
 from greenroom.motion.body.rig import both
 
 COUNT, TARGET = 1000, 20
@@ -46,7 +47,7 @@ def sliding(stage: Stage) -> str:
 def main() -> None:
     print(f"{os.cpu_count()} cores, load {os.getloadavg()[0]:.1f} before the run; times are CPU")
     with tempfile.TemporaryDirectory() as folder:
-        kernel_cache.load_all()
+        kernel_cache.load_groups(CAST, CROWDS)
         os.environ["GREENROOM_CACHE"] = folder
         first, again = staged(Path(folder)), staged(Path(folder))
         baking, reading = (milliseconds(lambda each=each: each.pose(crowd=True)) for each in (first, again))

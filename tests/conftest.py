@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 import needs
+from greenroom.base.compiling.kernels import CAST, CROWDS, IMPORTS
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The test workers already fill the cores.
 
@@ -66,7 +67,7 @@ def private_cache(pytestconfig, tmp_path_factory, worker_id):
         folder.mkdir(exist_ok=True)
         with suppress(FileExistsError):
             (folder / "kernels").symlink_to(pytestconfig.cache.mkdir("kernels"))
-        import_module("greenroom.base.compiling.kernel_cache").load_all()
+        import_module("greenroom.base.compiling.kernel_cache").load_groups(CAST, CROWDS, IMPORTS)
         yield
 
 

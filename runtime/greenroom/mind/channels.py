@@ -26,7 +26,7 @@ from greenroom.base.arrays import (
     SmallInts1,
     Streams,
 )
-from greenroom.base.compiling.kernels import kernel
+from greenroom.base.compiling.kernels import CROWDS, kernel_for
 from greenroom.base.compiling.threads import in_parallel
 from greenroom.base.singles import Point, Single, dot, length
 from greenroom.content.psychology.vocabulary import NEUTRAL, NEUTRAL_INDEX, Vocabulary
@@ -124,7 +124,7 @@ def link(places: Points1, heading: Singles1, rules: Rules, strangers: int) -> Li
     return links
 
 
-@kernel
+@kernel_for(CROWDS)
 def _open(
     first: int,
     stop: int,
@@ -145,7 +145,7 @@ def _open(
         links.open[at] = opened * ((receiver < strangers) | (sender < strangers))
 
 
-@kernel
+@kernel_for(CROWDS)
 def deliver(
     first: int,
     stop: int,

@@ -6,7 +6,7 @@ import numpy as np
 
 from greenroom.base import recycling
 from greenroom.base.arrays import Floats1, Floats2, Indices1, Indices2, Ints1
-from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.compiling.kernels import CROWDS, compiled, kernel_for
 from greenroom.base.compiling.threads import in_parallel
 
 FIRST, STOP, CHILD, AFTER = range(4)  # The columns of `Tree.nodes`.
@@ -43,7 +43,7 @@ def build(points: Floats2) -> tuple[Tree, Ints1]:
     return tree, branches
 
 
-@kernel
+@kernel_for(CROWDS)
 def _grow(tree: Tree, node: int, free: int, largest: int, strays: Indices1) -> int:
     """Splits a node until no part has more than `largest`. New nodes begin at `free`, and the next free is returned."""
     points, order, nodes, boxes = tree

@@ -8,7 +8,7 @@ import numpy as np
 
 from greenroom.base import randomness, recycling
 from greenroom.base.arrays import Bools1, Floats1, Floats2, Indices1, Points1
-from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.compiling.kernels import CROWDS, compiled, kernel_for
 from greenroom.base.compiling.threads import in_parallel
 from greenroom.mind import kd_tree
 from greenroom.mind.kd_tree import AFTER, CHILD, FIRST, NO_NODE, STOP, TOO_MANY, Tree
@@ -102,7 +102,7 @@ def _nudges(count: int) -> Floats2:
     return _APART * randomness.uniform(randomness.spawn(np.zeros(1, np.uint64), 2 * count), "nudge").reshape(count, 2)
 
 
-@kernel
+@kernel_for(CROWDS)
 def _survey(places: Points1, nudges: Floats2, radius: float, points: Floats2, heads: Indices1) -> float:
     """Fills the points. Returns about how many others are within `radius` of someone, from squares of that side."""
     pairs = 0
@@ -115,7 +115,7 @@ def _survey(places: Points1, nudges: Floats2, radius: float, points: Floats2, he
     return math.pi * 2 * pairs / len(places)
 
 
-@kernel
+@kernel_for(CROWDS)
 def _find(tree: Tree, branch: int, radius: float, most: int, found: _Found, candidates: _Candidates) -> None:
     """The people of a small node share one search of the tree. If that finds too many, each has a search of their own.
 
@@ -205,7 +205,7 @@ def _square(points: Floats2, first: np.uint32, second: np.uint32) -> float:
     return float(x * x + z * z)
 
 
-@kernel
+@kernel_for(CROWDS)
 def _add_one_sided(points: Floats2, found: _Found, ends: Indices1, others: Indices1) -> None:
     """Adds each person to the entries of those who do not count them in return. With no `others`, it only counts."""
     for who in range(len(ends)):
@@ -217,7 +217,7 @@ def _add_one_sided(points: Floats2, found: _Found, ends: Indices1, others: Indic
                 ends[other] += 1
 
 
-@kernel
+@kernel_for(CROWDS)
 def _arrange(
     first: int, stop: int, points: Floats2, found: _Found, dense: bool, listed: Neighbours, keys: Floats1
 ) -> None:

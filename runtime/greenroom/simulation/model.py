@@ -8,7 +8,10 @@ import numpy as np
 
 from greenroom.base import randomness
 from greenroom.base.arrays import Bools, Catalogue, Floats
+from greenroom.base.compiling import kernel_cache
+from greenroom.base.compiling.kernels import IMPORTS
 from greenroom.content.animation.faces import FACE_CHANNELS
+from greenroom.content.appearance.avatars import ImportedLook
 from greenroom.content.psychology.relationships import Relationship, weights
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Scene
@@ -100,6 +103,8 @@ def compile_scene(
     else:
         marks[present] = placement.marks(scene, on_stage)
     looks = [member.look for member in scene.cast]
+    if clip_library.captures or any(isinstance(look, ImportedLook) for look in looks):
+        kernel_cache.prepare(IMPORTS)
     crowd = previous.crowd if previous and _crowd_source(previous.scene) == _crowd_source(scene) else None
     if scene.crowd and not crowd:
         crowd = compile_crowd(scene, vocabulary, obstacles(marks, seating.table))

@@ -8,7 +8,7 @@ import numpy as np
 
 from greenroom.base import limits
 from greenroom.base.arrays import Bools, Complexes, Floats, Points1, Points2
-from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.compiling.kernels import CROWDS, compiled, kernel_for
 from greenroom.base.disk_cache import DAMAGE, DiskCache
 from greenroom.base.singles import ONE, TINY, ZERO, Point, Single, clamp, length, scaled
 from greenroom.bodies.scenery.solids import Solid, solids_by_prop
@@ -57,7 +57,7 @@ def closest(ground: ObstacleMap, place: Point) -> Point:
     return Point(ground.nearest[np.uint32(x), np.uint32(z)])
 
 
-@kernel
+@kernel_for(CROWDS)
 def screen(first: int, stop: int, screens: ObstacleMap, places: Points1, links: Links) -> None:
     """Shuts each of a range of links if something stands on the line from its receiver to its sender."""
     margin, cell, half_cell = Single(_MARGIN), Single(CELL), Single(CELL / 2)

@@ -1,4 +1,4 @@
-"""Keeping kernels' machine code in the cache folder. The first run compiles every kernel, so later ones never wait."""
+"""Keeping kernels' machine code in the cache folder. A group is compiled whole, before a stage that needs it runs."""
 
 import sys
 import threading
@@ -13,7 +13,7 @@ from zipfile import ZipFile
 
 from greenroom.base import paths
 from greenroom.base.compiling import machine_code, quick_compiler, sources
-from greenroom.base.compiling.kernels import KERNELS, Kernel
+from greenroom.base.compiling.kernels import CAST, KERNELS, Kernel
 from greenroom.base.compiling.threads import core_count
 from greenroom.base.disk_cache import DAMAGE, DiskCache
 from greenroom.base.worker_pool import WorkerPool, WorkerStoppedError
@@ -28,14 +28,23 @@ _unsaved: dict[str, bytes] = {}  # by kernel, for a cache that would not take th
 def load(kernel: Kernel[..., Any]) -> Any:
     with _lock:
         if not _stored(kernel):
-            compile_missing()
+            compile_missing(CAST, kernel.group)
         return machine_code.link(kernel.function, _stored(kernel) or machine_code.build(kernel.function))
 
 
-def load_all() -> None:
+def load_groups(*groups: str) -> None:
     """For a server, before it takes requests."""
+    compile_missing(*groups)
     for kernel in every_kernel():
-        kernel.load()
+        if kernel.group in groups:
+            kernel.load()
+
+
+@cache
+def prepare(group: str) -> None:
+    """For a scene that may first call the group's kernels in the middle of playing."""
+    if not all(_stored(kernel) for kernel in list(KERNELS.values()) if kernel.group == group):
+        compile_missing(CAST, group)
 
 
 def every_kernel() -> list[Kernel[..., Any]]:
@@ -45,9 +54,9 @@ def every_kernel() -> list[Kernel[..., Any]]:
     return [kernel for name, kernel in KERNELS.items() if name.startswith("greenroom.")]
 
 
-def compile_missing() -> None:
+def compile_missing(*groups: str) -> None:
     with _lock, _one_process_at_a_time():
-        missing = [kernel for kernel in every_kernel() if not _stored(kernel)]
+        missing = [kernel for kernel in every_kernel() if kernel.group in groups and not _stored(kernel)]
         for done, (kernel, code) in enumerate(_built(missing), 1):
             if not _CACHE.keep(_path(kernel), partial(_write, code)):
                 _unsaved[kernel.name] = code
@@ -60,7 +69,8 @@ def _built(kernels: list[Kernel[..., Any]]) -> Iterator[tuple[Kernel[..., Any], 
     """Other processes do it, to use every core and to take the compiler's memory away with them."""
     if not kernels:
         return
-    _tell("Greenroom is compiling its motion code. This takes up to half a minute, and is needed only once.")
+    what = ", and for ".join(dict.fromkeys(kernel.group for kernel in kernels))
+    _tell(f"Greenroom is compiling its code for {what}. This takes up to half a minute, and is needed only once.")
     kernels = sorted(kernels, key=_size, reverse=True)
     with WorkerPool(processes=min(core_count(), _MOST_PROCESSES)) as pool:
         building = {pool.submit(_build_in_worker, kernel.name): kernel for kernel in kernels}
@@ -93,7 +103,7 @@ def _one_process_at_a_time() -> Iterator[None]:
             try:
                 held.enter_context(lock.acquire(blocking=False))
             except Timeout:
-                _tell("Greenroom is waiting for another process to compile its motion code.")
+                _tell("Greenroom is waiting for another process to compile its code.")
                 held.enter_context(lock.acquire())
         yield
 

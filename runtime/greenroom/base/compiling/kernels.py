@@ -13,6 +13,8 @@ R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
 COMPILED: set[Callable[..., Any]] = set()
+# A user waits only for the groups of kernels that their scenes need. Every scene needs the first.
+CAST, CROWDS, IMPORTS = "motion", "crowds", "avatars and imported motion"
 KERNELS: dict[str, "Kernel[..., Any]"] = {}  # Those whose modules have been imported.
 
 
@@ -28,9 +30,9 @@ class Kernel(Generic[P, R]):
     An annotation is `int`, `float`, `bool`, an array with a `Layout`, or a tuple or named tuple of those.
     """
 
-    def __init__(self, function: Callable[P, R]) -> None:
+    def __init__(self, function: Callable[P, R], group: str) -> None:
         update_wrapper(self, function)
-        self.function = function
+        self.function, self.group = function, group
         self.name = f"{function.__module__}:{function.__name__}"
         self.run: Callable[P, R] = self._load_and_run
         KERNELS[self.name] = self
@@ -50,4 +52,8 @@ class Kernel(Generic[P, R]):
 
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:
-    return Kernel(function)
+    return Kernel(function, CAST)
+
+
+def kernel_for(group: str) -> Callable[[Callable[P, R]], Kernel[P, R]]:
+    return lambda function: Kernel(function, group)

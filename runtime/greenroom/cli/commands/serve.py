@@ -50,6 +50,7 @@ def serve(
     from platformdirs import user_data_path
 
     from greenroom.base.compiling import kernel_cache
+    from greenroom.base.compiling.kernels import CAST
     from greenroom.language.detector import warm_up
     from greenroom.rooms.alerts import Hints
     from greenroom.rooms.alerts.signs import signs_in
@@ -83,7 +84,7 @@ def serve(
         )
         advice = None if public_urls else only_here if is_loopback(host) else None if others else _NO_NETWORK
         folder.tidy()
-        kernel_cache.load_all()  # These four are slow the first time.
+        kernel_cache.load_groups(CAST)  # These four are slow the first time.
         warm_up()
         signs_in("")
         fixed_choices()

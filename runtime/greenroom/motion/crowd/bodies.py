@@ -3,7 +3,7 @@
 import numpy as np
 
 from greenroom.base.arrays import Floats, Floats3, Singles2, Singles4
-from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.compiling.kernels import CROWDS, compiled, kernel_for
 from greenroom.motion.body.rig import ARM_JOINTS, HANDS, HEAD, HIPS, JAW, LEFT, PARENTS, RIGHT, SHOULDERS, SPINE
 from greenroom.motion.body.skeleton import Skeletons, place, set_turn, turn_of
 from greenroom.motion.crowd import baking
@@ -29,7 +29,7 @@ _FINGERS_FROM = 4  # in a row of ARM_JOINTS
 _WALK, _RUN = range(2)
 
 
-@kernel
+@kernel_for(CROWDS)
 def pose_bodies(
     state: CrowdMotionState,
     first: int,

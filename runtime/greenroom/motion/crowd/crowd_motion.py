@@ -7,7 +7,7 @@ import numpy as np
 
 from greenroom.base import randomness, recycling
 from greenroom.base.arrays import AnyArray, Bools1, Ints, Layout, Singles1, Singles2, Singles3, SmallInts1, Streams
-from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.compiling.kernels import CROWDS, compiled, kernel_for
 from greenroom.base.compiling.threads import in_parallel
 from greenroom.base.singles import ONE, ZERO, Single, clamp, wrap
 from greenroom.base.timing import TICK
@@ -123,7 +123,7 @@ def update(state: CrowdMotionState, streams: Ints, cues: CrowdCues, tick: int) -
     return CrowdMotionState(state.scale, state.end, end, *next_takes, *next_feet)
 
 
-@kernel
+@kernel_for(CROWDS)
 def _move_bodies(
     first: int, stop: int, cues: CrowdCues, scale: Singles1, earlier: Singles2, start: Singles2, end: Singles2
 ) -> None:
@@ -145,7 +145,7 @@ def _move_bodies(
         end[ARM_PACE, who] = arms + clamp(_PACE_RATE * (pace - arms), -_ARM_PACE_STEP, _ARM_PACE_STEP)
 
 
-@kernel
+@kernel_for(CROWDS)
 def _play_takes(
     first: int, stop: int, was: _Takes, takes: _Takes, cues: CrowdCues, streams: Streams, tick: int, due: Bools1
 ) -> None:

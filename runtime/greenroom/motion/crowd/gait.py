@@ -7,7 +7,7 @@ import numpy as np
 
 from greenroom.base import recycling
 from greenroom.base.arrays import Floats, Singles1, Singles2, Singles3
-from greenroom.base.compiling.kernels import kernel
+from greenroom.base.compiling.kernels import CROWDS, kernel_for
 from greenroom.base.singles import HALF, ONE, TINY, TWO, ZERO, Single, clamp, either
 from greenroom.base.timing import TICK
 
@@ -83,7 +83,7 @@ def update(first: int, stop: int, was: Gait, gait: Gait, start: Floats, end: Flo
     _steer_feet(first, was, gait, start, end, work)
 
 
-@kernel
+@kernel_for(CROWDS)
 def _measure(
     first: int, feet: Singles3, start: Singles2, end: Singles2, scale: Singles1, astray: Singles3, work: _Work
 ) -> None:
@@ -105,7 +105,7 @@ def _measure(
             work.unsettled[at] += ONE if gap + abs(yaw) * _TURN_AS_LENGTH > _STEP_FOR else ZERO
 
 
-@kernel
+@kernel_for(CROWDS)
 def _time_steps(
     first: int, lifted: Singles2, landed: Singles2, scale: Singles1, lift: Singles2, land: Singles2, work: _Work
 ) -> None:
@@ -134,7 +134,7 @@ def _time_steps(
         work.lifting[at] = either(left, ZERO, either(right, ONE, -ONE))
 
 
-@kernel
+@kernel_for(CROWDS)
 def _steer_feet(first: int, was: Gait, gait: Gait, start: Singles2, end: Singles2, work: _Work) -> None:
     """A foot in the air aims for where the body will be. `gait.lands_at` comes holding how far astray each is."""
     axes, feet, _ = gait.lands_at.shape

@@ -3,7 +3,7 @@
 import numpy as np
 
 from greenroom.base.arrays import Floats2, Ints1, Singles2
-from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.compiling.kernels import CROWDS, compiled, kernel_for
 from greenroom.base.timing import TICK
 from greenroom.content.animation.faces import FACE, FACE_CHANNELS
 from greenroom.motion.crowd import baking
@@ -19,7 +19,7 @@ _BAKED_SIZES = np.interp(STRENGTHS, FACE_INTENSITIES, FACE_SIZES)
 _GAZE_LEFT, _EYES_LEAD = FACE["gaze_x"], 0.35  # for each radian of the head's turn
 
 
-@kernel
+@kernel_for(CROWDS)
 def sample_takes(
     state: CrowdMotionState, first: int, tables: Tables, build: Ints1, through: float, acted: Singles2, faces: Floats2
 ) -> None:

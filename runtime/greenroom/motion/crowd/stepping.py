@@ -10,7 +10,7 @@ from greenroom.base.arrays import (
     Floats3,
     Singles2,
 )
-from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.compiling.kernels import CROWDS, compiled, kernel_for
 from greenroom.base.timing import TICK
 from greenroom.motion.body.rig import (
     LEFT,
@@ -45,7 +45,7 @@ _RUN_LIFT, _KICK, _KICKS_BEHIND, _KICK_RAMP = 0.07, 0.2, 0.55 / 1.4, 1 / 1.4
 _WIDEST_KNEE = 0.7  # radians
 
 
-@kernel
+@kernel_for(CROWDS)
 def take_steps(
     state: CrowdMotionState,
     first: int,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from greenroom.base.arrays import Ints, Ints1, SmallInts1
-from greenroom.base.compiling.kernels import kernel
+from greenroom.base.compiling.kernels import CROWDS, kernel_for
 from greenroom.content.psychology.vocabulary import FAMILIES, NEUTRAL
 from greenroom.simulation.crowd.population import Population
 from greenroom.simulation.crowd.state import CrowdState
@@ -28,7 +28,7 @@ def _by_family(labels: Ints, population: Population) -> dict[str, int]:
     return counts
 
 
-@kernel
+@kernel_for(CROWDS)
 def _count(labels: SmallInts1, heads: Ints1) -> None:
     for who in range(len(labels)):
         heads[labels[who]] += 1

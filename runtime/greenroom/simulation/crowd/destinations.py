@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from greenroom.base.arrays import NOBODY, Bools1, Floats3, Ints1, People1, Points1, Singles1, SmallInts1, Streams
-from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.compiling.kernels import CROWDS, compiled, kernel_for
 from greenroom.base.compiling.threads import in_parallel
 from greenroom.base.randomness import draw, purpose
 from greenroom.base.singles import TINY, ZERO, Point, Single, length
@@ -63,7 +63,7 @@ def decide(state: CrowdState, population: Population, tick: int) -> None:
     in_parallel(_decide, len(range(tick % every, population.count, every)), _LEAST_ROWS, agents, every, tick)
 
 
-@kernel
+@kernel_for(CROWDS)
 def _decide(first: int, stop: int, agents: _Agents, every: int, tick: int) -> None:
     for turn in range(first, stop):
         who = np.uint64(turn * every + tick % every)

@@ -18,7 +18,7 @@ from greenroom.base.arrays import (
     Singles2,
     SmallInts1,
 )
-from greenroom.base.compiling.kernels import kernel
+from greenroom.base.compiling.kernels import CROWDS, kernel_for
 from greenroom.base.compiling.threads import in_parallel
 from greenroom.base.singles import ONE, ZERO, Single
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
@@ -137,7 +137,7 @@ def display(state: CrowdState, population: Population, mask_weights: Floats) -> 
     state.felt, state.felt_intensity, state.shown, state.shown_intensity = felt, strength, shown, intensity
 
 
-@kernel
+@kernel_for(CROWDS)
 def _display(
     first: int, stop: int, labels: Ints1, level: Singles2, present: SmallInts1, weights: Floats3, faces: _Faces
 ) -> None:
@@ -161,7 +161,7 @@ def notice(state: CrowdState, links: Links, cast: CastInCrowd) -> None:
     in_parallel(_notice, len(state.noticed), LEAST_ROWS, links, shown, state.noticed)
 
 
-@kernel
+@kernel_for(CROWDS)
 def _notice(first: int, stop: int, links: Links, shown: Singles1, noticed: People1) -> None:
     for who in range(np.uint32(first), np.uint32(stop)):
         best, most, led = NOBODY, ZERO, True

@@ -22,7 +22,7 @@ from greenroom.base.arrays import (
     Singles1,
     SmallInts1,
 )
-from greenroom.base.compiling.kernels import kernel
+from greenroom.base.compiling.kernels import CROWDS, kernel_for
 from greenroom.base.compiling.threads import in_parallel
 from greenroom.base.singles import (
     HALF,
@@ -182,7 +182,7 @@ def _walk_blocks(first: int, stop: int, everyone: _Walkers, near: Neighbours, ar
         _turn_heads(walkers.heading, scratch.aim_x, scratch.aim_z, walkers.focus, walkers.look)
 
 
-@kernel
+@kernel_for(CROWDS)
 def _set_courses(
     first: int, stop: int, places: Points1, goals: Points1, hurry: Singles1, courses: Points1, travelling: Bools1
 ) -> None:
@@ -194,7 +194,7 @@ def _set_courses(
         courses[who] = scaled(ahead, rate if distance > _ARRIVED else ZERO)
 
 
-@kernel
+@kernel_for(CROWDS)
 def _meet(first: int, stop: int, led: int, near: Neighbours, around: _Surroundings, met: _Encounters) -> int:
     """Lists a block's encounters, and returns their number: the `led` pairs, then obstacles, then the other pairs."""
     places, courses, ground, count = around.places, around.courses, around.ground, led
@@ -224,7 +224,7 @@ def _meet(first: int, stop: int, led: int, near: Neighbours, around: _Surroundin
     return count
 
 
-@kernel
+@kernel_for(CROWDS)
 def _steer(courses: Points1, met: _Encounters, meetings: int, urges: Points1) -> None:
     """Adds to each course: two who are closing brake and step aside, and two who touch draw apart."""
     for at in range(meetings):
@@ -244,7 +244,7 @@ def _steer(courses: Points1, met: _Encounters, meetings: int, urges: Points1) ->
         urges[who] += courses[who]
 
 
-@kernel
+@kernel_for(CROWDS)
 def _choose_ways(walkers: _Walkers, bounds: _Box, scratch: _Scratch) -> None:
     """Someone pressed toward an edge slides along it. Those who have fled look back."""
     left, back = Single(bounds[0] + _EDGE), Single(bounds[1] + _EDGE)
@@ -261,7 +261,7 @@ def _choose_ways(walkers: _Walkers, bounds: _Box, scratch: _Scratch) -> None:
         scratch.aim_z[who] = either(moved, z, either(fled, behind.imag, ONE))
 
 
-@kernel
+@kernel_for(CROWDS)
 def _turn(walkers: _Walkers, scratch: _Scratch) -> None:
     """Those with no aim face the way that they were posted, if they were. Leaves the angle that is still to turn."""
     for who in range(len(walkers.heading)):
@@ -273,7 +273,7 @@ def _turn(walkers: _Walkers, scratch: _Scratch) -> None:
         scratch.angle[who], scratch.midway[who] = off_course - turn, heading + turn * HALF
 
 
-@kernel
+@kernel_for(CROWDS)
 def _step(
     walkers: _Walkers, reach: Floats1, around: _Surroundings, met: _Encounters, meetings: int, scratch: _Scratch
 ) -> None:
@@ -312,7 +312,7 @@ def _step(
         scratch.aim_x[who], scratch.aim_z[who] = watched.real - end.real, watched.imag - end.imag
 
 
-@kernel
+@kernel_for(CROWDS)
 def _turn_heads(heading: Singles1, aim_x: Singles1, aim_z: Singles1, focus: People1, look: Singles1) -> None:
     """Each looks toward their focus, and loses it once it is too far round."""
     for who in range(len(heading)):

@@ -4,7 +4,7 @@ from math import ceil, floor, sqrt
 from typing import Annotated, NamedTuple
 
 from greenroom.base.arrays import Floats2, Ints, Layout, Singles2, Singles3
-from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.compiling.kernels import CROWDS, compiled, kernel_for
 from greenroom.view.crowds.strokes import NOSE, SKULL, StrokeFigures, Strokes
 
 Pair = tuple[float, float]
@@ -44,7 +44,7 @@ class _Outline(NamedTuple):
     nearing: float
 
 
-@kernel
+@kernel_for(CROWDS)
 def paint_figures(figures: StrokeFigures, strokes: Strokes, picture: Picture) -> None:
     """Any order gives the same picture, but it is quickest with the nearest first."""
     points, to_camera = figures.points, picture.to_camera

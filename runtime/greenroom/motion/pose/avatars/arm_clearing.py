@@ -3,7 +3,7 @@
 import numpy as np
 
 from greenroom.base.arrays import Floats, Floats1
-from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.compiling.kernels import IMPORTS, compiled, kernel_for
 from greenroom.content.scenes.furniture import TABLE_GAP, TABLE_HEIGHT
 from greenroom.motion.body.clearance import TABLE_EDGE, table_solidity
 from greenroom.motion.body.rig import ARM_JOINTS, HANDS, HEAD, LOWER_ARMS, UPPER_ARMS, both
@@ -55,7 +55,7 @@ def clear_arms(motion: MotionModel, imported: Playing | None, seated: Floats, sk
     _clear(motion.seen, motion.anatomy.scale, shares, seated * motion.seats.has_table, skeletons)
 
 
-@kernel
+@kernel_for(IMPORTS)
 def _clear(seen: SeenBodies, scale: Floats1, shares: Floats1, at_table: Floats1, skeletons: Skeletons) -> None:
     for who in range(len(shares)):
         skeleton, table = skeleton_of(skeletons, who), (scale[who], table_solidity(at_table[who]))

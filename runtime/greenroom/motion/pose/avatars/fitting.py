@@ -1,7 +1,7 @@
 """Carrying a stand-in's pose over to an avatar, which takes its rotations and then bends its limbs to fit."""
 
 from greenroom.base.arrays import Floats, Floats1, Ints1
-from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.compiling.kernels import IMPORTS, compiled, kernel_for
 from greenroom.content.scenes.furniture import SEAT_HEIGHT
 from greenroom.motion.body import two_bone_ik
 from greenroom.motion.body.anatomy import Anatomy
@@ -38,7 +38,7 @@ _UNLIMITED = 2.0
 _HINGE_BIAS = 0.02  # A straight limb has no plane of its own, and bends as the rig's do.
 
 
-@kernel
+@kernel_for(IMPORTS)
 def dangle_short_legs(rows: Ints1, scale: Floats1, seated: Floats1, skeletons: Skeletons) -> None:
     """Legs too short to reach the floor from a chair hang over its edge."""
     for number in range(len(rows)):
@@ -60,7 +60,7 @@ def fit_avatars(motion: MotionModel, seated: Floats, stand_ins: Skeletons) -> Sk
     return own
 
 
-@kernel
+@kernel_for(IMPORTS)
 def _fit(
     avatars: Avatars,
     anatomy: Anatomy,

@@ -4,7 +4,7 @@ The torso and head add to that pose, which keeps gaze, breath and the beats of s
 """
 
 from greenroom.base.arrays import Floats, Floats1, Ints
-from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.compiling.kernels import IMPORTS, compiled, kernel_for
 from greenroom.motion.body.rig import ARM_JOINTS, HEAD, HIPS, NECK, PARENTS, SPINE
 from greenroom.motion.body.skeleton import (
     EVERY_JOINT,
@@ -28,7 +28,7 @@ from greenroom.motion.pose.mocap.playing import Part, Playing, mixed, part_of, t
 _OWN_GAZE = 2  # The column of `Capture.eyes` that says whether a clip has one.
 
 
-@kernel
+@kernel_for(IMPORTS)
 def pose_bodies(playing: Playing, moment: Moment, channels: Channels, skeletons: Skeletons) -> None:
     """Everything but the arms. Someone who sits or walks keeps the legs that they have."""
     captures = playing.captures
@@ -52,7 +52,7 @@ def pose_bodies(playing: Playing, moment: Moment, channels: Channels, skeletons:
         _aim_eyes(head, captures.eyes, channels.head[who])
 
 
-@kernel
+@kernel_for(IMPORTS)
 def pose_arms(playing: Playing, has_table: bool, seated: Floats1, skeletons: Skeletons) -> None:
     """At a table, a hand that the clip lowers keeps its authored rest there.
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from greenroom.base.arrays import Bools, Bools1, Floats, Floats1, Floats3, Ints, Ints3, some
-from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.base.compiling.kernels import IMPORTS, compiled, kernel_for
 from greenroom.motion.clips.clip_library import ClipLibrary
 from greenroom.motion.clips.mocap import Captures, Timing, moment_in
 from greenroom.motion.maths import rotations as r
@@ -61,7 +61,7 @@ def clips_playing(composition: Composition, library: ClipLibrary, time: float) -
     return Playing(library.captures, library.imported, layers) if some(layers.showing) else None
 
 
-@kernel
+@kernel_for(IMPORTS)
 def _locate(timing: Timing, imported: Bools1, began: Floats3, fade: Floats3, time: float, layers: Layers) -> None:
     for who in range(len(began)):
         for part in range(PART_COUNT):
