@@ -134,7 +134,7 @@ def eyes_sent(folder, cast):
     performance.send({"type": "look", "character": "a", "target": "b"})
     performance.step(0.3)
     frame = performance.frame()
-    bundles = vmc.bundles(frame, vmc.parse_targets(["a=39539"], ["a"])[0], 1)
+    bundles = vmc.bundles(frame, vmc.parse_targets(["a=39539"], ["a"])[0])
     sent = {
         (each.message.params or [""])[0]: each.message.params for one in bundles for each in OscPacket(one).messages
     }

@@ -13,7 +13,6 @@ from time import monotonic
 import numpy as np
 from pythonosc.parsing.osc_types import IMMEDIATELY, write_date, write_string
 
-from greenroom.base.arrays import Floats
 from greenroom.base.errors import GreenroomError, quote
 from greenroom.base.schema import at_field, fold
 from greenroom.content.scenes.scene import Roster
@@ -22,9 +21,8 @@ from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.eye_ranges import USUAL_RANGES, mapped_eye, own_ranges
 from greenroom.motion.body.face_signals import vrm_weights
 from greenroom.motion.body.rig import both
-from greenroom.motion.easing import wrap
 from greenroom.net.address import DEFAULT_HOST
-from greenroom.stage.frames.frame import Figure, Frame
+from greenroom.stage.frames.frame import Frame
 
 BUNDLE_BYTES = 1200
 _TARGET = re.compile(r"(?:(?P<name>.+)=)?(?:(?:\[(?P<v6>[^\]]+)\]|(?P<host>[^:=]+)):)?(?P<port>\d{1,5})")
@@ -46,7 +44,6 @@ _EXPRESSIONS = {
     "Blink_R": "blinkRight",
 }
 _EYES = both("Eye")
-_ROOT_SECONDS = 1.0
 _BUNDLE = write_string("#bundle") + write_date(IMMEDIATELY)
 
 
@@ -59,14 +56,13 @@ _TRANSFORMS = [_opening("Root/Pos", "sfffffff", "root"), *(_opening("Bone/Pos", 
 _BLENDS = [_opening("Blend/Val", "sf", name) for name in _EXPRESSIONS]
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Target:
     """One character, and the UDP address to which its pose is sent."""
 
     character: str
     family: socket.AddressFamily
     address: tuple[str, int]
-    root: Floats | None = None  # x, z and facing, as last sent
 
 
 def parse_targets(options: Sequence[str], names: Iterable[str]) -> list[Target]:
@@ -102,7 +98,7 @@ def sending(targets: Sequence[Target], present_frame: Callable[[], Frame], fps: 
             due = max(due + 1 / fps, monotonic())
             frame = present_frame()
             for target in targets:
-                for bundle in bundles(frame, target, 1 / fps):
+                for bundle in bundles(frame, target):
                     with suppress(OSError):
                         sockets[target.family].sendto(bundle, target.address)
 
@@ -118,13 +114,12 @@ def sending(targets: Sequence[Target], present_frame: Callable[[], Frame], fps: 
         yield
 
 
-def bundles(frame: Frame, target: Target, elapsed: float) -> Iterator[bytes]:
+def bundles(frame: Frame, target: Target) -> Iterator[bytes]:
     """One frame of one character, or nothing while it is off stage."""
     row = next((row for row, each in enumerate(frame.figures) if fold(each.name) == fold(target.character)), None)
     if row is None:
-        target.root = None
         return
-    x, z, facing = target.root = _root(frame.figures[row], target.root, elapsed)
+    (x, z), facing = frame.figures[row].position, math.radians(frame.figures[row].heading)
     place, turn = np.array([x, 0, z]), q.about(q.Y, facing)
     positions = q.rotate(q.inverse(turn), frame.pose.positions[row] - place)
     offsets, turns = local_pose(positions, q.multiply(q.inverse(turn), frame.pose.rotations[row]))
@@ -146,13 +141,3 @@ def bundles(frame: Frame, target: Target, elapsed: float) -> Iterator[bytes]:
             bundle = _BUNDLE
         bundle += struct.pack(">i", len(message)) + message
     yield bundle
-
-
-def _root(figure: Figure, before: Floats | None, elapsed: float) -> Floats:
-    """The character's mark. A mark can jump, so the root follows at about a walk, and the hips make up the rest."""
-    mark = np.array([*figure.place, math.radians(figure.facing)])
-    if before is None:
-        return mark
-    change = mark - before
-    change[2] = wrap(change[2])
-    return np.asarray(before + change * min(elapsed / _ROOT_SECONDS, 1) * (not figure.leaving))

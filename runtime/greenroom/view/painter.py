@@ -8,6 +8,7 @@ from greenroom.bodies.cache import Detail
 from greenroom.content.appearance.looks import Look
 from greenroom.content.scenes.sets import Light, load_set
 from greenroom.stage.cameras.camera import Camera
+from greenroom.stage.cameras.sightlines import places_in_view
 from greenroom.stage.frames.crowd.colouring import NATURAL
 from greenroom.stage.frames.frame import Frame
 from greenroom.view.crowds.chart import Chart
@@ -115,8 +116,8 @@ class Painter:
             self._set.hide()
         else:
             light = load_set(frame.set).light
-            marks = [each.place for each in frame.figures if not each.leaving]
-            self._set.show(frame.set, camera, marks, crowded=frame.crowd is not None)
+            is_still = frame.crowd is None and not any(each.passing for each in frame.figures)
+            self._set.show(frame.set, camera, places_in_view(frame), is_still)
         if light is not self._light:
             self._light = light
             self._engine.set_light(light)

@@ -1,4 +1,4 @@
-"""The chairs under a seated cast and the table between them, lit to match the set."""
+"""The chairs under a seated cast, the table between them and a scene's obstacles, lit to match the set."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,6 +7,7 @@ from math import atan2, cos, degrees, hypot, radians, sin
 
 from greenroom.bodies.scenery.meshes import Piece, build_set
 from greenroom.content.scenes.furniture import SEAT_HEIGHT, TABLE_GAP, TABLE_HEIGHT, Table
+from greenroom.content.scenes.places import OBSTACLE_HEIGHT
 from greenroom.content.scenes.sets import Light, Part, Set
 
 Place = tuple[float, float]  # x and z
@@ -18,6 +19,8 @@ _PULLED_BACK = 0.5
 _TURN_STEP = 3  # degrees; chairs that face so nearly alike share a mesh
 _SETTING_DEPTH, _SETTING_WIDTH = 0.23, 0.38
 _CLOTH, _MAT, _TRIM, _WOOD = "#f4ecdd", "#d5dfd6", "#c9826f", "#96704f"
+_BLOCK, _PLINTH = "#c4b7a3", "#6f675d"
+_PLINTH_HEIGHT = 0.05
 _DROP = 0.085  # of the cloth, which ends above the diners' knees
 _MEALS = ("pasta", "salad", "soup")
 
@@ -49,6 +52,15 @@ def table_mesh(table: Table, marks: tuple[Place, ...], light: Light) -> Piece:
     offsets = [(x - table.centre[0], z - table.centre[1]) for x, z in marks]
     angles = sorted(atan2(x, -z) for x, z in offsets if hypot(x, z) < table.radius + 2 * TABLE_GAP)
     return _mesh([*_table(table.radius), *_meal(table.radius, angles)], light)
+
+
+@lru_cache(maxsize=128)
+def obstacle_mesh(size: tuple[float, float], light: Light) -> Piece:
+    """At the origin. A dark plinth stands in for its shadow, which a disc could not."""
+    (width, depth), height = size, OBSTACLE_HEIGHT - _PLINTH_HEIGHT
+    block = Part(at=(0, _PLINTH_HEIGHT + height / 2, 0), size=(width, height, depth), colour=_BLOCK)
+    plinth = Part(at=(0, _PLINTH_HEIGHT, 0), size=(width * 0.98, 2 * _PLINTH_HEIGHT, depth * 0.98), colour=_PLINTH)
+    return _mesh([block, plinth], light)
 
 
 def _table(radius: float) -> list[Part]:

@@ -76,6 +76,7 @@ class Errands:
         """It stops where it is."""
         person = self.people[who]
         errand, person.errand, person.seat, person.stays = person.errand, None, None, False
+        person.is_entering = False
         self._stop(who, STAND)
         if errand:
             self.announce(who, errand, obstacle)
@@ -139,6 +140,7 @@ class Errands:
     def _arrive(self, who: int, errand: Errand) -> None:
         aims, person = self.motion.goals, self.people[who]
         aims.via[who], aims.beyond[who], person.errand = aims.place[who, :2], 0.0, None
+        person.is_entering = False
         if errand.is_asked and person.home:
             x, z, facing = aims.place[who].tolist()
             person.home = x, z, facing

@@ -45,6 +45,7 @@ class Intention:
     seat: tuple[str, int] | None = None  # the place, and which of its seats, that it has or is going to
     errand: Errand | None = None
     impulse: Impulse | None = None
+    is_entering: bool = False  # It has joined, and has yet to arrive anywhere.
     overruled: list[str] = field(default_factory=list)  # Those about whom it would act, had an event not moved it.
     # As the others last took it into account:
     noticed_at: tuple[float, float] | None = None  # its goal

@@ -62,6 +62,7 @@ def follow_marks(errands: Errands, was: Model) -> None:
             posture, aims.support[who] = SIT if has_chair else STAND, OWN_CHAIR
             if model.finds_routes or aims.manner[who] != TO_MARK:
                 errands.go(who, (x, z, facing), WALK, Errand(), posture)
+                person.is_entering |= number is None
             else:
                 goals.aim(aims, who, (x, z, facing), TO_MARK, posture)
 

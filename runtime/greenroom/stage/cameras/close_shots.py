@@ -1,12 +1,12 @@
-"""Close-ups and two-shots. Like the tableau they follow marks and heights, so acting never shakes them."""
+"""Close-ups and two-shots. Like the tableau they follow places and heights, so acting never shakes them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import dist
 
 import numpy as np
 
 from greenroom.base.arrays import Floats
-from greenroom.motion.body.rig import JOINT
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.cameras.shots import Shot
 from greenroom.stage.cameras.stature import stature
@@ -18,7 +18,8 @@ _FOV = 23.0
 _ABOVE, _ABOVE_WITHOUT_BUBBLES = 0.3, 0.14  # metres of picture over the head
 _BELOW, _BELOW_IN_PAIR = 0.74, 0.9  # and from the top of the head down
 _REACH = 0.48  # metres beside a mark that stay in the picture
-_OFF_MARK = 0.3  # metres that the hips stray in acting; any further is a walk
+_SHUFFLE = 0.45  # metres still to go; any further is a walk
+_ROOM_AHEAD = 1.2  # metres of a walker's way that the shot takes in
 _FACE_BELOW_TOP = 0.17
 _BODY_RADIUS = 0.42  # with its gestures
 _DISTANCE = 2.6  # about that of a close-up's camera
@@ -35,8 +36,10 @@ class Angle:
     clear: bool  # whether nobody else is in the way
 
 
-def is_on_mark(frame: Frame, index: int) -> bool:
-    return not frame.figures[index].leaving and bool(np.allclose(_standing(frame, index), frame.figures[index].place))
+def is_settled(frame: Frame, index: int) -> bool:
+    return (
+        not frame.figures[index].leaving and dist(frame.figures[index].position, frame.figures[index].place) <= _SHUFFLE
+    )
 
 
 def choose_angle(frame: Frame, subjects: Sequence[int], partner: int | None = None) -> Angle:
@@ -52,18 +55,21 @@ def choose_angle(frame: Frame, subjects: Sequence[int], partner: int | None = No
     else:
         ideal = _turned(figures[0], others, _TOWARD_COMPANY)
     ideal = float(np.clip(ideal, -WIDEST_YAW, WIDEST_YAW))
-    faces = np.array([(each.place[0], stature(each) - _FACE_BELOW_TOP, each.place[1]) for each in figures])
-    blockers = np.array([(each.place[0], stature(each), each.place[1]) for each in others]).reshape(-1, 3)
     trials = [(ideal + swing, pitch) for pitch in _PITCHES for swing in _SWINGS if abs(ideal + swing) <= WIDEST_YAW]
-    blocked = _obstruction(faces, blockers, np.radians(trials))
+    blocked = _obstruction(frame, subjects, np.radians(trials))
     best = int(np.argmin(blocked))
     return Angle(*trials[best], clear=not blocked[best])
 
 
+def is_clear(frame: Frame, subjects: Sequence[int], angle: Angle) -> bool:
+    """Whether it still is, now that others may have moved."""
+    return not _obstruction(frame, subjects, np.radians([(angle.yaw, angle.pitch)]))[0]
+
+
 def close_shot(frame: Frame, subjects: Sequence[int], angle: Angle, size: Size, bubbles: bool) -> Shot:
     """Down to about the waist, with room for gestures and, with `bubbles`, for one of those."""
-    places = np.array([_standing(frame, index) for index in subjects])
-    heights = [stature(frame.figures[index]) for index in subjects]
+    figures = [frame.figures[index] for index in subjects]
+    places, heights = np.array([place for each in figures for place in _way_of(each)]), list(map(stature, figures))
     top = max(heights) + (_ABOVE if bubbles else _ABOVE_WITHOUT_BUBBLES)
     bottom = min(heights) - (_BELOW if len(subjects) == 1 else _BELOW_IN_PAIR)
     yaw = np.radians(angle.yaw)
@@ -74,14 +80,15 @@ def close_shot(frame: Frame, subjects: Sequence[int], angle: Angle, size: Size, 
     fov = float(2 * np.degrees(np.arctan(seen / 2 / distance)))
     x, z = places.mean(axis=0).tolist()
     target = x, (top + bottom) / 2 - 0.15 * (seen - top + bottom), z
-    names = tuple(frame.figures[index].name for index in subjects)
-    return Shot(target, float(distance), angle.pitch, fov, max(heights) - _FACE_BELOW_TOP, angle.yaw, names)
+    names = tuple(each.name for each in figures)
+    kept = tuple((each.position[0], stature(each), each.position[1]) for each in figures)
+    return Shot(target, float(distance), angle.pitch, fov, max(heights) - _FACE_BELOW_TOP, angle.yaw, names, kept)
 
 
-def _standing(frame: Frame, index: int) -> Floats:
-    """The mark, taken along by someone who is still walking to it."""
-    hips = frame.pose.positions[index, JOINT["hips"], ::2]
-    return np.asarray(np.clip(frame.figures[index].place, hips - _OFF_MARK, hips + _OFF_MARK))
+def _way_of(figure: Figure) -> Floats:
+    """(2, 2): where it is, and as far toward its place as the shot leaves room for."""
+    share = _ROOM_AHEAD / max(dist(figure.position, figure.place), _ROOM_AHEAD)
+    return np.asarray(figure.position + np.outer((0, share), np.subtract(figure.place, figure.position)))
 
 
 def _turned(figure: Figure, toward: Sequence[Figure], share: float) -> float:
@@ -93,8 +100,11 @@ def _turned(figure: Figure, toward: Sequence[Figure], share: float) -> float:
     return facing + share * float(np.clip(turns, -90, 90).mean())
 
 
-def _obstruction(faces: Floats, blockers: Floats, angles: Floats) -> Floats:
-    """For each yaw and pitch, how deeply the lines to the faces cut the bodies, given by the tops of their heads."""
+def _obstruction(frame: Frame, subjects: Sequence[int], angles: Floats) -> Floats:
+    """For each yaw and pitch, how deeply the lines to the faces cut the others' bodies."""
+    tops = np.array([(each.place[0], stature(each), each.place[1]) for each in frame.figures])
+    faces = tops[list(subjects)] - (0, _FACE_BELOW_TOP, 0)
+    blockers = tops[[index not in subjects and not each.leaving for index, each in enumerate(frame.figures)]]
     yaw, pitch = angles.T[:, :, None, None]
     x, y, z = np.moveaxis(blockers - faces[:, None], -1, 0)
     nearer, aside = x * np.sin(yaw) + z * np.cos(yaw), np.abs(x * np.cos(yaw) - z * np.sin(yaw))

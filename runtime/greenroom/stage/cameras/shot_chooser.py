@@ -6,22 +6,25 @@ from math import dist, inf
 from greenroom.base.schema import fold
 from greenroom.content.scenes.camera_names import AMONG, CLOSE_UP, CUTS, camera_name
 from greenroom.stage.cameras.camera import Size
-from greenroom.stage.cameras.close_shots import Angle, choose_angle, close_shot, is_on_mark
+from greenroom.stage.cameras.close_shots import Angle, choose_angle, close_shot, is_clear, is_settled
 from greenroom.stage.cameras.crowd_shots import among, overview
+from greenroom.stage.cameras.floor_in_use import FloorInUse
 from greenroom.stage.cameras.reactions import Reactions
 from greenroom.stage.cameras.shots import Shot
 from greenroom.stage.cameras.tableau import tableau
-from greenroom.stage.frames.frame import Frame, Speech
+from greenroom.stage.frames.frame import Figure, Frame, Speech
 
 SHORTEST_SHOT = 1.8  # seconds
+LONGEST_STEP = 1.0  # seconds between frames that still belong to one sequence
 
-_LONGEST_STEP = 1.0  # seconds between frames that still belong to one sequence
 _LINGER = 1.4  # on a shot, after the reason for it has ended
 _WORTH_A_CUT = 0.7  # what must be left of a line
 _LINE_BEFORE_REACTION = 0.55  # the share of a line that is heard on its speaker
 _LULL = 1.3  # of silence, after which no reply is expected
 _LONGEST_AWAY = 14.0  # from the tableau, before the next cut goes back to it
 _PAIR_APART = 1.45  # metres, at most, between the two in a two-shot
+_INSEPARABLE = 0.66  # Two who stand closer than this share a shot, or one would be cut in half.
+_CROSSING = 0.9  # Someone with so many metres to walk is worth the tableau.
 _CHORUS = 3  # So many speaking at once are shown together.
 _HEAD_ON = Angle(0.0, 0.0, clear=True)
 
@@ -43,12 +46,12 @@ class ShotChooser:
     def __init__(self, camera: str | None = None) -> None:
         """`camera` overrides each frame's own. A close-up may name someone who has yet to join."""
         self.camera = None if camera is None else camera_name(camera, [camera.partition(":")[2] or "NAME"])
-        self._setup = _Setup()
+        self._setup, self._floor = _Setup(), FloorInUse()
         self._reactions: Reactions | None = None
         self._time = self._cut_at = self._wanted_at = self._wide_at = self._heard_at = 0.0
 
     def shot(self, frame: Frame, size: Size, bubbles: bool = True) -> Shot:
-        camera = self.camera or frame.camera
+        camera, stands = self.camera or frame.camera, self._floor.follow(frame.figures, frame.time)
         if camera == CUTS:
             setup = self._edit(frame)
         else:
@@ -57,23 +60,25 @@ class ShotChooser:
         if not setup.subjects and frame.crowd:
             return (among if camera == AMONG else overview)(frame.crowd, frame.figures, size)
         if not setup.subjects:
-            return tableau(frame.figures, size, bubbles, frame.table)
+            return tableau(frame.figures, size, bubbles, frame.table, stands)
         rows = _rows(frame)
         return close_shot(frame, [rows[name] for name in setup.subjects], setup.angle, size, bubbles)
 
     def _edit(self, frame: Frame) -> _Setup:
         now, rows = frame.time, _rows(frame)
-        if self._reactions is None or not 0 <= now - self._time <= _LONGEST_STEP:
+        if self._reactions is None or not 0 <= now - self._time <= LONGEST_STEP:
             self._reactions, self._setup, self._wide_at, self._heard_at = Reactions(frame), _Setup(), now, -inf
             self._cut(self._best_setup(frame, self._reactions, alone=True) or _Setup(), now)
         self._time = now
         self._reactions.follow(frame)
         subjects = self._setup.subjects
-        if not all(name in rows and is_on_mark(frame, rows[name]) for name in subjects):
+        if not all(name in rows and is_settled(frame, rows[name]) for name in subjects):
             self._cut(_Setup(), now)
         elif now - self._cut_at >= SHORTEST_SHOT:
             best = self._best_setup(frame, self._reactions)
-            if best is not None and best.subjects != subjects:
+            if subjects and not is_clear(frame, [rows[name] for name in subjects], self._setup.angle):
+                self._cut(_Setup(), now)
+            elif best is not None and best.subjects != subjects:
                 self._cut(_Setup() if subjects and now - self._wide_at > _LONGEST_AWAY else best, now)
             elif best is None and subjects and now - self._wanted_at > _LINGER:
                 self._cut(_Setup(), now)
@@ -91,7 +96,7 @@ class ShotChooser:
     def _best_setup(self, frame: Frame, reactions: Reactions, alone: bool = False) -> _Setup | None:
         """What is most worth seeing now, if anything is. A frame that is `alone` always shows its speaker."""
         lines = [(figure.speech, row) for row, figure in enumerate(frame.figures) if figure.speech]
-        if len(lines) >= _CHORUS:
+        if len(lines) >= _CHORUS or any(map(_is_crossing, frame.figures)):
             return _Setup()
         speech, speaker = max(lines, key=lambda line: line[0].began, default=(None, 0))
         shown = speech is not None and frame.figures[speaker].name in self._setup.subjects
@@ -108,6 +113,10 @@ class ShotChooser:
             return None
         partner = speech.to or frame.figures[speaker].focus
         return _pair(frame, speaker, speech.to) or _single(frame, speaker, partner) or _Setup()
+
+
+def _is_crossing(figure: Figure) -> bool:
+    return not (figure.entering or figure.leaving) and dist(figure.position, figure.place) > _CROSSING
 
 
 def _has_room_for_reaction(speech: Speech | None, now: float) -> bool:
@@ -129,8 +138,11 @@ def _close_up(frame: Frame, name: str) -> _Setup:
 
 
 def _single(frame: Frame, row: int, partner: str | None) -> _Setup | None:
-    if not is_on_mark(frame, row):
+    if not is_settled(frame, row):
         return None
+    for neighbour, figure in enumerate(frame.figures):
+        if neighbour != row and dist(figure.place, frame.figures[row].place) < _INSEPARABLE:
+            return _two_shot(frame, sorted((row, neighbour)))
     other = _rows(frame).get(partner or "")
     angle = choose_angle(frame, [row], None if other == row else other)
     return _Setup((frame.figures[row].name,), angle) if angle.clear else None
@@ -139,10 +151,12 @@ def _single(frame: Frame, row: int, partner: str | None) -> _Setup | None:
 def _pair(frame: Frame, speaker: int, to: str | None) -> _Setup | None:
     """Only for neighbours, and not when they are the whole cast, whom the tableau shows."""
     rows = sorted({speaker, _rows(frame).get(to or "", speaker)})
-    if len(rows) < 2 or len(frame.figures) == 2 or not all(is_on_mark(frame, row) for row in rows):
-        return None
+    return None if len(rows) < 2 or len(frame.figures) == 2 else _two_shot(frame, rows)
+
+
+def _two_shot(frame: Frame, rows: list[int]) -> _Setup | None:
     first, second = (frame.figures[row] for row in rows)
-    if dist(first.place, second.place) > _PAIR_APART:
+    if dist(first.place, second.place) > _PAIR_APART or not all(is_settled(frame, row) for row in rows):
         return None
     angle = choose_angle(frame, rows)
     return _Setup((first.name, second.name), angle) if angle.clear else None

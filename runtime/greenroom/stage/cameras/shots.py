@@ -1,12 +1,10 @@
 """A shot, and the user's orbit around it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from greenroom.stage.cameras.camera import Camera
-
-REFRAMING_LAG = 0.35  # seconds in which a live camera covers most of the way to a changed shot
 
 _PITCHES = (0.0, 80.0)
 _FARTHEST_ZOOM = 5.0
@@ -27,17 +25,10 @@ class Shot:
     head_height: float  # where the target rises to, as the camera closes in
     yaw: float = 0.0
     subjects: tuple[str, ...] = ()  # none in a tableau
+    kept: tuple[tuple[float, float, float], ...] = field(default=(), compare=False)  # in view, even while it moves
 
     def camera(self) -> Camera:
         return Orbit().camera(self)
-
-    def blend(self, other: "Shot", share: float) -> "Shot":
-        """A change of subjects is a cut, and is not blended."""
-        here, there = ([*shot.target, shot.distance, shot.pitch, shot.head_height, shot.yaw] for shot in (self, other))
-        if self.subjects != other.subjects or np.allclose(here, there, rtol=0, atol=1e-3):
-            return other
-        x, y, z, distance, pitch, head_height, yaw = (np.add(here, np.subtract(there, here) * share)).tolist()
-        return replace(other, target=(x, y, z), distance=distance, pitch=pitch, head_height=head_height, yaw=yaw)
 
 
 @dataclass(slots=True)

@@ -6,9 +6,16 @@ import numpy as np
 
 from greenroom.base.arrays import Bools, Floats
 from greenroom.stage.cameras.camera import Camera
+from greenroom.stage.frames.frame import Frame
 
 _SIGHT_HEIGHTS = (0.8, 1.5)  # metres above each mark that must stay in view
 _CLEARANCE = 0.2
+_FURNITURE_HEIGHT, _IN_USE_WITHIN = 1.15, 0.5  # What is so low, and so near someone, is being sat on or stood at.
+
+
+def places_in_view(frame: Frame) -> list[tuple[float, float]]:
+    """Where people stay or are going. Passing behind a prop does not hide it, or props would flicker."""
+    return [each.place for each in frame.figures if not each.leaving]
 
 
 def in_the_way(bounds: Floats, camera: Camera, marks: Sequence[tuple[float, float]]) -> Bools:
@@ -19,4 +26,8 @@ def in_the_way(bounds: Floats, camera: Camera, marks: Sequence[tuple[float, floa
     padded = bounds + np.outer((-1, 1), (_CLEARANCE, 0, _CLEARANCE))
     crossings = (padded[:, None] - camera.eye) / rays[:, None]
     enters, leaves = crossings.min(axis=2).max(axis=2), crossings.max(axis=2).min(axis=2)
-    return np.asarray((np.maximum(enters, 0) <= np.minimum(leaves, 1)).any(axis=1))
+    # The line stops short, so that to stand with one's back to something does not hide it.
+    ends = 1 - 2 * _CLEARANCE / np.linalg.norm(rays, axis=1)
+    outside = np.maximum(bounds[:, None, 0, ::2] - aims[:, ::2], aims[:, ::2] - bounds[:, None, 1, ::2]).max(axis=2)
+    is_in_use = (bounds[:, 1, 1] < _FURNITURE_HEIGHT) & (outside < _IN_USE_WITHIN).any(axis=1)
+    return np.asarray((np.maximum(enters, 0) <= np.minimum(leaves, ends)).any(axis=1) & ~is_in_use)

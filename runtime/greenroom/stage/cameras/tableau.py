@@ -1,14 +1,16 @@
 """The view of the whole cast."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from greenroom.content.scenes.furniture import TABLE_HEIGHT, Table
 from greenroom.stage.cameras.camera import Size
+from greenroom.stage.cameras.floor_in_use import Stand, stands_of
 from greenroom.stage.cameras.shots import Shot
-from greenroom.stage.cameras.stature import SEATED_FEET, stature
+from greenroom.stage.cameras.stature import stature
 from greenroom.stage.frames.frame import Figure
 
 _FOV = 30.0  # degrees across the picture's shorter side, or a little more
@@ -21,18 +23,28 @@ _PITCH_OVER_TABLE = 13.0
 _TABLE_SHOWN = 0.6  # of its radius, beyond its centre
 
 
-def tableau(figures: Sequence[Figure], size: Size, bubbles: bool = True, table: Table | None = None) -> Shot:
-    """The closest view of everyone from the audience's side. It follows marks and heights, so acting never moves it."""
-    marks = tuple(
-        (*each.place, stature(each), SEATED_FEET * (each.seated or 0)) for each in figures if not each.leaving
-    )
+def tableau(
+    figures: Sequence[Figure],
+    size: Size,
+    bubbles: bool = True,
+    table: Table | None = None,
+    stands: tuple[Stand, ...] | None = None,
+) -> Shot:
+    """The closest view of everyone from the audience's side. It follows places and heights, so acting never moves it.
+
+    `stands` are from `FloorInUse`. Without them it frames this moment alone.
+    """
+    stands = tuple(stands_of(figures)) if stands is None else stands
     highest = _HIGHEST if bubbles else _HIGHEST_WITHOUT_BUBBLES
-    return _tableau(marks or ((0.0, 0.0, 1.7, 0.0),), table, size[0] / size[1], highest)
+    shot = _tableau(stands or ((0.0, 0.0, 1.7, 0.0),), table, size[0] / size[1], highest)
+    on_stage = [each for each in figures if not (each.leaving or each.entering)]
+    kept = tuple((each.position[0], y, each.position[1]) for each in on_stage for y in (0.0, stature(each)))
+    return replace(shot, kept=kept)
 
 
 @lru_cache(maxsize=16)
-def _tableau(marks: tuple[tuple[float, ...], ...], table: Table | None, aspect: float, highest: float) -> Shot:
-    x, z, height, feet = np.array(marks).T
+def _tableau(stands: tuple[Stand, ...], table: Table | None, aspect: float, highest: float) -> Shot:
+    x, z, height, feet = np.array(stands).T
     centre = np.array([(x.min() + x.max()) / 2, 0, (z.min() + z.max()) / 2])
     corners = [
         (x + side * _REACH, y, z + front) for side in (-1, 1) for y, front in ((0 * x, 0.2 + feet), (height + _HAIR, 0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import degrees, dist
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from greenroom.base.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
 from greenroom.mind import emotion
 from greenroom.motion.body.rig import JOINTS, Pose
 from greenroom.motion.motion_state import MotionState
+from greenroom.motion.planning.goals import OWN_CHAIR, TO_MARK
 from greenroom.motion.pose.posing import pose
 from greenroom.motion.pose.speech import Utterance
 from greenroom.motion.pose.world import Posed
@@ -18,7 +20,9 @@ from greenroom.simulation.explaining.reports import felt_by, focus_of, shown_by
 from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.frames.crowd.crowd_building import crowd_frame, with_crowd
-from greenroom.stage.frames.frame import Figure, Frame, Speech
+from greenroom.stage.frames.frame import Figure, Frame, OwnChair, Speech
+
+_THERE, _EXACTLY_THERE = 0.05, 0.005  # metres from a place
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,9 +76,11 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
     catches, masks = contagion_step.catches(state, model), contagion_step.masks_on(state, model)
     minds = moods_and_reasons(simulation)
     figures, places = [], state.acting.goals.place.tolist()
+    roots = (state.acting.footwork.root + state.acting.footwork.velocity * through * TICK).tolist()
     for number, (member, (x, z, facing)) in enumerate(zip(model.scene.cast, places, strict=True)):
         shown = shown_by(simulation, number)
         base, own, response = terms[number]
+        position = roots[number][0], roots[number][1]
         figure = Figure(
             name=member.name,
             look=member.look,
@@ -91,6 +97,10 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
             mask=masks[number][0] if number in masks else None,
             caught=catches.get(number),
             mind=minds.get(number),
+            passing=position if dist(position, (x, z)) > _EXACTLY_THERE else None,
+            heading=degrees(roots[number][2]),
+            entering=dist(position, (x, z)) > _THERE and _is_entering(simulation, number),
+            chair=_own_chair(simulation, number, position, seated[number]) if seating.has_chair[number] else None,
         )
         figures.append(figure)
     scene, posed = model.scene, pose_input(simulation).pose(through)
@@ -102,8 +112,22 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
         Pose(model.names, JOINTS, posed.positions, posed.rotations),
         posed.faces,
         table=seating.table,
+        obstacles=scene.obstacles,
         backdrop=scene.backdrop,
         camera=scene.camera,
         crowd=crowd_frame(simulation, through),
         families={label: model.vocabulary.family(label) for label in model.vocabulary.names if catches or masks},
     )
+
+
+def _is_entering(simulation: Simulation, who: int) -> bool:
+    """A tableau's walks to a mark count as entrances, since the camera shows only their ends."""
+    return bool(simulation.errands.people[who].is_entering or simulation.state.acting.goals.manner[who] == TO_MARK)
+
+
+def _own_chair(simulation: Simulation, who: int, position: tuple[float, float], seated: float) -> OwnChair:
+    acting, (x, z, facing) = simulation.state.acting, simulation.model.motion.marks[who].tolist()
+    before, after = acting.footwork.seated[who].tolist()
+    is_elsewhere = dist(position, (x, z)) > _THERE and acting.goals.manner[who] != TO_MARK
+    is_on_it = not is_elsewhere and (acting.goals.support[who] == OWN_CHAIR or after < before)
+    return OwnChair((x, z), degrees(facing), seated * is_on_it)

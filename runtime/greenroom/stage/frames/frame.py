@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from greenroom.base.arrays import Floats
 from greenroom.content.appearance.looks import Look
 from greenroom.content.scenes.furniture import Table
+from greenroom.content.scenes.places import Obstacle
 from greenroom.motion.body.rig import Pose
 from greenroom.simulation.contagion_step import Catch
 from greenroom.stage.frames.crowd.crowd_frame import CrowdFrame
@@ -19,6 +20,15 @@ class Speech:
     began: float  # stage seconds
     ends: float
     to: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class OwnChair:
+    """The chair at a figure's mark. It stays there when its owner walks off."""
+
+    mark: tuple[float, float]  # x and z in metres
+    facing: float  # degrees about Y
+    taken: float  # 0 empty to 1 sat on
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +50,15 @@ class Figure:
     mask: str | None = None  # the label that it tries to show
     caught: Catch | None = None  # its latest catch, while that lasts
     mind: tuple[str, str] | None = None  # With a personality: its mood, and why it feels as it does.
+    passing: tuple[float, float] | None = None  # x and z of where it is, while that is not `place`
+    heading: float = 0.0  # degrees about Y that its body faces now
+    entering: bool = False  # It has joined, and is still walking on.
+    chair: OwnChair | None = None
+
+    @property
+    def position(self) -> tuple[float, float]:
+        """x and z of where it is now, apart from its acting."""
+        return self.passing or self.place
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +72,7 @@ class Frame:
     pose: Pose
     faces: Floats  # (characters, FACE_CHANNELS)
     table: Table | None = None
+    obstacles: tuple[Obstacle, ...] = ()
     backdrop: str | None = None  # the path of a picture that stands in for the set
     camera: str = "tableau"  # see content.cameras
     crowd: CrowdFrame | None = None

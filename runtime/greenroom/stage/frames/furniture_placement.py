@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from greenroom.bodies.scenery.furniture import Chair, Place, chair_for
 from greenroom.content.scenes.furniture import Table
+from greenroom.content.scenes.places import Obstacle
 from greenroom.motion.body.rig import JOINT
 from greenroom.stage.cameras.stature import lowered
 from greenroom.stage.frames.frame import Frame
@@ -13,11 +14,12 @@ TABLE_SHADE = 1.25  # the radius of the table's shadow, as a share of its own
 
 @dataclass(frozen=True, slots=True)
 class Furniture:
-    """The chairs and the table of one frame."""
+    """The chairs, the table and the obstacles of one frame."""
 
     chairs: dict[str, Chair]  # by their owners' names
     table: Table | None
     diners: tuple[Place, ...]
+    obstacles: tuple[Obstacle, ...]
 
 
 class FurniturePlacer:
@@ -33,7 +35,8 @@ class FurniturePlacer:
             if figure.leaving and figure.name in before:
                 mark, facing, seated = before[figure.name]
                 self._seats[figure.name] = mark, facing, min(seated, lowered(figure.look, hips))
-            elif figure.seated is not None:
-                self._seats[figure.name] = figure.place, figure.facing, figure.seated
-        diners = tuple(figure.place for figure in frame.figures if figure.seated is not None and not figure.leaving)
-        return Furniture({name: chair_for(*seat) for name, seat in self._seats.items()}, frame.table, diners)
+            elif figure.chair:
+                self._seats[figure.name] = figure.chair.mark, figure.chair.facing, figure.chair.taken
+        chairs = {name: chair_for(*seat) for name, seat in self._seats.items()}
+        diners = tuple(figure.chair.mark for figure in frame.figures if figure.chair)
+        return Furniture(chairs, frame.table, diners, frame.obstacles)

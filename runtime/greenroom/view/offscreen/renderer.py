@@ -5,7 +5,8 @@ from typing import Self
 from PIL import Image
 
 from greenroom.stage.cameras.camera import Camera, Size
-from greenroom.stage.cameras.shot_chooser import ShotChooser
+from greenroom.stage.cameras.reframing import Reframer
+from greenroom.stage.cameras.shot_chooser import LONGEST_STEP, ShotChooser
 from greenroom.stage.frames.crowd.colouring import NATURAL
 from greenroom.stage.frames.frame import Frame
 from greenroom.view.gl.engine import Engine
@@ -31,16 +32,22 @@ class Renderer:
     ) -> None:
         """`camera` is a name from `content.scenes.camera_names`, and overrides the scene's."""
         self._shot_chooser = ShotChooser(camera)
+        self._reframer, self._time = Reframer(), 0.0
         self._layers = Layers(tags, bubbles, overlay, colouring, chart)
         self._engine = Engine.offscreen(size)
         self._painter = Painter(self._engine, "full")
 
     def draw(self, frame: Frame, camera: Camera | None = None) -> Image.Image:
         """An RGB picture, by default through the named camera."""
-        headroom = self._layers.bubbles or self._layers.overlay
-        camera = camera or self._shot_chooser.shot(frame, self._engine.size, headroom).camera()
-        self._painter.paint(frame, camera, self._layers)
+        self._painter.paint(frame, camera or self._named_camera(frame), self._layers)
         return self._engine.capture()
+
+    def _named_camera(self, frame: Frame) -> Camera:
+        size, elapsed, self._time = self._engine.size, frame.time - self._time, frame.time
+        if not 0 < elapsed <= LONGEST_STEP:
+            self._reframer = Reframer()
+        wanted = self._shot_chooser.shot(frame, size, self._layers.bubbles or self._layers.overlay)
+        return self._reframer.follow(wanted, elapsed, size).camera()
 
     def close(self) -> None:
         self._engine.close()

@@ -43,9 +43,9 @@ def draw_tags(
         card = _tag(name, colour, scale)
         bottom = min(screen_figure.feet[1] + _BELOW_FEET * screen_figure.radius + card.size[1], floor - 6 * scale)
         width, height = _readout_size(scale, figure.mind) if readouts else card.size
-        left = min(max(screen_figure.feet[0] - width / 2, 0), size[0] - width)
-        step = height + 3 * scale
+        below, step = screen_figure.feet[0] - width / 2, height + 3 * scale
         for top in (bottom - height + shift for shift in (0, step, -step)):
+            left = min(max(_aside((below, top, below + width, top + height), drawn, 3 * scale), 0), size[0] - width)
             box = left, top, left + width, top + height
             if top >= 0 and box[3] <= floor and not overlaps(np.array(box), taken).any():
                 if readouts:
@@ -57,6 +57,16 @@ def draw_tags(
                 drawn.append(box)
                 break
     return drawn
+
+
+def _aside(box: Box, drawn: Sequence[Box], gap: float) -> float:
+    """The left edge of a tag that has slid clear of a neighbour's, if it is then still under its figure."""
+    left, width = box[0], box[2] - box[0]
+    for other in drawn:
+        if overlaps(np.array(box), np.array([other])).any():
+            slid = other[2] + gap if box[0] + box[2] > other[0] + other[2] else other[0] - gap - width
+            return slid if abs(slid - left) <= width / 2 else left
+    return left
 
 
 @lru_cache(maxsize=256)

@@ -50,9 +50,9 @@ class FigureProjector:
         steady = np.clip(steady, heads - _SLACK, heads + _SLACK)
         self._steady = dict(zip(names, steady, strict=True))
         tops = steady + np.outer(radii, (0, 1, 0))
-        marks = np.array([(figure.place[0], 0, figure.place[1]) for figure in frame.figures])
+        marks = np.array([(figure.position[0], 0, figure.position[1]) for figure in frame.figures])
         hips = frame.pose.positions[:, JOINT["hips"]] * (1, 0, 1)
-        marks = np.clip(marks, hips - 2 * _SLACK, hips + 2 * _SLACK)  # Someone walking takes their mark along.
+        marks = np.clip(marks, hips - 2 * _SLACK, hips + 2 * _SLACK)  # An imported clip may take them far from it.
         marks[:, 2] += [SEATED_FEET * (figure.seated or 0) for figure in frame.figures]
         (head, top, feet), (scale, _, _) = camera.project(np.array([heads, tops, marks]), size)
         radii = radii * scale

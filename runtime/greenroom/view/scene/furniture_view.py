@@ -1,9 +1,9 @@
-"""Draws the chairs and the table, with their shadows."""
+"""Draws the chairs and the table, with their shadows, and the obstacles."""
 
 import numpy as np
 from panda3d.core import LVecBase3f, NodePath, TransparencyAttrib
 
-from greenroom.bodies.scenery.furniture import CHAIR_SHADE, chair_mesh, table_mesh
+from greenroom.bodies.scenery.furniture import CHAIR_SHADE, chair_mesh, obstacle_mesh, table_mesh
 from greenroom.bodies.scenery.meshes import Piece
 from greenroom.content.scenes.sets import Light
 from greenroom.stage.frames.frame import Frame
@@ -35,6 +35,7 @@ class FurnitureView:
         pieces = [(chair_mesh(chair.facing, light), chair.place, CHAIR_SHADE) for chair in furniture.chairs.values()]
         if table := furniture.table:
             pieces.append((table_mesh(table, furniture.diners, light), table.centre, TABLE_SHADE * table.radius))
+        pieces += [(obstacle_mesh(each.size, light), each.at, 0.0) for each in furniture.obstacles]
         self._nodes = {piece: self._nodes.get(piece) or _node(piece) for piece, _, _ in pieces}
         self._root.get_children().detach()
         for piece, (x, z), shade in pieces:

@@ -36,12 +36,12 @@ class SetView:
         self._view: object = None
         self._frames_at_rest = 0
 
-    def show(self, name: str, camera: Camera, marks: Sequence[tuple[float, float]], crowded: bool = False) -> None:
-        """Call it after `Engine.set_camera`. Any prop may hide one of a crowd, so none is cached then."""
+    def show(self, name: str, camera: Camera, marks: Sequence[tuple[float, float]], is_still: bool = True) -> None:
+        """Call it after `Engine.set_camera`. Any prop may hide a walker, so none is cached unless all `is_still`."""
         self._root.show()
         if name != self._name:
             self._load(name)
-        view = name, camera, marks, self._engine.size, crowded
+        view = name, camera, marks, self._engine.size, is_still
         self._frames_at_rest = self._frames_at_rest + 1 if view == self._view else 0
         self._view = view
         if self._frames_at_rest == 0:
@@ -53,7 +53,7 @@ class SetView:
                 node.hide()
             if self._backdrop is not None:
                 self._backdrop.hide()
-        elif self._frames_at_rest == _FRAMES_BEFORE_CACHING and self._backdrop is not None and not crowded:
+        elif self._frames_at_rest == _FRAMES_BEFORE_CACHING and self._backdrop is not None and is_still:
             shown = np.array([not node.is_hidden() for node in self._props], bool)
             behind = compress(compress(self._props, shown), _behind(self._bounds[shown], camera, marks))
             self._backdrop.replace([*behind, *self._surroundings])

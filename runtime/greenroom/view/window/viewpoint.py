@@ -4,9 +4,10 @@ from math import exp
 
 from greenroom.base.schema import display_name
 from greenroom.content.scenes.camera_names import AMONG, CLOSE_UP, CUTS, TABLEAU
-from greenroom.stage.cameras.camera import Camera
+from greenroom.stage.cameras.camera import Camera, Size
+from greenroom.stage.cameras.reframing import Reframer
 from greenroom.stage.cameras.shot_chooser import ShotChooser
-from greenroom.stage.cameras.shots import REFRAMING_LAG, Orbit, Shot
+from greenroom.stage.cameras.shots import Orbit, Shot
 from greenroom.stage.frames.frame import Frame
 from greenroom.view.window.controls import Drag
 
@@ -29,10 +30,11 @@ class Viewpoint:
     def __init__(self, shot_chooser: ShotChooser) -> None:
         self.shot_chooser = shot_chooser
         self._orbit, self._wanted = Orbit(), Orbit()
+        self._reframer = Reframer()
         self._shot: Shot | None = None
 
-    def follow(self, shot: Shot, elapsed: float) -> None:
-        self._shot = (self._shot or shot).blend(shot, 1 - exp(-elapsed / REFRAMING_LAG))
+    def follow(self, shot: Shot, elapsed: float, size: Size) -> None:
+        self._shot = self._reframer.follow(shot, elapsed, size)
 
     def camera(self, elapsed: float) -> Camera:
         assert self._shot

@@ -131,7 +131,7 @@ class Window:
             self._painter.wait_for_meshes()
         self._retitle(frame)
         self._viewpoint.follow(
-            panel.arrange(size) if panel else self._viewpoint.shot_chooser.shot(frame, size), elapsed
+            panel.arrange(size) if panel else self._viewpoint.shot_chooser.shot(frame, size), elapsed, size
         )
         timeline = Timeline(player, size) if isinstance(player, Seekable) else None
         keys, drag = self._controls.poll()

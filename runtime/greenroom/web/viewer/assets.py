@@ -13,7 +13,7 @@ from greenroom.base.pictures import read_picture
 from greenroom.bodies.avatar_model import load_avatar
 from greenroom.bodies.cache import Detail, load_figure
 from greenroom.bodies.scenery.cache import set_meshes
-from greenroom.bodies.scenery.furniture import Place, chair_mesh, table_mesh
+from greenroom.bodies.scenery.furniture import Place, chair_mesh, obstacle_mesh, table_mesh
 from greenroom.bodies.scenery.meshes import Piece
 from greenroom.bodies.shader_inputs import DEFINES, bind_pose, look_uniforms
 from greenroom.bodies.shading import shader_source
@@ -92,6 +92,10 @@ def chair(facing: int, light: Light) -> Asset:
 
 def table(shape: Table, diners: tuple[Place, ...], light: Light) -> Asset:
     return Asset(*_sealed(pack({}, {"furniture": _mesh([table_mesh(shape, diners, light)])})))
+
+
+def obstacle(size: tuple[float, float], light: Light) -> Asset:
+    return Asset(*_sealed(pack({}, {"furniture": _mesh([obstacle_mesh(size, light)])})))
 
 
 def picture(path: Path, _version: object) -> Asset:

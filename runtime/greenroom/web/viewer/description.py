@@ -75,6 +75,8 @@ def describe_meshes(
     if table := furniture.table:
         laid = asset_builder.want(assets.table, table, furniture.diners, light)
         pieces["table"] = _piece(laid, table.centre, TABLE_SHADE * table.radius)
+    for number, each in enumerate(furniture.obstacles):
+        pieces[f"obstacle {number}"] = _piece(asset_builder.want(assets.obstacle, each.size, light), each.at, 0.0)
     return {"scene": surroundings, "bodies": bodies, "furniture": pieces}, scenery
 
 

@@ -1,12 +1,13 @@
 """The scene's camera for one shape of page. Pages of nearly the same shape share it."""
 
-from math import exp, floor, log
+from math import floor, log
 
 import numpy as np
 
+from greenroom.stage.cameras.reframing import Reframer
 from greenroom.stage.cameras.shot_chooser import ShotChooser
-from greenroom.stage.cameras.shots import REFRAMING_LAG, Shot
-from greenroom.stage.cameras.sightlines import in_the_way
+from greenroom.stage.cameras.shots import Shot
+from greenroom.stage.cameras.sightlines import in_the_way, places_in_view
 from greenroom.stage.frames.frame import Frame
 from greenroom.web.viewer.assets import Asset
 from greenroom.web.viewer.poses import encode_camera
@@ -28,15 +29,15 @@ class PageCamera:
     def __init__(self, shape: int) -> None:
         self._size = round(_USUAL[0] * _STEP**shape), _USUAL[1]
         self._shot: Shot | None = None
-        self._take = 0
+        self._reframer, self._take = Reframer(), 0
         self._view: object = None
         self._encoded = b""
 
     def follow(self, director: ShotChooser, frame: Frame, scenery: Asset | None, elapsed: float) -> bytes:
         wanted = director.shot(frame, self._size)
         self._take += self._shot is not None and self._shot.subjects != wanted.subjects
-        self._shot = (self._shot or wanted).blend(wanted, 1 - exp(-elapsed / REFRAMING_LAG))
-        marks = [each.place for each in frame.figures if not each.leaving]
+        self._shot = self._reframer.follow(wanted, elapsed, self._size)
+        marks = places_in_view(frame)
         if (view := (self._shot, self._take, marks, scenery)) != self._view:
             camera = self._shot.camera()
             hidden = in_the_way(scenery.props, camera, marks) if scenery else np.zeros(0, bool)

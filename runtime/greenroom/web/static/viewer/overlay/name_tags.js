@@ -7,6 +7,19 @@ import { boxAt, grown, overlaps } from "./layout.js";
 
 const GAP = 3; // pixels
 
+/**
+ * A tag slid clear of a neighbour's, if it is then still under its figure.
+ * @type {(box: Box, placed: Box[], screen: Size) => Box}
+ */
+function aside(box, placed, screen) {
+  const other = placed.find((each) => overlaps(grown(box, 1), [each]));
+  if (!other) return box;
+  const width = box.right - box.left;
+  const left = box.left + box.right > other.left + other.right ? other.right + GAP : other.left - GAP - width;
+  const fits = Math.abs(left - box.left) <= width / 2 && left >= 0 && left + width <= screen.width;
+  return fits ? { ...box, left, right: left + width } : box;
+}
+
 export class Tags {
   element = html("div", "layer");
   /** @type {Map<string, HTMLElement>} */
@@ -43,7 +56,7 @@ export class Tags {
       // Over someone who stands in front, it would seem to name them.
       const behind = overlaps(boxAt(feet[0], feet[1], { width: 1, height: 1 }), bodies.slice(0, rank));
       const box = [0, 1, 2, -1]
-        .map((row) => boxAt(left, top + row * (size.height + 2 * GAP), size))
+        .map((row) => aside(boxAt(left, top + row * (size.height + 2 * GAP), size), placed, screen))
         .find((each) => !behind && each.top <= lowest && !overlaps(grown(each, 1), [...faces, ...placed]));
       tags[rank].classList.toggle("unplaced", !box);
       if (!box) continue;
