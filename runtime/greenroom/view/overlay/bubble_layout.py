@@ -66,6 +66,11 @@ def place_bubbles(
         for widest in range(max(len(request.shapes) for request in requests)):
             cost, plan = _fill(requests, solid, bounds, gap, {}, widest)
             plans.append((cost + _MOVED * sum(plan.get(key) != kept[key] for key in kept), plan))
+        if len(requests) == 2:
+            # One who has walked up to another may have brought a bubble into the only good place for theirs.
+            cost, plan = _fill(requests[::-1], solid, bounds, gap, {}, 0)
+            if len(plan) == 2:
+                plans.append((cost + _MOVED * (1 + sum(plan[key] != kept[key] for key in kept)), plan))
     return min(plans, key=lambda plan: plan[0])[1]
 
 
