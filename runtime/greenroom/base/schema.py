@@ -59,8 +59,10 @@ class Schema(BaseModel):
         if isinstance(data, Mapping):
             fields = cls.__pydantic_fields__
             for key in data:
-                if key not in fields:
-                    raise FieldError((str(key),), str(unknown("key", str(key), fields)))
+                if key not in fields or fields[key].alias:
+                    keys = [field.alias or name for name, field in fields.items()]
+                    if key not in keys:
+                        raise FieldError((str(key),), str(unknown("key", str(key), keys)))
         return data
 
 

@@ -15,8 +15,8 @@ from greenroom.content.scenes.furniture import Table
 from greenroom.content.scenes.switches import Switches
 from greenroom.motion import proportions
 from greenroom.motion.body.anatomy import anatomy_of
-from greenroom.motion.body.physique import physique
-from greenroom.motion.body.rig import FEET, HEAD, LEFT
+from greenroom.motion.body.physique import FOREARM, UPPER_ARM, physique
+from greenroom.motion.body.rig import FEET, HANDS, HEAD, LEFT, UPPER_ARMS
 from greenroom.motion.clips import hand_keys, sitting
 from greenroom.motion.clips.clip_library import ClipLibrary
 from greenroom.motion.clips.curves import Curves
@@ -84,6 +84,16 @@ class MotionModel:
         )
         self._builds = sorted({(look.age, look.build) for look in looks})
         self._build = np.array([self._builds.index((look.age, look.build)) for look in looks], dtype=int)
+
+    def build_of(self, who: int) -> tuple[str, str]:
+        """Its age and build."""
+        return self._builds[int(self._build[who])]
+
+    @cached_property
+    def arm_sizes(self) -> Floats:
+        """(n,), the length of the arms that are seen, times the reference teenager's."""
+        spans = self.seen.rest[:, HANDS[LEFT]] - self.seen.rest[:, UPPER_ARMS[LEFT]]
+        return np.asarray(np.linalg.norm(spans, axis=1) * self.anatomy.scale / (UPPER_ARM + FOREARM))
 
     @cached_property
     def curves(self) -> list[Curves]:

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 from greenroom.base.arrays import Floats
 from greenroom.motion.model import MotionCues, MotionModel
-from greenroom.motion.planning import composer, expressions, footwork, gaze, goals, mocap_sync
+from greenroom.motion.planning import composer, expressions, footwork, gaze, goals, holding, mocap_sync, touching
 from greenroom.motion.planning.composition import Composition
 from greenroom.motion.planning.expressions import Expressions
 from greenroom.motion.planning.footwork import Footwork
 from greenroom.motion.planning.gaze import Gaze
 from greenroom.motion.planning.goals import Goals
+from greenroom.motion.planning.holding import Holding
+from greenroom.motion.planning.touching import Touching
 
 
 class MotionState(NamedTuple):
@@ -20,6 +22,8 @@ class MotionState(NamedTuple):
     footwork: Footwork
     expressions: Expressions
     goals: Goals
+    touching: Touching
+    holding: Holding
 
 
 def initial(motion: MotionModel, cues: MotionCues, root: Floats) -> MotionState:
@@ -27,7 +31,8 @@ def initial(motion: MotionModel, cues: MotionCues, root: Floats) -> MotionState:
     mocap_sync.start_in_step(composition, motion.clip_library)
     steps = footwork.initial(motion.members, root, composition, motion.clip_library.traits.stance)
     first_goals = goals.initial(motion.marks, motion.seating.has_chair)
-    return MotionState(composition, gaze.initial(motion), steps, expressions.initial(motion, cues), first_goals)
+    hands = touching.initial(len(root)), holding.initial(len(root))
+    return MotionState(composition, gaze.initial(motion), steps, expressions.initial(motion, cues), first_goals, *hands)
 
 
 def update(state: MotionState, motion: MotionModel, cues: MotionCues) -> None:
@@ -36,4 +41,6 @@ def update(state: MotionState, motion: MotionModel, cues: MotionCues) -> None:
     gaze.update(state.gaze, state.goals, motion.members, cues, steps.root, steps.seated, steps.pace)
     composer.update(state.composition, motion, cues, state.gaze.aim, steps.root, state.goals.place)
     mocap_sync.keep_in_step(state.composition, motion.clip_library, cues.tick)
+    touching.update(state.touching)
+    holding.update(state.holding, state.composition, motion.clip_library.traits.aimed, cues.tick)
     expressions.update(state.expressions, motion, cues)

@@ -15,6 +15,8 @@ from greenroom.content.protocol.events import (
     Feel,
     Gesture,
     Happen,
+    Hold,
+    Interact,
     Join,
     Leave,
     LookAt,
@@ -32,17 +34,19 @@ from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.mind import attention, emotion
 from greenroom.motion import motion_state
 from greenroom.motion.planning import composer
+from greenroom.motion.planning.composition import ARMS
 from greenroom.simulation import contagion_step, entrances, feeling_step, spoken_events, state
 from greenroom.simulation.lines import Line, Lines
 from greenroom.simulation.minds import Minds
 from greenroom.simulation.model import Model, compile_scene, stands_in_groups, with_relationships
 from greenroom.simulation.motion_cues import cues_for
-from greenroom.simulation.movement import movement, orders, targets
+from greenroom.simulation.movement import interactions, movement, orders, targets
 from greenroom.simulation.movement.intentions import Intention
 from greenroom.simulation.scene_edits import merge
 
 Notice = dict[str, Any]
 _MOST_WALKING_OFF = 12
+_PARTNER_LOOK_TICKS = 2
 
 
 class Simulation:
@@ -135,6 +139,9 @@ class Simulation:
         if self._fresh and model.scene.glances:
             strong = fresh & (feelings.own_intensity >= emotion.STRONG)
             gazes.owed[strong & (model.temperament.matrix_of > 0)] = attention.GLANCE
+        for who, partner in interactions.looking(self.errands):
+            if gazes.held[who] <= _PARTNER_LOOK_TICKS:  # A look that an event asked for is longer, and wins.
+                attention.hold(gazes, who, partner, _PARTNER_LOOK_TICKS)
         attention.update(gazes, speaking, model.visible, model.motion.streams, self.ticks)
         self.state.attitudes.beat_age[:] += 1
         if not idle:
@@ -178,6 +185,8 @@ class Simulation:
                 motion, who = self.model.motion, index[event.character]
                 clip = motion.clip_library.index[event.clip]
                 composer.request(self.state.acting.composition, motion, who, clip, event.seconds or 0.0)
+                if motion.clip_library.covers[clip, ARMS]:
+                    interactions.free_hands(self.errands, who)
                 if event.target is not None:
                     self._look(who, event.target, event.seconds or motion.clip_library.traits.seconds[clip])
             case Move():
@@ -186,6 +195,10 @@ class Simulation:
                 orders.place(self.errands, event)
             case TakePosture():
                 orders.take_posture(self.errands, event)
+            case Interact():
+                interactions.interact(self.errands, event)
+            case Hold():
+                interactions.hold(self.errands, event)
             case Relate():
                 self._related = self._scene().related(event.character, event.to, event.relationship())
             case Cancel():

@@ -64,6 +64,8 @@ class Admission:
             names["about"] = self._other("about", event.about, character)
         if event.type in ("look", "gesture", "move"):
             names |= {field: self._target(field, name, character) for field, name in targets_in(event).items()}
+        if event.type == "interact":
+            names["partner"] = self._other("with", event.partner, character)
         if event.type == "posture" and event.on is not None:
             names["on"] = self._support(event)
         if event.type == "gesture":

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Annotated, Any, Literal, TypeAlias, get_args
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError, unknown
@@ -23,9 +23,12 @@ from greenroom.base.schema import (
     validate,
 )
 from greenroom.content.animation.faces import faces
+from greenroom.content.animation.props import PROPS, PropName
+from greenroom.content.animation.touches import TOUCHES, TouchName
 from greenroom.content.psychology.personality import Effects, Names
 from greenroom.content.psychology.relationships import Relationship
 from greenroom.content.psychology.sociability import USUAL_MASK, Reading
+from greenroom.content.psychology.vocabulary import spelling
 from greenroom.content.scenes.casting import Casting
 from greenroom.content.scenes.crowds import Far
 from greenroom.content.scenes.places import Target
@@ -41,6 +44,15 @@ def _viseme(name: str) -> str:
 
 
 Viseme = Annotated[Name, AfterValidator(_viseme)]
+
+
+def _spelled(kind: str, names: tuple[str, ...]) -> BeforeValidator:
+    def known(name: object) -> object:
+        if isinstance(name, str) and spelling(name) not in names:
+            raise unknown(kind, name, names)
+        return spelling(name) if isinstance(name, str) else name
+
+    return BeforeValidator(known)
 
 
 class Timed(Schema):
@@ -131,6 +143,23 @@ class TakePosture(_Event):
     on: Name | None = None  # A place with seats, or the floor.
 
 
+class Interact(_Event):
+    """A character goes to another, and the two touch."""
+
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    type: Literal["interact"]
+    partner: Name = Field(alias="with")
+    action: Annotated[TouchName, _spelled("action", TOUCHES)]
+
+
+class Hold(_Event):
+    """A character takes a prop in their hand, or puts one down."""
+
+    type: Literal["hold"]
+    prop: Annotated[PropName, _spelled("prop", PROPS)] | None = None
+
+
 class Relate(_Event, Relationship):
     """Sets, or removes, how a character responds to another."""
 
@@ -211,6 +240,8 @@ Event: TypeAlias = (
     | Move
     | PlaceAt
     | TakePosture
+    | Interact
+    | Hold
     | Relate
     | Join
     | Leave
@@ -265,7 +296,7 @@ def _schema_named(name: str) -> type[Event]:
 
 def characters_in(event: Event) -> list[str]:
     """Those whom it needs in the cast, its own character first. A target may be a place, so it is not counted."""
-    fields = ("character",) if event.type == "move" else ("character", "to", "about")
+    fields = ("character",) if event.type == "move" else ("character", "to", "about", "partner")
     return [name for field in fields if (name := getattr(event, field, None))]
 
 

@@ -7,7 +7,7 @@ from numpy import double
 
 from greenroom.base.arrays import Floats
 from greenroom.base.compiling.kernels import compiled
-from greenroom.motion.maths.vectors import TINY, Vector
+from greenroom.motion.maths.vectors import TINY, Vector, cross
 
 Rotation: TypeAlias = tuple[float, float, float, float]
 
@@ -67,6 +67,19 @@ def from_angles(pitch: float, yaw: float, roll: float) -> Rotation:
 @compiled
 def from_pitch_and_yaw(pitch: float, yaw: float) -> Rotation:
     return multiply(about((0.0, 1.0, 0.0), yaw), about((1.0, 0.0, 0.0), pitch))
+
+
+def from_axes(x: Vector, y: Vector) -> Rotation:
+    """The rotation that takes X and Y to these two, which have unit length and are at right angles."""
+    z = cross(x, y)
+    # Each row is the answer times one of its own four numbers, so the one with the largest of those is the surest.
+    rows = (
+        (1 + x[0] - y[1] - z[2], x[1] + y[0], x[2] + z[0], y[2] - z[1]),
+        (x[1] + y[0], 1 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]),
+        (x[2] + z[0], y[2] + z[1], 1 - x[0] - y[1] + z[2], x[1] - y[0]),
+        (y[2] - z[1], z[0] - x[2], x[1] - y[0], 1 + x[0] + y[1] + z[2]),
+    )
+    return unit(rows[max(range(len(rows)), key=lambda row: rows[row][row])])
 
 
 @compiled

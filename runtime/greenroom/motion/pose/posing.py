@@ -8,6 +8,7 @@ from greenroom.motion.model import MotionModel
 from greenroom.motion.motion_state import MotionState
 from greenroom.motion.pose import arms, buffers, face, head, legs, life, sampling, sitting, speech, stepping, trunk
 from greenroom.motion.pose.avatars import arm_clearing, fitting
+from greenroom.motion.pose.contacts import parts, props, touches
 from greenroom.motion.pose.mocap import overlay, playing
 from greenroom.motion.pose.speech import Utterance
 from greenroom.motion.pose.world import Posed, place_in_world
@@ -30,6 +31,9 @@ def pose(
     sampling.sample_clips(state.composition, motion, time, through, moment, channels)
     speech.perform_lines(utterances, time, speaking)
     life.add_life(motion.streams, time, speaking.beat, moment, channels)
+    touching, held = parts.parts_now(state, through), props.holders(state.holding, through)
+    carrying = props.carry(held, touching, motion, time, speaking, moment, channels)
+    parts.prepare(touching, carrying, motion, channels)
     sitting.lower_to_seats(moment.seated, motion.seats.drop, channels.torso, channels.legs)
     stepping.take_steps(state.footwork, anatomy.rest, anatomy.scale, time, moment, channels, feet)
 
@@ -52,4 +56,9 @@ def pose(
     if imported or has_avatars:
         arm_clearing.clear_arms(motion, imported, moment.seated, skeletons)
     place_in_world(moment.root, anatomy.scale, skeletons)
-    return Posed(skeletons.positions, skeletons.rotations, channels.face)
+
+    # Hands that touch someone or hold something, now that every body is where it is seen.
+    if touching:
+        touches.make_contact(touching, carrying, motion, moment.root, skeletons)
+    in_hand = props.place_props(held, state.holding, motion, time, through, moment, skeletons) if held else ()
+    return Posed(skeletons.positions, skeletons.rotations, channels.face, in_hand)

@@ -4,11 +4,24 @@ from dataclasses import dataclass
 
 from greenroom.base.arrays import Floats, Floats1, Floats2
 from greenroom.base.compiling.kernels import compiled, kernel
+from greenroom.content.animation.props import PropName
 from greenroom.motion.body.rig import HIPS, PARENTS
 from greenroom.motion.body.skeleton import EVERY_JOINT, Skeletons, add_turn, at, bone, place, skeleton_of, turn_of
 from greenroom.motion.maths import rotations as r
 from greenroom.motion.maths import vectors as v
+from greenroom.motion.maths.rotations import Rotation
 from greenroom.motion.maths.vectors import Vector
+
+
+@dataclass(frozen=True, slots=True)
+class HeldProp:
+    """A prop in someone's hand at one moment, in world space."""
+
+    name: PropName
+    holder: int  # a row of the pose
+    position: Vector  # metres
+    rotation: Rotation
+    size: float  # times its mesh. It grows from nothing as it is taken out, and shrinks as it is put down.
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +31,7 @@ class Posed:
     positions: Floats  # (n, joints, 3), metres
     rotations: Floats  # (n, joints, 4), xyzw
     faces: Floats  # (n, FACE_CHANNELS), -1..1
+    props: tuple[HeldProp, ...] = ()
 
 
 @kernel

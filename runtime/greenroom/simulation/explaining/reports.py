@@ -9,7 +9,7 @@ from greenroom.base.arrays import NOBODY
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.animation.clips import PARTS
 from greenroom.mind import emotion
-from greenroom.motion.planning import footwork
+from greenroom.motion.planning import footwork, holding
 from greenroom.motion.planning.goals import PLACED, POSTURES
 from greenroom.simulation import contagion_step
 from greenroom.simulation.crowd.census import head_counts
@@ -35,6 +35,7 @@ TRACE_COLUMNS = (
     "position_z",
     "facing",
     "posture",
+    "holding",
 )
 
 
@@ -81,6 +82,7 @@ def state_message(simulation: Simulation, time: float) -> dict[str, Any]:
             "position": [x, z],
             "facing": facing,
             "posture": posture,
+            "holding": holding.prop_of(state.acting.holding, number),
         }
     for name, mind in minds_of(simulation).items():
         characters[name] |= mind
@@ -103,5 +105,6 @@ def trace_rows(simulation: Simulation) -> list[tuple[Any, ...]]:
         shown, felt = shown_by(simulation, number), felt_by(simulation, number)
         speaking = name in simulation.lines.speaking
         mind = focus_of(simulation, number), *shown, *felt, *terms[number], caught[number]
-        rows.append((time, name, speaking, *mind, *whereabouts(simulation, number, time)))
+        prop = holding.prop_of(simulation.state.acting.holding, number)
+        rows.append((time, name, speaking, *mind, *whereabouts(simulation, number, time), prop))
     return rows

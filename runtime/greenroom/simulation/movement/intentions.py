@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from greenroom.content.animation.touches import TouchName
 from greenroom.content.psychology.actions import Action
 
 Spot: TypeAlias = tuple[float, float, float]  # x and z in metres, and a facing in radians
@@ -37,6 +38,22 @@ class Impulse:
 
 
 @dataclass(slots=True)
+class Meeting:
+    """A touch, from setting out for it to stepping back afterward."""
+
+    action: TouchName
+    is_asked: bool = False  # An event asked for it, so its end is announced.
+    reference: Any = None  # that event's id
+    is_lasting: bool = False
+    stage: Literal["approaching", "touching", "parting"] = "approaching"
+    ticks: int = 0  # since it set out, and then since the touch began
+    walker: str | None = None  # which of the two goes to the other
+    is_unturned: bool = False  # The partner has yet to turn to the walker.
+    places: tuple[float, float, float, float] = (0.0, 0.0, 0.0, 0.0)  # x and z of where each is to be, its own first
+    pushed_to: tuple[float, float] | None = None
+
+
+@dataclass(slots=True)
 class Intention:
     """One character's. With every field at its default, it keeps to its mark."""
 
@@ -45,6 +62,8 @@ class Intention:
     seat: tuple[str, int] | None = None  # the place, and which of its seats, that it has or is going to
     errand: Errand | None = None
     impulse: Impulse | None = None
+    partner: str | None = None  # in a meeting
+    meeting: Meeting | None = None  # Only the one who began it has it.
     is_entering: bool = False  # It has joined, and has yet to arrive anywhere.
     overruled: list[str] = field(default_factory=list)  # Those about whom it would act, had an event not moved it.
     # As the others last took it into account:

@@ -8,7 +8,7 @@ from greenroom.base.arrays import Floats
 from greenroom.content.psychology.actions import Action
 from greenroom.motion.maths.ramps import wrap
 from greenroom.motion.planning.goals import HURRY, RUN, WALK
-from greenroom.simulation.movement import spots
+from greenroom.simulation.movement import interactions, spots
 from greenroom.simulation.movement.errands import Errands
 from greenroom.simulation.movement.impulses import ACTS_FROM
 from greenroom.simulation.movement.intentions import Errand, Impulse
@@ -41,7 +41,7 @@ def rearrange(errands: Errands, urges: Urges | None) -> None:
         layout = _Layout(errands, urges)
         for who in sorted(waiting, key=layout.turn)[:_CHOICES_AT_ONCE]:
             people[who].is_unsettled = False
-            if not errands.is_fixed(who):
+            if not errands.is_fixed(who) and interactions.partner_of(errands, who) is None:
                 layout.settle(who)
 
 

@@ -13,7 +13,7 @@ from greenroom.base.schema import fold
 from greenroom.motion.planning import footwork, goals
 from greenroom.motion.planning.goals import OWN_CHAIR, SIT, STAND, TO_MARK, WALK
 from greenroom.simulation.model import Model
-from greenroom.simulation.movement import impulses, layout, orders, urges
+from greenroom.simulation.movement import impulses, interactions, layout, orders, urges
 from greenroom.simulation.movement.errands import GONE, Errands
 from greenroom.simulation.movement.intentions import Errand, Intention
 from greenroom.simulation.state import State
@@ -50,6 +50,7 @@ def follow_marks(errands: Errands, was: Model) -> None:
         )
         has_lost_seat = person.seat is not None and (model.scene.set != was.scene.set or person.seat[0] not in places)
         if is_restaged or has_lost_seat or is_leaving != (member.name in was.exits):
+            interactions.interrupt(errands, who, GONE)
             if person.errand:
                 errands.announce(who, person.errand, GONE)
             person = errands.people[who] = Intention()
@@ -57,7 +58,7 @@ def follow_marks(errands: Errands, was: Model) -> None:
         if person.impulse and not {person.impulse.target, person.impulse.threat} <= {*model.index, None}:
             person.impulse = None
         person.impulse, person.is_unsettled = person.impulse if model.scene.uses("actions") else None, True
-        if is_new_mark and person.home is None and person.impulse is None:
+        if is_new_mark and person.home is None and person.impulse is None and person.partner is None:
             x, z, facing = model.motion.marks[who].tolist()
             posture, aims.support[who] = SIT if has_chair else STAND, OWN_CHAIR
             if model.finds_routes or aims.manner[who] != TO_MARK:
@@ -73,7 +74,8 @@ def update(errands: Errands, state: State, fresh: Collection[str], tick: int) ->
         impulses.reconsider(errands, fresh)
     if tick % _DECIDING_TICKS == 0 and errands.model.moves_unasked:
         _decide(errands, state, tick)
-    if any(person.errand for person in errands.people):
+    if any(person.errand or person.meeting for person in errands.people):
+        interactions.update(errands)
         orders.keep_following(errands)
         errands.update(tick)
 

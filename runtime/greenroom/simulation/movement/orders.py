@@ -8,7 +8,7 @@ from greenroom.content.protocol.events import Move, PlaceAt, TakePosture
 from greenroom.content.scenes.places import CAMERA, FLOOR, Seat
 from greenroom.motion.planning import goals
 from greenroom.motion.planning.goals import PLACED, POSTURES, RUN, SIT, STAND, WALK
-from greenroom.simulation.movement import spots, targets
+from greenroom.simulation.movement import interactions, spots, targets
 from greenroom.simulation.movement.errands import GONE, TAKEN, UNREACHABLE, Errands
 from greenroom.simulation.movement.intentions import Errand, Spot
 
@@ -63,6 +63,8 @@ def place(errands: Errands, event: PlaceAt) -> None:
         facing = spots.bearing(0j, step) if is_walking else float(errands.motion.footwork.root[who, 2])
         facing = float(aims.place[who, 2]) if aims.manner[who] == PLACED and not is_walking else facing
     posture = int(aims.posture[who]) if abs(step) < _LEAST_HEADING_STEP else STAND
+    if not (person.stays and aims.manner[who] == PLACED):  # A host that had it already ends a touch by moving it away.
+        interactions.interrupt(errands, who)
     errands.replace(who)
     person.home, person.stays, person.impulse = (*event.position, facing), True, None
     person.seat = person.seat if posture == SIT else None
@@ -98,6 +100,7 @@ def take_posture(errands: Errands, event: TakePosture) -> None:
 
 
 def _send(errands: Errands, who: int, spot: Spot, manner: int, errand: Errand, posture: int = STAND) -> None:
+    interactions.interrupt(errands, who)
     errands.go(who, spot, manner, errand, posture)
     person = errands.people[who]
     person.home, person.stays, person.impulse = spot, posture != STAND, None

@@ -1,0 +1,1 @@
+"""Posing hands that touch someone or hold something. It is plain Python, and runs only for those who do."""

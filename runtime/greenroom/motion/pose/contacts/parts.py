@@ -1,0 +1,104 @@
+"""Each character's part in a touch at one moment, and what that asks of its body before any joint is turned."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from greenroom.base.arrays import NOBODY, Floats
+from greenroom.base.timing import TICK
+from greenroom.content.animation.touches import TOUCHES, Reaching, Role, TouchName, touches
+from greenroom.motion.body.rig import LEFT, SIGNS
+from greenroom.motion.clips import channels as c
+from greenroom.motion.maths.ramps import DEGREE, ease
+from greenroom.motion.model import MotionModel
+from greenroom.motion.motion_state import MotionState
+from greenroom.motion.pose.buffers import Channels
+from greenroom.motion.pose.contacts import hand_poses
+
+CENTIMETRE = 0.01
+
+_OVERLAP = 0.65  # Getting ready takes this first share of a reach, and making contact this last share.
+_GRIP_SECONDS = 0.25
+_FIELDS = {"waist": 3, "chest": 3, "head": 3, "hips": 3, "shoulders": 2, "lids": 1}
+_WAIST_AND_CHEST, _HEAD, _HIPS, _SHOULDERS, _LIDS = slice(0, 6), slice(6, 9), slice(9, 12), slice(12, 14), 14
+_UNITS = np.array([*[DEGREE] * 9, *[CENTIMETRE] * 3, DEGREE, DEGREE, 1])
+_MIRROR = np.array([*(1, -1, -1) * 3, -1, 1, 1, 1, 1, 1])
+
+
+class Part(NamedTuple):
+    """One character's part in a touch, as it is now."""
+
+    partner: int
+    role: Role
+    lead: int  # a side
+    hands: list[tuple[int, Reaching]]  # those that take part, each with its side
+    time: float  # seconds, in the role's keys
+    ready: float  # 0..1, how far the body has left its own acting
+    contact: float  # 0..1, how far the hands have gone to their places
+    body: Floats  # in the order of _FIELDS
+
+
+def parts_now(state: MotionState, through: float) -> dict[int, Part]:
+    touching, found = state.touching, {}
+    for who in np.flatnonzero(touching.touch).tolist():
+        name, number, lead = TOUCHES[touching.touch[who] - 1], int(touching.role[who]), int(touching.lead[who])
+        role, age = touches()[name].roles[number], float(touching.age[who]) + through * TICK
+        lets_go, partner = float(touching.lets_go[who]), int(touching.partner[who])
+        rising, falling = (min(age, lets_go + role.release) - role.begins) / role.reach, (age - lets_go) / role.release
+        ready = ease(rising / _OVERLAP) * ease((1 - falling) / _OVERLAP)
+        contact = ease(1 - (1 - rising) / _OVERLAP) * ease(1 - falling / _OVERLAP) * (partner != NOBODY)
+        times, values = _body_keys(name, number)
+        if role.repeats_from is not None and age > times[-1]:
+            age = role.repeats_from + (age - role.repeats_from) % (times[-1] - role.repeats_from)
+        before, after, share = between_keys(times, age)
+        body = values[lead, before] * (1 - share) + values[lead, after] * share
+        hands = [(side, hand) for side, hand in ((lead, role.lead), (1 - lead, role.other)) if hand]
+        found[who] = Part(partner, role, lead, hands, age, ready, contact, body)
+    return found
+
+
+def freedom(part: Part, side: int, carrying: float) -> float:
+    """How far a hand takes part. One that carries something goes on doing so, unless it is the lead hand."""
+    return 1 - carrying if side == LEFT != part.lead else 1.0
+
+
+def prepare(parts: dict[int, Part], carrying: dict[int, float], motion: MotionModel, channels: Channels) -> None:
+    for who, part in parts.items():
+        body, torso = part.body * part.ready, channels.torso[who]
+        kept = 1 - part.role.calm * part.ready
+        torso *= kept
+        channels.legs[who, : c.PELVIS + 3] *= kept
+        torso[c.WAIST : c.CHEST + 3] += body[_WAIST_AND_CHEST]
+        for side in range(len(SIGNS)):
+            torso[c.SHOULDER_RAISED[side] : c.SHOULDER_FORWARD[side] + 1] += body[_SHOULDERS]
+        channels.head[who, : c.ROLL + 1] += body[_HEAD]
+        channels.head[who, c.LIDS] += body[_LIDS] * (1 - channels.head[who, c.LIDS])
+        channels.legs[who, : c.HIPS_FORWARD + 1] += body[_HIPS]
+        for side, reaching in part.hands:
+            hand, share = channels.hands[who, side], part.ready * freedom(part, side, carrying.get(who, 0.0))
+            hand_poses.lay_over(hand, hand_poses.fitted(reaching.ready, *motion.build_of(who)), share)
+            if grip := reaching.grip:
+                closed = ease((part.time - grip.time) / _GRIP_SECONDS)
+                hand_poses.shape_fingers(hand, grip.shape, min(share, part.contact) * closed)
+
+
+def between_keys(times: Sequence[float], time: float) -> tuple[int, int, float]:
+    """The keys on either side of a time, and the later one's eased share."""
+    after = bisect_right(times, time)
+    if after in (0, len(times)):
+        return max(after - 1, 0), max(after - 1, 0), 0.0
+    return after - 1, after, ease((time - times[after - 1]) / (times[after] - times[after - 1]))
+
+
+@cache
+def _body_keys(name: TouchName, role: int) -> tuple[list[float], Floats]:
+    """Their times, and their values (2 lead sides, keys, values)."""
+    keys, rows = touches()[name].roles[role].body, []
+    latest = {field: np.zeros(count) for field, count in _FIELDS.items()}
+    for key in keys:
+        latest |= {field: np.atleast_1d(value) for field in _FIELDS if (value := getattr(key, field)) is not None}
+        rows.append(np.concatenate(list(latest.values())) * _UNITS)
+    return [key.time for key in keys], np.array([rows, rows * _MIRROR])

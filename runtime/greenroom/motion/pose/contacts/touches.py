@@ -1,0 +1,154 @@
+"""Making hands meet. It works in the world, on the bodies that are seen, so any two builds or avatars can touch."""
+
+import math
+from functools import cache
+
+from greenroom.base.arrays import Floats
+from greenroom.content.animation.hands import direction
+from greenroom.content.animation.touches import Reaching
+from greenroom.motion.body.rig import SIGNS, SPINE, UPPER_ARMS, UPPER_CHEST
+from greenroom.motion.body.skeleton import Skeletons
+from greenroom.motion.maths import rotations as r
+from greenroom.motion.maths import vectors as v
+from greenroom.motion.maths.ramps import DEGREE, clamp, soft_cap
+from greenroom.motion.maths.rotations import Rotation
+from greenroom.motion.maths.vectors import Vector
+from greenroom.motion.model import MotionModel
+from greenroom.motion.pose.contacts.parts import CENTIMETRE, Part, between_keys, freedom
+from greenroom.motion.pose.contacts.posed_body import PosedBody
+
+_EASY_REACH, _EASY_RISE = 0.92, 0.62  # shares of an arm's length: before the trunk helps, and up or down to a meeting
+_LEAN_SOFTNESS = 0.04  # metres
+_MOST_BEND, _BEND_SOFTNESS = 48 * DEGREE, 14 * DEGREE
+_LEAST_LEVERAGE = 0.12  # metres that the shoulder comes nearer for each radian of bend
+_HEADS_OVERLAP = 0.94  # Hair gives a little.
+_FOLLOWS_ARM = 0.8  # How far fingers that rest on someone turn toward the line of the arm.
+
+
+def make_contact(
+    parts: dict[int, Part], carrying: dict[int, float], motion: MotionModel, root: Floats, skeletons: Skeletons
+) -> None:
+    """`carrying` is how far each holder's left hand is taken up with its prop."""
+    touching = {who: part for who, part in parts.items() if part.contact}
+    involved = {*touching, *(part.partner for part in touching.values())}
+    bodies = {who: PosedBody(motion, skeletons, who, float(root[who, 2])) for who in involved}
+    hands = [
+        _Hand(bodies[who], bodies[part.partner], part, parts.get(part.partner), side, reaching, share)
+        for who, part in touching.items()
+        for side, reaching in part.hands
+        if reaching.on and (share := part.contact * freedom(part, side, carrying.get(who, 0.0)))
+    ]
+    for hand in hands:
+        hand.aim()
+    for hand in hands:
+        if hand.side == hand.part.lead:
+            hand.lean()
+    for who, part in touching.items():
+        if part.role.head:
+            angles = r.mirror(r.from_angles(*v.scale(part.role.head, DEGREE)), SIGNS[part.lead])
+            bodies[who].turn_head(r.multiply(bodies[who].turn(UPPER_CHEST), angles), part.contact)
+    for who, part in touching.items():
+        if part.hands and (who < part.partner or not (part.partner in touching and touching[part.partner].hands)):
+            _part_heads(bodies[who], bodies[part.partner], part, touching.get(part.partner))
+    for hand in hands:
+        if hand.reaching.on != "between" and hand.partner.has_bent:
+            hand.aim()
+        hand.reach()
+    for body in bodies.values():
+        body.settle()
+
+
+class _Hand:
+    """One hand that is on its way to a place, or there."""
+
+    def __init__(
+        self,
+        body: PosedBody,
+        partner: PosedBody,
+        part: Part,
+        theirs: Part | None,
+        side: int,
+        reaching: Reaching,
+        share: float,
+    ) -> None:
+        self.body, self.partner, self.part, self.side, self.reaching = body, partner, part, side, reaching
+        self._share, self._wrist, self._turn = share, v.ZERO, r.IDENTITY
+        faces_them = reaching.on not in ("between", "shoulder") or theirs is None
+        self._their_side = 1 - side if faces_them or theirs is None else theirs.lead
+
+    def aim(self) -> None:
+        reaching, path, sign = self.reaching, self.reaching.path, SIGNS[self.side]
+        before, after, share = between_keys([key[0] for key in path], self.part.time)
+        size = (self.body.measures.scale + self.partner.measures.scale) / 2 * CENTIMETRE
+        offset = v.scale(v.mix(path[before][1:], path[after][1:], share), size)
+        shoulder = self.body.at(UPPER_ARMS[self.side])
+        if reaching.on == "between":
+            point, frame = self._between(shoulder, offset)
+            way = sign
+        else:
+            point, frame = self.partner.place(str(reaching.on), self._their_side)
+            way = SIGNS[self._their_side]
+            point = v.add(point, r.rotate(frame, v.mirror(offset, way)))
+        palm = r.rotate(frame, v.mirror(_unit(reaching.palm), way))
+        fingers = r.rotate(frame, v.mirror(_unit(reaching.fingers), way))
+        if reaching.on == "shoulder":  # It may be reached from any side.
+            fingers = v.add_scaled(fingers, v.unit(v.subtract(point, shoulder)), _FOLLOWS_ARM)
+        self._turn = _hand_turn(fingers, palm, sign)
+        self._wrist = v.subtract(point, r.rotate(self._turn, v.mirror(self.body.measures.palm, sign)))
+
+    def lean(self) -> None:
+        """Bends the trunk toward a place that the arm alone cannot reach."""
+        body, shoulder = self.body, self.body.at(UPPER_ARMS[self.side])
+        line, easy = v.subtract(self._wrist, shoulder), _EASY_REACH * body.measures.arm
+        distance = v.length(line)
+        if short := distance - soft_cap(distance, easy, _LEAN_SOFTNESS):
+            leverage = v.cross(v.subtract(shoulder, body.at(SPINE)), v.unit(line))
+            angle = soft_cap(short / max(v.length(leverage), _LEAST_LEVERAGE), _MOST_BEND, _BEND_SOFTNESS)
+            body.bend(v.unit(leverage), angle * self._share)
+
+    def reach(self) -> None:
+        body, sign, share = self.body, SIGNS[self.side], self._share
+        arc = v.scale(self.reaching.arc, 4 * (1 - share) * CENTIMETRE * body.measures.scale)
+        wrist = v.add(self._wrist, r.rotate(body.facing, v.mirror(arc, sign)))
+        body.reach(
+            self.side, wrist, self._turn, r.rotate(body.facing, v.mirror(_unit(self.reaching.elbow), sign)), share
+        )
+
+    def _between(self, shoulder: Vector, offset: Vector) -> tuple[Vector, Rotation]:
+        """The same point for both, which is nearer to the one with the shorter arm and within the reach of each."""
+        theirs, own_arm, their_arm = (
+            self.partner.at(UPPER_ARMS[self._their_side]),
+            self.body.measures.arm,
+            self.partner.measures.arm,
+        )
+        x, y, z = v.mix(shoulder, theirs, own_arm / (own_arm + their_arm))
+        lowest = max(shoulder[1] - _EASY_RISE * own_arm, theirs[1] - _EASY_RISE * their_arm)
+        highest = min(shoulder[1] + _EASY_RISE * own_arm, theirs[1] + _EASY_RISE * their_arm)
+        # Where no height suits both, the taller stoops, as the shorter cannot stretch.
+        y = min(clamp(y + offset[1], lowest, max(lowest, highest)), highest)
+        ahead = v.subtract(self.partner.at(SPINE), self.body.at(SPINE))
+        frame = r.about(v.Y, math.atan2(ahead[0], ahead[2]))
+        return v.add((x, y, z), r.rotate(frame, (offset[0] * SIGNS[self.side], 0.0, offset[2]))), frame
+
+
+def _part_heads(body: PosedBody, partner: PosedBody, part: Part, theirs: Part | None) -> None:
+    """Each who is reaching bends aside, by enough to keep the two heads out of each other."""
+    apart = v.subtract(body.head_centre(), partner.head_centre())
+    needed = (body.measures.head_radius + partner.measures.head_radius) * _HEADS_OVERLAP
+    if (depth := needed - v.length(apart)) > 0:
+        yielding = [(body, 1.0, part.contact), *([(partner, -1.0, theirs.contact)] if theirs and theirs.hands else [])]
+        for each, sign, share in yielding:
+            leverage = v.cross(v.subtract(each.head_centre(), each.at(SPINE)), v.scale(v.unit(apart), sign))
+            each.bend(v.unit(leverage), share * depth / len(yielding) / max(v.length(leverage), _LEAST_LEVERAGE))
+
+
+def _hand_turn(fingers: Vector, palm: Vector, sign: float) -> Rotation:
+    """The palm faces exactly that way, and the fingers point as nearly as they can."""
+    ahead = v.scale(v.unit(v.add_scaled(fingers, palm, -v.dot(fingers, palm))), sign)
+    return r.from_axes(ahead, v.scale(palm, -1.0))
+
+
+@cache
+def _unit(words: str) -> Vector:
+    x, y, z = direction(words)
+    return v.unit((x, y, z))
