@@ -4,7 +4,15 @@ from collections.abc import Mapping
 from itertools import pairwise
 from typing import Annotated, Any, Literal, TypeAlias, get_args
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    Field,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    field_validator,
+    model_validator,
+)
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError, unknown
@@ -46,13 +54,15 @@ def _viseme(name: str) -> str:
 Viseme = Annotated[Name, AfterValidator(_viseme)]
 
 
-def _spelled(kind: str, names: tuple[str, ...]) -> BeforeValidator:
-    def known(name: object) -> object:
+def _spelled(kind: str, names: tuple[str, ...]) -> WrapValidator:
+    """For a choice of words, which are spelt as freely as an emotion's."""
+
+    def known(name: object, check: ValidatorFunctionWrapHandler) -> object:
         if isinstance(name, str) and spelling(name) not in names:
             raise unknown(kind, name, names)
-        return spelling(name) if isinstance(name, str) else name
+        return check(spelling(name) if isinstance(name, str) else name)
 
-    return BeforeValidator(known)
+    return WrapValidator(known)
 
 
 class Timed(Schema):

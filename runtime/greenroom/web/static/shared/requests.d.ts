@@ -74,6 +74,21 @@ export type StageEvent =
       on?: string | null;
     }
   | {
+      at?: number | null;
+      id?: unknown;
+      character: string;
+      type: "interact";
+      with: string;
+      action: "handshake" | "high_five" | "hug" | "comfort" | "push" | "give";
+    }
+  | {
+      at?: number | null;
+      id?: unknown;
+      character: string;
+      type: "hold";
+      prop?: ("phone" | "book" | "cup" | "bag" | "letter") | null;
+    }
+  | {
       kind?: string | null;
       responses?: {
         sees: string;
