@@ -1,5 +1,6 @@
 """Short ways to set up and drive a stage in a test."""
 
+import math
 import tempfile
 from pathlib import Path
 
@@ -64,3 +65,28 @@ def degrees_off(pose, joint, character, target):
     """The angle between where a character's joint faces and the line from its head to another's."""
     way = q.unit(pose.positions[target, JOINT["head"]] - pose.positions[character, JOINT["head"]])
     return np.degrees(np.arccos(q.dot(q.rotate(pose.rotations[character, JOINT[joint]], q.Z), way)))
+
+
+def related(*pairs):
+    """Each is "who to kind"."""
+    return "".join(f'[relationships.{who}.{to}]\nkind = "{kind}"\n' for who, to, kind in map(str.split, pairs))
+
+
+def apart(stage, one, other):
+    return math.dist(of(stage, one)["position"], of(stage, other)["position"])
+
+
+def path_of(stage, seconds):
+    """(ticks, characters, 2): everyone's x and z."""
+    path = []
+    for _ in range(round(seconds * 10)):
+        stage.step(0.1)
+        path.append([each["position"] for each in stage.state()["characters"].values()])
+    return np.array(path)
+
+
+def notices_of(stage):
+    """A list that gains each notice from now on."""
+    notices = []
+    stage._performance.listeners.append(notices.extend)
+    return notices

@@ -40,7 +40,7 @@ from greenroom.simulation.lines import Line, Lines
 from greenroom.simulation.minds import Minds
 from greenroom.simulation.model import Model, compile_scene, stands_in_groups, with_relationships
 from greenroom.simulation.motion_cues import cues_for
-from greenroom.simulation.movement import interactions, movement, orders, targets
+from greenroom.simulation.movement import body_language, interactions, movement, orders, targets
 from greenroom.simulation.movement.intentions import Intention
 from greenroom.simulation.scene_edits import merge
 
@@ -151,6 +151,7 @@ class Simulation:
             self.minds.update_moods(self.state)
         movement.update(self.errands, self.state, self._fresh, self.ticks)
         cues = cues_for(model, gazes, feelings, self.state.attitudes, self.state.moods, self.ticks, fresh, speaking)
+        body_language.take_stances(self.errands, self.state, cues)
         motion_state.update(self.state.acting, model.motion, cues)
         for changed in np.flatnonzero(feelings.label != before):
             label, intensity = model.vocabulary.names[feelings.label[changed]], float(feelings.intensity[changed])
@@ -277,6 +278,7 @@ class Simulation:
         self.minds.recast(model, self.ticks)
         self.resume(movement.by_name(self.errands))
         movement.follow_marks(self.errands, old)
+        body_language.direct_attention(self.errands, self.state)
 
     def _line_notice(self, kind: str, line: Line) -> None:
         self._notice(kind, line.say.character, text=line.say.text, to=line.say.to, emotion=line.say.emotion or NEUTRAL)

@@ -1,17 +1,34 @@
 """Named places on a stage, the obstacles on its floor, and the targets that events point at."""
 
+from collections.abc import Callable
 from typing import Annotated, Self, TypeAlias
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, WrapValidator, model_validator
 
 from greenroom.base import limits
-from greenroom.base.schema import Degrees, Metres, Name, Schema
+from greenroom.base.schema import Degrees, FieldError, Metres, Name, Schema
 
 CAMERA, FLOOR = "camera", "floor"
 OBSTACLE_HEIGHT = 0.5  # metres
 
 Coordinates: TypeAlias = Annotated[tuple[Metres, ...], Field(min_length=2, max_length=3)]  # x and z, or x, y and z
-Target: TypeAlias = Name | Coordinates  # A name is a character's, a place's or CAMERA.
+
+
+def _target(value: object, check: Callable[[object], object]) -> object:
+    """A union's own errors name every way in which the value is not each of its members."""
+    try:
+        return check(value)
+    except ValidationError:
+        if isinstance(value, list | tuple) and len(value) in (2, 3):
+            for number, each in enumerate(value):
+                if isinstance(each, bool) or not isinstance(each, int | float) or not abs(each) <= limits.METRES:
+                    raise FieldError((number,), f"is a number of metres, within {limits.METRES:.0f} of 0") from None
+        raise ValueError("is a name, [x, z] or [x, y, z]") from None
+
+
+Target: TypeAlias = Annotated[
+    Name | Coordinates, WrapValidator(_target)
+]  # A name is a character's, a place's or CAMERA.
 _Length = Annotated[Metres, Field(gt=0)]
 
 

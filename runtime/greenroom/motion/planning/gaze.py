@@ -76,6 +76,9 @@ def update(
         target = within(pitch, _WIDEST[0]) * share, within(yaw, _WIDEST[1]) * share
         if is_aimed:
             gaze.aim[who] = target[1]
+        if goals.toward[who] != NOBODY and not cues.speaking[who]:
+            x, z, _ = v.subtract(at(root, goals.toward[who]), at(root, who))
+            gaze.aim[who] = within(wrap(math.atan2(x, z) - root[who, 2]), _WIDEST[1])
         _follow(gaze, who, target)
         for other in range(len(root)):
             before = gaze.regard[who, other, 0] = gaze.regard[who, other, 1]

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import Bools, Column, Floats, Floats1, Floats2, Ints1
+from greenroom.base.arrays import NOBODY, Bools, Column, Floats, Floats1, Floats2, Ints1
 
 POSTURES = ("stand", "sit", "kneel")
 STAND, SIT, KNEEL = range(len(POSTURES))
@@ -26,6 +26,7 @@ class Goals(NamedTuple):
     posture: Annotated[Ints1, Column(choices=len(POSTURES))]  # (n,), to take on arrival
     support: Annotated[Ints1, Column(choices=len(SUPPORTS))]  # (n,), what it sits on
     seat: Floats2  # (n, 3): x, y and z of the seat's top, on FURNITURE. The place is then just in front of it.
+    toward: Annotated[Ints1, Column(holds="characters")]  # (n,), whom its stance is about, or NOBODY for its focus
     sight: Floats2  # (n, 3): x, y and z of something to look at, other than a character
     sight_ends: Ints1  # (n,), the tick at which it stops looking there
 
@@ -41,6 +42,7 @@ def initial(marks: Floats, has_chair: Bools) -> Goals:
         posture=np.where(has_chair, SIT, STAND),
         support=np.full(count, OWN_CHAIR),
         seat=np.zeros((count, 3)),
+        toward=np.full(count, NOBODY),
         sight=np.zeros((count, 3)),
         sight_ends=np.zeros(count, int),
     )

@@ -28,7 +28,7 @@ _ROOM: dict[Action, tuple[str, int]] = {
     "shield": ("shield", 1),
     "confront": ("front", 2),
 }
-_READINESS = 0.15  # With the urge, the chance of beginning at each opportunity.
+_READINESS = 0.3  # With the urge, the chance of beginning at each opportunity.
 _CHOICES = 4  # Each character considers only its strongest urges.
 
 

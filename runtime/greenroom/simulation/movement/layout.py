@@ -12,6 +12,7 @@ from greenroom.simulation.movement import interactions, spots
 from greenroom.simulation.movement.errands import Errands
 from greenroom.simulation.movement.impulses import ACTS_FROM
 from greenroom.simulation.movement.intentions import Errand, Impulse
+from greenroom.simulation.movement.rapport import POWERFUL_FROM
 from greenroom.simulation.movement.spots import Wish, bearing, opened
 from greenroom.simulation.movement.urges import RETREATS, Urges
 
@@ -19,9 +20,9 @@ _CHOICES_AT_ONCE = 12  # The rest of a large cast waits for the next round.
 # Those who get away choose first, so that nobody is followed. Those with no impulse choose last, and make room.
 _ORDER: tuple[Action, ...] = ("flee", "avoid", "confront", "shield", "comfort", "celebrate", "approach", "turn_away")
 _KEEPS: dict[Action, float] = {"flee": 2.7, "avoid": 2.4, "turn_away": 2.1}  # metres from the target
-_COMFORTING, _CELEBRATING = 0.56, 0.85
-_APPROACHING, _CONFRONTING = ((0.2, 0.5), (1.15, 0.72)), ((0.25, 0.55), (1.45, 1.0))  # by urge
-_LOOMING, _LOOMS_FROM_POWER = 0.78, 0.3
+_COMFORTING, _CELEBRATING = 0.74, 0.9
+_APPROACHING, _CONFRONTING = ((0.2, 0.5), (1.15, 0.78)), ((0.25, 0.55), (1.5, 1.2))  # by urge
+_LOOMING = 0.95
 _STAND_OFF = (2.15, 2.8)  # Nobody closes in on someone who is backing away, or who is shielded.
 _SHIELD_SHARE, _SHIELD_LEAST, _ROOM_FOR_A_SHIELD = 0.33, 0.68, 2.0
 _FIRMNESS_OF_A_FOE = 0.45  # for each unit of urge. A slight one is not worth going round other people for.
@@ -30,7 +31,7 @@ _WARY, _WARY_BELOW_WARMTH = 1.6, 0.5
 _GIVES_WAY, _INSISTS = 0.12, 4.0  # How much another's room counts, if they are free to move, and if they are the cause.
 _WORTH_A_STEP, _WORTH_A_TURN = 0.2, math.radians(14)
 _URGENT, _FAR = 0.5, 1.4
-_BACK_TURNED, _EDGING_AWAY, _TURNED_IN = math.radians(48), math.radians(14), math.radians(30)
+_BACK_TURNED, _EDGING_AWAY, _TURNED_IN = math.radians(48), math.radians(14), math.radians(22)
 
 
 def rearrange(errands: Errands, urges: Urges | None) -> None:
@@ -137,7 +138,7 @@ class _Layout:
 
     def _usual_distance(self, who: int, target: int) -> float:
         impulse = self._acts[who]
-        if impulse.action == "confront" and self._model.rapport.power[who, target] > _LOOMS_FROM_POWER:
+        if impulse.action == "confront" and self._model.rapport.power[who, target] > POWERFUL_FROM:
             return _LOOMING
         if impulse.action in ("comfort", "celebrate"):
             return _COMFORTING if impulse.action == "comfort" else _CELEBRATING
@@ -163,13 +164,15 @@ class _Layout:
     def _facing(self, who: int, place: complex, impulse: Impulse | None) -> float:
         index, places = self._model.index, self._places
         if impulse is None:
-            comers = [
-                other for other, each in self._acts.items() if self._is_about(each, who) and each.action not in _KEEPS
-            ]
+            own = self._model.names[who]
+            comers = {
+                other: each for other, each in self._acts.items() if each.target == own and each.action not in _KEEPS
+            }
             if place == self._homes[who] and not comers:
                 return self._errands.home_of(who)[2]
-            centre = places[comers].mean() if comers else self._homes[list(index.values())].mean()
-            return _TURNED_IN * math.tanh(2 * (centre.real - place.real))
+            foes = [other for other, each in comers.items() if each.action == "confront"]
+            centre = places[foes or list(comers)].mean() if comers else self._homes[list(index.values())].mean()
+            return (-_EDGING_AWAY if foes else _TURNED_IN) * math.tanh(2 * (centre.real - place.real))
         toward = bearing(place, complex(places[index[impulse.threat or impulse.target]]))
         if impulse.action in _KEEPS:
             return -math.copysign(_BACK_TURNED if impulse.action == "turn_away" else _EDGING_AWAY, toward)

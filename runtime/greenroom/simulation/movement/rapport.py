@@ -17,6 +17,7 @@ SEES, FEELS = range(2)
 # acquaintances near 0.9. A stage needs room for gestures, and wider differences if they are to be seen.
 _WARMTHS, _DISTANCES = (-1.0, -0.3, 0.0, 0.3, 0.8, 1.0), (2.2, 2.0, 1.65, 1.15, 0.85, 0.72)
 ENEMIES_BEYOND, COMPANY_WITHIN = 1.9, 1.3
+POWERFUL_FROM = 0.3
 _UNRELATED_WARMTH = 0.3
 _ENMITY_PER_WEIGHT = 1.4
 

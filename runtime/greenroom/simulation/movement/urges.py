@@ -56,7 +56,8 @@ def urges_of(state: State, model: Model) -> Urges:
     feelings, rapport = state.feelings, model.rapport
     family, is_hostile, is_distress = _families(model.vocabulary)
     stirred, shown_family = _stirred(state, model), family[feelings.label]
-    seen, intensity = np.broadcast_to(feelings.label, model.visible.shape), stirred * model.visible
+    seen, usual = state.knowledge.label, model.temperament.base[model.motion.everyone, state.knowledge.label]
+    intensity = np.maximum(state.knowledge.intensity - usual, 0) * model.visible
 
     # Someone who only shares another's sorrow is not to be comforted for it, though shared anger is still to be feared.
     is_outdone = ((shown_family[:, None] == shown_family) & (stirred > stirred[:, None])).any(1)
