@@ -111,6 +111,7 @@ def _impulse(
         else ("sees", labels[urges.seen[who, other]]),
         urge=float(urges.strength[cell]),
         began=same.began if same else tick,
+        touched_at=same.touched_at if same else None,
         threat=model.names[threat] if action == SHIELD else None,
     )
 

@@ -34,6 +34,7 @@ class Impulse:
     urge: float  # 0..1, the action's weight times that emotion's intensity
     began: int  # tick
     threat: str | None = None  # for a shield, whom it keeps off
+    touched_at: int | None = None  # the tick at which it last led to a touch
     faded: int = 0  # ticks for which the urge has been gone
 
 

@@ -42,6 +42,8 @@ def rearrange(errands: Errands, urges: Urges | None) -> None:
         layout = _Layout(errands, urges)
         for who in sorted(waiting, key=layout.turn)[:_CHOICES_AT_ONCE]:
             people[who].is_unsettled = False
+            if not errands.is_fixed(who) and layout.must_get_away(who):
+                interactions.end(errands, who)
             if not errands.is_fixed(who) and interactions.partner_of(errands, who) is None:
                 layout.settle(who)
 
@@ -67,6 +69,13 @@ class _Layout:
         if impulse := self._acts.get(who):
             return _ORDER.index(impulse.action), -impulse.urge
         return -1 if who in self._shielded else len(_ORDER), 0.0
+
+    def must_get_away(self, who: int) -> bool:
+        """Even if that ends a touch."""
+        impulse, places = self._acts.get(who), self._places
+        if impulse and impulse.action in ("flee", "avoid"):
+            return bool(abs(places[who] - places[self._model.index[impulse.target]]) < _ROOM_FOR_A_SHIELD)
+        return who in self._shielded and bool(abs(places[who] - places[self._shielded[who]]) < _ROOM_FOR_A_SHIELD)
 
     def settle(self, who: int) -> None:
         impulse, goal = self._acts.get(who), complex(self._errands.goal_places()[who])
@@ -107,8 +116,7 @@ class _Layout:
         if who in self._shielded:
             keep[self._shielded[who]], minds[self._shielded[who]] = _ROOM_FOR_A_SHIELD, _INSISTS
         if impulse is None and not self._is_idle[who]:
-            is_exposed = who in self._shielded and abs(places[who] - places[self._shielded[who]]) < _ROOM_FOR_A_SHIELD
-            return Wish(keep, minds) if is_exposed else None
+            return Wish(keep, minds) if self.must_get_away(who) else None
         if impulse is None:
             is_told = self._errands.people[who].home is not None
             return Wish(keep, minds, pairs=self._pairs(who), home_suits=is_told | ((places == self._homes) & ~is_wary))

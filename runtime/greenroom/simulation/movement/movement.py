@@ -97,7 +97,10 @@ def _decide(errands: Errands, state: State, tick: int) -> None:
         person.is_unsettled = True
     if any(person.is_unsettled for person in people):
         body_language.direct_attention(errands, state)
+    unasked_touch.let_go(errands)
     layout.rearrange(errands, found)
+    if found and model.scene.uses("touch"):
+        unasked_touch.reach_out(errands, tick)
 
 
 def offstage(errands: Errands) -> list[str]:
