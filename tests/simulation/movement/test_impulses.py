@@ -1,6 +1,6 @@
 """What a cast does unasked under natural staging."""
 
-from itertools import combinations
+from itertools import combinations, groupby
 
 import numpy as np
 import pytest
@@ -184,3 +184,23 @@ def test_a_hundred_in_a_small_room_all_finish_their_errands():
     feel(stage, "p1", "sadness", seconds=5)
     stage.step(90)
     assert not any(person.errand for person in stage._performance.simulation.errands.people)
+
+
+@pytest.mark.parametrize(
+    ("settings", "kind", "emotion", "touched"),
+    [
+        ("", "friend", "sadness", ["comfort"]),
+        ("", "partner", "sadness", ["hug", "comfort"]),
+        ("", "friend", "joy", ["high_five"]),
+        ("models.touch = false\n", "partner", "sadness", []),
+    ],
+)
+def test_impulses_lead_to_touch_which_ends_with_them(settings, kind, emotion, touched):
+    stage, seen = stage_of(NATURAL + settings + FAR_APART + related(f"b a {kind}")), []
+    feel(stage, "a", emotion, seconds=25)
+    for _ in range(70):
+        stage.step(0.5)
+        meeting = stage._performance.simulation.errands.people[1].meeting
+        seen.append(meeting and meeting.action)
+    assert [action for action, _ in groupby(seen) if action] == touched
+    assert seen[-1] is None

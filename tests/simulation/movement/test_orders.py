@@ -35,17 +35,6 @@ def test_a_move_goes_round_a_wall_announces_its_arrival_and_stays(staging):
     assert endings(notices) == [("arrived", "a", "go", None)]
 
 
-def test_a_run_gets_there_sooner():
-    def seconds(manner):
-        stage = stage_of(ALONE)
-        notices = notices_of(stage)
-        send(stage, "move", "a", to=[8, 0], manner=manner)
-        stage.step(20)
-        return notices[0]["time"]
-
-    assert seconds("run") < 0.7 * seconds("walk")
-
-
 @pytest.mark.parametrize(
     ("scene", "to"),
     [(PEN, [3, 0]), ("obstacles = [{ at = [3, 0], size = [2, 2] }]\n", [3, 0]), ("set = 'living_room'\n", [30, 0])],

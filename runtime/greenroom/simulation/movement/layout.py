@@ -91,6 +91,8 @@ class _Layout:
             self._errands.go(who, (place.real, place.imag, facing), _manner(impulse, abs(place - goal)), Errand())
             self._errands.people[who].noticed_at = place.real, place.imag
         if place != goal:
+            for other in np.flatnonzero(self._is_idle & (self._errands.goal_places() != self._homes)).tolist():
+                self._errands.people[other].is_unsettled |= other != who  # Their home may be free now.
             for other, theirs in self._acts.items():
                 self._errands.people[other].is_unsettled |= theirs.action not in _KEEPS and self._is_about(theirs, who)
 

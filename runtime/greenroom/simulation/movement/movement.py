@@ -13,7 +13,7 @@ from greenroom.base.schema import fold
 from greenroom.motion.planning import footwork, goals
 from greenroom.motion.planning.goals import OWN_CHAIR, SIT, STAND, TO_MARK, WALK
 from greenroom.simulation.model import Model
-from greenroom.simulation.movement import body_language, impulses, interactions, layout, orders, urges
+from greenroom.simulation.movement import body_language, impulses, interactions, layout, orders, unasked_touch, urges
 from greenroom.simulation.movement.errands import GONE, Errands
 from greenroom.simulation.movement.intentions import Errand, Intention
 from greenroom.simulation.state import State
