@@ -26,6 +26,7 @@ from greenroom.view.overlay.subtitles import draw_subtitles
 from greenroom.view.scene.figures import Figures
 from greenroom.view.scene.furniture_view import FurnitureView
 from greenroom.view.scene.picture_backdrop import PictureBackdrop
+from greenroom.view.scene.prop_view import PropView
 from greenroom.view.scene.set_view import SetView
 from greenroom.view.text.missing_letters import warn_once
 
@@ -57,6 +58,7 @@ class Painter:
         self._waits = wait
         self._cast = engine.root.attach_new_node("cast")
         self._figures = Figures(self._cast, detail, wait=wait)
+        self._props = PropView(engine.root)
         self.canvas = Canvas(engine.root)
         self._projector, self._bubbles = FigureProjector(), Bubbles()
         self.crowd: CrowdView | None = None
@@ -84,6 +86,7 @@ class Painter:
         self._engine.set_camera(camera)
         self._show_scenery(frame, camera)
         self._figures.update([figure.look for figure in frame.figures], frame.pose, frame.faces, frame.springs)
+        self._props.show([prop for prop in frame.props if frame.figures[prop.holder].look not in absent])
         if frame.crowd or self.crowd:
             self.crowd = self.crowd or CrowdView(self._engine.root, self._detail)
             self.crowd.draw(frame, camera, size, layers.colouring, self._waits)

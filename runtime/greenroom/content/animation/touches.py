@@ -38,7 +38,9 @@ class Reaching(Schema):
     """One hand's part in a touch."""
 
     ready: Hand
-    on: Literal["between", "shoulder", "chest", "upper_back", "lower_back"] | None = None  # None touches nothing.
+    on: Literal["between", "shoulder", "upper_arm", "chest", "upper_back", "lower_back"] | None = (
+        None  # None touches nothing.
+    )
     fingers: Direction = "forward"
     palm: Direction = "in"
     elbow: Direction = "down"

@@ -5,19 +5,21 @@ from pathlib import Path
 
 import numpy as np
 
-from greenroom.base.arrays import Floats
+from greenroom.base.arrays import AnyArray, Floats
+from greenroom.bodies.held_props import prop_mesh
 from greenroom.content.appearance.avatars import ImportedLook
 from greenroom.formats.matrices import compose
-from greenroom.formats.writing.bodies import Body
+from greenroom.formats.writing.bodies import Body, matte
 from greenroom.formats.writing.generated_bodies import generated_body
-from greenroom.formats.writing.glb import Glb, Table
+from greenroom.formats.writing.glb import INDICES, VERTICES, Glb, Table
 from greenroom.formats.writing.imported_bodies import imported_body
 from greenroom.formats.writing.joints import AnimatedCharacter, local_pose
 from greenroom.motion.body import quaternions as q
-from greenroom.motion.body.rig import JOINTS, PARENTS
+from greenroom.motion.body.rig import HANDS, JOINTS, LEFT, PARENTS
 from greenroom.motion.clips.mocap import continuous
 
 _OFF_STAGE = 1e-4  # glTF cannot hide a node, so it shrinks. Zero would leave players dividing by it.
+_PROP_ROUGHNESS = 0.7
 
 
 def write_glb(path: Path, cast: Sequence[AnimatedCharacter], fps: float, title: str) -> None:
@@ -75,4 +77,29 @@ def _character(glb: Glb, animation: _Animation, character: AnimatedCharacter, bo
             if name == "face":
                 mesh["extras"] = {"targetNames": list(body.weights)}
                 animation.add(nodes[-1], "weights", np.stack(list(body.weights.values()), 1).ravel())
+    for prop, track in character.props.items():
+        held = _prop(glb, animation, prefix + prop, prop_mesh(prop), track)
+        glb.lists["nodes"][hips + HANDS[LEFT]]["children"].append(held)
     return nodes
+
+
+def _prop(glb: Glb, animation: _Animation, name: str, mesh: dict[str, AnyArray], track: Floats) -> int:
+    """`track` is as in `AnimatedCharacter.props`."""
+    values = {"POSITION": mesh["position"], "NORMAL": q.unit(mesh["normal"]), "COLOR_0": mesh["colour"][:, :3]}
+    primitive = {
+        "attributes": {key: glb.accessor(each, VERTICES, key == "POSITION") for key, each in values.items()},
+        "indices": glb.accessor(mesh["triangles"].astype(np.uint32).ravel(), INDICES),
+        "material": glb.add("materials", matte(name, _PROP_ROUGHNESS)),
+    }
+    tracks = {
+        "translation": track[:, :3],
+        "rotation": q.unit(continuous(track[:, None, 3:7]))[:, 0],
+        "scale": np.maximum(track[:, 7:], _OFF_STAGE) * np.ones(3),
+    }
+    at_rest = {path: each[0].tolist() for path, each in tracks.items()}
+    node = glb.add(
+        "nodes", {"name": name, "mesh": glb.add("meshes", {"name": name, "primitives": [primitive]})} | at_rest
+    )
+    for path, each in tracks.items():  # A prop that changes hands leaves one as it appears in the other.
+        animation.add(node, path, each, "STEP" if path == "scale" else "LINEAR")
+    return node

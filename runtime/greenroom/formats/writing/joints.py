@@ -1,8 +1,10 @@
 """A performance as other programs want it: each joint against its parent, under Unity's names."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from greenroom.base.arrays import Bools, Floats
+from greenroom.content.animation.props import PropName
 from greenroom.content.appearance.looks import Look
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINTS, PARENTS
@@ -25,6 +27,8 @@ class AnimatedCharacter:
     rotations: Floats  # (frames, joints, 4), against the parent
     faces: Floats  # (frames, FACE_CHANNELS), -1..1
     present: Bools  # (frames,), whether it is on stage
+    # By name, (frames, 8): its position and rotation against the left hand, and its size, which is 0 while it is away.
+    props: Mapping[PropName, Floats] = field(default_factory=dict)
 
 
 def local_pose(positions: Floats, rotations: Floats) -> tuple[Floats, Floats]:

@@ -205,6 +205,8 @@ def _lead(errands: Errands, action: TouchName, who: int, other: int, role: int) 
     if touch.leads in ("left", "right"):
         return LEFT if touch.leads == "left" else RIGHT
     bearing = spots.bearing(meeting_spots.middle_of(errands, who), meeting_spots.middle_of(errands, other))
+    if touch.taller_is_first and role == SECOND:  # The same side as the taller's, which puts its face in front.
+        bearing = -bearing
     return LEFT if wrap(bearing if touch.leads == "upstage" else bearing - facing) > 0 else RIGHT
 
 

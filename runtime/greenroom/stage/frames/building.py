@@ -111,6 +111,7 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
         tuple(figures),
         Pose(model.names, JOINTS, posed.positions, posed.rotations),
         posed.faces,
+        props=posed.props,
         table=seating.table,
         obstacles=scene.obstacles,
         backdrop=scene.backdrop,

@@ -8,6 +8,7 @@ from greenroom.content.appearance.looks import Look
 from greenroom.content.scenes.furniture import Table
 from greenroom.content.scenes.places import Obstacle
 from greenroom.motion.body.rig import Pose
+from greenroom.motion.pose.world import HeldProp
 from greenroom.simulation.contagion_step import Catch
 from greenroom.stage.frames.crowd.crowd_frame import CrowdFrame
 
@@ -71,6 +72,7 @@ class Frame:
     figures: tuple[Figure, ...]  # in the order of the pose's characters
     pose: Pose
     faces: Floats  # (characters, FACE_CHANNELS)
+    props: tuple[HeldProp, ...] = ()
     table: Table | None = None
     obstacles: tuple[Obstacle, ...] = ()
     backdrop: str | None = None  # the path of a picture that stands in for the set

@@ -12,12 +12,14 @@ from greenroom.base.arrays import Floats, Ints
 from greenroom.base.pictures import read_picture
 from greenroom.bodies.avatar_model import load_avatar
 from greenroom.bodies.cache import Detail, load_figure
+from greenroom.bodies.held_props import prop_mesh
 from greenroom.bodies.scenery.cache import set_meshes
 from greenroom.bodies.scenery.furniture import Place, chair_mesh, obstacle_mesh, table_mesh
 from greenroom.bodies.scenery.meshes import Piece
 from greenroom.bodies.shader_inputs import DEFINES, bind_pose, look_uniforms
 from greenroom.bodies.shading import shader_source
 from greenroom.bodies.spring_rigs import spring_rig_of
+from greenroom.content.animation.props import PROPS
 from greenroom.content.appearance.avatars import ImportedLook
 from greenroom.content.appearance.looks import Look
 from greenroom.content.scenes.furniture import Table
@@ -35,6 +37,7 @@ _PROGRAMS = {
     "set": ("set", "set", ()),
     "sky": ("set", "set", ("SKY",)),
     "furniture": ("set", "set", ("MOVABLE",)),
+    "prop": ("prop", "prop", ()),
     "shade": ("shade", "shade", ()),
     "backdrop": ("backdrop", "card", ()),
 }
@@ -96,6 +99,10 @@ def table(shape: Table, diners: tuple[Place, ...], light: Light) -> Asset:
 
 def obstacle(size: tuple[float, float], light: Light) -> Asset:
     return Asset(*_sealed(pack({}, {"furniture": _mesh([obstacle_mesh(size, light)])})))
+
+
+def held_props() -> Asset:
+    return Asset(*_sealed(pack({}, {name: prop_mesh(name) for name in PROPS})))
 
 
 def picture(path: Path, _version: object) -> Asset:

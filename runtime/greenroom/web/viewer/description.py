@@ -67,6 +67,8 @@ def describe_meshes(
     else:
         light, scenery = load_set(frame.set).light, asset_builder.want(assets.scenery, frame.set)
         surroundings = {"shaders": _digest(shaders), "light": _light(light), "set": _digest(scenery)}
+    if frame.props:
+        surroundings["props"] = _digest(asset_builder.want(assets.held_props))
     bodies = [_digest(asset_builder.want(assets.figure, each.look, detail)) for each in frame.figures]
     pieces = {
         f"chair of {name}": _piece(asset_builder.want(assets.chair, chair.facing, light), chair.place, CHAIR_SHADE)

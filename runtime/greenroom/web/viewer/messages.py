@@ -16,6 +16,7 @@ class Rig(TypedDict):
     head: int
     landmarks: Sequence[int]
     faceChannels: Sequence[str]
+    props: Sequence[str]
 
 
 class Portrait(TypedDict):
@@ -90,6 +91,7 @@ class Surroundings(TypedDict):
     light: dict[str, list[float]]
     set: NotRequired[Digest]
     picture: NotRequired[Digest]
+    props: NotRequired[Digest]  # while anyone holds one
 
 
 class Piece(TypedDict):

@@ -1,7 +1,7 @@
 """The binary message that carries one frame. static/viewer/stream/frames.js reads it.
 
-It is the stage's time, each figure, how many spring joints each has, the turns of those joints, and then the camera for
-the viewer's shape of page. Bones keep their length, so only the hips need a position.
+It is the stage's time, each figure, how many spring joints each has, the turns of those joints, what each holds, and
+then the camera for the viewer's shape of page. Bones keep their length, so only the hips need a position.
 """
 
 import struct
@@ -11,6 +11,7 @@ import numpy as np
 from greenroom.base.arrays import Bools, Floats
 from greenroom.bodies.shader_inputs import LANDMARKS
 from greenroom.content.animation.faces import FACE_CHANNELS
+from greenroom.content.animation.props import PROPS
 from greenroom.motion.body.rig import JOINT, PARENTS
 from greenroom.motion.springs.solver import TURN
 from greenroom.stage.cameras.camera import Camera
@@ -18,11 +19,12 @@ from greenroom.stage.frames.frame import Frame
 from greenroom.web.viewer.messages import Rig
 
 RIG: Rig = {
-    "format": 2,  # Raise it, here and in connection.js, when an open page could no longer follow.
+    "format": 3,  # Raise it, here and in connection.js, when an open page could no longer follow.
     "parents": PARENTS.tolist(),
     "head": JOINT["head"],
     "landmarks": LANDMARKS,
     "faceChannels": FACE_CHANNELS,
+    "props": PROPS,
 }
 
 _BITS = 12
@@ -38,13 +40,22 @@ def encode_figures(frame: Frame) -> bytes:
     rows = np.hstack([hips.view(np.uint8), _rotations(frame.pose.rotations), faces.view(np.uint8)])
     turns = [frame.springs.get(name, _NO_SPRINGS)[:, TURN] for name in frame.pose.characters]
     springs = _rotations(np.concatenate(turns)[None]).tobytes() if frame.springs else b""
-    return struct.pack("<d", frame.time) + rows.tobytes() + bytes(map(len, turns)) + springs
+    return struct.pack("<d", frame.time) + rows.tobytes() + bytes(map(len, turns)) + springs + _props(frame)
 
 
 def encode_camera(camera: Camera, take: int, hidden: Bools) -> bytes:
     """`take` changes at a cut. `hidden` has a flag for each of the set's props."""
     numbers = struct.pack("<7fB", *camera.eye, *camera.target, camera.fov, take % 256)
     return numbers + np.packbits(hidden, bitorder="little").tobytes()
+
+
+def _props(frame: Frame) -> bytes:
+    """How many there are, and then each one's holder, number, position, size and rotation."""
+    return bytes([len(frame.props)]) + b"".join(
+        struct.pack("<2B4f", prop.holder, PROPS.index(prop.name), *prop.position, prop.size)
+        + _rotations(np.array([[prop.rotation]])).tobytes()
+        for prop in frame.props
+    )
 
 
 def _rotations(rotations: Floats) -> np.ndarray[tuple[int, ...], np.dtype[np.uint8]]:

@@ -12,6 +12,7 @@ from greenroom.base.timing import TICK
 from greenroom.content.animation.touches import TOUCHES, Reaching, Role, TouchName, touches
 from greenroom.motion.body.rig import LEFT, SIGNS
 from greenroom.motion.clips import channels as c
+from greenroom.motion.clips import hand_keys as h
 from greenroom.motion.maths.ramps import DEGREE, ease
 from greenroom.motion.model import MotionModel
 from greenroom.motion.motion_state import MotionState
@@ -31,6 +32,7 @@ _MIRROR = np.array([*(1, -1, -1) * 3, -1, 1, 1, 1, 1, 1])
 class Part(NamedTuple):
     """One character's part in a touch, as it is now."""
 
+    name: TouchName
     partner: int
     role: Role
     lead: int  # a side
@@ -56,13 +58,13 @@ def parts_now(state: MotionState, through: float) -> dict[int, Part]:
         before, after, share = between_keys(times, age)
         body = values[lead, before] * (1 - share) + values[lead, after] * share
         hands = [(side, hand) for side, hand in ((lead, role.lead), (1 - lead, role.other)) if hand]
-        found[who] = Part(partner, role, lead, hands, age, ready, contact, body)
+        found[who] = Part(name, partner, role, lead, hands, age, ready, contact, body)
     return found
 
 
 def freedom(part: Part, side: int, carrying: float) -> float:
-    """How far a hand takes part. One that carries something goes on doing so, unless it is the lead hand."""
-    return 1 - carrying if side == LEFT != part.lead else 1.0
+    """How far a hand may touch. One that carries something only gets ready, unless it is handing that over."""
+    return 1 - carrying if side == LEFT and part.name != "give" else 1.0
 
 
 def prepare(parts: dict[int, Part], carrying: dict[int, float], motion: MotionModel, channels: Channels) -> None:
@@ -78,11 +80,13 @@ def prepare(parts: dict[int, Part], carrying: dict[int, float], motion: MotionMo
         channels.head[who, c.LIDS] += body[_LIDS] * (1 - channels.head[who, c.LIDS])
         channels.legs[who, : c.HIPS_FORWARD + 1] += body[_HIPS]
         for side, reaching in part.hands:
-            hand, share = channels.hands[who, side], part.ready * freedom(part, side, carrying.get(who, 0.0))
-            hand_poses.lay_over(hand, hand_poses.fitted(reaching.ready, *motion.build_of(who)), share)
+            hand, free = channels.hands[who, side], freedom(part, side, carrying.get(who, 0.0))
+            fingers = hand[h.THUMB_CURL :].copy()
+            hand_poses.lay_over(hand, hand_poses.fitted(reaching.ready, *motion.build_of(who)), part.ready)
             if grip := reaching.grip:
-                closed = ease((part.time - grip.time) / _GRIP_SECONDS)
-                hand_poses.shape_fingers(hand, grip.shape, min(share, part.contact) * closed)
+                hand_poses.shape_fingers(hand, grip.shape, part.contact * ease((part.time - grip.time) / _GRIP_SECONDS))
+            if free < 1:
+                hand[h.THUMB_CURL :] += (fingers - hand[h.THUMB_CURL :]) * (1 - free)
 
 
 def between_keys(times: Sequence[float], time: float) -> tuple[int, int, float]:

@@ -22,6 +22,7 @@ _LEAN_SOFTNESS = 0.04  # metres
 _MOST_BEND, _BEND_SOFTNESS = 48 * DEGREE, 14 * DEGREE
 _LEAST_LEVERAGE = 0.12  # metres that the shoulder comes nearer for each radian of bend
 _HEADS_OVERLAP = 0.94  # Hair gives a little.
+_ON_NEAR_SIDE = ("shoulder", "upper_arm")  # These may be reached from any direction.
 _FOLLOWS_ARM = 0.8  # How far fingers that rest on someone turn toward the line of the arm.
 
 
@@ -41,7 +42,7 @@ def make_contact(
     for hand in hands:
         hand.aim()
     for hand in hands:
-        if hand.side == hand.part.lead:
+        if hand.side == hand.part.lead or hand.reaching.on in _ON_NEAR_SIDE:
             hand.lean()
     for who, part in touching.items():
         if part.role.head:
@@ -73,7 +74,7 @@ class _Hand:
     ) -> None:
         self.body, self.partner, self.part, self.side, self.reaching = body, partner, part, side, reaching
         self._share, self._wrist, self._turn = share, v.ZERO, r.IDENTITY
-        faces_them = reaching.on not in ("between", "shoulder") or theirs is None
+        faces_them = reaching.on not in ("between", *_ON_NEAR_SIDE)
         self._their_side = 1 - side if faces_them or theirs is None else theirs.lead
 
     def aim(self) -> None:
@@ -82,16 +83,18 @@ class _Hand:
         size = (self.body.measures.scale + self.partner.measures.scale) / 2 * CENTIMETRE
         offset = v.scale(v.mix(path[before][1:], path[after][1:], share), size)
         shoulder = self.body.at(UPPER_ARMS[self.side])
+        way = sign if reaching.on == "between" else SIGNS[self._their_side]
         if reaching.on == "between":
             point, frame = self._between(shoulder, offset)
-            way = sign
         else:
-            point, frame = self.partner.place(str(reaching.on), self._their_side)
-            way = SIGNS[self._their_side]
+            name = "shoulder" if reaching.on == "upper_arm" else str(reaching.on)
+            point, frame = self.partner.place(name, self._their_side)
             point = v.add(point, r.rotate(frame, v.mirror(offset, way)))
         palm = r.rotate(frame, v.mirror(_unit(reaching.palm), way))
         fingers = r.rotate(frame, v.mirror(_unit(reaching.fingers), way))
-        if reaching.on == "shoulder":  # It may be reached from any side.
+        if reaching.on == "upper_arm":
+            point, palm = self.partner.on_upper_arm(self._their_side, palm)
+        if reaching.on in _ON_NEAR_SIDE:
             fingers = v.add_scaled(fingers, v.unit(v.subtract(point, shoulder)), _FOLLOWS_ARM)
         self._turn = _hand_turn(fingers, palm, sign)
         self._wrist = v.subtract(point, r.rotate(self._turn, v.mirror(self.body.measures.palm, sign)))

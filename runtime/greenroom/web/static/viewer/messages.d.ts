@@ -99,6 +99,7 @@ export interface Rig {
   head: number;
   landmarks: number[];
   faceChannels: string[];
+  props: string[];
 }
 export interface Surroundings {
   shaders: string | null;
@@ -107,4 +108,5 @@ export interface Surroundings {
   };
   set?: string | null;
   picture?: string | null;
+  props?: string | null;
 }

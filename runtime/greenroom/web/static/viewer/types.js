@@ -10,7 +10,8 @@
  */
 
 /**
- * @typedef {{ hips: Vector, rotations: Vector[], springs: Vector[], face: number[] }} Pose In world space.
+ * @typedef {{ name: string, position: Vector, size: number, rotation: Vector }} Prop Something that is held.
+ * @typedef {{ hips: Vector, rotations: Vector[], springs: Vector[], face: number[], prop?: Prop }} Pose In world space.
  * @typedef {{ eye: Vector, target: Vector, fov: number, take: number, hidden: Uint8Array }} Camera
  * @typedef {{ time: number, description: Description, poses: Pose[], camera: Camera }} Frame
  * @typedef {{ member: Member, head: Vector, radius: number, feet: Vector }} Presence Someone who was drawn, in metres.

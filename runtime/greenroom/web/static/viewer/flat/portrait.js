@@ -17,11 +17,19 @@ const CUTS = {
   long: ["M-33 32C-42-55 42-55 33 32Q0 38-33 32Z", FRINGE],
   hijab: ["M-30 46C-52-60 52-60 30 46Q0 58-30 46Z", "M-28 6C-32-44 32-44 28 6C24-30-24-30-28 6Z"],
 };
+/** @type {Record<string, string[]>} What each prop looks like beside the face: a shape, its colour, and lines on it. */
+const PROPS = {
+  phone: ["M21 17h13v24h-13Z", "#bfe6ff", "M26 38h3"],
+  book: ["M17 19h19v22h-19Z", "#5b8ad6", "M21 19v22M25 26h7"],
+  cup: ["M19 21h17l-3 20h-11Z", "#faf6ee", "M18 21h19M20 28h15M21 35h13"],
+  bag: ["M17 27h20l2 14h-24Z", "#c9803f", "M22 27c0-10 10-10 10 0"],
+  letter: ["M14 24h24v16h-24Z", "#fbf7ec", "M14 24l12 9l12-9"],
+};
 const stroked = { fill: "none", "stroke-linecap": "round", "stroke-linejoin": "round" };
 
 /**
  * @param {Portrait} portrait
- * @returns {{ element: Element, show: (face: Record<string, number>) => void }}
+ * @returns {{ element: Element, show: (face: Record<string, number>, prop?: string) => void }}
  */
 export function drawPortrait({ skin, eyes: iris, top, brows: browColour, hair, cut, glasses }) {
   const [behind, over] = CUTS[cut];
@@ -37,6 +45,8 @@ export function drawPortrait({ skin, eyes: iris, top, brows: browColour, hair, c
   }));
   const mouth = svg("path", { ...stroked, fill: "#5d1f2b", stroke: "#5d1f2b", "stroke-width": 1.8 });
   const frames = glasses ? "M-2.5 0a8.5 8 0 1 0 0 .1M2.5 0a8.5 8 0 1 1 0 .1M-2.5-1h5" : "";
+  const held = svg("path", { ...stroked, class: "prop", stroke: INK, "stroke-width": 1.4 });
+  const markings = svg("path", { ...stroked, stroke: INK, "stroke-width": 1.2 });
   const element = svg(
     "svg",
     { class: "portrait", viewBox: "-52 -52 104 104", "aria-hidden": "true" },
@@ -50,10 +60,15 @@ export function drawPortrait({ skin, eyes: iris, top, brows: browColour, hair, c
     svg("path", { ...stroked, d: "M-2.5 10Q0 12 2.5 10", stroke: "#0004", "stroke-width": 1.3 }),
     svg("path", { ...stroked, d: frames, stroke: INK, "stroke-width": 1 }),
     mouth,
+    held,
+    markings,
   );
 
-  /** @param {Record<string, number>} face */
-  function show(face) {
+  /** @type {(face: Record<string, number>, prop?: string) => void} */
+  function show(face, prop = "") {
+    const [shape, fill, lines] = PROPS[prop] ?? ["", "none", ""];
+    setAttributes(held, { d: shape, fill });
+    setAttributes(markings, { d: lines });
     for (const { side, cheek, pupil, lids, lash, brow, tear } of sides) {
       const [inner, middle, outer] = [4, 11, 18].map((x) => x * side);
       const open = clamp(0.8 + (face.lid_upper > 0 ? 0.3 : 0.8) * face.lid_upper, 0, 1.1) * (1 - face.blink);

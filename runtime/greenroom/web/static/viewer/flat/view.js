@@ -32,7 +32,7 @@ class Card {
   show({ description, poses, time }, row) {
     const [member, mood] = [description.cast[row], description.moods[row]];
     const channels = description.rig.faceChannels.map((name, channel) => [name, poses[row].face[channel]]);
-    this.portrait.show(Object.fromEntries(channels));
+    this.portrait.show(Object.fromEntries(channels), poses[row].prop?.name);
     setText(this.#mood, mood.word);
     this.element.style.setProperty("--mood", mood.colour);
     const lines = description.lines.filter(({ name }) => name === member.name);

@@ -3,7 +3,7 @@ import { mix, mixRotations } from "../maths.js";
 
 /**
  * @import { Description } from "../messages.js"
- * @import { Frame, Pose, Vector } from "../types.js"
+ * @import { Frame, Pose, Prop, Vector } from "../types.js"
  */
 
 const STEPS = 4094;
@@ -30,10 +30,15 @@ export function decodeFrame(message, description) {
     face: description.rig.faceChannels.map(() => data.getInt8(take(1)) / 127),
   }));
   const counts = figures.map(() => data.getUint8(take(1)));
+  /** @type {Pose[]} */
   const poses = figures.map((figure, row) => ({
     ...figure,
     springs: Array.from({ length: counts[row] }, () => rotationAt(data, take(ROTATION_BYTES))),
   }));
+  for (let left = data.getUint8(take(1)); left > 0; left--) {
+    const [holder, name] = [poses[data.getUint8(take(1))], description.rig.props[data.getUint8(take(1))]];
+    holder.prop = { name, position: point(), size: number(), rotation: rotationAt(data, take(ROTATION_BYTES)) };
+  }
   const camera = { eye: point(), target: point(), fov: number(), take: data.getUint8(take(1)) };
   const hidden = new Uint8Array(message, next);
   return { time: data.getFloat64(0, true), description, poses, camera: { ...camera, hidden } };
@@ -77,4 +82,13 @@ const mixPoses = (a, b, share) => ({
   rotations: a.rotations.map((rotation, joint) => mixRotations(rotation, b.rotations[joint], share)),
   springs: a.springs.map((turn, joint) => mixRotations(turn, b.springs[joint] ?? turn, share)),
   face: mix(a.face, b.face, share),
+  prop: a.prop && a.prop.name === b.prop?.name ? mixProps(a.prop, b.prop, share) : a.prop,
+});
+
+/** @type {(a: Prop, b: Prop, share: number) => Prop} */
+const mixProps = (a, b, share) => ({
+  name: a.name,
+  position: mix(a.position, b.position, share),
+  size: a.size + (b.size - a.size) * share,
+  rotation: mixRotations(a.rotation, b.rotation, share),
 });

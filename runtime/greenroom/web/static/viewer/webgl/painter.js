@@ -44,7 +44,7 @@ export class Painter {
    */
   paint(frame, aspect) {
     const { gl } = this;
-    const { programs, set, picture, furniture, figures } = this.#gather(frame);
+    const { programs, set, picture, furniture, figures, props } = this.#gather(frame);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.depthMask(true);
     gl.disable(gl.BLEND);
@@ -66,6 +66,11 @@ export class Painter {
         programs[material].use(uniforms);
         mesh.draw();
       }
+    }
+    for (const { prop } of figures) {
+      if (!prop || !props) continue;
+      programs.prop.use({ placing: [...prop.position, prop.size, ...prop.rotation] });
+      props.meshes[prop.name].draw();
     }
     if (set?.meshes.set) {
       programs.set.use();
@@ -113,6 +118,7 @@ export class Painter {
       const model = assets.get(name, asset, asModel);
       return model ? [{ model, disc }] : [];
     });
+    const props = scene?.props === undefined ? undefined : assets.get("props", scene.props, asModel);
     const figures = cast.flatMap((member, row) => {
       const model = assets.get(`body of ${member.name}`, bodies?.[row] ?? null, (it) => loadFigure(gl, it));
       if (!model) return [];
@@ -122,9 +128,10 @@ export class Painter {
       const toes = mix(positions[rig.landmarks[TOES[0]]], positions[rig.landmarks[TOES[1]]], 0.5);
       const presence = { member, head, radius: body.headRadius, feet: [pose.hips[0], 0, toes[2]] };
       const springs = springTable(body.springs, pose, positions);
-      return [{ model, presence, springs, face: pose.face, uniforms: figureUniforms(rig, body, pose, positions) }];
+      const uniforms = figureUniforms(rig, body, pose, positions);
+      return [{ model, presence, springs, uniforms, face: pose.face, prop: pose.prop }];
     });
-    return { programs, set, picture, furniture, figures };
+    return { programs, set, picture, furniture, figures, props };
   }
 
   /**
