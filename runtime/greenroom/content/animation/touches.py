@@ -38,9 +38,8 @@ class Reaching(Schema):
     """One hand's part in a touch."""
 
     ready: Hand
-    on: Literal["between", "shoulder", "upper_arm", "chest", "upper_back", "lower_back"] | None = (
-        None  # None touches nothing.
-    )
+    on: Literal["between", "shoulder", "chest", "upper_back", "lower_back"] | None = None  # None touches nothing.
+    hands_over: bool = False  # The other hand takes its place at the face.
     fingers: Direction = "forward"
     palm: Direction = "in"
     elbow: Direction = "down"
@@ -59,10 +58,16 @@ class Role(Schema):
     repeats_from: float | None = None  # Where its keys start again, in a touch that lasts.
     calm: float = 0.5  # the share of the trunk's own acting that it puts aside
     looks: bool = True  # at the partner
+    opens: float = 0  # the share of its turn toward whoever it looks at that is left to the eyes
     head: _Three | None = None  # The head's angles against the chest, in place of its gaze.
     body: tuple[BodyKey, ...]
     lead: Reaching | None = None
     other: Reaching | None = None
+
+    @property
+    def reaches(self) -> bool:
+        """Whether it puts a hand on anything."""
+        return bool(self.lead and self.lead.on)
 
 
 class Touch(Schema):

@@ -33,7 +33,7 @@ def pose(
     life.add_life(motion.streams, time, speaking.beat, moment, channels)
     touching, held = parts.parts_now(state, through), props.holders(state.holding, through)
     carrying = props.carry(held, touching, motion, time, speaking, moment, channels)
-    parts.prepare(touching, carrying, motion, channels)
+    parts.prepare(touching, carrying, motion, moment, channels)
     sitting.lower_to_seats(moment.seated, motion.seats.drop, channels.torso, channels.legs)
     stepping.take_steps(state.footwork, anatomy.rest, anatomy.scale, time, moment, channels, feet)
 

@@ -200,7 +200,7 @@ def _is_there(errands: Errands, who: int) -> bool:
 def _lead(errands: Errands, action: TouchName, who: int, other: int, role: int) -> int:
     """The side of its lead hand, or of the shoulder that is touched."""
     touch, facing = touches()[action], float(errands.motion.goals.place[who, 2])
-    if action != "give" and errands.motion.holding.prop[who] and touch.roles[role].lead and not touch.needs_standing:
+    if action != "give" and errands.motion.holding.prop[who] and touch.roles[role].reaches and not touch.needs_standing:
         return RIGHT
     if touch.leads in ("left", "right"):
         return LEFT if touch.leads == "left" else RIGHT

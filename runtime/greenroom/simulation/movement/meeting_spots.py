@@ -114,4 +114,4 @@ def for_talking(errands: Errands, who: int, other: int) -> Spot:
 
 
 def _widest(touch: Touch, role: int) -> float:
-    return _FACE_TO_FACE if touch.needs_standing else _IN_FRONT if touch.roles[role].lead else _ANYWHERE
+    return _FACE_TO_FACE if touch.needs_standing else _IN_FRONT if touch.roles[role].reaches else _ANYWHERE

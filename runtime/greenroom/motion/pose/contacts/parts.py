@@ -16,13 +16,15 @@ from greenroom.motion.clips import hand_keys as h
 from greenroom.motion.maths.ramps import DEGREE, ease
 from greenroom.motion.model import MotionModel
 from greenroom.motion.motion_state import MotionState
-from greenroom.motion.pose.buffers import Channels
+from greenroom.motion.planning.gaze import CHEST_YAW, HEAD_YAW, SLACK
+from greenroom.motion.pose.buffers import Channels, Moment
 from greenroom.motion.pose.contacts import hand_poses
 
 CENTIMETRE = 0.01
 
 _OVERLAP = 0.65  # Getting ready takes this first share of a reach, and making contact this last share.
 _GRIP_SECONDS = 0.25
+_TURNS_TO_FOCUS = [HEAD_YAW, CHEST_YAW, SLACK]
 _FIELDS = {"waist": 3, "chest": 3, "head": 3, "hips": 3, "shoulders": 2, "lids": 1}
 _WAIST_AND_CHEST, _HEAD, _HIPS, _SHOULDERS, _LIDS = slice(0, 6), slice(6, 9), slice(9, 12), slice(12, 14), 14
 _UNITS = np.array([*[DEGREE] * 9, *[CENTIMETRE] * 3, DEGREE, DEGREE, 1])
@@ -67,7 +69,9 @@ def freedom(part: Part, side: int, carrying: float) -> float:
     return 1 - carrying if side == LEFT and part.name != "give" else 1.0
 
 
-def prepare(parts: dict[int, Part], carrying: dict[int, float], motion: MotionModel, channels: Channels) -> None:
+def prepare(
+    parts: dict[int, Part], carrying: dict[int, float], motion: MotionModel, moment: Moment, channels: Channels
+) -> None:
     for who, part in parts.items():
         body, torso = part.body * part.ready, channels.torso[who]
         kept = 1 - part.role.calm * part.ready
@@ -79,10 +83,14 @@ def prepare(parts: dict[int, Part], carrying: dict[int, float], motion: MotionMo
         channels.head[who, : c.ROLL + 1] += body[_HEAD]
         channels.head[who, c.LIDS] += body[_LIDS] * (1 - channels.head[who, c.LIDS])
         channels.legs[who, : c.HIPS_FORWARD + 1] += body[_HIPS]
+        moment.turn[who, _TURNS_TO_FOCUS] *= 1 - part.role.opens * part.ready
         for side, reaching in part.hands:
             hand, free = channels.hands[who, side], freedom(part, side, carrying.get(who, 0.0))
-            fingers = hand[h.THUMB_CURL :].copy()
-            hand_poses.lay_over(hand, hand_poses.fitted(reaching.ready, *motion.build_of(who)), part.ready)
+            fingers, share = hand[h.THUMB_CURL :].copy(), part.ready * (1 if reaching.on else free)
+            if reaching.hands_over:
+                other, is_free = channels.hands[who, 1 - side], freedom(part, 1 - side, carrying.get(who, 0.0))
+                hand_poses.lay_over(other, hand, share * is_free * ease(hand[h.ON_HEAD] - other[h.ON_HEAD]))
+            hand_poses.lay_over(hand, hand_poses.fitted(reaching.ready, *motion.build_of(who)), share)
             if grip := reaching.grip:
                 hand_poses.shape_fingers(hand, grip.shape, part.contact * ease((part.time - grip.time) / _GRIP_SECONDS))
             if free < 1:

@@ -42,11 +42,9 @@ from greenroom.motion.pose.world import place_in_world
 _REFERENCE = physique("teen", "average").rest
 _KNUCKLE = JOINT["leftMiddleProximal"]
 _PALM_ALONG = 0.64  # of the way from the wrist to the knuckles
-_SHOULDER_TOP = (0.018, 0.046, 0.0)  # from the arm's socket, for limbs of the usual girth
-_ARM_RADIUS, _DOWN_THE_ARM = 0.046, 0.55
+_SHOULDER_TOP = (0.024, 0.04, 0.028)  # from the arm's socket, for limbs of the usual girth
 # Each place on the torso: how far up it is from the hips' sockets to the arms', its angle from the front, its joint.
 _ON_TORSO = {"chest": (0.9, 0.72, UPPER_CHEST), "upper_back": (0.84, 2.5, UPPER_CHEST), "lower_back": (0.5, 2.4, CHEST)}
-_ALONG_ARM = 0.85  # Less than 1, so that a palm does not spin when the arm points at it.
 _CLOTHES = 0.008
 _HEAD_JOINTS = np.array([HEAD, *EYES, JAW])
 _HAND_JOINTS = ARM_JOINTS[:, 3:]
@@ -66,7 +64,6 @@ class Measures(NamedTuple):
     palm: Vector  # its surface, from the wrist
     head_centre: Vector
     head_radius: float
-    arm_radius: float
     places: dict[str, tuple[tuple[int, int], Vector]]  # each with its joint, by side
 
 
@@ -89,9 +86,7 @@ def measure(motion: MotionModel, who: int) -> Measures:
         places[name] = (joint, joint), metres(point - rest[joint])
     palm = (rest[_KNUCKLE] - wrist) * (_PALM_ALONG, 0, 0) - (0, PALM_HALF_THICKNESS, 0)
     centre, radius = motion.seen.head_centre[who] - rest[HEAD], float(motion.seen.head_radii[who, ::2].mean())
-    return Measures(
-        scale, arm * scale, metres(palm), metres(centre), radius * scale, _ARM_RADIUS * girth * scale, places
-    )
+    return Measures(scale, arm * scale, metres(palm), metres(centre), radius * scale, places)
 
 
 def _section(motion: MotionModel, who: int, share: float) -> Vector:
@@ -127,13 +122,6 @@ class PosedBody:
         """A point of its surface, and how the body is turned there."""
         joints, offset = self.measures.places[name]
         return self.carried(joints[side], v.mirror(offset, SIGNS[side])), self.turn(joints[side])
-
-    def on_upper_arm(self, side: int, inward: Vector) -> tuple[Vector, Vector]:
-        """The point of its sleeve that a palm facing about that way would meet, and the way that the palm then faces."""
-        socket, elbow = self.at(UPPER_ARMS[side]), self.at(LOWER_ARMS[side])
-        along = v.unit(v.subtract(elbow, socket))
-        inward = v.unit(v.add_scaled(inward, along, -_ALONG_ARM * v.dot(inward, along)))
-        return v.add_scaled(v.mix(socket, elbow, _DOWN_THE_ARM), inward, -self.measures.arm_radius), inward
 
     def head_centre(self) -> Vector:
         return self.carried(HEAD, self.measures.head_centre)

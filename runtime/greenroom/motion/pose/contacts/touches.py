@@ -22,7 +22,6 @@ _LEAN_SOFTNESS = 0.04  # metres
 _MOST_BEND, _BEND_SOFTNESS = 48 * DEGREE, 14 * DEGREE
 _LEAST_LEVERAGE = 0.12  # metres that the shoulder comes nearer for each radian of bend
 _HEADS_OVERLAP = 0.94  # Hair gives a little.
-_ON_NEAR_SIDE = ("shoulder", "upper_arm")  # These may be reached from any direction.
 _FOLLOWS_ARM = 0.8  # How far fingers that rest on someone turn toward the line of the arm.
 
 
@@ -42,15 +41,16 @@ def make_contact(
     for hand in hands:
         hand.aim()
     for hand in hands:
-        if hand.side == hand.part.lead or hand.reaching.on in _ON_NEAR_SIDE:
+        if hand.side == hand.part.lead:
             hand.lean()
     for who, part in touching.items():
         if part.role.head:
             angles = r.mirror(r.from_angles(*v.scale(part.role.head, DEGREE)), SIGNS[part.lead])
             bodies[who].turn_head(r.multiply(bodies[who].turn(UPPER_CHEST), angles), part.contact)
-    for who, part in touching.items():
-        if part.hands and (who < part.partner or not (part.partner in touching and touching[part.partner].hands)):
-            _part_heads(bodies[who], bodies[part.partner], part, touching.get(part.partner))
+    reachers = {who: part for who, part in touching.items() if part.role.reaches}
+    for who, part in reachers.items():
+        if who < part.partner or part.partner not in reachers:
+            _part_heads(bodies[who], bodies[part.partner], part, reachers.get(part.partner))
     for hand in hands:
         if hand.reaching.on != "between" and hand.partner.has_bent:
             hand.aim()
@@ -74,7 +74,7 @@ class _Hand:
     ) -> None:
         self.body, self.partner, self.part, self.side, self.reaching = body, partner, part, side, reaching
         self._share, self._wrist, self._turn = share, v.ZERO, r.IDENTITY
-        faces_them = reaching.on not in ("between", *_ON_NEAR_SIDE)
+        faces_them = reaching.on not in ("between", "shoulder")
         self._their_side = 1 - side if faces_them or theirs is None else theirs.lead
 
     def aim(self) -> None:
@@ -87,14 +87,11 @@ class _Hand:
         if reaching.on == "between":
             point, frame = self._between(shoulder, offset)
         else:
-            name = "shoulder" if reaching.on == "upper_arm" else str(reaching.on)
-            point, frame = self.partner.place(name, self._their_side)
+            point, frame = self.partner.place(str(reaching.on), self._their_side)
             point = v.add(point, r.rotate(frame, v.mirror(offset, way)))
         palm = r.rotate(frame, v.mirror(_unit(reaching.palm), way))
         fingers = r.rotate(frame, v.mirror(_unit(reaching.fingers), way))
-        if reaching.on == "upper_arm":
-            point, palm = self.partner.on_upper_arm(self._their_side, palm)
-        if reaching.on in _ON_NEAR_SIDE:
+        if reaching.on == "shoulder":  # It may be reached from any side.
             fingers = v.add_scaled(fingers, v.unit(v.subtract(point, shoulder)), _FOLLOWS_ARM)
         self._turn = _hand_turn(fingers, palm, sign)
         self._wrist = v.subtract(point, r.rotate(self._turn, v.mirror(self.body.measures.palm, sign)))
@@ -139,7 +136,7 @@ def _part_heads(body: PosedBody, partner: PosedBody, part: Part, theirs: Part | 
     apart = v.subtract(body.head_centre(), partner.head_centre())
     needed = (body.measures.head_radius + partner.measures.head_radius) * _HEADS_OVERLAP
     if (depth := needed - v.length(apart)) > 0:
-        yielding = [(body, 1.0, part.contact), *([(partner, -1.0, theirs.contact)] if theirs and theirs.hands else [])]
+        yielding = [(body, 1.0, part.contact), *([(partner, -1.0, theirs.contact)] if theirs else [])]
         for each, sign, share in yielding:
             leverage = v.cross(v.subtract(each.head_centre(), each.at(SPINE)), v.scale(v.unit(apart), sign))
             each.bend(v.unit(leverage), share * depth / len(yielding) / max(v.length(leverage), _LEAST_LEVERAGE))
