@@ -22,7 +22,7 @@ class PropView:
         before, self._shown = self._shown, {}
         for prop in props:
             key = prop.holder, prop.name
-            _, placing = self._shown[key] = before.pop(key, None) or self._make(prop.name)
+            _, placing = self._shown[key] = before.pop(key) if key in before else self._make(prop.name)
             placing[:] = (*prop.position, prop.size), prop.rotation
         for node, _ in before.values():
             node.remove_node()
