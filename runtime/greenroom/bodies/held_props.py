@@ -5,13 +5,22 @@ from functools import cache
 import numpy as np
 
 from greenroom.base.arrays import AnyArray
+from greenroom.base.paths import CHARACTERS
+from greenroom.base.schema import Format, Schema
+from greenroom.base.toml_files import load_toml
 from greenroom.bodies.scenery.solids import copies, solids_of
 from greenroom.bodies.scenery.surfaces import join
 from greenroom.bodies.shading import linear
-from greenroom.content.animation.props import PropName, carrying
+from greenroom.content.animation.props import PropName
+from greenroom.content.scenes.sets import Part
 
 _METRES_PER_CENTIMETRE = 0.01
 _BUILT_AT = 0.08  # Scenery is only as smooth as a distant view needs, so a prop is built eight times too large.
+
+
+class _ShapesFile(Schema):
+    format: Format = 1
+    props: dict[PropName, tuple[Part, ...]]
 
 
 @cache
@@ -19,7 +28,7 @@ def prop_mesh(name: PropName) -> dict[str, AnyArray]:
     """Triangles, and by vertex a position in metres, a normal, and a linear colour whose fourth number is its glow."""
     solids = [
         solid
-        for part in carrying()[name].shapes
+        for part in load_toml(CHARACTERS / "wardrobe" / "props.toml", _ShapesFile).props[name]
         for origin, axes in copies(part)
         for solid in solids_of(part, origin * _BUILT_AT, axes * _BUILT_AT, {})
     ]

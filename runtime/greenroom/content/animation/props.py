@@ -7,7 +7,6 @@ from greenroom.base.paths import ANIMATIONS
 from greenroom.base.schema import Format, Schema
 from greenroom.base.toml_files import load_toml
 from greenroom.content.animation.hands import Hand
-from greenroom.content.scenes.sets import Part
 
 # Snapshots store a prop by its number here, so a new one goes at the end.
 PropName: TypeAlias = Literal["phone", "book", "cup", "bag", "letter"]
@@ -15,13 +14,12 @@ PROPS: tuple[PropName, ...] = get_args(PropName)
 
 
 class Carrying(Schema):
-    """The poses of the hand that holds one prop, where the prop lies in it, and what it is made of."""
+    """The poses of the hand that holds one prop, and where the prop lies in it."""
 
     carried: Hand
     read: Hand | None = None  # for a prop that is looked at now and then
     at: tuple[float, float, float]
     keeps: Literal["level", "hanging"] | None = None  # With None, it turns with the hand.
-    shapes: tuple[Part, ...]
 
 
 class _PropsFile(Schema):

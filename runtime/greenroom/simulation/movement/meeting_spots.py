@@ -7,7 +7,7 @@ import numpy as np
 
 from greenroom.base.arrays import Complexes
 from greenroom.content.animation.touches import Touch
-from greenroom.motion.maths.ramps import DEGREE, clamp, within, wrap
+from greenroom.motion.maths.ramps import DEGREE, clamp, mix, within, wrap
 from greenroom.motion.planning.goals import FLOOR, FURNITURE, STAND
 from greenroom.simulation.movement import spots
 from greenroom.simulation.movement.errands import Errands
@@ -17,6 +17,7 @@ from greenroom.simulation.movement.intentions import Spot
 STRETCH = 0.36  # How much farther apart than a touch asks two can be, and still reach by leaning.
 
 _CENTIMETRE = 0.01
+_REACHER_COUNTS = 0.7  # in their distance, where only one of them reaches
 _AROUND = np.exp(2j * np.pi * np.arange(36) / 36)
 _FARTHER = np.array([0.0, 1 / 3, 2 / 3, 1.0])[:, None] * STRETCH
 _BESIDE_SEATED, _BEFORE_SEATED, _KNEES_WITHIN = 0.52, 0.72, 50 * DEGREE
@@ -43,8 +44,9 @@ def is_on_floor(errands: Errands, who: int) -> bool:
 
 
 def usual_distance(errands: Errands, touch: Touch, pair: tuple[int, int]) -> float:
-    """By the length of their arms, which an avatar's height does not tell."""
-    return touch.apart * _CENTIMETRE * float(errands.model.motion.arm_sizes[list(pair)].mean())
+    """By the length of their arms, which an avatar's height does not tell. `pair` is in the order of the roles."""
+    first, second = errands.model.motion.arm_sizes[list(pair)].tolist()
+    return touch.apart * _CENTIMETRE * mix(second, first, 1 / 2 if touch.roles[1].reaches else _REACHER_COUNTS)
 
 
 def can_reach(errands: Errands, touch: Touch, who: int, other: int) -> bool:
@@ -62,7 +64,9 @@ def choose(errands: Errands, touch: Touch, walker: int, other: int, role: int, i
     """For the one who has this role, beside another who stays where they are, and who turns unless `is_fixed`."""
     aims, floor, centre = errands.motion.goals, errands.model.floor, middle_of(errands, other)
     farther = _FARTHER[:1] if touch.needs_standing else _FARTHER
-    radii = usual_distance(errands, touch, (walker, other)) + farther + np.zeros(len(_AROUND))
+    radii = (
+        usual_distance(errands, touch, (other, walker) if role else (walker, other)) + farther + np.zeros(len(_AROUND))
+    )
     round_side = np.abs(np.angle((_AROUND.imag + 1j * _AROUND.real) / cmath.exp(1j * aims.place[other, 2])))
     places: Complexes = centre + radii * _AROUND
     others = np.abs(places[..., None] - np.delete(errands.goal_places(), [walker, other]))

@@ -13,7 +13,7 @@ from greenroom.content.animation.touches import TOUCHES, Reaching, Role, TouchNa
 from greenroom.motion.body.rig import LEFT, SIGNS
 from greenroom.motion.clips import channels as c
 from greenroom.motion.clips import hand_keys as h
-from greenroom.motion.maths.ramps import DEGREE, ease
+from greenroom.motion.maths.ramps import DEGREE, clamp, ease
 from greenroom.motion.model import MotionModel
 from greenroom.motion.motion_state import MotionState
 from greenroom.motion.planning.gaze import CHEST_YAW, HEAD_YAW, SLACK
@@ -22,7 +22,13 @@ from greenroom.motion.pose.contacts import hand_poses
 
 CENTIMETRE = 0.01
 
-_OVERLAP = 0.65  # Getting ready takes this first share of a reach, and making contact this last share.
+_READYING, _CONTACTING = 0.85, 0.6  # The first share of a reach, and the last. A release has them in the other order.
+_CROUCHES_FROM, _CROUCH, _DEEPEST_CROUCH = (
+    0.25,
+    0.4,
+    0.2,
+)  # metres taller than the partner, the share of the rest, units
+_CROUCH_BACK = 0.5  # how far the hips go back as they go down
 _GRIP_SECONDS = 0.25
 _TURNS_TO_FOCUS = [HEAD_YAW, CHEST_YAW, SLACK]
 _FIELDS = {"waist": 3, "chest": 3, "head": 3, "hips": 3, "shoulders": 2, "lids": 1}
@@ -52,8 +58,8 @@ def parts_now(state: MotionState, through: float) -> dict[int, Part]:
         role, age = touches()[name].roles[number], float(touching.age[who]) + through * TICK
         lets_go, partner = float(touching.lets_go[who]), int(touching.partner[who])
         rising, falling = (min(age, lets_go + role.release) - role.begins) / role.reach, (age - lets_go) / role.release
-        ready = ease(rising / _OVERLAP) * ease((1 - falling) / _OVERLAP)
-        contact = ease(1 - (1 - rising) / _OVERLAP) * ease(1 - falling / _OVERLAP) * (partner != NOBODY)
+        ready = ease(rising / _READYING) * ease((1 - falling) / _READYING)
+        contact = ease(1 - (1 - rising) / _CONTACTING) * ease(1 - falling / _CONTACTING) * (partner != NOBODY)
         times, values = _body_keys(name, number)
         if role.repeats_from is not None and age > times[-1]:
             age = role.repeats_from + (age - role.repeats_from) % (times[-1] - role.repeats_from)
@@ -83,6 +89,9 @@ def prepare(
         channels.head[who, : c.ROLL + 1] += body[_HEAD]
         channels.head[who, c.LIDS] += body[_LIDS] * (1 - channels.head[who, c.LIDS])
         channels.legs[who, : c.HIPS_FORWARD + 1] += body[_HIPS]
+        if part.role.reaches and part.partner != NOBODY:
+            drop = _crouch(motion, who, part.partner) * part.ready * (1 - moment.seated[who])
+            channels.legs[who, c.HIPS_UP : c.HIPS_FORWARD + 1] -= drop, drop * _CROUCH_BACK
         moment.turn[who, _TURNS_TO_FOCUS] *= 1 - part.role.opens * part.ready
         for side, reaching in part.hands:
             hand, free = channels.hands[who, side], freedom(part, side, carrying.get(who, 0.0))
@@ -95,6 +104,12 @@ def prepare(
                 hand_poses.shape_fingers(hand, grip.shape, part.contact * ease((part.time - grip.time) / _GRIP_SECONDS))
             if free < 1:
                 hand[h.THUMB_CURL :] += (fingers - hand[h.THUMB_CURL :]) * (1 - free)
+
+
+def _crouch(motion: MotionModel, who: int, partner: int) -> float:
+    """How far it lowers its hips toward someone who is much shorter."""
+    taller = float(motion.members.head_height[who] - motion.members.head_height[partner])
+    return clamp(_CROUCH * (taller - _CROUCHES_FROM) / float(motion.anatomy.scale[who]), 0.0, _DEEPEST_CROUCH)
 
 
 def between_keys(times: Sequence[float], time: float) -> tuple[int, int, float]:

@@ -64,7 +64,10 @@ class Measures(NamedTuple):
     palm: Vector  # its surface, from the wrist
     head_centre: Vector
     head_radius: float
-    places: dict[str, tuple[tuple[int, int], Vector]]  # each with its joint, by side
+    shoulder: Vector  # where a hand rests on it, from the collarbone
+    sections: dict[
+        str, tuple[Vector, float, float]
+    ]  # at each place on the torso: its centre, half width and half depth
 
 
 @lru_cache(maxsize=64)
@@ -78,15 +81,14 @@ def measure(motion: MotionModel, who: int) -> Measures:
         x, y, z = (offset * scale).tolist()
         return x, y, z
 
-    places = {"shoulder": (SHOULDERS, metres(socket + np.multiply(_SHOULDER_TOP, girth) - rest[SHOULDERS[LEFT]]))}
-    for name, (share, around, joint) in _ON_TORSO.items():
+    shoulder, sections = metres(socket + np.multiply(_SHOULDER_TOP, girth) - rest[SHOULDERS[LEFT]]), {}
+    for name, (share, _, joint) in _ON_TORSO.items():
         width, depth, forward = _section(motion, who, share)
-        height = mix(rest[UPPER_LEGS[LEFT], 1], socket[1], share)
-        point = (width + _CLOTHES) * math.sin(around), height, forward + (depth + _CLOTHES) * math.cos(around)
-        places[name] = (joint, joint), metres(point - rest[joint])
+        middle = np.array([0.0, mix(rest[UPPER_LEGS[LEFT], 1], socket[1], share), forward])
+        sections[name] = metres(middle - rest[joint]), (width + _CLOTHES) * scale, (depth + _CLOTHES) * scale
     palm = (rest[_KNUCKLE] - wrist) * (_PALM_ALONG, 0, 0) - (0, PALM_HALF_THICKNESS, 0)
     centre, radius = motion.seen.head_centre[who] - rest[HEAD], float(motion.seen.head_radii[who, ::2].mean())
-    return Measures(scale, arm * scale, metres(palm), metres(centre), radius * scale, places)
+    return Measures(scale, arm * scale, metres(palm), metres(centre), radius * scale, shoulder, sections)
 
 
 def _section(motion: MotionModel, who: int, share: float) -> Vector:
@@ -118,10 +120,18 @@ class PosedBody:
     def carried(self, joint: int, offset: Vector) -> Vector:
         return v.add(self.at(joint), r.rotate(self.turn(joint), offset))
 
-    def place(self, name: str, side: int) -> tuple[Vector, Rotation]:
-        """A point of its surface, and how the body is turned there."""
-        joints, offset = self.measures.places[name]
-        return self.carried(joints[side], v.mirror(offset, SIGNS[side])), self.turn(joints[side])
+    def place(self, name: str, side: int, forward: float) -> tuple[Vector, Rotation]:
+        """A point of its surface, and how the body is turned there. One on the back comes `forward` radians round."""
+        if name == "shoulder":
+            joint = SHOULDERS[side]
+            return self.carried(joint, v.mirror(self.measures.shoulder, SIGNS[side])), self.turn(joint)
+        (_, around, joint), (middle, width, depth) = _ON_TORSO[name], self.measures.sections[name]
+        forward *= around > math.pi / 2
+        offset = v.add(
+            middle, (width * math.sin(around - forward) * SIGNS[side], 0.0, depth * math.cos(around - forward))
+        )
+        turn = r.multiply(self.turn(joint), r.about(v.Y, -forward * SIGNS[side])) if forward else self.turn(joint)
+        return self.carried(joint, offset), turn
 
     def head_centre(self) -> Vector:
         return self.carried(HEAD, self.measures.head_centre)

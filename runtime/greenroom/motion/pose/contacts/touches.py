@@ -21,6 +21,8 @@ _EASY_REACH, _EASY_RISE = 0.92, 0.62  # shares of an arm's length: before the tr
 _LEAN_SOFTNESS = 0.04  # metres
 _MOST_BEND, _BEND_SOFTNESS = 48 * DEGREE, 14 * DEGREE
 _LEAST_LEVERAGE = 0.12  # metres that the shoulder comes nearer for each radian of bend
+_DEPTH_PER_ARM = 0.235  # a usual torso's half depth
+_GOES_ROUND_UNTIL, _MOST_FORWARD = 1.1, 1.1  # times its own size, and then a radian for each time more, up to so many
 _HEADS_OVERLAP = 0.94  # Hair gives a little.
 _FOLLOWS_ARM = 0.8  # How far fingers that rest on someone turn toward the line of the arm.
 
@@ -87,7 +89,7 @@ class _Hand:
         if reaching.on == "between":
             point, frame = self._between(shoulder, offset)
         else:
-            point, frame = self.partner.place(str(reaching.on), self._their_side)
+            point, frame = self._on_partner(str(reaching.on), shoulder)
             point = v.add(point, r.rotate(frame, v.mirror(offset, way)))
         palm = r.rotate(frame, v.mirror(_unit(reaching.palm), way))
         fingers = r.rotate(frame, v.mirror(_unit(reaching.fingers), way))
@@ -113,6 +115,16 @@ class _Hand:
         body.reach(
             self.side, wrist, self._turn, r.rotate(body.facing, v.mirror(_unit(self.reaching.elbow), sign)), share
         )
+
+    def _on_partner(self, name: str, shoulder: Vector) -> tuple[Vector, Rotation]:
+        """Someone much smaller reaches less far round the other, and less far up."""
+        arm, theirs = self.body.measures.arm, self.partner.measures
+        larger = max(theirs.arm / arm, theirs.sections["upper_back"][2] / (_DEPTH_PER_ARM * arm))
+        point, frame = self.partner.place(name, self._their_side, clamp(larger - _GOES_ROUND_UNTIL, 0.0, _MOST_FORWARD))
+        rise = point[1] - shoulder[1]
+        too_high = rise - soft_cap(rise, _EASY_RISE * arm, _LEAN_SOFTNESS)
+        down = r.rotate(self.partner.turn(SPINE), v.DOWN) if too_high else v.DOWN
+        return v.add_scaled(point, down, too_high), frame
 
     def _between(self, shoulder: Vector, offset: Vector) -> tuple[Vector, Rotation]:
         """The same point for both, which is nearer to the one with the shorter arm and within the reach of each."""
