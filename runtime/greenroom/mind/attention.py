@@ -17,6 +17,7 @@ from greenroom.base.arrays import (
     Floats,
     Floats1,
     Floats2,
+    Floats3,
     Ints,
     Ints1,
     Ints2,
@@ -49,6 +50,8 @@ class Attention(NamedTuple):
     looked: Annotated[Ints3, Column(across="characters")]  # (n, n, 3), those of them spent looking
     owed: Annotated[Ints2, Column(across="characters")]  # (n, n), ticks of glance
     interest: Annotated[Floats2, Column(across="characters")]  # (n, n), a factor on varied gaze; 1 is usual
+    # (n, n, 3), the ticks by which varied gaze has fallen short of its share, in each state
+    arrears: Annotated[Floats3, Column(across="characters")]
 
 
 def initial(streams: Ints) -> Attention:
@@ -63,6 +66,7 @@ def initial(streams: Ints) -> Attention:
         looked=np.zeros((count, count, 3), int),
         owed=np.zeros((count, count), int),
         interest=np.ones((count, count)),
+        arrears=np.zeros((count, count, 3)),
     )
 
 
@@ -84,29 +88,39 @@ def _turn(attention: Attention, character: int, target: int) -> None:
 
 def update(attention: Attention, speaking: Bools, visible: Bools, streams: Ints, tick: int) -> None:
     """One tick. `visible` (n, n) says whom each character may look at."""
-    _update(attention, speaking, visible, streams, tick, np.empty(len(streams)))
+    weights = np.empty(len(streams))
+    _choose(attention, speaking, visible, streams, tick, weights)
+    glance_and_count(attention, speaking, visible, streams, tick, weights)
 
 
 @kernel
-def _update(
+def _choose(
     attention: Attention, speaking: Bools1, visible: Bools2, streams: Streams, tick: int, weights: Floats1
 ) -> None:
     for who in range(len(streams)):
         if _gaze_ends(attention, who, speaking, visible[who], weights):
             attention.focus[who] = randomness.pick_one(weights, randomness.draw(streams[who], _GAZE, tick))
             attention.age[who] = attention.held[who] = 0
+
+
+@kernel
+def glance_and_count(
+    attention: Attention, speaking: Bools1, visible: Bools2, streams: Streams, tick: int, weights: Floats1
+) -> None:
+    """The rest of a tick, once those whose gaze has ended have chosen another. `weights` (n,) is to work in."""
+    for who in range(len(streams)):
         _glance(attention, who, visible[who], streams[who], tick, weights)
         for other in range(len(streams)):
-            attention.spent[who, other, _state(speaking, who, other)] += visible[who, other]
+            attention.spent[who, other, state_toward(speaking, who, other)] += visible[who, other]
         focus = attention.focus[who]
         if focus != NOBODY:
-            attention.looked[who, focus, _state(speaking, who, focus)] += 1
+            attention.looked[who, focus, state_toward(speaking, who, focus)] += 1
         attention.age[who] += 1
         attention.held[who] -= attention.held[who] > 0
 
 
 @compiled
-def _state(speaking: Bools, who: int, other: int) -> int:
+def state_toward(speaking: Bools, who: int, other: int) -> int:
     return TALKING if speaking[who] else LISTENING if speaking[other] else NEITHER
 
 
@@ -115,12 +129,12 @@ def _gaze_ends(attention: Attention, who: int, speaking: Bools, visible: Bools, 
     """It fills `deficits` with how far short of their share each of the others is, by which the next is drawn."""
     focus, age, is_free = attention.focus[who], attention.age[who], attention.held[who] == 0
     watching = focus != NOBODY
-    state = _state(speaking, who, focus) if watching else NEITHER
+    state = state_toward(speaking, who, focus) if watching else NEITHER
     expired = age >= (LONGEST_GAZE[state] if watching else LONGEST_WANDER)
     ends = (expired and is_free) or (watching and not visible[focus])
     speaker_is_owed = False
     for other in range(len(deficits)):
-        toward, deficits[other] = _state(speaking, who, other), 0.0
+        toward, deficits[other] = state_toward(speaking, who, other), 0.0
         if (ends or toward == LISTENING) and visible[other] and other != focus:
             proportion = attention.looked[who, other, toward] / max(attention.spent[who, other, toward], 1)
             deficits[other] = max(TARGET_PROPORTION[toward] - proportion, 0.0)

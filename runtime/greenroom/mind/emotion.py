@@ -53,6 +53,7 @@ class Temperament:
     masks: Masks  # worn until a mask event
     mask_weights: Floats  # (modes, emotions + 1, emotions + 1), from masking.weight_table
     families: Ints  # (emotions + 1,), the head of each label's family
+    chooses_mask: Bools  # (n,), whether its authored mask is worn only while it is watched and has something to hide
     masking: bool = True
 
 
@@ -73,6 +74,7 @@ class Feelings(NamedTuple):
     mask_mode: Annotated[Ints1, Column(choices=1 + len(masking.MODES))]  # (n,), masking.BARE or one of masking.MODES
     mask_label: Annotated[Ints1, Column(holds="emotions")]  # (n,)
     mask_intensity: Floats1  # (n,), 0..1
+    watched_ticks: Ints1  # (n,), ticks for which a chosen mask stays on
     levels: Levels
 
 
@@ -93,6 +95,7 @@ def initial(temperament: Temperament) -> Feelings:
         mask_mode=np.full(count, masking.BARE),
         mask_label=np.full(count, NEUTRAL_INDEX),
         mask_intensity=np.zeros(count),
+        watched_ticks=np.zeros(count, int),
         levels=levels.initial(temperament.base),
     )
     _feel(feelings, temperament.base, feelings.response, np.ones(count, bool))
@@ -120,8 +123,12 @@ def set_mask(feelings: Feelings, character: int, mode: int, label: int, intensit
 
 def masks_worn(feelings: Feelings, temperament: Temperament) -> Masks:
     given, authored = feelings.mask_given, temperament.masks
+    mode, families = authored.mode, temperament.families
+    if some(temperament.chooses_mask):
+        hides = (feelings.felt_label != NEUTRAL_INDEX) & (families[feelings.felt_label] != families[authored.label])
+        mode = mode * (~temperament.chooses_mask | (hides & (feelings.watched_ticks > 0)))
     return Masks(
-        np.where(given, feelings.mask_mode, authored.mode) * temperament.masking,
+        np.where(given, feelings.mask_mode, mode) * temperament.masking,
         np.where(given, feelings.mask_label, authored.label),
         np.where(given, feelings.mask_intensity, authored.intensity),
     )

@@ -14,7 +14,7 @@ from greenroom.mind.emotion import NEUTRAL_BELOW, Feelings
 SIGHT_METRES, EARSHOT_METRES = 15.0, 7.0
 MEMORY_SECONDS = 30.0  # a time constant
 LOUD_FROM = 0.4  # intensity
-_EDGE_OF_VIEW = math.cos(math.radians(100))  # either side of the body's facing
+EDGE_OF_VIEW = math.cos(math.radians(100))  # either side of the body's facing
 _KEPT = math.exp(-TICK / MEMORY_SECONDS)
 # Those that are sobbed, shouted, gasped or laughed.
 _LOUD = (
@@ -68,7 +68,7 @@ def _perceive(
         for other in range(len(label)):
             x, z = root[other, 0] - root[who, 0], root[other, 1] - root[who, 1]
             metres = math.sqrt(x * x + z * z)
-            in_view = (focus[who] == other) | (x * ahead_x + z * ahead_z >= _EDGE_OF_VIEW * metres)
+            in_view = (focus[who] == other) | (x * ahead_x + z * ahead_z >= EDGE_OF_VIEW * metres)
             was, strength = known.label[who, other], known.intensity[who, other]
             # When a noise stops, that is heard too.
             is_noisy = (loud[label[other]] & (intensity[other] >= LOUD_FROM)) | (loud[was] & (strength >= LOUD_FROM))

@@ -37,6 +37,7 @@ class Members(NamedTuple):
     seat_drop: Floats1  # (n,), down to a chair
     is_limited: bool  # whether the scene has the e-drama paper's limited animation
     gaze_wanders: bool
+    cheats_heads: bool  # whether heads stay turned a little toward the audience
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +59,7 @@ class MotionModel:
         streams: Ints,
         clip_library: ClipLibrary,
         switches: Switches | None = None,
+        cheats_heads: bool = False,
     ) -> None:
         self.marks = marks  # (n, 3): x and z in metres, and facing in radians
         self.seating = seating
@@ -81,6 +83,7 @@ class MotionModel:
             seat_drop=self.seats.drop * anatomy.scale,
             is_limited=self.switches.limited,
             gaze_wanders=self.switches.gaze_in_force != "none",
+            cheats_heads=cheats_heads,
         )
         self._builds = sorted({(look.age, look.build) for look in looks})
         self._build = np.array([self._builds.index((look.age, look.build)) for look in looks], dtype=int)

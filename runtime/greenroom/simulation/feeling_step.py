@@ -1,12 +1,24 @@
-"""The step of a tick in which the cast respond to each other: to the focus as in the paper, or with attitudes."""
+"""The steps of a tick in which the cast look at and respond to each other, as in the paper or with natural staging."""
 
 import numpy as np
 
-from greenroom.base.arrays import Bools
-from greenroom.mind import attitudes, emotion, knowledge
+from greenroom.base.arrays import NOBODY, Bools, some
+from greenroom.mind import attention, attitudes, blends, chosen_masks, emotion, knowledge, varied_gaze
 from greenroom.simulation.liking import Liking
 from greenroom.simulation.model import Model
 from greenroom.simulation.state import State
+
+
+def attend(state: State, model: Model, speaking: Bools, tick: int) -> None:
+    """It runs even while feelings stand still."""
+    gazes, streams, root = state.attention, model.motion.streams, state.acting.footwork.root
+    state.attitudes.beat_age[:] += 1
+    if model.scene.uses("varied_gaze"):
+        concern = state.attitudes.concern if model.scene.uses("attitudes") else np.full(len(streams), NOBODY)
+        habits = model.gaze_habits
+        varied_gaze.update(gazes, habits, state.feelings, concern, root, speaking, model.visible, streams, tick)
+    else:
+        attention.update(gazes, speaking, model.visible, streams, tick)
 
 
 def update(state: State, model: Model, fresh: Bools, speaking: Bools, liking: Liking | None, clock: int) -> None:
@@ -19,16 +31,18 @@ def update(state: State, model: Model, fresh: Bools, speaking: Bools, liking: Li
         concern[:] = gazes.focus
         target = emotion.responses_to(concern, feelings, temperament)
     if liking:
+        if not lasting:
+            knowledge.know_everything(known, feelings)  # After a join or a snapshot, it may be out of date.
         cell = np.arange(len(concern)), concern
-        seen = (
-            (known.label[cell], known.intensity[cell])
-            if lasting
-            else (feelings.label[concern], feelings.intensity[concern])
-        )
-        target = liking.scaled(target, concern, *seen)
+        target = liking.scaled(target, concern, known.label[cell], known.intensity[cell])
+    root = state.acting.footwork.root
+    if some(temperament.chooses_mask):
+        chosen_masks.update(feelings, model.mask_audiences, root, gazes.focus)
     emotion.update(feelings, temperament, target, fresh)
+    if model.scene.uses("blends"):
+        blends.update(state.blends, feelings, temperament)
     if lasting:
-        root, turning = state.acting.footwork.root, gazes if model.scene.glances else None
+        turning = gazes if model.scene.glances else None
         knowledge.perceive(known, feelings, model.loud, root, gazes.focus, speaking, model.visible)
         attitudes.renew(state.attitudes, feelings, turning, speaking, model.motion.streams, clock)
     else:

@@ -16,7 +16,7 @@ from greenroom.content.psychology.relationships import Relationship, weights
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Scene
 from greenroom.formats.motion.files import load_captures
-from greenroom.mind import knowledge, masking
+from greenroom.mind import chosen_masks, knowledge, masking, varied_gaze
 from greenroom.mind.contagion import Ties
 from greenroom.mind.emotion import Temperament
 from greenroom.mind.mimetic.mood import Natures, compile_natures
@@ -63,6 +63,16 @@ class Model:
     @cached_property
     def loud(self) -> Bools:
         return knowledge.loud_labels(self.vocabulary)
+
+    @cached_property
+    def gaze_habits(self) -> varied_gaze.Habits:
+        return varied_gaze.habits(self.rapport.warmth, self.rapport.power, self.vocabulary)
+
+    @cached_property
+    def mask_audiences(self) -> Bools:
+        """(n, n), of those who are present."""
+        before = [member.mask.before if member.mask else "everyone" for member in self.scene.cast]
+        return chosen_masks.audiences(before, self.rapport.warmth, self.temperament.matrix_of > 0) & self.visible
 
     @property
     def finds_routes(self) -> bool:
@@ -120,7 +130,15 @@ def compile_scene(
         natures=compile_natures(scene, vocabulary),
         ties=contagion_model.compile_ties(scene, vocabulary, exits),
         crowd=crowd,
-        motion=MotionModel(looks, marks, seating, randomness.streams(scene.seed, names), clip_library, scene.models),
+        motion=MotionModel(
+            looks,
+            marks,
+            seating,
+            randomness.streams(scene.seed, names),
+            clip_library,
+            scene.models,
+            scene.uses("varied_gaze"),
+        ),
         floor=floor,
     )
 
@@ -185,4 +203,6 @@ def _temperament(scene: Scene, vocabulary: Vocabulary) -> Temperament:
     mask_weights = masking.weight_table(vocabulary, scene.mask_weights)
     families = np.array([vocabulary.index[vocabulary.head(label)] for label in vocabulary.names])
     responses = np.array(matrices) * responding
-    return Temperament(base, responses, matrix_of, masks, mask_weights, families, scene.models.masking)
+    chooses = np.array([bool(each.mask and each.mask.before != "everyone") for each in scene.cast], bool)
+    chooses &= scene.uses("chosen_masks")
+    return Temperament(base, responses, matrix_of, masks, mask_weights, families, chooses, scene.models.masking)

@@ -9,11 +9,13 @@ from greenroom.base import randomness
 from greenroom.base.arrays import NOBODY, Bools, Floats, Ints
 from greenroom.mind.attention import LONGEST_WANDER, Attention
 from greenroom.mind.attitudes import Attitudes
+from greenroom.mind.blends import Blends
 from greenroom.mind.emotion import Feelings, masks_worn
 from greenroom.mind.masking import BARE
 from greenroom.mind.mimetic import mood
 from greenroom.mind.mimetic.mood import Moods
 from greenroom.motion.model import MotionCues, whole_body_cues
+from greenroom.simulation.mixed_feelings import undertones, with_undertones
 from greenroom.simulation.model import Model
 
 # A beat is acted more strongly than it is felt, by this factor for each tick since it began.
@@ -42,6 +44,7 @@ def cues_for(
     gazes: Attention,
     feelings: Feelings,
     attitudes: Attitudes,
+    blends: Blends,
     moods: Moods,
     tick: int,
     fresh: Bools,
@@ -59,4 +62,6 @@ def cues_for(
     if model.scene.uses("attitudes") and min(attitudes.beat_age.tolist(), default=_BEAT_TICKS) < _BEAT_TICKS:
         fresh = fresh | (attitudes.beat_age == 0)
         intensity = np.minimum(intensity * _SWELL.take(attitudes.beat_age, mode="clip"), 1.0)
-    return whole_body_cues(tick, feelings.label, intensity, fresh, speaking, focus, age, shown_mood)
+    cues = whole_body_cues(tick, feelings.label, intensity, fresh, speaking, focus, age, shown_mood)
+    found = undertones(model, feelings, blends)
+    return with_undertones(cues, model, found) if found else cues

@@ -142,15 +142,15 @@ class Simulation:
         for who, partner in interactions.looking(self.errands):
             if gazes.held[who] <= _PARTNER_LOOK_TICKS:  # A look that an event asked for is longer, and wins.
                 attention.hold(gazes, who, partner, _PARTNER_LOOK_TICKS)
-        attention.update(gazes, speaking, model.visible, model.motion.streams, self.ticks)
-        self.state.attitudes.beat_age[:] += 1
+        feeling_step.attend(self.state, model, speaking, self.ticks)
         if not idle:
             liking = self.minds.liking
             contagion_step.spread_among_cast(self.state, model, fresh, liking, self.ticks, self.ticks - self.idle_ticks)
             feeling_step.update(self.state, model, fresh, speaking, liking, self.ticks - self.idle_ticks)
             self.minds.update_moods(self.state)
         movement.update(self.errands, self.state, self._fresh, self.ticks)
-        cues = cues_for(model, gazes, feelings, self.state.attitudes, self.state.moods, self.ticks, fresh, speaking)
+        minds = self.state.attitudes, self.state.blends, self.state.moods
+        cues = cues_for(model, gazes, feelings, *minds, self.ticks, fresh, speaking)
         body_language.take_stances(self.errands, self.state, cues)
         motion_state.update(self.state.acting, model.motion, cues)
         for changed in np.flatnonzero(feelings.label != before):

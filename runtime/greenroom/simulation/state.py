@@ -9,9 +9,10 @@ import numpy as np
 
 from greenroom.base.arrays import AnyArray, Column, Floats, Ints
 from greenroom.base.schema import fold
-from greenroom.mind import attention, attitudes, contagion, emotion, knowledge
+from greenroom.mind import attention, attitudes, blends, contagion, emotion, knowledge
 from greenroom.mind.attention import Attention
 from greenroom.mind.attitudes import Attitudes
+from greenroom.mind.blends import Blends
 from greenroom.mind.contagion import Chances
 from greenroom.mind.emotion import Feelings
 from greenroom.mind.knowledge import Knowledge
@@ -38,6 +39,7 @@ class State:
     chances: Chances
     knowledge: Knowledge
     attitudes: Attitudes
+    blends: Blends
 
 
 def initial(model: Model, tick: int = 0, standing_at: Floats | None = None) -> State:
@@ -46,9 +48,10 @@ def initial(model: Model, tick: int = 0, standing_at: Floats | None = None) -> S
     root = model.motion.marks if standing_at is None else standing_at
     moods = mood.initial(len(model.names))
     concerns, chances = attitudes.initial(feelings), contagion.initial(len(nobody))
-    first_cues = cues_for(model, gazes, feelings, concerns, moods, tick, nobody, nobody)
+    seconds = blends.initial(len(nobody))
+    first_cues = cues_for(model, gazes, feelings, concerns, seconds, moods, tick, nobody, nobody)
     acting = motion_state.initial(model.motion, first_cues, root)
-    return State(gazes, feelings, moods, acting, chances, knowledge.initial(feelings), concerns)
+    return State(gazes, feelings, moods, acting, chances, knowledge.initial(feelings), concerns, seconds)
 
 
 def arrays(state: State) -> dict[str, AnyArray]:

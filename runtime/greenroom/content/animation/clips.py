@@ -123,6 +123,7 @@ class ClipSets(Schema):
     emotions: dict[str, ClipSet]
     actions: dict[Action, ClipSet]
     actions_with_power: dict[Action, ClipSet]
+    undertones: dict[str, ClipSet]
     speaking: dict[str, ClipSet]
     listening: dict[str, ClipSet]
     mild: ClipSet

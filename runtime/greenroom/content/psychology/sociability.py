@@ -10,6 +10,7 @@ from greenroom.content.psychology.vocabulary import NEUTRAL, Vocabulary
 
 Curve = Literal["prompt", "proportional", "delayed"]
 Reading = Literal["leak", "published"]  # of the masking equation
+Audience = Literal["everyone", "outsiders", "rivals"]  # before whom a mask is worn
 USUAL_SUSCEPTIBILITY = 0.6
 USUAL_MASK = 0.7
 
@@ -50,6 +51,7 @@ class Mask(Schema):
     emotion: Name = NEUTRAL
     intensity: Unit = USUAL_MASK
     mode: Reading = "leak"
+    before: Audience = "everyone"
 
 
 class MaskWeight(Schema):

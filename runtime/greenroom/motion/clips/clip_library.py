@@ -12,7 +12,7 @@ from greenroom.content.animation.faces import FACE_CHANNELS, Expression, faces
 from greenroom.content.animation.hands import Place, hand_presets
 from greenroom.content.animation.imported_clips import ImportedClip
 from greenroom.content.psychology.actions import ACTIONS
-from greenroom.content.psychology.vocabulary import NEUTRAL, Vocabulary
+from greenroom.content.psychology.vocabulary import FAMILIES, NEUTRAL, Vocabulary
 from greenroom.motion.body.physique import physique
 from greenroom.motion.clips import channels, curves, hand_keys
 from greenroom.motion.clips.curves import Curves, Timeline
@@ -29,7 +29,7 @@ _BEHIND = 90  # degrees round the body
 class ClipTraits(NamedTuple):
     """What a tick needs to know of each clip and each emotion, to choose clips and to follow them.
 
-    The rows of `suits` and `arousal` are the emotions, then the actions, and last of all neutral.
+    The rows of `suits` and `arousal` are the emotions, the actions, the undertones, and last of all neutral.
     """
 
     seconds: Floats1  # (clips,)
@@ -83,6 +83,9 @@ class ClipLibrary:
         acted = [self._suits_action(each) for each in (*zip(plain), *zip(powerful, plain, strict=True))]
         # (ACTIONS,), each one's row of `suits`, and its row for someone who has power over the other
         self.action_rows, self.action_rows_with_power = len(labels) + np.arange(len(acted)).reshape(2, -1)
+        families = [FAMILIES.index(vocabulary.family(label)) for label in labels]
+        self.undertone_rows = len(labels) + len(acted) + np.array(families)  # (emotions,), each one's row of `suits`
+        acted += [self._suits_action([sets.undertones[family]]) for family in FAMILIES]
         # (ACTIONS, parts), what each takes over from the emotion
         self.action_parts = np.array([[bool(each.of(part)) for part in PARTS] for each in plain])
         aimed = np.array([any(place.follows == "focus" for place in _places(clip)) for clip in clips])

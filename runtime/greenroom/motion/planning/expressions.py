@@ -11,7 +11,7 @@ from greenroom.content.psychology.moods import OCTANTS
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.motion.clips import mood_style
 from greenroom.motion.maths import vectors as v
-from greenroom.motion.maths.ramps import look_up
+from greenroom.motion.maths.ramps import look_up, mix
 from greenroom.motion.model import MotionCues, MotionModel
 
 # Intensities, and how much of an expression each gets. A face shows a weak emotion more readily than a body does.
@@ -20,6 +20,12 @@ FACE_INTENSITIES, FACE_SIZES = np.array([0, 0.25, 0.7, 1]), np.array([0.1, 0.55,
 _RATES, _AT_ONCE = (0.45, 0.2), (1.0, 1.0)  # The share of the way that the face and the body go in a tick.
 _TEARS, _WEEPS_ABOVE = FACE["tears"], 0.65
 _VIGOUR_PER_AROUSAL = 1.5
+# Two emotions share a face by region, since a smile and a frown would only cancel. The one that smiles more has the
+# mouth, and the other has the eyes and brows.
+_SMILE = FACE["smile"]
+_OF_MOUTH = np.isin(FACE_CHANNELS, ("smile", "smirk", "mouth_open", "mouth_width", "teeth", "pucker", "press"))
+_IN_ITS_REGION, _ELSEWHERE = 0.9, 0.25  # a second emotion's shares
+_FULL_SHARES_FROM = 0.55  # of the first's intensity
 _COVERS_MOOD = 1.5  # An emotion hides the mood well before it fills the face.
 
 
@@ -63,12 +69,20 @@ def _update(
     for who in range(len(cues.label)):
         label, intensity, mood = cues.label[who], cues.intensity[who], v.read(cues.mood[who])
         size = 0.0 if label == NEUTRAL_INDEX else look_up(intensity, FACE_INTENSITIES, FACE_SIZES)
+        second, strength = cues.second_label[who], cues.second_intensity[who]
+        second_size, has_mouth = (
+            look_up(strength, FACE_INTENSITIES, FACE_SIZES),
+            faces[second, _SMILE] > faces[label, _SMILE],
+        )
+        blend = strength / max(_FULL_SHARES_FROM * intensity, strength, v.TINY)
         showing = mood_style.strength(mood) * max(1 - size * _COVERS_MOOD, 0.0)
         for octant in range(len(moods)):
             moods[octant] = showing * mood_style.share(mood, octant) if showing else 0.0
             _follow(expressions.moods[who, octant], moods[octant], body_rate)
         for channel in range(faces.shape[1]):
             target = faces[label, channel] * size * (channel != _TEARS or intensity > _WEEPS_ABOVE)
+            share = blend * (_IN_ITS_REGION if _OF_MOUTH[channel] == has_mouth else _ELSEWHERE) * (channel != _TEARS)
+            target = mix(target, faces[second, channel] * second_size, share)
             for octant in range(len(moods)):
                 target += moods[octant] * mood_faces[octant, channel]
             _follow(expressions.face[who, channel], target, face_rate)

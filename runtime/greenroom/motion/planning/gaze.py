@@ -36,6 +36,11 @@ _WANDER = randomness.purpose("wander")
 _EYE_STEP = math.radians(60)
 _SETTLING_RATE = 0.25
 _GAZE_WHILE_WALKING = 0.25
+# With cheated heads. By a line of sight's angle from the audience, how far the head stays turned back toward them.
+_FROM_AUDIENCE, _CHEAT = np.radians([[0, 30, 60, 85, 120, 170], [0, 5, 18, 31, 31, 0]])
+_MOST_SLACK, _CHEST_CHEATS = math.radians(15), 0.3
+_WALKERS_YAW, _WALKERS_SHARE = np.radians([45, 110]), np.array([1.0, 0.0])  # A walker looks only at what is ahead.
+_DEAD_ASTERN = math.radians(150)  # Beyond it, a head stays over the shoulder that it has turned to.
 
 
 class Gaze(NamedTuple):
@@ -72,14 +77,21 @@ def update(
             stream, began = members.streams[who], cues.tick - cues.gaze_age[who]
             pitch = mix(_WANDER_PITCHES[0], _WANDER_PITCHES[1], randomness.draw(stream, _WANDER, 2 * began))
             yaw = mix(_WANDER_YAWS[0], _WANDER_YAWS[1], randomness.draw(stream, _WANDER, 2 * began + 1))
-        share = 1 - (1 - _GAZE_WHILE_WALKING) * walking
+        kept = _GAZE_WHILE_WALKING
+        if members.cheats_heads:
+            kept = look_up(abs(yaw), _WALKERS_YAW, _WALKERS_SHARE) if is_aimed else kept
+            if abs(yaw) > _DEAD_ASTERN and abs(gaze.turn[who, HEAD_YAW]) > _WALKERS_YAW[0]:
+                yaw = math.copysign(yaw, gaze.turn[who, HEAD_YAW])
+        share = 1 - (1 - kept) * walking
         target = within(pitch, _WIDEST[0]) * share, within(yaw, _WIDEST[1]) * share
         if is_aimed:
             gaze.aim[who] = target[1]
         if goals.toward[who] != NOBODY and not cues.speaking[who]:
             x, z, _ = v.subtract(at(root, goals.toward[who]), at(root, who))
             gaze.aim[who] = within(wrap(math.atan2(x, z) - root[who, 2]), _WIDEST[1])
-        _follow(gaze, who, target)
+        from_audience = wrap(root[who, 2] + target[1])
+        cheat = look_up(abs(from_audience), _FROM_AUDIENCE, _CHEAT) * (1 - walking) * members.cheats_heads
+        _follow(gaze, who, target, math.copysign(cheat, from_audience))
         for other in range(len(root)):
             before = gaze.regard[who, other, 0] = gaze.regard[who, other, 1]
             gaze.regard[who, other, 1] = before + within((other == focus) * (1 - walking) - before, _SETTLING_RATE)
@@ -98,13 +110,18 @@ def turned(gaze: Gaze, who: int, follower: int, through: float) -> float:
 
 
 @compiled
-def _follow(gaze: Gaze, who: int, target: tuple[float, float]) -> None:
+def _follow(gaze: Gaze, who: int, target: tuple[float, float], cheat: float) -> None:
+    """`cheat` is the yaw by which the head is to stop short of the target, for the audience's sake."""
     for axis in range(2):
         sight = gaze.eyes[who, axis, 0] = gaze.eyes[who, axis, 1]
         gaze.eyes[who, axis, 1] = sight + within(target[axis] - sight, _EYE_STEP)
     wide, side = abs(target[1]), math.copysign(1.0, target[1])
     head, chest = side * look_up(wide, _FOCUS_YAW, _HEAD_SHARE), side * look_up(wide, _FOCUS_YAW, _CHEST_SHARE)
-    wanted = target[0], head, chest, side * look_up(wide, _FOCUS_YAW, _SLACK), gaze.aim[who]
+    slack, short = side * look_up(wide, _FOCUS_YAW, _SLACK), target[1] - head
+    # Where the head already stops short on that side, only the rest of the cheat is needed.
+    extra = cheat - within(short, abs(cheat)) * (short * cheat > 0)
+    head = within(head - extra, _HEAD_SHARE[-1])
+    wanted = target[0], head, chest - _CHEST_CHEATS * extra, within(slack + extra, _MOST_SLACK), gaze.aim[who]
     for each in range(FOLLOWERS):
         turn = gaze.turn[who, each] = turned(gaze, who, each, 1.0)
         speed = gaze.speed[who, each] = gaze.next_speed[who, each]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from greenroom.content.psychology.relationships import Relationship, closeness
+from greenroom.content.psychology.sociability import Mask
 from greenroom.content.scenes.crowds import REST, Group
 from greenroom.content.scenes.scene import Scene
 from greenroom.mind.emotion import NEUTRAL_BELOW
@@ -39,7 +40,8 @@ def describe(scene: Scene) -> Iterator[str]:
             outgoing = f"extroversion {extroversion(member):g}"
             yield f"{member.name} has {outgoing}, {member.decay} decay and susceptibility {open_to}."
         if member.mask:
-            yield f"{member.name} wears a mask of {member.mask.emotion} {member.mask.intensity:g}."
+            mask = member.mask
+            yield f"{member.name} wears a mask of {mask.emotion} {mask.intensity:g}{_when(mask, scene)}."
     if crowd := scene.crowd:
         yield f"A crowd of {crowd.count:,} fills {crowd.area[0]:g} by {crowd.area[1]:g} m."
         for name, group in crowd.everyone().items():
@@ -76,3 +78,11 @@ def warnings(model: Model) -> Iterator[str]:
             if (density := (crowd.count if name == REST else group.count) / (width * depth)) > _PACKED:
                 who = f"the group {name}" if name else "the crowd"
                 yield f"{who} has {density:,.1f} people a square metre, so some will overlap; give it a larger area"
+
+
+def _when(mask: Mask, scene: Scene) -> str:
+    if mask.before == "everyone":
+        return ""
+    if scene.uses("chosen_masks"):
+        return f" while {mask.before} are watching"
+    return ' at all times, because `before` needs staging = "natural" or the switch chosen_masks'

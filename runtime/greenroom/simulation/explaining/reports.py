@@ -13,6 +13,7 @@ from greenroom.motion.planning import footwork, holding
 from greenroom.motion.planning.goals import PLACED, POSTURES
 from greenroom.simulation import contagion_step
 from greenroom.simulation.crowd.census import head_counts
+from greenroom.simulation.explaining.causes import mixtures
 from greenroom.simulation.explaining.mind_reports import minds_of
 from greenroom.simulation.motion_cues import gazes_shown
 from greenroom.simulation.simulation import Simulation
@@ -90,6 +91,8 @@ def state_message(simulation: Simulation, time: float) -> dict[str, Any]:
         characters[model.names[number]]["caught"] = catch.message()
     for number, (label, intensity) in contagion_step.masks_on(state, model).items():
         characters[model.names[number]]["mask"] = {"emotion": label, "intensity": intensity}
+    for number, fields in mixtures(simulation).items():
+        characters[model.names[number]] |= fields
     crowd = {"crowd": head_counts(simulation.crowd, model.crowd)} if simulation.crowd and model.crowd else {}
     return {"type": "state", "time": time, "characters": characters, **crowd}
 

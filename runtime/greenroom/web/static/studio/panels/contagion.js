@@ -128,6 +128,11 @@ export function sociability(studio, { name, extroversion }) {
   const mask = optional("mask", "Hides their feelings from the start", [
     beside(MASK_EMOTION, MASK_MODE),
     dial("intensity", "Strength of the mask"),
+    choice("before", "Worn in front of", {
+      everyone: "Everyone",
+      outsiders: "Anyone but friends and family",
+      rivals: "Rivals and enemies",
+    }),
   ]);
   return [fold("Catching and spreading emotion", fields(member, catching)), fold("Mask", fields(member, [mask]))];
 }
