@@ -90,3 +90,14 @@ def test_a_crowds_posing_kernels(monkeypatch):
         stage.step(0.27)
         stage.pose(crowd=True)
     assert not uncalled
+
+
+@pytest.mark.slow
+def test_the_kernels_of_attitudes_and_varied_gaze(monkeypatch):
+    uncalled = compared(monkeypatch, ("mind.attitudes", "mind.knowledge", "mind.varied_gaze"), 1e-9)
+    stage = stage_of('staging = "natural"\ndefault_relationship = "friend"\n[cast.a]\n[cast.b]\n[cast.c]\n')
+    feel(stage, "a", "sadness", seconds=3)
+    send(stage, "say", "b", text="Oh no, please stop that!", emotion="fear", to="a")
+    send(stage, "leave", "c", at=2.5)
+    stage.step(8)
+    assert not uncalled

@@ -30,6 +30,13 @@ def responding_to(simulation: Simulation, number: int) -> str | None:
     return None if cause == NOBODY else simulation.model.names[cause]
 
 
+def undertones_of(simulation: Simulation) -> dict[int, tuple[str, float]]:
+    """The label and intensity of each second emotion or leak."""
+    model, state = simulation.model, simulation.state
+    found = undertones(model, state.feelings, state.blends)
+    return {number: (model.vocabulary.names[each.label], each.intensity) for number, each in found.items()}
+
+
 def mixtures(simulation: Simulation) -> dict[int, dict[str, Any]]:
     """The fields `responding_to`, `second` and `leak` of the state message, for each who is present and has them."""
     model, state = simulation.model, simulation.state

@@ -4,7 +4,7 @@ from typing import Any
 
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.simulation import contagion_step
-from greenroom.simulation.explaining import reports
+from greenroom.simulation.explaining import causes, reports
 from greenroom.simulation.explaining.mind_reports import moods_and_reasons
 from greenroom.simulation.simulation import Simulation
 
@@ -36,7 +36,7 @@ def _terms(row: dict[str, Any]) -> tuple[float, ...]:
 
 
 def _notes(simulation: Simulation) -> dict[str, dict[str, Any]]:
-    """By name, what only some have: a mood and its reason, a mask and what it hides, and a caught emotion."""
+    """By name, what only some have: a mood and its reason, what a mask hides, a catch, a cause and a second emotion."""
     model = simulation.model
     notes: list[dict[str, Any]] = [{} for _ in model.names]
     for number, (mood, why) in moods_and_reasons(simulation).items():
@@ -45,4 +45,9 @@ def _notes(simulation: Simulation) -> dict[str, dict[str, Any]]:
         notes[number]["beneath"] = reports.felt_by(simulation, number)[0]
     for number, catch in contagion_step.catches(simulation.state, model).items():
         notes[number]["caught"] = {"emotion": catch.emotion, "from": catch.source}
+    for number, fields in causes.mixtures(simulation).items():
+        if "responding_to" in fields:
+            notes[number]["cause"] = fields["responding_to"]
+        if "second" in fields:
+            notes[number]["second"] = fields["second"]["emotion"]
     return dict(zip(model.names, notes, strict=True))

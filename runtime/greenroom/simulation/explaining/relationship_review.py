@@ -84,7 +84,8 @@ def concerns(model: Model) -> list[Concern]:
         return []
     if not model.names:
         return [Concern("the scene has no cast; add a table such as [cast.lisa], or send a join event")]
-    return [*islice(_endless_loops(model), _MOST_OF_A_KIND), *islice(_saturations(model), _MOST_OF_A_KIND)]
+    loops = () if model.scene.uses("attitudes") else _endless_loops(model)  # Attitudes pass on no echo.
+    return [*islice(loops, _MOST_OF_A_KIND), *islice(_saturations(model), _MOST_OF_A_KIND)]
 
 
 def _endless_loops(model: Model) -> Iterator[Concern]:
@@ -123,7 +124,8 @@ def _saturations(model: Model) -> Iterator[Concern]:
     base, matrix = temperament.base[pairs], temperament.matrix_of[pairs, pairs[:, ::-1]]
     felt = base
     for _ in range(_MOST_ECHOES):
-        seen, strength = felt.argmax(2)[:, ::-1], felt.max(2, keepdims=True)[:, ::-1]
+        passed_on = base if model.scene.uses("attitudes") else felt
+        seen, strength = passed_on.argmax(2)[:, ::-1], passed_on.max(2, keepdims=True)[:, ::-1]
         response = temperament.matrices[matrix, seen] * strength * (strength >= NEUTRAL_BELOW)
         before, felt = felt, (felt + np.clip(base + response, 0, 1)) / 2  # Halfway, as responses fade in.
         if np.allclose(before, felt, rtol=0, atol=1e-6):

@@ -15,6 +15,7 @@ from greenroom.motion.pose.posing import pose
 from greenroom.motion.pose.speech import Utterance
 from greenroom.motion.pose.world import Posed
 from greenroom.simulation import contagion_step
+from greenroom.simulation.explaining import causes
 from greenroom.simulation.explaining.mind_reports import moods_and_reasons
 from greenroom.simulation.explaining.reports import felt_by, focus_of, shown_by
 from greenroom.simulation.model import Model
@@ -74,7 +75,7 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
     terms = emotion.terms(state.feelings, model.temperament).tolist()
     seating, seated = model.motion.seating, (state.acting.footwork.seated @ (1 - through, through)).tolist()
     catches, masks = contagion_step.catches(state, model), contagion_step.masks_on(state, model)
-    minds = moods_and_reasons(simulation)
+    minds, undertones = moods_and_reasons(simulation), causes.undertones_of(simulation)
     figures, places = [], state.acting.goals.place.tolist()
     roots = (state.acting.footwork.root + state.acting.footwork.velocity * through * TICK).tolist()
     for number, (member, (x, z, facing)) in enumerate(zip(model.scene.cast, places, strict=True)):
@@ -97,6 +98,8 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
             mask=masks[number][0] if number in masks else None,
             caught=catches.get(number),
             mind=minds.get(number),
+            responding_to=causes.responding_to(simulation, number),
+            undertone=undertones.get(number),
             passing=position if dist(position, (x, z)) > _EXACTLY_THERE else None,
             heading=degrees(roots[number][2]),
             entering=dist(position, (x, z)) > _THERE and _is_entering(simulation, number),
@@ -117,7 +120,9 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
         backdrop=scene.backdrop,
         camera=scene.camera,
         crowd=crowd_frame(simulation, through),
-        families={label: model.vocabulary.family(label) for label in model.vocabulary.names if catches or masks},
+        families={
+            label: model.vocabulary.family(label) for label in model.vocabulary.names if catches or masks or undertones
+        },
     )
 
 

@@ -51,6 +51,8 @@ class Figure:
     mask: str | None = None  # the label that it tries to show
     caught: Catch | None = None  # its latest catch, while that lasts
     mind: tuple[str, str] | None = None  # With a personality: its mood, and why it feels as it does.
+    responding_to: str | None = None  # With attitudes: who is behind its response, wherever it looks.
+    undertone: tuple[str, float] | None = None  # With blends: its second emotion, or under a mask the one that leaks.
     passing: tuple[float, float] | None = None  # x and z of where it is, while that is not `place`
     heading: float = 0.0  # degrees about Y that its body faces now
     entering: bool = False  # It has joined, and is still walking on.

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from greenroom.base.schema import display_name
 from greenroom.motion.body.quaternions import length, unit
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.frames.crowd.colouring import KIND_COLOURS
@@ -44,7 +45,7 @@ def draw_catches(canvas: Canvas, screen_figures: Sequence[ScreenFigure], frame: 
 def draw_notes(
     canvas: Canvas, screen_figures: Sequence[ScreenFigure], frame: Frame, size: Size, avoid: Sequence[Box]
 ) -> list[Box]:
-    """A card on each who wears a mask or has caught something. Returns where they went."""
+    """A card on each who is responding, shows two emotions, is masked or has caught one. Returns where they went."""
     scale, drawn = scale_for(size), list[Box]()
     faces = [each.face for each in screen_figures]
     for screen_figure in screen_figures:
@@ -70,7 +71,12 @@ def notes_on(figure: Figure, frame: Frame) -> tuple[Row, ...]:
     rows = []
     if figure.mask is not None:
         leaks = figure.shown[0] != figure.mask and figure.shown[0] == figure.felt[0] != "neutral"
-        rows += [row("feels", *figure.felt), row("leaks" if leaks else "shows", *figure.shown)]
+        last = row("leaks" if leaks else "shows", *figure.shown)
+        rows += [row("feels", *figure.felt), row("leaks", *figure.undertone) if figure.undertone else last]
+    elif figure.undertone:
+        rows.append(row("also", *figure.undertone))
+    if figure.responding_to:
+        rows.append(("because of", display_name(figure.responding_to), WHITE))
     if catch := figure.caught:
         rows += [row("caught", catch.emotion, min(catch.intensity, 1)), ("from", caught_from(catch, frame), WHITE)]
     return tuple(rows)

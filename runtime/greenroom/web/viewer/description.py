@@ -85,6 +85,10 @@ def describe_meshes(
 def _notes(figure: Figure, frame: Frame) -> Iterator[str]:
     if figure.mask is not None:
         yield f"Feels {_words(figure.felt[0])}, behind a mask of {_words(figure.mask)}."
+    elif figure.undertone:
+        yield f"Also feels {_words(figure.undertone[0])}."
+    if figure.responding_to:
+        yield f"Responding to {display_name(figure.responding_to)}."
     if catch := figure.caught:
         yield f"Caught {_words(catch.emotion)} from {caught_from(catch, frame)}."
     if figure.mind:

@@ -133,6 +133,7 @@ export type StageEvent =
         emotion?: string;
         intensity?: number;
         mode?: "leak" | "published";
+        before?: "everyone" | "outsiders" | "rivals";
       } | null;
       personality?: {
         openness?: number;

@@ -11,6 +11,8 @@
  * @property {[number, number, number, number]} terms Base, caught, own and response.
  * @property {string} [mood]
  * @property {string} [why]
+ * @property {string} [cause] Whom it is responding to, with attitudes.
+ * @property {string} [second] An emotion that shows beside the first.
  * @property {string} [beneath] What a mask hides.
  * @property {{ emotion: string, from: string | null }} [caught]
  *

@@ -24,7 +24,7 @@ export function drawCharts(lanes, scene, samples, seconds) {
   const names = now.cast.map(({ name }) => name);
   // Room is kept for a note wherever one may come, so that the lanes hold still.
   const catching = scene.relationships.some(({ model }) => model === "contagion") || scene.values.crowd;
-  lanes.classList.toggle("noted", Boolean(catching) || now.cast.some(noteOn));
+  lanes.classList.toggle("noted", Boolean(catching) || scene.values.staging === "natural" || now.cast.some(noteOn));
   draw(
     lanes,
     now.cast.map((reading, index) => lane(scene, reading, index)),
@@ -81,9 +81,11 @@ function lane(scene, reading, index) {
 }
 
 /** @param {Reading} reading */
-function noteOn({ mood, why, beneath, caught }) {
+function noteOn({ mood, why, beneath, caught, cause, second }) {
   const notes = [
     mood && `Mood: ${mood}. “${why}”`,
+    cause && !why && `Responding to ${called(cause)}.`,
+    second && `Also feels ${spaced(second)}.`,
     beneath && `Behind a mask: ${spaced(beneath)}.`,
     caught && `Caught ${spaced(caught.emotion)} from ${caught.from ? called(caught.from) : "the crowd"}.`,
   ];
