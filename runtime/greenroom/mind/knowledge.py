@@ -12,9 +12,10 @@ from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX, Vocabulary
 from greenroom.mind.emotion import NEUTRAL_BELOW, Feelings
 
 SIGHT_METRES, EARSHOT_METRES = 15.0, 7.0
+CLOSE_METRES = 1.5  # Someone so near is sensed even from behind.
 MEMORY_SECONDS = 30.0  # a time constant
 LOUD_FROM = 0.4  # intensity
-EDGE_OF_VIEW = math.cos(math.radians(100))  # either side of the body's facing
+EDGE_OF_VIEW = math.cos(math.radians(120))  # either side of the body's facing, as the head turns
 _KEPT = math.exp(-TICK / MEMORY_SECONDS)
 # Those that are sobbed, shouted, gasped or laughed.
 _LOUD = (
@@ -72,7 +73,7 @@ def _perceive(
             was, strength = known.label[who, other], known.intensity[who, other]
             # When a noise stops, that is heard too.
             is_noisy = (loud[label[other]] & (intensity[other] >= LOUD_FROM)) | (loud[was] & (strength >= LOUD_FROM))
-            is_heard = (is_noisy | speaking[other]) & (metres <= EARSHOT_METRES)
+            is_heard = metres <= (EARSHOT_METRES if is_noisy | speaking[other] else CLOSE_METRES)
             if other == who or (visible[who, other] and (is_heard or (in_view and metres <= SIGHT_METRES))):
                 was, strength = label[other], intensity[other]
             elif visible[who, other] and strength >= NEUTRAL_BELOW:

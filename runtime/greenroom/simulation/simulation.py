@@ -148,7 +148,7 @@ class Simulation:
             contagion_step.spread_among_cast(self.state, model, fresh, liking, self.ticks, self.ticks - self.idle_ticks)
             feeling_step.update(self.state, model, fresh, speaking, liking, self.ticks - self.idle_ticks)
             self.minds.update_moods(self.state)
-        movement.update(self.errands, self.state, self._fresh, self.ticks)
+        movement.update(self.errands, self.state, self._fresh, self.began, self.ticks)
         minds = self.state.attitudes, self.state.blends, self.state.moods
         cues = cues_for(model, gazes, feelings, *minds, self.ticks, fresh, speaking)
         body_language.take_stances(self.errands, self.state, cues)

@@ -12,8 +12,8 @@ from greenroom.simulation.movement.errands import Errands
 from greenroom.simulation.movement.rapport import POWERFUL_FROM
 from greenroom.simulation.state import State
 
-# A factor on how much someone looks at the target of each action. A shield watches the threat.
-_INTEREST: dict[Action, float] = {"turn_away": 0.1, "avoid": 0.5, "flee": 1.5}
+# A factor on how much someone looks at the target of each action. A shield watches the threat too.
+_INTEREST: dict[Action, float] = {"turn_away": 0.1, "avoid": 1.5, "flee": 2.0}
 _ENGROSSED = 3.0
 _LEAST_INTENSITY = 0.35  # A stance is acted at this much more than its urge.
 _ARRIVING_WITHIN = 0.5  # metres
@@ -26,7 +26,9 @@ def direct_attention(errands: Errands, state: State) -> None:
     for who, person in enumerate(errands.people):
         if impulse := person.impulse:
             toward[who] = index[impulse.threat or impulse.target]
-            interest[who, toward[who]] = _INTEREST.get(impulse.action, _ENGROSSED)
+            interest[who, index[impulse.target]] = interest[who, toward[who]] = _INTEREST.get(
+                impulse.action, _ENGROSSED
+            )
 
 
 def take_stances(errands: Errands, state: State, cues: MotionCues) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from greenroom.base import randomness
 from greenroom.base.arrays import Floats
+from greenroom.content.protocol.events import Say
 from greenroom.content.psychology.actions import ACTIONS, Action
 from greenroom.simulation.movement.errands import Errands
 from greenroom.simulation.movement.intentions import Impulse, Intention
@@ -63,9 +64,11 @@ def decide(errands: Errands, state: State, urges: Urges, tick: int, ticks: int) 
     return changed
 
 
-def reconsider(errands: Errands, fresh: Container[str]) -> None:
+def reconsider(errands: Errands, fresh: Container[str], began: list[Say]) -> None:
     """A new emotion is a new reason to act, whatever an event has overruled."""
+    addressed = {say.character: say.about or say.to for say in began}
     for name, person in zip(errands.model.names, errands.people, strict=True):
+        person.addressed = addressed.get(name) if name in fresh else person.addressed
         if person.overruled:
             person.overruled = [each for each in person.overruled if each not in fresh and name not in fresh]
 

@@ -22,10 +22,12 @@ _ORDER: tuple[Action, ...] = ("flee", "avoid", "confront", "shield", "comfort", 
 _KEEPS: dict[Action, float] = {"flee": 2.7, "avoid": 2.4, "turn_away": 2.1}  # metres from the target
 _COMFORTING, _CELEBRATING = 0.74, 0.9
 _APPROACHING, _CONFRONTING = ((0.2, 0.5), (1.15, 0.78)), ((0.25, 0.55), (1.5, 1.2))  # by urge
-_LOOMING = 0.95
+_LOOMING, _NEAREST = 0.95, 0.65
 _STAND_OFF = (2.15, 2.8)  # Nobody closes in on someone who is backing away, or who is shielded.
 _SHIELD_SHARE, _SHIELD_LEAST, _ROOM_FOR_A_SHIELD = 0.33, 0.68, 2.0
-_FIRMNESS_OF_A_FOE = 0.45  # for each unit of urge. A slight one is not worth going round other people for.
+_PRESSING: tuple[Action, ...] = ("flee", "avoid", "shield", "comfort")
+_FIRMNESS_PER_URGE = 1.8  # for any other action. A slight one is not worth going round people for.
+_REST_TICKS = 50
 _CALM_SHARE = 0.85  # Those who have reason to may come this much nearer than they would choose to stand.
 _WARY, _WARY_BELOW_WARMTH = 1.6, 0.5
 _GIVES_WAY, _INSISTS = 0.12, 4.0  # How much another's room counts, if they are free to move, and if they are the cause.
@@ -34,31 +36,42 @@ _URGENT, _FAR = 0.5, 1.4
 _BACK_TURNED, _EDGING_AWAY, _TURNED_IN = math.radians(48), math.radians(14), math.radians(22)
 
 
-def rearrange(errands: Errands, urges: Urges | None) -> None:
+def rearrange(errands: Errands, urges: Urges | None, tick: int) -> None:
     """For those who are unsettled. `urges` is None where nobody acts on any."""
-    people, present = errands.people, errands.model.index.values()
-    waiting = [who for who in present if people[who].is_unsettled]
-    if waiting:
-        layout = _Layout(errands, urges)
-        for who in sorted(waiting, key=layout.turn)[:_CHOICES_AT_ONCE]:
-            people[who].is_unsettled = False
-            if not errands.is_fixed(who) and layout.must_get_away(who):
-                interactions.end(errands, who)
-            if not errands.is_fixed(who) and interactions.partner_of(errands, who) is None:
-                layout.settle(who)
+    people = errands.people
+    waiting = [
+        who for who in errands.model.index.values() if people[who].is_unsettled and _is_ready(errands, who, tick)
+    ]
+    if not waiting:
+        return
+    layout = _Layout(errands, urges, waiting)
+    for who in sorted(waiting, key=layout.turn)[:_CHOICES_AT_ONCE]:
+        people[who].is_unsettled = False
+        if not errands.is_fixed(who) and layout.must_get_away(who):
+            interactions.end(errands, who)
+        if not errands.is_fixed(who) and interactions.partner_of(errands, who) is None and layout.settle(who):
+            people[who].set_off_at = tick
+
+
+def _is_ready(errands: Errands, who: int, tick: int) -> bool:
+    """Someone who has just moved stays a while, unless they are needed or must get away."""
+    person = errands.people[who]
+    is_pressed = person.impulse is not None and person.impulse.action in _PRESSING
+    return is_pressed or person.set_off_at is None or (tick - person.set_off_at >= _REST_TICKS and not person.errand)
 
 
 class _Layout:
     """One round of choosing, in which each takes account of those who have chosen already."""
 
-    def __init__(self, errands: Errands, urges: Urges | None) -> None:
+    def __init__(self, errands: Errands, urges: Urges | None, choosing: list[int]) -> None:
         self._errands, self._urges, self._model = errands, urges, errands.model
         index, people = self._model.index, errands.people
         self._acts = {who: each.impulse for who, each in enumerate(people) if each.impulse}
         self._attended = {index[each.target] for each in self._acts.values() if each.action not in _KEEPS}
         self._shielded = {index[each.target]: index[each.threat] for each in self._acts.values() if each.threat}
         self._homes = np.array([complex(*errands.home_of(who)[:2]) for who in range(len(people))])
-        is_free = [each.is_unsettled and not errands.is_fixed(who) for who, each in enumerate(people)]
+        is_free = [who in choosing and not (each.partner or errands.is_fixed(who)) for who, each in enumerate(people)]
+        self._is_choosing = is_free
         self._is_idle = np.array([who not in self._acts and who not in self._attended for who in range(len(people))])
         self._yields = np.array(is_free) & (self._is_idle | [self._action(who) in _KEEPS for who in range(len(people))])
         self._yields &= [each.home is None for each in people]
@@ -77,13 +90,14 @@ class _Layout:
             return bool(abs(places[who] - places[self._model.index[impulse.target]]) < _ROOM_FOR_A_SHIELD)
         return who in self._shielded and bool(abs(places[who] - places[self._shielded[who]]) < _ROOM_FOR_A_SHIELD)
 
-    def settle(self, who: int) -> None:
+    def settle(self, who: int) -> bool:
+        """It says whether that takes a walk."""
         impulse, goal = self._acts.get(who), complex(self._errands.goal_places()[who])
         wish = self._wish(who, impulse)
         place = goal if wish is None else spots.choose(self._errands, who, self._places, wish)
         if abs(place - goal) < _WORTH_A_STEP and place != self._homes[who]:
             place = goal
-        self._places[who], self._yields[who] = place, False
+        self._places[who], self._yields[who], self._is_choosing[who] = place, False, False
         facing = self._facing(who, place, impulse)
         is_home = place == self._homes[who] and self._is_idle[who]
         turn = abs(wrap(facing - self._errands.motion.goals.place[who, 2]))
@@ -95,6 +109,7 @@ class _Layout:
                 self._errands.people[other].is_unsettled |= other != who  # Their home may be free now.
             for other, theirs in self._acts.items():
                 self._errands.people[other].is_unsettled |= theirs.action not in _KEEPS and self._is_about(theirs, who)
+        return place != goal
 
     def _action(self, who: int) -> Action | None:
         return self._acts[who].action if who in self._acts else None
@@ -132,7 +147,9 @@ class _Layout:
             keep[threat], line = 0, complex(places[threat] - places[target])
             along = max(_SHIELD_SHARE * abs(line), min(_SHIELD_LEAST, abs(line) / 2))
             return Wish(keep, minds, complex(places[target]) + along * line / (abs(line) or 1))
-        firmness = _FIRMNESS_OF_A_FOE * impulse.urge if impulse.action == "confront" else 1.0
+        keep[target], theirs = _NEAREST, self._acts.get(target)
+        is_busy = theirs is not None and theirs.action in ("confront", "shield") and not self._is_about(theirs, who)
+        firmness = spots.FIRM if impulse.action in _PRESSING else _FIRMNESS_PER_URGE * impulse.urge * (not is_busy)
         return Wish(keep, minds, complex(places[target]), self._distance(who, target, impulse), firmness)
 
     def _distance(self, who: int, target: int, impulse: Impulse) -> float:
@@ -143,7 +160,7 @@ class _Layout:
         if not is_mutual:
             return self._usual_distance(who, target)
         usual = min(self._usual_distance(who, target), self._usual_distance(target, who))
-        will_come = self._errands.people[target].is_unsettled and not self._errands.is_fixed(target)
+        will_come = self._is_choosing[target]
         return (usual + max(abs(self._places[who] - self._places[target]), usual)) / 2 if will_come else usual
 
     def _usual_distance(self, who: int, target: int) -> float:

@@ -7,9 +7,12 @@ from dataclasses import asdict
 from functools import cache
 from typing import Any
 
+import numpy as np
 from pydantic import ConfigDict, TypeAdapter
 
+from greenroom.base.arrays import NOBODY
 from greenroom.base.schema import fold
+from greenroom.content.protocol.events import Say
 from greenroom.motion.planning import footwork, goals
 from greenroom.motion.planning.goals import OWN_CHAIR, SIT, STAND, TO_MARK, WALK
 from greenroom.simulation.model import Model
@@ -68,10 +71,10 @@ def follow_marks(errands: Errands, was: Model) -> None:
                 goals.aim(aims, who, (x, z, facing), TO_MARK, posture)
 
 
-def update(errands: Errands, state: State, fresh: Collection[str], tick: int) -> None:
-    """`fresh` names those who were given an emotion on this tick."""
+def update(errands: Errands, state: State, fresh: Collection[str], began: list[Say], tick: int) -> None:
+    """`fresh` names those who were given an emotion on this tick, and `began` holds the lines that began."""
     if fresh:
-        impulses.reconsider(errands, fresh)
+        impulses.reconsider(errands, fresh, began)
     if tick % _DECIDING_TICKS == 0 and errands.model.moves_unasked:
         _decide(errands, state, tick)
     if any(person.errand or person.meeting for person in errands.people):
@@ -84,7 +87,10 @@ def _decide(errands: Errands, state: State, tick: int) -> None:
     model, people = errands.model, errands.people
     is_stirred = any(person.impulse or person.overruled or person.is_alarming for person in people)
     is_stirred = is_stirred or state.feelings.intensity.max() >= impulses.ACTS_FROM
-    found = urges.urges_of(state, model) if is_stirred and model.scene.uses("actions") else None
+    found = None
+    if is_stirred and model.scene.uses("actions"):
+        addressed = np.array([model.index.get(person.addressed or "", NOBODY) for person in people])
+        found = urges.urges_of(state, model, addressed)
     changed = found is not None and impulses.decide(errands, state, found, tick, _DECIDING_TICKS)
     anger = (urges.anger(state, model) * model.scene.models.responses).tolist() if is_stirred else [0.0] * len(people)
     for person, (x, z, _), shown in zip(people, errands.motion.goals.place.tolist(), anger, strict=True):
@@ -98,7 +104,7 @@ def _decide(errands: Errands, state: State, tick: int) -> None:
     if any(person.is_unsettled for person in people):
         body_language.direct_attention(errands, state)
     unasked_touch.let_go(errands)
-    layout.rearrange(errands, found)
+    layout.rearrange(errands, found, tick)
     if found and model.scene.uses("touch"):
         unasked_touch.reach_out(errands, tick)
 

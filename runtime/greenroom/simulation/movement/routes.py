@@ -10,11 +10,16 @@ from greenroom.simulation.movement.floor import BODY_RADIUS, Floor
 
 _SPACING, _MOST_CELLS = 0.15, 40_000  # metres between the places that are searched, unless there would be more
 _WIDEST_SPACING = 0.3  # Any wider, and a step could cross a thin wall.
-_MARGINS = (2.5, 8.0, np.inf)  # metres around the two ends. Each is tried only if the one before finds no way.
+_MARGINS = (1.8, 8.0, np.inf)  # metres around the two ends. Each is tried only if the one before finds no way.
 _ROOMY, _PASSING, _BRUSHING = 0.4, 0.62, 0.45  # from an obstacle, and from a person
 _NARROW_COST, _PASSING_COST, _BRUSHING_COST = 1.5, 3.0, 40.0  # added to the 1 of open floor
 _ESCAPE_WITHIN = 1.2  # Someone who starts inside furniture may cross this much of it.
 _SAMPLE_STEP, _CORNERS_AHEAD = 0.1, 30
+# As a share of the way, and metres aside. The shortest come first.
+_DETOURS = np.array(
+    [along + 1j * side * aside for aside in (0.45, 0.8, 1.2) for along in (0.5, 0.2, 0.8) for side in (1, -1)]
+)
+_MOST_SAMPLES = 80
 _STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
 
@@ -53,8 +58,10 @@ class _Journey:
 def find_route(floor: Floor, start: complex, end: complex, people: Complexes) -> list[complex] | None:
     """The corners to pass, without either end, or None if there is no way."""
     journey = _Journey(floor, start, end, people)
-    if journey.dearest_on_lines(start, np.array([end]))[0] == 1:
+    if abs(end - start) < _SAMPLE_STEP or journey.dearest_on_lines(start, np.array([end]))[0] == 1:
         return []
+    if (corner := _one_corner(journey)) is not None:
+        return [corner]
     searched = None
     for margin in _MARGINS:
         window = _window(journey, margin)
@@ -62,6 +69,18 @@ def find_route(floor: Floor, start: complex, end: complex, people: Complexes) ->
             return _corners(journey, path)
         searched = window
     return None
+
+
+def _one_corner(journey: _Journey) -> complex | None:
+    """Most walks only have someone to step round, and this takes a tenth of the time of a search."""
+    way = journey.end - journey.start
+    corners = journey.start + way * _DETOURS.real + 1j * way / abs(way) * _DETOURS.imag
+    samples = np.linspace(0, 1, int((abs(way) + _DETOURS.imag.max()) / _SAMPLE_STEP) + 2)
+    ends = np.array([journey.start, journey.end])[:, None, None]
+    if len(samples) > _MOST_SAMPLES:
+        return None
+    is_clear = (journey.costs(ends + (corners[:, None] - ends) * samples) == 1).all((0, 2))
+    return complex(corners[is_clear.argmax()]) if is_clear.any() else None
 
 
 def _window(journey: _Journey, margin: float) -> tuple[complex, complex]:

@@ -22,9 +22,9 @@ _BETWEEN_WITHIN = 0.75  # metres from the line that joins two who are busy with 
 _SIDES, _UPSTAGE, _DOWNSTAGE = 1.2, 0.7, 0.35  # The cast plays within so many metres of its homes' outline.
 _ELBOW_ROOM, _NEAR_ENOUGH = 0.15, 0.07
 # What each thing costs a spot, for each metre by which it is so.
-_IN_FURNITURE, _IN_A_BODY, _OFF_THE_MARK, _TOO_NEAR, _HIDING, _BETWEEN = 100.0, 60.0, 9.0, 2.5, 3.0, 2.5
+FIRM, _IN_FURNITURE, _IN_A_BODY, _TOO_NEAR, _HIDING, _BETWEEN = 9.0, 100.0, 60.0, 2.5, 3.0, 2.5
 _OUT_OF_AREA, _WALKING, _FROM_HOME, _OUT_OF_LINE = 1.0, 0.25, 0.5, 0.9
-_SETTING_OFF = 0.3  # the cost of going anywhere but home
+_SETTING_OFF, _PASSING = 0.3, 0.5  # the costs of going anywhere but home, and of changing sides with someone
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ class Wish:
     minds: Floats  # (n,), how much it cares about each: 0 for those who will get out of its way
     near: complex | None = None  # What it goes to, if anything. Otherwise it would rather be at home.
     at: float = 0.0  # metres from that
-    firmness: float = 1.0  # how much that distance matters
+    firmness: float = FIRM  # the cost of each metre by which it misses that
     pairs: tuple[tuple[complex, complex], ...] = ()  # others, between whom it should not stand
     home_suits: Bools | None = None  # (n,), those beside whom the author has put it, who are no trouble there
 
@@ -55,6 +55,8 @@ def choose(errands: Errands, who: int, others: Complexes, wish: Wish) -> complex
     goal, home = complex(errands.goal_places()[who]), complex(*errands.home_of(who)[:2])
     around = goal + _NEARBY if wish.near is None else wish.near + wish.at * _AROUND if wish.at else wish.near + _NEARBY
     spots: Complexes = np.concatenate([[goal, home, goal if wish.near is None else wish.near], around])
+    if wish.near is not None and wish.firmness < FIRM:  # It may go only part of the way.
+        spots = np.concatenate([spots, goal + _NEARBY])
     offsets, minds = spots[:, None] - others, np.where(np.arange(len(others)) == who, 0.0, wish.minds)
     apart = np.abs(offsets)
     trouble = _TOO_NEAR * np.maximum(wish.keep - apart, 0) + _HIDING * np.maximum(
@@ -68,6 +70,7 @@ def choose(errands: Errands, who: int, others: Complexes, wish: Wish) -> complex
         costs[at_home] = 0
     trouble += _IN_A_BODY * np.maximum(SHOULDER_TO_SHOULDER - apart, 0)
     costs += trouble @ minds + _WALKING * np.abs(spots - goal) + _SETTING_OFF * ((spots != goal) & (spots != home))
+    costs += _PASSING * ((offsets.real * (goal - others).real < 0) @ (minds > 0).astype(float)) * (spots != home)
     for first, second in wish.pairs:
         along = np.clip(((spots - first) / ((second - first) or 1)).real, 0, 1)
         costs += _BETWEEN * np.maximum(_BETWEEN_WITHIN - np.abs(spots - first - along * (second - first)), 0)
@@ -76,8 +79,8 @@ def choose(errands: Errands, who: int, others: Complexes, wish: Wish) -> complex
     else:
         halfway = errands.model.floor.clearance(np.asarray((spots + wish.near) / 2, complex))
         astray = np.maximum(np.abs(np.abs(spots - wish.near) - wish.at) - _NEAR_ENOUGH, 0)
-        costs += _OFF_THE_MARK * (wish.firmness * astray + (halfway < _ELBOW_ROOM))
-        costs += _OUT_OF_LINE * np.abs(spots.imag - wish.near.imag)
+        costs += wish.firmness * astray + FIRM * (halfway < _ELBOW_ROOM) * (spots != goal)
+        costs += _OUT_OF_LINE * min(wish.firmness, 1) * np.abs(spots.imag - wish.near.imag)
     return complex(spots[np.argmin(costs)])
 
 

@@ -8,7 +8,7 @@ from greenroom.simulation.movement.intentions import Impulse
 from greenroom.simulation.movement.rapport import POWERFUL_FROM
 
 _WITHIN = 1.15  # metres
-_HUGS_FROM_WARMTH = 0.85
+_HUGS_WITHIN = 0.8  # The metres at which a pair stands when calm, if it is close enough to hug.
 _TOUCHES_FROM, _PUSHES_FROM = 0.3, 0.65  # urges
 _AGAIN_AFTER = ticks_in(5)  # A comforting hand that was taken away comes back.
 
@@ -41,7 +41,7 @@ def _touch_for(errands: Errands, who: int, other: int, impulse: Impulse, tick: i
     if impulse.action not in ("comfort", "celebrate") or impulse.urge < _TOUCHES_FROM or rapport.warmth[other, who] < 0:
         return None
     can_hug = not (errands.is_fixed(who) or errands.is_fixed(other))
-    if is_first and can_hug and rapport.warmth[who, other] >= _HUGS_FROM_WARMTH:
+    if is_first and can_hug and rapport.distance[who, other] <= _HUGS_WITHIN:
         return "hug"
     if impulse.action == "celebrate":
         return "high_five" if is_first else None

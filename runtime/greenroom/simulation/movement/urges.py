@@ -6,12 +6,15 @@ from functools import lru_cache
 import numpy as np
 
 from greenroom.base.arrays import NOBODY, Bools, Floats, Ints
+from greenroom.content.psychology.actions import ACTIONS
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.simulation.model import Model
 from greenroom.simulation.movement.rapport import (
     APPROACH,
     AVOID,
+    CELEBRATE,
     COMFORT,
+    CONFRONT,
     ENEMIES_BEYOND,
     FEELS,
     FLEE,
@@ -23,7 +26,9 @@ from greenroom.simulation.state import State
 
 RETREATS = [AVOID, FLEE]
 
-_THREAT_FROM, _THREAT_OF_AN_ENEMY = 0.2, 0.3
+_ADVANCES = [APPROACH, COMFORT, SHIELD, CONFRONT, CELEBRATE]
+_OF_A_RESPONSE, _MEANT_FOR_ANOTHER = 0.45, 0.45  # factors on an urge
+_THREAT_FROM, _THREAT_OF_AN_ENEMY, _HARMLESS_FROM = 0.2, 0.3, 0.5  # The last is a warmth.
 _NEEDLESS_SHIELD = 0.8  # With nobody to keep off, a shield becomes an approach of this share of its strength.
 
 
@@ -52,30 +57,50 @@ def anger(state: State, model: Model) -> Floats:
     return np.asarray(state.feelings.intensity * is_angry)
 
 
-def urges_of(state: State, model: Model) -> Urges:
-    feelings, rapport = state.feelings, model.rapport
-    family, is_hostile, is_distress = _families(model.vocabulary)
-    stirred, shown_family = _stirred(state, model), family[feelings.label]
-    seen, usual = state.knowledge.label, model.temperament.base[model.motion.everyone, state.knowledge.label]
-    intensity = np.maximum(state.knowledge.intensity - usual, 0) * model.visible
+def urges_of(state: State, model: Model, addressed: Ints) -> Urges:
+    """`addressed` (n,) is whom each one's own emotion is about, or NOBODY."""
+    feelings, rapport, everyone = state.feelings, model.rapport, model.motion.everyone
+    _, is_hostile, is_distress = _families(model.vocabulary)
+    stirred, is_own = _stirred(state, model), feelings.own == feelings.felt_label
+    addressed = np.where(is_own, addressed, NOBODY)
+    concerns = (addressed[:, None] == everyone) | (addressed == NOBODY)[:, None]  # (n, n), the row's emotion the column
 
-    # Someone who only shares another's sorrow is not to be comforted for it, though shared anger is still to be feared.
-    is_outdone = ((shown_family[:, None] == shown_family) & (stirred > stirred[:, None])).any(1)
-    is_echo = is_outdone & (feelings.own != feelings.felt_label)
+    seen = state.knowledge.label
+    intensity = np.maximum(state.knowledge.intensity - model.temperament.base[everyone, seen], 0) * model.visible
     by_sight = rapport.weights[rapport.table_of, SEES, seen] * intensity[..., None]
-    retreats = by_sight[..., RETREATS] * (~is_echo | is_hostile[feelings.label])[:, None]
-    # Those in distress of their own have little left for anyone else's affairs.
+    by_sight *= _weight_of_what_is_shown(state, model, stirred)
+    by_sight[..., RETREATS] *= np.where(concerns.T, 1.0, _MEANT_FOR_ANOTHER)[..., None]
+    # Those who have a strong feeling of their own have little left for quarrels, and in distress for anything.
     left = 1 - feelings.own_intensity * is_distress[feelings.own]
-    by_sight *= (left[:, None] * ~is_echo)[..., None]
-    by_sight[..., RETREATS] = retreats
+    by_sight[..., _ADVANCES] *= left[:, None, None]
+    by_sight[..., CONFRONT] *= 1 - (feelings.own_intensity * ~is_hostile[feelings.own])[:, None]
+
+    by_sight[..., [COMFORT, CELEBRATE]] *= (
+        1 - ((feelings.own_intensity * is_hostile[feelings.own])[:, None] * concerns)[..., None]
+    )
 
     shows_own = feelings.own_intensity * (feelings.own == feelings.label)
     by_feeling = rapport.weights[rapport.table_of, FEELS, feelings.own[:, None]]
-    by_feeling = by_feeling * (shows_own[:, None] * model.visible)[..., None]
+    by_feeling *= (shows_own[:, None] * model.visible)[..., None]
+    by_feeling[..., CONFRONT] *= concerns
     strength = np.maximum(by_sight, by_feeling)
-    threat = _shield(strength, left, stirred * is_hostile[feelings.label], model)
+    hostile = stirred * is_hostile[feelings.label]
+    threat = _shield(strength, left, hostile * np.where(concerns.T, 1.0, _MEANT_FOR_ANOTHER), is_own, model)
+    strength[..., SHIELD] *= 1 - hostile * is_own
     strength[..., TURN_AWAY] *= shows_own[:, None] == 0
     return Urges(strength, by_feeling > by_sight, seen, threat)
+
+
+def _weight_of_what_is_shown(state: State, model: Model, stirred: Floats) -> Floats:
+    """(n, ACTIONS). A mere response moves others less, or a cast would never be still. Shared feeling moves nobody."""
+    feelings, (family, is_hostile, is_distress) = state.feelings, _families(model.vocabulary)
+    shown = family[feelings.label]
+    is_shared = ((shown[:, None] == shown) & (stirred > stirred[:, None])).any(1)
+    weight = np.full((len(shown), len(ACTIONS)), _OF_A_RESPONSE)
+    weight[is_distress[feelings.label], COMFORT] = weight[:, SHIELD] = 1
+    weight[is_shared] = 0
+    weight[np.ix_(is_hostile[feelings.label], RETREATS)] = weight[feelings.own == feelings.felt_label] = 1
+    return weight
 
 
 def _stirred(state: State, model: Model) -> Floats:
@@ -84,15 +109,14 @@ def _stirred(state: State, model: Model) -> Floats:
     return np.asarray(np.maximum(state.feelings.intensity - base[model.motion.everyone, label], 0))
 
 
-def _shield(strength: Floats, left: Floats, hostile: Floats, model: Model) -> Ints:
-    """It settles the urges to shield, which need a third person, and gives each character's threat."""
-    rapport = model.rapport
+def _shield(strength: Floats, left: Floats, hostile: Floats, is_own: Bools, model: Model) -> Ints:
+    """It settles the urges to shield, and gives each one's threat. `hostile` (n, n) is the column's toward the row."""
+    rapport, everyone = model.rapport, model.motion.everyone
     are_enemies = (rapport.distance > ENEMIES_BEYOND) & model.visible
-    threats = hostile * (1 - np.maximum(rapport.warmth.T, 0)) * (rapport.warmth.T < 0.5) * model.visible
-    threats += _THREAT_OF_AN_ENEMY * are_enemies
+    threats = hostile * (rapport.warmth.T < _HARMLESS_FROM) * model.visible + _THREAT_OF_AN_ENEMY * are_enemies
     threat = np.where(threats.max(1) >= _THREAT_FROM, threats.argmax(1), NOBODY)
     # An enemy's anger is cause enough, before whoever it is aimed at has shown any fear.
-    danger = hostile[threat] * are_enemies[model.motion.everyone, threat]
+    danger = hostile[everyone, threat] * are_enemies[everyone, threat] * is_own[threat]
     for_fear = rapport.weights[rapport.table_of, SEES, model.vocabulary.index["fear"], SHIELD]
     shield = np.maximum(strength[..., SHIELD], for_fear * danger * left[:, None] * model.visible)
     is_needed = (threat != NOBODY) & (threat != model.motion.everyone[:, None])
