@@ -147,8 +147,8 @@ class _Layout:
             keep[threat], line = 0, complex(places[threat] - places[target])
             along = max(_SHIELD_SHARE * abs(line), min(_SHIELD_LEAST, abs(line) / 2))
             return Wish(keep, minds, complex(places[target]) + along * line / (abs(line) or 1))
-        keep[target], theirs = _NEAREST, self._acts.get(target)
-        is_busy = theirs is not None and theirs.action in ("confront", "shield") and not self._is_about(theirs, who)
+        keep[target], doing = _NEAREST, self._acts.get(target)
+        is_busy = doing is not None and doing.action in ("confront", "shield") and not self._is_about(doing, who)
         firmness = spots.FIRM if impulse.action in _PRESSING else _FIRMNESS_PER_URGE * impulse.urge * (not is_busy)
         return Wish(keep, minds, complex(places[target]), self._distance(who, target, impulse), firmness)
 

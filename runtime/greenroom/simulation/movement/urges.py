@@ -99,7 +99,8 @@ def _weight_of_what_is_shown(state: State, model: Model, stirred: Floats) -> Flo
     weight = np.full((len(shown), len(ACTIONS)), _OF_A_RESPONSE)
     weight[is_distress[feelings.label], COMFORT] = weight[:, SHIELD] = 1
     weight[is_shared] = 0
-    weight[np.ix_(is_hostile[feelings.label], RETREATS)] = weight[feelings.own == feelings.felt_label] = 1
+    weight[np.flatnonzero(is_hostile[feelings.label])[:, None], RETREATS] = 1
+    weight[feelings.own == feelings.felt_label] = 1
     return weight
 
 
