@@ -75,7 +75,9 @@ class _Layout:
         self._is_idle = np.array([who not in self._acts and who not in self._attended for who in range(len(people))])
         self._yields = np.array(is_free) & (self._is_idle | [self._action(who) in _KEEPS for who in range(len(people))])
         self._yields &= [each.home is None for each in people]
-        self._places = np.where(np.array(is_free) & self._is_idle, self._homes, errands.goal_places())
+        # Once nothing is going on everyone is bound for home, even those who are yet to set off.
+        is_bound = is_free if self._acts else [not errands.is_fixed(who) for who in range(len(people))]
+        self._places = np.where(np.array(is_bound) & self._is_idle, self._homes, errands.goal_places())
         self._is_alarming = np.array([each.is_alarming for each in people])
 
     def turn(self, who: int) -> tuple[int, float]:
