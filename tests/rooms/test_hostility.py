@@ -1,5 +1,7 @@
 """With Hostile responses off, no model gives a character a hostile emotion."""
 
+from math import dist
+
 import pytest
 
 from greenroom.content.scenes.scenarios import load_scenario
@@ -59,3 +61,31 @@ def test_the_ai_bully_keeps_to_its_story_and_shows_no_hostility():
     performance.step(60)
     assert any(each["type"] == "line_began" and each["character"] == "Mayid" for each in notices)
     assert not {each["emotion"] for each in notices} & HOSTILE
+
+
+# How Bo comes to act against Ann, and what Ann shows.
+GRUDGES = {
+    "a kind": ("sadness", 'kind = "bully"'),
+    "fear": ("anger", 'kind = "victim"'),
+    "a written weight": ("joy", 'actions = [{ sees = "joy", does = "confront", weight = 1 }]'),
+    "an implied weight": ("joy", 'responses = [{ sees = "joy", feels = "anger", weight = 0.9 }]'),
+}
+
+
+@pytest.mark.parametrize(("seen", "text"), GRUDGES.values(), ids=GRUDGES)
+def test_nobody_looms_flees_or_is_shut_out(seen, text, tmp_path):
+    def acted(scene):
+        performance, actions = Performance.of(scene), set()
+        performance.send({"type": "emotion", "character": "ann", "emotion": seen, "intensity": 1, "seconds": 9})
+        for _ in range(8):
+            performance.step(1)
+            people = performance.state()["characters"].values()
+            actions |= {each["action"]["does"] for each in people if "action" in each}
+        return actions & {"confront", "avoid", "flee", "turn_away"}, dist(*(each["position"] for each in people))
+
+    (tmp_path / "mine.toml").write_text(f"staging = 'natural'\n[cast.ann]\n[cast.bo]\n[relationships.bo.ann]\n{text}")
+    scene = load_scenario(tmp_path / "mine.toml").scene
+    assert acted(scene)[0]
+    actions, apart = acted(without_hostility(scene))
+    assert not actions
+    assert 1 < apart < 1.3

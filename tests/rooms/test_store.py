@@ -35,7 +35,7 @@ RECORDS = [
     Room(2, 1, 1, "street", {"z": "open", "a": "ai"}, muted={"z": True}),
     Pupil(3, 1, 1, "digest", "ready", 2, "z", {"hair": "afro"}),
     Line(2**52, 1, 2, "3:key", 2000.25, 7, "stage", "say", "actor", AWKWARD, 3, "z", "a", "joy", 0.1, 0.3),
-    Staging(5, 1, 2, 0, "street", True, {"z": {}}),
+    Staging(5, 1, 2, 0, "street", True, {"z": {}}, touch=True),
     Alert(6, 1, 2000.25, "help", AWKWARD, True, 2, "z", 3),
 ]
 LINE = RECORDS[2]
@@ -175,6 +175,32 @@ def test_a_database_of_the_second_version_keeps_its_alerts_and_unread_whispers(t
     (pupil,) = second.pupils
     assert [line.text[:15] for line in second.unread_whispers(pupil)] == ["I've seen that."]
     assert (second.alerts, len(second.flagged)) == ({}, 1)
+
+
+def stored_lessons(tmp_path, version):
+    with closing(sqlite3.connect(tmp_path / "rooms.sqlite")) as old:
+        old.executescript((FIXTURES / f"rooms-format-{version}.sql").read_text("utf-8"))
+    with closing(Store(tmp_path / "rooms.sqlite")) as store:
+        return [Lesson(head, store.records_of(head.id)).register for head in store.contents().classes]
+
+
+def replayed_scenes(register):
+    (room,) = register.rooms.values()
+    recording = debrief.review(debrief.played_scene(register, room, debrief.RelationshipChanges())).recording
+    return [recording.scene, *(scene for scenes in recording.edits.values() for scene in scenes)]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_room_from_before_natural_staging_replays_as_a_tableau(tmp_path, version):
+    register = stored_lessons(tmp_path, version)[-1]
+    assert not register.head.touch
+    assert {(each.staging, each.uses("touch")) for each in replayed_scenes(register)} == {("tableau", False)}
+
+
+def test_a_database_of_the_third_version_replays_touch_from_when_it_was_allowed(tmp_path):
+    (register,) = stored_lessons(tmp_path, 3)
+    assert register.head.touch
+    assert [each.uses("touch") for each in replayed_scenes(register)] == [False, True]
 
 
 def many_lines(count):

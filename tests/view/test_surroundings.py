@@ -45,7 +45,7 @@ def test_the_table_is_laid_for_each_diner_and_its_rim_is_free_for_hands(tmp_path
 def test_furniture_comes_and_goes_with_the_frame(tmp_path):
     dining = frame_of(tmp_path, "table = true\n[cast.lisa]\n[cast.dave]\n")
     chairs = replace(dining, table=None)
-    bare = replace(chairs, figures=tuple(replace(figure, seated=None) for figure in chairs.figures))
+    bare = replace(chairs, figures=tuple(replace(figure, chair=None) for figure in chairs.figures))
     camera = Camera((0, 1.5, 4), (0, 0.6, 0))
     with Renderer(SIZE, tags=False) as renderer:
         first, *others, again = (renderer.draw(frame, camera) for frame in (dining, chairs, bare, dining))

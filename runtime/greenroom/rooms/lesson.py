@@ -60,8 +60,8 @@ class Lesson:
         after = self.register.after(changes)
         for room in after.rooms.values():
             if room.phase != "green_room":
-                tick = self.tick(self.register.room(room.id))
-                new = Staging(0, room.class_id, room.id, tick, room.set, after.head.hostile, after.looks(room))
+                tick, head = self.tick(self.register.room(room.id)), after.head
+                new = Staging(0, room.class_id, room.id, tick, room.set, head.hostile, after.looks(room), head.touch)
                 if [new] != [replace(old, id=0, tick=tick) for old in after.stagings.get(room.id, [])[-1:]]:
                     yield new
 
@@ -87,7 +87,8 @@ class Lesson:
 
     def _restage(self, room: Room) -> None:
         register, live = self.register, self.room_stage(room).live
-        sources = place_of(room), room.set, register.head.hostile, register.looks(room), self._ai_parts(room)
+        settings = register.head.hostile, register.head.touch
+        sources = place_of(room), room.set, settings, register.looks(room), self._ai_parts(room)
         if self._shown.get(room.id) != sources:
             self._shown[room.id] = sources
             live.revise(self._scene(room))

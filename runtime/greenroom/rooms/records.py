@@ -23,6 +23,7 @@ class SchoolClass:
     locked: bool = False
     hostile: bool = True
     media: str | None = None  # An upload's name in the data folder.
+    touch: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +96,7 @@ class Staging:
     set: str
     hostile: bool
     looks: Mapping[str, Mapping[str, Any]]  # for each role on stage, what its pupil changed
+    touch: bool = False
 
 
 @dataclass(frozen=True, slots=True)

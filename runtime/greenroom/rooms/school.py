@@ -146,7 +146,7 @@ class School:
                     for room in bring.register.rooms.values()
                     if ROOM.allows(room.phase, "cut")
                 ]
-                head = replace(head, code=old.code, locked=old.locked, hostile=old.hostile)
+                head = replace(head, code=old.code, locked=old.locked, hostile=old.hostile, touch=old.touch)
             pupils = [
                 Pupil(each.id, head.id, each.number, each.token_digest)
                 for each in (bring.register.pupils.values() if bring else ())

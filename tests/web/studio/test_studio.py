@@ -2,6 +2,7 @@ import random
 import re
 import subprocess
 import sys
+import tomllib
 from contextlib import contextmanager
 from functools import partial
 from urllib.error import HTTPError
@@ -589,3 +590,31 @@ def test_a_double_click_removes_one_person_and_undoes_two_steps(open_studio, pat
     page.mouse.up(click_count=2)
     button(page, "Undo").dblclick()
     expect(cast).to_have_count(4)
+
+
+@pytest.mark.browser
+def test_an_author_stages_naturally_weighs_an_action_and_lays_out_the_floor(open_studio, path):
+    page = open_studio()
+    page.get_by_role("combobox", name="Who responds").select_option("dave")
+    page.get_by_role("tab", name="Actions").click()
+    button(page, "Stage it naturally").click()
+    page.get_by_role("combobox", name="Emotion that leads to it").select_option("sadness")
+    page.get_by_role("combobox", name="Action", exact=True).select_option("comfort")
+    button(page, "Add action").click()
+    expect(page.get_by_text("When Lisa shows sadness, Dave comforts Lisa.")).to_be_visible()
+    page.get_by_role("tab", name="Scene", exact=True).click()
+    for section in ("Places", "Obstacles", "Models"):
+        page.locator("summary", has_text=section).click()
+    page.get_by_role("textbox", name="New place").fill("bench")
+    button(page, "Add place").click()
+    button(page, "Add an obstacle").click()
+    page.get_by_role("spinbutton", name="bench: forward").fill("1.5")
+    page.keyboard.press("Tab")
+    page.get_by_role("combobox", name="They touch").select_option("false")
+    expect(page.get_by_text("the place bench, [0, 1.5], is inside obstacle 1")).to_be_visible()
+    assert page.evaluate(UNLABELLED) == []
+    button(page, "Save").click()
+    expect_state(page, "Saved")
+    saved = tomllib.loads(path.read_text())
+    assert (saved["staging"], saved["models"]) == ("natural", {"touch": False})
+    assert saved["relationships"]["dave"]["lisa"]["actions"] == [{"sees": "sadness", "does": "comfort", "weight": 0.6}]

@@ -70,6 +70,7 @@ class Scene(Settings):
 
     cast: tuple[Member, ...] = ()
     seating: tuple[Name | None, ...] = ()  # Set once someone leaves a chair: who has each place, and None for that one.
+    peaceful: Flag = False  # Set for a lesson: whatever their relationships, nobody confronts, shuns or flees anyone.
     clips: dict[Name, Clip | ImportedClip] = Field(default_factory=dict)
     clip_emotions: dict[Name, tuple[Name, ...]] = Field(default_factory=dict)
 

@@ -26,6 +26,7 @@ def without_hostility(scene: Scene) -> Scene:
         "relationships": {
             name: {other: responding(pair) for other, pair in row.items()} for name, row in scene.relationships.items()
         },
+        "peaceful": True,
         "default_model": "respond",
         "models": scene.models.model_copy(update={"contagion": False, "personality": False}),
         "cast": tuple(

@@ -46,6 +46,7 @@ def on_stage(scenario: Scenario, staging: Staging, scene: Scene | None = None) -
         "backdrop": scene.backdrop if staging.set == scene.set else None,
         "camera": scene.camera if whole or ":" not in scene.camera else "tableau",
         "take_turns": False,  # Pupils type at once, and a queue would leave the stage behind the chat.
+        "models": scene.models if staging.touch else scene.models.model_copy(update={"touch": False}),
     }
     scene = scene.model_copy(update=changes)
     return scene if staging.hostile else without_hostility(scene)

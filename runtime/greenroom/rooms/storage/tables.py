@@ -32,7 +32,7 @@ classes = Table(
     "classes",
     metadata,
     _id(),
-    *_required(name=Text, code=Text, scenario=JSON, created=Double, locked=Boolean, hostile=Boolean),
+    *_required(name=Text, code=Text, scenario=JSON, created=Double, locked=Boolean, hostile=Boolean, touch=Boolean),
     *_optional(media=Text),
 )
 rooms = Table(
@@ -68,7 +68,7 @@ stagings = Table(
     metadata,
     _id(),
     _class_id(),
-    *_required(room_id=BigInteger, tick=Integer, set=Text, hostile=Boolean, looks=JSON),
+    *_required(room_id=BigInteger, tick=Integer, set=Text, hostile=Boolean, looks=JSON, touch=Boolean),
 )
 alerts = Table(
     "alerts",

@@ -10,7 +10,7 @@ import numpy as np
 from greenroom.content.psychology.relationships import Relationship, Response
 from greenroom.content.scenes.scene import Scene
 from greenroom.mind.emotion import NEUTRAL_BELOW
-from greenroom.simulation.explaining import contagion_review, personality_review
+from greenroom.simulation.explaining import contagion_review, personality_review, staging_review
 from greenroom.simulation.model import Model
 
 _MOST_OF_A_KIND = 10  # warnings
@@ -25,7 +25,7 @@ class Concern:
 
     message: str
     pairs: tuple[tuple[str, str], ...] = ()  # Who responds, and to whom.
-    characters: tuple[str, ...] = ()  # Whose base emotions play a part.
+    characters: tuple[str, ...] = ()  # Whose base emotions or positions play a part.
 
 
 def describe(scene: Scene) -> Iterator[str]:
@@ -40,6 +40,8 @@ def describe(scene: Scene) -> Iterator[str]:
         for other, relationship in scene.relationships.get(member.name, {}).items():
             kinds.append(relationship.kind if relationship.model == "respond" else None)
             yield _sentence(member.name, other, relationship, scene)
+            if deeds := staging_review.describe_pair(other, relationship, scene):
+                yield f"{member.name} {deeds}."
     if len(kinds) < len(names) * (len(names) - 1):
         if (usual := scene.usual_relationship()) != Relationship():
             yield _sentence("Everyone", "anyone else" if kinds else "everyone else", usual, scene)
@@ -48,6 +50,10 @@ def describe(scene: Scene) -> Iterator[str]:
             yield "Nobody responds to anyone else." if kinds else "Nobody responds to anyone: add [relationships]."
     for kind in filter(None, dict.fromkeys(kinds)):
         yield f"{_with_article(kind).capitalize()} {_weights(scene.kinds[kind].responses) or 'feels nothing'}."
+    used = [each.kind for others in scene.relationships.values() for each in others.values()]
+    for kind in filter(None, dict.fromkeys([*used, *kinds])):
+        if deeds := staging_review.describe_kind(kind, scene):
+            yield f"{_with_article(kind).capitalize()} {deeds}."
     yield from contagion_review.describe(scene)
 
 
@@ -85,7 +91,10 @@ def concerns(model: Model) -> list[Concern]:
     if not model.names:
         return [Concern("the scene has no cast; add a table such as [cast.lisa], or send a join event")]
     loops = () if model.scene.uses("attitudes") else _endless_loops(model)  # Attitudes pass on no echo.
-    return [*islice(loops, _MOST_OF_A_KIND), *islice(_saturations(model), _MOST_OF_A_KIND)]
+    unused = (Concern(message, pairs) for message, pairs in staging_review.unused_actions(model.scene))
+    buried = (Concern(message, characters=names) for message, names in staging_review.inside_obstacles(model))
+    groups = loops, _saturations(model), unused, buried
+    return [concern for group in groups for concern in islice(group, _MOST_OF_A_KIND)]
 
 
 def _endless_loops(model: Model) -> Iterator[Concern]:

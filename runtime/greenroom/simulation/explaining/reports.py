@@ -13,6 +13,7 @@ from greenroom.motion.planning import footwork, holding
 from greenroom.motion.planning.goals import PLACED, POSTURES
 from greenroom.simulation import contagion_step
 from greenroom.simulation.crowd.census import head_counts
+from greenroom.simulation.explaining.action_reports import doing_of
 from greenroom.simulation.explaining.causes import mixtures
 from greenroom.simulation.explaining.mind_reports import minds_of
 from greenroom.simulation.motion_cues import gazes_shown
@@ -85,6 +86,8 @@ def state_message(simulation: Simulation, time: float) -> dict[str, Any]:
             "posture": posture,
             "holding": holding.prop_of(state.acting.holding, number),
         }
+        if doing := doing_of(simulation, number):
+            characters[name]["action"] = doing.message()
     for name, mind in minds_of(simulation).items():
         characters[name] |= mind
     for number, catch in contagion_step.catches(state, model).items():

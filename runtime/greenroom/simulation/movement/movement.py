@@ -94,7 +94,7 @@ def _decide(errands: Errands, state: State, tick: int) -> None:
     changed = found is not None and impulses.decide(errands, state, found, tick, _DECIDING_TICKS)
     anger = (urges.anger(state, model) * model.scene.models.responses).tolist() if is_stirred else [0.0] * len(people)
     for person, (x, z, _), shown in zip(people, errands.motion.goals.place.tolist(), anger, strict=True):
-        is_alarming = shown > (_ALARMS_UNTIL if person.is_alarming else _ALARMS_FROM)
+        is_alarming = not model.scene.peaceful and shown > (_ALARMS_UNTIL if person.is_alarming else _ALARMS_FROM)
         has_moved = person.noticed_at is None or math.dist(person.noticed_at, (x, z)) > _NOTICED_BEYOND
         changed |= is_alarming != person.is_alarming or (has_moved and person.noticed_at is not None)
         person.is_alarming, person.noticed_at = is_alarming, (x, z) if has_moved else person.noticed_at

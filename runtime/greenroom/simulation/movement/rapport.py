@@ -44,6 +44,10 @@ def compile_rapport(scene: Scene, vocabulary: Vocabulary) -> Rapport:
     np.fill_diagonal(table_of, 0)
     tables = [_table(action_weights(each, scene.kinds, vocabulary), vocabulary) for each in numbers]
     warmths, powers = np.array([(0.0, 0.0), *(_standing(each, scene, vocabulary) for each in numbers)]).T
+    if scene.peaceful:
+        warmths = np.maximum(warmths, _UNRELATED_WARMTH)
+        for table in tables:
+            table[..., [CONFRONT, AVOID, FLEE, TURN_AWAY]] = 0
     warmth, is_given = warmths[table_of], table_of != (1 if scene.default_relationship is None else -1)
     # A relationship that is written one way only speaks for the pair. Otherwise the cooler of the two has its way.
     mutual = np.where(is_given == is_given.T, np.minimum(warmth, warmth.T), np.where(is_given, warmth, warmth.T))

@@ -14,10 +14,10 @@ _AGAIN_AFTER = ticks_in(5)  # A comforting hand that was taken away comes back.
 
 
 def let_go(errands: Errands) -> None:
-    """A touch ends with the impulse that began it."""
+    """A touch ends with the impulse that began it, or when touch is switched off."""
     for who, person in enumerate(errands.people):
         if person.meeting and not person.meeting.is_asked:
-            impulse = person.impulse
+            impulse = person.impulse if errands.model.scene.uses("touch") else None
             if not (impulse and impulse.touched_at is not None and impulse.target == person.partner):
                 interactions.end(errands, who)
 

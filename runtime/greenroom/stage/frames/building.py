@@ -16,6 +16,7 @@ from greenroom.motion.pose.speech import Utterance
 from greenroom.motion.pose.world import Posed
 from greenroom.simulation import contagion_step
 from greenroom.simulation.explaining import causes
+from greenroom.simulation.explaining.action_reports import doing_of
 from greenroom.simulation.explaining.mind_reports import moods_and_reasons
 from greenroom.simulation.explaining.reports import felt_by, focus_of, shown_by
 from greenroom.simulation.model import Model
@@ -100,6 +101,7 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
             mind=minds.get(number),
             responding_to=causes.responding_to(simulation, number),
             undertone=undertones.get(number),
+            doing=doing_of(simulation, number),
             passing=position if dist(position, (x, z)) > _EXACTLY_THERE else None,
             heading=degrees(roots[number][2]),
             entering=dist(position, (x, z)) > _THERE and _is_entering(simulation, number),

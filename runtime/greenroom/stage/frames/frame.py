@@ -10,6 +10,7 @@ from greenroom.content.scenes.places import Obstacle
 from greenroom.motion.body.rig import Pose
 from greenroom.motion.pose.world import HeldProp
 from greenroom.simulation.contagion_step import Catch
+from greenroom.simulation.explaining.action_reports import Doing
 from greenroom.stage.frames.crowd.crowd_frame import CrowdFrame
 
 
@@ -53,6 +54,7 @@ class Figure:
     mind: tuple[str, str] | None = None  # With a personality: its mood, and why it feels as it does.
     responding_to: str | None = None  # With attitudes: who is behind its response, wherever it looks.
     undertone: tuple[str, float] | None = None  # With blends: its second emotion, or under a mask the one that leaks.
+    doing: Doing | None = None
     passing: tuple[float, float] | None = None  # x and z of where it is, while that is not `place`
     heading: float = 0.0  # degrees about Y that its body faces now
     entering: bool = False  # It has joined, and is still walking on.

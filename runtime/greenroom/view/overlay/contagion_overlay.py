@@ -1,4 +1,4 @@
-"""The overlay's account of contagion and masks: who caught what from whom, and what is felt beside what is shown."""
+"""The overlay's account of actions, contagion and masks: who does or caught what and why, and what a mask hides."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,6 +7,7 @@ import numpy as np
 
 from greenroom.base.schema import display_name
 from greenroom.motion.body.quaternions import length, unit
+from greenroom.simulation.explaining.action_reports import VERBS
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.frames.crowd.colouring import KIND_COLOURS
 from greenroom.stage.frames.frame import Figure, Frame
@@ -45,7 +46,7 @@ def draw_catches(canvas: Canvas, screen_figures: Sequence[ScreenFigure], frame: 
 def draw_notes(
     canvas: Canvas, screen_figures: Sequence[ScreenFigure], frame: Frame, size: Size, avoid: Sequence[Box]
 ) -> list[Box]:
-    """A card on each who is responding, shows two emotions, is masked or has caught one. Returns where they went."""
+    """A card on each who acts, responds, shows two emotions, is masked or has caught one. Returns where they went."""
     scale, drawn = scale_for(size), list[Box]()
     faces = [each.face for each in screen_figures]
     for screen_figure in screen_figures:
@@ -69,13 +70,18 @@ def notes_on(figure: Figure, frame: Frame) -> tuple[Row, ...]:
         return word, label.replace("_", " ") + (f" {intensity:.2f}" if colour else ""), colour or WHITE
 
     rows = []
+    if doing := figure.doing:
+        rows += [(VERBS[doing.action], display_name(doing.target), WHITE)]
+        rows += [("from", display_name(doing.threat), WHITE)] if doing.threat else []
+        rows += [(doing.cause, doing.emotion.replace("_", " "), WHITE)] if doing.emotion != "neutral" else []
+        rows += [("as", doing.kind.replace("_", " "), WHITE)] if doing.kind else []
     if figure.mask is not None:
         leaks = figure.shown[0] != figure.mask and figure.shown[0] == figure.felt[0] != "neutral"
         last = row("leaks" if leaks else "shows", *figure.shown)
         rows += [row("feels", *figure.felt), row("leaks", *figure.undertone) if figure.undertone else last]
     elif figure.undertone:
         rows.append(row("also", *figure.undertone))
-    if figure.responding_to:
+    if figure.responding_to and not (doing and doing.target == figure.responding_to):
         rows.append(("because of", display_name(figure.responding_to), WHITE))
     if catch := figure.caught:
         rows += [row("caught", catch.emotion, min(catch.intensity, 1)), ("from", caught_from(catch, frame), WHITE)]

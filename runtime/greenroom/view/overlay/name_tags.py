@@ -45,7 +45,8 @@ def draw_tags(
         width, height = _readout_size(scale, figure.mind) if readouts else card.size
         below, step = screen_figure.feet[0] - width / 2, height + 3 * scale
         for top in (bottom - height + shift for shift in (0, step, -step)):
-            left = min(max(_aside((below, top, below + width, top + height), drawn, 3 * scale), 0), size[0] - width)
+            left = below if readouts else _aside((below, top, below + width, top + height), drawn, 3 * scale)
+            left = min(max(left, 0), size[0] - width)
             box = left, top, left + width, top + height
             if top >= 0 and box[3] <= floor and not overlaps(np.array(box), taken).any():
                 if readouts:

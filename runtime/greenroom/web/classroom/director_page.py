@@ -120,7 +120,7 @@ class DirectorPage(Page):
 
     async def _settings(self, message: dict[str, Any]) -> None:
         request = validate(requests.ChangeSettings, message)
-        changes = request.model_dump(include={"locked", "hostile"}, exclude_none=True)
+        changes = request.model_dump(include={"locked", "hostile", "touch"}, exclude_none=True)
         if "media" in message:
             changes["media"] = None
         if changes:

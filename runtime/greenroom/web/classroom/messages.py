@@ -218,6 +218,7 @@ class Class(TypedDict):
     qr: str
     locked: bool
     hostile: bool
+    touch: bool
     scenario: Scenario
     waiting: list[WaitingPupil]
     rooms: list[Room]

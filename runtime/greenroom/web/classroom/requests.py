@@ -61,6 +61,7 @@ class ChangeSettings(Schema):
 
     locked: Flag | None = None
     hostile: Flag | None = None
+    touch: Flag | None = None
     retention_days: Annotated[Id, Field(ge=0, le=limits.RETENTION_DAYS)] | None = None
     media: None = None
 

@@ -170,6 +170,7 @@ def _class(services: Services, register: Register) -> messages.Class:
         "qr": services.files.offer_qr_code(head.id, link),
         "locked": head.locked,
         "hostile": head.hostile,
+        "touch": head.touch,
         "scenario": _scenario(services, register, list(register.scenario.cards)) | {"notes": register.scenario.notes},
         "waiting": [
             {"participant": pupil.id, "number": pupil.number, "online": pupil.id in online}

@@ -8,6 +8,7 @@ from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.roles import ROLES, load_role
 from greenroom.content.scenes.sets import load_set, set_names
 from greenroom.mind.mimetic.analysis import COMMON_SENSE
+from greenroom.simulation.explaining.action_reports import VERBS
 from greenroom.web.studio.messages import Choices
 from greenroom.web.studio.uploads import KINDS
 
@@ -20,5 +21,6 @@ def choices() -> Choices:
         "wardrobe": {"age": list(builds().ages), "build": list(builds().builds), **wardrobe_choices()},
         "endings": {key: endings for key, (_, endings, _) in KINDS.items()},
         "happenings": list(COMMON_SENSE),
+        "actions": {str(action): verb for action, verb in VERBS.items()},
         "palettes": colours().model_dump(exclude={"format"}),
     }

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict  # Before Python 3.12, pydantic can read
 
 from greenroom.content.psychology.relationships import ModelName
 from greenroom.simulation.explaining.relationship_review import Concern
-from greenroom.web.studio.weight_sources import Cell
+from greenroom.web.studio.weight_sources import ActionRule, Cell
 
 Look = dict[str, str | float | bool | None]
 Palettes = dict[str, dict[str, str]]  # colours by their names, for each palette
@@ -24,6 +24,7 @@ class Choices(TypedDict):
     endings: dict[str, tuple[str, ...]]  # of the files that can be uploaded
     happenings: list[str]  # the events whose names alone mean something
     palettes: Palettes
+    actions: dict[str, str]  # verbs by name
 
 
 class Greeting(Choices):
@@ -62,6 +63,7 @@ class Settings(TypedDict):
     title: str
     set: str
     camera: str
+    staging: str
     seed: str  # It may be too large for a number of JavaScript's.
     default_relationship: str | None
     glances: bool
@@ -144,6 +146,7 @@ class Relationship(TypedDict):
     intimacy: float | None
     power: float | None
     cells: list[Cell]
+    actions: list[ActionRule]
     closeness: tuple[float, float]  # the kind's intimacy and power
 
 
@@ -161,6 +164,7 @@ class Overview(TypedDict):
     rehearsing: bool  # whether the AI actor plays every card in the preview
     file: File
     settings: Settings
+    acts: bool  # whether feeling leads to action
     values: dict[str, Any]  # what the forms show, in the shape of the file
     files: list[tuple[str, str]]  # the kind and name of each that an edit may name
     script: str | None

@@ -20,7 +20,7 @@ from greenroom.web.studio.editing.new_crowds import crowd_space
 from greenroom.web.studio.editing.toml_text import TomlText
 from greenroom.web.studio.recovery import RecoveryFile
 from greenroom.web.studio.values import values
-from greenroom.web.studio.weight_sources import cells
+from greenroom.web.studio.weight_sources import action_rules, cells
 
 
 def overview(document: Document, model: Model, recovery: RecoveryFile | None, rehearsing: bool) -> messages.Overview:
@@ -53,6 +53,7 @@ def overview(document: Document, model: Model, recovery: RecoveryFile | None, re
             "title": scene.title,
             "set": scene.set,
             "camera": scene.camera,
+            "staging": scene.staging,
             "seed": str(scene.seed),
             "default_relationship": scene.default_relationship,
             "glances": scene.glances,
@@ -62,6 +63,7 @@ def overview(document: Document, model: Model, recovery: RecoveryFile | None, re
             "topic": scene.topic,
             "topic_words": scene.topic_words,
         },
+        "acts": scene.uses("actions"),
         "values": values(scene, written.data),
         "files": sorted(document.offered),
         "script": written.get(("script",)),
@@ -86,6 +88,7 @@ def _relationship(relationship: Relationship, scene: Scene, vocabulary: Vocabula
         "intimacy": relationship.intimacy,
         "power": relationship.power,
         "cells": cells(relationship, scene, vocabulary),
+        "actions": action_rules(relationship, scene, vocabulary),
         "closeness": closeness(Relationship(kind=relationship.kind), scene.kinds),
     }
 

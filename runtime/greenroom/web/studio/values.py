@@ -8,7 +8,7 @@ from greenroom.content.psychology.sociability import Sociability
 from greenroom.content.scenes.role_cards import CardTable, ScenarioTable
 from greenroom.content.scenes.scene import Member, Scene
 
-_OF_SCENE = {"models", "contagion", "mask_weights", "crowd", "default_model"}
+_OF_SCENE = {"models", "contagion", "mask_weights", "crowd", "default_model", "places", "obstacles"}
 _OF_MEMBER = {*Disposition.model_fields, *Sociability.model_fields}
 
 

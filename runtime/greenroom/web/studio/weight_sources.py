@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from greenroom.content.psychology.relationships import Relationship, weights
+from greenroom.content.psychology.actions import ACTIONS, Action
+from greenroom.content.psychology.relationships import Relationship, action_weights, weights
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Scene
 
@@ -17,6 +18,36 @@ class Cell:
     weight: float
     source: Literal["own", "kind", "head"]
     usual: float | None  # The kind's weight.
+
+
+@dataclass(frozen=True, slots=True)
+class ActionRule:
+    """One action weight of a relationship: how strongly an emotion, seen or felt, leads to an action."""
+
+    cause: Literal["sees", "feels"]
+    emotion: str
+    does: Action
+    weight: float
+    source: Literal["own", "kind", "responses"]
+    usual: float | None  # What it would be without the pair's own.
+
+
+def action_rules(relationship: Relationship | None, scene: Scene, vocabulary: Vocabulary) -> list[ActionRule]:
+    """In a fixed order, so that none moves while its weight changes."""
+    if relationship is None:
+        return []
+    usual = action_weights(relationship.model_copy(update={"actions": ()}), scene.kinds, vocabulary)
+    own = {(each.cause, each.does) for each in relationship.actions}
+    is_implied = not (relationship.kind and scene.kinds[relationship.kind].actions)
+    rules = [
+        ActionRule(
+            *key[0], key[1], weight, "own" if key in own else "responses" if is_implied else "kind", usual.get(key)
+        )
+        for key, weight in action_weights(relationship, scene.kinds, vocabulary).items()
+    ]
+    return sorted(
+        rules, key=lambda rule: (rule.cause != "sees", vocabulary.index[rule.emotion], ACTIONS.index(rule.does))
+    )
 
 
 def cells(relationship: Relationship | None, scene: Scene, vocabulary: Vocabulary) -> list[Cell]:

@@ -83,6 +83,8 @@ def describe_meshes(
 
 
 def _notes(figure: Figure, frame: Frame) -> Iterator[str]:
+    if figure.doing:
+        yield figure.doing.sentence
     if figure.mask is not None:
         yield f"Feels {_words(figure.felt[0])}, behind a mask of {_words(figure.mask)}."
     elif figure.undertone:

@@ -46,6 +46,7 @@ export interface Class {
   qr: string;
   locked: boolean;
   hostile: boolean;
+  touch: boolean;
   scenario: Scenario;
   waiting: WaitingPupil[];
   rooms: Room[];

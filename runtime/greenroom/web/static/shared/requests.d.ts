@@ -297,6 +297,7 @@ export type StudioEdit =
         | "title"
         | "set"
         | "camera"
+        | "staging"
         | "seed"
         | "default_relationship"
         | "glances"
@@ -389,6 +390,15 @@ export type StudioEdit =
       to: string;
       sees: string;
       feels: string;
+      value: number | null;
+    }
+  | {
+      type: "actionweight";
+      character: string;
+      to: string;
+      cause: "sees" | "feels";
+      emotion: string;
+      does: "approach" | "comfort" | "shield" | "confront" | "avoid" | "flee" | "turn_away" | "celebrate";
       value: number | null;
     };
 
@@ -559,6 +569,7 @@ export interface DirectorRequests {
   settings: {
     locked?: boolean | null;
     hostile?: boolean | null;
+    touch?: boolean | null;
     retention_days?: number | null;
     media?: null;
   };

@@ -37,7 +37,7 @@
  * @property {"relationship" | "character" | "scene" | "scenario" | "crowd"} panel
  * @property {string} character
  * @property {string} to
- * @property {"sliders" | "map" | "contagion"} weights
+ * @property {"sliders" | "actions" | "map" | "contagion"} weights
  * @property {"feelings" | "personality" | "wardrobe" | "place"} aspect
  * @property {"feeling" | "happening" | "mask" | "stimulus"} trial
  * @property {[string, string]} cell The seen and felt emotion chosen in the heat map.

@@ -8,6 +8,7 @@ from greenroom.base.errors import GreenroomError, quote, unknown
 from greenroom.base.schema import Place, fold
 from greenroom.content.appearance.avatars import Adjustments
 from greenroom.content.appearance.looks import Look
+from greenroom.content.psychology.actions import ActionWeight, resolve_actions
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.camera_names import CLOSE_UP
 from greenroom.content.scenes.casting import character_path, role_path
@@ -17,7 +18,7 @@ from greenroom.web.studio.editing.form_values import put
 from greenroom.web.studio.editing.new_crowds import crowd_space
 from greenroom.web.studio.editing.renaming import rename
 from greenroom.web.studio.editing.toml_text import TomlText
-from greenroom.web.studio.weight_sources import Cell, cells
+from greenroom.web.studio.weight_sources import Cell, action_rules, cells
 
 _MEMBER, _PAIR = 2, 3  # How many keys name a cast member's table, and a relationship's.
 
@@ -76,9 +77,12 @@ class _Editor:
             case edits.Unrelate():
                 self._unrelate(self._pair(edit.character, edit.to))
             case edits.ClearWeights():
-                self._write((*self._pair(edit.character, edit.to), "responses"), None, _PAIR)
+                for key in ("responses", "actions"):
+                    self._write((*self._pair(edit.character, edit.to), key), None, _PAIR)
             case edits.Weight():
                 self._weigh(edit)
+            case edits.ActionWeight():
+                self._weigh_action(edit)
 
     def _write(self, place: Place, value: Any, owner: int = 0) -> None:
         if value is None:
@@ -218,3 +222,26 @@ class _Editor:
         added = {cell.feels: cell.weight for cell in row_now if cell.source == "head"} | {feels: edit.value}
         for number, (felt, weight) in enumerate(added.items(), len(written)):
             self.toml.put((*responses, number), {"sees": sees, "feels": felt, "weight": weight}, section=_PAIR)
+
+    def _weigh_action(self, edit: edits.ActionWeight) -> None:
+        pair, emotion = self._pair(edit.character, edit.to), self._vocabulary.stored_label(edit.emotion)
+        actions = (*pair, "actions")
+        rules = resolve_actions(map(ActionWeight.model_validate, self.toml.get(actions, [])), self._vocabulary)
+        written, wanted = [(each.cause, each.does) for each in rules], ((edit.cause, emotion), edit.does)
+        if wanted in written:
+            row = (*actions, written.index(wanted))
+            if edit.value is not None:
+                self.toml.put((*row, "weight"), edit.value)
+            else:
+                self.toml.remove(row if len(written) > 1 else actions, keep=_PAIR)
+        elif edit.value is not None:
+            relationship = self._scene.relationship(self._roster.find(edit.character), self._roster.find(edit.to))
+            now = [
+                each for each in action_rules(relationship, self._scene, self._vocabulary) if each.cause == edit.cause
+            ]
+            # As with responses, listing a label ends its use of the family head's rules, so they are written out.
+            head = None if any(each.emotion == emotion for each in now) else self._vocabulary.head(emotion)
+            added = {each.does: each.weight for each in now if each.emotion == head} | {edit.does: edit.value}
+            self._list(pair)
+            for number, (does, weight) in enumerate(added.items(), len(written)):
+                self.toml.put((*actions, number), {edit.cause: emotion, "does": does, "weight": weight}, section=_PAIR)

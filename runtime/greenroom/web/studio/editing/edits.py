@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError, unknown
 from greenroom.base.schema import Flag, Name, Schema, Signed, Text, Unit, validate
+from greenroom.content.psychology.actions import Action
 
 
 def _writable(value: Any) -> Any:
@@ -41,6 +42,7 @@ class Setting(Schema):
         "title",
         "set",
         "camera",
+        "staging",
         "seed",
         "default_relationship",
         "glances",
@@ -154,7 +156,7 @@ class Unrelate(Schema):
 
 
 class ClearWeights(Schema):
-    """Discard the pair's own weights, and keep its kind."""
+    """Discard the pair's own response and action weights, and keep its kind."""
 
     character: Name
     to: Name
@@ -168,6 +170,17 @@ class Weight(Schema):
     sees: Name
     feels: Name
     value: Signed | None
+
+
+class ActionWeight(Schema):
+    """Set how strongly seeing an emotion in someone, or feeling one, moves a character to an action."""
+
+    character: Name
+    to: Name
+    cause: Literal["sees", "feels"]
+    emotion: Name
+    does: Action
+    value: Unit | None
 
 
 Edit = (
@@ -188,6 +201,7 @@ Edit = (
     | Unrelate
     | ClearWeights
     | Weight
+    | ActionWeight
 )
 EDITS: dict[str, type[Edit]] = {each.__name__.lower(): each for each in get_args(Edit)}
 

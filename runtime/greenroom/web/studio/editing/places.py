@@ -13,19 +13,19 @@ from greenroom.content.scenes.role_cards import ScenarioTable
 _CARD = "description", "brief", "out_of_role", "bit_part", "moves", "cues"
 # Here and below, * is any name. Whatever lies under one of these may be written.
 _OPEN = (
-    *("models", "contagion", "mask_weights", "crowd", "default_model"),
+    *("models", "contagion", "mask_weights", "crowd", "default_model", "places", "obstacles"),
     *(f"scenario {key}" for key in ScenarioTable.model_fields if key != "media"),
     *(f"cast * {key}" for key in (*Disposition.model_fields, *Sociability.model_fields)),
     *(f"cast * card {key}" for key in _CARD),
     *(f"relationships * * {key}" for key in ("model", "intimacy", "power")),
 )
 # A new one of these gets a header of its own, and does not lengthen a line.
-_SECTIONS = "scenario", "models", "contagion", "crowd", "crowd groups *", "cast * card", "cast * goals *"
+_SECTIONS = "scenario", "models", "places", "contagion", "crowd", "crowd groups *", "cast * card", "cast * goals *"
 # These mean nothing when they are empty.
 _HOLDERS = (
     *("models", "contagion", "mask_weights", "crowd groups", "crowd emotions", "crowd groups * emotions"),
     *("scenario questions", "cast * card moves", "cast * card cues", "cast * card out_of_role"),
-    *("cast * goals", "cast * attitudes", "cast * goals * *"),
+    *("places", "obstacles", "cast * goals", "cast * attitudes", "cast * goals * *"),
 )
 _PEOPLE = "cast", "relationships", "relationships *", "cast * attitudes"
 _EMOTIONS = "crowd emotions", "crowd groups * emotions"

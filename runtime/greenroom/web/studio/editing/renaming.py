@@ -17,7 +17,7 @@ from greenroom.content.scenes.scene import Member, Scene
 from greenroom.web.studio.editing.toml_text import TomlText
 
 _NOT_PROSE = "media", "role", "out_of_role", "emotion"
-_NAMING = "character", "to", "target", "about", "cause", "affects"  # The fields of events.
+_NAMING = "character", "to", "target", "about", "cause", "affects", "with", "facing"  # The fields of events.
 
 
 def rename(toml: TomlText, scene: Scene, old: str, new: str) -> None:

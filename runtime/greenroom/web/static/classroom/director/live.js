@@ -93,6 +93,7 @@ export function live(director) {
       h("p.soft.gap", {}, about.filter(Boolean).join(" · ")),
       toggle("Show stages", showsStages, showStages),
       toggle("Hostile responses", lesson.hostile, (hostile) => connection.ask("settings", { hostile })),
+      toggle("Touch", lesson.touch, (touch) => connection.ask("settings", { touch })),
       button("Add a room", () => connection.ask("add_room"), { class: "small" }),
     ),
     desk(director),

@@ -146,7 +146,7 @@ function face({ scene, choices, selection, select }, { member, x, y, scale }) {
 function arrow({ scene, selection, select }, from, to) {
   const pair = { character: from.member.name, to: to.member.name };
   const relationship = relationshipOf(scene, pair);
-  const { kind, cells, listed, model } = relationship;
+  const { kind, cells, actions, listed, model } = relationship;
   const outgoing = pair.character === selection.character;
   const chosen = outgoing && pair.to === selection.to && selection.panel === "relationship";
   const troubled = concernsOf(scene, pair).length > 0;
@@ -162,7 +162,7 @@ function arrow({ scene, selection, select }, from, to) {
   const gap = (FACE + 5) * from.scale;
   const tip = length - gap;
   const line = `M${point(gap)}L${point(tip - 8)}`;
-  const changed = kind && cells.some(({ source }) => source === "own");
+  const changed = kind && [...cells, ...actions].some(({ source }) => source === "own");
   const word = kind
     ? `${shortened(spaced(kind))}${changed ? "*" : ""}`
     : model === "contagion"

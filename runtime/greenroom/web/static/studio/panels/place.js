@@ -57,6 +57,18 @@ export function place(studio, { name: character, position, facing, placed, seate
   ];
 }
 
+/** @param {{ obstacles?: { at: number[], size: number[] }[], places?: Record<string, number[]> }} values */
+function floorMarks({ obstacles = [], places = {} }) {
+  const boxes = obstacles.map(({ at, size }) => {
+    const [x, y, width, height] = [at[0] - size[0] / 2, at[1] - size[1] / 2, ...size].map((each) => each * PER_METRE);
+    return h("rect", { x, y, width, height, rx: 3 });
+  });
+  const names = Object.entries(places).map(([name, at]) =>
+    h("text", { x: at[0] * PER_METRE, y: at[at.length - 1] * PER_METRE }, `× ${name}`),
+  );
+  return h("g.floor", { key: "floor" }, boxes, names);
+}
+
 /** @param {Studio} studio */
 function plan({ scene, choices, selection, select, edit }) {
   const furthest = Math.max(...scene.cast.map(({ position: [x, z] }) => Math.max(Math.abs(x), Math.abs(z) / 0.6)));
@@ -113,6 +125,7 @@ function plan({ scene, choices, selection, select, edit }) {
     },
     h("path.axes", { d: `M${-reach} 0H${reach}M0 ${-depth}V${depth * 0.8}` }),
     h("text.audience", { y: depth * 0.92, "font-size": reach / 17 }, "audience"),
+    floorMarks(scene.values),
     people,
   );
 }

@@ -4,6 +4,7 @@ import { h } from "../../shared/dom.js";
 import { spaced, withArticle } from "../../shared/words.js";
 import { castOptions, cautions, emotionMenu } from "../forms/controls.js";
 import { called } from "../words.js";
+import { actions } from "./actions.js";
 import { closeness } from "./contagion.js";
 import { heatMap } from "./heat_map.js";
 import { concernsOf, relationshipOf } from "./relationships.js";
@@ -46,11 +47,12 @@ export function relationshipPanel(studio) {
       [
         ["sliders", "Sliders"],
         ["map", "Heat map"],
+        ["actions", "Actions"],
         ["contagion", "Contagion"],
       ],
       selection.weights,
       (weights) => select({ weights, ...(first && { cell: [first.sees, first.feels] }) }),
-      { sliders, map: heatMap, contagion: closeness }[selection.weights](studio, relationship),
+      { sliders, actions, map: heatMap, contagion: closeness }[selection.weights](studio, relationship),
     ),
     cautions(concernsOf(scene, selection)), // Last, so that a slider does not move when one appears.
   ];
@@ -104,8 +106,9 @@ function reading({ scene, selection }, { kind, cells, listed, model }) {
  * @param {Studio} studio
  * @param {Relationship} relationship
  */
-function ownWeights({ selection: { character, to }, edit }, { kind, cells, model }) {
-  const count = kind && model !== "contagion" ? cells.filter(({ source }) => source === "own").length : 0;
+function ownWeights({ selection: { character, to }, edit }, { kind, cells, actions: rules, model }) {
+  const inForce = model === "contagion" ? rules : [...cells, ...rules];
+  const count = kind ? inForce.filter(({ source }) => source === "own").length : 0;
   const [words, them] = count === 1 ? ["weight of your own remains", "it"] : ["weights of your own remain", "them"];
   const clear = () => edit({ type: "clearweights", character, to });
   return h(

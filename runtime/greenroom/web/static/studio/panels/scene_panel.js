@@ -2,10 +2,11 @@
 import { button, menu, toggle, worded } from "../../shared/controls.js";
 import { h } from "../../shared/dom.js";
 import { field } from "../forms/controls.js";
-import { choice, fields, flag, fold, spotAt } from "../forms/fields.js";
+import { choice, fields, flag, fold, inside, put, spotAt } from "../forms/fields.js";
 import { called } from "../words.js";
 import { contagionRules, maskWeights } from "./contagion.js";
 import { crowdOutside } from "./crowd_panel.js";
+import { obstacles, places } from "./floor.js";
 
 /** @import { EditOf, Studio } from "../types.js" */
 
@@ -18,6 +19,33 @@ const MODELS = [
   flag("springs", "Hair and cloth swing"),
   flag("personality", "Personalities and goals count"),
 ];
+
+const STAGINGS = Object.entries({
+  natural: "Natural: they move and take sides",
+  tableau: "Tableau: they keep their places",
+});
+const FOLLOWING = Object.entries({ null: "As the staging has it", true: "On", false: "Off" });
+const NATURAL_PARTS = {
+  attitudes: "Responses last",
+  varied_gaze: "Gaze varies",
+  blends: "Two emotions show at once",
+  chosen_masks: "They choose when to mask",
+  spacing: "They stand in groups",
+  actions: "Feeling leads to action",
+  touch: "They touch",
+};
+
+/** @param {Studio} studio */
+function naturalParts(studio) {
+  const parts = Object.entries(NATURAL_PARTS).map(([key, label]) => {
+    const own = inside(spotAt(studio, "models"), key);
+    return field(
+      label,
+      menu(String(own.value), FOLLOWING, (value) => put(own, JSON.parse(value))),
+    );
+  });
+  return h("div.pairs", { key: "natural" }, parts);
+}
 
 /** @param {Studio} studio */
 export function scenePanel(studio) {
@@ -65,6 +93,7 @@ export function scenePanel(studio) {
           menu(settings.default_relationship ?? "", [["", "No response"], ...kinds], setter("default_relationship")),
         ),
       ),
+      field("Staging", menu(settings.staging, STAGINGS, setter("staging"))),
       toggle("Seat the cast at a table", settings.table, setter("table")),
       toggle("A strong emotion draws a glance", settings.glances, setter("glances")),
       h("h3", {}, "Talk"),
@@ -78,11 +107,15 @@ export function scenePanel(studio) {
       ),
       attached("script", "Script:"),
       field("Seed", typed(settings.seed, setSeed), "The same whole number gives the same performance."),
+      fold("Places", places(studio)),
+      fold("Obstacles", obstacles(studio)),
       fold("Contagion", contagionRules(studio)),
       fold("Mask weights", maskWeights(studio)),
       fold("Models", [
         h("p.hint", {}, "Turn one off to see what it adds, or to make a control condition."),
         ...fields(spotAt(studio, "models"), MODELS),
+        h("h3", {}, "The parts of natural staging"),
+        naturalParts(studio),
       ]),
     ),
   ];
