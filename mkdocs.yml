@@ -56,6 +56,7 @@ nav:
       - tutorials/researchers.md
   - Guides:
       - Writing scenes:
+          - guides/staging.md
           - guides/studio.md
           - guides/transcripts.md
           - guides/personality.md
@@ -81,6 +82,7 @@ nav:
       - models/attention-and-emotion.md
       - models/contagion.md
       - models/crowds.md
+      - models/staging.md
       - models/springs.md
       - models/appraisal.md
       - models/game-experiments.md
