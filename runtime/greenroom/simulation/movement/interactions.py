@@ -76,6 +76,17 @@ def interrupt(errands: Errands, who: int, obstacle: str = REPLACED) -> None:
         _finish(errands, *found, obstacle if found[0] == who else GONE)
 
 
+def release_the_deserted(errands: Errands) -> None:
+    """After a change of cast, for those who have left in the middle of a touch, or whose partner has."""
+    aims = errands.motion.goals
+    for who, person in enumerate(errands.people):
+        if partner_of(errands, who) is None:
+            touching.let_go(errands.motion.touching, who)
+            if person.partner and not person.meeting:
+                person.partner = None
+                aims.manner[who] = aims.manner[who] if person.stays else WALK
+
+
 def free_hands(errands: Errands, who: int) -> None:
     """For a gesture, which wins over a touch that has its hands already."""
     state = errands.motion.touching
@@ -268,4 +279,5 @@ def _finish(errands: Errands, who: int, meeting: Meeting, obstacle: str | None =
         if not person.stays and (is_walker or (each == other and meeting.pushed_to)):
             x, z, facing = (errands.motion.footwork.root if is_walker else aims.place)[each].tolist()
             _send(errands, each, (x, z, facing), meeting)
-    errands.announce(who, Errand(is_asked=meeting.is_asked, reference=meeting.reference), obstacle)
+    is_done = meeting.stage == "parting"  # Only the step back was cut short.
+    errands.announce(who, Errand(is_asked=meeting.is_asked, reference=meeting.reference), None if is_done else obstacle)

@@ -69,6 +69,7 @@ def follow_marks(errands: Errands, was: Model) -> None:
                 person.is_entering |= number is None
             else:
                 goals.aim(aims, who, (x, z, facing), TO_MARK, posture)
+    interactions.release_the_deserted(errands)
 
 
 def update(errands: Errands, state: State, fresh: Collection[str], began: list[Say], tick: int) -> None:

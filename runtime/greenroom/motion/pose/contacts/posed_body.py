@@ -1,8 +1,8 @@
 """One body that is already posed in the world: places on it, and turning its limbs further. Lengths are metres."""
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -43,6 +43,7 @@ _REFERENCE = physique("teen", "average").rest
 _KNUCKLE = JOINT["leftMiddleProximal"]
 _PALM_ALONG = 0.64  # of the way from the wrist to the knuckles
 _SHOULDER_TOP = (0.024, 0.04, 0.028)  # from the arm's socket, for limbs of the usual girth
+_STAYS_ON_TOP = 0.55  # How far a hand keeps to the top of a shoulder that slumps.
 # Each place on the torso: how far up it is from the hips' sockets to the arms', its angle from the front, its joint.
 _ON_TORSO = {"chest": (0.9, 0.72, UPPER_CHEST), "upper_back": (0.84, 2.5, UPPER_CHEST), "lower_back": (0.5, 2.4, CHEST)}
 _CLOTHES = 0.008
@@ -64,14 +65,20 @@ class Measures(NamedTuple):
     palm: Vector  # its surface, from the wrist
     head_centre: Vector
     head_radius: float
-    shoulder: Vector  # where a hand rests on it, from the collarbone
-    sections: dict[
-        str, tuple[Vector, float, float]
-    ]  # at each place on the torso: its centre, half width and half depth
+    shoulder: Vector  # where a hand rests on it, from the arm's socket
+    # At each place on the torso: the centre of its section, its half width and its half depth.
+    sections: dict[str, tuple[Vector, float, float]]
 
 
-@lru_cache(maxsize=64)
+_measured: WeakKeyDictionary[MotionModel, dict[int, Measures]] = WeakKeyDictionary()
+
+
 def measure(motion: MotionModel, who: int) -> Measures:
+    known = _measured.setdefault(motion, {})
+    return known.get(who) or known.setdefault(who, _measure(motion, who))
+
+
+def _measure(motion: MotionModel, who: int) -> Measures:
     scale, rest = float(motion.anatomy.scale[who]), motion.seen.rest[who]
     socket, wrist = rest[UPPER_ARMS[LEFT]], rest[HANDS[LEFT]]
     arm = float(np.linalg.norm(np.diff(rest[ARM_JOINTS[LEFT, 1:4]], axis=0), axis=1).sum())
@@ -81,7 +88,7 @@ def measure(motion: MotionModel, who: int) -> Measures:
         x, y, z = (offset * scale).tolist()
         return x, y, z
 
-    shoulder, sections = metres(socket + np.multiply(_SHOULDER_TOP, girth) - rest[SHOULDERS[LEFT]]), {}
+    shoulder, sections = metres(np.multiply(_SHOULDER_TOP, girth)), {}
     for name, (share, _, joint) in _ON_TORSO.items():
         width, depth, forward = _section(motion, who, share)
         middle = np.array([0.0, mix(rest[UPPER_LEGS[LEFT], 1], socket[1], share), forward])
@@ -123,8 +130,9 @@ class PosedBody:
     def place(self, name: str, side: int, forward: float) -> tuple[Vector, Rotation]:
         """A point of its surface, and how the body is turned there. One on the back comes `forward` radians round."""
         if name == "shoulder":
-            joint = SHOULDERS[side]
-            return self.carried(joint, v.mirror(self.measures.shoulder, SIGNS[side])), self.turn(joint)
+            turn = r.blend(self.turn(SHOULDERS[side]), self.facing, _STAYS_ON_TOP)
+            offset = r.rotate(turn, v.mirror(self.measures.shoulder, SIGNS[side]))
+            return v.add(self.at(UPPER_ARMS[side]), offset), turn
         (_, around, joint), (middle, width, depth) = _ON_TORSO[name], self.measures.sections[name]
         forward *= around > math.pi / 2
         offset = v.add(

@@ -6,11 +6,11 @@ from functools import cache
 from greenroom.base.arrays import Floats
 from greenroom.content.animation.hands import direction
 from greenroom.content.animation.touches import Reaching
-from greenroom.motion.body.rig import SIGNS, SPINE, UPPER_ARMS, UPPER_CHEST
+from greenroom.motion.body.rig import HEAD, SIGNS, SPINE, UPPER_ARMS, UPPER_CHEST
 from greenroom.motion.body.skeleton import Skeletons
 from greenroom.motion.maths import rotations as r
 from greenroom.motion.maths import vectors as v
-from greenroom.motion.maths.ramps import DEGREE, clamp, soft_cap
+from greenroom.motion.maths.ramps import DEGREE, clamp, ease, soft_cap
 from greenroom.motion.maths.rotations import Rotation
 from greenroom.motion.maths.vectors import Vector
 from greenroom.motion.model import MotionModel
@@ -23,7 +23,8 @@ _MOST_BEND, _BEND_SOFTNESS = 48 * DEGREE, 14 * DEGREE
 _LEAST_LEVERAGE = 0.12  # metres that the shoulder comes nearer for each radian of bend
 _DEPTH_PER_ARM = 0.235  # a usual torso's half depth
 _GOES_ROUND_UNTIL, _MOST_FORWARD = 1.1, 1.1  # times its own size, and then a radian for each time more, up to so many
-_HEADS_OVERLAP = 0.94  # Hair gives a little.
+_HEADS_OVERLAP = 0.96  # Hair gives a little.
+_HEADS_PART_BY = 0.5  # of the way to contact
 _FOLLOWS_ARM = 0.8  # How far fingers that rest on someone turn toward the line of the arm.
 
 
@@ -150,8 +151,9 @@ def _part_heads(body: PosedBody, partner: PosedBody, part: Part, theirs: Part | 
     if (depth := needed - v.length(apart)) > 0:
         yielding = [(body, 1.0, part.contact), *([(partner, -1.0, theirs.contact)] if theirs else [])]
         for each, sign, share in yielding:
-            leverage = v.cross(v.subtract(each.head_centre(), each.at(SPINE)), v.scale(v.unit(apart), sign))
-            each.bend(v.unit(leverage), share * depth / len(yielding) / max(v.length(leverage), _LEAST_LEVERAGE))
+            leverage = v.cross(v.subtract(each.at(HEAD), each.at(SPINE)), v.scale(v.unit(apart), sign))
+            angle = depth / len(yielding) / max(v.length(leverage), _LEAST_LEVERAGE)
+            each.bend(v.unit(leverage), angle * ease(share / _HEADS_PART_BY))
 
 
 def _hand_turn(fingers: Vector, palm: Vector, sign: float) -> Rotation:
