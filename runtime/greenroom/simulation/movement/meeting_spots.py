@@ -18,6 +18,7 @@ STRETCH = 0.36  # How much farther apart than a touch asks two can be, and still
 
 _CENTIMETRE = 0.01
 _REACHER_COUNTS = 0.7  # in their distance, where only one of them reaches
+_STOOPS_FROM, _ROOM_TO_STOOP = 0.25, 0.2  # metres taller, and the room that an embrace needs for each one more
 _AROUND = np.exp(2j * np.pi * np.arange(36) / 36)
 _FARTHER = np.array([0.0, 1 / 3, 2 / 3, 1.0])[:, None] * STRETCH
 _BESIDE_SEATED, _BEFORE_SEATED, _KNEES_WITHIN = 0.52, 0.72, 50 * DEGREE
@@ -46,7 +47,9 @@ def is_on_floor(errands: Errands, who: int) -> bool:
 def usual_distance(errands: Errands, touch: Touch, pair: tuple[int, int]) -> float:
     """By the length of their arms, which an avatar's height does not tell. `pair` is in the order of the roles."""
     first, second = errands.model.motion.arm_sizes[list(pair)].tolist()
-    return touch.apart * _CENTIMETRE * mix(second, first, 1 / 2 if touch.roles[1].reaches else _REACHER_COUNTS)
+    usual = touch.apart * _CENTIMETRE * mix(second, first, 1 / 2 if touch.roles[1].reaches else _REACHER_COUNTS)
+    taller = float(np.ptp(errands.model.motion.members.head_height[list(pair)]))
+    return usual + _ROOM_TO_STOOP * max(taller - _STOOPS_FROM, 0.0) * touch.taller_is_first
 
 
 def can_reach(errands: Errands, touch: Touch, who: int, other: int) -> bool:

@@ -23,8 +23,8 @@ from greenroom.motion.pose.contacts import hand_poses
 CENTIMETRE = 0.01
 
 _READYING, _CONTACTING = 0.85, 0.6  # The first share of a reach, and the last. A release has them in the other order.
-_CROUCHES_FROM, _CROUCH = 0.25, 0.4  # Someone taller by more than these metres sinks by this share of the rest.
-_DEEPEST_CROUCH = 0.2
+_CROUCHES_FROM, _CROUCH = 0.25, 0.3  # Someone taller by more than these metres sinks by this share of the rest.
+_DEEPEST_CROUCH = 0.14
 _CROUCH_BACK = 0.5  # how far the hips go back as they go down
 _GRIP_SECONDS = 0.25
 _TURNS_TO_FOCUS = [HEAD_YAW, CHEST_YAW, SLACK]

@@ -33,7 +33,7 @@ from greenroom.motion.body.skeleton import Skeletons
 from greenroom.motion.body.two_bone_ik import Limb, Reach
 from greenroom.motion.maths import rotations as r
 from greenroom.motion.maths import vectors as v
-from greenroom.motion.maths.ramps import mix, read_between, wrap
+from greenroom.motion.maths.ramps import mix, read_between, soft_cap, wrap
 from greenroom.motion.maths.rotations import Rotation
 from greenroom.motion.maths.vectors import Vector
 from greenroom.motion.model import MotionModel
@@ -52,6 +52,7 @@ _HAND_JOINTS = ARM_JOINTS[:, 3:]
 _ABOVE_CHEST = np.array([UPPER_CHEST, NECK, *ARM_JOINTS.ravel()])
 _SPINE_SHARE, _HEAD_SHARE = 0.7, 0.35  # of a bend of the trunk. The head stays nearly level.
 _NEAREST, _STRAIGHTEST, _SOFTNESS = 0.22, 0.998, 0.015  # shares of an arm's length
+_PASSING_SOFTNESS, _PASSING_RAMP = 0.3, 6.0
 _HINGE_BIAS = 0.02
 _FOREARM_SHARE_OF_TWIST = 0.55
 _ORIGIN = np.zeros((1, 3))
@@ -171,7 +172,13 @@ class PosedBody:
         bias = r.rotate(self.turn(top), (0.0, -SIGNS[side] * _HINGE_BIAS, 0.0))
         limb = Limb(upper, lower, v.unit(v.add(v.cross(v.unit(upper), v.unit(lower)), bias)))
         limits = Reach(_NEAREST * length, _SOFTNESS * length, _STRAIGHTEST * length, _SOFTNESS * length)
-        solved = two_bone_ik.solve(limb, v.subtract(wrist, shoulder), elbow, share, limits)
+        target = v.subtract(wrist, shoulder)
+        if share < 1:  # On its way it keeps the elbow a little bent, as one that came straight would snap.
+            passing = v.mix(v.add(upper, lower), target, share)
+            span, softness = v.length(passing), _PASSING_SOFTNESS * length
+            excess = (span - soft_cap(span, length, softness)) * min(_PASSING_RAMP * share * (1 - share), 1.0)
+            target = v.add_scaled(target, passing, -excess / (span * share))
+        solved = two_bone_ik.solve(limb, target, elbow, share, limits)
         self._rotations[top] = r.multiply(solved.upper, self.turn(top))
         before = self.turn(middle)
         forearm, hand = r.multiply(solved.lower, before), r.blend(was, hand, share)

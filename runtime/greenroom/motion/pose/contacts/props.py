@@ -12,7 +12,7 @@ from greenroom.motion.clips import channels as c
 from greenroom.motion.clips import hand_keys as h
 from greenroom.motion.maths import rotations as r
 from greenroom.motion.maths import vectors as v
-from greenroom.motion.maths.ramps import DEGREE, TURN, ease
+from greenroom.motion.maths.ramps import DEGREE, TURN, clamp, ease
 from greenroom.motion.maths.rotations import Rotation
 from greenroom.motion.maths.vectors import Vector
 from greenroom.motion.model import MotionModel
@@ -26,6 +26,7 @@ from greenroom.motion.pose.contacts.posed_body import PosedBody
 from greenroom.motion.pose.world import HeldProp
 
 _GLANCE_PERIODS, _GLANCE_SECONDS, _GLANCE_RAMP = (7.0, 11.0), 3.0, 0.7  # Each holder has a period between those two.
+_SIZES = (0.9, 1.15)  # A prop suits its holder, within these limits.
 _STREAM_STEPS = 1000
 _READING_SIGHT, _READING_HEAD = (42 * DEGREE, 14 * DEGREE), (22 * DEGREE, 9 * DEGREE)  # pitch and yaw
 _PASSES_WITHIN = 0.4  # The share of a change in which a prop changes hands. It turns round in the rest.
@@ -84,7 +85,7 @@ def place_props(
     def in_hand(who: int, name: PropName, share: float) -> tuple[Vector, Rotation, float]:
         body = PosedBody(motion, skeletons, who, float(moment.root[who, 2]))
         swing = _SWING * float(moment.pace[who]) * math.sin(TURN * time / _SWING_SECONDS)
-        return *_gripped(body, name, share, swing), body.measures.scale
+        return *_gripped(body, name, share, swing), clamp(body.measures.scale, *_SIZES)
 
     props = []
     for who, shares in held.items():

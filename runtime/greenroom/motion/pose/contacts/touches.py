@@ -18,7 +18,7 @@ from greenroom.motion.pose.contacts.parts import CENTIMETRE, Part, between_keys,
 from greenroom.motion.pose.contacts.posed_body import PosedBody
 
 _EASY_REACH, _EASY_RISE = 0.92, 0.62  # shares of an arm's length: before the trunk helps, and up or down to a meeting
-_LEAN_SOFTNESS = 0.04  # metres
+_LEAN_SOFTNESS, _RAISED_FROM = 0.04, 0.1  # metres
 _MOST_BEND, _BEND_SOFTNESS = 48 * DEGREE, 14 * DEGREE
 _LEAST_LEVERAGE = 0.12  # metres that the shoulder comes nearer for each radian of bend
 _DEPTH_PER_ARM = 0.235  # a usual torso's half depth
@@ -136,7 +136,8 @@ class _Hand:
         )
         x, y, z = v.mix(shoulder, theirs, own_arm / (own_arm + their_arm))
         lowest = max(shoulder[1] - _EASY_RISE * own_arm, theirs[1] - _EASY_RISE * their_arm)
-        highest = min(shoulder[1] + _EASY_RISE * own_arm, theirs[1] + _EASY_RISE * their_arm)
+        rise = _EASY_RISE * ease(offset[1] / _RAISED_FROM + 1)  # A low touch stays below the shorter one's face.
+        highest = min(shoulder[1] + rise * own_arm, theirs[1] + rise * their_arm)
         # Where no height suits both, the taller stoops, as the shorter cannot stretch.
         y = min(clamp(y + offset[1], lowest, max(lowest, highest)), highest)
         ahead = v.subtract(self.partner.at(SPINE), self.body.at(SPINE))
