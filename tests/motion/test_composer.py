@@ -105,3 +105,9 @@ def test_every_label_has_two_clips_a_part_and_an_arms_clip_of_its_own(label):
     sets = clip_sets().emotions
     assert all(len(sets[label].of(part)) >= 2 for part in PARTS)
     assert set(sets[label].arms) - {clip for other in sets if other != label for clip in sets[other].arms}
+
+
+@pytest.mark.parametrize("label", Vocabulary().labels)
+def test_a_response_as_weak_as_usual_never_has_to_idle_between_clips(label):
+    for part in PARTS:
+        assert sum(built_in_clips()[name].least_intensity <= 0.3 for name in clip_sets().emotions[label].of(part)) >= 2

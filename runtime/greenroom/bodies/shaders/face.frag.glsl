@@ -94,6 +94,8 @@ void main() {
     float shown = front * features_shown[0].x;
     colour = mix(plain, colour, shown);
     float bare = 1.0 - max(beard, scalp);
-    vec3 lit = shade(colour, normalize(world_normal), world_position, albedo.a, 1.0, mix(0.3, 0.2, albedo.r) * bare * ramp(0.0, 0.6, colour.r / max(albedo.r, 1e-3)));
+    vec3 normal = normalize(world_normal);
+    vec3 lit = shade(colour, normal, world_position, albedo.a, 1.0, mix(0.3, 0.2, albedo.r) * bare * ramp(0.0, 0.6, colour.r / max(albedo.r, 1e-3)));
+    lit += colour * fill_light(albedo.rgb, normal, world_position) * albedo.a * bare;
     pixel_colour = vec4(to_display(mix(lit, colour, unlit * shown)), 1.0);
 }

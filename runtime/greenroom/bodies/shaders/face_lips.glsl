@@ -30,7 +30,8 @@ vec3 paint_lips(vec3 colour, vec3 skin, Mouth mouth, vec2 place, float pixel, fl
     float gleam = glow(vec2(mouth.across + 0.12, place.y - mouth.bottom + 0.45 * mouth.lip), vec2(0.3, 0.0018));
     colour = mix(colour, lip * (1.0 + 0.25 * gleam) + 0.05 * gleam, lower * present);
 
-    float line = 0.001 + 0.0005 * abs(SMILE) + 0.35 * pixel;
+    // The line between the lips has less contrast on dark skin, so it is drawn wider there.
+    float line = 0.001 + 0.0005 * abs(SMILE) + (0.35 + 0.25 * dark) * pixel;
     float ends = inside((u - 1.0) * mouth.half_width - line, pixel);
     float outline = between(place.y - mouth.top - line, mouth.bottom - line - place.y) * ends;
     colour = mix(colour, skin * mix(vec3(0.2, 0.06, 0.06), vec3(0.08, 0.03, 0.03), dark), outline);

@@ -22,6 +22,15 @@ vec3 rim_light(vec3 albedo, vec3 normal, vec3 to_camera) {
     return edge * edge * edge * smoothstep(-0.2, 0.8, dot(normal, from)) * (albedo * 0.7 + 0.1) * rim_colour;
 }
 
+// A fill for faces, from just below the camera, so that brows and mouths show on a bowed or turned head. It fades where
+// the key already falls, which keeps the modelling, and is stronger for darker skin, as a photographer would set it.
+vec3 fill_light(vec3 skin, vec3 normal, vec3 position) {
+    float facing = max(dot(normal, normalize(camera_position - position) - vec3(0.0, 0.25, 0.0)), 0.0);
+    float shaded = 1.0 - 0.7 * max(dot(normal, key_direction), 0.0);
+    float strength = mix(0.8, 0.14, min(skin.r * 2.2, 1.0));
+    return facing * facing * shaded * strength * (sky_colour + key_colour);
+}
+
 // A broad highlight, 0 to 1.
 float highlight(vec3 normal, vec3 to_camera) {
     return pow(max(dot(normal, normalize(key_direction + to_camera)), 0.0), 20.0);
