@@ -95,6 +95,7 @@ class Errands:
                 routes_left -= 1
                 if not self._plan(who, errand, here):
                     self.give_up(who, UNREACHABLE)
+                    routes_left = 0  # Finding that there is no way costs the most.
                     continue
             if errand.corners is None:
                 self.motion.goals.via[who] = here.real, here.imag

@@ -16,7 +16,7 @@ SHOULDER_TO_SHOULDER = 0.5  # metres between two bodies' middles
 _OPEN_WITHIN = math.radians(52)  # of the audience. Any more, and a face is lost in profile.
 _AROUND = np.exp(2j * np.pi * np.arange(24) / 24)
 _NEARBY = (np.array([0.3, 0.6, 0.95, 1.35, 1.8, 2.4])[:, None] * _AROUND[::2]).ravel()
-_CLOSE_RINGS = (np.array([0.3, 0.55, 0.8, 1.1, 1.5])[:, None] * _AROUND).ravel()
+_CLOSE_RINGS = (np.array([0.3, 0.56, 0.85, 1.2])[:, None] * _AROUND[::2]).ravel()
 _HIDES_WITHIN = 0.62  # metres across the stage, at which one body begins to hide another
 _BETWEEN_WITHIN = 0.75  # metres from the line that joins two who are busy with each other
 _SIDES, _UPSTAGE, _DOWNSTAGE = 1.2, 0.7, 0.35  # The cast plays within so many metres of its homes' outline.
@@ -96,9 +96,10 @@ def beside(errands: Errands, who: int, other: int) -> Spot:
 def clear_of_people(errands: Errands, who: int, wanted: complex) -> complex:
     """The place itself, unless someone has it; then the nearest that is free, on this character's side."""
     others, here = np.delete(errands.goal_places(), who), errands.places()[who]
-    if not (np.abs(others - wanted) < SHOULDER_TO_SHOULDER).any():
+    away = np.abs(others - wanted)
+    if not (away < SHOULDER_TO_SHOULDER).any():
         return wanted
-    spots = wanted + _CLOSE_RINGS
+    spots, others = wanted + _CLOSE_RINGS, others[away < abs(_CLOSE_RINGS[-1]) + 2 * SHOULDER_TO_SHOULDER]
     crowding = np.maximum(SHOULDER_TO_SHOULDER + 0.05 - np.abs(spots[:, None] - others), 0).sum(1)
     walls = errands.model.floor.clearance(spots) < BODY_RADIUS + 0.05
     costs = _IN_A_BODY * crowding + _IN_FURNITURE * walls + np.abs(spots - wanted) + _WALKING * np.abs(spots - here)
