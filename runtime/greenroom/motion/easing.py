@@ -5,20 +5,10 @@ import numpy as np
 from greenroom.base.arrays import Floats
 
 
-def clamp(value: Floats, low: Floats | float, high: Floats | float) -> Floats:
-    """`np.clip`, without its overhead on small arrays."""
-    return np.asarray(np.minimum(np.maximum(value, low), high))
-
-
 def ease(progress: Floats) -> Floats:
     """0 up to 0 and 1 from 1, starting and ending at rest."""
-    share = clamp(progress, 0, 1)
+    share = np.clip(progress, 0, 1)
     return np.asarray(share * share * (3 - 2 * share))
-
-
-def bump(progress: Floats) -> Floats:
-    """Up to 1 and back between 0 and 1, starting and ending at rest."""
-    return np.asarray(np.sin(np.pi * clamp(progress, 0, 1)) ** 2)
 
 
 def mix(start: Floats, end: Floats, share: Floats | float) -> Floats:
@@ -32,5 +22,5 @@ def soft_cap(value: Floats, most: Floats | float, softness: float) -> Floats:
 
 
 def wrap(angle: Floats) -> Floats:
-    """From -pi up to pi. A remainder would be several times slower, which a crowd notices."""
+    """From -pi up to pi."""
     return np.asarray(angle - 2 * np.pi * np.floor(angle / (2 * np.pi) + 0.5))

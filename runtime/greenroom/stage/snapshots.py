@@ -16,7 +16,7 @@ from greenroom.base.errors import GreenroomError
 from greenroom.base.timing import TICK_NANOSECONDS
 from greenroom.content.appearance.avatar_files import verify
 from greenroom.content.imported_files import MovedFileFinder, StaleFileError
-from greenroom.content.protocol.events import dump_event, parse_event
+from greenroom.content.protocol.events import Event, dump_event, parse_event
 from greenroom.language.actor.talk import Talk
 from greenroom.simulation import snapshot
 from greenroom.stage.performance import Performance
@@ -33,9 +33,17 @@ def to_bytes(performance: Performance) -> bytes:
         "simulation": snapshot.dump(performance.simulation),
         "scripted_lines": performance.scripted_lines,
         "talk": asdict(performance.ai_actors.talk),
-        **{name: list(map(dump_event, getattr(performance, name))) for name in ("script", "scheduled", "pending")},
+        **{name: list(map(_with_its_id, getattr(performance, name))) for name in ("script", "scheduled", "pending")},
     }
-    return gzip.compress(json.dumps(data, separators=(",", ":")).encode(), compresslevel=6, mtime=0)
+    return gzip.compress(
+        json.dumps(data, separators=(",", ":"), default=str, skipkeys=True).encode(), compresslevel=6, mtime=0
+    )
+
+
+def _with_its_id(event: Event) -> dict[str, Any]:
+    """For one whose end is announced. An id that JSON cannot hold is stored as its text."""
+    is_awaited = event.id is not None and event.type in ("move", "posture", "interact")
+    return dump_event(event) | ({"id": event.id} if is_awaited else {})
 
 
 def from_bytes(stored: bytes, folder: Path = Path()) -> Performance:

@@ -1,10 +1,12 @@
 """The public Python API."""
 
+from collections import deque
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from greenroom.base import limits
 from greenroom.motion.body.rig import Pose
 from greenroom.stage import snapshots
 from greenroom.stage.performance import Performance
@@ -21,6 +23,8 @@ class Stage:
     def __init__(self, performance: Performance) -> None:
         """Private: use `Stage.load` or `Stage.restore`."""
         self._performance = performance
+        self._notices: deque[dict[str, Any]] = deque(maxlen=limits.UNREAD_NOTICES)
+        performance.listeners.append(self._notices.extend)
 
     @classmethod
     def load(
@@ -79,8 +83,19 @@ class Stage:
 
         It holds the `time` in seconds and the `characters` by name. Each character's entry says whether it is
         `speaking`, its `focus` of attention, its `felt` and `shown` emotions and the `clips` that it is playing.
+        It also gives its `position`, `facing` and `posture`.
         """
         return self._performance.state()
+
+    def notices(self) -> list[dict[str, Any]]:
+        """Return the notices that a socket's subscriber would have been sent since the last call, oldest first.
+
+        They say when a line begins or ends, when a shown emotion changes, and when someone has `arrived` or is
+        `blocked`. Only the latest 10,000 are kept.
+        """
+        unread = list(self._notices)
+        self._notices.clear()
+        return unread
 
     def pose(self, crowd: bool = False) -> Pose:
         """Return the position and rotation of every joint of the cast at this moment, even between ticks.

@@ -189,3 +189,12 @@ def test_a_join_leaves_someone_where_they_were_sent_and_an_edit_of_their_positio
 def test_a_bad_target_is_refused_with_its_cause(event, words):
     with pytest.raises(GreenroomError, match=words):
         stage_of(BENCH + ALONE).send({"character": "a", **event})
+
+
+def test_a_program_reads_each_notice_once_with_an_id_that_outlived_a_snapshot():
+    stage = stage_of(ALONE)
+    send(stage, "move", "a", to=[1, 0], id="later", at=2)
+    stage = Stage.restore(stage.snapshot())
+    stage.step(8)
+    assert endings(stage.notices()) == [("arrived", "a", "later", None)]
+    assert stage.notices() == []

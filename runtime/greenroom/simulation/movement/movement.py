@@ -29,6 +29,10 @@ _NOTICED_BEYOND = 0.4  # metres by which someone's goal has changed
 def begin(model: Model, state: State, notify: Callable[..., None], known: Mapping[str, Intention]) -> Errands:
     """`known` holds the intentions so far, by folded name."""
     people = [known.get(fold(name)) or Intention() for name in model.names]
+    for person in people:
+        is_about = person.impulse and {person.impulse.target, person.impulse.threat or person.impulse.target}
+        if is_about and not (is_about <= model.index.keys() and model.scene.uses("actions")):
+            person.impulse = None
     return Errands(model, state.acting, people, notify)
 
 
@@ -58,9 +62,7 @@ def follow_marks(errands: Errands, was: Model) -> None:
                 errands.announce(who, person.errand, GONE)
             person = errands.people[who] = Intention()
             is_new_mark = True
-        if person.impulse and not {person.impulse.target, person.impulse.threat} <= {*model.index, None}:
-            person.impulse = None
-        person.impulse, person.is_unsettled = person.impulse if model.scene.uses("actions") else None, True
+        person.is_unsettled = True
         if is_new_mark and person.home is None and person.impulse is None and person.partner is None:
             x, z, facing = model.motion.marks[who].tolist()
             posture, aims.support[who] = SIT if has_chair else STAND, OWN_CHAIR
