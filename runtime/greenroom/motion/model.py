@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from greenroom.base.arrays import Bools, Bools1, Floats, Floats1, Floats2, Ints, Ints1, Ints2, Streams
-from greenroom.content.animation.clips import PARTS
+from greenroom.content.animation.clips import PARTS, Clip
 from greenroom.content.appearance.looks import Look
 from greenroom.content.appearance.wardrobe import hair_styles
 from greenroom.content.scenes.furniture import Table
@@ -17,11 +17,12 @@ from greenroom.motion import proportions
 from greenroom.motion.body.anatomy import anatomy_of
 from greenroom.motion.body.physique import FOREARM, UPPER_ARM, physique
 from greenroom.motion.body.rig import FEET, HANDS, HEAD, LEFT, UPPER_ARMS
-from greenroom.motion.clips import hand_keys, sitting
+from greenroom.motion.clips import gait_style, hand_keys, sitting
 from greenroom.motion.clips.clip_library import ClipLibrary
 from greenroom.motion.clips.curves import Curves
 
 _HIJAB = 0.016  # its thickness
+_RADIUS, _USUAL_HALF_WIDTH, _SIZES = 0.21, 0.15, (0.9, 1.25)  # A small avatar may have a large head.
 
 
 class Members(NamedTuple):
@@ -71,7 +72,11 @@ class MotionModel:
         hair = np.array([style.cap + _HIJAB * style.hijab for style in styles])
         self.anatomy = anatomy = anatomy_of([proportions.stand_in(look) for look in looks], hair)
         self.seen, self.avatars = proportions.measure(looks, anatomy)
-        self.seats = sitting.seats_for(anatomy, seating.table is not None)
+        self.seats = sitting.seats_for(anatomy)
+        girth = anatomy.sections[:, :, 0].max(1, initial=0) / _USUAL_HALF_WIDTH
+        self.radius = _RADIUS * np.clip(
+            anatomy.scale * np.sqrt(girth), *_SIZES
+        )  # (n,), metres that others keep clear of
         self.members = Members(
             marks=marks,
             has_chair=seating.has_chair,
@@ -105,10 +110,22 @@ class MotionModel:
 
     @cached_property
     def seated_hands(self) -> Floats:
-        """(n, 2 hands, channels), at rest on the table if there is one, and otherwise on the lap."""
-        keys = hand_keys.read_keys([sitting.HANDS_AT_REST])
-        fitted = [hand_keys.fit(keys, physique(*build))[int(self.seats.has_table)] for build in self._builds]
-        return np.array(fitted).take(self._build, 0)
+        """(n, keys, 2 hands, channels), as in `sitting.HANDS_AT_REST`."""
+        return self._fitted(sitting.HANDS_AT_REST)
+
+    @cached_property
+    def swinging_hands(self) -> Floats:
+        """(n, keys, 2 hands, channels), as in `gait_style.SWINGING_HANDS`."""
+        return self._fitted(gait_style.SWINGING_HANDS)
+
+    @cached_property
+    def gait_styles(self) -> Floats:
+        """(labels, STYLE_CHANNELS). Limited animation has only the neutral walk."""
+        return gait_style.emotion_styles(self.clip_library.vocabulary) * (not self.switches.limited)
+
+    def _fitted(self, clip: Clip) -> Floats:
+        keys = hand_keys.read_keys([clip])
+        return np.array([hand_keys.fit(keys, physique(*build)) for build in self._builds]).take(self._build, 0)
 
 
 class MotionCues(NamedTuple):

@@ -4,7 +4,17 @@ from typing import NamedTuple
 
 from greenroom.base.arrays import Floats
 from greenroom.motion.model import MotionCues, MotionModel
-from greenroom.motion.planning import composer, expressions, footwork, gaze, goals, holding, mocap_sync, touching
+from greenroom.motion.planning import (
+    composer,
+    expressions,
+    footwork,
+    gaze,
+    goals,
+    holding,
+    locomotion,
+    mocap_sync,
+    touching,
+)
 from greenroom.motion.planning.composition import Composition
 from greenroom.motion.planning.expressions import Expressions
 from greenroom.motion.planning.footwork import Footwork
@@ -37,8 +47,8 @@ def initial(motion: MotionModel, cues: MotionCues, root: Floats) -> MotionState:
 
 def update(state: MotionState, motion: MotionModel, cues: MotionCues) -> None:
     steps = state.footwork
-    footwork.update(steps, state.goals, motion.members, state.composition, motion.clip_library.traits.stance, cues.tick)
-    gaze.update(state.gaze, state.goals, motion.members, cues, steps.root, steps.seated, steps.pace)
+    locomotion.update(steps, state.goals, motion, state.composition, state.expressions.moods, cues)
+    gaze.update(state.gaze, state.goals, motion.members, cues, steps.root, steps.head_shift, steps.pace)
     composer.update(state.composition, motion, cues, state.gaze.aim, steps.root, state.goals.place)
     mocap_sync.keep_in_step(state.composition, motion.clip_library, cues.tick)
     touching.update(state.touching)

@@ -59,7 +59,7 @@ class ClipLibrary:
         captures: Mapping[str, Capture] | None = None,
     ) -> None:
         """`captures` holds the motion of each imported clip."""
-        self._vocabulary, self._added_to = vocabulary, added_to
+        self.vocabulary, self._added_to = vocabulary, added_to
         every, captures = {**built_in_clips(), **added}, captures or {}
         parts = {name: _parts(clip, captures.get(name)) for name, clip in every.items()}
         self.clips = {
@@ -153,16 +153,16 @@ class ClipLibrary:
         return [self._marked(names, part) & (self.part == number) for number, part in enumerate(PARTS)]
 
     def _own(self, label: str, part: Part) -> Bools:
-        named = self._vocabulary.emotions[label].clips if label != NEUTRAL else ()
+        named = self.vocabulary.emotions[label].clips if label != NEUTRAL else ()
         joined = tuple(name for name, labels in self._added_to.items() if label in labels)
         return np.asarray(self._members(clip_sets().emotions.get(label), part) | self._marked(named + joined, part))
 
     def _suits(self, label: str) -> Bools:
-        family = self._vocabulary.family(label)
+        family = self.vocabulary.family(label)
         suits = np.zeros((len(ACTIVITIES), len(PARTS), len(self.names)), bool)
         for number, part in enumerate(PARTS):
             own = self._own(label, part)
-            suits[:, number] = own if own.any() else self._own(self._vocabulary.head(label), part)
+            suits[:, number] = own if own.any() else self._own(self.vocabulary.head(label), part)
             if (manner := self._members(clip_sets().speaking.get(family), part)).any():
                 suits[SPEAKING, number] = manner
             if (attentive := self._members(clip_sets().listening.get(family), part)).any():
@@ -178,7 +178,7 @@ class ClipLibrary:
 
     def _expression(self, label: str) -> list[float]:
         known = faces().emotions
-        expression = known.get(label) or known.get(self._vocabulary.head(label)) or Expression()
+        expression = known.get(label) or known.get(self.vocabulary.head(label)) or Expression()
         return [getattr(expression, channel) for channel in FACE_CHANNELS]
 
 

@@ -11,13 +11,17 @@ from greenroom.content.scenes.furniture import SEAT_HEIGHT, TABLE_GAP, TABLE_HEI
 from greenroom.motion.body.anatomy import Anatomy
 from greenroom.motion.body.rig import HIPS
 
-# The first key is the hands on the lap, and the second on a table.
+# There is a key for each seat of `planning.postures`, and then one for a table.
+ON_TABLE = 4
 HANDS_AT_REST = Clip(
     part="arms",
-    seconds=2,
+    seconds=5,
     keys=(
         Key(time=0, both=Hand(at="knee")),
-        Key(time=1, left=Hand(at="table"), right=Hand(at="table", offset=(2, 0, -3))),
+        Key(time=1, left=Hand(at="knee", offset=(0, -0.5, 2)), right=Hand(at="knee", offset=(1, -0.5, -1))),
+        Key(time=2, left=Hand(at="knee", offset=(7, 6, 2)), right=Hand(at="knee", offset=(6, 6, 0))),
+        Key(time=3, both=Hand(at="knee", offset=(0, -9, -4), fingers="forward down", palm="down back")),
+        Key(time=4, left=Hand(at="table"), right=Hand(at="table", offset=(2, 0, -3))),
     ),
 )
 _FLESH = 0.062  # Under the hip sockets.
@@ -31,10 +35,9 @@ class Seats(NamedTuple):
     drop: Floats1  # (n,), how far the hips come down to a chair
     table_top: Floats1  # (n,), its height
     table_edge: Floats1  # (n,), the distance to it
-    has_table: bool
 
 
-def seats_for(anatomy: Anatomy, has_table: bool) -> Seats:
+def seats_for(anatomy: Anatomy) -> Seats:
     seat, scale = SEAT_HEIGHT / anatomy.scale, np.maximum(anatomy.scale, _SMALLEST_AT_TABLE)
     drop = anatomy.rest[:, HIPS, 1] - seat - _FLESH * anatomy.limbs - _SOCKETS_BELOW_HIPS
-    return Seats(drop, seat + (TABLE_HEIGHT - SEAT_HEIGHT) / scale, TABLE_GAP / scale, has_table)
+    return Seats(drop, seat + (TABLE_HEIGHT - SEAT_HEIGHT) / scale, TABLE_GAP / scale)

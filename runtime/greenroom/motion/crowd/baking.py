@@ -69,7 +69,7 @@ def bake_takes(clip_library: ClipLibrary, label: int) -> Floats:
         tick, through = divmod(frame / FPS / TICK, 1)
         _record(rows[:, frame], pose(state, motion, {}, int(tick), through), motion)
         moment, asked, _ = buffers.allocate(len(take))
-        sampling.sample_clips(state.composition, motion, frame / FPS, through, moment, asked)
+        sampling.sample_clips(state, motion, frame / FPS, through, moment, asked)
         rows[:, frame, HEELS:RAISED] = asked.legs[:, channels.HEEL_RAISED]
         rows[:, frame, RAISED:KEEPS_ARMS] = np.maximum(asked.legs[:, channels.FOOT_LIFTED], 0)
     arms = clips[:, ARMS]

@@ -1,47 +1,52 @@
-"""Where each character stands or sits, and the steps that keep its feet under it.
+"""Where each character stands or sits, and the steps that keep its feet under it while it stays or walks to a mark.
 
-A foot moves only in a step, from one fixed place on the floor to the next, so it cannot slide. A place here is x and z
-in metres, and a facing in radians.
+A foot moves only in a step, from one place on the floor to the next, so it cannot slide. A place here is x and z in
+metres, and a facing in radians.
 """
 
 import math
 from itertools import product
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import Bools, Floats, Floats2, Floats3, Ints2
+from greenroom.base.arrays import Bools, Bools1, Column, Floats, Floats2, Floats3, Ints1
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.base.timing import TICK
 from greenroom.motion.body.rig import LEFT, RIGHT, SIGNS
 from greenroom.motion.body.skeleton import at, place
+from greenroom.motion.clips.gait_style import GAIT_CHANNELS, SWINGING
 from greenroom.motion.maths import vectors as v
-from greenroom.motion.maths.ramps import DEGREE, clamp, within, wrap
+from greenroom.motion.maths.ramps import DEGREE, wrap
 from greenroom.motion.maths.vectors import Vector
 from greenroom.motion.model import Members
-from greenroom.motion.planning import steering
+from greenroom.motion.planning import postures, steering
 from greenroom.motion.planning.composition import LEGS, NEWEST, Composition
-from greenroom.motion.planning.goals import STAND, Goals
-from greenroom.motion.planning.steering import WALKING_SPEED, on_floor
+from greenroom.motion.planning.goals import CUT_BEYOND, PLACED, STAND, TO_MARK, Goals
+from greenroom.motion.planning.postures import ON_CHAIR, SEATS
+from greenroom.motion.planning.steering import STEP_TICKS
 
-STEP_TICKS = 5
+# A step's row: the ticks that it lasts, its length in full strides, and how far it goes straight ahead, from -1 to 1.
+LASTS, STRIDE, FORWARD = range(3)
+FULL_STRIDE = 0.8  # metres
+STEP_FOR = 0.022  # A foot this far from where it should be takes a step.
+# A journey's row. It is all zeros for someone who stays, or who walks to a mark.
+LEAD = 0  # x, y and z of the velocity that the feet expect
+UNDER_WAY, FACES_WAY = 3, 4  # Each is 0 or 1. A short way is stepped without turning toward it.
+HELD_UP = 5  # about how many ticks something has been in its way
+LEFT_TO_GO, LEFT_TO_TURN = 6, 7  # Metres, or -1 where a host decides, and radians.
+JOURNEY_FIELDS = 8
 
 # A stance is how far a foot is out, forward and turned.
 _USUAL_STANCE, _SEATED_STANCE = (0.018, 0.0, 7 * DEGREE), (0.01, 0.29, 0.0)
 _STANCE_KEPT_SEATED = 0.5
 _STANCE_SIZES = 3  # So few that a fading emotion does not shuffle the feet all the way down.
 _LONG_LEGS, _STRETCH_UNDER_TABLE = 1.1, 0.65  # a scale, and how far the feet go forward for each unit above it
-_SITTING_RATE, _SITS_WITHIN = 1 / 14, 0.03
+_SITS_WITHIN = 0.03
 _FEET_FORWARD_FROM, _FEET_BACK_FROM = 0.1, 0.75  # how far down someone is, while sitting down and standing up
 _ARRIVED, _ON_THE_MARK = 0.05, 1e-6
 _FACING_WITHIN = 6 * DEGREE
-_FULL_PACE, _PACE_STEP = 0.7 * WALKING_SPEED, 0.15
-# A foot lands where the body will be halfway through the time that it stands there.
-_LEAD_SECONDS, _LEAD_BY_INTENT, _LEAD_OF_TURN = 1.42 * STEP_TICKS * TICK, 0.55, 0.6
-_FOOT_REACH, _SLOWEST = 0.3, 0.1
-_STEP_FOR = 0.022  # A foot this far from where it should be takes a step.
 _FOOT_TURN_AS_METRES = 0.12
-_NO_DISTANCE = 1e-9
 
 
 class Footwork(NamedTuple):
@@ -50,26 +55,40 @@ class Footwork(NamedTuple):
     root: Floats2  # (n, 3), a place at the start of this tick
     velocity: Floats2  # (n, 3), per second, through this tick
     pace: Floats2  # (n, 2 moments), 0 standing to 1 walking, at the tick's start and end
-    seated: Floats2  # (n, 2 moments), 0 standing to 1 sitting
+    seated: Floats2  # (n, 2 moments), 0 standing to 1 sitting or kneeling
+    seat: Annotated[Ints1, Column(choices=len(SEATS))]  # (n,), what it is lowered onto, as in `postures`
+    seat_place: Floats2  # (n, 2): that seat's height, and how far it is behind the root, in metres
+    head_shift: Floats3  # (n, 2 moments, 3), metres by which the posture moves the head
     lifted_from: Floats3  # (n, 2 feet, 3), where the latest step began
     planted_at: Floats3  # (n, 2 feet, 3), where it ends
-    step_began: Ints2  # (n, 2 feet), tick
+    step_began: Floats2  # (n, 2 feet), ticks
+    steps: Floats3  # (n, 2 feet, 3), its row
+    gait: Floats3  # (n, 2 moments, GAIT_CHANNELS), as in clips.gait_style
+    journey: Floats2  # (n, JOURNEY_FIELDS)
 
 
 def initial(members: Members, root: Floats, composition: Composition, stances: Floats) -> Footwork:
     count, seated = len(root), members.has_chair & (root == members.marks).all(1)
-    feet = np.zeros((count, 2, 3))
+    feet, clips = np.zeros((count, 2, 3)), composition.clip[:, LEGS, NEWEST]
     for who, side in product(range(count), (LEFT, RIGHT)):
-        stance = _stance(composition, stances, who, side, seated[who], members.scale[who])
-        feet[who, side] = _foot_for(at(root, who), stance, side, members.half_stance[who], members.scale[who])
+        cell, scale = (who, LEGS, NEWEST), members.scale[who]
+        stance = _stance(stances[clips[who]], composition.mirrored[cell], composition.size[cell], side)
+        stance = _on_chair(stance, scale) if seated[who] else stance
+        feet[who, side] = foot_for(at(root, who), stance, side, members.half_stance[who], scale)
     return Footwork(
         root=root.copy(),
         velocity=np.zeros((count, 3)),
         pace=np.zeros((count, 2)),
         seated=np.stack([seated, seated], 1).astype(float),
+        seat=np.full(count, ON_CHAIR),
+        seat_place=np.tile(postures.CHAIR, (count, 1)),
+        head_shift=np.multiply.outer(seated * members.seat_drop, (v.DOWN, v.DOWN)),
         lifted_from=feet,
         planted_at=feet.copy(),
-        step_began=np.full((count, 2), -2 * STEP_TICKS),
+        step_began=np.full((count, 2), -2.0 * STEP_TICKS),
+        steps=np.tile((STEP_TICKS, 0.0, 1.0), (count, 2, 1)),
+        gait=np.zeros((count, 2, GAIT_CHANNELS)),
+        journey=np.zeros((count, JOURNEY_FIELDS)),
     )
 
 
@@ -79,61 +98,96 @@ def arrived(footwork: Footwork, goals: Goals) -> Bools:
 
 def posture_of(footwork: Footwork, goals: Goals, who: int) -> int:
     """The one that it is in, or mostly in."""
-    return int(goals.posture[who]) if footwork.seated[who, 1] > 0.5 else STAND
+    return postures.posture_on(int(footwork.seat[who]), float(footwork.seated[who, 1]))
 
 
 def has_settled(footwork: Footwork, goals: Goals, who: int) -> bool:
     """Whether it is at its goal, facing the right way, and in the posture that was asked for."""
     x, z, turn = (goals.place[who] - footwork.root[who]).tolist()
-    is_there = math.hypot(x, z) < _ARRIVED and abs(wrap(turn)) < _FACING_WITHIN
-    return is_there and bool(footwork.seated[who, 1] == (goals.posture[who] != STAND))
+    if math.hypot(x, z) >= _ARRIVED or abs(wrap(turn)) >= _FACING_WITHIN:
+        return False
+    if goals.posture[who] == STAND:
+        return bool(footwork.seated[who, 1] == 0)
+    is_on_it = footwork.seat[who] == postures.seat_for(goals.posture[who], goals.support[who])
+    return bool(is_on_it and footwork.seated[who, 1] == 1 and max(abs(x), abs(z), abs(wrap(turn))) < _SITS_WITHIN)
 
 
 @kernel
 def update(
-    footwork: Footwork, goals: Goals, members: Members, composition: Composition, stances: Floats3, tick: int
-) -> None:
-    """One tick. `stances` (clips, 2 feet, 3) is what each legs clip asks for."""
-    root, pace, seated = footwork.root, footwork.pace, footwork.seated
+    footwork: Footwork,
+    goals: Goals,
+    members: Members,
+    composition: Composition,
+    stances: Floats3,
+    tick: int,
+    wanted: Floats3,
+    travelling: Bools1,
+) -> bool:
+    """One tick. `stances` (clips, 2 feet, 3) is what each legs clip asks for. It says whether anyone is moving.
+
+    It leaves those whom it marks as `travelling` to `travel` and `strides`, with the stances that are `wanted`.
+    """
+    root, velocity, pace, seated, any_moves = footwork.root, footwork.velocity, footwork.pace, footwork.seated, False
     for who in range(len(root)):
-        place(root, who, v.add_scaled(at(root, who), at(footwork.velocity, who), TICK))
+        place(root, who, v.add_scaled(at(root, who), at(velocity, who), TICK))
     for who in range(len(root)):
         x, z, turn = v.subtract(at(goals.place, who), at(root, who))
-        remaining, scale = (x, z, wrap(turn)), members.scale[who]
+        manner, scale, half = goals.manner[who], members.scale[who], members.half_stance[who]
+        planted, began, steps = footwork.planted_at[who], footwork.step_began[who], footwork.steps[who]
+        is_cut = manner == PLACED and v.flat_length(x, z) > CUT_BEYOND
+        if is_cut:
+            place(root, who, at(goals.place, who))
+            place(velocity, who, v.ZERO)
+            x = z = turn = seated[who, 1] = 0.0
+        remaining, ahead = (x, z, wrap(turn)), at(root, who)
         farthest = max(abs(x), abs(z), abs(remaining[2]))
-        sits = goals.posture[who] != STAND and farthest < _SITS_WITHIN
-        pace[who, 0], seated[who, 0] = pace[who, 1], seated[who, 1]
-        seated[who, 1] = clamp(seated[who, 0] + (_SITTING_RATE if sits else -_SITTING_RATE), 0.0, 1.0)
-        if seated[who, 0] > 0 and not sits:  # Stand up first.
-            remaining = v.ZERO
-        ahead = at(root, who)
-        if farthest > _ON_THE_MARK or pace[who, 0] or v.length(at(footwork.velocity, who)):
-            ahead = v.add(ahead, _walk(footwork, goals, who, remaining, scale, tick))
-        feet_forward = seated[who, 1] > _FEET_FORWARD_FROM if sits else seated[who, 0] > _FEET_BACK_FROM
-        left = v.scale(_stance(composition, stances, who, LEFT, feet_forward, scale), 1 - pace[who, 1])
-        right = v.scale(_stance(composition, stances, who, RIGHT, feet_forward, scale), 1 - pace[who, 1])
-        half = members.half_stance[who]
-        _step(
-            footwork,
-            who,
-            (_foot_for(ahead, left, LEFT, half, scale), _foot_for(ahead, right, RIGHT, half, scale)),
-            tick,
+        # A host may turn or nudge someone who sits.
+        is_there = farthest < _SITS_WITHIN or (manner == PLACED and seated[who, 1] > 0)
+        sits = goals.posture[who] != STAND and is_there
+        pace[who, 0] = pace[who, 1]
+        seat = postures.seat_for(goals.posture[who], goals.support[who])
+        spot = postures.place_of(seat, at(goals.seat, who), at(goals.place, who), scale)
+        footwork.seat[who] = postures.lower_or_raise(
+            seated[who], footwork.seat_place[who], footwork.seat[who], seat, spot, sits, manner
+        )
+        postures.shift_head(
+            footwork.head_shift[who], footwork.seat_place[who], seated[who, 1], members.seat_drop[who], ahead[2]
         )
 
+        is_stepping = tick < max(began[LEFT] + steps[LEFT, LASTS], began[RIGHT] + steps[RIGHT, LASTS])
+        moves = farthest > _ON_THE_MARK or pace[who, 0] > 0 or v.length(at(velocity, who)) > 0
+        travelling[who] = manner != TO_MARK and (moves or (is_stepping and footwork.journey[who, UNDER_WAY] > 0))
+        any_moves |= moves or travelling[who] or footwork.gait[who, 0, SWINGING] > 0
+        if moves and manner == TO_MARK:
+            remaining = v.ZERO if seated[who, 0] > 0 and not sits else remaining  # Stand up first.
+            way = steering.way_to(root, who, goals.via[who], remaining)
+            lead = steering.walk(root[who], velocity[who], pace[who], planted, began, way, remaining, scale, tick)
+            ahead = v.add(ahead, lead)
+
+        feet_forward = seated[who, 1] > _FEET_FORWARD_FROM if sits else seated[who, 0] > _FEET_BACK_FROM
+        cell = who, LEGS, NEWEST
+        for side in range(2):
+            stance = _stance(stances[composition.clip[cell]], composition.mirrored[cell], composition.size[cell], side)
+            if footwork.seat[who] == ON_CHAIR and feet_forward:
+                stance = _on_chair(stance, scale)
+            elif footwork.seat[who] != ON_CHAIR and (sits or seated[who, 1] > 0):
+                stance = v.ZERO
+            place(wanted[who], side, stance)
+        for field in range(JOURNEY_FIELDS if is_cut or not travelling[who] else 0):
+            footwork.journey[who, field] = 0
+        if not travelling[who]:
+            left = foot_for(ahead, v.scale(at(wanted[who], LEFT), 1 - pace[who, 1]), LEFT, half, scale)
+            right = foot_for(ahead, v.scale(at(wanted[who], RIGHT), 1 - pace[who, 1]), RIGHT, half, scale)
+            _step(footwork.lifted_from[who], planted, began, steps, (left, right), tick)
+        for side in range(2 if is_cut else 0):
+            place(planted, side, foot_for(ahead, at(wanted[who], side), side, half, scale))
+            place(footwork.lifted_from[who], side, at(planted, side))
+            began[side] = tick - 2 * STEP_TICKS
+    return any_moves
+
 
 @compiled
-def _stance(composition: Composition, stances: Floats, who: int, side: int, is_seated: bool, scale: float) -> Vector:
-    clip, mirrored = composition.clip[who, LEGS, NEWEST], composition.mirrored[who, LEGS, NEWEST]
-    size = np.rint(composition.size[who, LEGS, NEWEST] * _STANCE_SIZES) / _STANCE_SIZES
-    stance = v.scale(at(stances[clip], 1 - side if mirrored else side), size)
-    if not is_seated:
-        return stance
-    out, forward, turn = v.add_scaled(_SEATED_STANCE, stance, _STANCE_KEPT_SEATED)
-    return out, forward + _STRETCH_UNDER_TABLE * max(scale - _LONG_LEGS, 0.0), turn
-
-
-@compiled
-def _foot_for(root: Vector, stance: Vector, side: int, half_stance: float, scale: float) -> Vector:
+def foot_for(root: Vector, stance: Vector, side: int, half_stance: float, scale: float) -> Vector:
     out, forward, turn = v.add(stance, _USUAL_STANCE)
     out, forward = (half_stance + out) * SIGNS[side] * scale, forward * scale
     sine, cosine = math.sin(root[2]), math.cos(root[2])
@@ -141,62 +195,40 @@ def _foot_for(root: Vector, stance: Vector, side: int, half_stance: float, scale
 
 
 @compiled
-def _step(footwork: Footwork, who: int, wanted: tuple[Vector, Vector], tick: int) -> None:
-    planted, began = footwork.planted_at[who], footwork.step_began[who]
-    left, right = _astray(at(planted, LEFT), wanted[LEFT]), _astray(at(planted, RIGHT), wanted[RIGHT])
-    if max(left, right) <= _STEP_FOR or tick - max(began[LEFT], began[RIGHT]) < STEP_TICKS:
-        return
-    if min(left, right) > _STEP_FOR:  # A foot that has just landed lets the other go.
-        left, right = left * (tick - began[LEFT] != STEP_TICKS), right * (tick - began[RIGHT] != STEP_TICKS)
-    foot = RIGHT if right > left else LEFT
-    place(footwork.lifted_from[who], foot, at(planted, foot))
-    place(planted, foot, wanted[foot])
-    began[foot] = tick
-
-
-@compiled
-def _astray(foot: Vector, wanted: Vector) -> float:
+def astray(foot: Vector, wanted: Vector) -> float:
     x, z, turn = v.subtract(wanted, foot)
     return math.hypot(x, z) + abs(turn) * _FOOT_TURN_AS_METRES
 
 
 @compiled
-def _walk(footwork: Footwork, goals: Goals, who: int, remaining: Vector, scale: float, tick: int) -> Vector:
-    """It sets this tick's velocity and pace, and gives how far ahead of the body the next foot should land."""
-    velocity, pace, facing = footwork.velocity[who], footwork.pace[who], footwork.root[who, 2]
-    distance = v.flat_length(remaining[0], remaining[1])
-    to_corner = v.subtract(on_floor(goals.via[who]), on_floor(footwork.root[who])) if distance else v.ZERO
-    way = steering.around_others(footwork.root, who, to_corner)
-    speed = steering.wanted_speed(way, distance, facing, scale)
-    limited = min(speed, _speed_limit(footwork, who, way, scale, tick))
-    moving = steering.accelerated(on_floor(velocity), v.scale(way, limited))
-    if pace[0] > 0:
-        moving = _after_leading_foot(footwork, who, moving, scale, tick)
-    steering.set_velocity(velocity, moving, way, remaining, facing)
-    full = min(v.length(on_floor(velocity)) / (_FULL_PACE * scale), 1.0)
-    pace[1] = max(pace[0] + within(full - pace[0], _PACE_STEP), 0.0)
-    lead = v.scale(v.mix(on_floor(velocity), v.scale(way, speed), _LEAD_BY_INTENT), _LEAD_SECONDS)
-    lead = v.scale(lead, min(distance / (v.length(lead) + _NO_DISTANCE), 1.0))  # It lands no farther than the mark.
-    return lead[0], lead[2], velocity[2] * _LEAD_SECONDS * _LEAD_OF_TURN
+def step_row(start: Vector, end: Vector, lasts: float) -> Vector:
+    x, z, _ = v.subtract(end, start)
+    length = v.flat_length(x, z)
+    return lasts, length / FULL_STRIDE, (x * math.sin(end[2]) + z * math.cos(end[2])) / (length + v.TINY)
 
 
 @compiled
-def _speed_limit(footwork: Footwork, who: int, way: Vector, scale: float, tick: int) -> float:
-    """The greatest speed that leaves neither foot too far behind before its next turn to step."""
-    limit, began = math.inf, footwork.step_began[who]
-    for side in range(2):
-        behind = v.dot(v.subtract(on_floor(footwork.root[who]), on_floor(footwork.planted_at[who, side])), way)
-        wait = max(began[side] + 2 * STEP_TICKS - tick, began[1 - side] + STEP_TICKS - tick, 0) + 1
-        limit = min(limit, max((_FOOT_REACH * scale - behind) / (wait * TICK), _SLOWEST))
-    return limit
+def _stance(asked: Floats, mirrored: bool, size: float, side: int) -> Vector:
+    return v.scale(at(asked, 1 - side if mirrored else side), np.rint(size * _STANCE_SIZES) / _STANCE_SIZES)
 
 
 @compiled
-def _after_leading_foot(footwork: Footwork, who: int, moving: Vector, scale: float, tick: int) -> Vector:
-    """A step cannot be taken back, so a body that has changed its mind still goes after it."""
-    began = footwork.step_began[who]
-    foot = RIGHT if began[RIGHT] > began[LEFT] else LEFT
-    offset = v.subtract(on_floor(footwork.planted_at[who, foot]), on_floor(footwork.root[who]))
-    needed = (v.length(offset) - _FOOT_REACH * scale) / (max(began[foot] + STEP_TICKS - 1 - tick, 1) * TICK)
-    way = v.unit(offset)
-    return v.add_scaled(moving, way, max(needed - v.dot(moving, way), 0.0)) if needed > 0 else moving
+def _on_chair(stance: Vector, scale: float) -> Vector:
+    out, forward, turn = v.add_scaled(_SEATED_STANCE, stance, _STANCE_KEPT_SEATED)
+    return out, forward + _STRETCH_UNDER_TABLE * max(scale - _LONG_LEGS, 0.0), turn
+
+
+@compiled
+def _step(
+    lifted: Floats, planted: Floats, began: Floats, steps: Floats, wanted: tuple[Vector, Vector], tick: int
+) -> None:
+    left, right = astray(at(planted, LEFT), wanted[LEFT]), astray(at(planted, RIGHT), wanted[RIGHT])
+    if max(left, right) <= STEP_FOR or tick - max(began[LEFT], began[RIGHT]) < STEP_TICKS:
+        return
+    if min(left, right) > STEP_FOR:  # A foot that has just landed lets the other go.
+        left, right = left * (tick - began[LEFT] != STEP_TICKS), right * (tick - began[RIGHT] != STEP_TICKS)
+    foot = RIGHT if right > left else LEFT
+    place(steps, foot, step_row(at(planted, foot), wanted[foot], float(STEP_TICKS)))
+    place(lifted, foot, at(planted, foot))
+    place(planted, foot, wanted[foot])
+    began[foot] = tick

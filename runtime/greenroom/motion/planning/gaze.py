@@ -62,16 +62,18 @@ def initial(motion: MotionModel) -> Gaze:
 
 @kernel
 def update(
-    gaze: Gaze, goals: Goals, members: Members, cues: MotionCues, root: Floats2, seated: Floats2, pace: Floats2
+    gaze: Gaze, goals: Goals, members: Members, cues: MotionCues, root: Floats2, head_shift: Floats3, pace: Floats2
 ) -> None:
     """One tick. The last three are `Footwork`'s, after its own tick."""
     for who in range(len(root)):
         focus, walking, pitch, yaw = cues.focus[who], pace[who, 1], 0.0, 0.0
         is_aimed = focus != NOBODY or cues.tick < goals.sight_ends[who]
         if is_aimed:
-            seen = resting_head(members, focus, at(root, focus), seated[focus, 1])
+            seen = resting_head(members, focus, at(root, focus), at(head_shift[focus], 1))
             seen = at(goals.sight, who) if focus == NOBODY else seen
-            pitch, yaw = v.pitch_and_yaw(v.subtract(seen, resting_head(members, who, at(root, who), seated[who, 1])))
+            pitch, yaw = v.pitch_and_yaw(
+                v.subtract(seen, resting_head(members, who, at(root, who), at(head_shift[who], 1)))
+            )
             yaw = wrap(yaw - root[who, 2])
         elif members.gaze_wanders:
             stream, began = members.streams[who], cues.tick - cues.gaze_age[who]
@@ -98,9 +100,9 @@ def update(
 
 
 @compiled
-def resting_head(members: Members, who: int, root: Vector, seated: float) -> Vector:
-    """Where the head joint would be with no clips playing."""
-    return root[0], members.head_height[who] - members.seat_drop[who] * seated, root[1]
+def resting_head(members: Members, who: int, root: Vector, shift: Vector) -> Vector:
+    """Where the head joint would be with no clips playing. `shift` is what its posture adds."""
+    return root[0] + shift[0], members.head_height[who] + shift[1], root[1] + shift[2]
 
 
 @compiled

@@ -4,7 +4,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import NOBODY, Bools, Column, Floats, Floats1, Floats2, Ints1
+from greenroom.base.arrays import NOBODY, Bools, Bools1, Column, Floats, Floats1, Floats2, Ints1
 
 POSTURES = ("stand", "sit", "kneel")
 STAND, SIT, KNEEL = range(len(POSTURES))
@@ -27,6 +27,7 @@ class Goals(NamedTuple):
     support: Annotated[Ints1, Column(choices=len(SUPPORTS))]  # (n,), what it sits on
     seat: Floats2  # (n, 3): x, y and z of the seat's top, on FURNITURE. The place is then just in front of it.
     toward: Annotated[Ints1, Column(holds="characters")]  # (n,), whom its stance is about, or NOBODY for its focus
+    may_touch: Bools1  # (n,), whether it is going to touch someone, and so may come as near as their places are
     sight: Floats2  # (n, 3): x, y and z of something to look at, other than a character
     sight_ends: Ints1  # (n,), the tick at which it stops looking there
 
@@ -43,6 +44,7 @@ def initial(marks: Floats, has_chair: Bools) -> Goals:
         support=np.full(count, OWN_CHAIR),
         seat=np.zeros((count, 3)),
         toward=np.full(count, NOBODY),
+        may_touch=np.zeros(count, bool),
         sight=np.zeros((count, 3)),
         sight_ends=np.zeros(count, int),
     )

@@ -56,7 +56,7 @@ def pose_arms(anatomy: Anatomy, seats: Seats, moment: Moment, channels: Channels
                 _undone(_from_chest(skeleton, SPINE, sign)),
                 _undone(_from_chest(skeleton, CHEST, sign)),
             )
-            solid = table_solidity(moment.seated[who] * seats.has_table)
+            solid = table_solidity(moment.at_table[who])
             table = _table_top(skeleton, chest, seats.table_top[who], seats.table_edge[who], solid)
             centre, radii = moved(head, at(anatomy.hair_centre, who)), at(anatomy.hair_radii, who)
             obstacles = Obstacles(

@@ -7,6 +7,7 @@ import numpy as np
 from greenroom.base.arrays import Floats1, Floats2, Floats3
 from greenroom.content.animation.faces import FACE_CHANNELS
 from greenroom.motion.clips.channels import COUNTS
+from greenroom.motion.clips.gait_style import GAIT_CHANNELS
 from greenroom.motion.clips.hand_keys import HAND_CHANNELS
 from greenroom.motion.planning.gaze import FOLLOWERS
 
@@ -17,7 +18,10 @@ class Moment(NamedTuple):
     root: Floats2  # (n, 3): x and z in metres, and the facing in radians
     turn: Floats2  # (n, FOLLOWERS), as in `Gaze`
     sight: Floats2  # (n, 2), the pitch and yaw that the eyes look along
-    seated: Floats1  # (n,), 0..1
+    seated: Floats1  # (n,), 0..1, on anything, or kneeling
+    at_table: Floats1  # (n,), the same for those who have the table in front of them, and otherwise 0
+    head_shift: Floats2  # (n, 3), as in `Footwork`
+    gait: Floats2  # (n, GAIT_CHANNELS), as in clips.gait_style
     pace: Floats1  # (n,), 0 standing to 1 walking
     vigour: Floats1  # (n,), as in `Expressions`
     blink: Floats1  # (n,), 0..1
@@ -42,11 +46,13 @@ class Speaking(NamedTuple):
 
 
 def allocate(count: int) -> tuple[Moment, Channels, Speaking]:
-    seated, pace, vigour, blink, share, beat = np.zeros((6, count))
+    seated, at_table, pace, vigour, blink, share, beat = np.zeros((7, count))
+    root, head_shift = np.empty((2, count, 3))
+    turn, sight, gait = np.empty((count, FOLLOWERS)), np.empty((count, 2)), np.empty((count, GAIT_CHANNELS))
     face, mouth = np.zeros((2, count, len(FACE_CHANNELS)))
     head, torso, legs = (np.zeros((count, COUNTS[part])) for part in COUNTS)
     return (
-        Moment(np.empty((count, 3)), np.empty((count, FOLLOWERS)), np.empty((count, 2)), seated, pace, vigour, blink),
+        Moment(root, turn, sight, seated, at_table, head_shift, gait, pace, vigour, blink),
         Channels(head, torso, legs, np.zeros((count, 2, HAND_CHANNELS)), face),
         Speaking(mouth, share, beat),
     )

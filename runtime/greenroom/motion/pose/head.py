@@ -45,7 +45,7 @@ def _pose_heads(
         set_turn(skeleton.rotations, NECK, r.multiply(turn_of(skeleton.rotations, UPPER_CHEST), jut))
         update_positions(skeleton, HEAD + 1)
         posed = in_world(root, members.scale[who], at(skeleton.positions, HEAD))
-        place(heads[who], 0, resting_head(members, who, root, moment.seated[who]))
+        place(heads[who], 0, resting_head(members, who, root, at(moment.head_shift, who)))
         place(heads[who], 1, v.add_scaled(posed, v.Y, members.head_lift[who]))
     for who in range(len(heads)):
         pitch, yaw, settled = _parallax(regard[who], through, heads, who)

@@ -19,8 +19,9 @@ from greenroom.motion.maths.rotations import Rotation
 from greenroom.motion.maths.vectors import Vector
 
 # A foot's row. It begins with the ankle's position. Angles are radians, and a pitch raises the heel.
-ANKLE_Z, YAW, KNEE_YAW, PITCH, TOE_PITCH, SWING = range(2, 8)  # SWING goes 0..1..0 through a step.
-_FOOT_FIELDS = 8
+# SWING goes 0..1..0 through a step.
+_FOOT_FIELDS = 9
+ANKLE_X, ANKLE_Y, ANKLE_Z, YAW, KNEE_YAW, PITCH, TOE_PITCH, ROLL, SWING = range(_FOOT_FIELDS)
 
 _TOES_FOLLOW_WITHIN = 0.08  # Toes stay flat on the floor, and follow the foot once it is lifted so far.
 _NEAREST = 0.1  # from a hip to its ankle
@@ -60,7 +61,7 @@ def place_foot(foot: Floats, rest: Floats, spot: Vector, pitch: float, lift: flo
     else:
         height -= math.sin(pitch) * HEEL_BEHIND_ANKLE
     v.write(foot, (x + ahead * math.sin(yaw), height + lift, z + ahead * math.cos(yaw)))
-    foot[YAW], foot[KNEE_YAW], foot[PITCH], foot[SWING] = yaw, yaw, pitch, swing
+    foot[YAW], foot[KNEE_YAW], foot[PITCH], foot[ROLL], foot[SWING] = yaw, yaw, pitch, 0.0, swing
     foot[TOE_PITCH] = pitch * ease(lift / _TOES_FOLLOW_WITHIN) if pitch > 0 else pitch
 
 
@@ -84,6 +85,8 @@ def pose_legs(feet: Floats3, limits: LegLimits, skeletons: Skeletons) -> None:
             if given_up:
                 span = mix(min(span, longest), soft_cap(span, longest - _REACH_GIVEN_UP, _GIVING_SOFTNESS), given_up)
             knee, heading = r.about(v.Y, foot[KNEE_YAW]), r.about(v.Y, foot[YAW])
+            if foot[ROLL]:
+                heading = r.multiply(heading, r.about(v.Z, foot[ROLL]))
             reach_with_leg(skeleton, side, knee, v.scale(v.unit(line), span), limits.straightest)
             set_turn(rotations, FEET[side], r.multiply(heading, r.about(v.X, foot[PITCH])))
             set_turn(rotations, TOES[side], r.multiply(heading, r.about(v.X, foot[TOE_PITCH])))

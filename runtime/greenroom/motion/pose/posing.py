@@ -2,11 +2,26 @@
 
 from collections.abc import Mapping
 
+from greenroom.base.arrays import some
 from greenroom.base.timing import TICK
 from greenroom.motion.body.skeleton import unposed
+from greenroom.motion.clips.gait_style import SWINGING
 from greenroom.motion.model import MotionModel
 from greenroom.motion.motion_state import MotionState
-from greenroom.motion.pose import arms, buffers, face, head, legs, life, sampling, sitting, speech, stepping, trunk
+from greenroom.motion.pose import (
+    arms,
+    buffers,
+    face,
+    head,
+    legs,
+    life,
+    postures,
+    sampling,
+    speech,
+    stepping,
+    trunk,
+    walking,
+)
 from greenroom.motion.pose.avatars import arm_clearing, fitting
 from greenroom.motion.pose.contacts import parts, props, touches
 from greenroom.motion.pose.mocap import overlay, playing
@@ -27,34 +42,36 @@ def pose(
     has_avatars = len(motion.avatars.rows) > 0
 
     # What is asked of each body, as channels.
-    sampling.sample_plan(state, through, moment, channels)
-    sampling.sample_clips(state.composition, motion, time, through, moment, channels)
+    sampling.sample_plan(state, motion, through, moment, channels)
+    sampling.sample_clips(state, motion, time, through, moment, channels)
     speech.perform_lines(utterances, time, speaking)
     life.add_life(motion.streams, time, speaking.beat, moment, channels)
+    stepping.take_steps(state.footwork, anatomy.rest, anatomy.scale, time, moment, channels, feet)
+    if some(moment.pace) or some(moment.gait[:, SWINGING]):
+        walking.swing_arms(moment.gait, moment.pace, feet, motion.swinging_hands, channels.hands)
     touching, held = parts.parts_now(state, through), props.holders(state.holding, through)
     carrying = props.carry(held, touching, motion, time, speaking, moment, channels)
     parts.prepare(touching, carrying, motion, moment, channels)
-    sitting.lower_to_seats(moment.seated, motion.seats.drop, channels.torso, channels.legs)
-    stepping.take_steps(state.footwork, anatomy.rest, anatomy.scale, time, moment, channels, feet)
+    if some(moment.seated):
+        seats = state.footwork.seat, state.footwork.seat_place, motion.seats.drop
+        postures.lower_bodies(*seats, anatomy.rest, anatomy.scale, moment.seated, channels, feet)
 
     # The joints, from the hips outward.
     trunk.pose_trunk(moment, channels, feet, skeletons)
     legs.pose_legs(feet, legs.CAST_LIMITS, skeletons)
-    if has_avatars:
-        fitting.dangle_short_legs(motion.avatars.rows, anatomy.scale, moment.seated, skeletons)
     head.pose_heads(state.gaze.regard, motion.members, through, moment, channels, skeletons)
     if imported:
         overlay.pose_bodies(imported, moment, channels, skeletons)
     face.pose_faces(speaking, moment, channels, skeletons)
     arms.pose_arms(anatomy, motion.seats, moment, channels, skeletons)
     if imported:
-        overlay.pose_arms(imported, motion.seats.has_table, moment.seated, skeletons)
+        overlay.pose_arms(imported, moment.seated, skeletons)
 
     # From stand-ins to the bodies that are seen, and into the world.
     if has_avatars:
-        skeletons = fitting.fit_avatars(motion, moment.seated, skeletons)
+        skeletons = fitting.fit_avatars(motion, moment.at_table, skeletons)
     if imported or has_avatars:
-        arm_clearing.clear_arms(motion, imported, moment.seated, skeletons)
+        arm_clearing.clear_arms(motion, imported, moment.at_table, skeletons)
     place_in_world(moment.root, anatomy.scale, skeletons)
 
     # Hands that touch someone or hold something, now that every body is where it is seen.

@@ -23,16 +23,19 @@ from greenroom.motion.pose.buffers import Channels, Moment
 from greenroom.motion.pose.hand_blending import blend_hands
 
 
-def sample_plan(state: MotionState, through: float, moment: Moment, channels: Channels) -> None:
+def sample_plan(state: MotionState, motion: MotionModel, through: float, moment: Moment, channels: Channels) -> None:
     """It fills the moment, and starts the channels with the expression and the mood's posture."""
-    styles = mood_styles()
-    _sample_plan(state.footwork, state.gaze, state.expressions, styles.head, styles.torso, through, moment, channels)
+    styles, table = mood_styles(), motion.seating.table
+    disc = (float(table.centre[0]), float(table.centre[1]), float(table.radius)) if table else sitting.NO_TABLE
+    _sample_plan(
+        state.footwork, state.gaze, state.expressions, styles.head, styles.torso, disc, through, moment, channels
+    )
 
 
 def sample_clips(
-    composition: Composition, motion: MotionModel, time: float, through: float, moment: Moment, channels: Channels
+    state: MotionState, motion: MotionModel, time: float, through: float, moment: Moment, channels: Channels
 ) -> None:
-    count = len(moment.root)
+    count, composition = len(moment.root), state.composition
     shares = np.empty((count, LAYERS))
     for part, blended in ((parts.HEAD, channels.head), (parts.TORSO, channels.torso), (parts.LEGS, channels.legs)):
         layers = np.empty((count, LAYERS, blended.shape[1]))
@@ -41,7 +44,9 @@ def sample_clips(
     _sample_part(composition, parts.ARMS, motion.curves[parts.ARMS], time, through, layers, shares, blended)
     hands = layers.reshape(count, LAYERS, 2, h.HAND_CHANNELS)
     if some(moment.seated):
-        sitting.rest_hands(moment.seated, motion.seats, motion.seated_hands, shares, hands)
+        sitting.rest_hands(
+            state.footwork.seat, moment.seated, moment.at_table, motion.seats, motion.seated_hands, shares, hands
+        )
     blend_hands(hands, shares, channels.hands)
 
 
@@ -52,6 +57,7 @@ def _sample_plan(
     expressions: Expressions,
     mood_heads: Floats2,
     mood_torsos: Floats2,
+    table: tuple[float, float, float],
     through: float,
     moment: Moment,
     channels: Channels,
@@ -59,6 +65,10 @@ def _sample_plan(
     for who in range(len(moment.root)):
         place(moment.root, who, v.add_scaled(at(footwork.root, who), at(footwork.velocity, who), TICK * through))
         moment.seated[who], moment.pace[who] = _now(footwork.seated, who, through), _now(footwork.pace, who, through)
+        place(moment.head_shift, who, v.mix(at(footwork.head_shift[who], 0), at(footwork.head_shift[who], 1), through))
+        for channel in range(moment.gait.shape[1]):
+            moment.gait[who, channel] = mix(footwork.gait[who, 0, channel], footwork.gait[who, 1, channel], through)
+        moment.at_table[who] = moment.seated[who] * sitting.faces_table(footwork.seat[who], at(moment.root, who), table)
         moment.vigour[who] = _now(expressions.vigour, who, through)
         for follower in range(FOLLOWERS):
             moment.turn[who, follower] = turned(gaze, who, follower, through)

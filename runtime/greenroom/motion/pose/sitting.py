@@ -1,19 +1,20 @@
-"""Seating any clip: the hips go down to the chair, and hands that would hang come to rest on the lap or the table."""
+"""The hands of someone who sits or kneels: those that would hang come to rest on the lap or the table."""
 
 import math
 
-import numpy as np
-
-from greenroom.base.arrays import Floats, Floats1, Floats2, Floats3, Floats4
+from greenroom.base.arrays import Floats, Floats1, Floats2, Floats4, Ints1
 from greenroom.base.compiling.kernels import compiled, kernel
-from greenroom.motion.clips import channels as c
+from greenroom.content.scenes.furniture import TABLE_GAP
 from greenroom.motion.clips import hand_keys as h
-from greenroom.motion.clips.sitting import Seats
-from greenroom.motion.maths.ramps import DEGREE, bump, ease, mix
+from greenroom.motion.clips.sitting import ON_TABLE, Seats
+from greenroom.motion.maths import vectors as v
+from greenroom.motion.maths.ramps import ease, mix
+from greenroom.motion.maths.vectors import Vector
+from greenroom.motion.planning.postures import ON_CHAIR
 
-# How much of each legs channel's movement a chair stops: the hips' place, the pelvis's angles, and the feet.
-_STILLED = np.repeat([0.9, 0.75, 0.5], [3, 3, 4])
-_LEAN_TO_SIT = 24 * DEGREE
+NO_TABLE = (0.0, 0.0, -math.inf)
+
+_TABLE_WITHIN, _TABLE_AHEAD = 2 * TABLE_GAP, 0.3  # From its edge, and the cosine of its bearing.
 _WRIST_ABOVE_TABLE = 0.034
 # Hands in the air are lifted clear of a table: by at least this, this softly, and keeping this share of their height.
 _CLEAR_OF_TABLE, _LIFT_SOFTNESS, _HEIGHT_KEPT = 0.04, 0.06, 0.85
@@ -24,25 +25,26 @@ _LAP_CATCHES_BELOW, _LAP_RAMP = 0.85, 0.03
 _MOSTLY_ON_HIPS = 0.5
 
 
-@kernel
-def lower_to_seats(seated: Floats1, drop: Floats1, torso: Floats2, legs: Floats2) -> None:
-    for who in range(len(seated)):
-        down = ease(seated[who])
-        for channel in range(len(_STILLED)):
-            legs[who, channel] *= 1 - _STILLED[channel] * down
-        legs[who, c.HIPS_UP] -= drop[who] * down
-        torso[who, c.WAIST + c.PITCH] += _LEAN_TO_SIT * bump(seated[who])
+@compiled
+def faces_table(seat: int, root: Vector, table: Vector) -> bool:
+    """`table` is its x, z and radius."""
+    x, z = table[0] - root[0], table[1] - root[1]
+    away, ahead = v.flat_length(x, z), x * math.sin(root[2]) + z * math.cos(root[2])
+    return seat == ON_CHAIR and away < table[2] + _TABLE_WITHIN and ahead > _TABLE_AHEAD * away
 
 
 @kernel
-def rest_hands(seated: Floats1, seats: Seats, rests: Floats3, shares: Floats2, layers: Floats4) -> None:
-    """It changes the layers before they blend, so that cross-fades keep their pace. `rests` is by hand."""
+def rest_hands(
+    on: Ints1, seated: Floats1, at_table: Floats1, seats: Seats, rests: Floats4, shares: Floats2, layers: Floats4
+) -> None:
+    """It changes the layers before they blend, so that cross-fades keep their pace. `on` is `Footwork.seat`."""
     for who in range(len(seated)):
-        surface = seats.table_top[who] + seats.drop[who] + _WRIST_ABOVE_TABLE
+        surface, has_table = seats.table_top[who] + seats.drop[who] + _WRIST_ABOVE_TABLE, at_table[who] > 0
+        rest = rests[who, ON_TABLE if has_table else on[who]]
         for layer in range(shares.shape[1]):
             if shares[who, layer]:
                 for side in range(2):
-                    _rest_hand(layers[who, layer, side], rests[who, side], ease(seated[who]), seats.has_table, surface)
+                    _rest_hand(layers[who, layer, side], rest[side], ease(seated[who]), has_table, surface)
 
 
 @compiled

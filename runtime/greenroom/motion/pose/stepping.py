@@ -1,63 +1,75 @@
-"""Where the cast's feet are in the steps that a tick planned, and how the rest of the body walks with them."""
+"""Where the cast's feet are in the steps that a tick planned."""
 
 import math
 
-from greenroom.base.arrays import Floats, Floats1, Floats3
+from greenroom.base.arrays import Floats1, Floats3
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.base.timing import TICK
-from greenroom.motion.body.rig import LEFT, RIGHT, SIGNS
+from greenroom.motion.body.rig import LEFT, RIGHT
 from greenroom.motion.body.skeleton import at
 from greenroom.motion.clips import channels as c
-from greenroom.motion.clips import hand_keys as h
+from greenroom.motion.clips import gait_style as g
 from greenroom.motion.maths import vectors as v
-from greenroom.motion.maths.ramps import DEGREE, bump, ease, mix
+from greenroom.motion.maths.ramps import bump, clamp, ease, mix, soft_cap
 from greenroom.motion.maths.vectors import Vector
-from greenroom.motion.planning.footwork import STEP_TICKS, Footwork
+from greenroom.motion.planning.footwork import LASTS, Footwork
+from greenroom.motion.planning.postures import ON_FLOOR
+from greenroom.motion.planning.strides import travelled
+from greenroom.motion.pose import walking
 from greenroom.motion.pose.buffers import Channels, Moment
-from greenroom.motion.pose.legs import ANKLE_Z, SWING, place_foot
+from greenroom.motion.pose.legs import place_foot
 
-_FULL_STRIDE = 0.8  # metres
-# A foot is clear of the floor before it travels, and stops before it lands. Each pair is for no stride and a full one.
-_STILL_SHARES, _STEP_HEIGHTS = (0.17, 0.09), (0.048, 0.038)
+_STEP_HEIGHTS = (0.048, 0.038)  # for no stride and a full one
 _ARC_POWER = 0.65
-_HEEL_OFF, _HEEL_OFF_LASTS = 0.62, 0.7  # radians, and a share of the step
-_TOES_UP, _TOES_UP_FROM, _TOES_UP_LASTS = 0.25, 0.55, 0.55
-
-_WIDE_APART = 0.45  # between the feet
-_PELVIS_SWING, _CHEST_SWING, _WALKING_LEAN = 8 * DEGREE, 4 * DEGREE, 3 * DEGREE
-_HIPS_DROP, _HIPS_RISE = 0.024, 0.018  # They are highest over the standing leg.
-_HAND_AROUND, _HAND_OUT, _HAND_UP, _HAND_UP_IN_FRONT = 0.75, 0.065, 0.05, 0.02
+_STILLED_BY_SEAT = 0.5  # Of what a clip does with the feet. On the floor they keep still.
+_STAMP_DELAY = 0.7  # A stamping foot is highest late in its step, and comes down fast.
+_HEEL_OFF, _HEEL_OFF_LASTS = 0.42, 0.75  # radians, and a share of the step
+_TOES_UP, _TOES_UP_FROM, _TOES_UP_LASTS = 0.3, 0.55, 0.6
+_TRAILING_FROM, _TRAILING_RAMP, _TRAILING_HEEL = 0.06, 0.34, 0.55  # The heel of a foot that is left behind rises.
+_BACKWARD_ROLL = 0.4  # Of the heel's, in a step that does not go forward.
+# A runner's heel kicks up behind, and then the knee comes through high.
+_KICK, _KICK_LASTS, _KICK_PITCH, _KNEE_DRIVE = 0.14, 0.85, 0.45, 0.07
+_FARTHEST, _FARTHEST_SOFTNESS = 0.58, 0.08  # A host can move a body faster than feet can follow, and then drags them.
 
 
 @kernel
 def take_steps(
-    footwork: Footwork, rest: Floats3, scale: Floats1, time: float, moment: Moment, channels: Channels, feet: Floats3
+    footwork: Footwork,
+    rest: Floats3,
+    scale: Floats1,
+    time: float,
+    moment: Moment,
+    channels: Channels,
+    feet: Floats3,
 ) -> None:
     for who in range(len(feet)):
-        began, asked = footwork.step_began[who], channels.legs[who]
-        progress = (time / TICK - began[LEFT]) / STEP_TICKS, (time / TICK - began[RIGHT]) / STEP_TICKS
-        arcs = bump(progress[LEFT]) ** _ARC_POWER, bump(progress[RIGHT]) ** _ARC_POWER
+        began, steps, asked, gait = footwork.step_began[who], footwork.steps[who], channels.legs[who], moment.gait[who]
+        pace, now = moment.pace[who], time / TICK
+        acted = 1 - (_STILLED_BY_SEAT if footwork.seat[who] < ON_FLOOR else 1.0) * ease(moment.seated[who])
+        progress = (now - began[LEFT]) / steps[LEFT, LASTS], (now - began[RIGHT]) / steps[RIGHT, LASTS]
         for side in range(2):
-            start, end, through = (
-                at(footwork.lifted_from[who], side),
-                at(footwork.planted_at[who], side),
-                progress[side],
-            )
-            stride = min(v.flat_length(end[0] - start[0], end[1] - start[1]) / _FULL_STRIDE, 1.0)
-            still = mix(_STILL_SHARES[0], _STILL_SHARES[1], stride)
-            spot = from_root(
-                v.mix(start, end, ease((through - still) / (1 - 2 * still))), at(moment.root, who), scale[who]
-            )
-            roll = _HEEL_OFF * bump(through / _HEEL_OFF_LASTS) - _TOES_UP * bump(
-                (through - _TOES_UP_FROM) / _TOES_UP_LASTS
-            )
-            lift = max(asked[c.FOOT_LIFTED[side]], 0.0) * (1 - arcs[1 - side])
-            lift += mix(_STEP_HEIGHTS[0], _STEP_HEIGHTS[1], stride) * arcs[side]
-            place_foot(
-                feet[who, side], rest[who], spot, asked[c.HEEL_RAISED[side]] + stride * roll, lift, bump(through)
-            )
-        if moment.pace[who]:
-            _walk(channels.torso[who], asked, channels.hands[who], feet[who], moment.pace[who])
+            through, (_, length, forward) = progress[side], at(steps, side)
+            stride, forward = min(length, 1.0), max(forward, 0.0)
+            start, end = at(footwork.lifted_from[who], side), at(footwork.planted_at[who], side)
+            x, z, yaw = from_root(v.mix(start, end, travelled(through, length)), at(moment.root, who), scale[who])
+            away = v.flat_length(x, z) + v.TINY
+            kept = mix(soft_cap(away, _FARTHEST, _FARTHEST_SOFTNESS) / away, 1.0, min(2 * moment.seated[who], 1.0))
+
+            running, behind = gait[g.RUNNING] * stride, -x * math.sin(yaw) - z * math.cos(yaw)
+            kick = bump(through / _KICK_LASTS) * running * mix(_BACKWARD_ROLL, 1.0, forward)
+            pitch = asked[c.HEEL_RAISED[side]] * acted + _KICK_PITCH * kick
+            pitch += _HEEL_OFF * bump(through / _HEEL_OFF_LASTS) * stride * mix(_BACKWARD_ROLL, 1.0, forward)
+            pitch += _TRAILING_HEEL * ease((behind - _TRAILING_FROM) / _TRAILING_RAMP) * pace
+            pitch -= _TOES_UP * bump((through - _TOES_UP_FROM) / _TOES_UP_LASTS) * stride * forward * (1 - running / 2)
+
+            stamped = clamp(through, 0.0, 1.0) ** (1 + _STAMP_DELAY * gait[g.STAMP] * pace)
+            lift = max(asked[c.FOOT_LIFTED[side]], 0.0) * acted * (1 - bump(progress[1 - side]) ** _ARC_POWER)
+            height = mix(_STEP_HEIGHTS[0], _STEP_HEIGHTS[1], stride) + min(gait[g.LIFT], 0.0) * pace
+            lift += (height + _KNEE_DRIVE * running) * bump(through) ** _ARC_POWER + _KICK * kick
+            lift += max(gait[g.LIFT], 0.0) * pace * stride * bump(stamped)
+            place_foot(feet[who, side], rest[who], (x * kept, z * kept, yaw), pitch, lift, bump(through))
+        if pace:
+            walking.carry_body(channels.head[who], channels.torso[who], asked, feet[who], progress, gait, pace)
 
 
 @compiled
@@ -66,17 +78,3 @@ def from_root(spot: Vector, root: Vector, scale: float) -> Vector:
     x, z, yaw = v.subtract(spot, root)
     sine, cosine = math.sin(root[2]) / scale, math.cos(root[2]) / scale
     return x * cosine - z * sine, x * sine + z * cosine, yaw
-
-
-@compiled
-def _walk(torso: Floats, legs: Floats, hands: Floats, feet: Floats, pace: float) -> None:
-    left_ahead = math.tanh((feet[LEFT, ANKLE_Z] - feet[RIGHT, ANKLE_Z]) / _WIDE_APART) * pace
-    legs[c.PELVIS + c.YAW] -= _PELVIS_SWING * left_ahead
-    legs[c.HIPS_UP] -= (_HIPS_DROP - _HIPS_RISE * (feet[LEFT, SWING] + feet[RIGHT, SWING])) * pace
-    torso[c.CHEST + c.YAW] += _CHEST_SWING * left_ahead
-    torso[c.WAIST + c.PITCH] += _WALKING_LEAN * pace
-    for side in range(2):
-        swing = -left_ahead * SIGNS[side] * hands[side, h.UPRIGHT]
-        hands[side, h.AROUND] -= _HAND_AROUND * swing
-        hands[side, h.RADIUS] += _HAND_OUT * swing**2
-        hands[side, h.HEIGHT] += _HAND_UP * swing**2 + _HAND_UP_IN_FRONT * swing

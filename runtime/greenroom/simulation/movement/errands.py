@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from greenroom.base.arrays import Complexes
+from greenroom.base.timing import TICK
 from greenroom.motion.motion_state import MotionState
 from greenroom.motion.planning import footwork, goals
 from greenroom.motion.planning.goals import PLACED, STAND, WALK
@@ -21,6 +22,7 @@ _CORNER_WITHIN = 0.22
 _PROGRESS, _PATIENCE_TICKS, _MOST_ATTEMPTS = 0.04, 25, 3
 _NEAR_ENOUGH = 0.45  # Someone who can get no nearer than this has arrived.
 _STANDING_BELOW = 0.1  # metres a second
+_STOPPING_SECONDS = 0.2
 _PEOPLE_NOTICED = 16
 
 
@@ -86,11 +88,13 @@ class Errands:
         busy = [who for who, person in enumerate(self.people) if person.errand]
         if not busy:
             return
+        steps = self.motion.footwork
         routes_left, first = _ROUTES_PER_TICK, tick * _ROUTES_PER_TICK % len(busy)
         for who in busy[first:] + busy[:first]:
             errand = self.people[who].errand
             assert errand
-            here = complex(*self.motion.footwork.root[who, :2].tolist())
+            (x, z, _), (across, along, _) = steps.root[who].tolist(), steps.velocity[who].tolist()
+            here = complex(x + across * TICK, z + along * TICK)  # Where motion's own tick will begin.
             if errand.corners is None and routes_left:
                 routes_left -= 1
                 if not self._plan(who, errand, here):
@@ -122,6 +126,7 @@ class Errands:
             del corners[0], way[0]
         beyond, wall = sum(math.dist(*leg) for leg in pairwise(way)), self.model.floor.nearest_obstacle(here)
         aims.via[who], aims.beyond[who], aims.wall[who] = way[0], beyond, (wall.real, wall.imag)
+        aims.may_touch[who] = self.people[who].partner is not None
         left, (was_lowered, lowered) = beyond + math.dist(at, way[0]), self.motion.footwork.seated[who].tolist()
         errand.stalled += was_lowered == lowered
         if left < errand.shortest - _PROGRESS:
@@ -148,7 +153,8 @@ class Errands:
         self.announce(who, errand)
 
     def _stop(self, who: int, posture: int) -> None:
-        x, z, facing = self.motion.footwork.root[who].tolist()
+        steps = self.motion.footwork
+        x, z, facing = (steps.root[who] + steps.velocity[who] * _STOPPING_SECONDS).tolist()
         manner = PLACED if self.motion.goals.manner[who] == PLACED else WALK
         goals.aim(self.motion.goals, who, (x, z, facing), manner, posture)
         if self.people[who].home:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from greenroom.base.timing import TICK
 from greenroom.content.protocol.events import Move, PlaceAt, TakePosture
 from greenroom.content.scenes.places import CAMERA, FLOOR, Seat
 from greenroom.motion.planning import goals
@@ -55,7 +56,9 @@ def keep_following(errands: Errands) -> None:
 
 def place(errands: Errands, event: PlaceAt) -> None:
     who, aims = errands.model.index[event.character], errands.motion.goals
-    person, step = errands.people[who], complex(*event.position) - errands.goal_places()[who]
+    # Several may come in one tick, so the step is measured from where the latest tick leaves the body.
+    steps, person = errands.motion.footwork, errands.people[who]
+    step = complex(*event.position) - complex(*(steps.root[who, :2] + steps.velocity[who, :2] * TICK))
     if event.facing is not None:
         facing = math.radians(event.facing)
     else:

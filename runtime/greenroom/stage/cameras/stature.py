@@ -15,9 +15,8 @@ _SEATED_HIPS = SEAT_HEIGHT + 0.09
 
 
 def stature(figure: Figure) -> float:
-    """Metres from the floor to the top of the head, standing or sitting."""
-    standing, hips = _measures(figure.look)
-    return standing - (hips - _SEATED_HIPS) * (figure.seated or 0.0)
+    """Metres from the floor to the top of the head, in whatever posture."""
+    return _measures(figure.look)[0] - figure.lowered
 
 
 def lowered(look: Look, hips_height: float) -> float:

@@ -10,7 +10,8 @@ from greenroom.base.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
 from greenroom.mind import emotion
 from greenroom.motion.body.rig import JOINTS, Pose
 from greenroom.motion.motion_state import MotionState
-from greenroom.motion.planning.goals import OWN_CHAIR, TO_MARK
+from greenroom.motion.planning.goals import TO_MARK
+from greenroom.motion.planning.postures import ON_CHAIR
 from greenroom.motion.pose.posing import pose
 from greenroom.motion.pose.speech import Utterance
 from greenroom.motion.pose.world import Posed
@@ -75,6 +76,7 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
     }
     terms = emotion.terms(state.feelings, model.temperament).tolist()
     seating, seated = model.motion.seating, (state.acting.footwork.seated @ (1 - through, through)).tolist()
+    lowered = (state.acting.footwork.head_shift[..., 1] @ (through - 1, -through)).tolist()
     catches, masks = contagion_step.catches(state, model), contagion_step.masks_on(state, model)
     minds, undertones = moods_and_reasons(simulation), causes.undertones_of(simulation)
     figures, places = [], state.acting.goals.place.tolist()
@@ -95,6 +97,7 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
             terms=(base, own, response),
             leaving=member.name in model.exits,
             seated=seated[number] if seating.has_chair[number] else None,
+            lowered=lowered[number],
             felt=felt_by(simulation, number),
             mask=masks[number][0] if number in masks else None,
             caught=catches.get(number),
@@ -135,7 +138,6 @@ def _is_entering(simulation: Simulation, who: int) -> bool:
 
 def _own_chair(simulation: Simulation, who: int, position: tuple[float, float], seated: float) -> OwnChair:
     acting, (x, z, facing) = simulation.state.acting, simulation.model.motion.marks[who].tolist()
-    before, after = acting.footwork.seated[who].tolist()
     is_elsewhere = dist(position, (x, z)) > _THERE and acting.goals.manner[who] != TO_MARK
-    is_on_it = not is_elsewhere and (acting.goals.support[who] == OWN_CHAIR or after < before)
+    is_on_it = not is_elsewhere and acting.footwork.seat[who] == ON_CHAIR
     return OwnChair((x, z), degrees(facing), seated * is_on_it)

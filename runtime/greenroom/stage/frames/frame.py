@@ -48,6 +48,7 @@ class Figure:
     terms: tuple[float, float, float]  # base, own and response of the felt emotion
     leaving: bool = False  # It is walking off, and its mark is off stage.
     seated: float | None = None  # None with no chair at its mark; otherwise 0 standing to 1 sitting
+    lowered: float = 0.0  # metres by which sitting or kneeling, on anything, has brought its head down
     felt: tuple[str, float] = ("neutral", 0.0)  # It differs from `shown` only under a mask.
     mask: str | None = None  # the label that it tries to show
     caught: Catch | None = None  # its latest catch, while that lasts

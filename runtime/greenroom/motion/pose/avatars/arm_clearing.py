@@ -48,11 +48,11 @@ _MOST_TURN = 0.3  # radians a round; a larger one would overshoot
 _FOREARM = 2  # Its place in a row of ARM_JOINTS. All that follow it turn with it.
 
 
-def clear_arms(motion: MotionModel, imported: Playing | None, seated: Floats, skeletons: Skeletons) -> None:
+def clear_arms(motion: MotionModel, imported: Playing | None, at_table: Floats, skeletons: Skeletons) -> None:
     """A generated body's arms are cleared as far as they follow an imported clip. A free arm stays as it is."""
-    shares = imported.layers.share[:, ARMS].sum(1) if imported else np.zeros(len(seated))
+    shares = imported.layers.share[:, ARMS].sum(1) if imported else np.zeros(len(at_table))
     shares[motion.avatars.rows] = 1
-    _clear(motion.seen, motion.anatomy.scale, shares, seated * motion.seats.has_table, skeletons)
+    _clear(motion.seen, motion.anatomy.scale, shares, at_table, skeletons)
 
 
 @kernel_for(IMPORTS)

@@ -1,12 +1,11 @@
 """Carrying a stand-in's pose over to an avatar, which takes its rotations and then bends its limbs to fit."""
 
-from greenroom.base.arrays import Floats, Floats1, Ints1
+from greenroom.base.arrays import Floats, Floats1
 from greenroom.base.compiling.kernels import IMPORTS, compiled, kernel_for
-from greenroom.content.scenes.furniture import SEAT_HEIGHT
 from greenroom.motion.body import two_bone_ik
 from greenroom.motion.body.anatomy import Anatomy
 from greenroom.motion.body.eye_ranges import mapped_eye
-from greenroom.motion.body.rig import EYES, FEET, HANDS, HEAD, HIPS, LEFT, LOWER_LEGS, SIGNS, UPPER_ARMS, UPPER_LEGS
+from greenroom.motion.body.rig import EYES, FEET, HANDS, HEAD, SIGNS, UPPER_ARMS, UPPER_LEGS
 from greenroom.motion.body.skeleton import (
     EVERY_JOINT,
     Skeleton,
@@ -23,40 +22,22 @@ from greenroom.motion.body.two_bone_ik import HARD, NO_POLE, Limb, Reach
 from greenroom.motion.clips.sitting import Seats
 from greenroom.motion.maths import rotations as r
 from greenroom.motion.maths import vectors as v
-from greenroom.motion.maths.ramps import ease, mix
+from greenroom.motion.maths.ramps import ease
 from greenroom.motion.maths.vectors import Vector
 from greenroom.motion.model import MotionModel
 from greenroom.motion.pose.avatars import hands
 from greenroom.motion.proportions import SOLES, Avatars, SeenBodies
 
-_SEATED_SOCKETS = 0.06  # above the seat
-_DANGLES_FROM, _DANGLING_RAMP = 0.15, 0.15  # how far the knee of a standing leg is below those sockets
-_DANGLING = (-1.5, -0.25, 0.0, 0.0)  # the pitch of the thigh, shin, foot and toes
 _UNSEEN, _MOST_LIFT = 0.003, 0.25  # of a sole under the floor
 _NEAREST, _STRAIGHTEST_ARM, _ARM_SOFTNESS = 0.2, 0.998, 0.005  # shares of a limb's length
 _UNLIMITED = 2.0
 _HINGE_BIAS = 0.02  # A straight limb has no plane of its own, and bends as the rig's do.
 
 
-@kernel_for(IMPORTS)
-def dangle_short_legs(rows: Ints1, scale: Floats1, seated: Floats1, skeletons: Skeletons) -> None:
-    """Legs too short to reach the floor from a chair hang over its edge."""
-    for number in range(len(rows)):
-        who = rows[number]
-        rest, positions, rotations = skeleton_of(skeletons, who)
-        seat = SEAT_HEIGHT / scale[who] + _SEATED_SOCKETS
-        dangling = ease(seated[who]) * ease((seat - rest[LOWER_LEGS[LEFT], 1] - _DANGLES_FROM) / _DANGLING_RAMP)
-        positions[HIPS, 1] = mix(positions[HIPS, 1], seat + bone(rest, UPPER_LEGS[LEFT], HIPS)[1], dangling)
-        for side in range(2):
-            for step in range(len(_DANGLING)):
-                joint = UPPER_LEGS[side] + step
-                set_turn(rotations, joint, r.blend(turn_of(rotations, joint), r.about(v.X, _DANGLING[step]), dangling))
-
-
-def fit_avatars(motion: MotionModel, seated: Floats, stand_ins: Skeletons) -> Skeletons:
+def fit_avatars(motion: MotionModel, at_table: Floats, stand_ins: Skeletons) -> Skeletons:
     """The whole cast, with the skeletons that are seen. They share the stand-ins' rotations, which it changes."""
     own = Skeletons(motion.seen.rest, stand_ins.body, stand_ins.positions.copy(), stand_ins.rotations)
-    _fit(motion.avatars, motion.anatomy, motion.seen, motion.seats, seated, stand_ins, own)
+    _fit(motion.avatars, motion.anatomy, motion.seen, motion.seats, at_table, stand_ins, own)
     return own
 
 
@@ -66,7 +47,7 @@ def _fit(
     anatomy: Anatomy,
     seen: SeenBodies,
     seats: Seats,
-    seated: Floats1,
+    at_table: Floats1,
     stand_ins: Skeletons,
     skeletons: Skeletons,
 ) -> None:
@@ -86,10 +67,10 @@ def _fit(
             eye = r.multiply(r.inverse(head), turn_of(own.rotations, EYES[side]))
             set_turn(own.rotations, EYES[side], r.multiply(head, mapped_eye(eye, side, avatars.eye_ranges[number])))
             wrist = hands.wrist_place(acted, own, side, anatomy.sections[who], avatars.torso[number], heads)
-            if seats.has_table:
+            if at_table[who]:
                 table = seats.table_top[who], seats.table_edge[who]
                 wrist = hands.over_table(
-                    wrist, at(acted.positions, HANDS[side]), table, anatomy.scale[who], ease(seated[who])
+                    wrist, at(acted.positions, HANDS[side]), table, anatomy.scale[who], ease(at_table[who])
                 )
             _bend_to(own, UPPER_ARMS[side], wrist, v.scale(v.DOWN, SIGNS[side]), _STRAIGHTEST_ARM)
             _lift_out_of_floor(own, side, avatars.soles[number])

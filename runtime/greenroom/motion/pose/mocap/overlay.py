@@ -53,8 +53,8 @@ def pose_bodies(playing: Playing, moment: Moment, channels: Channels, skeletons:
 
 
 @kernel_for(IMPORTS)
-def pose_arms(playing: Playing, has_table: bool, seated: Floats1, skeletons: Skeletons) -> None:
-    """At a table, a hand that the clip lowers keeps its authored rest there.
+def pose_arms(playing: Playing, seated: Floats1, skeletons: Skeletons) -> None:
+    """Seated, a hand that the clip lowers keeps its authored rest, on the lap or the table.
 
     It comes last, so it also lifts a body that a cross-fade has swung through the floor.
     """
@@ -63,7 +63,7 @@ def pose_arms(playing: Playing, has_table: bool, seated: Floats1, skeletons: Ske
             continue
         skeleton, arms = skeleton_of(skeletons, who), part_of(playing, who, parts.ARMS)
         for side in range(2 if total(arms.shares) else 0):
-            shares = _unless_resting(arms, playing.captures.lowered, side, ease(seated[who]) * has_table)
+            shares = _unless_resting(arms, playing.captures.lowered, side, ease(seated[who]))
             _pose_arm(arms, shares, ARM_JOINTS[side], skeleton.rotations)
         update_positions(skeleton, EVERY_JOINT)
         lowest = 0.0
@@ -109,12 +109,12 @@ def _aim_eyes(head: Part, eyes: Floats, channels: Floats) -> None:
 
 
 @compiled
-def _unless_resting(arms: Part, lowered: Floats, side: int, at_table: float) -> ByLayer:
+def _unless_resting(arms: Part, lowered: Floats, side: int, seated: float) -> ByLayer:
     return (
-        arms.shares[0] * (1 - value_in(arms, 0, lowered, side) * at_table),
-        arms.shares[1] * (1 - value_in(arms, 1, lowered, side) * at_table),
-        arms.shares[2] * (1 - value_in(arms, 2, lowered, side) * at_table),
-        arms.shares[3] * (1 - value_in(arms, 3, lowered, side) * at_table),
+        arms.shares[0] * (1 - value_in(arms, 0, lowered, side) * seated),
+        arms.shares[1] * (1 - value_in(arms, 1, lowered, side) * seated),
+        arms.shares[2] * (1 - value_in(arms, 2, lowered, side) * seated),
+        arms.shares[3] * (1 - value_in(arms, 3, lowered, side) * seated),
     )
 
 
