@@ -32,6 +32,7 @@ look = { pattern = "stripes" }
 """
 SCRIPT = lines(
     {"type": "emotion", "character": "lisa", "emotion": "anger", "intensity": 1},
+    {"type": "hold", "character": "lisa", "prop": "cup", "at": 0.5},
     {"type": "join", "character": "dave", "at": 1},
 )
 
@@ -77,6 +78,16 @@ def test_the_glb_passes_the_khronos_validator_which_can_fail(folder):
     assert findings(folder / "cast.glb") == []
     (folder / "bad.glb").write_bytes((folder / "cast.glb").read_bytes().replace(b'"VEC3"', b'"VEC2"', 1))
     assert findings(folder / "bad.glb")
+
+
+def test_the_glb_has_a_prop_in_the_hand_from_when_it_is_taken(folder):
+    stage, tracks = Stage.load(folder), GltfTracks(Gltf(folder / "cast.glb"), 0)
+    stage.step(2)
+    (cup,), bone = stage._performance.frame().props, tracks.rest.bones.names.index("lisa:cup")
+    before, held = tracks.world([bone], np.array([0.2, 2.0]))[bone]
+    assert np.allclose(held[:3, 3], cup.position, atol=1e-4)
+    assert np.allclose(held[:3, 1], (0, cup.size, 0), atol=1e-3)
+    assert np.abs(before[:3, :3]).max() < 1e-3
 
 
 def test_the_glb_holds_everyone_s_pose_and_hides_whoever_is_off_stage(folder, pose):

@@ -91,6 +91,22 @@ def test_hair_and_skirts_swing_as_they_do_in_panda3d(visit, tmp_path):
     assert swinging < still / 3
 
 
+def test_held_props_are_drawn_as_they_are_in_panda3d_and_in_the_flat_view(visit, pair):
+    held = [{"type": "hold", "character": name, "prop": prop} for name, prop in (("lisa", "book"), ("dave", "bag"))]
+    live = paused_stage(pair)
+    for event in held:
+        live.send(event)
+    live._performance.step(2)
+    frame = live.frame()
+    with serving(live) as server:
+        seen = canvas_picture(visit(server.url + "?quality=full")).convert("RGB")
+        expect(visit(server.url + "?quality=flat").locator(".prop:not([d=''])")).to_have_count(2)
+    camera, frames = ShotChooser().shot(frame, SIZE).camera(), (frame, replace(frame, props=()))
+    with Renderer(SIZE, tags=False, bubbles=False) as renderer:
+        holding, empty = (changed_share(seen, renderer.draw(each, camera)) for each in frames)
+    assert holding < empty / 3
+
+
 def test_a_backdrop_covers_the_page_upright_and_transparency_leaves_it_out(visit, pair):
     picture = Image.new("RGB", (300, 300), "red")
     picture.paste("blue", (0, 150, 300, 300))
