@@ -117,4 +117,4 @@ def test_a_response_is_renewed_with_a_look_and_new_clips():
             beats += 1
             assert of(stage, "b")["focus"] == "a"
             assert sum(clip != before[part] for part, clip in of(stage, "b")["clips"].items()) >= 3
-    assert 2 <= beats <= 4
+    assert 3 <= beats <= 5

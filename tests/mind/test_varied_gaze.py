@@ -94,7 +94,7 @@ def test_a_head_stays_open_to_the_audience_and_the_eyes_make_up_the_rest(facing)
         stage.step(0.5)
         heads.append(world_yaw(stage.pose(), "head"))
         eyes.append(degrees_off(stage.pose(), "leftEye", 0, 1))
-    assert 50 < np.median(heads) < 66
+    assert 45 < np.median(heads) < 60
     assert np.median(eyes) < 8
 
 

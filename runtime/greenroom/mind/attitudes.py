@@ -8,7 +8,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import NOBODY, Bools, Column, Floats, Floats2, Floats3, Ints, Ints1, Ints2, some
+from greenroom.base.arrays import NOBODY, Bools, Column, Floats, Floats2, Floats3, Ints, Ints1, Ints2
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.mind import attention
@@ -21,7 +21,9 @@ STICKINESS = 1.3  # Another must matter this many times as much to become the co
 _SECOND_HAND, _SYMPATHY_OR_ECHO = 0.5, 0.1
 _SLIGHTEST = 0.01  # A smaller response is none.
 BEAT_TICKS = (45, 80)  # between the beats of a response
+_FIRST_BEAT_TICKS = 8  # The clips that were drawn as the response began are too mild for what it has become.
 BEAT_FROM = 0.2  # A weaker response is not renewed.
+RENEWED_EVERY = 4  # ticks
 _LONG_AGO = 1000  # ticks
 
 
@@ -35,6 +37,16 @@ class Attitudes(NamedTuple):
     beat_age: Ints1  # (n,), ticks since the last
 
 
+class _Felt(NamedTuple):
+    """The fields of `Feelings` that the kernel reads. It compiles much sooner for these than for them all."""
+
+    own: Ints1
+    label: Ints1
+    felt_label: Ints1
+    felt: Floats2
+    response: Floats2
+
+
 def initial(feelings: Feelings) -> Attitudes:
     count = len(feelings.label)
     nobody = np.full(feelings.response.shape, NOBODY)
@@ -44,7 +56,8 @@ def initial(feelings: Feelings) -> Attitudes:
 def responses(attitudes: Attitudes, known: Knowledge, feelings: Feelings, temperament: Temperament) -> Floats:
     """Chooses each one's concern, and gives what its responses (n, emotions) move toward."""
     target = np.empty_like(feelings.response)
-    _respond(attitudes, known, feelings, temperament.matrices, temperament.matrix_of, temperament.families, target)
+    felt = _Felt(feelings.own, feelings.label, feelings.felt_label, feelings.felt, feelings.response)
+    _respond(attitudes, known, felt, temperament.matrices, temperament.matrix_of, temperament.families, target)
     return target
 
 
@@ -52,7 +65,7 @@ def responses(attitudes: Attitudes, known: Knowledge, feelings: Feelings, temper
 def _respond(
     attitudes: Attitudes,
     known: Knowledge,
-    feelings: Feelings,
+    feelings: _Felt,
     matrices: Floats3,
     matrix_of: Ints2,
     families: Ints1,
@@ -92,7 +105,7 @@ def _respond(
 
 
 @compiled
-def _share_of_response(feelings: Feelings, who: int, label: int) -> float:
+def _share_of_response(feelings: _Felt, who: int, label: int) -> float:
     """How much of this label, if it is the one that `who` feels most, is a response to someone."""
     if label == NEUTRAL_INDEX or label != feelings.felt_label[who] or feelings.response[who, label] < _SLIGHTEST:
         return 0.0
@@ -100,7 +113,7 @@ def _share_of_response(feelings: Feelings, who: int, label: int) -> float:
 
 
 @compiled
-def _began_with(cause: Ints, feelings: Feelings, other: int, who: int) -> bool:
+def _began_with(cause: Ints, feelings: _Felt, other: int, who: int) -> bool:
     """Whether the other's emotion is a response to `who`, directly or through others."""
     for _ in range(len(cause)):
         label = feelings.felt_label[other]
@@ -113,19 +126,18 @@ def _began_with(cause: Ints, feelings: Feelings, other: int, who: int) -> bool:
 def renew(
     attitudes: Attitudes, feelings: Feelings, gazes: Attention | None, speaking: Bools, streams: Ints, tick: int
 ) -> None:
-    """One tick of the beats. Each begins with a look at the concern, unless there are no `gazes` to turn."""
-    if not (some(attitudes.beat_in) or some(feelings.response)):
-        return
+    """Call it every RENEWED_EVERY ticks. A beat begins with a look at the concern, unless there are no `gazes`."""
     labels, waits = feelings.felt_label.tolist(), attitudes.beat_in.tolist()
     for who, (concern, label, wait) in enumerate(zip(attitudes.concern.tolist(), labels, waits, strict=True)):
         if concern == NOBODY or label == NEUTRAL_INDEX or feelings.response[who, label] < BEAT_FROM:
             attitudes.beat_in[who] = 0
         elif wait <= 0:
-            attitudes.beat_in[who] = randomness.between(*BEAT_TICKS, streams[who : who + 1], "beat", tick)[0]
-        elif wait > 1 or not speaking[who]:
-            attitudes.beat_in[who] = wait - 1
-            if wait == 1:
-                attitudes.beat_age[who] = 0
-                chance = randomness.uniform(streams[who : who + 1], "beat look", tick)[0]
-                if gazes and chance < gazes.interest[who, concern]:
-                    attention.address(gazes, who, concern)
+            attitudes.beat_in[who] = max(_FIRST_BEAT_TICKS, BEAT_TICKS[0] - attitudes.beat_age[who])
+        elif wait > RENEWED_EVERY:
+            attitudes.beat_in[who] -= RENEWED_EVERY
+        elif not speaking[who]:
+            length, chance = randomness.uniform(streams[who : who + 1], "beat", np.array([2 * tick, 2 * tick + 1]))
+            attitudes.beat_in[who] = BEAT_TICKS[0] + length * (BEAT_TICKS[1] - BEAT_TICKS[0])
+            attitudes.beat_age[who] = 0
+            if gazes and chance < gazes.interest[who, concern]:
+                attention.address(gazes, who, concern)

@@ -9,6 +9,7 @@ from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.mind.emotion import SWITCH_MARGIN, Feelings, Temperament
 
 SHOWS_FROM, SHOWS_FROM_SHARE = 0.2, 0.35  # It must reach this intensity, and this share of the strongest's.
+UPDATED_EVERY = 5  # ticks, and whenever the strongest emotion changes
 
 
 class Blends(NamedTuple):

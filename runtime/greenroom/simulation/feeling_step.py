@@ -13,8 +13,8 @@ def attend(state: State, model: Model, speaking: Bools, tick: int) -> None:
     """It runs even while feelings stand still."""
     gazes, streams, root = state.attention, model.motion.streams, state.acting.footwork.root
     state.attitudes.beat_age[:] += 1
-    if model.scene.uses("varied_gaze"):
-        concern = state.attitudes.concern if model.scene.uses("attitudes") else np.full(len(streams), NOBODY)
+    if "varied_gaze" in model.uses:
+        concern = state.attitudes.concern if "attitudes" in model.uses else np.full(len(streams), NOBODY)
         habits = model.gaze_habits
         varied_gaze.update(gazes, habits, state.feelings, concern, root, speaking, model.visible, streams, tick)
     else:
@@ -24,7 +24,7 @@ def attend(state: State, model: Model, speaking: Bools, tick: int) -> None:
 def update(state: State, model: Model, fresh: Bools, speaking: Bools, liking: Liking | None, clock: int) -> None:
     """`fresh` marks those whose own emotion was just set, and `clock` counts the ticks that were not idle."""
     feelings, known, temperament, gazes = state.feelings, state.knowledge, model.temperament, state.attention
-    concern, lasting = state.attitudes.concern, model.scene.uses("attitudes")
+    concern, lasting = state.attitudes.concern, "attitudes" in model.uses
     if lasting:
         target = attitudes.responses(state.attitudes, known, feelings, temperament)
     else:
@@ -39,11 +39,12 @@ def update(state: State, model: Model, fresh: Bools, speaking: Bools, liking: Li
     if some(temperament.chooses_mask):
         chosen_masks.update(feelings, model.mask_audiences, root, gazes.focus)
     emotion.update(feelings, temperament, target, fresh)
-    if model.scene.uses("blends"):
+    if "blends" in model.uses and (clock % blends.UPDATED_EVERY == 0 or 1 in feelings.label_age.tolist()):
         blends.update(state.blends, feelings, temperament)
     if lasting:
-        turning = gazes if model.scene.glances else None
         knowledge.perceive(known, feelings, model.loud, root, gazes.focus, speaking, model.visible)
-        attitudes.renew(state.attitudes, feelings, turning, speaking, model.motion.streams, clock)
+        if clock % attitudes.RENEWED_EVERY == 0:
+            turning = gazes if model.scene.glances else None
+            attitudes.renew(state.attitudes, feelings, turning, speaking, model.motion.streams, clock)
     else:
         knowledge.know_everything(known, feelings)

@@ -38,7 +38,7 @@ class Undertone:
 def undertones(model: Model, feelings: Feelings, blends: Blends) -> dict[int, Undertone]:
     """By character, for those who have one."""
     found: dict[int, Undertone] = {}
-    if not model.scene.uses("blends"):
+    if "blends" not in model.uses:
         return found
     for who in blends.intensity.nonzero()[0].tolist():
         label, intensity = int(blends.label[who]), float(blends.intensity[who])

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import get_args
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from greenroom.content.appearance.avatars import ImportedLook
 from greenroom.content.psychology.relationships import Relationship, weights
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Scene
+from greenroom.content.scenes.switches import NaturalPart
 from greenroom.formats.motion.files import load_captures
 from greenroom.mind import chosen_masks, knowledge, masking, varied_gaze
 from greenroom.mind.contagion import Ties
@@ -59,6 +61,11 @@ class Model:
     @cached_property
     def moves_unasked(self) -> bool:
         return self.scene.uses("spacing") or self.scene.uses("actions")
+
+    @cached_property
+    def uses(self) -> frozenset[NaturalPart]:
+        """For what a tick asks, since asking the scene is slower."""
+        return frozenset(filter(self.scene.uses, get_args(NaturalPart)))
 
     @cached_property
     def loud(self) -> Bools:

@@ -59,7 +59,7 @@ def cues_for(
         bare = masks_worn(feelings, model.temperament).mode == BARE  # A mask hides the mood too.
         shown_mood = mood.present(moods, model.natures) * bare[:, None]
     intensity = feelings.intensity
-    if model.scene.uses("attitudes") and min(attitudes.beat_age.tolist(), default=_BEAT_TICKS) < _BEAT_TICKS:
+    if "attitudes" in model.uses and min(attitudes.beat_age.tolist(), default=_BEAT_TICKS) < _BEAT_TICKS:
         fresh = fresh | (attitudes.beat_age == 0)
         intensity = np.minimum(intensity * _SWELL.take(attitudes.beat_age, mode="clip"), 1.0)
     cues = whole_body_cues(tick, feelings.label, intensity, fresh, speaking, focus, age, shown_mood)

@@ -37,7 +37,7 @@ _EYE_STEP = math.radians(60)
 _SETTLING_RATE = 0.25
 _GAZE_WHILE_WALKING = 0.25
 # With cheated heads. By a line of sight's angle from the audience, how far the head stays turned back toward them.
-_FROM_AUDIENCE, _CHEAT = np.radians([[0, 30, 60, 85, 120, 170], [0, 5, 18, 31, 31, 0]])
+_FROM_AUDIENCE, _CHEAT = np.radians([[0, 30, 60, 85, 120, 170], [0, 5, 19, 38, 38, 0]])
 _MOST_SLACK, _CHEST_CHEATS = math.radians(15), 0.3
 _WALKERS_YAW, _WALKERS_SHARE = np.radians([45, 110]), np.array([1.0, 0.0])  # A walker looks only at what is ahead.
 _DEAD_ASTERN = math.radians(150)  # Beyond it, a head stays over the shoulder that it has turned to.
