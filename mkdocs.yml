@@ -80,6 +80,7 @@ nav:
           - guides/exporting.md
   - Models:
       - models/attention-and-emotion.md
+      - models/attitudes.md
       - models/contagion.md
       - models/crowds.md
       - models/staging.md

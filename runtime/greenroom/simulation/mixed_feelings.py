@@ -14,10 +14,7 @@ from greenroom.motion.planning.composition import ARMS, HEAD, LEGS, TORSO
 from greenroom.simulation.model import Model
 
 LEAKS_FROM = 0.2  # A weaker emotion is hidden altogether.
-_LEAK_IN_LIMBS, _LEAK_IN_FACE = (
-    0.8,
-    0.3,
-)  # Shares of what is felt. People guard their faces best (Ekman and Friesen 1969).
+_LEAK_IN_LIMBS, _LEAK_IN_FACE = 0.8, 0.3  # Shares of what is felt. People guard their faces best.
 _MASK_IN_BODY = 0.4  # A smile that is put on does not shake the shoulders.
 _TAKES_ARMS_FROM = 0.5  # of the first emotion's intensity
 
