@@ -93,6 +93,7 @@ def test_a_friends_sympathy_does_not_displace_its_cause():
     stage.step(15)
     assert state_of(stage).attitudes.concern.tolist() == [-1, 0, 0]
     assert of(stage, "c")["why"]["text"] == "I feel pity because of how A seems."
+    assert (of(stage, "c")["focus"], of(stage, "c")["responding_to"]) == ("b", "a")
 
 
 def test_a_concern_gives_way_only_to_one_that_matters_clearly_more():

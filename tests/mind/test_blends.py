@@ -3,6 +3,7 @@ import pytest
 from greenroom import GreenroomError, Stage
 from greenroom.content.animation.clips import clip_sets
 from greenroom.content.animation.faces import FACE
+from greenroom.simulation.explaining.contagion_review import describe
 from staging import cast, feel, look, of, responds, send, stage_of
 
 BLENDS = "[models]\nattitudes = true\nblends = true\n"
@@ -125,6 +126,7 @@ def test_without_the_switch_a_mask_is_worn_before_everyone():
     send(stage, "leave", "rival")
     stage.step(3)
     assert of(stage, "a")["shown"]["emotion"] == "joy"
+    assert "at all times" in " ".join(describe(stage._performance.simulation.model.scene))
 
 
 def test_nobody_masks_unless_the_scene_says_so():
