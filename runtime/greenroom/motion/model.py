@@ -72,7 +72,7 @@ class MotionModel:
         hair = np.array([style.cap + _HIJAB * style.hijab for style in styles])
         self.anatomy = anatomy = anatomy_of([proportions.stand_in(look) for look in looks], hair)
         self.seen, self.avatars = proportions.measure(looks, anatomy)
-        self.seats = sitting.seats_for(anatomy)
+        self.seats = sitting.seats_for(looks, anatomy)
         girth = anatomy.sections[:, :, 0].max(1, initial=0) / _USUAL_HALF_WIDTH
         self.radius = _RADIUS * np.clip(
             anatomy.scale * np.sqrt(girth), *_SIZES

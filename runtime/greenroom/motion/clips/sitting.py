@@ -1,12 +1,16 @@
 """How each body fits a chair and a table, and where its hands rest there."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import Floats1
+from greenroom.base.arrays import Bools1, Floats1
 from greenroom.content.animation.clips import Clip, Key
 from greenroom.content.animation.hands import Hand
+from greenroom.content.appearance.avatars import ImportedLook
+from greenroom.content.appearance.looks import Look
+from greenroom.content.appearance.wardrobe import clothes
 from greenroom.content.scenes.furniture import SEAT_HEIGHT, TABLE_GAP, TABLE_HEIGHT
 from greenroom.motion.body.anatomy import Anatomy
 from greenroom.motion.body.rig import HIPS
@@ -19,7 +23,7 @@ HANDS_AT_REST = Clip(
     keys=(
         Key(time=0, both=Hand(at="knee")),
         Key(time=1, left=Hand(at="knee", offset=(0, -0.5, 2)), right=Hand(at="knee", offset=(1, -0.5, -1))),
-        Key(time=2, left=Hand(at="knee", offset=(7, 6, 2)), right=Hand(at="knee", offset=(6, 6, 0))),
+        Key(time=2, left=Hand(at="knee", offset=(6, 0.5, 2)), right=Hand(at="knee", offset=(5, 1, 0))),
         Key(time=3, both=Hand(at="knee", offset=(0, -9, -4), fingers="forward down", palm="down back")),
         Key(time=4, left=Hand(at="table"), right=Hand(at="table", offset=(2, 0, -3))),
     ),
@@ -35,9 +39,11 @@ class Seats(NamedTuple):
     drop: Floats1  # (n,), how far the hips come down to a chair
     table_top: Floats1  # (n,), its height
     table_edge: Floats1  # (n,), the distance to it
+    crosses_legs: Bools1  # (n,), on the floor. Someone in a skirt, or in clothes that we know nothing of, sits aside.
 
 
-def seats_for(anatomy: Anatomy) -> Seats:
+def seats_for(looks: Sequence[Look], anatomy: Anatomy) -> Seats:
     seat, scale = SEAT_HEIGHT / anatomy.scale, np.maximum(anatomy.scale, _SMALLEST_AT_TABLE)
     drop = anatomy.rest[:, HIPS, 1] - seat - _FLESH * anatomy.limbs - _SOCKETS_BELOW_HIPS
-    return Seats(drop, seat + (TABLE_HEIGHT - SEAT_HEIGHT) / scale, TABLE_GAP / scale)
+    crosses = [not (isinstance(look, ImportedLook) or clothes().bottoms[look.bottom].skirt) for look in looks]
+    return Seats(drop, seat + (TABLE_HEIGHT - SEAT_HEIGHT) / scale, TABLE_GAP / scale, np.array(crosses, bool))

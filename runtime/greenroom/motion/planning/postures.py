@@ -19,7 +19,7 @@ CROUCHED = 0.35  # The ways down to the floor and to the knees are the same this
 
 _FLOOR_BEHIND, _HEELS_HEIGHT = 0.17, 0.24  # for the reference teenager
 _FULL_SIZED, _PERCHING, _MOST_PERCH = 0.8, 0.35, 0.14  # Below that scale, short thighs sit nearer to a seat's edge.
-_RATES = np.array([1 / 14, 1 / 13, 1 / 21, 1 / 18])  # a tick, by seat
+_RATES = np.array([1 / 14, 1 / 13, 1 / 23, 1 / 18])  # a tick, by seat
 _RISING_HASTE = np.array([1.0, 1.15, 1.4, 1.7, 3.0])  # by manner
 _MOSTLY_DOWN = (0.5, 0.5, CROUCHED - 0.01, CROUCHED - 0.01)  # by seat
 

@@ -53,7 +53,7 @@ def pose(
     carrying = props.carry(held, touching, motion, time, speaking, moment, channels)
     parts.prepare(touching, carrying, motion, moment, channels)
     if some(moment.seated):
-        seats = state.footwork.seat, state.footwork.seat_place, motion.seats.drop
+        seats = state.footwork.seat, state.footwork.seat_place, motion.seats.drop, motion.seats.crosses_legs
         postures.lower_bodies(*seats, anatomy.rest, anatomy.scale, moment.seated, channels, feet)
 
     # The joints, from the hips outward.

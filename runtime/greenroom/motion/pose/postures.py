@@ -4,14 +4,17 @@ import math
 
 import numpy as np
 
-from greenroom.base.arrays import Floats, Floats1, Floats2, Floats3, Ints1
+from greenroom.base.arrays import Bools1, Floats, Floats1, Floats2, Floats3, Ints1
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.content.scenes.furniture import SEAT_HEIGHT
 from greenroom.motion.body.rig import FEET, HIPS, LEFT, SIGNS, TOES, UPPER_LEGS
+from greenroom.motion.body.skeleton import at
 from greenroom.motion.clips import channels as c
+from greenroom.motion.clips import hand_keys as h
 from greenroom.motion.maths import vectors as v
 from greenroom.motion.maths.ramps import DEGREE, bump, clamp, ease, mix
-from greenroom.motion.planning.postures import CROUCHED, ON_FLOOR, ON_KNEES
+from greenroom.motion.maths.vectors import Vector
+from greenroom.motion.planning.postures import CROUCHED, ON_FLOOR
 from greenroom.motion.pose import legs
 from greenroom.motion.pose.buffers import Channels
 
@@ -27,19 +30,24 @@ _TIPTOE, _TIPTOE_WITHIN, _SHIN_SWUNG = 0.45, 0.04, 0.12
 _DANGLING_FROM = 0.45
 
 _CROUCH_DROP, _CROUCH_BACK, _CROUCHES_BY = 0.33, 0.1, 0.62
-_CROUCHING_KNEES = 8 * DEGREE
-# Each is when a movement begins and how long it lasts, as shares of the way down. The feet go one after the other.
-_ONTO_FLOOR, _CROSSING = (CROUCHED, 0.45), ((0.62, 0.28), (0.72, 0.28))
-_ONTO_HEELS, _STEPPING_BACK = (CROUCHED, 1 - CROUCHED), ((CROUCHED, 0.3), (0.62, 0.3))
-_FOOT_LIFT, _WEIGHT_SHIFT = 0.04, 0.03
-_STILL_SHARE = 0.15  # A foot lifts before it moves.
-# Crossed legs, by side: each ankle out from the middle, up, and ahead of the hips; then the knee's and foot's angles.
-_CROSSED_ANKLES = ((-0.075, 0.062, 0.21), (-0.075, 0.062, 0.345))
-_CROSSED_KNEE, _CROSSED_YAW, _CROSSED_PITCH, _CROSSED_ROLL = 66 * DEGREE, -22 * DEGREE, 28 * DEGREE, -62 * DEGREE
-_FLOOR_SLOUCH = 6 * DEGREE
+_FOOT_LIFT, _ARC_POWER, _STILL_SHARE, _WEIGHT_SHIFT = 0.04, 0.65, 0.15, 0.03
+# When each movement begins and ends, as shares of the way down. The feet go one after the other.
+_ONTO_FLOOR, _CROSSING = (CROUCHED, 0.82), ((0.6, 0.88), (0.7, 1.0))
+_KNEES_OPENING, _HANDS_OVER_KNEES = (CROUCHED, 0.95), (CROUCHED, 1.0)
+_ONTO_HEELS, _STEPPING_BACK = (CROUCHED, 1.0), ((CROUCHED, 0.65), (0.62, 0.92))
+_KNEELS_BY, _SLIDES_FROM = 0.78, 0.72  # on the way to sitting aside
+
+# Crossed legs. Each ankle is out from the middle, up, and ahead of the hips.
+_CROSSED_ANKLES = ((-0.075, 0.07, 0.21), (-0.075, 0.07, 0.345))
+_CROSSED_KNEE, _CROSSED_YAW, _CROSSED_PITCH, _CROSSED_ROLL = 64 * DEGREE, -22 * DEGREE, 28 * DEGREE, -62 * DEGREE
+_FLOOR_SLOUCH, _HANDS_RAISED, _HANDS_AHEAD = 6 * DEGREE, 0.26, 0.1
 # Kneeling is on tucked toes, with the hips over the heels.
 _KNEELING_PITCH, _KNEE_RADIUS, _KNEELING_THIGH = 78 * DEGREE, 0.058, 44 * DEGREE  # The last is from upright.
-_KNEELING_TOES, _KNEES_APART = -0.25, 5 * DEGREE
+_KNEELING_FEET, _KNEES_APART = -0.25, 5 * DEGREE
+# Sitting aside keeps the knees together and low, as a skirt needs.
+_ASIDE_HIPS, _ASIDE_LIST, _ASIDE_BALANCE = (-0.09, -0.09), 3 * DEGREE, 9 * DEGREE  # The first is left and forward.
+_ASIDE_ANKLES, _ASIDE_KNEES = ((0.22, 0.065, -0.08), (0.09, 0.06, 0.02)), (3 * DEGREE, -22 * DEGREE)
+_ASIDE_FOOT = (10 * DEGREE, 95 * DEGREE, 84 * DEGREE)  # yaw, pitch and roll
 
 
 @kernel
@@ -47,6 +55,7 @@ def lower_bodies(
     seats: Ints1,
     places: Floats2,
     drops: Floats1,
+    crosses_legs: Bools1,
     rests: Floats3,
     scale: Floats1,
     lowered: Floats1,
@@ -61,27 +70,17 @@ def lower_bodies(
         for channel in range(c.PELVIS + 3):
             hips[channel] *= 1 - _STILLED[seats[who], channel] * ease(seated)
         drop, back = drops[who] + (SEAT_HEIGHT - places[who, 0]) / scale[who], places[who, 1] / scale[who]
+        lean = _LEAN_TO_CROUCH * bump(seated)
         if seats[who] < ON_FLOOR:
             lean = (_LEAN_TO_SIT + _LEAN_PER_METRE_BACK * places[who, 1]) * bump(seated)
             _onto_seat(hips, feet[who], rest, seated, drop, back)
+        elif seats[who] == ON_FLOOR and crosses_legs[who]:
+            _cross_legs(hips, torso, channels.hands[who], feet[who], seated, drop, back)
         else:
-            lean, crouch = _LEAN_TO_CROUCH * bump(seated), ease(seated / _CROUCHES_BY)
-            kneels = seats[who] == ON_KNEES
-            timing, moves = (_ONTO_HEELS, _STEPPING_BACK) if kneels else (_ONTO_FLOOR, _CROSSING)
-            down, ahead = ease((seated - timing[0]) / timing[1]), -back
-            for side in range(2):
-                foot, through = feet[who, side], (seated - moves[side][0]) / moves[side][1]
-                share = ease((through - _STILL_SHARE) / (1 - 2 * _STILL_SHARE))
-                foot[legs.KNEE_YAW] += SIGNS[side] * _CROUCHING_KNEES * crouch
-                if kneels:
-                    drop, ahead = _kneel(foot, rest, side, share)
-                else:
-                    _cross(foot, rest, side, share, back)
-                foot[legs.ANKLE_Y] += _FOOT_LIFT * bump(through) ** 0.5
-                hips[c.HIPS_LEFT] -= SIGNS[side] * _WEIGHT_SHIFT * bump(through) * kneels
-            hips[c.HIPS_UP] -= mix(_CROUCH_DROP * crouch, drop, down)
-            hips[c.HIPS_FORWARD] += mix(-_CROUCH_BACK * crouch, ahead, down)
-            torso[c.WAIST + c.PITCH] += _FLOOR_SLOUCH * down * (not kneels)
+            hurried = (seated - CROUCHED) * (1 - _KNEELS_BY) / (_KNEELS_BY - CROUCHED)
+            _kneel(hips, feet[who], rest, seated + max(hurried, 0.0) * (seats[who] == ON_FLOOR))
+            if seats[who] == ON_FLOOR:
+                _sit_aside(hips, torso, feet[who], ease((seated - _SLIDES_FROM) / (1 - _SLIDES_FROM)), drop)
         torso[c.WAIST + c.PITCH] += lean
         hips[c.PELVIS + c.PITCH] += _PELVIS_LEANS * lean
         channels.head[who, c.PITCH] -= _HEAD_KEPT_UP * lean
@@ -104,29 +103,80 @@ def _onto_seat(hips: Floats, feet: Floats, rest: Floats, seated: float, drop: fl
 
 
 @compiled
-def _cross(foot: Floats, rest: Floats, side: int, share: float, back: float) -> None:
-    out, up, ahead = _CROSSED_ANKLES[side]
-    sign = SIGNS[side]
-    v.write(foot, v.mix(v.read(foot), (sign * out, max(up, rest[FEET[LEFT], 1] * 0.7), ahead - back), share))
-    foot[legs.KNEE_YAW] = mix(foot[legs.KNEE_YAW], sign * _CROSSED_KNEE, share)
-    foot[legs.YAW], foot[legs.ROLL] = mix(foot[legs.YAW], sign * _CROSSED_YAW, share), sign * _CROSSED_ROLL * share
-    foot[legs.PITCH] = mix(foot[legs.PITCH], _CROSSED_PITCH, share * share)
-    foot[legs.TOE_PITCH] = mix(foot[legs.TOE_PITCH], _CROSSED_PITCH, share * share)
+def _cross_legs(
+    hips: Floats, torso: Floats, hands: Floats, feet: Floats, seated: float, drop: float, back: float
+) -> None:
+    down, over_knees = _through(seated, _ONTO_FLOOR), bump(_through(seated, _HANDS_OVER_KNEES))
+    _crouch(hips, seated, ease(down), drop, -back)
+    torso[c.WAIST + c.PITCH] += _FLOOR_SLOUCH * ease(down)
+    for side in range(2):
+        foot, sign, (out, up, ahead) = feet[side], SIGNS[side], _CROSSED_ANKLES[side]
+        share = _move_foot(foot, (sign * out, up, ahead - back), _through(seated, _CROSSING[side]))
+        _turn_foot(foot, (sign * _CROSSED_YAW, _CROSSED_PITCH, sign * _CROSSED_ROLL), share)
+        foot[legs.KNEE_YAW] = mix(foot[legs.KNEE_YAW], sign * _CROSSED_KNEE, ease(_through(seated, _KNEES_OPENING)))
+        hands[side, h.HEIGHT] += _HANDS_RAISED * over_knees * min(hands[side, h.ON_HIPS], 1.0)
+        hands[side, h.RADIUS] += _HANDS_AHEAD * over_knees * min(hands[side, h.ON_HIPS], 1.0)
 
 
 @compiled
-def _kneel(foot: Floats, rest: Floats, side: int, share: float) -> tuple[float, float]:
-    """It takes one foot back onto its toes, and gives how far the hips go down and forward in the end."""
-    (thigh, shin), (ball_up, ball_ahead) = legs.leg_lengths(rest), (rest[TOES[LEFT], 1], rest[TOES[LEFT], 2])
-    rise, pitch = rest[FEET[LEFT], 1] - ball_up, _KNEELING_PITCH * share
-    foot[legs.ANKLE_X] = mix(foot[legs.ANKLE_X], SIGNS[side] * rest[FEET[LEFT], 0], share)
-    foot[legs.ANKLE_Y] += rise * (math.cos(pitch) - 1) + ball_ahead * math.sin(pitch)
-    ankle = _KNEELING_TOES + ball_ahead * (1 - math.cos(_KNEELING_PITCH)) + rise * math.sin(_KNEELING_PITCH)
-    foot[legs.ANKLE_Z] = mix(foot[legs.ANKLE_Z], ankle, share)
-    foot[legs.PITCH], foot[legs.YAW] = mix(foot[legs.PITCH], _KNEELING_PITCH, share), foot[legs.YAW] * (1 - share)
-    foot[legs.KNEE_YAW] = mix(foot[legs.KNEE_YAW], SIGNS[side] * _KNEES_APART, share)
-    height = ball_up + rise * math.cos(_KNEELING_PITCH) + ball_ahead * math.sin(_KNEELING_PITCH)
+def _kneel(hips: Floats, feet: Floats, rest: Floats, seated: float) -> None:
+    """Each foot steps back onto its toes, and the knees come down where shins and thighs of this length put them."""
+    (thigh, shin), (_, ball_up, ball_ahead) = legs.leg_lengths(rest), at(rest, TOES[LEFT])
+    rise, sine, cosine = rest[FEET[LEFT], 1] - ball_up, math.sin(_KNEELING_PITCH), math.cos(_KNEELING_PITCH)
+    height, ankle = (
+        ball_up + rise * cosine + ball_ahead * sine,
+        _KNEELING_FEET + ball_ahead * (1 - cosine) + rise * sine,
+    )
+    for side in range(2):
+        foot, through = feet[side], _through(seated, _STEPPING_BACK[side])
+        share = _move_foot(foot, (SIGNS[side] * rest[FEET[LEFT], 0], height, ankle), through)
+        foot[legs.PITCH], foot[legs.YAW] = mix(foot[legs.PITCH], _KNEELING_PITCH, share), foot[legs.YAW] * (1 - share)
+        foot[legs.KNEE_YAW] = mix(foot[legs.KNEE_YAW], SIGNS[side] * _KNEES_APART, share)
+        hips[c.HIPS_LEFT] -= SIGNS[side] * _WEIGHT_SHIFT * bump(through)
     knee = ankle + shin * math.sqrt(1 - clamp((height - _KNEE_RADIUS) / shin, 0.0, 1.0) ** 2)
-    socket = _KNEE_RADIUS + thigh * math.cos(_KNEELING_THIGH)
+    drop = rest[UPPER_LEGS[LEFT], 1] - _KNEE_RADIUS - thigh * math.cos(_KNEELING_THIGH)
     ahead = knee - thigh * math.sin(_KNEELING_THIGH) - rest[UPPER_LEGS[LEFT], 2] + rest[HIPS, 2]
-    return rest[UPPER_LEGS[LEFT], 1] - socket, ahead
+    _crouch(hips, seated, ease(_through(seated, _ONTO_HEELS)), drop, ahead)
+
+
+@compiled
+def _sit_aside(hips: Floats, torso: Floats, feet: Floats, share: float, drop: float) -> None:
+    """From kneeling, the hips slide off the heels to the right, and the feet roll onto their sides at the left."""
+    hips[c.HIPS_LEFT] += _ASIDE_HIPS[0] * share
+    hips[c.HIPS_UP] = mix(hips[c.HIPS_UP], -drop, share * share)
+    hips[c.HIPS_FORWARD] = mix(hips[c.HIPS_FORWARD], _ASIDE_HIPS[1], share)
+    torso[c.WAIST + c.ROLL] += _ASIDE_LIST * share - _ASIDE_BALANCE * bump(share)
+    for side in range(2):
+        foot = feet[side]
+        v.write(foot, v.mix(v.read(foot), _ASIDE_ANKLES[side], share))
+        foot[legs.ANKLE_Y] += _FOOT_LIFT * bump(share)
+        _turn_foot(foot, _ASIDE_FOOT, share)
+        foot[legs.KNEE_YAW] = mix(foot[legs.KNEE_YAW], _ASIDE_KNEES[side], share)
+
+
+@compiled
+def _through(seated: float, movement: tuple[float, float]) -> float:
+    return (seated - movement[0]) / (movement[1] - movement[0])
+
+
+@compiled
+def _crouch(hips: Floats, seated: float, down: float, drop: float, ahead: float) -> None:
+    crouch = ease(seated / _CROUCHES_BY)
+    hips[c.HIPS_UP] -= mix(_CROUCH_DROP * crouch, drop, down)
+    hips[c.HIPS_FORWARD] += mix(-_CROUCH_BACK * crouch, ahead, down)
+
+
+@compiled
+def _move_foot(foot: Floats, ankle: Vector, through: float) -> float:
+    """It lifts before it moves. It gives the share of the way that it has gone."""
+    share = ease((through - _STILL_SHARE) / (1 - 2 * _STILL_SHARE))
+    v.write(foot, v.add_scaled(v.mix(v.read(foot), ankle, share), v.Y, _FOOT_LIFT * bump(through) ** _ARC_POWER))
+    return share
+
+
+@compiled
+def _turn_foot(foot: Floats, angles: Vector, share: float) -> None:
+    yaw, pitch, roll = angles
+    foot[legs.YAW], foot[legs.ROLL] = mix(foot[legs.YAW], yaw, share), roll * share
+    foot[legs.PITCH] = mix(foot[legs.PITCH], pitch, share * share)
+    foot[legs.TOE_PITCH] = mix(foot[legs.TOE_PITCH], pitch, share * share)

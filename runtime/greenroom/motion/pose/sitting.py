@@ -10,7 +10,7 @@ from greenroom.motion.clips.sitting import ON_TABLE, Seats
 from greenroom.motion.maths import vectors as v
 from greenroom.motion.maths.ramps import ease, mix
 from greenroom.motion.maths.vectors import Vector
-from greenroom.motion.planning.postures import ON_CHAIR
+from greenroom.motion.planning.postures import ON_CHAIR, ON_FLOOR
 
 NO_TABLE = (0.0, 0.0, -math.inf)
 
@@ -40,7 +40,8 @@ def rest_hands(
     """It changes the layers before they blend, so that cross-fades keep their pace. `on` is `Footwork.seat`."""
     for who in range(len(seated)):
         surface, has_table = seats.table_top[who] + seats.drop[who] + _WRIST_ABOVE_TABLE, at_table[who] > 0
-        rest = rests[who, ON_TABLE if has_table else on[who]]
+        has_lap = on[who] == ON_FLOOR and not seats.crosses_legs[who]
+        rest = rests[who, ON_TABLE if has_table else ON_CHAIR if has_lap else on[who]]
         for layer in range(shares.shape[1]):
             if shares[who, layer]:
                 for side in range(2):
