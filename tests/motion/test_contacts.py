@@ -47,6 +47,18 @@ def test_palms_meet_face_to_face(action, begins, lasts, bodies, tmp_path):
     assert q.dot(facing[:, 0, own], facing[:, 1, theirs]).max() < -0.95
 
 
+@pytest.mark.parametrize("posture", [{"posture": "kneel"}, {"posture": "sit", "on": "floor"}])
+def test_someone_on_the_floor_can_be_shaken_by_the_hand(posture):
+    stage = pair()
+    send(stage, "posture", "b", **posture)
+    stage.step(4)
+    interact(stage, "handshake")
+    until_touching(stage)
+    stage.step(1.1)
+    places, _ = palms(*film(stage, 1.2, 10))
+    assert q.length(places[:, 0, 1] - places[:, 1, 1]).max() < 0.02
+
+
 @pytest.mark.parametrize("bodies", [("", ""), (TALL, ""), ("", "seated = true")])
 def test_a_comforting_hand_follows_a_sobbing_shoulder_in_front_of_it(bodies):
     stage = pair(*bodies)

@@ -51,6 +51,6 @@ def update(state: MotionState, motion: MotionModel, cues: MotionCues) -> None:
     gaze.update(state.gaze, state.goals, motion.members, cues, steps.root, steps.head_shift, steps.pace)
     composer.update(state.composition, motion, cues, state.gaze.aim, steps.root, state.goals.place)
     mocap_sync.keep_in_step(state.composition, motion.clip_library, cues.tick)
-    touching.update(state.touching)
+    touching.update(state.touching, steps.root, steps.velocity)
     holding.update(state.holding, state.composition, motion.clip_library.traits.aimed, cues.tick)
     expressions.update(state.expressions, motion, cues)

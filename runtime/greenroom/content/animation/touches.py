@@ -78,7 +78,6 @@ class Touch(Schema):
     leads: Literal["left", "right", "upstage", "nearer"]  # which hand
     needs_standing: bool = False
     taller_is_first: bool = False
-    kneels: bool = False  # beside someone who is on the floor
     lands: float | None = None  # when it has its effect
     first: Role
     second: Role | None = None

@@ -1,15 +1,16 @@
 """Who is touching whom, and how far that has got. The simulation begins and ends a touch, and posing shows it."""
 
+import cmath
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from greenroom.base.arrays import NOBODY, Column, Floats1, Ints1, some
+from greenroom.base.arrays import NOBODY, Column, Floats, Floats1, Floats2, Ints1, some
 from greenroom.base.timing import TICK
 from greenroom.content.animation.touches import TOUCHES, Role, TouchName, touches
 
 FIRST, SECOND = range(2)
-_NEVER = 1e12
+_NEVER, _ROUNDING = 1e12, 1e-6
 
 
 class Touching(NamedTuple):
@@ -21,11 +22,13 @@ class Touching(NamedTuple):
     lead: Annotated[Ints1, Column(choices=2)]  # (n,), the side of its lead hand, or of the shoulder that is touched
     age: Floats1  # (n,), at the start of this tick
     lets_go: Floats1  # (n,)
+    # (n, 3): x, z and facing of the partner against its own when it let go. Its hands come back from there.
+    parted: Floats2
 
 
 def initial(count: int) -> Touching:
     touch, role, lead = (np.zeros(count, int) for _ in range(3))
-    return Touching(touch, np.full(count, NOBODY), role, lead, np.zeros(count), np.zeros(count))
+    return Touching(touch, np.full(count, NOBODY), role, lead, np.zeros(count), np.zeros(count), np.zeros((count, 3)))
 
 
 def start(state: Touching, name: TouchName, pair: tuple[int, int], leads: tuple[int, int], lasting: bool) -> None:
@@ -44,9 +47,14 @@ def role_of(state: Touching, who: int) -> Role:
     return touches()[TOUCHES[state.touch[who] - 1]].roles[state.role[who]]
 
 
-def update(state: Touching) -> None:
+def update(state: Touching, root: Floats, velocity: Floats) -> None:
+    """`root` and `velocity` are the footwork's, for this tick."""
     if some(state.touch):
         for who in np.flatnonzero(state.touch).tolist():
             state.age[who] += TICK
+            if -_ROUNDING < (until := state.lets_go[who] - state.age[who]) < TICK:
+                own, theirs = (root + velocity * until)[[who, state.partner[who]]].tolist()
+                away = complex(theirs[0] - own[0], theirs[1] - own[1]) * cmath.exp(1j * own[2])
+                state.parted[who] = away.real, away.imag, theirs[2] - own[2]
             if state.age[who] >= state.lets_go[who] + role_of(state, who).release:
                 state.touch[who] = 0

@@ -24,7 +24,7 @@ _STRAYS_BEYOND = 0.3  # metres from where someone was to stand
 _THERE_WITHIN, _TURNED_WITHIN = 0.12, 0.3  # Hands set out during the last of a walk: metres, and radians.
 _LONGEST_WAIT = ticks_in(120)
 _LOOKS_WITHIN = 2.5  # metres
-_PUSHED_METRES, _PUSHED_SECONDS = 0.7, 0.9
+_PUSHED_METRES, _PUSHED_SECONDS = 0.7, 1.1
 
 
 def interact(errands: Errands, event: Interact) -> None:
@@ -155,7 +155,7 @@ def _set_out(errands: Errands, who: int, other: int, meeting: Meeting) -> bool:
             return False
         if (spot := meeting_spots.choose(errands, touch, walker, waiter, role, _is_fixed(errands, waiter))) is None:
             return False
-        kneels = touch.kneels and role == FIRST and meeting_spots.is_on_floor(errands, waiter)
+        kneels = meeting_spots.is_on_floor(errands, waiter)
         errands.go(walker, spot, WALK, Errand(), KNEEL if kneels else STAND)
         aims.support[walker] = FLOOR if kneels else aims.support[walker]
         meeting.walker, meeting.is_unturned = names[walker], not _is_fixed(errands, waiter)

@@ -11,9 +11,11 @@ from greenroom.base.arrays import NOBODY, Floats
 from greenroom.base.timing import TICK
 from greenroom.content.animation.touches import TOUCHES, Reaching, Role, TouchName, touches
 from greenroom.motion.body.rig import LEFT, SIGNS
+from greenroom.motion.body.skeleton import at
 from greenroom.motion.clips import channels as c
 from greenroom.motion.clips import hand_keys as h
 from greenroom.motion.maths.ramps import DEGREE, clamp, ease
+from greenroom.motion.maths.vectors import Vector
 from greenroom.motion.model import MotionModel
 from greenroom.motion.motion_state import MotionState
 from greenroom.motion.planning.gaze import CHEST_YAW, HEAD_YAW, SLACK
@@ -46,6 +48,7 @@ class Part(NamedTuple):
     ready: float  # 0..1, how far the body has left its own acting
     contact: float  # 0..1, how far the hands have gone to their places
     body: Floats  # in the order of _FIELDS
+    parted: Vector | None  # as in `Touching`, once it has let go
 
 
 def parts_now(state: MotionState, through: float) -> dict[int, Part]:
@@ -63,7 +66,18 @@ def parts_now(state: MotionState, through: float) -> dict[int, Part]:
         before, after, share = between_keys(times, age)
         body = values[lead, before] * (1 - share) + values[lead, after] * share
         hands = [(side, hand) for side, hand in ((lead, role.lead), (1 - lead, role.other)) if hand]
-        found[who] = Part(name, partner, role, lead, hands, age, ready, contact, body)
+        found[who] = Part(
+            name,
+            partner,
+            role,
+            lead,
+            hands,
+            age,
+            ready,
+            contact,
+            body,
+            at(touching.parted, who) if falling > 0 else None,
+        )
     return found
 
 

@@ -111,8 +111,10 @@ def _section(motion: MotionModel, who: int, share: float) -> Vector:
 class PosedBody:
     """Its methods change the skeleton's rotations, and `settle` then brings the positions up to date."""
 
-    def __init__(self, motion: MotionModel, skeletons: Skeletons, who: int, facing: float) -> None:
-        self.measures, self.facing = measure(motion, who), r.about(v.Y, facing)
+    def __init__(self, motion: MotionModel, skeletons: Skeletons, who: int, root: Floats) -> None:
+        """`root` is the whole cast's."""
+        x, z, facing = root[who].tolist()
+        self.measures, self.ground, self.facing = measure(motion, who), (x, 0.0, z), r.about(v.Y, facing)
         self.has_bent = False
         self._positions, self._rotations = skeletons.positions[who], skeletons.rotations[who]
         self._motion, self._skeletons, self._row = motion, skeletons, slice(who, who + 1)

@@ -83,7 +83,7 @@ def place_props(
     """It also levels each hand that holds something level."""
 
     def in_hand(who: int, name: PropName, share: float) -> tuple[Vector, Rotation, float]:
-        body = PosedBody(motion, skeletons, who, float(moment.root[who, 2]))
+        body = PosedBody(motion, skeletons, who, moment.root)
         swing = _SWING * float(moment.pace[who]) * math.sin(TURN * time / _SWING_SECONDS)
         return *_gripped(body, name, share, swing), clamp(body.measures.scale, *_SIZES)
 

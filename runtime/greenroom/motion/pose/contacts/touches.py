@@ -34,7 +34,7 @@ def make_contact(
     """`carrying` is how far each holder's left hand is taken up with its prop."""
     touching = {who: part for who, part in parts.items() if part.contact}
     involved = {*touching, *(part.partner for part in touching.values())}
-    bodies = {who: PosedBody(motion, skeletons, who, float(root[who, 2])) for who in involved}
+    bodies = {who: PosedBody(motion, skeletons, who, root) for who in involved}
     hands = [
         _Hand(bodies[who], bodies[part.partner], part, parts.get(part.partner), side, reaching, share)
         for who, part in touching.items()
@@ -117,30 +117,37 @@ class _Hand:
             self.side, wrist, self._turn, r.rotate(body.facing, v.mirror(_unit(self.reaching.elbow), sign)), share
         )
 
+    def _as_left(self, point: Vector, turn: Rotation = r.IDENTITY) -> tuple[Vector, Rotation]:
+        """A place on the partner, as it would be if neither had walked or turned since letting go."""
+        if self.part.parted is None:
+            return point, turn
+        (x, z, facing), body, partner = self.part.parted, self.body, self.partner
+        back = r.multiply(r.multiply(body.facing, r.about(v.Y, facing)), r.inverse(partner.facing))
+        ground = v.add(body.ground, r.rotate(body.facing, (x, 0.0, z)))
+        return v.add(ground, r.rotate(back, v.subtract(point, partner.ground))), r.multiply(back, turn)
+
     def _on_partner(self, name: str, shoulder: Vector) -> tuple[Vector, Rotation]:
         """Someone much smaller reaches less far round the other, and less far up."""
         arm, theirs = self.body.measures.arm, self.partner.measures
         larger = max(theirs.arm / arm, theirs.sections["upper_back"][2] / (_DEPTH_PER_ARM * arm))
-        point, frame = self.partner.place(name, self._their_side, clamp(larger - _GOES_ROUND_UNTIL, 0.0, _MOST_FORWARD))
+        forward = clamp(larger - _GOES_ROUND_UNTIL, 0.0, _MOST_FORWARD)
+        point, frame = self._as_left(*self.partner.place(name, self._their_side, forward))
         rise = point[1] - shoulder[1]
         too_high = rise - soft_cap(rise, _EASY_RISE * arm, _LEAN_SOFTNESS)
-        down = r.rotate(self.partner.turn(SPINE), v.DOWN) if too_high else v.DOWN
+        down = r.rotate(self._as_left(point, self.partner.turn(SPINE))[1], v.DOWN) if too_high else v.DOWN
         return v.add_scaled(point, down, too_high), frame
 
     def _between(self, shoulder: Vector, offset: Vector) -> tuple[Vector, Rotation]:
         """The same point for both, which is nearer to the one with the shorter arm and within the reach of each."""
-        theirs, own_arm, their_arm = (
-            self.partner.at(UPPER_ARMS[self._their_side]),
-            self.body.measures.arm,
-            self.partner.measures.arm,
-        )
+        theirs, _ = self._as_left(self.partner.at(UPPER_ARMS[self._their_side]))
+        own_arm, their_arm = self.body.measures.arm, self.partner.measures.arm
         x, y, z = v.mix(shoulder, theirs, own_arm / (own_arm + their_arm))
         lowest = max(shoulder[1] - _EASY_RISE * own_arm, theirs[1] - _EASY_RISE * their_arm)
         rise = _EASY_RISE * ease(offset[1] / _RAISED_FROM + 1)  # A low touch stays below the shorter one's face.
         highest = min(shoulder[1] + rise * own_arm, theirs[1] + rise * their_arm)
         # Where no height suits both, the taller stoops, as the shorter cannot stretch.
         y = min(clamp(y + offset[1], lowest, max(lowest, highest)), highest)
-        ahead = v.subtract(self.partner.at(SPINE), self.body.at(SPINE))
+        ahead = v.subtract(self._as_left(self.partner.at(SPINE))[0], self.body.at(SPINE))
         frame = r.about(v.Y, math.atan2(ahead[0], ahead[2]))
         return v.add((x, y, z), r.rotate(frame, (offset[0] * SIGNS[self.side], 0.0, offset[2]))), frame
 
