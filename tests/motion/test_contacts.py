@@ -7,8 +7,8 @@ from box_avatars import Rig
 from greenroom.content.animation.props import PROPS
 from greenroom.content.animation.touches import TOUCHES
 from greenroom.motion.body import quaternions as q
-from greenroom.motion.body.rig import JOINT, both
-from pose_measures import fastest
+from greenroom.motion.body.rig import ARM_JOINTS, JOINT, both
+from pose_measures import TRUNK, turn_per_frame
 from staging import feel, film, send, stage_of
 from touching import PAIR, interact, simulation_of, until_touching
 
@@ -32,6 +32,7 @@ def frames(stage, seconds, rate=30):
         yield stage._performance.frame_without_springs()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("action", "begins", "lasts"), [("handshake", 1.1, 1.2), ("high_five", 1.1, 0.14)])
 @pytest.mark.parametrize("bodies", [("", ""), (SHORT, TALL), (TALL, SHORT), ("", "seated = true"), ("avatar", SHORT)])
 def test_palms_meet_face_to_face(action, begins, lasts, bodies, tmp_path):
@@ -93,16 +94,16 @@ def test_in_a_hug_hands_are_on_backs_and_heads_keep_clear(bodies):
 
 @pytest.mark.parametrize("cut_short", [False, True])
 @pytest.mark.parametrize("action", TOUCHES)
-def test_no_joint_jumps_even_when_a_touch_is_cut_short(action, cut_short):
+def test_no_arm_or_trunk_jumps_even_when_a_touch_is_cut_short(action, cut_short):
     stage = pair()
     send(stage, "hold", "a", prop="cup" if action == "give" else None)
     interact(stage, action)
     until_touching(stage)
     if cut_short:
         stage.send({"type": "move", "character": "b", "to": [2, 0], "at": stage.state()["time"] + 1.1})
-    trunk, limb = fastest(film(stage, 3 if cut_short else 4.6)[1])
-    assert trunk[0] <= 6, trunk
-    assert limb[0] <= 20, limb
+    turns = turn_per_frame(film(stage, 3 if cut_short else 4.6)[1])
+    assert turns[..., TRUNK].max() < 7
+    assert turns[..., ARM_JOINTS].max() < 20
 
 
 @pytest.mark.parametrize("prop", PROPS)

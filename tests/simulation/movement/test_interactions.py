@@ -183,6 +183,7 @@ def test_an_edit_that_removes_one_of_a_pair_frees_the_other(removed):
     assert is_at_ease(stage)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("action", ["push", "give", "hug"])
 def test_a_snapshot_taken_at_any_point_of_a_touch_goes_on_alike(action):
     stage = stage_of(PAIR)

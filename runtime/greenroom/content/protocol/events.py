@@ -167,7 +167,7 @@ class Hold(_Event):
     """A character takes a prop in their hand, or puts one down."""
 
     type: Literal["hold"]
-    prop: Annotated[PropName, _spelled("prop", PROPS)] | None = None
+    prop: Annotated[PropName, _spelled("prop", PROPS)] | None  # None puts it down.
 
 
 class Relate(_Event, Relationship):

@@ -86,7 +86,7 @@ export type StageEvent =
       id?: unknown;
       character: string;
       type: "hold";
-      prop?: ("phone" | "book" | "cup" | "bag" | "letter") | null;
+      prop: ("phone" | "book" | "cup" | "bag" | "letter") | null;
     }
   | {
       kind?: string | null;
