@@ -137,6 +137,17 @@ def test_a_partner_who_is_placed_or_off_their_feet_stays_as_they_are(event, acti
     assert of(stage, "a")["posture"] == "stand"
 
 
+def test_two_who_share_a_sofa_touch_without_getting_up():
+    stage = stage_of('set = "living_room"\n' + PAIR)
+    for name in "ba":
+        send(stage, "posture", name, posture="sit", on="sofa")
+    stage.step(12)
+    notices = notices_of(stage)
+    interact(stage, "comfort")
+    assert not np.ptp(path_of(stage, 10), axis=0).any()
+    assert endings(notices) == [("arrived", None, None)]
+
+
 def test_the_partner_comes_to_someone_whom_a_host_keeps_placing():
     stage = stage_of(PAIR)
     notices = notices_of(stage)
