@@ -13,7 +13,7 @@ from greenroom.simulation.simulation import Simulation
 from greenroom.stage.frames.frame import Frame
 from greenroom.stage.performance import Performance
 
-_PARTNER_AT = (1.1, 2.6)
+_PARTNER_AT = (1.7, 2.2)
 _INTENSITY = 0.9
 _SETTLED = 1.35  # Seconds, by when a cross-fade is over.
 _BLINK_SECONDS = 0.3
@@ -23,7 +23,7 @@ class SheetFrames:
     """Makes the frames of a contact sheet, in each of which one character acts one emotion or clip."""
 
     def __init__(self, look: Look) -> None:
-        actor = Member(name="actor", look=look, position=(0, 0), facing=12)
+        actor = Member(name="actor", look=look, position=(0, 0), facing=18)
         self._model = compile_scene(Scene(cast=(actor, Member(name="partner", look=look, position=_PARTNER_AT))))
 
     def emotion(self, label: str) -> Frame:
