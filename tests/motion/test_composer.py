@@ -7,7 +7,7 @@ from greenroom.content.animation.clips import PARTS, built_in_clips, clip_sets
 from greenroom.content.animation.faces import FACE
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.motion.body.rig import JOINT
-from staging import cast, feel, film, of, send, stage_of
+from staging import cast, feel, film, look, of, responds, send, stage_of
 
 
 def test_sets_name_clips_of_the_right_part():
@@ -111,3 +111,14 @@ def test_every_label_has_two_clips_a_part_and_an_arms_clip_of_its_own(label):
 def test_a_response_as_weak_as_usual_never_has_to_idle_between_clips(label):
     for part in PARTS:
         assert sum(built_in_clips()[name].least_intensity <= 0.3 for name in clip_sets().emotions[label].of(part)) >= 2
+
+
+def test_sadness_for_another_is_acted_as_concern_and_ones_own_is_not():
+    stage = stage_of(cast("a", "b") + responds("b", "a", "sadness", "sadness", 0.6))
+    feel(stage, "a", "sadness", 0.9)
+    look(stage, "b", "a")
+    stage.step(3)
+    sets = clip_sets().emotions
+    assert of(stage, "b")["shown"]["emotion"] == "sadness"
+    assert of(stage, "b")["clips"]["torso"] in set(sets["pity"].torso) - set(sets["sadness"].torso)
+    assert of(stage, "a")["clips"]["torso"] in sets["sadness"].torso

@@ -63,5 +63,14 @@ def cues_for(
         fresh = fresh | (attitudes.beat_age == 0)
         intensity = np.minimum(intensity * _SWELL.take(attitudes.beat_age, mode="clip"), 1.0)
     cues = whole_body_cues(tick, feelings.label, intensity, fresh, speaking, focus, age, shown_mood)
+    _show_concern(cues, model, feelings)
     found = undertones(model, feelings, blends)
     return with_undertones(cues, model, found) if found else cues
+
+
+def _show_concern(cues: MotionCues, model: Model, feelings: Feelings) -> None:
+    """Sadness that is mostly a response takes pity's clips, so that a friend can be told from the one who suffers."""
+    sadness, pity = model.vocabulary.index["sadness"], model.vocabulary.index["pity"]
+    for who, label in enumerate(cues.label.tolist()):
+        if label == sadness and feelings.response[who, label] > feelings.felt[who, label] / 2:
+            cues.part_label[who] = pity

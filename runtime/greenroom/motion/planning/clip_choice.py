@@ -28,7 +28,8 @@ _ROUNDABOUT_FADE = 1.25
 _SHORTEST_GESTURE = 2.0  # A shorter loop, such as one clap, would be over before it had faded in.
 _SLOWEST, _TEMPO_SPREAD = 0.92, 0.16
 # How much of a clip's full movement each intensity gets. The default 0.7 is nearly all of it.
-_INTENSITIES, _SIZES = np.array([0, 0.3, 0.7, 1]), np.array([0.12, 0.5, 0.92, 1.08])
+# It rises fastest between a stranger's faint response and the weakest that a friend or rival has.
+_INTENSITIES, _SIZES = np.array([0, 0.15, 0.3, 0.7, 1]), np.array([0.12, 0.26, 0.62, 0.92, 1.08])
 _STRONG = 0.45  # intensity
 _MOOD_CHOOSES_ABOVE = 0.5  # its strength
 _NO_MOOD = -1
