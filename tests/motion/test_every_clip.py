@@ -20,6 +20,7 @@ BUILDS = list(product(builds().ages, builds().builds))
 PLAIN = {"top": "sweater", "bottom": "jeans"}
 BY_PART = {part: [name for name, clip in built_in_clips().items() if clip.part == part] for part in PARTS}
 ARMS = sorted(BY_PART["arms"], key=lambda name: built_in_clips()[name].seconds)
+HALVES = {"even": slice(0, None, 2), "odd": slice(1, None, 2)}  # There are more clips than a cast may have members.
 DEEPEST = 0.015  # Cloth and cheeks give this much.
 
 
@@ -27,26 +28,28 @@ def emotion_using(clip):
     return next((label for label, each in clip_sets().emotions.items() if clip in each.arms), "neutral")
 
 
-def performing(age, build, setting=""):
-    """One character for each arms clip, all on one spot, and someone for them to look at."""
+def performing(age, build, clips, setting=""):
+    """One character for each of these arms clips, all on one spot, and someone for them to look at."""
     keys = ", ".join(f'{key} = "{value}"' for key, value in (PLAIN | {"age": age, "build": build}).items())
-    text = "".join(f"[cast.{name}]\nposition = [0, 0]\nfacing = 0\n{setting}\nlook = {{ {keys} }}\n" for name in ARMS)
+    text = "".join(f"[cast.{name}]\nposition = [0, 0]\nfacing = 0\n{setting}\nlook = {{ {keys} }}\n" for name in clips)
     stage = stage_of(text + "[cast.left]\nposition = [1.2, 0.6]\n[cast.right]\nposition = [-0.8, 1]\n")
-    for number, name in enumerate(ARMS):
+    for number, name in enumerate(clips):
         look(stage, name, ("left", "right")[(number + BUILDS.index((age, build))) % 2])
         feel(stage, name, emotion_using(name), 1)
     stage.step(1)
-    for name in ARMS:
+    for name in clips:
         send(stage, "gesture", name, clip=name)
     return stage
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("age", "build"), BUILDS)
-def test_every_clip_keeps_the_limits_of_motion(age, build):
-    stage = performing(age, build)
+@pytest.mark.parametrize("half", HALVES)
+def test_every_clip_keeps_the_limits_of_motion(age, build, half):
+    clips = ARMS[HALVES[half]]
+    stage = performing(age, build, clips)
     for part in ("head", "torso", "legs"):
-        for name, clip in zip(ARMS, BY_PART[part], strict=False):
+        for name, clip in zip(clips, BY_PART[part][HALVES[half]], strict=False):
             send(stage, "gesture", name, clip=clip)
     assert_natural(stage, *film(stage, max(clip.seconds for clip in built_in_clips().values()) + 0.5))
 
@@ -105,20 +108,22 @@ def sinking(age, build, positions, rotations):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("age", "build"), BUILDS)
-def test_hands_and_forearms_stay_out_of_the_head_and_torso(age, build):
-    stage = performing(age, build)
+@pytest.mark.parametrize("half", HALVES)
+def test_hands_and_forearms_stay_out_of_the_head_and_torso(age, build, half):
+    clips = ARMS[HALVES[half]]
+    stage = performing(age, build, clips)
     sunk = {}
     for _ in range(5):
         stage.step(0.47)
         pose = stage.pose()
-        for name, positions, rotations in zip(ARMS, pose.positions, pose.rotations, strict=False):
+        for name, positions, rotations in zip(clips, pose.positions, pose.rotations, strict=False):
             sunk[name] = max(sunk.get(name, 0), sinking(age, build, positions, rotations))
     assert {name: round(depth, 3) for name, depth in sunk.items() if depth > DEEPEST} == {}
 
 
 @pytest.mark.parametrize("joint", ["chest", "leftEye"])
 def test_the_measure_finds_a_hand_that_has_sunk_in(joint):
-    pose = performing("teen", "average").pose()
+    pose = performing("teen", "average", ARMS[:1]).pose()
     positions = pose.positions[0].copy()
     hand = slice(JOINT["leftHand"], JOINT["leftLittleDistal"] + 1)
     positions[hand] += positions[JOINT[joint]] - positions[JOINT["leftMiddleProximal"]]
@@ -128,13 +133,16 @@ def test_the_measure_finds_a_hand_that_has_sunk_in(joint):
 @pytest.mark.slow
 @pytest.mark.parametrize(("age", "build"), BUILDS)
 def test_hands_meet_the_face_the_hips_and_each_other(age, build):
-    stage = performing(age, build)
+    hands, (trunk, head) = skins(age, build)
+    touching = {"face_in_hands": head, "stroke_chin": head, "hand_to_brow": head, "wipe_tear": head}
+    touching |= {"akimbo": trunk, "hand_on_heart": trunk, "palms_together": None, "clasp_high": None}
+    clips = list(touching)
+    stage = performing(age, build, clips)
     stage.step(1.5)
     pose = stage.pose()
-    hands, (trunk, head) = skins(age, build)
 
     def gap(clip, solid):
-        posed = pose.positions[ARMS.index(clip)], pose.rotations[ARMS.index(clip)]
+        posed = pose.positions[clips.index(clip)], pose.rotations[clips.index(clip)]
         points, left = hands.posed(*posed)[0], hands.points[:, 0] > 0
         if solid is None:
             return q.length(points[left, None] - points[~left]).min()
@@ -142,6 +150,4 @@ def test_hands_meet_the_face_the_hips_and_each_other(age, build):
         point, vertex = np.unravel_index(q.length(points[:, None] - surface).argmin(), (len(points), len(surface)))
         return abs(q.dot(points[point] - surface[vertex], normals[vertex]))
 
-    touching = {"face_in_hands": head, "stroke_chin": head, "hand_to_brow": head, "wipe_tear": head}
-    touching |= {"akimbo": trunk, "hand_on_heart": trunk, "palms_together": None, "clasp_high": None}
     assert {clip: round(gap(clip, solid), 3) for clip, solid in touching.items() if gap(clip, solid) > 0.015} == {}
