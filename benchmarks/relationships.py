@@ -75,11 +75,11 @@ def make(folder, seed=1):
             run = staged(kind, choices, Path(scratch))
             frames += pictures_of(run, emotion, [choices.uniform(3, SECONDS)], renderer, choices)
         for first in range(0, len(frames), 6):
-            page(frames[first : first + 6], range(first + 1, first + 7), 3).save(folder / f"frames/{first + 1:02}.jpg")
+            page(frames[first : first + 6], range(first + 1, first + 7), 3).save(folder / f"frames/{first + 1:02}.png")
         for number, (kind, _) in enumerate(keys["strips"], 1):
             run = staged(kind, choices, Path(scratch))
             strip = [each for felt in EMOTIONS["strips"] for each in pictures_of(run, felt, (6, 12), renderer, choices)]
-            page(strip, [f"{number}{letter}" for letter in "abcdef"], 3).save(folder / f"strips/{number:02}.jpg")
+            page(strip, [f"{number}{letter}" for letter in "abcdef"], 3).save(folder / f"strips/{number:02}.png")
 
 
 def score(folder, condition, answers):
