@@ -33,7 +33,7 @@ _WARY, _WARY_BELOW_WARMTH = 1.6, 0.5
 _GIVES_WAY, _INSISTS = 0.12, 4.0  # How much another's room counts, if they are free to move, and if they are the cause.
 _WORTH_A_STEP, _WORTH_A_TURN = 0.2, math.radians(14)
 _URGENT, _FAR = 0.5, 1.4
-_BACK_TURNED, _EDGING_AWAY, _TURNED_IN = math.radians(48), math.radians(14), math.radians(22)
+_BACK_TURNED, _EDGING_AWAY, _TURNED_IN = math.radians(16), math.radians(14), math.radians(22)
 
 
 def rearrange(errands: Errands, urges: Urges | None, tick: int) -> None:
@@ -149,14 +149,16 @@ class _Layout:
             keep[threat], line = 0, complex(places[threat] - places[target])
             along = max(_SHIELD_SHARE * abs(line), min(_SHIELD_LEAST, abs(line) / 2))
             return Wish(keep, minds, complex(places[target]) + along * line / (abs(line) or 1))
+        if self._holds_off(who, target, impulse) and abs(places[who] - places[target]) <= _STAND_OFF[1]:
+            return None
         keep[target], doing = _NEAREST, self._acts.get(target)
         is_busy = doing is not None and doing.action in ("confront", "shield") and not self._is_about(doing, who)
         firmness = spots.FIRM if impulse.action in _PRESSING else _FIRMNESS_PER_URGE * impulse.urge * (not is_busy)
         return Wish(keep, minds, complex(places[target]), self._distance(who, target, impulse), firmness)
 
     def _distance(self, who: int, target: int, impulse: Impulse) -> float:
-        if (target in self._shielded and impulse.action == "confront") or self._backs_away(target, who):
-            return float(np.clip(abs(self._places[who] - self._places[target]), *_STAND_OFF))
+        if self._holds_off(who, target, impulse):
+            return _STAND_OFF[1]
         theirs = self._acts.get(target)
         is_mutual = theirs and theirs.target == self._model.names[who] and theirs.action not in (*_KEEPS, "shield")
         if not is_mutual:
@@ -172,6 +174,9 @@ class _Layout:
         if impulse.action in ("comfort", "celebrate"):
             return _COMFORTING if impulse.action == "comfort" else _CELEBRATING
         return float(np.interp(impulse.urge, *(_CONFRONTING if impulse.action == "confront" else _APPROACHING)))
+
+    def _holds_off(self, who: int, target: int, impulse: Impulse) -> bool:
+        return (target in self._shielded and impulse.action == "confront") or self._backs_away(target, who)
 
     def _backs_away(self, who: int, other: int) -> bool:
         retreats: Floats = self._urges.strength[who, other, RETREATS] if self._urges else np.zeros(1)

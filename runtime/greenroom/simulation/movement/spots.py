@@ -24,6 +24,7 @@ _ELBOW_ROOM, _NEAR_ENOUGH = 0.15, 0.07
 # What each thing costs a spot, for each metre by which it is so.
 FIRM, _IN_FURNITURE, _IN_A_BODY, _TOO_NEAR, _HIDING, _BETWEEN = 9.0, 100.0, 60.0, 2.5, 3.0, 2.5
 _OUT_OF_AREA, _WALKING, _FROM_HOME, _OUT_OF_LINE = 1.0, 0.25, 0.5, 0.9
+_BACK_TO_AUDIENCE = 0.5  # for each metre upstage
 _SETTING_OFF, _PASSING = 0.3, 0.5  # the costs of going anywhere but home, and of changing sides with someone
 
 
@@ -75,7 +76,7 @@ def choose(errands: Errands, who: int, others: Complexes, wish: Wish) -> complex
         along = np.clip(((spots - first) / ((second - first) or 1)).real, 0, 1)
         costs += _BETWEEN * np.maximum(_BETWEEN_WITHIN - np.abs(spots - first - along * (second - first)), 0)
     if wish.near is None:
-        costs += _FROM_HOME * np.abs(spots - home)
+        costs += _FROM_HOME * np.abs(spots - home) + _BACK_TO_AUDIENCE * np.maximum(home.imag - spots.imag, 0)
     else:
         halfway = errands.model.floor.clearance(np.asarray((spots + wish.near) / 2, complex))
         astray = np.maximum(np.abs(np.abs(spots - wish.near) - wish.at) - _NEAR_ENOUGH, 0)

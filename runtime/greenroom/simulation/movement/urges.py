@@ -28,6 +28,7 @@ RETREATS = [AVOID, FLEE]
 
 _ADVANCES = [APPROACH, COMFORT, SHIELD, CONFRONT, CELEBRATE]
 _OF_A_RESPONSE, _MEANT_FOR_ANOTHER = 0.45, 0.45  # factors on an urge
+_COURAGE = 0.7  # How far an emotion of one's own, other than distress, weakens a retreat.
 _THREAT_FROM, _THREAT_OF_AN_ENEMY, _HARMLESS_FROM = 0.2, 0.3, 0.5  # The last is a warmth.
 _NEEDLESS_SHIELD = 0.8  # With nobody to keep off, a shield becomes an approach of this share of its strength.
 
@@ -70,6 +71,9 @@ def urges_of(state: State, model: Model, addressed: Ints) -> Urges:
     by_sight = rapport.weights[rapport.table_of, SEES, seen] * intensity[..., None]
     by_sight *= _weight_of_what_is_shown(state, model, stirred)
     by_sight[..., RETREATS] *= np.where(concerns.T, 1.0, _MEANT_FOR_ANOTHER)[..., None]
+    is_rebuked = (addressed == everyone[:, None]) & is_hostile[feelings.label]
+    by_sight[..., COMFORT] *= ~is_rebuked
+    by_sight[..., RETREATS] *= 1 - (feelings.own_intensity * ~is_distress[feelings.own])[:, None, None] * _COURAGE
     # Those who have a strong feeling of their own have little left for quarrels, and in distress for anything.
     left = 1 - feelings.own_intensity * is_distress[feelings.own]
     by_sight[..., _ADVANCES] *= left[:, None, None]
