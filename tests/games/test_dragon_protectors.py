@@ -9,7 +9,6 @@ from greenroom import GreenroomError
 from greenroom.games.dragon_protectors.content import CONTENT, HEROES
 from greenroom.games.dragon_protectors.rules import DragonProtectors
 from greenroom.games.dragon_protectors.screens import DragonScreens
-from greenroom.games.session import Session
 
 
 def before_event(number, seed=0):
@@ -119,17 +118,16 @@ def test_the_monster_is_on_stage_and_blows_are_acted():
     assert (cast["joe"]["clips"]["arms"], cast["troll"]["clips"]["torso"]) == ("punch", "flinch")
 
 
-def test_a_fighter_leaps_within_reach_of_a_distant_target_and_back(tmp_path):
+def test_the_heroes_surround_a_monster_and_step_in_to_strike():
     game = at_the_troll()
-    game.progress.to_act = ["ace", "ben"]
-    session, gaps = Session(game, DragonScreens, tmp_path / "game.save"), []
+    game.step(5)
+    game.progress.to_act, gaps = ["ace", "ben"], []
+    assert game.character("joe")["position"][0] < game.character("troll")["position"][0]
     game.play("attack")
-    for seconds in (0.1, 0.9, 0.9):
+    for seconds in (0.1, 1.4, 3):
         game.step(seconds)
-        pose = session.frame().pose
-        hips = dict(zip(pose.characters, pose.positions[:, 0, 0], strict=True))
-        gaps.append(hips["troll"] - hips["ace"])
-    assert 0.4 < gaps[1] < 1 < 2.4 < min(gaps[0], gaps[2])
+        gaps.append(game.character("ace")["position"][0] - game.character("troll")["position"][0])
+    assert 0.6 < gaps[1] < 1.1 < 1.3 < min(gaps[0], gaps[2])
 
 
 def test_the_panel_says_what_feelings_and_items_do():

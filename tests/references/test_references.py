@@ -1,11 +1,13 @@
 """The built-in scenes still give the traces, poses and pictures in `expected`.
 
 After a change that is meant to alter them, run these with --update-references, and look at the new pictures.
+`tableau` holds the scenes as they were first released, whose traces that option never replaces.
 """
 
 import csv
 import gzip
 import json
+import math
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +21,7 @@ from running import greenroom, invoke
 HERE = Path(__file__).parent
 BUILT_IN = sorted(path.stem for path in (HERE.parents[1] / "scenes").glob("*.toml"))
 SCENES = [*BUILT_IN, pytest.param(HERE / "chat.toml", id="chat")]
+RELEASED = sorted((HERE / "tableau").glob("*.toml"))
 SECONDS = 45
 MOMENTS = (0.25, 3.0, 7.33, 16.0, 30.0)
 CROWD_MEMBERS = 6
@@ -51,18 +54,43 @@ def cell(text):
         return text
 
 
-@pytest.mark.parametrize("scene", SCENES)
-def test_the_trace_and_the_last_state(scene, expected, tmp_path):
+def trace_and_state(scene, tmp_path):
     invoke("simulate", scene, "--seconds", SECONDS, "--trace", tmp_path / "trace.csv")
     with (tmp_path / "trace.csv").open(newline="") as file:
         rows = [{column: cell(text) for column, text in row.items()} for row in csv.DictReader(file)]
     stage = Stage.load(scene)
     stage.step(SECONDS)
-    now = {"trace": rows, "state": stage.state()}
-    path = expected(scene, "json.gz", lambda path: path.write_bytes(gzip.compress(json.dumps(now).encode(), mtime=0)))
+    return {"trace": rows, "state": stage.state()}
+
+
+def assert_as_stored(now, path, with_clips=True):
     before, now = leaves(json.loads(gzip.decompress(path.read_bytes()))), leaves(now)
+    before = {place: leaf for place, leaf in before.items() if with_clips or "/clips/" not in place}
     changed = [place for place in before if now[place] != before[place]]  # Fields may be added.
     assert {place: now[place] for place in changed} == pytest.approx({at: before[at] for at in changed}, abs=1e-6)
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_the_trace_and_the_last_state(scene, expected, tmp_path):
+    now = trace_and_state(scene, tmp_path)
+    packed = gzip.compress(json.dumps(now).encode(), mtime=0)
+    assert_as_stored(now, expected(scene, "json.gz", lambda path: path.write_bytes(packed)))
+
+
+@pytest.mark.parametrize("scene", RELEASED, ids=lambda scene: scene.stem)
+def test_a_tableau_keeps_its_released_trace(scene, tmp_path):
+    """Which clips act an emotion is no part of that promise."""
+    path = HERE / "expected" / "tableau" / f"{scene.stem}.json.gz"
+    assert_as_stored(trace_and_state(scene, tmp_path), path, with_clips=False)
+
+
+def test_in_the_first_ten_seconds_of_the_demo_someone_crosses_the_stage_to_a_friend():
+    stage, gaps = Stage.load("school_gate"), []
+    for seconds in (0, 10):
+        stage.step(seconds)
+        cast = stage.state()["characters"]
+        gaps.append(math.dist(cast["elise"]["position"], cast["lisa"]["position"]))
+    assert gaps[1] < 0.9 < 2 < gaps[0]
 
 
 @pytest.mark.parametrize("scene", SCENES)

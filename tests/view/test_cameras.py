@@ -9,13 +9,14 @@ from greenroom.motion.body.rig import JOINT
 from greenroom.stage.cameras.shot_chooser import SHORTEST_SHOT, ShotChooser
 from greenroom.stage.cameras.tableau import tableau
 from greenroom.stage.performance import Performance
+from places import TABLEAUX
 
 SIZE = (1280, 720)
 
 
 @pytest.fixture(scope="module")
 def demo():
-    performance = Performance.load("school_gate")
+    performance = Performance.load(TABLEAUX / "school_gate.toml")
     return [performance.step(0.2) or performance.frame() for _ in range(230)]
 
 
@@ -46,6 +47,15 @@ def test_cuts_are_held_repeatable_and_from_the_audience_side(demo):
     assert min(len(run) for _, run in takes[:-1]) * 0.2 >= SHORTEST_SHOT - 1e-6
     assert all(len(set(run)) == 1 for _, run in takes), "acting never moves the camera"
     assert max(abs(shot.yaw) for shot in shots) < 50
+
+
+@pytest.mark.slow
+def test_cuts_are_held_while_people_move_about():
+    performance = Performance.load("school_gate")
+    shots = edit(performance.step(0.2) or performance.frame() for _ in range(200))
+    lengths = [len(list(run)) for _, run in groupby(shots, lambda shot: shot.subjects)]
+    assert len(lengths) > 4
+    assert min(lengths[:-1]) * 0.2 >= SHORTEST_SHOT - 1e-6
 
 
 def test_cuts_mostly_show_the_speaker_and_sometimes_a_listener(demo):

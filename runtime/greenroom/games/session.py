@@ -12,7 +12,6 @@ from greenroom.content.appearance.looks import Look
 from greenroom.content.protocol.admission import joining_member
 from greenroom.content.protocol.events import Join
 from greenroom.games import saves
-from greenroom.games.leaps import with_leap
 from greenroom.games.presenter import Presenter
 from greenroom.games.turns import Game
 from greenroom.stage.frames.frame import Frame
@@ -55,7 +54,7 @@ class Session:
             self.game.step(seconds)
 
     def frame(self) -> Frame:
-        return with_leap(replace(run_of(self.game.stage).frame(), set=self._presenter.set), self.game.strike)
+        return replace(run_of(self.game.stage).frame(), set=self._presenter.set)
 
     def looks_to_come(self) -> list[Look]:
         vocabulary = run_of(self.game.stage).model.vocabulary

@@ -39,14 +39,6 @@ class Blow(NamedTuple):
     time: float
 
 
-class Strike(NamedTuple):
-    """An attack that is being acted out, from which the window draws the attacker's leap."""
-
-    attacker: str
-    target: str
-    time: float
-
-
 class Record(BaseModel):
     """The base of the games' content and saved progress. It refuses unknown keys."""
 
@@ -80,7 +72,6 @@ class Game(Generic[P]):
     def __init__(self, progress: P, stages: dict[str, Stage], phase: str) -> None:
         self.progress, self.stages = progress, stages
         self.blows: deque[Blow] = deque(maxlen=8)
-        self.strike: Strike | None = None  # the latest
         self.fresh_lines = len(progress.log)  # How many of the log's last lines came from the latest move.
         self._turn: Turn | None = None
         self._wait = 0.0
@@ -214,7 +205,6 @@ class Game(Generic[P]):
         self.stage.send({"type": "look", "character": target, "target": attacker})
         yield 0.2
         self._act(attacker, clip, "lunge", "swing")
-        self.strike = Strike(attacker, target, self.stage.state()["time"])
         yield 0.8
         self._act(target, "flinch", "shield_head", "pull_back")
         self._mark(target, -damage)
@@ -225,7 +215,6 @@ class Game(Generic[P]):
     def _forget_blows(self) -> None:
         """For a change of stage: each has its own clock."""
         self.blows.clear()
-        self.strike = None
 
 
 def one_of(kind: str, name: object, known: Sequence[str]) -> str:

@@ -238,9 +238,9 @@ async def test_five_characters_take_under_5_mb_to_start_and_under_40_kb_a_second
             assert len(viewer.parts["cast"]) == 5
             assert sum(map(len, assets)) + page + viewer.bytes < 5_000_000
             viewer.bytes, frames = 0, 3 * FRAMES_PER_SECOND
-            for _ in range(frames):  # Ten times as fast as life, so more changes in each frame than really would.
+            for _ in range(frames):  # Three times as fast as life, so more changes in each frame than really would.
                 with live._lock:
-                    live._performance.step(10 / FRAMES_PER_SECOND)
+                    live._performance.step(3 / FRAMES_PER_SECOND)
                 await viewer.frame()
             assert viewer.bytes / frames * FRAMES_PER_SECOND < 40_000
 

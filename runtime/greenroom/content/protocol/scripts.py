@@ -66,6 +66,7 @@ def stage_transcript(path: Path) -> tuple[Scene, list[Event]]:
         raise GreenroomError(f'{path}: nobody speaks in it; write each line as "Name: what they say"')
     scene = Scene(
         set=_TRANSCRIPT_SET,
+        staging="natural",
         cast=tuple(cast),
         kinds=built_in_kinds(),
         default_relationship="acquaintance",

@@ -6,11 +6,13 @@ Events give Joe emotions. The rules never pass them on to Ben, because the stage
 from typing import Self
 
 from greenroom import GreenroomError, Stage
+from greenroom.games.dragon_protectors import formation
 from greenroom.games.dragon_protectors.content import ACE, BEN, CONTENT, EMOTIONS, FOLDER, HEROES, JOE, Event, Stat
 from greenroom.games.dragon_protectors.progress import Quest
 from greenroom.games.turns import NEXT, Edge, Game, Turn, one_of
 
 _CATCHING = 2.6  # seconds that hold one round of contagion
+_TAKING_PLACES = 4.0  # seconds
 _REVIVED = 6  # health, for a hero who fell in a fight that was won
 
 
@@ -107,6 +109,7 @@ class DragonProtectors(Game[Quest]):
         if self.event.monster:
             now.monster_health, now.rallied, now.to_act = self.event.monster.health, [], self.standing
             self._act(now.visitor, "flex")
+            formation.surround(self.stage, self.standing)
             yield 0.8
             for hero in (BEN, ACE):
                 if self._random() < CONTENT.fright_chance:
@@ -136,11 +139,20 @@ class DragonProtectors(Game[Quest]):
             raise GreenroomError(f"{attack.label} needs {attack.needs}, which {hero.title()} does not feel now.")
         points = self.stats(hero)["attack"] + self._roll(-CONTENT.spread, CONTENT.spread)
         damage = round(points * attack.power)
-        yield from self._strike(hero, now.visitor, damage, attack.clip)
+        yield from self._close_and_strike(hero, now.visitor, damage, attack.clip)
         now.monster_health = max(now.monster_health - damage, 0)
         self._tell(f"{hero.title()}'s {attack.label.lower()} does {damage}.")
-        yield 0.6
+        yield 0.5
+        formation.fall_back(self.stage, hero, now.visitor)
+        yield 0.1
         yield from self._end_heros_turn(attack.exposure)
+
+    def _close_and_strike(self, attacker: str, target: str, damage: int, clip: str) -> Turn:
+        if formation.is_in_a_row(self.stage):  # as in a fight that the first release saved
+            formation.surround(self.stage, self.standing)
+            yield _TAKING_PLACES
+        formation.close_in(self.stage, attacker, target)
+        yield from self._strike(attacker, target, damage, clip)
 
     def _rally(self, emotion: str) -> Turn:
         self.progress.rallied.append(one_of("rally left for", emotion, self.rallies(self.progress.to_act[0])))
@@ -163,15 +175,18 @@ class DragonProtectors(Game[Quest]):
             name = self._pick(self.standing)
             hero, points = now.heroes[name], self._roll(*monster.damage) - self.stats(name)["defence"]
             damage = max(round(points * hero.exposure), 1)
-            yield from self._strike(now.visitor, name, damage, "smash")
+            yield from self._close_and_strike(now.visitor, name, damage, "smash")
             hero.health = max(hero.health - damage, 0)
             unhurt = [each for each in unhurt if each != name]
             self._tell(f"The {now.visitor} hits {name.title()} for {damage}." + " He is out of it." * (not hero.health))
             if not hero.health:
                 self._feel(name, "sadness")
+                formation.fall(self.stage, name)
             elif name == JOE or self._random() < CONTENT.temper_chance:
                 self._feel(name, "anger")
-            yield 1.2
+            yield 0.4
+            formation.fall_back(self.stage, now.visitor, name)
+            yield 0.8
         self._regenerate(unhurt, 1)
         now.to_act = self.standing
         if now.to_act == [ACE]:
@@ -183,6 +198,7 @@ class DragonProtectors(Game[Quest]):
         self._feel(self.progress.visitor, "fear")
         yield 1.0
         self._dismiss_visitor()
+        formation.regroup(self.stage)
         self.progress.to_act = []
         for name, hero in self.progress.heroes.items():
             hero.health, hero.exposure = hero.health or _REVIVED, 1.0

@@ -9,6 +9,7 @@ from greenroom.stage.frames.labels import FAMILY_COLOURS
 from greenroom.view.window.game_screen import Choice, Framing, Meter, Screen
 
 _PARTY = Framing((0.05, 1.25, 0), (4.0, 3.0))
+_FIGHT = Framing((1.3, 1.25, 0), (4.4, 3.0))
 _KEYS = "123456789"
 _ENDINGS = {"won": "The dragons are saved. You win!", "lost": "The party has fallen. The game is over."}
 
@@ -33,7 +34,8 @@ class DragonScreens(Presenter[DragonProtectors]):
         effects = " ".join(f"{word.title()}: {CONTENT.effect_of(cause)}." for cause, word in causes.items())
         facts = (effects or "What they feel changes how they fight.",)
         progress = f"{len(now.visited)}/{len(CONTENT.places)}"
-        screen = Screen("Dragon Protectors", _PARTY, progress, tuple(meters), facts)
+        is_fighting = game.phase in ("fight", "striking", "monsters_turn", "victory", "lost") or now.monster_health > 0
+        screen = Screen("Dragon Protectors", _FIGHT if is_fighting else _PARTY, progress, tuple(meters), facts)
         match game.phase:
             case "map":
                 hint = "Visit every place to find the monsters. Wounds heal on the way, and feelings fade."

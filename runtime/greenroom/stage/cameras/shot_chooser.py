@@ -23,7 +23,7 @@ _LINE_BEFORE_REACTION = 0.55  # the share of a line that is heard on its speaker
 _LULL = 1.3  # of silence, after which no reply is expected
 _LONGEST_AWAY = 14.0  # from the tableau, before the next cut goes back to it
 _PAIR_APART = 1.45  # metres, at most, between the two in a two-shot
-_INSEPARABLE = 0.66  # Two who stand closer than this share a shot, or one would be cut in half.
+_INSEPARABLE = 0.6  # Two who stand closer than this share a shot, or one would be cut in half.
 _CROSSING = 0.9  # Someone with so many metres to walk is worth the tableau.
 _CHORUS = 3  # So many speaking at once are shown together.
 _HEAD_ON = Angle(0.0, 0.0, clear=True)
@@ -72,11 +72,11 @@ class ShotChooser:
         self._time = now
         self._reactions.follow(frame)
         subjects = self._setup.subjects
-        if not all(name in rows and is_settled(frame, rows[name]) for name in subjects):
+        if not all(name in rows and not frame.figures[rows[name]].leaving for name in subjects):
             self._cut(_Setup(), now)
         elif now - self._cut_at >= SHORTEST_SHOT:
             best = self._best_setup(frame, self._reactions)
-            if subjects and not is_clear(frame, [rows[name] for name in subjects], self._setup.angle):
+            if subjects and not _still_works(frame, [rows[name] for name in subjects], self._setup.angle):
                 self._cut(_Setup(), now)
             elif best is not None and best.subjects != subjects:
                 self._cut(_Setup() if subjects and now - self._wide_at > _LONGEST_AWAY else best, now)
@@ -113,6 +113,10 @@ class ShotChooser:
             return None
         partner = speech.to or frame.figures[speaker].focus
         return _pair(frame, speaker, speech.to) or _single(frame, speaker, partner) or _Setup()
+
+
+def _still_works(frame: Frame, rows: list[int], angle: Angle) -> bool:
+    return all(is_settled(frame, row) for row in rows) and is_clear(frame, rows, angle)
 
 
 def _is_crossing(figure: Figure) -> bool:

@@ -35,7 +35,7 @@ Checkers = Mapping[type[Schema] | str, Callable[[Path], str]]
 _SCRIPT_ENDINGS = (".jsonl", ".ndjson")
 _ONLY_MOTION_ENDINGS = (".bvh", ".vrma")
 _SCHEMAS: tuple[type[Schema], ...] = (SceneFile, CharacterFile, Clip, Set, Role)
-_COMMON_KEYS = {"format", "emotions", "kinds", "places"}  # Greenroom's own tables have these keys too.
+_COMMON_KEYS = {"format", "emotions", "kinds", "places", "props"}  # Greenroom's own tables have these keys too.
 
 
 @dataclass(frozen=True, slots=True)
