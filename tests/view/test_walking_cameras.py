@@ -1,15 +1,21 @@
 """Cameras, furniture and tags, with people who walk."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from pythonosc.osc_bundle import OscBundle
 
+from displays import changed_share
 from greenroom.motion.body.rig import JOINT
+from greenroom.net import vmc
 from greenroom.stage.cameras.reframing import Reframer
 from greenroom.stage.cameras.shot_chooser import ShotChooser
 from greenroom.stage.cameras.sightlines import in_the_way
 from greenroom.stage.cameras.tableau import tableau
 from greenroom.stage.frames.furniture_placement import FurniturePlacer
 from greenroom.stage.performance import Performance
+from greenroom.view.offscreen.renderer import Renderer
 
 SIZE = (1280, 720)
 TRIO = "[cast.lisa]\n[cast.dave]\n[cast.amina]\n"
@@ -110,3 +116,20 @@ def test_furniture_that_is_in_use_is_not_hidden(tmp_path):
     sofa, wall_behind = ((-1, 0, -0.6), (1, 0.95, 0.3)), ((-1, 0, -0.4), (1, 2, -0.1))
     screen = (-1, 0, 1), (1, 2, 1.2)
     assert in_the_way(np.array([sofa, wall_behind, screen]), camera, [(0, 0)]).tolist() == [False, False, True]
+
+
+def test_vmc_s_root_travels_with_a_walker(tmp_path):
+    performance = perform(tmp_path, TRIO, move("lisa", [-5, 1]))
+    performance.step(2)
+    frame = performance.frame()
+    bundle = OscBundle(next(vmc.bundles(frame, vmc.parse_targets(["lisa=39539"], ["lisa"])[0])))
+    _, x, _, z, *_ = next(each.params for each in bundle if each.address.endswith("Root/Pos"))
+    assert -4.5 < -x < -1.2
+    assert np.linalg.norm(frame.pose.positions[0, JOINT["hips"], ::2] - (-x, z)) < 0.2
+
+
+@pytest.mark.graphics
+def test_obstacles_are_drawn(tmp_path):
+    frame = perform(tmp_path, f"obstacles = [{{ at = [0, 1], size = [2, 0.3] }}]\n{TRIO}").frame()
+    with Renderer((320, 180)) as renderer:
+        assert changed_share(renderer.draw(frame), renderer.draw(replace(frame, obstacles=()))) > 0.03

@@ -89,7 +89,7 @@ def _notes(figure: Figure, frame: Frame) -> Iterator[str]:
         yield f"Feels {_words(figure.felt[0])}, behind a mask of {_words(figure.mask)}."
     elif figure.undertone:
         yield f"Also feels {_words(figure.undertone[0])}."
-    if figure.responding_to:
+    if figure.responding_to and not (figure.doing and figure.doing.target == figure.responding_to):
         yield f"Responding to {display_name(figure.responding_to)}."
     if catch := figure.caught:
         yield f"Caught {_words(catch.emotion)} from {caught_from(catch, frame)}."
