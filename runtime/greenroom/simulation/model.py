@@ -119,6 +119,8 @@ def compile_scene(
         marks[present] = groups.marks_in_groups(on_stage, distance, floor)
     else:
         marks[present] = placement.marks(scene, on_stage)
+        if scene.uses("spacing") and len(on_stage) > groups.LARGEST and not seating.table:
+            marks[present] = groups.marks_that_fit(on_stage, marks[present], floor, scene.scenery().room)
     looks = [member.look for member in scene.cast]
     if clip_library.captures or any(isinstance(look, ImportedLook) for look in looks):
         kernel_cache.prepare(IMPORTS)

@@ -80,6 +80,9 @@ class Errands:
         errand, person.errand, person.seat, person.stays = person.errand, None, None, False
         person.is_entering = False
         self._stop(who, STAND)
+        if errand and not errand.is_asked:
+            x, z, _ = self.motion.goals.place[who].tolist()
+            person.noticed_at = x, z  # Or its stopping would be a reason for everyone, itself too, to try again.
         if errand:
             self.announce(who, errand, obstacle)
 

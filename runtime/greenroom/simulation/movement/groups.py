@@ -1,11 +1,12 @@
 """Marks in conversational groups: friends together, enemies apart, and all open to the audience."""
 
+from greenroom.content.scenes.sets import Room
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from greenroom.base.arrays import Complexes, Floats
+from greenroom.base.arrays import Bools, Complexes, Floats
 from greenroom.content.scenes.scene import Member
 from greenroom.simulation.movement.floor import Floor
 from greenroom.simulation.movement.rapport import COMPANY_WITHIN, ENEMIES_BEYOND
@@ -16,7 +17,11 @@ _INDIFFERENT, _FONDNESS = 1.15, 3.0  # a pair's distance, and how much more liki
 _TIGHTEST_GAP, _WIDEST, _WIDTH_EACH = 0.72, 5.6, 0.8
 _BEND_OF_ALL, _BEND_OF_GROUP, _DEEPEST_GROUP = 0.5, 0.25, 0.45
 _TURNED_IN, _TURNED_TO_ENEMY, _TURNED_OFF = map(math.radians, (36, 18, 14))
-_ROOM_WITHIN = 1.5
+_ROOM_WITHIN, _CLEAR_OF_FURNITURE = 1.5, 0.35
+_SPACINGS, _LATTICE = (
+    (1.1, 0.95, 0.8, 0.7, 0.6, 0.52),
+    14,
+)  # metres between people, and places to each side of the middle
 _FREE_PLACES = (np.arange(-30, 31) / 10 + 1j * np.array([0, -0.35, -0.8, -1.3])[:, None]).ravel()
 _TOO_NEAR, _HIDING, _HIDES_WITHIN, _OFF_CENTRE, _UPSTAGE = 4.0, 4.0, 0.7, 0.15, 0.8
 
@@ -34,6 +39,29 @@ def marks_in_groups(cast: Sequence[Member], distance: Floats, floor: Floor) -> F
         for who, member in enumerate(cast)
     ]
     return np.column_stack([places.real, places.imag, facings])
+
+
+def marks_that_fit(cast: Sequence[Member], marks: Floats, floor: Floor, room: Room | None) -> Floats:
+    """A large cast's rows, unless they run into furniture or a wall. Then those with no position fill the open floor."""
+    is_free, places = np.array([member.position is None for member in cast]), marks[:, :2] @ (1, 1j)
+
+    def fits(spots: Complexes) -> Bools:
+        is_inside = room is None or (np.abs(spots.real) < room.width / 2) & (room.back < spots.imag) & (
+            spots.imag < room.front
+        )
+        return np.asarray((floor.clearance(spots) > _CLEAR_OF_FURNITURE) & is_inside)
+
+    if fits(places[is_free]).all():
+        return marks
+    for spacing in _SPACINGS:
+        across, along = np.mgrid[-_LATTICE:_LATTICE, -_LATTICE:_LATTICE]
+        spots = (spacing * (across + along % 2 / 2 + 1j * along * math.sqrt(3) / 2)).ravel()
+        spots = spots[fits(spots) & (np.abs(spots[:, None] - places[~is_free]) > spacing).all(1)]
+        if len(spots) >= is_free.sum():
+            spots = spots[np.argsort(np.hypot(spots.real / 2, spots.imag), kind="stable")[: is_free.sum()]]
+            places[is_free] = spots[np.lexsort((spots.real, -spots.imag))]
+            return np.column_stack([places.real, places.imag, marks[:, 2]])
+    return marks
 
 
 def _in_line(distance: Floats) -> Complexes:

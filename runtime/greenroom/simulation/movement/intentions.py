@@ -68,6 +68,7 @@ class Intention:
     is_entering: bool = False  # It has joined, and has yet to arrive anywhere.
     addressed: str | None = None  # Whom its own emotion is about, if that came with a line.
     set_off_at: int | None = None  # the tick at which it last moved unasked
+    walks: int = 0  # how often it has done so since anything last changed
     overruled: list[str] = field(default_factory=list)  # Those about whom it would act, had an event not moved it.
     # As the others last took it into account:
     noticed_at: tuple[float, float] | None = None  # its goal

@@ -27,7 +27,7 @@ _STAND_OFF = (2.15, 2.8)  # Nobody closes in on someone who is backing away, or 
 _SHIELD_SHARE, _SHIELD_LEAST, _ROOM_FOR_A_SHIELD = 0.33, 0.68, 2.0
 _PRESSING: tuple[Action, ...] = ("flee", "avoid", "shield", "comfort")
 _FIRMNESS_PER_URGE = 1.8  # for any other action. A slight one is not worth going round people for.
-_REST_TICKS = 50
+_REST_TICKS, _MOST_WALKS = 50, 3  # In a crush, making room for each other might otherwise never end.
 _CALM_SHARE = 0.85  # Those who have reason to may come this much nearer than they would choose to stand.
 _WARY, _WARY_BELOW_WARMTH = 1.6, 0.5
 _GIVES_WAY, _INSISTS = 0.12, 4.0  # How much another's room counts, if they are free to move, and if they are the cause.
@@ -47,10 +47,13 @@ def rearrange(errands: Errands, urges: Urges | None, tick: int) -> None:
     layout = _Layout(errands, urges, waiting)
     for who in sorted(waiting, key=layout.turn)[:_CHOICES_AT_ONCE]:
         people[who].is_unsettled = False
+        if people[who].walks >= _MOST_WALKS:
+            continue
         if not errands.is_fixed(who) and layout.must_get_away(who):
             interactions.end(errands, who)
         if not errands.is_fixed(who) and interactions.partner_of(errands, who) is None and layout.settle(who):
             people[who].set_off_at = tick
+            people[who].walks += 1
 
 
 def _is_ready(errands: Errands, who: int, tick: int) -> bool:

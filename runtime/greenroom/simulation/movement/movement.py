@@ -62,7 +62,7 @@ def follow_marks(errands: Errands, was: Model) -> None:
                 errands.announce(who, person.errand, GONE)
             person = errands.people[who] = Intention()
             is_new_mark = True
-        person.is_unsettled = True
+        person.is_unsettled, person.walks = True, 0
         if is_new_mark and person.home is None and person.impulse is None and person.partner is None:
             x, z, facing = model.motion.marks[who].tolist()
             posture, aims.support[who] = SIT if has_chair else STAND, OWN_CHAIR
@@ -103,7 +103,7 @@ def _decide(errands: Errands, state: State, tick: int) -> None:
         person.is_alarming, person.noticed_at = is_alarming, (x, z) if has_moved else person.noticed_at
         person.impulse = person.impulse if found else None
     for person in people if changed else ():
-        person.is_unsettled = True
+        person.is_unsettled, person.walks = True, 0
     if any(person.is_unsettled for person in people):
         body_language.direct_attention(errands, state)
     unasked_touch.let_go(errands)
