@@ -221,7 +221,7 @@ class Simulation:
         attention.hold(self.state.attention, who, NOBODY if other is None else other, ticks)
         goals.sight[who], goals.sight_ends[who] = (
             targets.point_of(self.errands, target),
-            self.ticks + ticks * (other is None),
+            self.ticks + ticks if other is None else 0,
         )
 
     def _scene(self) -> Scene:

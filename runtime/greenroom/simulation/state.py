@@ -79,7 +79,7 @@ def carry_over(saved: Mapping[str, AnyArray], was: Catalogues, state: State, now
         array[np.ix_(*(move[each] for move, each in zip(axes, kept, strict=True)))] = values
     clips = state.acting.composition.clip
     clips[clips == NO_CLIP] = fresh_clips[clips == NO_CLIP]
-    state.attention.held[:] *= state.attention.focus >= 0
+    state.attention.held[:] *= (state.attention.focus >= 0) | (state.acting.goals.sight_ends > 0)
 
 
 def _moves(old: tuple[str, ...], new: tuple[str, ...]) -> Ints:

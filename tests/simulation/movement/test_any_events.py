@@ -1,6 +1,5 @@
 """Whatever is sent, in whatever order: every request is answered, a snapshot continues, and the cast comes to rest."""
 
-import os
 import random
 from collections import Counter
 from contextlib import suppress
@@ -39,7 +38,7 @@ def any_event(choices, places):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 4))))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_events(seed):
     choices = random.Random(seed)
     pairs = [f"{a} {b} {choices.choice(list(built_in_kinds()))}" for a in NAMES for b in NAMES if a != b]

@@ -29,7 +29,7 @@ class Goals(NamedTuple):
     toward: Annotated[Ints1, Column(holds="characters")]  # (n,), whom its stance is about, or NOBODY for its focus
     may_touch: Bools1  # (n,), whether it is going to touch someone, and so may come as near as their places are
     sight: Floats2  # (n, 3): x, y and z of something to look at, other than a character
-    sight_ends: Ints1  # (n,), the tick at which it stops looking there
+    sight_ends: Ints1  # (n,), the tick at which it stops looking there; 0 after a look at a character
 
 
 def initial(marks: Floats, has_chair: Bools) -> Goals:
