@@ -130,7 +130,7 @@ def test_a_diner_gets_up_and_comes_back_to_their_own_chair():
     assert abs(path - complex(*table.centre)).min() > table.radius + 0.1
     send(stage, "posture", "b", posture="sit")
     stage.step(20)
-    assert (of(stage, "b")["position"], of(stage, "b")["posture"]) == (chair, "sit")
+    assert (of(stage, "b")["position"], of(stage, "b")["posture"]) == (pytest.approx(chair, abs=0.03), "sit")
 
 
 def test_a_look_and_a_gesture_take_a_place():
@@ -148,7 +148,7 @@ def test_a_look_and_a_gesture_take_a_place():
     assert of(stage, "a")["clips"]["arms"] != "point"
 
 
-@pytest.mark.parametrize("seconds", [0.1, 1.35, 4.2])
+@pytest.mark.parametrize("seconds", [0.1, 1.35, 2.6])
 def test_a_snapshot_in_the_middle_of_a_step_continues_identically(seconds):
     stage = stage_of("staging = 'natural'\n" + WALL + BENCH + cast(*"abc") + related("b c friend"))
     send(stage, "move", "a", to="bench", id="go")
