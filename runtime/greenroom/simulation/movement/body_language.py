@@ -19,6 +19,7 @@ _INTEREST: dict[Action, float] = {"turn_away": 0.1, "avoid": 1.5, "flee": 2.0}
 _ENGROSSED, _BROODING = 3.0, 0.7  # Someone who has turned from an enemy still looks back at them.
 _LEAST_INTENSITY = 0.35  # A stance is acted at this much more than its urge.
 _ARRIVING_WITHIN, _TURNED_WITHIN = 0.3, 0.6  # metres, and radians
+_IN_REACH = 1.7  # metres
 _INDIFFERENT_BELOW = 0.25  # intensity
 
 
@@ -61,6 +62,10 @@ def _parts_kept(errands: Errands, state: State, cues: MotionCues, who: int, impu
     kept = set()
     if impulse.cause[0] == "sees" and state.feelings.own_intensity[who] > impulse.urge:
         kept |= {HEAD, ARMS} if impulse.action in ("confront", "shield") else {HEAD, TORSO, ARMS, LEGS}
+    if impulse.action in ("comfort", "shield"):  # From a seat across the stage, these would be gestures at the air.
+        root = errands.motion.footwork.root
+        is_near = math.dist(root[who, :2], root[errands.model.index[impulse.target], :2]) < _IN_REACH
+        kept |= set() if is_near else {ARMS, LEGS}
     if errands.people[who].partner:
         kept.add(TORSO)
     if cues.speaking[who] and impulse.action != "shield":

@@ -1,6 +1,5 @@
 """Marks in conversational groups: friends together, enemies apart, and all open to the audience."""
 
-from greenroom.content.scenes.sets import Room
 import math
 from collections.abc import Sequence
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from greenroom.base.arrays import Bools, Complexes, Floats
 from greenroom.content.scenes.scene import Member
+from greenroom.content.scenes.sets import Room
 from greenroom.simulation.movement.floor import Floor
 from greenroom.simulation.movement.rapport import COMPANY_WITHIN, ENEMIES_BEYOND
 
@@ -42,7 +42,7 @@ def marks_in_groups(cast: Sequence[Member], distance: Floats, floor: Floor) -> F
 
 
 def marks_that_fit(cast: Sequence[Member], marks: Floats, floor: Floor, room: Room | None) -> Floats:
-    """A large cast's rows, unless they run into furniture or a wall. Then those with no position fill the open floor."""
+    """A large cast's rows, unless they meet furniture or a wall. Then those with no position fill the open floor."""
     is_free, places = np.array([member.position is None for member in cast]), marks[:, :2] @ (1, 1j)
 
     def fits(spots: Complexes) -> Bools:

@@ -71,8 +71,7 @@ def urges_of(state: State, model: Model, addressed: Ints) -> Urges:
     by_sight = rapport.weights[rapport.table_of, SEES, seen] * intensity[..., None]
     by_sight *= _weight_of_what_is_shown(state, model, stirred)
     by_sight[..., RETREATS] *= np.where(concerns.T, 1.0, _MEANT_FOR_ANOTHER)[..., None]
-    is_rebuked = (addressed == everyone[:, None]) & is_hostile[feelings.label]
-    by_sight[..., COMFORT] *= ~is_rebuked
+    by_sight[..., COMFORT] *= ~((addressed != NOBODY) & is_hostile[feelings.label])  # They are in a quarrel.
     by_sight[..., RETREATS] *= 1 - (feelings.own_intensity * ~is_distress[feelings.own])[:, None, None] * _COURAGE
     # Those who have a strong feeling of their own have little left for quarrels, and in distress for anything.
     left = 1 - feelings.own_intensity * is_distress[feelings.own]
