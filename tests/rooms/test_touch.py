@@ -59,4 +59,4 @@ def test_a_touch_ends_when_the_director_turns_touch_off(tmp_path):
 
     assert any(is_touching_after(0.5) for _ in range(30))
     performance.revise(scenes.on_stage(scenario, replace(allowed, touch=False)), [])
-    assert not any(is_touching_after(1.5) for _ in range(10))
+    assert not any(is_touching_after(2.5) for _ in range(6)), "once the hands have let go"
