@@ -23,7 +23,7 @@ HANDS_AT_REST = Clip(
     keys=(
         Key(time=0, both=Hand(at="knee")),
         Key(time=1, left=Hand(at="knee", offset=(0, -0.5, 2)), right=Hand(at="knee", offset=(1, -0.5, -1))),
-        Key(time=2, left=Hand(at="knee", offset=(6, 0.5, 2)), right=Hand(at="knee", offset=(5, 1, 0))),
+        Key(time=2, left=Hand(at="knee", offset=(6, 2, 2)), right=Hand(at="knee", offset=(5, 2, 0))),
         Key(time=3, both=Hand(at="knee", offset=(0, -9, -4), fingers="forward down", palm="down back")),
         Key(time=4, left=Hand(at="table"), right=Hand(at="table", offset=(2, 0, -3))),
     ),

@@ -7,16 +7,17 @@ import numpy as np
 from greenroom.base.arrays import Bools1, Floats, Floats1, Floats2, Floats3, Ints1
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.content.scenes.furniture import SEAT_HEIGHT
-from greenroom.motion.body.rig import FEET, HIPS, LEFT, SIGNS, TOES, UPPER_LEGS
+from greenroom.motion.body.rig import FEET, HIPS, LEFT, LOWER_LEGS, SIGNS, TOES, UPPER_LEGS
 from greenroom.motion.body.skeleton import at
 from greenroom.motion.clips import channels as c
 from greenroom.motion.clips import hand_keys as h
 from greenroom.motion.maths import vectors as v
 from greenroom.motion.maths.ramps import DEGREE, bump, clamp, ease, mix
 from greenroom.motion.maths.vectors import Vector
-from greenroom.motion.planning.postures import CROUCHED, ON_FLOOR
+from greenroom.motion.planning.postures import CROUCHED, ON_CHAIR, ON_FLOOR
 from greenroom.motion.pose import legs
 from greenroom.motion.pose.buffers import Channels
+from greenroom.motion.pose.trunk import spine_angles
 
 # How much of a clip's movement each seat stops, of the hips' place and the pelvis's angles.
 _STILLED = np.repeat([[0.9, 0.75], [0.9, 0.75], [1.0, 0.85], [1.0, 0.85]], 3, axis=1)
@@ -28,18 +29,21 @@ _BACK_BY = 0.9  # The hips are over the seat before they are down.
 _STEEPEST_THIGH = 0.2  # On a seat, the knee is at most this share of the thigh below the hip. Shorter legs dangle.
 _TIPTOE, _TIPTOE_WITHIN, _SHIN_SWUNG = 0.45, 0.04, 0.12
 _DANGLING_FROM = 0.45
+# Hands on the lap move with the hips, so they are raised over thighs that slope up, and as the hips tip forward.
+_LEVEL_LAP, _LAP_SHARE, _FLOOR_LAP, _LAP_AHEAD = 0.06, 0.6, 0.025, 0.22
 
 _CROUCH_DROP, _CROUCH_BACK, _CROUCHES_BY = 0.33, 0.1, 0.62
-_FOOT_LIFT, _ARC_POWER, _STILL_SHARE, _WEIGHT_SHIFT = 0.04, 0.65, 0.15, 0.03
+_FOOT_LIFT, _ARC_POWER, _STILL_SHARE, _WEIGHT_SHIFT = 0.045, 0.65, 0.17, 0.03
 # When each movement begins and ends, as shares of the way down. The feet go one after the other.
 _ONTO_FLOOR, _CROSSING = (CROUCHED, 0.82), ((0.6, 0.88), (0.7, 1.0))
-_KNEES_OPENING, _HANDS_OVER_KNEES = (CROUCHED, 0.95), (CROUCHED, 1.0)
+_KNEES_OPENING, _HANDS_OVER_KNEES = (CROUCHED, 0.8), (CROUCHED, 1.0)
 _ONTO_HEELS, _STEPPING_BACK = (CROUCHED, 1.0), ((CROUCHED, 0.65), (0.62, 0.92))
-_KNEELS_BY, _SLIDES_FROM = 0.78, 0.72  # on the way to sitting aside
+_KNEELS_BY, _SLIDING = 0.75, (0.68, 1.0)  # on the way to sitting aside
 
 # Crossed legs. Each ankle is out from the middle, up, and ahead of the hips.
 _CROSSED_ANKLES = ((-0.075, 0.07, 0.21), (-0.075, 0.07, 0.345))
-_CROSSED_KNEE, _CROSSED_YAW, _CROSSED_PITCH, _CROSSED_ROLL = 64 * DEGREE, -22 * DEGREE, 28 * DEGREE, -62 * DEGREE
+_CROSSED_KNEES = (41 * DEGREE, 54 * DEGREE)
+_CROSSED_YAW, _CROSSED_PITCH, _CROSSED_ROLL = -22 * DEGREE, 28 * DEGREE, -62 * DEGREE
 _FLOOR_SLOUCH, _HANDS_RAISED, _HANDS_AHEAD = 6 * DEGREE, 0.26, 0.1
 # Kneeling is on tucked toes, with the hips over the heels.
 _KNEELING_PITCH, _KNEE_RADIUS, _KNEELING_THIGH = 78 * DEGREE, 0.058, 44 * DEGREE  # The last is from upright.
@@ -80,10 +84,17 @@ def lower_bodies(
             hurried = (seated - CROUCHED) * (1 - _KNEELS_BY) / (_KNEELS_BY - CROUCHED)
             _kneel(hips, feet[who], rest, seated + max(hurried, 0.0) * (seats[who] == ON_FLOOR))
             if seats[who] == ON_FLOOR:
-                _sit_aside(hips, torso, feet[who], ease((seated - _SLIDES_FROM) / (1 - _SLIDES_FROM)), drop)
+                _sit_aside(hips, torso, feet[who], _through(seated, _SLIDING), drop)
         torso[c.WAIST + c.PITCH] += lean
         hips[c.PELVIS + c.PITCH] += _PELVIS_LEANS * lean
         channels.head[who, c.PITCH] -= _HEAD_KEPT_UP * lean
+        if seats[who] != ON_CHAIR:
+            knees_up = max(rest[LOWER_LEGS[LEFT], 1] - rest[UPPER_LEGS[LEFT], 1] + drop + _LEVEL_LAP, 0.0)
+            raised = _LAP_AHEAD * max(spine_angles(torso, hips, HIPS)[c.PITCH], 0.0)
+            raised += (0.0, _LAP_SHARE * knees_up, _FLOOR_LAP, 0.0)[seats[who]]
+            for side in range(2):
+                hand = channels.hands[who, side]
+                hand[h.HEIGHT] += raised * ease(seated) * hand[h.ON_HIPS] * max(math.cos(hand[h.AROUND]), 0.0)
 
 
 @compiled
@@ -107,13 +118,14 @@ def _cross_legs(
     hips: Floats, torso: Floats, hands: Floats, feet: Floats, seated: float, drop: float, back: float
 ) -> None:
     down, over_knees = _through(seated, _ONTO_FLOOR), bump(_through(seated, _HANDS_OVER_KNEES))
+    opened = ease(_through(seated, _KNEES_OPENING))
     _crouch(hips, seated, ease(down), drop, -back)
     torso[c.WAIST + c.PITCH] += _FLOOR_SLOUCH * ease(down)
     for side in range(2):
         foot, sign, (out, up, ahead) = feet[side], SIGNS[side], _CROSSED_ANKLES[side]
         share = _move_foot(foot, (sign * out, up, ahead - back), _through(seated, _CROSSING[side]))
         _turn_foot(foot, (sign * _CROSSED_YAW, _CROSSED_PITCH, sign * _CROSSED_ROLL), share)
-        foot[legs.KNEE_YAW] = mix(foot[legs.KNEE_YAW], sign * _CROSSED_KNEE, ease(_through(seated, _KNEES_OPENING)))
+        foot[legs.KNEE_YAW] = mix(foot[legs.KNEE_YAW], sign * _CROSSED_KNEES[side], opened)
         hands[side, h.HEIGHT] += _HANDS_RAISED * over_knees * min(hands[side, h.ON_HIPS], 1.0)
         hands[side, h.RADIUS] += _HANDS_AHEAD * over_knees * min(hands[side, h.ON_HIPS], 1.0)
 
@@ -140,18 +152,18 @@ def _kneel(hips: Floats, feet: Floats, rest: Floats, seated: float) -> None:
 
 
 @compiled
-def _sit_aside(hips: Floats, torso: Floats, feet: Floats, share: float, drop: float) -> None:
+def _sit_aside(hips: Floats, torso: Floats, feet: Floats, through: float, drop: float) -> None:
     """From kneeling, the hips slide off the heels to the right, and the feet roll onto their sides at the left."""
+    share = ease(through)
     hips[c.HIPS_LEFT] += _ASIDE_HIPS[0] * share
     hips[c.HIPS_UP] = mix(hips[c.HIPS_UP], -drop, share * share)
     hips[c.HIPS_FORWARD] = mix(hips[c.HIPS_FORWARD], _ASIDE_HIPS[1], share)
     torso[c.WAIST + c.ROLL] += _ASIDE_LIST * share - _ASIDE_BALANCE * bump(share)
     for side in range(2):
         foot = feet[side]
-        v.write(foot, v.mix(v.read(foot), _ASIDE_ANKLES[side], share))
-        foot[legs.ANKLE_Y] += _FOOT_LIFT * bump(share)
-        _turn_foot(foot, _ASIDE_FOOT, share)
-        foot[legs.KNEE_YAW] = mix(foot[legs.KNEE_YAW], _ASIDE_KNEES[side], share)
+        moved = _move_foot(foot, _ASIDE_ANKLES[side], through)
+        _turn_foot(foot, _ASIDE_FOOT, moved)
+        foot[legs.KNEE_YAW] = mix(foot[legs.KNEE_YAW], _ASIDE_KNEES[side], moved)
 
 
 @compiled
