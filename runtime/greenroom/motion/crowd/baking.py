@@ -92,7 +92,7 @@ def bake_strides(clip_library: ClipLibrary) -> Floats:
     state.footwork.planted_at[..., 1] = state.footwork.lifted_from[..., 1] = np.outer(lead, (0.5, -0.5))
     rows = np.zeros((len(clips), CHANNELS), np.float32)
     _record(rows, pose(state, motion, {}, 0, 0.0), motion)
-    # The cast never runs. A runner swings the same arms from the shoulder, with the elbows bent.
+    # A crowd's runner swings the same arms from the shoulder, with the elbows bent.
     runners = rows.reshape(len(BUILDS), 2, STRIDES, CHANNELS)[:, 1]
     for side, joints in zip((-1, 1), zip(both("UpperArm"), both("LowerArm"), strict=True), strict=True):
         arm, elbow = (runners[..., 4 * joint : 4 * joint + 4] for joint in joints)

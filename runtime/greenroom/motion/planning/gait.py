@@ -16,10 +16,11 @@ _INTENSITIES, _SIZES = np.array([0, 0.3, 0.7, 1]), np.array([0, 0.5, 0.95, 1.1])
 _STYLE_RATE = 0.25  # the share of the way that it goes in a tick
 _HOLDS_ARMS_ABOVE = 0.55
 _SWINGS_ABOVE, _SWINGS_BEYOND = 0.5, 0.8  # A pace, and metres to go. A step or two leaves the arms to their clip.
-_SWINGING_STEP, _RUNNING_STEP = 0.14, 0.25  # a tick
+_SWINGING_STEP, _RUNNERS_SWINGING_STEP, _RUNNING_STEP = 0.14, 0.19, 0.25  # a tick
 _RUNS_ABOVE, _MUST_RUN_ABOVE, _RUNS_ON_BY = 0.9, 1.9, 0.2  # metres a second, for the reference teenager
-_MOST_TWIST, _TWIST_STEP, _BACKS_BEYOND = 62 * DEGREE, 22 * DEGREE, 110 * DEGREE
+_MOST_TWIST, _TWIST_STEP, _BACKS_BEYOND = 78 * DEGREE, 22 * DEGREE, 97 * DEGREE
 _TWISTS_FROM, _TWISTING_RAMP = 0.35, 0.5  # metres a second
+_KEEPS_ITS_SIDE = 0.1  # So that travel near that angle does not swing the legs to and fro.
 _BACKING_RATE = 0.5
 
 
@@ -55,14 +56,15 @@ def update(
         is_short = 0 < journey[LEFT_TO_GO] < _SWINGS_BEYOND and not gait[g.SWINGING]
         is_held = arms_are_busy[who] or (gait[g.HOLDS_ARMS] > _HOLDS_ARMS_ABOVE and not runs)
         swings = pace > _SWINGS_ABOVE and not (is_short or is_held)
-        gait[g.SWINGING] = clamp(gait[g.SWINGING] + (_SWINGING_STEP if swings else -_SWINGING_STEP), 0.0, 1.0)
+        step = _RUNNERS_SWINGING_STEP if manner == RUN else _SWINGING_STEP
+        gait[g.SWINGING] = clamp(gait[g.SWINGING] + (step if swings else -step), 0.0, 1.0)
         _turn_legs(gait, wrap(math.atan2(journey[LEAD], journey[LEAD + 2]) - footwork.root[who, 2]), speed, manner)
 
 
 @compiled
 def _turn_legs(gait: Floats, way: float, speed: float, manner: int) -> None:
     """Side steps are slow, so someone whom a host moves sideways faster turns the legs along the line of travel."""
-    backs = abs(wrap(way - gait[g.TWIST] / 2)) > _BACKS_BEYOND
+    backs = abs(wrap(way - gait[g.TWIST] * _KEEPS_ITS_SIDE)) > _BACKS_BEYOND
     along = within(wrap(way + math.pi) if backs else way, _MOST_TWIST)
     twist = along * ease((speed - _TWISTS_FROM) / _TWISTING_RAMP) * (manner == PLACED)
     gait[g.TWIST] += within(twist - gait[g.TWIST], _TWIST_STEP)

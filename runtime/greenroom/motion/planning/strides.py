@@ -70,7 +70,8 @@ def update(
         step = v.length(lead) * period * TICK / scale * (1 - gait[g.RUNNING])
         gait[g.STEP] = mix(footwork.gait[who, 0, g.STEP], step, 0.5)
         wider = (gait[g.WIDTH] - _NARROWING - _RUNNING_NARROWING * gait[g.RUNNING]) * pace
-        wider = max(wider, (abs(sideways) * period * TICK - _ROOM_BETWEEN_FEET) / 2)  # Side steps must not cross.
+        # Side steps must not cross.
+        wider = max(wider, (abs(sideways) * period * TICK * math.cos(gait[g.TWIST]) - _ROOM_BETWEEN_FEET) / 2)
 
         # Where each foot would land: from its present step, or from one that began now.
         ends = began[LEFT] + steps[LEFT, LASTS], began[RIGHT] + steps[RIGHT, LASTS]

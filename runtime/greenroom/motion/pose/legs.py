@@ -9,7 +9,7 @@ from greenroom.base.arrays import Floats, Floats3
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.motion.body import two_bone_ik
 from greenroom.motion.body.rig import FEET, HIPS, LEFT, LOWER_LEGS, TOES, UPPER_LEGS
-from greenroom.motion.body.skeleton import Skeleton, Skeletons, at, carried, set_turn, skeleton_of
+from greenroom.motion.body.skeleton import Skeleton, Skeletons, at, carried, set_turn, skeleton_of, turn_of
 from greenroom.motion.body.soles import HEEL_BEHIND_ANKLE
 from greenroom.motion.body.two_bone_ik import HARD, Limb, Reach
 from greenroom.motion.maths import rotations as r
@@ -19,9 +19,9 @@ from greenroom.motion.maths.rotations import Rotation
 from greenroom.motion.maths.vectors import Vector
 
 # A foot's row. It begins with the ankle's position. Angles are radians, and a pitch raises the heel.
-# SWING goes 0..1..0 through a step.
-_FOOT_FIELDS = 9
-ANKLE_X, ANKLE_Y, ANKLE_Z, YAW, KNEE_YAW, PITCH, TOE_PITCH, ROLL, SWING = range(_FOOT_FIELDS)
+# SWING goes 0..1..0 through a step. UNTWISTED is the share of the thigh's twist that is left to the knee.
+_FOOT_FIELDS = 10
+ANKLE_X, ANKLE_Y, ANKLE_Z, YAW, KNEE_YAW, PITCH, TOE_PITCH, ROLL, UNTWISTED, SWING = range(_FOOT_FIELDS)
 
 _TOES_FOLLOW_WITHIN = 0.08  # Toes stay flat on the floor, and follow the foot once it is lifted so far.
 _NEAREST = 0.1  # from a hip to its ankle
@@ -62,6 +62,7 @@ def place_foot(foot: Floats, rest: Floats, spot: Vector, pitch: float, lift: flo
         height -= math.sin(pitch) * HEEL_BEHIND_ANKLE
     v.write(foot, (x + ahead * math.sin(yaw), height + lift, z + ahead * math.cos(yaw)))
     foot[YAW], foot[KNEE_YAW], foot[PITCH], foot[ROLL], foot[SWING] = yaw, yaw, pitch, 0.0, swing
+    foot[UNTWISTED] = 0
     foot[TOE_PITCH] = pitch * ease(lift / _TOES_FOLLOW_WITHIN) if pitch > 0 else pitch
 
 
@@ -88,6 +89,10 @@ def pose_legs(feet: Floats3, limits: LegLimits, skeletons: Skeletons) -> None:
             if foot[ROLL]:
                 heading = r.multiply(heading, r.about(v.Z, foot[ROLL]))
             reach_with_leg(skeleton, side, knee, v.scale(v.unit(line), span), limits.straightest)
+            if foot[UNTWISTED]:
+                upper = turn_of(rotations, UPPER_LEGS[side])
+                untwisted = r.between(v.DOWN, r.rotate(upper, v.DOWN))
+                set_turn(rotations, UPPER_LEGS[side], r.blend(upper, untwisted, foot[UNTWISTED]))
             set_turn(rotations, FEET[side], r.multiply(heading, r.about(v.X, foot[PITCH])))
             set_turn(rotations, TOES[side], r.multiply(heading, r.about(v.X, foot[TOE_PITCH])))
 

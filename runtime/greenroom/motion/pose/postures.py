@@ -52,6 +52,7 @@ _KNEELING_FEET, _KNEES_APART = -0.25, 5 * DEGREE
 _ASIDE_HIPS, _ASIDE_LIST, _ASIDE_BALANCE = (-0.09, -0.09), 3 * DEGREE, 9 * DEGREE  # The first is left and forward.
 _ASIDE_ANKLES, _ASIDE_KNEES = ((0.22, 0.065, -0.08), (0.09, 0.06, 0.02)), (3 * DEGREE, -22 * DEGREE)
 _ASIDE_FOOT = (10 * DEGREE, 95 * DEGREE, 84 * DEGREE)  # yaw, pitch and roll
+_CROSSED_UNTWISTED, _ASIDE_UNTWISTED = 0.35, 0.8  # A twisted thigh wrings the clothes round it.
 
 
 @kernel
@@ -126,6 +127,7 @@ def _cross_legs(
         share = _move_foot(foot, (sign * out, up, ahead - back), _through(seated, _CROSSING[side]))
         _turn_foot(foot, (sign * _CROSSED_YAW, _CROSSED_PITCH, sign * _CROSSED_ROLL), share)
         foot[legs.KNEE_YAW] = mix(foot[legs.KNEE_YAW], sign * _CROSSED_KNEES[side], opened)
+        foot[legs.UNTWISTED] = _CROSSED_UNTWISTED * share
         hands[side, h.HEIGHT] += _HANDS_RAISED * over_knees * min(hands[side, h.ON_HIPS], 1.0)
         hands[side, h.RADIUS] += _HANDS_AHEAD * over_knees * min(hands[side, h.ON_HIPS], 1.0)
 
@@ -164,6 +166,7 @@ def _sit_aside(hips: Floats, torso: Floats, feet: Floats, through: float, drop: 
         moved = _move_foot(foot, _ASIDE_ANKLES[side], through)
         _turn_foot(foot, _ASIDE_FOOT, moved)
         foot[legs.KNEE_YAW] = mix(foot[legs.KNEE_YAW], _ASIDE_KNEES[side], moved)
+        foot[legs.UNTWISTED] = _ASIDE_UNTWISTED * share
 
 
 @compiled

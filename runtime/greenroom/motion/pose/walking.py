@@ -24,7 +24,7 @@ _HIP_DROP, _SWAY_AS_METRES, _CHEST_SWAY = 2 * DEGREE, 0.12, 0.9
 _JOLT_IN_CHEST = 1.2  # radians for each metre that the hips sink
 _HIPS_UNDER_LEAN = 0.1
 _HEAD_LEVELLED = 0.4  # of the lean
-_PELVIS_TWIST, _WAIST_TWIST = 0.55, 0.2
+_PELVIS_TWIST, _WAIST_TWIST = 0.62, 0.45
 
 _HAND_AROUND, _HAND_OUT, _HAND_UP, _HAND_UP_IN_FRONT = 0.75, 0.065, 0.05, 0.02
 _FULL_PUMP = 0.85  # how far one foot leads, at the ends of a runner's swing
