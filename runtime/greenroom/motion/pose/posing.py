@@ -12,6 +12,7 @@ from greenroom.motion.pose import (
     arms,
     buffers,
     face,
+    floor_postures,
     head,
     legs,
     life,
@@ -53,8 +54,9 @@ def pose(
     carrying = props.carry(held, touching, motion, time, speaking, moment, channels)
     parts.prepare(touching, carrying, motion, moment, channels)
     if some(moment.seated):
-        seats = state.footwork.seat, state.footwork.seat_place, motion.seats.drop, motion.seats.crosses_legs
+        seats = state.footwork.seat, state.footwork.seat_place, motion.seats.drop
         postures.lower_bodies(*seats, anatomy.rest, anatomy.scale, moment.seated, channels, feet)
+        floor_postures.lower_to_floor(state.footwork, motion, moment.seated, channels, feet)
 
     # The joints, from the hips outward.
     trunk.pose_trunk(moment, channels, feet, skeletons)
