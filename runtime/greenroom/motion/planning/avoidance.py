@@ -72,6 +72,8 @@ def giving_way(walkers: Floats, who: int) -> tuple[bool, Vector]:
             retreat = v.add_scaled(retreat, left, _ASIDE_SPEED * in_path * (1 if aside >= 0 else -1))
             pressed = ease(2 * (least + _GIVES_WAY_WITHIN - ahead) / _GIVES_WAY_WITHIN)
             retreat = v.add_scaled(retreat, way, _BACKING_SPEED * in_path * pressed)
+        elif v.length(offset) < least + _CLEAR_BY and v.dot(wish, offset) < 0:  # They are wedged side by side.
+            found, retreat = True, v.add_scaled(retreat, v.subtract(v.unit(offset), v.unit(wish)), _ASIDE_SPEED)
     return found, v.scale(v.unit(retreat), min(v.length(retreat), _BACKING_SPEED))
 
 

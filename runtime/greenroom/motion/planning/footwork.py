@@ -35,7 +35,8 @@ LEAD = 0  # x, y and z of the velocity that the feet expect
 UNDER_WAY, FACES_WAY = 3, 4  # Each is 0 or 1. A short way is stepped without turning toward it.
 HELD_UP = 5  # about how many ticks something has been in its way
 LEFT_TO_GO, LEFT_TO_TURN = 6, 7  # Metres, or -1 where a host decides, and radians.
-JOURNEY_FIELDS = 8
+GIVING_WAY = 8  # 0 or 1
+JOURNEY_FIELDS = 9
 
 # A stance is how far a foot is out, forward and turned.
 _USUAL_STANCE, _SEATED_STANCE = (0.018, 0.0, 7 * DEGREE), (0.01, 0.29, 0.0)

@@ -59,8 +59,9 @@ def update(
         v.write(walker[a.WISH :], wish)
         v.write(walker[a.MOVE :], move)
         walker[a.MAY_TOUCH] = goals.may_touch[who]
-        # Those who cannot give way come first.
+        # Those who cannot give way come first. Nobody makes way for someone who has all but arrived.
         walker[a.RADIUS], walker[a.RANK] = radius[who], -who if travelling[who] and manner != PLACED else 1
+        walker[a.RANK] -= count * (0 < journey[f.LEFT_TO_GO] < _TURNS_IN_WITHIN)
 
     for who in range(count):
         if not travelling[who]:
@@ -78,8 +79,11 @@ def update(
                 to_turn = wrap(math.atan2(wanted[0], wanted[2]) - facing) if v.length(wanted) else 0.0
             wanted = _as_it_faces(wanted, facing, journey[f.FACES_WAY] > 0, scale[who])
             gives_way, retreat = a.giving_way(walkers, who)
-            gives_way &= journey[f.HELD_UP] >= _GIVES_WAY_AFTER
+            gives_way &= journey[f.HELD_UP] >= _GIVES_WAY_AFTER and free > _TURNS_IN_WITHIN
+            journey[f.GIVING_WAY] = gives_way
             move = _toward(on_floor(before), retreat if gives_way else wanted, _ACCELERATIONS[manner], free)
+            if gives_way:  # Those behind it must then give way too.
+                v.write(walkers[who, a.WISH :], retreat)
             tried, move = v.length(move), a.kept_apart(walkers, who, move, wall)
             is_held = gives_way or v.dot(move, v.unit(wish)) < _HELD_BELOW * min(tried, v.length(wanted))
             journey[f.HELD_UP] = clamp(journey[f.HELD_UP] + (1 if is_held else -1), 0.0, _LONGEST_HELD)

@@ -18,8 +18,9 @@ from greenroom.simulation.movement.routes import find_route
 UNREACHABLE, REPLACED, GONE, TAKEN = "unreachable", "replaced", "gone", "taken"  # Why an errand is blocked.
 
 _ROUTES_PER_TICK = 4  # The rest wait for a later tick, so that a flood of moves cannot hold up the stage.
-_CORNER_WITHIN = 0.22
-_PROGRESS, _PATIENCE_TICKS, _MOST_ATTEMPTS = 0.04, 25, 3
+_CORNER_WITHIN, _ON_CORNER = 0.22, 0.08
+_PROGRESS, _PATIENCE_TICKS, _MOST_ATTEMPTS = 0.04, 25, 4
+_STALLS_GIVING_WAY_EVERY = 4  # ticks. Someone who waits for others to pass is more patient.
 _NEAR_ENOUGH = 0.45  # Someone who can get no nearer than this has arrived.
 _STANDING_BELOW = 0.1  # metres a second
 _STOPPING_SECONDS = 0.2
@@ -109,30 +110,36 @@ class Errands:
             elif footwork.has_settled(self.motion.footwork, self.motion.goals, who):
                 self._arrive(who, errand)
             else:
-                self._follow(who, errand, errand.corners, here)
+                self._follow(who, errand, errand.corners, here, tick)
 
     def _plan(self, who: int, errand: Errand, here: complex) -> bool:
         places, ends, steps = self.places(), self.goal_places(), self.motion.footwork
         # Those who are walking will be out of the way, and then at their goals.
         is_standing = (np.hypot(*steps.velocity[:, :2].T) < _STANDING_BELOW) & (np.abs(ends - places) < _NEAR_ENOUGH)
-        others = np.delete(np.where(is_standing | (errand.attempts > 0), places, ends), who)
+        others = np.delete(np.where(is_standing | (errand.attempts > 1), places, ends), who)
         detours = np.abs(others - here) + np.abs(others - ends[who])
         others = others[np.argsort(detours, kind="stable")[:_PEOPLE_NOTICED]]
         corners = find_route(self.model.floor, here, complex(ends[who]), others)
         errand.corners = None if corners is None else [(each.real, each.imag) for each in corners]
         return corners is not None
 
-    def _follow(self, who: int, errand: Errand, corners: list[tuple[float, float]], here: complex) -> None:
+    def _follow(self, who: int, errand: Errand, corners: list[tuple[float, float]], here: complex, tick: int) -> None:
         aims, at = self.motion.goals, (here.real, here.imag)
         way = [*corners, tuple(aims.place[who, :2].tolist())]
         while corners and _has_passed(at, way[0], way[1]):
+            if math.dist(at, way[0]) > _ON_CORNER and self.model.floor.is_in_the_way(here, complex(*way[1])):
+                break
             del corners[0], way[0]
         beyond, wall = sum(math.dist(*leg) for leg in pairwise(way)), self.model.floor.nearest_obstacle(here)
         aims.via[who], aims.beyond[who], aims.wall[who] = way[0], beyond, (wall.real, wall.imag)
         aims.may_touch[who] = self.people[who].partner is not None
         left, (was_lowered, lowered) = beyond + math.dist(at, way[0]), self.motion.footwork.seated[who].tolist()
-        errand.stalled += was_lowered == lowered
-        if left < errand.shortest - _PROGRESS:
+        gives_way = bool(self.motion.footwork.journey[who, footwork.GIVING_WAY])
+        errand.stalled += was_lowered == lowered and not (gives_way and tick % _STALLS_GIVING_WAY_EVERY)
+        had_given_way, errand.gives_way = errand.gives_way, gives_way
+        if had_given_way and not gives_way and self.model.floor.is_in_the_way(here, complex(*way[0])):
+            errand.corners = None  # It has backed round a corner.
+        elif left < errand.shortest - _PROGRESS:
             errand.shortest, errand.stalled = left, 0
         elif errand.stalled > _PATIENCE_TICKS:
             self._try_again(who, errand, left)

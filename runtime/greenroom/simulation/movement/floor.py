@@ -50,6 +50,11 @@ class Floor:
             nearest = min(nearest, edge, key=lambda each: abs(each - place))
         return nearest
 
+    def is_in_the_way(self, start: complex, end: complex) -> bool:
+        """Whether a body would meet anything on the straight line between two places."""
+        line = start + (end - start) * np.linspace(0, 1, int(abs(end - start) / CELL) + 2)
+        return bool(self.clearance(np.asarray(line, complex)).min() < BODY_RADIUS - CELL)
+
     def extent(self) -> tuple[complex, complex] | None:
         """The least and the greatest x and z of the map, outside which nothing stands but the table."""
         if (ground := self.ground) is None:

@@ -21,6 +21,7 @@ class Errand:
     corners: list[tuple[float, float]] | None = None  # None until its route has been found
     shortest: float = 1e9  # the least that has been left to walk, in metres
     stalled: int = 0  # ticks since that last fell
+    gives_way: bool = False  # It is backing off, to let someone pass.
     attempts: int = 0  # routes that have come to nothing
 
 
