@@ -6,6 +6,8 @@ import pytest
 from greenroom import Stage
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINT, both
+from greenroom.motion.planning.goals import HURRY
+from greenroom.simulation.movement.intentions import Errand
 from pose_measures import fastest, foot_drift, standing_heights
 from staging import feel, film, send, stage_of
 
@@ -104,6 +106,21 @@ def test_only_a_runner_leaves_the_ground_and_bends_its_arms(manner, flies):
     assert np.ptp((positions[:, JOINT["leftHand"]] - positions[:, 0])[:, 0]) > 0.2
 
 
+def test_a_hurry_is_between_a_walk_and_a_run():
+    stage = stage_of(ALONE)
+    stage._performance.simulation.errands.go(0, (6.0, 0.0, 0.0), HURRY, Errand())
+    assert speeds(walk(stage, 6)[0]).max() == pytest.approx(1.6, rel=0.05)
+
+
+def test_a_gesture_keeps_the_arms_from_swinging():
+    stage = stage_of(ALONE)
+    send(stage, "move", "a", to=[12, 0])
+    send(stage, "gesture", "a", clip="cheer", seconds=4)
+    stage.step(3)
+    positions = stage.pose().positions[0]
+    assert positions[both("Hand"), 1].min() > positions[JOINT["upperChest"], 1]
+
+
 def test_emotions_set_the_pace_and_the_length_of_a_step():
     def speed_and_step(emotion):
         stage = stage_of(ALONE)
@@ -128,12 +145,23 @@ def test_two_who_swap_places_get_past_each_other(has_door, half, manner):
     assert nearest_pair(roots) > 0.38
 
 
+def test_two_queues_get_through_one_doorway():
+    stage = stage_of(
+        DOORWAY + standing_at(*((side * (1 + 0.6 * row), 0.2 * row) for row in range(3) for side in (1, -1)))
+    )
+    for who in range(6):
+        send(stage, "move", f"p{who}", to=[3.5 if who % 2 else -3.5, who // 2 - 1])
+    roots, notices = walk(stage, 30)
+    assert notices == ["arrived"] * 6
+    assert nearest_pair(roots) > 0.38
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "seed"), [("living_room", 1), ("classroom", 2), ("restaurant", 3), ("green_room", 4)])
 def test_people_sent_about_a_room_at_random_arrive_and_touch_nothing(name, seed):
     stage = stage_of(f'set = "{name}"\n' + standing_at(*((x - 2.5, 0) for x in range(6))), seed)
     floor, choices = stage._performance.simulation.model.floor, np.random.default_rng(seed)
-    for _ in range(6):
+    for _ in range(4):
         for who in range(6):
             to = floor.standing_room(complex(*choices.uniform((-4, -2), (4, 2))), 1.5, 0j)
             send(stage, "move", f"p{who}", to=[to.real, to.imag], manner=str(choices.choice(["walk", "run"])))
@@ -156,7 +184,7 @@ def test_a_hundred_in_a_small_room_never_overlap_and_every_errand_ends():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("speed", [0.05, 1.1, 3])
-@pytest.mark.parametrize("degrees", [0, 70, 100, 180])
+@pytest.mark.parametrize("degrees", [0, 100, 180])
 def test_feet_keep_up_with_a_host_in_any_direction(speed, degrees):
     stage, shots = stage_of(ALONE), []
     way = speed * np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])

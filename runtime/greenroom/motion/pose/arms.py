@@ -36,7 +36,7 @@ from greenroom.motion.pose.fingers import pose_fingers
 
 _COLLARBONE_LIMIT, _COLLARBONE_SOFTNESS = 28 * DEGREE, 0.15
 _CLEARING_ROUNDS = 3
-_FLOOR = (0.01, -9.0)  # As a table's top and edge, for those who sit anywhere else.
+_NO_EDGE = -9.0  # A lap counts as a table that reaches all round.
 _FOREARM_SHARE_OF_TWIST = 0.55
 _AIM_ACROSS, _AIM_OUTWARD = -40 * DEGREE, 100 * DEGREE  # From the chest's facing, toward the arm's own side.
 _HANGING_TURN = 0.7  # Hanging arms stay upright when the chest bends, and go this share of the way round when it turns.
@@ -57,7 +57,9 @@ def pose_arms(anatomy: Anatomy, seats: Seats, moment: Moment, channels: Channels
                 _undone(_from_chest(skeleton, SPINE, sign)),
                 _undone(_from_chest(skeleton, CHEST, sign)),
             )
-            top, edge = (seats.table_top[who], seats.table_edge[who]) if moment.at_table[who] else _FLOOR
+            top, edge = seats.table_top[who], seats.table_edge[who]
+            if not moment.at_table[who]:
+                top, edge = moment.lap[who], _NO_EDGE
             table = _table_top(skeleton, chest, top, edge, table_solidity(moment.seated[who]))
             centre, radii = moved(head, at(anatomy.hair_centre, who)), at(anatomy.hair_radii, who)
             obstacles = Obstacles(

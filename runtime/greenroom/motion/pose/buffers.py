@@ -20,6 +20,7 @@ class Moment(NamedTuple):
     sight: Floats2  # (n, 2), the pitch and yaw that the eyes look along
     seated: Floats1  # (n,), 0..1, on anything, or kneeling
     at_table: Floats1  # (n,), the same for those who have the table in front of them, and otherwise 0
+    lap: Floats1  # (n,), the height in its own space that seated arms keep above, away from a table
     head_shift: Floats2  # (n, 3), as in `Footwork`
     gait: Floats2  # (n, GAIT_CHANNELS), as in clips.gait_style
     pace: Floats1  # (n,), 0 standing to 1 walking
@@ -46,13 +47,13 @@ class Speaking(NamedTuple):
 
 
 def allocate(count: int) -> tuple[Moment, Channels, Speaking]:
-    seated, at_table, pace, vigour, blink, share, beat = np.zeros((7, count))
+    seated, at_table, lap, pace, vigour, blink, share, beat = np.zeros((8, count))
     root, head_shift = np.empty((2, count, 3))
     turn, sight, gait = np.empty((count, FOLLOWERS)), np.empty((count, 2)), np.empty((count, GAIT_CHANNELS))
     face, mouth = np.zeros((2, count, len(FACE_CHANNELS)))
     head, torso, legs = (np.zeros((count, COUNTS[part])) for part in COUNTS)
     return (
-        Moment(root, turn, sight, seated, at_table, head_shift, gait, pace, vigour, blink),
+        Moment(root, turn, sight, seated, at_table, lap, head_shift, gait, pace, vigour, blink),
         Channels(head, torso, legs, np.zeros((count, 2, HAND_CHANNELS)), face),
         Speaking(mouth, share, beat),
     )

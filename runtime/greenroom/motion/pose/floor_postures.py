@@ -28,7 +28,7 @@ _FOOT_LIFT, _ARC_POWER, _STILL_SHARE, _WEIGHT_SHIFT = 0.045, 0.65, 0.17, 0.03
 _ONTO_FLOOR, _CROSSING = (CROUCHED, 0.82), ((0.6, 0.88), (0.7, 1.0))
 _KNEES_OPENING, _HANDS_OVER_KNEES = (CROUCHED, 0.8), (CROUCHED, 1.0)
 _ONTO_HEELS, _STEPPING_BACK = (CROUCHED, 1.0), ((CROUCHED, 0.65), (0.62, 0.92))
-_KNEELS_BY, _SLIDING = 0.75, (0.68, 1.0)  # on the way to sitting aside
+_KNEELS_BY, _SLIDING = 0.75, (0.71, 1.0)  # on the way to sitting aside
 
 # Crossed legs. Each ankle is out from the middle, up, and ahead of the hips.
 _CROSSED_ANKLES = ((-0.075, 0.07, 0.21), (-0.075, 0.07, 0.345))

@@ -55,7 +55,7 @@ def pose(
     parts.prepare(touching, carrying, motion, moment, channels)
     if some(moment.seated):
         seats = state.footwork.seat, state.footwork.seat_place, motion.seats.drop
-        postures.lower_bodies(*seats, anatomy.rest, anatomy.scale, moment.seated, channels, feet)
+        postures.lower_bodies(*seats, anatomy.rest, anatomy.scale, moment, channels, feet)
         floor_postures.lower_to_floor(state.footwork, motion, moment.seated, channels, feet)
 
     # The joints, from the hips outward.

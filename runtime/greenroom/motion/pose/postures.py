@@ -11,9 +11,9 @@ from greenroom.motion.body.rig import FEET, HIPS, LEFT, LOWER_LEGS, UPPER_LEGS
 from greenroom.motion.clips import channels as c
 from greenroom.motion.clips import hand_keys as h
 from greenroom.motion.maths.ramps import DEGREE, bump, ease, mix
-from greenroom.motion.planning.postures import ON_CHAIR, ON_FLOOR
+from greenroom.motion.planning.postures import ON_CHAIR, ON_FLOOR, ON_KNEES
 from greenroom.motion.pose import legs
-from greenroom.motion.pose.buffers import Channels
+from greenroom.motion.pose.buffers import Channels, Moment
 from greenroom.motion.pose.trunk import spine_angles
 
 # How much of a clip's movement each seat stops, of the hips' place and the pelvis's angles.
@@ -24,8 +24,10 @@ _PELVIS_LEANS = 0.45  # of that
 _HEAD_KEPT_UP = 0.2
 _BACK_BY = 0.9  # The hips are over the seat before they are down.
 _STEEPEST_THIGH = 0.2  # On a seat, the knee is at most this share of the thigh below the hip. Shorter legs dangle.
-_TIPTOE, _TIPTOE_WITHIN, _SHIN_SWUNG = 0.45, 0.04, 0.12
+_TIPTOE, _TIPTOE_WITHIN, _TIPTOE_AHEAD = 0.45, 0.036, 0.035  # A pitch, and how far it takes the ankle up and forward.
+_SHIN_SWUNG = 0.12
 _DANGLING_FROM = 0.45
+_THIGH_DEPTH = 0.105
 # Hands on the lap move with the hips, so they are raised over thighs that slope up, and as the hips tip forward.
 _LEVEL_LAP, _LAP_SHARE, _FLOOR_LAP, _LAP_AHEAD = 0.06, 0.6, 0.025, 0.22
 
@@ -37,18 +39,20 @@ def lower_bodies(
     drops: Floats1,
     rests: Floats3,
     scale: Floats1,
-    lowered: Floats1,
+    moment: Moment,
     channels: Channels,
     feet: Floats3,
 ) -> None:
     """The first two are `Footwork`'s, and `drops` is down to a chair. `floor_postures` finishes those on the floor."""
     for who in range(len(seats)):
-        seated, rest, hips, torso = lowered[who], rests[who], channels.legs[who], channels.torso[who]
+        seated, rest, hips, torso = moment.seated[who], rests[who], channels.legs[who], channels.torso[who]
         if not seated:
             continue
         for channel in range(c.PELVIS + 3):
             hips[channel] *= 1 - _STILLED[seats[who], channel] * ease(seated)
         drop, back = drops[who] + (SEAT_HEIGHT - places[who, 0]) / scale[who], places[who, 1] / scale[who]
+        if seats[who] != ON_KNEES:
+            moment.lap[who] = places[who, 0] / scale[who] + _THIGH_DEPTH + _FLOOR_LAP * (seats[who] == ON_FLOOR)
         lean = _LEAN_TO_CROUCH * bump(seated)
         if seats[who] < ON_FLOOR:
             lean = (_LEAN_TO_SIT + _LEAN_PER_METRE_BACK * places[who, 1]) * bump(seated)
@@ -75,7 +79,9 @@ def _onto_seat(hips: Floats, feet: Floats, rest: Floats, seated: float, drop: fl
     dangling = down if drop < 0 else ease((seated - _DANGLING_FROM) / (1 - _DANGLING_FROM))
     for side in range(2 if short > 0 else 0):
         foot, clear = feet[side], ease(short / _TIPTOE_WITHIN - 1) * dangling
+        tiptoe = min(short * dangling / _TIPTOE_WITHIN, 1.0)
         foot[legs.ANKLE_Y] += short * dangling
+        foot[legs.ANKLE_Z] += _TIPTOE_AHEAD * tiptoe
         foot[legs.ANKLE_Z] = mix(foot[legs.ANKLE_Z], hips[c.HIPS_FORWARD] + thigh + _SHIN_SWUNG * shin, clear)
-        foot[legs.PITCH] += _TIPTOE * min(short / _TIPTOE_WITHIN, 1.0) * dangling
+        foot[legs.PITCH] += _TIPTOE * tiptoe
         foot[legs.TOE_PITCH] = mix(foot[legs.TOE_PITCH], foot[legs.PITCH], clear)
