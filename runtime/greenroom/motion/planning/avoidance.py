@@ -20,7 +20,7 @@ _NEAREST_TOUCHING, _NEAREST_SHARE = 0.2, 0.88  # Between two who are to touch, a
 _GOAL_SLACK, _GOAL_COUNTS_WITHIN = 0.01, 1.0
 _BRAKING_SECONDS = 1.5 * TICK  # A gap is closed no faster than in this time. It must be a tick at least.
 _NOTICED_WITHIN, _TOUCHING_WITHIN = 3.5, 1.5
-_SLIDES = 3
+_SLIDES, _EDGING_OUT = 3, 0.6
 _PASSING_WALKER, _PASSING_STANDER = 0.2, 0.05  # The gap that it likes to leave. A route has already left a wider one.
 _FORESIGHT, _SOONEST = 1.8, 0.3  # seconds
 _DEAD_AHEAD = 0.03  # Within this of meeting squarely, both keep to the right.
@@ -93,7 +93,9 @@ def kept_apart(walkers: Floats, who: int, move: Vector, wall: Vector) -> Vector:
                 least = min(_WALL_GAP, v.length(v.subtract(v.read(walkers[who], GOAL), wall)) - _GOAL_SLACK)
             else:
                 continue
-            allowed, closing = max((distance - least) / _BRAKING_SECONDS + fleeing, 0.0), v.dot(move, toward)
+            # A map's wall is bumpy, so someone who slid along it would creep in unless they were also edged out.
+            slowest = -_EDGING_OUT * v.length(move) if other == who and slide == 0 else 0.0
+            allowed, closing = max((distance - least) / _BRAKING_SECONDS + fleeing, slowest), v.dot(move, toward)
             if closing > allowed + v.TINY:
                 # One slide can undo another, so the last round only slows it.
                 move = (

@@ -27,7 +27,7 @@ _SETS_OFF_WITHIN, _FULL_SPEED_WITHIN = 115 * DEGREE, 50 * DEGREE  # of its way
 _TURNING_SPEED, _TURNING_ACCELERATION, _TURNING_GAIN = 200 * DEGREE, 900 * DEGREE, 7.0
 _PLACED_TURNING_SPEED = 540 * DEGREE
 _LAST_RADIANS = 0.03  # These are turned exactly, in one tick.
-_HELD_BELOW, _GIVES_WAY_AFTER, _LONGEST_HELD = 0.4, 3.0, 5.0  # a share of the wished speed, and ticks
+_HELD_BELOW, _GIVES_WAY_AFTER, _LOSES_RANK_AFTER = 0.4, 3.0, 16.0  # a share of the wished speed, and ticks
 _RISEN = 0.12  # The first step begins while it is still straightening up.
 _FULL_PACE, _PACE_STEP = 0.62, 0.22
 _SMOOTHING, _ANTICIPATION = 0.6, 0.5
@@ -59,9 +59,12 @@ def update(
         v.write(walker[a.WISH :], wish)
         v.write(walker[a.MOVE :], move)
         walker[a.MAY_TOUCH] = goals.may_touch[who]
-        # Those who cannot give way come first. Nobody makes way for someone who has all but arrived.
+        # Those who cannot give way come first. Nobody makes way for someone who has all but arrived, and
+        # someone who cannot get through even so lets the others try.
         walker[a.RADIUS], walker[a.RANK] = radius[who], -who if travelling[who] and manner != PLACED else 1
-        walker[a.RANK] -= count * (0 < journey[f.LEFT_TO_GO] < _TURNS_IN_WITHIN)
+        walker[a.RANK] -= count * (
+            0 < journey[f.LEFT_TO_GO] < _TURNS_IN_WITHIN or journey[f.HELD_UP] > _LOSES_RANK_AFTER
+        )
 
     for who in range(count):
         if not travelling[who]:
@@ -86,7 +89,8 @@ def update(
                 v.write(walkers[who, a.WISH :], retreat)
             tried, move = v.length(move), a.kept_apart(walkers, who, move, wall)
             is_held = gives_way or v.dot(move, v.unit(wish)) < _HELD_BELOW * min(tried, v.length(wanted))
-            journey[f.HELD_UP] = clamp(journey[f.HELD_UP] + (1 if is_held else -1), 0.0, _LONGEST_HELD)
+            held = journey[f.HELD_UP]
+            journey[f.HELD_UP] = held + (not gives_way) if is_held else clamp(held - 1, 0.0, _GIVES_WAY_AFTER + 1)
             to_turn *= footwork.seated[who, 1] <= _RISEN and not gives_way
             spin, speeding = _spin(before[2], to_turn), v.length(move) > v.length(on_floor(before))
             lead = v.add_scaled(move, v.subtract(move, on_floor(before)), _ANTICIPATION * speeding)

@@ -25,7 +25,7 @@ _HEAD_KEPT_UP = 0.2
 _BACK_BY = 0.9  # The hips are over the seat before they are down.
 _STEEPEST_THIGH = 0.2  # On a seat, the knee is at most this share of the thigh below the hip. Shorter legs dangle.
 _TIPTOE, _TIPTOE_WITHIN, _TIPTOE_AHEAD = 0.45, 0.036, 0.035  # A pitch, and how far it takes the ankle up and forward.
-_SHIN_SWUNG = 0.12
+_SHIN_SWUNG, _HANGS_FREE_WITHIN = 0.12, 0.15
 _DANGLING_FROM = 0.45
 _THIGH_DEPTH = 0.105
 # Hands on the lap move with the hips, so they are raised over thighs that slope up, and as the hips tip forward.
@@ -78,7 +78,7 @@ def _onto_seat(hips: Floats, feet: Floats, rest: Floats, seated: float, drop: fl
     short = rest[UPPER_LEGS[LEFT], 1] - drop - _STEEPEST_THIGH * thigh - shin - rest[FEET[LEFT], 1]
     dangling = down if drop < 0 else ease((seated - _DANGLING_FROM) / (1 - _DANGLING_FROM))
     for side in range(2 if short > 0 else 0):
-        foot, clear = feet[side], ease(short / _TIPTOE_WITHIN - 1) * dangling
+        foot, clear = feet[side], ease((short * dangling - _TIPTOE_WITHIN) / _HANGS_FREE_WITHIN)
         tiptoe = min(short * dangling / _TIPTOE_WITHIN, 1.0)
         foot[legs.ANKLE_Y] += short * dangling
         foot[legs.ANKLE_Z] += _TIPTOE_AHEAD * tiptoe
