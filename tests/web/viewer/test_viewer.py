@@ -48,7 +48,9 @@ def say(character, text, **more):
 
 
 def canvas_picture(page):
-    page.locator(".tag, .bubble, .tails, .notice").evaluate_all("all => all.forEach(it => it.style.opacity = 0)")
+    page.locator(".tag, .bubble, .tails, .notice, .reasons").evaluate_all(
+        "all => all.forEach(it => it.style.opacity = 0)"
+    )
     return Image.open(io.BytesIO(page.screenshot(omit_background=True))).convert("RGBA")
 
 
@@ -214,7 +216,7 @@ def test_without_webgl_it_shows_faces_words_and_emotions(visit, pair):
         page = visit(server.url, before=NO_WEBGL, size=(360, 640))
         lisa = page.get_by_role("listitem").filter(has_text="Lisa")
         expect(lisa.locator(".mood")).to_have_text("neutral")
-        mouth = lisa.locator(".portrait > :last-child")
+        mouth = lisa.locator('.portrait > [fill="#5d1f2b"]')
         at_rest = mouth.get_attribute("d")
         with live._lock:
             live.send(say("lisa", MARKUP, emotion="sad"))
@@ -252,7 +254,8 @@ def test_frames_that_arrive_unevenly_are_played_evenly(visit, pair):
       const [playhead, places] = [new Playhead(), []];
       const camera = { eye: [0, 1, 5], target: [0, 1, 0], take: 0 };
       const description = { cast: [{ name: "walker" }] };
-      const frame = (time) => ({ time, camera, description, poses: [{ hips: [time, 0, 0], rotations: [], face: [] }] });
+      const pose = (time) => ({ hips: [time, 0, 0], rotations: [], springs: [], face: [] });
+      const frame = (time) => ({ time, camera, description, poses: [pose(time)] });
       for (let now = 0, sent = 0; now < 4; now += 1 / 60) {
         while (sent / 20 + [0, 0.045, 0.01, 0.03][sent % 4] <= now) playhead.add(frame(sent++ / 20), now);
         places.push(playhead.frame(now).poses[0].hips[0]);
