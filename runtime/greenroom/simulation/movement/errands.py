@@ -19,8 +19,9 @@ UNREACHABLE, REPLACED, GONE, TAKEN = "unreachable", "replaced", "gone", "taken" 
 
 _ROUTES_PER_TICK = 4  # The rest wait for a later tick, so that a flood of moves cannot hold up the stage.
 _CORNER_WITHIN, _ON_CORNER = 0.22, 0.08
-_PROGRESS, _PATIENCE_TICKS, _MOST_ATTEMPTS = 0.04, 25, 4
-_STALLS_GIVING_WAY_EVERY = 4  # ticks. Someone who waits for others to pass is more patient.
+_PROGRESS, _PATIENCE_TICKS = 0.04, 25
+_MOST_ATTEMPTS, _MOST_UNASKED_ATTEMPTS = 3, 2
+_STALLS_GIVING_WAY_EVERY = 3  # ticks. Someone who waits for others to pass is more patient.
 _NEAR_ENOUGH = 0.45  # Someone who can get no nearer than this has arrived.
 _STANDING_BELOW = 0.1  # metres a second
 _STOPPING_SECONDS = 0.2
@@ -147,7 +148,7 @@ class Errands:
     def _try_again(self, who: int, errand: Errand, left: float) -> None:
         errand.corners, errand.shortest, errand.stalled = None, Errand().shortest, 0
         errand.attempts += 1
-        if errand.attempts >= _MOST_ATTEMPTS:
+        if errand.attempts >= (_MOST_ATTEMPTS if errand.is_asked else _MOST_UNASKED_ATTEMPTS):
             self.give_up(who, UNREACHABLE)
         elif _PROGRESS < left < _NEAR_ENOUGH and self.motion.goals.posture[who] == STAND:
             x, z, _ = self.motion.footwork.root[who].tolist()
