@@ -1,11 +1,13 @@
 """How fast five characters simulate, beside a plain Python loop of the mind's equation in the same run."""
 
 import time
+from pathlib import Path
 
 from greenroom import Stage
 from greenroom.content.psychology.vocabulary import Vocabulary
 
 SECONDS = 120
+TABLEAU = Path(__file__).parents[1] / "tests/references/tableau/school_gate.toml"
 
 
 def best_of(work, repeats=5):
@@ -34,7 +36,7 @@ def plain_loop():
 
 
 if __name__ == "__main__":
-    print(
-        f"whole tick:            {SECONDS / best_of(lambda: Stage.load('school_gate').step(SECONDS)):6.0f} x real time"
-    )
-    print(f"plain loop, mind only: {SECONDS / best_of(plain_loop):6.0f} x real time")
+    for title, scene, target in (("a tableau", TABLEAU, 1000), ("natural staging", "school_gate", 500)):
+        speed = SECONDS / best_of(lambda scene=scene: Stage.load(scene).step(SECONDS))
+        print(f"school_gate in {title}: {speed:.0f} x real time (target {target})")
+    print(f"plain loop, mind only (baseline): {SECONDS / best_of(plain_loop):.0f} x real time")

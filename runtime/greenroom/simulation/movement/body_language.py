@@ -19,7 +19,7 @@ _INTEREST: dict[Action, float] = {"turn_away": 0.1, "avoid": 1.5, "flee": 2.0}
 _ENGROSSED, _BROODING = 3.0, 0.7  # Someone who has turned from an enemy still looks back at them.
 _LEAST_INTENSITY = 0.35  # A stance is acted at this much more than its urge.
 _ARRIVING_WITHIN, _TURNED_WITHIN = 0.3, 0.6  # metres, and radians
-_IN_REACH = 1.7  # metres
+_IN_REACH, _SCREENS_WITHIN = 1.7, 0.6  # metres
 _INDIFFERENT_BELOW = 0.25  # intensity
 
 
@@ -57,6 +57,17 @@ def _is_under_way(errands: Errands, who: int) -> bool:
     return math.hypot(x, z) > _ARRIVING_WITHIN or abs(wrap(turn)) > _TURNED_WITHIN
 
 
+def _is_screened(errands: Errands, who: int) -> bool:
+    """Whether someone else is just in front of it, whom it would seem to be squaring up to."""
+    places = [complex(x, z) for x, z, _ in errands.motion.goals.place.tolist()]
+    way = places[errands.motion.goals.toward[who]] - places[who]
+    ahead = ((place - places[who]) * way.conjugate() / (abs(way) or 1) for place in places)
+    return any(
+        0 < each.real < min(abs(way) - _SCREENS_WITHIN, _IN_REACH) and abs(each.imag) < _SCREENS_WITHIN
+        for each in ahead
+    )
+
+
 def _parts_kept(errands: Errands, state: State, cues: MotionCues, who: int, impulse: Impulse) -> set[int]:
     """Those that a stronger feeling of its own, a touch, speech or a seat needs."""
     kept = set()
@@ -66,6 +77,8 @@ def _parts_kept(errands: Errands, state: State, cues: MotionCues, who: int, impu
         root = errands.motion.footwork.root
         is_near = math.dist(root[who, :2], root[errands.model.index[impulse.target], :2]) < _IN_REACH
         kept |= set() if is_near else {ARMS, LEGS}
+    if impulse.action == "confront" and _is_screened(errands, who):
+        kept |= {TORSO, LEGS}
     if errands.people[who].partner:
         kept.add(TORSO)
     if cues.speaking[who] and impulse.action != "shield":
