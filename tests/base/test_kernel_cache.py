@@ -10,7 +10,8 @@ import pytest
 from greenroom.base.arrays import Floats1
 from greenroom.base.compiling import kernel_cache, machine_code, threads
 from greenroom.base.compiling.kernels import compiled, kernel
-from greenroom.motion.pose.sitting import lower_to_seats
+from greenroom.motion.body.skeleton import unposed
+from greenroom.motion.pose.world import place_in_world
 from running import COMMAND, PAIR
 
 POSING = "from greenroom import Stage; print(Stage.load('scene.toml').pose().positions.tobytes().hex())"
@@ -37,7 +38,7 @@ def stored(tmp_path, monkeypatch):
     (tmp_path / "scene.toml").write_text(PAIR)
     monkeypatch.setenv("GREENROOM_CACHE", str(tmp_path))
     monkeypatch.chdir(tmp_path)
-    return kernel_cache._path(lower_to_seats)
+    return kernel_cache._path(place_in_world)
 
 
 def pose_together(count=1):
@@ -104,3 +105,13 @@ def test_every_row_is_done_once_on_any_number_of_cores(monkeypatch, cores):
 def test_an_array_unlike_its_annotation_is_refused(values):
     with pytest.raises(TypeError):
         scale_rows(0, 4, values)
+
+
+def test_a_named_tuple_is_refused_if_it_is_another_kind_or_holds_a_wrong_array():
+    root, scale, skeletons = np.zeros((0, 3)), np.ones(0), unposed(np.zeros((1, 55, 3)), np.zeros(0, int))
+    place_in_world(root, scale, skeletons)
+    for wrong in (tuple(skeletons), skeletons._replace(body=np.zeros(0))):
+        with pytest.raises(TypeError):
+            place_in_world(root, scale, wrong)
+    with pytest.raises(TypeError):
+        place_in_world(skeletons, scale, skeletons)

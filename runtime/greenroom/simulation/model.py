@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import get_args
 
 import numpy as np
@@ -103,6 +103,8 @@ def compile_scene(
     exits = exits or {}
     if previous and _clip_library_source(previous.scene) == _clip_library_source(scene):
         vocabulary, clip_library = previous.vocabulary, previous.motion.clip_library
+    elif not (scene.emotions or scene.clips):
+        vocabulary, clip_library = _built_in_clips()
     else:
         vocabulary = Vocabulary(scene.emotions)
         clip_library = ClipLibrary(vocabulary, scene.clips, scene.clip_emotions, load_captures(scene.clips))
@@ -173,6 +175,13 @@ def response_matrix(relationship: Relationship, scene: Scene, vocabulary: Vocabu
     seen = {sees for sees, _ in given}
     rows = [vocabulary.index[label if label in seen else vocabulary.head(label)] for label in vocabulary.names]
     return matrix[rows]
+
+
+@cache
+def _built_in_clips() -> tuple[Vocabulary, ClipLibrary]:
+    """Most scenes add nothing, and so share the clips that have been fitted to each build."""
+    vocabulary = Vocabulary()
+    return vocabulary, ClipLibrary(vocabulary, {}, {})
 
 
 def _clip_library_source(scene: Scene) -> object:

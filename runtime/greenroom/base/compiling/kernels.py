@@ -28,6 +28,7 @@ class Kernel(Generic[P, R]):
     """A compiled function that Python calls. It releases the GIL, and refuses arguments unlike its annotations.
 
     An annotation is `int`, `float`, `bool`, an array with a `Layout`, or a tuple or named tuple of those.
+    Arguments are given by position.
     """
 
     def __init__(self, function: Callable[P, R], group: str) -> None:

@@ -20,9 +20,11 @@ from numba.extending import register_jitable
 
 from greenroom.base.arrays import Layout
 from greenroom.base.compiling import sources
+from greenroom.base.compiling.argument_checks import checking
 
 # Without numba's runtime there is no counting of references, which would cost more than the arithmetic.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_linked: list[object] = []  # Machine code is freed with its result.
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean}
 
 
@@ -35,17 +37,16 @@ def recipe(function: Callable[..., Any]) -> str:
 def build(function: Callable[..., Any]) -> bytes:
     for called in sources.functions_in(function)[1:]:
         _register(called)
-    dispatcher, signature = _dispatcher(function), _signature(function)
+    dispatcher, signature = numba.njit(function, nogil=True, **_OPTIONS), _signature(function)
     dispatcher.compile(signature)
     return bytes(serialize.dumps(dispatcher.overloads[signature]._reduce()))
 
 
 def link(function: Callable[..., Any], code: bytes) -> Any:
     """A function that runs what `build` made."""
-    dispatcher = _dispatcher(function)
-    dispatcher.add_overload(CompileResult._rebuild(dispatcher.targetctx, *pickle.loads(code)))
-    dispatcher.disable_compile()
-    return dispatcher
+    result = CompileResult._rebuild(cpu_target.target_context, *pickle.loads(code))
+    _linked.append(result)
+    return checking(function, result.entry_point)
 
 
 @cache
@@ -57,10 +58,6 @@ def _compiler() -> object:
 @cache
 def _register(function: Callable[..., Any]) -> None:
     register_jitable(**_OPTIONS)(function)
-
-
-def _dispatcher(function: Callable[..., Any]) -> Any:
-    return numba.njit(function, nogil=True, **_OPTIONS)
 
 
 def _signature(function: Callable[..., Any]) -> tuple[Any, ...]:

@@ -33,11 +33,11 @@ _READINESS = 0.3  # With the urge, the chance of beginning at each opportunity.
 _CHOICES = 4  # Each character considers only its strongest urges.
 
 
-def decide(errands: Errands, state: State, urges: Urges, tick: int, ticks: int) -> bool:
-    """`ticks` have passed since it was last called. It says whether any impulse began, changed or ended."""
+def decide(errands: Errands, state: State, urges: Urges, tick: int) -> bool:
+    """It says whether any impulse began, changed or ended."""
     model, people = errands.model, errands.people
     strength = urges.strength.copy()
-    lingering = {who for who in model.index.values() if _weigh(errands, who, urges, strength[who], tick, ticks)}
+    lingering = {who for who in model.index.values() if _weigh(errands, who, urges, strength[who], tick)}
     places = errands.goal_places()
     wanted = []
     for who in np.flatnonzero(strength.max((1, 2)) >= ACTS_FROM).tolist():
@@ -73,7 +73,7 @@ def reconsider(errands: Errands, fresh: Container[str], began: list[Say]) -> Non
             person.overruled = [each for each in person.overruled if each not in fresh and name not in fresh]
 
 
-def _weigh(errands: Errands, who: int, urges: Urges, row: Floats, tick: int, ticks: int) -> bool:
+def _weigh(errands: Errands, who: int, urges: Urges, row: Floats, tick: int) -> bool:
     """It adjusts one character's urges (n, ACTIONS) for what it is doing. True if its impulse outlasts its urge."""
     person, index = errands.people[who], errands.model.index
     if person.overruled or (person.errand and person.errand.is_asked):
@@ -82,11 +82,11 @@ def _weigh(errands: Errands, who: int, urges: Urges, row: Floats, tick: int, tic
     if impulse is None or impulse.target not in index or (impulse.threat and impulse.threat not in index):
         return False
     cell = index[impulse.target], ACTIONS.index(impulse.action)
-    impulse.faded = impulse.faded + ticks if urges.strength[who][cell] < _LASTS_FROM else 0
-    if impulse.faded <= _LINGER_TICKS:
+    impulse.faded_at = (impulse.faded_at or tick) if urges.strength[who][cell] < _LASTS_FROM else None
+    if tick - (impulse.faded_at or tick) < _LINGER_TICKS:
         is_new = tick - impulse.began < _SHORTEST_TICKS
         row[cell] = max(row[cell] + _LOYALTY * (2 if is_new else 1), ACTS_FROM)
-    return impulse.faded > 0
+    return impulse.faded_at is not None
 
 
 def _overrule(errands: Errands, person: Intention, row: Floats) -> None:

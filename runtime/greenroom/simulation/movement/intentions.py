@@ -36,7 +36,7 @@ class Impulse:
     began: int  # tick
     threat: str | None = None  # for a shield, whom it keeps off
     touched_at: int | None = None  # the tick at which it last led to a touch
-    faded: int = 0  # ticks for which the urge has been gone
+    faded_at: int | None = None  # the tick since which the urge has been gone
 
 
 @dataclass(slots=True)

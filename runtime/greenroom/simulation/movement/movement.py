@@ -12,6 +12,7 @@ from pydantic import ConfigDict, TypeAdapter
 
 from greenroom.base.arrays import NOBODY
 from greenroom.base.schema import fold
+from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.protocol.events import Say
 from greenroom.motion.planning import footwork, goals
 from greenroom.motion.planning.goals import OWN_CHAIR, SIT, STAND, TO_MARK, WALK
@@ -78,12 +79,17 @@ def update(errands: Errands, state: State, fresh: Collection[str], began: list[S
     """`fresh` names those who were given an emotion on this tick, and `began` holds the lines that began."""
     if fresh:
         impulses.reconsider(errands, fresh, began)
-    if tick % _DECIDING_TICKS == 0 and errands.model.moves_unasked:
+    if tick % _DECIDING_TICKS == 0 and errands.model.moves_unasked and _has_cause_to_decide(state, tick):
         _decide(errands, state, tick)
     if any(person.errand or person.meeting for person in errands.people):
         interactions.update(errands)
         orders.keep_following(errands)
         errands.update(tick)
+
+
+def _has_cause_to_decide(state: State, tick: int) -> bool:
+    """Once a second is enough, unless someone's emotion has just changed."""
+    return tick % TICKS_PER_SECOND == 0 or min(state.feelings.label_age.tolist()) < TICKS_PER_SECOND
 
 
 def _decide(errands: Errands, state: State, tick: int) -> None:
@@ -94,7 +100,7 @@ def _decide(errands: Errands, state: State, tick: int) -> None:
     if is_stirred and model.scene.uses("actions"):
         addressed = np.array([model.index.get(person.addressed or "", NOBODY) for person in people])
         found = urges.urges_of(state, model, addressed)
-    changed = found is not None and impulses.decide(errands, state, found, tick, _DECIDING_TICKS)
+    changed = found is not None and impulses.decide(errands, state, found, tick)
     anger = (urges.anger(state, model) * model.scene.models.responses).tolist() if is_stirred else [0.0] * len(people)
     for person, (x, z, _), shown in zip(people, errands.motion.goals.place.tolist(), anger, strict=True):
         is_alarming = not model.scene.peaceful and shown > (_ALARMS_UNTIL if person.is_alarming else _ALARMS_FROM)

@@ -24,7 +24,7 @@ def let_go(errands: Errands) -> None:
 
 def reach_out(errands: Errands, tick: int) -> None:
     for who, person in enumerate(errands.people):
-        if (impulse := person.impulse) and not (person.partner or person.is_unsettled or impulse.faded):
+        if (impulse := person.impulse) and not (person.partner or person.is_unsettled or impulse.faded_at):
             other = errands.model.index[impulse.target]
             if (touch := _touch_for(errands, who, other, impulse, tick)) and _may(errands, who, other, touch, tick):
                 interactions.begin(errands, who, other, touch, lasting=touch == "comfort")
