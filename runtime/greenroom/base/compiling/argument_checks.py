@@ -55,7 +55,7 @@ def _check_for(hint: Any) -> Check:
     return check
 
 
-def _tuple_check(kind: type, hints: tuple[Any, ...]) -> Check:
+def _tuple_check(kind: Any, hints: tuple[Any, ...]) -> Check:
     checks = _checks_for(hints)
 
     def check(value: Any) -> int:
