@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import as_completed
+from concurrent.futures import Future, as_completed
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from importlib import import_module
@@ -21,6 +21,7 @@ from greenroom.base.worker_pool import WorkerPool, WorkerStoppedError
 _CACHE = DiskCache("kernels", ".zip", 400, None)  # A zip file has a checksum, and damaged machine code would crash.
 _PACKAGE = Path(__file__).parents[2]
 _MOST_PROCESSES = 4  # Each takes about 300 MB.
+_DONE_ELSEWHERE = 3  # How much more a function counts against a kernel, if only another worker has compiled it.
 _lock = threading.RLock()
 _unsaved: dict[str, bytes] = {}  # by kernel, for a cache that would not take them
 
@@ -71,15 +72,26 @@ def _built(kernels: list[Kernel[..., Any]]) -> Iterator[tuple[Kernel[..., Any], 
         return
     what = ", and for ".join(dict.fromkeys(kernel.group for kernel in kernels))
     _tell(f"Greenroom is compiling its code for {what}. This takes up to half a minute, and is needed only once.")
-    kernels = sorted(kernels, key=_size, reverse=True)
-    with WorkerPool(processes=min(core_count(), _MOST_PROCESSES)) as pool:
-        building = {pool.submit(_build_in_worker, kernel.name): kernel for kernel in kernels}
-        for future in as_completed(building):
-            kernel = building[future]
+    waiting = {kernel: set(sources.functions_in(kernel.function)) for kernel in kernels}
+    with ExitStack() as pools:
+        workers = {pools.enter_context(WorkerPool()): set[Any]() for _ in range(min(core_count(), _MOST_PROCESSES))}
+        building: dict[Future[bytes], tuple[Kernel[..., Any], WorkerPool]] = {}
+        while waiting or building:
+            for worker in [each for each in workers if each not in dict(building.values()).values()][: len(waiting)]:
+                kernel = _best_for(workers[worker], set().union(*workers.values()), waiting)
+                workers[worker] |= waiting.pop(kernel)
+                building[worker.submit(_build_in_worker, kernel.name)] = kernel, worker
+            future = next(as_completed(building))
+            kernel = building.pop(future)[0]
             try:
                 yield kernel, future.result()
             except WorkerStoppedError:  # A program that embeds Python may be unable to start it again.
                 yield kernel, machine_code.build(kernel.function)
+
+
+def _best_for(own: set[Any], anyones: set[Any], waiting: dict[Kernel[..., Any], set[Any]]) -> Kernel[..., Any]:
+    """A worker compiles each function once, so it leaves a kernel to whichever has most of it. The largest go first."""
+    return max(waiting, key=lambda each: _size(waiting[each]) - _DONE_ELSEWHERE * _size(waiting[each] & anyones - own))
 
 
 def _build_in_worker(name: str) -> bytes:
@@ -88,8 +100,8 @@ def _build_in_worker(name: str) -> bytes:
     return machine_code.build(KERNELS[name].function)
 
 
-def _size(kernel: Kernel[..., Any]) -> int:
-    return sum(len(each.__code__.co_code) for each in sources.functions_in(kernel.function))
+def _size(functions: set[Any]) -> int:
+    return sum(len(each.__code__.co_code) for each in functions)
 
 
 @contextmanager
