@@ -68,6 +68,10 @@ class Liking:
         """(n, n): the factor on what the row catches of the label that the column shows."""
         return _scale(self._learned[:, :-1] * np.abs(self._seen[shown]))
 
+    def goodwill(self) -> Floats:
+        """(n, n): the factor on the row's urges to be kind to the column. It is gone sooner than sympathy."""
+        return _scale(self._learned[:, :-1]) ** 2
+
     def _liking(self, relationship: Relationship | None) -> float:
         """Being glad at another's joy and sorry at their sadness is liking them, and the reverse is not."""
         if relationship is not None and relationship not in self._likings:

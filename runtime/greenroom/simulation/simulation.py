@@ -135,7 +135,7 @@ class Simulation:
     def _update_cast(self, idle: bool) -> None:
         model, gazes, feelings = self.model, self.state.attention, self.state.feelings
         speaking, fresh = self._marked(self.lines.speaking), self._marked(self._fresh)
-        before = feelings.label.copy()
+        before = feelings.label.tolist()
         if self._fresh and model.scene.glances:
             strong = fresh & (feelings.own_intensity >= emotion.STRONG)
             gazes.owed[strong & (model.temperament.matrix_of > 0)] = attention.GLANCE
@@ -148,12 +148,12 @@ class Simulation:
             contagion_step.spread_among_cast(self.state, model, fresh, liking, self.ticks, self.ticks - self.idle_ticks)
             feeling_step.update(self.state, model, fresh, speaking, liking, self.ticks - self.idle_ticks)
             self.minds.update_moods(self.state)
-        movement.update(self.errands, self.state, self._fresh, self.began, self.ticks)
+        movement.update(self.errands, self.state, self._fresh, self.began, self.minds.liking, self.ticks)
         minds = self.state.attitudes, self.state.blends, self.state.moods
         cues = cues_for(model, gazes, feelings, *minds, self.ticks, fresh, speaking)
         body_language.take_stances(self.errands, self.state, cues)
         motion_state.update(self.state.acting, model.motion, cues)
-        for changed in np.flatnonzero(feelings.label != before):
+        for changed in (feelings.label != before).nonzero()[0] if feelings.label.tolist() != before else ():
             label, intensity = model.vocabulary.names[feelings.label[changed]], float(feelings.intensity[changed])
             if model.names[changed] in model.index:
                 self._notice("emotion_changed", model.names[changed], emotion=label, intensity=intensity)

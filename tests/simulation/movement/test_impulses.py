@@ -204,3 +204,20 @@ def test_impulses_lead_to_touch_which_ends_with_them(settings, kind, emotion, to
         seen.append(meeting and meeting.action)
     assert [action for action, _ in groupby(seen) if action] == touched
     assert seen[-1] is None
+
+
+@pytest.mark.parametrize(("tone", "comforts"), [("plain", True), ("insult", False)])
+def test_a_friend_who_has_been_insulted_again_and_again_no_longer_comes(tone, comforts):
+    stage = stage_of(NATURAL + FAR_APART + "personality = {}\n" + related("b a friend"))
+    for _ in range(10):
+        send(stage, "say", "a", text="Well", to="b", emotion="neutral", tone=tone)
+        stage.step(4)
+    stage.step(30)
+    feel(stage, "a", "sadness", 0.6)
+    stage.step(5)
+    assert (doing(stage, "b") == ("comfort", "a")) == comforts
+
+
+def test_someone_who_cannot_go_to_a_friend_mimes_nothing_from_afar():
+    stage = after(NATURAL + FAR_APART + "seated = true\n" + related("b a friend"), "a", "sadness")
+    assert (doing(stage, "b"), of(stage, "b")["shown"]["emotion"]) == (None, "sadness")

@@ -4,7 +4,7 @@ numba's own check takes five times as long as a cast's kernels do. Most of that 
 again and again, so this one remembers the small ones that it has seen.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -12,62 +12,58 @@ import numpy as np
 
 from greenroom.base.arrays import Layout
 
-Check = Callable[[Any], int]  # It gives the bytes in the arrays that it checked, or raises TypeError.
-
-_MOST_REMEMBERED, _LARGEST_REMEMBERED = 64, 1_000_000  # tuples, and bytes in one
-_checked: dict[int, tuple[object, Check]] = {}  # By id, which holding the tuple keeps from being used again.
+_MOST_REMEMBERED, _LARGEST_REMEMBERED = 128, 500_000  # tuples, and bytes in one
+_checked: dict[int, tuple[object, "_Form"]] = {}  # By id, which holding the tuple keeps from being used again.
 _NONE = None, None
+
+
+class _Form:
+    """What a tuple, or a call's arguments, must hold. Machine code converts or refuses a plain number by itself."""
+
+    def __init__(self, kind: Any, hints: Iterable[Any]) -> None:
+        self._kind = kind
+        self._arrays: list[tuple[int, np.dtype[Any], int]] = []  # each one's place, dtype and number of axes
+        self._tuples: list[tuple[int, _Form]] = []
+        for place, hint in enumerate(hints):
+            if layout := next((each for each in get_args(hint) if isinstance(each, Layout)), None):
+                self._arrays.append((place, np.dtype(layout.dtype), layout.axes))
+            elif hint not in (int, float, bool):
+                self._tuples.append((place, _form_of(hint)))
+
+    def check(self, values: Any) -> None:
+        for place, dtype, axes in self._arrays:
+            array = values[place]
+            if type(array) is not np.ndarray or array.dtype != dtype or array.ndim != axes or not array.flags.carray:
+                raise TypeError(f"a kernel needs a writable array of {dtype} with {axes} axes, in C order")
+        for place, form in self._tuples:
+            if _checked.get(id(values[place]), _NONE)[1] is not form:
+                form._check_and_remember(values[place])
+
+    def _check_and_remember(self, values: Any) -> None:
+        if type(values) is not self._kind:
+            raise TypeError(f"a kernel needs a {self._kind.__name__}, not a {type(values).__name__}")
+        self.check(values)
+        is_small = sum([values[each[0]].nbytes for each in self._arrays]) <= _LARGEST_REMEMBERED
+        if is_small and all(id(values[place]) in _checked for place, _ in self._tuples):
+            if len(_checked) >= _MOST_REMEMBERED:
+                _checked.clear()
+            _checked[id(values)] = values, self
 
 
 def checking(function: Callable[..., Any], machine_code: Callable[..., Any]) -> Callable[..., Any]:
     """`machine_code`, behind the checks that `function`'s annotations ask for."""
-    hints = [hint for name, hint in get_type_hints(function, include_extras=True).items() if name != "return"]
-    checks = _checks_for(tuple(hints))
+    hints = get_type_hints(function, include_extras=True)
+    check = _Form(tuple, [hint for name, hint in hints.items() if name != "return"]).check
 
     def run(*arguments: Any) -> Any:
-        for place, check in checks:
-            if _checked.get(id(arguments[place]), _NONE)[1] is not check:
-                check(arguments[place])
+        check(arguments)
         return machine_code(*arguments)
 
     return run
 
 
-def _checks_for(hints: tuple[Any, ...]) -> list[tuple[int, Check]]:
-    """Machine code converts or refuses a plain number by itself."""
-    return [(place, _check_for(hint)) for place, hint in enumerate(hints) if hint not in (int, float, bool)]
-
-
 @cache
-def _check_for(hint: Any) -> Check:
+def _form_of(hint: Any) -> _Form:
     if get_origin(hint) is tuple:
-        return _tuple_check(tuple, get_args(hint))
-    if isinstance(hint, type):
-        return _tuple_check(hint, tuple(get_type_hints(hint, include_extras=True).values()))
-    layout = next(each for each in get_args(hint) if isinstance(each, Layout))
-    dtype, axes = np.dtype(layout.dtype), layout.axes
-
-    def check(array: Any) -> int:
-        if type(array) is not np.ndarray or array.dtype != dtype or array.ndim != axes or not array.flags.carray:
-            raise TypeError(f"a kernel needs a writable array of {dtype} with {axes} axes, in C order")
-        return array.nbytes
-
-    return check
-
-
-def _tuple_check(kind: Any, hints: tuple[Any, ...]) -> Check:
-    checks = _checks_for(hints)
-
-    def check(value: Any) -> int:
-        if type(value) is not kind:
-            raise TypeError(f"a kernel needs a {kind.__name__}, not a {type(value).__name__}")
-        size = 0
-        for place, inner in checks:
-            size += inner(value[place])
-        if checks and size <= _LARGEST_REMEMBERED:
-            if len(_checked) >= _MOST_REMEMBERED:
-                _checked.clear()
-            _checked[id(value)] = value, check
-        return size
-
-    return check
+        return _Form(tuple, get_args(hint))
+    return _Form(hint, get_type_hints(hint, include_extras=True).values())

@@ -61,7 +61,8 @@ def update(state: Holding, composition: Composition, aimed: Bools, tick: int) ->
     """After clips have been chosen. `aimed` is by clip."""
     if some(state.changing):
         np.maximum(state.changing - TICK, 0.0, out=state.changing)
-    if some(state.prop):
+    for who in state.prop.nonzero()[0].tolist():
         # A clip is written for the left hand, so a holder plays it mirrored. One that points keeps to its own side.
-        clip, began = composition.clip[:, ARMS, NEWEST], composition.began[:, ARMS, NEWEST]
-        composition.mirrored[:, ARMS, NEWEST] |= (state.prop > 0) & (began >= tick * TICK) & ~aimed[clip]
+        newest = who, ARMS, NEWEST
+        if composition.began[newest] >= tick * TICK and not aimed[composition.clip[newest]]:
+            composition.mirrored[newest] = True

@@ -10,6 +10,7 @@ from greenroom.motion.model import MotionCues
 from greenroom.motion.planning.composition import ARMS, HEAD, LEGS, TORSO
 from greenroom.motion.planning.goals import STAND
 from greenroom.simulation.movement.errands import Errands
+from greenroom.simulation.movement.impulses import IN_REACH
 from greenroom.simulation.movement.intentions import Impulse
 from greenroom.simulation.movement.rapport import POWERFUL_FROM
 from greenroom.simulation.state import State
@@ -19,7 +20,7 @@ _INTEREST: dict[Action, float] = {"turn_away": 0.1, "avoid": 1.5, "flee": 2.0}
 _ENGROSSED, _BROODING = 3.0, 0.7  # Someone who has turned from an enemy still looks back at them.
 _LEAST_INTENSITY = 0.35  # A stance is acted at this much more than its urge.
 _ARRIVING_WITHIN, _TURNED_WITHIN = 0.3, 0.6  # metres, and radians
-_IN_REACH, _SCREENS_WITHIN = 1.7, 0.6  # metres
+_SCREENS_WITHIN = 0.6  # metres
 _INDIFFERENT_BELOW = 0.25  # intensity
 
 
@@ -59,13 +60,11 @@ def _is_under_way(errands: Errands, who: int) -> bool:
 
 def _is_screened(errands: Errands, who: int) -> bool:
     """Whether someone else is just in front of it, whom it would seem to be squaring up to."""
-    places = [complex(x, z) for x, z, _ in errands.motion.goals.place.tolist()]
+    places = errands.goal_places().tolist()
     way = places[errands.motion.goals.toward[who]] - places[who]
-    ahead = ((place - places[who]) * way.conjugate() / (abs(way) or 1) for place in places)
-    return any(
-        0 < each.real < min(abs(way) - _SCREENS_WITHIN, _IN_REACH) and abs(each.imag) < _SCREENS_WITHIN
-        for each in ahead
-    )
+    turn, farthest = way.conjugate() / (abs(way) or 1), min(abs(way) - _SCREENS_WITHIN, IN_REACH)
+    ahead = [(place - places[who]) * turn for place in places]
+    return any(0 < each.real < farthest and abs(each.imag) < _SCREENS_WITHIN for each in ahead)
 
 
 def _parts_kept(errands: Errands, state: State, cues: MotionCues, who: int, impulse: Impulse) -> set[int]:
@@ -73,9 +72,9 @@ def _parts_kept(errands: Errands, state: State, cues: MotionCues, who: int, impu
     kept = set()
     if impulse.cause[0] == "sees" and state.feelings.own_intensity[who] > impulse.urge:
         kept |= {HEAD, ARMS} if impulse.action in ("confront", "shield") else {HEAD, TORSO, ARMS, LEGS}
-    if impulse.action in ("comfort", "shield"):  # From a seat across the stage, these would be gestures at the air.
-        root = errands.motion.footwork.root
-        is_near = math.dist(root[who, :2], root[errands.model.index[impulse.target], :2]) < _IN_REACH
+    if impulse.action in ("comfort", "shield"):  # From afar, these would be gestures at the air.
+        places = errands.places().tolist()
+        is_near = abs(places[who] - places[errands.model.index[impulse.target]]) < IN_REACH
         kept |= set() if is_near else {ARMS, LEGS}
     if impulse.action == "confront" and _is_screened(errands, who):
         kept |= {TORSO, LEGS}

@@ -37,10 +37,10 @@ class Errands:
 
     def places(self) -> Complexes:
         """Where everyone is, as x + iz."""
-        return np.asarray(self.motion.footwork.root[:, :2] @ (1, 1j))
+        return self.motion.footwork.root[:, :2].copy().view(complex)[:, 0]
 
     def goal_places(self) -> Complexes:
-        return np.asarray(self.motion.goals.place[:, :2] @ (1, 1j))
+        return self.motion.goals.place[:, :2].copy().view(complex)[:, 0]
 
     def home_of(self, who: int) -> Spot:
         x, z, facing = self.people[who].home or self.model.motion.marks[who].tolist()

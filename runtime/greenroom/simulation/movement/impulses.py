@@ -16,6 +16,7 @@ from greenroom.simulation.movement.urges import Urges
 from greenroom.simulation.state import State
 
 ACTS_FROM = 0.2  # an urge
+IN_REACH = 1.7  # Metres within which a kindness can be done without going nearer.
 
 _LASTS_FROM = 0.1
 _LINGER_TICKS, _SHORTEST_TICKS = 20, 30
@@ -51,6 +52,8 @@ def decide(errands: Errands, state: State, urges: Urges, tick: int) -> bool:
     taken = Counter[tuple[int, str]]()
     for _, who, other, action in sorted(wanted):
         kind, room = _ROOM.get(ACTIONS[action], ("", len(people)))
+        if kind in ("side", "shield") and errands.is_fixed(who) and abs(places[who] - places[other]) > IN_REACH:
+            continue
         if who not in chosen and taken[other, kind] < room:
             taken[other, kind] += not errands.is_fixed(who)
             chosen[who] = _impulse(errands, state, urges, (who, other, action), tick, who in lingering)

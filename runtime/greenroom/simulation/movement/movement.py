@@ -16,6 +16,7 @@ from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.protocol.events import Say
 from greenroom.motion.planning import footwork, goals
 from greenroom.motion.planning.goals import OWN_CHAIR, SIT, STAND, TO_MARK, WALK
+from greenroom.simulation.liking import Liking
 from greenroom.simulation.model import Model
 from greenroom.simulation.movement import body_language, impulses, interactions, layout, orders, unasked_touch, urges
 from greenroom.simulation.movement.errands import GONE, Errands
@@ -75,12 +76,14 @@ def follow_marks(errands: Errands, was: Model) -> None:
     interactions.release_the_deserted(errands)
 
 
-def update(errands: Errands, state: State, fresh: Collection[str], began: list[Say], tick: int) -> None:
+def update(
+    errands: Errands, state: State, fresh: Collection[str], began: list[Say], liking: Liking | None, tick: int
+) -> None:
     """`fresh` names those who were given an emotion on this tick, and `began` holds the lines that began."""
     if fresh:
         impulses.reconsider(errands, fresh, began)
     if tick % _DECIDING_TICKS == 0 and errands.model.moves_unasked and _has_cause_to_decide(state, tick):
-        _decide(errands, state, tick)
+        _decide(errands, state, liking, tick)
     if any(person.errand or person.meeting for person in errands.people):
         interactions.update(errands)
         orders.keep_following(errands)
@@ -92,14 +95,14 @@ def _has_cause_to_decide(state: State, tick: int) -> bool:
     return tick % TICKS_PER_SECOND == 0 or min(state.feelings.label_age.tolist()) < TICKS_PER_SECOND
 
 
-def _decide(errands: Errands, state: State, tick: int) -> None:
+def _decide(errands: Errands, state: State, liking: Liking | None, tick: int) -> None:
     model, people = errands.model, errands.people
     is_stirred = any(person.impulse or person.overruled or person.is_alarming for person in people)
     is_stirred = is_stirred or state.feelings.intensity.max() >= impulses.ACTS_FROM
     found = None
     if is_stirred and model.scene.uses("actions"):
         addressed = np.array([model.index.get(person.addressed or "", NOBODY) for person in people])
-        found = urges.urges_of(state, model, addressed)
+        found = urges.urges_of(state, model, addressed, liking)
     changed = found is not None and impulses.decide(errands, state, found, tick)
     anger = (urges.anger(state, model) * model.scene.models.responses).tolist() if is_stirred else [0.0] * len(people)
     for person, (x, z, _), shown in zip(people, errands.motion.goals.place.tolist(), anger, strict=True):

@@ -8,6 +8,7 @@ import numpy as np
 from greenroom.base.arrays import NOBODY, Bools, Floats, Ints
 from greenroom.content.psychology.actions import ACTIONS
 from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.simulation.liking import Liking
 from greenroom.simulation.model import Model
 from greenroom.simulation.movement.rapport import (
     APPROACH,
@@ -26,7 +27,8 @@ from greenroom.simulation.state import State
 
 RETREATS = [AVOID, FLEE]
 
-_ADVANCES = [APPROACH, COMFORT, SHIELD, CONFRONT, CELEBRATE]
+_KINDNESSES = [APPROACH, COMFORT, SHIELD, CELEBRATE]
+_ADVANCES = [*_KINDNESSES, CONFRONT]
 _OF_A_RESPONSE, _MEANT_FOR_ANOTHER = 0.45, 0.45  # factors on an urge
 _COURAGE = 0.7  # How far an emotion of one's own, other than distress, weakens a retreat.
 _THREAT_FROM, _THREAT_OF_AN_ENEMY, _HARMLESS_FROM = 0.2, 0.3, 0.5  # The last is a warmth.
@@ -58,40 +60,51 @@ def anger(state: State, model: Model) -> Floats:
     return np.asarray(state.feelings.intensity * is_angry)
 
 
-def urges_of(state: State, model: Model, addressed: Ints) -> Urges:
+def urges_of(state: State, model: Model, addressed: Ints, liking: Liking | None) -> Urges:
     """`addressed` (n,) is whom each one's own emotion is about, or NOBODY."""
-    feelings, rapport, everyone = state.feelings, model.rapport, model.motion.everyone
-    _, is_hostile, is_distress = _families(model.vocabulary)
+    feelings, (_, is_hostile, is_distress) = state.feelings, _families(model.vocabulary)
     stirred, is_own = _stirred(state, model), feelings.own == feelings.felt_label
     addressed = np.where(is_own, addressed, NOBODY)
-    concerns = (addressed[:, None] == everyone) | (addressed == NOBODY)[:, None]  # (n, n), the row's emotion the column
+    is_for_anyone = addressed == NOBODY
+    concerns = (addressed[:, None] == model.motion.everyone) | is_for_anyone[:, None]  # The row's emotion the column.
+    meant = np.where(concerns.T, 1.0, _MEANT_FOR_ANOTHER)  # How far the column's emotion is meant for the row.
+    hostile, unburdened = stirred * is_hostile[feelings.label], 1 - feelings.own_intensity * is_distress[feelings.own]
 
-    seen = state.knowledge.label
-    intensity = np.maximum(state.knowledge.intensity - model.temperament.base[everyone, seen], 0) * model.visible
-    by_sight = rapport.weights[rapport.table_of, SEES, seen] * intensity[..., None]
-    by_sight *= _weight_of_what_is_shown(state, model, stirred)
-    by_sight[..., RETREATS] *= np.where(concerns.T, 1.0, _MEANT_FOR_ANOTHER)[..., None]
-    by_sight[..., COMFORT] *= ~((addressed != NOBODY) & is_hostile[feelings.label])  # They are in a quarrel.
-    by_sight[..., RETREATS] *= 1 - (feelings.own_intensity * ~is_distress[feelings.own])[:, None, None] * _COURAGE
-    # Those who have a strong feeling of their own have little left for quarrels, and in distress for anything.
-    left = 1 - feelings.own_intensity * is_distress[feelings.own]
-    by_sight[..., _ADVANCES] *= left[:, None, None]
-    by_sight[..., CONFRONT] *= 1 - (feelings.own_intensity * ~is_hostile[feelings.own])[:, None]
-
-    by_sight[..., [COMFORT, CELEBRATE]] *= (
-        1 - ((feelings.own_intensity * is_hostile[feelings.own])[:, None] * concerns)[..., None]
-    )
-
+    by_sight = _from_what_is_known(state, model, stirred)
+    by_sight[..., COMFORT] *= is_for_anyone | ~is_hostile[feelings.label]  # The rest are in a quarrel.
+    _allow_for_own_feeling(by_sight, state, model, concerns, meant, unburdened)
     shows_own = feelings.own_intensity * (feelings.own == feelings.label)
-    by_feeling = rapport.weights[rapport.table_of, FEELS, feelings.own[:, None]]
+    by_feeling = model.rapport.weights[model.rapport.table_of, FEELS, feelings.own[:, None]]
     by_feeling *= (shows_own[:, None] * model.visible)[..., None]
     by_feeling[..., CONFRONT] *= concerns
+
     strength = np.maximum(by_sight, by_feeling)
-    hostile = stirred * is_hostile[feelings.label]
-    threat = _shield(strength, left, hostile * np.where(concerns.T, 1.0, _MEANT_FOR_ANOTHER), is_own, model)
+    threat = _shield(strength, unburdened, hostile * meant, is_own, model)
     strength[..., SHIELD] *= 1 - hostile * is_own
     strength[..., TURN_AWAY] *= shows_own[:, None] == 0
-    return Urges(strength, by_feeling > by_sight, seen, threat)
+    if liking:
+        strength[..., _KINDNESSES] *= liking.goodwill()[..., None]
+    return Urges(strength, by_feeling > by_sight, state.knowledge.label, threat)
+
+
+def _from_what_is_known(state: State, model: Model, stirred: Floats) -> Floats:
+    rapport, (seen, intensity) = model.rapport, state.knowledge
+    beyond_usual = np.maximum(intensity - model.temperament.base[model.motion.everyone, seen], 0) * model.visible
+    urges = rapport.weights[rapport.table_of, SEES, seen] * beyond_usual[..., None]
+    return np.asarray(urges * _weight_of_what_is_shown(state, model, stirred))
+
+
+def _allow_for_own_feeling(
+    urges: Floats, state: State, model: Model, concerns: Bools, meant: Floats, unburdened: Floats
+) -> None:
+    """Distress leaves little for others, anger no kindness for its object, and the rest little for quarrels."""
+    own, (_, is_hostile, is_distress) = state.feelings.own, _families(model.vocabulary)
+    intensity = state.feelings.own_intensity
+    anger, bravery = intensity * is_hostile[own], _COURAGE * intensity * ~is_distress[own]
+    urges[..., RETREATS] *= (meant * (1 - bravery)[:, None])[..., None]
+    urges[..., _ADVANCES] *= unburdened[:, None, None]
+    urges[..., CONFRONT] *= (1 - intensity + anger)[:, None]
+    urges[..., [COMFORT, CELEBRATE]] *= (1 - anger[:, None] * concerns)[..., None]
 
 
 def _weight_of_what_is_shown(state: State, model: Model, stirred: Floats) -> Floats:
@@ -113,7 +126,7 @@ def _stirred(state: State, model: Model) -> Floats:
     return np.asarray(np.maximum(state.feelings.intensity - base[model.motion.everyone, label], 0))
 
 
-def _shield(strength: Floats, left: Floats, hostile: Floats, is_own: Bools, model: Model) -> Ints:
+def _shield(strength: Floats, unburdened: Floats, hostile: Floats, is_own: Bools, model: Model) -> Ints:
     """It settles the urges to shield, and gives each one's threat. `hostile` (n, n) is the column's toward the row."""
     rapport, everyone = model.rapport, model.motion.everyone
     are_enemies = (rapport.distance > ENEMIES_BEYOND) & model.visible
@@ -122,7 +135,7 @@ def _shield(strength: Floats, left: Floats, hostile: Floats, is_own: Bools, mode
     # An enemy's anger is cause enough, before whoever it is aimed at has shown any fear.
     danger = hostile[everyone, threat] * are_enemies[everyone, threat] * is_own[threat]
     for_fear = rapport.weights[rapport.table_of, SEES, model.vocabulary.index["fear"], SHIELD]
-    shield = np.maximum(strength[..., SHIELD], for_fear * danger * left[:, None] * model.visible)
+    shield = np.maximum(strength[..., SHIELD], for_fear * danger * unburdened[:, None] * model.visible)
     is_needed = (threat != NOBODY) & (threat != model.motion.everyone[:, None])
     needless = strength[..., SHIELD] * (~is_needed & (strength[..., COMFORT] == 0))
     strength[..., APPROACH] = np.maximum(strength[..., APPROACH], _NEEDLESS_SHIELD * needless)
