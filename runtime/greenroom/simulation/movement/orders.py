@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from greenroom.base.arrays import Complexes
 from greenroom.base.timing import TICK
 from greenroom.content.protocol.events import Move, PlaceAt, TakePosture
 from greenroom.content.scenes.places import CAMERA, FLOOR, Seat
@@ -18,6 +19,7 @@ _BESIDE_COORDINATES, _BESIDE_OWN_PLACE, _BESIDE_SCENERY = 0.3, 0.6, 1.3
 _TOWARD_CAMERA = 1.3  # metres downstage of the middle
 _FOLLOWS_BEYOND = 0.5
 _BEFORE_SEAT = 0.36  # from a seat's middle to where someone stands to sit on it
+_HIDDEN_SEAT = 1.0  # It counts as so many metres farther.
 _SEAT_WITHIN = 6.0  # With no `on`, a farther seat is not worth the walk.
 _LEAST_HEADING_STEP = 0.02
 _MOST_CHAINED = 16
@@ -131,17 +133,22 @@ def _spot_at(errands: Errands, who: int, event: Move, here: complex) -> Spot | N
 
 
 def _free_seats(errands: Errands, who: int, on: str | None) -> list[tuple[str, int, Seat]]:
-    """Those of one place, or of any that is near. The nearest comes first."""
+    """Those of one place, or of any that is near. The nearest that is in view comes first."""
     taken = {person.seat for other, person in enumerate(errands.people) if other != who}
     here, others = complex(errands.places()[who]), np.delete(errands.goal_places(), who)
     found = [
-        (abs(complex(*_before(seat)[:2]) - here), name, number, seat)
+        (abs(complex(*_before(seat)[:2]) - here) + _HIDDEN_SEAT * _is_hidden(seat, others), name, number, seat)
         for name, named in errands.model.scene.named_places().items()
         for number, seat in enumerate(named.seats)
         if on in (None, name) and (name, number) not in taken
         if not (np.abs(others - complex(*_before(seat)[:2])) < spots.SHOULDER_TO_SHOULDER).any()
     ]
     return [each[1:] for each in sorted(found, key=lambda each: each[:3]) if on or each[0] < _SEAT_WITHIN]
+
+
+def _is_hidden(seat: Seat, others: Complexes) -> bool:
+    offsets = others - complex(*seat.at)
+    return bool(((np.abs(offsets.real) < spots.SHOULDER_TO_SHOULDER) & (offsets.imag > 1)).any())
 
 
 def _before(seat: Seat) -> Spot:
