@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from caches import forget_bakes
 from greenroom import Stage
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINT, JOINTS, PARENTS, both
@@ -119,11 +120,16 @@ def test_a_bake_is_kept_and_a_damaged_one_is_made_again(tmp_path, monkeypatch):
     monkeypatch.setenv("GREENROOM_CACHE", str(tmp_path))
     baked, bake = [], baking.bake_takes
     monkeypatch.setattr(baking, "bake_takes", lambda *order: baked.append(order[1]) or bake(*order))
-    first, second = (stage_of(crowd(3)).pose(crowd=True).positions for _ in range(2))
+
+    def posed():
+        forget_bakes()
+        return stage_of(crowd(3)).pose(crowd=True).positions
+
+    first, second = posed(), posed()
     assert len(baked) == 1
     (kept,) = tmp_path.glob("crowds/*")
     kept.write_bytes(kept.read_bytes()[:5000] + bytes(100) + kept.read_bytes()[5100:])
-    third = stage_of(crowd(3)).pose(crowd=True).positions
+    third = posed()
     assert len(baked) == 2
     assert np.array_equal(first, second)
     assert np.array_equal(first, third)

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from greenroom.motion.crowd import baked_clips
+
 
 def empty_cache(folder):
     folder.mkdir(exist_ok=True)
@@ -16,3 +18,8 @@ def full_cache(folder):
     for name in ("figures", "sets", "avatars", "crowds"):
         (folder / name).touch()
     return str(folder)
+
+
+def forget_bakes():
+    """As a new process would. Stages that add no clips share what has been baked."""
+    baked_clips._by_library.clear()

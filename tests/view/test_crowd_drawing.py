@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageColor
 
-from caches import empty_cache, full_cache
+from caches import empty_cache, forget_bakes, full_cache
 from displays import changed_share
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.motion.crowd import baking
@@ -197,6 +197,7 @@ def test_the_overlay_tells_who_caught_what_from_whom_and_what_a_mask_hides():
 @pytest.mark.parametrize("writable", [True, False])
 def test_the_window_bakes_emotions_elsewhere_unless_they_cannot_be_kept(tmp_path, monkeypatch, writable):
     monkeypatch.setenv("GREENROOM_CACHE", (empty_cache if writable else full_cache)(tmp_path))
+    forget_bakes()
     angry, everyone = frame_of(crowd(5, (5, 5), "emotions = { anger = 1 }")).crowd, np.arange(5)
     with closing(ClipBaker()) as clip_baker:
         assert clip_baker.posable(angry, everyone) is None

@@ -309,7 +309,7 @@ def test_emotion_is_caught_masked_and_spread_to_a_crowd(open_studio, path):
     page.get_by_role("slider", name="Extroversion").press("End")
     tab(page, "Scene")
     unfold(page, "Contagion").get_by_label("People pass on an emotion").select_option("continuous")
-    unfold(page, "Models").get_by_label("Gaze").select_option("random")
+    unfold(page, "Models").get_by_label("Gaze").first.select_option("random")
     button(unfold(page, "Mask weights"), "Add mask weight").click()
     page.get_by_role("spinbutton", name="Happiness under neutral").fill("3")
     page.get_by_label("Emotion to try").select_option("anger")
