@@ -114,6 +114,14 @@ def test_a_subscriber_gets_states_and_notices_though_another_vanishes(stage):
         assert wire.read("state")["time"] < wire.read("state")["time"]
 
 
+def test_the_end_of_a_move_carries_its_id(stage):
+    with stage.connect() as wire:
+        move = {"type": "move", "character": "lisa", "to": [-0.9, 0.1]}
+        wire.send({"type": "subscribe"}, move | {"id": "first"}, move | {"id": {"step": 2}})
+        assert wire.read("blocked")["id"] == "first"
+        assert wire.read("arrived")["id"] == {"step": 2}
+
+
 def test_a_reader_that_never_reads_is_dropped_and_others_are_served(stage, caplog):
     with stage.connect() as wire:
         with suppress(ConnectionError):

@@ -16,7 +16,7 @@ from greenroom.base.errors import GreenroomError
 from greenroom.base.json_lines import parse_json_line
 from greenroom.base.schema import FieldError, Number, Schema, Text, validate
 from greenroom.base.timing import TICKS_PER_SECOND
-from greenroom.content.protocol.events import parse_event
+from greenroom.content.protocol.events import AWAITED, parse_event
 from greenroom.net.dispatcher import Dispatcher
 from greenroom.net.emotionml import mapping
 from greenroom.net.wire import encode, is_xml
@@ -110,6 +110,7 @@ class Session:
                 if isinstance(message, dict) and "id" in message:
                     self._reads = True
                     reference = {"id": _echoable(message.pop("id"))}
+                    message |= reference if message.get("type") in AWAITED else {}
                 await self._act(message)
         except GreenroomError as error:
             if not self.trusted:

@@ -16,7 +16,7 @@ from greenroom.base.errors import GreenroomError
 from greenroom.base.timing import TICK_NANOSECONDS
 from greenroom.content.appearance.avatar_files import verify
 from greenroom.content.imported_files import MovedFileFinder, StaleFileError
-from greenroom.content.protocol.events import Event, dump_event, parse_event
+from greenroom.content.protocol.events import AWAITED, Event, dump_event, parse_event
 from greenroom.language.actor.talk import Talk
 from greenroom.simulation import snapshot
 from greenroom.stage.performance import Performance
@@ -42,7 +42,7 @@ def to_bytes(performance: Performance) -> bytes:
 
 def _with_its_id(event: Event) -> dict[str, Any]:
     """For one whose end is announced. An id that JSON cannot hold is stored as its text."""
-    is_awaited = event.id is not None and event.type in ("move", "posture", "interact")
+    is_awaited = event.id is not None and event.type in AWAITED
     return dump_event(event) | ({"id": event.id} if is_awaited else {})
 
 

@@ -69,7 +69,7 @@ class Timed(Schema):
     """What every event has."""
 
     at: Moment | None = None
-    id: Annotated[Any, Field(exclude=True)] = None  # The sender's own reference; it has no effect on the stage.
+    id: Annotated[Any, Field(exclude=True)] = None  # The sender's own reference; it changes nothing on the stage.
 
 
 class _Event(Timed):
@@ -261,6 +261,7 @@ Event: TypeAlias = (
     | Happen
 )
 EVENTS: dict[str, type[Event]] = {get_args(each.model_fields["type"].annotation)[0]: each for each in get_args(Event)}
+AWAITED = ("move", "posture", "interact")  # Each ends in a notice, which carries the event's id.
 REQUESTS = ("hello", "state", "subscribe")  # Answered by a connection; they never reach the stage.
 
 

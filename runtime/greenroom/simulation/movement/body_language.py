@@ -9,6 +9,7 @@ from greenroom.motion.maths.ramps import wrap
 from greenroom.motion.model import MotionCues
 from greenroom.motion.planning.composition import ARMS, HEAD, LEGS, TORSO
 from greenroom.motion.planning.goals import STAND
+from greenroom.simulation.movement import interactions
 from greenroom.simulation.movement.errands import Errands
 from greenroom.simulation.movement.impulses import IN_REACH
 from greenroom.simulation.movement.intentions import Impulse
@@ -41,7 +42,9 @@ def take_stances(errands: Errands, state: State, cues: MotionCues) -> None:
     """It gives some parts of the body to the action's clips, once the character is in its place."""
     library = errands.model.motion.clip_library
     for who, person in enumerate(errands.people):
-        if (impulse := person.impulse) and not (person.errand and _is_under_way(errands, who)):
+        if person.partner and interactions.is_hugging(errands, who):
+            cues.part_label[who] = NEUTRAL_INDEX  # A cheer or a stoop would go through the partner.
+        elif (impulse := person.impulse) and not (person.errand and _is_under_way(errands, who)):
             action = ACTIONS.index(impulse.action)
             has_power = errands.model.rapport.power[who, errands.motion.goals.toward[who]] > POWERFUL_FROM
             row = (library.action_rows_with_power if has_power else library.action_rows)[action]

@@ -23,7 +23,7 @@ BUSY, EMPTY_HANDED, HANDS_FULL, CANNOT_MOVE = "busy", "empty_handed", "hands_ful
 _STRAYS_BEYOND = 0.3  # metres from where someone was to stand
 _THERE_WITHIN, _TURNED_WITHIN = 0.12, 0.3  # Hands set out during the last of a walk: metres, and radians.
 _LONGEST_WAIT = ticks_in(120)
-_LOOKS_WITHIN = 2.5  # metres
+_LOOKS_WITHIN, _ARMS_LENGTH = 2.5, 1.3  # metres
 _PUSHED_METRES, _PUSHED_SECONDS = 0.7, 1.1
 
 
@@ -68,6 +68,15 @@ def partner_of(errands: Errands, who: int) -> int | None:
     name = errands.people[who].partner
     other = None if name is None else errands.model.index.get(name)
     return other if other is not None and errands.people[other].partner == errands.model.names[who] else None
+
+
+def is_hugging(errands: Errands, who: int) -> bool:
+    """From when the two come within arm's length until they have stepped back."""
+    found, other = _meeting_with(errands, who), partner_of(errands, who)
+    if found is None or other is None or found[1].action != "hug":
+        return False
+    places = errands.places().tolist()
+    return bool(abs(places[who] - places[other]) < _ARMS_LENGTH)
 
 
 def interrupt(errands: Errands, who: int, obstacle: str = REPLACED) -> None:

@@ -24,6 +24,7 @@ _ELBOW_ROOM, _NEAR_ENOUGH = 0.15, 0.07
 # What each thing costs a spot, for each metre by which it is so.
 FIRM, _IN_FURNITURE, _IN_A_BODY, _TOO_NEAR, _HIDING, _BETWEEN = 9.0, 100.0, 60.0, 2.5, 3.0, 2.5
 _OUT_OF_AREA, _WALKING, _FROM_HOME, _OUT_OF_LINE = 1.0, 0.25, 0.5, 0.9
+_BEHIND_FURNITURE, _DOWNSTAGE_STEP = 2.0, 0.9j  # the cost of having some so far in front
 _BACK_TO_AUDIENCE = 0.5  # for each metre upstage
 _SETTING_OFF, _PASSING = 0.3, 0.5  # the costs of going anywhere but home, and of changing sides with someone
 
@@ -65,6 +66,7 @@ def choose(errands: Errands, who: int, others: Complexes, wish: Wish) -> complex
     )
     clear = errands.model.floor.clearance(spots)
     costs = _IN_FURNITURE * np.maximum(BODY_RADIUS + _ELBOW_ROOM - clear, 0) + _outside_area(errands, spots)
+    costs += _BEHIND_FURNITURE * (errands.model.floor.clearance(spots + _DOWNSTAGE_STEP) < _ELBOW_ROOM)
     if wish.home_suits is not None:
         at_home = spots == home
         trouble[at_home] *= ~wish.home_suits
