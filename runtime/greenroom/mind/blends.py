@@ -25,6 +25,8 @@ def initial(count: int) -> Blends:
 
 def update(blends: Blends, feelings: Feelings, temperament: Temperament) -> None:
     """It is of another family than the first. A base emotion is left out, or the cheerful would smile at all grief."""
+    if not (some(feelings.felt_intensity) or some(blends.intensity)):
+        return
     stirred, families = feelings.felt - temperament.base, temperament.families
     candidates = stirred >= SHOWS_FROM - SWITCH_MARGIN
     candidates &= families[:-1] != families.take(feelings.felt_label)[:, None]

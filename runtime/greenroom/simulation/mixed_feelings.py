@@ -56,7 +56,9 @@ def undertones(model: Model, feelings: Feelings, blends: Blends) -> dict[int, Un
 
 
 def with_undertones(cues: MotionCues, model: Model, found: dict[int, Undertone]) -> MotionCues:
-    label, intensity = cues.label.copy(), cues.intensity.copy()
+    if any(each.mask for each in found.values()):
+        cues = cues._replace(label=cues.label.copy(), intensity=cues.intensity.copy())
+    label, intensity = cues.label, cues.intensity
     for who, each in found.items():
         if each.mask:
             label[who], intensity[who] = each.mask[0], each.mask[1] * (each.mask[0] != NEUTRAL_INDEX)
@@ -66,4 +68,4 @@ def with_undertones(cues: MotionCues, model: Model, found: dict[int, Undertone])
         for part in each.parts:
             cues.part_label[who, part] = model.motion.clip_library.undertone_rows[each.label]
             cues.part_intensity[who, part] = each.intensity
-    return cues._replace(label=label, intensity=intensity)
+    return cues

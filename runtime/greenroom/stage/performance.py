@@ -142,11 +142,12 @@ class Performance(Run):
                 self.scripted_lines += timed is self.script and timed[0].type == "say"
                 self._readmit([timed.popleft()])
         self.applied, self.pending = self.gate(self.pending), []
-        self._sent, self._pending_lines = Counter(), 0
+        self._sent.clear()
+        self._pending_lines = 0
         self._notify(self.simulation.tick(self.applied, self._idle))
         if self.scripted_lines:
             self.scripted_lines = min(self.scripted_lines, self.simulation.lines.count_waiting())
-        if any(isinstance(event, Join | Leave) for event in self.applied):
+        if self.applied and any(event.type in ("join", "leave") for event in self.applied):
             self._admission = None
         told_to_feel = [event.character for event in self.applied if event.type == "emotion"]
         for message in self.ai_actors.after_tick(self.simulation, told_to_feel):

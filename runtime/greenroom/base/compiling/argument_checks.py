@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, get_args, get_origin, get_type_hints
 
 import numpy as np
+from numpy import ndarray
 
 from greenroom.base.arrays import Layout
 
@@ -33,7 +34,8 @@ class _Form:
     def check(self, values: Any) -> None:
         for place, dtype, axes in self._arrays:
             array = values[place]
-            if type(array) is not np.ndarray or array.dtype != dtype or array.ndim != axes or not array.flags.carray:
+            is_alike = type(array) is ndarray and (array.dtype is dtype or array.dtype == dtype) and array.ndim == axes
+            if not (is_alike and array.flags.carray):
                 raise TypeError(f"a kernel needs a writable array of {dtype} with {axes} axes, in C order")
         for place, form in self._tuples:
             if _checked.get(id(values[place]), _NONE)[1] is not form:
@@ -43,8 +45,12 @@ class _Form:
         if type(values) is not self._kind:
             raise TypeError(f"a kernel needs a {self._kind.__name__}, not a {type(values).__name__}")
         self.check(values)
-        is_small = sum([values[each[0]].nbytes for each in self._arrays]) <= _LARGEST_REMEMBERED
-        if is_small and all(id(values[place]) in _checked for place, _ in self._tuples):
+        size = 0
+        for place, _, _ in self._arrays:
+            size += values[place].nbytes
+        for place, _ in self._tuples:
+            size += 0 if id(values[place]) in _checked else _LARGEST_REMEMBERED
+        if size < _LARGEST_REMEMBERED:
             if len(_checked) >= _MOST_REMEMBERED:
                 _checked.clear()
             _checked[id(values)] = values, self

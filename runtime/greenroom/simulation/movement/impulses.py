@@ -39,14 +39,13 @@ def decide(errands: Errands, state: State, urges: Urges, tick: int) -> bool:
     model, people = errands.model, errands.people
     strength = urges.strength.copy()
     lingering = {who for who in model.index.values() if _weigh(errands, who, urges, strength[who], tick)}
-    places = errands.goal_places()
+    places = errands.goal_places().tolist()
     wanted = []
-    for who in np.flatnonzero(strength.max((1, 2)) >= ACTS_FROM).tolist():
+    for who in (strength.reshape(len(people), -1).max(1) >= ACTS_FROM).nonzero()[0].tolist():
         row = strength[who].ravel()
-        for cell in np.argsort(-row, kind="stable")[:_CHOICES].tolist():
-            if row[cell] >= ACTS_FROM:
-                other, action = divmod(cell, len(ACTIONS))
-                wanted.append((_PER_METRE * abs(places[who] - places[other]) - row[cell], who, other, action))
+        for cell in sorted((row >= ACTS_FROM).nonzero()[0].tolist(), key=(-row).item)[:_CHOICES]:
+            other, action = divmod(cell, len(ACTIONS))
+            wanted.append((_PER_METRE * abs(places[who] - places[other]) - row.item(cell), who, other, action))
 
     chosen: dict[int, Impulse] = {}
     taken = Counter[tuple[int, str]]()
@@ -58,7 +57,8 @@ def decide(errands: Errands, state: State, urges: Urges, tick: int) -> bool:
             taken[other, kind] += not errands.is_fixed(who)
             chosen[who] = _impulse(errands, state, urges, (who, other, action), tick, who in lingering)
     changed = False
-    draws = randomness.uniform(model.motion.streams, "impulse", tick).tolist()
+    is_anyone_new = any(people[who].impulse is None for who in chosen)
+    draws = randomness.uniform(model.motion.streams, "impulse", tick).tolist() if is_anyone_new else []
     for who, person in enumerate(people):
         if person.impulse is None and who in chosen and draws[who] > _READINESS + chosen[who].urge:
             continue  # It hesitates, so that no two set off as one.

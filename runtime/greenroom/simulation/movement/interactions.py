@@ -107,7 +107,7 @@ def looking(errands: Errands) -> Iterator[tuple[int, int]]:
     """Each character who should look at its partner now, with that partner."""
     for who, person in enumerate(errands.people):
         if (meeting := person.meeting) and (other := partner_of(errands, who)) is not None:
-            places, roles = errands.places(), touches()[meeting.action].roles
+            places, roles = errands.places().tolist(), touches()[meeting.action].roles
             if abs(places[who] - places[other]) < _LOOKS_WITHIN:
                 yield from (pair for pair, role in zip([(who, other), (other, who)], roles, strict=True) if role.looks)
 

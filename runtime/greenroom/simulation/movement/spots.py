@@ -61,12 +61,12 @@ def choose(errands: Errands, who: int, others: Complexes, wish: Wish) -> complex
         spots = np.concatenate([spots, goal + _NEARBY])
     offsets, minds = spots[:, None] - others, np.where(np.arange(len(others)) == who, 0.0, wish.minds)
     apart = np.abs(offsets)
-    trouble = _TOO_NEAR * np.maximum(wish.keep - apart, 0) + _HIDING * np.maximum(
-        _HIDES_WITHIN - np.abs(offsets.real), 0
-    )
-    clear = errands.model.floor.clearance(spots)
+    trouble = _TOO_NEAR * np.maximum(wish.keep - apart, 0)
+    trouble += _HIDING * np.maximum(_HIDES_WITHIN - np.abs(offsets.real), 0)
+    halfway = (spots + (wish.near or 0)) / 2
+    clear, in_front, on_the_way = errands.model.floor.clearance(np.array([spots, spots + _DOWNSTAGE_STEP, halfway]))
     costs = _IN_FURNITURE * np.maximum(BODY_RADIUS + _ELBOW_ROOM - clear, 0) + _outside_area(errands, spots)
-    costs += _BEHIND_FURNITURE * (errands.model.floor.clearance(spots + _DOWNSTAGE_STEP) < _ELBOW_ROOM)
+    costs += _BEHIND_FURNITURE * (in_front < _ELBOW_ROOM)
     if wish.home_suits is not None:
         at_home = spots == home
         trouble[at_home] *= ~wish.home_suits
@@ -75,14 +75,13 @@ def choose(errands: Errands, who: int, others: Complexes, wish: Wish) -> complex
     costs += trouble @ minds + _WALKING * np.abs(spots - goal) + _SETTING_OFF * ((spots != goal) & (spots != home))
     costs += _PASSING * ((offsets.real * (goal - others).real < 0) @ (minds > 0).astype(float)) * (spots != home)
     for first, second in wish.pairs:
-        along = np.clip(((spots - first) / ((second - first) or 1)).real, 0, 1)
+        along = np.minimum(np.maximum(((spots - first) / ((second - first) or 1)).real, 0), 1)
         costs += _BETWEEN * np.maximum(_BETWEEN_WITHIN - np.abs(spots - first - along * (second - first)), 0)
     if wish.near is None:
         costs += _FROM_HOME * np.abs(spots - home) + _BACK_TO_AUDIENCE * np.maximum(home.imag - spots.imag, 0)
     else:
-        halfway = errands.model.floor.clearance(np.asarray((spots + wish.near) / 2, complex))
         astray = np.maximum(np.abs(np.abs(spots - wish.near) - wish.at) - _NEAR_ENOUGH, 0)
-        costs += wish.firmness * astray + FIRM * (halfway < _ELBOW_ROOM) * (spots != goal)
+        costs += wish.firmness * astray + FIRM * (on_the_way < _ELBOW_ROOM) * (spots != goal)
         costs += _OUT_OF_LINE * min(wish.firmness, 1) * np.abs(spots.imag - wish.near.imag)
     return complex(spots[np.argmin(costs)])
 
@@ -110,8 +109,8 @@ def clear_of_people(errands: Errands, who: int, wanted: complex) -> complex:
 
 
 def _outside_area(errands: Errands, spots: Complexes) -> Floats:
-    homes = np.array([errands.home_of(each) for each in errands.model.index.values()])
-    (left, back, _), (right, front, _) = homes.min(0).tolist(), homes.max(0).tolist()
+    x, z, _ = zip(*map(errands.home_of, errands.model.index.values()), strict=True)
+    left, right, back, front = min(x), max(x), min(z), max(z)
     across = np.maximum(np.abs(spots.real - (left + right) / 2) - (right - left) / 2 - _SIDES, 0)
     along = np.maximum(spots.imag - front - _DOWNSTAGE, 0) * 3 + np.maximum(back - _UPSTAGE - spots.imag, 0)
     return np.asarray(_OUT_OF_AREA * (across + along))
