@@ -150,6 +150,6 @@ def whole_body_cues(
 ) -> MotionCues:
     """Cues by which the face and every part of each body show the one emotion."""
     parts = len(PARTS)
-    by_part = label[:, None].repeat(parts, 1), intensity[:, None].repeat(parts, 1)
+    by_part = label.repeat(parts).reshape(-1, parts), intensity.repeat(parts).reshape(-1, parts)
     no_second = label.copy(), np.zeros(len(label))
     return MotionCues(tick, label, intensity, fresh, speaking, focus, gaze_age, mood, *by_part, *no_second)

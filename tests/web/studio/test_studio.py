@@ -20,6 +20,7 @@ from greenroom.base.errors import GreenroomError
 from greenroom.web.studio.editor import Editor
 from greenroom.web.studio.routes import PAGE, add_studio
 from places import FIXTURES
+from waiting import PATIENCE
 
 SCENE = """\
 # Two friends.
@@ -506,8 +507,9 @@ def test_a_teacher_copies_a_scenario_edits_it_and_starts_a_class_with_it(open_pa
         button(director, "Make your own from this one").click()
         director.get_by_label("Name of your scenario").fill("Our yard")
         button(director, "Make the copy").click()
-        with director.context.expect_page() as opening:
-            director.context.add_init_script(NO_WEBGL)
+        director.context.add_init_script(NO_WEBGL)
+        director.get_by_role("link", name="Open the studio").wait_for()
+        with director.context.expect_page(timeout=1000 * PATIENCE) as opening:
             director.get_by_role("link", name="Open the studio").click()
         page = opening.value
         page.get_by_role("textbox", name="Story").fill("It began on the bus.")

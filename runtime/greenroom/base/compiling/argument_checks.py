@@ -13,7 +13,7 @@ from numpy import ndarray
 
 from greenroom.base.arrays import Layout
 
-_MOST_REMEMBERED, _LARGEST_REMEMBERED = 128, 500_000  # tuples, and bytes in one
+_MOST_REMEMBERED, _LARGEST_REMEMBERED = 1024, 50_000  # tuples, and bytes in one
 _checked: dict[int, tuple[object, "_Form"]] = {}  # By id, which holding the tuple keeps from being used again.
 _NONE = None, None
 

@@ -50,7 +50,7 @@ def role_of(state: Touching, who: int) -> Role:
 def update(state: Touching, root: Floats, velocity: Floats) -> None:
     """`root` and `velocity` are the footwork's, for this tick."""
     if some(state.touch):
-        for who in np.flatnonzero(state.touch).tolist():
+        for who in state.touch.nonzero()[0].tolist():
             state.age[who] += TICK
             if -_ROUNDING < (until := state.lets_go[who] - state.age[who]) < TICK:
                 own, theirs = (root + velocity * until)[[who, state.partner[who]]].tolist()
