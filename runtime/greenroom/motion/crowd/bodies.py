@@ -4,7 +4,7 @@ import numpy as np
 
 from greenroom.base.arrays import Floats, Floats3, Singles2, Singles4
 from greenroom.base.compiling.kernels import CROWDS, compiled, kernel_for
-from greenroom.motion.body.rig import ARM_JOINTS, HANDS, HEAD, HIPS, JAW, LEFT, PARENTS, RIGHT, SHOULDERS, SPINE
+from greenroom.motion.body.rig import ARM_JOINTS, HEAD, HIPS, JAW, LEFT, PARENTS, RIGHT, SHOULDERS, SPINE
 from greenroom.motion.body.skeleton import Skeletons, place, set_turn, turn_of
 from greenroom.motion.crowd import baking
 from greenroom.motion.crowd.crowd_motion import ARM_PACE, LEG_PACE, LOOK, CrowdMotionState
@@ -25,7 +25,6 @@ _HIPS_SWING, _WALKING_LEAN, _RUNNING_LEAN = 0.15, 0.05, 0.2  # radians
 _WALKING_HIPS, _RUNNING_HIPS, _RUNNING_AHEAD = (0.776, 0.02), (0.748, -0.025), 0.03
 _SWAYS = (0.03, 0.016)  # Over the standing foot, on the spot and in a walk.
 _FULLEST_LEAD = 0.999
-_FINGERS_FROM = 4  # in a row of ARM_JOINTS
 _WALK, _RUN = range(2)
 
 
@@ -37,7 +36,6 @@ def pose_bodies(
     acted: Singles2,
     strides: Singles4,
     feet: Floats3,
-    fingers: bool,
     skeletons: Skeletons,
 ) -> None:
     for row in range(len(acted)):
@@ -52,9 +50,7 @@ def pose_bodies(
         stride = strides[skeletons.body[row]], lead, arms_running
         _mix_in_stride(values, HIPS, HIPS + 1, stride, walking)
         for side in range(2):
-            _mix_in_stride(
-                values, SHOULDERS[side], ARM_JOINTS[side, -1 if fingers else _FINGERS_FROM - 1] + 1, stride, swinging
-            )
+            _mix_in_stride(values, SHOULDERS[side], ARM_JOINTS[side, -1] + 1, stride, swinging)
 
         place(skeletons.positions[row], HIPS, _hips(v.read(values, baking.HIPS), feet[row], walking, running))
         set_turn(rotations, HIPS, r.unit(_baked(values, HIPS)))
@@ -65,14 +61,11 @@ def pose_bodies(
             turn = look * mix(_LOOK[each], _HELD_LOOK[each], held) + _HIPS_SWING * lead * walking * _UNSWING[each]
             _attach(rotations, joint, r.multiply(r.from_pitch_and_yaw(lean * _LEAN[each], turn), _baked(values, joint)))
         for joint in range(HEAD + 1, JAW + 1):
-            _attach(rotations, joint, _baked(values, joint) if fingers else r.IDENTITY)
+            _attach(rotations, joint, _baked(values, joint))
         for number in range(ARM_JOINTS.shape[1]):
             for side in range(2):
                 joint = ARM_JOINTS[side, number]
-                if fingers or number < _FINGERS_FROM:
-                    _attach(rotations, joint, _baked(values, joint))
-                else:
-                    set_turn(rotations, joint, turn_of(rotations, HANDS[side]))
+                _attach(rotations, joint, _baked(values, joint))
 
 
 @compiled

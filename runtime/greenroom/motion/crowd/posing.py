@@ -22,15 +22,12 @@ _LEAST_FOR_A_THREAD = 1024
 _RESTS = np.array([physique(AGE, build).rest for build in BUILDS])
 
 
-def pose(state: CrowdMotionState, build: Ints, baked: BakedClips, through: float, fingers: bool = True) -> Posed:
-    """Everyone, `through` of the way from one tick to the next. `build` indexes BUILDS.
-
-    Without `fingers`, they, the eyes and the jaw only follow their parents, which is enough from afar.
-    """
+def pose(state: CrowdMotionState, build: Ints, baked: BakedClips, through: float) -> Posed:
+    """Everyone, `through` of the way from one tick to the next. `build` indexes BUILDS."""
     skeletons = unposed(_RESTS, build.astype(int))
     posed = Posed(skeletons.positions, skeletons.rotations, np.empty((len(build), len(FACE_CHANNELS))))
     tables = baked.tables_for(state.label)
-    in_parallel(_pose, len(build), _LEAST_FOR_A_THREAD, state, tables, float(through), fingers, skeletons, posed)
+    in_parallel(_pose, len(build), _LEAST_FOR_A_THREAD, state, tables, float(through), skeletons, posed)
     return posed
 
 
@@ -40,7 +37,6 @@ def _pose(
     state: CrowdMotionState,
     tables: Tables,
     through: float,
-    fingers: bool,
     everyone: Skeletons,
     posed: Posed,
 ) -> None:
@@ -52,6 +48,6 @@ def _pose(
 
         sampling.sample_takes(state, first, tables, skeletons.body, through, acted, posed.faces[some])
         stepping.take_steps(state, first, through, acted, skeletons, root, feet)
-        bodies.pose_bodies(state, first, through, acted, tables.strides, feet, fingers, skeletons)
+        bodies.pose_bodies(state, first, through, acted, tables.strides, feet, skeletons)
         legs.pose_legs(feet, legs.CROWD_LIMITS, skeletons)
         place_in_world(root, state.scale[some].astype(float), skeletons)
