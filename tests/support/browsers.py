@@ -100,8 +100,8 @@ def page_opener(browser):
     def opened(url, size=(960, 540), before="", **options):
         """`before` is a script that runs ahead of the page's own. `options` are those of Playwright's contexts."""
         contexts.append(browser.new_context(viewport={"width": size[0], "height": size[1]}, **options))
+        contexts[-1].set_default_timeout(PATIENCE * 1000)  # On the context, so that it covers tabs that a page opens.
         page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE * 1000)
         page.add_init_script(_REPORT_VIOLATIONS + before)
         page.on("pageerror", lambda error: faults.append(error.stack or error.message))
         page.on("console", note)

@@ -20,7 +20,6 @@ from greenroom.base.errors import GreenroomError
 from greenroom.web.studio.editor import Editor
 from greenroom.web.studio.routes import PAGE, add_studio
 from places import FIXTURES
-from waiting import PATIENCE
 
 SCENE = """\
 # Two friends.
@@ -509,7 +508,7 @@ def test_a_teacher_copies_a_scenario_edits_it_and_starts_a_class_with_it(open_pa
         button(director, "Make the copy").click()
         director.context.add_init_script(NO_WEBGL)
         director.get_by_role("link", name="Open the studio").wait_for()
-        with director.context.expect_page(timeout=1000 * PATIENCE) as opening:
+        with director.context.expect_page() as opening:
             director.get_by_role("link", name="Open the studio").click()
         page = opening.value
         page.get_by_role("textbox", name="Story").fill("It began on the bus.")
