@@ -34,10 +34,9 @@ def stage(tmp_path):
         yield running
 
 
-def record_applied(stage, monkeypatch):
-    applied, simulation = [], stage.live._performance.simulation
-    tick = simulation.tick
-    monkeypatch.setattr(simulation, "tick", lambda events, idle: applied.extend(events) or tick(events, idle))
+def record_applied(stage):
+    applied, performance = [], stage.live._performance
+    stage.live.add_listener(lambda _: applied.extend(performance.applied))
     return applied
 
 
@@ -84,7 +83,7 @@ def test_a_bad_line_gets_one_error_and_changes_nothing(stage, line, words):
 
 def test_a_burst_from_a_client_that_closes_without_reading_is_all_applied_in_order(stage, monkeypatch):
     monkeypatch.setattr(limits, "WAITING_EVENTS", 2000)
-    applied = record_applied(stage, monkeypatch)
+    applied = record_applied(stage)
     strengths = [number / 20_000 for number in range(20_000)]
     with stage.connect() as wire:
         wire.socket.sendall(b"\xef\xbb\xbfbad\r\n" + lines(*(feel(intensity=each) for each in strengths)).rstrip())
@@ -135,8 +134,8 @@ def test_a_reader_that_never_reads_is_dropped_and_others_are_served(stage, caplo
     ["POST / HTTP/1.1", "M-SEARCH * HTTP/1.1", f"POST /{'a' * 200_000} HTTP/1.1", "A" * 70_000 + "\r\nHost: a"],
     ids=["post", "odd method", "long url", "long method"],
 )
-def test_a_web_page_gets_nothing_applied(stage, monkeypatch, start):
-    applied = record_applied(stage, monkeypatch)
+def test_a_web_page_gets_nothing_applied(stage, start):
+    applied = record_applied(stage)
     with stage.connect() as wire:
         wire.socket.sendall(start.encode() + b"\r\n\r\n" + lines(feel(id=1)))
         assert "not HTTP" in wire.read()["message"]

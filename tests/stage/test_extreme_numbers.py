@@ -99,6 +99,10 @@ EVENTS = [
     {"type": "say", "character": "b", "text": "Pig", "to": "a", "emotion": "anger", "tone": "insult"}
     | {"intensity": 0.5, "confidence": 0.5, "seconds": 1.0},
     {"type": "say", "character": "c", "text": "Oh", "emotion": "sad", "visemes": [[0.0, "aa"], [0.2, "oh"]]},
+    {"type": "say", "character": "a", "text": "Well now", "open": True, "word_times": [0.0, 0.3], "id": 1},
+    {"type": "more", "character": "a", "text": " then.", "word_times": [0.1], "end": True},
+    {"type": "gesture", "character": "b", "clip": "nod", "during": 1, "word": 1},
+    {"type": "look", "character": "c", "target": "a", "after": 1},
     {"type": "stimulus", "position": [0.0, 0.0], "radius": 3.0, "emotion": "fear", "intensity": 0.8},
     HAPPEN | {"name": "y", "praise": 0.5, "at": 0.4},
     HAPPEN | {"name": "z", "cause": "cave", "gain": 0.5, "prospect": 0.5, "appeal": 0.5, "at": 0.6},

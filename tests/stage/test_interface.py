@@ -16,7 +16,7 @@ from places import ROOT
 from running import Running, feel
 
 PACKAGE = ROOT / "runtime" / "greenroom"
-INSIDE = {"simulation", "pending", "scheduled", "_performance", "_lock"}
+INSIDE = {"simulation", "intake", "_performance", "_lock"}
 
 
 def test_nothing_outside_the_stage_reaches_into_one():
@@ -31,7 +31,7 @@ def test_nothing_outside_the_stage_reaches_into_one():
     assert reaching == []
 
 
-def test_an_event_passes_through_ten_files_at_most(tmp_path):
+def test_an_event_passes_through_twelve_files_at_most(tmp_path):
     """A file counts if one of its functions is handed the event, as bytes, text, a table or a model."""
     files, seconds = set(), "987.625"
 
@@ -60,7 +60,7 @@ def test_an_event_passes_through_ten_files_at_most(tmp_path):
         threading.setprofile(None)
     files.add("tcp_connection.py")  # It reads the bytes itself.
     assert "simulation.py" in files
-    assert len(files) <= 10, files
+    assert len(files) <= 12, files
 
 
 @pytest.mark.parametrize("at", [None, 60])

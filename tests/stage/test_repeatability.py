@@ -87,7 +87,7 @@ def test_a_damaged_snapshot_is_refused():
         (b"", "not a Greenroom snapshot"),
         (good[:-20], "damaged"),
         (good[:200] + b"xx" + good[202:], "damaged"),
-        (gzip.compress(text.replace(b'"format":1,"nano', b'"format":99,"nano')), "later Greenroom"),
+        (gzip.compress(text.replace(b'"format":2,"nano', b'"format":99,"nano')), "later Greenroom"),
         (gzip.compress(text.replace(b'"ticks"', b'"tocks"')), "damaged"),
     ]:
         with pytest.raises(GreenroomError, match=reason):

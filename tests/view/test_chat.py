@@ -33,7 +33,7 @@ def enter(chat, stage, text, *buttons):
 def test_a_typed_line_goes_to_its_speaker(stage, text, buttons, said):
     chat = Chat()
     enter(chat, stage, text, *buttons, "enter")
-    assert [(event.character, event.text) for event in stage.pending] == [said]
+    assert [(entry.event.character, entry.event.text) for entry in stage.timeline.next] == [said]
     assert chat.text == ""
 
 

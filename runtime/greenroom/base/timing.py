@@ -7,6 +7,7 @@ TICK = 1 / TICKS_PER_SECOND
 NANOSECONDS = 1_000_000_000
 TICK_NANOSECONDS = NANOSECONDS // TICKS_PER_SECOND
 EARLY_NANOSECONDS = 1000  # A tick this close is due, so 24 steps of 1/24 s run ten ticks.
+CHARACTERS_PER_SECOND, READING_SECONDS, SHORTEST_LINE_SECONDS = 15, 0.6, 1.2
 
 
 def ticks_in(seconds: float) -> int:
@@ -16,4 +17,4 @@ def ticks_in(seconds: float) -> int:
 
 def speaking_seconds(text: str) -> float:
     """Long enough to say a line, and to read it in a bubble."""
-    return max(1.2, 0.6 + len(text) / 15)
+    return max(SHORTEST_LINE_SECONDS, READING_SECONDS + len(text) / CHARACTERS_PER_SECOND)

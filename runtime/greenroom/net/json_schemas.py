@@ -9,12 +9,12 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from greenroom.content.appearance.looks import Look
-from greenroom.content.protocol.events import Event
+from greenroom.content.protocol.events import SentEvent
 from greenroom.content.scenes.scene_files import SceneFile
 from greenroom.net.session import AskState, Hello, Subscribe
 
 _MODELS: dict[str, tuple[str, Any]] = {
-    "events": ("A Greenroom event, or a request to its socket", Event | Hello | AskState | Subscribe),
+    "events": ("A Greenroom event, or a request to its socket", SentEvent | Hello | AskState | Subscribe),
     "scene": ("A Greenroom scene file", SceneFile),
 }
 KINDS = tuple(_MODELS)

@@ -91,6 +91,8 @@ class Session:
             if self.trusted:
                 raise
             self.refuse(f"no token came within {limits.HELLO_SECONDS:g} s")
+        finally:
+            self._dispatcher.live.end_open_lines(self)
 
     async def receive(self, line: bytes | str, number: int | None = None) -> None:
         """`number` is that of the message's first line, where a message may span several."""
@@ -164,7 +166,7 @@ class Session:
             event = await asyncio.to_thread(read)  # Reading it here would hold up the ticks.
         while not live.has_room_for(event):
             await asyncio.sleep(_ROOM_WAIT)
-        live.send(event)
+        live.send(event, self)
 
     async def _take_document(self, document: Element) -> None:
         live = self._dispatcher.live

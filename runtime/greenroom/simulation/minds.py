@@ -24,7 +24,7 @@ from greenroom.mind.mimetic.psyche import Feeling, Outlook, Psyche
 from greenroom.motion.planning.goals import TO_MARK
 from greenroom.simulation.liking import Liking
 from greenroom.simulation.model import Model
-from greenroom.simulation.spoken_events import Spoken
+from greenroom.simulation.speech.spoken_events import Spoken
 from greenroom.simulation.state import State
 
 _MOST_KEPT = 8  # Of an appraisal's emotions, to explain it by.

@@ -9,7 +9,6 @@ from greenroom.base.arrays import NOBODY, Bools, Ints
 from greenroom.base.timing import TICKS_PER_SECOND, ticks_in
 from greenroom.content.protocol.admission import Admission
 from greenroom.content.protocol.events import (
-    DEFAULT_INTENSITY,
     Cancel,
     Event,
     Feel,
@@ -20,29 +19,31 @@ from greenroom.content.protocol.events import (
     Join,
     Leave,
     LookAt,
+    More,
     Move,
     PlaceAt,
     Relate,
     Say,
+    Sentence,
     Stimulus,
     TakePosture,
     WearMask,
 )
-from greenroom.content.psychology.vocabulary import NEUTRAL
 from greenroom.content.scenes.places import Target
 from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.mind import attention, emotion
 from greenroom.motion import motion_state
 from greenroom.motion.planning import composer
 from greenroom.motion.planning.composition import ARMS
-from greenroom.simulation import contagion_step, entrances, feeling_step, spoken_events, state
-from greenroom.simulation.lines import Line, Lines
+from greenroom.simulation import contagion_step, entrances, feeling_step, state
 from greenroom.simulation.minds import Minds
 from greenroom.simulation.model import Model, compile_scene, stands_in_groups, with_relationships
 from greenroom.simulation.motion_cues import cues_for
 from greenroom.simulation.movement import body_language, interactions, movement, orders, targets
 from greenroom.simulation.movement.intentions import Intention
 from greenroom.simulation.scene_edits import merge
+from greenroom.simulation.speech import speaking, spoken_events
+from greenroom.simulation.speech.lines import Lines
 
 Notice = dict[str, Any]
 _MOST_WALKING_OFF = 12
@@ -61,8 +62,9 @@ class Simulation:
         self.lines = Lines()
         self.ticks = tick
         self.idle_ticks = 0  # Those in which feelings stood still.
-        self.began: list[Say] = []  # The lines that began on the latest tick.
-        self._notices: list[Notice] = []
+        self.began: list[Say] = []  # The lines, and the sentences of open lines, that began on the latest tick.
+        self.completed: list[Say] = []  # The lines whose whole text became known on it.
+        self.notices: list[Notice] = []
         self._fresh: set[str] = set()
         self._happened: list[Happen] = []
         self._stimuli: list[Stimulus] = []
@@ -72,22 +74,22 @@ class Simulation:
 
     def resume(self, intentions: dict[str, Intention]) -> None:
         """Call it when `model` or `state` has been replaced."""
-        self.errands = movement.begin(self.model, self.state, self._notice, intentions)
+        self.errands = movement.begin(self.model, self.state, self.notice, intentions)
 
     def tick(self, events: Iterable[Event], idle: bool = False) -> list[Notice]:
-        """`events` have been admitted against the present scene, in this order.
+        """`events` have been admitted against the present scene, in this order. They are read one at a time, after
+        the lines that are over have ended, so each may depend on what those before it did.
 
         With `idle`, feelings stand still, unless there is something new to feel or an event.
         """
         self.ticks += 1
         self._fresh, self._own_ticks = set(), None
-        self.began, self._happened, self._stimuli = [], [], []
-        for line in self.lines.finish(self.ticks):
-            self._line_notice("line_ended", line)
-        self._begin_lines()
+        self.began, self.completed, self._happened, self._stimuli = [], [], [], []
+        if self.lines.speaking:
+            speaking.finish(self)
         for event in events:
             self._apply(event)
-            idle = False
+            idle = idle and event.type == "say"  # Its turn may have been long in coming.
         if self._related and stands_in_groups(self._related, len(self.model.index)):
             self._recast(self._related, self.model.exits)
         elif self._related:
@@ -103,7 +105,7 @@ class Simulation:
         contagion_step.decay_and_step_crowd(self.crowd, self.state, self.model, self._stimuli, self.ticks, idle)
         if self.model.names:
             self._update_cast(idle)
-        notices, self._notices = self._notices, []
+        notices, self.notices = self.notices, []
         return notices
 
     def revise(self, scene: Scene) -> None:
@@ -114,9 +116,9 @@ class Simulation:
         self.authored = scene
         self._recast(merged, {})
         roster = Roster(self.model.index)
-        for name in dict.fromkeys([*self.lines.speaking, *self.lines.waiting]):
+        for name in list(self.lines.speaking):
             if name not in roster:
-                self._cancel(name)
+                speaking.interrupt(self, name)
             elif name not in self.model.index:
                 self.lines.respell(name, roster.find(name))
 
@@ -130,11 +132,11 @@ class Simulation:
         self.minds.cued(self.state, self._fresh, self.began)
         heard = spoken_events.happenings(self.began, self.model, self.state.attention.focus)
         for name, feeling in self.minds.appraise(self.state, [*self._happened, *heard], self.ticks, self._fresh):
-            self._feel(name, feeling.emotion, feeling.intensity, self._usual_ticks(name))
+            self.feel(name, feeling.emotion, feeling.intensity, self.usual_ticks(name))
 
     def _update_cast(self, idle: bool) -> None:
         model, gazes, feelings = self.model, self.state.attention, self.state.feelings
-        speaking, fresh = self._marked(self.lines.speaking), self._marked(self._fresh)
+        talking, fresh = self._marked(self.lines.speaking), self._marked(self._fresh)
         before = feelings.label.tolist()
         if self._fresh and model.scene.glances:
             strong = fresh & (feelings.own_intensity >= emotion.STRONG)
@@ -142,21 +144,21 @@ class Simulation:
         for who, partner in interactions.looking(self.errands):
             if gazes.held[who] <= _PARTNER_LOOK_TICKS:  # A look that an event asked for is longer, and wins.
                 attention.hold(gazes, who, partner, _PARTNER_LOOK_TICKS)
-        feeling_step.attend(self.state, model, speaking, self.ticks)
+        feeling_step.attend(self.state, model, talking, self.ticks)
         if not idle:
             liking = self.minds.liking
             contagion_step.spread_among_cast(self.state, model, fresh, liking, self.ticks, self.ticks - self.idle_ticks)
-            feeling_step.update(self.state, model, fresh, speaking, liking, self.ticks - self.idle_ticks)
+            feeling_step.update(self.state, model, fresh, talking, liking, self.ticks - self.idle_ticks)
             self.minds.update_moods(self.state)
         movement.update(self.errands, self.state, self._fresh, self.began, self.minds.liking, self.ticks)
         minds = self.state.attitudes, self.state.blends, self.state.moods
-        cues = cues_for(model, gazes, feelings, *minds, self.ticks, fresh, speaking)
+        cues = cues_for(model, gazes, feelings, *minds, self.ticks, fresh, talking)
         body_language.take_stances(self.errands, self.state, cues)
         motion_state.update(self.state.acting, model.motion, cues)
         for changed in (feelings.label != before).nonzero()[0] if feelings.label.tolist() != before else ():
             label, intensity = model.vocabulary.names[feelings.label[changed]], float(feelings.intensity[changed])
             if model.names[changed] in model.index:
-                self._notice("emotion_changed", model.names[changed], emotion=label, intensity=intensity)
+                self.notice("emotion_changed", model.names[changed], emotion=label, intensity=intensity)
 
     def _marked(self, names: Iterable[str]) -> Bools:
         marked = np.zeros(len(self.model.names), bool)
@@ -169,17 +171,20 @@ class Simulation:
         index = self.model.index
         match event:
             case Feel():
-                ticks = max(ticks_in(event.seconds), 1) if event.seconds else self._usual_ticks(event.character)
-                self._feel(event.character, event.emotion, event.intensity, ticks)
+                ticks = max(ticks_in(event.seconds), 1) if event.seconds else self.usual_ticks(event.character)
+                self.feel(event.character, event.emotion, event.intensity, ticks)
             case Stimulus():
                 self._stimuli.append(event)
                 for name in contagion_step.reached_by(event, self.state, self.model):
-                    self._feel(name, event.emotion, event.intensity, self._usual_ticks(name))
+                    self.feel(name, event.emotion, event.intensity, self.usual_ticks(name))
             case WearMask():
                 contagion_step.wear(event, self.state, self.model)
             case Say():
-                self.lines.add(event)
-                self._begin_lines()
+                speaking.begin(self, event)
+            case More():
+                speaking.extend(self, event)
+            case Sentence():
+                speaking.begin_sentence(self, event)
             case LookAt():
                 self._look(index[event.character], event.target, event.seconds)
             case Gesture():
@@ -203,8 +208,7 @@ class Simulation:
             case Relate():
                 self._related = self._scene().related(event.character, event.to, event.relationship())
             case Cancel():
-                self._cancel(event.character)
-                self._begin_lines()
+                speaking.interrupt(self, event.character)
             case Happen():
                 self._happened.append(event)
             case Join():
@@ -228,41 +232,21 @@ class Simulation:
         """With the relate events of this tick, which are compiled together at its end."""
         return self._related or self.model.scene
 
-    def _usual_ticks(self, name: str) -> int:
+    def usual_ticks(self, name: str) -> int:
         if self._own_ticks is None:
             self._own_ticks = emotion.random_ticks(self.model.motion.streams, self.ticks - self.idle_ticks)
         return int(self._own_ticks[self.model.index[name]])
 
-    def _feel(self, name: str, label: str, intensity: float, ticks: int) -> None:
+    def feel(self, name: str, label: str, intensity: float, ticks: int) -> None:
         emotion.set_own(
             self.state.feelings, self.model.index[name], self.model.vocabulary.index[label], intensity, ticks
         )
         self._fresh.add(name)
 
-    def _begin_lines(self) -> None:
-        if not self.lines.waiting:
-            return
-        for line in self.lines.begin(self.ticks, self.model.scene.take_turns, self.model.actors):
-            say, index = line.say, self.model.index
-            self.began.append(say)
-            self._line_notice("line_began", line)
-            if say.emotion in self.model.vocabulary.index and say.emotion != NEUTRAL:
-                ticks = max(self._usual_ticks(say.character), line.ends - line.began)
-                self._feel(
-                    say.character, say.emotion, DEFAULT_INTENSITY if say.intensity is None else say.intensity, ticks
-                )
-            if say.to is not None and say.to in index:
-                attention.address(self.state.attention, index[say.character], index[say.to])
-
-    def _cancel(self, name: str) -> None:
-        if line := self.lines.cancel(name):
-            self._line_notice("line_ended", line)
-
     def _leave(self, name: str) -> None:
-        self._cancel(name)
+        speaking.interrupt(self, name)
         self._recast(*entrances.after_leave(self._scene(), self.model, name))
         self._drop(list(self.model.exits)[:-_MOST_WALKING_OFF])
-        self._begin_lines()
 
     def _drop(self, names: list[str]) -> None:
         if names:
@@ -280,8 +264,5 @@ class Simulation:
         movement.follow_marks(self.errands, old)
         body_language.direct_attention(self.errands, self.state)
 
-    def _line_notice(self, kind: str, line: Line) -> None:
-        self._notice(kind, line.say.character, text=line.say.text, to=line.say.to, emotion=line.say.emotion or NEUTRAL)
-
-    def _notice(self, kind: str, character: str, **details: object) -> None:
-        self._notices.append({"type": kind, "time": self.ticks / TICKS_PER_SECOND, "character": character, **details})
+    def notice(self, kind: str, character: str, **details: object) -> None:
+        self.notices.append({"type": kind, "time": self.ticks / TICKS_PER_SECOND, "character": character, **details})

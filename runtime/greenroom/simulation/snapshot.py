@@ -1,19 +1,17 @@
 """A simulation as plain JSON data, and back. Arrays are stored by name, so later versions can add or drop some."""
 
-from collections import deque
 from typing import Any
 
 import numpy as np
 
 from greenroom.base.schema import validate
-from greenroom.content.protocol.events import Say, dump_event
 from greenroom.content.scenes.scene import Scene
 from greenroom.simulation import minds, state
 from greenroom.simulation.crowd import storage
-from greenroom.simulation.lines import Line, Lines
 from greenroom.simulation.model import compile_scene
 from greenroom.simulation.movement import movement
 from greenroom.simulation.simulation import Simulation
+from greenroom.simulation.speech import storage as speech_storage
 
 _LARGEST = 1e15  # No tick makes a larger number, or NaN.
 
@@ -23,8 +21,8 @@ def dump_scene(scene: Scene) -> dict[str, Any]:
     return scene.model_dump(mode="json")
 
 
-def dump(simulation: Simulation) -> dict[str, Any]:
-    model, lines = simulation.model, simulation.lines
+def dump(simulation: Simulation, with_sound: bool = False) -> dict[str, Any]:
+    model = simulation.model
     return {
         "ticks": simulation.ticks,
         "idle_ticks": simulation.idle_ticks,
@@ -36,10 +34,7 @@ def dump(simulation: Simulation) -> dict[str, Any]:
         "minds": simulation.minds.dump(),
         "intentions": movement.dump(simulation.errands),
         "crowd": simulation.crowd and storage.dump(simulation.crowd),
-        "speaking": [[dump_event(line.say), line.began, line.ends] for line in lines.speaking.values()],
-        "waiting": [[number, dump_event(say)] for queue in lines.waiting.values() for number, say in queue],
-        "lines_arrived": lines.arrived,
-        "floor_free_at": lines.floor_free_at,
+        **speech_storage.dump(simulation.lines, with_sound),
     }
 
 
@@ -66,9 +61,5 @@ def load(data: dict[str, Any]) -> Simulation:
     if simulation.crowd:
         labels = data["catalogues"]["emotions"]
         storage.load(data["crowd"], simulation.crowd, labels, model.vocabulary, len(model.names))
-    lines = simulation.lines = Lines(arrived=int(data["lines_arrived"]), floor_free_at=int(data["floor_free_at"]))
-    for say, began, ends in data["speaking"]:
-        lines.speaking[say["character"]] = Line(validate(Say, say), int(began), int(ends))
-    for number, say in data["waiting"]:
-        lines.waiting.setdefault(say["character"], deque()).append((int(number), validate(Say, say)))
+    simulation.lines = speech_storage.load(data)
     return simulation

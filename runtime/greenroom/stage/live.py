@@ -76,14 +76,19 @@ class LiveStage:
 
     # Driving it
 
-    def send(self, message: object) -> None:
+    def send(self, message: object, sender: object = None) -> None:
         with self._lock:
-            self._performance.send(message)
+            self._performance.send(message, sender)
             if type(message) in (Retract, Amend):
                 self._edited()
-            if self._demo:
+            if self._demo and not self._script_dropped:
                 self._script_dropped = True
                 self.drop_script()
+
+    def end_open_lines(self, sender: object) -> None:
+        """For a sender that has gone. What it has sent is still said."""
+        with self._lock:
+            self._performance.intake.end_open_lines(sender)
 
     def has_room_for(self, event: Event) -> bool:
         with self._lock:
@@ -109,7 +114,7 @@ class LiveStage:
 
     def drop_script(self) -> None:
         with self._lock:
-            self._performance.script.clear()
+            self._performance.intake.replace_script(())
 
     # Reading it
 
@@ -131,7 +136,7 @@ class LiveStage:
 
     @property
     def in_a_burst(self) -> bool:
-        return not self.paused and len(self._performance.pending) + len(self._performance.applied) >= _BURST
+        return not self.paused and len(self._performance.timeline.next) + len(self._performance.applied) >= _BURST
 
     def cast(self) -> Roster:
         """Those whom an event that is sent now may name."""

@@ -5,11 +5,12 @@ from collections import deque
 from typing import Any
 
 from greenroom.base.timing import EARLY_NANOSECONDS, NANOSECONDS, TICK_NANOSECONDS
-from greenroom.content.protocol.events import dump_event, parse_event
+from greenroom.content.protocol.events import dump_event, parse_stored_event
 from greenroom.simulation import snapshot
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.frames.frame import Frame
 from greenroom.stage.run import Run
+from greenroom.stage.timeline.timeline import Timeline
 from greenroom.stage.wall_clock import WallClock
 
 Entry = dict[str, Any]
@@ -19,7 +20,7 @@ _MOST_BEHIND = 10
 
 
 def snapshot_entry(run: Run, paused: bool) -> Entry:
-    return {"snapshot": snapshot.dump(run.simulation), "paused": paused}
+    return {"snapshot": snapshot.dump(run.simulation, with_sound=True), "paused": paused}
 
 
 def tick_entry(run: Run) -> Entry:
@@ -30,7 +31,7 @@ class _Received(Run):
     is_finished = False
 
     def __init__(self, simulation: Simulation) -> None:
-        super().__init__(simulation)
+        super().__init__(Timeline(simulation))
         self.coming: deque[list[Any]] = deque()  # the events of each tick
 
     def keep_up(self, seconds: float) -> None:
@@ -42,7 +43,7 @@ class _Received(Run):
         self._run_to(min(max(wanted, last - _MOST_BEHIND * TICK_NANOSECONDS), latest))
 
     def _tick(self) -> None:
-        self.simulation.tick(map(parse_event, self.coming.popleft()))
+        self.simulation.tick(map(parse_stored_event, self.coming.popleft()))
 
 
 class StageMirror:

@@ -15,6 +15,7 @@ from greenroom.simulation.simulation import Notice, Simulation
 from greenroom.stage.frames.building import build_frame, build_pose, through_tick
 from greenroom.stage.frames.frame import Frame
 from greenroom.stage.frames.secondary_motion import RUN_UP_TICKS, SecondaryMotion
+from greenroom.stage.timeline.timeline import Timeline
 
 T = TypeVar("T")
 Listener = Callable[[list[Notice]], None]
@@ -28,13 +29,17 @@ class Run(ABC):
     Only code in `stage` touches `self.simulation`. Other code reads `model`, `state`, `frame` or `report`.
     """
 
-    def __init__(self, simulation: Simulation) -> None:
-        self.simulation = simulation
+    def __init__(self, timeline: Timeline) -> None:
+        self.timeline, simulation = timeline, timeline.simulation
         self.nanoseconds = simulation.ticks * TICK_NANOSECONDS
         self.applied: list[Event] = []  # by the latest tick
         self.listeners: list[Listener] = []  # Called after each tick.
         self.revision_listeners: list[Callable[[Scene], None]] = []  # Called after each edit of the scene.
         self._springs, self._unseen_ticks = SecondaryMotion(simulation), _MOST_UNSEEN_TICKS
+
+    @property
+    def simulation(self) -> Simulation:
+        return self.timeline.simulation
 
     @property
     def time(self) -> float:
@@ -52,7 +57,7 @@ class Run(ABC):
     @property
     def is_quiet(self) -> bool:
         """Whether nobody is speaking or waiting to."""
-        return not (self.simulation.lines.speaking or self.simulation.lines.waiting)
+        return not (self.simulation.lines.speaking or self.timeline.has_turns)
 
     @property
     @abstractmethod
@@ -102,11 +107,18 @@ class Run(ABC):
     @abstractmethod
     def _tick(self) -> None: ...
 
+    def _apply_timeline(self, idle: bool = False) -> list[Notice]:
+        """One tick of the simulation, with the events whose wait is over."""
+        notices = self.simulation.tick(self.timeline.release(), idle)
+        self.applied = self.timeline.released
+        return notices
+
     def _notify(self, notices: list[Notice]) -> None:
         for listener in self.listeners:
             listener(notices)
 
     def _revise(self, scene: Scene) -> None:
         self.simulation.revise(scene)
+        self.timeline.recast()
         for listener in self.revision_listeners:
             listener(scene)

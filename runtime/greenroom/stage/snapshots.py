@@ -4,7 +4,6 @@ import gzip
 import io
 import json
 import zlib
-from collections import deque
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -16,12 +15,15 @@ from greenroom.base.errors import GreenroomError
 from greenroom.base.timing import TICK_NANOSECONDS
 from greenroom.content.appearance.avatar_files import verify
 from greenroom.content.imported_files import MovedFileFinder, StaleFileError
-from greenroom.content.protocol.events import AWAITED, Event, dump_event, parse_event
+from greenroom.content.protocol.events import dump_with_id, parse_stored_event
 from greenroom.language.actor.talk import Talk
 from greenroom.simulation import snapshot
 from greenroom.stage.performance import Performance
+from greenroom.stage.timeline import storage
+from greenroom.stage.timeline.entries import Entry
+from greenroom.stage.timeline.timeline import Timeline
 
-FORMAT = 1
+FORMAT = 2  # The first had three queues in place of the timeline.
 _KIND = "greenroom snapshot"
 
 
@@ -30,43 +32,48 @@ def to_bytes(performance: Performance) -> bytes:
         "kind": _KIND,
         "format": FORMAT,
         "nanoseconds": performance.nanoseconds,
-        "simulation": snapshot.dump(performance.simulation),
-        "scripted_lines": performance.scripted_lines,
+        "simulation": snapshot.dump(performance.simulation, with_sound=True),
+        "notices": performance.simulation.notices,
         "talk": asdict(performance.ai_actors.talk),
-        **{name: list(map(_with_its_id, getattr(performance, name))) for name in ("script", "scheduled", "pending")},
+        "script": list(map(dump_with_id, performance.script)),
+        "timeline": storage.dump(performance.timeline),
     }
     return gzip.compress(
         json.dumps(data, separators=(",", ":"), default=str, skipkeys=True).encode(), compresslevel=6, mtime=0
     )
 
 
-def _with_its_id(event: Event) -> dict[str, Any]:
-    """For one whose end is announced. An id that JSON cannot hold is stored as its text."""
-    is_awaited = event.id is not None and event.type in AWAITED
-    return dump_event(event) | ({"id": event.id} if is_awaited else {})
-
-
 def from_bytes(stored: bytes, folder: Path = Path()) -> Performance:
     """Avatars and motion that have moved are looked for from `folder`."""
     data = _unpack(stored, MovedFileFinder(folder))
-    if data.get("format") != FORMAT:
+    if data.get("format") not in range(1, FORMAT + 1):
         raise GreenroomError("the snapshot was made by a later Greenroom; upgrade to open it")
     try:
-        performance = Performance(snapshot.load(data["simulation"]), map(parse_event, data["script"]))
+        performance = Performance(_timeline_in(data), map(parse_stored_event, data["script"]))
         at_tick, performance.nanoseconds = performance.nanoseconds, int(data["nanoseconds"])
         if abs(performance.nanoseconds - at_tick) > TICK_NANOSECONDS:
             raise ValueError("its time and its count of ticks disagree")
         performance.ai_actors.talk = TypeAdapter(Talk).validate_python(data.get("talk", {}))
-        performance.scripted_lines = int(data.get("scripted_lines", 0))
-        for message in data["pending"]:
+        performance.simulation.notices = list(map(dict, data.get("notices", ())))
+        for message in data.get("pending", ()):
             performance.send(message)
-        performance.scheduled = deque(map(parse_event, data["scheduled"]))
+        performance.intake.recast()
     except StaleFileError:
         raise
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise GreenroomError(f"the snapshot is damaged: {error}") from None
     verify(member.look for member in performance.simulation.model.scene.cast)
     return performance
+
+
+def _timeline_in(data: dict[str, Any]) -> Timeline:
+    simulation = snapshot.load(data["simulation"])
+    if "timeline" in data:
+        return storage.load(data["timeline"], simulation)
+    timeline = storage.load_turns(data["simulation"], simulation, int(data.get("scripted_lines", 0)))  # Format 1's.
+    for message in data["scheduled"]:
+        timeline.add(Entry(parse_stored_event(message)))
+    return timeline
 
 
 def _unpack(stored: bytes, finder: MovedFileFinder) -> dict[str, Any]:

@@ -56,11 +56,11 @@ class Admission:
             return event.model_copy(update={"emotion": at_field(("emotion",), self._vocabulary.label, event.emotion)})
         character = at_field(("character",), self._roster.find, event.character)
         names: dict[str, Any] = {"character": character}
-        if event.type in ("emotion", "say", "mask") and event.emotion is not None:
+        if event.type in ("emotion", "say", "sentence", "mask") and event.emotion is not None:
             names["emotion"] = at_field(("emotion",), self._vocabulary.label, event.emotion)
-        if event.type in ("say", "relate") and event.to is not None:
+        if event.type in ("say", "sentence", "relate") and event.to is not None:
             names["to"] = self._other("to", event.to, character)
-        if event.type == "say" and event.about is not None:
+        if event.type in ("say", "sentence") and event.about is not None:
             names["about"] = self._other("about", event.about, character)
         if event.type in ("look", "gesture", "move"):
             names |= {field: self._target(field, name, character) for field, name in targets_in(event).items()}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import Annotated, Any, Literal, TypeAlias, get_args
+from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
 
 from pydantic import (
     AfterValidator,
@@ -10,7 +10,6 @@ from pydantic import (
     Field,
     ValidatorFunctionWrapHandler,
     WrapValidator,
-    field_validator,
     model_validator,
 )
 
@@ -20,6 +19,7 @@ from greenroom.base.schema import (
     Degrees,
     Duration,
     FieldError,
+    Flag,
     Metres,
     Moment,
     Name,
@@ -33,6 +33,8 @@ from greenroom.base.schema import (
 from greenroom.content.animation.faces import faces
 from greenroom.content.animation.props import PROPS, PropName
 from greenroom.content.animation.touches import TOUCHES, TouchName
+from greenroom.content.protocol.event_base import CharacterEvent, Timed
+from greenroom.content.protocol.sounds import Audio
 from greenroom.content.psychology.personality import Effects, Names
 from greenroom.content.psychology.relationships import Relationship
 from greenroom.content.psychology.sociability import USUAL_MASK, Reading
@@ -65,20 +67,7 @@ def _spelled(kind: str, names: tuple[str, ...]) -> WrapValidator:
     return WrapValidator(known)
 
 
-class Timed(Schema):
-    """What every event has."""
-
-    at: Moment | None = None
-    id: Annotated[Any, Field(exclude=True)] = None  # The sender's own reference; it changes nothing on the stage.
-
-
-class _Event(Timed):
-    """One that belongs to a character."""
-
-    character: Name
-
-
-class Feel(_Event):
+class Feel(CharacterEvent):
     """A character feels an emotion of their own."""
 
     type: Literal["emotion"]
@@ -87,31 +76,67 @@ class Feel(_Event):
     seconds: Duration | None = None
 
 
-class Say(_Event):
-    """A character speaks a line, after any that they have still to say."""
+class Piece(CharacterEvent):
+    """Words and sound: the whole of a line, or a part of one. Its times count from its own start."""
 
-    type: Literal["say"]
-    text: Text
+    text: Text = ""
+    audio: Audio | None = None
+    visemes: tuple[tuple[Moment, Viseme], ...] = ()  # The second at which each shape begins.
+    word_times: tuple[Moment, ...] = ()  # The second at which each word begins.
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        for field, times in (("visemes", [start for start, _ in self.visemes]), ("word_times", self.word_times)):
+            if len(times) > limits.VISEMES and self.audio is None:
+                raise FieldError((field,), f"has more than the limit of {limits.VISEMES}; split the line")
+            if any(later < earlier for earlier, later in pairwise(times)):
+                raise FieldError((field,), "should be in order of time")
+        return self
+
+
+class Manner(Schema):
+    """How some words are said, and to whom."""
+
     to: Name | None = None
-    seconds: Duration | None = None
     emotion: Name | None = None
     intensity: Unit | None = None
     confidence: Unit | None = None  # Set where the emotion was detected, and not given.
     tone: Tone | None = None  # What a listener with a personality appraises.
     about: Name | None = None  # Whom the tone is aimed at, if not `to`.
-    visemes: tuple[tuple[Moment, Viseme], ...] = ()  # Seconds from the line's start at which each shape begins.
-
-    @field_validator("visemes")
-    @classmethod
-    def _in_order(cls, visemes: tuple[tuple[float, str], ...]) -> tuple[tuple[float, str], ...]:
-        if len(visemes) > limits.VISEMES:
-            raise ValueError(f"has more than the limit of {limits.VISEMES}; split the line")
-        if any(later[0] < earlier[0] for earlier, later in pairwise(visemes)):
-            raise ValueError("should be in order of time")
-        return visemes
 
 
-class LookAt(_Event):
+class Say(Manner, Piece):
+    """A character speaks a line, after any that they have still to say."""
+
+    type: Literal["say"]
+    seconds: Duration | None = None
+    open: Flag = False  # More will follow.
+    tags: Flag = False  # Tags such as [happy] are acted, and Markdown is left out.
+
+    @model_validator(mode="after")
+    def _has_a_length(self) -> Self:
+        if self.open and self.seconds:
+            raise FieldError(("seconds",), "cannot go with `open`, as such a line lasts until its last piece is said")
+        if not (self.open or self.audio or "text" in self.model_fields_set):
+            raise FieldError(("text",), "is required")
+        return self
+
+
+class More(Piece):
+    """The next piece of a character's open line."""
+
+    type: Literal["more"]
+    end: Flag = False
+
+
+class Sentence(Manner, CharacterEvent):
+    """A sentence of an open line begins, and is felt and heard as a whole line would be."""
+
+    type: Literal["sentence"]
+    text: Text
+
+
+class LookAt(CharacterEvent):
     """A character holds their gaze on another, or on a place."""
 
     type: Literal["look"]
@@ -119,7 +144,7 @@ class LookAt(_Event):
     seconds: Duration = 3.0
 
 
-class Gesture(_Event):
+class Gesture(CharacterEvent):
     """A character plays a clip, once or for some time, toward a target if it has one."""
 
     type: Literal["gesture"]
@@ -128,7 +153,7 @@ class Gesture(_Event):
     seconds: Duration | None = None
 
 
-class Move(_Event):
+class Move(CharacterEvent):
     """A character goes to a target, and stays there until they next have a reason to move."""
 
     type: Literal["move"]
@@ -137,7 +162,7 @@ class Move(_Event):
     manner: Literal["walk", "run"] = "walk"
 
 
-class PlaceAt(_Event):
+class PlaceAt(CharacterEvent):
     """The sender says where a character is, and the feet keep up."""
 
     type: Literal["place"]
@@ -145,7 +170,7 @@ class PlaceAt(_Event):
     facing: Degrees | None = None
 
 
-class TakePosture(_Event):
+class TakePosture(CharacterEvent):
     """A character stands, sits or kneels."""
 
     type: Literal["posture"]
@@ -153,7 +178,7 @@ class TakePosture(_Event):
     on: Name | None = None  # A place with seats, or the floor.
 
 
-class Interact(_Event):
+class Interact(CharacterEvent):
     """A character goes to another, and the two touch."""
 
     model_config = ConfigDict(serialize_by_alias=True)
@@ -163,14 +188,14 @@ class Interact(_Event):
     action: Annotated[TouchName, _spelled("action", TOUCHES)]
 
 
-class Hold(_Event):
+class Hold(CharacterEvent):
     """A character takes a prop in their hand, or puts one down."""
 
     type: Literal["hold"]
     prop: Annotated[PropName, _spelled("prop", PROPS)] | None  # None puts it down.
 
 
-class Relate(_Event, Relationship):
+class Relate(CharacterEvent, Relationship):
     """Sets, or removes, how a character responds to another."""
 
     type: Literal["relate"]
@@ -182,7 +207,7 @@ class Relate(_Event, Relationship):
         return Relationship(**{key: getattr(self, key) for key in given}) if given else None
 
 
-class Join(_Event, Casting):
+class Join(CharacterEvent, Casting):
     """Someone walks on and joins the cast."""
 
     type: Literal["join"]
@@ -196,19 +221,19 @@ class Join(_Event, Casting):
         return data
 
 
-class Leave(_Event):
+class Leave(CharacterEvent):
     """A character walks off."""
 
     type: Literal["leave"]
 
 
-class Cancel(_Event):
+class Cancel(CharacterEvent):
     """A character stops speaking, and drops their waiting lines."""
 
     type: Literal["cancel"]
 
 
-class WearMask(_Event):
+class WearMask(CharacterEvent):
     """A character tries to show an emotion in place of what they feel."""
 
     type: Literal["mask"]
@@ -242,9 +267,10 @@ class Happen(Timed):
     appeal: Signed | None = None
 
 
-Event: TypeAlias = (
+SentEvent: TypeAlias = (
     Feel
     | Say
+    | More
     | LookAt
     | Gesture
     | Move
@@ -260,8 +286,12 @@ Event: TypeAlias = (
     | Stimulus
     | Happen
 )
-EVENTS: dict[str, type[Event]] = {get_args(each.model_fields["type"].annotation)[0]: each for each in get_args(Event)}
-AWAITED = ("move", "posture", "interact")  # Each ends in a notice, which carries the event's id.
+# The stage makes these out of what it is sent. Recordings and snapshots hold them, but no socket or script can.
+DerivedEvent: TypeAlias = Sentence
+Event: TypeAlias = SentEvent | DerivedEvent
+_STORED: dict[str, type[Event]] = {get_args(each.model_fields["type"].annotation)[0]: each for each in get_args(Event)}
+EVENTS = {name: schema for name, schema in _STORED.items() if schema in get_args(SentEvent)}
+AWAITED = ("say", "move", "posture", "interact")  # Each ends in a notice, which carries the event's id.
 REQUESTS = ("hello", "state", "subscribe")  # Answered by a connection; they never reach the stage.
 
 
@@ -297,6 +327,12 @@ def parse_event(message: object) -> Event:
     return validate(at_field(("type",), _schema_named, name), dict(message))
 
 
+def parse_stored_event(message: object) -> Event:
+    """As `parse_event`, for one that the stage may have derived."""
+    name = message.get("type") if isinstance(message, Mapping) else None
+    return validate(_STORED[name], message) if isinstance(name, str) and name in _STORED else parse_event(message)
+
+
 def _schema_named(name: str) -> type[Event]:
     if name in REQUESTS:
         raise GreenroomError(f"{name!r} is a request to a socket, and not an event")
@@ -317,5 +353,19 @@ def targets_in(event: Event) -> dict[str, str]:
     return {field: name for field in fields if isinstance(name := getattr(event, field, None), str)}
 
 
+def awaited_id(event: Event) -> str | int | None:
+    """The id of the line that it waits for."""
+    return event.after if event.during is None else event.during
+
+
+def awaiting_field(event: Event) -> str:
+    return "after" if event.during is None else "during"
+
+
 def dump_event(event: Event) -> dict[str, Any]:
     return event.model_dump(mode="json", exclude_unset=True)
+
+
+def dump_with_id(event: Event) -> dict[str, Any]:
+    """For a snapshot, which must keep the id of an event whose end is announced."""
+    return dump_event(event) | ({"id": event.id} if event.id is not None and event.type in AWAITED else {})

@@ -11,7 +11,8 @@ from greenroom.base.files import read_text
 from greenroom.base.json_lines import parse_json_line
 from greenroom.base.timing import speaking_seconds
 from greenroom.content.protocol.admission import Admission
-from greenroom.content.protocol.events import Event, Say, characters_in, parse_event, targets_in
+from greenroom.content.protocol.events import Event, Say, awaited_id, characters_in, parse_event, targets_in
+from greenroom.content.protocol.script_waits import check_waits
 from greenroom.content.psychology.relationships import built_in_kinds
 from greenroom.content.psychology.vocabulary import Vocabulary, spelling
 from greenroom.content.scenes.casting import Casting, cast_member
@@ -104,7 +105,9 @@ def _admitted(path: Path, numbered: list[tuple[int, Event]], scene: Scene) -> li
     with _in_file(path):
         for number, event in numbered:
             with _on_line(number):
-                events.append(admission.admit(event))
+                leaves_later = event.type == "leave" and awaited_id(event) is not None
+                events.append(admission.check(event) if leaves_later else admission.admit(event))
+        check_waits(numbered)
     return events
 
 

@@ -7,7 +7,7 @@ from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
-from greenroom.content.protocol.events import dump_event
+from greenroom.content.protocol.events import dump_with_id
 from greenroom.lab.sweeps.conditions import Condition
 from greenroom.lab.sweeps.job_files import Packer
 from greenroom.lab.sweeps.sweep_file import SweepFile, Video
@@ -34,7 +34,7 @@ def make_jobs(sweep: SweepFile, conditions: list[Condition]) -> Iterator[Job]:
     packer, greenroom = Packer(bool(sweep.video and sweep.video.voices)), version("greenroom")
     for condition in conditions:
         scene, files = packer.pack(dump_scene(condition.scene), condition.files[0].parent)
-        script = list(map(dump_event, condition.script))
+        script = list(map(dump_with_id, condition.script))
         shared = json.dumps([greenroom, sweep.seconds, scene | {"seed": 0}, script])
         for seed in sweep.seeds or [condition.scene.seed]:
             yield Job(

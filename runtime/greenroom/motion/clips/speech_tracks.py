@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -63,6 +63,50 @@ def track_of(text: str, visemes: Visemes, seconds: float) -> Track:
     return _timed_track(visemes, seconds) if visemes else _track(text, seconds)
 
 
+def spelled_seconds(word: str) -> float:
+    """How long it takes at a natural pace, without any pause after it."""
+    return sum(length for sound, length in _spelled(word) if sound != REST)
+
+
+def spelled_visemes(text: str, start: float, seconds: float) -> list[tuple[float, str]]:
+    """For a word, or a part of one. Given too long for it, the mouth says it slowly and then rests."""
+    sounds = _spelled(text)
+    natural = sum(length for _, length in sounds)
+    stretch, visemes = min(seconds / (natural or 1.0), 1 / _SLOWEST), []
+    for sound, length in [*sounds, *[(REST, 0.0)] * (seconds - natural * stretch > _PAUSE_SECONDS)]:
+        visemes.append((round(start, 3), sound))
+        start += length * stretch
+    return visemes
+
+
+def spelled_word_times(text: str, seconds: float) -> list[float]:
+    """When each word begins, in a line whose mouth follows its spelling."""
+    lengths = [sum(length for _, length in _spelled(word)) for word in text.split()]
+    *starts, end = accumulate(lengths, initial=_OPENING_SECONDS)
+    return [start * seconds / (end + _PAUSE_SECONDS) for start in starts]
+
+
+def stresses_in(visemes: Sequence[tuple[float, str]], after: float) -> list[float]:
+    """The longest vowels that leave a hand time to come back from a stress at `after`."""
+    vowels = [(end - start, start) for (start, sound), (end, _) in pairwise(visemes) if sound in _VOWELS]
+    return sorted(_spaced([vowel for vowel in vowels if vowel[1] >= after + _STRESS_GAP]).tolist())
+
+
+@lru_cache(maxsize=4096)
+def _spelled(text: str) -> tuple[tuple[str, float], ...]:
+    tokens = _TOKEN.findall(text.replace("\u2019", "'"))
+    sounds = [sound for token in tokens for sound in (_sounds(token) if _is_spoken(token) else [REST])]
+    return tuple((sound, _length(sound)) for sound in sounds)
+
+
+def _is_spoken(token: str) -> bool:
+    return token[0].isalnum() or token[0] in "'_"
+
+
+def _length(sound: str) -> float:
+    return _PAUSE_SECONDS if sound == REST else _VOWEL_SECONDS if sound in _VOWELS else _CONSONANT_SECONDS
+
+
 @cache
 def _shape(viseme: str) -> list[float]:
     return [getattr(faces().visemes[viseme], channel) for channel in FACE_CHANNELS]
@@ -80,14 +124,14 @@ def _track(text: str, seconds: float) -> Track:
     sounds, lengths, candidates = [REST], [_OPENING_SECONDS], []
     clock = lengths[0]
     for token in _TOKEN.findall(text.replace("\u2019", "'")):
-        spoken = token[0].isalnum() or token[0] in "'_"
+        spoken = _is_spoken(token)
         if spoken and not _UNSTRESSED.fullmatch(token.casefold()):
             candidates.append(
                 (len(token) + _CAPITALS_WEIGHT * (token.isupper() and len(token) > 1), clock + _STRESS_DELAY)
             )
         for sound in _sounds(token) if spoken else [REST]:
             sounds.append(sound)
-            lengths.append(_PAUSE_SECONDS if not spoken else _VOWEL_SECONDS if sound in _VOWELS else _CONSONANT_SECONDS)
+            lengths.append(_length(sound))
             clock += lengths[-1]
     sounds.append(REST)
     lengths.append(_PAUSE_SECONDS)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
 from greenroom.base.compiling.kernels import kernel
 from greenroom.motion.clips.speech_tracks import Track, Visemes, track_of
 from greenroom.motion.maths.ramps import bump, ease, mix
@@ -22,11 +24,15 @@ class Utterance:
     began: float
     seconds: float
     visemes: Visemes = ()  # From a program with its own speech, in place of the spelling rules.
+    stresses: tuple[float, ...] | None = None  # A line in pieces has settled its own, and gives only the nearest.
 
 
 def perform_lines(utterances: Mapping[int, Utterance], time: float, speaking: Speaking) -> None:
     for who, line in utterances.items():
-        _perform(track_of(line.text, line.visemes, line.seconds), time - line.began, line.seconds, who, speaking)
+        track = track_of(line.text, line.visemes, line.seconds)
+        if line.stresses is not None:
+            track = track._replace(stresses=np.array(line.stresses, float))
+        _perform(track, time - line.began, line.seconds, who, speaking)
 
 
 @kernel

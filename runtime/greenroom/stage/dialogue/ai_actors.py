@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from greenroom.base import limits
 from greenroom.base.timing import ticks_in
 from greenroom.content.protocol.events import Say
 from greenroom.content.psychology.vocabulary import NEUTRAL
@@ -36,7 +37,7 @@ class AiActors:
         self._reply: tuple[Plan, Future[str | None]] | None = None
         self._advice: dict[str, tuple[Say, Future[Reading | None]]] = {}
 
-    def after_tick(self, simulation: Simulation, told_to_feel: list[str]) -> list[Message]:
+    def after_tick(self, simulation: Simulation, told_to_feel: list[str], is_queue: bool) -> list[Message]:
         """An emotion event on this tick outranks a model's late reading of that character's earlier line."""
         if simulation.model is not self._model:
             self._model, self._setting = simulation.model, _setting(simulation.model)
@@ -45,9 +46,9 @@ class AiActors:
             return []
         for name in told_to_feel:
             self._advice.pop(name, None)
-        for say in simulation.began:
-            self._hear(say, simulation)
-        return [*self._corrections(), *self._next_line(simulation)]
+        for say in simulation.completed:
+            self._hear(say.model_copy(update={"text": say.text[: limits.TEXT_CHARACTERS]}), simulation)
+        return [*self._corrections(), *self._next_line(simulation, is_queue)]
 
     def listen_to(self, model: Model) -> bool:
         """Whether they need the reading of each line."""
@@ -115,12 +116,12 @@ class AiActors:
                     messages.append({"type": "emotion", "character": name, **reading.model_dump()})
         return messages
 
-    def _next_line(self, simulation: Simulation) -> list[Message]:
+    def _next_line(self, simulation: Simulation, is_queue: bool) -> list[Message]:
         talk, setting, lines, tick = self.talk, self._setting, simulation.lines, simulation.ticks
         if not setting.parts:
             return []
         # Where the cast takes turns, an actor's line goes to the front of the queue, so it need not wait for a lull.
-        queued = simulation.model.scene.take_turns and bool(lines.waiting)
+        queued = simulation.model.scene.take_turns and is_queue
         plan = decisions.due(talk, setting, bool(lines.speaking) and not (queued and talk.plan), tick)
         if talk.plan is None:
             return []

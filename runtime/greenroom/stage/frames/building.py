@@ -45,10 +45,7 @@ class PoseInput:
 def pose_input(simulation: Simulation) -> PoseInput:
     model = simulation.model
     utterances = {
-        model.index[name]: Utterance(
-            line.say.text, line.began * TICK, round((line.ends - line.began) * TICK, 1), line.say.visemes
-        )
-        for name, line in simulation.lines.speaking.items()
+        model.index[name]: line.utterance(simulation.ticks) for name, line in simulation.lines.speaking.items()
     }
     return PoseInput(model, simulation.state.acting, utterances, simulation.ticks)
 

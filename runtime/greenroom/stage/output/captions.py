@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.scenes.scene import Member
-from greenroom.simulation.lines import Line
+from greenroom.simulation.speech.lines import Line
 from greenroom.stage.recordings.playback import Playback
 
 
@@ -21,13 +21,13 @@ class Spoken:
 
 def spoken_lines(playback: Playback, start: float, seconds: float) -> list[Spoken]:
     """In the order that they began, which may be before `start`."""
-    found: dict[int, Spoken] = {}  # By the line's identity, as the same words may be said twice.
+    found: dict[Line, Spoken] = {}
 
     def listen(_: object = None) -> None:
         simulation = playback.simulation
         for name, line in simulation.lines.speaking.items():
             speaker = simulation.model.scene.cast[simulation.model.index[name]]
-            found.setdefault(id(line), Spoken(speaker, line, 0)).until = simulation.ticks + 1
+            found.setdefault(line, Spoken(speaker, line, 0)).until = simulation.ticks + 1
 
     playback.seek(start)
     listen()

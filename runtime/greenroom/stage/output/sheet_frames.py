@@ -12,6 +12,7 @@ from greenroom.simulation.model import compile_scene
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.frames.frame import Frame
 from greenroom.stage.performance import Performance
+from greenroom.stage.timeline.timeline import Timeline
 
 _PARTNER_AT = (1.7, 2.2)
 _INTENSITY = 0.9
@@ -45,7 +46,7 @@ class SheetFrames:
         )
 
     def _begin(self, label: str, clips: Iterable[str] = ()) -> Performance:
-        performance = Performance(Simulation(self._model))
+        performance = Performance(Timeline(Simulation(self._model)))
         performance.send({"type": "look", "character": "actor", "target": "partner", "seconds": 600})
         performance.step(1)
         performance.send(

@@ -13,6 +13,9 @@ from greenroom.simulation.simulation import Simulation
 from greenroom.stage.frames.secondary_motion import RUN_UP_TICKS
 from greenroom.stage.recordings.recording import SNAPSHOT_TICKS, Recording, pack, unpack
 from greenroom.stage.run import Run
+from greenroom.stage.timeline import storage
+from greenroom.stage.timeline.entries import Entry
+from greenroom.stage.timeline.timeline import Timeline
 
 log = logging.getLogger("greenroom")
 
@@ -24,7 +27,7 @@ class Playback(Run):
         self.recording = recording
         with _sound_scene(0):
             self._opening = compile_scene(recording.scene)
-        super().__init__(Simulation(self._opening))
+        super().__init__(Timeline(Simulation(self._opening)))
         self.snapshots = dict(recording.snapshots)  # by tick, with those that it has made on its way
 
     @property
@@ -44,23 +47,25 @@ class Playback(Run):
     def _jump_toward(self, tick: int, earliest: int) -> None:
         for stored in sorted((each for each in self.snapshots if earliest < each <= tick), reverse=True):
             try:
-                self.simulation = unpack(self.snapshots[stored], stored)
+                self.timeline = unpack(self.snapshots[stored], stored)
                 return
             except GreenroomError as error:
                 log.warning("%s; playing up to that moment instead", error)
                 del self.snapshots[stored]
         if earliest < 0:
-            self.simulation = Simulation(self._opening)
+            self.timeline = Timeline(Simulation(self._opening))
 
     def _tick(self) -> None:
         for scene in self.recording.edits.get(self.ticks, ()):
             with _sound_scene(self.ticks):
                 self._revise(scene)
-        self.applied = _admitted(self.simulation, self.recording, self.ticks + 1, log.warning)
-        self._notify(self.simulation.tick(self.applied))
+        # A room's lines, and those of the first release, are stored as they were sent, and still wait for their turn.
+        for event in _admitted(self.simulation, self.recording, self.ticks + 1, log.warning):
+            self.timeline.add(Entry(event, is_due=True))
+        self._notify(self._apply_timeline())
         # With none stored, going back would otherwise mean starting over.
         if self.ticks % SNAPSHOT_TICKS == 0 and self.ticks not in self.snapshots:
-            self.snapshots[self.ticks] = pack(snapshot.dump(self.simulation))
+            self.snapshots[self.ticks] = pack(snapshot.dump(self.simulation) | storage.dump_turns(self.timeline))
 
 
 def blemishes(recording: Recording) -> list[str]:
@@ -87,10 +92,17 @@ def _admitted(simulation: Simulation, recording: Recording, tick: int, warn: Cal
     admission, events = simulation.admission(), []
     for event in recording.events[tick]:
         try:
-            events.append(admission.admit(event))
+            # A line's turn may have come after its hearer had left.
+            gone = {field: name for field, name in _hearers(event).items() if name not in admission.present}
+            admitted = admission.admit(event.model_copy(update=dict.fromkeys(gone)) if gone else event)
+            events.append(admitted.model_copy(update=gone) if gone else admitted)
         except GreenroomError as error:
             warn(f"an event ({event.type}) at {tick / TICKS_PER_SECOND:g} s is skipped: {error}")
     return events
+
+
+def _hearers(event: Event) -> dict[str, str]:
+    return {field: name for field in ("to", "about") if event.type == "say" and (name := getattr(event, field))}
 
 
 @contextmanager

@@ -20,10 +20,11 @@ from greenroom.base.schema import Schema, at_field, validate
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.appearance.avatar_files import verify
 from greenroom.content.imported_files import MovedFileFinder
-from greenroom.content.protocol.events import Event, parse_event
+from greenroom.content.protocol.events import Event, parse_stored_event
 from greenroom.content.scenes.scene import Scene
 from greenroom.simulation import snapshot
-from greenroom.simulation.simulation import Simulation
+from greenroom.stage.timeline import storage
+from greenroom.stage.timeline.timeline import Timeline
 
 FORMAT = 1
 SNAPSHOT_TICKS = 10 * TICKS_PER_SECOND
@@ -62,7 +63,7 @@ class Recording:
             raise GreenroomError(f"tick: goes back from {self.ticks} to {entry.tick}")
         self.ticks = entry.tick
         for number, event in enumerate(entry.events):
-            self.events.setdefault(entry.tick, []).append(at_field(("events", number), parse_event, event))
+            self.events.setdefault(entry.tick, []).append(at_field(("events", number), parse_stored_event, event))
         if entry.scene is not None:
             self.edits.setdefault(entry.tick, []).append(entry.scene)
         if entry.snapshot is not None:
@@ -84,14 +85,16 @@ def pack(dumped: dict[str, Any]) -> str:
     return base64.b64encode(zlib.compress(json.dumps(dumped, separators=(",", ":")).encode())).decode()
 
 
-def unpack(packed: str, tick: int) -> Simulation:
+def unpack(packed: str, tick: int) -> Timeline:
+    """The simulation, with any lines that were waiting for their turn."""
     try:
-        simulation = snapshot.load(_unpacked(packed))
+        data = _unpacked(packed)
+        timeline = storage.load_turns(data, snapshot.load(data))
     except (zlib.error, LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError):
-        simulation = None
-    if simulation is None or simulation.ticks != tick:
+        timeline = None
+    if timeline is None or timeline.simulation.ticks != tick:
         raise GreenroomError(f"the snapshot at {tick / TICKS_PER_SECOND:g} s is damaged")
-    return simulation
+    return timeline
 
 
 def _unpacked(packed: str, finder: MovedFileFinder | None = None) -> Any:

@@ -4,7 +4,7 @@ import logging
 from bisect import bisect_left
 from concurrent.futures import Future, wait
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from greenroom.base.errors import GreenroomError, quote
@@ -15,8 +15,8 @@ from greenroom.content.protocol.events import Join, Say
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Member, Scene
 from greenroom.motion.clips.speech_tracks import natural_seconds
-from greenroom.simulation.lines import Line
 from greenroom.simulation.simulation import Simulation
+from greenroom.simulation.speech.lines import Line
 from greenroom.stage.recordings.recording import Recording
 from greenroom.stage.voices.synthesiser import SpeechSynthesiser
 from greenroom.stage.voices.voice_choice import VoiceChooser
@@ -82,8 +82,7 @@ class RecordedVoices:
         for name, clip in self._heard(simulation).items():
             say = speaking[name].say
             if say.visemes != clip.visemes:
-                shaped = say.model_copy(update={"visemes": clip.visemes, "seconds": _length(say)})
-                speaking[name] = replace(speaking[name], say=shaped)
+                speaking[name].say = say.model_copy(update={"visemes": clip.visemes, "seconds": _length(say)})
 
     def playing_clips(self, simulation: Simulation, time: float) -> list[PlayingClip]:
         speaking = simulation.lines.speaking

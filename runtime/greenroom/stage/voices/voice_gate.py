@@ -1,19 +1,19 @@
 """Holding each line back until its voice is ready, so that the mouth, the sound and the recording agree."""
 
 import logging
-from collections.abc import Iterable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from greenroom.base import limits
-from greenroom.base.errors import GreenroomError, quote
+from greenroom.base.errors import quote
 from greenroom.base.timing import ticks_in
 from greenroom.content.protocol.admission import joining_member
-from greenroom.content.protocol.events import Cancel, Event, Join, Leave, Say, characters_in
+from greenroom.content.protocol.events import Join, Say
 from greenroom.motion.clips.speech_tracks import Visemes, natural_seconds
 from greenroom.stage.performance import Performance
+from greenroom.stage.timeline.entries import Entry
 from greenroom.stage.voices.recorded_voices import LINES_AHEAD, PlayingClip, outcome, playing_clip, prepare
 from greenroom.stage.voices.synthesiser import SpeechSynthesiser
 from greenroom.stage.voices.voice_choice import Voice, VoiceChooser
@@ -27,10 +27,33 @@ _Order = tuple[Voice, str, float | None]
 
 
 @dataclass(slots=True)
-class _Held:
-    event: Event
-    order: Future[VoiceClip] | None = None
+class _Voicing:
+    """A line's wait for its voice."""
+
+    say: Say
+    order: Future[VoiceClip]
+    patient: bool
+    clips: dict[tuple[str, str, Visemes], VoiceClip]
     waited: int = 0  # ticks as the first line in the queue
+
+    def voiced(self, give_up: bool) -> Say | None:
+        say = self.say
+        if self.patient or self.order.done():
+            if clip := outcome(self.order, say):
+                seconds = say.seconds or round(clip.seconds + _BREATH_SECONDS, 3)
+                say = say.model_copy(update={"visemes": clip.visemes, "seconds": seconds})
+                self.clips[_key(say)] = clip
+            return say
+        self.waited += 1
+        if self.waited > ticks_in(limits.VOICE_WAIT_SECONDS + natural_seconds(say.text)):
+            log.warning("%s says %s silently: the voice took too long", say.character, quote(say.text))
+        elif not give_up:
+            return None
+        self.cancel()
+        return say
+
+    def cancel(self) -> None:
+        self.order.cancel()
 
 
 class VoiceGate:
@@ -42,12 +65,12 @@ class VoiceGate:
         """If `patient`, the tick waits for each voice, and nothing is ever held back."""
         self._synthesiser, self._chooser = synthesiser, VoiceChooser(folder)
         self._performance, self._patient = performance, patient
-        self._held: list[_Held] = []
         self._ahead: dict[_Order, Future[VoiceClip]] = {}
         self._clips: dict[tuple[str, str, Visemes], VoiceClip] = {}
         prepare(synthesiser, self._chooser, performance.simulation.authored)
         self._simulation = performance.simulation
-        performance.gate = self.release
+        performance.timeline.voice = self._order
+        performance.listeners.append(self._after_tick)
         performance.revision_listeners.append(self._chooser.admit)
         self._read_ahead()
         wait(islice(self._ahead.values(), 1))
@@ -57,86 +80,20 @@ class VoiceGate:
         lines, time = self._simulation.lines.speaking.values(), self._performance.time
         return [playing_clip(clip, line, time) for line in lines if (clip := self._clips.get(_key(line.say)))]
 
-    def release(self, events: Iterable[Event]) -> list[Event]:
-        """Take a tick's events, and give those that apply now."""
-        model, lines = self._simulation.model, self._simulation.lines
-        if not (lines.speaking or lines.waiting):
-            self._clips.clear()
-        delayed = bool(self._held)
-        members = {member.name: member for member in model.scene.cast}
-        for event in events:
-            self._held.append(held := _Held(event))
-            if isinstance(event, Join):
-                members[event.character] = joining_member(event, model.vocabulary)
-                self._chooser.voice(members[event.character])
-            elif isinstance(event, Cancel | Leave):
-                self._drop_lines(event.character)
-            elif isinstance(event, Say) and not event.visemes:
-                order = self._chooser.voice(members[event.character]), event.text, event.seconds
-                held.order = self._ahead.pop(order, None) or self._synthesiser.order(*order)
-        self._read_ahead()
-        ready = self._ready()
-        return self._still_valid(ready) if delayed else ready
-
-    def _drop_lines(self, character: str) -> None:
-        kept = []
-        for held in self._held:
-            if not (isinstance(held.event, Say) and held.event.character == character):
-                kept.append(held)
-            elif held.order:
-                held.order.cancel()
-        self._held = kept
-
-    def _ready(self) -> list[Event]:
-        ready: list[Event] = []
-        kept: list[_Held] = []
-        waiting: set[str] = set()
-        overflow = 0 if self._patient else len(self._held) - limits.UNVOICED_EVENTS
-        if overflow > 0:
-            log.warning("Lines are coming faster than they can be voiced; some are silent.")
-        for number, held in enumerate(self._held):
-            event: Event | None = held.event
-            if isinstance(held.event, Say):
-                event = None if waiting else self._voiced(held, held.event, give_up=number < overflow)
-            elif waiting.intersection(characters_in(held.event)[:1]) and not isinstance(held.event, Join):
-                event = None
-            if event is None:
-                kept.append(held)
-                waiting.update(characters_in(held.event)[:1])
-            else:
-                ready.append(event)
-        self._held = kept
-        return ready
-
-    def _voiced(self, held: _Held, say: Say, give_up: bool) -> Say | None:
-        """None while it has to wait."""
-        if held.order is None:
-            return say
-        if self._patient or held.order.done():
-            clip = outcome(held.order, say)
-            if clip is None:
-                return say
-            seconds = say.seconds or round(clip.seconds + _BREATH_SECONDS, 3)
-            say = say.model_copy(update={"visemes": clip.visemes, "seconds": seconds})
-            self._clips[_key(say)] = clip
-            return say
-        held.waited += 1
-        if held.waited > ticks_in(limits.VOICE_WAIT_SECONDS + natural_seconds(say.text)):
-            log.warning("%s says %s silently: the voice took too long", say.character, quote(say.text))
-        elif not give_up:
+    def _order(self, entry: Entry) -> _Voicing | None:
+        event, model = entry.event, self._simulation.model
+        if isinstance(event, Join):
+            self._chooser.voice(joining_member(event, model.vocabulary))
+        if not isinstance(event, Say) or event.visemes or event.open or event.character not in model.index:
             return None
-        held.order.cancel()
-        return say
+        order = self._chooser.voice(model.scene.cast[model.index[event.character]]), event.text, event.seconds
+        ordered = self._ahead.pop(order) if order in self._ahead else self._synthesiser.order(*order)
+        return _Voicing(event, ordered, self._patient, self._clips)
 
-    def _still_valid(self, events: list[Event]) -> list[Event]:
-        """The cast or scene may have changed while they were held."""
-        admission, valid = self._simulation.admission(), []
-        for event in events:
-            try:
-                valid.append(admission.admit(event))
-            except GreenroomError as error:
-                log.warning("Skipped an event (%s) at %.1f s: %s", event.type, self._performance.time, error)
-        return valid
+    def _after_tick(self, _: object) -> None:
+        if self._performance.is_quiet and not self._performance.timeline.due_lines:
+            self._clips.clear()
+        self._read_ahead()
 
     def _read_ahead(self) -> None:
         """A script's lines are ordered early, so that they start on time."""

@@ -5,6 +5,9 @@ export type AnyOfThese =
 export type StageEvent =
   | {
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       character: string;
       type: "emotion";
@@ -14,21 +17,45 @@ export type StageEvent =
     }
   | {
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       character: string;
-      type: "say";
-      text: string;
+      text?: string;
+      audio?: string | null;
+      visemes?: [number, string][];
+      word_times?: number[];
       to?: string | null;
-      seconds?: number | null;
       emotion?: string | null;
       intensity?: number | null;
       confidence?: number | null;
       tone?: ("insult" | "threat" | "rudeness" | "kindness" | "apology" | "plain") | null;
       about?: string | null;
-      visemes?: [number, string][];
+      type: "say";
+      seconds?: number | null;
+      open?: boolean;
+      tags?: boolean;
     }
   | {
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
+      id?: unknown;
+      character: string;
+      text?: string;
+      audio?: string | null;
+      visemes?: [number, string][];
+      word_times?: number[];
+      type: "more";
+      end?: boolean;
+    }
+  | {
+      at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       character: string;
       type: "look";
@@ -37,6 +64,9 @@ export type StageEvent =
     }
   | {
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       character: string;
       type: "gesture";
@@ -46,6 +76,9 @@ export type StageEvent =
     }
   | {
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       character: string;
       type: "move";
@@ -55,6 +88,9 @@ export type StageEvent =
     }
   | {
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       character: string;
       type: "place";
@@ -67,6 +103,9 @@ export type StageEvent =
     }
   | {
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       character: string;
       type: "posture";
@@ -75,6 +114,9 @@ export type StageEvent =
     }
   | {
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       character: string;
       type: "interact";
@@ -83,6 +125,9 @@ export type StageEvent =
     }
   | {
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       character: string;
       type: "hold";
@@ -105,6 +150,9 @@ export type StageEvent =
       intimacy?: number | null;
       power?: number | null;
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       character: string;
       type: "relate";
@@ -225,6 +273,9 @@ export type StageEvent =
       voice?: string | null;
       actor?: string | null;
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       character: string;
       type: "join";
@@ -232,18 +283,27 @@ export type StageEvent =
     }
   | {
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       character: string;
       type: "leave";
     }
   | {
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       character: string;
       type: "cancel";
     }
   | {
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       character: string;
       type: "mask";
@@ -253,6 +313,9 @@ export type StageEvent =
     }
   | {
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       type: "stimulus";
       /**
@@ -266,6 +329,9 @@ export type StageEvent =
     }
   | {
       at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
       id?: unknown;
       type: "happen";
       name: string;

@@ -1,0 +1,1 @@
+"""The lines that are being spoken: their words, their sound and their timing."""

@@ -1,0 +1,76 @@
+"""Turning the pieces of a line, as they are sent, into the words to show and the events that land on them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+from greenroom.base import limits
+from greenroom.content.protocol.events import Event, Manner, More, Say, Sentence
+from greenroom.content.scenes.scene import Roster
+from greenroom.stage.dialogue.analysed_lines import with_emotion, with_tone
+from greenroom.stage.voices.lip_sync import visemes_of_sound
+
+P = TypeVar("P", Say, More)
+OnWord = tuple[int, Event]
+
+# A full stop at the very end counts, unless a number may go on. It is better to read twice than to feel late.
+_SENTENCE_END = re.compile(r"""[.!?\u2026]+["')\u201d\u2019]*(?=\s)|(?:(?<!\d)\.|[!?\u2026])$|[\n\u3002\uff01\uff1f]""")
+_TITLE = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|St|Prof|e\.g|i\.e|vs)$")
+_LONGEST_SENTENCE = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Readers:
+    """What the scene wants read from a line."""
+
+    cast: Roster
+    emotion: bool
+    tone: bool
+
+
+@dataclass(slots=True)
+class LineStream:
+    """What must be remembered from one piece of a line to the next."""
+
+    tags: bool
+    to: str | None
+    reads_emotion: bool  # False once the sender has said how the line feels.
+    reads_tone: bool
+    text: str = ""  # as shown
+    read: int = 0  # so many characters of it have been read as sentences
+    sent: int = 0  # characters
+
+    @classmethod
+    def of(cls, say: Say) -> "LineStream":
+        return cls(say.tags, say.to, say.emotion is None, say.tone is None)
+
+    def take(self, piece: P, readers: Readers) -> tuple[P, list[OnWord]]:
+        """The piece as it is to be spoken, and what is to happen on words of the line."""
+        is_last = piece.end if isinstance(piece, More) else not piece.open
+        self.sent += len(piece.text)
+        self.text += piece.text
+        if piece.audio and not piece.visemes:
+            piece = piece.model_copy(update={"visemes": visemes_of_sound(piece.audio)})
+        is_whole = isinstance(piece, Say) and is_last
+        return piece, [] if is_whole else list(self._sentences(piece.character, readers, is_last))
+
+    def _sentences(self, character: str, readers: Readers, is_last: bool) -> Iterator[OnWord]:
+        ends = [found.end() for found in _SENTENCE_END.finditer(self.text, self.read) if not self._is_title(found)]
+        is_overlong = len(self.text) - (ends[-1] if ends else self.read) > _LONGEST_SENTENCE
+        for end in [*ends, *[len(self.text)] * (is_last or is_overlong)]:
+            word, text, self.read = len(self.text[: self.read].split()), self.text[self.read : end].strip(), end
+            if text and (sentence := self._read(character, text[: limits.TEXT_CHARACTERS], readers)):
+                yield word, sentence
+
+    def _is_title(self, end: re.Match[str]) -> bool:
+        return end[0] == "." and bool(_TITLE.search(self.text[max(end.start() - 5, 0) : end.start()]))
+
+    def _read(self, character: str, text: str, readers: Readers) -> Sentence | None:
+        say = plain = Say(type="say", character=character, text=text, to=self.to)
+        if readers.emotion and self.reads_emotion:
+            say = with_emotion(say, readers.cast)
+        if readers.tone and self.reads_tone:
+            say = with_tone(say, readers.cast)
+        manner = {field: getattr(say, field) for field in Manner.model_fields if field in say.model_fields_set}
+        return None if say is plain else Sentence(type="sentence", character=character, text=text, **manner)

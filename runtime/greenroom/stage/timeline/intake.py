@@ -1,0 +1,257 @@
+"""Checking an event against the stage and its limits, and entering it in the timeline. A bad one changes nothing."""
+
+import logging
+from collections import deque
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import chain
+
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.schema import FieldError, fold
+from greenroom.base.timing import TICK, ticks_in
+from greenroom.content.protocol import script_waits
+from greenroom.content.protocol.admission import Admission
+from greenroom.content.protocol.events import Event, More, Say, awaited_id, awaiting_field
+from greenroom.content.protocol.happenings import TypoWarnings
+from greenroom.stage.dialogue.analysed_lines import with_emotion, with_tone
+from greenroom.stage.dialogue.line_stream import LineStream, OnWord, Readers
+from greenroom.stage.timeline.entries import Entry, PlannedLine
+from greenroom.stage.timeline.timeline import Timeline
+
+log = logging.getLogger("greenroom")
+
+
+class Intake:
+    """Feeds a timeline from senders and from a script."""
+
+    def __init__(self, timeline: Timeline, script: Iterable[Event]) -> None:
+        self.script = deque(script)
+        self._timeline = timeline
+        self._admission: Admission | None = None
+        self._typo_warnings = TypoWarnings()
+
+    @property
+    def admission(self) -> Admission:
+        """For the cast as it will be once the events of the next tick are applied."""
+        if self._admission is None:
+            self._admission = self._timeline.simulation.admission()
+        return self._admission
+
+    @property
+    def at_event_limit(self) -> bool:
+        return len(self._timeline.entries) - self._timeline.due_lines >= limits.WAITING_EVENTS
+
+    @property
+    def at_line_limit(self) -> bool:
+        return self._timeline.due_lines - self._timeline.due_scripted_lines >= limits.QUEUED_LINES
+
+    def send(self, event: Event, sender: object = None, group: str | None = None) -> None:
+        if self.at_event_limit:
+            raise GreenroomError(f"{limits.WAITING_EVENTS} events are waiting already; let the stage run")
+        if event.type == "say" and self.at_line_limit:
+            raise GreenroomError(f"{limits.QUEUED_LINES} lines are waiting already; wait for line_ended, or cancel")
+        if (event.type == "say" or event.type == "more") and event.audio:
+            self._check_room_for_sound(len(event.audio.wav))
+        is_due = event.at is None or ticks_in(event.at) <= self._timeline.simulation.ticks + 1
+        self._enter(Entry(event, group=group, is_due=is_due), sender)
+
+    def before_tick(self) -> None:
+        """Makes due whatever the script and the senders have for the next tick."""
+        timeline, script = self._timeline, self.script
+        while script and ticks_in(script[0].at or 0.0) <= timeline.simulation.ticks + 1:
+            entry = Entry(script.popleft(), is_scripted=True, is_due=True)
+            try:
+                self._enter(entry, self)
+            except GreenroomError as error:
+                self._skip(entry, error)
+        for entry in timeline.take_timely():
+            if self._readmit(entry):
+                timeline.make_due(entry)
+        if timeline.lines.open:
+            self._end_quiet_lines()
+
+    def recast(self) -> None:
+        """Call it when the cast or the scene has changed."""
+        self._admission = None
+        for entry in list(self._timeline.next):
+            self._readmit(entry)
+
+    def replace_script(self, script: Iterable[Event]) -> None:
+        """What waited for a line of the old script has no more to wait for."""
+        self.script = deque(script)
+        kept = {event.id for event in self.script if event.type == "say" and type(event.id) in (str, int)}
+        for line in list(self._timeline.lines.by_id.values()):
+            if line.phase == "coming" and line.say is None and line.id not in kept:
+                self._timeline.end_line(line, words_said=0)
+
+    def end_open_lines(self, sender: object) -> None:
+        for line in [line for line in self._timeline.lines.open.values() if line.sender is sender]:
+            self._end(line)
+
+    def _enter(self, entry: Entry, sender: object) -> None:
+        event, timeline = entry.event, self._timeline
+        if (line_id := awaited_id(event)) is not None:
+            entry.awaits = self._awaited(event, line_id)
+            entry.word = None if event.during is None else event.word or 0
+        if event.type == "more":
+            self._enter_piece(entry, event)
+            return
+        entry.event = event = self._admitted(entry)
+        if event.type == "say":
+            self._enter_line(entry, event, sender)
+            return
+        timeline.add(entry)
+        if (event.type == "cancel" or event.type == "leave") and entry.is_due and not entry.awaits:
+            line = timeline.lines.open_line(event.character)
+            if line and line.phase != "coming":
+                timeline.lines.close(line)
+
+    def _enter_line(self, entry: Entry, say: Say, sender: object) -> None:
+        timeline, register = self._timeline, self._timeline.lines
+        expected = register.by_id.get(say.id) if entry.is_scripted and type(say.id) in (str, int) else None
+        is_expected = expected is not None and expected.phase == "coming" and expected.say is None
+        line = entry.line = expected if expected and is_expected else PlannedLine(say.character, say.id)
+        self._refuse_circle(entry, line)
+        on_words: list[OnWord] = []
+        if say.open or say.tags or say.audio:
+            stream = LineStream.of(say)
+            say, on_words = stream.take(say, self._readers())
+            if say.open:
+                if earlier := register.open_line(say.character):
+                    self._end(earlier)
+                line.stream, line.sender, line.last_piece = stream, sender, timeline.simulation.ticks
+                register.open[fold(say.character)] = line
+        entry.event = self._read(say) if entry.is_due else say
+        register.add(line)
+        timeline.add(entry)
+        self._land(on_words, line)
+
+    def _enter_piece(self, entry: Entry, more: More) -> None:
+        line = entry.line = self._timeline.lines.open_line(more.character)
+        if line is None or line.stream is None:
+            self.admission.check(more)
+            raise FieldError(("character",), script_waits.no_open_line(more.character))
+        if line.stream.sent + len(more.text) > limits.STREAMED_CHARACTERS:
+            raise FieldError(("text",), f"takes the line past the limit of {limits.STREAMED_CHARACTERS:,} characters")
+        self._refuse_circle(entry, line)
+        entry.event, on_words = line.stream.take(more.model_copy(update={"character": line.character}), self._readers())
+        line.last_piece = self._timeline.simulation.ticks
+        self._timeline.add(entry)
+        self._land(on_words, line)
+        if more.end:
+            self._timeline.lines.close(line)
+
+    def _land(self, on_words: list[OnWord], line: PlannedLine) -> None:
+        for word, event in on_words:
+            self._timeline.add(Entry(event, awaits=line, word=word, is_due=True))
+
+    def _end(self, line: PlannedLine) -> None:
+        end = More(type="more", character=line.character, end=True)
+        self._enter_piece(Entry(end), end)
+
+    def _end_quiet_lines(self) -> None:
+        simulation = self._timeline.simulation
+        for line in list(self._timeline.lines.open.values()):
+            spoken = simulation.lines.speaking.get(line.character) if line.phase == "speaking" else None
+            if spoken is None or line.pieces:
+                continue
+            is_quiet = simulation.ticks - max(line.last_piece, spoken.ends) >= ticks_in(limits.QUIET_SECONDS)
+            coming = (each for each in self.script if each.type == "more" and each.character == line.character)
+            if is_quiet and not (line.sender in (self, None) and any(coming)):
+                self._end(line)
+
+    def _awaited(self, event: Event, line_id: str | int) -> PlannedLine:
+        register = self._timeline.lines
+        line = register.by_id.get(line_id)
+        if line is None:
+            say = next((each for each in self.script if each.type == "say" and each.id == line_id), None)
+            if say is None:
+                is_own = event.type == "say" and event.id == line_id
+                reason = script_waits.circle(line_id) if is_own else script_waits.unknown_line(line_id)
+                raise FieldError((awaiting_field(event),), reason)
+            return register.add(PlannedLine(say.character, line_id))
+        spoken = self._timeline.simulation.lines.speaking.get(line.character) if line.phase == "speaking" else None
+        known = line.say.event if line.say else spoken.say if spoken else None
+        if isinstance(known, Say) and (problem := script_waits.missing_word(event, known)):
+            raise FieldError(("word",), problem)
+        return line
+
+    def _refuse_circle(self, entry: Entry, own: PlannedLine) -> None:
+        if own.phase == "coming" and own.say is None and not own.followers:  # Nothing can be waiting for a new line.
+            return
+        lines, seen = [entry.awaits], set[PlannedLine | None]()
+        while lines:
+            line = lines.pop()
+            is_behind = line and line.say and line.character == own.character and own.phase == "speaking"
+            if (line is own and (entry.word is None or entry.event.type == "say")) or is_behind:
+                raise FieldError((awaiting_field(entry.event),), script_waits.circle(awaited_id(entry.event) or 0))
+            if line and line not in seen:
+                seen.add(line)
+                lines += [each.awaits for each in (line.say, *line.pieces) if each and each.awaits]
+
+    def _admitted(self, entry: Entry) -> Event:
+        event = entry.event
+        if not entry.is_due or entry.awaits:
+            return self._checked_for_later(event)
+        admitted = self.admission.admit(event)
+        if admitted.type == "happen":
+            simulation = self._timeline.simulation
+            for warning in self._typo_warnings.warnings(admitted, simulation.model.scene, self.admission.present):
+                log.warning("At %.1f s, %s", simulation.ticks * TICK, warning)
+        return admitted
+
+    def _checked_for_later(self, event: Event) -> Event:
+        try:
+            return self.admission.check(event)
+        except GreenroomError:
+            # It may name someone who is due to join, or bring back someone who is due to leave.
+            waiting = (entry.event for entry in self._timeline.entries if entry.awaits or not entry.is_due)
+            changes = [each for each in chain(self.script, waiting) if each.type in ("join", "leave")]
+            by_then = self._timeline.simulation.admission(self.admission.present)
+            for earlier in sorted(changes, key=lambda each: each.at or 0.0):
+                if awaited_id(event) is not None or (earlier.at or 0.0) <= (event.at or 0.0):
+                    with suppress(GreenroomError):
+                        by_then.admit(earlier)
+            return by_then.check(event)
+
+    def _readmit(self, entry: Entry) -> bool:
+        """The cast or scene may have changed since it was checked."""
+        was_due, entry.is_due = entry.is_due, True
+        try:
+            event = self._admitted(entry)
+        except GreenroomError as error:
+            entry.is_due = was_due
+            self._skip(entry, error)
+            return False
+        entry.event, entry.is_due = self._read(event) if event.type == "say" else event, was_due
+        return True
+
+    def _skip(self, entry: Entry, error: GreenroomError) -> None:
+        timeline = self._timeline
+        log.warning("Skipped an event (%s) at %.1f s: %s", entry.event.type, timeline.simulation.ticks * TICK, error)
+        if entry not in timeline.entries and entry.event.type == "say":  # It still gets its last notice.
+            expected = timeline.lines.by_id.get(entry.event.id) if type(entry.event.id) in (str, int) else None
+            entry.line = expected if expected and expected.phase == "coming" and not expected.say else None
+            timeline.add(entry)
+        timeline.drop(entry)
+
+    def _read(self, say: Say) -> Say:
+        """An open line is read a sentence at a time instead."""
+        readers = self._readers()
+        if readers.emotion and not say.open:
+            say = with_emotion(say, readers.cast)
+        return with_tone(say, readers.cast) if readers.tone and not say.open else say
+
+    def _readers(self) -> Readers:
+        detects = self._timeline.simulation.model.scene.detection
+        return Readers(self.admission.present, detects, detects and self.admission.has_personalities)
+
+    def _check_room_for_sound(self, size: int) -> None:
+        lines = self._timeline.simulation.lines.speaking.values()
+        waiting = self._timeline.sound_bytes + sum(line.pieces.sound_bytes for line in lines if line.pieces)
+        if waiting + size > limits.WAITING_SOUND_BYTES:
+            limit = f"the limit of {limits.WAITING_SOUND_BYTES // 2**20} MiB"
+            raise FieldError(
+                ("audio",), f"takes the sound that is waiting past {limit}; wait for line_ended, or cancel"
+            )

@@ -1,0 +1,308 @@
+"""The one place where events wait. Each passes its time, then its sound, then a line or word, and then its turn."""
+
+import heapq
+import logging
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import count
+
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError
+from greenroom.base.schema import fold
+from greenroom.base.timing import TICK, ticks_in
+from greenroom.content.protocol.events import Event, Piece, Say, characters_in
+from greenroom.content.scenes.scene import Roster
+from greenroom.simulation.simulation import Simulation
+from greenroom.simulation.speech import speaking
+from greenroom.stage.timeline.entries import Entry, LineRegister, PlannedLine, SoundOrder
+from greenroom.stage.timeline.lead_times import lead_seconds
+
+log = logging.getLogger("greenroom")
+_ENDING_LINES = ("cancel", "leave")
+
+
+class Timeline:
+    """Holds a simulation's events until they can happen. `release` gives those of one tick."""
+
+    def __init__(self, simulation: Simulation) -> None:
+        self.simulation = simulation
+        self.lines = LineRegister()
+        self.entries: dict[Entry, None] = {}  # All of them. One that is dropped is only taken out of this.
+        self.next: deque[Entry] = deque()  # for the next tick
+        self.released: list[Event] = []  # on the latest tick
+        self.speaking: dict[str, PlannedLine] = {}
+        self.voice: Callable[[Entry], SoundOrder | None] | None = None  # Called for each entry as it falls due.
+        self.due_lines = self.due_scripted_lines = self.sound_bytes = 0
+        self._timed: list[tuple[float, int, Entry]] = []  # a heap
+        self._unvoiced: list[Entry] = []
+        self._turns: dict[str, deque[Entry]] = {}
+        self._arrived_lines: dict[str, dict[Entry, None]] = {}  # by folded name: those that a cancel drops
+        self._freed: deque[Entry] = deque()
+        self._order = count()
+        self._cast_has_changed = False
+
+    @property
+    def has_turns(self) -> bool:
+        """Whether any line is waiting for its turn."""
+        return bool(self._turns)
+
+    def filed(self) -> set[Entry]:
+        """Those that wait for a line, a word or a turn."""
+        due = {entry for entry in self.entries if entry.is_due and not (entry.event.type == "more" and entry.line)}
+        return due.difference(self.next, self._unvoiced)
+
+    def add(self, entry: Entry) -> Entry:
+        """Unless it `is_due`, it waits for its `at`, and is then given by `take_timely`."""
+        self.entries[entry], entry.order = None, next(self._order)
+        self.sound_bytes += _sound_bytes(entry.event)
+        if entry.event.type == "say":
+            entry.line = entry.line or PlannedLine(entry.event.character, entry.event.id)
+            entry.line.say = entry
+        if entry.event.type == "more" and entry.line:
+            entry.line.pieces.append(entry)
+        elif entry.is_due:
+            self.make_due(entry)
+        else:
+            heapq.heappush(self._timed, (entry.event.at or 0.0, entry.order, entry))
+        return entry
+
+    def take_timely(self) -> Iterator[Entry]:
+        """Those whose time comes on the next tick. The caller makes each due, or drops it."""
+        while self._timed and ticks_in(self._timed[0][0]) <= self.simulation.ticks + 1:
+            if (entry := heapq.heappop(self._timed)[2]) in self.entries:
+                yield entry
+
+    def make_due(self, entry: Entry) -> None:
+        entry.is_due = True
+        self.next.append(entry)
+        if entry.event.type == "say" and entry.line:
+            entry.line.phase, entry.line.character = "waiting", entry.event.character
+            self.due_lines += 1
+            self.due_scripted_lines += entry.is_scripted
+
+    def rewrite(self, entry: Entry, event: Event) -> None:
+        self.sound_bytes += _sound_bytes(event) - _sound_bytes(entry.event)
+        entry.event = event
+
+    def drop(self, entry: Entry) -> None:
+        if entry not in self.entries:
+            return
+        self._remove(entry)
+        if entry.sound:
+            entry.sound.cancel()
+        if entry.event.type == "say" and entry.line:
+            if entry.event.id is not None:
+                text = "".join(each.event.text for each in (entry, *entry.line.pieces) if isinstance(each.event, Piece))
+                speaking.announce(self.simulation, "line_dropped", entry.event.model_copy(update={"text": text}))
+            self.end_line(entry.line, words_said=0)
+
+    def end_line(self, line: PlannedLine, words_said: int | None) -> None:
+        line.words_said = words_said
+        self.lines.end(line)
+        while line.pieces:
+            self.drop(line.pieces.popleft())
+        self._freed += line.followers
+        line.followers = []
+
+    def interrupt(self, character: str) -> None:
+        """Ends the line that they are speaking, and leaves those that wait."""
+        self._note_interruption(character)
+        speaking.interrupt(self.simulation, character)
+
+    def recast(self) -> None:
+        """Call it after an edit of the scene, which may have removed people or emotions, or respelt a name."""
+        model = self.simulation.model
+        roster = Roster(model.index)
+        for name in [name for name in self.speaking if name not in model.index]:
+            if name in roster:
+                self.speaking[roster.find(name)] = line = self.speaking.pop(name)
+                line.character = roster.find(name)
+            else:
+                self._note_interruption(name)
+        queued = sorted((entry for queue in self._turns.values() for entry in queue), key=lambda entry: entry.order)
+        self._turns = {}
+        for entry in queued:
+            if not (isinstance(say := entry.event, Say) and entry.line and say.character in roster):
+                self.drop(entry)
+            elif entry in self.entries:
+                entry.line.character = roster.find(say.character)
+                lost = {"emotion": "neutral"} if say.emotion and say.emotion not in model.vocabulary.index else {}
+                entry.event = say.model_copy(update={"character": entry.line.character, **lost})
+                self._turns.setdefault(entry.line.character, deque()).append(entry)
+
+    def release(self) -> Iterator[Event]:
+        """The simulation must apply each event before it asks for the next."""
+        self._cast_has_changed, self.released = False, []
+        if self.speaking or self._turns or self._freed:
+            yield from self._follow_lines()
+        if self._unvoiced:
+            yield from self._follow_sounds()
+        while self.next:
+            if (entry := self.next.popleft()) in self.entries:
+                self._note_arrival(entry)
+                entry.sound = self.voice(entry) if self.voice else None
+                yield from self._pass_sound(entry, was_delayed=False)
+
+    def file(self, entry: Entry) -> bool:
+        """Puts a due entry with whatever it waits for. False if that is nothing."""
+        self._note_arrival(entry)
+        awaits = entry.awaits
+        if awaits:
+            (self._freed if awaits.phase == "ended" else awaits.followers).append(entry)
+        if entry.event.type != "say":
+            return awaits is not None
+        # A line that waits keeps its speaker's later lines behind it, unless it might be waiting for one of those.
+        if (
+            entry.has_turn
+            or not awaits
+            or awaits.phase in ("speaking", "ended")
+            or (awaits.say and awaits.say.has_turn)
+        ):
+            entry.has_turn, entry.order = True, next(self._order)
+            self._turns.setdefault(entry.event.character, deque()).append(entry)
+        return True
+
+    def _note_arrival(self, entry: Entry) -> None:
+        if entry.event.type == "say":
+            self._arrived_lines.setdefault(fold(entry.event.character), {})[entry] = None
+
+    def _pass_sound(self, entry: Entry, was_delayed: bool, give_up: bool = False) -> Iterator[Event]:
+        """Lines keep their order while voices are made, and so do all the events of one character."""
+        event = entry.event
+        is_behind = bool(self._unvoiced) and (event.type == "say" or self._is_unvoiced(event))
+        if entry.sound and not is_behind and (voiced := entry.sound.voiced(give_up)):
+            self.rewrite(entry, voiced)
+            entry.sound = None
+        if entry.sound or is_behind:
+            self._unvoiced.append(entry)
+        elif self.file(entry):
+            yield from self._follow_lines()
+        else:
+            yield from self._happen(entry, was_delayed)
+            if event.type in _ENDING_LINES:
+                yield from self._follow_lines()
+
+    def _is_unvoiced(self, event: Event) -> bool:
+        if event.type in (*_ENDING_LINES, "join") or not (own := characters_in(event)[:1]):
+            return False
+        return any(characters_in(each.event)[:1] == own and each in self.entries for each in self._unvoiced)
+
+    def _follow_sounds(self) -> Iterator[Event]:
+        held, self._unvoiced = [entry for entry in self._unvoiced if entry in self.entries], []
+        if (overflow := len(held) - limits.UNVOICED_EVENTS) > 0:
+            log.warning("Lines are coming faster than they can be voiced; some are silent.")
+        for number, entry in enumerate(held):
+            if entry in self.entries:
+                yield from self._pass_sound(entry, was_delayed=True, give_up=number < overflow)
+
+    def _follow_lines(self) -> Iterator[Event]:
+        spoken = self.simulation.lines.speaking
+        for name in [name for name in self.speaking if name not in spoken]:
+            self.end_line(self.speaking.pop(name), words_said=None)
+        while True:
+            for line in [line for line in self.speaking.values() if line.pieces or line.followers]:
+                yield from self._add_pieces(line)
+                self._free_word_followers(line)
+            if self._freed:
+                while self._freed:
+                    yield from self._free(self._freed.popleft())
+            elif self._turns and (turn := self._next_turn()):
+                yield from self._happen(turn, was_delayed=True)
+            else:
+                return
+
+    def _add_pieces(self, line: PlannedLine) -> Iterator[Event]:
+        tick, spoken = self.simulation.ticks, self.simulation.lines.speaking[line.character]
+        while line.pieces and ticks_in((piece := line.pieces[0]).event.at or 0.0) <= tick:
+            is_stuck = tick >= spoken.ends + ticks_in(limits.QUIET_SECONDS)  # The other line may need the floor.
+            if piece.awaits and not (is_stuck or self._has_come(piece, piece.awaits)):
+                return
+            if piece.sound:
+                if not (voiced := piece.sound.voiced(give_up=False)):
+                    return
+                self.rewrite(piece, voiced)
+            self._remove(line.pieces.popleft())
+            self.released.append(piece.event.model_copy(update={"character": line.character}))
+            yield self.released[-1]
+
+    def _free_word_followers(self, line: PlannedLine) -> None:
+        if come := {entry: None for entry in line.followers if entry.word is not None and self._has_come(entry, line)}:
+            line.followers = [entry for entry in line.followers if entry not in come]
+            self._freed += come
+
+    def _has_come(self, entry: Entry, line: PlannedLine) -> bool:
+        if line.phase != "speaking" or entry.word is None:
+            return line.phase == "ended"
+        simulation = self.simulation
+        spoken = simulation.lines.speaking[line.character]
+        times, now = spoken.word_times(), (simulation.ticks - spoken.began + 0.5) * TICK  # on the nearest tick
+        return entry.word < len(times) and times[entry.word] - lead_seconds(entry.event, simulation.model) <= now
+
+    def _free(self, entry: Entry) -> Iterator[Event]:
+        awaited, entry.awaits = entry.awaits, None
+        said = awaited.words_said if awaited else None
+        if entry.word is not None and said is not None and entry.word >= said:  # Its word was never reached.
+            self.drop(entry)
+        elif entry in self.entries and not entry.has_turn and not self.file(entry):
+            yield from self._happen(entry, was_delayed=True)
+
+    def _next_turn(self) -> Entry | None:
+        """An AI actor goes first, as its answer is no use after a long queue. A line that lands on a word cuts in."""
+        lines, model = self.simulation.lines, self.simulation.model
+        heads = [head for name in self._turns.keys() - lines.speaking.keys() if (head := self._head(name))]
+        is_taken = model.scene.take_turns and bool(lines.speaking or self.simulation.ticks < lines.floor_free_at)
+        ready = [head for head in heads if not head.awaits and (not is_taken or head.event.during is not None)]
+        return min(ready, key=lambda head: (characters_in(head.event)[0] not in model.actors, head.order), default=None)
+
+    def _head(self, character: str) -> Entry | None:
+        queue = self._turns[character]
+        while queue and queue[0] not in self.entries:
+            queue.popleft()
+        if not queue:
+            del self._turns[character]
+        return queue[0] if queue else None
+
+    def _happen(self, entry: Entry, was_delayed: bool) -> Iterator[Event]:
+        event, simulation = entry.event, self.simulation
+        try:  # The cast or scene may have changed since it was checked. A line is said even if its hearer has left.
+            if event.type == "say" and event.character not in simulation.model.index:
+                raise GreenroomError(f"{event.character} is not on stage")
+            if event.type != "say" and (was_delayed or self._cast_has_changed):
+                event = simulation.admission().check(event)
+                self._cast_has_changed |= event.type in ("join", "leave")
+        except GreenroomError as error:
+            log.warning("Skipped an event (%s) at %.1f s: %s", event.type, simulation.ticks * TICK, error)
+            self.drop(entry)
+            return
+        self._remove(entry)
+        if event.type == "say" and entry.line:
+            entry.line.phase, entry.line.say, self.speaking[event.character] = "speaking", None, entry.line
+            self._head(event.character)
+        elif event.type == "cancel" or event.type == "leave":
+            self._drop_lines(event.character)
+        self.released.append(event)
+        yield event
+
+    def _drop_lines(self, character: str) -> None:
+        """Those that were sent after the event that ends them, or are for a later time, are left."""
+        self._note_interruption(character)
+        self._turns.pop(character, None)
+        for entry in list(self._arrived_lines.pop(fold(character), ())):
+            self.drop(entry)
+
+    def _note_interruption(self, character: str) -> None:
+        if line := self.speaking.pop(character, None):
+            spoken = self.simulation.lines.speaking.get(character)
+            self.end_line(line, len(spoken.spoken(self.simulation.ticks).split()) if spoken else 0)
+
+    def _remove(self, entry: Entry) -> None:
+        del self.entries[entry]
+        self.sound_bytes -= _sound_bytes(entry.event)
+        if entry.is_due and entry.event.type == "say":
+            self._arrived_lines.get(fold(entry.event.character), {}).pop(entry, None)
+            self.due_lines -= 1
+            self.due_scripted_lines -= entry.is_scripted
+
+
+def _sound_bytes(event: Event) -> int:
+    return len(event.audio.wav) if (event.type == "say" or event.type == "more") and event.audio else 0
