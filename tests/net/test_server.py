@@ -15,6 +15,7 @@ from greenroom.net.tcp_server import TcpServer
 from greenroom.net.wire import LineSplitter
 from greenroom.stage.live import LiveStage
 from running import PAIR, Running, feel, lines
+from tones import sounded, tone
 from waiting import wait_for
 
 
@@ -79,6 +80,32 @@ def test_a_bad_line_gets_one_error_and_changes_nothing(stage, line, words):
         assert wire.read() == {"type": "ok", "id": 1}
     stage.wait_until_felt("dave", "joy")
     assert stage.felt("lisa", "sadness") == 0
+
+
+@pytest.mark.slow
+def test_only_a_message_with_audio_may_be_long(stage):
+    padding = " " * limits.LINE_BYTES
+    with stage.connect() as wire:
+        wire.state()
+        for message, words in (
+            (sounded(tone(135)), "limit of 8 MiB"),
+            (feel(id=padding), "limit of 64 KiB"),
+            (feel(id={"audio": padding}), "limit of 64 KiB"),
+            (sounded(tone(1), visemes=[[0, "aa"]] * 60_000), "apart from its audio"),
+        ):
+            wire.send(message)
+            assert words in wire.read()["message"]
+        wire.send(sounded(tone(130), id=1))
+        assert wire.read() == {"type": "ok", "id": 1}
+
+
+def test_a_client_without_the_token_has_no_room_for_audio(tmp_path):
+    long = lines(sounded(tone(3), id=1))
+    with serving(tmp_path, "secret") as stage, stage.connect() as stranger, stage.connect() as friend:
+        stranger.socket.sendall(long[: limits.LINE_BYTES + 2])
+        assert "token is missing" in stranger.read()["message"]
+        friend.socket.sendall(lines({"type": "hello", "token": "secret"}) + long)
+        assert friend.read() == {"type": "ok", "id": 1}
 
 
 def test_a_burst_from_a_client_that_closes_without_reading_is_all_applied_in_order(stage, monkeypatch):

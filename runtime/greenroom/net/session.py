@@ -13,7 +13,7 @@ from pydantic import Field
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
-from greenroom.base.json_lines import parse_json_line
+from greenroom.base.json_lines import parse_event_line, parse_json_line
 from greenroom.base.schema import FieldError, Number, Schema, Text, validate
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.protocol.events import AWAITED, parse_event
@@ -108,7 +108,8 @@ class Session:
                 reference = {"id": name} if self._reads and name is not None else {}
                 await self._take_document(document)
             else:
-                message = parse_json_line(line)
+                is_long = self.trusted and len(line) > limits.LINE_BYTES
+                message = await asyncio.to_thread(parse_event_line, line) if is_long else parse_json_line(line)
                 if isinstance(message, dict) and "id" in message:
                     self._reads = True
                     reference = {"id": _echoable(message.pop("id"))}
@@ -161,7 +162,8 @@ class Session:
 
     async def _send(self, message: object) -> None:
         """The client is not read while this waits, which slows down one that sends too much."""
-        live, event = self._dispatcher.live, parse_event(message)
+        live, has_audio = self._dispatcher.live, isinstance(message, dict) and "audio" in message
+        event = await asyncio.to_thread(parse_event, message) if has_audio else parse_event(message)
         if read := live.reader_for(event):
             event = await asyncio.to_thread(read)  # Reading it here would hold up the ticks.
         while not live.has_room_for(event):

@@ -66,7 +66,8 @@ class TcpConnection:
             self._socket.close()
 
     async def _read(self) -> None:
-        session, splitter, gatherer = self._session, wire.LineSplitter(), wire.MessageGatherer()
+        session, gatherer = self._session, wire.MessageGatherer()
+        splitter = wire.LineSplitter(may_send_audio=lambda: session.trusted)
         data = await self._loop.sock_recv(self._socket, wire.CHUNK_BYTES)
         if wire.is_tls(data):
             session.refuse("this port speaks JSON Lines over plain TCP, not TLS")

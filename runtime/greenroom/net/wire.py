@@ -6,13 +6,14 @@ say.
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from greenroom.base import limits
 
 CHUNK_BYTES = 64 * 1024
 # Room for a carriage return, and one byte more so that a line which was cut is still too long for the parser.
-_KEPT_BYTES = limits.LINE_BYTES + 2
+_SPARE_BYTES = 2
+_JSON_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s{0,100}\{")
 _WEB = re.compile(
     rb"""
       [\w!#$%&'*+.^`|~-]++ [ ] (?: \S++ [ ] HTTP/ | (?:/|https?:) \S{1000} )  # a request line, or a long one's start
@@ -54,7 +55,8 @@ def is_tls(first_bytes: bytes) -> bool:
 class LineSplitter:
     """Cuts a stream into lines in bounded memory. Of a line over the limit, it gives the start and drops the rest."""
 
-    def __init__(self) -> None:
+    def __init__(self, may_send_audio: Callable[[], bool] = lambda: True) -> None:
+        self._may_send_audio = may_send_audio
         self._line = bytearray()
         self._dropping = False
 
@@ -68,16 +70,22 @@ class LineSplitter:
         if self._dropping:
             return
         self._line += rest
-        if len(self._line) >= _KEPT_BYTES:
+        if len(self._line) >= self._kept_bytes():
             self._dropping = True
             yield self._take(b"")
         elif self._line.endswith(b"</emotionml>") and not self._line.lstrip().startswith(b"{"):
             yield self._take(b"")  # XML writers often end a document with no newline.
 
     def _take(self, ending: bytes) -> bytes:
-        line = bytes(self._line) + ending
+        self._line += ending
+        del self._line[self._kept_bytes() :]
+        line = bytes(self._line)
         self._line.clear()
-        return line[:_KEPT_BYTES].removesuffix(b"\r")
+        return line.removesuffix(b"\r")
+
+    def _kept_bytes(self) -> int:
+        is_long = len(self._line) > limits.LINE_BYTES and self._may_send_audio() and _JSON_OBJECT.match(self._line)
+        return (limits.AUDIO_MESSAGE_BYTES if is_long else limits.LINE_BYTES) + _SPARE_BYTES
 
 
 class MessageGatherer:

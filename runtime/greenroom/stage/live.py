@@ -10,7 +10,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from greenroom.base.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
-from greenroom.content.protocol.events import Amend, Event, Retract, Say
+from greenroom.content.protocol.events import Amend, Event, Retract
 from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.language.detector import warm_up
 from greenroom.simulation import contagion_step
@@ -94,7 +94,7 @@ class LiveStage:
         with self._lock:
             return self._performance.has_room_for(event)
 
-    def reader_for(self, event: Event) -> Callable[[], Say] | None:
+    def reader_for(self, event: Event) -> Callable[[], Event] | None:
         with self._lock:
             return self._performance.reader_for(event)
 

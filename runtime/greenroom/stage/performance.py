@@ -21,8 +21,10 @@ from greenroom.stage.loading import read_scene_and_script
 from greenroom.stage.run import Run
 from greenroom.stage.timeline.intake import Intake
 from greenroom.stage.timeline.timeline import Timeline
+from greenroom.stage.voices.lip_sync import visemes_of_sound
 
 log = logging.getLogger("greenroom")
+_LONG_SOUND_SECONDS = 2.0  # Finding the mouth's shapes in more than this could delay a tick.
 
 
 class Performance(Run):
@@ -77,8 +79,16 @@ class Performance(Run):
         # With none for the next tick, that is no help, and `send` says why.
         return not (self.timeline.next and self.intake.at_event_limit)
 
-    def reader_for(self, event: Event) -> Callable[[], Say] | None:
-        """For a line that will have to be read, a function that does so on any thread. Its result takes its place."""
+    def reader_for(self, event: Event) -> Callable[[], Event] | None:
+        """For text or sound that must be read, a function that does so on any thread. Its result takes its place."""
+        read = self._text_reader(event)
+        if not (event.type == "say" or event.type == "more") or event.visemes or not (audio := event.audio):
+            return read
+        if audio.seconds < _LONG_SOUND_SECONDS:
+            return read
+        return lambda: (read() if read else event).model_copy(update={"visemes": visemes_of_sound(audio)})
+
+    def _text_reader(self, event: Event) -> Callable[[], Say] | None:
         if event.type != "say" or isinstance(event, AnalysedSay) or event.character not in self.cast():
             return None
         lacks = event.emotion is None or (event.tone is None and self.intake.admission.has_personalities)

@@ -6,7 +6,7 @@ import json
 import socket
 import struct
 import sys
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 from functools import wraps
 from urllib.parse import urlsplit
 
@@ -24,6 +24,7 @@ from greenroom.web.viewer import asset_builder
 from greenroom.web.viewer.broadcast import FRAMES_PER_SECOND
 from greenroom.web.viewer.view_socket import WRONG_TOKEN
 from running import PAIR, feel
+from tones import sounded, tone
 from waiting import PATIENCE, wait_for
 
 
@@ -202,6 +203,22 @@ async def test_events_arrive_over_a_websocket_and_bad_ones_leave_it_open(pair):
             await link.send_json({"type": "subscribe"})
             while "sadness" not in (await link.receive_json()).get("characters", {}).get("lisa", {}).get("felt", {}):
                 pass
+
+
+@pytest.mark.slow
+@awaited
+async def test_a_websocket_takes_long_audio_only_after_the_token(pair):
+    with serving(LiveStage(pair), "secret") as server:
+        async with connected(server, "events") as link:
+            await link.send_json({"type": "hello", "token": "secret", "id": 0})
+            await link.send_json(sounded(tone(135)))
+            await link.send_json(sounded(tone(130), id=1))
+            _, error, accepted = [await link.receive_json() for _ in range(3)]
+            assert ("limit of 8 MiB" in error["message"], accepted) == (True, {"type": "ok", "id": 1})
+        async with connected(server, "events") as link:
+            with suppress(ConnectionError):
+                await link.send_json(sounded(tone(30), id=1))
+            assert [message async for message in link if message.type == aiohttp.WSMsgType.TEXT] == []
 
 
 @awaited

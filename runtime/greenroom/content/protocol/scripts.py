@@ -8,7 +8,7 @@ from pathlib import Path
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.files import read_text
-from greenroom.base.json_lines import parse_json_line
+from greenroom.base.json_lines import parse_event_line
 from greenroom.base.timing import speaking_seconds
 from greenroom.content.protocol.admission import Admission
 from greenroom.content.protocol.events import Event, Say, awaited_id, characters_in, parse_event, targets_in
@@ -92,7 +92,7 @@ def _messages(path: Path, scene: Scene | None) -> Iterator[tuple[int, object]]:
     if is_json or (lines and lines[0][1].lstrip().startswith("{")):
         for number, line in lines:
             with _on_line(number):
-                message = parse_json_line(line)
+                message = parse_event_line(line)
             yield number, message
     else:
         cast = Roster(member.name for member in scene.cast) if scene else None

@@ -1,6 +1,7 @@
 """Accepting WebSockets, up to a limit, and ending them."""
 
-from collections.abc import AsyncIterator
+import asyncio
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from aiohttp import web
@@ -42,3 +43,33 @@ def hang_up(request: web.Request) -> None:
     """At once, because a polite close waits for a client that may not be reading."""
     if request.transport:
         request.transport.abort()
+
+
+def limit_input(request: web.Request, most_bytes: int, until: Callable[[], bool]) -> None:
+    """Hangs up on a client that sends more. It is needed because aiohttp's own limit cannot be raised later."""
+    if request.transport:
+        request.transport.set_protocol(_LimitedInput(request, most_bytes, until))
+
+
+class _LimitedInput(asyncio.Protocol):
+    """Counts the bytes on their way to aiohttp."""
+
+    def __init__(self, request: web.Request, most_bytes: int, is_lifted: Callable[[], bool]) -> None:
+        self._request, self._inner = request, request.protocol
+        self._left, self._is_lifted = most_bytes, is_lifted
+
+    def data_received(self, data: bytes) -> None:
+        self._left -= len(data)
+        if self._left >= 0 or self._is_lifted():
+            self._inner.data_received(data)
+        else:
+            hang_up(self._request)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._inner.connection_lost(exc)
+
+    def pause_writing(self) -> None:
+        self._inner.pause_writing()
+
+    def resume_writing(self) -> None:
+        self._inner.resume_writing()

@@ -5,11 +5,12 @@ from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 
+from greenroom.base import limits
 from greenroom.net.dispatcher import Dispatcher
 from greenroom.net.outbox import Outbox
 from greenroom.net.pacing import Pacer
 from greenroom.net.session import Session
-from greenroom.web.common.sockets import hang_up
+from greenroom.web.common.sockets import hang_up, limit_input
 
 _FLUSH_SECONDS = 5.0
 
@@ -34,6 +35,8 @@ class EventSocket:
         hang_up(self._request)
 
     async def serve(self) -> None:
+        if not self._session.trusted:
+            limit_input(self._request, limits.WEBSOCKET_MESSAGE_BYTES, until=lambda: self._session.trusted)
         writing = asyncio.create_task(self._send_outbox())
         try:
             await self._session.listen(self._read)

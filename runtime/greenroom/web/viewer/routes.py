@@ -31,7 +31,7 @@ class StageRoutes:
 
     @without_token
     async def events(self, request: web.Request) -> web.StreamResponse:
-        async with self._senders.accept(request, limits.WEBSOCKET_MESSAGE_BYTES) as socket:
+        async with self._senders.accept(request, limits.WEBSOCKET_EVENT_BYTES) as socket:
             await EventSocket(self._dispatcher, request, socket).serve()
         return socket
 

@@ -1,0 +1,33 @@
+"""Plain tones, as the sound of a line."""
+
+import base64
+import io
+import wave
+
+import numpy as np
+
+RATE = 24_000
+
+
+def tone(seconds, hertz=440, rate=RATE):
+    return 0.5 * np.sin(2 * np.pi * hertz * np.arange(round(seconds * rate)) / rate)
+
+
+def audio(samples, rate=RATE):
+    """As an event holds it."""
+    with wave.open(data := io.BytesIO(), "wb") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes((samples * 32767).astype("<i2").tobytes())
+    return base64.b64encode(data.getvalue()).decode()
+
+
+def sounded(samples, character="lisa", rate=RATE, **more):
+    return {"type": "say", "character": character, "audio": audio(samples, rate), **more}
+
+
+def in_chunks(samples, size, character="lisa", rate=RATE, **more):
+    """The events of an open line, each with `size` samples."""
+    first, *rest = (samples[start : start + size] for start in range(0, len(samples), size))
+    pieces = [{"type": "more", "character": character, "audio": audio(each, rate)} for each in rest]
+    end = {"type": "more", "character": character, "end": True}
+    return [sounded(first, character, rate, open=True, **more), *pieces, end]
