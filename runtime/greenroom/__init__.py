@@ -1,7 +1,7 @@
 """Greenroom animates a cast of 3D characters that feel, look and respond.
 
-`Stage` runs a scene, `Pose` holds its characters' joints at one moment, and `GreenroomError` reports bad input.
-Everything else in the package is private.
+`Stage` runs a scene, `Pose` holds its characters' joints at one moment, `Client` drives a stage over its
+socket, and `GreenroomError` reports bad input. Everything else in the package is private.
 """
 
 from importlib import import_module
@@ -11,12 +11,13 @@ from greenroom.base.errors import GreenroomError
 
 if TYPE_CHECKING:
     from greenroom.motion.body.rig import Pose
+    from greenroom.net.async_client import Client
     from greenroom.stage.stage import Stage
 
-__all__ = ["GreenroomError", "Pose", "Stage"]
+__all__ = ["Client", "GreenroomError", "Pose", "Stage"]
 
 # Loaded on first use, so that commands which need no simulation start at once.
-_HOMES = {"Pose": "greenroom.motion.body.rig", "Stage": "greenroom.stage.stage"}
+_HOMES = {"Client": "greenroom.net.async_client", "Pose": "greenroom.motion.body.rig", "Stage": "greenroom.stage.stage"}
 
 
 def __getattr__(name: str) -> object:

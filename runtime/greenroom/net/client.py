@@ -15,23 +15,19 @@ from greenroom.net import wire
 from greenroom.net.address import url
 
 Message = dict[str, Any]
-_PATIENCE_SECONDS = 10.0
+PATIENCE_SECONDS = 10.0
 
 
-class Client:
+class BlockingClient:
     """A greeted connection to a stage. Use it in a `with` block."""
 
     def __init__(self, host: str, port: int, token: str | None = None) -> None:
         self._url, self._token = url(host, port), token
         self._own_id = secrets.token_hex(8)  # No forwarded line will have it.
         try:
-            self._socket = socket.create_connection((host, port), _PATIENCE_SECONDS)
-        except ConnectionRefusedError:
-            fix = f"start one with `{command_line('stage')}`, or give its --port"
-            raise GreenroomError(f"no stage is listening on {self._url}; {fix}") from None
+            self._socket = socket.create_connection((host, port), PATIENCE_SECONDS)
         except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise GreenroomError(f"cannot reach {self._url}: {reason}; check --host and --port") from None
+            raise unreachable(self._url, error) from None
         self._replies = self._socket.makefile("rb")
 
     def __enter__(self) -> Self:
@@ -54,7 +50,7 @@ class Client:
         if reply is None:
             raise GreenroomError(f"{self._url} closed the connection without answering")
         if reply["type"] != "ok":
-            raise GreenroomError(str(reply.get("message", self._not_a_stage())))
+            raise GreenroomError(str(reply.get("message", not_a_stage(self._url))))
 
     def forward(self, chunks: Iterable[bytes]) -> Iterator[Message]:
         """Send JSON Lines as they come, and give the replies. An error's `line` counts the lines forwarded."""
@@ -87,17 +83,26 @@ class Client:
                 return {"type": "emotionml", "document": line.decode().rstrip()}
             reply = json.loads(line) if line else None
         except TimeoutError:
-            raise GreenroomError(f"{self._url} did not answer in {_PATIENCE_SECONDS:g} s; check --port") from None
+            raise GreenroomError(f"{self._url} did not answer in {PATIENCE_SECONDS:g} s; check --port") from None
         except OSError:
             return None
         except (ValueError, RecursionError):
-            raise self._not_a_stage() from None
+            raise not_a_stage(self._url) from None
         if line and not (isinstance(reply, dict) and "type" in reply):
-            raise self._not_a_stage()
+            raise not_a_stage(self._url)
         return reply
 
-    def _not_a_stage(self) -> GreenroomError:
-        return GreenroomError(f"what listens on {self._url} is not a Greenroom stage; check --port")
+
+def unreachable(address: str, error: Exception) -> GreenroomError:
+    if isinstance(error, ConnectionRefusedError):
+        fix = f"start one with `{command_line('stage')}`, or give its --port"
+        return GreenroomError(f"no stage is listening on {address}; {fix}")
+    reason = getattr(error, "strerror", None) or str(error) or "it did not answer"
+    return GreenroomError(f"cannot reach {address}: {reason}; check --host and --port")
+
+
+def not_a_stage(address: str) -> GreenroomError:
+    return GreenroomError(f"what listens on {address} is not a Greenroom stage; check --port")
 
 
 def _uncommented(line: bytes) -> bytes:

@@ -13,7 +13,7 @@ from greenroom.base.command_lines import command_line
 from greenroom.base.errors import GreenroomError
 from greenroom.cli import options, terminal
 from greenroom.net.address import DEFAULT_HOST, DEFAULT_PORT
-from greenroom.net.client import Client, Message
+from greenroom.net.client import BlockingClient, Message
 from greenroom.net.wire import CHUNK_BYTES
 
 
@@ -36,7 +36,7 @@ def send(
         raise GreenroomError("`send -` reads its events from standard input, and takes no emotion")
     if character != "-" and emotion is None:
         raise GreenroomError(f"name an emotion after the character, as in: {command_line('send', 'lisa', 'sad')}")
-    with Client(host, port, token) as client:
+    with BlockingClient(host, port, token) as client:
         if emotion is None:
             _forward(client)
         else:
@@ -63,7 +63,7 @@ def plain_arguments(words: list[str]) -> dict[str, Any] | None:
     return vars(found) if found.character and not others and 0 < found.port <= options.LAST_PORT else None
 
 
-def _forward(client: Client) -> None:
+def _forward(client: BlockingClient) -> None:
     # Not through sys.stdin's buffer: Python aborts at exit if another thread is still waiting on that.
     chunks = iter(partial(os.read, sys.stdin.fileno(), CHUNK_BYTES), b"")
     failed = False

@@ -1,5 +1,6 @@
 """Who is speaking, and how far each has got."""
 
+from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from greenroom.base import limits
@@ -44,6 +45,14 @@ class Line:
     def spoken(self, tick: int) -> str:
         """The text that has been got through."""
         return word_times.said_by(self.say.text, self.word_times(), (tick - self.began) * TICK)
+
+    def reached(self, tick: int) -> int | None:
+        """For a line that came in pieces, the place in its text of the word that is being said."""
+        if not self.say.open:
+            return None
+        later = len(self.word_times()) - bisect_right(self.word_times(), (tick - self.began) * TICK)
+        *before, _ = self.say.text.rsplit(maxsplit=later + 1) or [""]
+        return len(before[0]) + 1 if len(before) > later else 0
 
     def utterance(self, tick: int) -> Utterance:
         began, seconds = self.began * TICK, round((self.ends - self.began) * TICK, 1)

@@ -1,14 +1,16 @@
 """Turning the pieces of a line, as they are sent, into the words to show and the events that land on them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
 from greenroom.base import limits
-from greenroom.content.protocol.events import Event, Manner, More, Say, Sentence
+from greenroom.content.animation.tags import Acting
+from greenroom.content.protocol.events import Event, Feel, Gesture, Manner, More, Say, Sentence
 from greenroom.content.scenes.scene import Roster
 from greenroom.stage.dialogue.analysed_lines import with_emotion, with_tone
+from greenroom.stage.dialogue.tag_filter import TagFilter
 from greenroom.stage.voices.lip_sync import visemes_of_sound
 
 P = TypeVar("P", Say, More)
@@ -27,33 +29,55 @@ class Readers:
     cast: Roster
     emotion: bool
     tone: bool
+    acting_of: Callable[[str], Acting | None]  # for a tag
 
 
 @dataclass(slots=True)
 class LineStream:
     """What must be remembered from one piece of a line to the next."""
 
-    tags: bool
+    tags: TagFilter | None
     to: str | None
     reads_emotion: bool  # False once the sender has said how the line feels.
     reads_tone: bool
     text: str = ""  # as shown
     read: int = 0  # so many characters of it have been read as sentences
     sent: int = 0  # characters
+    tagged_from: int = limits.STREAMED_CHARACTERS  # the place in the text of the first tag that named an emotion
 
     @classmethod
     def of(cls, say: Say) -> "LineStream":
-        return cls(say.tags, say.to, say.emotion is None, say.tone is None)
+        return cls(TagFilter() if say.tags else None, say.to, say.emotion is None, say.tone is None)
 
     def take(self, piece: P, readers: Readers) -> tuple[P, list[OnWord]]:
         """The piece as it is to be spoken, and what is to happen on words of the line."""
-        is_last = piece.end if isinstance(piece, More) else not piece.open
+        is_last: bool = piece.end if isinstance(piece, More) else not piece.open
         self.sent += len(piece.text)
+        tagged: list[OnWord] = []
+        if self.tags:
+            text, tags = self.tags.take(piece.text, is_last, lambda tag: readers.acting_of(tag) is not None)
+            piece = piece.model_copy(update={"text": text})
+            for place, tag in tags:
+                piece = self._act(piece, len(self.text) + place, readers.acting_of(tag) or Acting(), tagged)
         self.text += piece.text
         if piece.audio and not piece.visemes:
             piece = piece.model_copy(update={"visemes": visemes_of_sound(piece.audio)})
         is_whole = isinstance(piece, Say) and is_last
-        return piece, [] if is_whole else list(self._sentences(piece.character, readers, is_last))
+        return piece, tagged if is_whole else [*self._sentences(piece.character, readers, is_last), *tagged]
+
+    def _act(self, piece: P, place: int, acting: Acting, tagged: list[OnWord]) -> P:
+        """A tag lands on the word that follows it. An emotion before the first word is the line's own."""
+        word, character = len((self.text + piece.text)[:place].split()), piece.character
+        if acting.clip:
+            tagged.append((word, Gesture(type="gesture", character=character, clip=acting.clip)))
+        if acting.emotion:
+            feeling = acting.model_dump(include={"emotion", "intensity"}, exclude_none=True)
+            if not acting.clip:  # A laugh passes, but a named emotion outranks the reading of what follows.
+                self.tagged_from = min(place, self.tagged_from)
+            if isinstance(piece, Say) and not word and piece.emotion is None and not acting.clip:
+                return piece.model_copy(update=feeling)
+            tagged.append((word, Feel(type="emotion", character=character, **feeling)))
+        return piece
 
     def _sentences(self, character: str, readers: Readers, is_last: bool) -> Iterator[OnWord]:
         ends = [found.end() for found in _SENTENCE_END.finditer(self.text, self.read) if not self._is_title(found)]
@@ -68,7 +92,7 @@ class LineStream:
 
     def _read(self, character: str, text: str, readers: Readers) -> Sentence | None:
         say = plain = Say(type="say", character=character, text=text, to=self.to)
-        if readers.emotion and self.reads_emotion:
+        if readers.emotion and self.reads_emotion and self.read <= self.tagged_from:
             say = with_emotion(say, readers.cast)
         if readers.tone and self.reads_tone:
             say = with_tone(say, readers.cast)

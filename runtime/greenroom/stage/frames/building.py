@@ -68,7 +68,7 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
     """It includes those who have left and are still walking off. It has no springs."""
     model, state, through = simulation.model, simulation.state, through_tick(simulation, nanoseconds)
     speeches = {
-        name: Speech(line.say.text, line.began * TICK, line.ends * TICK, line.say.to)
+        name: Speech(line.say.text, line.began * TICK, line.ends * TICK, line.say.to, line.reached(simulation.ticks))
         for name, line in simulation.lines.speaking.items()
     }
     terms = emotion.terms(state.feelings, model.temperament).tolist()

@@ -22,6 +22,7 @@ class Speech:
     began: float  # stage seconds
     ends: float
     to: str | None = None
+    reached: int | None = None  # For a line that came in pieces, and may grow: the characters begun so far.
 
 
 @dataclass(frozen=True, slots=True)

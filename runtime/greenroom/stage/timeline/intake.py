@@ -4,12 +4,14 @@ import logging
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.schema import FieldError, fold
 from greenroom.base.timing import TICK, ticks_in
+from greenroom.content.animation.tags import acting_of
 from greenroom.content.protocol import script_waits
 from greenroom.content.protocol.admission import Admission
 from greenroom.content.protocol.events import Event, More, Say, awaited_id, awaiting_field
@@ -244,8 +246,10 @@ class Intake:
         return with_tone(say, readers.cast) if readers.tone and not say.open else say
 
     def _readers(self) -> Readers:
-        detects = self._timeline.simulation.model.scene.detection
-        return Readers(self.admission.present, detects, detects and self.admission.has_personalities)
+        model = self._timeline.simulation.model
+        detects = model.scene.detection
+        tags = partial(acting_of, vocabulary=model.vocabulary, clips=model.motion.clip_library.index)
+        return Readers(self.admission.present, detects, detects and self.admission.has_personalities, tags)
 
     def _check_room_for_sound(self, size: int) -> None:
         lines = self._timeline.simulation.lines.speaking.values()

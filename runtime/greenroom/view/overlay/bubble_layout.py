@@ -93,8 +93,8 @@ def _ride(request: Request, earlier: Placement, bounds: Box) -> Placement | None
     if earlier.shape >= len(request.shapes):
         return None
     width, height = request.shapes[earlier.shape]
-    if not np.allclose((width, height), (right - left, bottom - top)):
-        return None
+    if not np.allclose((width, height), (right - left, bottom - top)):  # It grows upward, and to both sides.
+        left, top = (left + right - width) / 2, bottom - height
     left = min(max(left + (request.anchor[0] - earlier.anchor[0]), bounds[0]), bounds[2] - width)
     top = min(max(top + (request.anchor[1] - earlier.anchor[1]), bounds[1]), bounds[3] - height)
     if left < bounds[0] or top < bounds[1]:

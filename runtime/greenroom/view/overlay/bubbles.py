@@ -39,23 +39,29 @@ class Pages:
     def index_at(self, speech: Speech, time: float) -> int:
         """Each page has a share of the line's duration that matches its length."""
         ends = list(accumulate(sum(map(len, page)) for page in self.pages))
+        if speech.reached is not None:
+            letters = len("".join(speech.text[: speech.reached].split()))  # Wrapping drops some of the spaces.
+            ends = list(accumulate(len("".join("".join(page).split())) for page in self.pages))
+            return sum(end <= letters for end in ends[:-1])
         spoken = ends[-1] * (time - speech.began) / max(speech.ends - speech.began, 1e-9)
         return sum(end <= spoken for end in ends[:-1])
 
 
 @lru_cache(maxsize=128)
-def paginate(text: str, name: str, shape: int, scale: float) -> Pages:
+def paginate(text: str, name: str, shape: int, scale: float, grows: bool = False) -> Pages:
+    """In a line that `grows`, each word keeps its place as more come."""
     style, (ems, most_lines) = type_at(_TEXT, scale), _SHAPES[shape]
     heading = type_at(_NAME, scale, bold=True)
     limit = ems * style.size
     lines = style.wrap(text, limit)
-    if 1 < len(lines) <= most_lines:  # Even the lines out, rather than leave one word on the last.
+    if 1 < len(lines) <= most_lines and not grows:  # Even the lines out, rather than leave one word on the last.
         longest_word = max(map(style.width, text.split()))
         narrowest = max(sum(map(style.width, lines)) / len(lines), longest_word if longest_word <= limit else 0)
         trials = (style.wrap(text, width) for width in np.linspace(narrowest, limit, 8))
         lines = next(trial for trial in trials if len(trial) <= len(lines))
     count = ceil(len(lines) / most_lines)
-    pages = tuple(tuple(lines[ceil(i * len(lines) / count) : ceil((i + 1) * len(lines) / count)]) for i in range(count))
+    each = most_lines if grows else len(lines) / count
+    pages = tuple(tuple(lines[ceil(i * each - 1e-9) : ceil((i + 1) * each - 1e-9)]) for i in range(count))
     width = max(
         *map(style.width, lines), min(heading.width(name), limit), 2 * style.size if count == 1 else limit * 0.8
     )
@@ -88,9 +94,9 @@ class Bubbles:
         speaking = sorted(speaking[:MOST_BUBBLES], key=lambda pair: abs(pair[0].anchor[0] - size[0] / 2))
         requests, settings = [], []
         for screen_figure, speech in speaking:
-            name = display_name(screen_figure.figure.name)
-            settings.append([paginate(speech.text, name, shape, scale) for shape in range(len(_SHAPES))])
-            key = screen_figure.figure.name, speech.began, speech.text, size, raised
+            name, grows = display_name(screen_figure.figure.name), speech.reached is not None
+            settings.append([paginate(speech.text, name, shape, scale, grows) for shape in range(len(_SHAPES))])
+            key = screen_figure.figure.name, speech.began, size, raised
             anchor = screen_figure.anchor[0], screen_figure.anchor[1] - raised * _RAISE * screen_figure.radius
             requests.append(Request(key, anchor, tuple(pages.size for pages in settings[-1])))
         obstacles = [*(each.face for each in screen_figures if each.visible), *avoid]

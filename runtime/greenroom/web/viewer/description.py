@@ -13,7 +13,7 @@ from greenroom.content.appearance.wardrobe import colours, hair_styles
 from greenroom.content.psychology.vocabulary import NEUTRAL
 from greenroom.content.scenes.sets import Light, load_set
 from greenroom.stage.file_watcher import stamps
-from greenroom.stage.frames.frame import Figure, Frame
+from greenroom.stage.frames.frame import Figure, Frame, Speech
 from greenroom.stage.frames.furniture_placement import TABLE_SHADE, Furniture
 from greenroom.stage.frames.labels import FAMILY_COLOURS, accent, caught_from
 from greenroom.web.viewer import assets, messages
@@ -30,11 +30,16 @@ def describe_people(frame: Frame) -> messages.People:
         "cast": [{"name": each.name, "label": display_name(each.name), **_colouring(each.look)} for each in figures],
         "moods": [{"word": _words(each.shown[0]), "colour": FAMILY_COLOURS.get(each.family)} for each in figures],
         "lines": [
-            {"name": each.name, "text": line.text, "began": line.began, "ends": line.ends}
+            {"name": each.name, "text": line.text, "began": line.began, "ends": line.ends, "reached": _reached(line)}
             for each in figures
             if (line := each.speech)
         ],
     }
+
+
+def _reached(line: Speech) -> int | None:
+    """Rounded, as each change sends the whole description again."""
+    return None if line.reached is None else round(line.reached, -1)
 
 
 def describe_reasons(frame: Frame) -> messages.Reasons:

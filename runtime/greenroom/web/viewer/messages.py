@@ -60,6 +60,7 @@ class Line(TypedDict):
     text: str
     began: float
     ends: float
+    reached: int | None  # For a line that grows, about how many of its characters have been said.
 
 
 class People(TypedDict):

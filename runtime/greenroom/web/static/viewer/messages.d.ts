@@ -62,6 +62,7 @@ export interface Line {
   text: string;
   began: number;
   ends: number;
+  reached: number | null;
 }
 export interface Member {
   bright: string;

@@ -48,6 +48,13 @@ class PlacedBubble extends Bubble {
     moveTo(this.element, best.box.left, best.box.top);
   }
 
+  /** @param {Line} line */
+  outgrows(line) {
+    const size = () => [this.element.offsetWidth, this.element.offsetHeight].join();
+    const before = line.reached === null ? "" : size();
+    return this.grow(line) && size() !== before;
+  }
+
   remove() {
     super.remove();
     this.tail.remove();
@@ -73,7 +80,10 @@ export class Speech {
    * @param {Size} screen
    */
   show({ description, time, camera }, sightings, avoid, screen) {
-    const lines = [...description.lines].sort((a, b) => a.began - b.began).slice(-MOST_BUBBLES);
+    const lines = description.lines
+      .filter(({ text }) => text.trim())
+      .sort((a, b) => a.began - b.began)
+      .slice(-MOST_BUBBLES);
     /** @param {Line} line */
     const make = (line) => {
       const speaker = /** @type {Member} */ (description.cast.find(({ name }) => name === line.name));
@@ -93,7 +103,7 @@ export class Speech {
         ? strayed || overlaps(bubble.box, taken)
         : performance.now() > bubble.tried + RETRY_MS;
       const spaced = taken.map((box) => grown(box, GAP));
-      if (afresh || unsettled) bubble.place(wish, spaced, screen);
+      if (bubble.outgrows(lines[index]) || afresh || unsettled) bubble.place(wish, spaced, screen);
       if (bubble.box) taken.push(bubble.box);
       setAttributes(bubble.tail, { d: bubble.box && speaker ? tail(bubble.box, speaker, em) : "" });
       bubble.follow(lines[index], time);
