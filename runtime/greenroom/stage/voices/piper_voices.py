@@ -17,7 +17,7 @@ from greenroom.base.errors import GreenroomError
 from greenroom.base.model_hub import hub_file
 from greenroom.content.appearance.voice_names import HUB_NAME
 from greenroom.motion.clips.speech_tracks import Visemes
-from greenroom.stage.voices.visemes import fitted_to_sound, visemes_of
+from greenroom.stage.voices.visemes import fitted_to_sound, visemes_of, word_times_of
 from greenroom.stage.voices.voice_choice import Voice
 from greenroom.stage.voices.voice_clips import SAMPLE_RATE
 
@@ -55,8 +55,8 @@ def load(model: str) -> PiperVoice:
         raise GreenroomError(f"{path}: is not a Piper voice ({type(error).__name__})") from None
 
 
-def speak(voice: Voice, text: str) -> tuple[NDArray[np.int16], Visemes]:
-    """Samples at SAMPLE_RATE, and the mouth's shapes. There are none of either if the text has nothing to say."""
+def speak(voice: Voice, text: str) -> tuple[NDArray[np.int16], Visemes, tuple[float, ...]]:
+    """Samples at SAMPLE_RATE, the mouth's shapes and the words' times. There are none if it has nothing to say."""
     piper = load(voice.model)
     # Pitch comes from speaking slowly and playing fast, which also shrinks the throat as a younger one is.
     rate = round(piper.config.sample_rate * voice.pitch)
@@ -78,10 +78,18 @@ def speak(voice: Voice, text: str) -> tuple[NDArray[np.int16], Visemes]:
         phonemes.append((".", len(gap) / rate))
     visemes = visemes_of(phonemes)
     if len(visemes) < 2:
-        return np.zeros(0, np.int16), ()
+        return np.zeros(0, np.int16), (), ()
     sound = np.concatenate(sounds[:-1])
     gain = min(_LOUDNESS / max(float(sound.std()), 1e-4), _PEAK / max(float(np.abs(sound).max()), 1e-4))
-    return _resampled(sound * np.float32(gain), rate), fitted_to_sound(visemes, sound, rate)
+    visemes = fitted_to_sound(visemes, sound, rate)
+    samples = _resampled(_limited(sound * np.float32(gain * voice.loudness)), rate)
+    return samples, visemes, word_times_of(text, phonemes, visemes)
+
+
+def _limited(sound: NDArray[np.float32]) -> NDArray[np.float32]:
+    """A raised voice has its peaks rounded off, and not clipped."""
+    kept, room = sound.clip(-_PEAK, _PEAK), 1 - _PEAK
+    return np.asarray(kept + room * np.tanh((sound - kept) / room), np.float32)
 
 
 def _resampled(sound: NDArray[np.float32], rate: int) -> NDArray[np.int16]:

@@ -19,8 +19,9 @@ from greenroom.simulation.simulation import Simulation
 from greenroom.simulation.speech.lines import Line
 from greenroom.stage.recordings.recording import Recording
 from greenroom.stage.voices.synthesiser import SpeechSynthesiser
-from greenroom.stage.voices.voice_choice import VoiceChooser
+from greenroom.stage.voices.voice_choice import Voice, VoiceChooser
 from greenroom.stage.voices.voice_clips import VoiceClip
+from greenroom.stage.voices.voice_feeling import Feeling
 
 log = logging.getLogger("greenroom")
 LINES_AHEAD = 4
@@ -60,6 +61,7 @@ class RecordedVoices:
         self._synthesiser, self._chooser = synthesiser, VoiceChooser(folder)
         self._orders: dict[object, Future[VoiceClip]] = {}
         self._clips: dict[Future[VoiceClip], VoiceClip | None] = {}
+        self._voices: dict[object, Voice] = {}
         prepare(synthesiser, self._chooser, recording.scene)
         self._lines = self._cast_in_order(recording)
 
@@ -94,7 +96,7 @@ class RecordedVoices:
         return {name: clip for name, clip in clips.items() if clip}
 
     def _order(self, member: Member, say: Say) -> Future[VoiceClip]:
-        order = self._chooser.voice(member), say.text, _length(say)
+        order = self._voices.get(_line_key(say)) or self._chooser.voice(member), say.text, _length(say)
         if order not in self._orders:
             self._orders[order] = self._synthesiser.order(*order)
         return self._orders[order]
@@ -102,23 +104,34 @@ class RecordedVoices:
     def _cast_in_order(self, recording: Recording) -> list[tuple[int, Member, Say]]:
         """Voices are given out in the order that the live stage gave them, wherever the playback starts."""
         scene, lines = recording.scene, []
-        members = {member.name: member for member in scene.cast}
+        members, words = {member.name: member for member in scene.cast}, Vocabulary(scene.emotions)
+        feelings: dict[str, Feeling] = {}
         for tick in sorted(recording.events.keys() | recording.edits.keys()):
             for event in recording.events.get(tick, ()):
                 if isinstance(event, Join):
                     with suppress(GreenroomError):  # The playback will skip it, and say why.
                         members[event.character] = joining_member(event, Vocabulary(scene.emotions))
                         self._chooser.voice(members[event.character])
-                elif isinstance(event, Say) and event.character in members:
-                    lines.append((tick, members[event.character], event))
+                elif member := members.get(getattr(event, "character", "")):
+                    feeling = feelings.get(member.name) or Feeling.authored(member)
+                    if isinstance(event, Say):
+                        lines.append((tick, member, event))
+                        voice = feeling.voice(self._chooser.voice(member), event, tick * TICK, scene, words)
+                        self._voices.setdefault(_line_key(event), voice)
+                    feelings[member.name] = feeling.after(event, tick * TICK)
             for scene in recording.edits.get(tick, ()):
                 self._chooser.admit(scene)
+                words = Vocabulary(scene.emotions)
                 members |= {member.name: member for member in scene.cast}
         return lines
 
 
 def playing_clip(clip: VoiceClip, line: Line, time: float) -> PlayingClip:
     return PlayingClip(clip.file, line.say.character, line.began, max(time - line.began * TICK, 0.0))
+
+
+def _line_key(say: Say) -> object:
+    return say.character, say.text, say.emotion, say.intensity
 
 
 def _length(say: Say) -> float:

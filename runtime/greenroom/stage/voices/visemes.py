@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from greenroom.motion.clips import word_times
 from greenroom.motion.clips.speech_tracks import REST, Visemes
 
 _PHONEMES = {
@@ -43,6 +44,22 @@ def visemes_of(phonemes: Iterable[tuple[str, float]]) -> Visemes:
                 shapes.append((round(start, 3), shape))
         start = clock
     return tuple(shapes)
+
+
+def word_times_of(text: str, phonemes: Iterable[tuple[str, float]], visemes: Visemes) -> tuple[float, ...]:
+    """When each word of the text begins."""
+    words, starts, clock, is_between = text.split(), [], 0.0, True
+    for phoneme, seconds in phonemes:
+        if phoneme.isspace() or phoneme in _PAUSES:
+            is_between = True
+        elif is_between and phoneme.isalpha():
+            is_between = False
+            starts.append(max(clock - _LEAD_SECONDS, 0.0))
+        clock += seconds
+    if len(starts) != len(words):  # eSpeak runs some words together, and says a number as several.
+        stretches = word_times.voiced_stretches(visemes, 0.0, clock)
+        starts = word_times.spread_words(words, stretches, word_times.pace_of(words, stretches))
+    return tuple(round(min(start, clock), 3) for start in starts)
 
 
 def fitted_to_sound(visemes: Visemes, sound: NDArray[np.float32], rate: int) -> Visemes:

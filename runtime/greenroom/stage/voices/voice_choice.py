@@ -1,10 +1,11 @@
 """Which voice each character has."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from greenroom.base.schema import fold
+from greenroom.content.animation.voice_changes import voice_changes
 from greenroom.content.appearance.voice_names import HUB_NAME
 from greenroom.content.scenes.scene import Member, Scene
 
@@ -23,6 +24,17 @@ class Voice:
     pitch: float = 1.0
     pace: float = 1.0
     speaker: int = 0  # For a model that has several.
+    loudness: float = 1.0
+
+    def feeling(self, pad: tuple[float, float, float], intensity: float) -> "Voice":
+        """As it sounds with an emotion, which is given by its pleasure, arousal and dominance."""
+        changes = voice_changes()
+        return replace(
+            self,
+            pitch=round(self.pitch * 2 ** (changes.pitch.of(pad, intensity) / 12), 3),
+            pace=round(self.pace * (1 + changes.pace.of(pad, intensity)), 3),
+            loudness=round(self.loudness * 10 ** (changes.loudness.of(pad, intensity) / 20), 3),
+        )
 
 
 class VoiceChooser:

@@ -20,6 +20,7 @@ class VoiceClip:
     file: str
     seconds: float
     visemes: Visemes  # Empty if the text had nothing to say.
+    word_times: tuple[float, ...] = ()  # The second at which each word of the text begins.
 
     def samples(self) -> NDArray[np.int16]:
         with wave.open(self.file) as sound:
@@ -33,4 +34,5 @@ def write_sound(path: Path, samples: NDArray[np.int16]) -> None:
 
 
 def take_from(data: dict[str, Any]) -> VoiceClip:
-    return VoiceClip(data["file"], float(data["seconds"]), tuple((start, name) for start, name in data["visemes"]))
+    visemes = tuple((start, name) for start, name in data["visemes"])
+    return VoiceClip(data["file"], float(data["seconds"]), visemes, tuple(data["word_times"]))

@@ -1,6 +1,7 @@
 """Holding each line back until its voice is ready, so that the mouth, the sound and the recording agree."""
 
 import logging
+from collections.abc import Iterable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from itertools import islice
@@ -10,14 +11,16 @@ from greenroom.base import limits
 from greenroom.base.errors import quote
 from greenroom.base.timing import ticks_in
 from greenroom.content.protocol.admission import joining_member
-from greenroom.content.protocol.events import Join, Say
+from greenroom.content.protocol.events import Event, Join, Say
 from greenroom.motion.clips.speech_tracks import Visemes, natural_seconds
+from greenroom.stage.dialogue.analysed_lines import analysed, with_emotion
 from greenroom.stage.performance import Performance
 from greenroom.stage.timeline.entries import Entry
 from greenroom.stage.voices.recorded_voices import LINES_AHEAD, PlayingClip, outcome, playing_clip, prepare
 from greenroom.stage.voices.synthesiser import SpeechSynthesiser
 from greenroom.stage.voices.voice_choice import Voice, VoiceChooser
 from greenroom.stage.voices.voice_clips import VoiceClip
+from greenroom.stage.voices.voice_feeling import voice_for
 
 log = logging.getLogger("greenroom")
 _BREATH_SECONDS = 0.25  # After the sound, so that lines do not run together and a short one can be read.
@@ -86,9 +89,14 @@ class VoiceGate:
             self._chooser.voice(joining_member(event, model.vocabulary))
         if not isinstance(event, Say) or event.visemes or event.open or event.character not in model.index:
             return None
-        order = self._chooser.voice(model.scene.cast[model.index[event.character]]), event.text, event.seconds
+        order = self._voice(event), event.text, event.seconds
         ordered = self._ahead.pop(order) if order in self._ahead else self._synthesiser.order(*order)
         return _Voicing(event, ordered, self._patient, self._clips)
+
+    def _voice(self, say: Say, earlier: Iterable[Event] = ()) -> Voice:
+        model = self._simulation.model
+        voice = self._chooser.voice(model.scene.cast[model.index[say.character]])
+        return voice_for(voice, say.character, say, self._simulation, earlier, say.at or 0.0)
 
     def _after_tick(self, _: object) -> None:
         if self._performance.is_quiet and not self._performance.timeline.due_lines:
@@ -97,13 +105,17 @@ class VoiceGate:
 
     def _read_ahead(self) -> None:
         """A script's lines are ordered early, so that they start on time."""
-        members = {member.name: member for member in self._simulation.model.scene.cast}
-        orders = [
-            (self._chooser.voice(members[event.character]), event.text, event.seconds)
-            for event in islice(self._performance.script, _EVENTS_AHEAD)
-            if isinstance(event, Say) and not event.visemes and event.character in members
-        ]
-        coming = dict.fromkeys(orders[:LINES_AHEAD])
+        script, model = self._performance.script, self._simulation.model
+        coming: dict[_Order, None] = {}
+        events, cast = list(islice(script, _EVENTS_AHEAD)), self._performance.cast()
+        for place, event in enumerate(events):
+            if event.type == "say" and not event.visemes and event.character in model.index:
+                if model.scene.detection and not (event.emotion or event.open or event.tags):
+                    script[place] = read = analysed(event, cast)  # It is read only once.
+                    events[place] = event = with_emotion(read, cast)
+                coming[self._voice(event, events[:place]), event.text, event.seconds] = None
+                if len(coming) == LINES_AHEAD:
+                    break
         for order in self._ahead.keys() - coming.keys():
             self._ahead[order].cancel()
         self._ahead = {order: self._ahead.get(order) or self._synthesiser.order(*order) for order in coming}

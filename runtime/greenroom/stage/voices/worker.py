@@ -16,7 +16,7 @@ from greenroom.stage.voices import piper_voices
 from greenroom.stage.voices.voice_choice import Voice
 from greenroom.stage.voices.voice_clips import SAMPLE_RATE, VoiceClip, take_from, write_sound
 
-_RECIPE = 1  # Raise it when the same order would give another clip.
+_RECIPE = 2  # Raise it when the same order would give another clip.
 _MOST_CLIPS = 3000
 _MOST_HURRY = 1.6
 _FITTING_TRIES = 3
@@ -56,12 +56,12 @@ def _clip(folder: Path, voice: Voice, text: str) -> VoiceClip:
         if len(clip.samples()) == round(clip.seconds * SAMPLE_RATE):
             sound.touch()
             return clip
-    samples, visemes = piper_voices.speak(voice, text)
-    clip = VoiceClip(str(sound), len(samples) / SAMPLE_RATE, visemes[: limits.VISEMES])
+    samples, visemes, word_times = piper_voices.speak(voice, text)
+    clip = VoiceClip(str(sound), len(samples) / SAMPLE_RATE, visemes[: limits.VISEMES], word_times)
     with replacing(sound) as draft:
         write_sound(draft, samples)
     with replacing(sound.with_suffix(".json")) as draft:
-        draft.write_text(json.dumps({"seconds": clip.seconds, "visemes": clip.visemes}))
+        draft.write_text(json.dumps({"seconds": clip.seconds, "visemes": clip.visemes, "word_times": word_times}))
     return clip
 
 
