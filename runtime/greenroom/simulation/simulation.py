@@ -29,13 +29,16 @@ from greenroom.content.protocol.events import (
     TakePosture,
     WearMask,
 )
+from greenroom.content.protocol.timed_acting import EndGestures, TimedGesture
 from greenroom.content.scenes.places import Target
 from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.mind import attention, emotion
 from greenroom.motion import motion_state
+from greenroom.motion.clips.timed_gestures import Gesturing
 from greenroom.motion.planning import composer
 from greenroom.motion.planning.composition import ARMS
 from greenroom.simulation import contagion_step, entrances, feeling_step, state
+from greenroom.simulation.gestures import gesturing
 from greenroom.simulation.minds import Minds
 from greenroom.simulation.model import Model, compile_scene, stands_in_groups, with_relationships
 from greenroom.simulation.motion_cues import cues_for
@@ -60,6 +63,7 @@ class Simulation:
         self.minds = Minds(model, tick=tick)
         self.crowd = contagion_step.initial_crowd(model)
         self.lines = Lines()
+        self.gestures: dict[str, list[Gesturing]] = {}  # Those running and to come, in the order of their starts.
         self.ticks = tick
         self.idle_ticks = 0  # Those in which feelings stood still.
         self.began: list[Say] = []  # The lines, and the sentences of open lines, that began on the latest tick.
@@ -105,6 +109,8 @@ class Simulation:
         contagion_step.decay_and_step_crowd(self.crowd, self.state, self.model, self._stimuli, self.ticks, idle)
         if self.model.names:
             self._update_cast(idle)
+        if self.gestures:
+            gesturing.update(self)
         notices, self.notices = self.notices, []
         return notices
 
@@ -195,6 +201,11 @@ class Simulation:
                     interactions.free_hands(self.errands, who)
                 if event.target is not None:
                     self._look(who, event.target, event.seconds or motion.clip_library.traits.seconds[clip])
+            case TimedGesture():
+                manner = event.amount, event.hands, event.target, event.repetitions
+                gesturing.start(self, event.character, event.gesture, event.times, *manner)
+            case EndGestures():
+                gesturing.ease_out(self, event.character)
             case Move():
                 orders.move(self.errands, event)
             case PlaceAt():
@@ -209,6 +220,7 @@ class Simulation:
                 self._related = self._scene().related(event.character, event.to, event.relationship())
             case Cancel():
                 speaking.interrupt(self, event.character)
+                gesturing.ease_out(self, event.character)
             case Happen():
                 self._happened.append(event)
             case Join():
@@ -245,6 +257,7 @@ class Simulation:
 
     def _leave(self, name: str) -> None:
         speaking.interrupt(self, name)
+        gesturing.ease_out(self, name)
         self._recast(*entrances.after_leave(self._scene(), self.model, name))
         self._drop(list(self.model.exits)[:-_MOST_WALKING_OFF])
 

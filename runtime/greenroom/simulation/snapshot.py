@@ -8,6 +8,7 @@ from greenroom.base.schema import validate
 from greenroom.content.scenes.scene import Scene
 from greenroom.simulation import minds, state
 from greenroom.simulation.crowd import storage
+from greenroom.simulation.gestures import storage as gesture_storage
 from greenroom.simulation.model import compile_scene
 from greenroom.simulation.movement import movement
 from greenroom.simulation.simulation import Simulation
@@ -34,6 +35,7 @@ def dump(simulation: Simulation, with_sound: bool = False) -> dict[str, Any]:
         "minds": simulation.minds.dump(),
         "intentions": movement.dump(simulation.errands),
         "crowd": simulation.crowd and storage.dump(simulation.crowd),
+        "gestures": gesture_storage.dump(simulation.gestures),
         **speech_storage.dump(simulation.lines, with_sound),
     }
 
@@ -62,4 +64,5 @@ def load(data: dict[str, Any]) -> Simulation:
         labels = data["catalogues"]["emotions"]
         storage.load(data["crowd"], simulation.crowd, labels, model.vocabulary, len(model.names))
     simulation.lines = speech_storage.load(data)
+    simulation.gestures = gesture_storage.load(data.get("gestures"))
     return simulation

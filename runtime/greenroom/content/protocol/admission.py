@@ -8,6 +8,7 @@ from greenroom.base import limits
 from greenroom.base.errors import unknown
 from greenroom.base.schema import FieldError, at_field
 from greenroom.content.animation.clips import built_in_clips, clip_name
+from greenroom.content.animation.gestures import gesture_name
 from greenroom.content.protocol.events import Event, Join, TakePosture, targets_in
 from greenroom.content.protocol.happenings import admit_happening
 from greenroom.content.psychology.relationships import resolve_relationship
@@ -62,7 +63,7 @@ class Admission:
             names["to"] = self._other("to", event.to, character)
         if event.type in ("say", "sentence") and event.about is not None:
             names["about"] = self._other("about", event.about, character)
-        if event.type in ("look", "gesture", "move"):
+        if event.type in ("look", "gesture", "timed_gesture", "move"):
             names |= {field: self._target(field, name, character) for field, name in targets_in(event).items()}
         if event.type == "interact":
             names["partner"] = self._other("with", event.partner, character)
@@ -70,6 +71,8 @@ class Admission:
             names["on"] = self._support(event)
         if event.type == "gesture":
             names["clip"] = at_field(("clip",), clip_name, event.clip, [*built_in_clips(), *self._scene.clips])
+        if event.type == "timed_gesture":
+            names["gesture"] = at_field(("gesture",), gesture_name, event.gesture)
         if event.type == "relate" and (relationship := event.relationship()):
             names |= dict(resolve_relationship(relationship, self._scene.kinds, self._vocabulary))
         unchanged = all(getattr(event, key) == value for key, value in names.items())

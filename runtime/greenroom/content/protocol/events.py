@@ -35,6 +35,7 @@ from greenroom.content.animation.props import PROPS, PropName
 from greenroom.content.animation.touches import TOUCHES, TouchName
 from greenroom.content.protocol.event_base import CharacterEvent, Timed
 from greenroom.content.protocol.sounds import Audio
+from greenroom.content.protocol.timed_acting import EndGestures, TimedGesture
 from greenroom.content.psychology.personality import Effects, Names
 from greenroom.content.psychology.relationships import Relationship
 from greenroom.content.psychology.sociability import USUAL_MASK, Reading
@@ -287,7 +288,7 @@ SentEvent: TypeAlias = (
     | Happen
 )
 # The stage makes these out of what it is sent. Recordings and snapshots hold them, but no socket or script can.
-DerivedEvent: TypeAlias = Sentence
+DerivedEvent: TypeAlias = TimedGesture | EndGestures | Sentence
 Event: TypeAlias = SentEvent | DerivedEvent
 _STORED: dict[str, type[Event]] = {get_args(each.model_fields["type"].annotation)[0]: each for each in get_args(Event)}
 EVENTS = {name: schema for name, schema in _STORED.items() if schema in get_args(SentEvent)}

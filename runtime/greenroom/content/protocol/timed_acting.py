@@ -21,3 +21,9 @@ class TimedGesture(CharacterEvent):
     hands: Literal["left", "right", "both"] | None = None  # None leaves it to the gesture.
     target: Target | None = None
     repetitions: Annotated[int, Field(strict=True, ge=1, le=100)] = 1
+
+
+class EndGestures(CharacterEvent):
+    """A character's timed gestures ease out, and those that have yet to start are dropped."""
+
+    type: Literal["end_gestures"]

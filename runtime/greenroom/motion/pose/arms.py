@@ -39,7 +39,7 @@ _CLEARING_ROUNDS = 3
 _NO_EDGE = -9.0  # A lap counts as a table that reaches all round.
 _FOREARM_SHARE_OF_TWIST = 0.55
 _AIM_ACROSS, _AIM_OUTWARD = -40 * DEGREE, 100 * DEGREE  # From the chest's facing, toward the arm's own side.
-_HANGING_TURN = 0.7  # Hanging arms stay upright when the chest bends, and go this share of the way round when it turns.
+HANGING_TURN = 0.7  # Hanging arms stay upright when the chest bends, and go this share of the way round when it turns.
 _WRIST_FOLLOWS_HEAD_FROM = 0.55  # of ON_HEAD
 
 
@@ -120,7 +120,7 @@ def _wrist_target(
     in_clip = arm.shoulder_of(rest, arm.collarbone(hand[h.COLLARBONE_RAISED], hand[h.COLLARBONE_FORWARD]))
     ahead, level, out = r.rotate(chest, v.Z), r.inverse(chest), v.subtract(point, in_clip)
     chest_yaw = math.atan2(ahead[0], ahead[2])
-    hanging = r.multiply(level, r.about(v.Y, _HANGING_TURN * chest_yaw))
+    hanging = r.multiply(level, r.about(v.Y, HANGING_TURN * chest_yaw))
     aiming = r.multiply(level, r.about(v.Y, chest_yaw + clamp(aim - chest_yaw, _AIM_ACROSS, _AIM_OUTWARD)))
     places = (  # in the order of their channels
         moved(head, point),

@@ -1,11 +1,12 @@
 """A pose as a pure function of motion's state and the time, so that it never depends on the frame rate."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from greenroom.base.arrays import some
 from greenroom.base.timing import TICK
 from greenroom.motion.body.skeleton import unposed
 from greenroom.motion.clips.gait_style import SWINGING
+from greenroom.motion.clips.timed_gestures import Gesturing
 from greenroom.motion.model import MotionModel
 from greenroom.motion.motion_state import MotionState
 from greenroom.motion.pose import (
@@ -13,6 +14,7 @@ from greenroom.motion.pose import (
     buffers,
     face,
     floor_postures,
+    gestures,
     head,
     legs,
     life,
@@ -31,9 +33,14 @@ from greenroom.motion.pose.world import Posed, place_in_world
 
 
 def pose(
-    state: MotionState, motion: MotionModel, utterances: Mapping[int, Utterance], tick: int, through: float
+    state: MotionState,
+    motion: MotionModel,
+    utterances: Mapping[int, Utterance],
+    tick: int,
+    through: float,
+    gesturing: Mapping[int, Sequence[Gesturing]] | None = None,
 ) -> Posed:
-    """The cast, `through` of the way from one tick to the next. `utterances` are by character."""
+    """The cast, `through` of the way from one tick to the next. `utterances` and `gesturing` are by character."""
     anatomy, count, time = motion.anatomy, len(motion.everyone), (tick + through) * TICK
     moment, channels, speaking = buffers.allocate(count)
     skeletons, feet = unposed(anatomy.rest, motion.everyone), legs.unplaced_feet(count)
@@ -46,12 +53,15 @@ def pose(
     sampling.sample_plan(state, motion, through, moment, channels)
     sampling.sample_clips(state, motion, time, through, moment, channels)
     speech.perform_lines(utterances, time, speaking)
+    shown = gestures.showing(gesturing, time, speaking) if gesturing else None
     life.add_life(motion.streams, time, speaking.beat, moment, channels)
     stepping.take_steps(state.footwork, anatomy.rest, anatomy.scale, time, moment, channels, feet)
     if some(moment.pace) or some(moment.gait[:, SWINGING]):
         walking.swing_arms(moment.gait, moment.pace, feet, motion.swinging_hands, channels.hands)
     touching, held = parts.parts_now(state, through), props.holders(state.holding, through)
     carrying = props.carry(held, touching, motion, time, speaking, moment, channels)
+    if shown:
+        gestures.lay_over(shown, carrying, motion, through, moment, channels)
     parts.prepare(touching, carrying, motion, moment, channels)
     if some(moment.seated):
         seats = state.footwork.seat, state.footwork.seat_place, motion.seats.drop

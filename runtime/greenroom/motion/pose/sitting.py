@@ -11,6 +11,7 @@ from greenroom.motion.maths import vectors as v
 from greenroom.motion.maths.ramps import ease, mix
 from greenroom.motion.maths.vectors import Vector
 from greenroom.motion.planning.postures import ON_CHAIR, ON_FLOOR
+from greenroom.motion.pose.buffers import Moment
 
 NO_TABLE = (0.0, 0.0, -math.inf)
 
@@ -62,3 +63,9 @@ def _rest_hand(hand: Floats, rest: Floats, down: float, has_table: bool, surface
     resting = min(low * hand[h.ON_HIPS] / _MOSTLY_ON_HIPS + hand[h.UPRIGHT], 1.0) * down
     for channel in range(h.THUMB_CURL):
         hand[channel] = mix(hand[channel], surface if has_table and channel == h.HEIGHT else rest[channel], resting)
+
+
+def lift_hand(hand: Floats, who: int, seats: Seats, moment: Moment) -> None:
+    """Raises a hand that is in the air clear of the lap or the table, as `rest_hands` does for a clip's."""
+    surface = seats.table_top[who] + seats.drop[who] + _WRIST_ABOVE_TABLE
+    _rest_hand(hand, hand, ease(moment.seated[who]), moment.at_table[who] > 0, surface)

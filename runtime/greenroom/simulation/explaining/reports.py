@@ -16,6 +16,7 @@ from greenroom.simulation.crowd.census import head_counts
 from greenroom.simulation.explaining.action_reports import doing_of
 from greenroom.simulation.explaining.causes import mixtures
 from greenroom.simulation.explaining.mind_reports import minds_of
+from greenroom.simulation.gestures import gesturing
 from greenroom.simulation.motion_cues import gazes_shown
 from greenroom.simulation.simulation import Simulation
 
@@ -80,7 +81,7 @@ def state_message(simulation: Simulation, time: float) -> dict[str, Any]:
                 model.vocabulary.labels[each]: float(felt[each]) for each in np.flatnonzero(felt >= _LEAST_REPORTED)
             },
             "shown": {"emotion": label, "intensity": intensity},
-            "clips": dict(zip(PARTS, clips, strict=True)),
+            "clips": dict(zip(PARTS, clips, strict=True)) | gesturing.by_part(simulation, name, time),
             "position": [x, z],
             "facing": facing,
             "posture": posture,

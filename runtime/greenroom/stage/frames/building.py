@@ -1,6 +1,6 @@
 """From a simulation at some time to the `Frame` that viewers draw."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import degrees, dist
 
@@ -9,6 +9,7 @@ import numpy as np
 from greenroom.base.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
 from greenroom.mind import emotion
 from greenroom.motion.body.rig import JOINTS, Pose
+from greenroom.motion.clips.timed_gestures import Gesturing
 from greenroom.motion.motion_state import MotionState
 from greenroom.motion.planning.goals import TO_MARK
 from greenroom.motion.planning.postures import ON_CHAIR
@@ -20,6 +21,7 @@ from greenroom.simulation.explaining import causes
 from greenroom.simulation.explaining.action_reports import doing_of
 from greenroom.simulation.explaining.mind_reports import moods_and_reasons
 from greenroom.simulation.explaining.reports import felt_by, focus_of, shown_by
+from greenroom.simulation.gestures import gesturing
 from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.frames.crowd.crowd_building import crowd_frame, with_crowd
@@ -36,10 +38,11 @@ class PoseInput:
     state: MotionState  # The next tick changes it, so pose or copy it before then.
     utterances: Mapping[int, Utterance]  # by character
     tick: int
+    gestures: Mapping[int, Sequence[Gesturing]]  # by character
 
     def pose(self, through: float) -> Posed:
         """`through` is 0..1, of the way to the next tick."""
-        return pose(self.state, self.model.motion, self.utterances, self.tick, through)
+        return pose(self.state, self.model.motion, self.utterances, self.tick, through, self.gestures)
 
 
 def pose_input(simulation: Simulation) -> PoseInput:
@@ -47,7 +50,7 @@ def pose_input(simulation: Simulation) -> PoseInput:
     utterances = {
         model.index[name]: line.utterance(simulation.ticks) for name, line in simulation.lines.speaking.items()
     }
-    return PoseInput(model, simulation.state.acting, utterances, simulation.ticks)
+    return PoseInput(model, simulation.state.acting, utterances, simulation.ticks, gesturing.in_this_tick(simulation))
 
 
 def through_tick(simulation: Simulation, nanoseconds: int) -> float:

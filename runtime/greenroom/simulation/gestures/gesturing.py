@@ -1,0 +1,95 @@
+"""Starting and ending each character's timed gestures."""
+
+from bisect import insort
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from greenroom.base.timing import TICK
+from greenroom.content.animation.clips import Part
+from greenroom.content.animation.gestures import PhaseTimes, gesture_shapes
+from greenroom.content.scenes.places import Target
+from greenroom.motion.body.rig import LEFT, RIGHT
+from greenroom.motion.clips.timed_gestures import Gesturing, playable
+from greenroom.simulation.gestures import hand_choice
+from greenroom.simulation.movement import targets
+
+if TYPE_CHECKING:
+    from greenroom.simulation.simulation import Simulation
+
+_SIDES = {"left": (LEFT,), "right": (RIGHT,)}
+_CHEST_HEIGHT = 0.85  # of the head's. A finger that is aimed at a face is a threat.
+
+
+def start(
+    simulation: "Simulation",
+    character: str,
+    name: str,
+    times: PhaseTimes,
+    amount: float = 0.5,
+    hands: str | None = None,
+    target: Target | None = None,
+    repetitions: int = 1,
+    word: int | None = None,
+) -> None:
+    """`times` are stage seconds, and may lie ahead. `hands` is left, right, both, or one for whichever suits."""
+    who, now = simulation.model.index[character], simulation.ticks * TICK
+    times, repetitions = playable(name, times, repetitions, now)
+    gesture = Gesturing(name, times, amount, (), repetitions, word=word)
+    if target is not None:
+        is_character = targets.character_named(simulation.errands, target) is not None
+        gesture = gesture._replace(point=targets.point_of(simulation.errands, target))
+        gesture = _following(simulation, gesture._replace(target=str(target))) if is_character else gesture
+    own = simulation.gestures.setdefault(character, [])
+    lead = hand_choice.leading_side(simulation, who, gesture, own)
+    is_both = (hands or gesture_shapes()[name].hands) == "both"
+    sides = _SIDES.get(hands or "", (lead, 1 - lead) if is_both else (lead,))
+    insort(own, gesture._replace(sides=sides), key=lambda each: each.start)
+
+
+def ease_out(simulation: "Simulation", character: str, which: Callable[[Gesturing], bool] | None = None) -> None:
+    """Those that are running return to the body's own acting, and those to come are dropped."""
+    now, kept = simulation.ticks * TICK, []
+    for gesture in simulation.gestures.pop(character, ()):
+        if gesture.cut is not None or (which and not which(gesture)):
+            kept.append(gesture)
+        elif gesture.start < now:
+            kept.append(gesture._replace(cut=now))
+    if kept:
+        simulation.gestures[character] = kept
+
+
+def update(simulation: "Simulation") -> None:
+    """One tick, after motion's own."""
+    now = simulation.ticks * TICK
+    for character, own in list(simulation.gestures.items()):
+        own[:] = [_following(simulation, each) if each.target else each for each in own if each.end > now]
+        if not own or character not in simulation.model.names:
+            del simulation.gestures[character]
+
+
+def in_this_tick(simulation: "Simulation") -> dict[int, list[Gesturing]]:
+    """By each character's row, for posing."""
+    names, until = simulation.model.names, (simulation.ticks + 1) * TICK
+    return {
+        names.index(character): begun
+        for character, own in simulation.gestures.items()
+        if character in names and (begun := [each for each in own if each.start < until])
+    }
+
+
+def by_part(simulation: "Simulation", character: str, time: float) -> dict[Part, str]:
+    """The name of the latest that is running on each part of the body."""
+    own = simulation.gestures.get(character, ())
+    running = [each.name for each in own if each.cut is None and each.start <= time < each.end]
+    return {part: name for name in running for part in gesture_shapes()[name].parts}
+
+
+def _following(simulation: "Simulation", gesture: Gesturing) -> Gesturing:
+    """One whose target has left goes on aiming at where they were."""
+    other = simulation.model.index.get(gesture.target or "")
+    if other is None:
+        return gesture._replace(target=None, drift=(0.0, 0.0))
+    steps, (x, y, z) = simulation.state.acting.footwork, targets.point_of(simulation.errands, str(gesture.target))
+    across, along, _ = steps.velocity[other].tolist()
+    height = (y + float(steps.head_shift[other, 0, 1])) * _CHEST_HEIGHT
+    return gesture._replace(point=(x, height, z), drift=(across, along))
