@@ -21,6 +21,8 @@ from greenroom.motion.clips import gait_style, hand_keys, sitting
 from greenroom.motion.clips.clip_library import ClipLibrary
 from greenroom.motion.clips.curves import Curves
 
+NO_BODY = -10.0  # A radius so far below zero that nobody is ever too near.
+
 _HIJAB = 0.016  # its thickness
 _RADIUS, _USUAL_HALF_WIDTH, _SIZES = 0.21, 0.15, (0.9, 1.25)  # A small avatar may have a large head.
 
@@ -61,6 +63,7 @@ class MotionModel:
         clip_library: ClipLibrary,
         switches: Switches | None = None,
         cheats_heads: bool = False,
+        unseen: Bools | None = None,
     ) -> None:
         self.marks = marks  # (n, 3): x and z in metres, and facing in radians
         self.seating = seating
@@ -77,6 +80,8 @@ class MotionModel:
         self.radius = _RADIUS * np.clip(
             anatomy.scale * np.sqrt(girth), *_SIZES
         )  # (n,), metres that others keep clear of
+        if unseen is not None:
+            self.radius[unseen] = NO_BODY
         self.members = Members(
             marks=marks,
             has_chair=seating.has_chair,

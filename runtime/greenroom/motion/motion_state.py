@@ -5,6 +5,7 @@ from typing import NamedTuple
 from greenroom.base.arrays import Floats
 from greenroom.motion.model import MotionCues, MotionModel
 from greenroom.motion.planning import (
+    attentiveness,
     composer,
     expressions,
     footwork,
@@ -15,6 +16,7 @@ from greenroom.motion.planning import (
     mocap_sync,
     touching,
 )
+from greenroom.motion.planning.attentiveness import Attentiveness
 from greenroom.motion.planning.composition import Composition
 from greenroom.motion.planning.expressions import Expressions
 from greenroom.motion.planning.footwork import Footwork
@@ -34,6 +36,7 @@ class MotionState(NamedTuple):
     goals: Goals
     touching: Touching
     holding: Holding
+    attentiveness: Attentiveness
 
 
 def initial(motion: MotionModel, cues: MotionCues, root: Floats) -> MotionState:
@@ -41,8 +44,8 @@ def initial(motion: MotionModel, cues: MotionCues, root: Floats) -> MotionState:
     mocap_sync.start_in_step(composition, motion.clip_library)
     steps = footwork.initial(motion.members, root, composition, motion.clip_library.traits.stance)
     first_goals = goals.initial(motion.marks, motion.seating.has_chair)
-    hands = touching.initial(len(root)), holding.initial(len(root))
-    return MotionState(composition, gaze.initial(motion), steps, expressions.initial(motion, cues), first_goals, *hands)
+    rest = touching.initial(len(root)), holding.initial(len(root)), attentiveness.initial(len(root), cues.tick)
+    return MotionState(composition, gaze.initial(motion), steps, expressions.initial(motion, cues), first_goals, *rest)
 
 
 def update(state: MotionState, motion: MotionModel, cues: MotionCues) -> None:

@@ -11,6 +11,7 @@ from greenroom.content.protocol.events import Stimulus, WearMask
 from greenroom.content.psychology.vocabulary import NEUTRAL, NEUTRAL_INDEX
 from greenroom.mind import attention, contagion, emotion, levels, masking
 from greenroom.motion.crowd import crowd_motion
+from greenroom.motion.model import NO_BODY
 from greenroom.simulation import contagion_model
 from greenroom.simulation.crowd import census, destinations, feeling, storage, walking
 from greenroom.simulation.crowd.feeling import CastInCrowd
@@ -139,6 +140,8 @@ def decay_and_step_crowd(
     destinations.decide(crowd, population, tick)
     footwork = state.acting.footwork
     in_the_way = obstacles(footwork.root, model.motion.seating.table)
+    for who in model.unseen:
+        in_the_way[who, 2] = NO_BODY
     walking.walk(crowd, population, in_the_way, footwork.velocity[:, :2] @ (1, 1j), tick)
     crowd.acting = crowd_motion.update(crowd.acting, population.streams, crowd.cues(), tick)
 

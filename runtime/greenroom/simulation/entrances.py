@@ -22,7 +22,10 @@ def present(model: Model) -> tuple[Member, ...]:
 def way_in(model: Model, who: int) -> tuple[float, float, float]:
     """Where someone enters from and leaves to, facing inward. Those who find routes need room to stand there."""
     marks = model.motion.marks
-    x, z, facing = placement.off_stage_place(marks[who], marks[list(model.index.values())]).tolist()
+    if who in model.unseen:
+        x, z, facing = marks[who].tolist()
+        return x, z, facing
+    x, z, facing = placement.off_stage_place(marks[who], marks[model.on_stage]).tolist()
     if model.finds_routes:
         room = None if model.scene.backdrop else load_set(model.scene.set).room
         x = within(x, room.width / 2 - _FROM_THE_WALL) if room else x
@@ -41,6 +44,8 @@ def after_join(scene: Scene, model: Model, event: Join) -> tuple[Scene, Exits]:
 
 def after_leave(scene: Scene, model: Model, name: str) -> tuple[Scene, Exits]:
     """They stay in the cast until they have walked off stage."""
+    if model.index[name] in model.unseen:
+        return without(scene, model, [name])
     x, z, facing = way_in(model, model.index[name])
     seating = placement.seating_after(scene, present(model), scene.cast[model.index[name]])
     return scene.model_copy(update={"seating": seating}), {**model.exits, name: (x, z, -facing)}

@@ -4,6 +4,7 @@ import numpy as np
 
 from greenroom.base.arrays import NOBODY, Bools, some
 from greenroom.mind import attention, attitudes, blends, chosen_masks, emotion, knowledge, varied_gaze
+from greenroom.simulation import unseen
 from greenroom.simulation.liking import Liking
 from greenroom.simulation.model import Model
 from greenroom.simulation.state import State
@@ -11,11 +12,11 @@ from greenroom.simulation.state import State
 
 def attend(state: State, model: Model, speaking: Bools, tick: int) -> None:
     """It runs even while feelings stand still."""
-    gazes, streams, root = state.attention, model.motion.streams, state.acting.footwork.root
+    gazes, streams = state.attention, model.motion.streams
     state.attitudes.beat_age[:] += 1
     if "varied_gaze" in model.uses:
         concern = state.attitudes.concern if "attitudes" in model.uses else np.full(len(streams), NOBODY)
-        habits = model.gaze_habits
+        habits, root = model.gaze_habits, unseen.as_perceived(model, state.acting.goals, state.acting.footwork.root)
         varied_gaze.update(gazes, habits, state.feelings, concern, root, speaking, model.visible, streams, tick)
     else:
         attention.update(gazes, speaking, model.visible, streams, tick)
@@ -35,7 +36,7 @@ def update(state: State, model: Model, fresh: Bools, speaking: Bools, liking: Li
             knowledge.know_everything(known, feelings)  # After a join or a snapshot, it may be out of date.
         cell = np.arange(len(concern)), concern
         target = liking.scaled(target, concern, known.label[cell], known.intensity[cell])
-    root = state.acting.footwork.root
+    root = unseen.as_perceived(model, state.acting.goals, state.acting.footwork.root)
     if some(temperament.chooses_mask):
         chosen_masks.update(feelings, model.mask_audiences, root, gazes.focus)
     emotion.update(feelings, temperament, target, fresh)

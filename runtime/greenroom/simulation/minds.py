@@ -22,6 +22,7 @@ from greenroom.mind.mimetic.analysis import Reaction
 from greenroom.mind.mimetic.appraisal import Moment
 from greenroom.mind.mimetic.psyche import Feeling, Outlook, Psyche
 from greenroom.motion.planning.goals import TO_MARK
+from greenroom.simulation import unseen
 from greenroom.simulation.liking import Liking
 from greenroom.simulation.model import Model
 from greenroom.simulation.speech.spoken_events import Spoken
@@ -66,6 +67,10 @@ class Minds:
         for number in np.flatnonzero(acting.goals.manner != TO_MARK).tolist():
             if (name := self._model.names[number]) in self._places:
                 self._places[name] = tuple(acting.footwork.root[number, :2].tolist())
+        if self._model.unseen:
+            places = unseen.as_perceived(self._model, acting.goals, acting.footwork.root).tolist()
+            for number in self._model.unseen:
+                self._places[self._model.names[number]] = places[number][0], places[number][1]
 
     def cued(self, state: State, fresh: Iterable[str], began: list[Say]) -> None:
         """Note who was given an own emotion on this tick, by a line or otherwise."""

@@ -46,6 +46,7 @@ class Model:
     names: tuple[str, ...]
     index: Mapping[str, int]  # of those present
     actors: frozenset[str]  # played by the AI actor
+    unseen: tuple[int, ...]  # They have rows like everyone else, but no body on the stage.
     visible: Bools  # (n, n), whom each may look at
     temperament: Temperament
     natures: Natures | None  # None where nobody has a personality
@@ -53,6 +54,16 @@ class Model:
     crowd: Population | None
     motion: MotionModel
     floor: Floor
+
+    @cached_property
+    def drawn(self) -> list[int]:
+        """Everyone but the unseen, including those who are walking off."""
+        return [who for who in range(len(self.names)) if who not in self.unseen]
+
+    @cached_property
+    def on_stage(self) -> list[int]:
+        """Those of them who have not left."""
+        return [who for who in self.index.values() if who not in self.unseen]
 
     @cached_property
     def rapport(self) -> Rapport:
@@ -111,31 +122,35 @@ def compile_scene(
     names = tuple(member.name for member in scene.cast)
     present = np.array([name not in exits for name in names], dtype=bool)
     marks = np.array([exits.get(name, (0.0, 0.0, 0.0)) for name in names]).reshape(-1, 3)
-    on_stage = [member for member in scene.cast if member.name not in exits]
+    unseen = np.array([member.unseen for member in scene.cast], dtype=bool)
+    on_stage, has_mark = [each for each in scene.cast if each.name not in exits and not each.unseen], present & ~unseen
+    for who in np.flatnonzero(unseen).tolist():
+        marks[who] = placement.unseen_place(scene.cast[who])
     seating = Seating(
         present & np.array(list(map(scene.is_seated, scene.cast)), bool), placement.table_for(scene, on_stage)
     )
     floor = Floor(scene, seating.table)
     if stands_in_groups(scene, len(on_stage)):
-        distance = compile_rapport(scene, vocabulary).distance[np.ix_(present, present)]
-        marks[present] = groups.marks_in_groups(on_stage, distance, floor)
+        distance = compile_rapport(scene, vocabulary).distance[np.ix_(has_mark, has_mark)]
+        marks[has_mark] = groups.marks_in_groups(on_stage, distance, floor)
     else:
-        marks[present] = placement.marks(scene, on_stage)
+        marks[has_mark] = placement.marks(scene, on_stage)
         if scene.uses("spacing") and len(on_stage) > groups.LARGEST and not seating.table:
-            marks[present] = groups.marks_that_fit(on_stage, marks[present], floor, scene.scenery().room)
+            marks[has_mark] = groups.marks_that_fit(on_stage, marks[has_mark], floor, scene.scenery().room)
     looks = [member.look for member in scene.cast]
     if clip_library.captures or any(isinstance(look, ImportedLook) for look in looks):
         kernel_cache.prepare(IMPORTS)
     crowd = previous.crowd if previous and _crowd_source(previous.scene) == _crowd_source(scene) else None
     if scene.crowd and not crowd:
-        crowd = compile_crowd(scene, vocabulary, obstacles(marks, seating.table))
+        crowd = compile_crowd(scene, vocabulary, obstacles(marks[~unseen], seating.table))
     return Model(
         scene=scene,
         exits=exits,
         vocabulary=vocabulary,
         names=names,
         index={name: number for number, name in enumerate(names) if name not in exits},
-        actors=frozenset(member.name for member in on_stage if member.actor),
+        actors=frozenset(member.name for member in scene.cast if member.actor and member.name not in exits),
+        unseen=tuple(np.flatnonzero(unseen).tolist()),
         visible=present & present[:, None] & ~np.eye(len(names), dtype=bool),
         temperament=_temperament(scene, vocabulary),
         natures=compile_natures(scene, vocabulary),
@@ -149,6 +164,7 @@ def compile_scene(
             clip_library,
             scene.models,
             scene.uses("varied_gaze"),
+            unseen,
         ),
         floor=floor,
     )
@@ -156,7 +172,7 @@ def compile_scene(
 
 def stands_in_groups(scene: Scene, count: int) -> bool:
     """Whether relationships decide the marks of so many people. Chairs stay where they are."""
-    has_chairs = scene.table or scene.seating or any(member.seated for member in scene.cast)
+    has_chairs = scene.table or scene.seating or any(map(scene.is_seated, scene.cast))
     return scene.uses("spacing") and 0 < count <= groups.LARGEST and not has_chairs
 
 

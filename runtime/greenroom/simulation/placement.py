@@ -7,6 +7,7 @@ import numpy as np
 from greenroom.base.arrays import Floats
 from greenroom.content.appearance.looks import Look
 from greenroom.content.scenes.furniture import TABLE_GAP, Table
+from greenroom.content.scenes.places import CAMERA_AT
 from greenroom.content.scenes.scene import Member, Scene
 
 _LONGEST_ROW = 12
@@ -28,6 +29,9 @@ def line_up(scene: Scene, cast: Sequence[Member]) -> list[Member]:
 
 def seating_after(scene: Scene, cast: Sequence[Member], moving: Member) -> tuple[str | None, ...]:
     """`Scene.seating` once a member of `cast` has left, or someone else has joined it."""
+    if moving.unseen:
+        return scene.seating
+    cast = [member for member in cast if not member.unseen]
     order = [member.name if member in cast else None for member in line_up(scene, cast)]
     has_chair = scene.is_seated(moving) and moving.position is None
     if moving in cast:
@@ -50,6 +54,12 @@ def marks(scene: Scene, cast: Sequence[Member]) -> Floats:
     order = line_up(scene, cast)
     place_of = {id(member): number for number, member in enumerate(order)}
     return _marks_in_order(scene, order, table_for(scene, cast))[[place_of[id(member)] for member in cast]]
+
+
+def unseen_place(member: Member) -> tuple[float, float, float]:
+    """At the camera unless they have a position, and facing the middle of the stage unless they have a facing."""
+    x, z = member.position or (CAMERA_AT[0], CAMERA_AT[2])
+    return x, z, float(np.arctan2(0.0 - x, 0.0 - z) if member.facing is None else np.radians(member.facing))
 
 
 def _marks_in_order(scene: Scene, cast: Sequence[Member], table: Table | None) -> Floats:

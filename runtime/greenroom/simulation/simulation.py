@@ -9,6 +9,7 @@ from greenroom.base.arrays import NOBODY, Bools, Ints
 from greenroom.base.timing import TICKS_PER_SECOND, ticks_in
 from greenroom.content.protocol.admission import Admission
 from greenroom.content.protocol.events import (
+    Activity,
     Cancel,
     Event,
     Feel,
@@ -38,6 +39,7 @@ from greenroom.motion.clips.timed_gestures import Gesturing
 from greenroom.motion.planning import composer
 from greenroom.motion.planning.composition import ARMS
 from greenroom.simulation import contagion_step, entrances, feeling_step, state
+from greenroom.simulation.conversation import activities, attending
 from greenroom.simulation.gestures import gesturing
 from greenroom.simulation.minds import Minds
 from greenroom.simulation.model import Model, compile_scene, stands_in_groups, with_relationships
@@ -94,7 +96,7 @@ class Simulation:
         for event in events:
             self._apply(event)
             idle = idle and event.type == "say"  # Its turn may have been long in coming.
-        if self._related and stands_in_groups(self._related, len(self.model.index)):
+        if self._related and stands_in_groups(self._related, len(self.model.on_stage)):
             self._recast(self._related, self.model.exits)
         elif self._related:
             self.model, self._related = with_relationships(self.model, self._related), None
@@ -150,6 +152,7 @@ class Simulation:
         for who, partner in interactions.looking(self.errands):
             if gazes.held[who] <= _PARTNER_LOOK_TICKS:  # A look that an event asked for is longer, and wins.
                 attention.hold(gazes, who, partner, _PARTNER_LOOK_TICKS)
+        partners = attending.direct_gazes(self)
         feeling_step.attend(self.state, model, talking, self.ticks)
         if not idle:
             liking = self.minds.liking
@@ -160,6 +163,7 @@ class Simulation:
         minds = self.state.attitudes, self.state.blends, self.state.moods
         cues = cues_for(model, gazes, feelings, *minds, self.ticks, fresh, talking)
         body_language.take_stances(self.errands, self.state, cues)
+        attending.show(self, partners, cues)
         motion_state.update(self.state.acting, model.motion, cues)
         for changed in (feelings.label != before).nonzero()[0] if feelings.label.tolist() != before else ():
             label, intensity = model.vocabulary.names[feelings.label[changed]], float(feelings.intensity[changed])
@@ -216,6 +220,8 @@ class Simulation:
                 interactions.interact(self.errands, event)
             case Hold():
                 interactions.hold(self.errands, event)
+            case Activity():
+                activities.take_up(self, event.character, event.activity)
             case Relate():
                 self._related = self._scene().related(event.character, event.to, event.relationship())
             case Cancel():

@@ -46,7 +46,7 @@ def open_source(name: str, script: Path | None = None, seed: int | None = None, 
     scene, events = read_scene_and_script(name, script, seed, files)
     if varied:
         files.append(scene_path(varied))
-        variation = read_variation(files[-1], scene, names_in([], events))
+        variation = read_variation(files[-1], scene, names_in([], events, unseen=True))
         scene, events = variation.scene(scene), variation.events(events)
     return Source(scene, events, None, files)
 
@@ -57,7 +57,7 @@ def open_recording(path: Path, seed: int | None = None, varied: str | None = Non
         reseeded = {"seed": validate(Settings, {"seed": seed}).seed}
         recording = _rewritten(recording, lambda scene: scene.model_copy(update=reseeded))
     if varied:
-        variation = read_variation(scene_path(varied), recording.scene, everyone_in(recording))
+        variation = read_variation(scene_path(varied), recording.scene, everyone_in(recording, unseen=True))
         recording = _rewritten(recording, variation.scene)
         recording.events = {tick: variation.events(events) for tick, events in recording.events.items()}
     return recording
@@ -69,11 +69,13 @@ def _rewritten(recording: Recording, change: Callable[[Scene], Scene]) -> Record
     return replace(recording, scene=change(recording.scene), edits=edits, snapshots={})
 
 
-def everyone_in(recording: Recording) -> list[str]:
+def everyone_in(recording: Recording, unseen: bool = False) -> list[str]:
     scenes = chain([recording.scene], *recording.edits.values())
-    return names_in(scenes, chain.from_iterable(recording.events.values()))
+    return names_in(scenes, chain.from_iterable(recording.events.values()), unseen)
 
 
-def names_in(scenes: Iterable[Scene], events: Iterable[Event]) -> list[str]:
-    joiners = [event.character for event in events if isinstance(event, Join)]
-    return list(dict.fromkeys([*(member.name for scene in scenes for member in scene.cast), *joiners]))
+def names_in(scenes: Iterable[Scene], events: Iterable[Event], unseen: bool = False) -> list[str]:
+    """Those whom a camera or an export may name, which leaves out the unseen unless they are asked for."""
+    members = [member.name for scene in scenes for member in scene.cast if unseen or not member.unseen]
+    joiners = [event.character for event in events if isinstance(event, Join) and (unseen or not event.unseen)]
+    return list(dict.fromkeys(members + joiners))

@@ -8,6 +8,7 @@ from greenroom.bodies.cache import Detail
 from greenroom.content.appearance.looks import Look
 from greenroom.content.scenes.sets import Light, load_set
 from greenroom.stage.cameras.camera import Camera
+from greenroom.stage.cameras.eye_contact import meet_lens
 from greenroom.stage.cameras.sightlines import places_in_view
 from greenroom.stage.frames.crowd.colouring import NATURAL
 from greenroom.stage.frames.frame import Frame
@@ -77,7 +78,7 @@ class Painter:
         self, frame: Frame, camera: Camera, layers: Layers, avoid: Sequence[Box] = (), absent: Sequence[Look] = ()
     ) -> None:
         """Tags and bubbles keep out of `avoid`, and the `absent` have none. More may then be drawn on `canvas`."""
-        size = self._engine.size
+        frame, size = meet_lens(frame, camera), self._engine.size
         if not 0 <= frame.time - self._time <= _LONGEST_STEP:
             self._projector, self._bubbles = FigureProjector(), Bubbles()
         elif self._camera is not None and dist(camera.eye, self._camera.eye) > _CUT:
@@ -102,9 +103,11 @@ class Painter:
             draw_catches(self.canvas, screen_figures, frame, size)
         floor = min((top for _, top, _, bottom in avoid if bottom >= size[1]), default=size[1])
         if layers.bubbles:
-            warn_once(each.speech.text for each in frame.figures if each.speech)  # Whole lines, before they are paged.
+            cast = frame.figures + frame.unseen
+            warn_once(each.speech.text for each in cast if each.speech)  # Whole lines, before they are paged.
             seen = {each.figure.name for each in screen_figures if each.visible}
             unseen = [each for each in frame.figures if each.name not in seen and each.look not in absent]
+            unseen += frame.unseen
             avoid = [*avoid, *draw_subtitles(self.canvas, unseen, frame.time, size, floor)]
         if layers.tags or layers.overlay:
             avoid = [*avoid, *draw_tags(self.canvas, screen_figures, size, layers.overlay, avoid, floor)]

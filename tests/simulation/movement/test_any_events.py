@@ -15,7 +15,16 @@ NAMES = "abcde"
 EMOTIONS = "sadness", "joy", "anger", "fear", "gloating", "love", "neutral"
 
 
-def any_event(choices, places):
+WITH_THE_USER = [
+    {"type": "join", "unseen": True},
+    {"type": "leave"},
+    {"type": "move", "to": "camera"},
+    {"type": "activity", "activity": "thinking"},
+    {"type": "activity", "activity": "listening"},
+]
+
+
+def any_event(choices, places, has_user):
     who, other = choices.sample(NAMES, 2)
     point, place = [choices.uniform(-3, 3), choices.uniform(-2, 2)], choices.choice(places)
     emotion, kind = choices.choice(EMOTIONS), choices.choice(list(built_in_kinds()))
@@ -33,21 +42,23 @@ def any_event(choices, places):
             {"type": "gesture", "clip": "point", "target": place},
             {"type": "relate", "to": other, "kind": kind},
             {"type": choices.choice(["leave", "join", "join"])},
+            *(WITH_THE_USER if has_user else []),
         ]
     )
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(6))
 def test_any_events(seed):
     choices = random.Random(seed)
     pairs = [f"{a} {b} {choices.choice(list(built_in_kinds()))}" for a in NAMES for b in NAMES if a != b]
     head = f"staging = '{'tableau' if seed % 4 == 3 else 'natural'}'\ntable = {str(seed % 3 == 2).lower()}\n"
     head += f"set = '{choices.choice(['living_room', 'classroom', 'schoolyard'])}'\n"
-    stage = stage_of(head + cast(*NAMES) + related(*choices.sample(pairs, 10)), seed)
+    has_user = seed >= 4
+    stage = stage_of(head + cast(*NAMES) + "unseen = true\n" * has_user + related(*choices.sample(pairs, 10)), seed)
     places, asked = list(stage._performance.model.scene.named_places()), []
     for number in range(40):
-        event = any_event(choices, places)
+        event = any_event(choices, places, has_user)
         with suppress(GreenroomError):  # It may name someone who has left, or a place with no seats.
             stage.send(event | {"id": number})
             asked += [number] * (event["type"] in ("move", "posture", "interact"))
@@ -57,6 +68,7 @@ def test_any_events(seed):
     stage.step(60)
     twin.step(60)
     assert twin.state() == stage.state()
-    assert Counter(each["id"] for each in stage.notices() if "id" in each) == Counter(asked)
+    ends = [each for each in stage.notices() if each["type"] in ("arrived", "blocked")]
+    assert Counter(each["id"] for each in ends if "id" in each) == Counter(asked)
     rest = path_of(stage, 8)
     assert (rest == rest[0]).all()

@@ -17,6 +17,8 @@ from greenroom.content.scenes.casting import cast_member, character_path
 from greenroom.content.scenes.places import CAMERA, FLOOR
 from greenroom.content.scenes.scene import Member, Roster, Scene
 
+_NEED_A_BODY = ("gesture", "posture", "interact", "hold")
+
 
 class Admission:
     """Admits events in the order that they will apply, following who has joined and left by then."""
@@ -27,6 +29,7 @@ class Admission:
         self._roster = Roster(present)
         here = [member for member in scene.cast if member.name in self._roster]
         self._goals = {*goals, *(goal for member in here for goal in member.goals)}
+        self._unseen = {member.name for member in here if member.unseen}
         self.has_personalities = any(member.personality for member in here)
 
     @property
@@ -40,9 +43,12 @@ class Admission:
             member = joining_member(admitted, self._vocabulary)
             self._roster.add(admitted.character)
             self._goals.update(member.goals)
+            if member.unseen:
+                self._unseen.add(admitted.character)
             self.has_personalities |= member.personality is not None
         elif admitted.type == "leave":
             self._roster.remove(admitted.character)
+            self._unseen.discard(admitted.character)
         return admitted
 
     def check(self, event: Event) -> Event:
@@ -67,6 +73,8 @@ class Admission:
             names |= {field: self._target(field, name, character) for field, name in targets_in(event).items()}
         if event.type == "interact":
             names["partner"] = self._other("with", event.partner, character)
+        if self._unseen and event.type in _NEED_A_BODY:
+            self._check_bodies(event.type, {"character": character, "with": names.get("partner")})
         if event.type == "posture" and event.on is not None:
             names["on"] = self._support(event)
         if event.type == "gesture":
@@ -77,6 +85,11 @@ class Admission:
             names |= dict(resolve_relationship(relationship, self._scene.kinds, self._vocabulary))
         unchanged = all(getattr(event, key) == value for key, value in names.items())
         return event if unchanged else event.model_copy(update=names)
+
+    def _check_bodies(self, kind: str, names: dict[str, str | None]) -> None:
+        for field, name in names.items():
+            if name in self._unseen:
+                raise FieldError((field,), f"{name} is unseen, and `{kind}` needs a body; name someone who is drawn")
 
     def _other(self, field: str, name: str, character: str) -> str:
         other = at_field((field,), self._roster.find, name)

@@ -196,6 +196,13 @@ class Hold(CharacterEvent):
     prop: Annotated[PropName, _spelled("prop", PROPS)] | None  # None puts it down.
 
 
+class Activity(CharacterEvent):
+    """A character is seen to be thinking or listening, until that is ended or they speak."""
+
+    type: Literal["activity"]
+    activity: Annotated[Literal["thinking", "listening"], _spelled("activity", ("thinking", "listening"))] | None
+
+
 class Relate(CharacterEvent, Relationship):
     """Sets, or removes, how a character responds to another."""
 
@@ -279,6 +286,7 @@ SentEvent: TypeAlias = (
     | TakePosture
     | Interact
     | Hold
+    | Activity
     | Relate
     | Join
     | Leave

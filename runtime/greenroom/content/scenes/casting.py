@@ -30,6 +30,7 @@ class Casting(Disposition, Sociability):
     position: tuple[Metres, Metres] | None = None
     facing: Degrees | None = None
     seated: Flag | None = None
+    unseen: Flag = False  # The user or player, who is never drawn.
     voice: Text | None = None
     actor: Text | None = None
 
@@ -98,6 +99,7 @@ def cast_member(
         position=casting.position,
         facing=casting.facing,
         seated=casting.seated,
+        unseen=casting.unseen,
         voice=casting.voice,
         actor=role,
         **resolve_sociability(casting, vocabulary),

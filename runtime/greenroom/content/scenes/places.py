@@ -10,6 +10,8 @@ from greenroom.base.schema import Degrees, FieldError, Metres, Name, Schema
 
 CAMERA, FLOOR = "camera", "floor"
 OBSTACLE_HEIGHT = 0.5  # metres
+# The simulation knows nothing of viewers, so "camera" is where the usual one stands. Each viewer corrects for its own.
+CAMERA_AT = (0.0, 1.5, 7.0)
 
 Coordinates: TypeAlias = Annotated[tuple[Metres, ...], Field(min_length=2, max_length=3)]  # x and z, or x, y and z
 

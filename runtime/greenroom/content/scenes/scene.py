@@ -35,6 +35,7 @@ class Member(Disposition, Sociability):
     voice: Text | None = None
     actor: Role | None = None
     seated: Flag | None = None  # By default, only at a table.
+    unseen: Flag = False  # The user or player, who has no body on the stage.
 
 
 class Settings(Schema):
@@ -91,7 +92,7 @@ class Scene(Settings):
         return design.model_copy(update={"scenery": (*design.scenery, *map(_box_of, self.obstacles))})
 
     def is_seated(self, member: Member) -> bool:
-        return self.table if member.seated is None else member.seated
+        return not member.unseen and (self.table if member.seated is None else member.seated)
 
     def usual_relationship(self) -> Relationship:
         """That of every pair not listed."""

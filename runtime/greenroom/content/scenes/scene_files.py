@@ -93,7 +93,7 @@ def resolve_scene(written: SceneFile, folder: Path, opened: list[Path]) -> Loade
     resolved: dict[str, Any] = {
         "set": at_field(("set",), _set_name, written.set),
         "backdrop": at_field(("backdrop",), _backdrop, written.backdrop, folder, opened) if written.backdrop else None,
-        "camera": at_field(("camera",), camera_name, written.camera, (member.name for member in cast)),
+        "camera": at_field(("camera",), camera_name, written.camera, (each.name for each in cast if not each.unseen)),
         "places": _places(written),
         "kinds": kinds,
         "crowd": at_field(("crowd",), resolve_crowd, written.crowd, vocabulary) if written.crowd else None,

@@ -99,6 +99,11 @@ def update(
             gaze.regard[who, other, 1] = before + within((other == focus) * (1 - walking) - before, _SETTLING_RATE)
 
 
+def head_yaw_for(yaw: float) -> float:
+    """How far a head turns to something at this angle from the body's facing."""
+    return math.copysign(float(np.interp(abs(yaw), _FOCUS_YAW, _HEAD_SHARE)), yaw)
+
+
 @compiled
 def resting_head(members: Members, who: int, root: Vector, shift: Vector) -> Vector:
     """Where the head joint would be with no clips playing. `shift` is what its posture adds."""

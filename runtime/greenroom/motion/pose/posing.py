@@ -9,8 +9,10 @@ from greenroom.motion.clips.gait_style import SWINGING
 from greenroom.motion.clips.timed_gestures import Gesturing
 from greenroom.motion.model import MotionModel
 from greenroom.motion.motion_state import MotionState
+from greenroom.motion.planning.attentiveness import levels_at
 from greenroom.motion.pose import (
     arms,
+    attentiveness,
     buffers,
     face,
     floor_postures,
@@ -52,6 +54,8 @@ def pose(
     # What is asked of each body, as channels.
     sampling.sample_plan(state, motion, through, moment, channels)
     sampling.sample_clips(state, motion, time, through, moment, channels)
+    if some(state.attentiveness.levels):
+        attentiveness.show_attention(levels_at(state.attentiveness, through), moment, channels)
     speech.perform_lines(utterances, time, speaking)
     shown = gestures.showing(gesturing, time, speaking) if gesturing else None
     life.add_life(motion.streams, time, speaking.beat, moment, channels)

@@ -10,6 +10,7 @@ from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.animation.clips import PARTS
 from greenroom.mind import emotion
 from greenroom.motion.planning import footwork, holding
+from greenroom.motion.planning.attentiveness import ACTIVITIES
 from greenroom.motion.planning.goals import PLACED, POSTURES
 from greenroom.simulation import contagion_step
 from greenroom.simulation.crowd.census import head_counts
@@ -87,6 +88,10 @@ def state_message(simulation: Simulation, time: float) -> dict[str, Any]:
             "posture": posture,
             "holding": holding.prop_of(state.acting.holding, number),
         }
+        if activity := ACTIVITIES[state.acting.attentiveness.activity[number]]:
+            characters[name]["activity"] = activity
+        if number in model.unseen:
+            characters[name]["unseen"] = True
         if doing := doing_of(simulation, number):
             characters[name]["action"] = doing.message()
     for name, mind in minds_of(simulation).items():

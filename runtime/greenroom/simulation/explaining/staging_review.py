@@ -66,7 +66,11 @@ def inside_obstacles(model: Model) -> Iterator[tuple[str, tuple[str, ...]]]:
     """A warning and its characters. A place with a height is only looked at, and a seat is meant to be on furniture."""
     scene = model.scene
     points: list[tuple[str, tuple[float, float], tuple[str, ...]]]
-    points = [(f"{each.name}'s position", each.position, (each.name,)) for each in scene.cast if each.position]
+    points = [
+        (f"{each.name}'s position", each.position, (each.name,))
+        for each in scene.cast
+        if each.position and not each.unseen
+    ]
     points += [(f"the place {name}", (at[0], at[1]), ()) for name, at in scene.places.items() if len(at) == 2]
     for what, (x, z), characters in points:
         boxes = [np.abs(np.subtract((x, z), each.at)) < np.divide(each.size, 2) for each in scene.obstacles]

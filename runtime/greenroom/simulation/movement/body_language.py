@@ -66,7 +66,7 @@ def _is_screened(errands: Errands, who: int) -> bool:
     places = errands.goal_places().tolist()
     way = places[errands.motion.goals.toward[who]] - places[who]
     turn, farthest = way.conjugate() / (abs(way) or 1), min(abs(way) - _SCREENS_WITHIN, IN_REACH)
-    ahead = [(place - places[who]) * turn for place in places]
+    ahead = [(place - places[who]) * turn for place in errands.others(errands.goal_places()).tolist()]
     return any(0 < each.real < farthest and abs(each.imag) < _SCREENS_WITHIN for each in ahead)
 
 

@@ -42,6 +42,10 @@ class Errands:
     def goal_places(self) -> Complexes:
         return self.motion.goals.place[:, :2].copy().view(complex)[:, 0]
 
+    def others(self, places: Complexes, *apart_from: int) -> Complexes:
+        """The places of the others who take up room."""
+        return np.delete(places, [*apart_from, *self.model.unseen])
+
     def home_of(self, who: int) -> Spot:
         x, z, facing = self.people[who].home or self.model.motion.marks[who].tolist()
         return x, z, facing
@@ -53,6 +57,7 @@ class Errands:
         return (
             person.stays
             or is_asked
+            or who in self.model.unseen
             or self.motion.goals.posture[who] != STAND
             or self.model.names[who] in self.model.exits
         )
@@ -117,7 +122,7 @@ class Errands:
         places, ends, steps = self.places(), self.goal_places(), self.motion.footwork
         # Those who are walking will be out of the way, and then at their goals.
         is_standing = (np.hypot(*steps.velocity[:, :2].T) < _STANDING_BELOW) & (np.abs(ends - places) < _NEAR_ENOUGH)
-        others = np.delete(np.where(is_standing | (errand.attempts > 1), places, ends), who)
+        others = self.others(np.where(is_standing | (errand.attempts > 1), places, ends), who)
         detours = np.abs(others - here) + np.abs(others - ends[who])
         others = others[np.argsort(detours, kind="stable")[:_PEOPLE_NOTICED]]
         corners = find_route(self.model.floor, here, complex(ends[who]), others)

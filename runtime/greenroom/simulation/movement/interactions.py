@@ -147,6 +147,8 @@ def _is_fixed(errands: Errands, who: int) -> bool:
 
 def _obstacle(errands: Errands, who: int, other: int, action: TouchName) -> str | None:
     props = errands.motion.holding.prop
+    if who in errands.model.unseen or other in errands.model.unseen:
+        return UNREACHABLE
     if action == "give":
         return EMPTY_HANDED if not props[who] else HANDS_FULL if props[other] else None
     is_lowered = touches()[action].needs_standing and errands.motion.goals.posture[other] != STAND

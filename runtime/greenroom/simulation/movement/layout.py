@@ -208,7 +208,7 @@ class _Layout:
             if place == self._homes[who] and not comers:
                 return self._errands.home_of(who)[2]
             foes = [other for other, each in comers.items() if each.action == "confront"]
-            centre = places[foes or list(comers)].mean() if comers else self._homes[list(index.values())].mean()
+            centre = places[foes or list(comers)].mean() if comers else self._homes[self._model.on_stage].mean()
             return (-_EDGING_AWAY if foes else _TURNED_IN) * math.tanh(2 * (centre.real - place.real))
         toward = bearing(place, complex(places[index[impulse.threat or impulse.target]]))
         if impulse.action in _KEEPS:

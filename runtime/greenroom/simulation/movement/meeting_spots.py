@@ -72,7 +72,7 @@ def choose(errands: Errands, touch: Touch, walker: int, other: int, role: int, i
     )
     round_side = np.abs(np.angle((_AROUND.imag + 1j * _AROUND.real) / cmath.exp(1j * aims.place[other, 2])))
     places: Complexes = centre + radii * _AROUND
-    others = np.abs(places[..., None] - np.delete(errands.goal_places(), [walker, other]))
+    others = np.abs(places[..., None] - errands.others(errands.goal_places(), walker, other))
     fits = (floor.clearance(places) >= BODY_RADIUS) & (others >= _CLEAR_OF_OTHERS).all(-1)
     costs = (
         _OUT_OF_LINE * np.abs(_AROUND.imag)
@@ -105,7 +105,7 @@ def room_behind(errands: Errands, who: int, away_from: complex, wanted: float) -
     here = complex(errands.places()[who])
     way = (here - away_from) / (abs(here - away_from) or 1)
     steps: Complexes = here + way * np.arange(0, wanted + _STEP / 2, _STEP)
-    others = np.abs(steps[:, None] - np.delete(errands.places(), who))
+    others = np.abs(steps[:, None] - errands.others(errands.places(), who))
     clear = errands.model.floor.clearance(steps)
     is_free = clear >= min(BODY_RADIUS + _STEP, clear[0])
     is_free &= (others >= np.minimum(spots.SHOULDER_TO_SHOULDER, others[0])).all(1)

@@ -15,7 +15,8 @@ from greenroom.base.schema import fold
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.protocol.events import Say
 from greenroom.motion.planning import footwork, goals
-from greenroom.motion.planning.goals import OWN_CHAIR, SIT, STAND, TO_MARK, WALK
+from greenroom.motion.planning.goals import OWN_CHAIR, PLACED, SIT, STAND, TO_MARK, WALK
+from greenroom.simulation import unseen
 from greenroom.simulation.liking import Liking
 from greenroom.simulation.model import Model
 from greenroom.simulation.movement import body_language, impulses, interactions, layout, orders, unasked_touch, urges
@@ -57,6 +58,7 @@ def follow_marks(errands: Errands, was: Model) -> None:
             member.facing,
             member.seated,
         )
+        is_restaged |= earlier.unseen != member.unseen
         has_lost_seat = person.seat is not None and (model.scene.set != was.scene.set or person.seat[0] not in places)
         if is_restaged or has_lost_seat or is_leaving != (member.name in was.exits):
             interactions.interrupt(errands, who, GONE)
@@ -68,7 +70,9 @@ def follow_marks(errands: Errands, was: Model) -> None:
         if is_new_mark and person.home is None and person.impulse is None and person.partner is None:
             x, z, facing = model.motion.marks[who].tolist()
             posture, aims.support[who] = SIT if has_chair else STAND, OWN_CHAIR
-            if model.finds_routes or aims.manner[who] != TO_MARK:
+            if member.unseen or earlier.unseen:
+                goals.aim(aims, who, (x, z, facing), PLACED, posture)
+            elif model.finds_routes or aims.manner[who] != TO_MARK:
                 errands.go(who, (x, z, facing), WALK, Errand(), posture)
                 person.is_entering |= number is None
             else:
@@ -104,8 +108,10 @@ def _decide(errands: Errands, state: State, liking: Liking | None, tick: int) ->
         addressed = np.array([model.index.get(person.addressed or "", NOBODY) for person in people])
         found = urges.urges_of(state, model, addressed, liking)
     changed = found is not None and impulses.decide(errands, state, found, tick)
+    changed |= _forget_those_at_camera(errands)
     anger = (urges.anger(state, model) * model.scene.models.responses).tolist() if is_stirred else [0.0] * len(people)
-    for person, (x, z, _), shown in zip(people, errands.motion.goals.place.tolist(), anger, strict=True):
+    for who in model.drawn:
+        person, (x, z, _), shown = people[who], errands.motion.goals.place[who].tolist(), anger[who]
         is_alarming = not model.scene.peaceful and shown > (_ALARMS_UNTIL if person.is_alarming else _ALARMS_FROM)
         has_moved = person.noticed_at is None or math.dist(person.noticed_at, (x, z)) > _NOTICED_BEYOND
         changed |= is_alarming != person.is_alarming or (has_moved and person.noticed_at is not None)
@@ -119,6 +125,16 @@ def _decide(errands: Errands, state: State, liking: Liking | None, tick: int) ->
     layout.rearrange(errands, found, tick)
     if found and model.scene.uses("touch"):
         unasked_touch.reach_out(errands, tick)
+
+
+def _forget_those_at_camera(errands: Errands) -> bool:
+    """An impulse outlasts its urge, and would follow a player who went back there. It says whether any ended."""
+    names = {errands.model.names[who] for who in unseen.at_camera(errands.model, errands.motion.goals)}
+    people = errands.people if names else []
+    ended = [each for each in people if each.impulse and names & {each.impulse.target, each.impulse.threat}]
+    for person in ended:
+        person.impulse = None
+    return bool(ended)
 
 
 def offstage(errands: Errands) -> list[str]:

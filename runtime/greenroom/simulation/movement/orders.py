@@ -10,6 +10,7 @@ from greenroom.content.protocol.events import Move, PlaceAt, TakePosture
 from greenroom.content.scenes.places import CAMERA, FLOOR, Seat
 from greenroom.motion.planning import goals
 from greenroom.motion.planning.goals import PLACED, POSTURES, RUN, SIT, STAND, WALK
+from greenroom.simulation import unseen
 from greenroom.simulation.movement import interactions, spots, targets
 from greenroom.simulation.movement.errands import GONE, TAKEN, UNREACHABLE, Errands
 from greenroom.simulation.movement.intentions import Errand, Spot
@@ -28,8 +29,14 @@ _MOST_CHAINED = 16
 def move(errands: Errands, event: Move) -> None:
     who, errand = errands.model.index[event.character], Errand(is_asked=True, reference=event.id)
     here, other = complex(errands.places()[who]), targets.character_named(errands, event.to)
-    if other is not None:
-        spot: Spot | None = _following(errands, who, other, errand)
+    viewers = unseen.at_camera(errands.model, errands.motion.goals)
+    if other in viewers:
+        event, other = event.model_copy(update={"to": CAMERA}), None
+    returns = who in errands.model.unseen and other is None and event.to == CAMERA
+    if returns:
+        spot: Spot | None = unseen.CAMERA_PLACE[0], unseen.CAMERA_PLACE[1], math.pi
+    elif other is not None:
+        spot = _following(errands, who, other, errand)
     else:
         spot = _spot_at(errands, who, event, here)
     if spot is None:
@@ -40,13 +47,16 @@ def move(errands: Errands, event: Move) -> None:
     elif event.facing is not None:
         spot = *spot[:2], spots.bearing(complex(*spot[:2]), targets.floor_place_of(errands, event.facing))
     _send(errands, who, spot, RUN if event.manner == "run" else WALK, errand)
+    if returns or who in viewers:  # No route joins the camera to the stage.
+        errands.motion.goals.manner[who], errand.corners = PLACED, []
 
 
 def keep_following(errands: Errands) -> None:
     """For those who are on their way to someone who has moved or left."""
     for who, person in enumerate(errands.people):
         if (errand := person.errand) and errand.following:
-            if (other := errands.model.index.get(errand.following)) is None:
+            other = errands.model.index.get(errand.following)
+            if other is None or other in unseen.at_camera(errands.model, errands.motion.goals):
                 errands.give_up(who, GONE)
             elif abs(errands.goal_places()[other] - complex(*errand.following_at)) > _FOLLOWS_BEYOND:
                 theirs = errands.people[other].errand
@@ -135,7 +145,7 @@ def _spot_at(errands: Errands, who: int, event: Move, here: complex) -> Spot | N
 def _free_seats(errands: Errands, who: int, on: str | None) -> list[tuple[str, int, Seat]]:
     """Those of one place, or of any that is near. The nearest that is in view comes first."""
     taken = {person.seat for other, person in enumerate(errands.people) if other != who}
-    here, others = complex(errands.places()[who]), np.delete(errands.goal_places(), who)
+    here, others = complex(errands.places()[who]), errands.others(errands.goal_places(), who)
     found = [
         (abs(complex(*_before(seat)[:2]) - here) + _HIDDEN_SEAT * _is_hidden(seat, others), name, number, seat)
         for name, named in errands.model.scene.named_places().items()

@@ -60,6 +60,8 @@ def choose(errands: Errands, who: int, others: Complexes, wish: Wish) -> complex
     if wish.near is not None and wish.firmness < FIRM:  # It may go only part of the way.
         spots = np.concatenate([spots, goal + _NEARBY])
     offsets, minds = spots[:, None] - others, np.where(np.arange(len(others)) == who, 0.0, wish.minds)
+    for each in errands.model.unseen:  # They take up no room, unless someone is keeping away from them.
+        minds[each] *= minds[each] > 1
     apart = np.abs(offsets)
     trouble = _TOO_NEAR * np.maximum(wish.keep - apart, 0)
     trouble += _HIDING * np.maximum(_HIDES_WITHIN - np.abs(offsets.real), 0)
@@ -97,7 +99,7 @@ def beside(errands: Errands, who: int, other: int) -> Spot:
 
 def clear_of_people(errands: Errands, who: int, wanted: complex) -> complex:
     """The place itself, unless someone has it; then the nearest that is free, on this character's side."""
-    others, here = np.delete(errands.goal_places(), who), errands.places()[who]
+    others, here = errands.others(errands.goal_places(), who), errands.places()[who]
     away = np.abs(others - wanted)
     if not (away < SHOULDER_TO_SHOULDER).any():
         return wanted
@@ -109,7 +111,7 @@ def clear_of_people(errands: Errands, who: int, wanted: complex) -> complex:
 
 
 def _outside_area(errands: Errands, spots: Complexes) -> Floats:
-    x, z, _ = zip(*map(errands.home_of, errands.model.index.values()), strict=True)
+    x, z, _ = zip(*map(errands.home_of, errands.model.on_stage or errands.model.unseen), strict=True)
     left, right, back, front = min(x), max(x), min(z), max(z)
     across = np.maximum(np.abs(spots.real - (left + right) / 2) - (right - left) / 2 - _SIDES, 0)
     along = np.maximum(spots.imag - front - _DOWNSTAGE, 0) * 3 + np.maximum(back - _UPSTAGE - spots.imag, 0)

@@ -1,10 +1,8 @@
 """From the target of an event to a point on the stage."""
 
-from greenroom.content.scenes.places import CAMERA, Target
+from greenroom.content.scenes.places import CAMERA, CAMERA_AT, Target
 from greenroom.simulation.movement.errands import Errands
 
-# The simulation knows nothing of viewers, so "camera" is where the usual one stands.
-_CAMERA_AT = (0.0, 1.5, 7.0)
 _LOOKED_AT_HEIGHT = 0.9  # of a place that has only x and z
 
 
@@ -18,7 +16,7 @@ def point_of(errands: Errands, target: Target) -> tuple[float, float, float]:
         x, z, _ = errands.motion.footwork.root[other].tolist()
         return x, float(errands.model.motion.members.head_height[other]), z
     if isinstance(target, str):
-        target = _CAMERA_AT if target == CAMERA else errands.model.scene.named_places()[target].at
+        target = CAMERA_AT if target == CAMERA else errands.model.scene.named_places()[target].at
     return target[0], target[1] if len(target) == 3 else _LOOKED_AT_HEIGHT, target[-1]
 
 

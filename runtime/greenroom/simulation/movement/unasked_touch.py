@@ -52,6 +52,8 @@ def _may(errands: Errands, who: int, other: int, touch: TouchName, tick: int) ->
     """Neither may be busy, and nobody gets up from a seat for it."""
     places, theirs = errands.places(), errands.people[other]
     is_gesturing = (errands.motion.composition.gesture_ends[[who, other]] > tick * TICK).any()
+    if other in errands.model.unseen:
+        return False
     if theirs.partner or theirs.errand or is_gesturing or abs(places[who] - places[other]) > _WITHIN:
         return False
     if errands.is_fixed(who):

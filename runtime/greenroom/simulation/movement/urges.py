@@ -8,6 +8,7 @@ import numpy as np
 from greenroom.base.arrays import NOBODY, Bools, Floats, Ints
 from greenroom.content.psychology.actions import ACTIONS
 from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.simulation import unseen
 from greenroom.simulation.liking import Liking
 from greenroom.simulation.model import Model
 from greenroom.simulation.movement.rapport import (
@@ -84,6 +85,10 @@ def urges_of(state: State, model: Model, addressed: Ints, liking: Liking | None)
     strength[..., TURN_AWAY] *= shows_own[:, None] == 0
     if liking:
         strength[..., _KINDNESSES] *= liking.goodwill()[..., None]
+    if model.unseen:  # The user decides what to do, and nobody can go to the camera or get away from it.
+        out_of_reach = unseen.at_camera(model, state.acting.goals)
+        strength[list(model.unseen)] = strength[:, out_of_reach] = 0
+        strength[:, np.isin(threat, out_of_reach), SHIELD] = 0
     return Urges(strength, by_feeling > by_sight, state.knowledge.label, threat)
 
 

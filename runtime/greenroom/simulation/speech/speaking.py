@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from greenroom.content.protocol.events import DEFAULT_INTENSITY, Manner, More, Say, Sentence
 from greenroom.content.psychology.vocabulary import NEUTRAL
 from greenroom.mind import attention
+from greenroom.simulation.conversation import activities
 
 if TYPE_CHECKING:
     from greenroom.simulation.simulation import Simulation
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 def begin(simulation: "Simulation", say: Say) -> None:
     interrupt(simulation, say.character)
     line = simulation.lines.begin(say, simulation.ticks)
+    activities.take_up(simulation, say.character, None)
     announce(simulation, "line_began", say)
     _deliver(simulation, say, line.ends - line.began)
     if not say.open:

@@ -84,7 +84,7 @@ class ShotChooser:
                 self._cut(_Setup(), now)
         for name in self._setup.subjects:
             self._reactions.mark_seen(name)
-            if frame.figures[rows[name]].speech:
+            if frame.figures[rows[name]].speech or any(each.speech for each in frame.unseen):
                 self._wanted_at = now
         if not self._setup.subjects:
             self._wide_at = now

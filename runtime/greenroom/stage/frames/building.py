@@ -1,16 +1,18 @@
 """From a simulation at some time to the `Frame` that viewers draw."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import degrees, dist
 
 import numpy as np
 
+from greenroom.base.arrays import some
 from greenroom.base.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
 from greenroom.mind import emotion
 from greenroom.motion.body.rig import JOINTS, Pose
 from greenroom.motion.clips.timed_gestures import Gesturing
 from greenroom.motion.motion_state import MotionState
+from greenroom.motion.planning.attentiveness import EYES_ON_LENS, HEAD_ON_LENS, levels_at
 from greenroom.motion.planning.goals import TO_MARK
 from greenroom.motion.planning.postures import ON_CHAIR
 from greenroom.motion.pose.posing import pose
@@ -25,7 +27,7 @@ from greenroom.simulation.gestures import gesturing
 from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.frames.crowd.crowd_building import crowd_frame, with_crowd
-from greenroom.stage.frames.frame import Figure, Frame, OwnChair, Speech
+from greenroom.stage.frames.frame import EyeContact, Figure, Frame, OwnChair, Speech
 
 _THERE, _EXACTLY_THERE = 0.05, 0.005  # metres from a place
 
@@ -61,8 +63,12 @@ def through_tick(simulation: Simulation, nanoseconds: int) -> float:
 def build_pose(simulation: Simulation, nanoseconds: int, with_its_crowd: bool) -> Pose:
     """Of those who are present, without the rest of a frame."""
     model, through = simulation.model, through_tick(simulation, nanoseconds)
-    posed, present = pose_input(simulation).pose(through), list(model.index.values()) if model.exits else slice(None)
-    cast = Pose(tuple(model.index), JOINTS, posed.positions[present], posed.rotations[present])
+    posed, present = (
+        pose_input(simulation).pose(through),
+        model.on_stage if model.exits or model.unseen else slice(None),
+    )
+    names = tuple(model.names[who] for who in model.on_stage)
+    cast = Pose(names, JOINTS, posed.positions[present], posed.rotations[present])
     crowd = crowd_frame(simulation, through) if with_its_crowd else None
     return with_crowd(cast, crowd) if crowd else cast
 
@@ -79,6 +85,7 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
     lowered = (state.acting.footwork.head_shift[..., 1] @ (through - 1, -through)).tolist()
     catches, masks = contagion_step.catches(state, model), contagion_step.masks_on(state, model)
     minds, undertones = moods_and_reasons(simulation), causes.undertones_of(simulation)
+    contacts = _eye_contacts(state.acting, through)
     figures, places = [], state.acting.goals.place.tolist()
     roots = (state.acting.footwork.root + state.acting.footwork.velocity * through * TICK).tolist()
     for number, (member, (x, z, facing)) in enumerate(zip(model.scene.cast, places, strict=True)):
@@ -107,18 +114,22 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
             doing=doing_of(simulation, number),
             passing=position if dist(position, (x, z)) > _EXACTLY_THERE else None,
             heading=degrees(roots[number][2]),
+            eye_contact=contacts.get(number),
             entering=dist(position, (x, z)) > _THERE and _is_entering(simulation, number),
             chair=_own_chair(simulation, number, position, seated[number]) if seating.has_chair[number] else None,
         )
         figures.append(figure)
     scene, posed = model.scene, pose_input(simulation).pose(through)
+    if model.unseen:
+        posed = _of_rows(posed, model.drawn)
     return Frame(
         nanoseconds / NANOSECONDS,
         scene.title,
         scene.set,
-        tuple(figures),
-        Pose(model.names, JOINTS, posed.positions, posed.rotations),
+        tuple(figures[who] for who in model.drawn),
+        Pose(tuple(model.names[who] for who in model.drawn), JOINTS, posed.positions, posed.rotations),
         posed.faces,
+        unseen=tuple(figures[who] for who in model.unseen),
         props=posed.props,
         table=seating.table,
         obstacles=scene.obstacles,
@@ -129,6 +140,19 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
             label: model.vocabulary.family(label) for label in model.vocabulary.names if catches or masks or undertones
         },
     )
+
+
+def _eye_contacts(state: MotionState, through: float) -> dict[int, EyeContact]:
+    if not some(state.attentiveness.levels):
+        return {}
+    shares = levels_at(state.attentiveness, through)[:, [EYES_ON_LENS, HEAD_ON_LENS]].tolist()
+    aims = (state.gaze.eyes @ (1 - through, through)).tolist()
+    return {who: EyeContact(eyes, head, tuple(aims[who])) for who, (eyes, head) in enumerate(shares) if eyes or head}
+
+
+def _of_rows(posed: Posed, rows: list[int]) -> Posed:
+    props = tuple(replace(prop, holder=rows.index(prop.holder)) for prop in posed.props if prop.holder in rows)
+    return Posed(posed.positions[rows], posed.rotations[rows], posed.faces[rows], props)
 
 
 def _is_entering(simulation: Simulation, who: int) -> bool:

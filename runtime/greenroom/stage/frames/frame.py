@@ -35,6 +35,15 @@ class OwnChair:
 
 
 @dataclass(frozen=True, slots=True)
+class EyeContact:
+    """How far a figure means to look into the lens. Its pose looks at the usual camera, which viewers correct."""
+
+    eyes: float  # 0..1
+    head: float  # 0..1
+    aim: tuple[float, float]  # the pitch and yaw in radians, from its heading, at which the pose aims its eyes
+
+
+@dataclass(frozen=True, slots=True)
 class Figure:
     """One cast member as it stands now."""
 
@@ -61,6 +70,7 @@ class Figure:
     heading: float = 0.0  # degrees about Y that its body faces now
     entering: bool = False  # It has joined, and is still walking on.
     chair: OwnChair | None = None
+    eye_contact: EyeContact | None = None
 
     @property
     def position(self) -> tuple[float, float]:
@@ -78,6 +88,7 @@ class Frame:
     figures: tuple[Figure, ...]  # in the order of the pose's characters
     pose: Pose
     faces: Floats  # (characters, FACE_CHANNELS)
+    unseen: tuple[Figure, ...] = ()  # They have no pose, and only their lines are shown.
     props: tuple[HeldProp, ...] = ()
     table: Table | None = None
     obstacles: tuple[Obstacle, ...] = ()

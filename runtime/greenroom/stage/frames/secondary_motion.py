@@ -61,7 +61,8 @@ class SecondaryMotion:
             self._follow(self._past[its_tick].model, self._past[its_tick].pose(part / _SAMPLES_PER_TICK))
         self._past.clear()
         seconds, moves = max(now - self._sample, 0) / SAMPLES_PER_SECOND, {}
-        for row, name, rig in self._cast(self.simulation.model):
+        for _, name, rig in self._cast(self.simulation.model):
+            row = pose.characters.index(name)
             own = BodyPose(pose.positions[row], pose.rotations[row])
             body = self._body(name, rig) or SwingingBody(rig, own)  # An edit may have just changed its look.
             moves[name] = body.moves(own, seconds)
@@ -84,5 +85,7 @@ class SecondaryMotion:
         if model is not self._model:
             cast = enumerate(model.scene.cast if model.scene.models.springs else ())
             self._model = model
-            self._swinging = [(row, each.name, rig) for row, each in cast if (rig := spring_rig_of(each.look))]
+            self._swinging = [
+                (row, each.name, rig) for row, each in cast if not each.unseen and (rig := spring_rig_of(each.look))
+            ]
         return self._swinging

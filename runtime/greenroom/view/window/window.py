@@ -160,7 +160,7 @@ class Window:
         if timeline:
             timeline.draw(self._painter.canvas)
         elif self._chat.open:
-            self._chat.draw(self._painter.canvas, frame.figures, size)
+            self._chat.draw(self._painter.canvas, frame.unseen + frame.figures, size)
         elif panel:
             panel.draw(self._painter.canvas, frame, camera, size)
         status_text.draw(self._painter.canvas)
@@ -193,7 +193,7 @@ class Window:
     def _press(self, key: Key, player: Player, frame: Frame) -> None:
         if self._chat.open and isinstance(player, Listening):
             try:
-                self._chat.press(key, frame.figures, player)
+                self._chat.press(key, frame.unseen + frame.figures, player)
             except GreenroomError as error:
                 self._announce(str(error))
         elif key.action:

@@ -133,6 +133,7 @@ class Member(TypedDict):
     facing: float
     placed: bool
     seated: bool
+    unseen: bool
     mood: str | None  # at rest, if they have a personality
     extroversion: float  # what it is unless the scene says
     inborn: Inborn

@@ -118,6 +118,7 @@ def _member(member: Member, table: dict[str, Any], model: Model) -> messages.Mem
         "facing": round(math.degrees(facing)) if member.facing is None else member.facing,
         "placed": member.position is not None or member.facing is not None,
         "seated": model.scene.is_seated(member),
+        "unseen": member.unseen,
         "mood": _resting_mood(member),
         "extroversion": extroversion(member.model_copy(update={"extroversion": None})),
         "inborn": {

@@ -122,6 +122,7 @@ class Broadcast:
         people |= self._encode(self._crowd.describe(frame), None)
         if self._reasons:
             people |= self._encode(describe_reasons(frame), None)
+        meets_lens = any(figure.eye_contact for figure in frame.figures)
         wanted = {(watcher.shape, watcher.detail) for watcher in self._watchers}
         self._cameras = {view: self._cameras.get(view) or PageCamera(view[0]) for view in wanted}
         for detail in {watcher.detail for watcher in watchers}:
@@ -130,8 +131,10 @@ class Broadcast:
             updates: dict[int, FrameUpdate] = {}
             for watcher in (each for each in watchers if each.detail == detail):
                 if watcher.shape not in updates:
-                    camera = self._cameras[watcher.shape, detail].follow(self._director, frame, scenery, elapsed)
-                    updates[watcher.shape] = FrameUpdate(parts, figures + camera)
+                    page = self._cameras[watcher.shape, detail]
+                    camera = page.follow(self._director, frame, scenery, elapsed)
+                    own = encode_figures(page.meet_lens(frame)) if detail and meets_lens else figures
+                    updates[watcher.shape] = FrameUpdate(parts, own + camera)
                 watcher.show(updates[watcher.shape])
 
     def _encode(self, parts: Mapping[str, object], detail: Detail | None) -> dict[str, bytes]:

@@ -27,11 +27,12 @@ def describe_people(frame: Frame) -> messages.People:
     figures = frame.figures
     return {
         "title": frame.title,
-        "cast": [{"name": each.name, "label": display_name(each.name), **_colouring(each.look)} for each in figures],
+        "cast": list(map(_member, figures)),
+        "unseen": list(map(_member, frame.unseen)),
         "moods": [{"word": _words(each.shown[0]), "colour": FAMILY_COLOURS.get(each.family)} for each in figures],
         "lines": [
             {"name": each.name, "text": line.text, "began": line.began, "ends": line.ends, "reached": _reached(line)}
-            for each in figures
+            for each in figures + frame.unseen
             if (line := each.speech)
         ],
     }
@@ -85,6 +86,10 @@ def describe_meshes(
     for number, each in enumerate(furniture.obstacles):
         pieces[f"obstacle {number}"] = _piece(asset_builder.want(assets.obstacle, each.size, light), each.at, 0.0)
     return {"scene": surroundings, "bodies": bodies, "furniture": pieces}, scenery
+
+
+def _member(figure: Figure) -> messages.Member:
+    return {"name": figure.name, "label": display_name(figure.name), **_colouring(figure.look)}
 
 
 def _notes(figure: Figure, frame: Frame) -> Iterator[str]:

@@ -68,6 +68,7 @@ class People(TypedDict):
 
     title: str
     cast: list[Member]
+    unseen: list[Member]  # Only their lines are shown.
     moods: list[Mood]  # in the order of the cast
     lines: list[Line]
 

@@ -4,6 +4,7 @@ from math import floor, log
 
 import numpy as np
 
+from greenroom.stage.cameras.eye_contact import meet_lens
 from greenroom.stage.cameras.reframing import Reframer
 from greenroom.stage.cameras.shot_chooser import ShotChooser
 from greenroom.stage.cameras.shots import Shot
@@ -32,6 +33,11 @@ class PageCamera:
         self._reframer, self._take = Reframer(), 0
         self._view: object = None
         self._encoded = b""
+
+    def meet_lens(self, frame: Frame) -> Frame:
+        """Call it after `follow`."""
+        assert self._shot
+        return meet_lens(frame, self._shot.camera())
 
     def follow(self, director: ShotChooser, frame: Frame, scenery: Asset | None, elapsed: float) -> bytes:
         wanted = director.shot(frame, self._size)

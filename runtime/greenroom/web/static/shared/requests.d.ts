@@ -134,6 +134,16 @@ export type StageEvent =
       prop: ("phone" | "book" | "cup" | "bag" | "letter") | null;
     }
   | {
+      at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
+      id?: unknown;
+      character: string;
+      type: "activity";
+      activity: ("thinking" | "listening") | null;
+    }
+  | {
       kind?: string | null;
       responses?: {
         sees: string;
@@ -270,6 +280,7 @@ export type StageEvent =
       position?: [number, number] | null;
       facing?: number | null;
       seated?: boolean | null;
+      unseen?: boolean;
       voice?: string | null;
       actor?: string | null;
       at?: number | null;
@@ -408,7 +419,7 @@ export type StudioEdit =
   | {
       type: "part";
       character: string;
-      key: "character" | "actor" | "role" | "position" | "facing" | "seated";
+      key: "character" | "actor" | "role" | "position" | "facing" | "seated" | "unseen";
       value: unknown;
     }
   | {

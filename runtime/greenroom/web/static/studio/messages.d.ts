@@ -147,6 +147,7 @@ export interface Member {
   facing: number;
   placed: boolean;
   seated: boolean;
+  unseen: boolean;
   mood: string | null;
   extroversion: number;
   inborn: Inborn;

@@ -44,6 +44,7 @@ export interface CrowdNow {
 export interface Description {
   title: string;
   cast: Member[];
+  unseen: Member[];
   moods: Mood[];
   lines: Line[];
   reasons?: Reason[];

@@ -104,7 +104,7 @@ class Part(Schema):
     """Set one key of a cast member's table. `role` is their card's."""
 
     character: Name
-    key: Literal["character", "actor", "role", "position", "facing", "seated"]
+    key: Literal["character", "actor", "role", "position", "facing", "seated", "unseen"]
     value: _Value
 
 

@@ -23,7 +23,7 @@ const SLIP = 4; // A click on a face may move the pointer this far on the plan, 
  * @param {Studio} studio
  * @param {Member} member
  */
-export function place(studio, { name: character, position, facing, placed, seated }) {
+export function place(studio, { name: character, position, facing, placed, seated, unseen }) {
   const { scene, edit } = studio;
   const set = (/** @type {EditOf<"part">["key"]} */ key, /** @type {unknown} */ value) =>
     edit({ type: "part", character, key, value });
@@ -51,7 +51,8 @@ export function place(studio, { name: character, position, facing, placed, seate
     h(
       "div.row.apart",
       {},
-      toggle("Seated", seated, (sits) => set("seated", sits === scene.settings.table ? null : sits)),
+      !unseen && toggle("Seated", seated, (sits) => set("seated", sits === scene.settings.table ? null : sits)),
+      toggle("Unseen: the user or player", unseen, (hidden) => set("unseen", hidden || null)),
       button("Place automatically", () => placed && edit({ type: "unplace", character }), { "aria-disabled": !placed }),
     ),
   ];
@@ -71,7 +72,9 @@ function floorMarks({ obstacles = [], places = {} }) {
 
 /** @param {Studio} studio */
 function plan({ scene, choices, selection, select, edit }) {
-  const furthest = Math.max(...scene.cast.map(({ position: [x, z] }) => Math.max(Math.abs(x), Math.abs(z) / 0.6)));
+  // Someone at the camera is far below the plan.
+  const shown = scene.cast.filter(({ unseen, placed }) => placed || !unseen);
+  const furthest = Math.max(...shown.map(({ position: [x, z] }) => Math.max(Math.abs(x), Math.abs(z) / 0.6)));
   const reach = drag?.reach ?? Math.max(3, Math.ceil(furthest + 0.5)) * PER_METRE;
   const depth = reach * 0.6;
   const follow = (/** @type {PointerEvent} */ event) => {
@@ -100,7 +103,7 @@ function plan({ scene, choices, selection, select, edit }) {
   const onlostpointercapture = () => {
     drag = null;
   };
-  const people = scene.cast.map((member) =>
+  const people = shown.map((member) =>
     h(
       "g.mark",
       {

@@ -5,7 +5,7 @@ import { Bubble, lineKey } from "../overlay/bubble.js";
 import { drawPortrait } from "./portrait.js";
 
 /**
- * @import { Member } from "../messages.js"
+ * @import { Line, Member } from "../messages.js"
  * @import { Frame, Size, View } from "../types.js"
  */
 
@@ -59,10 +59,25 @@ function reveal({ offsetTop, offsetHeight }, scroller, margin) {
 /** @returns {View} */
 export function flatView() {
   const [title, list] = [html("p", "title"), html("ul", "cards")];
-  const element = html("div", "layer flat", title, list);
+  const captions = html("div", "captions");
+  captions.setAttribute("aria-live", "polite");
+  const element = html("div", "layer flat", title, list, captions);
+  /** @type {Map<string, Bubble>} */
+  const unseenLines = new Map();
   /** @type {Map<string, Card>} */
   const cards = new Map();
   let followed = "";
+
+  /** @param {Frame} frame */
+  function showUnseenLines({ description: { unseen, lines }, time }) {
+    const speakers = new Map(unseen.map((member) => [member.name, member]));
+    const theirs = lines.filter(({ name }) => speakers.has(name));
+    /** @param {Line} line */
+    const make = (line) => new Bubble(/** @type {Member} */ (speakers.get(line.name)), line, captions);
+    for (const [index, bubble] of reconcile(unseenLines, theirs, lineKey, make).entries()) {
+      bubble.follow(theirs[index], time);
+    }
+  }
 
   /** @type {(frame: Frame, size: Size) => boolean} */
   function show(frame, { width, height }) {
@@ -83,6 +98,7 @@ export function flatView() {
       if (list.children[row] !== card.element) list.insertBefore(card.element, list.children[row] ?? null);
       card.show(frame, row);
     }
+    showUnseenLines(frame);
     // Only when the line or the room changes, so that a reader can still scroll away.
     const latest = [...frame.description.lines].sort((one, other) => other.began - one.began)[0];
     const now = latest ? `${lineKey(latest)} ${width} ${height}` : "";

@@ -86,7 +86,8 @@ export class Speech {
       .slice(-MOST_BUBBLES);
     /** @param {Line} line */
     const make = (line) => {
-      const speaker = /** @type {Member} */ (description.cast.find(({ name }) => name === line.name));
+      const members = [...description.cast, ...description.unseen];
+      const speaker = /** @type {Member} */ (members.find(({ name }) => name === line.name));
       const bubble = new PlacedBubble(speaker, line, this.element);
       this.#tails.append(bubble.tail);
       return bubble;
