@@ -32,7 +32,7 @@ def generate() -> dict[Path, str]:
     """The text that each generated file should hold."""
     files = {
         "shared/requests.d.ts": _sent(),
-        "viewer/messages.d.ts": _received(viewer.Description),
+        "viewer/messages.d.ts": _received(viewer.Description | viewer.SoundBlock),
         "studio/messages.d.ts": _received(studio.Greeting | studio.Choices | studio.Overview | studio.Answer),
         "classroom/messages.d.ts": _received(classroom.PupilState | classroom.DirectorState | classroom.Line),
     }

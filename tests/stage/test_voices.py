@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import wait
+from dataclasses import replace
 from pathlib import Path
 
 import av
@@ -22,14 +23,16 @@ from greenroom.stage.recordings.live_playback import LivePlayback
 from greenroom.stage.recordings.recorder import following
 from greenroom.stage.recordings.recording import Recording, read_recording
 from greenroom.stage.sources import open_source
+from greenroom.stage.voices.clause_voices import clause_end
+from greenroom.stage.voices.live_voices import LiveVoices
 from greenroom.stage.voices.recorded_voices import RecordedVoices
 from greenroom.stage.voices.synthesiser import SpeechSynthesiser
 from greenroom.stage.voices.visemes import visemes_of
 from greenroom.stage.voices.voice_choice import HIGHER, LOWER, Voice, VoiceChooser
 from greenroom.stage.voices.voice_clips import SAMPLE_RATE
-from greenroom.stage.voices.voice_gate import VoiceGate
 from needs import lacking
 from running import greenroom, lines, stage_process
+from tones import in_chunks, sounded, tone
 from waiting import wait_for
 
 JOHN = Voice(LOWER)
@@ -59,9 +62,9 @@ def scene_in(folder, *script, voice=LOWER):
     return folder
 
 
-def prompted(synthesiser, folder):
+def prompted(synthesiser, folder, patient=False):
     performance, applied = Performance.load(scene_in(folder)), []
-    VoiceGate(synthesiser, folder, performance)
+    LiveVoices(synthesiser, folder, performance, patient)
     performance.listeners.append(lambda _: applied.extend(performance.applied))
     return performance, applied
 
@@ -198,14 +201,77 @@ def test_a_silent_recording_is_dubbed_without_changing_its_timing(synthesiser, t
         LivePlayback(recording, recorded_voices=RecordedVoices(synthesiser, tmp_path, recording)),
     )
     dubbed.advance()
-    (cue,) = wait_for(lambda: dubbed.seek(0.8) or dubbed.playing_clips(), "the line")
+    (cue,) = wait_for(lambda: dubbed.seek(0.8) or dubbed.sound().lines, "the line")
     assert (cue.character, cue.began) == ("dave", 5)
     dubbed.toggle_pause()
-    assert dubbed.playing_clips() == []
+    assert dubbed.sound() is None
     for replay in (plain, dubbed):
         replay.seek(0.8)
     assert dubbed.frame().figures == plain.frame().figures
     assert dubbed.frame().faces[0, FACE["mouth_open"]] != plain.frame().faces[0, FACE["mouth_open"]]
+
+
+def more(text="", **fields):
+    return {"type": "more", "character": "dave", "text": text, **fields}
+
+
+@pytest.mark.parametrize(
+    ("text", "clause"),
+    [
+        ("Well, I asked Dr. Lee, and", "Well, I asked Dr. Lee,"),
+        ("Yes. No", "Yes."),
+        ("... it costs 1,250 or 3.", None),
+        ("word " * 50, ("word " * 40).strip()),
+    ],
+)
+def test_a_clause_ends_where_a_speaker_could_pause(text, clause):
+    assert clause_end(text) == (clause and len(clause))
+
+
+def test_streamed_text_is_one_line_that_is_spoken_a_clause_at_a_time(synthesiser, tmp_path):
+    performance, applied = prompted(synthesiser, tmp_path, patient=True)
+    notices = []
+    performance.listeners.append(notices.extend)
+    performance.send(say("dave", "Good morning to", open=True, id=1))
+    performance.step(0.5)
+    line = performance.simulation.lines.speaking["dave"]
+    assert not line.pieces.visemes
+    performance.send(more(" you, my fri"))
+    performance.step(0.2)
+    assert (line.say.text, len(line.pieces.sounds)) == ("Good morning to you,", 1)
+    performance.send(more("end. And then"))
+    performance.step(4)  # The sender stalls.
+    assert line.say.text == "Good morning to you, my friend. And then"
+    performance.send(more(" goodbye", end=True))
+    performance.step(0.3)
+    assert performance.sound().lines
+    assert len(line.pieces.word_times) == 9
+    performance.step(2)
+    clauses = [event.text for event in applied if event.type == "more" and event.audio]
+    assert clauses == ["Good morning to you,", " my friend.", " And then", " goodbye"]
+    assert [each["spoken"] for each in notices if each["type"] == "line_ended"] == ["".join(clauses)]
+
+
+def test_a_line_with_its_own_sound_is_neither_voiced_nor_dubbed(synthesiser, tmp_path):
+    first, *rest = in_chunks(tone(0.6), 7200, "dave", at=4)
+    script = (
+        sounded(tone(0.5), "dave", text="Mine."),
+        say("dave", "Mine as well", open=True, at=2),
+        more(".", audio=first["audio"], end=True, at=2.3),
+        first | {"text": "And mine."},
+        *rest,
+        say("dave", "But this one", open=True, at=6),
+        more(" is yours.", end=True),
+    )
+    performance = Performance.load(scene_in(tmp_path, *script))
+    silent = Recording(performance.simulation.authored)
+    with following(performance, silent.add, snapshots=False):
+        performance.step(9)
+    source = open_source(str(tmp_path))
+    for each in (source, replace(source, recording=silent)):
+        *own, ours = [sound.sound.seconds for sound in VideoPlan(each, 0, 9, 1, synthesiser).sounds()]
+        assert own == pytest.approx([0.5, 0.3, 0.3, 0.3])
+        assert ours > 0.8
 
 
 def test_a_voice_may_be_a_file_beside_the_scene(synthesiser, tmp_path):
@@ -217,7 +283,7 @@ def test_a_voice_may_be_a_file_beside_the_scene(synthesiser, tmp_path):
     for ending in ("", ".json"):
         (tmp_path / f"mine.onnx{ending}").symlink_to(f"{model_file(LOWER)}{ending}")
     (sound,) = VideoPlan(source, 0, 1, 1, synthesiser).sounds()
-    assert sound.clip.visemes == synthesiser.order(JOHN, "Hello.").result().visemes
+    assert sound.sound.seconds == pytest.approx(synthesiser.order(JOHN, "Hello.").result().seconds)
 
 
 def test_sound_in_an_mp4_starts_with_its_line_and_stops_on_cancel(synthesiser, tmp_path):
@@ -275,7 +341,7 @@ def test_a_live_stage_is_heard_records_its_timings_and_refuses_a_voice_file(synt
 
 @pytest.mark.process
 def test_no_sound_device_is_only_a_warning():
-    code = "from greenroom.view.window.audio import sounding\nwith sounding(list): print('went on')"
+    code = "from greenroom.view.window.audio import sounding\nwith sounding(list, expects_sound=True): print('went on')"
     environment = os.environ | {"ALSOFT_DRIVERS": "absent"}
     done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "went on\n")

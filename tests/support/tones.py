@@ -31,3 +31,10 @@ def in_chunks(samples, size, character="lisa", rate=RATE, **more):
     pieces = [{"type": "more", "character": character, "audio": audio(each, rate)} for each in rest]
     end = {"type": "more", "character": character, "end": True}
     return [sounded(first, character, rate, open=True, **more), *pieces, end]
+
+
+def breaks(samples, hertz=440, rate=RATE):
+    """The places at which a tone clicks or is silent. Each sample of a pure tone follows from the two before it."""
+    surprise = samples[2:] - 2 * np.cos(2 * np.pi * hertz / rate) * samples[1:-1] + samples[:-2]
+    is_silent = np.abs(samples[2:]) + np.abs(samples[:-2]) < 0.01
+    return np.flatnonzero((np.abs(surprise) > 0.005) | is_silent)

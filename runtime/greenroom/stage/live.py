@@ -18,14 +18,14 @@ from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage import mirror
 from greenroom.stage.frames.frame import Frame
+from greenroom.stage.frames.line_sound import SoundNow
 from greenroom.stage.performance import Performance
 from greenroom.stage.recordings.recorder import RecordingWriter, following
 from greenroom.stage.reloading import WatchedScene
 from greenroom.stage.run import Listener
 from greenroom.stage.sources import names_in
-from greenroom.stage.voices.recorded_voices import PlayingClip
+from greenroom.stage.voices.live_voices import LiveVoices
 from greenroom.stage.voices.synthesiser import SpeechSynthesiser
-from greenroom.stage.voices.voice_gate import VoiceGate
 from greenroom.stage.wall_clock import WallClock
 
 if TYPE_CHECKING:
@@ -68,7 +68,6 @@ class LiveStage:
         self._performance, self._lock = scene, threading.RLock()
         self._clock, self._stop = WallClock(longest_step), threading.Event()
         self._demo, self._script_dropped = demo, False
-        self._voice_gate: VoiceGate | None = None
         self._mirrors: list[Callable[[mirror.Entry], None]] = []
         self._last_frame: Frame | None = None  # What a heavy stage shows while it is busy.
         self._watched_until = 0.0
@@ -165,6 +164,11 @@ class LiveStage:
                 self._last_frame = self._performance.frame()
                 return self._last_frame
 
+    def sound(self) -> SoundNow | None:
+        """None unless it is playing."""
+        with self._lock:
+            return self._performance.sound(self._clock.unread) if self._clock.playing else None
+
     # Following it
 
     def add_listener(self, listener: Listener) -> None:
@@ -211,15 +215,7 @@ class LiveStage:
 
     def give_voices(self, synthesiser: SpeechSynthesiser) -> None:
         """It waits for the cast's voices to load."""
-        self._voice_gate = VoiceGate(synthesiser, self._files.path.parent if self._files else Path(), self._performance)
-
-    def playing_clips(self) -> list[PlayingClip]:
-        """What should be heard now."""
-        with self._lock:
-            if self._voice_gate is None or not self._clock.playing:
-                return []
-            self.advance()
-            return self._voice_gate.playing_clips()
+        LiveVoices(synthesiser, self._files.path.parent if self._files else Path(), self._performance)
 
     # Its clock
 

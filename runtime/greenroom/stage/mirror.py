@@ -9,6 +9,7 @@ from greenroom.content.protocol.events import dump_event, parse_stored_event
 from greenroom.simulation import snapshot
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.frames.frame import Frame
+from greenroom.stage.frames.line_sound import SoundNow
 from greenroom.stage.run import Run
 from greenroom.stage.timeline.timeline import Timeline
 from greenroom.stage.wall_clock import WallClock
@@ -80,6 +81,11 @@ class StageMirror:
     def frame(self) -> Frame:
         with self._lock:
             return self._run.frame()
+
+    def sound(self) -> SoundNow | None:
+        """None unless it is playing."""
+        with self._lock:
+            return self._run.sound(self._clock.unread) if self._clock.playing else None
 
     def toggle_pause(self) -> None:
         """Only the original can be paused."""

@@ -14,6 +14,7 @@ from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Notice, Simulation
 from greenroom.stage.frames.building import build_frame, build_pose, through_tick
 from greenroom.stage.frames.frame import Frame
+from greenroom.stage.frames.line_sound import SoundNow, line_sounds
 from greenroom.stage.frames.secondary_motion import RUN_UP_TICKS, SecondaryMotion
 from greenroom.stage.timeline.timeline import Timeline
 
@@ -78,6 +79,10 @@ class Run(ABC):
         self.expect_frames()
         frame, through = self.frame_without_springs(), through_tick(self.simulation, self.nanoseconds)
         return replace(frame, springs=self._secondary_motion().moves(through, frame.pose))
+
+    def sound(self, since: float = 0.0) -> SoundNow:
+        """`since` is the time that has passed since the last step."""
+        return SoundNow(self.time + since, line_sounds(self.simulation.lines, self.time))
 
     def pose(self, crowd: bool) -> Pose:
         return build_pose(self.simulation, self.nanoseconds, crowd)

@@ -136,7 +136,8 @@ def _video(
     from greenroom.view.offscreen.video import write_mp4
     from greenroom.view.offscreen.video_gif import write_gif
 
-    mixer = Mixer(plan.sounds()) if voices else None
+    sounds = plan.sounds()
+    mixer = Mixer(sounds) if voices or sounds else None
     with terminal.progress(plan.frames(), plan.frame_count, "Drawing") as frames:
         if kind == ".gif":
             write_gif(draft, map(renderer.draw, frames), size, plan.fps)

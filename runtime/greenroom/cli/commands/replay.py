@@ -67,8 +67,7 @@ def replay(
                 f"no window: {error}. Make a video instead, which needs no display: {render}"
             ) from None
         stack.callback(window.close)
-        if synthesiser:
-            stack.enter_context(sounding(player.playing_clips))
+        stack.enter_context(sounding(player.sound, expects_sound=voices or bool(recorded.sounds)))
         if window.wait_for_meshes(player.frame()):
             with sending:
                 window.run(player)

@@ -78,10 +78,10 @@ def stage(
             return
         if window and not demo:
             window.show_once(live.frame())
-        if window and voices:
+        if window:
             from greenroom.view.window.audio import sounding
 
-            stack.enter_context(sounding(live.playing_clips))
+            stack.enter_context(sounding(live.sound, expects_sound=voices))
         if record:
             stack.enter_context(live.recording(record))
         from greenroom.web.viewer.server import WebServer

@@ -14,6 +14,7 @@ def watch(
     camera: options.Camera = None,
 ) -> None:
     """Show a role-play room in the viewer, for a projector."""
+    from greenroom.view.window.audio import sounding
     from greenroom.view.window.window import NoDisplayError, open_window
     from greenroom.web.classroom.projector import following
 
@@ -24,5 +25,5 @@ def watch(
             window = open_window(camera=camera)
         except NoDisplayError as error:
             raise GreenroomError(f"no window: {error}. The director's page shows every room in a browser") from None
-        with closing(window):
+        with closing(window), sounding(follower.sound):
             window.run(follower)

@@ -23,6 +23,7 @@ class Line:
     began: int  # ticks
     ends: int  # For an open line, this is when it would end if no more came.
     pieces: Pieces | None = None  # None for a line that came whole and has no sound.
+    dub: Pieces | None = None  # A voice laid over a silent recording. It is seen and heard, and times nothing.
     _word_times: list[float] | None = None
 
     @property
@@ -56,11 +57,11 @@ class Line:
 
     def utterance(self, tick: int) -> Utterance:
         began, seconds = self.began * TICK, round((self.ends - self.began) * TICK, 1)
-        if self.pieces is None:
+        if (pieces := self.dub or self.pieces) is None:
             return Utterance(self.say.text, began, seconds, self.say.visemes)
         elapsed = (tick - self.began) * TICK
         seconds = max(seconds, elapsed) + limits.QUIET_SECONDS if self.is_open else seconds
-        return Utterance("", began, seconds, *self.pieces.nearby(elapsed))
+        return Utterance("", began, seconds, *pieces.nearby(elapsed))
 
     def extend(self, more: More, tick: int) -> None:
         if self.pieces and self.pieces.is_open:

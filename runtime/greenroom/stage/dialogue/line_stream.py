@@ -80,15 +80,12 @@ class LineStream:
         return piece
 
     def _sentences(self, character: str, readers: Readers, is_last: bool) -> Iterator[OnWord]:
-        ends = [found.end() for found in _SENTENCE_END.finditer(self.text, self.read) if not self._is_title(found)]
+        ends = sentence_ends(self.text, self.read)
         is_overlong = len(self.text) - (ends[-1] if ends else self.read) > _LONGEST_SENTENCE
         for end in [*ends, *[len(self.text)] * (is_last or is_overlong)]:
             word, text, self.read = len(self.text[: self.read].split()), self.text[self.read : end].strip(), end
             if text and (sentence := self._read(character, text[: limits.TEXT_CHARACTERS], readers)):
                 yield word, sentence
-
-    def _is_title(self, end: re.Match[str]) -> bool:
-        return end[0] == "." and bool(_TITLE.search(self.text[max(end.start() - 5, 0) : end.start()]))
 
     def _read(self, character: str, text: str, readers: Readers) -> Sentence | None:
         say = plain = Say(type="say", character=character, text=text, to=self.to)
@@ -98,3 +95,12 @@ class LineStream:
             say = with_tone(say, readers.cast)
         manner = {field: getattr(say, field) for field in Manner.model_fields if field in say.model_fields_set}
         return None if say is plain else Sentence(type="sentence", character=character, text=text, **manner)
+
+
+def sentence_ends(text: str, start: int) -> list[int]:
+    """The places after `start` at which a sentence ends, in text that may go on."""
+    return [
+        end.end()
+        for end in _SENTENCE_END.finditer(text, start)
+        if not (end[0] == "." and _TITLE.search(text[max(end.start() - 5, 0) : end.start()]))
+    ]

@@ -28,6 +28,7 @@ from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.frames.crowd.crowd_building import crowd_frame, with_crowd
 from greenroom.stage.frames.frame import EyeContact, Figure, Frame, OwnChair, Speech
+from greenroom.stage.frames.line_sound import line_sounds
 
 _THERE, _EXACTLY_THERE = 0.05, 0.005  # metres from a place
 
@@ -131,6 +132,7 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
         posed.faces,
         unseen=tuple(figures[who] for who in model.unseen),
         props=posed.props,
+        sounds=line_sounds(simulation.lines, nanoseconds / NANOSECONDS),
         table=seating.table,
         obstacles=scene.obstacles,
         backdrop=scene.backdrop,

@@ -12,6 +12,7 @@ from greenroom.motion.pose.world import HeldProp
 from greenroom.simulation.contagion_step import Catch
 from greenroom.simulation.explaining.action_reports import Doing
 from greenroom.stage.frames.crowd.crowd_frame import CrowdFrame
+from greenroom.stage.frames.line_sound import LineSound
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,7 @@ class Frame:
     faces: Floats  # (characters, FACE_CHANNELS)
     unseen: tuple[Figure, ...] = ()  # They have no pose, and only their lines are shown.
     props: tuple[HeldProp, ...] = ()
+    sounds: tuple[LineSound, ...] = ()
     table: Table | None = None
     obstacles: tuple[Obstacle, ...] = ()
     backdrop: str | None = None  # the path of a picture that stands in for the set

@@ -2,9 +2,10 @@
 
 import html
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from greenroom.base.timing import TICKS_PER_SECOND
+from greenroom.content.protocol.sounds import Sound
 from greenroom.content.scenes.scene import Member
 from greenroom.simulation.speech.lines import Line
 from greenroom.stage.recordings.playback import Playback
@@ -17,6 +18,7 @@ class Spoken:
     speaker: Member
     line: Line
     until: int  # The tick at which it ended or was cut off.
+    sounds: dict[float, Sound] = field(default_factory=dict)  # by the stage's time at which each starts
 
 
 def spoken_lines(playback: Playback, start: float, seconds: float) -> list[Spoken]:
@@ -27,7 +29,10 @@ def spoken_lines(playback: Playback, start: float, seconds: float) -> list[Spoke
         simulation = playback.simulation
         for name, line in simulation.lines.speaking.items():
             speaker = simulation.model.scene.cast[simulation.model.index[name]]
-            found.setdefault(line, Spoken(speaker, line, 0)).until = simulation.ticks + 1
+            spoken = found.setdefault(line, Spoken(speaker, line, 0))
+            spoken.until = simulation.ticks + 1
+        for heard in playback.sound().lines:  # A line forgets each piece soon after it has played.
+            found[simulation.lines.speaking[heard.character]].sounds.update(heard.pieces)
 
     playback.seek(start)
     listen()

@@ -6,35 +6,36 @@ from dataclasses import dataclass
 
 from greenroom.base.errors import GreenroomError
 from greenroom.base.timing import TICK
+from greenroom.content.protocol.sounds import Sound
 from greenroom.stage.frames.frame import Frame
+from greenroom.stage.frames.line_sound import placed
 from greenroom.stage.output.captions import spoken_lines, webvtt
 from greenroom.stage.performance import Performance
 from greenroom.stage.recordings.playback import Playback
 from greenroom.stage.recordings.recorder import following
 from greenroom.stage.recordings.recording import Recording
 from greenroom.stage.sources import Source
+from greenroom.stage.voices.live_voices import LiveVoices
 from greenroom.stage.voices.recorded_voices import RecordedVoices
 from greenroom.stage.voices.synthesiser import SpeechSynthesiser
-from greenroom.stage.voices.voice_clips import VoiceClip
-from greenroom.stage.voices.voice_gate import VoiceGate
 
 _AFTERMATH_SECONDS = 2.0
 _UNSCRIPTED_SECONDS = 5.0
 
 
 @dataclass(frozen=True, slots=True)
-class Sound:
-    """One voiced line, and when it plays in a video."""
+class VideoSound:
+    """One piece of a line's sound, and when it plays in a video."""
 
-    clip: VoiceClip
-    began: float  # seconds into the video; negative for a line that is under way
-    until: float
+    sound: Sound
+    began: float  # seconds into the video; negative for one that is under way
+    until: float  # when its line ends or is cut off
 
 
 class VideoPlan:
     """The frames, captions and sounds of one video of a scene or a recording.
 
-    With a `synthesiser`, its lines are spoken. With no `seconds`, it runs to the end of the script or recording.
+    With a `synthesiser`, its silent lines are spoken. With no `seconds`, it runs to the end of the script or recording.
     """
 
     def __init__(
@@ -56,19 +57,22 @@ class VideoPlan:
     def captions(self) -> str:
         return webvtt(self._lines, self._start, self.seconds)
 
-    def sounds(self) -> list[Sound]:
+    def sounds(self) -> list[VideoSound]:
         """In order. It waits for every voice."""
-        return [
-            Sound(clip, each.line.began * TICK - self._start, each.until * TICK - self._start)
-            for each in self._lines
-            if self._recorded_voices and (clip := self._recorded_voices.clip(each.speaker, each.line.say, patient=True))
-        ]
+        sounds = []
+        for each in self._lines:
+            pieces = list(each.sounds.items())
+            if self._recorded_voices and self._recorded_voices.dub_line(each.speaker, each.line, patient=True):
+                pieces = list(placed(each.line))
+            until = each.until * TICK - self._start
+            sounds += [VideoSound(sound, start - self._start, until) for start, sound in pieces]
+        return sorted((each for each in sounds if each.began < each.until), key=lambda each: each.began)
 
     def frames(self, springs: bool = True) -> Iterator[Frame]:
         for number in range(self.frame_count):
             self._playback.seek(self._start + number / self.fps)
             if self._recorded_voices:
-                self._recorded_voices.shape_mouths(self._playback.simulation)
+                self._recorded_voices.dub(self._playback.simulation)
             yield self._playback.frame() if springs else self._playback.frame_without_springs()
 
 
@@ -76,7 +80,7 @@ def _perform(source: Source, seconds: float | None, synthesiser: SpeechSynthesis
     """A scene is performed once, so that the picture, the captions and the sound cannot differ."""
     performance, recording = Performance.of(source.scene, source.script), Recording(source.scene)
     if synthesiser:
-        VoiceGate(synthesiser, source.files[0].parent, performance, patient=True)
+        LiveVoices(synthesiser, source.files[0].parent, performance, patient=True)
     with following(performance, recording.add, snapshots=False):
         if seconds is None:
             seconds = _UNSCRIPTED_SECONDS if performance.is_finished else _AFTERMATH_SECONDS

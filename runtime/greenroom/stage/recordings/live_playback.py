@@ -4,12 +4,13 @@ import threading
 from typing import TYPE_CHECKING
 
 from greenroom.stage.frames.frame import Frame
+from greenroom.stage.frames.line_sound import SoundNow
 from greenroom.stage.recordings.playback import Playback
 from greenroom.stage.recordings.recording import Recording
 from greenroom.stage.wall_clock import WallClock
 
 if TYPE_CHECKING:
-    from greenroom.stage.voices.recorded_voices import PlayingClip, RecordedVoices
+    from greenroom.stage.voices.recorded_voices import RecordedVoices
 
 _LONGEST_STEP = 1.0
 
@@ -70,14 +71,18 @@ class LivePlayback:
     def frame(self) -> Frame:
         with self._lock:
             if self._recorded_voices:
-                self._recorded_voices.shape_mouths(self.playback.simulation)
+                self._recorded_voices.dub(self.playback.simulation)
             return self.playback.frame()
 
-    def playing_clips(self) -> "list[PlayingClip]":
-        """What should be heard now. Voices are silent at any speed but their own."""
+    def sound(self) -> SoundNow | None:
+        """None unless it is playing at its own speed, and has some sound."""
         with self._lock:
-            if not self._recorded_voices or not self._clock.playing or self.speed != 1:
-                return []
+            if not (
+                self._clock.playing and self.speed == 1 and (self._recorded_voices or self.playback.recording.sounds)
+            ):
+                return None
             self.advance()
-            self._recorded_voices.read_ahead(self.playback.simulation.ticks)
-            return self._recorded_voices.playing_clips(self.playback.simulation, self.time)
+            if self._recorded_voices:
+                self._recorded_voices.read_ahead(self.playback.ticks)
+                self._recorded_voices.dub(self.playback.simulation)
+            return self.playback.sound()

@@ -48,12 +48,19 @@ class Playback(Run):
         for stored in sorted((each for each in self.snapshots if earliest < each <= tick), reverse=True):
             try:
                 self.timeline = unpack(self.snapshots[stored], stored)
+                self._restore_sounds()
                 return
             except GreenroomError as error:
                 log.warning("%s; playing up to that moment instead", error)
                 del self.snapshots[stored]
         if earliest < 0:
             self.timeline = Timeline(Simulation(self._opening))
+
+    def _restore_sounds(self) -> None:
+        for pieces in (line.pieces for line in self.simulation.lines.speaking.values() if line.pieces):
+            for placed in pieces.sounds:
+                placed.sound = self.recording.sounds.get(placed.key)
+            pieces.sound_bytes = sum(len(placed.sound.wav) for placed in pieces.sounds if placed.sound)
 
     def _tick(self) -> None:
         for scene in self.recording.edits.get(self.ticks, ()):

@@ -13,7 +13,7 @@ from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.files import replacing
 from greenroom.base.timing import TICKS_PER_SECOND
-from greenroom.content.protocol.events import dump_event
+from greenroom.content.protocol.events import Event, dump_event
 from greenroom.content.scenes.scene import Scene
 from greenroom.simulation import snapshot
 from greenroom.stage.recordings.recording import SNAPSHOT_TICKS, Entry, encode, header
@@ -31,7 +31,7 @@ def following(run: Run, write: Callable[[Entry], object], snapshots: bool = True
     def after_tick(_: object) -> None:
         tick = run.simulation.ticks
         if run.applied:
-            write({"tick": tick, "events": list(map(dump_event, run.applied))})
+            write({"tick": tick, "events": list(map(_stored, run.applied))})
         if snapshots and tick % SNAPSHOT_TICKS == 0:
             write({"tick": tick, "snapshot": snapshot.dump(run.simulation)})
         elif tick % _MARK_TICKS == 0 and not run.applied:
@@ -48,6 +48,16 @@ def following(run: Run, write: Callable[[Entry], object], snapshots: bool = True
         run.listeners.remove(after_tick)
         run.revision_listeners.remove(after_edit)
         write({"tick": run.simulation.ticks})
+
+
+def _stored(event: Event) -> Entry:
+    if (event.type == "say" or event.type == "more") and event.audio:
+        return dump_event(event.model_copy(update={"audio": None})) | {"audio": event.audio}
+    return dump_event(event)
+
+
+def _sound_bytes(entry: Entry) -> int:
+    return sum(len(event["audio"].wav) for event in entry.get("events", ()) if event.get("audio"))
 
 
 @contextmanager
@@ -87,6 +97,7 @@ class RecordingWriter:
         self._path, self._on_failure = path, on_failure
         self._entries: queue.SimpleQueue[Entry | None] = queue.SimpleQueue()
         self._written = 0  # bytes
+        self._sound_given = self._sound_written = 0  # bytes; each is counted by one thread
         self.failed = False
         try:
             self._file = path.open("ab", buffering=0)
@@ -105,9 +116,11 @@ class RecordingWriter:
         self._thread.start()
 
     def write(self, entry: Entry) -> None:
-        if self._entries.qsize() >= limits.UNWRITTEN_ENTRIES:
+        unwritten_sound = self._sound_given - self._sound_written
+        if self._entries.qsize() >= limits.UNWRITTEN_ENTRIES or unwritten_sound > limits.UNWRITTEN_SOUND_BYTES:
             self._fail("the disk is not keeping up")
         if not self.failed:
+            self._sound_given += _sound_bytes(entry)
             self._entries.put(entry)
 
     def close(self) -> None:
@@ -124,6 +137,7 @@ class RecordingWriter:
                         self._fail(loss, "")
                         return
                     self._append(entry)
+                    self._sound_written += _sound_bytes(entry)
         except OSError as error:
             self._fail(str(error.strerror))
 

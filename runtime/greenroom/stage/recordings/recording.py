@@ -6,7 +6,7 @@ import re
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
@@ -20,7 +20,8 @@ from greenroom.base.schema import Schema, at_field, validate
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.appearance.avatar_files import verify
 from greenroom.content.imported_files import MovedFileFinder
-from greenroom.content.protocol.events import Event, parse_stored_event
+from greenroom.content.protocol.events import Event, Piece, parse_stored_event
+from greenroom.content.protocol.sounds import Sound, to_base64
 from greenroom.content.scenes.scene import Scene
 from greenroom.simulation import snapshot
 from greenroom.stage.timeline import storage
@@ -42,7 +43,7 @@ class _Entry(Schema):
     snapshot: str | None = None
 
 
-@dataclass(slots=True)
+@dataclass
 class Recording:
     """A scene, with the events and edits of each tick, and snapshots from which to seek."""
 
@@ -52,6 +53,12 @@ class Recording:
     edits: dict[int, list[Scene]] = field(default_factory=dict)  # By the tick that they followed.
     snapshots: dict[int, str] = field(default_factory=dict)  # Packed. Each is from before its tick's edits.
     torn: bool = False  # Its file ended in part of a line.
+
+    @cached_property
+    def sounds(self) -> dict[str, Sound]:
+        """By key, for the snapshots, which leave them out. Ask only once the recording is complete."""
+        events = chain.from_iterable(self.events.values())
+        return {event.audio.key: event.audio for event in events if isinstance(event, Piece) and event.audio}
 
     @property
     def duration(self) -> float:
@@ -75,10 +82,11 @@ def header(scene: Scene) -> Entry:
 
 
 def encode(entry: Entry) -> bytes:
-    """A snapshot comes as plain data and is packed here, so that a writer's thread can do it."""
+    """Snapshots and sounds are packed here, so that a writer's thread can do it."""
     if "snapshot" in entry:
         entry = entry | {"snapshot": pack(entry["snapshot"])}
-    return json.dumps(entry, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace") + b"\n"
+    line = json.dumps(entry, ensure_ascii=False, separators=(",", ":"), default=to_base64)
+    return line.encode(errors="backslashreplace") + b"\n"
 
 
 def pack(dumped: dict[str, Any]) -> str:

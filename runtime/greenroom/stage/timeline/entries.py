@@ -1,12 +1,14 @@
 """An event in the timeline, and the lines that events wait for."""
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
 from greenroom.base import limits
 from greenroom.base.schema import fold
-from greenroom.content.protocol.events import Event
+from greenroom.content.protocol.events import Event, More
+from greenroom.simulation.speech.lines import Line
 from greenroom.stage.dialogue.line_stream import LineStream
 
 Phase = Literal["coming", "waiting", "speaking", "ended"]  # A line is coming until its time, and then waiting.
@@ -17,6 +19,16 @@ class SoundOrder(Protocol):
 
     def voiced(self, give_up: bool) -> Event | None:
         """The event with its sound, or without if that has failed. None while it must wait. It is asked each tick."""
+
+    def cancel(self) -> None: ...
+
+
+class LineVoice(Protocol):
+    """A voice for an open line. It has the text of the line's `say`, and every later piece passes through it."""
+
+    def take(self, piece: More) -> None: ...
+
+    def ready(self, line: Line, tick: int) -> Iterator[More]: ...
 
     def cancel(self) -> None: ...
 
@@ -32,6 +44,7 @@ class PlannedLine:
     pieces: "deque[Entry]" = field(default_factory=deque)  # in order, until each is added
     followers: "list[Entry]" = field(default_factory=list)  # They wait for its end, or for one of its words.
     stream: LineStream | None = None  # while it can take more pieces
+    voice: LineVoice | None = None
     sender: object = None
     last_piece: int = 0  # the tick at which it was sent
     words_said: int | None = None  # Set if it was interrupted or dropped.

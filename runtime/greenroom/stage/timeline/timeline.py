@@ -10,7 +10,7 @@ from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.schema import fold
 from greenroom.base.timing import TICK, ticks_in
-from greenroom.content.protocol.events import Event, Piece, Say, characters_in
+from greenroom.content.protocol.events import Event, More, Piece, Say, characters_in
 from greenroom.content.scenes.scene import Roster
 from greenroom.simulation.simulation import Simulation
 from greenroom.simulation.speech import speaking
@@ -99,6 +99,9 @@ class Timeline:
     def end_line(self, line: PlannedLine, words_said: int | None) -> None:
         line.words_said = words_said
         self.lines.end(line)
+        if line.voice:
+            line.voice.cancel()
+            line.voice = None
         while line.pieces:
             self.drop(line.pieces.popleft())
         self._freed += line.followers
@@ -200,7 +203,7 @@ class Timeline:
         for name in [name for name in self.speaking if name not in spoken]:
             self.end_line(self.speaking.pop(name), words_said=None)
         while True:
-            for line in [line for line in self.speaking.values() if line.pieces or line.followers]:
+            for line in [line for line in self.speaking.values() if line.pieces or line.followers or line.voice]:
                 yield from self._add_pieces(line)
                 self._free_word_followers(line)
             if self._freed:
@@ -213,17 +216,24 @@ class Timeline:
 
     def _add_pieces(self, line: PlannedLine) -> Iterator[Event]:
         tick, spoken = self.simulation.ticks, self.simulation.lines.speaking[line.character]
+        pieces = self._timely_pieces(line)
+        if line.voice:
+            for piece in pieces:
+                line.voice.take(piece)
+            pieces = line.voice.ready(spoken, tick)
+        for piece in pieces:
+            self.released.append(piece.model_copy(update={"character": line.character}))
+            yield self.released[-1]
+
+    def _timely_pieces(self, line: PlannedLine) -> Iterator[More]:
+        tick, spoken = self.simulation.ticks, self.simulation.lines.speaking[line.character]
         while line.pieces and ticks_in((piece := line.pieces[0]).event.at or 0.0) <= tick:
             is_stuck = tick >= spoken.ends + ticks_in(limits.QUIET_SECONDS)  # The other line may need the floor.
             if piece.awaits and not (is_stuck or self._has_come(piece, piece.awaits)):
                 return
-            if piece.sound:
-                if not (voiced := piece.sound.voiced(give_up=False)):
-                    return
-                self.rewrite(piece, voiced)
             self._remove(line.pieces.popleft())
-            self.released.append(piece.event.model_copy(update={"character": line.character}))
-            yield self.released[-1]
+            if piece.event.type == "more":
+                yield piece.event
 
     def _free_word_followers(self, line: PlannedLine) -> None:
         if come := {entry: None for entry in line.followers if entry.word is not None and self._has_come(entry, line)}:
@@ -278,6 +288,8 @@ class Timeline:
         if event.type == "say" and entry.line:
             entry.line.phase, entry.line.say, self.speaking[event.character] = "speaking", None, entry.line
             self._head(event.character)
+            if entry.line.voice:  # The words come with their sound.
+                event = event.model_copy(update={"text": "", "word_times": ()})
         elif event.type == "cancel" or event.type == "leave":
             self._drop_lines(event.character)
         self.released.append(event)

@@ -1,1 +1,1 @@
-"""Spoken lines, through Piper. Only the worker process imports it."""
+"""Spoken lines, through Piper. Only the worker process imports Piper."""

@@ -1,57 +1,26 @@
-"""Matching voice clips to lines: what is heard now, and how the mouths move."""
+"""Dubbing the silent lines of a recording with our own voices."""
 
-import logging
 from bisect import bisect_left
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
-from greenroom.base.errors import GreenroomError, quote
-from greenroom.base.schema import at_field
+from greenroom.base.errors import GreenroomError
 from greenroom.base.timing import TICK
 from greenroom.content.protocol.admission import joining_member
-from greenroom.content.protocol.events import Join, Say
+from greenroom.content.protocol.events import Join, More, Say
 from greenroom.content.psychology.vocabulary import Vocabulary
-from greenroom.content.scenes.scene import Member, Scene
+from greenroom.content.scenes.scene import Member
 from greenroom.motion.clips.speech_tracks import natural_seconds
 from greenroom.simulation.simulation import Simulation
 from greenroom.simulation.speech.lines import Line
+from greenroom.simulation.speech.pieces import Pieces
 from greenroom.stage.recordings.recording import Recording
 from greenroom.stage.voices.synthesiser import SpeechSynthesiser
 from greenroom.stage.voices.voice_choice import Voice, VoiceChooser
 from greenroom.stage.voices.voice_clips import VoiceClip
 from greenroom.stage.voices.voice_feeling import Feeling
-
-log = logging.getLogger("greenroom")
-LINES_AHEAD = 4
-
-
-@dataclass(frozen=True, slots=True)
-class PlayingClip:
-    """A voice clip that should be heard now, and how far into it the stage is."""
-
-    file: str
-    character: str
-    began: int  # ticks
-    offset: float  # seconds into the sound
-
-
-def prepare(synthesiser: SpeechSynthesiser, chooser: VoiceChooser, scene: Scene) -> None:
-    """Load the cast's voices, so that a fault is found before anything starts."""
-    chooser.admit(scene)
-    for member in scene.cast:
-        at_field(("cast", member.name, "voice"), synthesiser.order(chooser.voice(member), None).result)
-
-
-def outcome(order: Future[VoiceClip], say: Say) -> VoiceClip | None:
-    """A finished order's clip, or None for a line that is silent."""
-    try:
-        clip = order.result()
-    except GreenroomError as error:
-        log.warning("%s says %s silently: %s", say.character, quote(say.text), error)
-        return None
-    return clip if clip.visemes else None
+from greenroom.stage.voices.voice_orders import LINES_AHEAD, prepare, with_voice
 
 
 class RecordedVoices:
@@ -60,8 +29,9 @@ class RecordedVoices:
     def __init__(self, synthesiser: SpeechSynthesiser, folder: Path, recording: Recording) -> None:
         self._synthesiser, self._chooser = synthesiser, VoiceChooser(folder)
         self._orders: dict[object, Future[VoiceClip]] = {}
-        self._clips: dict[Future[VoiceClip], VoiceClip | None] = {}
+        self._silent: set[Future[VoiceClip]] = set()
         self._voices: dict[object, Voice] = {}
+        self._gathered = _gathered_lines(recording)
         prepare(synthesiser, self._chooser, recording.scene)
         self._lines = self._cast_in_order(recording)
 
@@ -70,30 +40,24 @@ class RecordedVoices:
         first = bisect_left(self._lines, tick, key=lambda each: each[0])
         return [self._order(member, say) for _, member, say in self._lines[first : first + LINES_AHEAD]]
 
-    def clip(self, member: Member, say: Say, patient: bool = False) -> VoiceClip | None:
-        """None for a silent line and, unless `patient`, for one that is not ready."""
+    def dub(self, simulation: Simulation) -> None:
+        """Gives the lines being spoken whichever of their voices are ready."""
+        for name, line in simulation.lines.speaking.items():
+            self.dub_line(simulation.model.scene.cast[simulation.model.index[name]], line)
+
+    def dub_line(self, member: Member, line: Line, patient: bool = False) -> bool:
+        """Whether it has a voice of ours now. If `patient`, it waits for one."""
+        say = self._gathered.get((line.say.character, line.began), line.say)
+        if line.dub or say.audio:
+            return bool(line.dub)
         order = self._order(member, say)
-        if patient:
-            wait([order])
-        if order.done() and order not in self._clips:
-            self._clips[order] = outcome(order, say)
-        return self._clips.get(order)
-
-    def shape_mouths(self, simulation: Simulation) -> None:
-        speaking = simulation.lines.speaking
-        for name, clip in self._heard(simulation).items():
-            say = speaking[name].say
-            if say.visemes != clip.visemes:
-                speaking[name].say = say.model_copy(update={"visemes": clip.visemes, "seconds": _length(say)})
-
-    def playing_clips(self, simulation: Simulation, time: float) -> list[PlayingClip]:
-        speaking = simulation.lines.speaking
-        return [playing_clip(clip, speaking[name], time) for name, clip in self._heard(simulation).items()]
-
-    def _heard(self, simulation: Simulation) -> dict[str, VoiceClip]:
-        cast, index = simulation.model.scene.cast, simulation.model.index
-        clips = {name: self.clip(cast[index[name]], line.say) for name, line in simulation.lines.speaking.items()}
-        return {name: clip for name, clip in clips.items() if clip}
+        if (patient or order.done()) and order not in self._silent:
+            if (voiced := with_voice(say, order)).audio:
+                line.dub = Pieces(is_open=False)
+                line.dub.add(voiced, "", 0.0)
+            else:
+                self._silent.add(order)
+        return bool(line.dub)
 
     def _order(self, member: Member, say: Say) -> Future[VoiceClip]:
         order = self._voices.get(_line_key(say)) or self._chooser.voice(member), say.text, _length(say)
@@ -114,10 +78,10 @@ class RecordedVoices:
                         self._chooser.voice(members[event.character])
                 elif member := members.get(getattr(event, "character", "")):
                     feeling = feelings.get(member.name) or Feeling.authored(member)
-                    if isinstance(event, Say):
-                        lines.append((tick, member, event))
+                    if isinstance(event, Say) and not (say := self._gathered.get((member.name, tick), event)).audio:
+                        lines.append((tick, member, say))
                         voice = feeling.voice(self._chooser.voice(member), event, tick * TICK, scene, words)
-                        self._voices.setdefault(_line_key(event), voice)
+                        self._voices.setdefault(_line_key(say), voice)
                     feelings[member.name] = feeling.after(event, tick * TICK)
             for scene in recording.edits.get(tick, ()):
                 self._chooser.admit(scene)
@@ -126,8 +90,22 @@ class RecordedVoices:
         return lines
 
 
-def playing_clip(clip: VoiceClip, line: Line, time: float) -> PlayingClip:
-    return PlayingClip(clip.file, line.say.character, line.began, max(time - line.began * TICK, 0.0))
+def _gathered_lines(recording: Recording) -> dict[tuple[str, int], Say]:
+    """Those that came in pieces, by speaker and first tick. Each has all its text, and `audio` if any piece had."""
+    gathered: dict[tuple[str, int], Say] = {}
+    latest: dict[str, tuple[str, int]] = {}
+    for tick in sorted(recording.events):
+        for event in recording.events[tick]:
+            if isinstance(event, Say):
+                key = latest[event.character] = event.character, tick
+                gathered.pop(key, None)
+                if event.open or event.audio or event.word_times:
+                    gathered[key] = event.model_copy(update={"visemes": ()}) if event.open else event
+            elif isinstance(event, More) and (say := gathered.get(key := latest.get(event.character, ("", 0)))):
+                gathered[key] = say.model_copy(
+                    update={"text": say.text + event.text, "audio": say.audio or event.audio}
+                )
+    return gathered
 
 
 def _line_key(say: Say) -> object:

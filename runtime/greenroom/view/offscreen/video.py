@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from greenroom.stage.voices.voice_clips import SAMPLE_RATE
+from greenroom.stage.frames.resampling import SAMPLE_RATE
 from greenroom.view.offscreen.audio_track import Mixer
 
 _BT709 = 1  # FFmpeg's number for the primaries, the transfer curve and the matrix alike.

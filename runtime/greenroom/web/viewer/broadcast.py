@@ -19,6 +19,7 @@ from greenroom.web.viewer.crowd_reports import CrowdReporter
 from greenroom.web.viewer.description import describe_meshes, describe_people, describe_reasons
 from greenroom.web.viewer.page_camera import PageCamera
 from greenroom.web.viewer.poses import RIG, encode_figures
+from greenroom.web.viewer.sound_blocks import SoundBlocks
 
 log = logging.getLogger("greenroom")
 
@@ -33,6 +34,7 @@ class FrameUpdate:
 
     parts: dict[str, bytes]  # each a member of a JSON object
     frame: bytes
+    sound: SoundBlocks
 
 
 class Watcher(Protocol):
@@ -120,6 +122,8 @@ class Broadcast:
         figures, furniture = encode_figures(frame), self._furnisher.furnish(frame)
         people = self._encode({"rig": RIG, "paused": self._source.paused, **describe_people(frame)}, None)
         people |= self._encode(self._crowd.describe(frame), None)
+        sound = SoundBlocks(() if self._source.paused else frame.sounds, frame.time)
+        people |= self._encode(sound.describe(), None)
         if self._reasons:
             people |= self._encode(describe_reasons(frame), None)
         meets_lens = any(figure.eye_contact for figure in frame.figures)
@@ -134,7 +138,7 @@ class Broadcast:
                     page = self._cameras[watcher.shape, detail]
                     camera = page.follow(self._director, frame, scenery, elapsed)
                     own = encode_figures(page.meet_lens(frame)) if detail and meets_lens else figures
-                    updates[watcher.shape] = FrameUpdate(parts, own + camera)
+                    updates[watcher.shape] = FrameUpdate(parts, own + camera, sound)
                 watcher.show(updates[watcher.shape])
 
     def _encode(self, parts: Mapping[str, object], detail: Detail | None) -> dict[str, bytes]:

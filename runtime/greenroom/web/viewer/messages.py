@@ -152,7 +152,21 @@ class CrowdParts(TypedDict):
     crowdNow: CrowdNow | None
 
 
-class Description(People, Reasons, Meshes, CrowdParts):
+class Sounding(TypedDict):
+    """The names of the lines that have sound. One that leaves the list has ended or been cut off."""
+
+    sounding: list[str]
+
+
+class SoundBlock(TypedDict):
+    """Part of a line's sound. It comes in a message of its own, as the field `sound`."""
+
+    line: str
+    first: int  # the number of its first sample, at 24,000 a second from the stage's start
+    samples: str  # 16-bit little-endian numbers, in base 64
+
+
+class Description(People, Reasons, Meshes, CrowdParts, Sounding):
     """All that seldom changes, as a page puts it together. Each field is sent by itself when it changes."""
 
     rig: Rig

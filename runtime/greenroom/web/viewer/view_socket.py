@@ -12,12 +12,13 @@ from pydantic import Field
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.json_lines import parse_json_line
-from greenroom.base.schema import Number, Schema, Text, validate
+from greenroom.base.schema import Flag, Number, Schema, Text, validate
 from greenroom.bodies.cache import Detail
 from greenroom.net.fault_log import FaultLog
 from greenroom.net.pacing import Pacer
 from greenroom.web.viewer.broadcast import Broadcast, FrameUpdate
 from greenroom.web.viewer.page_camera import shape_of
+from greenroom.web.viewer.sound_blocks import SoundBlocks
 
 WRONG_TOKEN = 4401  # a close code
 
@@ -31,6 +32,7 @@ class Report(Schema):
     aspect: Annotated[Number, Field(gt=0)] = 16 / 9
     detail: Detail | None = None
     seen: int = 0
+    hears: Flag = False  # Whether it is playing sound.
 
 
 class ViewSocket:
@@ -41,7 +43,8 @@ class ViewSocket:
         self.detail: Detail | None = None
         self._faults, self._name, self._socket = faults, name, socket
         self._sent = self._seen = 0
-        self._newest = FrameUpdate({}, b"")
+        self._hears = False
+        self._newest = FrameUpdate({}, b"", SoundBlocks())
         self._has_news = asyncio.Event()
         self._shown_at = 0.0
 
@@ -85,6 +88,7 @@ class ViewSocket:
             return None
         report = validate(Report, parse_json_line(message.data))
         self.shape, self.detail, self._seen = shape_of(report.aspect), report.detail, report.seen
+        self._hears = report.hears
         return report
 
     async def _refuse(self, code: int, reason: str) -> None:
@@ -93,6 +97,7 @@ class ViewSocket:
 
     async def _send_news(self) -> None:
         known: dict[str, bytes] = {}
+        heard: dict[str, int] = {}
         with suppress(ConnectionError):
             while await self._has_news.wait():
                 self._has_news.clear()
@@ -102,3 +107,6 @@ class ViewSocket:
                     await self._socket.send_frame(b"{%s}" % b",".join(changed), WSMsgType.TEXT)
                 known = update.parts
                 await self._socket.send_bytes(update.frame)
+                blocks, heard = update.sound.after(heard) if self._hears else ([], {})
+                for block in blocks:
+                    await self._socket.send_frame(block, WSMsgType.TEXT)

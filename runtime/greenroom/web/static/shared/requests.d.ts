@@ -490,6 +490,7 @@ export interface ViewerReport {
   aspect?: number;
   detail?: ("full" | "light") | null;
   seen?: number;
+  hears?: boolean;
 }
 export interface PostedRequests {
   join: {

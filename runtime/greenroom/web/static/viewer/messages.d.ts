@@ -12,6 +12,7 @@ export type AnyOfThese =
   | Portrait
   | Reason
   | Rig
+  | SoundBlock
   | Surroundings;
 
 export interface CrowdDescription {
@@ -55,6 +56,7 @@ export interface Description {
   };
   crowd: CrowdDescription | null;
   crowdNow: CrowdNow | null;
+  sounding: string[];
   rig: Rig;
   paused: boolean;
 }
@@ -102,6 +104,11 @@ export interface Rig {
   landmarks: number[];
   faceChannels: string[];
   props: string[];
+}
+export interface SoundBlock {
+  line: string;
+  first: number;
+  samples: string;
 }
 export interface Surroundings {
   shaders: string | null;

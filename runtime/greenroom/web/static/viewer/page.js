@@ -7,6 +7,7 @@ stage.replaceChildren();
 mountViewer(stage, {
   token: new URLSearchParams(location.hash.slice(1)).get("token") ?? "",
   transparent: options.has("transparent"),
+  muted: options.has("muted"),
   quality: options.get("quality"),
   onTitle(title) {
     document.title = title ? `${title} · Greenroom` : "Greenroom";

@@ -4,6 +4,7 @@ import { html, setAttributes, setText } from "./elements.js";
 import { flatView } from "./flat/view.js";
 import { CrowdPanel } from "./overlay/crowd_panel.js";
 import { Reasons } from "./overlay/reasons.js";
+import { SoundControl } from "./sound/control.js";
 import { Connection } from "./stream/connection.js";
 import { Crowd } from "./stream/crowd.js";
 import { Playhead } from "./stream/playhead.js";
@@ -11,6 +12,7 @@ import { findRenderer } from "./webgl/gl.js";
 import { hasSpareContext, webglView } from "./webgl/view.js";
 
 /**
+ * @import { SoundBlock } from "./messages.js"
  * @import { Trouble } from "./stream/connection.js"
  * @import { Frame, View } from "./types.js"
  */
@@ -21,6 +23,7 @@ import { hasSpareContext, webglView } from "./webgl/view.js";
  * @property {string} [token]
  * @property {boolean} [transparent] With no set, no background and no notices.
  * @property {string | null} [quality] "full", "light" or "flat". By default, what suits the machine.
+ * @property {boolean} [muted] Whether it starts with the sound off.
  * @property {(title: string) => void} [onTitle]
  */
 
@@ -41,9 +44,10 @@ const SOFTWARE_REST_MS = 45; // between frames, where drawing takes the processo
  * has `data-state`, a key of NOTICES, and `data-view`: "full", "light" or "flat".
  * @param {HTMLElement} element
  * @param {Options} [options]
- * @returns {{ close: () => void }}
+ * @returns {{ close: () => void, mute: (muted: boolean) => void }}
  */
-export function mountViewer(element, { base = "./", token = "", transparent = false, quality, onTitle } = {}) {
+export function mountViewer(element, options = {}) {
+  const { base = "./", token = "", transparent = false, muted = false, quality, onTitle } = options;
   const address = new URL(base, document.baseURI);
   const host = element.appendChild(html("div", "greenroom-viewer"));
   const styles = html("link", "");
@@ -53,7 +57,9 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
   const crowd = new Crowd();
   const crowdPanel = new CrowdPanel(crowd, refresh);
   const reasons = new Reasons();
-  const root = html("div", transparent ? "viewer transparent" : "viewer", crowdPanel.element, reasons.element, notice);
+  const sound = new SoundControl(muted, (hears) => connection.hear(hears));
+  const root = html("div", transparent ? "viewer transparent" : "viewer");
+  root.append(crowdPanel.element, reasons.element, sound.element, notice);
   host.attachShadow({ mode: "open" }).append(styles, root);
 
   const renderer = quality === "flat" ? undefined : findRenderer();
@@ -72,9 +78,13 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
   const receive = (frame) => {
     trouble = undefined;
     playhead.add(frame, performance.now() / 1000);
+    sound.follow(frame, performance.now() / 1000);
   };
-  const connection = new Connection(address, token, receive, (found) => {
+  /** @param {SoundBlock} block */
+  const play = (block) => sound.player?.add(block, performance.now() / 1000);
+  const connection = new Connection(address, token, receive, play, (found) => {
     trouble = found;
+    sound.player?.stop();
   });
 
   function refresh() {
@@ -112,7 +122,7 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
     const now = performance.now();
     if (wantsContext && hasSpareContext()) useBest();
     if (renderer === "software" && now - drawnAt < SOFTWARE_REST_MS) return;
-    const frame = playhead.frame(now / 1000);
+    const frame = playhead.frame(now / 1000, sound.player?.heard(now / 1000));
     if (view && frame && frame !== drawn && size.width > 0) {
       if (frame.description.title !== drawn?.description.title) onTitle?.(frame.description.title);
       [drawn, drawnAt] = [frame, now];
@@ -140,11 +150,13 @@ export function mountViewer(element, { base = "./", token = "", transparent = fa
   useBest();
   draw();
   return {
+    mute: (isMuted) => sound.mute(isMuted),
     close() {
       closed = true;
       cancelAnimationFrame(request);
       resizing.disconnect();
       connection.close();
+      sound.close();
       view?.close();
       host.remove();
     },

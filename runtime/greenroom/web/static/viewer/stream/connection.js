@@ -4,7 +4,7 @@ import { decodeFrame } from "./frames.js";
 
 /**
  * @import { ViewerReport } from "../../shared/requests.js"
- * @import { Description } from "../messages.js"
+ * @import { Description, SoundBlock } from "../messages.js"
  * @import { Detail, Frame } from "../types.js"
  */
 /** @typedef {"reconnecting" | "refused" | "outdated"} Trouble */
@@ -19,6 +19,7 @@ export class Connection {
   /** @type {{ aspect: number, detail: Detail | null }} */
   #needs = { aspect: 16 / 9, detail: null };
   #seen = 0;
+  #hears = false;
   #description = /** @type {Description} */ ({});
   #onVisibilityChange = () => this.#report();
 
@@ -26,10 +27,12 @@ export class Connection {
    * @param {URL} base
    * @param {string} token
    * @param {(frame: Frame) => void} onFrame
+   * @param {(block: SoundBlock) => void} onSound
    * @param {(trouble: Trouble) => void} onTrouble
    */
-  constructor(base, token, onFrame, onTrouble) {
+  constructor(base, token, onFrame, onSound, onTrouble) {
     this.onFrame = onFrame;
+    this.onSound = onSound;
     this.onTrouble = onTrouble;
     this.#socket = new ReconnectingSocket(new URL("view", base), {
       onOpen: () => {
@@ -53,6 +56,12 @@ export class Connection {
     this.#report();
   }
 
+  /** @param {boolean} hears Whether to be sent sound. */
+  hear(hears) {
+    this.#hears = hears;
+    this.#report();
+  }
+
   close() {
     document.removeEventListener("visibilitychange", this.#onVisibilityChange);
     this.#socket.close();
@@ -60,15 +69,18 @@ export class Connection {
 
   /** @param {string | ArrayBuffer} data */
   #receive(data) {
-    if (typeof data === "string") this.#description = { ...this.#description, ...JSON.parse(data) };
-    else if (this.#description.rig.format !== FORMAT) {
+    if (typeof data === "string") {
+      const parts = JSON.parse(data);
+      if (parts.sound) this.onSound(parts.sound);
+      else this.#description = { ...this.#description, ...parts };
+    } else if (this.#description.rig.format !== FORMAT) {
       this.#socket.reconnect();
       this.onTrouble("outdated");
     } else {
       this.#socket.resetWait();
       this.#seen += 1;
-      // A hidden page stops reporting, so the stage stops sending.
-      if (this.#seen % REPORT_EVERY === 0 && !document.hidden) this.#report();
+      // A hidden page stops reporting, so the stage stops sending, unless it is being listened to.
+      if (this.#seen % REPORT_EVERY === 0 && (this.#hears || !document.hidden)) this.#report();
       this.onFrame(decodeFrame(data, this.#description));
     }
   }
@@ -76,7 +88,7 @@ export class Connection {
   /** @param {string} [token] */
   #report(token) {
     /** @type {ViewerReport} */
-    const report = { ...this.#needs, seen: this.#seen, token };
+    const report = { ...this.#needs, seen: this.#seen, hears: this.#hears, token };
     this.#socket.send(report);
   }
 }

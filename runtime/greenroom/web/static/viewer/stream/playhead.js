@@ -38,9 +38,10 @@ export class Playhead {
   /**
    * While the stage stands still, it gives the same object each time.
    * @param {number} now
+   * @param {number} [heard] The stage's time in the sound that is being heard, which then sets the pace.
    * @returns {Frame | undefined}
    */
-  frame(now) {
+  frame(now, heard) {
     const frames = this.#frames;
     const elapsed = now - this.#looked;
     this.#looked = now;
@@ -49,7 +50,7 @@ export class Playhead {
     const delay = Math.max(DELAY, GAPS_BEHIND * this.#gap);
     const drift = newest.time + (now - this.#arrived) - delay - (this.#time + elapsed);
     const step = elapsed + drift * (Math.abs(drift) > LOST ? 1 : Math.min(elapsed / CATCHING_UP, 1));
-    this.#time = Math.min(this.#time + Math.max(step, 0), newest.time);
+    this.#time = Math.min(Math.max(heard ?? this.#time + step, this.#time), newest.time);
     while (frames.length > 1 && frames[1].time <= this.#time) frames.shift();
     return frames.length > 1 && this.#time > frames[0].time ? between(frames[0], frames[1], this.#time) : frames[0];
   }
