@@ -62,6 +62,7 @@ nav:
           - guides/personality.md
       - Driving a stage:
           - guides/agents.md
+          - guides/voice-agents.md
           - guides/actor.md
           - guides/games.md
       - Watching and keeping:
@@ -98,6 +99,7 @@ nav:
           - reference/clips.md
       - Programming:
           - reference/protocol.md
+          - reference/lines.md
           - reference/python.md
           - reference/api.md
           - reference/emotionml.md
