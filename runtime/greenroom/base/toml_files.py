@@ -1,14 +1,16 @@
 """TOML files, read into schemas with errors that name the file and line."""
 
+import json
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
 from greenroom.base import limits
-from greenroom.base.errors import GreenroomError
+from greenroom.base.errors import GreenroomError, quote
 from greenroom.base.files import read_text
 from greenroom.base.schema import FieldError, Place, S, validate
 from greenroom.base.typos import toml_typo
@@ -38,6 +40,37 @@ def read_toml(path: Path, text: str | None = None) -> dict[str, Any]:
     if _is_deeper(data, limits.NESTING):
         raise too_deep
     return data
+
+
+def as_table(given: Mapping[str, Any]) -> dict[str, Any]:
+    """A program's mapping, copied into what a file would have given, and held to a file's limits."""
+    too_deep = GreenroomError(f"the mapping holds itself, or is nested past the limit of {limits.NESTING} levels")
+    size, pieces = 0, []
+    try:
+        for piece in json.JSONEncoder(check_circular=False, ensure_ascii=False, default=_plain).iterencode(given):
+            pieces.append(piece)
+            if (size := size + len(piece)) > limits.TOML_BYTES:
+                raise GreenroomError(f"the mapping is larger than the limit of {limits.TOML_BYTES // 2**20} MiB")
+        table: dict[str, Any] = json.loads("".join(pieces))
+    except RecursionError:
+        raise too_deep from None
+    except GreenroomError:
+        raise
+    except (TypeError, ValueError) as error:
+        raise GreenroomError(f"the mapping holds something that a file could not: {error}") from None
+    if _is_deeper(table, limits.NESTING):
+        raise too_deep
+    return table
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, PathLike):
+        return fspath(value)
+    if hasattr(value, "tolist"):  # NumPy's arrays and numbers
+        return value.tolist()
+    raise TypeError(quote(value))
 
 
 def _is_deeper(value: Any, levels: int) -> bool:

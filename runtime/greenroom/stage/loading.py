@@ -1,28 +1,36 @@
 """Reading a scene together with its script."""
 
+from collections.abc import Mapping
 from numbers import Integral
 from pathlib import Path
+from typing import Any
 
 from greenroom.base.schema import validate
-from greenroom.base.toml_files import located_in
+from greenroom.base.toml_files import as_table, located_in
 from greenroom.content.protocol.events import Event
 from greenroom.content.protocol.scripts import is_transcript, load_script, stage_transcript
 from greenroom.content.scenes.scene import Scene, Settings
-from greenroom.content.scenes.scene_files import load_scene, scene_path
+from greenroom.content.scenes.scene_files import SceneFile, load_scene, resolve_scene, scene_path
 from greenroom.formats.motion.files import load_captures
 
 
 def read_scene_and_script(
-    scene: str | Path, script: str | Path | None = None, seed: int | None = None, opened: list[Path] | None = None
+    scene: str | Path | Mapping[str, Any],
+    script: str | Path | None = None,
+    seed: int | None = None,
+    opened: list[Path] | None = None,
 ) -> tuple[Scene, list[Event]]:
     """A scene and its script, or a transcript that makes both.
 
     `script` and `seed` replace the scene's own; `opened` collects the files read.
     """
     opened = [] if opened is None else opened
-    path = scene_path(scene)
     script_path = None if script is None else Path(script)
-    if is_transcript(path):
+    if isinstance(scene, Mapping):
+        loaded = resolve_scene(validate(SceneFile, as_table(scene)), Path(), opened)
+        load_captures(loaded.scene.clips)
+        resolved, events, script_path = loaded.scene, list[Event](), script_path or loaded.script
+    elif is_transcript(path := scene_path(scene)):
         opened.append(path)
         resolved, events = stage_transcript(path)
     else:

@@ -3,9 +3,10 @@
 import logging
 import math
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
 from pathlib import Path
+from typing import Any
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError, quote
@@ -39,7 +40,9 @@ class Performance(Run):
         self._idle = False
 
     @classmethod
-    def load(cls, scene: str | Path, script: str | Path | None = None, seed: int | None = None) -> "Performance":
+    def load(
+        cls, scene: str | Path | Mapping[str, Any], script: str | Path | None = None, seed: int | None = None
+    ) -> "Performance":
         return cls.of(*read_scene_and_script(scene, script, seed))
 
     @classmethod

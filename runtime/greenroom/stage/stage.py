@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from greenroom.base import limits
+from greenroom.base.errors import GreenroomError, quote
 from greenroom.motion.body.rig import Pose
 from greenroom.stage import snapshots
 from greenroom.stage.performance import Performance
@@ -28,19 +29,27 @@ class Stage:
 
     @classmethod
     def load(
-        cls, scene: str | PathLike[str], seed: int | None = None, *, script: str | PathLike[str] | None = None
+        cls,
+        scene: str | PathLike[str] | Mapping[str, Any],
+        seed: int | None = None,
+        *,
+        script: str | PathLike[str] | None = None,
     ) -> "Stage":
         """Open a scene at its beginning.
 
         Args:
-            scene: The path of a scene file, or the name of a built-in scene.
+            scene: The path of a scene file, the name of a built-in scene, or a mapping with the keys of a scene file.
+                Paths in a mapping start from the current folder.
             seed: The seed for every random choice, in place of the scene's own.
             script: The path of a script to play, in place of the scene's own.
 
         Raises:
-            GreenroomError: A file is missing or has a fault.
+            GreenroomError: A file is missing, or the scene has a fault.
         """
-        return cls(Performance.load(Path(scene), None if script is None else Path(script), seed))
+        if not isinstance(scene, str | PathLike | Mapping):
+            raise GreenroomError(f"a scene is a path, a built-in scene's name or a mapping, not {quote(scene)}")
+        source = scene if isinstance(scene, Mapping) else Path(scene)
+        return cls(Performance.load(source, None if script is None else Path(script), seed))
 
     @classmethod
     def restore(cls, snapshot: bytes, *, folder: str | PathLike[str] = ".") -> "Stage":
