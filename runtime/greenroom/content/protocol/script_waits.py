@@ -13,6 +13,7 @@ def check_waits(numbered: Sequence[tuple[int, Event]]) -> None:
     lines = [event for _, event in numbered if isinstance(event, Say) and type(event.id) in (str, int)]
     by_id = {line.id: line for line in reversed(lines)}
     awaited: dict[int, Say] = {}  # by the identity of the line that waits
+    named: set[int] = set()  # Only a line that something waits for can close a circle.
     open_lines: dict[str, Say] = {}
     for number, event in numbered:
         own: Say | None = event if event.type == "say" else None
@@ -25,7 +26,8 @@ def check_waits(numbered: Sequence[tuple[int, Event]]) -> None:
                 raise LineError(number, f"{awaiting_field(event)}: {unknown_line(line_id, list(by_id))}")
             if problem := missing_word(event, by_id[line_id]):
                 raise LineError(number, f"word: {problem}")
-            line: Say | None = by_id[line_id]
+            named.add(id(by_id[line_id]))
+            line = by_id[line_id] if id(own) in named else None
             while line is not None and line is not own:
                 line = awaited.get(id(line))
             if line is not None:

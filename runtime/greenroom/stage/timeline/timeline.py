@@ -179,11 +179,13 @@ class Timeline:
         if entry.sound or is_behind:
             self._unvoiced.append(entry)
         elif self.file(entry):
-            yield from self._follow_lines()
+            if entry.awaits and entry.awaits.phase == "speaking" and self._has_come(entry, entry.awaits):
+                self._freed.append(entry.awaits.followers.pop())
+            yield from self._settle()
         else:
             yield from self._happen(entry, was_delayed)
             if event.type in _ENDING_LINES:
-                yield from self._follow_lines()
+                yield from self._settle()
 
     def _is_unvoiced(self, event: Event) -> bool:
         if event.type in (*_ENDING_LINES, "join") or not (own := characters_in(event)[:1]):
@@ -202,15 +204,26 @@ class Timeline:
         spoken = self.simulation.lines.speaking
         for name in [name for name in self.speaking if name not in spoken]:
             self.end_line(self.speaking.pop(name), words_said=None)
+        for line in [line for line in self.speaking.values() if line.pieces or line.followers or line.voice]:
+            yield from self._follow_line(line)
+        if self._freed or self._turns:
+            yield from self._settle()
+
+    def _follow_line(self, line: PlannedLine) -> Iterator[Event]:
+        yield from self._add_pieces(line)
+        if come := {entry: None for entry in line.followers if entry.word is not None and self._has_come(entry, line)}:
+            line.followers = [entry for entry in line.followers if entry not in come]
+            self._freed += come
+
+    def _settle(self) -> Iterator[Event]:
+        """Whatever has been freed happens, and lines take their turns, each of which may free more."""
         while True:
-            for line in [line for line in self.speaking.values() if line.pieces or line.followers or line.voice]:
-                yield from self._add_pieces(line)
-                self._free_word_followers(line)
             if self._freed:
-                while self._freed:
-                    yield from self._free(self._freed.popleft())
+                yield from self._free(self._freed.popleft())
             elif self._turns and (turn := self._next_turn()):
                 yield from self._happen(turn, was_delayed=True)
+                if turn.line and turn.line.phase == "speaking":
+                    yield from self._follow_line(turn.line)
             else:
                 return
 
@@ -234,11 +247,6 @@ class Timeline:
             self._remove(line.pieces.popleft())
             if piece.event.type == "more":
                 yield piece.event
-
-    def _free_word_followers(self, line: PlannedLine) -> None:
-        if come := {entry: None for entry in line.followers if entry.word is not None and self._has_come(entry, line)}:
-            line.followers = [entry for entry in line.followers if entry not in come]
-            self._freed += come
 
     def _has_come(self, entry: Entry, line: PlannedLine) -> bool:
         if line.phase != "speaking" or entry.word is None:
