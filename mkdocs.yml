@@ -103,6 +103,7 @@ nav:
           - reference/python.md
           - reference/api.md
           - reference/emotionml.md
+          - reference/bml.md
           - reference/role-play-protocol.md
       - reference/limits.md
       - reference/performance.md

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from greenroom import GreenroomError
 from greenroom.base import limits
+from greenroom.base.xml_documents import parse_xml
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Roster
 from greenroom.net.address import listen
@@ -54,7 +55,7 @@ SAD = document('<category name="sadness" value="0.8"/>')
 
 
 def events(text):
-    return mapping.to_events(mapping.parse(text), Roster(["lisa", "Mr Singh"]), VOCABULARY, 10.0)
+    return mapping.to_events(parse_xml(text), Roster(["lisa", "Mr Singh"]), VOCABULARY, 10.0)
 
 
 def pad(**values):
@@ -177,7 +178,7 @@ def test_a_sequence_is_shown_one_emotion_after_another(tmp_path):
     (tmp_path / "scene.toml").write_text(PAIR)
     performance, shown = Performance.load(tmp_path), []
     text = sequence(*(f'start="{start}" duration="2000"' for start in (5000, 7000, 9000)))
-    for event in mapping.to_events(mapping.parse(text), Roster(["lisa"]), VOCABULARY, 0):
+    for event in mapping.to_events(parse_xml(text), Roster(["lisa"]), VOCABULARY, 0):
         performance.send(event)
     for seconds in (1.5, 2, 2):
         performance.step(seconds)
@@ -278,7 +279,7 @@ def test_the_state_comes_out_as_a_document_that_goes_back_in(stage):
     assert shown.find("reference", NS).attrib == {"role": "expressedBy", "uri": "#lisa"}
     assert [float(each.get("value")) for each in shown.findall("dimension", NS)] == [0.4, 0.45, 0.375]
     assert {each.get("name") for each in root.findall("vocabulary/item", NS)} == {"neutral", "sadness"}
-    again = mapping.to_events(mapping.parse(text), Roster(["lisa", "dave"]), VOCABULARY, 0)
+    again = mapping.to_events(parse_xml(text), Roster(["lisa", "dave"]), VOCABULARY, 0)
     assert again[0] == {"type": "emotion", "character": "lisa", "emotion": "sadness", "intensity": 0.5}
 
 

@@ -16,7 +16,10 @@ from greenroom.base.errors import GreenroomError
 from greenroom.base.json_lines import parse_event_line, parse_json_line
 from greenroom.base.schema import FieldError, Number, Schema, Text, validate
 from greenroom.base.timing import TICKS_PER_SECOND
+from greenroom.base.xml_documents import parse_xml
+from greenroom.content.bml.documents import is_bml
 from greenroom.content.protocol.events import AWAITED, parse_event
+from greenroom.net.bml_client import BmlClient
 from greenroom.net.dispatcher import Dispatcher
 from greenroom.net.emotionml import mapping
 from greenroom.net.wire import encode, is_xml
@@ -77,6 +80,7 @@ class Session:
         self._subscription: asyncio.Task[None] | None = None
         self._ended = False
         self._patience: asyncio.Timeout | None = None
+        self.bml = BmlClient(dispatcher.live, self._write)
 
     @property
     def subscribed(self) -> bool:
@@ -101,8 +105,13 @@ class Session:
             return
         reference: dict[str, Any] = {}
         try:
-            if self.trusted and is_xml(line):
-                document = mapping.parse(line)
+            if self.trusted and is_xml(line) and is_bml(line):
+                self._reads = True
+                await self.bml.take(
+                    line, partial(self._dispatcher.faults.report, f"{self._peer.name}, line {self._lines}")
+                )
+            elif self.trusted and is_xml(line):
+                document = parse_xml(line)
                 name, asked = mapping.id_of(document)
                 self._reads |= asked
                 reference = {"id": name} if self._reads and name is not None else {}
@@ -136,6 +145,7 @@ class Session:
     def end(self) -> None:
         """Write no more. Events that were sent before the peer went may still be received."""
         self._ended = True
+        self.bml.end()
         self._dispatcher.subscribers.discard(self._write)
         if self._subscription:
             self._subscription.cancel()

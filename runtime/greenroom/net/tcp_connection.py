@@ -54,6 +54,7 @@ class TcpConnection:
                     self._session.refuse(refusal)
                 else:
                     await self._session.listen(self._read)
+                await self._session.bml.finish()  # It may have shut only its own side.
                 if self._session.subscribed:
                     await writing  # It has no more to say, and listens until it goes.
                 self._outbox.close()

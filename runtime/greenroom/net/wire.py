@@ -1,7 +1,7 @@
 """Where one message ends and the next begins in a stream of bytes.
 
-A message is a line of JSON, or an EmotionML document of any number of lines. Whether it is sound is for its parser to
-say.
+A message is a line of JSON, or an EmotionML or BML document of any number of lines. Whether it is sound is for its
+parser to say.
 """
 
 import json
@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from greenroom.base import limits
+from greenroom.content.bml.documents import ROOTS as BML_ROOTS
 
 CHUNK_BYTES = 64 * 1024
 # Room for a carriage return, and one byte more so that a line which was cut is still too long for the parser.
@@ -28,10 +29,12 @@ _MARKUP = re.compile(
     | <(?!!--|!\[CDATA\[|\?) (?P<name>[/!]?[^\s<>/]*+) (?:[^<>"']++ | "[^"]*+" | '[^']*+')*+ (?:>|(?=<)) )""",
     re.VERBOSE | re.DOTALL,
 )
-_ROOTS = (b"emotionml", b"emotion")
+_ROOTS = (b"emotionml", b"emotion", *(root.encode() for root in BML_ROOTS))
 _ANOTHER_MESSAGE = re.compile(rb'\s*(?:\{\s*"|<\?xml\s)')
-_LAST_LINE = re.compile(rb"</(?:[\w.-]+:)?emotionml\s*>\s*$")
-_NEXT_ROOT = re.compile(rb"\s*<(?:[\w.-]+:)?emotionml[\s>]")
+_LAST_LINE = re.compile(rb"</(?:[\w.-]+:)?(?:emotionml|bml|act|fml-apml)\s*>\s*$")
+_NEXT_ROOT = re.compile(rb"\s*<(?:[\w.-]+:)?(emotionml|bml|act)[\s>]")
+_EMPTY_BLOCK = re.compile(rb"<(?:[\w.-]++:)?bml\s[^<>]*/>$")
+_LONGEST_TAG = 1000
 
 
 def encode(message: object) -> bytes:
@@ -50,6 +53,10 @@ def is_xml(message: bytes | str) -> bool:
 
 def is_tls(first_bytes: bytes) -> bool:
     return first_bytes.startswith(_TLS_HANDSHAKE)
+
+
+def _ends_document(tail: bytes) -> bool:
+    return tail.endswith(b">") and bool(_LAST_LINE.search(tail) or _EMPTY_BLOCK.search(tail))
 
 
 class LineSplitter:
@@ -73,7 +80,7 @@ class LineSplitter:
         if len(self._line) >= self._kept_bytes():
             self._dropping = True
             yield self._take(b"")
-        elif self._line.endswith(b"</emotionml>") and not self._line.lstrip().startswith(b"{"):
+        elif _ends_document(bytes(self._line[-_LONGEST_TAG:])) and not self._line.lstrip().startswith(b"{"):
             yield self._take(b"")  # XML writers often end a document with no newline.
 
     def _take(self, ending: bytes) -> bytes:
@@ -102,7 +109,7 @@ class MessageGatherer:
 
     def feed(self, line: bytes) -> Iterator[tuple[bytes, int]]:
         self._lines += 1
-        if _ANOTHER_MESSAGE.match(line) or (self._root and _NEXT_ROOT.match(line)):
+        if _ANOTHER_MESSAGE.match(line) or self._begins_another(line):
             yield from self.finish()
         if self._dropping:
             self._dropping = not _LAST_LINE.search(line)
@@ -118,6 +125,11 @@ class MessageGatherer:
         self._dropping = False
         if self._document:
             yield self._take(len(self._document))
+
+    def _begins_another(self, line: bytes) -> bool:
+        found = self._root and _NEXT_ROOT.match(line)
+        is_wrapped = found and found[1] == b"bml" and self._root in (b"act", b"fml-apml")
+        return bool(found and not is_wrapped and not self._document[self._scanned :].lstrip().startswith(b"<!--"))
 
     def _complete_documents(self) -> Iterator[tuple[bytes, int]]:
         refused = len(self._document) > limits.LINE_BYTES or self._lines - self._first_line >= limits.XML_LINES

@@ -30,6 +30,7 @@ from greenroom.content.protocol.events import (
     TakePosture,
     WearMask,
 )
+from greenroom.content.protocol.held_acting import EndHeld, HeldEvent, HeldFace, HeldGaze, HeldPose
 from greenroom.content.protocol.timed_acting import EndGestures, TimedGesture
 from greenroom.content.scenes.places import Target
 from greenroom.content.scenes.scene import Roster, Scene
@@ -38,7 +39,7 @@ from greenroom.motion import motion_state
 from greenroom.motion.clips.timed_gestures import Gesturing
 from greenroom.motion.planning import composer
 from greenroom.motion.planning.composition import ARMS
-from greenroom.simulation import contagion_step, entrances, feeling_step, state
+from greenroom.simulation import contagion_step, entrances, feeling_step, held_acting, state
 from greenroom.simulation.conversation import activities, attending
 from greenroom.simulation.gestures import gesturing
 from greenroom.simulation.minds import Minds
@@ -66,6 +67,7 @@ class Simulation:
         self.crowd = contagion_step.initial_crowd(model)
         self.lines = Lines()
         self.gestures: dict[str, list[Gesturing]] = {}  # Those running and to come, in the order of their starts.
+        self.held: dict[str, list[HeldEvent]] = {}  # Faces, gazes and poses; later ones lie over earlier ones.
         self.ticks = tick
         self.idle_ticks = 0  # Those in which feelings stood still.
         self.began: list[Say] = []  # The lines, and the sentences of open lines, that began on the latest tick.
@@ -113,6 +115,8 @@ class Simulation:
             self._update_cast(idle)
         if self.gestures:
             gesturing.update(self)
+        if self.held:
+            held_acting.update(self)
         notices, self.notices = self.notices, []
         return notices
 
@@ -196,7 +200,7 @@ class Simulation:
             case Sentence():
                 speaking.begin_sentence(self, event)
             case LookAt():
-                self._look(index[event.character], event.target, event.seconds)
+                self.look(index[event.character], event.target, event.seconds)
             case Gesture():
                 motion, who = self.model.motion, index[event.character]
                 clip = motion.clip_library.index[event.clip]
@@ -204,12 +208,16 @@ class Simulation:
                 if motion.clip_library.covers[clip, ARMS]:
                     interactions.free_hands(self.errands, who)
                 if event.target is not None:
-                    self._look(who, event.target, event.seconds or motion.clip_library.traits.seconds[clip])
+                    self.look(who, event.target, event.seconds or motion.clip_library.traits.seconds[clip])
             case TimedGesture():
                 manner = event.amount, event.hands, event.target, event.repetitions
                 gesturing.start(self, event.character, event.gesture, event.times, *manner)
             case EndGestures():
                 gesturing.ease_out(self, event.character)
+            case HeldFace() | HeldGaze() | HeldPose():
+                held_acting.begin(self, event)
+            case EndHeld():
+                held_acting.fade_out(self, event.character)
             case Move():
                 orders.move(self.errands, event)
             case PlaceAt():
@@ -234,7 +242,7 @@ class Simulation:
             case Leave():
                 self._leave(event.character)
 
-    def _look(self, who: int, target: Target, seconds: float) -> None:
+    def look(self, who: int, target: Target, seconds: float) -> None:
         other, ticks, goals = (
             targets.character_named(self.errands, target),
             max(ticks_in(seconds), 1),

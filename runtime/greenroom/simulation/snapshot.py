@@ -6,7 +6,7 @@ import numpy as np
 
 from greenroom.base.schema import validate
 from greenroom.content.scenes.scene import Scene
-from greenroom.simulation import minds, state
+from greenroom.simulation import held_acting, minds, state
 from greenroom.simulation.crowd import storage
 from greenroom.simulation.gestures import storage as gesture_storage
 from greenroom.simulation.model import compile_scene
@@ -36,6 +36,7 @@ def dump(simulation: Simulation, with_sound: bool = False) -> dict[str, Any]:
         "intentions": movement.dump(simulation.errands),
         "crowd": simulation.crowd and storage.dump(simulation.crowd),
         "gestures": gesture_storage.dump(simulation.gestures),
+        "held": held_acting.dump(simulation.held),
         **speech_storage.dump(simulation.lines, with_sound),
     }
 
@@ -65,4 +66,5 @@ def load(data: dict[str, Any]) -> Simulation:
         storage.load(data["crowd"], simulation.crowd, labels, model.vocabulary, len(model.names))
     simulation.lines = speech_storage.load(data)
     simulation.gestures = gesture_storage.load(data.get("gestures"))
+    simulation.held = held_acting.load(data.get("held", []))
     return simulation

@@ -29,6 +29,9 @@ from greenroom.stage.voices.synthesiser import SpeechSynthesiser
 from greenroom.stage.wall_clock import WallClock
 
 if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
+
+    from greenroom.content.bml.blocks import Block
     from greenroom.language.endpoint.adviser import Adviser
 
 T = TypeVar("T")
@@ -80,9 +83,13 @@ class LiveStage:
             self._performance.send(message, sender)
             if type(message) in (Retract, Amend):
                 self._edited()
-            if self._demo and not self._script_dropped:
-                self._script_dropped = True
-                self.drop_script()
+            self._end_demo()
+
+    def perform(self, block: "Block", tell: Callable[["Element"], None]) -> None:
+        """`tell` is given the block's feedback, on whichever thread runs the tick."""
+        with self._lock:
+            self._end_demo()
+            self._performance.realiser.perform(block, tell)
 
     def end_open_lines(self, sender: object) -> None:
         """For a sender that has gone. What it has sent is still said."""
@@ -259,6 +266,11 @@ class LiveStage:
         with self._lock:
             self._clock.stop()
             self._stop.set()
+
+    def _end_demo(self) -> None:
+        if self._demo and not self._script_dropped:
+            self._script_dropped = True
+            self.drop_script()
 
     def _watch_files(self) -> None:
         if self._files:

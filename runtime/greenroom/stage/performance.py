@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError, quote
@@ -24,6 +24,9 @@ from greenroom.stage.timeline.intake import Intake
 from greenroom.stage.timeline.timeline import Timeline
 from greenroom.stage.voices.lip_sync import visemes_of_sound
 
+if TYPE_CHECKING:
+    from greenroom.stage.bml.realiser import Realiser
+
 log = logging.getLogger("greenroom")
 _LONG_SOUND_SECONDS = 2.0  # Finding the mouth's shapes in more than this could delay a tick.
 
@@ -38,6 +41,7 @@ class Performance(Run):
         self.on_ai_line: Callable[[object], None] = self.send
         self._sent = Counter[str]()  # by type, since the last tick
         self._idle = False
+        self._realiser: Realiser | None = None
 
     @classmethod
     def load(
@@ -54,13 +58,27 @@ class Performance(Run):
         """What is still to come of it."""
         return self.intake.script
 
+    @property
+    def realiser(self) -> "Realiser":
+        """It plays BML. Most performances never need it."""
+        if self._realiser is None:
+            from greenroom.stage.bml.realiser import Realiser
+
+            self._realiser = Realiser(self.timeline, self.intake)
+        return self._realiser
+
+    @property
+    def plays_blocks(self) -> bool:
+        return bool(self._realiser and self._realiser.playing)
+
     def cast(self) -> Roster:
         """Those who will be on stage once the events of the next tick are applied."""
         return self.intake.admission.present
 
     @property
     def is_finished(self) -> bool:
-        return self.is_quiet and not (self.script or self.timeline.entries or self.ai_actors.talk.plan)
+        is_waiting = self.script or self.timeline.entries or self.ai_actors.talk.plan or self.plays_blocks
+        return self.is_quiet and not is_waiting
 
     def send(self, message: object, sender: object = None) -> None:
         """Check an event now, and apply it at the next tick or when its wait is over. A bad one changes nothing."""
@@ -111,6 +129,9 @@ class Performance(Run):
     def restart(self, model: Model, script: Iterable[Event]) -> None:
         """Everyone is as the scene opens, and the script begins. Only the time runs on. It cannot be recorded."""
         old, adviser = self.timeline, self.ai_actors.adviser
+        if self._realiser:
+            self._realiser.stop()
+            self._realiser = None
         for name in list(old.speaking):
             old.interrupt(name)
         for entry in list(old.entries):
@@ -131,11 +152,17 @@ class Performance(Run):
         super().step(float(seconds))
 
     def _tick(self) -> None:
+        script = self.intake.script
+        while script and (block := script[0]).type == "bml":  # They all come at a script's start.
+            script.popleft()
+            self.realiser.perform_scripted(block)
         self.intake.before_tick()
         self._sent.clear()
         notices = self._apply_timeline(self._idle and not self.timeline.next)
         if self.applied and any(event.type in ("join", "leave") for event in self.applied):
             self.intake.recast()
+        if self._realiser and self._realiser.playing:
+            self._realiser.after_tick(notices)
         self._notify(notices)
         told_to_feel = [event.character for event in self.applied if event.type == "emotion"]
         for message in self.ai_actors.after_tick(self.simulation, told_to_feel, self.timeline.has_turns):

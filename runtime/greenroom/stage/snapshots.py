@@ -37,6 +37,7 @@ def to_bytes(performance: Performance) -> bytes:
         "talk": asdict(performance.ai_actors.talk),
         "script": list(map(dump_with_id, performance.script)),
         "timeline": storage.dump(performance.timeline),
+        "blocks": performance.realiser.dump() if performance.plays_blocks else None,
     }
     return gzip.compress(
         json.dumps(data, separators=(",", ":"), default=str, skipkeys=True).encode(), compresslevel=6, mtime=0
@@ -55,6 +56,8 @@ def from_bytes(stored: bytes, folder: Path = Path()) -> Performance:
             raise ValueError("its time and its count of ticks disagree")
         performance.ai_actors.talk = TypeAdapter(Talk).validate_python(data.get("talk", {}))
         performance.simulation.notices = list(map(dict, data.get("notices", ())))
+        if data.get("blocks"):
+            performance.realiser.load(data["blocks"])
         for message in data.get("pending", ()):
             performance.send(message)
         performance.intake.recast()

@@ -69,7 +69,7 @@ class Admission:
             names["to"] = self._other("to", event.to, character)
         if event.type in ("say", "sentence") and event.about is not None:
             names["about"] = self._other("about", event.about, character)
-        if event.type in ("look", "gesture", "timed_gesture", "move"):
+        if event.type in ("look", "gesture", "timed_gesture", "held_gaze", "move"):
             names |= {field: self._target(field, name, character) for field, name in targets_in(event).items()}
         if event.type == "interact":
             names["partner"] = self._other("with", event.partner, character)
@@ -77,7 +77,7 @@ class Admission:
             self._check_bodies(event.type, {"character": character, "with": names.get("partner")})
         if event.type == "posture" and event.on is not None:
             names["on"] = self._support(event)
-        if event.type == "gesture":
+        if event.type in ("gesture", "held_pose"):
             names["clip"] = at_field(("clip",), clip_name, event.clip, [*built_in_clips(), *self._scene.clips])
         if event.type == "timed_gesture":
             names["gesture"] = at_field(("gesture",), gesture_name, event.gesture)

@@ -12,6 +12,7 @@ from pydantic import (
     WrapValidator,
     model_validator,
 )
+from pydantic.json_schema import SkipJsonSchema
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError, unknown
@@ -30,10 +31,12 @@ from greenroom.base.schema import (
     at_field,
     validate,
 )
+from greenroom.content.animation.clips import Part
 from greenroom.content.animation.faces import faces
 from greenroom.content.animation.props import PROPS, PropName
 from greenroom.content.animation.touches import TOUCHES, TouchName
 from greenroom.content.protocol.event_base import CharacterEvent, Timed
+from greenroom.content.protocol.held_acting import BmlBlock, EndHeld, HeldFace, HeldGaze, HeldPose
 from greenroom.content.protocol.sounds import Audio
 from greenroom.content.protocol.timed_acting import EndGestures, TimedGesture
 from greenroom.content.psychology.personality import Effects, Names
@@ -113,6 +116,8 @@ class Say(Manner, Piece):
     seconds: Duration | None = None
     open: Flag = False  # More will follow.
     tags: Flag = False  # Tags such as [happy] are acted, and Markdown is left out.
+    # Only the stage sets this, on a BML block's line, which waits for no turn. They are the parts that its block moves.
+    block_parts: SkipJsonSchema[tuple[Part, ...] | None] = None
 
     @model_validator(mode="after")
     def _has_a_length(self) -> Self:
@@ -296,7 +301,7 @@ SentEvent: TypeAlias = (
     | Happen
 )
 # The stage makes these out of what it is sent. Recordings and snapshots hold them, but no socket or script can.
-DerivedEvent: TypeAlias = TimedGesture | EndGestures | Sentence
+DerivedEvent: TypeAlias = TimedGesture | EndGestures | Sentence | HeldFace | HeldGaze | HeldPose | EndHeld | BmlBlock
 Event: TypeAlias = SentEvent | DerivedEvent
 _STORED: dict[str, type[Event]] = {get_args(each.model_fields["type"].annotation)[0]: each for each in get_args(Event)}
 EVENTS = {name: schema for name, schema in _STORED.items() if schema in get_args(SentEvent)}
@@ -333,6 +338,8 @@ def parse_event(message: object) -> Event:
     name = message.get("type")
     if not isinstance(name, str):
         raise FieldError(("type",), f"is required, as text; choose from {', '.join(EVENTS)}")
+    if "block_parts" in message:
+        raise FieldError(("block_parts",), "is set only by the stage; leave it out")
     return validate(at_field(("type",), _schema_named, name), dict(message))
 
 

@@ -1,4 +1,4 @@
-"""Scripts: files of timed events, as JSON Lines or as a transcript."""
+"""Scripts: files of timed events, as JSON Lines, as BML or as a transcript."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +11,7 @@ from greenroom.base.files import read_text
 from greenroom.base.json_lines import parse_event_line
 from greenroom.base.timing import speaking_seconds
 from greenroom.content.protocol.admission import Admission
+from greenroom.content.protocol.bml_scripts import is_bml_script, scripted_blocks
 from greenroom.content.protocol.events import Event, Say, awaited_id, characters_in, parse_event, targets_in
 from greenroom.content.protocol.script_waits import check_waits
 from greenroom.content.psychology.relationships import built_in_kinds
@@ -85,6 +86,9 @@ def _are_in_turns(lines: list[Say]) -> bool:
 
 
 def _messages(path: Path, scene: Scene | None) -> Iterator[tuple[int, object]]:
+    if is_bml_script(path):
+        yield from scripted_blocks(path, scene)
+        return
     is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json")
     text = read_text(path, legacy=not is_json)
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]

@@ -18,6 +18,7 @@ from greenroom.motion.pose import (
     floor_postures,
     gestures,
     head,
+    held_acting,
     legs,
     life,
     postures,
@@ -41,6 +42,7 @@ def pose(
     tick: int,
     through: float,
     gesturing: Mapping[int, Sequence[Gesturing]] | None = None,
+    held_layers: held_acting.HeldLayers | None = None,
 ) -> Posed:
     """The cast, `through` of the way from one tick to the next. `utterances` and `gesturing` are by character."""
     anatomy, count, time = motion.anatomy, len(motion.everyone), (tick + through) * TICK
@@ -56,6 +58,9 @@ def pose(
     sampling.sample_clips(state, motion, time, through, moment, channels)
     if some(state.attentiveness.levels):
         attentiveness.show_attention(levels_at(state.attentiveness, through), moment, channels)
+    if held_layers:
+        held_acting.move_faces(held_layers.faces, time, channels)
+        held_acting.direct_gazes(held_layers.gazes, motion.members, time, moment, channels)
     speech.perform_lines(utterances, time, speaking)
     shown = gestures.showing(gesturing, time, speaking) if gesturing else None
     life.add_life(motion.streams, time, speaking.beat, moment, channels)

@@ -8,12 +8,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 from urllib.parse import quote as percent_encoded
 from urllib.parse import unquote
-from xml.etree.ElementTree import Element, ParseError, SubElement, tostring
+from xml.etree.ElementTree import Element, SubElement, tostring
 
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import fromstring
-
-from greenroom.base import limits
 from greenroom.base.errors import GreenroomError, unknown
 from greenroom.base.schema import at_field
 from greenroom.content.protocol.events import parse_event
@@ -84,21 +80,6 @@ def _emotion(name: str, role: str, strengths: Mapping[str, float], vocabulary: V
         SubElement(emotion, "dimension", name=dimension, value=f"{(1 + value * strengths[labels[0]]) / 2:.4f}")
     SubElement(emotion, "reference", role=role, uri="#" + percent_encoded(name, safe=""))
     return emotion
-
-
-def parse(document: bytes | str) -> Element:
-    if len(document) > limits.LINE_BYTES:
-        raise GreenroomError(f"the XML is longer than the limit of {limits.LINE_BYTES // 1024} KiB")
-    try:
-        text = document.decode() if isinstance(document, bytes) else document
-        root: Element = fromstring(text.lstrip("\ufeff \t\r\n"), forbid_dtd=True)
-    except DefusedXmlException:
-        raise GreenroomError("XML entities and document types are not allowed; remove the <!DOCTYPE ...>") from None
-    except UnicodeError:
-        raise GreenroomError("the XML is not valid UTF-8") from None
-    except ParseError as error:
-        raise GreenroomError(f"the XML is unfinished or not well formed: {error}") from None
-    return root
 
 
 def _events(emotion: Element, cast: Roster, vocabulary: Vocabulary, now: float, span: Span) -> list[Message]:

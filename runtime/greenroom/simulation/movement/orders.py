@@ -51,6 +51,20 @@ def move(errands: Errands, event: Move) -> None:
         errands.motion.goals.manner[who], errand.corners = PLACED, []
 
 
+def destination(errands: Errands, event: Move, here: complex) -> Spot | None:
+    """Where a move from `here` would end, as things stand."""
+    who, other = errands.model.index[event.character], targets.character_named(errands, event.to)
+    return _spot_at(errands, who, event, here) if other is None else spots.beside(errands, who, other)
+
+
+def nearest_seat(errands: Errands, who: int) -> Spot | None:
+    """Where someone who is told to sit would go, or None for the floor."""
+    if errands.model.motion.seating.has_chair[who]:
+        x, z, facing = errands.model.motion.marks[who].tolist()
+        return x, z, facing
+    return next((_before(seat) for _, _, seat in _free_seats(errands, who, None)), None)
+
+
 def keep_following(errands: Errands) -> None:
     """For those who are on their way to someone who has moved or left."""
     for who, person in enumerate(errands.people):

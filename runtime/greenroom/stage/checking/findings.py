@@ -9,6 +9,7 @@ from greenroom.content.protocol.events import Join
 from greenroom.content.protocol.happenings import TypoWarnings
 from greenroom.simulation.explaining import relationship_review
 from greenroom.simulation.model import compile_scene
+from greenroom.stage.bml.review import block_warnings
 from greenroom.stage.checking.shown_words import shown_words
 from greenroom.stage.loading import read_scene_and_script
 from greenroom.stage.recordings.playback import blemishes
@@ -35,6 +36,7 @@ def of_scene(path: Path) -> Finding:
     words = shown_words(Source(scene, script, None, [path]))
     warnings, typos = relationship_review.warnings(compile_scene(scene)), TypoWarnings()
     warnings += [warning for event in script for warning in typos.warnings(event, scene, names)]
+    warnings += block_warnings(scene, script)
     return Finding(path, summary, list(relationship_review.describe(scene)), warnings, words=words)
 
 

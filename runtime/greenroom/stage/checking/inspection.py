@@ -13,6 +13,7 @@ from greenroom.base.toml_files import load_toml, located_in, read_toml
 from greenroom.content.animation.clips import Clip
 from greenroom.content.appearance.avatars import MODEL_ENDINGS
 from greenroom.content.appearance.looks import CharacterFile, Look, load_character
+from greenroom.content.protocol.bml_scripts import is_bml_script
 from greenroom.content.protocol.events import Join, characters_in, targets_in
 from greenroom.content.protocol.scripts import is_transcript, load_script, read_script
 from greenroom.content.psychology.personality import resolve_disposition
@@ -24,6 +25,7 @@ from greenroom.content.scenes.roles import Role, load_role
 from greenroom.content.scenes.scene import Member, Scene
 from greenroom.content.scenes.scene_files import SceneFile, load_scene, scene_path
 from greenroom.content.scenes.sets import Set
+from greenroom.stage.bml.review import block_warnings
 from greenroom.stage.checking.findings import Finding, counted, of_model, of_motion, of_recording, of_scene
 from greenroom.stage.checking.shown_words import lines_in, shown_words
 from greenroom.stage.recordings.recording import is_recording
@@ -32,7 +34,7 @@ from greenroom.stage.sources import Source
 # For the files of higher layers, by TOML schema or by ending. Each gives a summary.
 Checkers = Mapping[type[Schema] | str, Callable[[Path], str]]
 
-_SCRIPT_ENDINGS = (".jsonl", ".ndjson")
+_SCRIPT_ENDINGS = (".jsonl", ".ndjson", ".bml")
 _ONLY_MOTION_ENDINGS = (".bvh", ".vrma")
 _SCHEMAS: tuple[type[Schema], ...] = (SceneFile, CharacterFile, Clip, Set, Role)
 _COMMON_KEYS = {"format", "emotions", "kinds", "places", "props"}  # Greenroom's own tables have these keys too.
@@ -98,7 +100,7 @@ class _Inspector:
             return of_model(path)
         if is_recording(path):
             return of_recording(path)
-        if path.suffix.lower() in (*_SCRIPT_ENDINGS, ".json"):
+        if path.suffix.lower() in (*_SCRIPT_ENDINGS, ".json", ".xml"):
             return self._script(path)
         if is_transcript(path):
             return self._transcript(path)
@@ -144,17 +146,21 @@ class _Inspector:
 
     def _script(self, path: Path) -> Finding:
         around, owners = self._around(path), self._owners(path)
+        noun, warnings = "block" if is_bml_script(path) else "event", list[str]()
         for owner in owners:
             events = load_script(path, owner.scene)
+            warnings += block_warnings(owner.scene, events)
         if owners:
             scenes = ", ".join(str(owner.path) for owner in owners)
-            return Finding(path, f"ok, a script of {counted(events, 'event')} for {scenes}", words=lines_in(events))
+            summary = f"ok, a script of {counted(events, noun)} for {scenes}"
+            return Finding(path, summary, warnings=warnings, words=lines_in(events))
         setting = around[0].scene if around else Scene(kinds=built_in_kinds())
         setting = setting.model_copy(update={"cast": _implied_cast(path)})
         events = load_script(path, setting)
         words = shown_words(Source(setting, events, None, [path]))
         unchecked = "no sound scene beside it names it, so its characters were not checked; give its scene with it"
-        return Finding(path, f"ok, a script of {counted(events, 'event')}", warnings=[unchecked], words=words)
+        warnings = [unchecked, *block_warnings(setting, events, checks_targets=False)]
+        return Finding(path, f"ok, a script of {counted(events, noun)}", warnings=warnings, words=words)
 
     def _around(self, path: Path) -> list[_NearbyScene]:
         """The scenes being checked, and those in the file's folder and the one above."""

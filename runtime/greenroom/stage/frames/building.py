@@ -15,10 +15,11 @@ from greenroom.motion.motion_state import MotionState
 from greenroom.motion.planning.attentiveness import EYES_ON_LENS, HEAD_ON_LENS, levels_at
 from greenroom.motion.planning.goals import TO_MARK
 from greenroom.motion.planning.postures import ON_CHAIR
+from greenroom.motion.pose.held_acting import HeldLayers
 from greenroom.motion.pose.posing import pose
 from greenroom.motion.pose.speech import Utterance
 from greenroom.motion.pose.world import Posed
-from greenroom.simulation import contagion_step
+from greenroom.simulation import contagion_step, held_acting
 from greenroom.simulation.explaining import causes
 from greenroom.simulation.explaining.action_reports import doing_of
 from greenroom.simulation.explaining.mind_reports import moods_and_reasons
@@ -42,10 +43,11 @@ class PoseInput:
     utterances: Mapping[int, Utterance]  # by character
     tick: int
     gestures: Mapping[int, Sequence[Gesturing]]  # by character
+    held: HeldLayers | None
 
     def pose(self, through: float) -> Posed:
         """`through` is 0..1, of the way to the next tick."""
-        return pose(self.state, self.model.motion, self.utterances, self.tick, through, self.gestures)
+        return pose(self.state, self.model.motion, self.utterances, self.tick, through, self.gestures, self.held)
 
 
 def pose_input(simulation: Simulation) -> PoseInput:
@@ -53,7 +55,8 @@ def pose_input(simulation: Simulation) -> PoseInput:
     utterances = {
         model.index[name]: line.utterance(simulation.ticks) for name, line in simulation.lines.speaking.items()
     }
-    return PoseInput(model, simulation.state.acting, utterances, simulation.ticks, gesturing.in_this_tick(simulation))
+    gestures, held = gesturing.in_this_tick(simulation), held_acting.layers(simulation) if simulation.held else None
+    return PoseInput(model, simulation.state.acting, utterances, simulation.ticks, gestures, held)
 
 
 def through_tick(simulation: Simulation, nanoseconds: int) -> float:

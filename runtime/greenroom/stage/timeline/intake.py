@@ -48,6 +48,12 @@ class Intake:
     def at_line_limit(self) -> bool:
         return self._timeline.due_lines - self._timeline.due_scripted_lines >= limits.QUEUED_LINES
 
+    def has_room(self, events: int) -> bool:
+        """For so many more, of any kind."""
+        timeline = self._timeline
+        lines = timeline.due_lines - timeline.due_scripted_lines
+        return len(timeline.entries) + events <= limits.WAITING_EVENTS and lines + events <= limits.QUEUED_LINES
+
     def send(self, event: Event, sender: object = None, group: str | None = None) -> None:
         if self.at_event_limit:
             raise GreenroomError(f"{limits.WAITING_EVENTS} events are waiting already; let the stage run")

@@ -152,7 +152,7 @@ class Timeline:
         awaits = entry.awaits
         if awaits:
             (self._freed if awaits.phase == "ended" else awaits.followers).append(entry)
-        if entry.event.type != "say":
+        if entry.event.type != "say" or entry.event.block_parts is not None:  # A block's line keeps its time.
             return awaits is not None
         # A line that waits keeps its speaker's later lines behind it, unless it might be waiting for one of those.
         if (
@@ -294,8 +294,10 @@ class Timeline:
             return
         self._remove(entry)
         if event.type == "say" and entry.line:
+            self._note_interruption(event.character)
             entry.line.phase, entry.line.say, self.speaking[event.character] = "speaking", None, entry.line
-            self._head(event.character)
+            if event.character in self._turns:
+                self._head(event.character)
             if entry.line.voice:  # The words come with their sound.
                 event = event.model_copy(update={"text": "", "word_times": ()})
         elif event.type == "cancel" or event.type == "leave":

@@ -1,0 +1,85 @@
+"""How long the parts of a behaviour would like to take, and how they share out another length."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from greenroom.base import limits
+from greenroom.content.bml.blocks import Behaviour
+from greenroom.motion.clips.speech_tracks import natural_seconds, spelled_word_times
+
+_FASTEST_SPEECH, _SLOWEST_SPEECH = 0.5, 2.0  # of its natural length
+_SHORTEST_MOVEMENT = 0.1  # seconds
+_LEAST_WEIGHT = 1e-6
+_MOVEMENT_GIVES = 0.15  # of a movement's length, against a hold's whole length
+
+
+@dataclass(frozen=True, slots=True)
+class Phase:
+    """The time from one sync point to the next, in seconds."""
+
+    natural: float
+    least: float = 0.0
+    most: float = limits.BML_SECONDS
+    give: float | None = None  # Its weight when time is added or taken away. By default, its natural length.
+
+    @property
+    def weight(self) -> float:
+        return self.natural if self.give is None else self.give
+
+
+@dataclass(frozen=True, slots=True)
+class Timing:
+    """A behaviour's phases, and the number of them that come before each of its sync points."""
+
+    phases: Sequence[Phase]
+    points: dict[str, int]
+    shortest: float = 0.0  # seconds, in all
+
+
+def movement(names: Sequence[str], times: Sequence[float], holds: Sequence[int] = ()) -> Timing:
+    """`times` are its usual ones. The phases in `holds` take up most of any change in its length."""
+    lengths = [later - earlier for earlier, later in pairwise(times)]
+    gives = [length * (1 if number in holds else _MOVEMENT_GIVES) for number, length in enumerate(lengths)]
+    phases = [Phase(length, give=give) for length, give in zip(lengths, gives, strict=True)]
+    return Timing(phases, {name: number for number, name in enumerate(names)}, _SHORTEST_MOVEMENT)
+
+
+def speech(behaviour: Behaviour) -> Timing:
+    """The phases are a pause, and then each word and the pause after it."""
+    text = " ".join(behaviour.words)
+    seconds = natural_seconds(text)
+    starts = spelled_word_times(text, seconds)
+    phases = [_spoken(behaviour.pauses.get(0, 0.0))]
+    for number, (start, end) in enumerate(pairwise([*starts, seconds + starts[0]] if starts else ()), 1):
+        phases += [_spoken(end - start), _spoken(behaviour.pauses.get(number, 0.0))]
+    marks = {name: 2 * words_before + 1 for name, words_before in behaviour.marks.items()}
+    return Timing(phases, {"start": 0, **marks, "end": len(phases)})
+
+
+def joined(phases: Sequence[Phase]) -> Phase:
+    totals = (sum(getattr(phase, name) for phase in phases) for name in ("natural", "least", "most", "weight"))
+    return Phase(*totals)
+
+
+def share_out(seconds: float, phases: Sequence[Phase]) -> list[float]:
+    """Lengths that add up to `seconds`, each within its limits if that can be."""
+    lengths, free = [phase.natural for phase in phases], list(range(len(phases)))
+    while free:
+        spare, weights = seconds - sum(lengths), {each: phases[each].weight or _LEAST_WEIGHT for each in free}
+        total = sum(weights.values())
+        wanted = {each: lengths[each] + spare * weights[each] / total for each in free}
+        cuts = {
+            each: min(max(length, phases[each].least), phases[each].most) - length for each, length in wanted.items()
+        }
+        # Of those that pass a limit, only the side that passes by more is sure to stay there.
+        excess = sum(cuts.values())
+        settled = [each for each in free if cuts[each] * excess > 0] or free
+        for each in settled:
+            lengths[each] = wanted[each] + cuts[each]
+        free = sorted({*free} - {*settled})
+    return lengths
+
+
+def _spoken(seconds: float) -> Phase:
+    return Phase(seconds, seconds * _FASTEST_SPEECH, seconds * _SLOWEST_SPEECH)
