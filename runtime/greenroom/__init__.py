@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING
 from greenroom.base.errors import GreenroomError
 
 if TYPE_CHECKING:
+    from greenroom.api.stage import Stage
     from greenroom.motion.body.rig import Pose
     from greenroom.net.async_client import Client
-    from greenroom.stage.stage import Stage
 
 __all__ = ["Client", "GreenroomError", "Pose", "Stage"]
 
 # Loaded on first use, so that commands which need no simulation start at once.
-_HOMES = {"Client": "greenroom.net.async_client", "Pose": "greenroom.motion.body.rig", "Stage": "greenroom.stage.stage"}
+_HOMES = {"Client": "greenroom.net.async_client", "Pose": "greenroom.motion.body.rig", "Stage": "greenroom.api.stage"}
 
 
 def __getattr__(name: str) -> object:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from greenroom.api.stage import run_of
 from greenroom.base.errors import GreenroomError
 from greenroom.content.appearance.looks import Look
 from greenroom.content.protocol.admission import joining_member
@@ -15,7 +16,6 @@ from greenroom.games import saves
 from greenroom.games.presenter import Presenter
 from greenroom.games.turns import Game
 from greenroom.stage.frames.frame import Frame
-from greenroom.stage.stage import run_of
 from greenroom.stage.wall_clock import WallClock
 from greenroom.view.window.game_screen import Choice, Move, Popup, Screen
 

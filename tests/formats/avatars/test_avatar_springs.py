@@ -5,12 +5,12 @@ import pytest
 
 from box_avatars import Rig
 from greenroom import Stage
+from greenroom.api.stage import run_of
 from greenroom.base import limits
 from greenroom.content.appearance.avatars import Adjustments
 from greenroom.formats.avatars.converting import convert_file
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINT
-from greenroom.stage.stage import run_of
 from outside_data import data_file
 
 HEAD, ROOT, MIDDLE, TIP = 5, 23, 24, 25  # nodes

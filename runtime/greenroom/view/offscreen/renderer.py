@@ -1,4 +1,4 @@
-"""Frames as pictures, at full quality and with no display."""
+"""Frames as pictures, with no display."""
 
 from typing import Self
 
@@ -29,13 +29,17 @@ class Renderer:
         bubbles: bool = True,
         colouring: str = NATURAL,
         chart: bool = True,
+        live: bool = False,
     ) -> None:
-        """`camera` is a name from `content.scenes.camera_names`, and overrides the scene's."""
+        """`camera` is a name from `content.scenes.camera_names`, and overrides the scene's.
+
+        If it is `live` and has no GPU, it draws with the window's lighter detail, in about half the time.
+        """
         self._shot_chooser = ShotChooser(camera)
         self._reframer, self._time = Reframer(), 0.0
         self._layers = Layers(tags, bubbles, overlay, colouring, chart)
         self._engine = Engine.offscreen(size)
-        self._painter = Painter(self._engine, "full")
+        self._painter = Painter(self._engine, "light" if live and self._engine.software else "full")
 
     def draw(self, frame: Frame, camera: Camera | None = None) -> Image.Image:
         """An RGB picture, by default through the named camera."""
@@ -44,7 +48,7 @@ class Renderer:
 
     def _named_camera(self, frame: Frame) -> Camera:
         size, elapsed, self._time = self._engine.size, frame.time - self._time, frame.time
-        if not 0 < elapsed <= LONGEST_STEP:
+        if not 0 <= elapsed <= LONGEST_STEP:
             self._reframer = Reframer()
         wanted = self._shot_chooser.shot(frame, size, self._layers.bubbles or self._layers.overlay)
         return self._reframer.follow(wanted, elapsed, size).camera()

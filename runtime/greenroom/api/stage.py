@@ -1,10 +1,11 @@
 """The public Python API."""
 
+import threading
 from collections import deque
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError, quote
@@ -12,6 +13,11 @@ from greenroom.motion.body.rig import Pose
 from greenroom.stage import snapshots
 from greenroom.stage.performance import Performance
 from greenroom.stage.run import Run
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from greenroom.api.pictures import Pictures
 
 
 class Stage:
@@ -26,6 +32,14 @@ class Stage:
         self._performance = performance
         self._notices: deque[dict[str, Any]] = deque(maxlen=limits.UNREAD_NOTICES)
         performance.listeners.append(self._notices.extend)
+        self._pictures: Pictures | None = None
+        self._lock = threading.Lock()  # A picture may be asked for on one thread while another steps.
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_pictures": None, "_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.Lock())
 
     @classmethod
     def load(
@@ -85,7 +99,8 @@ class Stage:
             idle: If true, emotions and moods neither fade nor spread, while bodies, gaze and speech go on. This suits
                 a game that is waiting for its player.
         """
-        self._performance.step(seconds, idle)
+        with self._lock:
+            self._performance.step(seconds, idle)
 
     def state(self) -> dict[str, Any]:
         """Return the socket protocol's state message, as a dictionary.
@@ -113,6 +128,27 @@ class Stage:
             crowd: If true, the people of the scene's crowd follow the cast.
         """
         return self._performance.pose(crowd)
+
+    def picture(self, size: tuple[int, int] = (640, 360)) -> "Image":
+        """Return an RGB picture of this moment, through the scene's camera, with names and speech bubbles.
+
+        It needs no display, and any thread may call it. The first call starts a process to draw in, so later ones are
+        much quicker.
+
+        Args:
+            size: The width and height in pixels, each from 1 to 8,192.
+
+        Raises:
+            GreenroomError: The size has a fault, or this computer has no OpenGL 3.2.
+        """
+        from greenroom.api.pictures import Pictures, checked_size  # A stage that draws nothing starts sooner.
+
+        size = checked_size(size)
+        with self._lock:
+            if self._pictures is None or self._pictures.is_inherited:
+                self._pictures = Pictures()
+            pictures, frame = self._pictures, self._performance.frame()
+        return pictures.draw(frame, size)
 
     def snapshot(self) -> bytes:
         """Save the stage as bytes for `Stage.restore`. They include the scene and the rest of its script."""

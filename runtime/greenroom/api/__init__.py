@@ -1,0 +1,1 @@
+"""The public `Stage`. It lies above `view`, which it asks for pictures."""
