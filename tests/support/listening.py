@@ -34,7 +34,9 @@ window.tap = { blocks: [], contexts: [] };
 """
 _HEARD = """(blocks) => {
   const kept = tap.blocks.slice(-blocks);
-  return [kept[0]?.[0] ?? 0, kept.map(([, samples]) => samples.join()).join()];
+  // A worklet is sometimes told an old frame number.
+  const first = Math.max(0, ...kept.map(([frame], index) => frame - 128 * index));
+  return [first, kept.map(([, samples]) => samples.join()).join()];
 }"""
 _BLOCK = 128
 

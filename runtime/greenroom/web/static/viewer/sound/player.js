@@ -54,22 +54,23 @@ export class SoundPlayer {
   add({ line: name, first, samples }, now) {
     const context = this.#context;
     if (this.#leads.length === 0) return;
-    const soonest = Math.ceil((context.currentTime + STARTING) * RATE);
+    const line = this.#lines.get(name) ?? this.#begin(name);
+    const buffer = decode(samples);
+    const source = new AudioBufferSourceNode(context, { buffer });
+    source.connect(line.volume);
+    const soonest = Math.ceil((context.currentTime + context.baseLatency + STARTING) * RATE);
     const timely = this.#timelyOffset(now);
     if (this.#until <= context.currentTime) {
       this.#offset = soonest - first - timely < MOST_LATE * RATE ? Math.max(timely, soonest - first) : timely;
     } else if (timely - this.#offset > MOST_EARLY * RATE) {
       this.#offset = timely; // The stage has stood still for a while.
     }
-    const line = this.#lines.get(name) ?? this.#begin(name);
-    const source = new AudioBufferSourceNode(context, { buffer: decode(samples) });
-    const end = first + (source.buffer?.length ?? 0);
+    const end = first + buffer.length;
     // One that follows on from the last must not be moved, however little time is left.
     const earliest = first === line.end ? Math.ceil(context.currentTime * RATE) : soonest;
     const start = Math.max(first + this.#offset, earliest);
     line.end = end;
     if (start >= end + this.#offset) return;
-    source.connect(line.volume);
     source.start(start / RATE, (start - first - this.#offset) / RATE);
     this.#until = Math.max(this.#until, (end + this.#offset) / RATE);
   }
