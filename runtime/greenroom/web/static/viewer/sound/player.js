@@ -11,8 +11,10 @@ export const RATE = 24000;
 const LEAST_DELAY = 0.12; // seconds by which the sound is heard after the stage's time
 const IN_HAND = 0.08; // seconds that a block may come later than the frames usually do
 const STARTING = 0.02; // seconds that the browser needs to begin a block
+// A short first block means sound that comes no faster than it is spoken, so it waits a little for the next.
+const [SHORT_BLOCK, SPARE] = [0.4, 0.1];
 const MOST_LATE = 0.6; // seconds for which the picture waits for late sound, rather than skip some
-const MOST_EARLY = 0.25;
+const MOST_EARLY = 0.25; // seconds by which the sound may outrun the picture before it is moved
 const FADE = 0.004; // a time constant in seconds. A sudden stop would click.
 const FADED_MS = 1000;
 const RECENT_FRAMES = 20;
@@ -61,7 +63,9 @@ export class SoundPlayer {
     const soonest = Math.ceil((context.currentTime + context.baseLatency + STARTING) * RATE);
     const timely = this.#timelyOffset(now);
     if (this.#until <= context.currentTime) {
-      this.#offset = soonest - first - timely < MOST_LATE * RATE ? Math.max(timely, soonest - first) : timely;
+      const spare = buffer.duration < SHORT_BLOCK ? SPARE * RATE : 0;
+      const isTooLate = soonest - first - timely > MOST_LATE * RATE;
+      this.#offset = (isTooLate ? timely : Math.max(timely, soonest - first)) + spare;
     } else if (timely - this.#offset > MOST_EARLY * RATE) {
       this.#offset = timely; // The stage has stood still for a while.
     }
