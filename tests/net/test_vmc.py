@@ -30,7 +30,7 @@ class Marionette:
         self.socket.settimeout(PATIENCE)
         self.port, self.sizes = self.socket.getsockname()[1], []
 
-    def frame(self):
+    def frame(self, shapes=12):
         """The next whole one: its time, transforms and expressions."""
         while True:
             messages = []
@@ -38,7 +38,7 @@ class Marionette:
                 datagram = self.socket.recv(65536)
                 self.sizes.append(len(datagram))
                 messages += [each.message for each in OscPacket(datagram).messages]
-            if messages[0].address == "/VMC/Ext/OK" and len(messages) == 71:  # A full buffer drops datagrams.
+            if messages[0].address == "/VMC/Ext/OK" and len(messages) == 59 + shapes:  # A full buffer drops datagrams.
                 break
         transforms = {each.params[0]: each.params[1:] for each in messages if each.address.endswith("/Pos")}
         blends = dict(each.params for each in messages if each.address == "/VMC/Ext/Blend/Val")
@@ -98,6 +98,20 @@ def test_receivers_reconstruct_each_pose_and_face(scene, stack):
     assert 1100 < max(receivers[0].sizes) <= 1200
 
 
+@pytest.mark.parametrize(("face", "smile"), [("arkit", "mouthSmileLeft"), ("perfect-sync", "MouthSmileLeft")])
+def test_arkit_s_shapes_are_sent_in_place_of_the_expressions(scene, stack, face, smile):
+    performance, receiver = Performance.load(scene), Marionette(stack)
+    performance.send(feel(emotion="gloating", intensity=1))
+    performance.step(1.5)
+    frame, pose = performance.frame(), performance.pose(False)
+    with vmc.sending(vmc.parse_targets([f"lisa={receiver.port}"], ["lisa"]), lambda: frame, 30, face):
+        _, transforms, blends = receiver.frame(52)
+    assert_same_pose(transforms, pose, 0)
+    assert [name.lower() for name in blends] == [name.lower() for name in pose.face_shapes]
+    assert list(blends.values()) == pytest.approx(pose.faces[0], abs=1e-6)
+    assert (blends[smile] > 0.8, max(receiver.sizes) <= 1200) == (True, True)
+
+
 @pytest.mark.process
 def test_a_stage_sends_moving_poses_and_outlives_a_receiver(scene, stack):
     staying, going = Marionette(stack), Marionette(stack)
@@ -118,12 +132,14 @@ def test_a_replay_sends_the_recorded_pose_with_no_window(scene, stack):
     with live.recording(scene / "r.jsonl"):
         live.send(feel(emotion="anger"))
         live._performance.step(1)
-    done = greenroom("replay", scene / "r.jsonl", "--headless", "--at", 0.8, "--vmc", f"lisa={receiver.port}")
-    time, transforms, _ = receiver.frame()
+    options = ["--headless", "--at", 0.8, "--vmc", f"lisa={receiver.port}", "--vmc-face", "perfect-sync"]
+    done = greenroom("replay", scene / "r.jsonl", *options)
+    time, transforms, blends = receiver.frame(52)
     playback = open_source(str(scene / "r.jsonl")).start()
     playback.seek(time)
     assert (done.returncode, time) == (0, pytest.approx(0.9, abs=0.11))
     assert_same_pose(transforms, playback.frame().pose, 0)
+    assert blends["BrowDownLeft"] > 0.5
 
 
 def eyes_sent(folder, cast):

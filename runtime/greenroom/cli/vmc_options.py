@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -25,10 +25,14 @@ Targets = Annotated[
     ),
 ]
 Fps = Annotated[float, typer.Option("--vmc-fps", metavar="N", help="Poses a second for --vmc.")]
+Face = Annotated[
+    Literal["vrm", "arkit", "perfect-sync"],
+    typer.Option("--vmc-face", help="What --vmc sends for a face: VRM's expressions, or ARKit's 52 shapes."),
+]
 
 
 def sender(
-    wanted: list[str] | None, fps: float, names: Iterable[str], player: "LiveStage | LivePlayback"
+    wanted: list[str] | None, fps: float, face: str, names: Iterable[str], player: "LiveStage | LivePlayback"
 ) -> AbstractContextManager[None]:
     """The options are checked now. Entering it starts the sending, and with that the player's clock."""
     options.check_range("--vmc-fps", fps, limits.LEAST_FPS, limits.MOST_FPS)
@@ -40,4 +44,4 @@ def sender(
         player.advance()
         return player.frame()
 
-    return vmc.sending(vmc.parse_targets(wanted, names), present_frame, fps)
+    return vmc.sending(vmc.parse_targets(wanted, names), present_frame, fps, face)

@@ -13,13 +13,15 @@ from time import monotonic
 import numpy as np
 from pythonosc.parsing.osc_types import IMMEDIATELY, write_date, write_string
 
+from greenroom.base.arrays import Floats
 from greenroom.base.errors import GreenroomError, quote
 from greenroom.base.schema import at_field, fold
+from greenroom.content.animation.arkit import ARKIT_SHAPES
 from greenroom.content.scenes.scene import Roster
 from greenroom.formats.writing.joints import UNITY_NAMES, local_pose
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.eye_ranges import USUAL_RANGES, mapped_eye, own_ranges
-from greenroom.motion.body.face_signals import vrm_weights
+from greenroom.motion.body.face_signals import arkit_weights, vrm_weights
 from greenroom.motion.body.rig import both
 from greenroom.net.address import DEFAULT_HOST
 from greenroom.stage.frames.frame import Frame
@@ -53,7 +55,12 @@ def _opening(address: str, types: str, *texts: str) -> bytes:
 
 _READY, _TIME, _APPLY = _opening("OK", "i") + struct.pack(">i", 1), _opening("T", "f"), _opening("Blend/Apply", "")
 _TRANSFORMS = [_opening("Root/Pos", "sfffffff", "root"), *(_opening("Bone/Pos", "sfffffff", n) for n in UNITY_NAMES)]
-_BLENDS = [_opening("Blend/Val", "sf", name) for name in _EXPRESSIONS]
+# By the value of --vmc-face. VRM models made for "perfect sync" have ARKit's names with a capital letter.
+_BLENDS = {
+    "vrm": [_opening("Blend/Val", "sf", name) for name in _EXPRESSIONS],
+    "arkit": [_opening("Blend/Val", "sf", name) for name in ARKIT_SHAPES],
+    "perfect-sync": [_opening("Blend/Val", "sf", name[0].upper() + name[1:]) for name in ARKIT_SHAPES],
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +95,9 @@ def parse_targets(options: Sequence[str], names: Iterable[str]) -> list[Target]:
 
 
 @contextmanager
-def sending(targets: Sequence[Target], present_frame: Callable[[], Frame], fps: float) -> Iterator[None]:
+def sending(
+    targets: Sequence[Target], present_frame: Callable[[], Frame], fps: float, face: str = "vrm"
+) -> Iterator[None]:
     """On a thread of its own, for the length of the block. A datagram that cannot be sent is dropped."""
     stop = threading.Event()
 
@@ -98,7 +107,7 @@ def sending(targets: Sequence[Target], present_frame: Callable[[], Frame], fps: 
             due = max(due + 1 / fps, monotonic())
             frame = present_frame()
             for target in targets:
-                for bundle in bundles(frame, target):
+                for bundle in bundles(frame, target, face):
                     with suppress(OSError):
                         sockets[target.family].sendto(bundle, target.address)
 
@@ -114,7 +123,7 @@ def sending(targets: Sequence[Target], present_frame: Callable[[], Frame], fps: 
         yield
 
 
-def bundles(frame: Frame, target: Target) -> Iterator[bytes]:
+def bundles(frame: Frame, target: Target, face: str = "vrm") -> Iterator[bytes]:
     """One frame of one character, or nothing while it is off stage."""
     row = next((row for row, each in enumerate(frame.figures) if fold(each.name) == fold(target.character)), None)
     if row is None:
@@ -127,13 +136,13 @@ def bundles(frame: Frame, target: Target) -> Iterator[bytes]:
         # A receiver puts these straight on a VRM's eye bones, whose pivots are made for small turns.
         turns[_EYES] = [mapped_eye(eye, side, USUAL_RANGES) for side, eye in enumerate(turns[_EYES].tolist())]
     transforms = (np.vstack([np.append(place, turn), np.hstack([offsets, turns])]) * _TO_UNITY).astype(">f4")
-    weights = vrm_weights(frame.faces[row])
+    weights = _expressions(frame.faces[row]) if face == "vrm" else arkit_weights(frame.faces[row]).tolist()
     bundle = _BUNDLE
     for message in (
         _READY,
         _TIME + struct.pack(">f", frame.time),
         *(opening + values.tobytes() for opening, values in zip(_TRANSFORMS, transforms, strict=True)),
-        *(start + struct.pack(">f", weights[name]) for start, name in zip(_BLENDS, _EXPRESSIONS.values(), strict=True)),
+        *(start + struct.pack(">f", weight) for start, weight in zip(_BLENDS[face], weights, strict=True)),
         _APPLY,
     ):
         if len(bundle) + 4 + len(message) > BUNDLE_BYTES:
@@ -141,3 +150,8 @@ def bundles(frame: Frame, target: Target) -> Iterator[bytes]:
             bundle = _BUNDLE
         bundle += struct.pack(">i", len(message)) + message
     yield bundle
+
+
+def _expressions(channels: Floats) -> list[float]:
+    weights = vrm_weights(channels)
+    return [float(weights[name]) for name in _EXPRESSIONS.values()]

@@ -24,6 +24,7 @@ def replay(
     voices: options.Voices = False,
     vmc: vmc_options.Targets = None,
     vmc_fps: vmc_options.Fps = vmc_options.DEFAULT_FPS,
+    vmc_face: vmc_options.Face = "vrm",
     headless: Annotated[bool, typer.Option("--headless", help="With --vmc: play it once, with no window.")] = False,
 ) -> None:
     """Play a recording in the viewer.
@@ -54,7 +55,7 @@ def replay(
             recorded, speed, RecordedVoices(synthesiser, recording.parent, recorded) if synthesiser else None
         )
         player.seek(at)
-        sending = vmc_options.sender(vmc, vmc_fps, everyone_in(recorded), player)
+        sending = vmc_options.sender(vmc, vmc_fps, vmc_face, everyone_in(recorded), player)
         if headless:
             with sending:
                 while not player.paused:

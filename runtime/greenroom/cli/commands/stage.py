@@ -43,6 +43,7 @@ def stage(
     ] = None,
     vmc: vmc_options.Targets = None,
     vmc_fps: vmc_options.Fps = vmc_options.DEFAULT_FPS,
+    vmc_face: vmc_options.Face = "vrm",
     model_url: model_options.Url = None,
     model: model_options.Name = None,
     model_for: model_options.Use = None,
@@ -66,7 +67,7 @@ def stage(
         live.give_adviser(model_options.adviser(model_url, model, model_for))
         names = live.everyone()
         camera = options.parse_camera(camera, names)
-        sending = vmc_options.sender(vmc, vmc_fps, names, live)
+        sending = vmc_options.sender(vmc, vmc_fps, vmc_face, names, live)
         if record:
             check_destination(record)
         if voices:

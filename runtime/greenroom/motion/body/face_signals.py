@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from greenroom.base.arrays import Floats
+from greenroom.content.animation.arkit import ARKIT_SHAPES
 from greenroom.content.animation.faces import FACE, FACE_CHANNELS
 from greenroom.content.appearance.avatars import Signal, face_signals
 
@@ -19,12 +20,22 @@ def signal_matrices(signals: Sequence[Signal]) -> Floats:
 def signal_weights(matrices: Floats, faces: Floats) -> Floats:
     """(..., signals), 0..1, from (..., face channels)."""
     halves = np.maximum(np.concatenate([faces, -faces], axis=-1), 0)
-    return np.asarray(np.clip(np.vecdot(matrices, halves[..., None, None, :]).min(-1), 0, 1))
+    return np.asarray(np.clip(np.minimum(halves @ matrices[:, 0].T, halves @ matrices[:, 1].T), 0, 1))
 
 
 def vrm_weights(faces: Floats) -> dict[str, Floats]:
     """By VRM 1.0 preset name. `blink` repeats `blinkLeft` and `blinkRight`: use it or them."""
     return dict(zip(face_signals().vrm, np.moveaxis(signal_weights(_vrm_matrices(), faces), -1, 0), strict=True))
+
+
+def arkit_weights(faces: Floats) -> Floats:
+    """(..., ARKIT_SHAPES). A shape that has no rule stays at zero."""
+    return signal_weights(_arkit_matrices(), faces)
+
+
+@cache
+def _arkit_matrices() -> Floats:
+    return signal_matrices([face_signals().arkit.get(name, Signal(sum={})) for name in ARKIT_SHAPES])
 
 
 @cache

@@ -4,11 +4,14 @@ Metres, right-handed, Y up, facing +Z, so a character's left is +X. Quaternions 
 rotation is the identity in the T-pose, whose palms face down.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from greenroom.base.arrays import Floats
+from greenroom.content.animation.arkit import ARKIT_SHAPES
+from greenroom.motion.body.face_signals import arkit_weights
 
 SIDES = ("left", "right")
 FINGERS = ("Thumb", "Index", "Middle", "Ring", "Little")
@@ -58,9 +61,9 @@ LEFT, RIGHT = 0, 1
 SIGNS = (1.0, -1.0)  # By side, the sign of X on that side.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Pose:
-    """The position and rotation of every joint of every character at one moment, in world space.
+    """The position and rotation of every joint of every character at one moment, in world space, and each one's face.
 
     Space is right-handed, with Y up. A character that stands in a T-pose and faces +Z has no rotation at any joint.
 
@@ -75,3 +78,17 @@ class Pose:
     joints: tuple[str, ...]
     positions: Floats  # (characters, joints, 3), metres
     rotations: Floats  # (characters, joints, 4), xyzw
+    # Our own channels, (rows, FACE_CHANNELS), for the cast and then the crowd. With none, every face is at rest.
+    _face_channels: tuple[Floats, ...] = field(default=(), repr=False, compare=False)
+
+    @property
+    def face_shapes(self) -> tuple[str, ...]:
+        """The names of ARKit's 52 face shapes, such as `jawOpen`. Left and right are the character's own."""
+        return ARKIT_SHAPES
+
+    @cached_property
+    def faces(self) -> Floats:
+        """An array of shape `(characters, 52)`, holding the weight of each of `face_shapes` from 0 to 1."""
+        if not self._face_channels:
+            return np.zeros((len(self.characters), len(ARKIT_SHAPES)))
+        return arkit_weights(np.concatenate(self._face_channels))

@@ -72,7 +72,7 @@ def build_pose(simulation: Simulation, nanoseconds: int, with_its_crowd: bool) -
         model.on_stage if model.exits or model.unseen else slice(None),
     )
     names = tuple(model.names[who] for who in model.on_stage)
-    cast = Pose(names, JOINTS, posed.positions[present], posed.rotations[present])
+    cast = Pose(names, JOINTS, posed.positions[present], posed.rotations[present], (posed.faces[present],))
     crowd = crowd_frame(simulation, through) if with_its_crowd else None
     return with_crowd(cast, crowd) if crowd else cast
 

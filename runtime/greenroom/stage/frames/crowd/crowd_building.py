@@ -47,6 +47,7 @@ def with_crowd(cast: Pose, crowd: CrowdFrame) -> Pose:
         cast.joints,
         np.concatenate([cast.positions, posed.positions]) if cast.characters else posed.positions,
         np.concatenate([cast.rotations, posed.rotations]) if cast.characters else posed.rotations,
+        (*cast._face_channels, posed.faces),
     )
 
 
