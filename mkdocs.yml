@@ -97,6 +97,7 @@ nav:
           - reference/characters.md
           - reference/sets.md
           - reference/clips.md
+          - reference/gestures.md
       - Programming:
           - reference/protocol.md
           - reference/lines.md

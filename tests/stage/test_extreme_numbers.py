@@ -81,6 +81,7 @@ CLIP = {
     "part": "arms",
     "seconds": 1.0,
     "loop_from": 0.0,
+    "stroke": 0.4,
     "least_intensity": 0.0,
     "keys": [{"time": 0.0, "left": HAND}, {"time": 0.4, "both": HAND}],
 }

@@ -64,11 +64,13 @@ class MotionModel:
         switches: Switches | None = None,
         cheats_heads: bool = False,
         unseen: Bools | None = None,
+        gestures_from_words: bool = False,
     ) -> None:
         self.marks = marks  # (n, 3): x and z in metres, and facing in radians
         self.seating = seating
         self.streams = streams  # (n,), each character's random stream
         self.clip_library = clip_library
+        self.clip_traits = clip_library.gesturing_traits if gestures_from_words else clip_library.traits
         self.switches = switches or Switches()
         self.everyone = np.arange(len(looks))  # (n,), to index rows with
         styles = [hair_styles().styles[look.hair] for look in looks]

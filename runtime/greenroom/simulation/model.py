@@ -12,9 +12,11 @@ from greenroom.base.arrays import Bools, Catalogue, Floats
 from greenroom.base.compiling import kernel_cache
 from greenroom.base.compiling.kernels import IMPORTS
 from greenroom.content.animation.faces import FACE_CHANNELS
+from greenroom.content.animation.gesture_rules import Phrase
 from greenroom.content.appearance.avatars import ImportedLook
 from greenroom.content.psychology.relationships import Relationship, weights
 from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.places import Target
 from greenroom.content.scenes.scene import Scene
 from greenroom.content.scenes.switches import NaturalPart
 from greenroom.formats.motion.files import load_captures
@@ -26,6 +28,7 @@ from greenroom.motion.clips.clip_library import ClipLibrary
 from greenroom.motion.model import MotionModel, Seating
 from greenroom.simulation import contagion_model, placement
 from greenroom.simulation.crowd.population import Population, compile_crowd, obstacles
+from greenroom.simulation.gestures.words import phrase_of
 from greenroom.simulation.movement import groups
 from greenroom.simulation.movement.floor import Floor
 from greenroom.simulation.movement.rapport import Rapport, compile_rapport
@@ -77,6 +80,13 @@ class Model:
     def uses(self) -> frozenset[NaturalPart]:
         """For what a tick asks, since asking the scene is slower."""
         return frozenset(filter(self.scene.uses, get_args(NaturalPart)))
+
+    @cached_property
+    def spoken_places(self) -> Mapping[Phrase, Target]:
+        """Each place by its name as it would be said, and by the last word of that if no other place ends in it."""
+        whole = {phrase_of(name): name for name in self.scene.named_places()}
+        last = [phrase[-1:] for phrase in whole]
+        return {phrase[-1:]: name for phrase, name in whole.items() if last.count(phrase[-1:]) == 1} | whole
 
     @cached_property
     def loud(self) -> Bools:
@@ -165,6 +175,7 @@ def compile_scene(
             scene.models,
             scene.uses("varied_gaze"),
             unseen,
+            gestures_from_words=scene.uses("gestures"),
         ),
         floor=floor,
     )

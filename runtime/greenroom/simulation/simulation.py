@@ -41,7 +41,7 @@ from greenroom.motion.planning import composer
 from greenroom.motion.planning.composition import ARMS
 from greenroom.simulation import contagion_step, entrances, feeling_step, held_acting, state
 from greenroom.simulation.conversation import activities, attending
-from greenroom.simulation.gestures import gesturing
+from greenroom.simulation.gestures import gesturing, word_gestures
 from greenroom.simulation.minds import Minds
 from greenroom.simulation.model import Model, compile_scene, stands_in_groups, with_relationships
 from greenroom.simulation.motion_cues import cues_for
@@ -68,6 +68,7 @@ class Simulation:
         self.lines = Lines()
         self.gestures: dict[str, list[Gesturing]] = {}  # Those running and to come, in the order of their starts.
         self.held: dict[str, list[HeldEvent]] = {}  # Faces, gazes and poses; later ones lie over earlier ones.
+        self.word_gestures = word_gestures.WordGestures()
         self.ticks = tick
         self.idle_ticks = 0  # Those in which feelings stood still.
         self.began: list[Say] = []  # The lines, and the sentences of open lines, that began on the latest tick.
@@ -113,6 +114,8 @@ class Simulation:
         contagion_step.decay_and_step_crowd(self.crowd, self.state, self.model, self._stimuli, self.ticks, idle)
         if self.model.names:
             self._update_cast(idle)
+        if (self.lines.speaking or self.word_gestures.speakers) and "gestures" in self.model.uses:
+            word_gestures.update(self)
         if self.gestures:
             gesturing.update(self)
         if self.held:
@@ -205,6 +208,7 @@ class Simulation:
                 motion, who = self.model.motion, index[event.character]
                 clip = motion.clip_library.index[event.clip]
                 composer.request(self.state.acting.composition, motion, who, clip, event.seconds or 0.0)
+                self.word_gestures.reconsider(event.character)
                 if motion.clip_library.covers[clip, ARMS]:
                     interactions.free_hands(self.errands, who)
                 if event.target is not None:

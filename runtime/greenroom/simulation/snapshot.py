@@ -37,6 +37,7 @@ def dump(simulation: Simulation, with_sound: bool = False) -> dict[str, Any]:
         "crowd": simulation.crowd and storage.dump(simulation.crowd),
         "gestures": gesture_storage.dump(simulation.gestures),
         "held": held_acting.dump(simulation.held),
+        "word_gestures": gesture_storage.dump_plans(simulation.word_gestures),
         **speech_storage.dump(simulation.lines, with_sound),
     }
 
@@ -67,4 +68,5 @@ def load(data: dict[str, Any]) -> Simulation:
     simulation.lines = speech_storage.load(data)
     simulation.gestures = gesture_storage.load(data.get("gestures"))
     simulation.held = held_acting.load(data.get("held", []))
+    simulation.word_gestures = gesture_storage.load_plans(data.get("word_gestures"))
     return simulation

@@ -78,6 +78,7 @@ class Clip(Schema):
     part: Part
     seconds: _Seconds
     loop_from: _Seconds = 0
+    stroke: _Seconds | None = None
     least_intensity: Unit = 0
     least_size: Unit = 0
     contact: Flag = False
@@ -94,6 +95,8 @@ class Clip(Schema):
             if later - earlier < _SHORTEST_GAP - 1e-9:
                 place = ("keys", number, "time") if number < len(times) else ("seconds",)
                 raise FieldError(place, f"should be at least {_SHORTEST_GAP} s after the key at {earlier:g} s")
+        if self.stroke is not None and self.stroke >= self.seconds:
+            raise FieldError(("stroke",), f"should be before the clip ends, at {self.seconds:g} s")
         if self.loop_from not in times:
             raise FieldError(("loop_from",), "should be the time of one of the keys")
         for number, key in enumerate(self.keys):
@@ -125,6 +128,7 @@ class ClipSets(Schema):
     actions_with_power: dict[Action, ClipSet]
     undertones: dict[str, ClipSet]
     speaking: dict[str, ClipSet]
+    gesturing: dict[str, ClipSet]
     listening: dict[str, ClipSet]
     mild: ClipSet
 

@@ -4,7 +4,9 @@ from typing import Literal, TypeAlias
 
 from greenroom.base.schema import Flag, Schema
 
-NaturalPart: TypeAlias = Literal["attitudes", "varied_gaze", "blends", "chosen_masks", "spacing", "actions", "touch"]
+NaturalPart: TypeAlias = Literal[
+    "attitudes", "varied_gaze", "blends", "chosen_masks", "spacing", "actions", "touch", "gestures"
+]
 
 
 class Switches(Schema):
@@ -25,6 +27,7 @@ class Switches(Schema):
     spacing: Flag | None = None
     actions: Flag | None = None
     touch: Flag | None = None
+    gestures: Flag | None = None
 
     @property
     def limited(self) -> bool:

@@ -18,6 +18,7 @@ from greenroom.motion.clips import channels, curves, hand_keys
 from greenroom.motion.clips.curves import Curves, Timeline
 from greenroom.motion.clips.mocap import Capture, captures_of
 from greenroom.motion.clips.mood_style import mood_styles
+from greenroom.motion.clips.strokes import stroke_of
 
 SILENT, SPEAKING, LISTENING, WALKING = ACTIVITIES = range(4)
 # Each part's clips begin with this one, the pose that a weak emotion shrinks toward.
@@ -83,6 +84,7 @@ class ClipLibrary:
         acted = [self._suits_action(each) for each in (*zip(plain), *zip(powerful, plain, strict=True))]
         # (ACTIONS,), each one's row of `suits`, and its row for someone who has power over the other
         self.action_rows, self.action_rows_with_power = len(labels) + np.arange(len(acted)).reshape(2, -1)
+        self.rows_of_actions = range(len(labels), len(labels) + len(acted))
         families = [FAMILIES.index(vocabulary.family(label)) for label in labels]
         self.undertone_rows = len(labels) + len(acted) + np.array(families)  # (emotions,), each one's row of `suits`
         acted += [self._suits_action([sets.undertones[family]]) for family in FAMILIES]
@@ -103,6 +105,7 @@ class ClipLibrary:
             expressions=np.array([self._expression(label) for label in vocabulary.names], float),
         )
         self._fitted: dict[tuple[str, str], Floats] = {}
+        self._strokes: dict[int, float] = {}
 
     def curves(self, builds: Sequence[tuple[str, str]], build: Ints) -> list[Curves]:
         """By part, for characters whose `build` indexes these ages and builds. Only the arms differ between those."""
@@ -115,6 +118,21 @@ class ClipLibrary:
             else:
                 found.append(Curves(timeline, self._cubics[part][None], np.zeros_like(build), sizes))
         return found
+
+    def stroke(self, clip: int) -> float:
+        """Seconds into it."""
+        if clip not in self._strokes:
+            self._strokes[clip] = stroke_of(self.clips[self.names[clip]])
+        return self._strokes[clip]
+
+    @cached_property
+    def gesturing_traits(self) -> ClipTraits:
+        """For speakers who take gestures from their words, and so need quieter arms between those."""
+        suits, labels = self.traits.suits.copy(), self.vocabulary.labels
+        for row, label in [*enumerate(labels), (-1, NEUTRAL)]:
+            if quieter := clip_sets().gesturing.get(self.vocabulary.family(label)):
+                suits[row, SPEAKING, PARTS.index("arms")] = self._members(quieter, "arms")
+        return self.traits._replace(suits=suits)
 
     @cached_property
     def _timelines(self) -> dict[Part, Timeline]:

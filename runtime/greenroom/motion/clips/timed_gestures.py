@@ -8,7 +8,15 @@ import numpy as np
 
 from greenroom.base.arrays import Floats
 from greenroom.content.animation.clips import Clip, Key
-from greenroom.content.animation.gestures import END, START, PhaseTimes, gesture_shapes, smallest_hand
+from greenroom.content.animation.gestures import (
+    END,
+    READY,
+    START,
+    STROKE_END,
+    PhaseTimes,
+    gesture_shapes,
+    smallest_hand,
+)
 from greenroom.motion.body.physique import physique
 from greenroom.motion.body.rig import LEFT
 from greenroom.motion.clips import hand_keys as h
@@ -16,7 +24,10 @@ from greenroom.motion.maths.ramps import DEGREE, ease, mix
 from greenroom.motion.maths.vectors import Vector
 
 # However it is timed, no part of a gesture takes fewer seconds than these.
-QUICKEST_HAND, QUICKEST_HEAD, _QUICKEST_SWING = 0.34, 0.14, 0.13
+QUICKEST_HAND, QUICKEST_HEAD, _QUICKEST_SWING, _QUICKEST_HAND_STROKE = 0.38, 0.14, 0.1, 0.18
+_QUICKEST_FINGERS = 0.55  # from a fist to an open hand
+_GLANCING = 0.6
+_FULL_HEAD_SWING = 0.25  # seconds. A quicker one is smaller in proportion.
 SETTLING = 0.25  # seconds from the stroke's end to the hold
 _EASING_OUT, _COMING_TO_REST = 0.55, 0.08  # seconds, of one that is cut short
 _READY, _STROKE, _REBOUND, _HOLD = range(4)
@@ -40,6 +51,8 @@ class Gesturing(NamedTuple):
     drift: tuple[float, float] = (0.0, 0.0)  # that point's metres a second in x and z
     cut: float | None = None  # when it was cut short
     word: int | None = None  # that of its speaker's line which called for it
+    glances: bool = False  # Whether the head and eyes turn to `point` too.
+    reach: float = 1.0  # 0..1, how far toward it the arm has room to go
 
     @property
     def start(self) -> float:
@@ -60,11 +73,21 @@ def playable(name: str, times: PhaseTimes, repetitions: int, now: float) -> tupl
     start, ready, stroke_start, stroke, stroke_end, relax, end = times
     quickest = QUICKEST_HAND if uses_hands(name) else QUICKEST_HEAD
     start = max(start, now)
+    swing = _QUICKEST_HAND_STROKE if uses_hands(name) else _QUICKEST_SWING
     ready, stroke_end = max(ready, start + quickest), max(stroke_end, stroke + _QUICKEST_SWING)
     relax = max(relax, stroke_end, ready)
-    fitting = int(((stroke_end - stroke) / _QUICKEST_SWING + 1) / 2 + 1e-6)
-    kept = start, ready, min(stroke_start, stroke - _QUICKEST_SWING), stroke, stroke_end, relax
-    return (*kept, max(end, relax + quickest)), max(min(repetitions, fitting), 1)
+    fitting = int(((stroke_end - stroke) / swing + 1) / 2 + 1e-6)
+    kept = start, ready, min(stroke_start, stroke - min(quickest, _QUICKEST_HAND_STROKE)), stroke, stroke_end, relax
+    return (*kept, max(end, relax + (_QUICKEST_FINGERS if uses_hands(name) else quickest))), max(
+        min(repetitions, fitting), 1
+    )
+
+
+def largest_amount(name: str, times: PhaseTimes, repetitions: int) -> float:
+    """That at which the head keeps within its speed."""
+    start, _, _, stroke, stroke_end, _, _ = times
+    swing = min(max(stroke - start, QUICKEST_HEAD), (stroke_end - stroke) / (2 * repetitions - 1))
+    return 1.0 if uses_hands(name) else swing / _FULL_HEAD_SWING
 
 
 def progress(gesture: Gesturing, time: float) -> tuple[float, int, int, float]:
@@ -81,6 +104,20 @@ def progress(gesture: Gesturing, time: float) -> tuple[float, int, int, float]:
         return weight, _REBOUND, _HOLD, ease((time - stroke_end) / SETTLING)
     swing, share = divmod((time - stroke) / (stroke_end - stroke) * (2 * gesture.repetitions - 1), 1)
     return weight, _STROKE, _REBOUND, ease(1 - share if swing % 2 else share)
+
+
+def fingers_behind(gesture: Gesturing, time: float) -> float:
+    """The share of their way that the fingers have made, against the hand's. They follow a hurried hand."""
+    elapsed, preparing = time - gesture.start, gesture.times[READY] - gesture.start
+    if preparing >= _QUICKEST_FINGERS or not 0 < elapsed < _QUICKEST_FINGERS:
+        return 1.0
+    return ease(elapsed / _QUICKEST_FINGERS) / ease(elapsed / preparing)
+
+
+def glance(gesture: Gesturing, time: float) -> float:
+    """How far the eyes have gone to its target. They come back while the hand is still held."""
+    leaves = min(gesture.times[STROKE_END], math.inf if gesture.cut is None else gesture.cut)
+    return ease((time - gesture.start) / _GLANCING) * (1 - ease((time - leaves) / _EASING_OUT))
 
 
 @cache

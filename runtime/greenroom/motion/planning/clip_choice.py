@@ -10,7 +10,7 @@ from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.base.timing import TICK
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.motion.clips import mood_style
-from greenroom.motion.clips.clip_library import SILENT, SPEAKING, WALKING, ClipTraits
+from greenroom.motion.clips.clip_library import SILENT, SPEAKING, WALKING, ClipLibrary, ClipTraits
 from greenroom.motion.maths import vectors as v
 from greenroom.motion.maths.ramps import look_up, mix
 from greenroom.motion.maths.vectors import Vector
@@ -25,12 +25,13 @@ TEMPO_PER_AROUSAL = 0.3
 
 _IDLE_FADE = 1.35  # A change that nothing caused is unhurried.
 _ROUNDABOUT_FADE = 1.25
+_NEARLY_FADED_IN = 0.9
 _SHORTEST_GESTURE = 2.0  # A shorter loop, such as one clap, would be over before it had faded in.
 _SLOWEST, _TEMPO_SPREAD = 0.92, 0.16
 # How much of a clip's full movement each intensity gets. The default 0.7 is nearly all of it.
 # It rises fastest between a stranger's faint response and the weakest that a friend or rival has.
 _INTENSITIES, _SIZES = np.array([0, 0.15, 0.3, 0.7, 1]), np.array([0.12, 0.26, 0.62, 0.92, 1.08])
-_STRONG = 0.45  # intensity
+STRONG = 0.45  # intensity
 _MOOD_CHOOSES_ABOVE = 0.5  # its strength
 _NO_MOOD = -1
 _CLIPS, _DRAWS = randomness.purpose("clips"), 4
@@ -39,9 +40,15 @@ _PLAINEST = (0.0, 1.0, 0.5)  # In place of draws: the first clip, on its own sid
 
 def draw(composition: Composition, motion: MotionModel, cues: MotionCues, drawing: Bools, aim: Floats) -> None:
     """`drawing` (n, parts) marks the parts that take a new clip."""
-    traits = motion.clip_library.traits
+    traits = motion.clip_traits
     weights = np.empty(len(traits.seconds))
     _draw(composition, traits, cues, motion.streams, motion.members.is_limited, drawing, aim, weights)
+
+
+def seconds_to_stroke(library: ClipLibrary, clip: int) -> float:
+    """From when a gesture is asked for. A stroke cannot show before its clip has nearly faded in."""
+    fade = _FADE[library.part[clip]] * (_ROUNDABOUT_FADE if library.traits.roundabout[clip] else 1.0)
+    return max(library.stroke(clip), float(fade) * _NEARLY_FADED_IN)
 
 
 @compiled
@@ -79,7 +86,7 @@ def _draw(
             c.due[who, part] = now + (asked if asked > 0 else max(traits.seconds[clip], _SHORTEST_GESTURE))
             c.gesture_ends[who, part] = c.due[who, part]
         else:
-            feeling_first = now - c.felt_at[who] < FEELING_BEFORE_TALK / 2 and intensity >= _STRONG
+            feeling_first = now - c.felt_at[who] < FEELING_BEFORE_TALK / 2 and intensity >= STRONG
             suitable = traits.suits[label, SILENT if feeling_first else c.activity[who], part]
             octant = _choosing_mood(traits.suits_mood, mood, part, c.activity[who])
             if label == NEUTRAL_INDEX and octant != _NO_MOOD:

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 from greenroom.base.timing import TICK
 from greenroom.content.animation.clips import Part
-from greenroom.content.animation.gestures import PhaseTimes, gesture_shapes
+from greenroom.content.animation.gestures import START, PhaseTimes, gesture_shapes
 from greenroom.content.scenes.places import Target
 from greenroom.motion.body.rig import LEFT, RIGHT
-from greenroom.motion.clips.timed_gestures import Gesturing, playable
-from greenroom.simulation.gestures import hand_choice
+from greenroom.motion.clips.timed_gestures import Gesturing, largest_amount, playable
+from greenroom.simulation.gestures.hands import leading_side, reach_toward
 from greenroom.simulation.movement import targets
 
 if TYPE_CHECKING:
@@ -30,20 +30,31 @@ def start(
     target: Target | None = None,
     repetitions: int = 1,
     word: int | None = None,
-) -> None:
-    """`times` are stage seconds, and may lie ahead. `hands` is left, right, both, or one for whichever suits."""
+    glances: bool = False,
+) -> Gesturing:
+    """`times` are stage seconds, and may lie ahead.
+
+    `hands` is left, right or both. It may also be one or spare, which leave the side to `leading_side`.
+    """
     who, now = simulation.model.index[character], simulation.ticks * TICK
     times, repetitions = playable(name, times, repetitions, now)
-    gesture = Gesturing(name, times, amount, (), repetitions, word=word)
+    gesture = Gesturing(
+        name, times, min(amount, largest_amount(name, times, repetitions)), (), repetitions, word=word, glances=glances
+    )
     if target is not None:
         is_character = targets.character_named(simulation.errands, target) is not None
-        gesture = gesture._replace(point=targets.point_of(simulation.errands, target))
+        point = targets.point_of(simulation.errands, target)
+        gesture = gesture._replace(point=point, reach=reach_toward(simulation, who, point))
         gesture = _following(simulation, gesture._replace(target=str(target))) if is_character else gesture
     own = simulation.gestures.setdefault(character, [])
-    lead = hand_choice.leading_side(simulation, who, gesture, own)
+    lead = leading_side(simulation, who, gesture, own, is_spare=hands == "spare")
     is_both = (hands or gesture_shapes()[name].hands) == "both"
     sides = _SIDES.get(hands or "", (lead, 1 - lead) if is_both else (lead,))
-    insort(own, gesture._replace(sides=sides), key=lambda each: each.start)
+    gesture = gesture._replace(sides=sides)
+    insort(own, gesture, key=lambda each: each.start)
+    if word is None:
+        simulation.word_gestures.reconsider(character)
+    return gesture
 
 
 def ease_out(simulation: "Simulation", character: str, which: Callable[[Gesturing], bool] | None = None) -> None:
@@ -62,7 +73,13 @@ def update(simulation: "Simulation") -> None:
     """One tick, after motion's own."""
     now = simulation.ticks * TICK
     for character, own in list(simulation.gestures.items()):
-        own[:] = [_following(simulation, each) if each.target else each for each in own if each.end > now]
+        for at in reversed(range(len(own))):
+            if own[at].times[START] >= now + TICK:
+                continue
+            if own[at].end <= now:
+                del own[at]
+            elif own[at].target:
+                own[at] = _following(simulation, own[at])
         if not own or character not in simulation.model.names:
             del simulation.gestures[character]
 

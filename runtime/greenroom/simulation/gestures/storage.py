@@ -7,6 +7,8 @@ from pydantic import Field, TypeAdapter
 from greenroom.base.schema import Number, Unit
 from greenroom.content.animation.gestures import gesture_shapes
 from greenroom.motion.clips.timed_gestures import Gesturing, playable
+from greenroom.simulation.gestures.selection import Stroke
+from greenroom.simulation.gestures.word_gestures import Speaker, WordGestures
 
 # Posing checks nothing, so a damaged snapshot must be refused here.
 _Stored = tuple[
@@ -20,6 +22,8 @@ _Stored = tuple[
     tuple[Number, Number],
     Number | None,
     int | None,
+    bool,
+    Unit,
 ]
 _ROUNDING = 1e-6
 
@@ -37,6 +41,26 @@ def load(data: dict[str, Any] | None) -> dict[str, list[Gesturing]]:
         name: [_checked(Gesturing(*each)) for each in own if each[0] in gesture_shapes()]
         for name, own in stored.items()
     }
+
+
+def dump_plans(plans: WordGestures) -> dict[str, Any]:
+    speakers = {
+        name: [each.began, each.due, each.text, each.ends, list(map(list, each.strokes))]
+        for name, each in plans.speakers.items()
+    }
+    return {"speakers": speakers, "heard": list(plans.heard)}
+
+
+def load_plans(data: dict[str, Any] | None) -> WordGestures:
+    plans = WordGestures(heard=dict.fromkeys(map(str, data["heard"]))) if data else WordGestures()
+    for name, (began, due, text, ends, strokes) in data["speakers"].items() if data else ():
+        known = [
+            Stroke(kind, abs(int(word)), float(spoken), float(time))
+            for kind, word, spoken, time in strokes
+            if kind in gesture_shapes()
+        ]
+        plans.speakers[name] = Speaker(int(began), int(due), str(text), int(ends), known)
+    return plans
 
 
 def _checked(gesture: Gesturing) -> Gesturing:

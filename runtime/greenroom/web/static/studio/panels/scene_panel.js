@@ -33,6 +33,7 @@ const NATURAL_PARTS = {
   spacing: "They stand in groups",
   actions: "Feeling leads to action",
   touch: "They touch",
+  gestures: "Words lead to gestures",
 };
 
 /** @param {Studio} studio */
