@@ -19,6 +19,18 @@ _MODELS: dict[str, tuple[str, Any]] = {
 }
 KINDS = tuple(_MODELS)
 _SHORTHANDS = (0.5, "word", [0.25, 0.75])
+_AUDIO_FILE = {"type": "string", "description": "Only in a script: a WAV file's path, from the script's folder."}
+_NUMBERED_SHAPE = {
+    "type": "array",
+    "prefixItems": [{"type": "number", "minimum": 0}, {"type": "integer", "minimum": 0}],
+    "minItems": 2,
+    "maxItems": 2,
+}
+_FOREIGN_VISEMES = (
+    {"type": "array", "items": _NUMBERED_SHAPE},
+    {"type": "array", "items": {"type": "object"}},
+    {"type": "object", "required": ["mouthCues"]},
+)
 
 
 def json_schema(kind: str) -> str:
@@ -30,6 +42,9 @@ def json_schema(kind: str) -> str:
         fields = definition.get("properties", {})
         if "look" in fields:  # It is laid over a character's own before it is checked, so its model is a plain table.
             fields["look"] = schemas["look", "validation"]
+        if "viseme_set" in fields:  # These are turned into `audio` and our own visemes before the model sees them.
+            fields["audio_file"] = _AUDIO_FILE
+            fields["visemes"] = {"anyOf": [fields["visemes"], *_FOREIGN_VISEMES]}
         if fields.get("format", {}).get("type") == "integer":
             fields["format"] = {"const": fields["format"]["default"]}
     for request in (Hello, AskState, Subscribe) if kind == "events" else ():

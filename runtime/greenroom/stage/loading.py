@@ -32,7 +32,7 @@ def read_scene_and_script(
         resolved, events, script_path = loaded.scene, list[Event](), script_path or loaded.script
     elif is_transcript(path := scene_path(scene)):
         opened.append(path)
-        resolved, events = stage_transcript(path)
+        resolved, events = stage_transcript(path, opened)
     else:
         loaded = load_scene(path, opened)
         with located_in(path):
@@ -43,5 +43,5 @@ def read_scene_and_script(
         resolved = resolved.model_copy(update={"seed": validate(Settings, {"seed": seed}).seed})
     if script_path is not None:
         opened.append(script_path)
-        events = load_script(script_path, resolved)
+        events = load_script(script_path, resolved, opened)
     return resolved, events

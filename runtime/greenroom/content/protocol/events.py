@@ -5,7 +5,6 @@ from itertools import pairwise
 from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
 
 from pydantic import (
-    AfterValidator,
     ConfigDict,
     Field,
     ValidatorFunctionWrapHandler,
@@ -35,6 +34,7 @@ from greenroom.content.animation.clips import Part
 from greenroom.content.animation.faces import faces
 from greenroom.content.animation.props import PROPS, PropName
 from greenroom.content.animation.touches import TOUCHES, TouchName
+from greenroom.content.protocol import viseme_sets
 from greenroom.content.protocol.event_base import CharacterEvent, Timed
 from greenroom.content.protocol.held_acting import BmlBlock, EndHeld, HeldFace, HeldGaze, HeldPose
 from greenroom.content.protocol.sounds import Audio
@@ -48,16 +48,21 @@ from greenroom.content.scenes.crowds import Far
 from greenroom.content.scenes.places import Target
 
 DEFAULT_INTENSITY = 0.7
+_OVERRUN_SECONDS = 0.1
 Tone: TypeAlias = Literal["insult", "threat", "rudeness", "kindness", "apology", "plain"]
 
 
-def _viseme(name: str) -> str:
-    if name.casefold() not in faces().visemes:
+def _viseme(given: object, check: ValidatorFunctionWrapHandler) -> str:
+    if isinstance(given, str) and given.casefold() in faces().visemes:
+        return given.casefold()
+    if advice := viseme_sets.advice_on(given):
+        raise ValueError(advice)
+    if (name := str(check(given))).casefold() not in faces().visemes:
         raise unknown("viseme", name, faces().visemes)
     return name.casefold()
 
 
-Viseme = Annotated[Name, AfterValidator(_viseme)]
+Viseme = Annotated[Name, WrapValidator(_viseme)]
 
 
 def _spelled(kind: str, names: tuple[str, ...]) -> WrapValidator:
@@ -87,6 +92,19 @@ class Piece(CharacterEvent):
     audio: Audio | None = None
     visemes: tuple[tuple[Moment, Viseme], ...] = ()  # The second at which each shape begins.
     word_times: tuple[Moment, ...] = ()  # The second at which each word begins.
+    viseme_set: viseme_sets.VisemeSet | None = None  # Whose shapes were sent. They become ours, and this is dropped.
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_our_terms(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        if "audio_file" in data:
+            raise FieldError(("audio_file",), "only a script can name a file; send its bytes in base64, as `audio`")
+        if data.get("viseme_set") is not None or ("visemes" in data and viseme_sets.is_foreign(data["visemes"])):
+            data = dict(data)
+            data["visemes"] = viseme_sets.own_visemes(data.get("visemes", ()), data.pop("viseme_set", None))
+        return data
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -95,6 +113,10 @@ class Piece(CharacterEvent):
                 raise FieldError((field,), f"has more than the limit of {limits.VISEMES}; split the line")
             if any(later < earlier for earlier, later in pairwise(times)):
                 raise FieldError((field,), "should be in order of time")
+            if self.audio and times and times[-1] > self.audio.seconds + _OVERRUN_SECONDS:
+                at_field((field,), viseme_sets.check_unit, times)
+                if times[0] > self.audio.seconds + _OVERRUN_SECONDS:
+                    raise FieldError((field,), "begin after the sound ends; count their times from this piece's start")
         return self
 
 

@@ -13,6 +13,7 @@ from greenroom.base.timing import speaking_seconds
 from greenroom.content.protocol.admission import Admission
 from greenroom.content.protocol.bml_scripts import is_bml_script, scripted_blocks
 from greenroom.content.protocol.events import Event, Say, awaited_id, characters_in, parse_event, targets_in
+from greenroom.content.protocol.script_sounds import ScriptSounds
 from greenroom.content.protocol.script_waits import check_waits
 from greenroom.content.psychology.relationships import built_in_kinds
 from greenroom.content.psychology.vocabulary import Vocabulary, spelling
@@ -32,13 +33,13 @@ def is_transcript(path: Path) -> bool:
     return path.suffix.lower() in ENDINGS
 
 
-def read_script(path: Path, scene: Scene | None = None) -> list[tuple[int, Event]]:
+def read_script(path: Path, scene: Scene | None = None, opened: list[Path] | None = None) -> list[tuple[int, Event]]:
     """Line numbers and events in order of time. An event with no `at` happens with the one above it."""
-    numbered, time = [], 0.0
+    numbered, time, sounds = [], 0.0, ScriptSounds(path.parent, opened)
     with _in_file(path):
         for number, message in _messages(path, scene):
             with _on_line(number):
-                event = parse_event(message)
+                event = parse_event(sounds.put_into(message))
             if event.at is None:
                 event = event.model_copy(update={"at": time})
             time = event.at or 0.0
@@ -46,14 +47,14 @@ def read_script(path: Path, scene: Scene | None = None) -> list[tuple[int, Event
     return sorted(numbered, key=lambda each: each[1].at or 0.0)
 
 
-def load_script(path: Path, scene: Scene) -> list[Event]:
-    """The script's events, with every name checked against the scene."""
-    return _admitted(path, read_script(path, scene), scene)
+def load_script(path: Path, scene: Scene, opened: list[Path] | None = None) -> list[Event]:
+    """The script's events, with every name checked against the scene. `opened` collects its sound files."""
+    return _admitted(path, read_script(path, scene, opened), scene)
 
 
-def stage_transcript(path: Path) -> tuple[Scene, list[Event]]:
+def stage_transcript(path: Path, opened: list[Path] | None = None) -> tuple[Scene, list[Event]]:
     """A scene for a transcript that has none: whoever speaks or is spoken to, as acquaintances."""
-    numbered = read_script(path)
+    numbered = read_script(path, None, opened)
     roster, cast, vocabulary = Roster([]), [], Vocabulary()
     places = [*load_set(_TRANSCRIPT_SET).places, CAMERA]
     for number, event in numbered:

@@ -74,7 +74,7 @@ def _conditions(sweep: SweepFile, path: Path) -> Iterator[Condition]:
         try:
             loaded = resolve_scene(validate(SceneFile, written), path.parent, files)
             load_captures(loaded.scene.clips)
-            script = load_script(loaded.script, loaded.scene) if loaded.script else []
+            script = load_script(loaded.script, loaded.scene, files) if loaded.script else []
         except GreenroomError as error:
             given = ", ".join(f"{key} = {quote(value)}" for key, value in zip(sweep.vary, chosen, strict=True))
             raise FieldError(("vary",), f"with {given}: {error}") if given else error from None

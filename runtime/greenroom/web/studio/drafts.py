@@ -54,7 +54,7 @@ def read_draft(path: Path, data: bytes, known: Iterable[OmittedPart] = ()) -> Dr
     if loaded.script:
         files.append(loaded.script)
         try:
-            events = load_script(loaded.script, loaded.scene)
+            events = load_script(loaded.script, loaded.scene, files)
         except GreenroomError as error:
             fault = str(error).replace(str(loaded.script), loaded.script.name, 1)
     return Draft(data, loaded.scene, loaded.script, events, fault, files, omitted, written)

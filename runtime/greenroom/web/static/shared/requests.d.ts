@@ -24,8 +24,9 @@ export type StageEvent =
       character: string;
       text?: string;
       audio?: string | null;
-      visemes?: [number, string][];
+      visemes?: [number, string][] | [number, number][] | {}[] | {};
       word_times?: number[];
+      viseme_set?: ("oculus" | "azure" | "rhubarb") | null;
       to?: string | null;
       emotion?: string | null;
       intensity?: number | null;
@@ -36,6 +37,7 @@ export type StageEvent =
       seconds?: number | null;
       open?: boolean;
       tags?: boolean;
+      audio_file?: string;
     }
   | {
       at?: number | null;
@@ -46,10 +48,12 @@ export type StageEvent =
       character: string;
       text?: string;
       audio?: string | null;
-      visemes?: [number, string][];
+      visemes?: [number, string][] | [number, number][] | {}[] | {};
       word_times?: number[];
+      viseme_set?: ("oculus" | "azure" | "rhubarb") | null;
       type: "more";
       end?: boolean;
+      audio_file?: string;
     }
   | {
       at?: number | null;
