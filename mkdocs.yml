@@ -89,6 +89,7 @@ nav:
       - models/appraisal.md
       - models/game-experiments.md
       - models/detection.md
+      - models/lip-sync.md
   - Reference:
       - reference/glossary.md
       - reference/commands.md
@@ -101,6 +102,7 @@ nav:
       - Programming:
           - reference/protocol.md
           - reference/lines.md
+          - reference/sound.md
           - reference/python.md
           - reference/api.md
           - reference/emotionml.md

@@ -15,6 +15,7 @@ from greenroom import GreenroomError
 from greenroom.base import limits
 from greenroom.content.animation.faces import FACE, faces
 from greenroom.content.protocol.events import Say
+from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Member
 from greenroom.stage.loading import read_scene_and_script
 from greenroom.stage.output.video_plan import VideoPlan
@@ -356,3 +357,19 @@ def test_without_the_extra_voices_says_how_to_install_it(tmp_path):
     assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
     assert "pip install" in done.stderr
     assert "[voices]" in done.stderr
+
+
+def test_a_voice_carries_the_emotion_in_its_pace_pitch_and_loudness(synthesiser):
+    voices = (JOHN.feeling(Vocabulary().pad(label), 0.7) for label in ("sadness", "neutral", "anger"))
+    clips = [synthesiser.order(voice, "I did not expect to see you here.").result() for voice in voices]
+    for measure in (pitch, lambda clip: 1 / clip.seconds, lambda clip: clip.samples().std()):
+        sad, neutral, angry = map(measure, clips)
+        assert 1.02 * sad < neutral < angry / 1.02
+
+
+def test_a_clip_times_every_word_even_where_a_number_is_said_as_several(synthesiser):
+    clip = synthesiser.order(JOHN, "Pay 1,275 to my mum").result()
+    pay, number, to, _, mum = clip.word_times
+    assert pay < 0.2
+    assert to - number > 1
+    assert min(abs(start - mum) for start, shape in clip.visemes if shape == "mbp") < 0.05

@@ -22,13 +22,11 @@ from greenroom.stage.loading import read_scene_and_script
 from greenroom.stage.run import Run
 from greenroom.stage.timeline.intake import Intake
 from greenroom.stage.timeline.timeline import Timeline
-from greenroom.stage.voices.lip_sync import visemes_of_sound
 
 if TYPE_CHECKING:
     from greenroom.stage.bml.realiser import Realiser
 
 log = logging.getLogger("greenroom")
-_LONG_SOUND_SECONDS = 2.0  # Finding the mouth's shapes in more than this could delay a tick.
 
 
 class Performance(Run):
@@ -103,11 +101,9 @@ class Performance(Run):
     def reader_for(self, event: Event) -> Callable[[], Event] | None:
         """For text or sound that must be read, a function that does so on any thread. Its result takes its place."""
         read = self._text_reader(event)
-        if not (event.type == "say" or event.type == "more") or event.visemes or not (audio := event.audio):
+        if not (event.type == "say" or event.type == "more") or not (hear := self.intake.sound_reader(event)):
             return read
-        if audio.seconds < _LONG_SOUND_SECONDS:
-            return read
-        return lambda: (read() if read else event).model_copy(update={"visemes": visemes_of_sound(audio)})
+        return lambda: (read() if read else event).model_copy(update={"audio": hear()})
 
     def _text_reader(self, event: Event) -> Callable[[], Say] | None:
         if event.type != "say" or isinstance(event, AnalysedSay) or event.character not in self.cast():

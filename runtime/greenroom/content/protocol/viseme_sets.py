@@ -1,6 +1,6 @@
 """Other programs' mouth shapes and timings, turned into Greenroom's own."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
 from greenroom.base.errors import GreenroomError, quote, unknown
@@ -52,7 +52,7 @@ def own_visemes(given: Any, name: object) -> list[tuple[Any, str]]:
     visemes: list[tuple[Any, str]] = []
     has_end = False
     for place, each in enumerate(given):
-        shapes = at_field(("visemes", place), list, _shapes(each, name.casefold()))
+        shapes = at_field(("visemes", place), _shapes, each, name.casefold())
         if has_end and shapes[0][0] == visemes[-1][0]:
             visemes.pop()  # This one follows the last with no gap.
         visemes += shapes
@@ -64,9 +64,8 @@ def own_visemes(given: Any, name: object) -> list[tuple[Any, str]]:
 def is_foreign(given: object) -> bool:
     """Whether the visemes are another program's own objects."""
     first = given[0] if isinstance(given, list | tuple) and given else None
-    return (isinstance(given, Mapping) and "mouthCues" in given) or bool(
-        _plain_keys(first).keys() & {"visemeid", "value"}
-    )
+    is_rhubarb_file = isinstance(given, Mapping) and "mouthCues" in given
+    return is_rhubarb_file or not _plain_keys(first).keys().isdisjoint(("visemeid", "value"))
 
 
 def advice_on(shape: object) -> str | None:
@@ -83,7 +82,7 @@ def check_unit(times: Sequence[float]) -> None:
         raise GreenroomError(f"should be timed in seconds from the piece's start, but looks timed in {unit}")
 
 
-def _shapes(given: object, name: str) -> Iterator[tuple[Any, str]]:
+def _shapes(given: object, name: str) -> list[tuple[Any, str]]:
     keys = _plain_keys(given)
     if name == "azure" and {"visemeid", "audiooffset"} <= keys.keys():
         ticks = _time(keys["audiooffset"])
@@ -91,15 +90,13 @@ def _shapes(given: object, name: str) -> Iterator[tuple[Any, str]]:
             raise GreenroomError(
                 f"audioOffset should be in Azure's ticks of 100 ns, but {ticks} looks like another unit"
             )
-        yield ticks / _AZURE_TICKS, _shape(keys["visemeid"], name)
-    elif name == "rhubarb" and {"start", "value"} <= keys.keys():
-        yield _time(keys["start"]), (shape := _shape(keys["value"], name))
-        if "end" in keys and shape != "rest":
-            yield _time(keys["end"]), "rest"
-    elif isinstance(given, list | tuple) and len(given) == 2:
-        yield _time(given[0]), _shape(given[1], name)
-    else:
-        raise GreenroomError(f"should be {_FORMS[name]}")
+        return [(ticks / _AZURE_TICKS, _shape(keys["visemeid"], name))]
+    if name == "rhubarb" and {"start", "value"} <= keys.keys():
+        start, shape = _time(keys["start"]), _shape(keys["value"], name)
+        return [(start, shape), *([(_time(keys["end"]), "rest")] if "end" in keys and shape != "rest" else [])]
+    if isinstance(given, list | tuple) and len(given) == 2:
+        return [(_time(given[0]), _shape(given[1], name))]
+    raise GreenroomError(f"should be {_FORMS[name]}")
 
 
 def _plain_keys(given: object) -> dict[str, Any]:

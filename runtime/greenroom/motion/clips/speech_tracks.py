@@ -30,7 +30,7 @@ _SOUNDS = {
 }
 _VISEME = {letters: viseme for viseme, spellings in _SOUNDS.items() for letters in spellings.split()}
 _SPELLING = re.compile("|".join(sorted(_VISEME, key=len, reverse=True)))
-_VOWELS = ("aa", "ee", "ih", "oh", "ou")
+VOWELS = ("aa", "ee", "ih", "oh", "ou")
 _TOKEN = re.compile(r"[\w']+|[.,!?;:\u2026\u2014]+")
 _SILENT_E = re.compile(r"(?<=[aeiou][^aeiouc])e(?=s?$)")
 _UNSTRESSED = re.compile(
@@ -68,6 +68,10 @@ def spelled_seconds(word: str) -> float:
     return sum(length for sound, length in _spelled(word) if sound != REST)
 
 
+def spelled_sounds(word: str) -> list[str]:
+    return [sound for sound, _ in _spelled(word)]
+
+
 def spelled_visemes(text: str, start: float, seconds: float) -> list[tuple[float, str]]:
     """For a word, or a part of one. Given too long for it, the mouth says it slowly and then rests."""
     sounds = _spelled(text)
@@ -88,7 +92,7 @@ def spelled_word_times(text: str, seconds: float) -> list[float]:
 
 def stresses_in(visemes: Sequence[tuple[float, str]], after: float) -> list[float]:
     """The longest vowels that leave a hand time to come back from a stress at `after`."""
-    vowels = [(end - start, start) for (start, sound), (end, _) in pairwise(visemes) if sound in _VOWELS]
+    vowels = [(end - start, start) for (start, sound), (end, _) in pairwise(visemes) if sound in VOWELS]
     return sorted(_spaced([vowel for vowel in vowels if vowel[1] >= after + _STRESS_GAP]).tolist())
 
 
@@ -104,7 +108,7 @@ def _is_spoken(token: str) -> bool:
 
 
 def _length(sound: str) -> float:
-    return _PAUSE_SECONDS if sound == REST else _VOWEL_SECONDS if sound in _VOWELS else _CONSONANT_SECONDS
+    return _PAUSE_SECONDS if sound == REST else _VOWEL_SECONDS if sound in VOWELS else _CONSONANT_SECONDS
 
 
 @cache
@@ -116,7 +120,7 @@ def _sounds(word: str) -> list[str]:
     letters = unicodedata.normalize("NFKD", word.casefold())
     found = [_VISEME[each] for each in _SPELLING.findall(_SILENT_E.sub("", letters))]
     # Digits and other scripts get a syllable a character, so that the mouth still moves.
-    return found or [sound for each in word for sound in ("nn", _VOWELS[ord(each) % len(_VOWELS)])]
+    return found or [sound for each in word for sound in ("nn", VOWELS[ord(each) % len(VOWELS)])]
 
 
 @lru_cache(maxsize=256)
@@ -153,7 +157,7 @@ def _timed_track(visemes: Visemes, seconds: float) -> Track:
             glide = min((end - start) * _GLIDE_SHARE, _LONGEST_GLIDE)
             times += [start + glide, end - glide]
             sounds += [sound, sound]
-            candidates += [(end - start, start + glide)] * (sound in _VOWELS)
+            candidates += [(end - start, start + glide)] * (sound in VOWELS)
     return Track(np.array(times), np.array([_shape(sound) for sound in sounds], float), _spaced(candidates), period)
 
 

@@ -96,7 +96,7 @@ class Pieces:
         if piece.word_times:
             self.word_times += [start + time for time in piece.word_times]
             self.settled = self.filled
-        elif piece.text and seconds >= _SHORT_CHUNK:
+        elif piece.text and seconds >= _SHORT_CHUNK and "word_times" not in piece.model_fields_set:
             self._settle_words(before + piece.text)
 
     def _give_up_spelling(self, now: float) -> None:

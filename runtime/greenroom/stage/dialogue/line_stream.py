@@ -11,7 +11,7 @@ from greenroom.content.protocol.events import Event, Feel, Gesture, Manner, More
 from greenroom.content.scenes.scene import Roster
 from greenroom.stage.dialogue.analysed_lines import with_emotion, with_tone
 from greenroom.stage.dialogue.tag_filter import TagFilter
-from greenroom.stage.voices.lip_sync import visemes_of_sound
+from greenroom.stage.voices.lip_sync.following import LipSync
 
 P = TypeVar("P", Say, More)
 OnWord = tuple[int, Event]
@@ -44,6 +44,7 @@ class LineStream:
     read: int = 0  # so many characters of it have been read as sentences
     sent: int = 0  # characters
     tagged_from: int = limits.STREAMED_CHARACTERS  # the place in the text of the first tag that named an emotion
+    lip_sync: LipSync | None = None
 
     @classmethod
     def of(cls, say: Say) -> "LineStream":
@@ -60,8 +61,9 @@ class LineStream:
             for place, tag in tags:
                 piece = self._act(piece, len(self.text) + place, readers.acting_of(tag) or Acting(), tagged)
         self.text += piece.text
-        if piece.audio and not piece.visemes:
-            piece = piece.model_copy(update={"visemes": visemes_of_sound(piece.audio)})
+        if piece.audio or piece.visemes or piece.word_times:
+            self.lip_sync = self.lip_sync or LipSync()
+            piece = self.lip_sync.timed(piece, self.text, is_last)
         is_whole = isinstance(piece, Say) and is_last
         return piece, tagged if is_whole else [*self._sentences(piece.character, readers, is_last), *tagged]
 

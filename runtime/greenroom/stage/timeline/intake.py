@@ -2,10 +2,13 @@
 
 import logging
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from copy import deepcopy
+from dataclasses import replace
 from functools import partial
 from itertools import chain
+from typing import Any
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
@@ -20,8 +23,10 @@ from greenroom.stage.dialogue.analysed_lines import with_emotion, with_tone
 from greenroom.stage.dialogue.line_stream import LineStream, OnWord, Readers
 from greenroom.stage.timeline.entries import Entry, PlannedLine
 from greenroom.stage.timeline.timeline import Timeline
+from greenroom.stage.voices.lip_sync.following import RehearsedSound
 
 log = logging.getLogger("greenroom")
+_LONG_SOUND_SECONDS = 1.0  # Finding the mouth's shapes in more than this could delay a tick.
 
 
 class Intake:
@@ -63,6 +68,23 @@ class Intake:
             self._check_room_for_sound(len(event.audio.wav))
         is_due = event.at is None or ticks_in(event.at) <= self._timeline.simulation.ticks + 1
         self._enter(Entry(event, group=group, is_due=is_due), sender)
+
+    def sound_reader(self, piece: Say | More) -> Callable[[], RehearsedSound] | None:
+        """For a long sound, a function that finds its shapes on any thread, so that `send` has them ready."""
+        if not piece.audio or piece.audio.seconds < _LONG_SOUND_SECONDS or isinstance(piece.audio, RehearsedSound):
+            return None
+        line = self._timeline.lines.open_line(piece.character)
+        stream = LineStream.of(piece) if piece.type == "say" else deepcopy(line.stream) if line else None
+        if stream is None:
+            return None
+        sound, readers = RehearsedSound.of(piece.audio), replace(self._readers(), emotion=False, tone=False)
+
+        def rehearse() -> RehearsedSound:
+            heard: Any = piece.model_copy(update={"audio": sound})
+            stream.take(heard, readers)
+            return sound
+
+        return rehearse
 
     def before_tick(self) -> None:
         """Makes due whatever the script and the senders have for the next tick."""

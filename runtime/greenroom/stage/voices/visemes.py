@@ -5,8 +5,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from greenroom.motion.clips import word_times
 from greenroom.motion.clips.speech_tracks import REST, Visemes
+from greenroom.stage.voices.lip_sync.word_alignment import word_times_in
 
 _PHONEMES = {
     "aa": "a\u0251\u00e6\u028c\u0250\u0276",
@@ -57,9 +57,8 @@ def word_times_of(text: str, phonemes: Iterable[tuple[str, float]], visemes: Vis
             starts.append(max(clock - _LEAD_SECONDS, 0.0))
         clock += seconds
     if len(starts) != len(words):  # eSpeak runs some words together, and says a number as several.
-        stretches = word_times.voiced_stretches(visemes, 0.0, clock)
-        starts = word_times.spread_words(words, stretches, word_times.pace_of(words, stretches))
-    return tuple(round(min(start, clock), 3) for start in starts)
+        starts = word_times_in(visemes, words)
+    return tuple(round(start, 3) for start in starts)
 
 
 def fitted_to_sound(visemes: Visemes, sound: NDArray[np.float32], rate: int) -> Visemes:

@@ -16,7 +16,7 @@ from greenroom.stage.voices import piper_voices
 from greenroom.stage.voices.voice_choice import Voice
 from greenroom.stage.voices.voice_clips import SAMPLE_RATE, VoiceClip, take_from, write_sound
 
-_RECIPE = 2  # Raise it when the same order would give another clip.
+_RECIPE = 3  # Raise it when the same order would give another clip.
 _MOST_CLIPS = 3000
 _MOST_HURRY = 1.6
 _FITTING_TRIES = 3
