@@ -101,7 +101,7 @@ def _slot(simulation: "Simulation", event: HeldEvent) -> object:
     """Shifts that share one replace each other."""
     library = simulation.model.motion.clip_library
     if event.type == "held_pose":
-        return library.part[library.index[event.clip]] if event.clip in library.index else None
+        return int(library.part[library.index[event.clip]]) if event.clip in library.index else None
     return event.type, event.type == "held_gaze" and event.influence == "head_alone"
 
 

@@ -172,7 +172,9 @@ def test_a_posture_is_taken_by_ready_and_given_up_by_its_end():
 
 def test_a_shifted_pose_comes_back_after_another_clip_and_ends_with_a_neutral_one():
     shift = '<postureShift id="{0}" start="{1}"><pose part="ARMS" lexeme="{0}"/></postureShift>'
-    stage = acting(shift.format("ARMS_AKIMBO", 0) + shift.format("ARMS_NEUTRAL", 20))
+    stage = acting(
+        shift.format("ARMS_AKIMBO", 0) + shift.format("ARMS_NEUTRAL", 20) + '<gazeShift id="g" target="dave"/>'
+    )
     send(stage, "gesture", "lisa", clip="wave", at=3, seconds=2)
     assert [of(to(stage, time), "lisa")["clips"]["arms"] for time in (2, 4, 6, 19)] == [
         "akimbo",

@@ -58,6 +58,14 @@ def test_an_ssml_break_is_a_pause():
     assert paused["s:m"] - plain["s:m"] == pytest.approx(0.8, abs=0.002)
 
 
+def test_a_sync_point_that_a_behaviour_lacks_is_taken_for_its_nearest():
+    written = '<speech id="s">Hi <tm id="m"/>.</speech><facelexeme id="f" lexeme="SMILE" stroke="s:relax"/>'
+    stage = bml_stage()
+    times = Sender(stage, block(written)).predicted
+    assert times["f:attackPeak"] == times["s:end"] == times["s:m"]
+    assert said(stage) == ["Hi."]
+
+
 def test_an_id_may_hold_a_minus_sign():
     written = '<speech id="s-1" start="2"><text>A <sync id="w-1"/>word.</text></speech>'
     times = Sender(bml_stage(), block(written + '<wait id="a" start="s-1:w-1" end="s-1:end-0.25"/>')).predicted
@@ -71,7 +79,7 @@ def test_an_id_may_hold_a_minus_sign():
         ('<sbm:gaze id="x" target="dave"/>', "CUSTOM_BEHAVIOUR_NOT_SUPPORTED", False),
         ('<lips id="x"/>', "BEHAVIOR_TYPE_NOT_SUPPORTED", False),
         ('<gaze id="x" target="dave" sbm:joint-range="EYES"/>', ATTRIBUTE, True),
-        ('<gaze id="x" target="dave" stroke="1"/>', ATTRIBUTE, True),
+        ('<gaze id="x" target="dave" ready="1" stroke="2"/>', ATTRIBUTE, True),
         ('<speech id="x"><prosody rate="slow">Hello.</prosody></speech>', ATTRIBUTE, True),
         ('<locomotion id="x" target="spot" manner="HOP"/>', ATTRIBUTE, True),
         ('<gaze id="x" target="lisa"/>', "NO_SUCH_TARGET", False),

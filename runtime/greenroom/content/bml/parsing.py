@@ -48,7 +48,7 @@ _OLDER_ATTRIBUTES = {
     "gaze": {"angle": "offsetAngle", "direction": "offsetDirection"},
     "wait": {"max-wait": "duration", "maxWait": "duration"},
 }
-_OLDER_KINDS = {"animation": "gesture"}
+_KINDS = {kind.lower(): kind for kind in SYNC_POINTS} | {"animation": "gesture"}
 _OLDER_SYNC_POINTS = {"stroke_start": "strokeStart", "stroke_end": "strokeEnd", "attack_peak": "attackPeak"}
 _ANY_SYNC_POINT = {*STROKED, "attackPeak"}
 _UNREAD = ("{undeclared:xml}", "{http://www.w3.org/XML/1998/", "{http://www.w3.org/2001/XMLSchema-instance}")
@@ -100,7 +100,7 @@ class _Reader:
                 except BmlError as error:
                     self.block.drop(constraint, is_required, error)
             else:
-                self._read_behaviour(element, _OLDER_KINDS.get(kind, kind), is_required)
+                self._read_behaviour(element, _KINDS.get(kind.lower(), kind), is_required)
 
     def _read_behaviour(self, element: Element, kind: str, is_required: bool) -> None:
         block, behaviour = self.block, Behaviour(self._id_of(element, kind), kind, is_required)

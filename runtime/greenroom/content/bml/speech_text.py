@@ -15,7 +15,7 @@ _UNHEARD = ("description", "desc", "meta", "metadata", "lexicon")
 _PLAINLY_READ = ("text", "speak", "p", "s", "break", *_MARKS)
 _PAUSE = re.compile(r"(\d{1,6}(?:\.\d{1,6})?)\s*(ms|s)")
 _PAUSES = {"none": 0.0, "x-weak": 0.1, "weak": 0.2, "medium": 0.4, "strong": 0.7, "x-strong": 1.0}  # seconds
-_WORD = re.compile(r"\S+")
+_WORD = re.compile(r"\S+(?:\s+[.,]+(?!\S))?")  # Greta puts a full stop on a line of its own.
 
 
 def read_speech(element: Element, behaviour: Behaviour) -> set[str]:
@@ -29,7 +29,7 @@ def read_speech(element: Element, behaviour: Behaviour) -> set[str]:
     words = list(_WORD.finditer(text))
     # A mark inside a word, or before its punctuation, comes after that word.
     starts = [word.start() for word in words]
-    behaviour.words = [word[0] for word in words]
+    behaviour.words = ["".join(word[0].split()) for word in words]
     for place, seconds in reading.pauses:
         before = bisect_left(starts, place)
         behaviour.pauses[before] = behaviour.pauses.get(before, 0.0) + seconds

@@ -1,7 +1,7 @@
 """How long the parts of a behaviour would like to take, and how they share out another length."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from greenroom.base import limits
@@ -11,6 +11,7 @@ from greenroom.motion.clips.speech_tracks import natural_seconds, spelled_word_t
 _FASTEST_SPEECH, _SLOWEST_SPEECH = 0.5, 2.0  # of its natural length
 _SHORTEST_MOVEMENT = 0.1  # seconds
 _LEAST_WEIGHT = 1e-6
+_AT_THE_ENDS = {"ready": "start", "strokeStart": "start", "strokeEnd": "end", "relax": "end"}
 _MOVEMENT_GIVES = 0.15  # of a movement's length, against a hold's whole length
 
 
@@ -35,6 +36,10 @@ class Timing:
     phases: Sequence[Phase]
     points: dict[str, int]
     shortest: float = 0.0  # seconds, in all
+    stand_ins: Mapping[str, str] = field(default_factory=dict)  # for the standard's points that it lacks
+
+    def find(self, point: str) -> int | None:
+        return self.points.get(point, self.points.get(self.stand_ins.get(point, "")))
 
 
 def movement(names: Sequence[str], times: Sequence[float], holds: Sequence[int] = ()) -> Timing:
@@ -42,7 +47,14 @@ def movement(names: Sequence[str], times: Sequence[float], holds: Sequence[int] 
     lengths = [later - earlier for earlier, later in pairwise(times)]
     gives = [length * (1 if number in holds else _MOVEMENT_GIVES) for number, length in enumerate(lengths)]
     phases = [Phase(length, give=give) for length, give in zip(lengths, gives, strict=True)]
-    return Timing(phases, {name: number for number, name in enumerate(names)}, _SHORTEST_MOVEMENT)
+    reached, left = names[1], "relax" if "relax" in names else "end"
+    stand_ins = dict.fromkeys(("ready", "attackPeak", "strokeStart", "stroke"), reached)
+    stand_ins |= dict.fromkeys(("strokeEnd", "relax"), left)
+    return Timing(phases, {name: number for number, name in enumerate(names)}, _SHORTEST_MOVEMENT, stand_ins)
+
+
+def unbroken(phase: Phase) -> Timing:
+    return Timing([phase], {"start": 0, "end": 1}, stand_ins=_AT_THE_ENDS)
 
 
 def speech(behaviour: Behaviour) -> Timing:
@@ -54,7 +66,7 @@ def speech(behaviour: Behaviour) -> Timing:
     for number, (start, end) in enumerate(pairwise([*starts, seconds + starts[0]] if starts else ()), 1):
         phases += [_spoken(end - start), _spoken(behaviour.pauses.get(number, 0.0))]
     marks = {name: 2 * words_before + 1 for name, words_before in behaviour.marks.items()}
-    return Timing(phases, {"start": 0, **marks, "end": len(phases)})
+    return Timing(phases, {"start": 0, **marks, "end": len(phases)}, stand_ins=_AT_THE_ENDS)
 
 
 def joined(phases: Sequence[Phase]) -> Phase:

@@ -67,9 +67,7 @@ class _Scheduler:
                 anchor = self._point(part.anchor, None)
                 links = [(anchor, self._point(other, None), part.kind) for other in part.others]
                 return list(dict.fromkeys(links))
-            return [
-                (self._point(time, part.id), self._own(part, name), "synchronize") for name, time in self._timed(part)
-            ]
+            return [(self._point(time, part.id), own, "synchronize") for own, time in self._timed(part)]
         except BmlError as error:
             if isinstance(part, Constraint):
                 self._block.drop(part.id, part.is_required, error)
@@ -77,17 +75,17 @@ class _Scheduler:
                 self._block.drop_behaviour(part, error)
             return []
 
-    def _timed(self, behaviour: Behaviour) -> Iterator[tuple[str, Reference]]:
-        points = self._timings[behaviour.id].points
+    def _timed(self, behaviour: Behaviour) -> Iterator[tuple[_Point, Reference]]:
+        timing = self._timings[behaviour.id]
+        taken = {timing.points[name] for name in behaviour.times if name in timing.points}
         for name, time in behaviour.times.items():
-            if name in points:
-                yield name, time
+            number = timing.find(name)
+            if number is not None and (name in timing.points or number not in taken):
+                taken.add(number)
+                yield (behaviour.id, number, 0.0), time
             elif not behaviour.has_failed:
-                reason = f"it plays without {quote(name)}, as its sync points are {', '.join(list(points)[:8])}"
+                reason = f"it plays without {quote(name)}, which is not one of its sync points"
                 self._block.warn(behaviour.id, "CUSTOM_ATTRIBUTE_NOT_SUPPORTED", reason)
-
-    def _own(self, behaviour: Behaviour, name: str) -> _Point:
-        return behaviour.id, self._timings[behaviour.id].points[name], 0.0
 
     def _point(self, reference: Reference, own: str | None) -> _Point:
         for path, seconds in reference.readings:
@@ -108,7 +106,7 @@ class _Scheduler:
             return None, 0, 0.0
         local = (own or "", *path) if len(path) == 1 else path[1:] if len(path) == 3 and path[0] == block.id else path
         if len(local) == 2 and (timing := self._timings.get(local[0])):
-            number = timing.points.get(local[1], timing.points.get(sync_point(local[1])))
+            number = timing.find(local[1] if local[1] in timing.points else sync_point(local[1]))
             if number is None and block.behaviours[local[0]].has_failed:  # The rest plays, as near as it can.
                 number = 0
             return None if number is None else (local[0], number, 0.0)
@@ -180,13 +178,13 @@ class _Scheduler:
 
     def _fix_lengths(self, name: str) -> None:
         network, stretches = self._network, self._stretches(name)
-        checkpoint = network.checkpoint()
-        if all(network.require(first, second, *[_whole(phase.natural)] * 2) for first, second, phase in stretches):
+        if self._fix_all(stretches, [phase.natural for _, _, phase in stretches]):
             return
-        network.restore(checkpoint)
         # The whole is fixed first, so that one stretch does not take all of a change that the others could share.
         nearest = sum(network.nearest_gap(first, second, _whole(phase.natural)) for first, second, phase in stretches)
         left = self._fix(stretches[0][0], stretches[-1][1], nearest / _PER_SECOND)
+        if self._fix_all(stretches[:-1], share_out(left, [phase for _, _, phase in stretches])):
+            return
         possible = [self._narrowed(*stretch) for stretch in stretches]
         lengths = share_out(left, possible)
         for number, (first, second, _) in enumerate(stretches[:-1]):
@@ -194,6 +192,14 @@ class _Scheduler:
             left -= got
             if _whole(got) != _whole(lengths[number]):
                 lengths[number + 1 :] = share_out(left, possible[number + 1 :])
+
+    def _fix_all(self, stretches: Sequence[tuple[int, int, Phase]], lengths: Sequence[float]) -> bool:
+        checkpoint = self._network.checkpoint()
+        for (first, second, _), length in zip(stretches, lengths, strict=False):
+            if not self._network.require(first, second, _whole(length), _whole(length)):
+                self._network.restore(checkpoint)
+                return False
+        return True
 
     def _narrowed(self, first: int, second: int, phase: Phase) -> Phase:
         """With the limits that the rest of the block puts on it."""

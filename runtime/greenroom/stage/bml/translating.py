@@ -110,7 +110,7 @@ class Translator:
             case "wait":
                 seconds = number(behaviour.attributes, "duration", 0, 0, limits.BML_SECONDS)
                 wait = Phase(seconds, least=0 if "end" in behaviour.times else seconds, give=1)
-                return Translation(Timing([wait], {"start": 0, "end": 1}))
+                return Translation(phases.unbroken(wait))
         return self._face(behaviour)
 
     def _speech(self, behaviour: Behaviour) -> Translation:
@@ -277,7 +277,7 @@ class Translator:
             self._whereabouts.stance = "stand"
             return [Move(**move, id=self._id(behaviour))]
 
-        return Translation(Timing([Phase(natural, least=running)], {"start": 0, "end": 1}), events, awaits="arrived")
+        return Translation(phases.unbroken(Phase(natural, least=running)), events, awaits="arrived")
 
     def _target(self, name: str) -> str:
         """In the scene's own spelling."""
