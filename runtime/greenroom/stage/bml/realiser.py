@@ -31,6 +31,7 @@ from greenroom.stage.timeline.timeline import Timeline
 log = logging.getLogger("greenroom")
 _BREATH_SECONDS = 0.3  # between turns
 _STOPPING_SECONDS = 0.3
+_VOICING_SECONDS = 0.8  # for our own voice to be made, so that the line and its gestures start together
 _EVENTS_TO_REPLACE = 3
 
 
@@ -54,7 +55,9 @@ class Realiser:
         character = block.character
         try:
             character = self._actor(block)
-            progress, plan = self._plan(block, character, self._next_tick if start is None else start)
+            needs_voice = self._timeline.voice and any(each.kind == "speech" for each in block.behaviours.values())
+            soonest = round(self._next_tick + (_VOICING_SECONDS if needs_voice else 0.0), 1)
+            progress, plan = self._plan(block, character, soonest if start is None else start)
         except BmlError as error:
             block.warn(None, error.kind, error.reason)
             block.has_failed = True

@@ -1,9 +1,10 @@
 """Giving a performance's lines our own voices, as the `audio` that a sender might have brought."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from functools import partial
+from heapq import nsmallest
 from itertools import islice
 from pathlib import Path
 
@@ -22,7 +23,7 @@ from greenroom.stage.voices.voice_orders import LINES_AHEAD, VoiceWait, brings_o
 _BREATH_SECONDS = 0.25  # After the sound, so that lines do not run together and a short one can be read.
 _EVENTS_AHEAD = 100
 
-_Order = tuple[Voice, str, float | None]
+_Order = tuple[Voice, str, float | None, tuple[float, ...]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +71,7 @@ class LiveVoices:
             if not any(isinstance(each.event, Piece) and brings_own_voice(each.event) for each in line.pieces):
                 line.voice = ClauseVoice(event, partial(self._order_clause, line))
             return None
-        order = self._voice(event), event.text, event.seconds
+        order = self._order_for(event)
         ordered = self._ahead.pop(order) if order in self._ahead else self._synthesiser.order(*order)
         return _WholeLineOrder(event, VoiceWait(ordered, self._patient))
 
@@ -88,23 +89,37 @@ class LiveVoices:
                 say = say.model_copy(update={"emotion": event.emotion, "intensity": event.intensity})
         return VoiceWait(self._synthesiser.order(self._voice(say), text), self._patient)
 
+    def _order_for(self, say: Say, earlier: Iterable[Event] = ()) -> _Order:
+        """A BML block's gestures are timed by its words, so the voice must keep to them."""
+        word_times = () if say.block_parts is None else say.word_times
+        return self._voice(say, earlier), say.text, say.seconds, word_times
+
+    def _block_orders(self) -> Iterator[_Order]:
+        timeline, model = self._performance.timeline, self._simulation.model
+        lines = [each for each in timeline.entries if each.group and each.event.type == "say" and not each.is_due]
+        for entry in nsmallest(LINES_AHEAD, lines, key=lambda each: each.event.at or 0.0):
+            if isinstance(say := entry.event, Say) and say.character in model.index:
+                if model.scene.detection:
+                    entry.event = say = with_emotion(say, self._performance.cast())
+                yield self._order_for(say)
+
     def _voice(self, say: Say, earlier: Iterable[Event] = ()) -> Voice:
         model = self._simulation.model
         voice = self._chooser.voice(model.scene.cast[model.index[say.character]])
         return voice_for(voice, say.character, say, self._simulation, earlier, say.at or 0.0)
 
     def _read_ahead(self) -> None:
-        """A script's lines are ordered early, so that they start on time."""
+        """A script's and a block's lines are ordered early, so that they start on time."""
         script, model = self._performance.script, self._simulation.model
-        coming: dict[_Order, None] = {}
+        coming = dict.fromkeys(self._block_orders() if self._performance.plays_blocks else ())
         events, cast = list(islice(script, _EVENTS_AHEAD)), self._performance.cast()
         for place, event in enumerate(events):
             if event.type == "say" and not (brings_own_voice(event) or event.open) and event.character in model.index:
                 if model.scene.detection and not (event.emotion or event.tags):
                     script[place] = read = analysed(event, cast)  # It is read only once.
                     events[place] = event = with_emotion(read, cast)
-                coming[self._voice(event, events[:place]), event.text, event.seconds] = None
-                if len(coming) == LINES_AHEAD:
+                coming[self._order_for(event, events[:place])] = None
+                if len(coming) >= LINES_AHEAD:
                     break
         for order in self._ahead.keys() - coming.keys():
             self._ahead[order].cancel()

@@ -39,9 +39,11 @@ class SpeechSynthesiser:
         self._cleanup.callback(self._queue.shutdown, cancel_futures=True)
         self._pool = self._cleanup.enter_context(WorkerPool())
 
-    def order(self, voice: Voice, text: str | None, seconds: float | None = None) -> Future[VoiceClip]:
-        """The speech is hurried to fit `seconds`. With no text, the voice is only loaded."""
-        return self._queue.submit(self._speak, voice, text, seconds)
+    def order(
+        self, voice: Voice, text: str | None, seconds: float | None = None, word_times: tuple[float, ...] = ()
+    ) -> Future[VoiceClip]:
+        """The speech is paced to come near `word_times`, and hurried to fit `seconds`. No text only loads the voice."""
+        return self._queue.submit(self._speak, voice, text, seconds, word_times)
 
     def __enter__(self) -> Self:
         return self
@@ -49,9 +51,9 @@ class SpeechSynthesiser:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
-    def _speak(self, voice: Voice, text: str | None, seconds: float | None) -> VoiceClip:
+    def _speak(self, voice: Voice, text: str | None, seconds: float | None, word_times: tuple[float, ...]) -> VoiceClip:
         speaking: Future[VoiceClip]
-        speaking = self._pool.submit(call_by_name, _WORKER, "speak", self._folder, voice, text, seconds)
+        speaking = self._pool.submit(call_by_name, _WORKER, "speak", self._folder, voice, text, seconds, word_times)
         try:
             return speaking.result()
         except (WorkerError, CancelledError):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import cache
 from importlib.metadata import version
+from operator import mul
 from pathlib import Path
 
 from greenroom.base import limits
@@ -18,22 +19,34 @@ from greenroom.stage.voices.voice_clips import SAMPLE_RATE, VoiceClip, take_from
 
 _RECIPE = 3  # Raise it when the same order would give another clip.
 _MOST_CLIPS = 3000
-_MOST_HURRY = 1.6
+_MOST_HURRY, _MOST_SLOWING = 1.6, 0.4
+_PACE_GAIN = 1.2  # A part of every sound keeps its length at any pace.
 _FITTING_TRIES = 3
 
 
-def speak(folder: Path, voice: Voice, text: str | None, seconds: float | None) -> VoiceClip:
+def speak(
+    folder: Path, voice: Voice, text: str | None, seconds: float | None, word_times: tuple[float, ...] = ()
+) -> VoiceClip:
     """With no text, the voice is only loaded."""
     _delete_oldest_once(folder)
     try:
         if text is None:
             piper_voices.load(voice.model)
             return VoiceClip("", 0.0, ())
-        return _fitted(folder, voice, text, seconds)
+        return _fitted(folder, _paced(folder, voice, text, word_times), text, seconds)
     except GreenroomError:
         raise
     except Exception as error:  # Whatever Piper makes of one line, the next may be fine.
         raise GreenroomError(f"Piper failed ({type(error).__name__}: {error})") from None
+
+
+def _paced(folder: Path, voice: Voice, text: str, word_times: tuple[float, ...]) -> Voice:
+    """At the one pace that brings its words nearest to those times, by least squares."""
+    if not any(word_times) or len(own := _clip(folder, voice, text).word_times) != len(word_times):
+        return voice
+    stretch = sum(map(mul, own, word_times)) / (sum(map(mul, own, own)) or 1.0)
+    hurry = min(max((stretch or 1.0) ** -_PACE_GAIN, _MOST_SLOWING), _MOST_HURRY)
+    return replace(voice, pace=round(voice.pace * hurry, 2))
 
 
 def _fitted(folder: Path, voice: Voice, text: str, seconds: float | None) -> VoiceClip:
