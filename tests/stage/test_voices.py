@@ -11,7 +11,8 @@ import av
 import numpy as np
 import pytest
 
-from greenroom import GreenroomError
+from bml_blocks import Sender, block
+from greenroom import GreenroomError, Stage
 from greenroom.base import limits
 from greenroom.content.animation.faces import FACE, faces
 from greenroom.content.protocol.events import Say
@@ -373,3 +374,15 @@ def test_a_clip_times_every_word_even_where_a_number_is_said_as_several(synthesi
     assert pay < 0.2
     assert to - number > 1
     assert min(abs(start - mum) for start, shape in clip.visemes if shape == "mbp") < 0.05
+
+
+def test_a_voice_keeps_to_the_words_of_a_bml_block_and_is_ready_on_time(synthesiser, tmp_path):
+    performance, applied = prompted(synthesiser, tmp_path)
+    words = 'Look over there, and then come <sync id="m"/>with me.'
+    sender = Sender(Stage(performance), block(f'<speech id="s" start="1" end="5">{words}</speech>'))
+    performance.step(0.2)
+    synthesiser.order(JOHN, None).result()  # Orders are met in turn.
+    performance.step(2)
+    assert sender.passed["b:s:start"] == pytest.approx(sender.passed["b:start"] + 1)
+    assert applied[0].audio
+    assert 1 + applied[0].word_times[6] == pytest.approx(sender.predicted["s:m"], abs=0.35)

@@ -5,6 +5,7 @@ import pytest
 
 from bml_blocks import Sender, block, bml_stage, played
 from greenroom.content.animation.faces import FACE
+from greenroom.content.animation.gestures import gesture_shapes
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.rig import JOINT
 from staging import degrees_off, feel, of, send
@@ -199,3 +200,19 @@ def test_the_mouth_keeps_to_a_stretched_line():
     stage = acting('<speech id="s" start="0" s1="1"><text>Mm mm mm mm, <sync id="s1"/>ah ah.</text></speech>')
     assert face(to(stage, 0.85), "mouth_open") < 0.1
     assert face(to(stage, 1.08), "mouth_open") > 0.4
+
+
+def test_words_call_for_no_gestures_on_a_part_that_the_block_moves():
+    def gestured(behaviour):
+        words = "No, I told you that I would never go. Do you want me to? Everyone knows that, but you still ask me."
+        stage, seen = acting(f'<speech id="s">{words}</speech>{behaviour}', settings='staging = "natural"\n'), set()
+        for _ in range(70):
+            stage.step(0.1)
+            seen |= {
+                each.name for each in stage._performance.simulation.gestures.get("lisa", ()) if each.word is not None
+            }
+        return {part for name in seen for part in gesture_shapes()[name].parts}
+
+    assert gestured("") >= {"head", "arms"}
+    assert gestured('<gesture id="g" lexeme="BEAT" start="20"/>') == {"head"}
+    assert "head" not in gestured('<head id="h" lexeme="NOD" start="20"/>')

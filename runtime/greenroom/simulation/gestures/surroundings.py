@@ -58,6 +58,8 @@ def bearing_of(simulation: "Simulation", who: int) -> Bearing:
     felt_at = float(clips.felt_at[who]) if intensity >= STRONG else -math.inf
     feeling_until = felt_at + FEELING_BEFORE_TALK
     gazes, line = simulation.state.attention, simulation.lines.speaking[model.names[who]]
+    taken = line.say.block_parts or ()  # by its BML block
+    head, hands = math.inf if "head" in taken else head, math.inf if "arms" in taken else hands
     # A look that was asked for wins, but not the one with which a line begins.
     is_free = not gazes.held[who] or (gazes.held[who] <= ADDRESS and gazes.focus[who] == addressee(model, line))
     is_free = is_free and model.names[who] not in simulation.held

@@ -11,7 +11,7 @@ from greenroom.base.errors import GreenroomError, quote
 from greenroom.base.schema import FieldError, validate
 from greenroom.base.timing import TICK
 from greenroom.content.animation.clips import PARTS, Part
-from greenroom.content.animation.gestures import gesture_shapes, usual_times
+from greenroom.content.animation.gestures import END, READY, RELAX, START, STROKE, gesture_shapes, usual_times
 from greenroom.content.bml.blocks import HELD, PLAIN, STROKED, SYNC_POINTS, Behaviour, Block, BmlError
 from greenroom.content.bml.faces import USUAL_AMOUNT, face_of
 from greenroom.content.bml.lexemes import lexemes
@@ -21,6 +21,7 @@ from greenroom.content.protocol.events import Event, LookAt, Move, Say, TakePost
 from greenroom.content.protocol.held_acting import HeldFace, HeldGaze, HeldPose, Influence
 from greenroom.content.protocol.timed_acting import TimedGesture
 from greenroom.content.psychology.vocabulary import NEUTRAL
+from greenroom.motion.planning.clip_choice import seconds_to_stroke
 from greenroom.simulation.held_acting import FOR_EVER
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.bml import phases
@@ -32,7 +33,7 @@ Times = Sequence[float]  # in stage seconds: the start of each phase, and the en
 # The usual seconds from the start to ready, relax and end.
 _FACE, _BLINK, _GAZE, _POSE = (0, 0.3, 1.5, 2.0), (0, 0.1, 0.2, 0.35), (0, 0.5, 2.5, 3.0), (0, 0.9, 2.9, 3.8)
 _HOLDS, _HAND_HOLDS = (1,), (4,)  # the phases in which nothing moves
-_CLIP_READY, _CLIP_LEAVES, _CLIP_LASTS = 0.6, 0.8, (1.5, 4.0)  # seconds
+_CLIP_READY, _CLIP_LEAVES, _CLIP_LASTS = 0.7, 0.8, (1.5, 4.0)  # seconds
 _USUAL_REPETITIONS = {"wave": 2}
 _HAND_AMOUNT = 0.7  # The standard gives the hands no amount.
 _MOST_REPETITIONS = 100
@@ -168,13 +169,15 @@ class Translator:
         clip = self._clips.index[name]
         seconds = float(self._clips.traits.seconds[clip])
         seconds = seconds if self._clips.imported[clip] else min(max(seconds, _CLIP_LASTS[0]), _CLIP_LASTS[1])
-        stroke = min(_CLIP_READY, seconds)
-        usual = (0, stroke, stroke, stroke, seconds, seconds, seconds + _CLIP_LEAVES)
+        stroke = seconds_to_stroke(self._clips, clip)
+        ready, relax = min(_CLIP_READY, stroke), max(seconds, stroke)
+        usual = (0, ready, ready, stroke, relax, relax, relax + _CLIP_LEAVES)
         parts = tuple(part for part, is_moved in zip(PARTS, self._clips.covers[clip], strict=True) if is_moved)
 
         def events(times: Times) -> list[Event]:
-            held = times[0], times[1], times[-2], times[-1]
-            return [HeldPose(**self._own("held_pose", _nearest_tick(times[0]), times=held, clip=name))]
+            start = max(times[START], times[STROKE] - stroke)  # It plays at its own speed, so its stroke decides.
+            held = start, max(times[READY], start + ready), times[RELAX], times[END]
+            return [HeldPose(**self._own("held_pose", _nearest_tick(start), times=held, clip=name))]
 
         return Translation(phases.movement(STROKED, usual, (3,)), events, parts)
 
