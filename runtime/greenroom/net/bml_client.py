@@ -3,14 +3,18 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
+from importlib import import_module
 from xml.etree.ElementTree import Element
 
 from greenroom.base.errors import GreenroomError
 from greenroom.base.xml_documents import xml_text
+from greenroom.content.animation.gestures import gesture_shapes
 from greenroom.content.bml.blocks import Block, BmlError, BmlWarning
 from greenroom.content.bml.documents import find_blocks, likely_id
+from greenroom.content.bml.lexemes import lexemes
 from greenroom.content.bml.parsing import parse_block
+from greenroom.language.detector import warm_up
 from greenroom.stage.bml import feedback
 from greenroom.stage.live import LiveStage
 
@@ -61,7 +65,17 @@ class BmlClient:
         self._write(feedback.encode(told))
 
 
+@cache
+def _prepare() -> None:
+    """What the first block would otherwise load while it holds up the ticks."""
+    import_module("greenroom.stage.bml.realiser")
+    lexemes()
+    gesture_shapes()
+    warm_up()
+
+
 def _read(document: bytes | str) -> list[Block | BmlWarning]:
+    _prepare()
     try:
         elements = find_blocks(xml_text(document))
     except GreenroomError as error:

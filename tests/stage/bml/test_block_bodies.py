@@ -183,7 +183,7 @@ def test_a_shifted_pose_comes_back_after_another_clip_and_ends_with_a_neutral_on
         *["akimbo"] * 2,
     ]
     assert of(to(stage, 23), "lisa")["clips"]["arms"] != "akimbo"
-    assert not stage._performance.simulation.held
+    assert [each.type for each in stage._performance.simulation.held["lisa"]] == ["held_gaze"]
 
 
 @pytest.mark.parametrize("written", ['manner="WALK"', 'manner="RUN"', 'end="8"'])

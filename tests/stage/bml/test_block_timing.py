@@ -60,6 +60,17 @@ def test_a_longer_gaze_is_held_for_longer_and_turns_no_slower():
     assert times["g:relax"] > 9
 
 
+def test_a_hold_is_cut_short_to_end_with_a_line_but_not_to_come_before_it():
+    gaze = '<gaze id="g" target="dave" end="s:{}"/><speech id="s">Hello there.</speech>'
+    assert played(block(gaze.format("end"))).predicted["s:start"] == 0
+    assert played(block(gaze.format("start"))).predicted["s:start"] == 3
+
+
+def test_a_quick_nod_keeps_its_proportions():
+    usual, quick = (played(block(NOD.format(times))).predicted for times in ("", 'start="0" end="0.5"'))
+    assert quick == pytest.approx({point: time * 0.5 / usual["n:end"] for point, time in usual.items()}, abs=0.002)
+
+
 def test_a_circle_drops_the_behaviour_that_closes_it_and_the_rest_plays():
     sender = played(block(NOD.format('start="s:end"') + speech('start="n:end"')))
     assert sender.warnings == [("b:s", IMPOSSIBLE)]

@@ -9,7 +9,7 @@ from greenroom.content.bml.blocks import Behaviour
 from greenroom.motion.clips.speech_tracks import natural_seconds, spelled_word_times
 
 _FASTEST_SPEECH, _SLOWEST_SPEECH = 0.5, 2.0  # of its natural length
-_SHORTEST_MOVEMENT = 0.1  # seconds
+SHORTEST_MOVEMENT = 0.1  # seconds
 _LEAST_WEIGHT = 1e-6
 _AT_THE_ENDS = {"ready": "start", "strokeStart": "start", "strokeEnd": "end", "relax": "end"}
 _MOVEMENT_GIVES = 0.15  # of a movement's length, against a hold's whole length
@@ -22,11 +22,16 @@ class Phase:
     natural: float
     least: float = 0.0
     most: float = limits.BML_SECONDS
-    give: float | None = None  # Its weight when time is added or taken away. By default, its natural length.
+    give: float | None = None  # Its weight when time is added. By default, its natural length.
+    hold: float = 0.0  # how much of its natural length is spent still, which is the first to be given up
 
     @property
     def weight(self) -> float:
         return self.natural if self.give is None else self.give
+
+    def weight_for(self, change: float) -> float:
+        shrinking = self.hold + (self.natural - self.hold) * _MOVEMENT_GIVES
+        return (self.weight if change > 0 else shrinking) or _LEAST_WEIGHT
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,15 +47,19 @@ class Timing:
         return self.points.get(point, self.points.get(self.stand_ins.get(point, "")))
 
 
-def movement(names: Sequence[str], times: Sequence[float], holds: Sequence[int] = ()) -> Timing:
-    """`times` are its usual ones. The phases in `holds` take up most of any change in its length."""
+def movement(
+    names: Sequence[str], times: Sequence[float], holds: Sequence[int] = (), swings: Sequence[int] = ()
+) -> Timing:
+    """`times` are its usual ones. The phases in `holds` take up most of any change, and `swings` of any added time."""
     lengths = [later - earlier for earlier, later in pairwise(times)]
-    gives = [length * (1 if number in holds else _MOVEMENT_GIVES) for number, length in enumerate(lengths)]
-    phases = [Phase(length, give=give) for length, give in zip(lengths, gives, strict=True)]
+    phases = [
+        Phase(length, give=length * (1 if at in (*holds, *swings) else _MOVEMENT_GIVES), hold=length * (at in holds))
+        for at, length in enumerate(lengths)
+    ]
     reached, left = names[1], "relax" if "relax" in names else "end"
     stand_ins = dict.fromkeys(("ready", "attackPeak", "strokeStart", "stroke"), reached)
     stand_ins |= dict.fromkeys(("strokeEnd", "relax"), left)
-    return Timing(phases, {name: number for number, name in enumerate(names)}, _SHORTEST_MOVEMENT, stand_ins)
+    return Timing(phases, {name: number for number, name in enumerate(names)}, SHORTEST_MOVEMENT, stand_ins)
 
 
 def unbroken(phase: Phase) -> Timing:
@@ -70,7 +79,7 @@ def speech(behaviour: Behaviour) -> Timing:
 
 
 def joined(phases: Sequence[Phase]) -> Phase:
-    totals = (sum(getattr(phase, name) for phase in phases) for name in ("natural", "least", "most", "weight"))
+    totals = (sum(getattr(phase, name) for phase in phases) for name in ("natural", "least", "most", "weight", "hold"))
     return Phase(*totals)
 
 
@@ -78,7 +87,8 @@ def share_out(seconds: float, phases: Sequence[Phase]) -> list[float]:
     """Lengths that add up to `seconds`, each within its limits if that can be."""
     lengths, free = [phase.natural for phase in phases], list(range(len(phases)))
     while free:
-        spare, weights = seconds - sum(lengths), {each: phases[each].weight or _LEAST_WEIGHT for each in free}
+        spare = seconds - sum(lengths)
+        weights = {each: phases[each].weight_for(spare) for each in free}
         total = sum(weights.values())
         wanted = {each: lengths[each] + spare * weights[each] / total for each in free}
         cuts = {

@@ -12,7 +12,7 @@ from greenroom.base.errors import quote
 from greenroom.content.bml.blocks import Behaviour, Block, BmlError, Constraint, Reference
 from greenroom.content.bml.parsing import sync_point
 from greenroom.stage.bml.network import LATEST, ZERO, Network
-from greenroom.stage.bml.phases import Phase, Timing, joined, share_out
+from greenroom.stage.bml.phases import SHORTEST_MOVEMENT, Phase, Timing, joined, share_out
 
 Span = tuple[float, float]  # from and to, in seconds from the block's start
 Elsewhere = Callable[[tuple[str, ...]], float | None]  # the time of a sync point of another block
@@ -56,8 +56,9 @@ class _Scheduler:
             )
             if is_broken and part.is_required and not block.has_failed:
                 block.drop(part.id, True, BmlError("IMPOSSIBLE_TO_SCHEDULE", "it names a behaviour that failed"))
-        # Speech is the last to be hurried or slowed, and what has failed the first.
-        for behaviour in sorted(behaviours, key=lambda each: (each.has_failed, each.kind != "speech")):
+        # Speech is the last to be hurried or slowed. What has failed is the first, and then what is mostly held.
+        holds = {name: joined(timing.phases).hold for name, timing in self._timings.items()}
+        for behaviour in sorted(behaviours, key=lambda each: (each.has_failed, each.kind != "speech", holds[each.id])):
             self._fix_lengths(behaviour.id)
         return {each.id: self._times_of(each.id) for each in behaviours if not each.has_failed}
 
@@ -178,7 +179,7 @@ class _Scheduler:
 
     def _fix_lengths(self, name: str) -> None:
         network, stretches = self._network, self._stretches(name)
-        if self._fix_all(stretches, [phase.natural for _, _, phase in stretches]):
+        if self._fix_all(stretches, [self._wanted(*stretch) for stretch in stretches]):
             return
         # The whole is fixed first, so that one stretch does not take all of a change that the others could share.
         nearest = sum(network.nearest_gap(first, second, _whole(phase.natural)) for first, second, phase in stretches)
@@ -192,6 +193,13 @@ class _Scheduler:
             left -= got
             if _whole(got) != _whole(lengths[number]):
                 lengths[number + 1 :] = share_out(left, possible[number + 1 :])
+
+    def _wanted(self, first: int, second: int, phase: Phase) -> float:
+        """A hold that is to end with something else is cut short, and does not make that wait."""
+        room = self._network.times[second] - self._network.times[first]
+        if room <= _whole(SHORTEST_MOVEMENT):
+            return phase.natural
+        return min(phase.natural, max(room / _PER_SECOND, phase.natural - phase.hold))
 
     def _fix_all(self, stretches: Sequence[tuple[int, int, Phase]], lengths: Sequence[float]) -> bool:
         checkpoint = self._network.checkpoint()

@@ -32,7 +32,7 @@ Times = Sequence[float]  # in stage seconds: the start of each phase, and the en
 
 # The usual seconds from the start to ready, relax and end.
 _FACE, _BLINK, _GAZE, _POSE = (0, 0.3, 1.5, 2.0), (0, 0.1, 0.2, 0.35), (0, 0.5, 2.5, 3.0), (0, 0.9, 2.9, 3.8)
-_HOLDS, _HAND_HOLDS = (1,), (4,)  # the phases in which nothing moves
+_HOLDS, _HAND_HOLDS, _SWINGS = (1,), (4,), (2, 3)  # the phases in which nothing moves, and those of a stroke
 _CLIP_READY, _CLIP_LEAVES, _CLIP_LASTS = 0.7, 0.8, (1.5, 4.0)  # seconds
 _USUAL_REPETITIONS = {"wave": 2}
 _HAND_AMOUNT = 0.7  # The standard gives the hands no amount.
@@ -147,12 +147,12 @@ class Translator:
             "repetitions": max(math.ceil(count), 1),
         }
         usual = usual_times(name, max(math.ceil(count), 1))
-        holds = (2, 3) if name in ("nod", "shake", "wave") else _HAND_HOLDS
+        holds, swings = ((), _SWINGS) if name in ("nod", "shake", "wave") else (_HAND_HOLDS, ())
 
         def events(times: Times) -> list[Event]:
             return [TimedGesture(**self._own("timed_gesture", _tick_before(times[0]), times=tuple(times), **manner))]
 
-        return Translation(phases.movement(STROKED, usual, holds), events, gesture_shapes()[name].parts)
+        return Translation(phases.movement(STROKED, usual, holds, swings), events, gesture_shapes()[name].parts)
 
     def _movement(self, lexeme: str, is_head: bool) -> str:
         """The name of a timed gesture or a clip."""
