@@ -40,8 +40,8 @@ from greenroom.motion.clips.timed_gestures import Gesturing
 from greenroom.motion.planning import composer
 from greenroom.motion.planning.composition import ARMS
 from greenroom.simulation import contagion_step, entrances, feeling_step, held_acting, state
-from greenroom.simulation.conversation import activities, attending
 from greenroom.simulation.gestures import gesturing, word_gestures
+from greenroom.simulation.conversation import activities, attending, nods
 from greenroom.simulation.minds import Minds
 from greenroom.simulation.model import Model, compile_scene, stands_in_groups, with_relationships
 from greenroom.simulation.motion_cues import cues_for
@@ -171,6 +171,7 @@ class Simulation:
         cues = cues_for(model, gazes, feelings, *minds, self.ticks, fresh, talking)
         body_language.take_stances(self.errands, self.state, cues)
         attending.show(self, partners, cues)
+        nods.update(self)
         motion_state.update(self.state.acting, model.motion, cues)
         for changed in (feelings.label != before).nonzero()[0] if feelings.label.tolist() != before else ():
             label, intensity = model.vocabulary.names[feelings.label[changed]], float(feelings.intensity[changed])

@@ -54,7 +54,8 @@ def show(simulation: "Simulation", partners: dict[int, Partner], cues: MotionCue
             row[a.EYES_ON_LENS] = row[a.HEAD_ON_LENS] = 1 - motion.footwork.pace[who, 1]
         if (who in partners or row[a.EYES_ON_LENS]) and motion.composition.gesture_ends[who, HEAD] <= cues.tick * TICK:
             clip = model.motion.clip_library.names[motion.composition.clip[who, HEAD, NEWEST]]
-            row[a.STEADY], row[a.NOT_NODDING] = 1, clip in _IDLE_NODS
+            has_timed_nods = state.activity[who] == a.LISTENING or "gestures" in model.uses
+            row[a.STEADY], row[a.NOT_NODDING] = 1, has_timed_nods and clip in _IDLE_NODS
         if who in partners and cues.tick < state.aside_until[who]:
             follows = _THINKERS_HEAD_FOLLOWS if state.activity[who] == a.THINKING else _HEAD_FOLLOWS
             row[a.EYES_ASIDE], row[a.HEAD_ASIDE] = state.aside[who], follows * state.aside[who]
