@@ -129,6 +129,18 @@ def test_events_that_need_a_body_are_refused(event):
         stage.send(event)
 
 
+def test_a_close_up_of_the_user_is_refused():
+    with pytest.raises(GreenroomError, match="camera: you is unseen"):
+        stage_of("camera = 'closeup:You'\n" + USER)
+
+
+def test_the_users_tags_are_not_acted_and_bring_no_warning(caplog):
+    stage = stage_of(USER)
+    send(stage, "say", "you", text="Well *sighs* all right", tags=True)
+    stage.step(3)
+    assert not caplog.records
+
+
 def test_an_edit_hides_someone_and_brings_them_back():
     stage = stage_of(NATURAL + cast("ana", "you"))
     before = places(stage)

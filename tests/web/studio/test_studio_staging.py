@@ -55,6 +55,11 @@ def test_places_and_obstacles_come_and_go_without_a_trace(edited):
     assert edited(type="put", place=["obstacles", 0], value=None) == tomllib.loads(SCENE)
 
 
+def test_someone_is_made_unseen_and_seen_again(edited):
+    assert edited(type="part", character="dave", key="unseen", value=True)["cast"]["dave"] == {"unseen": True}
+    assert edited(type="part", character="dave", key="unseen", value=None) == tomllib.loads(SCENE)
+
+
 def test_a_new_name_reaches_touches_and_moves():
     script = '{"type": "interact", "with": "Lisa"}\n{"type": "move", "to": [1, 0], "facing": "lisa"}'
     hug, move = map(json.loads, renamed_script(script, "lisa", "Liz").splitlines())

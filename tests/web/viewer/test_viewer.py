@@ -109,6 +109,23 @@ def test_held_props_are_drawn_as_they_are_in_panda3d_and_in_the_flat_view(visit,
     assert holding < empty / 3
 
 
+def test_the_user_is_met_eye_to_eye_and_has_captions_but_no_figure(visit, pair):
+    pair.write_text('camera = "closeup:lisa"\n[cast.you]\nunseen = true\n[cast.lisa]\nfacing = 40\n')
+    live = paused_stage(pair, 1, say("you", "Can you hear me?"))
+    frame = live.frame()
+    with serving(live) as server:
+        for quality, person in (("flat", ".card"), ("full", ".tag")):
+            page = visit(f"{server.url}?quality={quality}")
+            expect(page.locator(".bubble .words")).to_have_text("Can you hear me?")
+            expect(page.locator(person)).to_have_count(1)
+        seen = canvas_picture(page).convert("RGB")
+    unturned = replace(frame, figures=(replace(frame.figures[0], eye_contact=None),))
+    camera = ShotChooser().shot(frame, SIZE).camera()
+    with Renderer(SIZE, tags=False, bubbles=False) as renderer:
+        meeting, missing = (changed_share(seen, renderer.draw(each, camera)) for each in (frame, unturned))
+    assert meeting < missing / 3
+
+
 def test_a_backdrop_covers_the_page_upright_and_transparency_leaves_it_out(visit, pair):
     picture = Image.new("RGB", (300, 300), "red")
     picture.paste("blue", (0, 150, 300, 300))

@@ -29,7 +29,7 @@ class Admission:
         self._roster = Roster(present)
         here = [member for member in scene.cast if member.name in self._roster]
         self._goals = {*goals, *(goal for member in here for goal in member.goals)}
-        self._unseen = {member.name for member in here if member.unseen}
+        self.unseen = {member.name for member in here if member.unseen}
         self.has_personalities = any(member.personality for member in here)
 
     @property
@@ -44,11 +44,11 @@ class Admission:
             self._roster.add(admitted.character)
             self._goals.update(member.goals)
             if member.unseen:
-                self._unseen.add(admitted.character)
+                self.unseen.add(admitted.character)
             self.has_personalities |= member.personality is not None
         elif admitted.type == "leave":
             self._roster.remove(admitted.character)
-            self._unseen.discard(admitted.character)
+            self.unseen.discard(admitted.character)
         return admitted
 
     def check(self, event: Event) -> Event:
@@ -73,7 +73,7 @@ class Admission:
             names |= {field: self._target(field, name, character) for field, name in targets_in(event).items()}
         if event.type == "interact":
             names["partner"] = self._other("with", event.partner, character)
-        if self._unseen and event.type in _NEED_A_BODY:
+        if self.unseen and event.type in _NEED_A_BODY:
             self._check_bodies(event.type, {"character": character, "with": names.get("partner")})
         if event.type == "posture" and event.on is not None:
             names["on"] = self._support(event)
@@ -88,7 +88,7 @@ class Admission:
 
     def _check_bodies(self, kind: str, names: dict[str, str | None]) -> None:
         for field, name in names.items():
-            if name in self._unseen:
+            if name in self.unseen:
                 raise FieldError((field,), f"{name} is unseen, and `{kind}` needs a body; name someone who is drawn")
 
     def _other(self, field: str, name: str, character: str) -> str:

@@ -1,5 +1,6 @@
 """Reading a scene file and the files that it names."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from greenroom.base import limits
-from greenroom.base.errors import unknown
+from greenroom.base.errors import GreenroomError, unknown
 from greenroom.base.paths import SCENARIOS, SCENES, built_in_names
 from greenroom.base.pictures import read_picture
 from greenroom.base.schema import FieldError, Format, Name, Text, at_field
@@ -24,7 +25,7 @@ from greenroom.content.psychology.relationships import (
 )
 from greenroom.content.psychology.sociability import resolve_mask_weights
 from greenroom.content.psychology.vocabulary import Emotion, Vocabulary, spelling
-from greenroom.content.scenes.camera_names import camera_name
+from greenroom.content.scenes.camera_names import CLOSE_UP, camera_name
 from greenroom.content.scenes.casting import CastTable, cast_member, character_path, role_path, with_avatar
 from greenroom.content.scenes.crowds import resolve_crowd
 from greenroom.content.scenes.places import CAMERA, FLOOR
@@ -93,7 +94,7 @@ def resolve_scene(written: SceneFile, folder: Path, opened: list[Path]) -> Loade
     resolved: dict[str, Any] = {
         "set": at_field(("set",), _set_name, written.set),
         "backdrop": at_field(("backdrop",), _backdrop, written.backdrop, folder, opened) if written.backdrop else None,
-        "camera": at_field(("camera",), camera_name, written.camera, (each.name for each in cast if not each.unseen)),
+        "camera": at_field(("camera",), _camera, written.camera, cast),
         "places": _places(written),
         "kinds": kinds,
         "crowd": at_field(("crowd",), resolve_crowd, written.crowd, vocabulary) if written.crowd else None,
@@ -124,6 +125,14 @@ def _places(written: SceneFile) -> dict[str, tuple[float, ...]]:
             raise FieldError(("places", name), "is given twice; names ignore case")
         places[spelling(name)] = at
     return places
+
+
+def _camera(written: str, cast: Sequence[Member]) -> str:
+    camera = camera_name(written, (member.name for member in cast))
+    for member in cast:
+        if member.unseen and camera == CLOSE_UP + member.name:
+            raise GreenroomError(f"{member.name} is unseen, so there is nobody to show; name someone who is drawn")
+    return camera
 
 
 def _backdrop(name: str, folder: Path, opened: list[Path]) -> str:

@@ -41,7 +41,10 @@ def update(simulation: "Simulation") -> None:
 
 def _listen(simulation: "Simulation", who: int) -> None:
     state, tick = simulation.state.acting.attentiveness, simulation.ticks
-    line, last = max(simulation.lines.speaking.values(), key=attrgetter("began"), default=None), int(state.nodded_at[who])
+    line, last = (
+        max(simulation.lines.speaking.values(), key=attrgetter("began"), default=None),
+        int(state.nodded_at[who]),
+    )
     wait = Chance(simulation.model, who).between(_UNPROMPTED_AFTER, "unprompted nod", last)
     is_due = tick - max(last, line.began if line else last) >= ticks_in(2 * wait if line else wait)
     if (is_due and tick >= state.aside_until[who]) or (line and phrases.ends_on(line, tick)):

@@ -174,6 +174,8 @@ class Intake:
 
     def _land(self, on_words: list[OnWord], line: PlannedLine) -> None:
         for word, event in on_words:
+            if event.type == "gesture" and line.character in self.admission.unseen:
+                continue  # The user's "*sighs*" is felt, but there is no body to act it.
             self._timeline.add(Entry(event, awaits=line, word=word, is_due=True))
 
     def _end(self, line: PlannedLine) -> None:
