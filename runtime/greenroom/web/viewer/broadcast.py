@@ -137,7 +137,7 @@ class Broadcast:
                 if watcher.shape not in updates:
                     page = self._cameras[watcher.shape, detail]
                     camera = page.follow(self._director, frame, scenery, elapsed)
-                    own = encode_figures(page.meet_lens(frame)) if detail and meets_lens else figures
+                    own = encode_figures(page.meet_lens(frame)) if meets_lens else figures
                     updates[watcher.shape] = FrameUpdate(parts, own + camera, sound)
                 watcher.show(updates[watcher.shape])
 
