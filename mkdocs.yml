@@ -82,6 +82,7 @@ nav:
   - Models:
       - models/attention-and-emotion.md
       - models/attitudes.md
+      - models/conversation.md
       - models/contagion.md
       - models/crowds.md
       - models/staging.md
