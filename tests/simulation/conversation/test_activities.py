@@ -55,6 +55,18 @@ def test_an_activity_outlasts_a_join_and_a_snapshot(activity):
     assert np.array_equal(twin.pose().rotations, stage.pose().rotations)
 
 
+def test_thinking_lasts_until_an_open_line_has_more_words():
+    stage = stage_of(cast("ana"))
+    send(stage, "activity", "ana", activity="thinking")
+    for event in ({"type": "say", "open": True}, {"type": "activity", "activity": "thinking"}):
+        stage.send({"character": "ana", **event})
+        stage.step(1)
+        assert of(stage, "ana")["activity"] == "thinking"
+        send(stage, "more", "ana", text="Let me see. ")
+        stage.step(0.1)
+        assert "activity" not in of(stage, "ana")
+
+
 def test_an_unknown_activity_is_refused():
     with pytest.raises(GreenroomError, match="thinking"):
         send(stage_of(cast("ana")), "activity", "ana", activity="thinkin")

@@ -12,6 +12,7 @@ from greenroom.motion.planning.composition import ARMS, NEWEST, NO_CLIP
 from greenroom.simulation.conversation import looks_away
 from greenroom.simulation.conversation.chance import Chance
 from greenroom.simulation.model import Model
+from greenroom.simulation.speech.lines import Line
 
 if TYPE_CHECKING:
     from greenroom.simulation.simulation import Simulation
@@ -38,6 +39,13 @@ def take_up(simulation: "Simulation", character: str, name: str | None) -> None:
     if activity == a.THINKING:
         looks_away.next_thought(state, who, Chance(model, who), tick)
         state.hand_due[who] = tick + ticks_in(_FIRST_HAND)
+
+
+def go_on_speaking(simulation: "Simulation", line: Line) -> None:
+    """More of an open line ends a pause for thought, and its first words end either activity."""
+    activity = simulation.state.acting.attentiveness.activity[simulation.model.index[line.say.character]]
+    if activity == a.THINKING or not (line.pieces and line.pieces.filled):
+        take_up(simulation, line.say.character, None)
 
 
 def think(wanted: Floats, motion: MotionState, model: Model, who: int, has_free_hands: bool, tick: int) -> None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from greenroom.base.arrays import NOBODY, Floats, some
+from greenroom.base.arrays import NOBODY, Floats
 from greenroom.base.timing import TICK
 from greenroom.content.scenes.places import CAMERA_AT
 from greenroom.mind import attention
@@ -30,7 +30,10 @@ _IDLE_NODS = ("nod", "nod_slow")  # A listener's clips, which keep no time with 
 def direct_gazes(simulation: "Simulation") -> dict[int, Partner]:
     """Before the attention model, which it overrules for this tick. It gives each partner whom it directed eyes to."""
     model, state = simulation.model, simulation.state
-    if not (model.unseen or some(state.acting.attentiveness.activity)) or model.scene.models.gaze_in_force != "model":
+    if (
+        not (model.unseen or any(state.acting.attentiveness.activity.tolist()))
+        or model.scene.models.gaze_in_force != "model"
+    ):
         return {}
     found = {}
     for who in model.on_stage:
@@ -44,7 +47,7 @@ def show(simulation: "Simulation", partners: dict[int, Partner], cues: MotionCue
     model, motion = simulation.model, simulation.state.acting
     state = motion.attentiveness
     looks_at_a_place = max(motion.goals.sight_ends.tolist()) > cues.tick
-    if not (model.unseen or looks_at_a_place or some(state.activity) or some(state.levels)):
+    if not (model.unseen or looks_at_a_place or any(state.activity.tolist()) or np.count_nonzero(state.levels)):
         return
     wanted, viewers = np.zeros(state.eased.shape), unseen.at_camera(model, motion.goals)
     for who in model.on_stage:

@@ -3,7 +3,6 @@
 from operator import attrgetter
 from typing import TYPE_CHECKING, cast
 
-from greenroom.base.arrays import some
 from greenroom.base.timing import TICK, ticks_in
 from greenroom.content.animation.gestures import PhaseTimes, usual_times
 from greenroom.motion.planning.attentiveness import LISTENING, NO_ACTIVITY
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 _NOD = "nod"
 # Pairs are the least and the most.
 _UNPROMPTED_AFTER = (3.0, 6.5)  # seconds since the last nod, and twice that while someone speaks
-_AMOUNTS, _UNASKED_AMOUNTS, _TEMPOS = (0.25, 0.5), (0.15, 0.35), (0.85, 1.15)
+_AMOUNTS, _UNASKED_AMOUNTS, _TEMPOS = (0.35, 0.65), (0.22, 0.42), (0.85, 1.15)
 _TWICE, _AGAIN_UNASKED = 0.3, 0.4  # the chances of a double nod, and of another in the same line
 _HOSTILE_TONES = ("insult", "threat", "rudeness")
 _HOSTILE_ACTIONS = ("confront", "avoid", "flee", "turn_away")
@@ -28,7 +27,7 @@ _HOSTILE_ACTIONS = ("confront", "avoid", "flee", "turn_away")
 
 def update(simulation: "Simulation") -> None:
     model, state, speaking = simulation.model, simulation.state.acting.attentiveness, simulation.lines.speaking
-    if some(state.activity):
+    if LISTENING in state.activity.tolist():
         for who in model.on_stage:
             if state.activity[who] == LISTENING and model.names[who] not in speaking:
                 _listen(simulation, who)

@@ -108,6 +108,7 @@ def _event(subject: Feeling | Recollection, name: str) -> str | None:
     if subject.event is None:
         return None
     whose = "the" if subject.cause is None else "my" if subject.cause == name else f"{_named(subject.cause)}'s"
+    whose = "your" if whose == "You's" else whose  # The usual name for the user.
     return f"{whose} {_words(subject.event)}"
 
 

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
 def begin(simulation: "Simulation", say: Say) -> None:
     interrupt(simulation, say.character)
     line = simulation.lines.begin(say, simulation.ticks)
-    activities.take_up(simulation, say.character, None)
+    if not say.open or say.text or say.audio or say.visemes:
+        activities.take_up(simulation, say.character, None)
     announce(simulation, "line_began", say)
     _deliver(simulation, say, line.ends - line.began)
     if not say.open:
@@ -25,6 +26,8 @@ def extend(simulation: "Simulation", more: More) -> None:
     line = simulation.lines.speaking.get(more.character)
     if line is None or not line.is_open:
         return
+    if more.text or more.audio or more.visemes:
+        activities.go_on_speaking(simulation, line)
     line.extend(more, simulation.ticks)
     feelings, who = simulation.state.feelings, simulation.model.index[more.character]
     if line.say.emotion != NEUTRAL and line.say.emotion == simulation.model.vocabulary.names[feelings.own[who]]:
