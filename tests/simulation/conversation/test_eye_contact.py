@@ -65,6 +65,13 @@ def test_in_company_only_a_line_that_names_the_user_is_for_them():
     assert np.mean(looks_at_user(stage, "ana", to="you")) > 0.6 > np.mean(looks_at_user(stage, "ana", to="b"))
 
 
+def test_a_user_who_joins_is_met_with_a_look():
+    stage = stage_of(cast("ana"))
+    stage.step(30)
+    send(stage, "join", "you", unseen=True)
+    assert all(stage.step(0.1) or of(stage, "ana")["focus"] == "you" for _ in range(20))
+
+
 def test_a_look_event_wins_over_the_user():
     stage = stage_of(cast("ana") + USER)
     look(stage, "ana", [3, 0])

@@ -17,6 +17,7 @@ from greenroom.simulation.speech.lines import Line
 _SPEAKERS_AWAY, _SPEAKERS_CONTACT = (0.6, 1.1), (2.0, 5.5)
 _LISTENERS_AWAY, _LISTENERS_CONTACT = (0.5, 0.9), (3.5, 8.0)
 _IDLE_AWAY, _IDLE_CONTACT = (0.9, 2.0), (3.0, 7.0)
+_NEWLY_MET = ticks_in(0.5)  # A look away that is later than this means that the eye contact has only now begun.
 _AT_A_PHRASE = 0.7  # the chance of looking away
 _SHORTEST_TURN, _BACK_BEFORE_END, _BETWEEN_SEARCHES = ticks_in(2.5), ticks_in(1.2), ticks_in(1.2)
 _ASIDE_YAW, _ASIDE_PITCH, _SEARCHING_PITCH = (12.0, 21.0), (-2.0, 12.0), (-13.0, 6.0)  # A pitch is downward.
@@ -39,7 +40,10 @@ def in_conversation(
         is_due, lengths = _speaker_is_due(line, tick - ended, chance, boldness, tick), _SPEAKERS_AWAY
     else:
         lengths, contact = (_LISTENERS_AWAY, _LISTENERS_CONTACT) if partner.is_heard else (_IDLE_AWAY, _IDLE_CONTACT)
-        is_due = tick - ended >= ticks_in(boldness * chance.between(contact, "eye contact", ended))
+        overdue = tick - ended - ticks_in(boldness * chance.between(contact, "eye contact", ended))
+        is_due = 0 <= overdue <= _NEWLY_MET
+        if overdue > _NEWLY_MET:
+            state.aside_until[who] = tick
     if is_due:
         pitch = chance.between(_SEARCHING_PITCH if line else _ASIDE_PITCH, "aside pitch", tick)
         yaw = chance.side("aside side", tick) * chance.between(_ASIDE_YAW, "aside yaw", tick)
