@@ -40,8 +40,8 @@ from greenroom.motion.clips.timed_gestures import Gesturing
 from greenroom.motion.planning import composer
 from greenroom.motion.planning.composition import ARMS
 from greenroom.simulation import contagion_step, entrances, feeling_step, held_acting, state
-from greenroom.simulation.gestures import gesturing, word_gestures
 from greenroom.simulation.conversation import activities, attending, nods
+from greenroom.simulation.gestures import gesturing, word_gestures
 from greenroom.simulation.minds import Minds
 from greenroom.simulation.model import Model, compile_scene, stands_in_groups, with_relationships
 from greenroom.simulation.motion_cues import cues_for
