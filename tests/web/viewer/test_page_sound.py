@@ -34,7 +34,11 @@ def test_a_page_that_joins_mid_line_asks_for_a_click_and_hears_the_rest_without_
         for event in in_chunks(tone(300, rate=11_025), 4001, rate=11_025):
             live.send(event)
         wait_for(lambda: live.time > 1, "the line to be under way")
+        live.pause(True)
         page = open_page(f"{server.url}?quality=flat", before=TAP, bypass_csp=True)
+        # Looking for an element counts as a click, so the browser's refusal must come first.
+        with page.expect_console_message(lambda message: "AudioContext" in message.text):
+            live.pause(False)
         page.get_by_role("button", name="Turn on sound").click()
         wait_for_tone(page, 1.5)
         page.get_by_role("button", name="Mute").press("Enter")

@@ -79,6 +79,7 @@ export class SoundControl {
     }
     this.#button.hidden = !this.#timer;
     this.element.dataset.sound = state;
+    this.#button.title = LABELS[state];
     setText(this.#label, LABELS[state]);
     setText(this.#announcement, state === "blocked" ? ASKING : "");
   }
