@@ -173,6 +173,8 @@ class LiveStage:
 
     def sound(self) -> SoundNow | None:
         """None unless it is playing."""
+        if self._is_heavy() and self._performance.is_quiet:  # Taking the lock could cost it a frame.
+            return None
         with self._lock:
             return self._performance.sound(self._clock.unread) if self._clock.playing else None
 

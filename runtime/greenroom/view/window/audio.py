@@ -29,14 +29,14 @@ def sounding(listen: Callable[[], SoundNow | None], expects_sound: bool = False)
     """
     stop = threading.Event()
 
+    opened = _open_device() if expects_sound else None
+
     def play() -> None:
         while not expects_sound and not ((now := listen()) and now.lines):
             if stop.wait(_POLL_SECONDS):
                 return
-        if manager := _open_device():
+        if manager := opened if expects_sound else _open_device():
             _play(manager, listen, stop)
-        else:
-            log.warning("No sound device was found, so the voices cannot be heard. They still move the mouths.")
 
     thread = threading.Thread(target=play, name="sound", daemon=True)
     thread.start()
@@ -86,7 +86,10 @@ def _open_device() -> core.AudioManager | None:
     finally:
         os.dup2(original, 2)
         os.close(original)
-    return manager if manager.is_valid() else None
+    if not manager.is_valid():
+        log.warning("No sound device was found, so the voices cannot be heard. They still move the mouths.")
+        return None
+    return manager
 
 
 def _play(manager: core.AudioManager, listen: Callable[[], SoundNow | None], stop: threading.Event) -> None:
