@@ -16,6 +16,8 @@ from greenroom.stage.frames.resampling import SAMPLE_RATE
 log = logging.getLogger("greenroom")
 _POLL_SECONDS = 0.02
 _LATENESS_SECONDS = 0.1  # Sound that is found this late is still played from its start.
+# A short beginning means sound that comes no faster than it is spoken, so it is played a little late.
+_SHORT_SECONDS, _SPARE_SECONDS = 0.4, 0.06
 _ENDING = 0.5  # seconds for which a stream outlives its last sample
 _LARGEST_DRIFT = 0.25  # seconds; more than this means a seek, or that the stage has slipped
 
@@ -117,7 +119,8 @@ def _fed(manager: core.AudioManager, stream: _Stream | None, line: LineSound, ti
         return stream
     if stream:
         stream.stop()
-    return _Stream(manager, line, range(min(samples.start, round(time * SAMPLE_RATE)), samples.stop))
+    spare = _SPARE_SECONDS if len(samples) < _SHORT_SECONDS * SAMPLE_RATE else 0.0
+    return _Stream(manager, line, range(min(samples.start, round((time - spare) * SAMPLE_RATE)), samples.stop))
 
 
 def _plays_on(stream: _Stream, time: float, is_spoken: bool) -> bool:
