@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from greenroom.content.protocol.sounds import Sound
+from greenroom.content.protocol.wav_files import Wav
 
 SAMPLE_RATE = 24_000
 REACH_SECONDS = 0.002  # of the ringing, at most
@@ -39,9 +40,8 @@ def add(sound: Sound, start: float, mixed: NDArray[np.float32], first: int) -> N
 
 @lru_cache(maxsize=16)
 def _decoded(sound: Sound) -> tuple[int, NDArray[np.float32]]:
-    place = sound.wav.index(b"fmt ") + 12
-    rate = int.from_bytes(sound.wav[place : place + 4], "little")
-    return rate, sound.samples(rate)
+    wav = Wav.read(sound.wav)
+    return wav.rate, wav.samples()
 
 
 @lru_cache(maxsize=8)
