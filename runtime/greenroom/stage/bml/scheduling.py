@@ -111,7 +111,7 @@ class _Scheduler:
             if number is None and block.behaviours[local[0]].has_failed:  # The rest plays, as near as it can.
                 number = 0
             return None if number is None else (local[0], number, 0.0)
-        time = self._elsewhere(path)
+        time = None if path[0] == block.id else self._elsewhere(path)  # An earlier block may have had its id.
         return None if time is None else (None, 0, time)
 
     def _lay_out(self, points: Sequence[_Point]) -> None:
