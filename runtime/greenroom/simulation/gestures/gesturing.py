@@ -106,7 +106,8 @@ def _following(simulation: "Simulation", gesture: Gesturing) -> Gesturing:
     other = simulation.model.index.get(gesture.target or "")
     if other is None:
         return gesture._replace(target=None, drift=(0.0, 0.0))
-    steps, (x, y, z) = simulation.state.acting.footwork, targets.point_of(simulation.errands, str(gesture.target))
-    across, along, _ = steps.velocity[other].tolist()
-    height = (y + float(steps.head_shift[other, 0, 1])) * _CHEST_HEIGHT
-    return gesture._replace(point=(x, height, z), drift=(across, along))
+    steps = simulation.state.acting.footwork
+    (x, z, _), (across, along, _) = steps.root[other].tolist(), steps.velocity[other].tolist()
+    head = simulation.model.motion.members.head_height.item(other) + steps.head_shift.item(other, 0, 1)
+    point, drift = (x, head * _CHEST_HEIGHT, z), (across, along)
+    return gesture if (point, drift) == (gesture.point, gesture.drift) else gesture._replace(point=point, drift=drift)

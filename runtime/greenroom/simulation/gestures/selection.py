@@ -49,7 +49,9 @@ def choose(
     for call, spoken, ended, luck in sorted(candidates, key=lambda each: (each.call.rule.priority, -each.call.weight)):
         rule, name = call.rule, str(call.rule.gesture)
         has_hands = uses_hands(name)
-        time = max(spoken - LEAD, now + (QUICKEST_HAND if has_hands else QUICKEST_HEAD))
+        quickest = QUICKEST_HAND if has_hands else QUICKEST_HEAD
+        # A hurried beat would lose the lift that makes it one.
+        time = max(spoken - LEAD, now + (usual_times(name)[STROKE] if rule.priority > _MEANINGFUL else quickest))
         if time > (ended if rule.is_prompt else spoken) + _ROUNDING:
             continue
         if luck > rule.chance ** (_LIVELY_CHANCE**-bearing.liveliness) or not _is_free(call, time, asked, bearing):

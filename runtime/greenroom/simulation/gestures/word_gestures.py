@@ -70,15 +70,18 @@ def update(simulation: "Simulation") -> None:
         if speaker.due <= tick:
             due.append((speaker.due, name))
     for _, name in sorted(due)[:_PLANS_PER_TICK] if due else ():
-        speakers[name].due = tick + _PLANS_EVERY
-        _plan(simulation, speakers[name], lines[name])
+        line = lines[name]
+        is_last = not line.is_open and (line.ends - tick) * TICK <= _PLANS_AHEAD
+        speakers[name].due = line.ends if is_last else tick + _PLANS_EVERY
+        _plan(simulation, speakers[name], line)
 
 
 def _finish(simulation: "Simulation", character: str) -> None:
     state, now = simulation.word_gestures, simulation.ticks * TICK
     words = state.speakers.pop(character).text.split()[-_REMEMBERED_STEMS:]
-    stems = [*state.heard, *filter(None, (read_word(word).stem for word in words))]
-    state.heard = dict.fromkeys(stems[-_REMEMBERED_STEMS:])
+    state.heard |= dict.fromkeys(filter(None, [read_word(word).stem for word in words]))
+    while len(state.heard) > _REMEMBERED_STEMS:
+        del state.heard[next(iter(state.heard))]
     gesturing.ease_out(simulation, character, lambda each: each.word is not None and each.times[STROKE] > now)
 
 
@@ -90,13 +93,16 @@ def _plan(simulation: "Simulation", speaker: Speaker, line: Line) -> None:
     has_words = bool(line.say.text.strip())
     times = line.word_times() if has_words else line.pieces.stresses if line.pieces else []
     bearing = bearing_of(simulation, who)
-    spoken = [began + times[each.word] if each.word < len(times) else math.inf for each in speaker.strokes]
-    _withdraw(simulation, character, speaker, bearing, spoken)
+    if speaker.strokes:
+        spoken = [began + times[each.word] if each.word < len(times) else math.inf for each in speaker.strokes]
+        _withdraw(simulation, character, speaker, bearing, spoken)
     first, last = (bisect_left(times, now - began + side) for side in (-_LONGEST_WORD, _PLANS_AHEAD))
     if has_words:
         calls = _word_calls(simulation, line, first, last)
     else:
         calls = [Call(at, rule) for at in range(first, last) for rule in gesture_rules().by_cue["stress"]]
+    if bearing.hands_free_at == math.inf:
+        calls = [call for call in calls if not uses_hands(str(call.rule.gesture))]
     if not calls:
         return
     counters = line.began * _TICKS_PER_LINE + np.arange(first, last)
