@@ -6,6 +6,7 @@ The true shapes and word times are those that Piper's voice cori gives for its o
 import sys
 import time
 import tomllib
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "tests" / "support"))
 from mouth_measures import by_loudness, by_model, likeness  # noqa: E402
 
-MODEL, LINES, LEAST_WORDS = "en_GB-cori-high", 24, 6
+MODEL, LINES, LEAST_WORDS = "en_GB-cori-high", 22, 6
 PITCHES = (1.0, 0.8)
 TELEPHONE_RATE, NOISE_DECIBELS = 8000, -20
 
@@ -72,7 +73,7 @@ def is_timed_by_piper(text):
 
 def main():
     lines = tomllib.loads((ROOT / "scripts" / "detector_lines.toml").read_text("utf-8"))["lines"]["neutral"]
-    texts = [line for line in lines.splitlines() if is_timed_by_piper(line)][:LINES]
+    texts = list(islice(filter(is_timed_by_piper, lines.splitlines()), LINES))
     spoken = [speak(Voice(MODEL, PITCHES[number % len(PITCHES)]), text) for number, text in enumerate(texts)]
     sounds, visemes, times = zip(*spoken, strict=True)
     print(f"{MODEL}, {sum(map(len, sounds)) / SAMPLE_RATE:.0f} s, as it was made")

@@ -18,7 +18,7 @@ _PAUSE = SHAPES.index(REST)
 # Each sound is two states, and a pause may follow each word. Costs are natural logarithms of odds.
 _SKIP_COST, _PAUSE_COST = 1.5, 4.0  # of half a sound, and of a pause where there is no punctuation
 _VOWEL_STEPS, _CONSONANT_STEPS, _UNSPELLED_STEPS = 3, 2, 6  # A state that lasts longer costs more with every step.
-_LINGERING_COST = 0.4
+_LINGERING_COST, _MOST_LINGERING = 0.4, 5  # steps; past these, a pause would be a cheaper way to hold a voice
 _MOVING_COST = 0.8  # of each new state; without it, a search that cannot hear ahead runs ahead
 _OTHER_VOWEL, _OTHER_STOP, _OTHER_SOUND = 0.3, 0.07, 0.02  # the odds of hearing these in place of what is spelled
 _ENDING_REWARD, _LAST_ENDING_REWARD = 15.0, 200.0  # for using up the text, in a piece with its own and in the last
@@ -77,7 +77,7 @@ class WordAlignment:
         scores[: len(self.scores)], stays[: len(self.stays)] = self.scores[:count], self.stays[:count]
         ways, moves = np.full((3, count), -np.inf), np.empty((len(fits), count), np.int8)
         for step, fit in enumerate(fits):
-            ways[0] = scores - _LINGERING_COST * np.maximum(stays - states.usual_steps, 0)
+            ways[0] = scores - _LINGERING_COST * np.minimum(np.maximum(stays - states.usual_steps, 0), _MOST_LINGERING)
             ways[1, 1:] = scores[:-1] - states.entry_costs[1:]
             ways[2, 2:] = scores[:-2] - states.entry_costs[2:] - states.skip_costs[1:-1]
             moves[step] = move = ways.argmax(axis=0)
