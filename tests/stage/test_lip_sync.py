@@ -61,7 +61,8 @@ def test_a_beep_opens_the_mouth_and_shares_its_time_among_the_words(seconds):
     for event in in_chunks(beep, round((seconds or 3) * RATE), "a", RATE, text=text):
         stage.send(event)
     stage.step(0.2)
-    assert sum(time < 1.5 for time in stage._performance.simulation.lines.speaking["a"].word_times()) in (4, 5)
+    by_halfway = sum(time < 1.5 for time in stage._performance.simulation.lines.speaking["a"].word_times())
+    assert 4 <= by_halfway <= (6 if seconds else 5)  # In pieces, it takes half a second to know a beep for one.
 
 
 @pytest.mark.parametrize("size", [len(SPEECH), 640])
