@@ -31,7 +31,7 @@ def wait_for_silence(page):
 
 def test_a_page_that_joins_mid_line_asks_for_a_click_and_hears_the_rest_without_a_break(open_page, live):
     with serving(live) as server:
-        for event in in_chunks(tone(300, rate=11_025), 4001, rate=11_025):
+        for event in in_chunks(tone(100, rate=11_025), 8001, rate=11_025):
             live.send(event)
         wait_for(lambda: live.time > 1, "the line to be under way")
         live.pause(True)
