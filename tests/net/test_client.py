@@ -1,6 +1,7 @@
 """The public `Client`, against a real stage on a real socket."""
 
 import asyncio
+import base64
 import socket
 import subprocess
 import sys
@@ -14,10 +15,14 @@ from greenroom.net.address import listen
 from greenroom.net.tcp_server import TcpServer
 from greenroom.stage.live import LiveStage
 from running import PAIR, Wire
+from tones import audio, tone
 from waiting import PATIENCE
-from wavs import hum
 
 pytestmark = pytest.mark.slow
+
+
+def hum(seconds):
+    return base64.b64decode(audio(tone(seconds)))
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from greenroom import GreenroomError
 from greenroom.base import limits
 from greenroom.content.animation.faces import FACE
 from staging import cast, felt, of, send, stage_of
-from wavs import audio
+from tones import audio, tone
 
 PAIR = cast("a", "b")
 TEXT = "Hello there, how are you doing on this fine day?"
@@ -106,7 +106,7 @@ def test_chunks_that_come_in_real_time_play_without_a_gap():
     send(stage, "say", "a", open=True)
     stage.step(0.03)
     for _ in range(30):
-        send(stage, "more", "a", audio=audio(0.04))
+        send(stage, "more", "a", audio=audio(tone(0.04)))
         stage.step(0.04)
     sounds = stage._performance.simulation.lines.speaking["a"].pieces.sounds
     assert [each.start - sounds[0].start for each in sounds] == pytest.approx([0.04 * n for n in range(len(sounds))])
@@ -114,7 +114,7 @@ def test_chunks_that_come_in_real_time_play_without_a_gap():
 
 def test_text_that_runs_ahead_of_its_sound_is_not_counted_as_spoken():
     stage = stage_of(PAIR)
-    send(stage, "say", "a", text=TEXT, open=True, audio=audio(0.7))
+    send(stage, "say", "a", text=TEXT, open=True, audio=audio(tone(0.7)))
     stage.step(5)
     send(stage, "cancel", "a")
     stage.step(0.1)
@@ -122,15 +122,15 @@ def test_text_that_runs_ahead_of_its_sound_is_not_counted_as_spoken():
 
 
 def test_a_line_and_the_waiting_sound_have_limits(monkeypatch):
-    monkeypatch.setattr(limits, "WAITING_SOUND_BYTES", 100_000)
+    monkeypatch.setattr(limits, "WAITING_SOUND_BYTES", 150_000)
     stage = stage_of("detection = false\n" + PAIR)
-    send(stage, "say", "a", open=True, audio=audio(2))
+    send(stage, "say", "a", open=True, audio=audio(tone(2)))
     for _ in range(2):
         with pytest.raises(GreenroomError, match="audio: takes the sound that is waiting past the limit"):
-            send(stage, "more", "a", audio=audio(2))
+            send(stage, "more", "a", audio=audio(tone(2)))
         stage.step(1)
     stage.step(3)
-    send(stage, "more", "a", audio=audio(2))
+    send(stage, "more", "a", audio=audio(tone(2)))
     for _ in range(limits.STREAMED_CHARACTERS // 2000):
         send(stage, "more", "a", text="word " * 400)
     with pytest.raises(GreenroomError, match="limit of 20,000 characters"):

@@ -65,6 +65,10 @@ def test_a_tag_gives_an_emotion_and_a_clip(tag, emotion, clip):
     assert (acting(tag).emotion, acting(tag).clip) == (emotion, clip)
 
 
+def test_a_tag_can_say_how_strong_its_emotion_is():
+    assert acting("a little sad").intensity < acting("sad").intensity < acting("very sad").intensity
+
+
 def test_every_tag_names_a_real_clip_and_emotion():
     assert {each.clip for each in _tags().values()} <= {None, *built_in_clips()}
     assert {each.emotion for each in _tags().values()} <= {None, *VOCABULARY.names}

@@ -11,6 +11,8 @@ from greenroom.base.toml_files import load_toml
 from greenroom.content.psychology.vocabulary import Vocabulary, spelling
 
 _IGNORED = frozenset(["his", "her", "their", "my", "its", "the", "a"])
+_USUAL_INTENSITY = 0.55  # Less than an event's, since a model tags every other sentence.
+_DEGREES = {"slightly": 0.3, "little": 0.3, "bit": 0.3, "very": 0.85, "really": 0.85, "extremely": 1.0}
 _DENYING = frozenset(["not", "no", "never", "without"])
 _ENDINGS = (("ies", "y"), ("ily", "y"), ("es", ""), ("s", ""), ("ing", ""), ("ing", "e"), ("ly", ""))
 
@@ -40,7 +42,7 @@ def is_action(word: str) -> bool:
 def acting_of(tag: str, vocabulary: Vocabulary, clips: Container[str]) -> Acting | None:
     """None if no word of it is known. In *laughs sadly*, the verb gives the clip and the adverb the emotion."""
     if label := vocabulary.meaning(tag):
-        return Acting(emotion=label)
+        return Acting(emotion=label, intensity=_USUAL_INTENSITY)
     if spelling(tag) in clips and tag.casefold() not in _tags():
         return Acting(clip=spelling(tag))
     words = [word for word in re.findall(r"\w+", tag.casefold()) if word not in _IGNORED]
@@ -51,7 +53,8 @@ def acting_of(tag: str, vocabulary: Vocabulary, clips: Container[str]) -> Acting
     if not found or _DENYING.intersection(words):
         return Acting() if found else None
     feeling = next((each for each in reversed(found) if each.emotion), Acting())
-    return feeling.model_copy(update={"clip": next((each.clip for each in found if each.clip), None)})
+    intensity = next((_DEGREES[word] for word in words if word in _DEGREES), feeling.intensity or _USUAL_INTENSITY)
+    return Acting(emotion=feeling.emotion, intensity=intensity, clip=next((it.clip for it in found if it.clip), None))
 
 
 def _stems(word: str) -> list[str]:
