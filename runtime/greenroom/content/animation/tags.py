@@ -11,7 +11,7 @@ from greenroom.base.toml_files import load_toml
 from greenroom.content.psychology.vocabulary import Vocabulary, spelling
 
 _IGNORED = frozenset(["his", "her", "their", "my", "its", "the", "a"])
-_USUAL_INTENSITY = 0.55  # Less than an event's, since a model tags every other sentence.
+_USUAL_INTENSITY = 0.52  # Just too little for a cheer, since a model tags every other sentence.
 _DEGREES = {"slightly": 0.3, "little": 0.3, "bit": 0.3, "very": 0.85, "really": 0.85, "extremely": 1.0}
 _DENYING = frozenset(["not", "no", "never", "without"])
 _ENDINGS = (("ies", "y"), ("ily", "y"), ("es", ""), ("s", ""), ("ing", ""), ("ing", "e"), ("ly", ""))
