@@ -68,6 +68,7 @@ nav:
       - Watching and keeping:
           - guides/viewer.md
           - guides/browser.md
+          - guides/embedding.md
           - guides/crowd-view.md
           - guides/recording.md
           - guides/voices.md

@@ -5,6 +5,8 @@ import shutil
 import socket
 import threading
 from contextlib import contextmanager, suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
@@ -28,6 +30,17 @@ addEventListener("securitypolicyviolation", (event) => {
 def serving(live, token=None, port=0, **options):
     with listen("127.0.0.1", port, token) as listener, WebServer(live, listener, token, **options) as server:
         yield server
+
+
+@contextmanager
+def another_site(folder):
+    """Serves a folder on a port of its own, and gives its origin."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
 
 
 def paused_stage(scene, seconds=0.0, *events):

@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import re
 import socket
 import sys
 from contextlib import suppress
@@ -16,6 +17,7 @@ DEFAULT_PORT = 7340
 _LAST_PORT = 65535
 _OPEN_FILES = 4096
 _WEB_PORTS = {"http": 80, "https": 443}
+_HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*\.?")
 
 
 class Origin(NamedTuple):
@@ -24,6 +26,11 @@ class Origin(NamedTuple):
     scheme: str
     host: str
     port: int
+
+    def __str__(self) -> str:
+        """As a browser writes it."""
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"{self.scheme}://{host}" + ("" if self.port == _WEB_PORTS[self.scheme] else f":{self.port}")
 
 
 def url(host: str, port: int) -> str:
@@ -49,6 +56,31 @@ def parse_public_url(address: str) -> str:
     return address.removesuffix("/") + "/"
 
 
+def parse_allowed_origin(text: str) -> Origin:
+    """Capitals, a default port and a last slash are forgiven. Anything that might mean less or more is not."""
+
+    def bad(problem: str) -> GreenroomError:
+        return GreenroomError(f"--allow-origin {quote(text)} {problem}")
+
+    example = "like https://example.org or http://localhost:8000"
+    if "*" in text:
+        raise bad(f"has a wildcard, but a site that is let in can drive the stage; name each one, {example}")
+    if text.lower() == "null" or text.lower().startswith("file:"):
+        raise bad(f"cannot be told from any other file or sandboxed frame; serve the page at an address {example}")
+    if "," in text or len(text.split()) > 1:
+        raise bad("is more than one address; repeat the option for each")
+    if "://" not in text:
+        raise bad(f"does not begin with http:// or https://; write it {example}")
+    origin = origin_of(text) if text.isprintable() and " " not in text else None
+    if origin is None or urlsplit(text).port == 0 or not (_HOST_NAME.fullmatch(origin.host) or is_number(origin.host)):
+        raise bad(f"is not the address of a site; write it {example}")
+    if ":" in origin.host:
+        origin = origin._replace(host=ipaddress.ip_address(origin.host.partition("%")[0]).compressed)
+    if text.partition("://")[2].removeprefix(urlsplit(text).netloc) not in ("", "/"):
+        raise bad(f"names a page, but a browser lets in a whole site or none of it; write {origin}")
+    return origin
+
+
 def origin_of(address: str) -> Origin | None:
     """None unless it is an http or https address with a host and no user name."""
     try:
@@ -58,6 +90,14 @@ def origin_of(address: str) -> Origin | None:
         return Origin(parts.scheme, parts.hostname.encode("idna").decode(), parts.port or _WEB_PORTS[parts.scheme])
     except ValueError:
         return None
+
+
+def is_number(host: str) -> bool:
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return True
 
 
 def is_loopback(host: str) -> bool:

@@ -34,6 +34,16 @@ def test_the_page_takes_the_next_port_unless_that_is_busy():
 
 
 @pytest.mark.process
+def test_each_origin_that_is_named_is_let_in(tmp_path):
+    options = "--allow-origin", "HTTPS://A.test:443/", "--allow-origin", "http://b.test"
+    with stage_process(tmp_path / "log", *options) as stage:
+        script = stage.process.stdout.readline().decode().split()[-1] + "greenroom-stage.js"
+        for origin in ("https://a.test", "http://b.test"):
+            with build_opener(ProxyHandler({})).open(Request(script, headers={"Origin": origin})) as response:
+                assert response.headers["Access-Control-Allow-Origin"] == origin
+
+
+@pytest.mark.process
 def test_a_busy_web_port_that_was_asked_for_is_an_error():
     with socket.create_server(("127.0.0.1", 0)) as busy:
         done = greenroom("stage", "--port", 0, "--web-port", busy.getsockname()[1])

@@ -9,7 +9,15 @@ import typer
 
 from greenroom.base.command_lines import command_line
 from greenroom.cli import model_options, options, terminal, vmc_options
-from greenroom.net.address import DEFAULT_HOST, DEFAULT_PORT, listen, listen_for_browsers, parse_public_url, with_token
+from greenroom.net.address import (
+    DEFAULT_HOST,
+    DEFAULT_PORT,
+    listen,
+    listen_for_browsers,
+    parse_allowed_origin,
+    parse_public_url,
+    with_token,
+)
 
 if TYPE_CHECKING:
     from greenroom.view.window.window import Window
@@ -41,6 +49,9 @@ def stage(
     public_url: Annotated[
         str | None, typer.Option(metavar="URL", help="The address that browsers use, through a proxy or by a name.")
     ] = None,
+    allow_origin: Annotated[
+        list[str] | None, typer.Option(metavar="ORIGIN", help="Let that site's pages embed the stage. May be repeated.")
+    ] = None,
     vmc: vmc_options.Targets = None,
     vmc_fps: vmc_options.Fps = vmc_options.DEFAULT_FPS,
     vmc_face: vmc_options.Face = "vrm",
@@ -53,6 +64,7 @@ def stage(
     Saving the scene's files updates the running stage. Press H in the window for its keys.
     """
     public_urls = [] if public_url is None else [parse_public_url(public_url)]
+    origins = [parse_allowed_origin(each) for each in allow_origin or ()]
     terminal.unwind_on_signals()
     sys.setswitchinterval(_SWITCH_SECONDS)
     with suppress(KeyboardInterrupt), listen(host, port, token) as listener, ExitStack() as stack:
@@ -89,7 +101,9 @@ def stage(
 
         with (
             TcpServer(live, listener, token) as server,
-            WebServer(live, web_listener, token, public_urls=public_urls, camera=camera) as web_server,
+            WebServer(
+                live, web_listener, token, public_urls=public_urls, allowed_origins=origins, camera=camera
+            ) as web_server,
             sending,
         ):
             pages = (f"viewer at {with_token(page, token)}" for page in (web_server.url, *public_urls))

@@ -1,8 +1,8 @@
 """What every request must pass, and what every response carries."""
 
 import hmac
-import ipaddress
 from collections.abc import Callable, Iterable
+from time import monotonic
 from typing import TypeVar
 from urllib.parse import unquote_to_bytes
 
@@ -11,7 +11,8 @@ from aiohttp.typedefs import Handler
 
 from greenroom.base import limits
 from greenroom.base.errors import quote
-from greenroom.net.address import is_loopback, origin_of
+from greenroom.net.address import is_loopback, is_number, origin_of
+from greenroom.web.common.embedding import EmbeddingSites, how_to_allow
 
 TOKEN_HEADER = "Greenroom-Token"  # percent-encoded. Not Authorization, which a proxy's own login may need.
 
@@ -19,16 +20,16 @@ _Handler = TypeVar("_Handler")
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "media-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'; require-trusted-types-for 'script'"
+    "media-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors {}; require-trusted-types-for 'script'"
 )
 _HEADERS = {
-    "Content-Security-Policy": _POLICY,
     "X-Content-Type-Options": "nosniff",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "Server": "Greenroom",
 }
 _FIX = "if it is yours, start Greenroom with --public-url and the address that the browser shows"
+_REPEAT_SECONDS = 10.0  # A page that is refused keeps trying, and would fill the log.
 _WITHOUT_TOKEN = "greenroom_without_token"
 _STREAMING = "greenroom_streaming"
 
@@ -50,19 +51,38 @@ def is_token(offered: bytes, token: str | None) -> bool:
 
 
 def guarded_application(
-    bound_to: str, token: str | None, public_urls: Iterable[str], report: Callable[[str, str], None]
+    bound_to: str,
+    token: str | None,
+    public_urls: Iterable[str],
+    report: Callable[[str, str], None],
+    sites: EmbeddingSites | None = None,
 ) -> web.Application:
-    """`bound_to` is the listener's own address, and `public_urls` are those by which a proxy or a name reaches it."""
+    """`bound_to` is the listener's own address, and `public_urls` are those by which a proxy or a name reaches it.
+
+    `sites` is None for a server that has no --allow-origin.
+    """
     public = {origin for url in public_urls if (origin := origin_of(url))}
+    allowed = sites.origins if sites else ()
+    headers = {"Content-Security-Policy": _POLICY.format(" ".join(["'self'", *map(str, allowed)])), **_HEADERS}
+    last_fault, logged_at = "", 0.0
 
     def is_ours(host: str) -> bool:
         # Whoever owns a name can point it here, and their page would then count as ours. A number has no owner.
-        by_number = not is_loopback(bound_to) and _is_number(host)
+        by_number = not is_loopback(bound_to) and is_number(host)
         return by_number or is_loopback(host) or any(host == origin.host for origin in public)
 
+    def log(request: web.Request, fault: str) -> None:
+        nonlocal last_fault, logged_at
+        if fault != last_fault or monotonic() - logged_at > _REPEAT_SECONDS:
+            last_fault, logged_at = fault, monotonic()
+            report(f"web client {request.remote}", fault)
+
     def refusal(request: web.Request, header: str, problem: str) -> web.HTTPForbidden:
-        report(f"web client {request.remote}", f"refused {header} {quote(request.headers.get(header, ''))}; {_FIX}")
-        return web.HTTPForbidden(text=f"{problem}; {_FIX}.")
+        value, fix = request.headers.get(header, ""), _FIX
+        if sites and header == "Origin":
+            fix = f"{how_to_allow(value)} (or, for a proxy in front of the stage, --public-url)"
+        log(request, f"refused {header} {quote(value)}; {fix}")
+        return web.HTTPForbidden(text=f"{problem}; {fix}.")
 
     @web.middleware
     async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -70,9 +90,13 @@ def guarded_application(
         asked_for = origin_of(f"http://{authority}")
         if asked_for is None or not is_ours(asked_for.host):
             raise refusal(request, "Host", "This server does not answer to that name")
-        own = {asked_for, origin_of(f"https://{authority}") or asked_for, *public}
+        own = {asked_for, origin_of(f"https://{authority}") or asked_for, *public, *allowed}
         if any(origin_of(origin) not in own for origin in request.headers.getall("Origin", ())):
             raise refusal(request, "Origin", "A page from another address may not use this server")
+        if sites and (answer := sites.preflight(request, TOKEN_HEADER)) is not None:
+            return answer
+        if sites and (fault := sites.foreseen_refusal(request)):
+            log(request, fault)
         streams = getattr(request.match_info.handler, _STREAMING, False)
         if not streams and (request.content_length or 0) > limits.REQUEST_BYTES:
             raise web.HTTPRequestEntityTooLarge(limits.REQUEST_BYTES, request.content_length or 0)
@@ -81,19 +105,12 @@ def guarded_application(
             raise web.HTTPForbidden(text="The token is missing or wrong; open the whole address that was printed.")
         return await handler(request)
 
+    async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+        response.headers.update(headers)
+        response.headers.setdefault("Cache-Control", "no-store")
+        if sites:
+            sites.add_headers(request, response)
+
     app = web.Application(middlewares=[guard], client_max_size=limits.REQUEST_BYTES)
-    app.on_response_prepare.append(_add_headers)
+    app.on_response_prepare.append(add_headers)
     return app
-
-
-async def _add_headers(_: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)
-    response.headers.setdefault("Cache-Control", "no-store")
-
-
-def _is_number(host: str) -> bool:
-    try:
-        ipaddress.ip_address(host)
-    except ValueError:
-        return False
-    return True

@@ -22,6 +22,15 @@ def page(name: str) -> Handler:
     return without_token(serve)
 
 
+def module(name: str) -> Handler:
+    """A handler that gives a script in static/ a public address at the server's root."""
+
+    async def serve(_: web.Request) -> web.StreamResponse:
+        return web.Response(text=f'import "./static/{name}";\n', content_type=_TYPES[".js"])
+
+    return without_token(serve)
+
+
 def add_static_files(app: web.Application) -> None:
     # A request only chooses from this list, and never becomes a path.
     files = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*") if path.suffix in _TYPES}

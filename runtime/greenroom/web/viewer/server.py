@@ -8,12 +8,13 @@ from contextlib import AbstractAsyncContextManager
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
-from greenroom.net.address import page_url
+from greenroom.net.address import Origin, page_url
 from greenroom.net.server import StageServer
 from greenroom.stage.live import LiveStage
+from greenroom.web.common.embedding import SCRIPT_PATH, EmbeddingSites
 from greenroom.web.common.guards import guarded_application
 from greenroom.web.common.serving import serving
-from greenroom.web.common.static_files import add_static_files, page
+from greenroom.web.common.static_files import add_static_files, module, page
 from greenroom.web.viewer.asset_builder import AssetBuilder
 from greenroom.web.viewer.routes import StageRoutes
 
@@ -21,7 +22,8 @@ from greenroom.web.viewer.routes import StageRoutes
 class WebServer(StageServer):
     """Serves the viewer's page and its sockets for one stage.
 
-    `mount` adds a caller's routes, which come before the viewer's and pass the same guards.
+    `mount` adds a caller's routes, which come before the viewer's and pass the same guards. `allowed_origins` is None
+    for a command that has no --allow-origin.
     """
 
     def __init__(
@@ -32,12 +34,14 @@ class WebServer(StageServer):
         mount: Callable[[web.Application], object] | None = None,
         *,
         public_urls: Sequence[str] = (),
+        allowed_origins: Sequence[Origin] | None = None,
         camera: str | None = None,
     ) -> None:
         super().__init__(live, listener, token)
         host, port = listener.getsockname()[:2]
         self.url = page_url(host, port)  # It ends in a slash, and leaves out the token.
-        self._app = guarded_application(host, token, public_urls, self._dispatcher.faults.report)
+        sites = None if allowed_origins is None else EmbeddingSites(allowed_origins)
+        self._app = guarded_application(host, token, public_urls, self._dispatcher.faults.report, sites)
         asset_builder = AssetBuilder()
         stage = StageRoutes(self._dispatcher, asset_builder, camera)
         self._app.on_shutdown.append(stage.hang_up)
@@ -48,6 +52,7 @@ class WebServer(StageServer):
         self._app.router.add_get("/events", stage.events)
         self._app.router.add_get("/view", stage.view)
         self._app.router.add_get("/assets/{digest}", stage.asset)
+        self._app.router.add_get(SCRIPT_PATH, module("embedding/element.js"))
         self._app.router.add_get("/", page("viewer/index.html"))
 
     def _serving(self) -> AbstractAsyncContextManager[None]:

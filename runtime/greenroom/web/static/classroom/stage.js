@@ -1,42 +1,9 @@
-// A live stage as an element. It draws only while it can be seen, so a page of many rooms stays light.
+// A room's stage. It is open only while it can be seen, so a page of many rooms stays light.
+import "../embedding/element.js";
 import { h } from "../shared/dom.js";
-import { mountViewer } from "../viewer/viewer.js";
-
-/** @import { Properties } from "../shared/dom.js" */
 
 const QUALITY = new URLSearchParams(location.search).get("quality");
 let token = "";
-
-class StageElement extends HTMLElement {
-  /** @type {{ close: () => void } | undefined} */
-  #viewer;
-  #frame = this.attachShadow({ mode: "open" }).appendChild(document.createElement("div"));
-  #watching = new IntersectionObserver((entries) => this.#show(Boolean(entries.at(-1)?.isIntersecting)), {
-    rootMargin: "100px",
-  });
-
-  connectedCallback() {
-    this.#frame.style.height = "100%";
-    // The chat says all that it shows, and a screen reader should not hear it twice. Older browsers lack `inert`.
-    this.#frame.setAttribute("inert", "");
-    this.#frame.setAttribute("aria-hidden", "true");
-    this.#watching.observe(this);
-  }
-
-  disconnectedCallback() {
-    this.#watching.disconnect();
-    this.#show(false);
-  }
-
-  /** @param {boolean} seen */
-  #show(seen) {
-    if (seen === Boolean(this.#viewer)) return;
-    this.#viewer?.close();
-    const options = { base: this.dataset.base, token, quality: QUALITY ?? this.dataset.quality };
-    this.#viewer = seen ? mountViewer(this.#frame, options) : undefined;
-  }
-}
-customElements.define("greenroom-stage", StageElement);
 
 /** @param {string} own */
 export function watchStagesWith(own) {
@@ -46,9 +13,13 @@ export function watchStagesWith(own) {
 /**
  * @param {string | null} base
  * @param {string} label
- * @param {Properties} [properties]
+ * @param {string} [quality]
  */
-export function stage(base, label, properties = {}) {
+export function stage(base, label, quality) {
   if (!base) return h("div.no-stage");
-  return h("greenroom-stage", { key: base, "data-base": base, role: "img", "aria-label": label, ...properties });
+  const src = new URL(base, document.baseURI).href;
+  // The chat says all that it shows, and a screen reader should not hear it twice. Older browsers lack `inert`.
+  const unheard = { inert: "", "aria-hidden": true };
+  const element = h("greenroom-stage", { src, token, quality: QUALITY ?? quality, "view-only": "", ...unheard });
+  return h("div.stage", { key: base, role: "img", "aria-label": label }, element);
 }

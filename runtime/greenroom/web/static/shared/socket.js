@@ -41,7 +41,12 @@ export class ReconnectingSocket {
    * @param {object} message
    */
   send(message) {
-    if (this.isOpen) this.#socket?.send(JSON.stringify(message));
+    this.sendText(JSON.stringify(message));
+  }
+
+  /** @param {string} text */
+  sendText(text) {
+    if (this.isOpen) this.#socket?.send(text);
   }
 
   /** Call this once the server has proved to work. An open socket is no proof, since it may yet be refused. */

@@ -8,6 +8,7 @@ import { SoundControl } from "./sound/control.js";
 import { Connection } from "./stream/connection.js";
 import { Crowd } from "./stream/crowd.js";
 import { Playhead } from "./stream/playhead.js";
+import { addStyles } from "./styles.js";
 import { findRenderer } from "./webgl/gl.js";
 import { hasSpareContext, webglView } from "./webgl/view.js";
 
@@ -24,7 +25,16 @@ import { hasSpareContext, webglView } from "./webgl/view.js";
  * @property {boolean} [transparent] With no set, no background and no notices.
  * @property {string | null} [quality] "full", "light" or "flat". By default, what suits the machine.
  * @property {boolean} [muted] Whether it starts with the sound off.
+ * @property {boolean} [embedded] Whether it is a guest in another's page, with no button to ask why.
  * @property {(title: string) => void} [onTitle]
+ */
+
+/**
+ * @typedef {object} Viewer
+ * @property {() => void} close
+ * @property {(muted: boolean) => void} mute
+ * @property {() => boolean} isMuted
+ * @property {(inSight: boolean) => void} setInSight Out of sight it draws nothing, but its sound goes on.
  */
 
 const NOTICES = {
@@ -44,14 +54,12 @@ const SOFTWARE_REST_MS = 45; // between frames, where drawing takes the processo
  * has `data-state`, a key of NOTICES, and `data-view`: "full", "light" or "flat".
  * @param {HTMLElement} element
  * @param {Options} [options]
- * @returns {{ close: () => void, mute: (muted: boolean) => void }}
+ * @returns {Viewer}
  */
 export function mountViewer(element, options = {}) {
-  const { base = "./", token = "", transparent = false, muted = false, quality, onTitle } = options;
+  const { base = "./", token = "", transparent = false, muted = false, embedded = false, quality, onTitle } = options;
   const address = new URL(base, document.baseURI);
   const host = element.appendChild(html("div", "greenroom-viewer"));
-  const styles = html("link", "");
-  setAttributes(styles, { rel: "stylesheet", href: new URL("viewer.css", import.meta.url).href });
   const notice = html("p", "notice");
   notice.setAttribute("role", "status");
   const crowd = new Crowd();
@@ -59,8 +67,9 @@ export function mountViewer(element, options = {}) {
   const reasons = new Reasons();
   const sound = new SoundControl(muted, (hears) => connection.hear(hears));
   const root = html("div", transparent ? "viewer transparent" : "viewer");
+  root.classList.toggle("embedded", embedded);
   root.append(crowdPanel.element, reasons.element, sound.element, notice);
-  host.attachShadow({ mode: "open" }).append(styles, root);
+  const shadow = host.attachShadow({ mode: "open" });
 
   const renderer = quality === "flat" ? undefined : findRenderer();
   const playhead = new Playhead();
@@ -72,6 +81,7 @@ export function mountViewer(element, options = {}) {
   /** @type {View | undefined} */
   let view;
   let wantsContext = false; // It is flat only until another viewer closes.
+  let inSight = true;
   let [complete, drawnAt, request, closed] = [false, 0, 0, false];
 
   /** @param {Frame} frame */
@@ -83,7 +93,7 @@ export function mountViewer(element, options = {}) {
   /** @param {SoundBlock} block */
   const play = (block) => sound.player?.add(block, performance.now() / 1000);
   const connection = new Connection(address, token, receive, play, (found) => {
-    trouble = found;
+    if (trouble !== "connecting" || found !== "reconnecting") trouble = found; // It cannot lose what it never had.
     sound.player?.stop();
   });
 
@@ -117,10 +127,20 @@ export function mountViewer(element, options = {}) {
     use((renderer && !wantsContext && webglView(detail, setting)) || flatView());
   }
 
+  function dropView() {
+    view?.close();
+    [view, complete] = [undefined, false];
+    delete host.dataset.view;
+  }
+
   function draw() {
     request = requestAnimationFrame(draw);
     const now = performance.now();
-    if (wantsContext && hasSpareContext()) useBest();
+    if (!inSight) {
+      if (view?.detail && !hasSpareContext()) dropView(); // One that is in sight may need its context.
+      return;
+    }
+    if (!view || (wantsContext && hasSpareContext())) useBest();
     if (renderer === "software" && now - drawnAt < SOFTWARE_REST_MS) return;
     const frame = playhead.frame(now / 1000, sound.player?.heard(now / 1000));
     if (view && frame && frame !== drawn && size.width > 0) {
@@ -128,7 +148,7 @@ export function mountViewer(element, options = {}) {
       [drawn, drawnAt] = [frame, now];
       crowd.follow(frame);
       crowdPanel.show(!view.detail);
-      reasons.show(frame.description);
+      if (!embedded) reasons.show(frame.description);
       root.classList.toggle("with-reasons", !reasons.element.hidden);
       root.classList.toggle("with-cast-and-crowd", frame.description.cast.length > 0 && !crowdPanel.element.hidden);
       complete = view.show(frame, size);
@@ -146,11 +166,18 @@ export function mountViewer(element, options = {}) {
     refresh();
   });
   // Nothing can be measured until the styles are here.
-  styles.addEventListener("load", () => resizing.observe(root));
-  useBest();
-  draw();
+  addStyles(shadow).then(() => {
+    if (!closed) resizing.observe(shadow.appendChild(root));
+  });
+  if (embedded)
+    request = requestAnimationFrame(draw); // It may yet be told that it is out of sight.
+  else draw();
   return {
     mute: (isMuted) => sound.mute(isMuted),
+    isMuted: () => sound.muted,
+    setInSight(isInSight) {
+      inSight = isInSight;
+    },
     close() {
       closed = true;
       cancelAnimationFrame(request);

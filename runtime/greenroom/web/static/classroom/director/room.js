@@ -159,8 +159,7 @@ export function roomCard(director, room, lines, showsStage) {
         title: "Set and projector",
       }),
     ),
-    showsStage &&
-      h("div.frame", { key: "frame" }, stage(room.stage, `The stage of ${room.name}`, { "data-quality": "light" })),
+    showsStage && h("div.frame", { key: "frame" }, stage(room.stage, `The stage of ${room.name}`, "light")),
     h(
       "div.seats",
       { key: "seats" },

@@ -47,7 +47,7 @@ export class Bubble {
     const share =
       line.reached === null ? (time - line.began) / (line.ends - line.began) : line.reached / (line.text.length || 1);
     const spoken = clamp(share, 0, 0.999);
-    const page = this.words.getBoundingClientRect().height;
+    const page = Number.parseFloat(getComputedStyle(this.words).height); // Unlike its box, a page cannot scale this.
     if (scrollHeight > clientHeight + 2) this.words.scrollTop = Math.floor((spoken * scrollHeight) / page) * page;
   }
 

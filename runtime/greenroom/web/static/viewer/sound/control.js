@@ -33,6 +33,10 @@ export class SoundControl {
     this.#button.addEventListener("click", () => this.mute(Boolean(this.player)));
   }
 
+  get muted() {
+    return this.#muted;
+  }
+
   /**
    * @param {Frame} frame
    * @param {number} now Seconds on the page's clock.
