@@ -9,6 +9,7 @@ from scipy import interpolate, ndimage
 
 from greenroom.base.arrays import AnyArray, Floats, Ints
 from greenroom.content.animation.faces import FACE_CHANNELS, Expression, faces
+from greenroom.formats.writing.bodies import rigid
 from greenroom.formats.writing.drawn_face import bands
 from greenroom.motion.body import quaternions as q
 from greenroom.motion.body.face_signals import vrm_weights
@@ -16,6 +17,7 @@ from greenroom.motion.body.rig import JOINT
 
 _ROWS = np.linspace(0, 1, 5)[:, None]
 _LIFT, _LAYER = 0.0009, 0.00035
+_THINNEST = 0.00004  # Blender loses the normals of triangles with no area, and would draw hidden teeth black.
 _REACH, _CELLS = 0.135, 136  # of the map of the face's depth
 _DETAILS, _SAMPLES, _CHUNK = 32, 360, 500
 _EMOTIONS = {"happy": "joy", "angry": "anger", "sad": "sadness", "surprised": "surprise"}
@@ -48,8 +50,7 @@ class FaceMorphs:
             "position": self._neutral,
             "normal": q.unit(q.unit(self._neutral - self._centre) + 0.5 * q.Z),
             "colour": np.repeat([band.colour for band in parts], count // len(parts), axis=0),
-            "joints": np.tile([JOINT["head"], 0, 0, 0], (count, 1)),
-            "weights": np.tile([1.0, 0, 0, 0], (count, 1)),
+            **rigid(JOINT["head"], count),
             "triangles": np.stack([a, b, c, a, c, d], -1).reshape(-1, 3),
         }
 
@@ -81,7 +82,7 @@ class FaceMorphs:
         """(frames, vertices, 3)"""
         parts = []
         for band in bands(performed, self._look, self._skin):
-            y = band.bottom[:, None] + (band.top - band.bottom)[:, None] * _ROWS
+            y = band.bottom[:, None] + np.maximum(band.top - band.bottom, _THINNEST)[:, None] * _ROWS
             x = np.broadcast_to(band.x[..., None, :], y.shape)
             cells = (np.stack([x, y]) + _REACH) * ((_CELLS - 1) / (2 * _REACH))
             z = ndimage.map_coordinates(self._depth, cells, order=1, mode="nearest") + _LIFT + _LAYER * band.layer

@@ -1,17 +1,17 @@
-"""A generated character in glTF's terms. What our shaders paint becomes vertex colours, a texture and morph targets."""
+"""A generated character in glTF's terms. What our shaders paint becomes textures, vertex colours and morph targets."""
 
 from io import BytesIO
 
 import numpy as np
 from PIL import Image
 
-from greenroom.base.arrays import AnyArray, Bools, Floats
+from greenroom.base.arrays import AnyArray, Floats
 from greenroom.bodies.cache import load_figure
 from greenroom.bodies.shader_inputs import bind_pose, look_uniforms
 from greenroom.content.appearance.looks import Look
-from greenroom.formats.writing.bodies import Body, matte, primitive
+from greenroom.formats.writing.bodies import Body, matte, only, painted, primitive
 from greenroom.formats.writing.face_morphs import FaceMorphs
-from greenroom.formats.writing.glb import Glb, Table
+from greenroom.formats.writing.glb import Glb
 from greenroom.motion.body.rig import JOINT
 from greenroom.motion.easing import ease, mix
 
@@ -29,7 +29,7 @@ def generated_body(glb: Glb, look: Look, faces: Floats) -> Body:
         light = mix(np.array(_DARKEST_CREASE), np.ones(1), source["colour"][:, 3:])
         colour = _complexion(source, uniforms) if name == "face" else source["colour"][:, :3]
         mesh = {key: source[key] for key in ("position", "normal", "joints", "weights", "triangles")}
-        mesh["colour"] = colour * light
+        mesh["flat"], mesh["colour"] = colour, colour * light
         if name == "face":  # The drawn mouth keeps to the skull, so the chin must too.
             mesh["joints"] = np.full_like(mesh["joints"], JOINT["head"])
         patterned = (source["finish"][source["triangles"], 0] > 0.5).all(1)
@@ -41,19 +41,14 @@ def generated_body(glb: Glb, look: Look, faces: Floats) -> Body:
                 "uv": source["weave"][:, :2] / _TILES[look.pattern],
             }
             material = matte("pattern", _ROUGHNESS[name], baseColorTexture={"index": tile})
-            primitives.append(primitive(glb, _only(mesh | cloth, patterned), material))
-            mesh = _only(mesh, ~patterned)
-        primitives.append(primitive(glb, mesh, matte(name, _ROUGHNESS[name])))
+            primitives.append(primitive(glb, only(mesh | cloth, patterned), material))
+            mesh = only(mesh, ~patterned)
+        primitives.append(painted(glb, mesh, matte(name, _ROUGHNESS[name])))
     morphs = FaceMorphs(head["position"][:, :3], uniforms, skin)
     targets, weights = morphs.fit(faces)
-    features: Table = primitive(glb, morphs.mesh(), matte("features", 0.8) | {"doubleSided": True})
-    features["targets"] = [{"POSITION": glb.shifts(target)} for target in targets]
+    moving = morphs.mesh() | {"shifts": targets.swapaxes(0, 1)}
+    features = painted(glb, moving, matte("features", 0.8) | {"doubleSided": True})
     return Body(*bind_pose(look), primitives, [features], weights)
-
-
-def _only(mesh: dict[str, AnyArray], triangles: Bools) -> dict[str, AnyArray]:
-    kept, corners = np.unique(mesh["triangles"][triangles], return_inverse=True)
-    return {name: corners if name == "triangles" else values[kept] for name, values in mesh.items()}
 
 
 def _complexion(head: dict[str, AnyArray], look: dict[str, Floats]) -> Floats:

@@ -14,9 +14,9 @@ from greenroom.base.errors import GreenroomError
 Table = dict[str, Any]
 
 VERTICES, INDICES = 34962, 34963
+NEAREST = 9728
 _COMPONENTS = {"uint8": 5121, "uint16": 5123, "uint32": 5125, "float32": 5126}
 _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
-_SPARSE_BELOW = 0.6
 
 
 class Glb:
@@ -36,20 +36,9 @@ class Glb:
         return extension
 
     def accessor(self, values: Floats | Ints, target: int | None = None, bounded: bool = False) -> int:
-        """`values` has a row for each element. Floats become 32-bit."""
+        """`values` has a row for each element. Floats become 32-bit. None is sparse, which panda3d-gltf cannot read."""
         rows = _rows(values)
         return self.add("accessors", _described(rows, bounded) | {"bufferView": self._view(rows.tobytes(), target)})
-
-    def shifts(self, values: Floats) -> int:
-        """A morph target, which mostly leaves a mesh alone."""
-        rows = _rows(values)
-        moved = np.flatnonzero(rows.any(1)).astype("<u4")
-        if len(moved) > _SPARSE_BELOW * len(rows):
-            return self.accessor(rows, VERTICES, bounded=True)
-        moved = moved if len(moved) else np.zeros(1, "<u4")
-        indices = {"bufferView": self._view(moved.tobytes()), "componentType": _COMPONENTS["uint32"]}
-        sparse = {"count": len(moved), "indices": indices, "values": {"bufferView": self._view(rows[moved].tobytes())}}
-        return self.add("accessors", _described(rows, True) | {"sparse": sparse})
 
     def texture(self, picture: bytes, sampler: Table) -> int:
         kind = "image/png" if picture.startswith(b"\x89PNG") else "image/jpeg"

@@ -7,10 +7,8 @@ import numpy as np
 from greenroom.base.arrays import Floats
 from greenroom.bodies.avatar_model import GLOW, LIT, PLACE, STYLE, TINT, TURN, AvatarModel, Piece, load_avatar
 from greenroom.content.appearance.avatars import ImportedLook
-from greenroom.formats.writing.bodies import Body, matte, primitive
-from greenroom.formats.writing.glb import Glb, Table
-
-_NEAREST = 9728
+from greenroom.formats.writing.bodies import Body, matte, only, primitive
+from greenroom.formats.writing.glb import NEAREST, Glb, Table
 
 
 def imported_body(glb: Glb, look: ImportedLook, faces: Floats) -> Body:
@@ -21,7 +19,7 @@ def imported_body(glb: Glb, look: ImportedLook, faces: Floats) -> Body:
     def texture(number: int) -> Table:
         picture = model.pictures[number]
         sampler = {"wrapS": picture.wrap[0], "wrapT": picture.wrap[1]}
-        return {"index": glb.texture(picture.data, sampler | ({} if picture.smooth else {"magFilter": _NEAREST}))}
+        return {"index": glb.texture(picture.data, sampler | ({} if picture.smooth else {"magFilter": NEAREST}))}
 
     for piece in model.pieces:
         material = _material(glb, piece)
@@ -32,10 +30,13 @@ def imported_body(glb: Glb, look: ImportedLook, faces: Floats) -> Body:
         mesh = {name: values for name, values in piece.mesh.items() if name != "uv"}
         if piece.picture >= 0 or "emissiveTexture" in material:
             mesh["uv"] = _placed(piece.mesh["uv"], piece.material)
-        made = primitive(glb, mesh, material)
-        if piece.mesh["morphs"][:, 1].any():
-            made["targets"] = [{"POSITION": glb.shifts(shifts)} for shifts in _targets(model, piece)]
-        (body.face_primitives if "targets" in made else body.primitives).append(made)
+        # A morph target holds every vertex of its primitive, so triangles that never move go in another.
+        moving = (piece.mesh["morphs"][mesh["triangles"], 1] > 0).any(1)
+        if not moving.all():
+            body.primitives.append(primitive(glb, only(mesh, ~moving), material))
+        if moving.any():
+            face = only(mesh, moving)
+            body.face_primitives.append(primitive(glb, face | {"shifts": _shifts(model, face["morphs"])}, material))
     if body.face_primitives:
         body.weights.update(zip(model.face.names, np.array(list(map(model.face.weights, faces))).T, strict=True))
     return body
@@ -61,11 +62,11 @@ def _placed(uv: Floats, material: Floats) -> Floats:
     return np.asarray(material[PLACE, 2:] + (uv * material[PLACE, :2]) @ [[cosine, -sine], [sine, cosine]])
 
 
-def _targets(model: AvatarModel, piece: Piece) -> Floats:
-    """(expressions, vertices, 3)"""
-    first, count = np.rint(piece.mesh["morphs"]).astype(int).T
+def _shifts(model: AvatarModel, morphs: Floats) -> Floats:
+    """(vertices, expressions, 3), from where each vertex's entries in the model begin and how many it has."""
+    first, count = np.rint(morphs).astype(int).T
     vertex = np.repeat(np.arange(len(count)), count)
     entries = model.morphs[np.repeat(first - np.cumsum(count) + count, count) + np.arange(len(vertex)), 0]
-    shifts = np.zeros((len(model.face.names), len(count), 3), np.float32)
-    np.add.at(shifts, (np.rint(entries[:, 3]).astype(int), vertex), entries[:, :3])
+    shifts = np.zeros((len(count), len(model.face.names), 3), np.float32)
+    np.add.at(shifts, (vertex, np.rint(entries[:, 3]).astype(int)), entries[:, :3])
     return shifts
