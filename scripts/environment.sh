@@ -61,5 +61,17 @@ system_packages() {
 }
 
 test_packages() {
-  system_packages libegl1 libgl1 libgl1-mesa-dri xvfb xauth xdotool git libfribidi0 fonts-noto-color-emoji chromium postgresql
+  system_packages libegl1 libgl1 libgl1-mesa-dri xvfb xauth xdotool git libfribidi0 fonts-noto-color-emoji chromium postgresql \
+    libsm6 libxfixes3 libxi6 libxkbcommon0 libxrender1
+}
+
+# It has an environment of its own, because it needs an older NumPy. It is made only for Python 3.11.
+install_blender() {
+  local folder="$venv/blender" wanted="bpy==4.5.18"
+  [ "$(cat "$folder/installed" 2>/dev/null)" != "$wanted" ] || return 0
+  echo "Installing Blender in $folder" >&2
+  python -m venv "$folder"
+  # From /, where our own pins do not apply.
+  (cd / && { uv pip install --quiet --python "$folder/bin/python" "$wanted" || "$folder/bin/pip" install --quiet "$wanted"; })
+  echo "$wanted" >"$folder/installed"
 }

@@ -42,11 +42,12 @@ def export(*arguments):
 
 
 def findings(path):
-    """The validator's errors and warnings."""
+    """The validator's errors and warnings, but for the one about an arrangement that panda3d-gltf needs."""
     if not shutil.which("node") or not (ROOT / "node_modules" / "gltf-validator").is_dir():
         lacking("Node.js, and `npm install` for gltf-validator")
     done = subprocess.run(["node", HERE / "validate_gltf.js", path], capture_output=True, check=True, timeout=PATIENCE)
-    return [each for each in json.loads(done.stdout)["messages"] if each["severity"] < 2]
+    messages = json.loads(done.stdout)["messages"]
+    return [each for each in messages if each["severity"] < 2 and each["code"] != "NODE_SKINNED_MESH_NON_ROOT"]
 
 
 @pytest.fixture(scope="module")
