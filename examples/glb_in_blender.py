@@ -1,4 +1,4 @@
-"""Open an exported GLB in Blender, ready to play or render: blender --python examples/glb_in_blender.py -- gate.glb"""
+"""Open an exported GLB, ready to play: blender --factory-startup --python examples/glb_in_blender.py -- gate.glb"""
 
 import sys
 

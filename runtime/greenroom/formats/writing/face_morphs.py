@@ -17,7 +17,7 @@ from greenroom.motion.body.rig import JOINT
 
 _ROWS = np.linspace(0, 1, 5)[:, None]
 _LIFT, _LAYER = 0.0009, 0.00035
-_THINNEST = 0.00004  # Blender loses the normals of triangles with no area, and would draw hidden teeth black.
+_THINNEST = 0.00001  # Blender loses the normals of triangles with no area, and would draw hidden teeth black.
 _REACH, _CELLS = 0.135, 136  # of the map of the face's depth
 _DETAILS, _SAMPLES, _CHUNK = 32, 360, 500
 _EMOTIONS = {"happy": "joy", "angry": "anger", "sad": "sadness", "surprised": "surprise"}
