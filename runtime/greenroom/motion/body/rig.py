@@ -5,12 +5,12 @@ rotation is the identity in the T-pose, whose palms face down.
 """
 
 from dataclasses import dataclass, field
-from functools import cached_property
 
 import numpy as np
 
 from greenroom.base.arrays import Floats
 from greenroom.content.animation.arkit import ARKIT_SHAPES
+from greenroom.content.animation.faces import FACE_CHANNELS
 from greenroom.motion.body.face_signals import arkit_weights
 
 SIDES = ("left", "right")
@@ -61,7 +61,7 @@ LEFT, RIGHT = 0, 1
 SIGNS = (1.0, -1.0)  # By side, the sign of X on that side.
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Pose:
     """The position and rotation of every joint of every character at one moment, in world space, and each one's face.
 
@@ -80,15 +80,19 @@ class Pose:
     rotations: Floats  # (characters, joints, 4), xyzw
     # Our own channels, (rows, FACE_CHANNELS), for the cast and then the crowd. With none, every face is at rest.
     _face_channels: tuple[Floats, ...] = field(default=(), repr=False, compare=False)
+    _faces: Floats | None = field(default=None, init=False, repr=False, compare=False)  # once it has been read
 
     @property
     def face_shapes(self) -> tuple[str, ...]:
         """The names of ARKit's 52 face shapes, such as `jawOpen`. Left and right are the character's own."""
         return ARKIT_SHAPES
 
-    @cached_property
+    @property
     def faces(self) -> Floats:
         """An array of shape `(characters, 52)`, holding the weight of each of `face_shapes` from 0 to 1."""
-        if not self._face_channels:
-            return np.zeros((len(self.characters), len(ARKIT_SHAPES)))
-        return arkit_weights(np.concatenate(self._face_channels))
+        if self._faces is not None:
+            return self._faces
+        channels = self._face_channels or (np.zeros((len(self.characters), len(FACE_CHANNELS))),)
+        faces = arkit_weights(np.concatenate(channels))
+        object.__setattr__(self, "_faces", faces)
+        return faces
