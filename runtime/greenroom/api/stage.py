@@ -11,6 +11,7 @@ from greenroom.base import limits
 from greenroom.base.errors import GreenroomError, quote
 from greenroom.motion.body.rig import Pose
 from greenroom.stage import snapshots
+from greenroom.stage.frames.frame import Frame
 from greenroom.stage.performance import Performance
 from greenroom.stage.run import Run
 
@@ -158,3 +159,9 @@ class Stage:
 def run_of(stage: Stage) -> Run:
     """For Greenroom's own window, which needs more than the public methods give."""
     return stage._performance
+
+
+def frame_of(stage: Stage) -> Frame:
+    """For `StageNode`."""
+    with stage._lock:
+        return stage._performance.frame()

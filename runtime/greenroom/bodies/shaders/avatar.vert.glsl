@@ -5,7 +5,7 @@
 #ifdef OUTLINE
 #include "avatar_outline.glsl"
 #endif
-uniform mat4 view_projection;
+#include "camera.glsl"
 uniform vec4 expressions[EXPRESSION_VECTORS];
 uniform sampler2D morph_table;  // two texels an entry: a shift and its expression's number, then the change of normal
 in vec3 position;

@@ -1,4 +1,5 @@
 // A broad shadow under the body and a tight one under each shoe, which fades as the foot lifts.
+#include "host_colour.glsl"
 #include "landmarks.glsl"
 in vec3 ground;
 out vec4 pixel_colour;
@@ -14,5 +15,5 @@ void main() {
     vec2 offset = ground.xz - mix(HIPS.xz, 0.5 * (TOES(0).xz + TOES(1).xz), 0.3);
     float body = max(1.0 - dot(offset, offset) / 0.16, 0.0);
     float light = (1.0 - 0.3 * body * body) * (1.0 - under_shoe(ANKLE(0), TOES(0))) * (1.0 - under_shoe(ANKLE(1), TOES(1)));
-    pixel_colour = vec4(0.09, 0.08, 0.14, 1.0 - light);
+    pixel_colour = vec4(for_host(vec3(0.09, 0.08, 0.14)), 1.0 - light);
 }

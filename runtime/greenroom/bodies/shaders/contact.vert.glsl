@@ -1,6 +1,6 @@
 // A square of floor under one figure.
 #include "landmarks.glsl"
-uniform mat4 view_projection;
+#include "camera.glsl"
 in vec2 corner;
 out vec3 ground;
 

@@ -4,7 +4,7 @@
 #ifndef FACE
 #include "springs.glsl"
 #endif
-uniform mat4 view_projection;
+#include "camera.glsl"
 in vec4 position;  // and the slack of loose cloth
 in vec3 normal;
 in vec4 colour;  // linear, and baked openness
@@ -25,10 +25,10 @@ out vec3 face_place;
 #endif
 
 // A forearm and hand darken what they come close to, which no baking can foresee. The arm itself faces away.
-float clear_of(vec3 elbow, vec3 knuckle) {
-    vec3 gap = to_segment(world_position + vec3(0.0, 0.015, 0.0), elbow, knuckle);
+float clear_of(vec3 place, vec3 outward, vec3 elbow, vec3 knuckle) {
+    vec3 gap = to_segment(place + vec3(0.0, 0.015, 0.0), elbow, knuckle);
     vec3 direct = gap + vec3(0.0, 0.015, 0.0);
-    float facing = smoothstep(0.0, 0.7, dot(world_normal, direct) * inversesqrt(dot(direct, direct) + 1e-6));
+    float facing = smoothstep(0.0, 0.7, dot(outward, direct) * inversesqrt(dot(direct, direct) + 1e-6));
     return 1.0 - 0.8 * facing * min(0.0022 / (dot(gap, gap) + 1e-6), 1.0) * smoothstep(0.0006, 0.0018, dot(direct, direct));
 }
 
@@ -60,7 +60,9 @@ void main() {
     swing(world_position, world_normal);
 #endif
 
-    albedo = vec4(colour.rgb, colour.a * clear_of(ELBOW(0), KNUCKLE(0)) * clear_of(ELBOW(1), KNUCKLE(1)));
+    albedo = colour;
+    albedo.a *= clear_of(world_position, world_normal, ELBOW(0), KNUCKLE(0));
+    albedo.a *= clear_of(world_position, world_normal, ELBOW(1), KNUCKLE(1));
     surface_finish = finish;
     grain = weave;
     gl_Position = view_projection * vec4(world_position, 1.0);

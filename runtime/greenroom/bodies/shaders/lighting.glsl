@@ -1,5 +1,6 @@
 // The light on characters. Space is the world's: metres, Y up. Colours are linear until to_display.
-uniform vec3 camera_position;
+#include "camera.glsl"
+#include "host_colour.glsl"
 uniform vec3 key_direction;  // toward the key light
 uniform vec3 key_colour;
 uniform vec3 sky_colour;
@@ -44,5 +45,5 @@ vec3 shade(vec3 albedo, vec3 normal, vec3 position, float openness, float skin, 
 }
 
 vec3 to_display(vec3 colour) {
-    return pow(max(colour, 0.0), vec3(1.0 / 2.2));
+    return for_host(pow(max(colour, 0.0), vec3(1.0 / 2.2)));
 }

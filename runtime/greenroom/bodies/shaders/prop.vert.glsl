@@ -1,5 +1,5 @@
 // Something that a character holds.
-uniform mat4 view_projection;
+#include "camera.glsl"
 uniform vec4 placing[2];  // its position and its size, and then its rotation
 in vec3 position;
 in vec3 normal;

@@ -91,7 +91,7 @@ class Engine:
             raise NoDisplayError("no display answers, or it has no OpenGL")
         # Multisampling is fixed when a window opens, so ask a hidden surface first.
         probe = _open("pandagl", core.WindowProperties(size=(16, 16)), core.GraphicsPipe.BF_refuse_window)
-        antialias = probe is None or not _is_software(probe)
+        antialias = probe is None or not is_software(probe)
         if probe is not None:
             probe.engine.remove_window(probe)
         shape = core.WindowProperties(size=size if antialias else software_size, title=title)
@@ -107,7 +107,7 @@ class Engine:
     @property
     def software(self) -> bool:
         """Whether the processor draws, for want of a GPU."""
-        return _is_software(self._host)
+        return is_software(self._host)
 
     def set_camera(self, camera: Camera) -> None:
         """Call it again when the size changes."""
@@ -118,7 +118,7 @@ class Engine:
         )
 
     def set_light(self, light: Light) -> None:
-        self.root.set_shader_inputs(**{name: core.LVecBase3f(*value) for name, value in light_uniforms(light).items()})
+        set_light(self.root, light)
 
     def side_buffer(self, texture: core.Texture) -> core.GraphicsOutput | None:
         """A multisampled surface of the present size that is drawn into `texture` first. It replaces the last one."""
@@ -221,8 +221,7 @@ def _open(module: str, shape: core.WindowProperties, flags: int, antialias: bool
     if output is None:
         return None
     engine.open_windows()
-    gsg = output.get_gsg() if output.is_valid() else None
-    if gsg is None or (gsg.driver_shader_version_major, gsg.driver_shader_version_minor) < (1, 50):
+    if not runs_our_shaders(output):
         engine.remove_window(output)
         return None
     return output
@@ -243,6 +242,15 @@ def _bits(antialias: bool) -> core.FrameBufferProperties:
     return bits
 
 
-def _is_software(output: core.GraphicsOutput) -> bool:
+def set_light(node: core.NodePath, light: Light) -> None:
+    node.set_shader_inputs(**{name: core.LVecBase3f(*value) for name, value in light_uniforms(light).items()})
+
+
+def runs_our_shaders(output: core.GraphicsOutput) -> bool:
+    gsg = output.get_gsg() if output.is_valid() else None
+    return gsg is not None and (gsg.driver_shader_version_major, gsg.driver_shader_version_minor) >= (1, 50)
+
+
+def is_software(output: core.GraphicsOutput) -> bool:
     renderer = output.get_gsg().driver_renderer.lower()
     return any(name in renderer for name in _SOFTWARE_RENDERERS)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 from panda3d.core import (
+    ATS_none,
+    BitMask32,
     Geom,
     GeomNode,
     GeomTriangles,
@@ -14,7 +16,9 @@ from panda3d.core import (
     NodePath,
     OmniBoundingVolume,
     PTA_LVecBase4f,
+    SamplerState,
     Shader,
+    Texture,
 )
 
 from greenroom.base.arrays import AnyArray, Floats, Ints
@@ -44,6 +48,7 @@ def mesh_node(attributes: Mapping[str, AnyArray], triangles: Ints, name: str = "
     node.add_geom(geom)
     node.set_bounds(OmniBoundingVolume())
     node.set_final(True)
+    node.set_into_collide_mask(BitMask32.all_off())  # A host's rays would look for vertices, and find none.
     return NodePath(node)
 
 
@@ -65,9 +70,22 @@ def load_shader(vertex: str, fragment: str, defines: tuple[str, ...] = ()) -> Sh
     return _shaders[key]
 
 
+def failed_shaders() -> list[str]:
+    """Name the shaders that the driver has refused."""
+    return [f"{vertex} with {fragment}" for (vertex, fragment, _), each in _shaders.items() if each.get_error_flag()]
+
+
 def take_failed_shaders() -> list[str]:
     """Name the shaders that the driver has refused since the last call."""
-    failed = [key for key, shader in _shaders.items() if shader.get_error_flag()]
-    for key in failed:
+    failed = failed_shaders()
+    for key in [key for key, shader in _shaders.items() if shader.get_error_flag()]:
         del _shaders[key]
-    return [f"{vertex} with {fragment}" for vertex, fragment, _ in failed]
+    return failed
+
+
+def table_texture(name: str) -> Texture:
+    """A texture for numbers, which no setting of a host's may filter, resize or compress."""
+    texture = Texture(name)
+    texture.minfilter = texture.magfilter = SamplerState.FT_nearest
+    texture.auto_texture_scale, texture.compression = ATS_none, Texture.CM_off
+    return texture

@@ -18,9 +18,8 @@ from greenroom.bodies.avatar_model import (
     Piece,
     load_avatar,
 )
-from greenroom.bodies.shader_inputs import DEFINES
 from greenroom.content.appearance.avatars import ImportedLook
-from greenroom.view.gl.geoms import load_shader, mesh_node, uniform_array
+from greenroom.view.gl.geoms import load_shader, mesh_node, table_texture, uniform_array
 
 log = logging.getLogger("greenroom")
 
@@ -50,7 +49,8 @@ def unpack(look: ImportedLook, light: bool) -> Unpacked | None:
 class AvatarMeshes:
     """Draws one imported avatar. Its meshes hang from `node`, which must give them the uniform `skin`."""
 
-    def __init__(self, node: NodePath, unpacked: Unpacked) -> None:
+    def __init__(self, node: NodePath, unpacked: Unpacked, defines: tuple[str, ...]) -> None:
+        self._defines = defines
         self._face = unpacked.model.face
         # (EXPRESSION_VECTORS, 4), weights from 0 to 1
         self._expressions = uniform_array(node, "expressions", EXPRESSION_VECTORS)
@@ -81,7 +81,7 @@ class AvatarMeshes:
         )
         for name, defines in piece.passes().items():
             drawn = mesh.copy_to(node)
-            drawn.set_shader(load_shader("avatar.vert.glsl", "avatar.frag.glsl", (*DEFINES, *defines)))
+            drawn.set_shader(load_shader("avatar.vert.glsl", "avatar.frag.glsl", (*self._defines, *defines)))
             if name == "outline":
                 drawn.set_attrib(CullFaceAttrib.make(CullFaceAttrib.M_cull_counter_clockwise))
             elif name == "sheer":
@@ -102,8 +102,7 @@ def _texture(picture: Picture, size: tuple[int, int], pixels: bytes) -> Texture:
 
 
 def _morph_table(texels: Floats) -> Texture:
-    texture = Texture("morphs")
+    texture = table_texture("morphs")
     texture.setup_2d_texture(texels.shape[1], texels.shape[0], Texture.T_float, Texture.F_rgba32)
     texture.set_ram_image(np.take(texels, [2, 1, 0, 3], axis=-1).tobytes())
-    texture.minfilter = texture.magfilter = SamplerState.FT_nearest
     return texture

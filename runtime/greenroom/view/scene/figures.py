@@ -4,7 +4,7 @@ import threading
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from panda3d.core import LVecBase4f, NodePath, SamplerState, Texture, TransparencyAttrib
+from panda3d.core import LVecBase4f, NodePath, Texture, TransparencyAttrib
 
 from greenroom.base.arrays import Floats
 from greenroom.bodies.cache import Detail, is_prepared, load_figure
@@ -20,7 +20,7 @@ from greenroom.bodies.shader_inputs import (
 from greenroom.content.appearance.avatars import ImportedLook
 from greenroom.content.appearance.looks import Look
 from greenroom.motion.body.rig import JOINT, JOINTS, Pose
-from greenroom.view.gl.geoms import load_shader, mesh_node, uniform_array
+from greenroom.view.gl.geoms import load_shader, mesh_node, table_texture, uniform_array
 from greenroom.view.scene.avatar_meshes import AvatarMeshes, Unpacked, unpack
 
 _BGRA = [2, 1, 0, 3]
@@ -33,14 +33,20 @@ class Figures:
     With `wait` off, a figure is left out until `bodies.cache.prepare` has built it, or a thread has read it.
     """
 
-    def __init__(self, parent: NodePath, detail: Detail, wait: bool = True) -> None:
+    def __init__(self, parent: NodePath, detail: Detail, wait: bool = True, defines: tuple[str, ...] = ()) -> None:
         self.hide_faces = False
         self._root = parent.attach_new_node("figures")
         self._detail: Detail = detail
-        self._wait = wait
+        self.waits = wait
+        self._defines = (*DEFINES, *defines)
         self._looks: list[Look] = []
         self._figures: list[_Figure | None] = []
         self._avatars: dict[Look, list[Unpacked | None]] = {}  # Each list is empty until its avatar has been read.
+
+    @property
+    def nodes(self) -> dict[int, NodePath]:
+        """Of those who are drawn, by their rows."""
+        return {row: figure.node for row, figure in enumerate(self._figures) if figure}
 
     def update(
         self, looks: Sequence[Look], pose: Pose, faces: Floats, springs: Mapping[str, Floats] | None = None
@@ -76,14 +82,15 @@ class Figures:
     def _make(self, look: Look) -> "_Figure | None":
         if isinstance(look, ImportedLook):
             unpacked = self._unpacked(look)
-            return _Imported(self._root, unpacked) if unpacked else None
-        return _Generated(self._root, look, self._detail) if self._wait or is_prepared(look, self._detail) else None
+            return _Imported(self._root, unpacked, self._defines) if unpacked else None
+        is_ready = self.waits or is_prepared(look, self._detail)
+        return _Generated(self._root, look, self._detail, self._defines) if is_ready else None
 
     def _unpacked(self, look: ImportedLook) -> Unpacked | None:
         if look not in self._avatars:
             read = self._avatars[look] = []
             light = self._detail == "light"
-            if self._wait:
+            if self.waits:
                 read.append(unpack(look, light))
             else:
                 threading.Thread(target=lambda: read.append(unpack(look, light)), name="avatar", daemon=True).start()
@@ -91,16 +98,15 @@ class Figures:
 
 
 class _Figure:
-    def __init__(self, parent: NodePath, bind: tuple[Floats, Floats]) -> None:
+    def __init__(self, parent: NodePath, bind: tuple[Floats, Floats], defines: tuple[str, ...]) -> None:
         self.bind = bind
         self.node = parent.attach_new_node("figure")
         self.skin = uniform_array(self.node, "skin", 2 * len(JOINTS))  # (2 * joints, 4), dual quaternions
         self.landmarks = uniform_array(self.node, "landmarks", len(LANDMARKS))  # (LANDMARKS, 4), positions in metres
-        self._springs, self._hangs_still = Texture("springs"), False
-        self._springs.minfilter = self._springs.magfilter = SamplerState.FT_nearest
+        self._springs, self._hangs_still = table_texture("springs"), False
         self.node.set_shader_input("spring_table", self._springs)
         shadow = mesh_node({"corner": _SQUARE[0]}, _SQUARE[1], "shadow")
-        shadow.set_shader(load_shader("contact.vert.glsl", "contact.frag.glsl", DEFINES))
+        shadow.set_shader(load_shader("contact.vert.glsl", "contact.frag.glsl", defines))
         shadow.set_transparency(TransparencyAttrib.M_alpha)
         shadow.set_depth_write(False)
         shadow.set_bin("fixed", 0)
@@ -119,15 +125,15 @@ class _Figure:
 
 
 class _Generated(_Figure):
-    def __init__(self, parent: NodePath, look: Look, detail: Detail) -> None:
-        super().__init__(parent, bind_pose(look))
+    def __init__(self, parent: NodePath, look: Look, detail: Detail, defines: tuple[str, ...]) -> None:
+        super().__init__(parent, bind_pose(look), defines)
         self.node.set_shader_inputs(**{name: LVecBase4f(*value) for name, value in look_uniforms(look).items()})
         self._expression = uniform_array(self.node, "expression", FACE_VECTORS)
         self._features_shown = uniform_array(self.node, "features_shown", 1)
         for material, mesh in load_figure(look, detail).items():
             attributes = {name: values for name, values in mesh.items() if name != "triangles"}
             part = mesh_node(attributes, mesh["triangles"], material)
-            part.set_shader(load_shader("figure.vert.glsl", f"{material}.frag.glsl", (*DEFINES, material.upper())))
+            part.set_shader(load_shader("figure.vert.glsl", f"{material}.frag.glsl", (*defines, material.upper())))
             part.reparent_to(self.node)
 
     def show_face(self, face: Floats, hidden: bool) -> None:
@@ -136,9 +142,9 @@ class _Generated(_Figure):
 
 
 class _Imported(_Figure):
-    def __init__(self, parent: NodePath, unpacked: Unpacked) -> None:
-        super().__init__(parent, (unpacked.model.bind_positions, unpacked.model.bind_rotations))
-        self._meshes = AvatarMeshes(self.node, unpacked)
+    def __init__(self, parent: NodePath, unpacked: Unpacked, defines: tuple[str, ...]) -> None:
+        super().__init__(parent, (unpacked.model.bind_positions, unpacked.model.bind_rotations), defines)
+        self._meshes = AvatarMeshes(self.node, unpacked, defines)
 
     def show_face(self, face: Floats, hidden: bool) -> None:
         """Its features cannot be taken away, so a hidden face is a blank one."""

@@ -14,8 +14,9 @@ from greenroom.view.gl.geoms import load_shader, mesh_node, uniform_array
 class PropView:
     """Keeps a node for each prop for as long as it is held."""
 
-    def __init__(self, parent: NodePath) -> None:
-        self._root = parent.attach_new_node("props")
+    def __init__(self, parent: NodePath, defines: tuple[str, ...] = ()) -> None:
+        self._defines = defines
+        self.root = parent.attach_new_node("props")
         self._shown: dict[tuple[int, PropName], tuple[NodePath, Floats]] = {}  # by holder and name
 
     def show(self, props: Sequence[HeldProp]) -> None:
@@ -31,6 +32,6 @@ class PropView:
         attributes = dict(prop_mesh(name))
         triangles = attributes.pop("triangles")
         node = mesh_node(attributes, triangles, name)
-        node.set_shader(load_shader("prop.vert.glsl", "prop.frag.glsl"))
-        node.reparent_to(self._root)
+        node.set_shader(load_shader("prop.vert.glsl", "prop.frag.glsl", self._defines))
+        node.reparent_to(self.root)
         return node, uniform_array(node, "placing", 2)
