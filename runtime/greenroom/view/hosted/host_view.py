@@ -38,9 +38,7 @@ def main_view_of(node: core.NodePath) -> HostView | None:
     ]
     if not regions:
         return None
-    output, region = max(
-        regions, key=lambda each: (each[0].sort, prod(each[1].pixel_size))
-    )
+    output, region = max(regions, key=lambda each: (each[0].sort, prod(each[1].pixel_size)))
     return HostView(output, region.camera)
 
 
