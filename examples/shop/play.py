@@ -1,4 +1,7 @@
-"""A small game in a bookshop, whose people notice, remember and react: python examples/shop/play.py"""
+"""A small game in a bookshop, whose people notice, remember and react: python examples/shop/play.py
+
+With no GPU, add --quick, which leaves edges unsmoothed.
+"""
 
 import sys
 
@@ -110,7 +113,8 @@ def write(node, text):
 
 
 if __name__ == "__main__":
-    settings = ["window-title Greenroom's bookshop", "win-size 1120 630", "framebuffer-multisample 1", "multisamples 4"]
+    settings = ["window-title Greenroom's bookshop", "win-size 1120 630"]
+    settings += [] if "--quick" in sys.argv else ["framebuffer-multisample 1", "multisamples 4"]
     settings += ["audio-library-name null", "text-pixels-per-unit 48", "text-minfilter linear_mipmap_linear"]
     settings += ["gl-version 3 2"] if sys.platform == "darwin" else []
     core.load_prc_file_data("", "\n".join(settings))

@@ -12,7 +12,7 @@ COUNTER, TABLE, COFFEE_STAND, _ = FURNITURE
 PLAYER, PEOPLE = "kenji", ("nora", "frank", "rosie")
 WARES = {"book": (TABLE, 10), "cup": (COFFEE_STAND, 2)}  # where each is, and its usual price
 DOOR_X, BACK_WALL = -2.9, -2.5
-SPEED, TURN_RATE = 1.5, 540  # metres and degrees a second
+SPEED, TURN_RATE = 1.4, 540  # metres and degrees a second
 GIRTH, REACH, EARSHOT = 0.28, 0.75, 2.2  # metres
 WARM, COLD = 0.2, -0.2  # of liking
 
@@ -83,7 +83,7 @@ class Shop:
 
     def is_free(self, point):
         x, z = point
-        on_floor = (abs(x) < 3.7 and BACK_WALL + GIRTH < z < 1.7) or (abs(x - DOOR_X) < 0.35 and -3.4 < z < 0)
+        on_floor = (abs(x) < 3.7 and BACK_WALL + GIRTH < z < 1.45) or (abs(x - DOOR_X) < 0.35 and -3.4 < z < 0)
         others = (self.cast[name]["position"] for name in PEOPLE)
         bumps = any(math.dist(point, at) < min(2 * GIRTH, math.dist(self.position, at)) for at in others)
         return on_floor and not bumps and all(gap(point, each) > GIRTH for each in FURNITURE)

@@ -222,3 +222,14 @@ def test_a_snapshot_taken_in_the_air_continues_identically():
     stage.step(1.13)
     twin = Stage.restore(stage.snapshot())
     assert np.array_equal(film(stage, 4, 10)[0], film(twin, 4, 10)[0])
+
+
+def test_a_host_that_sets_off_at_once_while_turning_causes_no_lunge():
+    stage = stage_of("[cast.kenji]\nposition = [-3, 0]\nfacing = 30")
+    stage.step(1)
+    standing, hips = stage.pose().positions[0, 0, 1], []
+    for frame in range(1, 31):
+        send(stage, "place", "kenji", position=[-3 + 1.5 * frame / 30, 0], facing=min(30 + 18 * frame, 90))
+        stage.step(1 / 30)
+        hips.append(stage.pose().positions[0, 0, 1])
+    assert standing - min(hips) < 0.12

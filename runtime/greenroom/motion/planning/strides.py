@@ -25,6 +25,7 @@ from greenroom.motion.planning.steering import on_floor
 _SPEEDS, _PERIODS = np.array([0, 0.6, 1.1, 1.6, 2.6, 5]), np.array([0.38, 0.46, 0.46, 0.37, 0.31, 0.24])
 _SIDE_STEP_PERIOD, _SHORTEST_PERIOD = 0.34, 0.2
 _LONGEST_WALKING_STEP = 0.6
+_FIRST_PLACED_STEP = 0.5  # of a period. A host may set off at full speed, and a whole first step would be a lunge.
 _FLIGHT = 0.4  # In a run, each step lasts this much longer than the time between two.
 _LANDS_AHEAD_BY = 0.44  # of the way that the body goes while the foot stands
 _REACH = 0.44  # A foot that would be left farther than this from the root lifts out of turn.
@@ -67,6 +68,8 @@ def update(
         legs_face = root[2] + gait[g.TWIST]
         sideways = (lead[0] * math.cos(legs_face) - lead[2] * math.sin(legs_face)) / scale
         period = _period(v.length(lead), scale, gait) / TICK
+        if journey[f.LEFT_TO_GO] < 0:
+            period = max(period * mix(_FIRST_PLACED_STEP, 1.0, footwork.pace[who, 0]), _SHORTEST_PERIOD / TICK)
         step = v.length(lead) * period * TICK / scale * (1 - gait[g.RUNNING])
         gait[g.STEP] = mix(footwork.gait[who, 0, g.STEP], step, 0.5)
         wider = (gait[g.WIDTH] - _NARROWING - _RUNNING_NARROWING * gait[g.RUNNING]) * pace
