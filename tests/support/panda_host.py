@@ -146,7 +146,7 @@ def nothing_is_left(base):
         del stage, node
         counts.append(held())
         assert alive() is None
-    assert counts[0] == counts[1] == counts[2]
+    assert counts[0] == counts[1] == counts[2], counts
 
 
 def no_shaders():
