@@ -64,6 +64,7 @@ nav:
           - guides/agents.md
           - guides/voice-agents.md
           - guides/actor.md
+          - guides/panda3d.md
           - guides/games.md
       - Watching and keeping:
           - guides/viewer.md

@@ -98,6 +98,8 @@ class Shop:
             self.is_stolen = True
             self.happen("theft", affects="nora", praise=-0.8)
             self.say("nora", "Stop! You haven't paid for that!")
+            for name in PEOPLE:
+                self.send("look", name, target=PLAYER, seconds=4)
 
     def action(self):
         """What the action key would do here: its label, and a function. Or None."""

@@ -1,7 +1,8 @@
 """Greenroom animates a cast of 3D characters that feel, look and respond.
 
 `Stage` runs a scene, `Pose` holds its characters' joints at one moment, `Client` drives a stage over its
-socket, and `GreenroomError` reports bad input. Everything else in the package is private.
+socket, and `GreenroomError` reports bad input. `greenroom.panda.StageNode` draws a cast in a Panda3D program.
+Everything else in the package is private.
 """
 
 from importlib import import_module

@@ -56,7 +56,7 @@ class StageNode(NodePath):
                 _log.error("the cast cannot be drawn: %s", error, exc_info=not isinstance(error, GreenroomError))
             self._has_failed = True
 
-    def remove_node(self, *arguments: object) -> None:  # type: ignore[override]
+    def remove_node(self, *arguments: object) -> None:
         """Leave the scene graph, and let go of the meshes and the stage. `update` then does nothing."""
         if self._drawing is not None:
             self._drawing[1].close()
