@@ -1,5 +1,6 @@
 """What protects pupils, over the sockets."""
 
+import asyncio
 import csv
 import io
 import json
@@ -66,6 +67,21 @@ async def test_a_disclosure_that_misses_cut_still_reaches_the_teacher(served):
         await director.ask("close", replay=0)  # Its answer comes after any news.
         (alert,) = director.state["class"]["alerts"]
         assert (alert["kind"], alert["number"], DISCLOSURE in alert["message"]) == ("self_harm", 1, True)
+
+
+@pytest.mark.slow
+@in_event_loop
+async def test_the_ai_actor_is_silent_from_words_of_self_harm_until_their_alert_is_dismissed(served):
+    async with Visit(served) as visit:
+        director = await visit.director()
+        lisa = await visit.actor(director, "Lisa")
+        await director.ask("action")
+        await lisa.say(f"Mayid, {DISCLOSURE}")
+        await asyncio.sleep(8)  # An actor who is spoken to answers well within this.
+        assert [each["by"] for each in director.lines.values() if each["role"]] == ["actor"]
+        await director.ask("dismiss", alert=director.state["class"]["alerts"][0]["id"])
+        await lisa.say("Mayid, why are you doing this?")
+        await director.until(lambda: [each for each in director.lines.values() if each["by"] == "ai"])
 
 
 @in_event_loop

@@ -56,4 +56,6 @@ async def keep_records(school: School) -> None:
 
 
 def _ai_line(lesson: Lesson, room_id: int, key: str, message: object) -> list[Record]:
+    if any(alert.kind == "self_harm" and alert.room_id == room_id for alert in lesson.register.alerts.values()):
+        return []  # A bully's next taunt must not follow such words. The teacher's dismissal lets it speak again.
     return [chat_lines.spoken(lesson, lesson.register.room(room_id), key, "ai", validate(Say, message))]
