@@ -135,3 +135,7 @@ def test_a_line_and_the_waiting_sound_have_limits(monkeypatch):
         send(stage, "more", "a", text="word " * 400)
     with pytest.raises(GreenroomError, match="limit of 20,000 characters"):
         send(stage, "more", "a", text="x")
+    monkeypatch.setattr(limits, "STREAMED_TIMINGS", 3)
+    send(stage, "more", "a", visemes=[[0, "aa"], [0.1, "rest"]])
+    with pytest.raises(GreenroomError, match="limit of 3 visemes"):
+        send(stage, "more", "a", visemes=[[0, "aa"], [0.1, "rest"]])

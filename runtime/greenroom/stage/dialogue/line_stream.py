@@ -43,6 +43,7 @@ class LineStream:
     text: str = ""  # as shown
     read: int = 0  # so many characters of it have been read as sentences
     sent: int = 0  # characters
+    timings: int = 0  # the visemes and word times that were sent
     tagged_from: int = limits.STREAMED_CHARACTERS  # the place in the text of the first tag that named an emotion
     lip_sync: LipSync | None = None
 
@@ -54,6 +55,7 @@ class LineStream:
         """The piece as it is to be spoken, and what is to happen on words of the line."""
         is_last: bool = piece.end if isinstance(piece, More) else not piece.open
         self.sent += len(piece.text)
+        self.timings += len(piece.visemes) + len(piece.word_times)
         tagged: list[OnWord] = []
         if self.tags:
             text, tags = self.tags.take(piece.text, is_last, lambda tag: readers.acting_of(tag) is not None)

@@ -164,6 +164,8 @@ class Intake:
             raise FieldError(("character",), script_waits.no_open_line(more.character))
         if line.stream.sent + len(more.text) > limits.STREAMED_CHARACTERS:
             raise FieldError(("text",), f"takes the line past the limit of {limits.STREAMED_CHARACTERS:,} characters")
+        if line.stream.timings + len(more.visemes) + len(more.word_times) > limits.STREAMED_TIMINGS:
+            raise GreenroomError(f"the line has passed the limit of {limits.STREAMED_TIMINGS:,} visemes and word times")
         self._refuse_circle(entry, line)
         entry.event, on_words = line.stream.take(more.model_copy(update={"character": line.character}), self._readers())
         line.last_piece = self._timeline.simulation.ticks

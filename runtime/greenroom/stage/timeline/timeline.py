@@ -16,6 +16,7 @@ from greenroom.simulation.simulation import Simulation
 from greenroom.simulation.speech import speaking
 from greenroom.stage.timeline.entries import Entry, LineRegister, PlannedLine, SoundOrder
 from greenroom.stage.timeline.lead_times import lead_seconds
+from greenroom.stage.timeline.turns import Turns, takes_a_turn
 
 log = logging.getLogger("greenroom")
 _ENDING_LINES = ("cancel", "leave")
@@ -35,7 +36,7 @@ class Timeline:
         self.due_lines = self.due_scripted_lines = self.sound_bytes = 0
         self._timed: list[tuple[float, int, Entry]] = []  # a heap
         self._unvoiced: list[Entry] = []
-        self._turns: dict[str, deque[Entry]] = {}
+        self._turns = Turns(self.entries)
         self._arrived_lines: dict[str, dict[Entry, None]] = {}  # by folded name: those that a cancel drops
         self._freed: deque[Entry] = deque()
         self._order = count()
@@ -44,7 +45,7 @@ class Timeline:
     @property
     def has_turns(self) -> bool:
         """Whether any line is waiting for its turn."""
-        return bool(self._turns)
+        return bool(self._turns.queues)
 
     def filed(self) -> set[Entry]:
         """Those that wait for a line, a word or a turn."""
@@ -122,21 +123,19 @@ class Timeline:
                 line.character = roster.find(name)
             else:
                 self._note_interruption(name)
-        queued = sorted((entry for queue in self._turns.values() for entry in queue), key=lambda entry: entry.order)
-        self._turns = {}
-        for entry in queued:
+        for entry in self._turns.take_all():
             if not (isinstance(say := entry.event, Say) and entry.line and say.character in roster):
                 self.drop(entry)
-            elif entry in self.entries:
+            else:
                 entry.line.character = roster.find(say.character)
                 lost = {"emotion": "neutral"} if say.emotion and say.emotion not in model.vocabulary.index else {}
                 entry.event = say.model_copy(update={"character": entry.line.character, **lost})
-                self._turns.setdefault(entry.line.character, deque()).append(entry)
+                self._turns.add(entry.line.character, entry)
 
     def release(self) -> Iterator[Event]:
         """The simulation must apply each event before it asks for the next."""
         self._cast_has_changed, self.released = False, []
-        if self.speaking or self._turns or self._freed:
+        if self.speaking or self._turns.queues or self._freed:
             yield from self._follow_lines()
         if self._unvoiced:
             yield from self._follow_sounds()
@@ -154,15 +153,9 @@ class Timeline:
             (self._freed if awaits.phase == "ended" else awaits.followers).append(entry)
         if entry.event.type != "say" or entry.event.block_parts is not None:  # A block's line keeps its time.
             return awaits is not None
-        # A line that waits keeps its speaker's later lines behind it, unless it might be waiting for one of those.
-        if (
-            entry.has_turn
-            or not awaits
-            or awaits.phase in ("speaking", "ended")
-            or (awaits.say and awaits.say.has_turn)
-        ):
+        if takes_a_turn(entry):
             entry.has_turn, entry.order = True, next(self._order)
-            self._turns.setdefault(entry.event.character, deque()).append(entry)
+            self._turns.add(entry.event.character, entry)
         return True
 
     def _note_arrival(self, entry: Entry) -> None:
@@ -206,7 +199,7 @@ class Timeline:
             self.end_line(self.speaking.pop(name), words_said=None)
         for line in [line for line in self.speaking.values() if line.pieces or line.followers or line.voice]:
             yield from self._follow_line(line)
-        if self._freed or self._turns:
+        if self._freed or self._turns.queues:
             yield from self._settle()
 
     def _follow_line(self, line: PlannedLine) -> Iterator[Event]:
@@ -220,7 +213,7 @@ class Timeline:
         while True:
             if self._freed:
                 yield from self._free(self._freed.popleft())
-            elif self._turns and (turn := self._next_turn()):
+            elif self._turns.queues and (turn := self._turns.next(self.simulation)):
                 yield from self._happen(turn, was_delayed=True)
                 if turn.line and turn.line.phase == "speaking":
                     yield from self._follow_line(turn.line)
@@ -264,22 +257,6 @@ class Timeline:
         elif entry in self.entries and not entry.has_turn and not self.file(entry):
             yield from self._happen(entry, was_delayed=True)
 
-    def _next_turn(self) -> Entry | None:
-        """An AI actor goes first, as its answer is no use after a long queue. A line that lands on a word cuts in."""
-        lines, model = self.simulation.lines, self.simulation.model
-        heads = [head for name in self._turns.keys() - lines.speaking.keys() if (head := self._head(name))]
-        is_taken = model.scene.take_turns and bool(lines.speaking or self.simulation.ticks < lines.floor_free_at)
-        ready = [head for head in heads if not head.awaits and (not is_taken or head.event.during is not None)]
-        return min(ready, key=lambda head: (characters_in(head.event)[0] not in model.actors, head.order), default=None)
-
-    def _head(self, character: str) -> Entry | None:
-        queue = self._turns[character]
-        while queue and queue[0] not in self.entries:
-            queue.popleft()
-        if not queue:
-            del self._turns[character]
-        return queue[0] if queue else None
-
     def _happen(self, entry: Entry, was_delayed: bool) -> Iterator[Event]:
         event, simulation = entry.event, self.simulation
         try:  # The cast or scene may have changed since it was checked. A line is said even if its hearer has left.
@@ -296,8 +273,7 @@ class Timeline:
         if event.type == "say" and entry.line:
             self._note_interruption(event.character)
             entry.line.phase, entry.line.say, self.speaking[event.character] = "speaking", None, entry.line
-            if event.character in self._turns:
-                self._head(event.character)
+            self._turns.head(event.character)
             if entry.line.voice:  # The words come with their sound.
                 event = event.model_copy(update={"text": "", "word_times": ()})
         elif event.type == "cancel" or event.type == "leave":
@@ -308,7 +284,7 @@ class Timeline:
     def _drop_lines(self, character: str) -> None:
         """Those that were sent after the event that ends them, or are for a later time, are left."""
         self._note_interruption(character)
-        self._turns.pop(character, None)
+        self._turns.queues.pop(character, None)
         for entry in list(self._arrived_lines.pop(fold(character), ())):
             self.drop(entry)
 
