@@ -76,7 +76,7 @@ class Game(ShowBase):
     def show_status(self):
         shop = self.shop
         name, action = shop.nearest(), shop.action()
-        write(self.aim, f"{shop.aim}\nYou have {shop.coins} coins.")
+        write(self.aim, f"{shop.aim}\nCoins: {shop.coins}")
         write(self.opinions, "\n".join(f"{each.title()} {opinion(shop.liking(each))}" for each in PEOPLE))
         keys = ["Arrows: walk"]
         keys += [f"E: {action[0]}"] if action else []

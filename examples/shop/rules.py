@@ -136,7 +136,7 @@ class Shop:
             self.say("nora", f"That's {price} coins. I might do better for a friend.")
             return
         self.coins, self.is_paid, self.is_stolen = self.coins - price, True, False
-        self.happen("sale", affects="nora")
+        self.happen("purchase", affects="nora")
         self.say("nora", f"{price} coins. Thank you!")
 
     def remark(self, tone):

@@ -23,6 +23,7 @@ assert not [name for name in sys.modules if name.startswith("panda3d")]
 
 import psutil
 (drawing,) = psutil.Process().children()
+sys.modules["greenroom.api.pictures"]._LINGER_SECONDS = 0.1
 del stage
 drawing.wait(60)
 """
