@@ -19,6 +19,7 @@ from tones import RATE, sounded, tone
 from waiting import wait_for
 
 FLAT = '<greenroom-stage id="stage" quality="flat"></greenroom-stage>'
+NO_WEBGL = "HTMLCanvasElement.prototype.getContext = () => null;"  # Drawing in software is slow.
 NOTE_EVERYTHING = """
 [window.notices, window.states, window.sockets] = [[], [], []];
 addEventListener("notice", ({ target, detail }) => notices.push({ ...detail, element: target.id }));
@@ -69,12 +70,12 @@ def test_the_example_speaks_a_typed_line_and_follows_it(open_page, welcoming, si
     assert example in (ROOT / "docs" / "guides" / "embedding.md").read_text()
     with welcoming(LiveStage(ROOT / "examples" / "web_page.toml")) as server:
         (tmp_path / "index.html").write_text(example.replace("http://127.0.0.1:7341/", server.url))
-        page = open_page(site, (320, 260), NOTE_EVERYTHING)
+        page = open_page(site, (320, 260), NOTE_EVERYTHING + NO_WEBGL)
         page.get_by_role("textbox").fill("Hello")
         page.keyboard.press("Enter")
         wait_until(page, "notices.some((it) => it.type === 'line_ended' && it.spoken === 'Hello')")
         expect(page.locator("output")).to_contain_text(": ")
-        expect(page.locator(".tag")).to_have_count(2)
+        expect(page.locator(".name")).to_have_count(2)
         assert "Start the stage" not in page.locator("body").inner_text()
 
 
@@ -165,7 +166,9 @@ def test_it_is_transparent_with_clean_edges_and_frees_everything_when_removed(em
         clear = (white - black).max(axis=2)
         assert (clear[:, :20] == 255).all()
         assert (clear == 0).mean() > 0.05
-        assert ((clear > 40) & (clear < 215)).sum() > 200
+        is_edge = (abs(clear[:, :-1] - 128) < 20) & (clear[:, 1:] == 0)  # half covered, and beside a body
+        assert is_edge.sum() > 50
+        assert black[:, :-1][is_edge].sum() / black[:, 1:][is_edge].sum() == pytest.approx(0.5, abs=0.1)
         assert np.ptp(white - black, axis=2).max() <= 3  # An edge brighter than its alpha would clip over white.
         assert page.evaluate("document.elementFromPoint(240, 100).tagName") == "BODY"
 
