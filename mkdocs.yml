@@ -63,6 +63,8 @@ nav:
       - Driving a stage:
           - guides/agents.md
           - guides/voice-agents.md
+          - guides/pipecat.md
+          - guides/mcp.md
           - guides/actor.md
           - guides/panda3d.md
           - guides/games.md

@@ -38,3 +38,11 @@ def breaks(samples, hertz=440, rate=RATE):
     surprise = samples[2:] - 2 * np.cos(2 * np.pi * hertz / rate) * samples[1:-1] + samples[:-2]
     is_silent = np.abs(samples[2:]) + np.abs(samples[:-2]) < 0.01
     return np.flatnonzero((np.abs(surprise) > 0.005) | is_silent)
+
+
+def hums_and_pauses(lengths, rate):
+    """16-bit samples with no header. The seconds in `lengths` are of a buzzing vowel and of silence by turns."""
+    is_voiced = np.concatenate([[number % 2 == 0] * round(seconds * rate) for number, seconds in enumerate(lengths)])
+    time = np.arange(len(is_voiced)) / rate
+    samples = sum(np.sin(2 * np.pi * 120 * n * time) / (1 + abs(120 * n - 750) / 200) for n in range(1, 25))
+    return (samples * is_voiced * 3000).astype("<i2").tobytes()

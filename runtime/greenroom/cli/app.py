@@ -16,6 +16,7 @@ from greenroom.cli.commands import (
     export,
     game_experiments,
     listing,
+    mcp,
     new,
     play,
     render,
@@ -44,6 +45,7 @@ app.command()(stage.stage)
 app.command()(studio.studio)
 app.command()(serve.serve)
 app.command()(watch.watch)
+app.command()(mcp.mcp)
 app.command(epilog=_example("For example", "send", "lisa", "sad", "0.8"))(send.send)
 app.command()(simulate.simulate)
 app.command()(render.render)

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-_PCM, _FLOAT, _A_LAW, _MU_LAW, _EXTENSIBLE = 1, 3, 6, 7, 0xFFFE
-_WIDTHS = {_PCM: (1, 2, 3, 4), _FLOAT: (4, 8), _A_LAW: (1,), _MU_LAW: (1,)}  # bytes in a sample
+PCM, _FLOAT, _A_LAW, _MU_LAW, _EXTENSIBLE = 1, 3, 6, 7, 0xFFFE
+_WIDTHS = {PCM: (1, 2, 3, 4), _FLOAT: (4, 8), _A_LAW: (1,), _MU_LAW: (1,)}  # bytes in a sample
 _COMPRESSED = {2: "ADPCM", 0x11: "ADPCM", 0x31: "GSM", 0x50: "MPEG audio", 0x55: "MP3"}
 _OTHER_FILES = (
     (0, (b"ID3", b"\xff\xfb", b"\xff\xfa", b"\xff\xf3", b"\xff\xf2", b"\xff\xe3"), "an MP3 file"),
@@ -175,7 +175,7 @@ def _byte_values(coding: int) -> "NDArray[np.float32]":
     import numpy as np
 
     byte = np.arange(256)
-    if coding == _PCM:
+    if coding == PCM:
         return np.asarray((byte - 128) / 128, np.float32)
     code = byte ^ (0xFF if coding == _MU_LAW else 0xD5)
     exponent, mantissa = code >> 4 & 7, code & 15

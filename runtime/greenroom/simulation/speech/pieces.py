@@ -14,7 +14,7 @@ from greenroom.motion.clips.speech_tracks import REST, Visemes, natural_seconds,
 from greenroom.motion.clips.word_times import WORD
 
 # A short chunk that finds the line silent starts this much later, so that the next can be a little late.
-_SHORT_CHUNK, _HEAD_START = 0.25, 0.1
+SHORT_CHUNK, HEAD_START = 0.25, 0.1
 _LIKELY_PACES = (0.5, 2.0)  # Outside these, a piece's sound is not the sound of its text.
 _WIND_UP = 0.5  # A beat that was any nearer would begin with a jump.
 _NEARBY = 0.7
@@ -87,7 +87,7 @@ class Pieces:
             seconds = natural_seconds("", piece.visemes)
         start = self.filled
         if start < now or not self.visemes:
-            start = now + (_HEAD_START if self.is_open and seconds < _SHORT_CHUNK else 0.0)
+            start = now + (HEAD_START if self.is_open and seconds < SHORT_CHUNK else 0.0)
         if piece.audio:
             self.sounds.append(PlacedSound(start, seconds, piece.audio.key, piece.audio))
             self.sound_bytes += len(piece.audio.wav)
@@ -96,7 +96,7 @@ class Pieces:
         if piece.word_times:
             self.word_times += [start + time for time in piece.word_times]
             self.settled = self.filled
-        elif piece.text and seconds >= _SHORT_CHUNK and "word_times" not in piece.model_fields_set:
+        elif piece.text and seconds >= SHORT_CHUNK and "word_times" not in piece.model_fields_set:
             self._settle_words(before + piece.text)
 
     def _give_up_spelling(self, now: float) -> None:

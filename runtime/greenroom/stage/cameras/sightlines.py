@@ -15,7 +15,8 @@ _FURNITURE_HEIGHT, _IN_USE_WITHIN = 1.15, 0.5  # What is so low, and so near som
 
 def places_in_view(frame: Frame) -> list[tuple[float, float]]:
     """Where people stay or are going. Passing behind a prop does not hide it, or props would flicker."""
-    return [each.place for each in frame.figures if not each.leaving]
+    places = [each.place for each in frame.figures if not each.leaving]
+    return places if places or frame.crowd else [(0.0, 0.0)]  # The near wall must not hide an empty room.
 
 
 def in_the_way(bounds: Floats, camera: Camera, marks: Sequence[tuple[float, float]]) -> Bools:

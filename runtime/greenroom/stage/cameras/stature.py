@@ -19,6 +19,13 @@ def stature(figure: Figure) -> float:
     return _measures(figure.look)[0] - figure.lowered
 
 
+@lru_cache(maxsize=1024)
+def head_length(look: Look) -> float:
+    """Metres from the base of the neck to the top of the head."""
+    body = body_of(look)
+    return _measures(look)[0] - float(body.rest[JOINT["neck"], 1]) * body.scale
+
+
 def lowered(look: Look, hips_height: float) -> float:
     """How far hips at this height have come down to a chair, from 0 to 1."""
     _, standing = _measures(look)

@@ -68,12 +68,13 @@ class Engine:
         self.set_camera(Camera((0, 1.2, 6), (0, 0.95, 0)))
 
     @classmethod
-    def offscreen(cls, size: Size, antialias: bool = True) -> Self:
+    def offscreen(cls, size: Size, antialias: bool = True, software_antialias: bool = True) -> Self:
         for module in ("p3headlessgl", "pandagl") if sys.platform == "linux" else ("pandagl",):
             if host := _open(module, core.WindowProperties(size=(16, 16)), core.GraphicsPipe.BF_refuse_window):
                 break
         else:
             raise GreenroomError(f"cannot draw: {_NEEDS}; {_FIX}")
+        antialias = antialias and (software_antialias or not is_software(host))
         largest = host.get_gsg().max_texture_dimension
         output = _buffer(host, size, antialias) if min(size) >= 1 and max(size) <= largest else None
         if output is None:

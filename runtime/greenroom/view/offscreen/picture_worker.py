@@ -25,7 +25,7 @@ def draw(stage: int, size: Size, frame: Frame, crowd_clips: bytes) -> tuple[byte
     """The picture's RGB pixels, and any warnings. A crowd's clip library comes pickled, apart from the frame."""
     from greenroom.view.offscreen.renderer import Renderer
 
-    warnings = _warnings()
+    _warnings()
     if frame.crowd:
         frame = replace(frame, crowd=replace(frame.crowd, clip_library=_read_clips(crowd_clips)))
     renderer = _renderers.pop((stage, size), None)
@@ -38,7 +38,12 @@ def draw(stage: int, size: Size, frame: Frame, crowd_clips: bytes) -> tuple[byte
         renderer.close()
         raise
     _renderers[stage, size] = renderer
-    return pixels, [warnings.get().getMessage() for _ in range(warnings.qsize())]
+    return pixels, new_warnings()
+
+
+def new_warnings() -> list[str]:
+    """Those logged in this process since the last call."""
+    return [_warnings().get().getMessage() for _ in range(_warnings().qsize())]
 
 
 def forget(stage: int) -> None:

@@ -30,15 +30,17 @@ class Renderer:
         colouring: str = NATURAL,
         chart: bool = True,
         live: bool = False,
+        software_antialias: bool = True,
     ) -> None:
         """`camera` is a name from `content.scenes.camera_names`, and overrides the scene's.
 
         If it is `live` and has no GPU, it draws with the window's lighter detail, in about half the time.
+        Without `software_antialias` it then leaves edges jagged, as the window does, which halves that again.
         """
         self._shot_chooser = ShotChooser(camera)
         self._reframer, self._time = Reframer(), 0.0
         self._layers = Layers(tags, bubbles, overlay, colouring, chart)
-        self._engine = Engine.offscreen(size)
+        self._engine = Engine.offscreen(size, software_antialias=software_antialias)
         self._painter = Painter(self._engine, "light" if live and self._engine.software else "full")
 
     def draw(self, frame: Frame, camera: Camera | None = None) -> Image.Image:

@@ -1,0 +1,1 @@
+"""`greenroom mcp`: a running stage as the tools of a Model Context Protocol server. It needs the extra `mcp`."""
