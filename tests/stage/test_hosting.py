@@ -1,6 +1,7 @@
 """A `Stage` inside someone else's program."""
 
 import gc
+import runpy
 import threading
 import tomllib
 import tracemalloc
@@ -9,6 +10,7 @@ from types import MappingProxyType
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from greenroom import GreenroomError, Stage
 from places import ROOT
@@ -43,6 +45,17 @@ def test_a_wrong_mapping_gets_the_message_of_a_wrong_file(tmp_path, text):
     with pytest.raises(GreenroomError) as of_mapping:
         Stage.load(tomllib.loads(text))
     assert str(of_file.value).endswith(f": {of_mapping.value}")
+
+
+@pytest.mark.graphics
+def test_the_example_reads_notices_and_a_face_and_saves_a_picture(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(ROOT / "examples" / "in_python.py"))
+    notices, smile = capsys.readouterr().out.splitlines()
+    assert "line_began" in notices
+    assert float(smile.split()[-1]) > 0.2
+    with Image.open("stage.png") as picture:
+        assert picture.size == (640, 360)
 
 
 def test_what_no_file_could_hold_is_refused():

@@ -21,6 +21,7 @@ INSIDE = {"simulation", "intake", "_performance", "_lock"}
 
 def test_nothing_outside_the_stage_reaches_into_one():
     outside = [path for path in PACKAGE.rglob("*.py") if path.relative_to(PACKAGE).parts[0] != "stage"]
+    outside.remove(PACKAGE / "api" / "stage.py")  # It is the public face of a performance.
     reaching = [
         f"{path}:{node.lineno}"
         for path in outside

@@ -286,6 +286,14 @@ def test_the_stored_format_1_recording_still_plays():
         assert playback.state()["characters"]["lisa"]["shown"]["emotion"] == "sadness"
 
 
+def test_the_stored_format_2_snapshot_goes_on_with_its_open_line_and_what_waits_for_it():
+    stage = Stage.restore((FIXTURES / "snapshot-format-2.json.gz").read_bytes())
+    stage.send({"type": "more", "character": "ana", "text": "ad] Goodbye.", "end": True})
+    stage.step(9)
+    ended = [(each["id"], each["spoken"]) for each in stage.notices() if each["type"] == "line_ended"]
+    assert ended == [("first", "No, I cannot stay with you. Goodbye."), ("reply", "Wait!"), ("late", "Oh well.")]
+
+
 def test_the_stored_format_1_snapshot_still_continues():
     stage = Stage.restore((FIXTURES / "snapshot-format-1.json.gz").read_bytes())
     assert (stage.state()["time"], stage.state()["characters"]["dave"]["speaking"]) == (11, True)
