@@ -64,8 +64,13 @@ async def is_told_the_choices(agent):
 
 async def cannot_name_a_file(agent, file):
     assert "only a built-in" in await agent.fails("cast", character="cy", like=str(file))
-    for kind, key in [("join", "avatar"), ("join", "actor"), ("join", "voice"), ("say", "audio_file")]:
-        assert key in await agent.fails("send_event", event={"type": kind, "character": "cy", key: str(file)})
+    for kind, key, path, reason in [
+        ("join", "avatar", file, "takes no file path"),
+        ("join", "actor", file, "only a built-in"),
+        ("join", "voice", file.with_suffix(".onnx"), "path"),
+        ("say", "audio_file", file, "only a script can name a file"),
+    ]:
+        assert reason in await agent.fails("send_event", event={"type": kind, "character": "cy", key: str(path)})
     assert list((await agent.state())["characters"]) == ["ana", "bo"]
 
 

@@ -94,6 +94,11 @@ def test_words_that_never_get_their_sound_are_left_out():
     assert [each["text"].strip() for each in caller.lines()] == ["Said.", "Next."]
 
 
+def test_the_mouth_follows_a_sound_whose_words_are_refused():
+    caller = Caller()
+    assert caller.wait(0.5, Words("\ud800"), *hum(caller.time + 0.2, 0.8))["speaking"]
+
+
 def test_an_interruption_ends_the_line_and_the_next_reply_has_none_of_it():
     caller = Caller()
     assert caller.wait(0.6, Words("First. "), *hum(caller.time + 0.2, 8), Words("Unsaid. "))["speaking"]

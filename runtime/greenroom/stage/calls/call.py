@@ -7,6 +7,7 @@ its start cut off, until it lies where the other program plays it.
 import logging
 from collections import deque
 from collections.abc import Iterable
+from functools import partial
 from itertools import takewhile
 from math import inf
 
@@ -135,11 +136,11 @@ class Call:
         except GreenroomError as error:
             log.warning("The mouth cannot follow a sound that %s", error)
             return
-        if self._is_open:
-            self._is_open = self._send("more", text=text, audio=sound)
-        else:
+        send = partial(self._send, "more", audio=sound)
+        if not self._is_open:
             self._send("cancel")  # The last line may still be closing its mouth.
-            self._is_open = self._send("say", text=text, audio=sound, to=self._setting.user, open=True, tags=True)
+            send = partial(self._send, "say", audio=sound, to=self._setting.user, open=True, tags=True)
+        self._is_open = send(text=text) or send()  # A fault in the words need not stop the mouth.
         self._filled, self._is_finished, self._thinks_until = start + sound.seconds, False, inf
 
     def _taken_text(self) -> str:
