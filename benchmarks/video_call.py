@@ -32,8 +32,8 @@ SECONDS = len(SOUND) / 2 / RATE
 CHUNK_SECONDS, WATCH_SECONDS = 0.5, 0.005
 
 
-class OnTheLoop(FrameProcessor):
-    """The baseline: the sound passes straight through, and a `Stage` is stepped and drawn on the event loop."""
+class PlainVideo(FrameProcessor):
+    """The baseline: the sound passes straight through, and a `Stage` is stepped, and drawn from a thread."""
 
     def __init__(self):
         super().__init__()
@@ -60,7 +60,8 @@ class OnTheLoop(FrameProcessor):
             await asyncio.sleep(max(last + 1 / FPS - time.monotonic(), 0.001))
             before, last = last, time.monotonic()
             self._stage.step(last - before)
-            await self.push_frame(OutputImageRawFrame(self._stage.picture(SIZE).tobytes(), SIZE, "RGB"))
+            picture = await asyncio.to_thread(self._stage.picture, SIZE)
+            await self.push_frame(OutputImageRawFrame(picture.tobytes(), SIZE, "RGB"))
 
 
 def processor_seconds():
@@ -115,7 +116,7 @@ async def measure(name, processor):
 async def main():
     logger.disable("pipecat")
     await measure("CharacterVideo", CharacterVideo(SCENE, size=SIZE, fps=FPS))
-    await measure("Stage.picture on the event loop (baseline)", OnTheLoop())
+    await measure("Stage.picture, with the sound passed straight on (baseline)", PlainVideo())
 
 
 if __name__ == "__main__":

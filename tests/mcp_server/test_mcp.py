@@ -67,7 +67,7 @@ async def cannot_name_a_file(agent, file):
     for kind, key, path, reason in [
         ("join", "avatar", file, "takes no file path"),
         ("join", "actor", file, "only a built-in"),
-        ("join", "voice", file.with_suffix(".onnx"), "path"),
+        ("join", "voice", file.with_suffix(".onnx"), "cannot name a file"),
         ("say", "audio_file", file, "only a script can name a file"),
     ]:
         assert reason in await agent.fails("send_event", event={"type": kind, "character": "cy", key: str(path)})
