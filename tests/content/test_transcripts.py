@@ -113,7 +113,7 @@ def test_a_direction_may_say_how_a_line_is_said_and_to_whom(tmp_path):
         ("a.txt", "A: hi\n[never closed\nB: hi", "line 2: opens a stage direction"),
         ("a.txt", "A: hi\nB: " + "x" * 2001, "line 2: text: should have at most 2000"),
         ("a.txt", "", "nobody speaks"),
-        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nHello", "line 3: does not say who speaks"),
+        ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\n- Hello", "line 3: does not say who speaks"),
         ("a.srt", "1\n00:00:03,000 --> 00:00:02,000\nA: Hello", "line 2: should give a start and a later end"),
         ("a.csv", "speaker,text\nA,Hello, there", "line 2: has more than 2 cells"),
         ("a.csv", "speaker,text\nA,hi\n,hello", "line 3: has text and no speaker"),

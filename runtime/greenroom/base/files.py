@@ -65,7 +65,11 @@ def read_text(path: Path, limit: int = limits.FILE_BYTES, legacy: bool = False) 
     With `legacy`, for prose and spreadsheets, it may also be UTF-16 with no mark, or in an old code page. Code pages
     cannot be told apart for certain, so a warning is logged.
     """
-    data = read_bytes(path, limit)
+    return decode_text(read_bytes(path, limit), path, legacy)
+
+
+def decode_text(data: bytes, path: Path, legacy: bool = False) -> str:
+    """As `read_text`, for bytes that came from within the file at `path`."""
     if document := next((kind for opening, kind in _DOCUMENTS if data.startswith(opening)), None):
         raise GreenroomError(f"{path}: is {document}, not plain text; save it as UTF-8 text, or a sheet as CSV")
     encoding = _encoding(data, _LEGACY if legacy else _UNICODE)

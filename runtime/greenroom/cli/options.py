@@ -23,6 +23,7 @@ Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a record
 Camera = Annotated[str | None, typer.Option(metavar="NAME", help="tableau, cuts, among or closeup:CHARACTER.")]
 Voices = Annotated[bool, typer.Option("--voices", help="Speak the lines. It needs the extra `voices`.")]
 Script = Annotated[Path | None, typer.Option(metavar="FILE", help="Timed events, in place of the scene's own.")]
+CloseGaps = Annotated[bool, typer.Option("--close-gaps", help="Say a transcript's lines one after another.")]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="In place of the scene's own.")]
 Token = Annotated[
     str | None, typer.Option(metavar="SECRET", envvar=TOKEN_VARIABLE, help="The secret that clients must send.")

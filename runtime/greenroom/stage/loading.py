@@ -8,9 +8,10 @@ from typing import Any
 from greenroom.base.schema import validate
 from greenroom.base.toml_files import as_table, located_in
 from greenroom.content.protocol.events import Event
-from greenroom.content.protocol.scripts import is_transcript, load_script, stage_transcript
+from greenroom.content.protocol.scripts import load_script, stage_transcript
 from greenroom.content.scenes.scene import Scene, Settings
 from greenroom.content.scenes.scene_files import SceneFile, load_scene, resolve_scene, scene_path
+from greenroom.content.transcripts.reading import is_transcript
 from greenroom.formats.motion.files import load_captures
 
 
@@ -19,10 +20,12 @@ def read_scene_and_script(
     script: str | Path | None = None,
     seed: int | None = None,
     opened: list[Path] | None = None,
+    close_gaps: bool = False,
 ) -> tuple[Scene, list[Event]]:
     """A scene and its script, or a transcript that makes both.
 
-    `script` and `seed` replace the scene's own; `opened` collects the files read.
+    `script` and `seed` replace the scene's own; `opened` collects the files read. `close_gaps` drops a
+    transcript's written times.
     """
     opened = [] if opened is None else opened
     script_path = None if script is None else Path(script)
@@ -32,7 +35,7 @@ def read_scene_and_script(
         resolved, events, script_path = loaded.scene, list[Event](), script_path or loaded.script
     elif is_transcript(path := scene_path(scene)):
         opened.append(path)
-        resolved, events = stage_transcript(path, opened)
+        resolved, events = stage_transcript(path, opened, close_gaps and script_path is None)
     else:
         loaded = load_scene(path, opened)
         with located_in(path):
@@ -43,5 +46,5 @@ def read_scene_and_script(
         resolved = resolved.model_copy(update={"seed": validate(Settings, {"seed": seed}).seed})
     if script_path is not None:
         opened.append(script_path)
-        events = load_script(script_path, resolved, opened)
+        events = load_script(script_path, resolved, opened, close_gaps)
     return resolved, events

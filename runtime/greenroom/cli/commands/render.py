@@ -37,6 +37,7 @@ def render(
     fps: Annotated[float | None, typer.Option(metavar="N", help="Frames a second; 25, or 12 for a GIF.")] = None,
     seed: options.Seed = None,
     varied: options.With = None,
+    close_gaps: options.CloseGaps = False,
     camera: options.Camera = None,
     voices: options.Voices = False,
     captions: Annotated[
@@ -63,7 +64,7 @@ def render(
     from greenroom.view.text import missing_letters
 
     colouring = colouring_name(colours)
-    source = open_source(scene, script, seed, varied)
+    source = open_source(scene, script, seed, varied, close_gaps)
     options.refuse_to_overwrite(output, source.files)
     camera = options.parse_camera(camera, source.names)
     missing_letters.warn_once(shown_words(source, names=tags or overlay, lines=bubbles))

@@ -26,6 +26,7 @@ def simulate(
     ] = None,
     record: options.Record = None,
     varied: options.With = None,
+    close_gaps: options.CloseGaps = False,
 ) -> None:
     """Run a scene or a recording with no graphics, as fast as it can.
 
@@ -36,7 +37,7 @@ def simulate(
     from greenroom.stage.sources import open_source
 
     options.check_seconds("--seconds", seconds)
-    source = open_source(scene, script, seed, varied)
+    source = open_source(scene, script, seed, varied, close_gaps)
     if source.recording and seconds is None:
         seconds = source.recording.duration
     performance = source.start()

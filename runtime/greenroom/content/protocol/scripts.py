@@ -1,7 +1,10 @@
 """Scripts: files of timed events, as JSON Lines, as BML or as a transcript."""
 
+import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -21,23 +24,30 @@ from greenroom.content.scenes.casting import Casting, cast_member
 from greenroom.content.scenes.places import CAMERA
 from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.content.scenes.sets import load_set
-from greenroom.content.transcripts.cues import LineError
-from greenroom.content.transcripts.reading import ENDINGS, transcript_messages
+from greenroom.content.transcripts import report
+from greenroom.content.transcripts.cues import LineError, Transcript
+from greenroom.content.transcripts.reading import (
+    JSON_ENDINGS,
+    PACKED_ENDINGS,
+    holds_json_chat,
+    read_transcript,
+    transcript_messages,
+)
+
+log = logging.getLogger("greenroom")
 
 _BREATH = 0.39
-_COMMENTS = ("#", "//")
+_EVENT_LINE = re.compile(r"^[^\S\n]*+(?!#|//)(\S).*", re.MULTILINE)  # neither blank nor a comment
 _TRANSCRIPT_SET = "green_room"
 
 
-def is_transcript(path: Path) -> bool:
-    return path.suffix.lower() in ENDINGS
-
-
-def read_script(path: Path, scene: Scene | None = None, opened: list[Path] | None = None) -> list[tuple[int, Event]]:
+def read_script(
+    path: Path, scene: Scene | None = None, opened: list[Path] | None = None, close_gaps: bool = False
+) -> list[tuple[int, Event]]:
     """Line numbers and events in order of time. An event with no `at` happens with the one above it."""
     numbered, time, sounds = [], 0.0, ScriptSounds(path.parent, opened)
     with _in_file(path):
-        for number, message in _messages(path, scene):
+        for number, message in _messages(path, scene, close_gaps):
             with _on_line(number):
                 event = parse_event(sounds.put_into(message))
             if event.at is None:
@@ -47,14 +57,16 @@ def read_script(path: Path, scene: Scene | None = None, opened: list[Path] | Non
     return sorted(numbered, key=lambda each: each[1].at or 0.0)
 
 
-def load_script(path: Path, scene: Scene, opened: list[Path] | None = None) -> list[Event]:
+def load_script(path: Path, scene: Scene, opened: list[Path] | None = None, close_gaps: bool = False) -> list[Event]:
     """The script's events, with every name checked against the scene. `opened` collects its sound files."""
-    return _admitted(path, read_script(path, scene, opened), scene)
+    return _admitted(path, read_script(path, scene, opened, close_gaps), scene)
 
 
-def stage_transcript(path: Path, opened: list[Path] | None = None) -> tuple[Scene, list[Event]]:
+def stage_transcript(
+    path: Path, opened: list[Path] | None = None, close_gaps: bool = False
+) -> tuple[Scene, list[Event]]:
     """A scene for a transcript that has none: whoever speaks or is spoken to, as acquaintances."""
-    numbered = read_script(path, None, opened)
+    numbered = read_script(path, None, opened, close_gaps)
     roster, cast, vocabulary = Roster([]), [], Vocabulary()
     places = [*load_set(_TRANSCRIPT_SET).places, CAMERA]
     for number, event in numbered:
@@ -86,22 +98,48 @@ def _are_in_turns(lines: list[Say]) -> bool:
     )
 
 
-def _messages(path: Path, scene: Scene | None) -> Iterator[tuple[int, object]]:
-    if is_bml_script(path):
+def describe_transcript(path: Path, scene: Scene | None) -> list[str]:
+    """How a script was read, if it is a transcript."""
+    with _in_file(path):
+        found = None if is_bml_script(path) else _transcript_or_text(path, scene)
+    return report.describe(found) if isinstance(found, Transcript) else []
+
+
+def _messages(path: Path, scene: Scene | None, close_gaps: bool) -> Iterator[tuple[int, object]]:
+    found = None if is_bml_script(path) else _transcript_or_text(path, scene)
+    if isinstance(found, Transcript):
+        yield from transcript_messages(found, close_gaps)
+        _warn_once(path, tuple(report.warnings(found, keeps_times=not close_gaps)))
+    elif close_gaps:
+        raise GreenroomError(f"--close-gaps: {path} is a script of events, not a transcript; change its times instead")
+    elif found is None:
         yield from scripted_blocks(path, scene)
-        return
-    is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json")
-    text = read_text(path, legacy=not is_json)
-    lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    lines = [(number, line) for number, line in lines if not line.lstrip().startswith(_COMMENTS)]
-    if is_json or (lines and lines[0][1].lstrip().startswith("{")):
-        for number, line in lines:
-            with _on_line(number):
-                message = parse_event_line(line)
-            yield number, message
     else:
-        cast = Roster(member.name for member in scene.cast) if scene else None
-        yield from transcript_messages(text, path.suffix.lower(), cast, Vocabulary(scene.emotions if scene else None))
+        number, place = 1, 0
+        for line in _EVENT_LINE.finditer(found):
+            number, place = number + found.count("\n", place, line.start()), line.start()
+            with _on_line(number):
+                message = parse_event_line(line[0])
+            yield number, message
+
+
+def _transcript_or_text(path: Path, scene: Scene | None) -> Transcript | str:
+    """The text, if it is a script of events."""
+    ending, text = path.suffix.lower(), None
+    if ending not in PACKED_ENDINGS:
+        text = read_text(path, legacy=ending not in JSON_ENDINGS)
+        first = _EVENT_LINE.search(text)
+        if (ending in JSON_ENDINGS or (first and first[1] == "{")) and not holds_json_chat(text):
+            return text
+    cast = Roster(member.name for member in scene.cast) if scene else None
+    return read_transcript(path, cast, Vocabulary(scene.emotions if scene else None), text)
+
+
+@lru_cache(maxsize=64)
+def _warn_once(path: Path, warnings: tuple[str, ...]) -> None:
+    """One command may read a file several times."""
+    for warning in warnings:
+        log.warning("%s%s", path, warning)
 
 
 def _admitted(path: Path, numbered: list[tuple[int, Event]], scene: Scene) -> list[Event]:

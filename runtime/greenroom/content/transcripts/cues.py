@@ -1,17 +1,14 @@
-"""What every kind of transcript is read into, and the small grammars that they share."""
+"""What every kind of transcript is read into."""
 
-import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
+from greenroom.content.transcripts.stamps import Stamp
 
-_CLOCK = r"(\d{1,3}):(\d\d)(?::(\d\d))?(?:[.,](\d{1,6}))?(?: ?([ap])\.?m\.?(?![a-z]))?"
-_MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-_DATE = rf"(?:\d{{1,4}}[/.-]\d\d?[/.-]|\d\d?[ -]{_MONTH}[ -]|{_MONTH} \d\d?,? )\d{{1,4}}"
-STAMP = rf"(?:{_DATE}(?:,? |T))?{_CLOCK}(?:Z|[+-]\d\d:\d\d)?"
-_PARTICLES = {"de", "del", "van", "von", "der", "bin", "al", "la", "the", "of"}
+# What marks a direction among the words. People who type a chat mean their brackets, but in role-play not their stars.
+Marks = Literal["brackets and stars", "stars", "nothing"]
 
 
 class LineError(GreenroomError):
@@ -19,16 +16,6 @@ class LineError(GreenroomError):
 
     def __init__(self, line: int, reason: str) -> None:
         super().__init__(f"line {line}: {reason}")
-
-
-@dataclass(frozen=True, slots=True)
-class Stamp:
-    """A time as written. Whether 10:32 is minutes and seconds or a time of day is decided for the whole file."""
-
-    seconds: float  # reading two numbers as minutes and seconds
-    has_hours: bool = True
-    of_day: bool = False  # It has a date, AM or PM.
-    exact: bool = False  # It is certainly time since the start.
 
 
 @dataclass(slots=True)
@@ -39,7 +26,7 @@ class Cue:
     speaker: str
     text: str
     stamp: Stamp | None = None
-    directions: list[str] = field(default_factory=list)
+    aside: str = ""  # A direction beside the name.
     fields: dict[str, Any] = field(default_factory=dict)  # Further keys of its `say` event.
 
     def go_on(self, words: str) -> None:
@@ -48,29 +35,55 @@ class Cue:
             raise too_long(self.line)
 
 
+@dataclass(frozen=True, slots=True)
+class Direction:
+    """A stage direction or a scene heading. It is never spoken."""
+
+    line: int  # For one within a cue, this is the line on which the cue begins.
+    text: str
+    cue: int  # The index of the cue that it is within, or else of the next one.
+    offset: int | None = None  # Within a cue, how many of its characters are spoken first.
+    is_heading: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Remark:
+    """Something to tell the user about a line of the file."""
+
+    line: int
+    text: str
+    reason: str
+
+
+@dataclass(slots=True)
+class Transcript:
+    """All that a reader found. Each line with words in it belongs to a cue, a direction or what was skipped."""
+
+    layout: str
+    marks: Marks = "brackets and stars"
+    cues: list[Cue] = field(default_factory=list)
+    directions: list[Direction] = field(default_factory=list)
+    skipped: list[Remark] = field(default_factory=list)
+    doubts: list[Remark] = field(default_factory=list)  # Guesses, of which every command warns.
+
+    def direct(self, line: int, text: str, is_heading: bool = False) -> None:
+        if text[:1] + text[-1:] in ("[]", "()", "**") and text[-1] not in text[1:-1]:
+            text = text[1:-1]
+        self.directions.append(Direction(line, text.strip(), len(self.cues), None, is_heading))
+
+    def skip(self, line: int, text: str, kind: str) -> None:
+        if text.strip():
+            self.skipped.append(Remark(line, text.strip(), kind))
+
+    def doubt(self, line: int, text: str, guess_and_fix: str) -> None:
+        self.doubts.append(Remark(line, text, guess_and_fix))
+
+
+NOTICE, FRONT_MATTER, BACK_MATTER = "the program's notices", "titles and front matter", "what follows the end"
+COMMENT, WORDLESS = "notes and comments", "entries with no words"
+
+
 def too_long(line: int) -> LineError:
     return LineError(
         line, f"runs past the limit of {limits.TEXT_CHARACTERS:,} characters; split it, or close its quotes"
     )
-
-
-def read_stamp(text: str) -> Stamp | None:
-    found = re.fullmatch(STAMP, text.strip(), re.IGNORECASE)
-    if not found:
-        return None
-    first, second, third, fraction, half_of_day = found.groups()
-    seconds = int(first) * 60 + int(second)
-    if third is not None:
-        seconds = seconds * 60 + int(third)
-    of_day = bool(half_of_day or re.match(_DATE, text.strip()))
-    return Stamp(seconds + float(f"0.{fraction or 0}"), third is not None, of_day, bool(fraction) and not of_day)
-
-
-def could_be_name(text: str) -> bool:
-    """One word, or up to four that are written as a name is."""
-    words = text.split()
-    if not 0 < len(words) <= 4 or len(text) > limits.NAME_CHARACTERS or re.search(r'[,!?;"\u201c\u201d]', text):
-        return False
-    if not any(letter.isalnum() for letter in text):
-        return False
-    return len(words) == 1 or not (words[0].islower() or any(w.islower() and w not in _PARTICLES for w in words))

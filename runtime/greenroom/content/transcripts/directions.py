@@ -4,6 +4,7 @@ import re
 
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Roster
+from greenroom.content.transcripts.cues import Marks
 
 _ACTIONS = {
     "joy": "laughs laughing smiles smiling grins grinning giggles giggling chuckles",
@@ -28,7 +29,11 @@ _SILENT = {
     "nods",
     "shrugs",
 }
-_BRACKETS = re.compile(r"\[([^\[\]]{0,200})\]|\(([^()]{1,60})\)|\*(\w{3,20})\*")
+_BRACKETS = re.compile(
+    r"(?:\[([^\[\]]{0,5000})\]|\(([^()]{1,60})\)|(?<![*\w])\*([^\W\d_](?:[^*]{0,2000}[^*\s])?)\*(?![*\w]))"
+    r"([.,;:!?](?= |$))?"
+)
+_ENDS_A_CLAUSE = tuple('.,;:!?\u2026\u2014-"\u201d*)]')
 _SOUND = re.compile(
     r"music|applause|laughter|silence|noise|inaudible|crosstalk|door|phone|bell|footsteps|\w{4,}ing"
     r"|(groan|cough|scream|scoff|grunt|sniff|sniffle|clear|slam|ring|play|mutter|exhale|inhale|knock|cheer)s"
@@ -43,20 +48,35 @@ def is_sound(text: str) -> bool:
     return any(word in _MEANING or word in _SILENT or _SOUND.fullmatch(word) for word in words)
 
 
-def separate(text: str, vocabulary: Vocabulary) -> tuple[str, list[str]]:
-    """The words to speak, and the directions. Round brackets hold a direction only at the start, or if it is plain."""
-    directions: list[str] = []
+def separate(text: str, vocabulary: Vocabulary, marks: Marks) -> tuple[str, list[tuple[int, str]]]:
+    """The words to speak, and each direction with the number of characters that are spoken before it."""
+    text = " ".join(text.replace("\u200e", "").split())
+    spoken, directions, place = "", list[tuple[int, str]](), 0
+    for found in _BRACKETS.finditer(text) if marks != "nothing" else ():
+        if not (found[3] or marks != "stars") or not _is_direction(found, vocabulary):
+            continue
+        spoken = f"{spoken} {text[place : found.start()].strip()}".strip()
+        directions.append((len(spoken), found[1] or found[2] or found[3] or ""))
+        if found[4] and spoken and not spoken.endswith(_ENDS_A_CLAUSE):  # The mark after it ends the words before it.
+            spoken += found[4]
+        place = found.end()
+    return f"{spoken} {text[place:].strip()}".strip(), directions
 
-    def take(found: re.Match[str]) -> str:
-        inside = found[1] or found[2] or found[3] or ""
-        leads = found[2] is not None and found.start() == 0 and found.end() < len(text) and inside[0].isalpha()
-        plain = inside.casefold() in _SILENT or inside.casefold() in _MEANING
-        if found[1] is None and not (leads or plain or (found[2] and _label(inside, vocabulary))):
-            return found[0]
-        directions.append(inside)
-        return " "
 
-    return " ".join(_BRACKETS.sub(take, text).split()), directions
+def _is_direction(found: re.Match[str], vocabulary: Vocabulary) -> bool:
+    """Round brackets hold one only at the start, or if it is plain. Stars within a sentence are emphasis."""
+    inside, text = found[2] or found[3], found.string
+    if inside is None or inside.casefold() in _SILENT or inside.casefold() in _MEANING:
+        return True
+    if found[2]:
+        leads = found.start() == 0 and found.end(2) + 1 < len(text) and inside[0].isalpha()
+        return leads or _label(inside, vocabulary) is not None
+    begins = found.start() == 0 or text[max(0, found.start() - 2) : found.start()].strip().endswith(_ENDS_A_CLAUSE)
+    ends = found.end() == len(text) and not found[4]
+    acts = re.match(r"[a-z]{3,}(?<![siu])s\b|[a-z]{3,}ing$", inside) is not None
+    if " " not in inside:
+        return acts and (begins or ends)
+    return acts or (begins and not found[4]) or inside.endswith(".")
 
 
 def emotion_in(directions: list[str], vocabulary: Vocabulary) -> str | None:

@@ -1,12 +1,12 @@
 """What runs in the process that converts one avatar."""
 
-import sys
 import zipfile
 from io import BytesIO
 from pathlib import Path
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
+from greenroom.base.processes import limit_memory
 from greenroom.base.schema import FieldError
 from greenroom.bodies.avatar_model import write_model
 from greenroom.content.appearance.avatar_files import SUMMARY
@@ -16,7 +16,7 @@ from greenroom.formats.avatars.converting import convert_file
 
 def archive_or_fault(path: Path, adjustments: Adjustments) -> bytes | tuple[FieldError, list[Path]]:
     """A fault comes with the files that were read. This limits the memory of the process that calls it."""
-    _limit_memory()
+    limit_memory(limits.AVATAR_MEMORY_BYTES)
     opened: list[Path] = []
     try:
         summary, model = convert_file(path, adjustments, opened)
@@ -27,13 +27,3 @@ def archive_or_fault(path: Path, adjustments: Adjustments) -> bytes | tuple[Fiel
         archive.writestr(SUMMARY, summary.model_dump_json())
         write_model(archive, model)
     return stored.getvalue()
-
-
-def _limit_memory() -> None:
-    """A decoder written in C++ believes the sizes that its data claims."""
-    if sys.platform == "linux":
-        import resource
-
-        _, hard = resource.getrlimit(resource.RLIMIT_DATA)
-        if hard == resource.RLIM_INFINITY or hard > limits.AVATAR_MEMORY_BYTES:
-            resource.setrlimit(resource.RLIMIT_DATA, (limits.AVATAR_MEMORY_BYTES, hard))

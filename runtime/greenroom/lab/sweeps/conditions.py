@@ -15,10 +15,11 @@ from greenroom.base.errors import GreenroomError, quote, unknown
 from greenroom.base.schema import FieldError, at_field, fold, validate
 from greenroom.base.toml_files import load_toml, located_in, read_toml
 from greenroom.content.protocol.events import Event
-from greenroom.content.protocol.scripts import is_transcript, load_script
+from greenroom.content.protocol.scripts import load_script
 from greenroom.content.scenes.camera_names import camera_name
 from greenroom.content.scenes.scene import Scene
 from greenroom.content.scenes.scene_files import SceneFile, load_scene, resolve_scene, scene_path
+from greenroom.content.transcripts.reading import is_transcript
 from greenroom.formats.motion.files import load_captures
 from greenroom.lab.sweeps.sweep_file import SweepFile
 from greenroom.stage.sources import Source

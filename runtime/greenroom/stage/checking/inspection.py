@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from greenroom.content.appearance.avatars import MODEL_ENDINGS
 from greenroom.content.appearance.looks import CharacterFile, Look, load_character
 from greenroom.content.protocol.bml_scripts import is_bml_script
 from greenroom.content.protocol.events import Join, characters_in, targets_in
-from greenroom.content.protocol.scripts import is_transcript, load_script, read_script
+from greenroom.content.protocol.scripts import describe_transcript, load_script, read_script
 from greenroom.content.psychology.personality import resolve_disposition
 from greenroom.content.psychology.relationships import built_in_kinds
 from greenroom.content.psychology.vocabulary import Vocabulary
@@ -25,6 +25,7 @@ from greenroom.content.scenes.roles import Role, load_role
 from greenroom.content.scenes.scene import Member, Scene
 from greenroom.content.scenes.scene_files import SceneFile, load_scene, scene_path
 from greenroom.content.scenes.sets import Set
+from greenroom.content.transcripts.reading import is_transcript
 from greenroom.stage.bml.review import block_warnings
 from greenroom.stage.checking.findings import Finding, counted, of_model, of_motion, of_recording, of_scene
 from greenroom.stage.checking.shown_words import lines_in, shown_words
@@ -100,10 +101,10 @@ class _Inspector:
             return of_model(path)
         if is_recording(path):
             return of_recording(path)
-        if path.suffix.lower() in (*_SCRIPT_ENDINGS, ".json", ".xml"):
-            return self._script(path)
         if is_transcript(path):
             return self._transcript(path)
+        if path.suffix.lower() in (*_SCRIPT_ENDINGS, ".json", ".xml"):
+            return self._script(path)
         keys = read_toml(path).keys() - _COMMON_KEYS
         schemas = [*_SCHEMAS, *(each for each in self._others if not isinstance(each, str))]
         schema = max(schemas, key=lambda each: len(keys & each.model_fields.keys()))
@@ -135,7 +136,10 @@ class _Inspector:
 
     def _transcript(self, path: Path) -> Finding:
         """With no scene, it makes its own."""
-        return self._script(path) if self._owners(path) else of_scene(path)
+        owners = self._owners(path)
+        finding = self._script(path) if owners else of_scene(path)
+        reading = describe_transcript(path, owners[0].scene if owners else None)
+        return replace(finding, sentences=[*reading, *finding.sentences])
 
     def _owners(self, path: Path) -> list[_NearbyScene]:
         around = self._around(path)

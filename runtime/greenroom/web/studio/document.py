@@ -12,7 +12,7 @@ from greenroom.base.errors import GreenroomError, quote
 from greenroom.base.files import read_bytes, read_text
 from greenroom.base.paths import SCENARIOS, SCENES
 from greenroom.base.schema import fold
-from greenroom.content.protocol.scripts import is_transcript
+from greenroom.content.transcripts.reading import is_transcript
 from greenroom.web.studio import saving
 from greenroom.web.studio.drafts import Draft, encoded_like, named_files, read_draft, text_of
 from greenroom.web.studio.editing.applying import edited

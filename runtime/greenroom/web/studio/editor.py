@@ -8,11 +8,11 @@ from typing import Any, Literal
 from greenroom.base.command_lines import command_line
 from greenroom.base.errors import GreenroomError
 from greenroom.base.schema import Name, Schema, validate
-from greenroom.content.protocol.scripts import is_transcript
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.casting import role_path
 from greenroom.content.scenes.role_cards import CardTable, media_path, role_for
 from greenroom.content.scenes.scene import Scene
+from greenroom.content.transcripts.reading import is_transcript
 from greenroom.stage import file_watcher
 from greenroom.stage.recordings.recording import is_recording
 from greenroom.web.studio.document import Document

@@ -7,7 +7,9 @@ from collections.abc import Iterator
 
 from greenroom.base import limits
 from greenroom.base.errors import quote
-from greenroom.content.transcripts.cues import Cue, LineError, Stamp, could_be_name, read_stamp, too_long
+from greenroom.content.transcripts.cues import FRONT_MATTER, WORDLESS, Cue, LineError, Transcript, too_long
+from greenroom.content.transcripts.names import could_be_name, is_surname_first
+from greenroom.content.transcripts.stamps import UNIX_SECONDS, Stamp, read_stamp, unix_stamp
 
 _SEPARATORS = "\t;,|"
 # Where a file has two of a column's headings, the earlier one here is meant.
@@ -23,39 +25,59 @@ _HEADINGS = {
 }
 _ONLY_HEADINGS = {"speaker", "character", "name", "text", "message", "dialogue", "utterance", "time", "timestamp"}
 _UNITS = {"ms|msecs?|milliseconds?": 0.001, "s|secs?|seconds?": 1.0, "mins?|minutes?": 60.0, "%|percent": 0.01}
-_DAY = 86_400
 _SERIAL_DAYS = (36_526, 73_051)  # The years 2000 to 2099, as a spreadsheet counts days.
-_UNIX_SECONDS = 1e9  # 2001
 
 Row = tuple[int, list[str]]
 
 
+def has_headings(text: str) -> bool:
+    return any(_layout(text, separator) for separator in _SEPARATORS)
+
+
 def is_table(text: str) -> bool:
     """It has headings, or a tab and no colon after each speaker."""
-    if any(_layout(text, separator) for separator in _SEPARATORS):
+    if has_headings(text):
         return True
     rows, columns, _ = _without_headings(text, "\t") or ([], {}, 0)
+    rows = [row for row in rows if not (columns["speaker"] and _is_day(row[1]))]
     speakers = [
         cells[columns["speaker"]] if len(cells) > columns["speaker"] else ""
         for _, cells in rows[: limits.HEADING_LINES]
     ]
-    return bool(rows) and all(could_be_name(each) and not re.search(r"[:<>\[]", each) for each in speakers)
+    return bool(rows) and all(_is_name(each) and not re.search(r"[:<>\[]", each) for each in speakers)
 
 
-def read_table(text: str) -> list[Cue]:
+def read_table(text: str) -> Transcript:
+    found = Transcript("a table")
     for separator in _SEPARATORS:
         if layout := _layout(text, separator):
             (heading_line, headings), columns = layout
             rows = [row for row in _rows(text, separator) if row[0] > heading_line and row[1] != headings]
             units = {column: _unit(headings[place])[1] for column, place in columns.items()}
-            cues = list(_cues(rows, columns, len(headings), units))
-            if rows and not cues:
+            _add_rows(found, rows, columns, len(headings), units)
+            if rows and not found.cues:
                 raise LineError(heading_line, f"no row has both a speaker and {quote(headings[columns['text']])}")
-            return cues
+            return _with_titles(found, text, heading_line)
     for separator in _SEPARATORS:
         if bare := _without_headings(text, separator):
-            return list(_cues(*bare, {}))
+            _add_rows(found, *bare, {})
+            return _with_titles(found, text, bare[0][0][0])
     raise LineError(1, 'cannot tell the columns apart; add a row of headings with "speaker" and "text"')
+
+
+def _with_titles(found: Transcript, text: str, first_line: int) -> Transcript:
+    for number, line in enumerate(text.split("\n", first_line - 1)[:-1], 1):
+        found.skip(number, line.strip(_SEPARATORS), FRONT_MATTER)
+    return found
+
+
+def _is_name(cell: str) -> bool:
+    return could_be_name(cell) or is_surname_first(cell)
+
+
+def _is_day(cells: list[str]) -> bool:
+    """LINE puts each day's date on a row of its own."""
+    return len(cells) == 1 and re.search(r"\d[/.]\d\d?[/.]\d", cells[0]) is not None
 
 
 def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
@@ -105,30 +127,32 @@ def _unit(heading: str) -> tuple[str, float]:
 
 def _without_headings(text: str, separator: str) -> tuple[list[Row], dict[str, int], int] | None:
     """Speaker and text, perhaps after a time. Rows of one cell above them are titles."""
-    rows = list(_rows(text, separator, strict=False))
-    while rows and sum(map(bool, rows[0][1])) < 2:
-        rows.pop(0)
-    if not rows:
+    filled = (row for row in _rows(text, separator, strict=False) if sum(map(bool, row[1])) > 1)
+    first_line, first = next(filled, (0, []))
+    if not first:
         return None
-    first = rows[0][1]
     timed = read_stamp(first[0]) is not None or _is_number(first[0])
     order = ("time", "speaker", "text") if timed else ("speaker", "text")
-    if len(first) < len(order) or any(first[len(order) :]) or not could_be_name(first[timed]):
+    if len(first) < len(order) or any(first[len(order) :]) or not _is_name(first[timed]):
         return None
     if {_unit(cell)[0] for cell in first} & _ONLY_HEADINGS:
         return None  # These are headings, and one is missing.
     columns = {column: place for place, column in enumerate(order)}
-    return [row for row in _rows(text, separator) if row[0] >= rows[0][0]], columns, len(order)
+    return [row for row in _rows(text, separator) if row[0] >= first_line], columns, len(order)
 
 
-def _cues(rows: list[Row], columns: dict[str, int], width: int, units: dict[str, float]) -> Iterator[Cue]:
+def _add_rows(found: Transcript, rows: list[Row], columns: dict[str, int], width: int, units: dict[str, float]) -> None:
     for line, cells in rows:
         if any(cells[width:]):
             raise LineError(line, f'has more than {width} cells; put text that holds the separator in "quotes"')
         row = {column: cells[place] for column, place in columns.items() if place < len(cells) and cells[place]}
         if "speaker" not in row and "text" in row and not re.fullmatch(r"\[.*\]|\(.*\)", row["text"]):
             raise LineError(line, "has text and no speaker; name one, or put a stage direction in [brackets]")
+        if "speaker" not in row and "text" in row:
+            found.direct(line, row["text"])
+            continue
         if "speaker" not in row or not row.keys() & {"text", "emotion"}:
+            found.skip(line, " ".join(cells), WORDLESS)
             continue
         times = {key: _time(row[key], key, line, units.get(key, 1)) for key in ("time", "end", "seconds") if key in row}
         cue = Cue(line, row["speaker"], row.get("text", ""), times.get("time"))
@@ -140,7 +164,7 @@ def _cues(rows: list[Row], columns: dict[str, int], width: int, units: dict[str,
             cue.fields["seconds"] = times["seconds"].seconds
         if "end" in times and cue.stamp:
             cue.fields["seconds"] = times["end"].seconds - cue.stamp.seconds
-        yield cue
+        found.cues.append(cue)
 
 
 def _is_number(cell: str) -> bool:
@@ -162,8 +186,8 @@ def _time(cell: str, column: str, line: int, unit: float) -> Stamp:
     if stamp := read_stamp(cell):
         return stamp
     number = _number(cell, column, line)
-    if number >= _UNIX_SECONDS:
-        return Stamp(number / (1000 if number >= 1000 * _UNIX_SECONDS else 1) % _DAY, of_day=True)
+    if number >= UNIX_SECONDS:
+        return unix_stamp(number)
     if unit == 1 and _SERIAL_DAYS[0] <= number < _SERIAL_DAYS[1] and re.search(r"[.,]\d{4}", cell):
         raise LineError(line, f"{column}: {quote(cell)} looks like a spreadsheet's date; format its column as a time")
     return Stamp(number * unit, exact=True)
