@@ -103,6 +103,7 @@ def test_each_exported_sample_gives_its_speakers_and_lines(name):
         "11:48:0{n} Von {name} an Alle:\n\t{text}",
         "2024/03/09(Sat)\n19:0{n}\t{name}\t{text}",
         "from {name} to everyone:    2:2{n} PM\n{text}",
+        '{n} "{name}" (123)\n00:0{n}.000 --> 00:0{n}.900\n{text}\n',
         "[{name}] {text}",
         "{name} - {text}",
         "## {name}\n\n{text}\n",
@@ -247,6 +248,11 @@ def test_a_date_that_a_sender_typed_is_part_of_the_message(saved):
 def test_words_that_end_in_a_time_are_no_header(saved):
     path = saved("Al  0:01\nSee you\nMonday 10:30\nthen\n\nBo  0:05\nok\n\nAl  0:07\nbye")
     assert said(path) == [("Al", "See you Monday 10:30 then"), ("Bo", "ok"), ("Al", "bye")]
+
+
+def test_one_of_meets_captions_may_hold_two_speakers(saved):
+    path = saved("WEBVTT\n\n00:01.000 --> 00:05.000\n(Al Day)\nHi\nthere\n-\n(Bo)\nYo", "a.vtt")
+    assert said(path) == [("Al Day", "Hi there"), ("Bo", "Yo")]
 
 
 def test_word_keeps_tracked_insertions_and_tables(tmp_path):

@@ -15,7 +15,6 @@ _SPEAKERS = [
     re.compile(r"From (?P<name>[^:]{1,40}?)(?: (?P<aside>[Tt]o [^:]{1,60}?))? ?:(?P<text>.*)"),
     re.compile(r"<[@+]?(?P<name>[^<>]{1,40})>(?P<aside>):? (?P<text>.*)"),
     re.compile(rf"\[(?P<name>[^\[\]:]{{1,40}})\]{_ASIDE} ?:(?P<text>(?: .*)?)"),
-    re.compile(r"(?P<name>You|ChatGPT|Claude|Copilot|Gemini) said:(?P<aside>)(?P<text>)"),
     re.compile(rf"\*{{0,2}}(?P<name>[^:\uff1a\[(*]{{1,80}}?)\*{{0,2}}{_ASIDE}{_COLON}(?:\*\*)?(?P<text>.*)"),
 ]
 

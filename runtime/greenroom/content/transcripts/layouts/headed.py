@@ -48,6 +48,7 @@ FORMS = (
         "certain",
         notice=r'(?:Reacted|Replying) to ".*|Removed a .{1,12} reaction from ".*',
     ),
+    Form("a copied chat with a language model", r"(?:#+ )?(?P<name>You|ChatGPT|Copilot) said:", "certain", "stars"),
     Form("a Webex chat", rf"from {_NAME} to (?P<to>[^:]{{1,80}}): {_TIME}", "certain"),
     Form("Zoom's captions", rf"\[{_NAME}\] {_TIME}", "certain"),
     Form(

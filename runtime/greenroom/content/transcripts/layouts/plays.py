@@ -19,7 +19,7 @@ _TITLE = r"(?i:mrs?|ms|dr|st|mme|mlle|prof|sgt|capt|col|rev|lt|gen|sra?|[a-z])\.
 _WORD = r"[^\W_][\w'\u2019-]{0,24}"
 _SPEECH = re.compile(
     rf"(?P<name>(?:(?:{_TITLE}|{_WORD},? )){{0,5}}{_WORD})"
-    r"(?:\.(?: ?--| ?\u2014| -| |$)| ?(?=\[)| ?\((?P<aside>[^()]{1,400})\)[.:]?| \{\S* )(?P<text>.*)"
+    r"(?:\.(?: ?--| ?\u2014| -| |$)| ?(?=\[)| ?\((?P<aside>[^()]{1,400})\)\.?| \{\S* )(?P<text>.*)"
 )
 _CAST_LIST = re.compile(r"(?i:(?:the )?(?:dramatis person\w+|characters|persons|cast)(?: (?:of|in) the play)?[.:]?)")
 _END = re.compile(r"(?:\* ?){3,}|THE END\.?|FINIS\.?")
@@ -39,9 +39,12 @@ class _Paragraph:
 
 
 def speakers(lines: list[str], has_paragraphs: bool) -> list[str]:
-    """Any sentence may begin "Yes.", so a name that is not in capitals counts only if it recurs."""
-    names = Counter(each.name for each in _paragraphs(lines, has_paragraphs) if each.name and each.words)
-    return [name for name in names.elements() if names[name] > 1 or _in_capitals(name)]
+    """Any sentence may begin "Yes.", so a name that is not in capitals must recur, unless most paragraphs have one."""
+    paragraphs = _paragraphs(lines, has_paragraphs)
+    names = Counter(each.name for each in paragraphs if each.name and each.words)
+    is_dialogue = len(names) > 1 and all(each.name or not _PERSONAL.search(each.text) for each in paragraphs)
+    is_dialogue = is_dialogue and names.total() * 2 >= len(paragraphs)
+    return [name for name in names.elements() if names[name] > 1 or _in_capitals(name) or is_dialogue]
 
 
 def read_play(lines: list[str], has_paragraphs: bool) -> Transcript:
@@ -91,7 +94,7 @@ def _paragraphs(lines: list[str], has_paragraphs: bool) -> list[_Paragraph]:
     in_cast_list = False
     for each in paragraphs:
         in_cast_list = bool(_CAST_LIST.fullmatch(each.text)) or (in_cast_list and not HEADING.fullmatch(each.text))
-        if uses_capitals and not _in_capitals(each.name):
+        if in_capitals and uses_capitals and not _in_capitals(each.name):
             each.name = ""
         elif in_cast_list and each.name and names[each.name] > 1 and each.words and _PERSONAL.search(each.words):
             in_cast_list = False
@@ -101,12 +104,16 @@ def _paragraphs(lines: list[str], has_paragraphs: bool) -> list[_Paragraph]:
 
 
 def _blocks(lines: list[str], has_paragraphs: bool) -> Iterator[tuple[int, list[str]]]:
-    """A name in capitals begins another with no blank line, after a full sentence or in an indented list."""
+    """A name begins another with no blank line, after a full sentence or in an indented list."""
+    openers = Counter(_named(0, line.strip()).name for line in lines)
+    is_packed = sum(not line.strip() for line in lines) * 2 < openers.total() - openers[""]
+    regulars = {name for name, count in openers.items() if name and count > 1 and is_packed}
     block, first, indent, brackets = list[str](), 0, 0, 0
     for number, raw in enumerate([*lines, ""], 1):
         line, margin = _ITALICS.sub("", " ".join(raw.split())), len(raw) - len(raw.lstrip())
         may_begin = block and not brackets and (block[-1][-1] in '.?!])"\u201d-\u2014' or margin == indent > 0)
-        begins = may_begin and (HEADING.fullmatch(line) or _in_capitals(_named(number, line).name))
+        name = _named(number, line).name if may_begin else ""
+        begins = may_begin and (HEADING.fullmatch(line) or _in_capitals(name) or name in regulars)
         if block and (not line or has_paragraphs or begins or (len(block) == 1 and _is_short_heading(block[0]))):
             yield first, block
             block, brackets = [], 0

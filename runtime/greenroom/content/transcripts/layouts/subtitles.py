@@ -28,6 +28,7 @@ _TIMING = re.compile(rf"({_CLOCK}) *--> *({_CLOCK})(?:\s.*)?()$|{_SBV_TIMING}|{_
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?(?:\s([^<>]*))?>")
 _TAG = re.compile(r"</?(?:[biuvc]|font|ruby|rt|lang)(?:[ .][^<>]*)?>|<\d[\d:.]*>|\{\\[^{}]*\}", re.IGNORECASE)
 _BRACKETED_NAME = re.compile(r"\[([^\]]{1,40})\]:? +(\S.*)")
+_NAMED_LABEL = re.compile(r'\d+ "(.{1,80})" \(\d+\)')  # as Webex numbers its cues
 _NEW_TURN = re.compile(r"[-\u2013\u2014] ?|>> ?")
 _NOTE = re.compile(r"NOTE(\s|$)|(STYLE|REGION)$")
 _BROKEN_TIMING = re.compile(r"\d[\d:]{3,9}[.,]\d{3}\W{1,8}\d\d?:\d\d")
@@ -104,7 +105,10 @@ def _blocks(text: str, found: Transcript) -> Iterator[_Block]:
         if end < start:
             raise LineError(index + 1, f"should give a start and a later end, {_EXAMPLE}")
         body = list(enumerate([timings[index][2], *lines[index + 1 : following]], index + 1))
-        yield _Block(start, end - start, list(_rows(_words(body, following is None, found))))
+        words = list(_words(body, following is None, found))
+        if words and index and (label := _NAMED_LABEL.fullmatch(lines[index - 1])):
+            words[0] = words[0][0], f"<v {html.escape(label[1])}>{words[0][1]}"
+        yield _Block(start, end - start, list(_rows(words)))
 
 
 def _seconds(clock: str, is_unpadded: bool) -> float:
@@ -128,7 +132,7 @@ def _words(lines: list[tuple[int, str]], is_last: bool, found: Transcript) -> It
             yield from block
 
 
-def _rows(lines: Iterator[tuple[int, str]]) -> Iterator[_Row]:
+def _rows(lines: list[tuple[int, str]]) -> Iterator[_Row]:
     """A voice's span goes on over the end of a line, whatever the next one looks like."""
     rows: list[_Row] = []
     is_open = False
@@ -178,13 +182,32 @@ def _take_names_above(blocks: list[_Block]) -> None:
     """Meet writes "(Name)" above the words, and Teams the bare name."""
     filled = [block for block in blocks if block.rows]
     tops = [block.rows[0].words if len(block.rows) > 1 and not block.rows[0].voice else "?" for block in filled]
-    bracketed = [top[:1] + top[-1:] in ("()", "[]") and _is_label(top[1:-1] or NAMELESS) for top in tops]
     all_bare = len(tops) > 1 and all(_is_label(top) and top[0].isupper() and ":" not in top for top in tops)
-    if all_bare or sum(bracketed) * 2 > len(tops):
-        for block, top, is_bracketed in zip(filled, tops, bracketed, strict=True):
-            if all_bare or is_bracketed:
-                voice = (top[1:-1] or NAMELESS) if is_bracketed else top
-                block.rows = [_Row(block.rows[0].number, voice, " ".join(row.words for row in block.rows[1:]))]
+    # Two subtitles may well begin "Well" and "Oh", so bare names must recur or be full names.
+    if all_bare and (len(set(tops)) < len(tops) or all(" " in top for top in tops)):
+        for block, top in zip(filled, tops, strict=True):
+            voice = top[1:-1] if _is_bracketed_name(top) else top
+            block.rows = [_Row(block.rows[0].number, voice, " ".join(row.words for row in block.rows[1:]))]
+    elif sum(map(_is_bracketed_name, tops)) * 2 > len(tops):
+        for block in filled:
+            block.rows = _under_bracketed_names([row for row in block.rows if row.words != "-"])
+
+
+def _under_bracketed_names(rows: list[_Row]) -> list[_Row]:
+    joined: list[_Row] = []
+    for row in rows:
+        if _is_bracketed_name(row.words) and row is not rows[-1]:
+            joined.append(_Row(row.number, row.words[1:-1] or NAMELESS, ""))
+        elif joined and joined[-1].voice and not joined[-1].words:
+            joined[-1] = replace(joined[-1], words=row.words)
+        else:
+            joined.append(row)
+    return joined
+
+
+def _is_bracketed_name(text: str) -> bool:
+    name = text[1:-1] or NAMELESS
+    return text[:1] + text[-1:] in ("()", "[]") and _is_label(name) and not (is_sound(name) and " " not in name)
 
 
 def _is_label(text: str) -> bool:
