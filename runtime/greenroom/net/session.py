@@ -105,12 +105,13 @@ class Session:
             return
         reference: dict[str, Any] = {}
         try:
-            if self.trusted and is_xml(line) and is_bml(line):
+            is_document = self.trusted and is_xml(line)
+            if is_document and is_bml(line):
                 self._reads = True
                 await self.bml.take(
                     line, partial(self._dispatcher.faults.report, f"{self._peer.name}, line {self._lines}")
                 )
-            elif self.trusted and is_xml(line):
+            elif is_document:
                 document = parse_xml(line)
                 name, asked = mapping.id_of(document)
                 self._reads |= asked

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import Annotated, Any, Literal, Self, TypeAlias, get_args
+from typing import Annotated, Any, Literal, Self, TypeAlias, cast, get_args
 
 from pydantic import (
     ConfigDict,
@@ -326,6 +326,7 @@ SentEvent: TypeAlias = (
 DerivedEvent: TypeAlias = TimedGesture | EndGestures | Sentence | HeldFace | HeldGaze | HeldPose | EndHeld | BmlBlock
 Event: TypeAlias = SentEvent | DerivedEvent
 _STORED: dict[str, type[Event]] = {get_args(each.model_fields["type"].annotation)[0]: each for each in get_args(Event)}
+_SCHEMAS = frozenset(_STORED.values())
 EVENTS = {name: schema for name, schema in _STORED.items() if schema in get_args(SentEvent)}
 AWAITED = ("say", "move", "posture", "interact")  # Each ends in a notice, which carries the event's id.
 REQUESTS = ("hello", "state", "subscribe")  # Answered by a connection; they never reach the stage.
@@ -353,6 +354,8 @@ InternalEvent: TypeAlias = Retract | Amend
 
 def parse_event(message: object) -> Event:
     """Check an event's shape, unless that has been done. `Admission` checks its names."""
+    if type(message) in _SCHEMAS:  # `isinstance` is slow on pydantic's classes, and a burst asks twice an event.
+        return cast("Event", message)
     if not isinstance(message, Mapping):
         if isinstance(message, Event):
             return message

@@ -20,6 +20,7 @@ from greenroom.stage.timeline.turns import Turns, takes_a_turn
 
 log = logging.getLogger("greenroom")
 _ENDING_LINES = ("cancel", "leave")
+_OF_LINES = ("say", *_ENDING_LINES)
 
 
 class Timeline:
@@ -140,7 +141,11 @@ class Timeline:
         if self._unvoiced:
             yield from self._follow_sounds()
         while self.next:
-            if (entry := self.next.popleft()) in self.entries:
+            if (entry := self.next.popleft()) not in self.entries:
+                continue
+            if not (self.voice or entry.awaits or entry.event.type in _OF_LINES):  # Most of a burst waits for nothing.
+                yield from self._happen(entry, was_delayed=False)
+            else:
                 self._note_arrival(entry)
                 entry.sound = self.voice(entry) if self.voice else None
                 yield from self._pass_sound(entry, was_delayed=False)
