@@ -85,6 +85,10 @@ class Look(Schema):
     tights_colour: _Dye | None = None  # under a skirt or shorts; bare legs by default
     shoes: Annotated[_Word, _one_of("shoes")] = "trainers"
     shoes_colour: _Dye = "charcoal"
+    overwear: Annotated[_Word, _one_of("overwear")] = "none"
+    overwear_colour: _Dye | None = None  # by default, the usual one for that garment
+    hat: Annotated[_Word, _one_of("hat")] = "none"
+    hat_colour: _Dye | None = None  # by default, the usual one for that hat
 
 
 class CharacterFile(Disposition):

@@ -248,6 +248,8 @@ class Clothes(Schema):
     tops: dict[str, Top]
     bottoms: dict[str, Bottom]
     shoes: dict[str, Shoe]
+    overwear: dict[str, Dyed]
+    hats: dict[str, Dyed]
 
 
 @cache
@@ -285,4 +287,6 @@ def choices() -> dict[str, tuple[str, ...]]:
         "pattern": PATTERNS,
         "bottom": tuple(clothes().bottoms),
         "shoes": tuple(clothes().shoes),
+        "overwear": ("none", *clothes().overwear),
+        "hat": ("none", *clothes().hats),
     }

@@ -277,6 +277,10 @@ export type StageEvent =
         tights_colour?: string | null;
         shoes?: string;
         shoes_colour?: string;
+        overwear?: string;
+        overwear_colour?: string | null;
+        hat?: string;
+        hat_colour?: string | null;
       };
       base?: {
         [k: string]: number;
