@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from greenroom.language.lexicon import DATA, read_data
+from greenroom.language.words.lexicon import DATA, read_data
 
 PARTS = {"noun": "1", "verb": "2", "adj": "35", "adv": "4"}  # The digits by which sense keys name each.
 FEW_SENSES = 3

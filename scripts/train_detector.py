@@ -13,7 +13,7 @@ from sklearn.svm import LinearSVC
 from greenroom.language import corpora
 from greenroom.language.features import features
 from greenroom.language.model import KINDS, MODEL_FILE, SHADE_NAMES, SHADES, STEP
-from greenroom.language.normalising import normalise
+from greenroom.language.words.normalising import normalise
 
 LEAST_ROWS = 3  # A feature in fewer rows is dropped.
 PIECE_WEIGHT = 0.6

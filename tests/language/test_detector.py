@@ -11,10 +11,10 @@ from greenroom import GreenroomError
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.language.detector import detect
 from greenroom.language.emotions import ACTED_AS, KIND_OF
-from greenroom.language.lexicon import emotion_of, lexicon
 from greenroom.language.model import MODEL_FILE, SHADE_NAMES
-from greenroom.language.normalising import normalise
-from greenroom.language.rules import rule_book
+from greenroom.language.rules.rule_book import rule_book
+from greenroom.language.words.lexicon import emotion_of, lexicon
+from greenroom.language.words.normalising import normalise
 from running import greenroom, invoke
 
 CAST = ["Lisa", "Dave"]

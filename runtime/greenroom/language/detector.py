@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
-from greenroom.language import manner, spelling
-from greenroom.language.affect import Affect
+from greenroom.content.protocol.readings import Affect
 from greenroom.language.emotions import ACTED_AS, KIND_OF, NEUTRAL, VALENCE
 from greenroom.language.features import Place
-from greenroom.language.lexicon import emotion_of, lexicon
 from greenroom.language.model import Reading, model
-from greenroom.language.normalising import Line, normalise
-from greenroom.language.rules import Cue, find_cues
+from greenroom.language.rules import manner
+from greenroom.language.rules.rule_book import Cue, find_cues
+from greenroom.language.words import spelling
+from greenroom.language.words.lexicon import emotion_of, lexicon
+from greenroom.language.words.normalising import Line, normalise
 
 _FACE_VOTE = 0.4
 _CURT_VOTE = 0.5

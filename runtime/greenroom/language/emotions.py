@@ -1,6 +1,6 @@
 """How the vocabulary's labels relate to the model's classes."""
 
-from greenroom.language.lexicon import read_data
+from greenroom.language.words.lexicon import read_data
 
 NEUTRAL = "neutral"
 

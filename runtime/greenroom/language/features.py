@@ -5,9 +5,9 @@ from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
 
-from greenroom.language.lexicon import NAME, lexicon
-from greenroom.language.normalising import Line
-from greenroom.language.sentences import COMMA
+from greenroom.language.words.lexicon import NAME, lexicon
+from greenroom.language.words.normalising import Line
+from greenroom.language.words.sentences import COMMA
 
 Place = tuple[int, int]  # a sentence, and a word in it
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from greenroom.content.protocol.readings import Affect
 from greenroom.language.actor import addressing
-from greenroom.language.affect import Affect
 from greenroom.language.detector import detect
 
 

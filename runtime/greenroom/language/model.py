@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from greenroom.language.features import Place, features
-from greenroom.language.lexicon import DATA
-from greenroom.language.normalising import Line
+from greenroom.language.words.lexicon import DATA
+from greenroom.language.words.normalising import Line
 
 MODEL_FILE = DATA / "model.npz"
 KINDS = ("anger", "disgust", "fear", "joy", "sadness", "surprise", "neutral")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from greenroom.content.scenes.roles import cue_words
-from greenroom.language.normalising import normalise
+from greenroom.language.words.normalising import normalise
 
 _ENDINGS = "", "s", "es", "d", "ed", "ing"
 _YOU = {"you", "your"}

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from greenroom.content.protocol.events import Say, Tone
-from greenroom.language.affect import Affect
+from greenroom.content.protocol.readings import Affect
 from greenroom.language.line_reading import LineReading, read_line
 
 _KIND_EMOTIONS = ("gratitude", "admiration", "happy_for", "pity")

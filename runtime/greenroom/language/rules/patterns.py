@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from greenroom.language.lexicon import Phrase, emotion_of, lexicon, phrase
-from greenroom.language.sentences import ANY_WORD, CLOSES, OPENS, Sentence
+from greenroom.language.words.lexicon import Phrase, emotion_of, lexicon, phrase
+from greenroom.language.words.sentences import ANY_WORD, CLOSES, OPENS, Sentence
 
 _REPEATS = {"?": (0, 1), "*": (0, 4), "+": (1, 4)}
 _GAP = "..."

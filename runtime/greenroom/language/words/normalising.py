@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
-from greenroom.language import spelling
-from greenroom.language.lexicon import NAME, lexicon
-from greenroom.language.sentences import COMMA, Sentence
+from greenroom.language.words import spelling
+from greenroom.language.words.lexicon import NAME, lexicon
+from greenroom.language.words.sentences import COMMA, Sentence
 
 _PLAIN = str.maketrans(
     dict.fromkeys("\u2018\u2019\u02bc\u00b4`", "'")

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from greenroom.language.affect import Act, Politeness
-from greenroom.language.lexicon import DATA, NAME, read_data
-from greenroom.language.normalising import Line
-from greenroom.language.patterns import Match, Pattern
-from greenroom.language.sentences import Sentence
+from greenroom.content.protocol.readings import Act, Politeness
+from greenroom.language.rules.patterns import Match, Pattern
+from greenroom.language.words.lexicon import DATA, NAME, read_data
+from greenroom.language.words.normalising import Line
+from greenroom.language.words.sentences import Sentence
 
 _NEGATION_REACH, _DISBELIEF_REACH = 3, 6
 _LONGEST_QUOTE = 8

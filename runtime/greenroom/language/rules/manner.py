@@ -1,9 +1,9 @@
 """Reading a line's speech act (such as a threat or a question), its politeness and its emphasis."""
 
-from greenroom.language.affect import Act, Politeness
-from greenroom.language.normalising import Line
-from greenroom.language.rules import Cue
-from greenroom.language.sentences import Sentence
+from greenroom.content.protocol.readings import Act, Politeness
+from greenroom.language.rules.rule_book import Cue
+from greenroom.language.words.normalising import Line
+from greenroom.language.words.sentences import Sentence
 
 _ACTS: tuple[Act, ...] = ("threat", "insult", "encouragement", "affection", "command")  # The first found wins.
 _STRESSES = {

@@ -5,7 +5,7 @@ import re
 from functools import cache, lru_cache
 from itertools import product
 
-from greenroom.language.lexicon import DATA, lexicon
+from greenroom.language.words.lexicon import DATA, lexicon
 
 _WORTH_GUESSING = ("feeling", "feels", "stirs", "verdict", "idiot", "stupid", "lovely", "swearing", "courtesy")
 _ENDINGS = (("s", ""), ("es", ""), ("ies", "y"), ("ied", "y"), ("ier", "y"), ("iest", "y"), ("ily", "y"), ("ly", ""))

@@ -2,7 +2,7 @@
 
 from functools import cache, cached_property
 
-from greenroom.language.lexicon import NAME, lexicon
+from greenroom.language.words.lexicon import NAME, lexicon
 
 COMMA = ","
 OPENS, CLOSES, ANY_WORD = "^", "$", "_"

@@ -1,0 +1,1 @@
+"""From chat as it is typed to plain words, with their classes."""
