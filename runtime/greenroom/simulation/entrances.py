@@ -37,7 +37,7 @@ def way_in(model: Model, who: int) -> tuple[float, float, float]:
 def after_join(scene: Scene, model: Model, event: Join) -> tuple[Scene, Exits]:
     others = tuple(member for member in scene.cast if fold(member.name) != fold(event.character))
     exits = {name: place for name, place in model.exits.items() if fold(name) != fold(event.character)}
-    member = joining_member(event, model.vocabulary)
+    member = joining_member(event, model.vocabulary, scene)
     seating = placement.seating_after(scene, present(model), member)
     return scene.model_copy(update={"cast": (*others, member), "seating": seating}), exits
 
@@ -54,4 +54,6 @@ def after_leave(scene: Scene, model: Model, name: str) -> tuple[Scene, Exits]:
 def without(scene: Scene, model: Model, gone: Container[str]) -> tuple[Scene, Exits]:
     cast = tuple(member for member in scene.cast if member.name not in gone)
     exits = {name: place for name, place in model.exits.items() if name not in gone}
-    return scene.model_copy(update={"cast": cast}), exits
+    known = {member.name for member in scene.offstage}
+    waiting = (member for member in scene.cast if member.name in gone and member.returns and member.name not in known)
+    return scene.model_copy(update={"cast": cast, "offstage": (*scene.offstage, *waiting)}), exits

@@ -12,13 +12,17 @@ def merge(before: Scene, after: Scene, running: Scene) -> Scene:
     written = {fold(member.name) for member in after.cast}
     labels = set(Vocabulary(after.emotions).labels)
     cast = [member for member in after.cast if fold(member.name) in on_stage or fold(member.name) not in was]
+    cast += [member for member in after.offstage if fold(member.name) in on_stage - was]
+    listed = written | {fold(member.name) for member in after.offstage}
+    gone = [member for member in after.cast if member.returns and fold(member.name) in was - on_stage]
     for member in running.cast:
-        if fold(member.name) not in was | written:
+        if fold(member.name) not in was | listed:
             base = {label: value for label, value in member.base.items() if label in labels}
             cast.append(member.model_copy(update={"base": base}))
     merged = after.model_copy(
         update={
             "cast": tuple(cast),
+            "offstage": (*after.offstage, *gone),
             "seating": running.seating,
             "seed": running.seed if before.seed == after.seed else after.seed,
         }

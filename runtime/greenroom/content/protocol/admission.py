@@ -6,9 +6,10 @@ from typing import Any
 
 from greenroom.base import limits
 from greenroom.base.errors import unknown
-from greenroom.base.schema import FieldError, at_field
+from greenroom.base.schema import FieldError, at_field, fold
 from greenroom.content.animation.clips import built_in_clips, clip_name
 from greenroom.content.animation.gestures import gesture_name
+from greenroom.content.protocol.event_base import CharacterEvent
 from greenroom.content.protocol.events import Event, Join, TakePosture, targets_in
 from greenroom.content.protocol.happenings import admit_happening
 from greenroom.content.psychology.relationships import resolve_relationship
@@ -18,6 +19,7 @@ from greenroom.content.scenes.places import CAMERA, FLOOR
 from greenroom.content.scenes.scene import Member, Roster, Scene
 
 _NEED_A_BODY = ("gesture", "posture", "interact", "hold")
+_WHEREABOUTS = {"position", "facing", "seated", "unseen"}
 
 
 class Admission:
@@ -40,7 +42,7 @@ class Admission:
         """The event with the scene's own spelling of each name."""
         admitted = self.check(event)
         if admitted.type == "join":
-            member = joining_member(admitted, self._vocabulary)
+            member = joining_member(admitted, self._vocabulary, self._scene)
             self._roster.add(admitted.character)
             self._goals.update(member.goals)
             if member.unseen:
@@ -55,8 +57,7 @@ class Admission:
         """As `admit`, for an event that is not next in order."""
         # By `type`, as `isinstance` is slow on pydantic's classes, and a burst asks a dozen times an event.
         if event.type == "join":
-            self._check_join(event)
-            return event
+            return self._check_join(event)
         if event.type == "happen":
             return admit_happening(event, self._roster, self._goals)
         if event.type == "stimulus":
@@ -116,14 +117,21 @@ class Admission:
             raise FieldError(("on",), f"{name} has no seats; choose from {', '.join([*seats, FLOOR])}")
         raise FieldError(("on",), str(unknown("place with seats", event.on or "", [*seats, FLOOR])))
 
-    def _check_join(self, event: Join) -> None:
+    def _check_join(self, event: Join) -> Join:
         if event.character in self._roster:
             raise FieldError(("character",), f"{self._roster.find(event.character)} is already on stage")
         if len(self._roster) >= limits.CAST:
             raise FieldError(("character",), f"the cast is at its limit of {limits.CAST}; let someone leave first")
-        joining_member(event, self._vocabulary)
+        name = joining_member(event, self._vocabulary, self._scene).name
+        return event if name == event.character else event.model_copy(update={"character": name})
 
 
-def joining_member(event: Join, vocabulary: Vocabulary) -> Member:
+def joining_member(event: Join, vocabulary: Vocabulary, scene: Scene | None = None) -> Member:
+    """One of the scene's own comes on as they were cast, unless the join says more of them than where they are."""
+    given = event.model_fields_set - CharacterEvent.model_fields.keys() - {"type"}
+    if scene and given <= _WHEREABOUTS:
+        for member in (*scene.offstage, *scene.cast):
+            if member.returns and fold(member.name) == fold(event.character):
+                return member.model_copy(update={key: getattr(event, key) for key in given})
     file: Path | None = at_field(("like",), character_path, event.like, None) if event.like is not None else None
     return cast_member(event.character, event, file, vocabulary)

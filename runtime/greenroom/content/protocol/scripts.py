@@ -26,6 +26,7 @@ from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.content.scenes.sets import load_set
 from greenroom.content.transcripts import report
 from greenroom.content.transcripts.cues import LineError, Transcript
+from greenroom.content.transcripts.directions.script import directed_script
 from greenroom.content.transcripts.reading import (
     JSON_ENDINGS,
     PACKED_ENDINGS,
@@ -88,6 +89,19 @@ def stage_transcript(
         take_turns=_are_in_turns([event for _, event in numbered if isinstance(event, Say)]),
     )
     return scene, _admitted(path, numbered, scene)
+
+
+def directed_events(
+    path: Path, transcript: Transcript, scene: Scene, close_gaps: bool = False
+) -> tuple[Scene, list[Event]]:
+    """The transcript's lines and directions as events, and the scene as they begin."""
+    with _in_file(path):
+        script, numbered = directed_script(transcript, scene, close_gaps), []
+        for each in script.messages:
+            with _on_line(each.line):
+                numbered.append((each.line, parse_event(each.message)))
+    _warn_once(path, tuple(report.warnings(transcript, keeps_times=not close_gaps)))
+    return script.scene, _admitted(path, sorted(numbered, key=lambda each: each[1].at or 0.0), script.scene)
 
 
 def _are_in_turns(lines: list[Say]) -> bool:

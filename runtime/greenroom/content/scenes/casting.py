@@ -41,6 +41,7 @@ class CastTable(Casting, Adjustments):
     character: Text | None = None
     avatar: Text | None = None
     card: CardTable | None = None
+    offstage: Flag = False  # They are absent until a join brings them on.
 
 
 def character_path(character: str, folder: Path | None) -> Path:

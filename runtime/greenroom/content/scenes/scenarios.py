@@ -58,6 +58,8 @@ def load_scenario(name: str | Path) -> Scenario:
     """A built-in name or a path. Any scene with a cast will do: what it leaves out is blank."""
     path = scene_path(name)
     scene, written = load_scene(path).scene, load_toml(path, SceneFile)
+    if scene.offstage:
+        raise GreenroomError(f"{path}: {scene.offstage[0].name} is off stage, which no part in a role-play may be")
     if not scene.cast:
         raise GreenroomError(f"{path}: has no parts to play; add a [cast.NAME] table for each")
     table, vocabulary = written.scenario or ScenarioTable(), Vocabulary(scene.emotions)

@@ -36,6 +36,7 @@ class Member(Disposition, Sociability):
     actor: Role | None = None
     seated: Flag | None = None  # By default, only at a table.
     unseen: Flag = False  # The user or player, who has no body on the stage.
+    returns: Flag = False  # After leaving, they wait off stage to come back as they were cast.
 
 
 class Settings(Schema):
@@ -70,6 +71,7 @@ class Scene(Settings):
     """A resolved scene: its settings, cast and clips, with every name checked and every file read."""
 
     cast: tuple[Member, ...] = ()
+    offstage: tuple[Member, ...] = ()  # Those who began off stage, or have left: what a join of each name brings on.
     seating: tuple[Name | None, ...] = ()  # Set once someone leaves a chair: who has each place, and None for that one.
     peaceful: Flag = False  # Set for a lesson: whatever their relationships, nobody confronts, shuns or flees anyone.
     clips: dict[Name, Clip | ImportedClip] = Field(default_factory=dict)
@@ -90,6 +92,11 @@ class Scene(Settings):
         """The set, with the scene's obstacles standing in it. A backdrop leaves only those."""
         design = Set() if self.backdrop else load_set(self.set)
         return design.model_copy(update={"scenery": (*design.scenery, *map(_box_of, self.obstacles))})
+
+    def everyone(self) -> tuple[Member, ...]:
+        """The cast, and then those who are off stage."""
+        here = Roster(member.name for member in self.cast)
+        return *self.cast, *(member for member in self.offstage if member.name not in here)
 
     def is_seated(self, member: Member) -> bool:
         return not member.unseen and (self.table if member.seated is None else member.seated)

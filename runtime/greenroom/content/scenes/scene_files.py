@@ -40,7 +40,7 @@ class SceneFile(Settings):
     format: Format = 1
     script: Text | None = None
     scenario: ScenarioTable | None = None
-    cast: Annotated[dict[Name, CastTable], Field(max_length=limits.CAST)] = Field(default_factory=dict)
+    cast: Annotated[dict[Name, CastTable], Field(max_length=limits.CAST_WITH_OFFSTAGE)] = Field(default_factory=dict)
     clips: dict[Name, ClipTable] = Field(default_factory=dict)
 
 
@@ -99,7 +99,8 @@ def resolve_scene(written: SceneFile, folder: Path, opened: list[Path]) -> Loade
         "kinds": kinds,
         "crowd": at_field(("crowd",), resolve_crowd, written.crowd, vocabulary) if written.crowd else None,
         "mask_weights": at_field(("mask_weights",), resolve_mask_weights, written.mask_weights, vocabulary),
-        "cast": cast,
+        "cast": _on_stage(written, cast),
+        "offstage": tuple(member for member in cast if written.cast[member.name].offstage),
         "clips": clips,
         "clip_emotions": clip_emotions,
         "emotions": _emotions(written, clips),
@@ -157,8 +158,17 @@ def _cast(written: SceneFile, folder: Path, vocabulary: Vocabulary, opened: list
             opened.append(at_field(("cast", name, "card", "role"), role_path, table.card.role, folder))
             at_field(("cast", name, "card"), check_card, table.card, opened[-1], vocabulary)
         member = at_field(("cast", name), cast_member, name, table, file, vocabulary, folder)
-        cast.append(at_field(("cast", name), with_avatar, member, table, folder, opened))
+        member = at_field(("cast", name), with_avatar, member, table, folder, opened)
+        returns = table.offstage or written.staging == "natural"
+        cast.append(member.model_copy(update={"returns": True}) if returns else member)
     return tuple(cast)
+
+
+def _on_stage(written: SceneFile, cast: tuple[Member, ...]) -> tuple[Member, ...]:
+    present = tuple(member for member in cast if not written.cast[member.name].offstage)
+    if len(present) > limits.CAST:
+        raise FieldError(("cast",), f"has more than the limit of {limits.CAST} on stage; give some `offstage = true`")
+    return present
 
 
 def _clips(

@@ -12,8 +12,9 @@ from greenroom.base.errors import GreenroomError, quote
 from greenroom.base.files import decode_text, read_text
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Roster
-from greenroom.content.transcripts import directions, pace
+from greenroom.content.transcripts import pace
 from greenroom.content.transcripts.cues import Cue, Direction, LineError, Transcript, too_long
+from greenroom.content.transcripts.directions import in_lines
 from greenroom.content.transcripts.names import LONGEST_LABEL, without_brackets
 
 JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
@@ -144,13 +145,13 @@ def _separate_directions(found: Transcript, cast: Roster | None, vocabulary: Voc
     for index, cue in enumerate(found.cues):
         if len(cue.text) > limits.LINE_BYTES:
             raise too_long(cue.line)
-        cue.text, inline = directions.separate(cue.text, vocabulary, found.marks)
+        cue.text, inline = in_lines.separate(cue.text, vocabulary, found.marks)
         inline = [(0, cue.aside), *inline] if cue.aside else inline
         found.directions += [Direction(cue.line, text, index, offset) for offset, text in inline]
         texts = [text for _, text in inline]
-        if emotion := directions.emotion_in(texts, vocabulary):
+        if emotion := in_lines.emotion_in(texts, vocabulary):
             cue.fields.setdefault("emotion", emotion)
-        to = directions.addressee_in(texts, present)
+        to = in_lines.addressee_in(texts, present)
         if to and not (cue.speaker in present and present.find(cue.speaker) == to):
             cue.fields.setdefault("to", to)
     found.directions.sort(key=lambda each: (each.cue, each.offset is not None))

@@ -64,7 +64,7 @@ class LiveVoices:
     def _order(self, entry: Entry) -> _WholeLineOrder | None:
         event, line, model = entry.event, entry.line, self._simulation.model
         if isinstance(event, Join):
-            self._chooser.voice(joining_member(event, model.vocabulary))
+            self._chooser.voice(joining_member(event, model.vocabulary, model.scene))
         if not (isinstance(event, Say) and line) or brings_own_voice(event) or event.character not in model.index:
             return None
         if event.open:

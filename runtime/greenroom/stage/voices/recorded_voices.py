@@ -74,7 +74,7 @@ class RecordedVoices:
             for event in recording.events.get(tick, ()):
                 if isinstance(event, Join):
                     with suppress(GreenroomError):  # The playback will skip it, and say why.
-                        members[event.character] = joining_member(event, Vocabulary(scene.emotions))
+                        members[event.character] = joining_member(event, Vocabulary(scene.emotions), scene)
                         self._chooser.voice(members[event.character])
                 elif member := members.get(getattr(event, "character", "")):
                     feeling = feelings.get(member.name) or Feeling.authored(member)

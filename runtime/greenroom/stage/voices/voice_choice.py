@@ -46,7 +46,7 @@ class VoiceChooser:
         self._voices: dict[tuple[str, str | None], Voice] = {}
 
     def admit(self, scene: Scene) -> None:
-        for member in scene.cast:
+        for member in scene.everyone():
             self.voice(member)
 
     def voice(self, member: Member) -> Voice:

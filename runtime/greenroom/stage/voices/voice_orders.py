@@ -26,7 +26,7 @@ LINES_AHEAD = 4
 def prepare(synthesiser: SpeechSynthesiser, chooser: VoiceChooser, scene: Scene) -> None:
     """Load the cast's voices, so that a fault is found before anything starts."""
     chooser.admit(scene)
-    for member in scene.cast:
+    for member in scene.everyone():
         at_field(("cast", member.name, "voice"), synthesiser.order(chooser.voice(member), None).result)
 
 

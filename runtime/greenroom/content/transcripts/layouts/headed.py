@@ -8,7 +8,7 @@ from typing import Literal
 
 from greenroom.content.scenes.scene import Roster
 from greenroom.content.transcripts.cues import FRONT_MATTER, NOTICE, WORDLESS, Cue, Marks, Transcript
-from greenroom.content.transcripts.directions import is_sound
+from greenroom.content.transcripts.directions.in_lines import is_sound
 from greenroom.content.transcripts.layouts.notices import is_notice_line
 from greenroom.content.transcripts.names import could_be_label, could_be_name, split_speaker
 from greenroom.content.transcripts.stamps import (

@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from greenroom.base import limits
 from greenroom.content.scenes.scene import Roster
 from greenroom.content.transcripts.cues import COMMENT, FRONT_MATTER, Cue, LineError, Transcript, too_long
-from greenroom.content.transcripts.directions import is_sound
+from greenroom.content.transcripts.directions.in_lines import is_sound
 from greenroom.content.transcripts.names import (
     NAMELESS,
     could_be_label,
