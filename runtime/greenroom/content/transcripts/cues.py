@@ -1,11 +1,14 @@
 """What every kind of transcript is read into."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.content.transcripts.stamps import Stamp
+
+if TYPE_CHECKING:
+    from greenroom.content.transcripts.people import People
 
 # What marks a direction among the words. People who type a chat mean their brackets, but in role-play not their stars.
 Marks = Literal["brackets and stars", "stars", "nothing"]
@@ -65,6 +68,7 @@ class Transcript:
     directions: list[Direction] = field(default_factory=list)
     skipped: list[Remark] = field(default_factory=list)
     doubts: list[Remark] = field(default_factory=list)  # Guesses, of which every command warns.
+    people: "People | None" = field(default=None, compare=False, repr=False)  # Kept here by `people_in`.
 
     def direct(self, line: int, text: str, is_heading: bool = False) -> None:
         if text[:1] + text[-1:] in ("[]", "()", "**") and text[-1] not in text[1:-1]:

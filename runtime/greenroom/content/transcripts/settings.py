@@ -1,0 +1,40 @@
+"""Choosing a set from the words of a heading or a description."""
+
+import re
+from functools import cache
+
+from greenroom.base.toml_files import read_toml
+from greenroom.content.scenes.sets import set_names
+from greenroom.content.transcripts.clues.words import CASTING
+
+_READ_CHARACTERS = 600  # Further on, a description has turned to the furniture and the people.
+_LEAST = ("int", "ext", "room")  # These say only that it is indoors or out.
+
+
+def set_for(text: str) -> str | None:
+    """A built-in set's name, or None if no word suggests one."""
+    found = set_and_word(text)
+    return found[0] if found else None
+
+
+def set_and_word(text: str) -> tuple[str, str] | None:
+    # A capital within a sentence marks a name, such as Wimpole Street or Covent Garden, which is not where they are.
+    plain = re.sub(
+        r"(?<=[a-z] )([A-Z][a-z]+) (?:Street|Road|Garden|Square|Park|Hall|Hill|House)\b", r"\1", text[:_READ_CHARACTERS]
+    )
+    plain = " ".join(plain.casefold().replace("-", " ").split())
+    for pattern, sets in _tiers():
+        if found := pattern.search(plain):
+            return sets[found[0]], found[0]
+    return None
+
+
+@cache
+def _tiers() -> list[tuple[re.Pattern[str], dict[str, str]]]:
+    tables = {name: each for name, each in read_toml(CASTING / "settings.toml")["sets"].items() if name in set_names()}
+    strong, weak = ({word: name for name in tables for word in tables[name].get(key, ())} for key in ("words", "weak"))
+    least = {word: weak.pop(word) for word in _LEAST}
+    return [
+        (re.compile(rf"\b(?:{'|'.join(sorted(tier, key=len, reverse=True))})\b"), tier)
+        for tier in (strong, weak, least)
+    ]
