@@ -18,7 +18,7 @@ from greenroom.base.schema import FieldError, Number, Schema, Text, validate
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.base.xml_documents import parse_xml
 from greenroom.content.bml.documents import is_bml
-from greenroom.content.protocol.events import AWAITED, parse_event
+from greenroom.content.protocol.events import LASTING, parse_event
 from greenroom.net.bml_client import BmlClient
 from greenroom.net.dispatcher import Dispatcher
 from greenroom.net.emotionml import mapping
@@ -123,7 +123,7 @@ class Session:
                 if isinstance(message, dict) and "id" in message:
                     self._reads = True
                     reference = {"id": _echoable(message.pop("id"))}
-                    message |= reference if message.get("type") in AWAITED else {}
+                    message |= reference if message.get("type") in LASTING else {}
                 await self._act(message)
         except GreenroomError as error:
             if not self.trusted:

@@ -101,7 +101,7 @@ def test_someone_can_join_and_speak_after_a_line_and_another_can_leave():
         (say("b", during="whole", word=2), "word: .* has 2 words"),
         (say("b", word=1), "word: needs `during`"),
         (say("b", after="whole", during="whole"), "cannot go with `after`"),
-        (say("b", after=[1]), "after: should be the id of a line"),
+        (say("b", after=[1.5]), "after: should be the id of a line"),
         ({"type": "more", "character": "b", "text": "x"}, "b has no open line"),
         ({"type": "more", "character": "c", "text": "x", "after": "open"}, "makes a circle"),
         ({"type": "more", "character": "c", "text": "x", "after": "next"}, "makes a circle"),

@@ -20,17 +20,26 @@ def _line_id(given: object, check: ValidatorFunctionWrapHandler) -> object:
     return check(given)
 
 
+def _line_ids(given: object, check: ValidatorFunctionWrapHandler) -> object:
+    if not isinstance(given, list | tuple):
+        return _line_id(given, check)
+    if not 0 < len(given) <= limits.AWAITED_IDS or any(type(each) not in (str, int) for each in given):
+        raise ValueError(f"should be the id of a line or an action, or a list of 1 to {limits.AWAITED_IDS} of them")
+    return check(given)
+
+
 LineId = Annotated[Text | int, WrapValidator(_line_id)]
+LineIds = Annotated[Text | int | tuple[Text | int, ...], WrapValidator(_line_ids)]
 
 
 class Timed(Schema):
     """What every event has."""
 
     at: Moment | None = None
-    after: LineId | None = None  # It waits for that line to end.
+    after: LineIds | None = None  # It waits for that line or action to end, or for all of a list.
     during: LineId | None = None  # It lands on a word of that line.
     word: Annotated[int, Field(strict=True, ge=0, lt=limits.STREAMED_CHARACTERS)] | None = None  # The first is 0.
-    id: Annotated[Any, Field(exclude=True)] = None  # The sender's own reference; it changes nothing on the stage.
+    id: Annotated[Any, Field(exclude=True)] = None  # The sender's own reference, by which others wait for it.
 
     @field_validator("during")
     @classmethod

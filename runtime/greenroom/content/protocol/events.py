@@ -329,6 +329,7 @@ _STORED: dict[str, type[Event]] = {get_args(each.model_fields["type"].annotation
 _SCHEMAS = frozenset(_STORED.values())
 EVENTS = {name: schema for name, schema in _STORED.items() if schema in get_args(SentEvent)}
 AWAITED = ("say", "move", "posture", "interact")  # Each ends in a notice, which carries the event's id.
+LASTING = (*AWAITED, "join", "leave", "look", "gesture")  # Other events can wait for the end of these.
 REQUESTS = ("hello", "state", "subscribe")  # Answered by a connection; they never reach the stage.
 
 
@@ -394,9 +395,14 @@ def targets_in(event: Event) -> dict[str, str]:
     return {field: name for field in fields if isinstance(name := getattr(event, field, None), str)}
 
 
-def awaited_id(event: Event) -> str | int | None:
-    """The id of the line that it waits for."""
-    return event.after if event.during is None else event.during
+def awaited_ids(event: Event) -> tuple[str | int, ...]:
+    """Those of the lines and actions that it waits for."""
+    named = event.after if event.during is None else event.during
+    return () if named is None else named if isinstance(named, tuple) else (named,)
+
+
+def can_be_awaited(event: Event) -> bool:
+    return type(event.id) in (str, int) and event.type in LASTING
 
 
 def awaiting_field(event: Event) -> str:
@@ -408,5 +414,5 @@ def dump_event(event: Event) -> dict[str, Any]:
 
 
 def dump_with_id(event: Event) -> dict[str, Any]:
-    """For a snapshot, which must keep the id of an event whose end is announced."""
-    return dump_event(event) | ({"id": event.id} if event.id is not None and event.type in AWAITED else {})
+    """For a snapshot, which must keep the id of an event whose end is announced or awaited."""
+    return dump_event(event) | ({"id": event.id} if event.id is not None and event.type in LASTING else {})

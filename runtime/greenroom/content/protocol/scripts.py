@@ -12,10 +12,11 @@ from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.files import read_text
 from greenroom.base.json_lines import parse_event_line
+from greenroom.base.schema import fold
 from greenroom.base.timing import speaking_seconds
 from greenroom.content.protocol.admission import Admission
 from greenroom.content.protocol.bml_scripts import is_bml_script, scripted_blocks
-from greenroom.content.protocol.events import Event, Say, awaited_id, characters_in, parse_event, targets_in
+from greenroom.content.protocol.events import Event, Say, awaited_ids, characters_in, parse_event, targets_in
 from greenroom.content.protocol.script_sounds import ScriptSounds
 from greenroom.content.protocol.script_waits import check_waits
 from greenroom.content.psychology.relationships import built_in_kinds
@@ -158,12 +159,20 @@ def _warn_once(path: Path, warnings: tuple[str, ...]) -> None:
 
 def _admitted(path: Path, numbered: list[tuple[int, Event]], scene: Scene) -> list[Event]:
     admission = Admission(scene, Vocabulary(scene.emotions), (member.name for member in scene.cast))
-    events = []
+    events, leaving = [], dict[str, Event]()  # Someone whose leave waits may be named until their place is needed.
     with _in_file(path):
         for number, event in numbered:
             with _on_line(number):
-                leaves_later = event.type == "leave" and awaited_id(event) is not None
-                events.append(admission.check(event) if leaves_later else admission.admit(event))
+                if event.type == "join":
+                    for name in list(leaving) if len(admission.present) >= limits.CAST else [fold(event.character)]:
+                        if name in leaving and name in admission.present:
+                            admission.admit(leaving[name])
+                        leaving.pop(name, None)
+                if event.type == "leave" and awaited_ids(event):
+                    leaving[fold(event.character)] = event
+                    events.append(admission.check(event))
+                else:
+                    events.append(admission.admit(event))
         check_waits(numbered)
     return events
 

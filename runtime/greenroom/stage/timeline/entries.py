@@ -11,7 +11,7 @@ from greenroom.content.protocol.events import Event, More
 from greenroom.simulation.speech.lines import Line
 from greenroom.stage.dialogue.line_stream import LineStream
 
-Phase = Literal["coming", "waiting", "speaking", "ended"]  # A line is coming until its time, and then waiting.
+Phase = Literal["coming", "waiting", "speaking", "acting", "ended"]  # It is coming until its time, and then waiting.
 
 
 class SoundOrder(Protocol):
@@ -35,7 +35,7 @@ class LineVoice(Protocol):
 
 @dataclass(slots=True, eq=False)
 class PlannedLine:
-    """A line from the moment that it is sent, or first named, until it is forgotten."""
+    """A line from the moment that it is sent, or first named, until it is forgotten. So is an action with an id."""
 
     character: str
     id: object = None
@@ -48,6 +48,8 @@ class PlannedLine:
     sender: object = None
     last_piece: int = 0  # the tick at which it was sent
     words_said: int | None = None  # Set if it was interrupted or dropped.
+    kind: str = "say"  # the type of its event
+    ends: int = 0  # for a look or a gesture, the tick
 
 
 @dataclass(slots=True, eq=False)
@@ -55,8 +57,9 @@ class Entry:
     """An event, and what it still waits for."""
 
     event: Event
-    line: PlannedLine | None = None  # the one that a say begins, or that a piece joins
+    line: PlannedLine | None = None  # the one that a say or an action begins, or that a piece joins
     awaits: PlannedLine | None = None
+    then_awaits: list[PlannedLine] = field(default_factory=list)  # the rest of a list
     word: int | None = None  # of the awaited line; None for its end
     sound: SoundOrder | None = None
     group: str | None = None  # A name under which several can be dropped together.
@@ -75,8 +78,11 @@ class LineRegister:
         self.ended: deque[PlannedLine] = deque()
 
     def add(self, line: PlannedLine) -> PlannedLine:
+        """An action does not take a line's id from it."""
         if type(line.id) in (str, int):
-            self.by_id[line.id] = line
+            earlier = self.by_id.get(line.id)
+            if line.kind == "say" or earlier is None or earlier.kind != "say":
+                self.by_id[line.id] = line
         return line
 
     def close(self, line: PlannedLine) -> None:

@@ -17,7 +17,7 @@ from greenroom.base.timing import TICK, ticks_in
 from greenroom.content.animation.tags import acting_of
 from greenroom.content.protocol import script_waits
 from greenroom.content.protocol.admission import Admission
-from greenroom.content.protocol.events import Event, More, Say, awaited_id, awaiting_field
+from greenroom.content.protocol.events import Event, More, Say, awaited_ids, awaiting_field, can_be_awaited
 from greenroom.content.protocol.happenings import TypoWarnings
 from greenroom.stage.dialogue.analysed_lines import with_emotion, with_tone
 from greenroom.stage.dialogue.line_stream import LineStream, OnWord, Readers
@@ -121,8 +121,8 @@ class Intake:
 
     def _enter(self, entry: Entry, sender: object) -> None:
         event, timeline = entry.event, self._timeline
-        if (line_id := awaited_id(event)) is not None:
-            entry.awaits = self._awaited(event, line_id)
+        if line_ids := awaited_ids(event):
+            entry.awaits, *entry.then_awaits = (self._awaited(event, line_id) for line_id in line_ids)
             entry.word = None if event.during is None else event.word or 0
         if event.type == "more":
             self._enter_piece(entry, event)
@@ -131,6 +131,8 @@ class Intake:
         if event.type == "say":
             self._enter_line(entry, event, sender)
             return
+        if event.id is not None and can_be_awaited(event):
+            entry.line = timeline.lines.add(PlannedLine(getattr(event, "character", ""), event.id, kind=event.type))
         timeline.add(entry)
         if (event.type == "cancel" or event.type == "leave") and entry.is_due and not entry.awaits:
             line = timeline.lines.open_line(event.character)
@@ -205,6 +207,8 @@ class Intake:
                 reason = script_waits.circle(line_id) if is_own else script_waits.unknown_line(line_id)
                 raise FieldError((awaiting_field(event),), reason)
             return register.add(PlannedLine(say.character, line_id))
+        if line.kind != "say" and event.during is not None:
+            raise FieldError(("during",), script_waits.not_a_line(line_id))
         spoken = self._timeline.simulation.lines.speaking.get(line.character) if line.phase == "speaking" else None
         known = line.say.event if line.say else spoken.say if spoken else None
         if isinstance(known, Say) and (problem := script_waits.missing_word(event, known)):
@@ -214,18 +218,25 @@ class Intake:
     def _refuse_circle(self, entry: Entry, own: PlannedLine) -> None:
         if own.phase == "coming" and own.say is None and not own.followers:  # Nothing can be waiting for a new line.
             return
-        lines, seen = [entry.awaits], set[PlannedLine | None]()
+        lines, seen = [entry.awaits, *entry.then_awaits], set[PlannedLine | None]()
         while lines:
             line = lines.pop()
-            is_behind = line and line.say and line.character == own.character and own.phase == "speaking"
+            is_behind = (
+                line and line.say and line.kind == "say" and line.character == own.character and own.phase == "speaking"
+            )
             if (line is own and (entry.word is None or entry.event.type == "say")) or is_behind:
-                raise FieldError((awaiting_field(entry.event),), script_waits.circle(awaited_id(entry.event) or 0))
+                raise FieldError((awaiting_field(entry.event),), script_waits.circle(awaited_ids(entry.event)[0]))
             if line and line not in seen:
                 seen.add(line)
-                lines += [each.awaits for each in (line.say, *line.pieces) if each and each.awaits]
+                waiting = [each for each in (line.say, *line.pieces) if each]
+                lines += [other for each in waiting for other in (each.awaits, *each.then_awaits)]
 
     def _admitted(self, entry: Entry) -> Event:
         event = entry.event
+        if entry.is_scripted and entry.awaits:  # It was checked with its script, and will be again when it happens.
+            with suppress(GreenroomError):
+                return self.admission.check(event)
+            return event
         if not entry.is_due or entry.awaits:
             return self._checked_for_later(event)
         admitted = self.admission.admit(event)
@@ -244,9 +255,11 @@ class Intake:
             changes = [each for each in chain(self.script, waiting) if each.type in ("join", "leave")]
             by_then = self._timeline.simulation.admission(self.admission.present)
             for earlier in sorted(changes, key=lambda each: each.at or 0.0):
-                if awaited_id(event) is not None or (earlier.at or 0.0) <= (event.at or 0.0):
+                if awaited_ids(event) or (earlier.at or 0.0) <= (event.at or 0.0):
                     with suppress(GreenroomError):
                         by_then.admit(earlier)
+                        if awaited_ids(event):  # It may happen between any two of them.
+                            return by_then.check(event)
             return by_then.check(event)
 
     def _readmit(self, entry: Entry) -> bool:
@@ -267,6 +280,9 @@ class Intake:
         if entry not in timeline.entries and entry.event.type == "say":  # It still gets its last notice.
             expected = timeline.lines.by_id.get(entry.event.id) if type(entry.event.id) in (str, int) else None
             entry.line = expected if expected and expected.phase == "coming" and not expected.say else None
+            timeline.add(entry)
+        elif entry not in timeline.entries and can_be_awaited(entry.event):  # What waits for it goes ahead.
+            entry.line = timeline.lines.add(PlannedLine("", entry.event.id, kind=entry.event.type))
             timeline.add(entry)
         timeline.drop(entry)
 

@@ -15,8 +15,10 @@ from greenroom.stage.timeline.timeline import Timeline
 
 def dump(timeline: Timeline) -> dict[str, Any]:
     register, entries = timeline.lines, sorted(timeline.entries, key=lambda entry: entry.order)
-    named = (line for entry in entries for line in (entry.line, entry.awaits) if line)
-    lines = dict.fromkeys([*register.ended, *timeline.speaking.values(), *named, *register.by_id.values()])
+    named = (line for entry in entries for line in (entry.line, entry.awaits, *entry.then_awaits) if line)
+    lines = dict.fromkeys(
+        [*register.ended, *timeline.speaking.values(), *timeline.acting, *named, *register.by_id.values()]
+    )
     numbers: dict[PlannedLine | None, int] = {line: number for number, line in enumerate(lines)}
     is_filed = timeline.filed().__contains__
     return {
@@ -29,6 +31,8 @@ def dump(timeline: Timeline) -> dict[str, Any]:
                 "stream": line.stream and asdict(line.stream),
                 "last_piece": line.last_piece,
                 "words_said": line.words_said,
+                "kind": line.kind,
+                "ends": line.ends,
             }
             for line in lines
         ],
@@ -37,6 +41,7 @@ def dump(timeline: Timeline) -> dict[str, Any]:
                 "event": dump_with_id(entry.event),
                 "line": numbers.get(entry.line),
                 "awaits": numbers.get(entry.awaits),
+                "then_awaits": [numbers[line] for line in entry.then_awaits],
                 "is_filed": is_filed(entry),
                 **{name: getattr(entry, name) for name in ("word", "group", "is_scripted", "is_due", "has_turn")},
             }
@@ -50,6 +55,7 @@ def load(data: dict[str, Any], simulation: Simulation) -> Timeline:
     for number, stored in enumerate(data["lines"]):
         line = lines[number] = PlannedLine(str(stored["character"]), stored["id"], stored["phase"])
         line.last_piece, line.words_said = int(stored["last_piece"]), _whole(stored["words_said"])
+        line.kind, line.ends = str(stored.get("kind", "say")), int(stored.get("ends", 0))
         if stored["is_latest"]:
             timeline.lines.add(line)
         if stored["stream"]:
@@ -57,13 +63,16 @@ def load(data: dict[str, Any], simulation: Simulation) -> Timeline:
             timeline.lines.open[fold(line.character)] = line
         if line.phase == "speaking":
             timeline.speaking[line.character] = line
+        elif line.phase == "acting":
+            timeline.acting.append(line)
         elif line.phase == "ended":
             timeline.lines.end(line)
     for stored in data["entries"]:
         flags: dict[str, Any] = {name: bool(stored[name]) for name in ("is_scripted", "is_due", "has_turn")}
         own, awaits = lines.get(stored["line"]), lines.get(stored["awaits"])
         event, word = parse_stored_event(stored["event"]), _whole(stored["word"])
-        timeline.add(Entry(event, own, awaits, word, group=stored["group"], **flags))
+        rest = [lines[number] for number in stored.get("then_awaits", ())]
+        timeline.add(Entry(event, own, awaits, rest, word, group=stored["group"], **flags))
         if stored["is_filed"]:
             timeline.file(timeline.next.pop())
     return timeline

@@ -14,6 +14,7 @@ from greenroom.content.protocol.events import Event, More, Piece, Say, character
 from greenroom.content.scenes.scene import Roster
 from greenroom.simulation.simulation import Simulation
 from greenroom.simulation.speech import speaking
+from greenroom.stage.timeline import actions
 from greenroom.stage.timeline.entries import Entry, LineRegister, PlannedLine, SoundOrder
 from greenroom.stage.timeline.lead_times import lead_seconds
 from greenroom.stage.timeline.turns import Turns, takes_a_turn
@@ -33,6 +34,7 @@ class Timeline:
         self.next: deque[Entry] = deque()  # for the next tick
         self.released: list[Event] = []  # on the latest tick
         self.speaking: dict[str, PlannedLine] = {}
+        self.acting: list[PlannedLine] = []  # Actions under way, which have an id.
         self.voice: Callable[[Entry], SoundOrder | None] | None = None  # Called for each entry as it falls due.
         self.due_lines = self.due_scripted_lines = self.sound_bytes = 0
         self._timed: list[tuple[float, int, Entry]] = []  # a heap
@@ -59,6 +61,7 @@ class Timeline:
         self.sound_bytes += _sound_bytes(entry.event)
         if entry.event.type == "say":
             entry.line = entry.line or PlannedLine(entry.event.character, entry.event.id)
+        if entry.line and entry.event.type != "more":
             entry.line.say = entry
         if entry.event.type == "more" and entry.line:
             entry.line.pieces.append(entry)
@@ -92,10 +95,10 @@ class Timeline:
         self._remove(entry)
         if entry.sound:
             entry.sound.cancel()
-        if entry.event.type == "say" and entry.line:
-            if entry.event.id is not None:
-                text = "".join(each.event.text for each in (entry, *entry.line.pieces) if isinstance(each.event, Piece))
-                speaking.announce(self.simulation, "line_dropped", entry.event.model_copy(update={"text": text}))
+        if entry.event.type == "say" and entry.line and entry.event.id is not None:
+            text = "".join(each.event.text for each in (entry, *entry.line.pieces) if isinstance(each.event, Piece))
+            speaking.announce(self.simulation, "line_dropped", entry.event.model_copy(update={"text": text}))
+        if entry.line and entry.event.type != "more":
             self.end_line(entry.line, words_said=0)
 
     def end_line(self, line: PlannedLine, words_said: int | None) -> None:
@@ -136,6 +139,8 @@ class Timeline:
     def release(self) -> Iterator[Event]:
         """The simulation must apply each event before it asks for the next."""
         self._cast_has_changed, self.released = False, []
+        if self.acting:
+            self._follow_actions()
         if self.speaking or self._turns.queues or self._freed:
             yield from self._follow_lines()
         if self._unvoiced:
@@ -198,6 +203,11 @@ class Timeline:
             if entry in self.entries:
                 yield from self._pass_sound(entry, was_delayed=True, give_up=number < overflow)
 
+    def _follow_actions(self) -> None:
+        for action in [action for action in self.acting if actions.is_over(action, self.simulation)]:
+            self.end_line(action, words_said=None)
+        self.acting = [action for action in self.acting if action.phase == "acting"]
+
     def _follow_lines(self) -> Iterator[Event]:
         spoken = self.simulation.lines.speaking
         for name in [name for name in self.speaking if name not in spoken]:
@@ -259,6 +269,9 @@ class Timeline:
         said = awaited.words_said if awaited else None
         if entry.word is not None and said is not None and entry.word >= said:  # Its word was never reached.
             self.drop(entry)
+        elif entry.then_awaits:
+            entry.awaits = entry.then_awaits.pop(0)
+            (self._freed if entry.awaits.phase == "ended" else entry.awaits.followers).append(entry)
         elif entry in self.entries and not entry.has_turn and not self.file(entry):
             yield from self._happen(entry, was_delayed=True)
 
@@ -282,16 +295,25 @@ class Timeline:
             if entry.line.voice:  # The words come with their sound.
                 event = event.model_copy(update={"text": "", "word_times": ()})
         elif event.type == "cancel" or event.type == "leave":
-            self._drop_lines(event.character)
+            self._drop_lines(event.character, may_return=event.type == "leave")
+        if entry.line and entry.line.kind != "say":
+            actions.begin(entry.line, event, simulation)
+            self.acting.append(entry.line)
         self.released.append(event)
         yield event
 
-    def _drop_lines(self, character: str) -> None:
-        """Those that were sent after the event that ends them, or are for a later time, are left."""
+    def _drop_lines(self, character: str, may_return: bool) -> None:
+        """Those that were sent after the event that ends them, or are for a later time, are left. So are those that
+        wait for something, if their speaker is to come back."""
         self._note_interruption(character)
-        self._turns.queues.pop(character, None)
-        for entry in list(self._arrived_lines.pop(fold(character), ())):
-            self.drop(entry)
+        lines = list(self._arrived_lines.get(fold(character), ()))
+        joins = (entry.event for entry in self.entries if entry.event.type == "join")
+        returns = may_return and any(entry.awaits for entry in lines)
+        returns = returns and any(fold(characters_in(join)[0]) == fold(character) for join in joins)
+        for entry in lines:
+            if not (returns and entry.awaits):
+                self.drop(entry)
+        self._turns.head(character)
 
     def _note_interruption(self, character: str) -> None:
         if line := self.speaking.pop(character, None):

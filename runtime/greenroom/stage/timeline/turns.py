@@ -44,6 +44,8 @@ class Turns:
 def takes_a_turn(entry: Entry) -> bool:
     """A line that waits keeps its speaker's later lines behind it, unless it might be waiting for one of those."""
     awaited = entry.awaits
+    if entry.then_awaits:
+        return False
     if entry.has_turn or awaited is None or awaited.phase in ("speaking", "ended"):
         return True
     return awaited.say is not None and awaited.say.has_turn

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from greenroom.content.protocol.admission import joining_member
 from greenroom.content.protocol.events import Event, Feel, Join, Piece, Say, Sentence
+from greenroom.content.scenes.scene import Member
 from greenroom.stage.dialogue.analysed_lines import analysed, with_emotion
 from greenroom.stage.performance import Performance
 from greenroom.stage.timeline.entries import Entry, PlannedLine
@@ -17,7 +18,7 @@ from greenroom.stage.voices.clause_voices import ClauseVoice
 from greenroom.stage.voices.synthesiser import SpeechSynthesiser
 from greenroom.stage.voices.voice_choice import Voice, VoiceChooser
 from greenroom.stage.voices.voice_clips import VoiceClip
-from greenroom.stage.voices.voice_feeling import voice_for
+from greenroom.stage.voices.voice_feeling import Feeling, voice_for
 from greenroom.stage.voices.voice_orders import LINES_AHEAD, VoiceWait, brings_own_voice, prepare
 
 _BREATH_SECONDS = 0.25  # After the sound, so that lines do not run together and a short one can be read.
@@ -65,7 +66,9 @@ class LiveVoices:
         event, line, model = entry.event, entry.line, self._simulation.model
         if isinstance(event, Join):
             self._chooser.voice(joining_member(event, model.vocabulary, model.scene))
-        if not (isinstance(event, Say) and line) or brings_own_voice(event) or event.character not in model.index:
+        if not (isinstance(event, Say) and line) or brings_own_voice(event):
+            return None
+        if event.character not in model.index and (event.open or not self._offstage(event.character)):
             return None
         if event.open:
             if not any(isinstance(each.event, Piece) and brings_own_voice(each.event) for each in line.pieces):
@@ -105,8 +108,15 @@ class LiveVoices:
 
     def _voice(self, say: Say, earlier: Iterable[Event] = ()) -> Voice:
         model = self._simulation.model
+        if say.character not in model.index and (member := self._offstage(say.character)):
+            manner = say, say.at or 0.0, model.scene, model.vocabulary
+            return Feeling.authored(member).voice(self._chooser.voice(member), *manner)
         voice = self._chooser.voice(model.scene.cast[model.index[say.character]])
         return voice_for(voice, say.character, say, self._simulation, earlier, say.at or 0.0)
+
+    def _offstage(self, name: str) -> Member | None:
+        """Their line may be due, and waiting for them to come on."""
+        return next((member for member in self._simulation.model.scene.everyone() if member.name == name), None)
 
     def _read_ahead(self) -> None:
         """A script's and a block's lines are ordered early, so that they start on time."""

@@ -5,7 +5,7 @@ export type AnyOfThese =
 export type StageEvent =
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -17,7 +17,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -41,7 +41,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -57,7 +57,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -68,7 +68,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -80,7 +80,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -92,7 +92,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -107,7 +107,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -118,7 +118,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -129,7 +129,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -139,7 +139,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -164,7 +164,7 @@ export type StageEvent =
       intimacy?: number | null;
       power?: number | null;
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -292,7 +292,7 @@ export type StageEvent =
       voice?: string | null;
       actor?: string | null;
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -302,7 +302,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -311,7 +311,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -320,7 +320,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -332,7 +332,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -348,7 +348,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
