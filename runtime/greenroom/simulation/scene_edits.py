@@ -7,7 +7,7 @@ from greenroom.content.scenes.scene import Scene
 
 
 def merge(before: Scene, after: Scene, running: Scene) -> Scene:
-    """`after`, plus the joins, leaves and relates in `running` that the edit from `before` did not touch."""
+    """`after`, plus whatever events have changed in `running` that the edit from `before` did not touch."""
     was, on_stage = ({fold(member.name) for member in scene.cast} for scene in (before, running))
     written = {fold(member.name) for member in after.cast}
     labels = set(Vocabulary(after.emotions).labels)
@@ -27,6 +27,11 @@ def merge(before: Scene, after: Scene, running: Scene) -> Scene:
             "seed": running.seed if before.seed == after.seed else after.seed,
         }
     )
+
+    if (before.set, before.backdrop) == (after.set, after.backdrop) != (running.set, running.backdrop):
+        merged = merged.in_set(running.set)
+    if before.camera == after.camera:
+        merged = merged.model_copy(update={"camera": running.camera})
 
     pairs = {(name, other) for scene in (before, running) for name, row in scene.relationships.items() for other in row}
     for pair in sorted(pairs):

@@ -1,6 +1,7 @@
 """The fixed tick: events, appraisal, the crowd, and then the cast's attention, emotion and motion."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,7 @@ from greenroom.content.protocol.events import (
     WearMask,
 )
 from greenroom.content.protocol.held_acting import EndHeld, HeldEvent, HeldFace, HeldGaze, HeldPose
+from greenroom.content.protocol.scene_events import ChangeSet, ChooseCamera
 from greenroom.content.protocol.timed_acting import EndGestures, TimedGesture
 from greenroom.content.scenes.places import Target
 from greenroom.content.scenes.scene import Roster, Scene
@@ -39,7 +41,7 @@ from greenroom.motion import motion_state
 from greenroom.motion.clips.timed_gestures import Gesturing
 from greenroom.motion.planning import composer
 from greenroom.motion.planning.composition import ARMS
-from greenroom.simulation import contagion_step, entrances, feeling_step, held_acting, state
+from greenroom.simulation import contagion_step, entrances, feeling_step, held_acting, set_changes, state
 from greenroom.simulation.conversation import activities, attending, nods
 from greenroom.simulation.gestures import gesturing, word_gestures
 from greenroom.simulation.minds import Minds
@@ -70,6 +72,7 @@ class Simulation:
         self.held: dict[str, list[HeldEvent]] = {}  # Faces, gazes and poses; later ones lie over earlier ones.
         self.word_gestures = word_gestures.WordGestures()
         self.ticks = tick
+        self.set_tick = 0  # That of the latest cut to a set, or 0 before any.
         self.idle_ticks = 0  # Those in which feelings stood still.
         self.began: list[Say] = []  # The lines, and the sentences of open lines, that began on the latest tick.
         self.completed: list[Say] = []  # The lines whose whole text became known on it.
@@ -105,6 +108,9 @@ class Simulation:
             self.model, self._related = with_relationships(self.model, self._related), None
             self.minds.recast(self.model, self.ticks)
             self.errands.model = self.model
+        if self.set_tick == self.ticks:
+            self._drop(list(self.model.exits))
+            set_changes.finish_walks(self.errands)
         if self.model.exits:
             self._drop(movement.offstage(self.errands))
         if self.model.natures:
@@ -244,8 +250,14 @@ class Simulation:
                 self._happened.append(event)
             case Join():
                 self._recast(*entrances.after_join(self._scene(), self.model, event))
+                if self.set_tick == self.ticks:  # So that the next event finds them on stage.
+                    set_changes.finish_walks(self.errands)
             case Leave():
                 self._leave(event.character)
+            case ChangeSet():
+                self._cut_to(event.set)
+            case ChooseCamera():
+                self._choose_camera(event.camera)
 
     def look(self, who: int, target: Target, seconds: float) -> None:
         other, ticks, goals = (
@@ -279,6 +291,21 @@ class Simulation:
         gesturing.ease_out(self, name)
         self._recast(*entrances.after_leave(self._scene(), self.model, name))
         self._drop(list(self.model.exits)[:-_MOST_WALKING_OFF])
+
+    def _cut_to(self, name: str) -> None:
+        self.set_tick = self.ticks
+        set_changes.end_movements(self.errands)
+        for character in list(self.gestures):
+            gesturing.ease_out(self, character, lambda each: each.point is not None)
+        self._recast(set_changes.scene_after(self._scene(), self.model, name), {})
+        set_changes.aim_at_marks(self.errands)
+        set_changes.finish_walks(self.errands)
+
+    def _choose_camera(self, camera: str) -> None:
+        """Nothing that is compiled depends on it."""
+        self._related = self._related and self._related.model_copy(update={"camera": camera})
+        scene = self.model.scene.model_copy(update={"camera": camera})
+        self.model = self.errands.model = replace(self.model, scene=scene)
 
     def _drop(self, names: list[str]) -> None:
         if names:

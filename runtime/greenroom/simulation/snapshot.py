@@ -27,6 +27,7 @@ def dump(simulation: Simulation, with_sound: bool = False) -> dict[str, Any]:
     return {
         "ticks": simulation.ticks,
         "idle_ticks": simulation.idle_ticks,
+        "set_tick": simulation.set_tick,
         "scene": dump_scene(model.scene),
         "authored": None if simulation.authored == model.scene else dump_scene(simulation.authored),
         "exits": dict(model.exits),
@@ -46,7 +47,8 @@ def load(data: dict[str, Any]) -> Simulation:
     exits = {name: (x, z, facing) for name, (x, z, facing) in data["exits"].items()}
     simulation = Simulation(compile_scene(validate(Scene, data["scene"]), exits))
     simulation.ticks, simulation.idle_ticks = int(data["ticks"]), int(data.get("idle_ticks", 0))
-    if not 0 <= simulation.idle_ticks <= simulation.ticks:
+    simulation.set_tick = int(data.get("set_tick", 0))
+    if not (0 <= simulation.idle_ticks <= simulation.ticks and 0 <= simulation.set_tick <= simulation.ticks):
         raise ValueError("its counts of ticks disagree")
     if data["authored"] is not None:
         simulation.authored = validate(Scene, data["authored"])

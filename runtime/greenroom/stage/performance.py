@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError, quote
 from greenroom.base.timing import ticks_in
-from greenroom.content.protocol.events import Amend, Event, InternalEvent, Retract, Say, parse_event
+from greenroom.content.protocol.events import RECASTING, Amend, Event, InternalEvent, Retract, Say, parse_event
 from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.language.line_reading import read_line
 from greenroom.simulation.model import Model, compile_scene
@@ -92,6 +92,8 @@ class Performance(Run):
         # Some events rebuild the cast or search the crowd, so thousands in one tick would freeze the picture.
         if event.type in ("join", "leave") and self._sent["join"] + self._sent["leave"] >= limits.CAST_CHANGES_PER_TICK:
             return False
+        if event.type == "set" and self._sent["set"]:
+            return False
         crowd = self.model.crowd
         if event.type == "stimulus" and crowd and self._sent["stimulus"] * crowd.count >= limits.STIMULATED_PER_TICK:
             return False
@@ -155,7 +157,7 @@ class Performance(Run):
         self.intake.before_tick()
         self._sent.clear()
         notices = self._apply_timeline(self._idle and not self.timeline.next)
-        if self.applied and any(event.type in ("join", "leave") for event in self.applied):
+        if self.applied and any(event.type in RECASTING for event in self.applied):
             self.intake.recast()
         if self._realiser and self._realiser.playing:
             self._realiser.after_tick(notices)

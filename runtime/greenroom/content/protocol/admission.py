@@ -14,6 +14,7 @@ from greenroom.content.protocol.events import Event, Join, TakePosture, targets_
 from greenroom.content.protocol.happenings import admit_happening
 from greenroom.content.psychology.relationships import resolve_relationship
 from greenroom.content.psychology.vocabulary import Vocabulary, spelling
+from greenroom.content.scenes.camera_names import camera_name
 from greenroom.content.scenes.casting import cast_member, character_path
 from greenroom.content.scenes.places import CAMERA, FLOOR
 from greenroom.content.scenes.scene import Member, Roster, Scene
@@ -23,7 +24,7 @@ _WHEREABOUTS = {"position", "facing", "seated", "unseen"}
 
 
 class Admission:
-    """Admits events in the order that they will apply, following who has joined and left by then."""
+    """Admits events in the order that they will apply, following the cast and the set as they change."""
 
     def __init__(self, scene: Scene, vocabulary: Vocabulary, present: Iterable[str], goals: Iterable[str] = ()) -> None:
         """`goals` are those of characters who have left, which events may still name."""
@@ -51,6 +52,8 @@ class Admission:
         elif admitted.type == "leave":
             self._roster.remove(admitted.character)
             self.unseen.discard(admitted.character)
+        elif admitted.type == "set":
+            self._scene = self._scene.in_set(admitted.set)
         return admitted
 
     def check(self, event: Event) -> Event:
@@ -60,6 +63,11 @@ class Admission:
             return self._check_join(event)
         if event.type == "happen":
             return admit_happening(event, self._roster, self._goals)
+        if event.type == "set":
+            return event
+        if event.type == "camera":
+            camera = at_field(("camera",), camera_name, event.camera, self._roster, self.unseen)
+            return event.model_copy(update={"camera": camera})
         if event.type == "stimulus":
             return event.model_copy(update={"emotion": at_field(("emotion",), self._vocabulary.label, event.emotion)})
         character = at_field(("character",), self._roster.find, event.character)

@@ -37,6 +37,7 @@ from greenroom.content.animation.touches import TOUCHES, TouchName
 from greenroom.content.protocol import viseme_sets
 from greenroom.content.protocol.event_base import CharacterEvent, Timed
 from greenroom.content.protocol.held_acting import BmlBlock, EndHeld, HeldFace, HeldGaze, HeldPose
+from greenroom.content.protocol.scene_events import ChangeSet, ChooseCamera
 from greenroom.content.protocol.sounds import Audio
 from greenroom.content.protocol.timed_acting import EndGestures, TimedGesture
 from greenroom.content.psychology.personality import Effects, Names
@@ -321,6 +322,8 @@ SentEvent: TypeAlias = (
     | WearMask
     | Stimulus
     | Happen
+    | ChangeSet
+    | ChooseCamera
 )
 # The stage makes these out of what it is sent. Recordings and snapshots hold them, but no socket or script can.
 DerivedEvent: TypeAlias = TimedGesture | EndGestures | Sentence | HeldFace | HeldGaze | HeldPose | EndHeld | BmlBlock
@@ -330,6 +333,7 @@ _SCHEMAS = frozenset(_STORED.values())
 EVENTS = {name: schema for name, schema in _STORED.items() if schema in get_args(SentEvent)}
 AWAITED = ("say", "move", "posture", "interact")  # Each ends in a notice, which carries the event's id.
 LASTING = (*AWAITED, "join", "leave", "look", "gesture")  # Other events can wait for the end of these.
+RECASTING = ("join", "leave", "set")  # Each changes the names that later events may use.
 REQUESTS = ("hello", "state", "subscribe")  # Answered by a connection; they never reach the stage.
 
 

@@ -1,20 +1,22 @@
 """The names of cameras, as scene files and the command line write them."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
-from greenroom.base.errors import unknown
+from greenroom.base.errors import GreenroomError, unknown
 from greenroom.content.scenes.scene import Roster
 
-TABLEAU, CUTS, AMONG, CLOSE_UP = "tableau", "cuts", "among", "closeup:"
+TABLEAU, CUTS, FILM, AMONG, CLOSE_UP = "tableau", "cuts", "film", "among", "closeup:"
 
 
-def camera_name(written: str, cast: Iterable[str]) -> str:
-    """TABLEAU, CUTS, AMONG, or CLOSE_UP followed by a character's name as the scene spells it."""
+def camera_name(written: str, cast: Iterable[str], unseen: Container[str] = ()) -> str:
+    """TABLEAU, CUTS, FILM, AMONG, or CLOSE_UP followed by a character's name as the scene spells it."""
     names = list(cast)
     kind, colon, character = written.partition(":")
     kind = "".join(kind.casefold().replace("-", " ").replace("_", " ").split())
     if kind + colon == CLOSE_UP:
-        return CLOSE_UP + Roster(names).find(character)
-    if kind + colon not in (TABLEAU, CUTS, AMONG):
-        raise unknown("camera", written, [TABLEAU, CUTS, AMONG, *(CLOSE_UP + name for name in names)])
+        if (name := Roster(names).find(character)) in unseen:
+            raise GreenroomError(f"{name} is unseen, so there is nobody to show; name someone who is drawn")
+        return CLOSE_UP + name
+    if kind + colon not in (TABLEAU, CUTS, FILM, AMONG):
+        raise unknown("camera", written, [TABLEAU, CUTS, FILM, AMONG, *(CLOSE_UP + name for name in names)])
     return kind

@@ -98,6 +98,10 @@ class Scene(Settings):
         here = Roster(member.name for member in self.cast)
         return *self.cast, *(member for member in self.offstage if member.name not in here)
 
+    def in_set(self, name: str) -> "Scene":
+        """A copy in another set, which no backdrop hides."""
+        return self.model_copy(update={"set": name, "backdrop": None})
+
     def is_seated(self, member: Member) -> bool:
         return not member.unseen and (self.table if member.seated is None else member.seated)
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from greenroom.base import limits
-from greenroom.base.errors import GreenroomError, unknown
+from greenroom.base.errors import unknown
 from greenroom.base.paths import SCENARIOS, SCENES, built_in_names
 from greenroom.base.pictures import read_picture
 from greenroom.base.schema import FieldError, Format, Name, Text, at_field
@@ -25,13 +25,13 @@ from greenroom.content.psychology.relationships import (
 )
 from greenroom.content.psychology.sociability import resolve_mask_weights
 from greenroom.content.psychology.vocabulary import Emotion, Vocabulary, spelling
-from greenroom.content.scenes.camera_names import CLOSE_UP, camera_name
+from greenroom.content.scenes.camera_names import camera_name
 from greenroom.content.scenes.casting import CastTable, cast_member, character_path, role_path, with_avatar
 from greenroom.content.scenes.crowds import resolve_crowd
 from greenroom.content.scenes.places import CAMERA, FLOOR
 from greenroom.content.scenes.role_cards import ScenarioTable, check_card, media_path
 from greenroom.content.scenes.scene import Member, Roster, Scene, Settings
-from greenroom.content.scenes.sets import set_names
+from greenroom.content.scenes.sets import set_name
 
 
 class SceneFile(Settings):
@@ -92,7 +92,7 @@ def resolve_scene(written: SceneFile, folder: Path, opened: list[Path]) -> Loade
         opened.append(at_field(("scenario", "media"), media_path, written.scenario.media, folder))
     default = written.default_relationship
     resolved: dict[str, Any] = {
-        "set": at_field(("set",), _set_name, written.set),
+        "set": at_field(("set",), set_name, written.set),
         "backdrop": at_field(("backdrop",), _backdrop, written.backdrop, folder, opened) if written.backdrop else None,
         "camera": at_field(("camera",), _camera, written.camera, cast),
         "places": _places(written),
@@ -111,12 +111,6 @@ def resolve_scene(written: SceneFile, folder: Path, opened: list[Path]) -> Loade
     return LoadedScene(scene, folder / written.script.replace("\\", "/") if written.script else None)
 
 
-def _set_name(name: str) -> str:
-    if spelling(name) not in set_names():
-        raise unknown("set", name, set_names())
-    return spelling(name)
-
-
 def _places(written: SceneFile) -> dict[str, tuple[float, ...]]:
     places = {}
     for name, at in written.places.items():
@@ -129,11 +123,7 @@ def _places(written: SceneFile) -> dict[str, tuple[float, ...]]:
 
 
 def _camera(written: str, cast: Sequence[Member]) -> str:
-    camera = camera_name(written, (member.name for member in cast))
-    for member in cast:
-        if member.unseen and camera == CLOSE_UP + member.name:
-            raise GreenroomError(f"{member.name} is unseen, so there is nobody to show; name someone who is drawn")
-    return camera
+    return camera_name(written, (each.name for each in cast), [each.name for each in cast if each.unseen])
 
 
 def _backdrop(name: str, folder: Path, opened: list[Path]) -> str:

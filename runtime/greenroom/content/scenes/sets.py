@@ -23,6 +23,7 @@ from greenroom.base.schema import (
     Unit,
 )
 from greenroom.base.toml_files import load_toml
+from greenroom.content.psychology.vocabulary import spelling
 from greenroom.content.scenes.places import SetPlace
 
 _FOLDER = SCENES / "sets"
@@ -148,6 +149,12 @@ def shared_props() -> dict[str, tuple[Part, ...]]:
 
 def set_names() -> list[str]:
     return built_in_names(_FOLDER)
+
+
+def set_name(written: str) -> str:
+    if spelling(written) not in set_names():
+        raise unknown("set", written, set_names())
+    return spelling(written)
 
 
 @cache

@@ -50,6 +50,12 @@ class Floor:
             nearest = min(nearest, edge, key=lambda each: abs(each - place))
         return nearest
 
+    def has_room_at(self, place: complex) -> bool:
+        """Whether a body fits there, within any walls."""
+        room = self._scene.scenery().room
+        is_inside = room is None or (abs(place.real) < room.width / 2 and room.back < place.imag < room.front)
+        return is_inside and abs(self.nearest_obstacle(place) - place) >= BODY_RADIUS
+
     def is_in_the_way(self, start: complex, end: complex) -> bool:
         """Whether a body would meet anything on the straight line between two places."""
         line = start + (end - start) * np.linspace(0, 1, int(abs(end - start) / CELL) + 2)

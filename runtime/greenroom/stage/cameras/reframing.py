@@ -23,7 +23,7 @@ class Reframer:
 
     def follow(self, wanted: Shot, elapsed: float, size: Size) -> Shot:
         """The spring is solved exactly, so the path is the same at any frame rate."""
-        if self._shot is None or self._shot.subjects != wanted.subjects:
+        if self._shot is None or self._shot.cuts_to(wanted):
             self._shot, self._speeds = wanted, np.zeros_like(self._speeds)
         if self._shot == wanted and not self._speeds.any():
             return wanted
@@ -35,7 +35,7 @@ class Reframer:
             self._shot, self._speeds = wanted, np.zeros_like(self._speeds)
             return wanted
         x, y, z, distance, pitch, fov, head_height, yaw = (goal + offset).tolist()
-        self._shot = Shot((x, y, z), distance, pitch, fov, head_height, yaw, wanted.subjects, wanted.kept)
+        self._shot = Shot((x, y, z), distance, pitch, fov, head_height, yaw, wanted.subjects, wanted.kept, wanted.take)
         return _drawn_back(self._shot, size)
 
 

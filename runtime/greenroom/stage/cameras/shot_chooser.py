@@ -1,10 +1,10 @@
 """Chooses each frame's shot. With the `cuts` camera it edits as it goes, from the frames so far."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import dist, inf
 
 from greenroom.base.schema import fold
-from greenroom.content.scenes.camera_names import AMONG, CLOSE_UP, CUTS, camera_name
+from greenroom.content.scenes.camera_names import AMONG, CLOSE_UP, CUTS, FILM, camera_name
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.cameras.close_shots import Angle, choose_angle, close_shot, is_clear, is_settled
 from greenroom.stage.cameras.crowd_shots import among, overview
@@ -48,11 +48,16 @@ class ShotChooser:
         self.camera = None if camera is None else camera_name(camera, [camera.partition(":")[2] or "NAME"])
         self._setup, self._floor = _Setup(), FloorInUse()
         self._reactions: Reactions | None = None
-        self._time = self._cut_at = self._wanted_at = self._wide_at = self._heard_at = 0.0
+        self._time = self._cut_at = self._wanted_at = self._wide_at = self._heard_at = self._set_since = 0.0
 
     def shot(self, frame: Frame, size: Size, bubbles: bool = True) -> Shot:
+        if frame.set_since != self._set_since:
+            self._set_since, self._floor, self._reactions = frame.set_since, FloorInUse(), None
+        return replace(self._shot(frame, size, bubbles), take=frame.set_since)
+
+    def _shot(self, frame: Frame, size: Size, bubbles: bool) -> Shot:
         camera, stands = self.camera or frame.camera, self._floor.follow(frame.figures, frame.time)
-        if camera == CUTS:
+        if camera in (CUTS, FILM):
             setup = self._edit(frame)
         else:
             self._reactions = None

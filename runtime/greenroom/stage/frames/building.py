@@ -44,6 +44,7 @@ class PoseInput:
     tick: int
     gestures: Mapping[int, Sequence[Gesturing]]  # by character
     held: HeldLayers | None
+    is_cut: bool  # The set changed on this tick.
 
     def pose(self, through: float) -> Posed:
         """`through` is 0..1, of the way to the next tick."""
@@ -56,7 +57,8 @@ def pose_input(simulation: Simulation) -> PoseInput:
         model.index[name]: line.utterance(simulation.ticks) for name, line in simulation.lines.speaking.items()
     }
     gestures, held = gesturing.in_this_tick(simulation), held_acting.layers(simulation) if simulation.held else None
-    return PoseInput(model, simulation.state.acting, utterances, simulation.ticks, gestures, held)
+    is_cut = simulation.set_tick == simulation.ticks
+    return PoseInput(model, simulation.state.acting, utterances, simulation.ticks, gestures, held, is_cut)
 
 
 def through_tick(simulation: Simulation, nanoseconds: int) -> float:
@@ -140,6 +142,7 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
         obstacles=scene.obstacles,
         backdrop=scene.backdrop,
         camera=scene.camera,
+        set_since=simulation.set_tick * TICK,
         crowd=crowd_frame(simulation, through),
         families={
             label: model.vocabulary.family(label) for label in model.vocabulary.names if catches or masks or undertones

@@ -58,6 +58,8 @@ class SecondaryMotion:
         while self._sample + 1 <= min(now, (tick + 1) * _SAMPLES_PER_TICK - 1):
             self._sample += 1
             its_tick, part = divmod(self._sample, _SAMPLES_PER_TICK)
+            if part == 0 and self._past[its_tick].is_cut:
+                self._bodies = {}
             self._follow(self._past[its_tick].model, self._past[its_tick].pose(part / _SAMPLES_PER_TICK))
         self._past.clear()
         seconds, moves = max(now - self._sample, 0) / SAMPLES_PER_SECOND, {}

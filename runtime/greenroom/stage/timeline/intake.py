@@ -17,7 +17,7 @@ from greenroom.base.timing import TICK, ticks_in
 from greenroom.content.animation.tags import acting_of
 from greenroom.content.protocol import script_waits
 from greenroom.content.protocol.admission import Admission
-from greenroom.content.protocol.events import Event, More, Say, awaited_ids, awaiting_field, can_be_awaited
+from greenroom.content.protocol.events import RECASTING, Event, More, Say, awaited_ids, awaiting_field, can_be_awaited
 from greenroom.content.protocol.happenings import TypoWarnings
 from greenroom.stage.dialogue.analysed_lines import with_emotion, with_tone
 from greenroom.stage.dialogue.line_stream import LineStream, OnWord, Readers
@@ -250,9 +250,9 @@ class Intake:
         try:
             return self.admission.check(event)
         except GreenroomError:
-            # It may name someone who is due to join, or bring back someone who is due to leave.
+            # It may name someone who is due to join or a place in a later set, or bring back someone who will leave.
             waiting = (entry.event for entry in self._timeline.entries if entry.awaits or not entry.is_due)
-            changes = [each for each in chain(self.script, waiting) if each.type in ("join", "leave")]
+            changes = [each for each in chain(self.script, waiting) if each.type in RECASTING]
             by_then = self._timeline.simulation.admission(self.admission.present)
             for earlier in sorted(changes, key=lambda each: each.at or 0.0):
                 if awaited_ids(event) or (earlier.at or 0.0) <= (event.at or 0.0):

@@ -10,7 +10,7 @@ from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.schema import fold
 from greenroom.base.timing import TICK, ticks_in
-from greenroom.content.protocol.events import Event, More, Piece, Say, characters_in
+from greenroom.content.protocol.events import RECASTING, Event, More, Piece, Say, characters_in
 from greenroom.content.scenes.scene import Roster
 from greenroom.simulation.simulation import Simulation
 from greenroom.simulation.speech import speaking
@@ -282,7 +282,7 @@ class Timeline:
                 raise GreenroomError(f"{event.character} is not on stage")
             if event.type != "say" and (was_delayed or self._cast_has_changed):
                 event = simulation.admission().check(event)
-                self._cast_has_changed |= event.type in ("join", "leave")
+                self._cast_has_changed |= event.type in RECASTING
         except GreenroomError as error:
             log.warning("Skipped an event (%s) at %.1f s: %s", event.type, simulation.ticks * TICK, error)
             self.drop(entry)

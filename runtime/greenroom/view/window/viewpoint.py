@@ -3,7 +3,7 @@
 from math import exp
 
 from greenroom.base.schema import display_name
-from greenroom.content.scenes.camera_names import AMONG, CLOSE_UP, CUTS, TABLEAU
+from greenroom.content.scenes.camera_names import AMONG, CLOSE_UP, CUTS, FILM, TABLEAU
 from greenroom.stage.cameras.camera import Camera, Size
 from greenroom.stage.cameras.reframing import Reframer
 from greenroom.stage.cameras.shot_chooser import ShotChooser
@@ -70,7 +70,10 @@ class Viewpoint:
             if not figure.leaving:
                 titles[CLOSE_UP + figure.name] = f"close-up of {display_name(figure.name)}"
         cameras, present = list(titles), self.shot_chooser.camera or frame.camera
+        present = CUTS if present == FILM else present
         following = cameras[(cameras.index(present) + 1) % len(cameras)] if present in cameras else TABLEAU
-        self.shot_chooser.camera = following
+        # Back at the scene's own camera, the window follows `camera` events again.
+        is_scenes_own = following == (CUTS if frame.camera == FILM else frame.camera)
+        self.shot_chooser.camera = None if is_scenes_own else following
         self._orbit, self._wanted = Orbit(), Orbit()
         return titles[following]

@@ -12,7 +12,7 @@ from greenroom.simulation.model import compile_scene
 from greenroom.stage.live import LiveStage
 
 CHART_SECONDS = 30
-_TRIALS = "emotion", "say", "look", "mask", "stimulus", "happen"
+_TRIALS = "emotion", "say", "look", "mask", "stimulus", "happen", "set", "camera"
 
 
 class Preview:

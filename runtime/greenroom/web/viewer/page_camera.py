@@ -41,7 +41,7 @@ class PageCamera:
 
     def follow(self, director: ShotChooser, frame: Frame, scenery: Asset | None, elapsed: float) -> bytes:
         wanted = director.shot(frame, self._size)
-        self._take += self._shot is not None and self._shot.subjects != wanted.subjects
+        self._take += self._shot is not None and self._shot.cuts_to(wanted)
         self._shot = self._reframer.follow(wanted, elapsed, self._size)
         marks = places_in_view(frame)
         if (view := (self._shot, self._take, marks, scenery)) != self._view:

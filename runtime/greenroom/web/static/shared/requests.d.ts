@@ -374,6 +374,24 @@ export type StageEvent =
       prospect?: number | null;
       praise?: number | null;
       appeal?: number | null;
+    }
+  | {
+      at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
+      id?: unknown;
+      type: "set";
+      set: string;
+    }
+  | {
+      at?: number | null;
+      after?: string | number | null;
+      during?: string | number | null;
+      word?: number | null;
+      id?: unknown;
+      type: "camera";
+      camera: string;
     };
 export type StudioEdit =
   | {
