@@ -6,7 +6,7 @@ from typing import Annotated, Self, TypeAlias
 from pydantic import Field, ValidationError, WrapValidator, model_validator
 
 from greenroom.base import limits
-from greenroom.base.schema import Degrees, FieldError, Metres, Name, Schema
+from greenroom.base.schema import Degrees, FieldError, Flag, Metres, Name, Schema
 
 CAMERA, FLOOR = "camera", "floor"
 OBSTACLE_HEIGHT = 0.5  # metres
@@ -53,10 +53,13 @@ class Seat(Schema):
     at: tuple[Metres, Metres]
     facing: Degrees = 0.0
     height: Annotated[Metres, Field(ge=0.2, le=0.7)] = 0.4
+    rank: Annotated[int, Field(strict=True, ge=0, le=99)] = 0  # Someone who may sit anywhere prefers the lowest.
+    at_table: Flag = False  # It is reached from behind, past one side of its chair.
 
 
 class SetPlace(Schema):
     """A place that a set names, with any seats that it has."""
 
     at: Coordinates
+    also: tuple[Name, ...] = ()  # other names for it
     seats: tuple[Seat, ...] = ()

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from greenroom.base import limits
 from greenroom.base.errors import unknown
@@ -27,6 +27,7 @@ from greenroom.content.psychology.vocabulary import spelling
 from greenroom.content.scenes.places import SetPlace
 
 _FOLDER = SCENES / "sets"
+DOORWAY_WIDTH, PASSAGE_DEPTH = 1.3, 1.5  # metres
 _Length = Annotated[Metres, Field(gt=0)]
 _Radius = Annotated[Metres, Field(ge=0)]
 
@@ -98,6 +99,7 @@ class Room(Schema):
     trim: Colour = "#f5eee0"
     dado: Colour | None = None  # the colour of the walls' lower part
     dado_height: Annotated[Metres, Field(ge=0.3, le=3)] = 0.85
+    doorway: Metres | None = None  # The x of an opening in the back wall, with a passage behind it.
     on_back: tuple[Part, ...] = ()
     on_left: tuple[Part, ...] = ()
     on_right: tuple[Part, ...] = ()
@@ -122,6 +124,13 @@ class Set(Schema):
     props: dict[str, tuple[Part, ...]] = Field(default_factory=dict)
     scenery: tuple[Part, ...] = ()
     places: dict[str, SetPlace] = Field(default_factory=dict)
+    # Only a furnished set, whose seats are in the acting area, has this. It is the middle of the floor that is left.
+    stand_at: tuple[Metres, Metres] | None = None
+
+    @field_validator("places")
+    @classmethod
+    def _under_every_name(cls, places: dict[str, SetPlace]) -> dict[str, SetPlace]:
+        return {name: place for own, place in places.items() for name in (own, *place.also)}
 
     @model_validator(mode="after")
     def _props_are_defined_before_use(self) -> Self:

@@ -377,7 +377,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
@@ -386,7 +386,7 @@ export type StageEvent =
     }
   | {
       at?: number | null;
-      after?: string | number | null;
+      after?: string | number | (string | number)[] | null;
       during?: string | number | null;
       word?: number | null;
       id?: unknown;
