@@ -69,7 +69,7 @@ def look_uniforms(look: Look) -> dict[str, Floats]:
     """Each is a vec4, described where a shader declares it."""
     body = physique(look.age, look.build, look.height)
     fitting = Fitting(look, body, 1)
-    eyes, beard = features().eyes[look.eyes], features().facial_hair[look.facial_hair]
+    age, eyes, beard = fitting.age, features().eyes[look.eyes], features().facial_hair[look.facial_hair]
     values = {
         "head_frame": [*body.head_centre * body.scale, body.head_size * body.scale],
         "cloth_pattern": [*fitting.colour("accent"), PATTERNS.index(look.pattern)],
@@ -77,6 +77,6 @@ def look_uniforms(look: Look) -> dict[str, Floats]:
         "eye_paint": [*fitting.colour("eye"), look.lashes],
         "hair_paint": [*fitting.colour("hair"), hair_styles().styles[look.hair].stubble],
         "face_sizes": [features().brows[look.brows], features().lips[look.lips], beard.moustache, beard.density],
-        "face_marks": [look.freckles, look.wrinkles, features().noses[look.nose].wings, 0],
+        "face_marks": [look.freckles, max(look.wrinkles, age.lines), features().noses[look.nose].wings, age.maturity],
     }
     return {name: np.array(value, float) for name, value in values.items()}

@@ -9,6 +9,7 @@ import numpy as np
 
 from greenroom.base.arrays import Bools, Bools1, Floats, Floats1, Floats2, Ints, Ints1, Ints2, Streams
 from greenroom.content.animation.clips import PARTS, Clip
+from greenroom.content.appearance.builds import builds
 from greenroom.content.appearance.looks import Look
 from greenroom.content.appearance.wardrobe import hair_styles
 from greenroom.content.scenes.furniture import Table
@@ -97,6 +98,9 @@ class MotionModel:
             gaze_wanders=self.switches.gaze_in_force != "none",
             cheats_heads=cheats_heads,
         )
+        stoops = np.radians([builds().ages[look.age].stoop for look in looks])
+        self.stoops = stoops if stoops.any() else None  # (n,), radians
+        self._looks = looks
         self._builds = sorted({(look.age, look.build) for look in looks})
         self._build = np.array([self._builds.index((look.age, look.build)) for look in looks], dtype=int)
 
@@ -129,6 +133,11 @@ class MotionModel:
     def gait_styles(self) -> Floats:
         """(labels, STYLE_CHANNELS). Limited animation has only the neutral walk."""
         return gait_style.emotion_styles(self.clip_library.vocabulary) * (not self.switches.limited)
+
+    @cached_property
+    def own_gaits(self) -> Floats:
+        """(n, STYLE_CHANNELS), what each one's age and clothes add to a walk."""
+        return gait_style.own_styles(self._looks)
 
     def _fitted(self, clip: Clip) -> Floats:
         keys = hand_keys.read_keys([clip])

@@ -7,12 +7,12 @@ from greenroom.bodies.people.curves import bell, mix, profile, ramp, squircle, t
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.panels import make_panels
 from greenroom.bodies.people.surfaces import MATTE, RIBBED, SKIN, SKIRT_CHAINS, Surface, loft, paired
-from greenroom.bodies.people.weights import body_weights
+from greenroom.bodies.people.weights import body_weights, rigid
 from greenroom.content.appearance.wardrobe import Bottom
 
 SKIRT_SQUARENESS = 2.8  # of its outline below the hips
-SKIRT_DEPTH_FLARE = 0.3  # It flares by this share as much to the front and back as to the sides.
 
+_ANKLES = 0.12
 _UNDER_TOP = 0.0095
 _LAP = 0.068  # from the thigh bone to a skirt that lies on it
 # Height, radius, and how far forward the middle is.
@@ -37,7 +37,32 @@ def make_bottom(fitting: Fitting, bottom: Bottom, top_hem: float) -> list[Surfac
     heights = _heights(fitting, bottom.hem + bottom.cuff.height + 0.012, top_hem + 0.045)
     cloth = _skirt(fitting, bottom, heights) if bottom.skirt else _trousers(fitting, bottom, heights)
     parts = [cloth, *make_panels(fitting, cloth, bottom.panels, fitting.girth)]
-    return [*parts, _legs(fitting, bottom.hem + 0.06)]
+    return [*parts, _legs(fitting, _ANKLES if bottom.is_floor_length else bottom.hem + 0.06)]
+
+
+def skirt_weights(bottom: Bottom, points: Floats) -> Floats:
+    """For cloth that hangs round both legs of someone who wears `bottom`."""
+    if not bottom.is_floor_length:
+        return body_weights(points, bottom.shared)
+    # The toes stay level as the knees bend, and so does a hem that follows them.
+    x, y, _ = points.T
+    toes = mix(rigid("rightToes"), rigid("leftToes"), ramp(-bottom.shared, bottom.shared, x)[:, None])
+    return mix(body_weights(points, bottom.shared), toes, ramp(0.38, 0.0, y)[:, None])
+
+
+def skirt_directions(angles: Floats, y: Floats) -> Floats:
+    """The sine and cosine of a skirt's outline. It is squarer than the waist, to clear the front of both thighs."""
+    angles = np.atleast_2d(angles)
+    return mix(np.array(squircle(angles)), np.array(squircle(angles, SKIRT_SQUARENESS)), ramp(0.77, 0.64, y))
+
+
+def skirt_slack(fitting: Fitting, points: Floats, depth: Floats, clearance: float = 0) -> Floats:
+    """How far cloth, with that half depth at each point, sinks onto a lap. It stays `clearance` above a skirt."""
+    _, y, z = points.T
+    lying = ramp(0.76, 0.68, y) * np.maximum(1 - (_LAP * fitting.body.limbs + clearance) / depth, 0)
+    if fitting.bottom.is_floor_length:  # Its hem keeps its width as a shin swings.
+        lying = lying * ramp(0.15, 0.4, y)
+    return np.asarray(lying * z)[:, None]
 
 
 def _heights(fitting: Fitting, low: float, high: float) -> Floats:
@@ -62,7 +87,7 @@ def _painted(fitting: Fitting, bottom: Bottom, rings: Floats, in_cuff: Bools, we
         finish=RIBBED * cuff * bottom.cuff.ribbed,
         weave=weave.reshape(-1, 4),
     )
-    return part.having(weights=body_weights(part.points, bottom.skirt))
+    return part.having(weights=skirt_weights(bottom, part.points) if bottom.skirt else body_weights(part.points))
 
 
 def _trousers(fitting: Fitting, bottom: Bottom, heights: Floats) -> Surface:
@@ -97,19 +122,14 @@ def _skirt(fitting: Fitting, bottom: Bottom, heights: Floats) -> Surface:
     width, depth = (size - _UNDER_TOP * ramp(0.70, 0.77, y) for size in fitting.section(y))
     pleat = bottom.pleats * ramp(0.79, 0.62, y) * np.where(np.arange(around) % 4 < 2, 1, -1)
     out = out + flare + pleat
-    # Squarer than the waist, to clear the front of both thighs.
-    sine, cosine = mix(
-        np.array(squircle(angles))[:, None], np.array(squircle(angles, SKIRT_SQUARENESS))[:, None], ramp(0.77, 0.64, y)
-    )
-    rings = vectors((width + out) * sine, y, (depth + SKIRT_DEPTH_FLARE * flare + out - flare) * cosine)
+    sine, cosine = skirt_directions(angles, y)
+    rings = vectors((width + out) * sine, y, (depth + bottom.depth_flare * flare + out - flare) * cosine)
     weave = np.stack(np.broadcast_arrays(np.abs(angles) * 0.15, y, 1, 0), axis=-1)
     # It is closed just inside the hem, so that nothing shows from below.
     rings[0] *= (1, 1, 0)
     skirt = _painted(fitting, bottom, rings, in_cuff, weave).toned(1 + 22 * pleat.ravel())
-    _, y, z = skirt.points.T
-    thigh = _LAP * fitting.body.limbs
-    lying = ramp(0.76, 0.68, y) * np.maximum(1 - thigh / np.repeat(depth + SKIRT_DEPTH_FLARE * flare, around), 0)
-    return skirt.having(slack=(lying * z)[:, None], loose=SKIRT_CHAINS)
+    slack = skirt_slack(fitting, skirt.points, np.repeat(depth + bottom.depth_flare * flare, around))
+    return skirt.having(slack=slack, loose=SKIRT_CHAINS)
 
 
 def _legs(fitting: Fitting, high: float) -> Surface:

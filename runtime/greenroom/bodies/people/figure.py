@@ -6,9 +6,10 @@ from greenroom.base.arrays import AnyArray, Floats
 from greenroom.bodies.people.accessories import make_earrings, make_glasses
 from greenroom.bodies.people.bottoms import make_bottom
 from greenroom.bodies.people.fitting import Fitting
-from greenroom.bodies.people.hair import make_hair, make_ties
+from greenroom.bodies.people.hair import make_hair, make_ties, make_whiskers
 from greenroom.bodies.people.hands import make_hands
-from greenroom.bodies.people.head import above_hairline, make_ears, make_head
+from greenroom.bodies.people.hats import make_hat, under_hat
+from greenroom.bodies.people.head import into_hair, make_ears, make_head
 from greenroom.bodies.people.hijab import make_hijab
 from greenroom.bodies.people.loose_parts import spring_weights
 from greenroom.bodies.people.occlusion import openness
@@ -17,7 +18,7 @@ from greenroom.bodies.people.surfaces import Surface, join
 from greenroom.bodies.people.tops import make_top, top_field
 from greenroom.bodies.shader_inputs import spring_attributes
 from greenroom.content.appearance.looks import Look
-from greenroom.content.appearance.wardrobe import clothes, features, hair_styles
+from greenroom.content.appearance.wardrobe import clothes, features, hair_styles, hats
 from greenroom.motion.body.physique import physique
 
 Mesh = dict[str, AnyArray]  # "triangles", and the attributes that figure.vert reads
@@ -36,13 +37,16 @@ def build_figure(look: Look, fineness: float) -> dict[str, Mesh]:
 
 def _parts(fitting: Fitting) -> dict[str, list[Surface]]:
     look = fitting.look
-    top, style = clothes().tops[look.top], hair_styles().styles[look.hair]
+    top, style = fitting.top, hair_styles().styles[look.hair]
     if style.hijab:
-        top = top.model_copy(update={"hood": False, "collar": None})
+        top = top.model_copy(update={"hood": False, "collar": None, "ruff": None})
+    overwear = clothes().overwear.get(look.overwear)
+    if overwear and overwear.over_sleeves:
+        top = top.model_copy(update={"puff": 0, "hood": False})
     body = [
-        *make_top(fitting, top),
+        *make_top(fitting, top, overwear),
         make_hands(fitting, top.sleeve),
-        *make_bottom(fitting, clothes().bottoms[look.bottom], top.hem),
+        *make_bottom(fitting, fitting.bottom, top.hem),
         make_shoes(fitting, clothes().shoes[look.shoes]),
     ]
     head, worn = make_head(fitting), make_ties(fitting, style)
@@ -51,7 +55,11 @@ def _parts(fitting: Fitting) -> dict[str, list[Surface]]:
         body += make_hijab(fitting, top_field(fitting, top))
     elif style.cap:
         (worn if style.cloth else hair).append(make_hair(fitting, style))
-        head = head.only(above_hairline(style.hairline, head.points)[head.triangles].min(axis=1) < 0.015)
+        head = head.only(into_hair(style, head.points)[head.triangles].min(axis=1) < 0.015)
+    if (hat := hats().get(look.hat)) and not (style.hijab or style.cloth):
+        hair = [under_hat(hat, each) for each in hair]
+        worn = [*(under_hat(hat, tie) for tie in worn), make_hat(fitting, hat, style)]
+    hair += make_whiskers(fitting, features().facial_hair[look.facial_hair])
     if style.ears:
         worn += [make_ears(fitting), *([make_earrings(fitting)] if look.earrings else [])]
     if look.glasses != "none":

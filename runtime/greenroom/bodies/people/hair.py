@@ -8,13 +8,14 @@ from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import direction_at, mix, ramp, spline, sunflower, turn, vectors
 from greenroom.bodies.people.fields import cast
 from greenroom.bodies.people.fitting import Fitting
-from greenroom.bodies.people.head import CRANIUM, CRANIUM_RADII, above_hairline, hairline_elevation, skull
+from greenroom.bodies.people.head import CRANIUM, CRANIUM_RADII, above_hairline, hairline_elevation, into_hair, skull
 from greenroom.bodies.people.surfaces import GLOSSY, HAIR_CHAINS, Surface, join, loft, paired, sweep, tube
-from greenroom.bodies.people.weights import hair_weights
-from greenroom.content.appearance.wardrobe import Curls, HairStyle, Locks, Tail
-from greenroom.motion.body.quaternions import X, Y, between, cross, length, rotate, unit
+from greenroom.bodies.people.weights import chain, hair_weights
+from greenroom.content.appearance.wardrobe import Curls, FacialHair, HairStyle, Locks, Tail
+from greenroom.motion.body.quaternions import Y, between, cross, length, rotate, unit
 
 _DROP_PER_DEGREE = 0.0023
+_BEARD_LINKS = (("jaw", -0.09, -0.115), ("upperChest", -0.15, -0.32))  # A long beard lies on the chest.
 _FULL_SECTION = np.array([(-1, 0), (-0.55, 0.75), (0, 1), (0.55, 0.75), (1, 0), (0, -0.8)])
 _LIGHT_SECTION = np.array([(-1, 0), (-0.4, 0.9), (0.4, 0.9), (1, 0)])
 
@@ -45,6 +46,19 @@ def make_ties(fitting: Fitting, style: HairStyle) -> list[Surface]:
     return [_weighted(paired(part) if tie.mirror else part) for part, tie in zip(ties, style.ties, strict=True)]
 
 
+def make_whiskers(fitting: Fitting, beard: FacialHair) -> list[Surface]:
+    """What stands clear of the face. The rest of a beard is part of the head."""
+    tails = [paired(_tail(fitting, tail)) if tail.mirror else _tail(fitting, tail) for tail in beard.tails]
+    return [
+        tail.having(
+            colour=tail.layers["colour"] * fitting.colour("hair"),
+            weights=chain(tail.points[:, 1], "head", _BEARD_LINKS),
+            shading=0.4,
+        )
+        for tail in tails
+    ]
+
+
 def _weighted(part: Surface) -> Surface:
     return part.having(weights=hair_weights(part.points))
 
@@ -59,14 +73,19 @@ def _crown(style: HairStyle, directions: Floats) -> Floats:
 
 def _on_cap(fitting: Fitting, style: HairStyle, directions: Floats) -> Floats:
     scalp = cast(partial(skull, fitting), CRANIUM, directions)
-    inland = np.clip(above_hairline(style.hairline, scalp) / (0.006 + 0.9 * style.cap), 0, 1)
+    inland = np.clip(into_hair(style, scalp) / (0.006 + 0.9 * style.cap), 0, 1)
     thickness = style.cap + _crown(style, directions)
     return np.asarray(scalp + directions * (thickness * np.sqrt(inland * (2 - inland)) - 0.001)[..., None])
 
 
 def _cap(fitting: Fitting, style: HairStyle) -> Surface:
     azimuth, rise = turn(fitting.around(48)), np.linspace(0, 1, fitting.count(11))
-    elevation = mix(hairline_elevation(style.hairline, azimuth), np.pi / 2 - 0.001, rise[:, None] ** 2)
+    edge = hairline_elevation(style.hairline, azimuth)
+    if style.bald_line:
+        top = np.maximum(hairline_elevation(style.bald_line, azimuth), edge + 0.001)
+        elevation = mix(edge, top, ramp(0, 1, rise[:, None]))
+    else:
+        elevation = mix(edge, np.pi / 2 - 0.001, rise[:, None] ** 2)
     cap = loft(_on_cap(fitting, style, direction_at(azimuth, elevation)))
     return _grained(cap, np.abs(azimuth) * 0.12, rise).toned(0.8)
 
@@ -108,13 +127,14 @@ def _tail(fitting: Fitting, tail: Tail) -> Surface:
     rows = spline(tail.path, count)
     path, radius = rows[:, :3], rows[:, 3]
     along, angles = np.linspace(0, 1, count), turn(fitting.around(12 if tail.strands == 1 else 6))
+    up = np.array(tail.up, float)
     if tail.strands == 1:
-        return _grained(tube(path, X, radius, len(angles)), np.abs(angles) * 0.03, along)
-    side = unit(cross(np.gradient(path, axis=0), X))
+        return _grained(tube(path, up, radius, len(angles)), np.abs(angles) * 0.03, along)
+    side = unit(cross(np.gradient(path, axis=0), up))
     strands = []
     for phase in turn(tail.strands):
         wound = (phase + 2 * np.pi * tail.turns * along)[:, None]
-        outward = np.cos(wound) * X + np.sin(wound) * side
+        outward = np.cos(wound) * up + np.sin(wound) * side
         strand = tube(path + 0.5 * radius[:, None] * outward, outward, 0.58 * radius, len(angles))
         strand = strand.facing(strand.normals + 0.4 * np.repeat(outward, len(angles), axis=0))
         tones = np.tile(0.85 + 0.2 * np.cos(angles), count)

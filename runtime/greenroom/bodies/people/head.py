@@ -10,12 +10,13 @@ from greenroom.bodies.people.fields import blend, capsule, cast, ellipsoid, fold
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.surfaces import SKIN, Surface, loft, paired
 from greenroom.bodies.people.weights import rigid
-from greenroom.content.appearance.wardrobe import features, hair_styles
+from greenroom.content.appearance.wardrobe import HairStyle, features, hair_styles
 from greenroom.motion.body.quaternions import from_angles, length, rotate
 
 CRANIUM = np.array([0, 0.022, -0.006])
 CRANIUM_RADII = np.array([0.125, 0.130, 0.130])
 _CHIN = -0.145
+_NOSE_GROWTH = 0.002  # from a teenager to an adult
 EAR = np.array([0.124, -0.024, -0.006])
 # The share of the rows or columns, and the degrees reached by then: most of them go to the nose and mouth.
 _ROWS = ((0, -89.9), (0.09, -62), (0.2, -47), (0.44, -29), (0.66, -12), (0.78, 8), (0.9, 42), (1, 89.9))
@@ -48,6 +49,9 @@ def skull(fitting: Fitting, points: Floats) -> Floats:
     shape = (np.sqrt(level + rise**2 + fall**face.jaw) - 1) * CRANIUM_RADII[0]
     sockets = 0.003 * bell(x, 0.048, 0.034) * bell(y, -0.002, 0.026)
     cheeks = face.cheeks * bell(x, 0.072, 0.04) * bell(y, -0.055, 0.034)
+    if maturity := fitting.age.maturity:
+        hollows = 0.0035 * bell(x, 0.075, 0.03) * bell(y, -0.075, 0.03)
+        cheeks = cheeks + maturity * (0.006 * bell(x, 0, 0.036) * bell(y, -0.132, 0.022) - hollows)
     return np.asarray(shape + (sockets - cheeks) * ramp(0, 0.05, z))
 
 
@@ -56,6 +60,12 @@ def above_hairline(hairline: str, points: Floats) -> Floats:
     x, y, z = np.moveaxis(points - CRANIUM, -1, 0)
     edge = hairline_elevation(hairline, np.arctan2(x, z))
     return np.asarray((np.arctan2(y, np.hypot(x, z)) - edge) * 0.13)
+
+
+def into_hair(style: HairStyle, points: Floats, hairline: str | None = None) -> Floats:
+    """Roughly metres from the nearest bare skin. `hairline` takes the place of the style's own."""
+    depth = above_hairline(hairline or style.hairline, points)
+    return np.minimum(depth, -above_hairline(style.bald_line, points)) if style.bald_line else depth
 
 
 def hairline_elevation(hairline: str, azimuth: Floats) -> Floats:
@@ -72,7 +82,7 @@ def make_head(fitting: Fitting) -> Surface:
     jaw = ramp(-0.055, -0.115, y) * ramp(-0.03, 0.05, z) * mix(1.0, 0.6, ramp(0.03, 0.1, np.abs(x)))
     # In place of a grain, the face carries its depth into the beard and the scalp.
     style = hair_styles().styles[fitting.look.hair]
-    scalp = above_hairline(style.stubble_line or style.hairline, points)
+    scalp = into_hair(style, points, style.stubble_line)
     weave = np.column_stack([_into_beard(fitting, points), scalp, 0 * x, 0 * x])
     return head.facing(slope(field, points, 0.003 / fitting.fineness)).having(
         colour=fitting.colour("skin"),
@@ -93,8 +103,9 @@ def make_ears(fitting: Fitting) -> Surface:
 
 def _whole_head(fitting: Fitting, points: Floats) -> Floats:
     nose = features().noses[fitting.look.nose]
-    tip = np.array([0, -0.042, nose.reach - nose.tip])
-    shape = capsule(points, (0, -0.006, nose.bridge - 0.008), tip - (0, 0, 0.004), 0.008, nose.tip)
+    grown = _NOSE_GROWTH * fitting.age.maturity
+    tip = np.array([0, -0.042, nose.reach - nose.tip + grown])
+    shape = capsule(points, (0, -0.006 + 4 * grown, nose.bridge - 0.008 + grown), tip - (0, 0, 0.004), 0.008, nose.tip)
     shape = blend(shape, ellipsoid(points, tip, np.multiply(nose.tip, (1.15, 0.95, 1))), 0.01)
     shape = blend(shape, length(folded(points) - (nose.wings, -0.046, 0.121)) - 0.008, 0.012)
     beard = features().facial_hair[fitting.look.facial_hair].thickness
@@ -104,7 +115,7 @@ def _whole_head(fitting: Fitting, points: Floats) -> Floats:
 
 
 def _into_beard(fitting: Fitting, points: Floats) -> Floats:
-    line = features().facial_hair[fitting.look.facial_hair].line
+    beard = features().facial_hair[fitting.look.facial_hair]
     x, y, z = np.moveaxis(points, -1, 0)
-    below = profile(line, np.degrees(np.arctan2(np.abs(x), z)))[..., 0] - y
-    return np.asarray(np.minimum(below, z - 0.004))
+    below = profile(beard.line, np.degrees(np.arctan2(np.abs(x), z)))[..., 0] - y
+    return np.asarray(np.minimum(np.minimum(below, y - beard.lowest), z - 0.004))

@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from greenroom.base.arrays import Floats
-from greenroom.bodies.people.bottoms import SKIRT_DEPTH_FLARE, SKIRT_SQUARENESS
+from greenroom.bodies.people.bottoms import SKIRT_SQUARENESS, skirt_weights
 from greenroom.bodies.people.curves import direction_at, mix, profile, ramp, squircle, turn, vectors
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.surfaces import HAIR_CHAINS, SKIRT_CHAINS
 from greenroom.bodies.people.weights import body_weights, hair_weights, rigid
 from greenroom.content.appearance.springs import CARRIERS, NO_JOINT, BodyPoint, SpringJoint, Springs
-from greenroom.content.appearance.wardrobe import Swing, clothes, hair_styles
+from greenroom.content.appearance.wardrobe import Swing, hair_styles
 from greenroom.motion.body.physique import HEAD_RADII
 from greenroom.motion.body.quaternions import dot, length, unit
 from greenroom.motion.body.rig import SIDES
@@ -110,13 +110,13 @@ def _chains(fitting: Fitting) -> list[_Chain]:
             else:
                 placed = path * body.head_size + body.head_centre
                 chains.append(_Chain(HAIR_CHAINS, placed, hair_weights(path), style.swing, is_cloth=False))
-    if (bottom := clothes().bottoms[fitting.look.bottom]).skirt:
+    if (bottom := fitting.bottom).skirt:
         is_long = bottom.hem < _LONG_SKIRT
         heights, panels = np.array([_SKIRT_TOP, *[_KNEE] * is_long, bottom.hem]), _LONG_PANELS if is_long else _PANELS
         flare, (width, depth) = profile(bottom.radii, heights)[:, 0], fitting.section(heights)
         sine, cosine = squircle(turn(panels) + np.pi / panels, SKIRT_SQUARENESS)
-        paths = vectors(np.outer(sine, width + flare), heights, np.outer(cosine, depth + SKIRT_DEPTH_FLARE * flare))
-        weights = body_weights(paths.reshape(-1, 3), skirt=True).reshape(panels, len(heights), -1)
+        paths = vectors(np.outer(sine, width + flare), heights, np.outer(cosine, depth + bottom.depth_flare * flare))
+        weights = skirt_weights(bottom, paths.reshape(-1, 3)).reshape(panels, len(heights), -1)
         # Seated, the back of a short hem lies in the crook of the knee, and a radius would push it through the chair.
         back = bottom.swing if is_long else bottom.swing.model_copy(update={"radius": 0})
         for path, own in zip(paths, weights, strict=True):

@@ -8,7 +8,7 @@ from greenroom.bodies.people.fields import Field, cast, slope
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.surfaces import MATTE, RIBBED, SKIN, Surface, loft, paired, sweep
 from greenroom.bodies.people.weights import body_weights, rigid
-from greenroom.content.appearance.wardrobe import Band, Collar, Top
+from greenroom.content.appearance.wardrobe import Band, Collar, Dyed, Top
 from greenroom.motion.body.quaternions import X, Y, unit
 
 _CENTRE = np.array([0, 1.219, -0.008])
@@ -24,6 +24,8 @@ def neck_parts(fitting: Fitting, top: Top, torso: Field) -> list[Surface]:
     parts = [_neck(fitting, edge, angles), _band(fitting, top.neck_band, edge, angles)]
     if top.collar:
         parts.append(_collar(fitting, top, top.collar, torso))
+    if top.ruff:
+        parts.append(_ruff(fitting, top.ruff))
     parts = [part.having(weights=body_weights(part.points)) for part in parts]
     return [*parts, _hood(fitting)] if top.hood else parts
 
@@ -70,7 +72,9 @@ def _collar(fitting: Fitting, top: Top, collar: Collar, torso: Field) -> Surface
     outward = vectors(np.sin(angles), 0, np.cos(angles))
     fold = mix(edge, _round_neck(fitting, angles, edge[:, 1]), 0.4) + 0.004 * outward
     fold[:, 1] += mix(0.024, 0.012, front)
-    drop = mix(0.008, collar.length, ramp(1.7, 0.0, angles)) * (1 - collar.rounding * ramp(0.3, 0.0, angles))
+    drop = mix(collar.fall, collar.length, ramp(collar.reach, 0.0, angles)) * (
+        1 - collar.rounding * ramp(0.3, 0.0, angles)
+    )
     splay = collar.spread * (1 - angles / np.pi) ** 2 + angles
     hem = cast(torso, vectors(0, edge[:, 1] - drop, _CENTRE[2]), vectors(np.sin(splay), 0, np.cos(splay)))
     up = unit(slope(torso, hem))
@@ -80,6 +84,17 @@ def _collar(fitting: Fitting, top: Top, collar: Collar, torso: Field) -> Surface
     closed = rings[:1] - 0.005 * up[0] * np.array([0, 1, 1, 1, 0, 0])[:, None] - 0.002 * X
     flap = loft(np.concatenate([closed, rings])).having(colour=fitting.dye(collar), finish=MATTE, shading=0.6)
     return paired(flap)
+
+
+def _ruff(fitting: Fitting, ruff: Dyed) -> Surface:
+    """A fluted ring that slopes down to the front, under the chin."""
+    angles = turn(fitting.around(64))
+    flute = np.where(np.arange(len(angles)) % 2, 1, -1)
+    out, rise = np.array([(0.0, -0.008), (0.044, -0.01), (0.05, 0.0), (0.044, 0.01), (0.0, 0.014)]).T[..., None]
+    heights = 1.232 + rise + 0.1 * out * flute - (0.012 + 0.3 * out) * np.cos(angles)
+    radius = 0.046 * fitting.body.limbs + out
+    part = loft(vectors(radius * np.sin(angles), heights, _CENTRE[2] + 1.1 * radius * np.cos(angles)))
+    return part.having(colour=fitting.dye(ruff), shading=0.5).toned(np.tile(0.86 + 0.14 * flute, len(out)))
 
 
 def _hood(fitting: Fitting) -> Surface:

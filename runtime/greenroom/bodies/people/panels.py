@@ -28,7 +28,7 @@ def make_panels(fitting: Fitting, garment: Surface, panels: Iterable[Panel], str
             if len(piece.triangles):
                 finish = GLOSSY if panel.glossy else PATTERNED if panel.patterned else MATTE
                 weave = piece.layers["weave"] * (1, 1, 0, 0) + (0, 0, 1, 0)
-                pieces.append(_raised(piece.having(colour=fitting.dye(panel), finish=finish, weave=weave), panel.lift))
+                pieces.append(raised(piece.having(colour=fitting.dye(panel), finish=finish, weave=weave), panel.lift))
     return pieces
 
 
@@ -57,7 +57,7 @@ def _cut_out(garment: Surface, view: str, outline: Floats) -> Surface:
     return piece
 
 
-def _raised(piece: Surface, lift: float) -> Surface:
+def raised(piece: Surface, lift: float) -> Surface:
     """With a bevelled edge that darkens toward the garment, which stands in for its shadow."""
     edges = np.stack([piece.triangles, np.roll(piece.triangles, -1, axis=1)], axis=-1).reshape(-1, 2)
     size = len(piece.points)

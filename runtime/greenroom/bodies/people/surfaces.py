@@ -78,8 +78,19 @@ def loft(rings: Floats) -> Surface:
     triangles = np.vstack([quads[:, :3], quads[:, [0, 2, 3]]])
     corners = rings.reshape(-1, 3)[triangles]
     outward = (rings - rings.mean(axis=1, keepdims=True)).reshape(-1, 3)[triangles].sum(axis=1)
-    inside_out = dot(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), outward).sum() < 0
-    return surface(rings.reshape(-1, 3), triangles[:, ::-1] if inside_out else triangles)
+    faces_in = dot(cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), outward).sum() < 0
+    return surface(rings.reshape(-1, 3), triangles[:, ::-1] if faces_in else triangles)
+
+
+def sheet(rows: Floats) -> Surface:
+    """An open grid, (rows, columns, 3). It faces one who sees its rows rise and its columns run to the right."""
+    index = np.arange(rows[..., 0].size).reshape(rows.shape[:2])
+    quads = np.stack([index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]], axis=-1).reshape(-1, 4)
+    return surface(rows.reshape(-1, 3), np.vstack([quads[:, :3], quads[:, [0, 2, 3]]]))
+
+
+def inside_out(part: Surface) -> Surface:
+    return Surface(part.points, -part.normals, part.triangles[:, ::-1], part.layers)
 
 
 def sweep(path: Floats, up: Floats, width: Floats | float, height: Floats | float, section: Floats) -> Surface:

@@ -6,16 +6,18 @@ import numpy as np
 
 from greenroom.base.arrays import Floats
 from greenroom.bodies.people.curves import bell, mix, profile, ramp, turn, vectors
-from greenroom.bodies.people.fields import Field, blend, capsule, folded, polygonise
+from greenroom.bodies.people.drapes import make_drape
+from greenroom.bodies.people.fields import Field, blend, capsule, ellipsoid, folded, polygonise
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.necklines import above_neckline, neck_parts
 from greenroom.bodies.people.panels import make_panels
 from greenroom.bodies.people.surfaces import MATTE, PATTERNED, RIBBED, Surface, clip, join, loft, paired
 from greenroom.bodies.people.weights import arm_weights, body_weights
-from greenroom.content.appearance.wardrobe import Band, Top
+from greenroom.content.appearance.wardrobe import Band, Overwear, Top
 from greenroom.motion.body.physique import UPPER_ARM
 
 _STEP = 0.016
+_COAT_LIFT, _APRON_LIFT = 0.002, 0.012
 _GRAIN_RADIUS = 0.115  # Turns an angle round the torso into metres of cloth.
 _SLEEVE = ((0.0, 0.0395), (0.07, 0.044), (0.16, 0.0415), (0.235, 0.039), (0.30, 0.040), (0.40, 0.035), (0.5, 0.033))
 # A band's cross-section from its upper edge: the share of its height, and how far it stands out.
@@ -31,7 +33,7 @@ def top_field(fitting: Fitting, top: Top) -> Field:
     return field
 
 
-def make_top(fitting: Fitting, top: Top) -> list[Surface]:
+def make_top(fitting: Fitting, top: Top, overwear: Overwear | None) -> list[Surface]:
     field = top_field(fitting, top)
     waist, cuff = top.hem + 0.9 * top.hem_band.height, top.sleeve - 0.9 * top.cuff.height
     step = _STEP / fitting.fineness**1.5
@@ -48,7 +50,7 @@ def make_top(fitting: Fitting, top: Top) -> list[Surface]:
     folds = top.folds * bell(y, waist + 0.03, 0.07) * ramp(0.0, 0.12, x)
     weave = np.column_stack([np.arctan2(np.abs(x), z) * _GRAIN_RADIUS, y, torso.layers["weave"][:, 2], folds])
     torso = paired(torso.having(colour=fitting.colour("top"), finish=PATTERNED, weave=weave))
-    torso = join([torso, _hem(fitting, top)])
+    torso = torso if top.drape else join([torso, _hem(fitting, top)])
 
     sleeve = clip(cloth, -seam)
     sleeve = clip(sleeve, fitting.along_arm(sleeve.points)[:, 0] - cuff)
@@ -57,12 +59,18 @@ def make_top(fitting: Fitting, top: Top) -> list[Surface]:
     weave = np.column_stack([np.arctan2(np.abs(forward), up) * 0.042, along, sleeve.layers["weave"][:, 2], folds])
     finish = PATTERNED if top.sleeve_colour == "top" else MATTE
     sleeve = sleeve.having(colour=fitting.colour(top.sleeve_colour), finish=finish, weave=weave)
-    return [
+    parts = [
         torso,
         paired(join([sleeve, _cuff(fitting, top)])),
         *make_panels(fitting, torso, top.panels, fitting.girth),
         *neck_parts(fitting, top, partial(_torso, fitting, top)),
+        *(make_drape(fitting, top.drape, _COAT_LIFT) if top.drape else []),
     ]
+    if overwear:
+        under = join([torso, paired(sleeve)]) if overwear.over_sleeves else torso
+        parts += make_panels(fitting, under, overwear.panels, fitting.girth)
+        parts += make_drape(fitting, overwear.drape, _APRON_LIFT) if overwear.drape else []
+    return parts
 
 
 def _torso(fitting: Fitting, top: Top, points: Floats) -> Floats:
@@ -70,6 +78,8 @@ def _torso(fitting: Fitting, top: Top, points: Floats) -> Floats:
     width, depth = fitting.section(y)
     gather = top.hem_band.gather * ramp(top.hem + top.hem_band.height + 0.03, top.hem + top.hem_band.height - 0.01, y)
     trunk = (np.hypot(x / width, z / depth) - 1) * depth + gather + 0.5 * np.maximum(y - 1.22, 0)
+    if top.bust and fitting.is_shaped:
+        trunk = trunk - top.bust * bell(y, 1.055, 0.055) * ramp(0.13, 0.05, np.abs(x)) * ramp(0, 0.06, z)
     shoulder = fitting.joint("leftUpperArm")
     yoke = capsule(folded(points), (0.03, 1.188, -0.012), shoulder - (0.012, 0, 0), 0.04, 0.037 * fitting.body.limbs)
     return blend(trunk, yoke, 0.03)
@@ -82,9 +92,14 @@ def _sleeve_radius(fitting: Fitting, top: Top, along: Floats) -> Floats:
 
 
 def _sleeve(fitting: Fitting, top: Top, points: Floats) -> Floats:
-    along, up, forward = np.moveaxis(fitting.along_arm(points), -1, 0)
+    on_arm = fitting.along_arm(points)
+    along, up, forward = np.moveaxis(on_arm, -1, 0)
     beyond = along - np.clip(along, 0, top.sleeve + 0.02)
-    return np.asarray(np.sqrt(beyond**2 + up**2 + forward**2) - _sleeve_radius(fitting, top, along))
+    sleeve = np.asarray(np.sqrt(beyond**2 + up**2 + forward**2) - _sleeve_radius(fitting, top, along))
+    if not top.puff:
+        return sleeve
+    radius = top.puff * fitting.body.limbs
+    return blend(sleeve, ellipsoid(on_arm, (0.03, 0.014, 0), (0.075, radius, radius)), 0.014)
 
 
 def _past_armhole(fitting: Fitting, points: Floats) -> Floats:

@@ -35,8 +35,8 @@ def arm_weights(along: Floats) -> Floats:
     return chain(along, "leftUpperArm", links)
 
 
-def body_weights(points: Floats, skirt: bool = False) -> Floats:
-    """For all but the arms. Cloth that hangs between the legs follows both of them."""
+def body_weights(points: Floats, skirt: float = 0) -> Floats:
+    """For all but the arms. Cloth that hangs within `skirt` of the middle follows both legs, and neither foot."""
     x, y, z = points.T
     spine = [("spine", 0.83, 0.95), ("chest", 0.94, 1.06), ("upperChest", 1.04, 1.14)]
     weights = chain(y, "hips", spine)
@@ -47,11 +47,12 @@ def body_weights(points: Floats, skirt: bool = False) -> Floats:
     weights = mix(weights, chain(y, "neck", [("head", 1.25, 1.32)]), ramp(1.205, 1.26, y + 0.2 * z)[:, None])
 
     knee = 0.055 if skirt else 0.04
+    links = [("LowerLeg", 0.43 + knee, 0.43 - knee), *([] if skirt else [("Foot", 0.125, 0.06)])]
     left, right = (
-        chain(y, f"{side}UpperLeg", [(f"{side}LowerLeg", 0.43 + knee, 0.43 - knee), (f"{side}Foot", 0.125, 0.06)])
+        chain(y, f"{side}UpperLeg", [(side + bone, start, end) for bone, start, end in links])
         for side in ("left", "right")
     )
-    shared = 0.09 if skirt else mix(0.001, 0.07, ramp(0.58, 0.72, y))
+    shared = skirt or mix(0.001, 0.07, ramp(0.58, 0.72, y))
     legs = mix(right, left, ramp(-shared, shared, x)[:, None])
     # The seat stays with the hips further down than the lap does.
     return mix(weights, legs, ramp(0.80, 0.68, y - 0.12 * z)[:, None])

@@ -7,7 +7,6 @@
 #else
 uniform vec4 hair_paint;  // the hair's colour, and how much of it shows on a shaved scalp
 #endif
-uniform vec4 face_marks;  // freckles, wrinkles, the half width of the nose
 in vec3 world_position;
 in vec3 world_normal;
 in vec4 albedo;
@@ -28,7 +27,7 @@ float lines(vec2 side, Mouth mouth, float pixel) {
     float width = 0.0022 + pixel;
     float depth = FURROW * crease(side, vec2(0.0065, 0.018 + 0.012 * BROW_INNER + 0.008), vec2(0.0105, 0.054 + 0.012 * BROW_INNER), 0.0015, width);
     vec2 cheek = vec2(mouth.half_width + 0.014, -0.086 + 0.008 * SMILE);
-    float lifted = max(max(0.3 * SMILE, SNEER), 0.5 * age);
+    float lifted = max(max(0.3 * SMILE, SNEER), max(0.5 * age, 0.22 * face_marks.w));
     depth += 0.75 * lifted * crease(side, vec2(face_marks.z + 0.009, -0.040), cheek, 0.004, 1.6 * width);
     vec2 nose = vec2(side.x, abs(side.y + 0.010 - 0.35 * side.x));
     depth += 0.8 * SNEER * crease(nose, vec2(-0.006, 0.004), vec2(0.018, 0.004), 0.0, width);
@@ -38,6 +37,10 @@ float lines(vec2 side, Mouth mouth, float pixel) {
     vec2 temple = vec2(side.x, abs(side.y + 0.010));
     depth += 0.7 * age * crease(temple, vec2(0.085, 0.002), vec2(0.102, 0.008), 0.0, width);
     depth += 0.5 * age * crease(side, vec2(0.032, -0.026), vec2(0.078, -0.030), -0.007, width);
+    // Only the old have lines from the mouth to the jaw, and a third across the forehead.
+    float old = max(age - 1.0, 0.0);
+    depth += 0.6 * old * crease(side, cheek + vec2(-0.008, 0.0), vec2(0.036, -0.126), 0.003, 1.4 * width);
+    depth += 0.5 * old * crease(vec2(side.x, side.y + 3.0 * side.x * side.x), vec2(-0.036, 0.063), vec2(0.036, 0.063), 0.0, width);
     return min(depth, 1.0);
 }
 
@@ -49,7 +52,7 @@ vec3 paint_skin(vec3 skin, vec2 place, Mouth mouth, float pixel) {
     vec3 rose = skin * vec3(1.05, 0.5, 0.52) + vec3(0.10, 0.014, 0.025) * flush;
     float cheeks = glow(side - vec2(0.068, -0.05), vec2(0.028, 0.019) * (1.0 + 0.2 * flush));
     float nose = glow(side - vec2(0.0, -0.04), vec2(0.016, 0.014));
-    vec3 colour = mix(skin, rose, min(cheeks * (0.34 * (1.0 - pallor) + 0.8 * flush) + nose * 0.3 * (1.0 - 0.4 * flush), 1.0));
+    vec3 colour = mix(skin, rose, min(cheeks * (0.34 * (1.0 - 0.45 * face_marks.w) * (1.0 - pallor) + 0.8 * flush) + nose * 0.3 * (1.0 - 0.4 * flush), 1.0));
     colour = mix(colour, dot(skin, vec3(0.4, 0.5, 0.1)) * vec3(1.05, 1.0, 1.05), 0.25 * pallor * glow(side, vec2(0.09)));
     colour *= 1.0 - vec3(0.36, 0.5, 0.52) * glow(side - vec2(0.8 * face_marks.z, -0.0535), vec2(0.0042, 0.0022));
     colour *= 1.0 - vec3(0.16, 0.24, 0.25) * glow(side - vec2(0.0, -0.056), vec2(face_marks.z + 0.002, 0.0045));

@@ -3,6 +3,7 @@
 #include "mouth.glsl"
 uniform vec4 eye_shape;  // half width, height against it, slant, how pointed the corners are
 uniform vec4 eye_paint;  // the iris's colour, and whether the lashes are long
+uniform vec4 face_marks;  // freckles, wrinkles, the half width of the nose, maturity
 
 const vec2 EYE = vec2(0.054, -0.006);
 const vec3 INK = vec3(0.012, 0.007, 0.007);
@@ -47,6 +48,11 @@ vec3 eyeball(vec2 place, float below_lid, float pixel) {
 }
 
 vec3 paint_eye(vec3 colour, vec2 place, float pixel, inout float unlit) {
+    // An older face has smaller eyes, a little closer together.
+    float size = 1.0 - 0.17 * face_marks.w;
+    vec2 middle = vec2(sign(place.x) * EYE.x, EYE.y);
+    place = middle + (place - middle + vec2(sign(place.x) * 0.003 * face_marks.w, 0.0)) / size;
+    pixel /= size;
     vec2 eye = (vec2(abs(place.x), place.y) - EYE) / eye_shape.x;
     vec2 edge = lids(eye.x);
     float within = ramp(1.05, 0.75, abs(eye.x));
@@ -84,6 +90,7 @@ vec3 paint_eye(vec3 colour, vec2 place, float pixel, inout float unlit) {
 
 vec3 paint_brow(vec3 colour, vec3 hair, vec2 place, float pixel) {
     float side = sign(place.x);
+    place += vec2(0.003 * side, 0.007) * face_marks.w;
     float start = 0.025 - 0.007 * FURROW;
     float span = 0.087 - start;
     float along = clamp((abs(place.x) - start) / span, 0.0, 1.0);

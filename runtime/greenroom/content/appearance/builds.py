@@ -8,10 +8,14 @@ from greenroom.base.toml_files import load_toml
 
 
 class Age(Schema):
-    """The usual height of one age in metres, and the size of its head against a teenager's."""
+    """The usual height of one age in metres, and how its body and face differ from a teenager's."""
 
     height: float
-    head: float
+    head: float  # a factor on its size
+    plumpness: float = 1  # a factor on the torso's depth and the limbs' girth
+    maturity: float = 0  # At 1, the eyes are smaller, the nose is longer and the cheeks are leaner and paler.
+    lines: float = 0  # how deep the face's lines are, where a look's `wrinkles` gives 1
+    stoop: float = 0  # degrees
 
 
 class Build(Schema):

@@ -3,12 +3,16 @@
 from functools import cache
 from typing import Literal
 
+from pydantic import Field
+
 from greenroom.base.paths import CHARACTERS
 from greenroom.base.schema import Colour, Format, Schema
 from greenroom.base.toml_files import load_toml
 
 WARDROBE = CHARACTERS / "wardrobe"
 PATTERNS = ("plain", "stripes", "check", "dots", "band")
+_FLOOR_LENGTH = 0.1
+_CLOTHES_FILES = ("clothes.toml", "work_clothes.toml", "period_clothes.toml")
 
 Pair = tuple[float, float]
 Triple = tuple[float, float, float]
@@ -51,13 +55,26 @@ class Nose(Schema):
     wings: float  # from the middle
 
 
+class Tail(Schema):
+    """A tube along a path, which makes a ponytail, a braid, a hair tie or a waxed moustache."""
+
+    path: tuple[Quad, ...]  # place and radius
+    strands: int = 1
+    turns: float = 0
+    rings: int = 7
+    mirror: bool = False
+    up: Triple = (1, 0, 0)  # any direction that the path never takes
+
+
 class FacialHair(Schema):
     """A style of beard or moustache."""
 
     line: tuple[Pair, ...] = ((0, -0.3), (180, -0.3))  # azimuth, and the height below which a beard grows
+    lowest: float = -1  # the height at which whiskers end
     thickness: float = 0
     density: float = 0
     moustache: float = 0  # its height
+    tails: tuple[Tail, ...] = ()  # what stands clear of the face
 
 
 class Glasses(Schema):
@@ -95,16 +112,6 @@ class Locks(Schema):
     mirror: bool = False
 
 
-class Tail(Schema):
-    """A tube along a path, which makes a ponytail, a braid or a hair tie."""
-
-    path: tuple[Quad, ...]  # place and radius
-    strands: int = 1
-    turns: float = 0
-    rings: int = 7
-    mirror: bool = False
-
-
 class Curls(Schema):
     """Round curls of hair, spread over the scalp or over a ball."""
 
@@ -136,6 +143,7 @@ class HairStyle(Schema):
     """One hair style or head covering: a cap over the scalp, and the locks, tails and curls on it."""
 
     hairline: str = "natural"
+    bald_line: str | None = None  # a second hairline, above which nothing grows
     cap: float = 0  # thickness
     crown: float = 0  # how much thicker the cap is on top
     stubble_line: str | None = None  # where the hair would reach if the sides were not shaved
@@ -198,6 +206,16 @@ class Collar(Dyed):
     length: float
     spread: float  # radians from the middle to each point
     rounding: float = 0
+    fall: float = 0.008  # how far below the neckline it ends at the back
+    reach: float = 1.7  # radians from the middle at which it has narrowed to that
+
+
+class Drape(Dyed):
+    """Cloth that hangs from the waist part of the way round the legs: a coat's skirts or an apron."""
+
+    spans: tuple[Pair, ...]  # from the hem up: a height, and how far the cloth reaches each way from its middle
+    behind: bool = False  # whether its middle is at the back
+    panels: tuple[Panel, ...] = ()
 
 
 class Top(Schema):
@@ -213,6 +231,20 @@ class Top(Schema):
     folds: float = 1
     collar: Collar | None = None
     hood: bool = False
+    ruff: Dyed | None = None
+    waist: float = 0  # the share by which it is drawn in
+    bust: float = 0  # how far it stands out
+    puff: float = 0  # the radius of the sleeve's head, if that is gathered
+    drape: Drape | None = None
+    panels: tuple[Panel, ...] = ()
+
+
+class Overwear(Schema):
+    """A garment that is worn over any top, such as an apron. Its panels are cut from that top."""
+
+    usual_colour: str
+    over_sleeves: bool = False
+    drape: Drape | None = None
     panels: tuple[Panel, ...] = ()
 
 
@@ -224,11 +256,18 @@ class Bottom(Schema):
     cuff: Band
     skirt: bool = False
     swing: Swing = Swing()  # a skirt's
+    depth_flare: float = 0.3  # A skirt flares by this share as much to the front and back as to the sides.
+    shared: float = 0.09  # how far from its middle a skirt follows both legs
     pleats: float = 0  # their depth
     creased: bool = False
     fade: float = 0
     folds: float = 1
     panels: tuple[Panel, ...] = ()
+
+    @property
+    def is_floor_length(self) -> bool:
+        """Whether it is a skirt that hides the legs."""
+        return self.skirt and self.hem < _FLOOR_LENGTH
 
 
 class Shoe(Schema):
@@ -241,15 +280,42 @@ class Shoe(Schema):
     panels: tuple[Panel, ...] = ()
 
 
-class Clothes(Schema):
-    """The file clothes.toml: every top, bottom and shoe, by name."""
+class HatPart(Dyed):
+    """A crown, band or brim: an outline that is turned about the hat's axis."""
+
+    colour: str = "hat"
+    outline: tuple[Triple, ...]  # radius, height and how far forward its centre is; from below and inside, outward
+    curl: float = 0  # how far the sides rise, for each metre that they stand out from the head
+    flutes: int = 0  # waves round it
+    fluting: Pair = (0, 0)  # how far they move its last ring outward and upward
+    glossy: bool = False
+
+
+class Hat(Schema):
+    """A hat. Its parts are measured from the middle of its opening."""
+
+    usual_colour: str
+    seat: Pair  # how far above the head's centre that is, and how far forward
+    tilt: float = 0  # backward
+    opening: float = 0  # the radius that hair is gathered into; with none, the hat is perched on the hair
+    parts: tuple[HatPart, ...]
+
+
+class Hats(Schema):
+    """The file hats.toml: every hat, by name."""
 
     format: Format = 1
-    tops: dict[str, Top]
-    bottoms: dict[str, Bottom]
-    shoes: dict[str, Shoe]
-    overwear: dict[str, Dyed]
-    hats: dict[str, Dyed]
+    hats: dict[str, Hat]
+
+
+class Clothes(Schema):
+    """The files of clothes, each of which may hold any of these, by name."""
+
+    format: Format = 1
+    tops: dict[str, Top] = Field(default_factory=dict)
+    bottoms: dict[str, Bottom] = Field(default_factory=dict)
+    shoes: dict[str, Shoe] = Field(default_factory=dict)
+    overwear: dict[str, Overwear] = Field(default_factory=dict)
 
 
 @cache
@@ -269,7 +335,15 @@ def hair_styles() -> HairStyles:
 
 @cache
 def clothes() -> Clothes:
-    return load_toml(WARDROBE / "clothes.toml", Clothes)
+    files = [load_toml(WARDROBE / name, Clothes) for name in _CLOTHES_FILES]
+    kinds = Clothes.model_fields.keys() - {"format"}
+    merged = {kind: {name: each for file in files for name, each in getattr(file, kind).items()} for kind in kinds}
+    return files[0].model_copy(update=merged)
+
+
+@cache
+def hats() -> dict[str, Hat]:
+    return load_toml(WARDROBE / "hats.toml", Hats).hats
 
 
 def choices() -> dict[str, tuple[str, ...]]:
@@ -288,5 +362,5 @@ def choices() -> dict[str, tuple[str, ...]]:
         "bottom": tuple(clothes().bottoms),
         "shoes": tuple(clothes().shoes),
         "overwear": ("none", *clothes().overwear),
-        "hat": ("none", *clothes().hats),
+        "hat": ("none", *hats()),
     }

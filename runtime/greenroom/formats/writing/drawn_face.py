@@ -4,7 +4,7 @@ The outlines follow face_eyes.glsl and mouth.glsl. Places are metres from the ce
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -34,8 +34,19 @@ def bands(faces: Floats, look: dict[str, Floats], skin: Floats) -> list[Band]:
     """`look` is from `look_uniforms`."""
     face = dict(zip(FACE_CHANNELS, faces.T[..., None], strict=True))
     brows = np.minimum(look["hair_paint"][:3] * 0.55, skin * 0.2)
-    sides = (each for side in (1, -1) for each in (*_eye(face, look, side), _brow(face, look, side, brows)))
+    sides = (each for side in (1, -1) for each in _aged(face, look, side, brows))
     return [*sides, *_mouth(face, look, skin)]
+
+
+def _aged(face: Channels, look: dict[str, Floats], side: int, brows: Floats) -> Iterator[Band]:
+    """One eye and its brow. An older face has smaller eyes and lower brows, a little closer together."""
+    maturity = look["face_marks"][3]
+    size, inward, lower = 1 - 0.17 * maturity, 0.003 * side * maturity, 0.007 * maturity
+    for band in _eye(face, look, side):
+        bottom, top = (_EYE_Y + (each - _EYE_Y) * size for each in (band.bottom, band.top))
+        yield replace(band, x=side * _EYE_X + (band.x - side * _EYE_X) * size - inward, bottom=bottom, top=top)
+    brow = _brow(face, look, side, brows)
+    yield replace(brow, x=brow.x - inward, bottom=brow.bottom - lower, top=brow.top - lower)
 
 
 def _lids(face: Channels, shape: Floats, x: Floats) -> tuple[Floats, Floats]:

@@ -66,9 +66,10 @@ def physique(age: str, build: str, height: float | None = None) -> Physique:
         if name.startswith("left"):
             rest[JOINT[name.replace("left", "right")]] = np.multiply(position, (-1, 1, 1))
     belly = 1 + (shape.belly - 1) * _TORSO[:, 3]
-    torso = np.stack([_TORSO[:, 0], _TORSO[:, 1] * shape.girth * belly**0.5, _TORSO[:, 2] * shape.girth * belly], 1)
+    width, depth = _TORSO[:, 1] * shape.girth * belly**0.5, _TORSO[:, 2] * shape.girth * belly * grown.plumpness
+    torso = np.stack([_TORSO[:, 0], width, depth], 1)
     scale = (height or grown.height) / float(centre[1] + _SKULL_TOP_ABOVE_CENTRE * grown.head)
-    return Physique(scale, rest, fingertips, centre, grown.head, torso, shape.limbs)
+    return Physique(scale, rest, fingertips, centre, grown.head, torso, shape.limbs * grown.plumpness)
 
 
 def _left_and_centre_joints(shape: Build, head_centre: Floats, head: float) -> tuple[dict[str, Floats], Floats]:

@@ -1,5 +1,6 @@
 """The numbers that describe a way of walking, and what each emotion and mood adds to them."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -10,6 +11,9 @@ from greenroom.base.schema import Flag, Format, Number, Schema, Unit
 from greenroom.base.toml_files import load_toml
 from greenroom.content.animation.clips import Clip, Key
 from greenroom.content.animation.hands import Hand
+from greenroom.content.appearance.avatars import ImportedLook
+from greenroom.content.appearance.looks import Look
+from greenroom.content.appearance.wardrobe import clothes
 from greenroom.content.psychology.moods import OCTANTS
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.motion.maths.ramps import DEGREE
@@ -72,6 +76,8 @@ class _GaitsFile(Schema):
     format: Format = 1
     emotions: dict[str, _Style]
     moods: dict[str, _Style]
+    ages: dict[str, _Style]
+    floor_length_skirt: _Style
 
 
 def emotion_styles(vocabulary: Vocabulary) -> Floats:
@@ -84,6 +90,16 @@ def emotion_styles(vocabulary: Vocabulary) -> Floats:
 def mood_styles() -> Floats:
     """(octants, STYLE_CHANNELS)."""
     return np.array([_row(_gaits().moods[name]) for name in OCTANTS])
+
+
+def own_styles(looks: Sequence[Look]) -> Floats:
+    """(looks, STYLE_CHANNELS), from each one's age and clothes."""
+    gaits, styles = _gaits(), np.zeros((len(looks), STYLE_CHANNELS))
+    for style, look in zip(styles, looks, strict=True):
+        style += _row(gaits.ages.get(look.age))
+        if clothes().bottoms[look.bottom].is_floor_length and not isinstance(look, ImportedLook):
+            style += _row(gaits.floor_length_skirt)
+    return styles
 
 
 @cache

@@ -29,6 +29,7 @@ def update(
     footwork: Footwork,
     manners: Ints1,
     scale: Floats1,
+    own_styles: Floats2,
     styles: Floats2,
     intensity: Floats1,
     mood_styles: Floats2,
@@ -42,7 +43,7 @@ def update(
             before[channel] = gait[channel]
         size = look_up(intensity[who], _INTENSITIES, _SIZES)
         for channel in range(g.STYLE_CHANNELS):
-            wanted = styles[who, channel] * size
+            wanted = own_styles[who, channel] + styles[who, channel] * size
             for octant in range(len(mood_styles)):
                 wanted += mood_styles[octant, channel] * moods[who, octant, 1]
             gait[channel] = mix(gait[channel], wanted, _STYLE_RATE if pace else 1.0)

@@ -24,6 +24,7 @@ def update(
         return
     styles, scale = motion.gait_styles.take(cues.label, 0), members.scale
     arms_are_busy = cues.speaking | (composition.gesture_ends[:, ARMS] > tick * TICK) | members.is_limited
-    gait.update(steps, goals.manner, scale, styles, cues.intensity, gait_style.mood_styles(), moods, arms_are_busy)
+    own, by_mood = motion.own_gaits, gait_style.mood_styles()
+    gait.update(steps, goals.manner, scale, own, styles, cues.intensity, by_mood, moods, arms_are_busy)
     travel.update(steps, goals, scale, motion.radius, travelling, np.empty((count, WALKER_FIELDS)))
     strides.update(steps, goals.place, scale, members.half_stance, travelling, stances, tick)

@@ -25,6 +25,7 @@ from greenroom.motion.pose import (
     sampling,
     speech,
     stepping,
+    stoop,
     trunk,
     walking,
 )
@@ -56,6 +57,8 @@ def pose(
     # What is asked of each body, as channels.
     sampling.sample_plan(state, motion, through, moment, channels)
     sampling.sample_clips(state, motion, time, through, moment, channels)
+    if motion.stoops is not None:
+        stoop.add_stoop(motion.stoops, channels)
     if some(state.attentiveness.levels):
         attentiveness.show_attention(levels_at(state.attentiveness, through), moment, channels)
     if held_layers:

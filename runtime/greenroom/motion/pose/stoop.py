@@ -1,0 +1,17 @@
+"""The rounded back of old age."""
+
+from greenroom.base.arrays import Floats
+from greenroom.motion.clips import channels as c
+from greenroom.motion.pose.buffers import Channels
+
+# Shares of the stoop. The head comes forward on its neck, and lifts to look ahead.
+_WAIST, _JUT, _LIFT, _SHOULDERS = 0.15, 0.7, 0.3, 0.5
+
+
+def add_stoop(stoops: Floats, channels: Channels) -> None:
+    """`stoops` is each character's, in radians."""
+    channels.torso[:, c.WAIST + c.PITCH] += _WAIST * stoops
+    channels.torso[:, c.CHEST + c.PITCH] += stoops
+    channels.torso[:, c.SHOULDER_FORWARD] += _SHOULDERS * stoops[:, None]
+    channels.head[:, c.JUT] += _JUT * stoops
+    channels.head[:, c.PITCH] -= _LIFT * stoops
