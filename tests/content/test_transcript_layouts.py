@@ -15,10 +15,11 @@ from hypothesis import strategies as st
 
 from greenroom import GreenroomError
 from greenroom.base import limits
-from greenroom.content.protocol.scripts import read_script, stage_transcript
+from greenroom.content.protocol.scripts import read_script
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.transcripts.reading import is_transcript, read_transcript
 from greenroom.stage.checking.inspection import inspect
+from greenroom.stage.loading import read_scene_and_script
 from greenroom.stage.sources import open_source
 from outside_data import data_file
 
@@ -28,7 +29,7 @@ TALK = [("Ann Lee", "Plan B: we walk"), ("Bo", "Fine by me."), ("Ann Lee", "Good
 
 
 def said(path):
-    return [(event.character, event.text) for event in stage_transcript(path)[1] if event.type == "say"]
+    return [(event.character, event.text) for event in read_scene_and_script(path)[1] if event.type == "say"]
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greenroom import GreenroomError, Stage
-from greenroom.content.protocol.scripts import stage_transcript
+from greenroom.stage.loading import read_scene_and_script
 
 SAID = [("Zoë", "Hello, it’s me; “hi”."), ("Mr Singh", "The rule is this: be here at 10:30 :)"), ("Zoë", "Fine.")]  # noqa: RUF001
 ZOE, SINGH, FINE = (text for _, text in SAID)
@@ -13,7 +13,7 @@ ZOE, SINGH, FINE = (text for _, text in SAID)
 
 def read(tmp_path, text, name="chat.txt", encoding="utf-8"):
     (tmp_path / name).write_bytes(text.encode(encoding))
-    return stage_transcript(tmp_path / name)[1]
+    return read_scene_and_script(tmp_path / name)[1]
 
 
 def said(events):

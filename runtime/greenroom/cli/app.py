@@ -12,6 +12,7 @@ from greenroom.cli import terminal
 from greenroom.cli.commands import (
     check,
     detect,
+    draft,
     experiment,
     export,
     game_experiments,
@@ -55,6 +56,7 @@ app.command()(play.play)
 app.command()(sheet.sheet)
 app.command(epilog=_example("For example", "detect", "u r a pig, Lisa"))(detect.detect)
 app.command()(new.new)
+app.command()(draft.draft)
 app.command("list")(listing.list_built_in)
 app.command()(check.check)
 app.command()(schema.schema)

@@ -24,6 +24,7 @@ Camera = Annotated[str | None, typer.Option(metavar="NAME", help="tableau, cuts,
 Voices = Annotated[bool, typer.Option("--voices", help="Speak the lines. It needs the extra `voices`.")]
 Script = Annotated[Path | None, typer.Option(metavar="FILE", help="Timed events, in place of the scene's own.")]
 CloseGaps = Annotated[bool, typer.Option("--close-gaps", help="Say a transcript's lines one after another.")]
+Part = Annotated[str | None, typer.Option(metavar="NAME", help='One act or scene of a play, such as "act 3".')]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="In place of the scene's own.")]
 Token = Annotated[
     str | None, typer.Option(metavar="SECRET", envvar=TOKEN_VARIABLE, help="The secret that clients must send.")

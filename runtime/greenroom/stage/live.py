@@ -52,6 +52,7 @@ class LiveStage:
         seed: int | None = None,
         demo: bool = False,
         longest_step: float = 1.0,
+        part: str | None = None,
     ) -> None:
         """A scene that is given by name or path is reloaded when its files are saved.
 
@@ -62,7 +63,7 @@ class LiveStage:
         self._files: WatchedScene | None = None
         self._background_jobs: list[Callable[[], None]] = []  # Each gets a thread when the clock starts.
         if isinstance(scene, str | Path):
-            self._files = WatchedScene(scene, script, seed)
+            self._files = WatchedScene(scene, script, seed, part)
             scene = Performance.of(self._files.scene, self._files.script)
             self._background_jobs += [self._read_script_ahead, self._watch_files]
         elif isinstance(scene, Scene):

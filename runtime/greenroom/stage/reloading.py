@@ -20,14 +20,14 @@ log = logging.getLogger("greenroom")
 class WatchedScene:
     """A scene and its script, as last read without a fault."""
 
-    def __init__(self, name: str | Path, script: Path | None, seed: int | None) -> None:
+    def __init__(self, name: str | Path, script: Path | None, seed: int | None, part: str | None = None) -> None:
         self.path = scene_path(name)
         if is_recording(self.path):
             raise GreenroomError(f"{name}: is a recording; play it with `{command_line('replay', name)}`")
-        self._script_path, self._seed = script, seed
+        self._script_path, self._seed, self._part = script, seed, part
         opened: list[Path] = []
         first_stamp = stamps([self.path])
-        self.scene, self.script = read_scene_and_script(self.path, script, seed, opened)
+        self.scene, self.script = read_scene_and_script(self.path, script, seed, opened, part=part)
         self._known = stamps(opened) | first_stamp
 
     def watch(
@@ -50,7 +50,7 @@ class WatchedScene:
         watch(self._known, reload, stop)
 
     def _read(self, opened: list[Path]) -> None:
-        scene, script = read_scene_and_script(self.path, self._script_path, self._seed, opened)
+        scene, script = read_scene_and_script(self.path, self._script_path, self._seed, opened, part=self._part)
         if self.scene.cast and not (scene.cast or scene.crowd):
             raise GreenroomError(f"{self.path}: has no cast; add a table such as [cast.lisa]")
         self.scene, self.script = scene, script

@@ -36,7 +36,12 @@ class Source:
 
 
 def open_source(
-    name: str, script: Path | None = None, seed: int | None = None, varied: str | None = None, close_gaps: bool = False
+    name: str,
+    script: Path | None = None,
+    seed: int | None = None,
+    varied: str | None = None,
+    close_gaps: bool = False,
+    part: str | None = None,
 ) -> Source:
     """`varied` names a scene whose relationships and base emotions to use."""
     files: list[Path] = []
@@ -45,9 +50,11 @@ def open_source(
             raise GreenroomError(f"--script: {name} is a recording, which holds its own events; leave the script out")
         if close_gaps:
             raise GreenroomError(f"--close-gaps: {name} is a recording, whose times are fixed; leave the option out")
+        if part is not None:
+            raise GreenroomError(f"--part: {name} is a recording, which has no acts; leave the option out")
         recording = open_recording(Path(name), seed, varied)
         return Source(recording.scene, [], recording, [Path(name), *([scene_path(varied)] if varied else [])])
-    scene, events = read_scene_and_script(name, script, seed, files, close_gaps)
+    scene, events = read_scene_and_script(name, script, seed, files, close_gaps, part)
     if varied:
         files.append(scene_path(varied))
         variation = read_variation(files[-1], scene, names_in([], events, unseen=True))

@@ -25,6 +25,7 @@ def export(
     seed: options.Seed = None,
     varied: options.With = None,
     close_gaps: options.CloseGaps = False,
+    part: options.Part = None,
 ) -> None:
     """Write a scene or a recording for other programs: the cast as an animated GLB, or one character as BVH."""
     kind = output.suffix.lower()
@@ -45,7 +46,7 @@ def export(
     from greenroom.stage.output.video_plan import VideoPlan
     from greenroom.stage.sources import open_source
 
-    source = open_source(scene, script, seed, varied, close_gaps)
+    source = open_source(scene, script, seed, varied, close_gaps, part)
     options.refuse_to_overwrite(output, source.files)
     chosen = [at_field(("--character",), Roster(source.names).find, name) for name in character or ()]
     names = list(dict.fromkeys(chosen)) or source.names[: 1 if kind == ".bvh" else None]

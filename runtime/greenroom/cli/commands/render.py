@@ -38,6 +38,7 @@ def render(
     seed: options.Seed = None,
     varied: options.With = None,
     close_gaps: options.CloseGaps = False,
+    part: options.Part = None,
     camera: options.Camera = None,
     voices: options.Voices = False,
     captions: Annotated[
@@ -64,7 +65,7 @@ def render(
     from greenroom.view.text import missing_letters
 
     colouring = colouring_name(colours)
-    source = open_source(scene, script, seed, varied, close_gaps)
+    source = open_source(scene, script, seed, varied, close_gaps, part)
     options.refuse_to_overwrite(output, source.files)
     camera = options.parse_camera(camera, source.names)
     missing_letters.warn_once(shown_words(source, names=tags or overlay, lines=bubbles))

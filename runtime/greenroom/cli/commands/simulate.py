@@ -27,6 +27,7 @@ def simulate(
     record: options.Record = None,
     varied: options.With = None,
     close_gaps: options.CloseGaps = False,
+    part: options.Part = None,
 ) -> None:
     """Run a scene or a recording with no graphics, as fast as it can.
 
@@ -37,7 +38,7 @@ def simulate(
     from greenroom.stage.sources import open_source
 
     options.check_seconds("--seconds", seconds)
-    source = open_source(scene, script, seed, varied, close_gaps)
+    source = open_source(scene, script, seed, varied, close_gaps, part)
     if source.recording and seconds is None:
         seconds = source.recording.duration
     performance = source.start()

@@ -41,6 +41,7 @@ def stage(
     headless: Annotated[bool, typer.Option("--headless", help="Serve with no window.")] = False,
     script: options.Script = None,
     seed: options.Seed = None,
+    part: options.Part = None,
     record: options.Record = None,
     camera: options.Camera = None,
     voices: options.Voices = False,
@@ -75,7 +76,7 @@ def stage(
         from greenroom.stage.voices.synthesiser import SpeechSynthesiser
 
         demo = scene is None and script is None
-        live = LiveStage(_DEMO if scene is None else scene, script, seed, demo)
+        live = LiveStage(_DEMO if scene is None else scene, script, seed, demo, part=part)
         live.give_adviser(model_options.adviser(model_url, model, model_for))
         names = live.everyone()
         camera = options.parse_camera(camera, names)

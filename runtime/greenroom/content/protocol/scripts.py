@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import pairwise
 from pathlib import Path
 
 from greenroom.base import limits
@@ -13,21 +12,16 @@ from greenroom.base.errors import GreenroomError
 from greenroom.base.files import read_text
 from greenroom.base.json_lines import parse_event_line
 from greenroom.base.schema import fold
-from greenroom.base.timing import speaking_seconds
 from greenroom.content.protocol.admission import Admission
 from greenroom.content.protocol.bml_scripts import is_bml_script, scripted_blocks
-from greenroom.content.protocol.events import Event, Say, awaited_ids, characters_in, parse_event, targets_in
+from greenroom.content.protocol.events import Event, awaited_ids, parse_event
 from greenroom.content.protocol.script_sounds import ScriptSounds
 from greenroom.content.protocol.script_waits import check_waits
-from greenroom.content.psychology.relationships import built_in_kinds
-from greenroom.content.psychology.vocabulary import Vocabulary, spelling
-from greenroom.content.scenes.casting import Casting, cast_member
-from greenroom.content.scenes.places import CAMERA
+from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Roster, Scene
-from greenroom.content.scenes.sets import load_set
 from greenroom.content.transcripts import report
 from greenroom.content.transcripts.cues import LineError, Transcript
-from greenroom.content.transcripts.directions.script import directed_script
+from greenroom.content.transcripts.directions.script import DirectedScript
 from greenroom.content.transcripts.reading import (
     JSON_ENDINGS,
     PACKED_ENDINGS,
@@ -38,25 +32,19 @@ from greenroom.content.transcripts.reading import (
 
 log = logging.getLogger("greenroom")
 
-_BREATH = 0.39
 _EVENT_LINE = re.compile(r"^[^\S\n]*+(?!#|//)(\S).*", re.MULTILINE)  # neither blank nor a comment
-_TRANSCRIPT_SET = "green_room"
 
 
 def read_script(
     path: Path, scene: Scene | None = None, opened: list[Path] | None = None, close_gaps: bool = False
 ) -> list[tuple[int, Event]]:
     """Line numbers and events in order of time. An event with no `at` happens with the one above it."""
-    numbered, time, sounds = [], 0.0, ScriptSounds(path.parent, opened)
+    numbered, sounds = [], ScriptSounds(path.parent, opened)
     with _in_file(path):
         for number, message in _messages(path, scene, close_gaps):
             with _on_line(number):
-                event = parse_event(sounds.put_into(message))
-            if event.at is None:
-                event = event.model_copy(update={"at": time})
-            time = event.at or 0.0
-            numbered.append((number, event))
-    return sorted(numbered, key=lambda each: each[1].at or 0.0)
+                numbered.append((number, parse_event(sounds.put_into(message))))
+    return _in_order(numbered)
 
 
 def load_script(path: Path, scene: Scene, opened: list[Path] | None = None, close_gaps: bool = False) -> list[Event]:
@@ -64,53 +52,34 @@ def load_script(path: Path, scene: Scene, opened: list[Path] | None = None, clos
     return _admitted(path, read_script(path, scene, opened, close_gaps), scene)
 
 
-def stage_transcript(
-    path: Path, opened: list[Path] | None = None, close_gaps: bool = False
-) -> tuple[Scene, list[Event]]:
-    """A scene for a transcript that has none: whoever speaks or is spoken to, as acquaintances."""
-    numbered = read_script(path, None, opened, close_gaps)
-    roster, cast, vocabulary = Roster([]), [], Vocabulary()
-    places = [*load_set(_TRANSCRIPT_SET).places, CAMERA]
-    for number, event in numbered:
-        targets = [name for name in targets_in(event).values() if spelling(name) not in places]
-        for name in (*characters_in(event), *targets):
-            if name not in roster:
-                if len(roster) == limits.CAST:
-                    raise GreenroomError(f"{path}, line {number}: has more than the limit of {limits.CAST} speakers")
-                roster.add(name)
-                cast.append(cast_member(name, Casting(), None, vocabulary))
-    if not cast:
-        raise GreenroomError(f'{path}: nobody speaks in it; write each line as "Name: what they say"')
-    scene = Scene(
-        set=_TRANSCRIPT_SET,
-        staging="natural",
-        cast=tuple(cast),
-        kinds=built_in_kinds(),
-        default_relationship="acquaintance",
-        take_turns=_are_in_turns([event for _, event in numbered if isinstance(event, Say)]),
-    )
-    return scene, _admitted(path, numbered, scene)
+def bare_transcript(path: Path) -> Transcript:
+    """One with no scene, so that it decides who is there."""
+    with _in_file(path):
+        found = _transcript_or_text(path, None)
+    if not isinstance(found, Transcript):
+        raise GreenroomError(f"{path}: is a script of events, not a conversation; give it to a scene with --script")
+    return found
 
 
 def directed_events(
-    path: Path, transcript: Transcript, scene: Scene, close_gaps: bool = False
-) -> tuple[Scene, list[Event]]:
-    """The transcript's lines and directions as events, and the scene as they begin."""
+    path: Path, transcript: Transcript, script: DirectedScript, close_gaps: bool = False
+) -> list[Event]:
+    """The transcript's lines and directions as events."""
     with _in_file(path):
-        script, numbered = directed_script(transcript, scene, close_gaps), []
+        numbered = []
         for each in script.messages:
             with _on_line(each.line):
                 numbered.append((each.line, parse_event(each.message)))
     _warn_once(path, tuple(report.warnings(transcript, keeps_times=not close_gaps)))
-    return script.scene, _admitted(path, sorted(numbered, key=lambda each: each[1].at or 0.0), script.scene)
+    return _admitted(path, _in_order(numbered), script.scene)
 
 
-def _are_in_turns(lines: list[Say]) -> bool:
-    """If so, they should stay in turns when a voice takes longer over one. Subtitles keep their own timing."""
-    return all(
-        line.seconds is None and (line.at or 0) + speaking_seconds(line.text) + _BREATH <= (following.at or 0)
-        for line, following in pairwise(lines)
-    )
+def _in_order(numbered: list[tuple[int, Event]]) -> list[tuple[int, Event]]:
+    timed, time = [], 0.0
+    for number, event in numbered:
+        time = time if event.at is None else event.at
+        timed.append((number, event.model_copy(update={"at": time}) if event.at is None else event))
+    return sorted(timed, key=lambda each: each[1].at or 0.0)
 
 
 def describe_transcript(path: Path, scene: Scene | None) -> list[str]:

@@ -21,6 +21,8 @@ from greenroom.content.scenes.role_cards import CardTable
 from greenroom.content.scenes.roles import ROLES, load_role
 from greenroom.content.scenes.scene import Member
 
+NO_CHARACTER = "none"
+
 
 class Casting(Disposition, Sociability):
     """The keys that describe a character both in a scene file's cast table and in a join event."""
@@ -78,9 +80,10 @@ def cast_member(
     name: str, casting: Casting, file: Path | None, vocabulary: Vocabulary, folder: Path | None = None
 ) -> Member:
     """With no character file, a built-in character of the same name is used, or else a look is made from the name."""
-    if file is None and spelling(name) in built_in_names(CHARACTERS):
+    is_plain = isinstance(casting, CastTable) and casting.character == NO_CHARACTER
+    if file is None and not is_plain and spelling(name) in built_in_names(CHARACTERS):
         file = character_path(name, None)
-    look, base, from_file = look_for(name), {}, Disposition()
+    look, base, from_file = Look() if is_plain else look_for(name), {}, Disposition()
     if file is not None:
         character = load_character(file)
         with located_in(file):

@@ -26,7 +26,14 @@ from greenroom.content.psychology.relationships import (
 from greenroom.content.psychology.sociability import resolve_mask_weights
 from greenroom.content.psychology.vocabulary import Emotion, Vocabulary, spelling
 from greenroom.content.scenes.camera_names import camera_name
-from greenroom.content.scenes.casting import CastTable, cast_member, character_path, role_path, with_avatar
+from greenroom.content.scenes.casting import (
+    NO_CHARACTER,
+    CastTable,
+    cast_member,
+    character_path,
+    role_path,
+    with_avatar,
+)
 from greenroom.content.scenes.crowds import resolve_crowd
 from greenroom.content.scenes.places import CAMERA, FLOOR
 from greenroom.content.scenes.role_cards import ScenarioTable, check_card, media_path
@@ -139,7 +146,7 @@ def _cast(written: SceneFile, folder: Path, vocabulary: Vocabulary, opened: list
             raise FieldError(("cast", name), f"is the same name as {roster.find(name)!r}; names ignore case")
         roster.add(name)
         file = None
-        if table.character is not None:
+        if table.character is not None and table.character != NO_CHARACTER:
             file = at_field(("cast", name, "character"), character_path, table.character, folder)
             opened.append(file)
         if table.actor is not None:

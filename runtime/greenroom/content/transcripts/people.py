@@ -9,7 +9,7 @@ from greenroom.content.transcripts.clues import aliases
 from greenroom.content.transcripts.clues.descriptions import read_description
 from greenroom.content.transcripts.clues.identities import Label, is_voice, labels_in, same_people
 from greenroom.content.transcripts.clues.labels import is_role, read_label
-from greenroom.content.transcripts.clues.mentions import Alias, Mention, NameIndex
+from greenroom.content.transcripts.clues.mentions import ALL_LINES, Alias, Mention, NameIndex
 from greenroom.content.transcripts.clues.persons import Person, Pronoun
 from greenroom.content.transcripts.clues.talk import read_talk
 from greenroom.content.transcripts.clues.words import name_words
@@ -22,6 +22,7 @@ _CAST_LIST = re.compile(
 )
 # Evidence is taken from this much of a file, which is more than the longest plays have.
 _MOST_CUES, _MOST_DIRECTIONS, _MOST_LISTED = 5000, 5000, 100
+_NEARBY_TURNS = 15
 
 
 class People:
@@ -57,18 +58,22 @@ def is_script(transcript: Transcript) -> bool:
 def _read_people(transcript: Transcript) -> People:
     labels = labels_in(transcript.cues)
     by_label = _persons(transcript, labels)
+    for index_of_cue, cue in enumerate(transcript.cues):  # Someone may be spoken to, and say nothing.
+        if (to := cue.fields.get("to")) and fold(to) not in labels:
+            labels[fold(to)], by_label[fold(to)] = Label(to, [index_of_cue]), Person(to, (to,))
     index, everyone = NameIndex(), list(dict.fromkeys(by_label.values()))
     people = People(by_label, index)
+    nearby = {label.text: _lines_around(transcript, label) for label in labels.values()}
     for key, person in by_label.items():
-        text, last = labels[key].text, labels[key].cues[-1]
+        text = labels[key].text
         is_dropped = is_role(text) and not is_role(person.name)
-        last_line = transcript.cues[min(last + 1, len(transcript.cues) - 1)].line if is_dropped else None
-        index.add(name_words(text), Alias(person, is_role(text) or text.islower(), last_line))
+        lines = range(nearby[text].stop) if is_dropped else ALL_LINES
+        index.add(name_words(text), Alias(person, is_role(text) or text.islower(), lines))
         read_label(person, text)
     cues, directions = transcript.cues[:_MOST_CUES], transcript.directions[:_MOST_DIRECTIONS]
     listed = _list_of_characters(transcript)
     described = [*listed, *((each.line, each.text) for each in directions)]
-    aliases.add_short_names(index, everyone)
+    aliases.add_short_names(index, everyone, nearby)
     if is_script(transcript):
         aliases.add_fuller_names(index, everyone, described)
     aliases.add_names_in_use(index, described, [(cue.line, cue.text) for cue in cues])
@@ -94,6 +99,12 @@ def _persons(transcript: Transcript, labels: dict[str, Label]) -> dict[str, Pers
             kept.sameness += [clue, *dropped.sameness]
             by_label |= {fold(label): kept for label in dropped.labels}
     return by_label
+
+
+def _lines_around(transcript: Transcript, label: Label) -> range:
+    first, last = label.cues[0] - _NEARBY_TURNS, label.cues[-1] + _NEARBY_TURNS
+    start = transcript.cues[first].line if first >= 0 else 0
+    return range(start, transcript.cues[last].line if last < len(transcript.cues) else ALL_LINES.stop)
 
 
 def _list_of_characters(transcript: Transcript) -> list[tuple[int, str]]:

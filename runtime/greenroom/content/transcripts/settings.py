@@ -2,19 +2,24 @@
 
 import re
 from functools import cache
+from typing import Any
 
 from greenroom.base.toml_files import read_toml
-from greenroom.content.scenes.sets import set_names
 from greenroom.content.transcripts.clues.words import CASTING
 
 _READ_CHARACTERS = 600  # Further on, a description has turned to the furniture and the people.
 _LEAST = ("int", "ext", "room")  # These say only that it is indoors or out.
 
 
-def set_for(text: str) -> str | None:
+def set_for(text: str, is_period_piece: bool = False) -> str | None:
     """A built-in set's name, or None if no word suggests one."""
     found = set_and_word(text)
-    return found[0] if found else None
+    return None if found is None else in_the_past(found[0]) if is_period_piece else found[0]
+
+
+def in_the_past(name: str) -> str:
+    """What stands in for a modern set in a period piece."""
+    return str(_file()["sets"].get(name, {}).get("past", name))
 
 
 def set_and_word(text: str) -> tuple[str, str] | None:
@@ -30,8 +35,13 @@ def set_and_word(text: str) -> tuple[str, str] | None:
 
 
 @cache
+def _file() -> dict[str, Any]:
+    return read_toml(CASTING / "settings.toml")
+
+
+@cache
 def _tiers() -> list[tuple[re.Pattern[str], dict[str, str]]]:
-    tables = {name: each for name, each in read_toml(CASTING / "settings.toml")["sets"].items() if name in set_names()}
+    tables = _file()["sets"]
     strong, weak = ({word: name for name in tables for word in tables[name].get(key, ())} for key in ("words", "weak"))
     least = {word: weak.pop(word) for word in _LEAST}
     return [

@@ -1,12 +1,14 @@
 """What `check` says of the kinds of file that can be judged alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from greenroom.base.command_lines import command_line
 from greenroom.base.errors import GreenroomError
-from greenroom.content.protocol.events import Join
+from greenroom.content.protocol.events import Event, Join
 from greenroom.content.protocol.happenings import TypoWarnings
+from greenroom.content.scenes.scene import Scene
 from greenroom.simulation.explaining import relationship_review
 from greenroom.simulation.model import compile_scene
 from greenroom.stage.bml.review import block_warnings
@@ -30,8 +32,20 @@ class Finding:
 
 
 def of_scene(path: Path) -> Finding:
-    scene, script = read_scene_and_script(path)
-    summary = f"ok, a scene with {counted(scene.cast, 'character')} and {counted(script, 'scripted event')}"
+    return of_loaded_scene(path, *read_scene_and_script(path))
+
+
+def of_bare_transcript(path: Path) -> Finding:
+    from greenroom.stage.drafting.drafts import Drafter
+
+    draft = Drafter(path).draft()
+    finding = of_loaded_scene(path, draft.scene, draft.events)
+    more = f"These are guesses. `{command_line('draft', path, '-o', 'DIR')}` writes them with their reasons, to edit."
+    return replace(finding, sentences=[*draft.casting, *finding.sentences, more])
+
+
+def of_loaded_scene(path: Path, scene: Scene, script: list[Event]) -> Finding:
+    summary = f"ok, a scene with {counted(scene.everyone(), 'character')} and {counted(script, 'scripted event')}"
     names = [member.name for member in scene.cast] + [each.character for each in script if isinstance(each, Join)]
     words = shown_words(Source(scene, script, None, [path]))
     warnings, typos = relationship_review.warnings(compile_scene(scene)), TypoWarnings()

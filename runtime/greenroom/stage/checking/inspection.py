@@ -27,7 +27,15 @@ from greenroom.content.scenes.scene_files import SceneFile, load_scene, scene_pa
 from greenroom.content.scenes.sets import Set
 from greenroom.content.transcripts.reading import is_transcript
 from greenroom.stage.bml.review import block_warnings
-from greenroom.stage.checking.findings import Finding, counted, of_model, of_motion, of_recording, of_scene
+from greenroom.stage.checking.findings import (
+    Finding,
+    counted,
+    of_bare_transcript,
+    of_model,
+    of_motion,
+    of_recording,
+    of_scene,
+)
 from greenroom.stage.checking.shown_words import lines_in, shown_words
 from greenroom.stage.recordings.recording import is_recording
 from greenroom.stage.sources import Source
@@ -113,7 +121,7 @@ class _Inspector:
         if schema in self._others:
             return Finding(path, self._others[schema](path))
         if schema is SceneFile:
-            return of_scene(path)
+            return self._scene(path)
         if schema is CharacterFile:
             return self._character(path)
         if schema is Role:
@@ -121,6 +129,12 @@ class _Inspector:
             return Finding(path, "ok, a role for the AI actor")
         loaded = load_toml(path, schema)
         return Finding(path, f"ok, a clip for the {loaded.part}" if isinstance(loaded, Clip) else "ok, a set")
+
+    def _scene(self, path: Path) -> Finding:
+        finding, loaded = of_scene(path), load_scene(path)
+        if loaded.script is None or not is_transcript(loaded.script) or loaded.script in self._named:
+            return finding
+        return replace(finding, sentences=[*describe_transcript(loaded.script, loaded.scene), *finding.sentences])
 
     def _character(self, path: Path) -> Finding:
         with located_in(path):
@@ -137,7 +151,7 @@ class _Inspector:
     def _transcript(self, path: Path) -> Finding:
         """With no scene, it makes its own."""
         owners = self._owners(path)
-        finding = self._script(path) if owners else of_scene(path)
+        finding = self._script(path) if owners else of_bare_transcript(path)
         reading = describe_transcript(path, owners[0].scene if owners else None)
         return replace(finding, sentences=[*reading, *finding.sentences])
 

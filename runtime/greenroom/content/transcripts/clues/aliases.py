@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from greenroom.base.errors import quote
 from greenroom.content.transcripts.clues.labels import is_role, label_words, note_words, split_title
-from greenroom.content.transcripts.clues.mentions import Alias, NameIndex
+from greenroom.content.transcripts.clues.mentions import ALL_LINES, Alias, NameIndex
 from greenroom.content.transcripts.clues.persons import DESCRIBED, GIVEN_NAME, WEAK, Clue, Person
 from greenroom.content.transcripts.clues.words import WORD, name_words, person_words, words_of
 from greenroom.content.transcripts.names import PARTICLES
@@ -19,16 +19,18 @@ _FORMS_OF_ADDRESS = ("mr", "mrs", "ms", "miss", "sir", "dr", "mme", "sr", "sra",
 Passage = tuple[int, str]  # A line number and its text.
 
 
-def add_short_names(index: NameIndex, people: Iterable[Person]) -> None:
-    """Parts of labels that only one person has: a given name, a surname, a rank, or the "girl" of "flower girl"."""
+def add_short_names(index: NameIndex, people: Iterable[Person], nearby: Mapping[str, range]) -> None:
+    """Parts of labels that only one person has: a given name, a surname, a rank, or the "girl" of "flower girl".
+
+    Part of a role's label holds only on the lines that are `nearby` its speeches.
+    """
     owners = defaultdict[tuple[str, ...], dict[Person, Alias]](dict)
     for person in people:
         for label in person.labels:
             if label != person.name and not is_role(label) and not split_title(label)[0]:
                 continue
-            whole = index.aliases[name_words(label)]
             for words, is_common_noun in _short_names(label):
-                owners[words][person] = Alias(person, is_common_noun, whole.last_line)
+                owners[words][person] = Alias(person, is_common_noun, nearby[label] if is_role(label) else ALL_LINES)
     for words, aliases in owners.items():
         if len(aliases) == 1:
             index.add(words, *aliases.values())

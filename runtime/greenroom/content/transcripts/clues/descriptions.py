@@ -10,7 +10,7 @@ from greenroom.content.transcripts.clues.persons import DESCRIBED, FIRM, WEAK, C
 from greenroom.content.transcripts.clues.words import person_words, words_of
 
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\b(?:Mrs|MRS|Rev|Col|Mme)\.)(?<!\b[MD]R\.) "
+    r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\b(?:Mrs|MRS|Rev|Col|Mme)\.)(?<!\b[MD]R\.) |[:;] (?=s?he )"
 )
 _SUBJECT = re.compile(r"(?i)(s?he|his|her)\b")
 _OWN = re.compile(

@@ -1,6 +1,7 @@
 """Finding people's names in a text."""
 
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from greenroom.content.transcripts.clues.persons import Person
 from greenroom.content.transcripts.clues.words import WORD, name_words, person_words
 
+ALL_LINES = range(sys.maxsize)
 _WITHIN_A_NAME = re.compile(r"\.? ?|-|\. ?-")
 _WIVES_AND_DAUGHTERS = ("mrs", "miss", "ms", "lady", "madame", "mme")
 
@@ -26,7 +28,7 @@ class Alias:
 
     person: Person
     is_common_noun: bool  # Otherwise it needs its capital, so that "will" and "mark" are nobody.
-    last_line: int | None = None  # "The mother" is no longer she, once the play has given her a name.
+    lines: range = ALL_LINES  # Where it holds. "The mother" is no longer she, once the play has given her a name.
 
 
 class NameIndex:
@@ -46,7 +48,7 @@ class NameIndex:
         return found.person if found else None
 
     def mentions(self, text: str, line: int = 0) -> list[Mention]:
-        """The longest names win. Labels that have been dropped by the text's `line` do not count."""
+        """The longest names win. With the text's `line`, only the names that hold there count."""
         return list(self._mentions(text, line))
 
     def _mentions(self, text: str, line: int) -> Iterator[Mention]:
@@ -74,7 +76,7 @@ class NameIndex:
     ) -> tuple[int, Alias | None]:
         for length in range(min(self._longest.get(words[place], 0), len(words) - place), 0, -1):
             alias = self.aliases.get(tuple(words[place : place + length]))
-            if alias is None or (alias.last_line is not None and line > alias.last_line):
+            if alias is None or (line and line not in alias.lines):
                 continue
             is_title = length == 1 and words[place] in person_words().titles and place + 1 < len(words)
             if is_title and tokens[place + 1][0][0].isupper() and _joins(text, tokens, place + 1):

@@ -1,0 +1,81 @@
+"""Who is whose relative, from what the text says and what follows from it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from greenroom.content.transcripts.clues.labels import is_role, label_words, split_title
+from greenroom.content.transcripts.clues.persons import INVERSE_KIN, Clue, Person, best_of
+from greenroom.content.transcripts.clues.words import person_words
+
+Kin = dict[tuple[Person, Person], Clue]  # What the first is to the second.
+
+_BY_BLOOD = ("parent", "child", "sibling", "grandparent", "grandchild", "relative")
+_BY_TITLE = {
+    ("mr", "mrs"): "partner",
+    ("lord", "lady"): "partner",
+    ("mr", "miss"): "relative",
+    ("mrs", "miss"): "parent",
+}
+_BY_LABEL = {
+    ("parent", "child"): "parent",
+    ("parent", "parent"): "partner",
+    ("partner", "partner"): "partner",
+    ("grandparent", "grandparent"): "partner",
+    ("grandparent", "parent"): "relative",
+    ("sibling", "sibling"): "sibling",
+}
+
+
+def kin_among(people: list[Person]) -> Kin:
+    kin = {(one, other): clue for one in people for other, clues in one.kin.items() if (clue := best_of(clues))}
+
+    def add(one: Person, other: Person, clue: Clue) -> None:
+        if (one, other) not in kin:
+            kin[one, other] = clue
+            kin[other, one] = Clue(INVERSE_KIN.get(clue.value, clue.value), clue.reason, clue.line)
+
+    for one, other, clue in _by_names(people):
+        add(one, other, clue)
+    children = defaultdict[Person, list[Person]](list)
+    for (one, other), clue in kin.items():
+        children[one] += [other] * (clue.value == "parent")
+    for (one, other), clue in list(kin.items()):
+        for child in children[other] if clue.value == "partner" else ():
+            if child is not one:
+                add(one, child, Clue("parent", f"{one.name} is the partner of their parent, {other.name}"))
+    for parent, theirs in children.items():
+        for one, other in combinations(theirs, 2):
+            add(one, other, Clue("sibling", f"both are children of {parent.name}"))
+    return kin
+
+
+def _by_names(people: list[Person]) -> Iterator[tuple[Person, Person, Clue]]:
+    """Mr. and Mrs. Hill, or Mum and Dad."""
+    known = person_words().kin
+    titled = [(person, *split_title(label)) for person in people for label in person.labels if split_title(label)[0]]
+    for (one, title, surname), (other, other_title, other_surname) in permutations(titled, 2):
+        if surname == other_surname and one is not other and (kind := _BY_TITLE.get((title, other_title))):
+            yield one, other, Clue(kind, "a guess from their titles and surname")
+    labelled = [
+        (each, known[word]) for each in people if is_role(each.name) and (word := label_words(each.name)[-1]) in known
+    ]
+    for (one, role), (other, other_role) in permutations(labelled, 2):
+        kind = _BY_LABEL.get((role, other_role))
+        if kind and (kind != "partner" or one.pronoun != other.pronoun):
+            yield one, other, Clue(kind, f"they are called {one.name} and {other.name}")
+
+
+def families_of(people: list[Person], kin: Kin) -> dict[Person, Person]:
+    """The first of each person's blood relatives, who is often themselves."""
+    relatives = defaultdict[Person, list[Person]](list)
+    for (one, other), clue in kin.items():
+        relatives[one] += [other] * (clue.value in _BY_BLOOD)
+    first_of: dict[Person, Person] = {}
+    for first in people:
+        waiting = [first]
+        while waiting:
+            if (person := waiting.pop()) not in first_of:
+                first_of[person] = first
+                waiting += relatives[person]
+    return first_of
