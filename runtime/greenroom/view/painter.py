@@ -123,7 +123,8 @@ class Painter:
         else:
             light = load_set(frame.set).light
             is_still = frame.crowd is None and not any(each.passing for each in frame.figures)
-            self._set.show(frame.set, camera, places_in_view(frame), is_still)
+            marks = places_in_view(frame) if camera.cleared is None else camera.cleared
+            self._set.show(frame.set, camera, marks, is_still)
         if light is not self._light:
             self._light = light
             self._engine.set_light(light)

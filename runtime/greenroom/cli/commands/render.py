@@ -73,7 +73,7 @@ def render(
         Renderer, camera=camera, overlay=overlay, tags=tags, bubbles=bubbles, colouring=colouring, chart=chart
     )
     if kind == ".png":
-        _picture(source, output, at, partial(renderer_at, pixels))
+        _picture(source, output, at, pixels, camera, partial(renderer_at, pixels))
         return
 
     from greenroom.stage.output.video_plan import VideoPlan
@@ -90,7 +90,7 @@ def render(
         subtitles_draft = stack.enter_context(replacing(subtitles)) if wanted else None
         draft = stack.enter_context(replacing(output))
         renderer = stack.enter_context(renderer_at(pixels))
-        plan = VideoPlan(source, at or 0.0, seconds, fps or _FPS[kind], synthesiser)
+        plan = VideoPlan(source, at or 0.0, seconds, fps or _FPS[kind], synthesiser, pixels, camera)
         if subtitles_draft:
             subtitles_draft.write_bytes(plan.captions().encode())
         _video(plan, draft, kind, pixels, renderer, voices)
@@ -116,8 +116,16 @@ def check_options(
         raise GreenroomError(f"--captions: {output} is one picture; write an .mp4 or .gif file")
 
 
-def _picture(source: "Source", output: Path, at: float | None, open_renderer: "Callable[[], Renderer]") -> None:
+def _picture(
+    source: "Source",
+    output: Path,
+    at: float | None,
+    size: tuple[int, int],
+    camera: str | None,
+    open_renderer: "Callable[[], Renderer]",
+) -> None:
     from greenroom.stage.output.highlight import highlight
+    from greenroom.stage.output.video_plan import VideoPlan, uses_film
     from greenroom.stage.recordings.playback import Playback
 
     with replacing(output) as draft, open_renderer() as renderer:
@@ -127,7 +135,8 @@ def _picture(source: "Source", output: Path, at: float | None, open_renderer: "C
         run = source.start()
         run.expect_frames()
         (run.seek if isinstance(run, Playback) else run.step)(moment)
-        renderer.draw(run.frame()).save(draft, "PNG")
+        film = VideoPlan(source, moment, 0.0, 1.0, None, size, camera).film if uses_film(source, camera) else None
+        renderer.draw(run.frame(), film.camera(moment) if film else None).save(draft, "PNG")
     terminal.note(f"Wrote {output}, at {moment:g} s." + (" Choose another moment with --at." if at is None else ""))
 
 
@@ -141,7 +150,8 @@ def _video(
     sounds = plan.sounds()
     mixer = Mixer(sounds) if voices or sounds else None
     with terminal.progress(plan.frames(), plan.frame_count, "Drawing") as frames:
+        pictures = (renderer.draw(frame, plan.film.camera(frame.time)) for frame in frames)
         if kind == ".gif":
-            write_gif(draft, map(renderer.draw, frames), size, plan.fps)
+            write_gif(draft, pictures, size, plan.fps)
         else:
-            write_mp4(draft, map(renderer.draw, frames), size, plan.fps, mixer)
+            write_mp4(draft, pictures, size, plan.fps, mixer)

@@ -20,6 +20,8 @@ class Camera:
     eye: tuple[float, float, float]
     target: tuple[float, float, float]
     fov: float = 30.0  # vertical, in degrees
+    # Props are hidden that stand between it and these places on the floor, x and z. None means wherever the cast is.
+    cleared: tuple[tuple[float, float], ...] | None = None
 
     def axes(self) -> Floats:
         """Rows: right, up and backward."""

@@ -22,6 +22,7 @@ _SHUFFLE = 0.45  # metres still to go; any further is a walk
 _ROOM_AHEAD = 1.2  # metres of a walker's way that the shot takes in
 _FACE_BELOW_TOP = 0.17
 _BODY_RADIUS = 0.42  # with its gestures
+_ONLY_GESTURES = 0.1  # the outer part of that radius
 _DISTANCE = 2.6  # about that of a close-up's camera
 _TOWARD_PARTNER, _TOWARD_COMPANY = 0.34, 0.2
 _SWINGS, _PITCHES = (0, -8, 8, -16, 16, -26, 26, -38, 38), (4.0, 13.0, 24.0)
@@ -42,8 +43,11 @@ def is_settled(frame: Frame, index: int) -> bool:
     )
 
 
-def choose_angle(frame: Frame, subjects: Sequence[int], partner: int | None = None) -> Angle:
-    """From the side that they face, swung or raised as little as it takes to see past the others."""
+def choose_angle(frame: Frame, subjects: Sequence[int], partner: int | None = None, on_the_way: bool = False) -> Angle:
+    """From the side that they face, swung or raised as little as it takes to see past the others.
+
+    It must do so once everyone has arrived, and with `on_the_way`, where they are now too.
+    """
     figures = [frame.figures[index] for index in subjects]
     others = [each for index, each in enumerate(frame.figures) if index not in subjects and not each.leaving]
     if len(figures) == 2:
@@ -57,6 +61,8 @@ def choose_angle(frame: Frame, subjects: Sequence[int], partner: int | None = No
     ideal = float(np.clip(ideal, -WIDEST_YAW, WIDEST_YAW))
     trials = [(ideal + swing, pitch) for pitch in _PITCHES for swing in _SWINGS if abs(ideal + swing) <= WIDEST_YAW]
     blocked = _obstruction(frame, subjects, np.radians(trials))
+    if on_the_way:
+        blocked += _obstruction(frame, subjects, np.radians(trials), now=True)
     best = int(np.argmin(blocked))
     return Angle(*trials[best], clear=not blocked[best])
 
@@ -64,6 +70,14 @@ def choose_angle(frame: Frame, subjects: Sequence[int], partner: int | None = No
 def is_clear(frame: Frame, subjects: Sequence[int], angle: Angle) -> bool:
     """Whether it still is, now that others may have moved."""
     return not _obstruction(frame, subjects, np.radians([(angle.yaw, angle.pitch)]))[0]
+
+
+def is_hidden_from(frame: Frame, row: int, lens: Sequence[float]) -> bool:
+    """Whether someone now stands squarely between a far lens and this face."""
+    figure = frame.figures[row]
+    x, y, z = np.subtract(lens, (figure.position[0], stature(figure), figure.position[1]))
+    angle = np.array([(np.arctan2(x, z), np.arctan2(y, np.hypot(x, z)))])
+    return bool(_obstruction(frame, [row], angle, now=True)[0] > _ONLY_GESTURES)
 
 
 def close_shot(frame: Frame, subjects: Sequence[int], angle: Angle, size: Size, bubbles: bool) -> Shot:
@@ -100,9 +114,10 @@ def _turned(figure: Figure, toward: Sequence[Figure], share: float) -> float:
     return facing + share * float(np.clip(turns, -90, 90).mean())
 
 
-def _obstruction(frame: Frame, subjects: Sequence[int], angles: Floats) -> Floats:
-    """For each yaw and pitch, how deeply the lines to the faces cut the others' bodies."""
-    tops = np.array([(each.place[0], stature(each), each.place[1]) for each in frame.figures])
+def _obstruction(frame: Frame, subjects: Sequence[int], angles: Floats, now: bool = False) -> Floats:
+    """For each yaw and pitch, how deeply the lines to the faces cut the others' bodies, at their places or `now`."""
+    spots = [each.position if now else each.place for each in frame.figures]
+    tops = np.array([(x, stature(each), z) for each, (x, z) in zip(frame.figures, spots, strict=True)])
     faces = tops[list(subjects)] - (0, _FACE_BELOW_TOP, 0)
     blockers = tops[[index not in subjects and not each.leaving for index, each in enumerate(frame.figures)]]
     yaw, pitch = angles.T[:, :, None, None]

@@ -31,21 +31,21 @@ class Reactions:
             if figure.name in self._onsets and figure.name not in self._seen and figure.speech is None
             if _SUSTAINED - 1e-6 <= frame.time - self._onsets[figure.name][1] <= _STALE
         ]
-        return sorted(fresh, key=lambda index: -_strength(frame.figures[index]))
+        return sorted(fresh, key=lambda index: -strength(frame.figures[index]))
 
     def _note(self, frame: Frame, time: float) -> None:
         before, self._onsets = self._onsets, {}
         for figure in frame.figures:
             earlier = before.get(figure.name)
-            if earlier and earlier[0] == figure.family and _strength(figure) > _CALM:
+            if earlier and earlier[0] == figure.family and strength(figure) > _CALM:
                 self._onsets[figure.name] = earlier
-            elif _strength(figure) >= _STRONG:
+            elif strength(figure) >= _STRONG:
                 self._onsets[figure.name] = figure.family, time
                 self._seen.discard(figure.name)
         self._seen &= self._onsets.keys()
 
 
-def _strength(figure: Figure) -> float:
+def strength(figure: Figure) -> float:
     """A base mood is no reaction, however strong."""
     _, own, response = figure.terms
     return 0.0 if figure.family == "neutral" else min(figure.shown[1], own + response)

@@ -6,7 +6,7 @@ from math import dist, inf
 from greenroom.base.schema import fold
 from greenroom.content.scenes.camera_names import AMONG, CLOSE_UP, CUTS, FILM, camera_name
 from greenroom.stage.cameras.camera import Size
-from greenroom.stage.cameras.close_shots import Angle, choose_angle, close_shot, is_clear, is_settled
+from greenroom.stage.cameras.close_shots import Angle, choose_angle, close_shot, is_clear, is_hidden_from, is_settled
 from greenroom.stage.cameras.crowd_shots import among, overview
 from greenroom.stage.cameras.floor_in_use import FloorInUse
 from greenroom.stage.cameras.reactions import Reactions
@@ -26,6 +26,7 @@ _PAIR_APART = 1.45  # metres, at most, between the two in a two-shot
 _INSEPARABLE = 0.6  # Two who stand closer than this share a shot, or one would be cut in half.
 _CROSSING = 0.9  # Someone with so many metres to walk is worth the tableau.
 _CHORUS = 3  # So many speaking at once are shown together.
+_USUAL_SHAPE = 16, 9
 _HEAD_ON = Angle(0.0, 0.0, clear=True)
 
 
@@ -73,20 +74,22 @@ class ShotChooser:
         now, rows = frame.time, _rows(frame)
         if self._reactions is None or not 0 <= now - self._time <= LONGEST_STEP:
             self._reactions, self._setup, self._wide_at, self._heard_at = Reactions(frame), _Setup(), now, -inf
-            self._cut(self._best_setup(frame, self._reactions, alone=True) or _Setup(), now)
+            self._cut(self._best_setup(frame, self._reactions, alone=True) or _Setup(), frame)
         self._time = now
         self._reactions.follow(frame)
         subjects = self._setup.subjects
         if not all(name in rows and not frame.figures[rows[name]].leaving for name in subjects):
-            self._cut(_Setup(), now)
+            self._cut(_Setup(), frame)
         elif now - self._cut_at >= SHORTEST_SHOT:
             best = self._best_setup(frame, self._reactions)
             if subjects and not _still_works(frame, [rows[name] for name in subjects], self._setup.angle):
-                self._cut(_Setup(), now)
+                self._cut(_Setup(), frame)
             elif best is not None and best.subjects != subjects:
-                self._cut(_Setup() if subjects and now - self._wide_at > _LONGEST_AWAY else best, now)
+                self._cut(_Setup() if subjects and now - self._wide_at > _LONGEST_AWAY else best, frame)
             elif best is None and subjects and now - self._wanted_at > _LINGER:
-                self._cut(_Setup(), now)
+                self._cut(_Setup(), frame)
+            elif not subjects and (past_the_others := _hidden_speaker(frame, self._setup)):
+                self._cut(past_the_others, frame)
         for name in self._setup.subjects:
             self._reactions.mark_seen(name)
             if frame.figures[rows[name]].speech or any(each.speech for each in frame.unseen):
@@ -95,8 +98,11 @@ class ShotChooser:
             self._wide_at = now
         return self._setup
 
-    def _cut(self, setup: _Setup, now: float) -> None:
-        self._setup, self._cut_at, self._wanted_at = setup, now, now + _LINGER / 2
+    def _cut(self, setup: _Setup, frame: Frame) -> None:
+        """The tableau gives way to a close-up for as long as it would hide the speaker."""
+        wanted = setup if setup.subjects else _hidden_speaker(frame, self._setup) or setup
+        if wanted is not self._setup:
+            self._setup, self._cut_at, self._wanted_at = wanted, frame.time, frame.time + _LINGER / 2
 
     def _best_setup(self, frame: Frame, reactions: Reactions, alone: bool = False) -> _Setup | None:
         """What is most worth seeing now, if anything is. A frame that is `alone` always shows its speaker."""
@@ -118,6 +124,26 @@ class ShotChooser:
             return None
         partner = speech.to or frame.figures[speaker].focus
         return _pair(frame, speaker, speech.to) or _single(frame, speaker, partner) or _Setup()
+
+
+def _hidden_speaker(frame: Frame, present: _Setup) -> _Setup | None:
+    """A shot of the latest speaker, even one who is walking, if someone hides them in the tableau."""
+    lines = [(each.speech, row) for row, each in enumerate(frame.figures) if each.speech and not each.leaving]
+    if not lines or len(lines) >= _CHORUS or frame.crowd:
+        return None
+    speech, row = max(lines, key=lambda line: line[0].began)
+    name = frame.figures[row].name
+    if present.subjects == (name,) and is_clear(frame, [row], present.angle):
+        return present if not is_settled(frame, row) or _is_hidden_in_tableau(frame, row) else None
+    if speech.ends - frame.time < _WORTH_A_CUT or not _is_hidden_in_tableau(frame, row):
+        return None
+    angle = choose_angle(frame, [row], _rows(frame).get(speech.to or ""), on_the_way=True)
+    return _Setup((name,), angle) if angle.clear else None
+
+
+def _is_hidden_in_tableau(frame: Frame, row: int) -> bool:
+    """One `cuts` edit serves pictures of every shape, so it judges by the usual one."""
+    return is_hidden_from(frame, row, tableau(frame.figures, _USUAL_SHAPE, table=frame.table).camera().eye)
 
 
 def _still_works(frame: Frame, rows: list[int], angle: Angle) -> bool:

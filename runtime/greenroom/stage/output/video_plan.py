@@ -3,10 +3,14 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from greenroom.base.errors import GreenroomError
 from greenroom.base.timing import TICK
 from greenroom.content.protocol.sounds import Sound
+from greenroom.content.scenes.camera_names import FILM
+from greenroom.stage.cameras.camera import Size
+from greenroom.stage.cameras.film.film import Film, last_tick_needed, plan_film
 from greenroom.stage.frames.frame import Frame
 from greenroom.stage.frames.line_sound import placed
 from greenroom.stage.output.captions import spoken_lines, webvtt
@@ -36,12 +40,25 @@ class VideoPlan:
     """The frames, captions and sounds of one video of a scene or a recording.
 
     With a `synthesiser`, its silent lines are spoken. With no `seconds`, it runs to the end of the script or recording.
+    With a `size`, `film` holds the film camera's shots, wherever that is the `camera` or else the scene's.
     """
 
     def __init__(
-        self, source: Source, start: float, seconds: float | None, fps: float, synthesiser: SpeechSynthesiser | None
+        self,
+        source: Source,
+        start: float,
+        seconds: float | None,
+        fps: float,
+        synthesiser: SpeechSynthesiser | None,
+        size: Size | None = None,
+        camera: str | None = None,
     ) -> None:
-        recording = source.recording or _perform(source, None if seconds is None else start + seconds, synthesiser)
+        size = size if uses_film(source, camera) else None
+        until = math.inf if seconds is None else start + seconds
+        if source.recording:
+            recording, ticks = source.recording, source.recording.ticks
+        else:
+            recording, ticks = _perform(source, until, synthesiser, looks_ahead=size is not None)
         if seconds is None and start >= recording.duration:
             raise GreenroomError(
                 f"--at: {source.files[0]} ends at {recording.duration:g} s; start before that, or give --seconds"
@@ -51,6 +68,7 @@ class VideoPlan:
         self.seconds = self.frame_count / fps
         self._start, self.fps = start, fps
         self._playback = Playback(recording)
+        self.film = plan_film(self._playback, ticks, start, start + seconds, size, camera) if size else Film()
         self._lines = spoken_lines(self._playback, start, self.seconds)
         self._recorded_voices = RecordedVoices(synthesiser, source.files[0].parent, recording) if synthesiser else None
 
@@ -76,15 +94,33 @@ class VideoPlan:
             yield self._playback.frame() if springs else self._playback.frame_without_springs()
 
 
-def _perform(source: Source, seconds: float | None, synthesiser: SpeechSynthesiser | None) -> Recording:
-    """A scene is performed once, so that the picture, the captions and the sound cannot differ."""
+def uses_film(source: Source, camera: str | None) -> bool:
+    """Whether any of it may be seen through the film camera. `camera` overrides the scene's and the script's."""
+    if camera is not None:
+        return camera == FILM
+    recording = source.recording or Recording(source.scene)
+    events = chain(source.script, *recording.events.values())
+    scenes = chain([source.scene], *recording.edits.values())
+    return any(scene.camera == FILM for scene in scenes) or any(event.type == "camera" for event in events)
+
+
+def _perform(
+    source: Source, until: float, synthesiser: SpeechSynthesiser | None, looks_ahead: bool
+) -> tuple[Recording, int]:
+    """A scene is performed once, so that the picture, the captions and the sound cannot differ.
+
+    It also gives the tick at which the script's own video ends, or at which it stopped before that.
+    """
     performance, recording = Performance.of(source.scene, source.script), Recording(source.scene)
     if synthesiser:
         LiveVoices(synthesiser, source.files[0].parent, performance, patient=True)
+    last = until if until == math.inf else last_tick_needed(until) if looks_ahead else 0
     with following(performance, recording.add, snapshots=False):
-        if seconds is None:
-            seconds = _UNSCRIPTED_SECONDS if performance.is_finished else _AFTERMATH_SECONDS
-            while not performance.is_finished:
-                performance.step(TICK)
-        performance.step(seconds)
-    return recording
+        aftermath = _UNSCRIPTED_SECONDS if performance.is_finished else _AFTERMATH_SECONDS
+        while not performance.is_finished and performance.ticks < last:
+            performance.step(TICK)
+        performance.step(aftermath if last else 0)
+        ticks = performance.ticks
+        if performance.time < until < math.inf:
+            performance.step(until - performance.time)
+    return recording, ticks
