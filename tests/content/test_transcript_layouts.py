@@ -217,7 +217,7 @@ def test_a_whole_printed_play_is_read_without_its_preface_or_licence():
     ]
     assert (found.cues[0].speaker, found.cues[-1].text[-9:]) == ("THE DAUGHTER", "Good-bye.")
     assert not any("[" in cue.text or "]" in cue.text for cue in found.cues)
-    assert not found.doubts
+    assert [each.text[:23] for each in found.doubts] == ["He shakes Freddy's hand"]  # It has lost its brackets.
 
 
 def test_stars_within_a_sentence_are_emphasis(saved):

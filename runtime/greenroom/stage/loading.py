@@ -10,7 +10,7 @@ from greenroom.base.errors import GreenroomError
 from greenroom.base.schema import validate
 from greenroom.base.toml_files import as_table, located_in
 from greenroom.content.protocol.events import Event
-from greenroom.content.protocol.scripts import load_script
+from greenroom.content.protocol.scripts import scene_and_script
 from greenroom.content.scenes.scene import Scene, Settings
 from greenroom.content.scenes.scene_files import SceneFile, load_scene, resolve_scene, scene_path
 from greenroom.content.transcripts.reading import is_transcript
@@ -56,5 +56,5 @@ def read_scene_and_script(
         resolved = resolved.model_copy(update={"seed": validate(Settings, {"seed": seed}).seed})
     if script_path is not None:
         opened.append(script_path)
-        events = load_script(script_path, resolved, opened, close_gaps)
+        resolved, events = scene_and_script(script_path, resolved, opened, close_gaps)
     return resolved, events

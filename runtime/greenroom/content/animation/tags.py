@@ -39,6 +39,12 @@ def is_action(word: str) -> bool:
     return any(stem == name.split()[0] for stem in _stems(word.casefold()) for name in _tags())
 
 
+def is_tag(words: str) -> bool:
+    """Whether they are the whole of one, as "shakes head" is and "shakes" is not."""
+    first, space, rest = words.casefold().partition(" ")
+    return any(stem + space + rest in _tags() for stem in _stems(first))
+
+
 def acting_of(tag: str, vocabulary: Vocabulary, clips: Container[str]) -> Acting | None:
     """None if no word of it is known. In *laughs sadly*, the verb gives the clip and the adverb the emotion."""
     if label := vocabulary.meaning(tag):

@@ -332,7 +332,7 @@ _STORED: dict[str, type[Event]] = {get_args(each.model_fields["type"].annotation
 _SCHEMAS = frozenset(_STORED.values())
 EVENTS = {name: schema for name, schema in _STORED.items() if schema in get_args(SentEvent)}
 AWAITED = ("say", "move", "posture", "interact")  # Each ends in a notice, which carries the event's id.
-LASTING = (*AWAITED, "join", "leave", "look", "gesture")  # Other events can wait for the end of these.
+LASTING = (*AWAITED, "join", "leave", "look", "gesture", "set")  # Other events can wait for the end of these.
 RECASTING = ("join", "leave", "set")  # Each changes the names that later events may use.
 REQUESTS = ("hello", "state", "subscribe")  # Answered by a connection; they never reach the stage.
 

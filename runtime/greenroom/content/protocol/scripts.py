@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
@@ -21,14 +22,17 @@ from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.content.transcripts import report
 from greenroom.content.transcripts.cues import LineError, Transcript
-from greenroom.content.transcripts.directions.script import DirectedScript
 from greenroom.content.transcripts.reading import (
     JSON_ENDINGS,
     PACKED_ENDINGS,
     holds_json_chat,
+    is_transcript,
     read_transcript,
     transcript_messages,
 )
+
+if TYPE_CHECKING:
+    from greenroom.content.transcripts.directions.script import DirectedScript
 
 log = logging.getLogger("greenroom")
 
@@ -52,6 +56,34 @@ def load_script(path: Path, scene: Scene, opened: list[Path] | None = None, clos
     return _admitted(path, read_script(path, scene, opened, close_gaps), scene)
 
 
+def scene_and_script(
+    path: Path, scene: Scene, opened: list[Path] | None = None, close_gaps: bool = False
+) -> tuple[Scene, list[Event]]:
+    """As `load_script`, but under natural staging a transcript's directions are acted. They say who is there."""
+    if directed := _directed(path, scene, close_gaps):
+        transcript, script = directed
+        if any(each.reason for each in script.messages):
+            return script.scene, directed_events(path, transcript, script, close_gaps)
+        _warn_once(path, tuple(report.count_not_acted(path, script.not_understood)))
+    return scene, load_script(path, scene, opened, close_gaps)
+
+
+def _directed(path: Path, scene: Scene, close_gaps: bool = False) -> "tuple[Transcript, DirectedScript] | None":
+    if (
+        scene.staging != "natural"
+        or is_bml_script(path)
+        or (path.suffix.lower() in JSON_ENDINGS and not is_transcript(path))
+    ):
+        return None
+    with _in_file(path):
+        found = _transcript_or_text(path, scene)
+    if not isinstance(found, Transcript) or not (found.directions or found.skipped or scene.offstage):
+        return None
+    from greenroom.content.transcripts.directions.script import directed_script  # It has many patterns to compile.
+
+    return found, directed_script(found, scene, close_gaps)
+
+
 def bare_transcript(path: Path) -> Transcript:
     """One with no scene, so that it decides who is there."""
     with _in_file(path):
@@ -62,7 +94,7 @@ def bare_transcript(path: Path) -> Transcript:
 
 
 def directed_events(
-    path: Path, transcript: Transcript, script: DirectedScript, close_gaps: bool = False
+    path: Path, transcript: Transcript, script: "DirectedScript", close_gaps: bool = False
 ) -> list[Event]:
     """The transcript's lines and directions as events."""
     with _in_file(path):
@@ -71,6 +103,7 @@ def directed_events(
             with _on_line(each.line):
                 numbered.append((each.line, parse_event(each.message)))
     _warn_once(path, tuple(report.warnings(transcript, keeps_times=not close_gaps)))
+    _warn_once(path, tuple(report.count_not_acted(path, script.not_understood)))
     return _admitted(path, _in_order(numbered), script.scene)
 
 
@@ -86,7 +119,10 @@ def describe_transcript(path: Path, scene: Scene | None) -> list[str]:
     """How a script was read, if it is a transcript."""
     with _in_file(path):
         found = None if is_bml_script(path) else _transcript_or_text(path, scene)
-    return report.describe(found) if isinstance(found, Transcript) else []
+    if not isinstance(found, Transcript):
+        return []
+    directed = _directed(path, scene) if scene else None
+    return report.describe(found) + report.list_not_acted(directed[1].not_understood if directed else [])
 
 
 def _messages(path: Path, scene: Scene | None, close_gaps: bool) -> Iterator[tuple[int, object]]:
@@ -115,7 +151,7 @@ def _transcript_or_text(path: Path, scene: Scene | None) -> Transcript | str:
         first = _EVENT_LINE.search(text)
         if (ending in JSON_ENDINGS or (first and first[1] == "{")) and not holds_json_chat(text):
             return text
-    cast = Roster(member.name for member in scene.cast) if scene else None
+    cast = Roster(member.name for member in scene.everyone()) if scene else None
     return read_transcript(path, cast, Vocabulary(scene.emotions if scene else None), text)
 
 

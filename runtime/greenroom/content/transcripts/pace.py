@@ -1,12 +1,12 @@
 """When each line of a transcript is said."""
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Iterator, Mapping
+from typing import Any, Literal
 
 from greenroom.base.timing import speaking_seconds
 from greenroom.content.transcripts.cues import Cue
 
-_FIRST_LINE_AT, _BETWEEN_LINES = 0.5, 0.4
+FIRST_LINE_AT, _BETWEEN_LINES = 0.5, 0.4
 _LONGEST_SILENCE = 30.0  # Times of day may be hours apart, and nobody wants to watch that.
 _LONG_SILENCE = 10.0
 _FASTEST_READING = 30  # characters a second
@@ -25,7 +25,7 @@ def kind_of_times(cues: list[Cue]) -> Literal["elapsed", "gaps", "unused", "none
 def written_times(cues: list[Cue]) -> Iterator[float]:
     """Time since the start is kept as written. Times of day give only the gaps, and to the minute not even those."""
     elapsed = kind_of_times(cues) == "elapsed"
-    at, free_at, before = 0.0, _FIRST_LINE_AT, None
+    at, free_at, before = 0.0, FIRST_LINE_AT, None
     for cue in cues:
         stamp = cue.stamp
         if stamp and elapsed:
@@ -43,11 +43,19 @@ def closed_up(cues: list[Cue]) -> list[Cue]:
     """The cues with no times, in the order that their times gave them."""
     if kind_of_times(cues) == "elapsed":
         cues = [cue for _, cue in _in_order(cues)]
+    return untimed([cue for cue in cues if cue.text or "emotion" in cue.fields])
+
+
+def untimed(cues: list[Cue]) -> list[Cue]:
     return [
         Cue(cue.line, cue.speaker, cue.text, fields={key: each for key, each in cue.fields.items() if key != "seconds"})
         for cue in cues
-        if cue.text or "emotion" in cue.fields
     ]
+
+
+def seconds_taken(text: str, fields: Mapping[str, Any]) -> float:
+    """From the start of a line to the start of the next, at speaking pace."""
+    return float(fields.get("seconds", speaking_seconds(text))) + _BETWEEN_LINES
 
 
 def faults_of_pace(cues: list[Cue]) -> list[str]:

@@ -63,13 +63,21 @@ def read_transcript(path: Path, cast: Roster | None, vocabulary: Vocabulary, tex
 def transcript_messages(transcript: Transcript, close_gaps: bool = False) -> Iterator[tuple[int, dict[str, Any]]]:
     """Line numbers and messages."""
     cues = pace.closed_up(transcript.cues) if close_gaps else transcript.cues
-    cues = [piece for cue in cues for piece in _pieces(cue)]
-    for cue, at in zip(cues, pace.written_times(cues), strict=True):
+    for cue, messages in zip(cues, cue_messages(cues), strict=True):
+        yield from ((cue.line, message) for message in messages)
+
+
+def cue_messages(cues: list[Cue]) -> list[list[dict[str, Any]]]:
+    """Those of each cue. A long turn has several, and one that is all direction may have none."""
+    pieces = [(index, piece) for index, cue in enumerate(cues) for piece in _pieces(cue)]
+    messages: list[list[dict[str, Any]]] = [[] for _ in cues]
+    for (index, cue), at in zip(pieces, pace.written_times([piece for _, piece in pieces]), strict=True):
         if cue.text:
-            yield cue.line, {"type": "say", "character": cue.speaker, "text": cue.text, "at": at, **cue.fields}
+            messages[index].append({"type": "say", "character": cue.speaker, "text": cue.text, "at": at, **cue.fields})
         elif "emotion" in cue.fields:
             feeling = {key: value for key, value in cue.fields.items() if key != "to"}
-            yield cue.line, {"type": "emotion", "character": cue.speaker, "at": at, **feeling}
+            messages[index].append({"type": "emotion", "character": cue.speaker, "at": at, **feeling})
+    return messages
 
 
 def _text_of(path: Path) -> tuple[str, str]:
@@ -145,6 +153,8 @@ def _separate_directions(found: Transcript, cast: Roster | None, vocabulary: Voc
     for index, cue in enumerate(found.cues):
         if len(cue.text) > limits.LINE_BYTES:
             raise too_long(cue.line)
+        if found.layout == "a printed play":
+            _bracket_trailing_direction(found, cue, vocabulary)
         cue.text, inline = in_lines.separate(cue.text, vocabulary, found.marks)
         inline = [(0, cue.aside), *inline] if cue.aside else inline
         found.directions += [Direction(cue.line, text, index, offset) for offset, text in inline]
@@ -155,6 +165,16 @@ def _separate_directions(found: Transcript, cast: Roster | None, vocabulary: Voc
         if to and not (cue.speaker in present and present.find(cue.speaker) == to):
             cue.fields.setdefault("to", to)
     found.directions.sort(key=lambda each: (each.cue, each.offset is not None))
+
+
+def _bracket_trailing_direction(found: Transcript, cue: Cue, vocabulary: Vocabulary) -> None:
+    from greenroom.content.transcripts.directions.unbracketed import trailing_direction
+
+    if (start := trailing_direction(cue.text, vocabulary)) is not None:
+        direction = cue.text[start:].rstrip(".]")
+        cue.text = f"{cue.text[:start]}[{direction}]"
+        if not direction.startswith(("Exit", "Exeunt")):
+            found.doubt(cue.line, direction, "was taken for a direction; if it is spoken, put it in quotes")
 
 
 def _pieces(cue: Cue) -> Iterator[Cue]:

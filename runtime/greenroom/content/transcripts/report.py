@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
+from greenroom.base.command_lines import command_line
 from greenroom.base.errors import quote
 from greenroom.content.scenes.scene import Roster
 from greenroom.content.transcripts.cues import Direction, Remark, Transcript
 from greenroom.content.transcripts.pace import faults_of_pace, kind_of_times
 
-_EXAMPLES, _DOUBTS = 3, 5
+_EXAMPLES, _DOUBTS, _MOST_LISTED = 3, 5, 200
 _TIMES = {
     "elapsed": "Each line comes at the time written.",
     "gaps": "Its times are times of day, which give the gaps between lines.",
@@ -32,6 +34,21 @@ def describe(transcript: Transcript) -> list[str]:
         unspoken[f"Skipped, as {remark.reason}"].append(remark)
     sentences += [f"{kind} ({len(entries):,}): {_examples(entries)}." for kind, entries in unspoken.items()]
     return sentences if unspoken else [*sentences, "Nothing was skipped."]
+
+
+def list_not_acted(remarks: Sequence[Remark]) -> list[str]:
+    listed = [f"Line {each.line}, not acted: {quote(each.text)} {each.reason}." for each in remarks[:_MOST_LISTED]]
+    if rest := remarks[_MOST_LISTED:]:
+        listed.append(f"{len(rest):,} more are not acted, as far as line {rest[-1].line}; a draft shows them all.")
+    return listed
+
+
+def count_not_acted(path: Path, remarks: Sequence[Remark]) -> list[str]:
+    """A warning, to follow the file's name."""
+    if len(remarks) > 1:
+        check = command_line("check", path)
+        return [f": {len(remarks):,} directions or parts of them are not acted; `{check}` lists them"]
+    return [f", line {each.line}: {quote(each.text)} {each.reason}, and is not acted" for each in remarks]
 
 
 def warnings(transcript: Transcript, keeps_times: bool) -> list[str]:

@@ -15,7 +15,7 @@ from greenroom.base.errors import GreenroomError, quote, unknown
 from greenroom.base.schema import FieldError, at_field, fold, validate
 from greenroom.base.toml_files import load_toml, located_in, read_toml
 from greenroom.content.protocol.events import Event
-from greenroom.content.protocol.scripts import load_script
+from greenroom.content.protocol.scripts import scene_and_script
 from greenroom.content.scenes.camera_names import camera_name
 from greenroom.content.scenes.scene import Scene
 from greenroom.content.scenes.scene_files import SceneFile, load_scene, resolve_scene, scene_path
@@ -75,14 +75,16 @@ def _conditions(sweep: SweepFile, path: Path) -> Iterator[Condition]:
         try:
             loaded = resolve_scene(validate(SceneFile, written), path.parent, files)
             load_captures(loaded.scene.clips)
-            script = load_script(loaded.script, loaded.scene, files) if loaded.script else []
+            scene, script = (
+                scene_and_script(loaded.script, loaded.scene, files) if loaded.script else (loaded.scene, [])
+            )
         except GreenroomError as error:
             given = ", ".join(f"{key} = {quote(value)}" for key, value in zip(sweep.vary, chosen, strict=True))
             raise FieldError(("vary",), f"with {given}: {error}") if given else error from None
         files += filter(None, [loaded.script])
         if sweep.video and sweep.video.camera:
-            at_field(("video", "camera"), camera_name, sweep.video.camera, Source(loaded.scene, script, None, []).names)
-        yield Condition(_name(values), values, loaded.scene, script, files)
+            at_field(("video", "camera"), camera_name, sweep.video.camera, Source(scene, script, None, []).names)
+        yield Condition(_name(values), values, scene, script, files)
 
 
 def _assign(table: Any, key: str, value: Any) -> None:

@@ -9,6 +9,7 @@ from greenroom.base.errors import GreenroomError
 from greenroom.content.protocol.events import Event, Join
 from greenroom.content.protocol.happenings import TypoWarnings
 from greenroom.content.scenes.scene import Scene
+from greenroom.content.transcripts.report import list_not_acted
 from greenroom.simulation.explaining import relationship_review
 from greenroom.simulation.model import compile_scene
 from greenroom.stage.bml.review import block_warnings
@@ -41,7 +42,8 @@ def of_bare_transcript(path: Path) -> Finding:
     draft = Drafter(path).draft()
     finding = of_loaded_scene(path, draft.scene, draft.events)
     more = f"These are guesses. `{command_line('draft', path, '-o', 'DIR')}` writes them with their reasons, to edit."
-    return replace(finding, sentences=[*draft.casting, *finding.sentences, more])
+    not_acted = list_not_acted(draft.script.not_understood)
+    return replace(finding, sentences=[*not_acted, *draft.casting, *finding.sentences, more])
 
 
 def of_loaded_scene(path: Path, scene: Scene, script: list[Event]) -> Finding:

@@ -15,7 +15,7 @@ from greenroom.content.appearance.avatars import MODEL_ENDINGS
 from greenroom.content.appearance.looks import CharacterFile, Look, load_character
 from greenroom.content.protocol.bml_scripts import is_bml_script
 from greenroom.content.protocol.events import Join, characters_in, targets_in
-from greenroom.content.protocol.scripts import describe_transcript, load_script, read_script
+from greenroom.content.protocol.scripts import describe_transcript, load_script, read_script, scene_and_script
 from greenroom.content.psychology.personality import resolve_disposition
 from greenroom.content.psychology.relationships import built_in_kinds
 from greenroom.content.psychology.vocabulary import Vocabulary
@@ -166,8 +166,8 @@ class _Inspector:
         around, owners = self._around(path), self._owners(path)
         noun, warnings = "block" if is_bml_script(path) else "event", list[str]()
         for owner in owners:
-            events = load_script(path, owner.scene)
-            warnings += block_warnings(owner.scene, events)
+            scene, events = scene_and_script(path, owner.scene)
+            warnings += block_warnings(scene, events)
         if owners:
             scenes = ", ".join(str(owner.path) for owner in owners)
             summary = f"ok, a script of {counted(events, noun)} for {scenes}"

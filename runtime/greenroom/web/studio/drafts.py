@@ -9,7 +9,7 @@ from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.toml_files import load_toml, located_in
 from greenroom.content.protocol.events import Event
-from greenroom.content.protocol.scripts import load_script
+from greenroom.content.protocol.scripts import scene_and_script
 from greenroom.content.scenes.scene import Scene
 from greenroom.content.scenes.scene_files import SceneFile
 from greenroom.web.studio.editing.toml_text import plain_newlines
@@ -50,14 +50,14 @@ def read_draft(path: Path, data: bytes, known: Iterable[OmittedPart] = ()) -> Dr
     files, written = [path], load_toml(path, SceneFile, text)
     with located_in(path, text):
         loaded, omitted = resolve_partly(written, path.parent, files, known)
-    events, fault = [], None
+    scene, events, fault = loaded.scene, list[Event](), None
     if loaded.script:
         files.append(loaded.script)
         try:
-            events = load_script(loaded.script, loaded.scene, files)
+            scene, events = scene_and_script(loaded.script, loaded.scene, files)
         except GreenroomError as error:
             fault = str(error).replace(str(loaded.script), loaded.script.name, 1)
-    return Draft(data, loaded.scene, loaded.script, events, fault, files, omitted, written)
+    return Draft(data, scene, loaded.script, events, fault, files, omitted, written)
 
 
 def named_files(draft: Draft) -> set[tuple[str, str]]:
