@@ -41,7 +41,7 @@ def test_every_place_can_be_reached(name):
 )
 def test_every_seat_holds_a_body_up_without_it_entering_the_furniture(name):
     design = load_set(name)
-    seats = [(place, seat) for place, named in design.places.items() for seat in named.seats]
+    seats = [(place, seat) for place, named in design.places.items() if place not in named.also for seat in named.seats]
     looks = "".join(f"[cast.p{who}]\nlook = {{ height = {(1.35, 1.6, 1.9)[who % 3]} }}\n" for who in range(len(seats)))
     stage = stage_of(f'set = "{name}"\n' + looks)
     for who, (place, _) in enumerate(seats):

@@ -15,7 +15,7 @@ from greenroom.view.gl.geoms import load_shader, mesh_node
 from greenroom.view.scene.set_view import SetView
 
 
-@pytest.mark.parametrize("name", set_names())
+@pytest.mark.parametrize("name", [name for name in set_names() if not load_set(name).stand_at])
 def test_no_prop_stands_in_the_acting_area_or_on_the_way_to_the_wings(name):
     for piece in set_meshes(name).props:
         x, y, z = piece.positions.T

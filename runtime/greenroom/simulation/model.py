@@ -105,7 +105,7 @@ class Model:
     @property
     def finds_routes(self) -> bool:
         """Whether walks to a mark do. In a tableau they go straight, as the first release's did."""
-        return self.moves_unasked or bool(self.scene.obstacles)
+        return self.moves_unasked or bool(self.scene.obstacles) or self.scene.is_furnished
 
     @property
     def catalogues(self) -> Catalogues:
@@ -145,8 +145,10 @@ def compile_scene(
         marks[has_mark] = groups.marks_in_groups(on_stage, distance, floor)
     else:
         marks[has_mark] = placement.marks(scene, on_stage)
-        if scene.uses("spacing") and len(on_stage) > groups.LARGEST and not seating.table:
+        if scene.uses("spacing") and len(on_stage) > groups.LARGEST and not (seating.table or scene.is_furnished):
             marks[has_mark] = groups.marks_that_fit(on_stage, marks[has_mark], floor, scene.scenery().room)
+    if scene.is_furnished:
+        marks[has_mark] = groups.marks_among_furniture(on_stage, marks[has_mark], floor)
     looks = [member.look for member in scene.cast]
     if clip_library.captures or any(isinstance(look, ImportedLook) for look in looks):
         kernel_cache.prepare(IMPORTS)
@@ -183,7 +185,7 @@ def compile_scene(
 
 def stands_in_groups(scene: Scene, count: int) -> bool:
     """Whether relationships decide the marks of so many people. Chairs stay where they are."""
-    has_chairs = scene.table or scene.seating or any(map(scene.is_seated, scene.cast))
+    has_chairs = (scene.table and not scene.is_furnished) or scene.seating or any(map(scene.is_seated, scene.cast))
     return scene.uses("spacing") and 0 < count <= groups.LARGEST and not has_chairs
 
 

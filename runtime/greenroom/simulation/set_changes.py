@@ -4,8 +4,9 @@ from greenroom.content.scenes.scene import Member, Scene
 from greenroom.motion import arrival
 from greenroom.motion.planning import goals
 from greenroom.motion.planning.goals import OWN_CHAIR, SIT, STAND, TO_MARK, WALK
+from greenroom.simulation import entrances
 from greenroom.simulation.model import Model
-from greenroom.simulation.movement import interactions
+from greenroom.simulation.movement import interactions, movement
 from greenroom.simulation.movement.errands import GONE, Errands
 from greenroom.simulation.movement.floor import Floor
 from greenroom.simulation.movement.intentions import Intention
@@ -13,7 +14,7 @@ from greenroom.simulation.movement.intentions import Intention
 
 def scene_after(scene: Scene, model: Model, name: str) -> Scene:
     """Without those who were walking off, their empty chairs, or any position at which the new set has no room."""
-    scene = scene.in_set(name)
+    scene = entrances.without(scene, model, model.exits)[0].in_set(name)
     floor = Floor(scene, None)
 
     def placed(member: Member) -> Member:
@@ -21,8 +22,7 @@ def scene_after(scene: Scene, model: Model, name: str) -> Scene:
             return member
         return member.model_copy(update={"position": None, "facing": None})
 
-    cast = tuple(placed(member) for member in scene.cast if member.name not in model.exits)
-    return scene.model_copy(update={"cast": cast, "seating": ()})
+    return scene.model_copy(update={"cast": tuple(map(placed, scene.cast)), "seating": ()})
 
 
 def end_movements(errands: Errands) -> None:
@@ -37,12 +37,17 @@ def end_movements(errands: Errands) -> None:
     errands.motion.goals.sight_ends[:] = 0
 
 
-def aim_at_marks(errands: Errands) -> None:
+def put_in_places(errands: Errands) -> None:
+    """Each is at their mark or, if they are seated in a furnished set, on one of its seats."""
     model, aims = errands.model, errands.motion.goals
     for who, (x, z, facing) in enumerate(model.motion.marks.tolist()):
-        errands.people[who].errand, aims.support[who], aims.may_touch[who] = None, OWN_CHAIR, False
+        errands.people[who] = Intention(addressed=errands.people[who].addressed, is_unsettled=True)
+        aims.support[who], aims.may_touch[who] = OWN_CHAIR, False
         posture = SIT if model.motion.seating.has_chair[who] else STAND
         goals.aim(aims, who, (x, z, facing), WALK if model.finds_routes else TO_MARK, posture)
+    finish_walks(errands)
+    movement.take_usual_seats(errands)
+    finish_walks(errands)
 
 
 def finish_walks(errands: Errands) -> None:

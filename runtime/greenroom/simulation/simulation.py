@@ -83,6 +83,8 @@ class Simulation:
         self._own_ticks: Ints | None = None
         self._related: Scene | None = None
         self.resume({})
+        if any(map(model.scene.takes_a_seat, model.scene.cast)):
+            set_changes.put_in_places(self.errands)
 
     def resume(self, intentions: dict[str, Intention]) -> None:
         """Call it when `model` or `state` has been replaced."""
@@ -298,8 +300,7 @@ class Simulation:
         for character in list(self.gestures):
             gesturing.ease_out(self, character, lambda each: each.point is not None)
         self._recast(set_changes.scene_after(self._scene(), self.model, name), {})
-        set_changes.aim_at_marks(self.errands)
-        set_changes.finish_walks(self.errands)
+        set_changes.put_in_places(self.errands)
 
     def _choose_camera(self, camera: str) -> None:
         """Nothing that is compiled depends on it."""
@@ -313,7 +314,8 @@ class Simulation:
 
     def _recast(self, scene: Scene, exits: entrances.Exits) -> None:
         old, model = self.model, compile_scene(scene, exits, self.model)
-        starts = np.array([entrances.way_in(model, who) for who in range(len(model.names))]).reshape(-1, 3)
+        occupied = self.errands.places()
+        starts = np.array([entrances.way_in(model, who, occupied) for who in range(len(model.names))]).reshape(-1, 3)
         carried = state.initial(model, self.ticks, starts)
         state.carry_over(state.arrays(self.state), old.catalogues, carried, model.catalogues)
         self.crowd = contagion_step.carry_over_crowd(self.crowd, old, model)

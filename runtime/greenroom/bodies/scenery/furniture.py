@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import atan2, cos, degrees, hypot, radians, sin
 
 from greenroom.bodies.scenery.meshes import Piece, build_set
-from greenroom.content.scenes.furniture import SEAT_HEIGHT, TABLE_GAP, TABLE_HEIGHT, Table
+from greenroom.content.scenes.furniture import CHAIR_PULLED_BACK, SEAT_HEIGHT, TABLE_GAP, TABLE_HEIGHT, Table
 from greenroom.content.scenes.places import OBSTACLE_HEIGHT
 from greenroom.content.scenes.sets import Light, Part, Set
 
@@ -15,7 +15,6 @@ Place = tuple[float, float]  # x and z
 CHAIR_SHADE = 0.42  # the radius of a chair's shadow, in metres
 FREE_RIM = 0.2  # metres of the table's edge that are left to the diners' hands
 
-_PULLED_BACK = 0.5
 _TURN_STEP = 3  # degrees; chairs that face so nearly alike share a mesh
 _SETTING_DEPTH, _SETTING_WIDTH = 0.23, 0.38
 _CLOTH, _MAT, _TRIM, _WOOD = "#f4ecdd", "#d5dfd6", "#c9826f", "#96704f"
@@ -35,7 +34,7 @@ class Chair:
 
 def chair_for(mark: Place, facing: float, seated: float) -> Chair:
     """It slides back as its owner stands up."""
-    back = _PULLED_BACK * (1 - seated * seated * (3 - 2 * seated))
+    back = CHAIR_PULLED_BACK * (1 - seated * seated * (3 - 2 * seated))
     place = mark[0] - back * sin(radians(facing)), mark[1] - back * cos(radians(facing))
     return Chair(place, round(facing / _TURN_STEP) * _TURN_STEP % 360)
 

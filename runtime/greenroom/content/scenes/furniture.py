@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 SEAT_HEIGHT = 0.40
 TABLE_HEIGHT = 0.64
+CHAIR_PULLED_BACK = 0.5  # From a seated character's mark to their chair, once they have stood up.
 TABLE_GAP = 0.25  # From a seated character's mark to the table's edge.
 
 

@@ -1,5 +1,7 @@
 """Named places on a stage, the obstacles on its floor, and the targets that events point at."""
 
+import cmath
+import math
 from collections.abc import Callable
 from typing import Annotated, Self, TypeAlias
 
@@ -9,7 +11,7 @@ from greenroom.base import limits
 from greenroom.base.schema import Degrees, FieldError, Flag, Metres, Name, Schema
 
 CAMERA, FLOOR = "camera", "floor"
-OBSTACLE_HEIGHT = 0.5  # metres
+OBSTACLE_HEIGHT, _BEFORE_SEAT = 0.5, 0.36  # metres
 # The simulation knows nothing of viewers, so "camera" is where the usual one stands. Each viewer corrects for its own.
 CAMERA_AT = (0.0, 1.5, 7.0)
 
@@ -55,6 +57,14 @@ class Seat(Schema):
     height: Annotated[Metres, Field(ge=0.2, le=0.7)] = 0.4
     rank: Annotated[int, Field(strict=True, ge=0, le=99)] = 0  # Someone who may sit anywhere prefers the lowest.
     at_table: Flag = False  # It is reached from behind, past one side of its chair.
+
+    @property
+    def before(self) -> complex:
+        """x + iz of where someone stands to sit on it."""
+        return self.offset(0.0, _BEFORE_SEAT)
+
+    def offset(self, aside: float, ahead: float) -> complex:
+        return complex(*self.at) + complex(aside, ahead) * cmath.exp(-1j * math.radians(self.facing))
 
 
 class SetPlace(Schema):

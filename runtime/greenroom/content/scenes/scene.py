@@ -102,7 +102,20 @@ class Scene(Settings):
         """A copy in another set, which no backdrop hides."""
         return self.model_copy(update={"set": name, "backdrop": None})
 
+    @property
+    def is_furnished(self) -> bool:
+        """Whether its set has seats in the acting area."""
+        return not self.backdrop and load_set(self.set).stand_at is not None
+
     def is_seated(self, member: Member) -> bool:
+        """Whether they have a chair of their own."""
+        return self.sits(member) and not self.takes_a_seat(member)
+
+    def takes_a_seat(self, member: Member) -> bool:
+        """Whether they sit on one of the set's seats instead."""
+        return self.sits(member) and member.position is None and self.is_furnished
+
+    def sits(self, member: Member) -> bool:
         return not member.unseen and (self.table if member.seated is None else member.seated)
 
     def usual_relationship(self) -> Relationship:

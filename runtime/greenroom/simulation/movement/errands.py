@@ -6,14 +6,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from greenroom.base.arrays import Complexes
+from greenroom.base.arrays import Complexes, some
 from greenroom.base.timing import TICK
+from greenroom.content.scenes.furniture import CHAIR_PULLED_BACK
 from greenroom.motion.motion_state import MotionState
 from greenroom.motion.planning import footwork, goals
 from greenroom.motion.planning.goals import PLACED, STAND, WALK
 from greenroom.simulation.model import Model
+from greenroom.simulation.movement.floor import NOTHING_NEAR
 from greenroom.simulation.movement.intentions import Errand, Intention, Spot
-from greenroom.simulation.movement.routes import find_route
+from greenroom.simulation.movement.routes import find_route, is_among_chairs
 
 UNREACHABLE, REPLACED, GONE, TAKEN = "unreachable", "replaced", "gone", "taken"  # Why an errand is blocked.
 
@@ -21,6 +23,7 @@ _ROUTES_PER_TICK = 4  # The rest wait for a later tick, so that a flood of moves
 _CORNER_WITHIN, _ON_CORNER = 0.22, 0.08
 _PROGRESS, _PATIENCE_TICKS = 0.04, 25
 _MOST_ATTEMPTS, _MOST_UNASKED_ATTEMPTS = 3, 2
+_MOST_DOOR_ATTEMPTS = 5  # To give up would be to stay in the wings, or to vanish in view.
 _STALLS_GIVING_WAY_EVERY = 3  # ticks. Someone who waits for others to pass is more patient.
 _NEAR_ENOUGH = 0.45  # Someone who can get no nearer than this has arrived.
 _STANDING_BELOW = 0.1  # metres a second
@@ -43,8 +46,14 @@ class Errands:
         return self.motion.goals.place[:, :2].copy().view(complex)[:, 0]
 
     def others(self, places: Complexes, *apart_from: int) -> Complexes:
-        """The places of the others who take up room."""
-        return np.delete(places, [*apart_from, *self.model.unseen])
+        """The places of the others who take up room, and of the cast's own chairs that stand empty."""
+        others, motion = np.delete(places, [*apart_from, *self.model.unseen]), self.model.motion
+        if not some(motion.seating.has_chair):
+            return others
+        marks = motion.marks[:, :2] @ (1, 1j)
+        is_away = np.maximum(np.abs(self.places() - marks), np.abs(self.goal_places() - marks)) > _ON_CORNER
+        chairs = marks - CHAIR_PULLED_BACK * 1j * np.exp(-1j * motion.marks[:, 2])
+        return np.append(others, chairs[motion.seating.has_chair & is_away])
 
     def home_of(self, who: int) -> Spot:
         x, z, facing = self.people[who].home or self.model.motion.marks[who].tolist()
@@ -137,6 +146,7 @@ class Errands:
                 break
             del corners[0], way[0]
         beyond, wall = sum(math.dist(*leg) for leg in pairwise(way)), self.model.floor.nearest_obstacle(here)
+        wall = NOTHING_NEAR if is_among_chairs(self.model.floor, here) else wall
         aims.via[who], aims.beyond[who], aims.wall[who] = way[0], beyond, (wall.real, wall.imag)
         aims.may_touch[who] = self.people[who].partner is not None
         left, (was_lowered, lowered) = beyond + math.dist(at, way[0]), self.motion.footwork.seated[who].tolist()
@@ -153,7 +163,9 @@ class Errands:
     def _try_again(self, who: int, errand: Errand, left: float) -> None:
         errand.corners, errand.shortest, errand.stalled = None, Errand().shortest, 0
         errand.attempts += 1
-        if errand.attempts >= (_MOST_ATTEMPTS if errand.is_asked else _MOST_UNASKED_ATTEMPTS):
+        uses_door = self.people[who].is_entering or self.model.names[who] in self.model.exits
+        most = _MOST_DOOR_ATTEMPTS if uses_door else _MOST_ATTEMPTS if errand.is_asked else _MOST_UNASKED_ATTEMPTS
+        if errand.attempts >= most:
             self.give_up(who, UNREACHABLE)
         elif _PROGRESS < left < _NEAR_ENOUGH and self.motion.goals.posture[who] == STAND:
             x, z, _ = self.motion.footwork.root[who].tolist()

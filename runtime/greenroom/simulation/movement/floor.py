@@ -6,7 +6,9 @@ import numpy as np
 
 from greenroom.base.arrays import Complexes, Floats
 from greenroom.content.scenes.furniture import Table
+from greenroom.content.scenes.places import Seat
 from greenroom.content.scenes.scene import Scene
+from greenroom.content.scenes.sets import Set
 from greenroom.simulation.obstacle_map import CELL, ObstacleMap, whole_ground
 
 BODY_RADIUS = 0.25
@@ -25,8 +27,17 @@ class Floor:
         self._source = scene.set, scene.backdrop is None, scene.obstacles
 
     @cached_property
+    def design(self) -> Set:
+        return self._scene.scenery()
+
+    @cached_property
+    def table_seats(self) -> list[Seat]:
+        """Those between a chair and a table, where the map is too coarse to find a way."""
+        return [seat for place in self.design.places.values() for seat in place.seats if seat.at_table]
+
+    @cached_property
     def ground(self) -> ObstacleMap | None:
-        ground = _grounds[self._source] if self._source in _grounds else whole_ground(self._scene.scenery())
+        ground = _grounds[self._source] if self._source in _grounds else whole_ground(self.design)
         if len(_grounds) >= _MOST_GROUNDS:
             _grounds.clear()
         _grounds[self._source] = ground
@@ -52,7 +63,7 @@ class Floor:
 
     def has_room_at(self, place: complex) -> bool:
         """Whether a body fits there, within any walls."""
-        room = self._scene.scenery().room
+        room = self.design.room
         is_inside = room is None or (abs(place.real) < room.width / 2 and room.back < place.imag < room.front)
         return is_inside and abs(self.nearest_obstacle(place) - place) >= BODY_RADIUS
 

@@ -23,6 +23,9 @@ _SPACINGS, _LATTICE = (
     14,
 )  # metres between people, and places to each side of the middle
 _FREE_PLACES = (np.arange(-30, 31) / 10 + 1j * np.array([0, -0.35, -0.8, -1.3])[:, None]).ravel()
+_OPEN_FLOOR = (np.arange(-50, 51) / 10 + 1j * np.arange(-30, 41)[:, None] / 10).ravel()
+_CLEAR_OF_PEOPLE, _CROWDING = 0.62, 100.0  # metres, and the cost of each that is lacking
+_MOST_IN_CLOSED_LINE, _ROOM_TO_PASS = 5, 0.95  # A longer line would reach from the furniture on one side to the other.
 _TOO_NEAR, _HIDING, _HIDES_WITHIN, _OFF_CENTRE, _UPSTAGE = 4.0, 4.0, 0.7, 0.15, 0.8
 
 
@@ -31,7 +34,7 @@ def marks_in_groups(cast: Sequence[Member], distance: Floats, floor: Floor) -> F
     if any(member.position for member in cast):
         places = _among_placed(cast, distance, floor)
     else:
-        places = _in_line(distance)
+        places = _in_line(distance) + complex(*(floor.design.stand_at or (0, 0)))
         free = [floor.standing_room(each, _ROOM_WITHIN, 0j) for each in places.tolist()]
         places = np.array([place if room is None else room for place, room in zip(places, free, strict=True)])
     facings = [
@@ -46,10 +49,7 @@ def marks_that_fit(cast: Sequence[Member], marks: Floats, floor: Floor, room: Ro
     is_free, places = np.array([member.position is None for member in cast]), marks[:, :2] @ (1, 1j)
 
     def fits(spots: Complexes) -> Bools:
-        is_inside = room is None or (np.abs(spots.real) < room.width / 2) & (room.back < spots.imag) & (
-            spots.imag < room.front
-        )
-        return np.asarray((floor.clearance(spots) > _CLEAR_OF_FURNITURE) & is_inside)
+        return np.asarray((floor.clearance(spots) > _CLEAR_OF_FURNITURE) & _are_inside(spots, room))
 
     if fits(places[is_free]).all():
         return marks
@@ -62,6 +62,33 @@ def marks_that_fit(cast: Sequence[Member], marks: Floats, floor: Floor, room: Ro
             places[is_free] = spots[np.lexsort((spots.real, -spots.imag))]
             return np.column_stack([places.real, places.imag, marks[:, 2]])
     return marks
+
+
+def marks_among_furniture(cast: Sequence[Member], marks: Floats, floor: Floor) -> Floats:
+    """In a furnished set, each who has no position takes the nearest place that is clear of things and people."""
+    design, places, facings = floor.design, marks[:, :2] @ (1, 1j), marks[:, 2]
+    room, seats = design.room, np.array([seat.before for place in design.places.values() for seat in place.seats])
+    spots = _OPEN_FLOOR[floor.clearance(_OPEN_FLOOR) > _CLEAR_OF_FURNITURE]
+    spots = spots[_are_inside(spots, room) & (np.abs(spots[:, None] - seats) > _CLEAR_OF_PEOPLE).all(1)]
+    is_free = np.array([member.position is None for member in cast], bool)
+    if len(cast) and is_free.all():
+        places += complex(*(design.stand_at or (0, 0))) - places.mean()
+        if room and room.doorway is not None and room.doorway < 0:  # A newcomer's end of the line is by the door.
+            is_unturned = np.array([member.facing is None for member in cast])
+            places, facings = -places.conj(), np.where(is_unturned, -facings, facings)
+    apart = _CLEAR_OF_PEOPLE if len(cast) <= _MOST_IN_CLOSED_LINE else _ROOM_TO_PASS
+    settled = places[~is_free].tolist()
+    for who in np.flatnonzero(is_free).tolist():
+        crowding = np.maximum(apart - np.abs(spots[:, None] - np.array(settled, complex)), 0).sum(1)
+        places[who] = spots[np.argmin(np.abs(spots - places[who]) + _CROWDING * crowding)]
+        settled.append(places[who])
+    return np.column_stack([places.real, places.imag, facings])
+
+
+def _are_inside(spots: Complexes, room: Room | None) -> Bools:
+    if room is None:
+        return np.ones(spots.shape, bool)
+    return np.asarray((np.abs(spots.real) < room.width / 2) & (room.back < spots.imag) & (spots.imag < room.front))
 
 
 def _in_line(distance: Floats) -> Complexes:

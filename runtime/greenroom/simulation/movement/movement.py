@@ -59,6 +59,7 @@ def follow_marks(errands: Errands, was: Model) -> None:
             member.seated,
         )
         is_restaged |= earlier.unseen != member.unseen
+        is_restaged |= number is not None and was.scene.takes_a_seat(earlier) != model.scene.takes_a_seat(member)
         has_lost_seat = person.seat is not None and (model.scene.set != was.scene.set or person.seat[0] not in places)
         if is_restaged or has_lost_seat or is_leaving != (member.name in was.exits):
             interactions.interrupt(errands, who, GONE)
@@ -78,6 +79,15 @@ def follow_marks(errands: Errands, was: Model) -> None:
             else:
                 goals.aim(aims, who, (x, z, facing), TO_MARK, posture)
     interactions.release_the_deserted(errands)
+    take_usual_seats(errands)
+
+
+def take_usual_seats(errands: Errands) -> None:
+    """For those who are seated in a furnished set, and whom no event has put elsewhere."""
+    scene = errands.model.scene
+    for who in errands.model.on_stage:
+        if scene.takes_a_seat(scene.cast[who]) and errands.people[who].home is None:
+            orders.take_usual_seat(errands, who)
 
 
 def update(

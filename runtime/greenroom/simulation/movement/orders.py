@@ -2,16 +2,13 @@
 
 import math
 
-import numpy as np
-
-from greenroom.base.arrays import Complexes
 from greenroom.base.timing import TICK
 from greenroom.content.protocol.events import Move, PlaceAt, TakePosture
-from greenroom.content.scenes.places import CAMERA, FLOOR, Seat
+from greenroom.content.scenes.places import CAMERA, FLOOR
 from greenroom.motion.planning import goals
 from greenroom.motion.planning.goals import PLACED, POSTURES, RUN, SIT, STAND, WALK
 from greenroom.simulation import unseen
-from greenroom.simulation.movement import interactions, spots, targets
+from greenroom.simulation.movement import interactions, seats, spots, targets
 from greenroom.simulation.movement.errands import GONE, TAKEN, UNREACHABLE, Errands
 from greenroom.simulation.movement.intentions import Errand, Spot
 
@@ -19,9 +16,6 @@ from greenroom.simulation.movement.intentions import Errand, Spot
 _BESIDE_COORDINATES, _BESIDE_OWN_PLACE, _BESIDE_SCENERY = 0.3, 0.6, 1.3
 _TOWARD_CAMERA = 1.3  # metres downstage of the middle
 _FOLLOWS_BEYOND = 0.5
-_BEFORE_SEAT = 0.36  # from a seat's middle to where someone stands to sit on it
-_HIDDEN_SEAT = 1.0  # It counts as so many metres farther.
-_SEAT_WITHIN = 6.0  # With no `on`, a farther seat is not worth the walk.
 _LEAST_HEADING_STEP = 0.02
 _MOST_CHAINED = 16
 
@@ -62,7 +56,14 @@ def nearest_seat(errands: Errands, who: int) -> Spot | None:
     if errands.model.motion.seating.has_chair[who]:
         x, z, facing = errands.model.motion.marks[who].tolist()
         return x, z, facing
-    return next((_before(seat) for _, _, seat in _free_seats(errands, who, None)), None)
+    found = seats.choose(errands, who, None)
+    return seats.spot_before(found[2]) if found else None
+
+
+def take_usual_seat(errands: Errands, who: int) -> None:
+    """For someone who is seated in a furnished set. If it has no seat left, they keep to their mark."""
+    if found := seats.choose(errands, who, None):
+        _send_to_seat(errands, who, found, Errand())
 
 
 def keep_following(errands: Errands) -> None:
@@ -104,17 +105,15 @@ def take_posture(errands: Errands, event: TakePosture) -> None:
     who, errand = errands.model.index[event.character], Errand(is_asked=True, reference=event.id)
     person, aims, posture = errands.people[who], errands.motion.goals, POSTURES.index(event.posture)
     is_placed = aims.manner[who] == PLACED
-    seats = _free_seats(errands, who, event.on) if posture == SIT and event.on != FLOOR else []
+    wants_a_seat = posture == SIT and event.on != FLOOR and not (is_placed and event.on is None)
+    found = seats.choose(errands, who, event.on) if wants_a_seat else None
     if posture == SIT and event.on is None and errands.model.motion.seating.has_chair[who] and not person.seat:
         x, z, facing = errands.model.motion.marks[who].tolist()
         _send(errands, who, (x, z, facing), WALK, errand, SIT)
         aims.support[who], person.home = goals.OWN_CHAIR, None
-    elif seats and not (is_placed and event.on is None):
-        name, number, seat = seats[0]
-        _send(errands, who, _before(seat), WALK, errand, SIT)
-        aims.support[who], aims.seat[who] = goals.FURNITURE, (seat.at[0], seat.height, seat.at[1])
-        person.seat = name, number
-    elif event.on not in (None, FLOOR):
+    elif found:
+        _send_to_seat(errands, who, found, errand)
+    elif wants_a_seat and (event.on or errands.model.scene.is_furnished):  # Nobody sits on a drawing room's floor.
         errands.announce(who, errand, TAKEN)
     else:
         # A move that is under way is finished first, so that "go there, and kneel" does what it says.
@@ -126,6 +125,13 @@ def take_posture(errands: Errands, event: TakePosture) -> None:
         _send(errands, who, (x, z, facing), int(aims.manner[who]) if is_placed or is_moving else WALK, errand, posture)
         errand.after = [*earlier.after, earlier.reference][-_MOST_CHAINED:] if earlier else []
         aims.support[who], person.stays = goals.FLOOR, is_placed or posture != STAND
+
+
+def _send_to_seat(errands: Errands, who: int, found: seats.Found, errand: Errand) -> None:
+    (name, number, seat), aims = found, errands.motion.goals
+    _send(errands, who, seats.spot_before(seat), WALK, errand, SIT)
+    aims.support[who], aims.seat[who] = goals.FURNITURE, (seat.at[0], seat.height, seat.at[1])
+    errands.people[who].seat = name, number
 
 
 def _send(errands: Errands, who: int, spot: Spot, manner: int, errand: Errand, posture: int = STAND) -> None:
@@ -154,27 +160,3 @@ def _spot_at(errands: Errands, who: int, event: Move, here: complex) -> Spot | N
     heading = spots.bearing(here, free) if abs(free - here) > _LEAST_HEADING_STEP else None
     facing = float(errands.motion.footwork.root[who, 2]) if heading is None else spots.opened(heading)
     return free.real, free.imag, 0.0 if event.to == CAMERA else facing
-
-
-def _free_seats(errands: Errands, who: int, on: str | None) -> list[tuple[str, int, Seat]]:
-    """Those of one place, or of any that is near. The nearest that is in view comes first."""
-    taken = {person.seat for other, person in enumerate(errands.people) if other != who}
-    here, others = complex(errands.places()[who]), errands.others(errands.goal_places(), who)
-    found = [
-        (abs(complex(*_before(seat)[:2]) - here) + _HIDDEN_SEAT * _is_hidden(seat, others), name, number, seat)
-        for name, named in errands.model.scene.named_places().items()
-        for number, seat in enumerate(named.seats)
-        if on in (None, name) and (name, number) not in taken
-        if not (np.abs(others - complex(*_before(seat)[:2])) < spots.SHOULDER_TO_SHOULDER).any()
-    ]
-    return [each[1:] for each in sorted(found, key=lambda each: each[:3]) if on or each[0] < _SEAT_WITHIN]
-
-
-def _is_hidden(seat: Seat, others: Complexes) -> bool:
-    offsets = others - complex(*seat.at)
-    return bool(((np.abs(offsets.real) < spots.SHOULDER_TO_SHOULDER) & (offsets.imag > 1)).any())
-
-
-def _before(seat: Seat) -> Spot:
-    facing = math.radians(seat.facing)
-    return seat.at[0] + _BEFORE_SEAT * math.sin(facing), seat.at[1] + _BEFORE_SEAT * math.cos(facing), facing

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from greenroom.base.arrays import Complexes, Floats
+from greenroom.content.scenes.places import Seat
 from greenroom.simulation.movement.floor import BODY_RADIUS, Floor
 
 _SPACING, _MOST_CELLS = 0.15, 40_000  # metres between the places that are searched, unless there would be more
@@ -20,6 +21,8 @@ _DETOURS = np.array(
     [along + 1j * side * aside for aside in (0.45, 0.8, 1.2) for along in (0.5, 0.2, 0.8) for side in (1, -1)]
 )
 _MOST_SAMPLES = 80
+_BESIDE, _BETWEEN_CHAIRS = (0.66, 0.16), ((0.42, 0.24), (0.55, -0.65))  # metres aside and ahead of a seat
+_AT_SEAT, _AMONG_CHAIRS, _OPEN_BESIDE = 0.3, 0.6, 0.28  # metres
 _STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
 
@@ -57,6 +60,33 @@ class _Journey:
 
 def find_route(floor: Floor, start: complex, end: complex, people: Complexes) -> list[complex] | None:
     """The corners to pass, without either end, or None if there is no way."""
+    leaving, taking = (_table_seat_at(floor, each) for each in (start, end))
+    if leaving is taking:
+        return [] if leaving else _over_open_floor(floor, start, end, people)
+    out = past_chair(floor, leaving, end) if leaving else []
+    into = past_chair(floor, taking, start)[::-1] if taking else []
+    between = _over_open_floor(floor, (out or [start])[-1], (into or [end])[0], people)
+    return None if between is None else [*out, *between, *into]
+
+
+def is_among_chairs(floor: Floor, place: complex) -> bool:
+    """There, a walker keeps to the corners, and not to the usual distance from furniture."""
+    return any(abs(seat.before - place) < _AMONG_CHAIRS for seat in floor.table_seats)
+
+
+def _table_seat_at(floor: Floor, place: complex) -> Seat | None:
+    return next((seat for seat in floor.table_seats if abs(seat.before - place) < _AT_SEAT), None)
+
+
+def past_chair(floor: Floor, seat: Seat, toward: complex) -> list[complex]:
+    """From between a chair and its table to open floor: aside, and back between the chairs if there is another."""
+    sides = [seat.offset(side * _BESIDE[0], _BESIDE[1]) for side in (1, -1)]
+    if free := [each for each in sides if abs(floor.nearest_obstacle(each) - each) > _OPEN_BESIDE]:
+        return [min(free, key=lambda each: abs(each - toward))]
+    return [seat.offset(*each) for each in _BETWEEN_CHAIRS]  # Everyone goes left, so no two need the same gap.
+
+
+def _over_open_floor(floor: Floor, start: complex, end: complex, people: Complexes) -> list[complex] | None:
     journey = _Journey(floor, start, end, people)
     if abs(end - start) < _SAMPLE_STEP or journey.dearest_on_lines(start, np.array([end]))[0] == 1:
         return []

@@ -117,7 +117,7 @@ def _member(member: Member, table: dict[str, Any], model: Model) -> messages.Mem
         "position": member.position or (round(x, 2), round(z, 2)),
         "facing": round(math.degrees(facing)) if member.facing is None else member.facing,
         "placed": member.position is not None or member.facing is not None,
-        "seated": model.scene.is_seated(member),
+        "seated": model.scene.sits(member),
         "unseen": member.unseen,
         "mood": _resting_mood(member),
         "extroversion": extroversion(member.model_copy(update={"extroversion": None})),
