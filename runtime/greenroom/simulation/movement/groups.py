@@ -23,7 +23,7 @@ _SPACINGS, _LATTICE = (
     14,
 )  # metres between people, and places to each side of the middle
 _FREE_PLACES = (np.arange(-30, 31) / 10 + 1j * np.array([0, -0.35, -0.8, -1.3])[:, None]).ravel()
-_OPEN_FLOOR = (np.arange(-50, 51) / 10 + 1j * np.arange(-30, 41)[:, None] / 10).ravel()
+_OPEN_FLOOR = np.asarray(np.arange(-50, 51) / 10 + 1j * np.arange(-30, 41)[:, None] / 10, complex).ravel()
 _CLEAR_OF_PEOPLE, _CROWDING = 0.62, 100.0  # metres, and the cost of each that is lacking
 _MOST_IN_CLOSED_LINE, _ROOM_TO_PASS = 5, 0.95  # A longer line would reach from the furniture on one side to the other.
 _TOO_NEAR, _HIDING, _HIDES_WITHIN, _OFF_CENTRE, _UPSTAGE = 4.0, 4.0, 0.7, 0.15, 0.8
