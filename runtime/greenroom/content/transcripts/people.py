@@ -6,7 +6,7 @@ from itertools import dropwhile, islice
 
 from greenroom.base.schema import fold
 from greenroom.content.transcripts.clues import aliases
-from greenroom.content.transcripts.clues.descriptions import read_description
+from greenroom.content.transcripts.clues.descriptions import read_description, sentences_of
 from greenroom.content.transcripts.clues.identities import Label, is_voice, labels_in, same_people
 from greenroom.content.transcripts.clues.labels import is_role, read_label
 from greenroom.content.transcripts.clues.mentions import ALL_LINES, Alias, Mention, NameIndex
@@ -78,7 +78,13 @@ def _read_people(transcript: Transcript) -> People:
         aliases.add_fuller_names(index, everyone, described)
     aliases.add_names_in_use(index, described, [(cue.line, cue.text) for cue in cues])
     if listed:  # As one sentence, since "his wife" is of the entry above.
-        read_description(index, listed[0][0], "; ".join(text.replace(". ", " ") for _, text in listed), None, False)
+        read_description(
+            index,
+            listed[0][0],
+            "; ".join(each.rstrip(".") for _, text in listed for each in sentences_of(text)),
+            None,
+            False,
+        )
     for each in directions:
         speaker = None if each.offset is None else people.find(transcript.cues[each.cue].speaker)
         read_description(index, each.line, each.text, speaker, each.offset == 0)

@@ -65,7 +65,9 @@ class Drafter:
         whole.is_period_piece = self._period.value != "modern"
         self._title = occasions.title_of(whole, path)
         self._kin = kin_among(leads_first)
-        self._looks = looks_for(leads_first, self._kin, self._occasion, self._period)
+        self._looks = looks_for(
+            leads_first, self._kin, self._occasion, self._period, occasions.school_life(whole, words)
+        )
 
     def draft(self, part: str | None = None) -> Draft:
         """Of the part with that name, or else of the whole."""

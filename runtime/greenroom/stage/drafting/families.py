@@ -37,17 +37,23 @@ def kin_among(people: list[Person]) -> Kin:
 
     for one, other, clue in _by_names(people):
         add(one, other, clue)
-    children = defaultdict[Person, list[Person]](list)
-    for (one, other), clue in kin.items():
-        children[one] += [other] * (clue.value == "parent")
+    children = _children(kin)
     for (one, other), clue in list(kin.items()):
         for child in children[other] if clue.value == "partner" else ():
             if child is not one:
                 add(one, child, Clue("parent", f"{one.name} is the partner of their parent, {other.name}"))
-    for parent, theirs in children.items():
+    for parent, theirs in _children(kin).items():
         for one, other in combinations(theirs, 2):
             add(one, other, Clue("sibling", f"both are children of {parent.name}"))
     return kin
+
+
+def _children(kin: Kin) -> defaultdict[Person, list[Person]]:
+    children = defaultdict[Person, list[Person]](list)
+    for (one, other), clue in kin.items():
+        if clue.value == "parent":
+            children[one].append(other)
+    return children
 
 
 def _by_names(people: list[Person]) -> Iterator[tuple[Person, Person, Clue]]:

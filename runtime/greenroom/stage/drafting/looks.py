@@ -10,8 +10,9 @@ from typing import Any, TypeVar
 from greenroom.base.schema import fold
 from greenroom.base.toml_files import read_toml
 from greenroom.content.appearance.looks import Look
-from greenroom.content.transcripts.clues.persons import FIRM, Clue, Person
-from greenroom.content.transcripts.clues.words import CASTING
+from greenroom.content.transcripts.clues.labels import is_role, label_words, split_title
+from greenroom.content.transcripts.clues.persons import FIRM, INVERSE_KIN, Clue, Person
+from greenroom.content.transcripts.clues.words import CASTING, person_words
 from greenroom.stage.drafting.families import Kin, families_of
 
 T = TypeVar("T")
@@ -21,7 +22,8 @@ _AGES = {"child": 0, "teen": 12, "young": 18, "adult": 30, "middle": 45, "elder"
 _PERIOD_TAGS = {"modern": ("since_1780",), "victorian": ("past", "since_1780"), "older": ("past",)}
 _AGE_WORDS = {"young": "young", "adult": "adult", "middle": "middle-aged", "elder": "elderly", "teen": "teenage"}
 _PERIOD_WORDS = {"modern": "modern", "victorian": "Victorian or Edwardian", "older": "Renaissance"}
-_GENERATION = 25  # years
+_WOMENS_WORK = ("nurse", "cook")  # in old plays
+_SHORT_NAME = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,19 +55,19 @@ class _Chooser:
         return chosen
 
     def settle(self, name: str, entry: Keys) -> Keys:
-        keys = {key: self.pick(name, key, each if isinstance(each, list) else [each]) for key, each in entry.items()}
-        return {key: keys["top_colour"] if each == "as top" else each for key, each in keys.items() if key != "for"}
+        options = {key: each if isinstance(each, list) else [each] for key, each in entry.items() if key != "for"}
+        return {key: self.pick(name, key, each) for key, each in options.items()}
 
 
-def looks_for(people: list[Person], kin: Kin, occasion: Clue, period: Clue) -> dict[Person, CastLook]:
+def looks_for(
+    people: list[Person], kin: Kin, occasion: Clue, period: Clue, school: Clue | None
+) -> dict[Person, CastLook]:
     """Those who come first have first choice."""
     chooser, first_of, looks = _Chooser(), families_of(people, kin), {}
     colourings: dict[Person, Keys] = {}
     for person in people:
-        pronoun = person.clue("pronoun") or Clue(
-            chooser.pick(person.name, "pronoun", ["he", "she"]), "nothing says which, so it is by chance"
-        )
-        age = _age_of(person, kin, occasion)
+        pronoun = person.clue("pronoun") or _guessed_pronoun(person, period, chooser)
+        age = _age_of(person, kin, school) or _guessed_age(person, pronoun, period)
         tags = {pronoun.value, age.value, period.value, *_PERIOD_TAGS[period.value]}
         described = {key: clue for key in Look.model_fields if key != "age" and (clue := person.clue(key))}
         if (first := first_of[person]) not in colourings:
@@ -87,6 +89,9 @@ def looks_for(people: list[Person], kin: Kin, occasion: Clue, period: Clue) -> d
             (reasons, chooser.settle(person.name, {key: keys[key] for key in keys if last_layer[key] == number}))
             for number, (reasons, keys) in enumerate(layers)
         ]
+        top_colour = groups[last_layer["top_colour"]][1]["top_colour"]
+        for _, keys in groups:
+            keys |= {key: top_colour for key, value in keys.items() if value == "as top"}
         looks[person] = CastLook(_summary(pronoun.value, age.value), [groups[1], groups[0], *groups[2:]])
     return looks
 
@@ -95,30 +100,50 @@ def _suitable(entries: list[Keys], tags: set[str]) -> list[Keys]:
     return [entry for entry in entries if set(entry.get("for", ())) <= tags]
 
 
+def _guessed_pronoun(person: Person, period: Clue, chooser: _Chooser) -> Clue:
+    name = label_words(person.name)[0]
+    for ending, pronoun in person_words().endings.items() if not is_role(person.name) else ():
+        if name.endswith(ending) and len(name) > _SHORT_NAME:
+            return Clue(pronoun, "a guess from the name's ending")
+    if period.value != "modern":
+        return Clue("she" if person.value("job") in _WOMENS_WORK else "he", "a guess at what an old play leaves unsaid")
+    return Clue(chooser.pick(person.name, "pronoun", ["he", "she"]), "nothing says which, so it is by chance")
+
+
 def _stated_age(person: Person) -> Clue | None:
-    if years := person.clue("years"):
+    if stated := sorted(person.clues.get("years", ()), key=lambda clue: clue.value):
+        years = stated[len(stated) // 2]  # A story may follow someone through life.
         name = max((name for name, first in _AGES.items() if first <= years.value), key=_AGES.__getitem__)
         return Clue(name, years.reason, years.line)
     # "Mr." says little however often it is used, so the strongest clue wins and not the commonest.
     return max(person.clues.get("age", ()), key=lambda clue: clue.weight, default=None)
 
 
-def _age_of(person: Person, kin: Kin, occasion: Clue) -> Clue:
+def _age_of(person: Person, kin: Kin, school: Clue | None) -> Clue | None:
     stated = _stated_age(person)
     if stated and stated.weight > FIRM:
         return stated
-    for other in person.kin:
-        years = other.value("years")
-        if years and kin[person, other].value == "parent" and years + _GENERATION >= _AGES["elder"]:
-            return Clue("elder", f"is the parent of {other.name}, who is about {years}")
-    is_pupil = occasion.value == "school" and not person.value("job")
-    if stated and not (is_pupil and stated.value == "young" and not person.name.casefold().startswith("miss")):
-        return stated
-    if is_pupil:
-        return Clue("teen", occasion.reason)
-    parent = next((other for other in person.kin if kin[person, other].value == "child"), None)
-    if parent:
-        return Clue("young", f"is the child of {parent.name}")
+    relatives = {kind: [each for each in person.kin if kin[person, each].value == kind] for kind in INVERSE_KIN}
+    for child in relatives["parent"]:
+        if (age := _stated_age(child)) and age.weight > FIRM and _AGES[age.value] >= _AGES["adult"]:
+            return Clue("elder", f"is the parent of {child.name}, who is past thirty")
+    if relatives["parent"]:
+        return Clue("middle", f"is the parent of {relatives['parent'][0].name}")
+    if (
+        school
+        and not person.value("job")
+        and not split_title(person.name)[0]
+        and (not stated or stated.value == "young")
+    ):
+        return Clue("teen", school.reason)
+    if not stated and relatives["child"]:
+        return Clue("young", f"is the child of {relatives['child'][0].name}")
+    return stated
+
+
+def _guessed_age(person: Person, pronoun: Clue, period: Clue) -> Clue:
+    if period.value != "modern" and pronoun.value == "she" and len(label_words(person.name)) == 1:
+        return Clue("young", "a guess, as an old play calls her by no title")
     return Clue("adult", "nothing gives it, so an adult")
 
 

@@ -16,7 +16,8 @@ from greenroom.content.transcripts.people import is_script, people_in
 from greenroom.content.transcripts.settings import in_the_past, set_and_word
 
 _READ_CUES, _READ_DIRECTIONS, _READ_REMARKS = 1500, 500, 60
-_ENOUGH_WORDS, _EXAMPLES = 3, 3
+_ENOUGH_WORDS, _SCHOOL_WORDS, _EXAMPLES = 3, 2, 3
+_SHORT_SCRIPT = 60  # turns
 _ADULT_YEARS = 18
 _VICTORIAN_YEARS, _LONGEST_TITLE = range(1780, 1926), 80
 _MEETING_LAYOUT = re.compile(r"meeting|Zoom|Webex")
@@ -48,22 +49,35 @@ def words_by_kind(transcript: Transcript) -> dict[str, list[str]]:
     return {kind: sorted(used & words) for kind, words in _file()["words"].items()}
 
 
+def school_life(transcript: Transcript, words: dict[str, list[str]]) -> Clue | None:
+    """Why those of no stated age are pupils, if they are. A long script uses some of these words by chance."""
+    if is_script(transcript) and len(transcript.cues) > _SHORT_SCRIPT:
+        return None
+    if len(words["school"]) >= _SCHOOL_WORDS + len(words["grown_up"]) + len(words["work"]):
+        return Clue(True, f"it shows school life, with {_listed(words['school'])}")
+    years = [years for person in people_in(transcript) if (years := person.value("years"))]
+    if years and max(years) < _ADULT_YEARS and not is_script(transcript) and not _is_family(transcript):
+        return Clue(True, "the only ages that it gives are under 18")
+    return None
+
+
+def _is_family(transcript: Transcript) -> bool:
+    return any(
+        label_words(person.name)[0] in person_words().kin
+        or any(person.kin_to(other) not in ("friend", "rival") for other in person.kin)
+        for person in people_in(transcript)
+    )
+
+
 def occasion_of(transcript: Transcript, words: dict[str, list[str]]) -> Clue:
     """One of "script", "meeting", "school", "family" and "chat"."""
-    people, known = list(people_in(transcript)), person_words()
-    years = [years for person in people if (years := person.value("years"))]
-    if len(words["school"]) >= _ENOUGH_WORDS + len(words["grown_up"]) + len(words["work"]) - 1 and not (
-        is_script(transcript) and len(transcript.cues) > _READ_REMARKS
-    ):
-        return Clue("school", f"it shows school life, with {_listed(words['school'])}")
+    people = list(people_in(transcript))
+    if _is_family(transcript) and not is_script(transcript):
+        return Clue("family", "some of them are family")
+    if school := school_life(transcript, words):
+        return Clue("school", school.reason)
     if is_script(transcript):
         return Clue("script", "it is a play or a screenplay")
-    if any(person.kin_to(other) != "friend" for person in people for other in person.kin) or any(
-        label_words(person.name)[0] in known.kin for person in people
-    ):
-        return Clue("family", "some of them are family")
-    if years and max(years) < _ADULT_YEARS:
-        return Clue("school", "the only ages that it gives are under 18")
     if _MEETING_LAYOUT.search(transcript.layout):
         return Clue("meeting", "it was saved from a meeting")
     if len(words["work"]) >= _ENOUGH_WORDS:
@@ -119,11 +133,10 @@ def title_of(transcript: Transcript, path: Path) -> Clue | None:
     first += [each.text for each in transcript.directions[:1] if each.line == 1 and _is_heading_of_all(each)]
     if first and len(first[0]) <= _LONGEST_TITLE and not _NO_TITLE.search(first[0]):
         return Clue(display_name(first[0].strip("#_* ")), "the file begins with it", 1)
-    name = re.sub(r"(?i)^WhatsApp Chat (?:with|-) ", "", " ".join(re.split(r"[_ ]+|(?<=\w)-(?=\w)", path.stem)).strip())
-    words = words_of(name)
-    if not words or set(_file()["plain_names"].split()) & set(words) or re.search(r"\d", name) or len(name) < 4:
-        return None
-    return Clue(name[0].upper() + name[1:], "it is the file's name") if name.isprintable() else None
+    name = re.sub(r"^WhatsApp Chat (?:with|-) ", "", path.stem)
+    is_typed = name[:1].isupper() and name.isprintable() and not re.search(r"[\d_]", name)  # and not a program's
+    is_plain = set(_file()["plain_names"].split()) & set(words_of(name))
+    return Clue(name, "it is the file's name") if is_typed and not is_plain else None
 
 
 def _is_heading_of_all(direction: Direction) -> bool:

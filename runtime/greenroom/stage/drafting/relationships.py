@@ -14,7 +14,7 @@ from greenroom.stage.drafting.families import Kin
 _MOST_LINES, _MOST_CHARACTERS = 200, 300  # Reading takes milliseconds a line, on every load.
 _LEAST_LINES, _LEAST_TO_BULLY = 2, 3
 _LEAST_SHARE = 0.2  # of all that one says to the other
-_KIND_OF_KIN = {"grandparent": "parent", "grandchild": "child", "relative": "friend"}
+_KIND_OF_KIN = {"grandparent": "parent", "grandchild": "child"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,7 @@ def relationships_in(part: Transcript, kin: Kin, names: list[str]) -> dict[tuple
             found.setdefault((other, one), clue)
     here = set(names)
     for (first, second), clue in kin.items():
-        if first.name in here and second.name in here:
+        if first.name in here and second.name in here and clue.value != "relative":
             found[first.name, second.name] = Clue(_KIND_OF_KIN.get(clue.value, clue.value), clue.reason, clue.line)
     return found
 

@@ -54,7 +54,7 @@ def _short_names(label: str) -> Iterator[tuple[tuple[str, ...], bool]]:
 
 
 def add_fuller_names(index: NameIndex, people: Iterable[Person], directions: list[Passage]) -> None:
-    """Eliza for LIZA, and Hamlet for HAM, where the directions use that more than the label."""
+    """Eliza for LIZA, and Hamlet for HAM, where the directions use that more. An abbreviation gives way."""
     counts = Counter(word for _, text in directions for word in WORD.findall(text))
     named = Counter[str]()
     for word, count in counts.items():
@@ -71,6 +71,7 @@ def add_fuller_names(index: NameIndex, people: Iterable[Person], directions: lis
             if (is_fuller or (word[1:] == short and named[word] > named[short])) and (word,) not in index.aliases:
                 index.add((word,), Alias(person, False))
                 _note_given_name(person, word)
+                person.name = word.title() if is_fuller else person.name
                 break
 
 

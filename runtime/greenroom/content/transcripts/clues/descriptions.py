@@ -1,6 +1,7 @@
 """What directions and lists of characters say about people."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
 from greenroom.base.errors import quote
@@ -12,6 +13,8 @@ from greenroom.content.transcripts.clues.words import person_words, words_of
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\b(?:Mrs|MRS|Rev|Col|Mme)\.)(?<!\b[MD]R\.) |[:;] (?=s?he )"
 )
+_SURNAME = re.compile(r" ([A-Z][\w-]{1,20})(?=,| \(| is\b)")
+_DENIES = re.compile(r"\b(?:no|not|never|without|false|fake)\b|n['\u2019]t\b")
 _SUBJECT = re.compile(r"(?i)(s?he|his|her)\b")
 _OWN = re.compile(
     r"\b(himself|herself|his|her(?= own| (?:hand|head|eye|arm|face|feet|voice|chair|seat|shoulder|back)))"
@@ -20,7 +23,7 @@ _PRONOUNS = {"he": "he", "his": "he", "himself": "he", "she": "she", "her": "she
 _INTRODUCES = re.compile(r"(?:,|:| ?\(| ?-+| ?\u2014|\.| is| was| appears [\w ]{0,30}?as| seems| looks) ?")
 _ENDS_A_PHRASE = re.compile(r"[.;:()]|--|\u2014")
 _OWNED = re.compile(r"(?i)(?:\b(his|her)|['\u2019]s) (?:\w+ ){0,2}?(\w+),? $")
-_KIN_OF = re.compile(r"(?i)\b(\w+)(?:(?:,| and) \w+)? (?:of|to) (?:the )?$")
+_KIN_OF = re.compile(r"(?i)\b(\w+)(?: and heir)? (?:of|to) (?:the )?$")
 _OWNER = re.compile(r"['\u2019]s (?:\w+ ){0,2}")
 _NOT_AN_AGE = (
     r"(?! ?(?:[.:]\d|%|feet|foot|minutes|o'clock|pounds|steps|years (?:ago|later|older|younger)|of\b|[ap]\.?m\b))"
@@ -30,10 +33,12 @@ _MOST_WORDS, _OLDEST = 9, 110
 
 def read_description(index: NameIndex, line: int, text: str, speaker: Person | None, is_first: bool) -> None:
     """`speaker` is the one in whose turn the direction stands, and `is_first` if it comes before their words."""
-    subject, weight = speaker, FIRM if is_first else WEAK
-    for sentence in _SENTENCE_END.split(text):
-        mentions = index.mentions(sentence, line)
-        opening = sentence[: mentions[0].start] if mentions else sentence
+    subject, weight, kin = speaker, FIRM if is_first else WEAK, person_words().kin
+    for sentence in sentences_of(text):
+        mentions = list(_with_surnames(sentence, index.mentions(sentence, line)))
+        # A description runs on through "Tom's housekeeper", to the next person.
+        ends = [each.start for each in mentions if not _OWNER.match(sentence, each.end)] + [len(sentence)]
+        opening = sentence[: ends[0]]
         carried = _SUBJECT.match(sentence)
         if carried and subject:
             pronoun = _PRONOUNS[carried[1].casefold()]
@@ -46,9 +51,15 @@ def read_description(index: NameIndex, line: int, text: str, speaker: Person | N
         elif subject and subject is speaker and sentence[:1].islower():
             _note_own(subject, line, opening)
         for number, mention in enumerate(mentions):
-            following = mentions[number + 1].start if number + 1 < len(mentions) else len(sentence)
-            if len(words_of(opening)) <= 3 and not number and not carried:
+            following = ends[bisect(ends, mention.start)]
+            if not number and not carried and mention.start == ends[0] and len(words_of(opening)) <= 3:
                 _note_own(mention.person, line, sentence[mention.end : following])
+                _note_appearance(mention.person, line, opening)
+            if (owned := _OWNED.search(sentence[: mention.start][-80:])) and not owned[0].endswith(", "):
+                reason = f"is described as {quote(owned[2])}"
+                note_words(
+                    mention.person, [each for each in words_of(owned[2]) if each in kin], reason, line, DESCRIBED
+                )
             _describe(mention.person, line, sentence[mention.end : following], is_alone=len(mentions) == 1)
         previous = subject
         if mentions and not carried:
@@ -57,6 +68,20 @@ def read_description(index: NameIndex, line: int, text: str, speaker: Person | N
             subject, weight = mentions[0].person if is_plain else None, FIRM
         for person, other, word in _kin(sentence, mentions, previous if carried or previous is speaker else None):
             note_kin(person, other, word, f"is described as {quote(word)} of {other.name}", line, DESCRIBED)
+
+
+def sentences_of(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
+
+
+def _with_surnames(sentence: str, mentions: list[Mention]) -> Iterator[Mention]:
+    """RUTHIE is introduced as "RUTHIE MACKLIN, 8"."""
+    place = 0
+    for start, end, person in mentions:
+        if start >= place:
+            found = _SURNAME.match(sentence, end)
+            place = found.end() if found and found[1].casefold() not in person_words().titles else end
+            yield Mention(start, place, person)
 
 
 def note_kin(person: Person, other: Person, word: str, reason: str, line: int, weight: float) -> None:
@@ -72,14 +97,20 @@ def _note_own(person: Person, line: int, text: str) -> None:
         person.note("pronoun", Clue(_PRONOUNS[found[1]], f"a direction says {quote(found[1])}", line, weight))
 
 
+def _note_appearance(person: Person, line: int, text: str) -> None:
+    plain = text.casefold()
+    for pattern, look in person_words().appearance.items():
+        if (found := pattern.search(plain)) and not _DENIES.search(plain[max(0, found.start() - 30) : found.start()]):
+            for key, value in look.items():
+                value = found.expand(value) if isinstance(value, str) else value
+                person.note(key, Clue(value, f"is described with {quote(found[0])}", line, DESCRIBED))
+
+
 def _describe(person: Person, line: int, text: str, is_alone: bool = True) -> None:
     """`text` follows the person's name or pronoun."""
     known, opens = person_words(), _INTRODUCES.match(text)
     if not text.startswith(("'", "\u2019")) and (opens or is_alone):
-        for pattern, look in known.appearance.items():
-            if found := pattern.search(text.casefold()):
-                for key, value in look.items():
-                    person.note(key, Clue(value, f"is described with {quote(found[0])}", line, DESCRIBED))
+        _note_appearance(person, line, text)
     if opens is None:
         return
     rest = text[opens.end() :].casefold().replace("middle-aged", "middleaged").replace("middle aged", "middleaged")
@@ -136,7 +167,7 @@ def _kin(sentence: str, mentions: list[Mention], subject: Person | None) -> Iter
             if earlier and (not found[1] or earlier.pronoun in (None, _PRONOUNS[found[1].casefold()])):
                 yield person, earlier, found[2].casefold()
         elif last and (found := _KIN_OF.search(before)) and found[1].casefold() in kin:  # "Hamlet, nephew to Claudius"
-            if _INTRODUCES.match(before):
+            if not re.search("[;.]", before) and (_INTRODUCES.match(before) or ", " in before):
                 yield last.person, person, found[1].casefold()
         elif (found := re.match(r"(?i)(?:, | \()(his|her) (?:\w+ )?(\w+)\b(?!['\u2019])", after)) and earlier:
             word = next((each for each in words_of(found[0]) if each in kin), None)  # "Tom and Ann, his wife"

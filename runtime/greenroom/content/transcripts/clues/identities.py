@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from greenroom.base.errors import quote
 from greenroom.base.schema import fold
+from greenroom.content.transcripts.clues.aliases import add_fuller_names
 from greenroom.content.transcripts.clues.labels import is_role, label_words, split_title
 from greenroom.content.transcripts.clues.mentions import Alias, NameIndex
 from greenroom.content.transcripts.clues.persons import Clue, Person
@@ -15,6 +16,7 @@ from greenroom.content.transcripts.cues import Cue, Transcript
 _LAST_TURNS = 2  # A script changes someone's label just after they give their name.
 _ASKS_NAME = re.compile(r"(?i)\b(?:who are you|your name)\b")
 _GIVES_NAME = re.compile(r"(?i)\b(?:I am|I['\u2019]m|my name is|my name['\u2019]s|call me) (?:\w+\.? )?$")
+_IT_IS = re.compile(r"(?i)\bit(?: is|['\u2019]s) $")
 _DAUGHTER = re.compile(r"(?i)\bmy daughter,? $")
 _IS_THE = re.compile(r" (?:is|are) the ([\w -]{1,60})")
 _OF_SEVERAL = ("several", "generally", "all", "both", "some", "other", "two", "three", "the")
@@ -49,6 +51,7 @@ def same_people(transcript: Transcript, labels: list[Label]) -> Iterator[tuple[L
         else:
             label_of[person := Person(label.text, ())] = label
             index.add(name_words(label.text), Alias(person, is_role(label.text)))
+    add_fuller_names(index, label_of, [(each.line, each.text) for each in transcript.directions])
     for label in label_of.values():
         if (other := _stands_for(label, index)) is not None:
             yield label, label_of[other], Clue(label.text, "one of them speaks for the rest")
@@ -61,6 +64,7 @@ def same_people(transcript: Transcript, labels: list[Label]) -> Iterator[tuple[L
         overlap = sum(number > new.cues[0] for number in old.cues)
         if overlap <= (len(old.cues) > _LAST_TURNS):  # Two people would speak by turns.
             yield old, new, clue
+    yield from _recognised(transcript.cues, index, label_of)
 
 
 def _stands_for(label: Label, index: NameIndex) -> Person | None:
@@ -93,6 +97,19 @@ def _introduced(
                 if miss and _DAUGHTER.search(cue.text[:start]) and len(label_words(person.name)) == 1:
                     reason = f"{label.text} says {quote('my daughter ' + cue.text[start:end])}"
                     yield label_of[miss.person], label_of[person], Clue(miss.person.name, reason, cue.line)
+
+
+def _recognised(
+    cues: list[Cue], index: NameIndex, label_of: dict[Person, Label]
+) -> Iterator[tuple[Label, Label, Clue]]:
+    """A VEILED LADY speaks, someone cries "It's Ann!", and the label is not used again."""
+    for label in (each for each in label_of.values() if is_role(each.text) and len(each.cues) <= _LAST_TURNS):
+        for cue in cues[label.cues[-1] + 1 : label.cues[-1] + 2]:
+            for start, end, person in index.mentions(cue.text):
+                if _IT_IS.search(cue.text[:start]) and cue.text[end : end + 1] == "!" and not is_role(person.name):
+                    known = label_of[person]
+                    if not any(label.cues[0] < number <= label.cues[-1] + 1 for number in known.cues):
+                        yield label, known, Clue(label.text, f"is recognised by {cue.speaker}", cue.line)
 
 
 def _pointed_out(

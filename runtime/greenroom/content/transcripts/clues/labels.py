@@ -1,14 +1,15 @@
 """What a speaker's label says by itself."""
 
+import re
 from collections.abc import Iterable
 
 from greenroom.base.errors import quote
-from greenroom.content.transcripts.clues.persons import DESCRIBED, FIRM, GIVEN_NAME, STATED, Clue, Person
+from greenroom.content.transcripts.clues.persons import DESCRIBED, FIRM, GIVEN_NAME, STATED, WEAK, Clue, Person
 from greenroom.content.transcripts.clues.words import ARTICLES, name_words, person_words, words_of
 from greenroom.content.transcripts.names import is_surname_first, without_brackets
 
 _ORDINALS = ("first", "second", "third", "fourth", "1st", "2nd", "3rd", "4th", "another", "other")
-_VAGUE_AGES = ("adult", "young", "middle")
+_VAGUE_AGES = {"adult": WEAK / 2, "young": WEAK, "middle": FIRM}  # What a title or a noun alone counts for.
 
 
 def label_words(label: str) -> tuple[str, ...]:
@@ -25,7 +26,9 @@ def is_role(label: str) -> bool:
     words = tuple(word for word in words if not word.isdigit())
     if not words or not known.is_noun(words[-1]) or words[0] in known.given_names:
         return False
-    return len(words) == 1 or (words[0] not in known.titles and (words[-1] in known.pronoun or words[0] in known.job))
+    if len(words) == 1 or words[0] in known.titles:
+        return len(words) == 1
+    return words[0] in known.job or words[0] in known.age or (words[-1] in known.pronoun.keys() - known.surnames)
 
 
 def split_title(label: str) -> tuple[str, tuple[str, ...]]:
@@ -43,12 +46,12 @@ def read_label(person: Person, label: str) -> None:
         note_words(person, [title], reason, 0, STATED)
         if title in known.pronoun:
             person.note("surname", Clue(rest[-1], reason))
-    elif rest[0] in ("old", "young", "little"):
+    elif rest[0] in ("old", "young", "little", "adult", "teenage"):
         note_words(person, rest[:1], reason, 0, STATED)
         rest = rest[1:] or rest
-    if rest[0] in known.given_names:
-        guess = f"a guess from the given name {rest[0].title()}"
-        person.note("pronoun", Clue(known.given_names[rest[0]], guess, 0, GIVEN_NAME))
+    given = title if title in known.given_names else rest[0]
+    if (pronoun := known.pronoun_of_name(given)) and not re.search(r"['\u2019][sS] ", label):  # as against WILL'S DATE
+        person.note("pronoun", Clue(pronoun, f"a guess from the given name {given.title()}", 0, GIVEN_NAME))
     if (added := label.removeprefix(without_brackets(label))) and (words := words_of(added)):
         if words[0] in ("he", "she"):
             person.note("pronoun", Clue(words[0], reason))
@@ -65,6 +68,5 @@ def note_words(person: Person, words: Iterable[str], reason: str, line: int, wei
     if "little" in words and {"man", "woman", "lady", "gentleman", "old", "fellow"} & set(words):
         words.remove("little")
     if aged := next((word for word in words if word in known.age), None):
-        is_vague = known.age[aged] in _VAGUE_AGES and (known.is_noun(aged) or aged in known.titles)
-        vague = FIRM / 4 if known.age[aged] == "adult" else FIRM
-        person.note("age", Clue(known.age[aged], reason, line, vague if is_vague else weight))
+        age, is_adjective = known.age[aged], not known.is_noun(aged) and aged not in known.titles
+        person.note("age", Clue(age, reason, line, weight if is_adjective else _VAGUE_AGES.get(age, weight)))

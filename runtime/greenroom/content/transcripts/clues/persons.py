@@ -63,8 +63,9 @@ class Person:
 
 
 def best_of(clues: list[Clue]) -> Clue | None:
-    """The strongest clue for the value that has the most weight in all."""
+    """The strongest clue for the value that has the most weight in all, if that is enough to go on."""
     totals = defaultdict[Any, float](float)
     for clue in clues:
         totals[clue.value] += clue.weight
-    return max(clues, key=lambda clue: (totals[clue.value], clue.weight), default=None)
+    enough = [clue for clue in clues if totals[clue.value] >= WEAK]
+    return max(enough, key=lambda clue: (totals[clue.value], clue.weight), default=None)

@@ -44,7 +44,7 @@ def read_talk(index: NameIndex, cues: list[Cue], person_of: Callable[[str], Pers
             if word in known.kin and speaker.value("job") not in ("maid", "butler"):  # Their "mum" is "ma'am".
                 calls[speaker, known.kin[word], known.called[word]].append(_Call(cue.line, word, hearers))
             elif word in known.called and hearers:
-                weight = FIRM if len(set(hearers)) == 1 else WEAK
+                weight = FIRM if len(set(hearers)) == 1 else WEAK / 2
                 hearers[0].note("pronoun", Clue(known.called[word], f"is called {quote(word)}", cue.line, weight))
         if (found := _YOUR.search(cue.text)) and found[1].casefold() in known.kin and hearers:
             note_kin(speaker, hearers[0], found[1].casefold(), f"{speaker.name} says {quote(found[0])}", cue.line, FIRM)

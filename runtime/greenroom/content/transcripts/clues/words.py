@@ -20,6 +20,7 @@ class PersonWords:
     titles: frozenset[str]
     everyone: frozenset[str]
     voices: frozenset[str]
+    surnames: frozenset[str]
     breaks: frozenset[str]
     hedges: frozenset[str]
     pronoun: dict[str, str]
@@ -28,11 +29,16 @@ class PersonWords:
     kin: dict[str, str]
     called: dict[str, str]
     given_names: dict[str, str]
+    endings: dict[str, str]
     numbers: dict[str, int]
     appearance: dict[re.Pattern[str], dict[str, Any]]
 
     def is_noun(self, word: str) -> bool:
         return word in self.pronoun or word in self.job or word in self.kin or word in ("child", "kid", "teenager")
+
+    def pronoun_of_name(self, name: str) -> str | None:
+        """Of a given name, or of its pet form such as Ruthie."""
+        return self.given_names.get(name) or self.given_names.get(re.sub(r"(?<=\w{3})(?:ie|y)$", "", name))
 
 
 @cache
@@ -44,6 +50,7 @@ def person_words() -> PersonWords:
         **lists,
         **tables,
         given_names=_by_word({key: names[key] for key in ("he", "she")}),
+        endings=names["endings"],
         numbers=file["numbers"],
         appearance={re.compile(rf"\b(?:{pattern})"): look for pattern, look in file["appearance"].items()},
     )

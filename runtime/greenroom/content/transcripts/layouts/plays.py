@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from greenroom.base.schema import fold
 from greenroom.content.transcripts.cues import BACK_MATTER, COMMENT, FRONT_MATTER, Cue, Transcript
@@ -25,6 +26,7 @@ _CAST_LIST = re.compile(r"(?i:(?:the )?(?:dramatis person\w+|characters|persons|
 _END = re.compile(r"(?:\* ?){3,}|THE END\.?|FINIS\.?")
 _MOVEMENT = re.compile(r"(?:Re-enter|Enter|Exit|Exeunt|CURTAIN|Curtain)\b")
 _PERSONAL = re.compile(r"\b(?:I|me|my|we|[Yy]ou|[Yy]our|thou|thee|thy)\b|[?!]")
+_PLACE = re.compile(r"(?:An?|Another|Before|The) [^?!]*\b(?:in|of|near|before|at)\b[^?!]*|(?:An?|The) \w+(?: \w+)?\.")
 _ITALICS = re.compile(r"(?<![^\W_])_|_(?![^\W_])")
 _BRACKETS = re.compile(r"\[[^\[\]]*\]|^\([^()]*\)")
 
@@ -58,10 +60,13 @@ def read_play(lines: list[str], has_paragraphs: bool) -> Transcript:
             found.skip(each.line, each.text, kind)
     unnamed = [each.text for each in paragraphs[start:end] if not each.name and not HEADING.fullmatch(each.text)]
     uses_brackets = sum(text.startswith(("[", "(")) for text in unnamed) * 2 > len(unnamed)
+    places = Counter(fold(each.name) for above, each in pairwise(paragraphs) if _is_place(above, each))
     speaker, awaits_words = "", False
     for each in paragraphs[start:end]:
         bare = _BRACKETS.sub("", each.text).strip(" .")
-        if each.name and (each.words or turns[fold(each.name)] > 1):
+        if each.name and places[fold(each.name)] == turns[fold(each.name)]:
+            found.direct(each.line, each.text)
+        elif each.name and (each.words or turns[fold(each.name)] > 1):
             speaker, awaits_words = each.name, not each.words
             found.cues.append(Cue(each.line, each.name, each.words, aside=each.aside))
             if turns[fold(each.name)] == 1 and not _in_capitals(each.name):
@@ -84,6 +89,12 @@ def read_play(lines: list[str], has_paragraphs: bool) -> Transcript:
         else:
             found.direct(each.line, each.text)
     return found
+
+
+def _is_place(above: _Paragraph, paragraph: _Paragraph) -> bool:
+    """As in "Elsinore. A platform before the castle", under a heading."""
+    is_written_so = _PLACE.fullmatch(paragraph.words) and not _PERSONAL.search(paragraph.words)
+    return bool(is_written_so and not _in_capitals(paragraph.name) and HEADING.fullmatch(above.text))
 
 
 def _paragraphs(lines: list[str], has_paragraphs: bool) -> list[_Paragraph]:
