@@ -58,6 +58,7 @@ nav:
       - Writing scenes:
           - guides/staging.md
           - guides/studio.md
+          - guides/films.md
           - guides/transcripts.md
           - guides/personality.md
       - Driving a stage:
