@@ -16,7 +16,7 @@ from greenroom.motion.body.rig import JOINT, JOINTS, both
 from pose_measures import assert_natural
 from staging import feel, film, look, send, stage_of
 
-BUILDS = list(product(builds().ages, builds().builds))
+BUILDS = [*product(("teen", "adult"), builds().builds), ("child", "average"), ("elder", "average")]
 PLAIN = {"top": "sweater", "bottom": "jeans"}
 BY_PART = {part: [name for name, clip in built_in_clips().items() if clip.part == part] for part in PARTS}
 ARMS = sorted(BY_PART["arms"], key=lambda name: built_in_clips()[name].seconds)

@@ -15,6 +15,7 @@ from bml_blocks import Sender, block
 from greenroom import GreenroomError, Stage
 from greenroom.base import limits
 from greenroom.content.animation.faces import FACE, faces
+from greenroom.content.appearance.looks import Look
 from greenroom.content.protocol.events import Say
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scene import Member
@@ -107,6 +108,16 @@ def test_default_voices_are_distinct_and_do_not_change_as_the_cast_does():
     again.admit(scene)
     again.voice(Member(name="kim", look=scene.cast[0].look))
     assert [again.voice(member) for member in reversed(scene.cast)] == voices[::-1]
+
+
+def test_a_boy_has_a_higher_voice_than_a_woman_and_an_elder_a_slower_one_than_when_younger():
+    def voice(**look):
+        return VoiceChooser(Path()).voice(Member(name="kim", look=Look(**look)))
+
+    boy, woman = voice(age="child"), voice(age="adult", lashes=True)
+    assert boy.model == woman.model
+    assert boy.pitch > 1.2 * woman.pitch
+    assert voice(age="elder").pace < voice(age="adult").pace
 
 
 def test_only_an_authored_scene_can_name_a_voice_file():

@@ -15,7 +15,7 @@ from greenroom.content.scenes.places import CAMERA, FLOOR
 from greenroom.simulation.model import Model
 from greenroom.stage.live import LiveStage
 
-_LOOK_CHOICES = ("hair", "facial_hair", "glasses", "top", "bottom")
+_LOOK_CHOICES = ("hair", "facial_hair", "glasses", "top", "bottom", "overwear", "hat")
 
 
 def instructions(viewer: str) -> str:

@@ -34,7 +34,7 @@ _HEIGHTS = np.concatenate(
 
 
 def make_bottom(fitting: Fitting, bottom: Bottom, top_hem: float) -> list[Surface]:
-    heights = _heights(fitting, bottom.hem + bottom.cuff.height + 0.012, top_hem + 0.045)
+    heights = ring_heights(fitting, bottom.hem + bottom.cuff.height + 0.012, top_hem + 0.045)
     cloth = _skirt(fitting, bottom, heights) if bottom.skirt else _trousers(fitting, bottom, heights)
     parts = [cloth, *make_panels(fitting, cloth, bottom.panels, fitting.girth)]
     return [*parts, _legs(fitting, _ANKLES if bottom.is_floor_length else bottom.hem + 0.06)]
@@ -65,7 +65,8 @@ def skirt_slack(fitting: Fitting, points: Floats, depth: Floats, clearance: floa
     return np.asarray(lying * z)[:, None]
 
 
-def _heights(fitting: Fitting, low: float, high: float) -> Floats:
+def ring_heights(fitting: Fitting, low: float, high: float) -> Floats:
+    """The same for every layer of cloth, so that one does not cut through another where the legs bend."""
     spaced = np.interp(np.linspace(0, 1, fitting.count(len(_HEIGHTS))), np.linspace(0, 1, len(_HEIGHTS)), _HEIGHTS)
     return np.concatenate([[low], spaced[(spaced > low + 0.008) & (spaced < high - 0.008)], [high]])
 
@@ -133,7 +134,7 @@ def _skirt(fitting: Fitting, bottom: Bottom, heights: Floats) -> Surface:
 
 
 def _legs(fitting: Fitting, high: float) -> Surface:
-    angles, y = turn(fitting.around(14)), _heights(fitting, 0.05, high)[:, None]
+    angles, y = turn(fitting.around(14)), ring_heights(fitting, 0.05, high)[:, None]
     radius, forward = np.moveaxis(profile(_LEG, y), -1, 0)
     radius = radius * fitting.body.limbs
     leg = loft(

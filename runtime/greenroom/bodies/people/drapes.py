@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from greenroom.bodies.people.bottoms import skirt_directions, skirt_slack, skirt_weights
+from greenroom.bodies.people.bottoms import ring_heights, skirt_directions, skirt_slack, skirt_weights
 from greenroom.bodies.people.curves import profile, ramp, vectors
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.panels import make_panels, raised
@@ -13,14 +13,14 @@ _OVER_TROUSERS = ((0.2, 0.04), (0.45, 0.03), (0.66, 0.016), (0.78, 0.002), (0.9,
 _DEPTH_FLARE = 0.4
 _THICKNESS = 0.003
 _OVER_SKIRT, _OVER_THIGH = 0.004, 0.011
-_ROW, _COLUMN = 0.028, 9  # metres and degrees
+_COLUMN = 9  # degrees
 _LINING_TONE = 0.55
 
 
 def make_drape(fitting: Fitting, drape: Drape, lift: float) -> list[Surface]:
     """Its outside is `lift` from the top at the waist. Over a skirt it takes that skirt's shape, and swings with it."""
     bottom, (heights, spans) = fitting.bottom, np.array(drape.spans).T
-    y = np.linspace(heights[0], heights[-1], fitting.count(round(np.ptp(heights) / _ROW)))[:, None]
+    y = ring_heights(fitting, heights[0], heights[-1])[:, None]
     across = np.linspace(-1, 1, fitting.around(round(2 * spans.max() / _COLUMN)) + 1)
     from_middle = np.radians(np.interp(y, heights, spans)) * across
     flare, depth_flare = profile(_OVER_TROUSERS, y)[..., 0], _DEPTH_FLARE

@@ -58,7 +58,7 @@ def _parts(fitting: Fitting) -> dict[str, list[Surface]]:
         head = head.only(into_hair(style, head.points)[head.triangles].min(axis=1) < 0.015)
     if (hat := hats().get(look.hat)) and not (style.hijab or style.cloth):
         hair = [under_hat(hat, each) for each in hair]
-        worn = [*(under_hat(hat, tie) for tie in worn), make_hat(fitting, hat, style)]
+        worn = [*(under_hat(hat, tie) for tie in worn), make_hat(fitting, hat)]
     hair += make_whiskers(fitting, features().facial_hair[look.facial_hair])
     if style.ears:
         worn += [make_ears(fitting), *([make_earrings(fitting)] if look.earrings else [])]

@@ -7,25 +7,22 @@ from greenroom.bodies.people.curves import mix, ramp, turn, vectors
 from greenroom.bodies.people.fitting import Fitting
 from greenroom.bodies.people.surfaces import GLOSSY, Surface, clip, join, loft
 from greenroom.bodies.people.weights import rigid
-from greenroom.content.appearance.wardrobe import HairStyle, Hat, HatPart
-from greenroom.motion.body.quaternions import X, Y, about, inverse, rotate
+from greenroom.content.appearance.wardrobe import Hat, HatPart
+from greenroom.motion.body.quaternions import X, about, inverse, rotate
 
 _OVAL = 1.06  # A hat is longer than it is wide.
 _HEAD_RADIUS = 0.13
 _GATHERED_WITHIN, _KEPT_INSIDE = 0.06, 0.008  # below the opening, and above it
 
 
-def make_hat(fitting: Fitting, hat: Hat, style: HairStyle) -> Surface:
+def make_hat(fitting: Fitting, hat: Hat) -> Surface:
     whole = join(_part(fitting, part) for part in hat.parts)
-    perched = 0 if hat.opening else style.cap + style.crown + max((each.size for each in style.curls), default=0) / 2
-    points = rotate(_tilt(hat), whole.points + perched * Y) + vectors(0, *hat.seat)
+    points = rotate(_tilt(hat), whole.points) + vectors(0, *hat.seat)
     return whole.at(points).facing(rotate(_tilt(hat), whole.normals)).having(weights=rigid("head"), shading=0.5)
 
 
 def under_hat(hat: Hat, hair: Surface) -> Surface:
     """Hair is gathered into the hat's opening, and whatever would be above that is left out."""
-    if not hat.opening:
-        return hair
     x, y, z = rotate(inverse(_tilt(hat)), hair.points - vectors(0, *hat.seat)).T
     fits = np.minimum(hat.opening / np.maximum(np.hypot(x, z / _OVAL), 1e-6), 1)
     share = mix(1.0, fits, ramp(-_GATHERED_WITHIN, 0, y))

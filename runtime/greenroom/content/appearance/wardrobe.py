@@ -296,8 +296,9 @@ class Hat(Schema):
 
     usual_colour: str
     seat: Pair  # how far above the head's centre that is, and how far forward
-    tilt: float = 0  # backward
-    opening: float = 0  # the radius that hair is gathered into; with none, the hat is perched on the hair
+    tilt: float  # backward
+    opening: float  # the radius that hair is gathered into
+    flat: Literal["cap", "brimmed", "tall"] = "cap"  # its shape in a flat portrait
     parts: tuple[HatPart, ...]
 
 

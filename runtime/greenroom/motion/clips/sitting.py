@@ -45,5 +45,11 @@ class Seats(NamedTuple):
 def seats_for(looks: Sequence[Look], anatomy: Anatomy) -> Seats:
     seat, scale = SEAT_HEIGHT / anatomy.scale, np.maximum(anatomy.scale, _SMALLEST_AT_TABLE)
     drop = anatomy.rest[:, HIPS, 1] - seat - _FLESH * anatomy.limbs - _SOCKETS_BELOW_HIPS
-    crosses = [not (isinstance(look, ImportedLook) or clothes().bottoms[look.bottom].skirt) for look in looks]
+    crosses = [not (isinstance(look, ImportedLook) or _is_skirted(look)) for look in looks]
     return Seats(drop, seat + (TABLE_HEIGHT - SEAT_HEIGHT) / scale, TABLE_GAP / scale, np.array(crosses, bool))
+
+
+def _is_skirted(look: Look) -> bool:
+    """Whether cloth hangs round both legs, as a skirt, a long coat or an apron does."""
+    overwear = clothes().overwear.get(look.overwear)
+    return bool(clothes().bottoms[look.bottom].skirt or clothes().tops[look.top].drape or (overwear and overwear.drape))

@@ -5,7 +5,7 @@ from greenroom.motion.clips import channels as c
 from greenroom.motion.pose.buffers import Channels
 
 # Shares of the stoop. The head comes forward on its neck, and lifts to look ahead.
-_WAIST, _JUT, _LIFT, _SHOULDERS = 0.15, 0.7, 0.3, 0.5
+_WAIST, _JUT, _LIFT, _SHOULDERS = 0.25, 0.4, 0.45, 0.5
 
 
 def add_stoop(stoops: Floats, channels: Channels) -> None:

@@ -14,6 +14,7 @@ HIGHER, LOWER = "en_US-ljspeech-medium", "en_US-john-medium"
 _MANNERS = ((1.0, 1.0), (1.12, 1.08), (0.94, 1.06), (1.06, 0.96), (0.89, 0.97), (1.17, 1.0))
 _TEEN_MANNERS = (1, 3, 5, 0, 2, 4)  # in order of preference
 _ADULT_MANNERS = (0, 2, 4, 3, 1, 5)
+_BY_AGE = {"child": (1.26, 1.0), "elder": (0.98, 0.92)}  # further factors on pitch and pace
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,11 +63,15 @@ class VoiceChooser:
 
     def _unlike_others(self, member: Member, named: str | None) -> Voice:
         model, order = named, list(range(len(_MANNERS)))
+        higher = faster = 1.0
         if model is None:
-            model = HIGHER if member.look.lashes and member.look.facial_hair == "none" else LOWER
-            order = list(_TEEN_MANNERS if member.look.age == "teen" else _ADULT_MANNERS)
+            look = member.look
+            model = HIGHER if look.age == "child" or (look.lashes and look.facial_hair == "none") else LOWER
+            order = list(_TEEN_MANNERS if look.age == "teen" else _ADULT_MANNERS)
+            higher, faster = _BY_AGE.get(look.age, (1.0, 1.0))
             # The name picks among the three that suit best, so a character sounds the same from scene to scene.
             order.insert(0, order.pop(hashlib.sha256(fold(member.name).encode()).digest()[0] % 3))
         others = [voice for (name, _), voice in self._voices.items() if name != fold(member.name)]
-        choices = [Voice(model, *_MANNERS[number], speaker=number) for number in order]
+        manners = [(round(pitch * higher, 3), round(pace * faster, 3)) for pitch, pace in _MANNERS]
+        choices = [Voice(model, *manners[number], speaker=number) for number in order]
         return min(choices, key=others.count)

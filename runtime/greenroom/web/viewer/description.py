@@ -8,8 +8,9 @@ from greenroom.base.schema import display_name
 from greenroom.bodies.cache import Detail
 from greenroom.bodies.scenery.furniture import CHAIR_SHADE, Place
 from greenroom.bodies.shading import light_uniforms
+from greenroom.content.appearance.builds import builds
 from greenroom.content.appearance.looks import Look
-from greenroom.content.appearance.wardrobe import colours, hair_styles
+from greenroom.content.appearance.wardrobe import colours, features, hair_styles, hats
 from greenroom.content.psychology.vocabulary import NEUTRAL
 from greenroom.content.scenes.sets import Light, load_set
 from greenroom.stage.file_watcher import stamps
@@ -136,11 +137,21 @@ def _colouring(look: Look) -> messages.Colouring:
         "hijab": style.hijab,
         "turban": style.cloth,
         "bald": not style.cap,
+        "balding": style.bald_line,
         "round": style.curls,
         "tied": style.tails,
         "long": not style.ears,
         "short": True,
     }
+    beard = features().facial_hair[look.facial_hair]
+    whiskers = {
+        "beard": beard.thickness and beard.moustache,
+        "sides": beard.thickness,
+        "moustache": beard.moustache or beard.tails,
+        "none": True,
+    }
+    hat = None if style.cloth or style.hijab else hats().get(look.hat)
+    hat_colour = look.hat_colour or (hat.usual_colour if hat else "black")
     portrait: messages.Portrait = {
         "skin": palettes.skin.get(look.skin, look.skin),
         "eyes": palettes.eyes.get(look.eye_colour, look.eye_colour),
@@ -149,5 +160,9 @@ def _colouring(look: Look) -> messages.Colouring:
         "hair": headwear if style.cloth or style.hijab else hair,
         "cut": next(cut for cut, fits in cuts.items() if fits),
         "glasses": look.glasses != "none",
+        "lined": look.wrinkles or builds().ages[look.age].lines > 0,
+        "whiskers": next(kind for kind, fits in whiskers.items() if fits),
+        "hat": hat.flat if hat else "none",
+        "hatColour": palettes.cloth.get(hat_colour, hat_colour),
     }
     return {"bright": accent(look, 0.62), "deep": accent(look, 0.3), "portrait": portrait}

@@ -29,6 +29,10 @@ class Portrait(TypedDict):
     hair: str
     cut: str
     glasses: bool
+    lined: bool
+    whiskers: str  # "none", "moustache", "sides" or "beard"
+    hat: str  # "none", "cap", "brimmed" or "tall"
+    hatColour: str
 
 
 class Colouring(TypedDict):

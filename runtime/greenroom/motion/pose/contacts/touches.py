@@ -25,6 +25,8 @@ _DEPTH_PER_ARM = 0.235  # a usual torso's half depth
 _GOES_ROUND_UNTIL, _MOST_FORWARD = 1.1, 1.1  # times its own size, and then a radian for each time more, up to so many
 _HEADS_OVERLAP = 0.96  # Hair gives a little.
 _HEADS_PART_BY = 0.5  # of the way to contact
+_CRADLES_FROM, _CRADLING_RAMP = 1.22, 0.08  # times the partner's size
+_BEHIND_HEAD, _OVER_HAIR = (0.4, 0.42, -0.8), 1.2  # a direction, and times the head's radius
 _FOLLOWS_ARM = 0.8  # How far fingers that rest on someone turn toward the line of the arm.
 
 
@@ -54,6 +56,8 @@ def make_contact(
     for who, part in reachers.items():
         if who < part.partner or part.partner not in reachers:
             _part_heads(bodies[who], bodies[part.partner], part, reachers.get(part.partner))
+    for who, part in reachers.items():
+        _keep_head_out_of_trunk(bodies[who], bodies[part.partner], part.contact)
     for hand in hands:
         if hand.reaching.on != "between" and hand.partner.has_bent:
             hand.aim()
@@ -131,11 +135,22 @@ class _Hand:
         arm, theirs = self.body.measures.arm, self.partner.measures
         larger = max(theirs.arm / arm, theirs.sections["upper_back"][2] / (_DEPTH_PER_ARM * arm))
         forward = clamp(larger - _GOES_ROUND_UNTIL, 0.0, _MOST_FORWARD)
-        point, frame = self._as_left(*self.partner.place(name, self._their_side, forward))
+        point, frame = self.partner.place(name, self._their_side, forward)
+        if name == "upper_back" and self.side != self.part.lead:
+            point = v.mix(point, self._behind_head(frame), self._cradling())
+        point, frame = self._as_left(point, frame)
         rise = point[1] - shoulder[1]
         too_high = rise - soft_cap(rise, _EASY_RISE * arm, _LEAN_SOFTNESS)
         down = r.rotate(self._as_left(point, self.partner.turn(SPINE))[1], v.DOWN) if too_high else v.DOWN
         return v.add_scaled(point, down, too_high), frame
+
+    def _cradling(self) -> float:
+        """0..1. An arm that went to a child's back would cross their face, so this hand holds their head instead."""
+        return ease((self.body.measures.scale / self.partner.measures.scale - _CRADLES_FROM) / _CRADLING_RAMP)
+
+    def _behind_head(self, frame: Rotation) -> Vector:
+        way = r.rotate(frame, v.mirror(v.unit(_BEHIND_HEAD), SIGNS[self._their_side]))
+        return v.add_scaled(self.partner.head_centre(), way, self.partner.measures.head_radius * _OVER_HAIR)
 
     def _between(self, shoulder: Vector, offset: Vector) -> tuple[Vector, Rotation]:
         """The same point for both, which is nearer to the one with the shorter arm and within the reach of each."""
@@ -162,6 +177,18 @@ def _part_heads(body: PosedBody, partner: PosedBody, part: Part, theirs: Part | 
             leverage = v.cross(v.subtract(each.at(HEAD), each.at(SPINE)), v.scale(v.unit(apart), sign))
             angle = depth / len(yielding) / max(v.length(leverage), _LEAST_LEVERAGE)
             each.bend(v.unit(leverage), angle * ease(share / _HEADS_PART_BY))
+
+
+def _keep_head_out_of_trunk(body: PosedBody, partner: PosedBody, contact: float) -> None:
+    """Someone much shorter, such as a child, leans back until their head rests on the other's chest."""
+    head, waist = body.head_centre(), partner.at(SPINE)
+    trunk = v.subtract(partner.at(UPPER_CHEST), waist)
+    along = clamp(v.dot(v.subtract(head, waist), trunk) / v.dot(trunk, trunk), 0.0, 1.0)
+    apart = v.subtract(head, v.add_scaled(waist, trunk, along))
+    needed = (body.measures.head_radius + partner.measures.sections["chest"][2]) * _HEADS_OVERLAP
+    if (depth := needed - v.length(apart)) > 0:
+        leverage = v.cross(v.subtract(head, body.at(SPINE)), v.unit(apart))
+        body.bend(v.unit(leverage), depth / max(v.length(leverage), _LEAST_LEVERAGE) * ease(contact / _HEADS_PART_BY))
 
 
 def _hand_turn(fingers: Vector, palm: Vector, sign: float) -> Rotation:

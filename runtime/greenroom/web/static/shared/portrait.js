@@ -5,7 +5,8 @@ import { h } from "./dom.js";
 
 const CLOTH_HEADS = ["hijab", "turban"];
 const LONG = ["long", "bob", "braids", "hijab"];
-const BIG = ["afro", "curls", "puffs", "turban"];
+const BIG = ["afro", "curls", "puffs", "turban", "updo", "waves"];
+const BARE = ["bald", "balding"];
 
 /**
  * @param {Palettes} palettes
@@ -34,7 +35,7 @@ export function portrait(palettes, look) {
       fill: paint(palettes, "cloth", look.top_colour),
     }),
     h("ellipse", { cy: -3, rx: 10, ry: 11.5, fill: paint(palettes, "skin", look.skin) }),
-    style !== "bald" && h("path", { d: "M-11-3C-13-20 13-20 11-3Q8-8 3-10Q-5-7-11-3", fill }),
+    !BARE.includes(style) && h("path", { d: "M-11-3C-13-20 13-20 11-3Q8-8 3-10Q-5-7-11-3", fill }),
     h("path.features", { d: "M-4-2.5v1M4-2.5v1M-2.5 3.5q2.5 1.6 5 0" }),
   ];
 }

@@ -90,6 +90,10 @@ export interface Portrait {
   hair: string;
   cut: string;
   glasses: boolean;
+  lined: boolean;
+  whiskers: string;
+  hat: string;
+  hatColour: string;
 }
 export interface Reason {
   word: string;

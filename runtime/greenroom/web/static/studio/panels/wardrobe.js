@@ -17,7 +17,16 @@ const GROUPS = {
   Hair: ["hair", "hair_colour", "facial_hair", "headwear_colour"],
   Body: ["age", "build", "height", "skin"],
   Face: ["face", "nose", "eyes", "eye_colour", "brows", "lips", "lashes", "freckles", "wrinkles", "earrings"],
-  Extras: ["glasses", "glasses_colour", "tie_colour", "tights_colour"],
+  Extras: [
+    "hat",
+    "hat_colour",
+    "overwear",
+    "overwear_colour",
+    "glasses",
+    "glasses_colour",
+    "tie_colour",
+    "tights_colour",
+  ],
 };
 /** @type {Record<string, string>} Any other colour is one of cloth. */
 const PALETTES = { skin: "skin", hair_colour: "hair", eye_colour: "eyes" };
@@ -80,7 +89,10 @@ function choice({ choices, edit }, { name, look, restyled }, key) {
   } else {
     const names = worded(Object.keys(choices.palettes[palette] ?? {}));
     const swatch = { class: "dyed", "--dye": now ? paint(choices.palettes, palette, now) : "transparent" };
-    control = field(label, menu(String(now ?? ""), now ? names : [["", "None"], ...names], set, swatch));
+    control = field(
+      label,
+      menu(String(now ?? ""), now ? names : [["", key === "tights_colour" ? "None" : "Usual"], ...names], set, swatch),
+    );
   }
   const reset =
     restyled.includes(key) && button("reset", () => set(null), { class: "reset", "aria-label": `Reset ${label}` });

@@ -10,6 +10,7 @@ const FRINGE = "M-28 0C-33-44 33-44 28 0L26 2C25-9 21-15 16-20C6-16-12-16-20-19C
 /** @type {Record<string, string[]>} What goes behind the head, and what over it. */
 const CUTS = {
   bald: ["", ""],
+  balding: ["M-31 8Q-33-12-24-19H24Q33-12 31 8Z", ""],
   short: ["", FRINGE],
   tied: ["M0-45a10 9 0 1 0 .1 0Z", FRINGE],
   round: ["M-25 10A36 33 0 1 1 25 10Z", FRINGE],
@@ -17,6 +18,19 @@ const CUTS = {
   long: ["M-33 32C-42-55 42-55 33 32Q0 38-33 32Z", FRINGE],
   hijab: ["M-30 46C-52-60 52-60 30 46Q0 58-30 46Z", "M-28 6C-32-44 32-44 28 6C24-30-24-30-28 6Z"],
 };
+/** @type {Record<string, string>} They go under the mouth. */
+const WHISKERS = {
+  moustache: "M0 13Q-9 11-13 18Q-5 18 0 15.5Q5 18 13 18Q9 11 0 13Z",
+  sides: "M-27 0Q-29 18-18 25Q-19 12-24 0ZM27 0Q29 18 18 25Q19 12 24 0Z",
+  beard: "M-27 2C-28 46 28 46 27 2Q24 17 12 15Q0 10-12 15Q-24 17-27 2Z",
+};
+/** @type {Record<string, string>} */
+const HATS = {
+  cap: "M-29-18C-31-50 31-50 29-18Q0-24-29-18Z",
+  brimmed: "M-40-20Q-40-25-25-26C-25-50 25-50 25-26Q40-25 40-20Q0-17-40-20Z",
+  tall: "M-34-20Q-34-25-23-26L-25-51H25L23-26Q34-25 34-20Q0-17-34-20Z",
+};
+const LINES = "M-7 10Q-11 13-12 18M7 10Q11 13 12 18M-20 2l-3 2M20 2l3 2M-16 7.5q5 2 9 0M16 7.5q-5 2-9 0";
 /** @type {Record<string, string[]>} What each prop looks like beside the face: a shape, its colour, and lines on it. */
 const PROPS = {
   phone: ["M21 17h13v24h-13Z", "#bfe6ff", "M26 38h3"],
@@ -31,8 +45,9 @@ const stroked = { fill: "none", "stroke-linecap": "round", "stroke-linejoin": "r
  * @param {Portrait} portrait
  * @returns {{ element: Element, show: (face: Record<string, number>, prop?: string) => void }}
  */
-export function drawPortrait({ skin, eyes: iris, top, brows: browColour, hair, cut, glasses }) {
-  const [behind, over] = CUTS[cut];
+export function drawPortrait(portrait) {
+  const { skin, eyes: iris, top, brows: browColour, hair, cut, glasses, lined, whiskers, hat, hatColour } = portrait;
+  const [behind, over] = CUTS[hat !== "none" && cut === "tied" ? "short" : cut];
   const sides = SIDES.map((side) => ({
     side,
     cheek: svg("ellipse", { cx: 17 * side, cy: 12, rx: 6, ry: 4, fill: "#f0526a" }),
@@ -55,7 +70,10 @@ export function drawPortrait({ skin, eyes: iris, top, brows: browColour, hair, c
     svg("path", { d: cut === "hijab" ? "" : "M-7 24V37Q0 44 7 37V24Z", fill: skin, class: "shaded" }),
     svg("ellipse", { rx: 27, ry: 30, cy: 1, fill: skin }),
     ...sides.flatMap(({ white, pupil, lids, lash, cheek, tear }) => [white, pupil, lids, lash, cheek, tear]),
+    svg("path", { ...stroked, d: lined ? LINES : "", stroke: "#0003", "stroke-width": 1 }),
+    svg("path", { d: WHISKERS[whiskers] ?? "", fill: browColour }),
     svg("path", { d: over, fill: hair }),
+    svg("path", { d: HATS[hat] ?? "", fill: hatColour }),
     ...sides.map(({ brow }) => brow),
     svg("path", { ...stroked, d: "M-2.5 10Q0 12 2.5 10", stroke: "#0004", "stroke-width": 1.3 }),
     svg("path", { ...stroked, d: frames, stroke: INK, "stroke-width": 1 }),
