@@ -35,7 +35,7 @@ def _tilt(hat: Hat) -> Floats:
 
 
 def _part(fitting: Fitting, part: HatPart) -> Surface:
-    angles = turn(part.flutes * fitting.around(4) if part.flutes else fitting.around(32))
+    angles = turn(part.flutes * fitting.around(4) if part.flutes else fitting.around(44))
     radius, y, forward = np.array(part.outline).T[..., None]
     # Flutes grow from nothing at the first ring to their full depth at the widest or highest.
     depth = np.hypot(radius - radius[0], y - y[0])

@@ -5,13 +5,13 @@ from greenroom.motion.clips import channels as c
 from greenroom.motion.pose.buffers import Channels
 
 # Shares of the stoop. The head comes forward on its neck, and lifts to look ahead.
-_WAIST, _JUT, _LIFT, _SHOULDERS = 0.25, 0.4, 0.45, 0.5
+_WAIST, _CHEST, _JUT, _LIFT, _SHOULDERS = 0.65, 0.15, 0.9, 0.3, 0.25
 
 
 def add_stoop(stoops: Floats, channels: Channels) -> None:
     """`stoops` is each character's, in radians."""
     channels.torso[:, c.WAIST + c.PITCH] += _WAIST * stoops
-    channels.torso[:, c.CHEST + c.PITCH] += stoops
+    channels.torso[:, c.CHEST + c.PITCH] += _CHEST * stoops
     channels.torso[:, c.SHOULDER_FORWARD] += _SHOULDERS * stoops[:, None]
     channels.head[:, c.JUT] += _JUT * stoops
     channels.head[:, c.PITCH] -= _LIFT * stoops
