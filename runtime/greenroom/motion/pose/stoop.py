@@ -5,7 +5,7 @@ from greenroom.motion.clips import channels as c
 from greenroom.motion.pose.buffers import Channels
 
 # Shares of the stoop. The head comes forward on its neck, and lifts to look ahead.
-_WAIST, _CHEST, _JUT, _LIFT, _SHOULDERS = 0.65, 0.15, 0.9, 0.3, 0.25
+_WAIST, _CHEST, _JUT, _LIFT, _SHOULDERS = 0.5, 0.2, 1.0, 0.3, 0.4
 
 
 def add_stoop(stoops: Floats, channels: Channels) -> None:
