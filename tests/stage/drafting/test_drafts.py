@@ -76,6 +76,7 @@ def test_a_long_play_is_drafted_by_act_and_each_gives_the_film_of_that_part(play
     ]
     written = "".join(path.read_text() for path in (play.parent / "out").glob("*/*"))
     assert "preface" not in written
+    assert '# Line 9, not acted: "The kettle sings a madrigal"' in written
     assert "# Set: the text says 'kitchen' (line 7)." in written
 
 
@@ -98,6 +99,13 @@ def test_a_part_is_named_by_its_numbers_or_its_heading(play, part, said):
 def test_a_part_that_is_not_there_or_not_the_only_one_is_refused(play, part, fault):
     with pytest.raises(GreenroomError, match=fault):
         read_scene_and_script(play, part=part)
+
+
+def test_a_whole_play_changes_its_set_and_cast_at_each_heading(play):
+    scene, events = read_scene_and_script(play)
+    assert (scene.set, [member.name for member in scene.cast]) == ("kitchen", ["MRS. ASH", "TOM"])
+    assert [event.set for event in events if event.type == "set"][-3:] == ["forest", "drawing_room", "drawing_room"]
+    assert "A PORTER" in {event.character for event in events if event.type == "leave"}
 
 
 def test_only_a_play_has_parts(tmp_path):

@@ -23,7 +23,7 @@ def draft(
     from greenroom.stage.drafting.writing import write_drafts
 
     terminal.unwind_on_signals()
-    drafter = Drafter(file, close_gaps)
+    drafter = Drafter(file, close_gaps, is_written=True)
     scenes = write_drafts(drafter.drafts() if part is None else [drafter.draft(part)], folder)
     for scene in scenes:
         terminal.result(str(scene))

@@ -3,6 +3,7 @@
 import json
 import re
 import textwrap
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -48,12 +49,12 @@ def scene_text(tables: Iterable[Table]) -> str:
 
 def script_text(script: DirectedScript, heading: list[str]) -> str:
     """Each direction that was not understood is a comment, before the first event from a later line."""
-    lines, waiting = list(_comments(heading)), sorted(script.not_understood, key=lambda each: -each.line)
+    lines, waiting = list(_comments(heading)), deque(sorted(script.not_understood, key=lambda each: each.line))
     last_reason = ""
     for each in [*script.messages, None]:
-        while waiting and (each is None or waiting[-1].line <= each.line):
-            remark = waiting.pop()
-            lines += _comments([f"Line {remark.line}, not acted: {remark.text}"])
+        while waiting and (each is None or waiting[0].line <= each.line):
+            remark = waiting.popleft()
+            lines += _comments([f'Line {remark.line}, not acted: "{remark.text}" {remark.reason}.'])
         if each is not None:
             reason = f"Line {each.line}: {each.reason}" if each.reason else ""
             lines += _comments([reason] if reason != last_reason else [])

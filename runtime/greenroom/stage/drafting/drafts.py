@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from greenroom.base import limits
@@ -18,7 +18,6 @@ from greenroom.content.scenes.sets import load_set
 from greenroom.content.transcripts.clues.persons import Clue, Person
 from greenroom.content.transcripts.cues import Transcript
 from greenroom.content.transcripts.directions.script import DirectedScript, directed_script
-from greenroom.content.transcripts.pace import kind_of_times
 from greenroom.content.transcripts.people import is_script, people_in
 from greenroom.stage.drafting import occasions
 from greenroom.stage.drafting.draft_text import SCRIPT_FILE, Table, as_mapping
@@ -28,7 +27,6 @@ from greenroom.stage.drafting.parts import Part, part_called, parts_of, whole_of
 from greenroom.stage.drafting.relationships import relationships_in
 
 _MEETING_ROOM = "meeting_room"
-_PLACING = ("position", "facing", "seated")
 
 
 class _Speaker(Schema):
@@ -50,8 +48,8 @@ class Draft:
 class Drafter:
     """What is guessed once for a whole transcript, so that each person is the same in all its parts."""
 
-    def __init__(self, path: Path, close_gaps: bool = False) -> None:
-        self._path, self._close_gaps = path, close_gaps
+    def __init__(self, path: Path, close_gaps: bool = False, is_written: bool = False) -> None:
+        self._path, self._close_gaps, self._is_written = path, close_gaps, is_written
         self.transcript = whole = bare_transcript(path)
         _check_speakers(path, whole)
         self._people = people_in(whole)
@@ -96,17 +94,17 @@ class Drafter:
             script = directed_script(transcript, undirected, self._close_gaps)
         except GreenroomError as error:
             raise GreenroomError(f"{self._path}, {error}") from None
-        events = directed_events(self._path, transcript, script, self._close_gaps)
+        unlisted = replace(script, not_understood=[]) if self._is_written else script  # Its comments list them.
+        events = directed_events(self._path, transcript, unlisted, self._close_gaps)
         needed = Roster(script.present)
         for name in (name for event in events for name in (*characters_in(event), *targets_in(event).values())):
             needed.add(name)
         people = [person for person in people if person.name in needed]
-        settings.groups.append(([], {"take_turns": script.scene.take_turns or self._has_no_times(transcript)}))
+        settings.groups.append(
+            (["Whether each line waits for the one before."], {"take_turns": script.scene.take_turns})
+        )
         tables = [settings, *self._cast(people, sitting, script), *_relationship_tables(related, people)]
         return Draft(part.name, tables, script, _scene_of(tables), events, self._in_brief(place, people))
-
-    def _has_no_times(self, part: Transcript) -> bool:
-        return self._close_gaps or kind_of_times(part.cues) in ("none", "unused")
 
     def _named_in(self, part: Transcript) -> list[Person]:
         """Those who speak or are spoken to, and those whom its directions name."""
@@ -128,22 +126,18 @@ class Drafter:
 
     def _cast(self, people: list[Person], sitting: str, script: DirectedScript | None) -> Iterator[Table]:
         """Before there is a `script`, as many as may be are on stage."""
-        members = {member.name: member for member in script.scene.everyone()} if script else {}
         present = set(script.present if script else (person.name for person in people[: limits.CAST]))
         for person in people:
-            look, member = self._looks[person], members.get(person.name)
+            look = self._looks[person]
             table = Table(("cast", person.name), [([], {"character": NO_CHARACTER})])
             table.reasons = [f"{display_name(person.name)}, {'a voice' if person.is_unseen else look.summary}."]
             table.reasons += [f"Also speaks as {clue.value}: {clue}." for clue in person.sameness]
-            if person.is_unseen or (member and member.unseen):
+            if person.is_unseen:
                 table.groups.append((["Is heard and not seen."], {"unseen": True}))
             if person.name not in present:
                 table.groups.append((["Comes on later, by a join in the script."], {"offstage": True}))
-            placing = {key: each for key in _PLACING if (each := getattr(member, key, None)) is not None}
             if sitting and not person.is_unseen:
-                table.groups.append(([sitting], placing | {"seated": True}))
-            elif placing:
-                table.groups.append((["Where the directions put them at the start."], placing))
+                table.groups.append(([sitting], {"seated": True}))
             yield table
             yield Table(("cast", person.name, "look"), look.groups)
 
@@ -157,11 +151,13 @@ class Drafter:
 
 
 def _why_they_sit(part: Transcript, place: str, people: list[Person]) -> str:
-    """Empty if they stand. Where there are directions, those say who sits."""
-    seats = sum(seat.at_table for each in load_set(place).places.values() for seat in each.seats)
-    has_directions = any(not each.is_heading and each.offset is None for each in part.directions)
-    fits = 1 < sum(not person.is_unseen for person in people) <= seats or (place == _MEETING_ROOM and len(people) > 1)
-    return "Sits at the table, as no direction moves anyone." if fits and not has_directions else ""
+    """Empty if they stand. In a play that has directions, those say who sits."""
+    seats = {seat.at for each in load_set(place).places.values() for seat in each.seats if seat.at_table}
+    count = sum(not person.is_unseen for person in people)
+    is_directed = is_script(part) and any(each.offset is None for each in part.directions[1:])
+    if count < 2 or is_directed or (count > len(seats) and place != _MEETING_ROOM):
+        return ""
+    return "Sits at the table, as nothing says otherwise."
 
 
 def _check_speakers(path: Path, transcript: Transcript) -> None:
@@ -181,9 +177,9 @@ def _check_speakers(path: Path, transcript: Transcript) -> None:
 
 def _relationship_tables(related: dict[tuple[str, str], Clue], people: list[Person]) -> Iterator[Table]:
     names = {person.name for person in people}
-    for (one, other), clue in related.items():
+    for (one, other), clue in sorted(related.items(), key=lambda each: each[0]):
         if one in names and other in names:
-            yield Table(("relationships", one, other), [([], {"kind": clue.value})], [f"{clue}."])
+            yield Table(("relationships", one, other), [([], {"kind": clue.value})], [f"Because {clue}."])
 
 
 def _scene_of(tables: list[Table]) -> Scene:

@@ -62,7 +62,7 @@ def _by_names(people: list[Person]) -> Iterator[tuple[Person, Person, Clue]]:
     titled = [(person, *split_title(label)) for person in people for label in person.labels if split_title(label)[0]]
     for (one, title, surname), (other, other_title, other_surname) in permutations(titled, 2):
         if surname == other_surname and one is not other and (kind := _BY_TITLE.get((title, other_title))):
-            yield one, other, Clue(kind, "a guess from their titles and surname")
+            yield one, other, Clue(kind, "their titles and surname suggest it")
     labelled = [
         (each, known[word]) for each in people if is_role(each.name) and (word := label_words(each.name)[-1]) in known
     ]

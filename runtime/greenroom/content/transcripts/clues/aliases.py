@@ -46,6 +46,8 @@ def _short_names(label: str) -> Iterator[tuple[tuple[str, ...], bool]]:
         return
     yield words, False
     yield rest, False
+    if title:
+        yield (title, rest[-1]), False
     if title and title not in _FORMS_OF_ADDRESS:
         yield (title,), True
     for word in {rest[0], rest[-1]}:
