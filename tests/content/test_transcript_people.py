@@ -113,7 +113,9 @@ def test_a_heading_suggests_a_set(text, name):
 def test_every_set_that_words_suggest_is_built_in():
     sets = read_toml(CASTING / "settings.toml")["sets"]
     usual = read_toml(CASTING / "occasions.toml")["sets"].values()
-    assert {*sets, *usual, *(each["past"] for each in sets.values() if "past" in each)} <= set(set_names())
+    assert {*sets, *usual, *(each[key] for each in sets.values() for key in ("past", "older") if key in each)} <= set(
+        set_names()
+    )
 
 
 def test_names_in_capitals_are_shown_as_names():

@@ -49,6 +49,14 @@ def test_a_chat_has_adults_unless_it_shows_school_life(scene_of):
     assert {look.age for look in looks(parents).values()} == {"adult"}
 
 
+def test_a_stray_remark_in_a_long_chat_changes_nobody(scene_of):
+    strays = "Ann: Take a coat.\nTom: OK mum\nAnn: I'm 5, wait there\nTom: Meeting ran late, project budget.\n"
+    scene = scene_of(
+        strays + "Ann: The bus is at six, or a little after that, I think.\nTom: I will be at the stop by then.\n" * 60
+    )
+    assert (scene.set, kinds(scene), {look.age for look in looks(scene).values()}) == ("cafe", {}, {"adult"})
+
+
 def test_a_family_is_related_and_looks_it(scene_of):
     scene = scene_of(
         "Mum: Tea?\nBen: Yes please, mum.\nDad: Me too.\nIda: Thanks dad!\nGrandma: Lovely.\nIda: Hi grandma!"

@@ -68,7 +68,7 @@ class Transcript:
     directions: list[Direction] = field(default_factory=list)
     skipped: list[Remark] = field(default_factory=list)
     doubts: list[Remark] = field(default_factory=list)  # Guesses, of which every command warns.
-    is_period_piece: bool = False  # Drafting decides this. Its headings then choose no modern set.
+    period: str = "modern"  # Or "victorian" or "older", as drafting decides. Headings choose sets that suit it.
     people: "People | None" = field(default=None, compare=False, repr=False)  # Kept here by `people_in`.
 
     def direct(self, line: int, text: str, is_heading: bool = False) -> None:

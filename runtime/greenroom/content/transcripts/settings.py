@@ -11,15 +11,16 @@ _READ_CHARACTERS = 600  # Further on, a description has turned to the furniture 
 _LEAST = ("int", "ext", "room")  # These say only that it is indoors or out.
 
 
-def set_for(text: str, is_period_piece: bool = False) -> str | None:
+def set_for(text: str, period: str = "modern") -> str | None:
     """A built-in set's name, or None if no word suggests one."""
     found = set_and_word(text)
-    return None if found is None else in_the_past(found[0]) if is_period_piece else found[0]
+    return in_period(found[0], period) if found else None
 
 
-def in_the_past(name: str) -> str:
-    """What stands in for a modern set in a period piece."""
-    return str(_file()["sets"].get(name, {}).get("past", name))
+def in_period(name: str, period: str) -> str:
+    """The set, or what stands in for it in a period piece."""
+    table = _file()["sets"].get(name, {})
+    return name if period == "modern" else str(table.get(period, table.get("past", name)))
 
 
 def set_and_word(text: str) -> tuple[str, str] | None:

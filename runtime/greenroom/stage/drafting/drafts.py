@@ -60,7 +60,7 @@ class Drafter:
         for cue in whole.cues:
             cue.speaker = self._name_of(cue.speaker)
             cue.fields |= {"to": self._name_of(cue.fields["to"])} if cue.fields.get("to") else {}
-        whole.is_period_piece = self._period.value != "modern"
+        whole.period = self._period.value
         self._title = occasions.title_of(whole, path)
         self._kin = kin_among(leads_first)
         self._looks = looks_for(
@@ -88,7 +88,7 @@ class Drafter:
         place = occasions.set_of(part.openings, self._occasion, self._period)
         people = self._named_in(transcript)
         related = relationships_in(transcript, self._kin, [person.name for person in people])
-        settings, sitting = self._settings(part, place), _why_they_sit(transcript, place.value, people)
+        settings, sitting = self._settings(part, place), _who_sits(transcript, place.value, people)
         undirected = _scene_of([settings, *self._cast(people, sitting, None), *_relationship_tables(related, people)])
         try:
             script = directed_script(transcript, undirected, self._close_gaps)
@@ -100,9 +100,7 @@ class Drafter:
         for name in (name for event in events for name in (*characters_in(event), *targets_in(event).values())):
             needed.add(name)
         people = [person for person in people if person.name in needed]
-        settings.groups.append(
-            (["Whether each line waits for the one before."], {"take_turns": script.scene.take_turns})
-        )
+        settings.groups.append((["Whether lines wait their turn."], {"take_turns": script.scene.take_turns}))
         tables = [settings, *self._cast(people, sitting, script), *_relationship_tables(related, people)]
         return Draft(part.name, tables, script, _scene_of(tables), events, self._in_brief(place, people))
 
@@ -124,7 +122,7 @@ class Drafter:
         table.groups.append((["For each pair that is not listed below."], {"default_relationship": "acquaintance"}))
         return table
 
-    def _cast(self, people: list[Person], sitting: str, script: DirectedScript | None) -> Iterator[Table]:
+    def _cast(self, people: list[Person], sitting: list[Person], script: DirectedScript | None) -> Iterator[Table]:
         """Before there is a `script`, as many as may be are on stage."""
         present = set(script.present if script else (person.name for person in people[: limits.CAST]))
         for person in people:
@@ -136,8 +134,8 @@ class Drafter:
                 table.groups.append((["Is heard and not seen."], {"unseen": True}))
             if person.name not in present:
                 table.groups.append((["Comes on later, by a join in the script."], {"offstage": True}))
-            if sitting and not person.is_unseen:
-                table.groups.append(([sitting], {"seated": True}))
+            if person in sitting:
+                table.groups.append((["Sits at the table, as nothing says otherwise."], {"seated": True}))
             yield table
             yield Table(("cast", person.name, "look"), look.groups)
 
@@ -150,14 +148,14 @@ class Drafter:
         return [f"Cast: {'; '.join(cast)}.", f"Set: {place.value}, as {place}."]
 
 
-def _why_they_sit(part: Transcript, place: str, people: list[Person]) -> str:
-    """Empty if they stand. In a play that has directions, those say who sits."""
+def _who_sits(part: Transcript, place: str, people: list[Person]) -> list[Person]:
+    """A play's directions say that themselves. In a meeting with too few seats, those who say least stand."""
     seats = {seat.at for each in load_set(place).places.values() for seat in each.seats if seat.at_table}
-    count = sum(not person.is_unseen for person in people)
+    seen, turns = [person for person in people if not person.is_unseen], Counter(cue.speaker for cue in part.cues)
     is_directed = is_script(part) and any(each.offset is None for each in part.directions[1:])
-    if count < 2 or is_directed or (count > len(seats) and place != _MEETING_ROOM):
-        return ""
-    return "Sits at the table, as nothing says otherwise."
+    if len(seen) < 2 or is_directed or (len(seen) > len(seats) and place != _MEETING_ROOM):
+        return []
+    return sorted(seen, key=lambda person: -turns[person.name])[: len(seats)]
 
 
 def _check_speakers(path: Path, transcript: Transcript) -> None:

@@ -1,6 +1,7 @@
 """What kind of conversation a transcript holds, when it is set, and what it is called."""
 
 import re
+from collections import Counter
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,11 +14,12 @@ from greenroom.content.transcripts.clues.persons import Clue
 from greenroom.content.transcripts.clues.words import CASTING, person_words, words_of
 from greenroom.content.transcripts.cues import FRONT_MATTER, Direction, Transcript
 from greenroom.content.transcripts.people import is_script, people_in
-from greenroom.content.transcripts.settings import in_the_past, set_and_word
+from greenroom.content.transcripts.settings import in_period, set_and_word
 
 _READ_CUES, _READ_DIRECTIONS, _READ_REMARKS = 1500, 500, 60
 _ENOUGH_WORDS, _SCHOOL_WORDS, _EXAMPLES = 3, 2, 3
 _SHORT_SCRIPT = 60  # turns
+_TOPIC_SHARE = 0.006  # of all the words
 _ADULT_YEARS = 18
 _VICTORIAN_YEARS, _LONGEST_TITLE = range(1780, 1926), 80
 _MEETING_LAYOUT = re.compile(r"meeting|Zoom|Webex")
@@ -26,7 +28,9 @@ _MEETING_LABELS = ("speaker", "interviewer", "moderator", "chair", "facilitator"
 _YEAR = re.compile(
     r"(?i)(?:^|\b(?:in|time|period|year|circa|of|is)[.:,\u2014 ]+|[,(\u2014-] ?)(1\d{3}|20\d\d)s?(?=$|[.,;)])"
 )
-_BOOKKEEPING = re.compile(r"(?i)date|posted|updated|release|copyright|produced|transcri|edition|ebook")
+_BOOKKEEPING = re.compile(
+    r"(?i)built|founded|born|date|posted|updated|release|copyright|produced|transcri|edition|ebook"
+)
 _NO_TITLE = re.compile(r"[:.]$|^\w+:|Gutenberg|^WEBVTT|^(?i:enter|fade|characters|cast|dramatis)\b")
 _TITLES = re.compile(
     r"(?i)(?:title|guild|topic|subject): *(.+?)(?: (?:author|credit):.*)?$"
@@ -45,13 +49,17 @@ def words_by_kind(transcript: Transcript) -> dict[str, list[str]]:
     texts = [cue.text for cue in transcript.cues[:_READ_CUES]]
     texts += [each.text for each in transcript.directions[:_READ_DIRECTIONS]]
     text = " ".join([*texts, *(person.name for person in people_in(transcript))]).casefold()
-    used = {*words_of(text), *(each.replace("-", "") for each in text.split() if "-" in each)}
-    return {kind: sorted(used & words) for kind, words in _file()["words"].items()}
+    counts = Counter([*words_of(text), *(each.replace("-", "") for each in text.split() if "-" in each)])
+    used = {kind: sorted(counts.keys() & words) for kind, words in _file()["words"].items()}
+    for topic in ("work", "school"):  # Any long chat touches on both.
+        if sum(counts[word] for word in used[topic]) < _TOPIC_SHARE * counts.total():
+            used[topic] = []
+    return used
 
 
 def school_life(transcript: Transcript, words: dict[str, list[str]]) -> Clue | None:
-    """Why those of no stated age are pupils, if they are. A long script uses some of these words by chance."""
-    if is_script(transcript) and len(transcript.cues) > _SHORT_SCRIPT:
+    """Why those of no stated age are pupils, if they are. Teachers' meetings and long scripts use its words too."""
+    if _MEETING_LAYOUT.search(transcript.layout) or (is_script(transcript) and len(transcript.cues) > _SHORT_SCRIPT):
         return None
     if len(words["school"]) >= _SCHOOL_WORDS + len(words["grown_up"]) + len(words["work"]):
         return Clue(True, f"it shows school life, with {_listed(words['school'])}")
@@ -72,14 +80,14 @@ def _is_family(transcript: Transcript) -> bool:
 def occasion_of(transcript: Transcript, words: dict[str, list[str]]) -> Clue:
     """One of "script", "meeting", "school", "family" and "chat"."""
     people = list(people_in(transcript))
+    if _MEETING_LAYOUT.search(transcript.layout):
+        return Clue("meeting", "it was saved from a meeting")
     if _is_family(transcript) and not is_script(transcript):
         return Clue("family", "some of them are family")
     if school := school_life(transcript, words):
         return Clue("school", school.reason)
     if is_script(transcript):
         return Clue("script", "it is a play or a screenplay")
-    if _MEETING_LAYOUT.search(transcript.layout):
-        return Clue("meeting", "it was saved from a meeting")
     if len(words["work"]) >= _ENOUGH_WORDS:
         return Clue("meeting", f"they talk of work, with {_listed(words['work'])}")
     names = [label_words(person.name) for person in people]
@@ -121,7 +129,7 @@ def set_of(openings: list[list[Direction]], occasion: Clue, period: Clue) -> Clu
         if named := set_and_word(direction.text):
             found = Clue(named[0], f"the text says {quote(named[1])}", direction.line)
             break
-    return found if period.value == "modern" else Clue(in_the_past(found.value), found.reason, found.line)
+    return Clue(in_period(found.value, period.value), found.reason, found.line)
 
 
 def title_of(transcript: Transcript, path: Path) -> Clue | None:

@@ -19,6 +19,7 @@ _MY = re.compile(r"(?i)\bmy (?:\w+ )?(\w+),? $")
 _IS_MY = re.compile(r"(?i)(?: is|['\u2019]s|,) my (?:\w+ )??(\w+)(?=[.,!]|$)")
 _YOUR = re.compile(r"(?i)\bI(?: am|['\u2019]m) your (?:own )?(\w+)\b(?!['\u2019])")
 _NEARBY_TURNS = 3
+_TURNS_TO_A_JOKE = 50  # Friends say "OK, mum" now and then.
 
 
 class _Call(NamedTuple):
@@ -34,7 +35,8 @@ def read_talk(index: NameIndex, cues: list[Cue], person_of: Callable[[str], Pers
     for number, (cue, speaker) in enumerate(zip(cues, speakers, strict=True)):
         if speaker is None:
             continue
-        if (found := _OWN_AGE.search(cue.text)) and (aged := years_in(found[1].casefold())):
+        found, was_asked = _OWN_AGE.search(cue.text), "how old" in cues[number - 1].text.casefold()
+        if found and (was_asked or found[1].endswith("old")) and (aged := years_in(found[1].casefold())):
             speaker.note("years", Clue(aged[0], f"says {quote(found[0])}", cue.line, FIRM))
         before, after = speakers[max(0, number - _NEARBY_TURNS) : number], speakers[number + 1 : number + 2]
         written = person_of(cue.fields["to"]) if isinstance(cue.fields.get("to"), str) else None
@@ -56,8 +58,9 @@ def read_talk(index: NameIndex, cues: list[Cue], person_of: Callable[[str], Pers
             if word and word.casefold() in known.kin and person is not speaker:
                 reason = f"{speaker.name} calls {person.name} {quote('my ' + word)}"
                 note_kin(person, speaker, word.casefold(), reason, cue.line, DESCRIBED)
+    turns = Counter(speakers)
     for (speaker, _, _), theirs in calls.items():
-        _note_elder(index, speaker, theirs)
+        _note_elder(index, speaker, theirs, is_habit=len(theirs) > turns[speaker] // _TURNS_TO_A_JOKE)
 
 
 @cache
@@ -69,7 +72,7 @@ def _called() -> re.Pattern[str]:
     return re.compile(rf"(?i){ending}|{start}({words})(?=[,!?]| (?:can|could|i|please)\b)")
 
 
-def _note_elder(index: NameIndex, speaker: Person, calls: list[_Call]) -> None:
+def _note_elder(index: NameIndex, speaker: Person, calls: list[_Call], is_habit: bool) -> None:
     """Someone has one mother: she whom the text names as that, or else whoever was most often there to be called so."""
     known, word = person_words(), calls[0].word
     kind, pronoun = known.kin[word], known.called[word]
@@ -89,7 +92,7 @@ def _note_elder(index: NameIndex, speaker: Person, calls: list[_Call]) -> None:
     labelled = [each for each in map(index.find, {call.word for call in calls}) if each and each is not speaker]
     elder = max((each for each in (*labelled, *votes) if each.pronoun in (None, pronoun)), key=fit, default=None)
     first = next((call for call in calls if call.hearers[:1] == [elder]), calls[0])
-    if elder and (any(fit(elder)[:2]) or first.hearers[:1] == [elder]):
+    if elder and (any(fit(elder)[:2]) or (is_habit and first.hearers[:1] == [elder])):
         note_kin(
             elder, speaker, first.word, f"{speaker.name} says {quote(first.word)} to {elder.name}", first.line, FIRM
         )

@@ -47,7 +47,7 @@ def directed_script(transcript: Transcript, scene: Scene, close_gaps: bool = Fal
     """Everyone who speaks must be in the scene, on stage or off."""
     names = Names(transcript, scene)
     sections = sections_of(transcript, names, Vocabulary(scene.emotions), close_gaps)
-    everything = list(_staged(sections, scene, names, transcript.is_period_piece))
+    everything = list(_staged(sections, scene, names, transcript.period))
     staged = [each for each in everything if not each.directed.is_empty] or everything[:1]
     beats = [beat for each in staged for beat in each.directed.beats]
     keeps_times = not close_gaps and pace.kind_of_times(transcript.cues) in ("elapsed", "gaps")
@@ -66,18 +66,13 @@ def directed_script(transcript: Transcript, scene: Scene, close_gaps: bool = Fal
     return DirectedScript(opening, schedule.messages, [it for each in everything for it in each.directed.not_acted])
 
 
-def _staged(sections: list[Section], scene: Scene, names: Names, is_period_piece: bool) -> Iterator[_Staged]:
+def _staged(sections: list[Section], scene: Scene, names: Names, period: str) -> Iterator[_Staged]:
     """The scene's own set is that of the first heading. Those who never speak stay until they are sent off."""
     absent, silent = {each.name for each in scene.offstage}, [each.name for each in scene.cast if not each.unseen]
     silent = [name for name in silent if name in names.silent]
     has_begun, has_heading = False, False
     for section in sections:
-        if (
-            section.headings
-            and (has_begun or has_heading)
-            and (name := _set_of(section, is_period_piece))
-            and name != scene.set
-        ):
+        if section.headings and (has_begun or has_heading) and (name := _set_of(section, period)) and name != scene.set:
             scene = scene.in_set(name)
         has_heading |= bool(section.headings)
         trial = Director(section, scene, names, None, () if has_begun else absent)
@@ -89,10 +84,10 @@ def _staged(sections: list[Section], scene: Scene, names: Names, is_period_piece
         yield _Staged(section, scene.set, directed, director.room)
 
 
-def _set_of(section: Section, is_period_piece: bool) -> str | None:
+def _set_of(section: Section, period: str) -> str | None:
     description = " ".join(each.direction.text for each in section.turns[0].before)
     texts = [*(each.text for each in reversed(section.headings)), description]
-    return next(filter(None, (set_for(text, is_period_piece) for text in texts)), None)
+    return next(filter(None, (set_for(text, period) for text in texts)), None)
 
 
 def _cut(earlier: _Staged | None, staged: _Staged) -> Iterator[ScriptLine]:
