@@ -41,7 +41,8 @@ def build_set(design: Set) -> SetMeshes:
     rows: list[tuple[Surface, Floats, float, int, int]] = [
         (surface, colour, 0.0, -1, _FLOOR) for surface, colour in floor_surfaces(design.ground, design.floor)
     ]
-    for number, group in enumerate(solids_by_prop(design)):
+    everything = design.model_copy(update={"scenery": (*design.scenery, *design.distance)})
+    for number, group in enumerate(solids_by_prop(everything)):
         for solid, surface in zip(group, _exposed_surfaces(group), strict=True):
             rows.append((surface, linear(solid.colour), solid.part.glow, len(solids), number))
             solids.append(solid)

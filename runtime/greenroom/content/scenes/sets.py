@@ -123,6 +123,7 @@ class Set(Schema):
     room: Room | None = None
     props: dict[str, tuple[Part, ...]] = Field(default_factory=dict)
     scenery: tuple[Part, ...] = ()
+    distance: tuple[Part, ...] = ()  # More scenery, which is only for looking at, and is in nobody's way.
     places: dict[str, SetPlace] = Field(default_factory=dict)
     # Only a furnished set, whose seats are in the acting area, has this. It is the middle of the floor that is left.
     stand_at: tuple[Metres, Metres] | None = None
@@ -137,7 +138,7 @@ class Set(Schema):
         """The order also rules out a prop that contains itself."""
         known = [name for name in shared_props() if name not in self.props]
         groups: list[tuple[Place, tuple[Part, ...]]] = [(("props", name), parts) for name, parts in self.props.items()]
-        groups.append((("scenery",), self.scenery))
+        groups += [(("scenery",), self.scenery), (("distance",), self.distance)]
         if self.room is not None:
             groups += [(("room", key), parts) for key, parts in self.room if key.startswith("on_")]
         for place, parts in groups:
