@@ -12,6 +12,7 @@ from greenroom.content.appearance.wardrobe import choices, colours
 from greenroom.content.psychology.relationships import built_in_kinds
 from greenroom.content.psychology.vocabulary import NEUTRAL
 from greenroom.content.scenes.places import CAMERA, FLOOR
+from greenroom.content.scenes.sets import set_names
 from greenroom.simulation.model import Model
 from greenroom.stage.live import LiveStage
 
@@ -58,6 +59,7 @@ def of_tools(model: Model) -> dict[str, str]:
         "returns once it is done.\n"
         f'{{"type": "relate", "character": NAME, "to": NAME, "kind": one of {_listed(built_in_kinds())}}} '
         "sets how the first responds to the feelings of the second.\n"
+        f'{{"type": "set", "set": one of {_listed(set_names())}}} cuts to another set, whose places `state` gives.\n'
         '{"type": "cancel", "character": NAME} stops a character from speaking.',
     }
 

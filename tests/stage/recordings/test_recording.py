@@ -28,13 +28,15 @@ SENT = {
     95: {"type": "say", "character": "kim", "text": "A line that is under way at a snapshot."},
     99: {"type": "relate", "character": "kim", "to": "lisa", "kind": "rival"},
     150: {"type": "gesture", "character": "dave", "clip": "hug_self"},
+    160: {"type": "set", "set": "cafe"},
+    165: {"type": "camera", "camera": "closeup:kim"},
     190: {"type": "leave", "character": "kim"},
 }
 
 
 def moment(run):
     frame = run.frame()
-    return run.state(), frame.figures, np.concatenate([frame.pose.positions.ravel(), frame.faces.ravel()])
+    return run.state(), (frame.figures, frame.set, frame.camera, frame.set_since), np.concatenate([frame.pose.positions.ravel(), frame.faces.ravel()])
 
 
 def assert_same(first, second):

@@ -15,6 +15,7 @@ from greenroom.simulation.movement.intentions import Errand, Spot
 # How far from its target someone may stop, where there is no room at it: a named place may be a piece of furniture.
 _BESIDE_COORDINATES, _BESIDE_OWN_PLACE, _BESIDE_SCENERY = 0.3, 0.6, 1.3
 _TOWARD_CAMERA = 1.3  # metres downstage of the middle
+_BESIDE_DOORWAY = complex(-0.95, 0.45)  # Someone who stood in it would let nobody in or out.
 _FOLLOWS_BEYOND = 0.5
 _LEAST_HEADING_STEP = 0.02
 _MOST_CHAINED = 16
@@ -152,6 +153,8 @@ def _spot_at(errands: Errands, who: int, event: Move, here: complex) -> Spot | N
     if event.to == CAMERA:
         wanted = complex(here.real / 2, _TOWARD_CAMERA)
     is_scenery = isinstance(event.to, str) and event.to not in scene.places
+    if is_scenery and event.to == "door" and (room := errands.model.floor.design.room) and room.doorway is not None:
+        wanted += _BESIDE_DOORWAY
     within = _BESIDE_SCENERY if is_scenery else _BESIDE_OWN_PLACE if isinstance(event.to, str) else _BESIDE_COORDINATES
     free = errands.model.floor.standing_room(wanted, within, 0j if is_scenery else here)
     if free is None:

@@ -200,6 +200,8 @@ def _implied_cast(script: Path) -> tuple[Member, ...]:
     """Everyone whom a script mentions before they join."""
     present: dict[str, str | None] = {}
     for _, event in read_script(script):
-        for name in (*characters_in(event), *(each for each in targets_in(event).values() if fold(each) != CAMERA)):
+        shown = event.camera.split(":", 1)[1:] if event.type == "camera" else []
+        targets = [each for each in targets_in(event).values() if fold(each) != CAMERA]
+        for name in (*characters_in(event), *targets, *shown):
             present.setdefault(fold(name), None if isinstance(event, Join) else name)
     return tuple(Member(name=name, look=Look()) for name in present.values() if name)

@@ -77,6 +77,9 @@ def renamed_script(text: str, old: str, new: str) -> str:
             event = json.loads(line)
             changed = event | {key: renamed(event[key]) for key in _NAMING if key in event}
             changed |= {"text": _retold(event["text"], old, new)} if "text" in event else {}
+            if ":" in event.get("camera", ""):
+                kind, _, subject = event["camera"].partition(":")
+                changed["camera"] = f"{kind}:{renamed(subject)}"
             if changed != event:
                 lines[number] = json.dumps(changed, ensure_ascii=False)
     return "\n".join(lines)

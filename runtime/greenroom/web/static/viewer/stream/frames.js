@@ -63,11 +63,13 @@ function rotationAt(data, offset) {
 export function between(earlier, later, time) {
   const share = (time - earlier.time) / (later.time - earlier.time);
   const rows = new Map(later.description.cast.map(({ name }, row) => [name, row]));
+  const isNewTake = later.camera.take !== earlier.camera.take;
   const poses = earlier.description.cast.map(({ name }, row) => {
     const next = rows.get(name);
-    return next === undefined ? earlier.poses[row] : mixPoses(earlier.poses[row], later.poses[next], share);
+    const isCut = next === undefined || (isNewTake && hasJumped(earlier.poses[row], later.poses[next]));
+    return isCut ? earlier.poses[row] : mixPoses(earlier.poses[row], later.poses[next], share);
   });
-  const [from, to] = [earlier.camera, later.camera.take === earlier.camera.take ? later.camera : earlier.camera];
+  const [from, to] = [earlier.camera, isNewTake ? earlier.camera : later.camera];
   const camera = { ...from, eye: mix(from.eye, to.eye, share), target: mix(from.target, to.target, share) };
   const furniture = Object.entries(earlier.description.furniture ?? {}).map(([name, piece]) => {
     const disc = mix(piece.disc, later.description.furniture?.[name]?.disc ?? piece.disc, share);
@@ -75,6 +77,11 @@ export function between(earlier, later, time) {
   });
   return { time, description: { ...earlier.description, furniture: Object.fromEntries(furniture) }, poses, camera };
 }
+
+const LONGEST_STEP = 0.25; // metres from one frame to the next
+
+/** @type {(a: Pose, b: Pose) => boolean} */
+const hasJumped = (a, b) => Math.hypot(...a.hips.map((value, axis) => value - b.hips[axis])) > LONGEST_STEP;
 
 /** @type {(a: Pose, b: Pose, share: number) => Pose} */
 const mixPoses = (a, b, share) => ({
