@@ -9,7 +9,7 @@ from greenroom.bodies.scenery.meshes import build_set
 from greenroom.bodies.scenery.solids import copies, solids_of
 from greenroom.content.scenes.sets import Part, Set, load_set, set_names
 from greenroom.stage.cameras.camera import Camera
-from greenroom.stage.cameras.sightlines import in_the_way
+from greenroom.stage.cameras.sightlines import hidden_props, in_the_way
 from greenroom.view.gl.engine import Engine
 from greenroom.view.gl.geoms import load_shader, mesh_node
 from greenroom.view.scene.set_view import SetView
@@ -109,6 +109,15 @@ def test_the_cache_returns_the_same_meshes_and_survives_damage(tmp_path, monkeyp
     for meshes in (stored, set_meshes.__wrapped__("schoolyard")):
         for ours, theirs in zip([built.floor, *built.props], [meshes.floor, *meshes.props], strict=True):
             assert np.array_equal(ours.colours[ours.triangles], theirs.colours[theirs.triangles])
+
+
+@pytest.mark.slow
+def test_a_furnished_room_keeps_its_sofa_and_back_wall_when_someone_stands_between_them():
+    bounds = np.array([(each.positions.min(0), each.positions.max(0)) for each in set_meshes("drawing_room").props])
+    inside, outside, marks = Camera((3, 1.2, 0), (0, 1, -2.8)), Camera((0, 1.5, 8), (0, 1, 0)), [(-0.5, -2.8)]
+    assert not hidden_props("drawing_room", bounds, inside, marks).any()
+    (front_wall,) = bounds[hidden_props("drawing_room", bounds, outside, marks)]
+    assert front_wall[0, 2] > 3
 
 
 def test_a_wall_is_hidden_only_from_behind_it():

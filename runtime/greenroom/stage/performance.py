@@ -4,6 +4,7 @@ import logging
 import math
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,6 +19,7 @@ from greenroom.simulation.model import Model, compile_scene
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.dialogue.ai_actors import AiActors
 from greenroom.stage.dialogue.analysed_lines import AnalysedSay, with_reading
+from greenroom.stage.frames.frame import Frame
 from greenroom.stage.loading import read_scene_and_script
 from greenroom.stage.run import Run
 from greenroom.stage.timeline.intake import Intake
@@ -68,6 +70,10 @@ class Performance(Run):
     @property
     def plays_blocks(self) -> bool:
         return bool(self._realiser and self._realiser.playing)
+
+    def frame(self) -> Frame:
+        frame, sets = super().frame(), self.intake.script_sets
+        return replace(frame, script_sets=sets) if sets else frame
 
     def cast(self) -> Roster:
         """Those who will be on stage once the events of the next tick are applied."""

@@ -36,7 +36,11 @@ SENT = {
 
 def moment(run):
     frame = run.frame()
-    return run.state(), (frame.figures, frame.set, frame.camera, frame.set_since), np.concatenate([frame.pose.positions.ravel(), frame.faces.ravel()])
+    return (
+        run.state(),
+        (frame.figures, frame.set, frame.camera, frame.set_since),
+        np.concatenate([frame.pose.positions.ravel(), frame.faces.ravel()]),
+    )
 
 
 def assert_same(first, second):

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from greenroom.base.arrays import Bools, Floats
+from greenroom.content.scenes.sets import load_set
 from greenroom.stage.cameras.camera import Camera
 from greenroom.stage.frames.frame import Frame
 
 _SIGHT_HEIGHTS = (0.8, 1.5)  # metres above each mark that must stay in view
 _CLEARANCE = 0.2
+_FITTINGS, _TALLER_THAN_FURNITURE = 0.9, 2.8  # metres: how far things stand out from a wall, and a height
 _FURNITURE_HEIGHT, _IN_USE_WITHIN = 1.15, 0.5  # What is so low, and so near someone, is being sat on or stood at.
 
 
@@ -17,6 +19,17 @@ def places_in_view(frame: Frame) -> list[tuple[float, float]]:
     """Where people stay or are going. Passing behind a prop does not hide it, or props would flicker."""
     places = [each.place for each in frame.figures if not each.leaving]
     return places if places or frame.crowd else [(0.0, 0.0)]  # The near wall must not hide an empty room.
+
+
+def hidden_props(set_name: str, bounds: Floats, camera: Camera, marks: Sequence[tuple[float, float]]) -> Bools:
+    """People walk behind a furnished set's furniture all the time, so only its walls and trees are ever hidden."""
+    design = load_set(set_name)
+    if design.stand_at is None:
+        return in_the_way(bounds, camera, marks)
+    if room := design.room:  # Someone at the window is not behind the wall.
+        side, back, front = room.width / 2 - _FITTINGS, room.back + _FITTINGS, room.front - _FITTINGS
+        marks = [(min(max(x, -side), side), min(max(z, back), front)) for x, z in marks]
+    return in_the_way(bounds, camera, marks) & (bounds[:, 1, 1] - bounds[:, 0, 1] > _TALLER_THAN_FURNITURE)
 
 
 def in_the_way(bounds: Floats, camera: Camera, marks: Sequence[tuple[float, float]]) -> Bools:

@@ -97,6 +97,7 @@ class Frame:
     backdrop: str | None = None  # the path of a picture that stands in for the set
     camera: str = "tableau"  # see content.cameras
     set_since: float = 0.0  # stage seconds of the latest `set` event. Nothing may be eased across a change of it.
+    script_sets: tuple[str, ...] = ()  # Those that a live script cuts to, which a viewer may get ready.
     crowd: CrowdFrame | None = None
     families: Mapping[str, str] = field(default_factory=dict)  # by label, while anyone is masked or has caught one
     # By name, for those with parts that swing: (spring joints, 2, 4). Each joint has a rotation about the hips,

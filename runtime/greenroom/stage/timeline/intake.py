@@ -34,6 +34,7 @@ class Intake:
 
     def __init__(self, timeline: Timeline, script: Iterable[Event]) -> None:
         self.script = deque(script)
+        self.script_sets = _sets_in(self.script)
         self._timeline = timeline
         self._admission: Admission | None = None
         self._typo_warnings = TypoWarnings()
@@ -110,6 +111,7 @@ class Intake:
     def replace_script(self, script: Iterable[Event]) -> None:
         """What waited for a line of the old script has no more to wait for."""
         self.script = deque(script)
+        self.script_sets = _sets_in(self.script)
         kept = {event.id for event in self.script if event.type == "say" and type(event.id) in (str, int)}
         for line in list(self._timeline.lines.by_id.values()):
             if line.phase == "coming" and line.say is None and line.id not in kept:
@@ -307,3 +309,7 @@ class Intake:
             raise FieldError(
                 ("audio",), f"takes the sound that is waiting past {limit}; wait for line_ended, or cancel"
             )
+
+
+def _sets_in(script: Iterable[Event]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(event.set for event in script if event.type == "set"))

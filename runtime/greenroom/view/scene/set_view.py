@@ -10,7 +10,7 @@ from greenroom.base.arrays import Bools, Floats
 from greenroom.bodies.scenery.cache import set_meshes
 from greenroom.bodies.scenery.meshes import Piece
 from greenroom.stage.cameras.camera import Camera
-from greenroom.stage.cameras.sightlines import in_the_way
+from greenroom.stage.cameras.sightlines import hidden_props
 from greenroom.view.gl.cached_backdrop import CachedBackdrop
 from greenroom.view.gl.engine import Engine
 from greenroom.view.gl.geoms import load_shader, mesh_node
@@ -45,7 +45,7 @@ class SetView:
         self._frames_at_rest = self._frames_at_rest + 1 if view == self._view else 0
         self._view = view
         if self._frames_at_rest == 0:
-            hidden = in_the_way(self._bounds, camera, marks)
+            hidden = hidden_props(name, self._bounds, camera, marks)
             hidden |= _out_of_sight(self._bounds, camera.view_projection(self._engine.size))
             for node in self._root.get_children():
                 node.show()

@@ -81,6 +81,8 @@ def describe_meshes(
         f"chair of {name}": _piece(asset_builder.want(assets.chair, chair.facing, light), chair.place, CHAIR_SHADE)
         for name, chair in furniture.chairs.items()
     }
+    for name in frame.script_sets:  # Or the page would show the old set for a while after a cut.
+        asset_builder.want(assets.scenery, name)
     if table := furniture.table:
         laid = asset_builder.want(assets.table, table, furniture.diners, light)
         pieces["table"] = _piece(laid, table.centre, TABLE_SHADE * table.radius)

@@ -8,7 +8,7 @@ from greenroom.stage.cameras.eye_contact import meet_lens
 from greenroom.stage.cameras.reframing import Reframer
 from greenroom.stage.cameras.shot_chooser import ShotChooser
 from greenroom.stage.cameras.shots import Shot
-from greenroom.stage.cameras.sightlines import in_the_way, places_in_view
+from greenroom.stage.cameras.sightlines import hidden_props, places_in_view
 from greenroom.stage.frames.frame import Frame
 from greenroom.web.viewer.assets import Asset
 from greenroom.web.viewer.poses import encode_camera
@@ -46,6 +46,6 @@ class PageCamera:
         marks = places_in_view(frame)
         if (view := (self._shot, self._take, marks, scenery)) != self._view:
             camera = self._shot.camera()
-            hidden = in_the_way(scenery.props, camera, marks) if scenery else np.zeros(0, bool)
+            hidden = hidden_props(frame.set, scenery.props, camera, marks) if scenery else np.zeros(0, bool)
             self._view, self._encoded = view, encode_camera(camera, self._take, hidden)
         return self._encoded
