@@ -1,8 +1,8 @@
 """Greenroom animates a cast of 3D characters that feel, look and respond.
 
 `Stage` runs a scene, `Pose` holds its characters' joints at one moment, `Client` drives a stage over its
-socket, and `GreenroomError` reports bad input. `greenroom.panda.StageNode` draws a cast in a Panda3D program.
-Everything else in the package is private.
+socket, `render` makes a picture or a video, and `GreenroomError` reports bad input. `greenroom.panda.StageNode` draws
+a cast in a Panda3D program. Everything else in the package is private.
 """
 
 from importlib import import_module
@@ -11,14 +11,20 @@ from typing import TYPE_CHECKING
 from greenroom.base.errors import GreenroomError
 
 if TYPE_CHECKING:
+    from greenroom.api.rendering import render
     from greenroom.api.stage import Stage
     from greenroom.motion.body.rig import Pose
     from greenroom.net.async_client import Client
 
-__all__ = ["Client", "GreenroomError", "Pose", "Stage"]
+__all__ = ["Client", "GreenroomError", "Pose", "Stage", "render"]
 
 # Loaded on first use, so that commands which need no simulation start at once.
-_HOMES = {"Client": "greenroom.net.async_client", "Pose": "greenroom.motion.body.rig", "Stage": "greenroom.api.stage"}
+_HOMES = {
+    "Client": "greenroom.net.async_client",
+    "Pose": "greenroom.motion.body.rig",
+    "Stage": "greenroom.api.stage",
+    "render": "greenroom.api.rendering",
+}
 
 
 def __getattr__(name: str) -> object:

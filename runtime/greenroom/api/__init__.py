@@ -1,1 +1,1 @@
-"""The public `Stage`. It lies above `view`, which it asks for pictures."""
+"""The public `Stage` and `render`. They lie above `view`, which they ask for pictures."""

@@ -20,6 +20,7 @@ from greenroom.base.errors import GreenroomError
 from greenroom.base.processes import python_command
 
 T = TypeVar("T")
+Listener = Callable[[Any], None]
 
 _UNWINDING_SECONDS = 5.0
 
@@ -30,6 +31,12 @@ class WorkerError(GreenroomError):
 
 class WorkerStoppedError(WorkerError):
     """A call's process crashed or was killed. If it could not be started, `__cause__` is the `OSError`."""
+
+
+class _Call(Future[T]):
+    def __init__(self, listener: Listener | None) -> None:
+        super().__init__()
+        self.listener = listener
 
 
 class WorkerPool:
@@ -60,9 +67,12 @@ class WorkerPool:
         self._lock = threading.Lock()
         self._closed = False
 
-    def submit(self, function: Callable[..., T], *arguments: object) -> Future[T]:
-        """Copy the arguments, and return without waiting. A `GreenroomError` that `function` raises is passed on."""
-        request, future = pickle.dumps((function, arguments)), Future[T]()
+    def submit(self, function: Callable[..., T], *arguments: object, listener: Listener | None = None) -> Future[T]:
+        """Copy the arguments, and return without waiting. A `GreenroomError` that `function` raises is passed on.
+
+        With a `listener`, `function` is first given a way to send it news, which it hears on another thread.
+        """
+        request, future = pickle.dumps((function, arguments, listener is not None)), _Call[T](listener)
         with self._lock:
             if self._closed:
                 future.cancel()
@@ -124,13 +134,13 @@ class _Worker:
     ) -> None:
         self.process = process
         self.takes_calls = True
-        self.unanswered: deque[Future[Any]] = deque()
+        self.unanswered: deque[_Call[Any]] = deque()
         self._lock = lock  # It guards `takes_calls` and `unanswered`.
         self._requests: SimpleQueue[bytes] = SimpleQueue()
         threading.Thread(target=self._write, args=(idle_seconds,), name="worker requests", daemon=True).start()
         threading.Thread(target=self._read, args=(stopped,), name="worker replies", daemon=True).start()
 
-    def give(self, request: bytes, future: Future[Any]) -> None:
+    def give(self, request: bytes, future: _Call[Any]) -> None:
         self.unanswered.append(future)
         self._requests.put(request)
 
@@ -150,6 +160,9 @@ class _Worker:
         with suppress(Exception), self.process.stdout as pipe:  # A reply that is cut short may raise anything.
             while True:
                 kind, value = pickle.load(pipe)  # Both ends of the pipe are this program.
+                if kind == "news" and (listener := self.unanswered[0].listener):
+                    listener(value)
+                    continue
                 with self._lock:
                     future = self.unanswered.popleft()
                 _settle(future, kind, value)

@@ -5,6 +5,7 @@ import pickle
 import signal
 import sys
 from contextlib import suppress
+from functools import partial
 
 from greenroom.base.errors import GreenroomError
 
@@ -15,16 +16,21 @@ def _serve(niceness: int) -> None:
         os.nice(niceness)
     with os.fdopen(os.dup(1), "wb") as replies:
         os.dup2(2, 1)  # What a library prints is not a reply.
+
+        def send(kind: str, value: object) -> None:
+            replies.write(pickle.dumps((kind, value)))
+            replies.flush()
+
         while True:
-            function, arguments = pickle.load(sys.stdin.buffer)
+            function, arguments, has_listener = pickle.load(sys.stdin.buffer)
+            arguments = (partial(send, "news"), *arguments) if has_listener else arguments
             try:
                 reply = "result", function(*arguments)
             except GreenroomError as error:
                 reply = "refusal", error
             except Exception as error:  # Sent as text, because not every exception can be pickled.
                 reply = "failure", f"The {function.__name__} could not be made: {error!r}"
-            replies.write(pickle.dumps(reply))
-            replies.flush()
+            send(*reply)
 
 
 if __name__ == "__main__":

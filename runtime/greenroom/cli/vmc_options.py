@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from greenroom.base import limits
-from greenroom.cli import options
+from greenroom.base.option_checks import check_range
 
 if TYPE_CHECKING:
     from greenroom.stage.frames.frame import Frame
@@ -35,7 +35,7 @@ def sender(
     wanted: list[str] | None, fps: float, face: str, names: Iterable[str], player: "LiveStage | LivePlayback"
 ) -> AbstractContextManager[None]:
     """The options are checked now. Entering it starts the sending, and with that the player's clock."""
-    options.check_range("--vmc-fps", fps, limits.LEAST_FPS, limits.MOST_FPS)
+    check_range("--vmc-fps", fps, limits.LEAST_FPS, limits.MOST_FPS)
     if not wanted:
         return nullcontext()
     from greenroom.net import vmc

@@ -22,7 +22,7 @@ from greenroom.view.overlay.cards import scale_for
 from greenroom.view.overlay.contagion_overlay import draw_catches, draw_notes
 from greenroom.view.overlay.gaze_arrows import draw_gaze_arrows
 from greenroom.view.overlay.name_tags import draw_tags
-from greenroom.view.overlay.projection import FigureProjector
+from greenroom.view.overlay.projection import FigureProjector, ScreenFigure
 from greenroom.view.overlay.subtitles import draw_subtitles
 from greenroom.view.scene.figures import Figures
 from greenroom.view.scene.furniture_view import FurnitureView
@@ -63,6 +63,7 @@ class Painter:
         self.canvas = Canvas(engine.root)
         self._projector, self._bubbles = FigureProjector(), Bubbles()
         self.crowd: CrowdView | None = None
+        self.screen_figures: list[ScreenFigure] = []  # of the latest frame
         self._chart = Chart()
         self._time = 0.0
         self._camera: Camera | None = None
@@ -95,7 +96,7 @@ class Painter:
         self.canvas.begin()
         if frame.crowd and layers.chart:
             avoid = [*avoid, self._chart.draw(self.canvas, frame.crowd, layers.colouring, size)]
-        screen_figures = [
+        screen_figures = self.screen_figures = [
             each for each in self._projector.project(frame, camera, size) if each.figure.look not in absent
         ]
         if layers.overlay:

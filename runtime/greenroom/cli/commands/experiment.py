@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from greenroom.base import limits
-from greenroom.cli import options, terminal
+from greenroom.base.option_checks import check_range
+from greenroom.cli import terminal
 
 Folder = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder for the results.")]
 
@@ -20,8 +21,8 @@ def masking(
     seed: Annotated[int, typer.Option(metavar="N")] = 0,
 ) -> None:
     """Balint and Allbeck's crowds with and without masks, and the three plots of their Figure 5."""
-    options.check_range("--runs", runs, 1, limits.EXPERIMENT_RUNS)
-    options.check_range("--seed", seed, 0, 2**64 - 1)
+    check_range("--runs", runs, 1, limits.EXPERIMENT_RUNS)
+    check_range("--seed", seed, 0, 2**64 - 1)
     from greenroom.lab.masking import report
 
     terminal.result(report.write(output, runs, seed))

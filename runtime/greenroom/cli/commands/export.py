@@ -8,6 +8,7 @@ import typer
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.files import replacing
+from greenroom.base.option_checks import check_range, check_seconds, refuse_to_overwrite
 from greenroom.cli import options, terminal
 
 
@@ -33,9 +34,9 @@ def export(
         raise GreenroomError(f"{output}: the name's ending chooses the format; end it with .glb or .bvh")
     if kind == ".bvh" and len(character or ()) > 1:
         raise GreenroomError("--character: a BVH file holds one character; export each to its own")
-    options.check_seconds("--at", at)
-    options.check_seconds("--seconds", seconds)
-    options.check_range("--fps", fps, limits.LEAST_FPS, limits.MOST_FPS)
+    check_seconds("--at", at)
+    check_seconds("--seconds", seconds)
+    check_range("--fps", fps, limits.LEAST_FPS, limits.MOST_FPS)
     terminal.unwind_on_signals()
 
     from greenroom.base.schema import at_field
@@ -47,7 +48,7 @@ def export(
     from greenroom.stage.sources import open_source
 
     source = open_source(scene, script, seed, varied, close_gaps, part)
-    options.refuse_to_overwrite(output, source.files)
+    refuse_to_overwrite(output, source.files)
     chosen = [at_field(("--character",), Roster(source.names).find, name) for name in character or ()]
     names = list(dict.fromkeys(chosen)) or source.names[: 1 if kind == ".bvh" else None]
     _check_size((seconds or 0) * fps * len(names))

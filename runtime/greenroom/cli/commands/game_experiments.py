@@ -5,7 +5,8 @@ from typing import Annotated
 import typer
 
 from greenroom.base import limits
-from greenroom.cli import options, terminal
+from greenroom.base.option_checks import check_range
+from greenroom.cli import terminal
 from greenroom.cli.commands.experiment import Folder
 
 FirstSeed = Annotated[int, typer.Option(metavar="N", help="The first; each run takes the next.")]
@@ -40,5 +41,5 @@ def dragon_protectors(
 
 
 def _check(runs: int, seed: int) -> None:
-    options.check_range("--runs", runs, 1, limits.EXPERIMENT_RUNS)
-    options.check_range("--seed", seed, 0, 2**64 - runs)
+    check_range("--runs", runs, 1, limits.EXPERIMENT_RUNS)
+    check_range("--seed", seed, 0, 2**64 - runs)

@@ -10,6 +10,7 @@ import typer
 from greenroom.base import limits
 from greenroom.base.command_lines import command_line
 from greenroom.base.errors import GreenroomError
+from greenroom.base.option_checks import check_range, check_seconds
 from greenroom.cli import options, terminal, vmc_options
 
 _HEADLESS_WAIT_SECONDS = 0.1
@@ -31,13 +32,14 @@ def replay(
 
     Press H in the window for the keys that pause, seek and change the speed.
     """
-    options.check_range("--speed", speed, limits.LEAST_SPEED, limits.MOST_SPEED)
-    options.check_seconds("--at", at)
+    check_range("--speed", speed, limits.LEAST_SPEED, limits.MOST_SPEED)
+    check_seconds("--at", at)
     render = command_line("render", recording, "-o", "replay.mp4")
     if headless and not vmc:
         raise GreenroomError(f"--headless: nothing would be shown; add --vmc, or make a video with `{render}`")
     terminal.unwind_on_signals()
 
+    from greenroom.content.scenes.camera_names import camera_option
     from greenroom.stage.recordings.live_playback import LivePlayback
     from greenroom.stage.sources import everyone_in, open_recording
     from greenroom.stage.voices.recorded_voices import RecordedVoices
@@ -49,7 +51,7 @@ def replay(
         recorded = open_recording(recording, varied=varied)
         if at > recorded.duration:
             raise GreenroomError(f"--at: {recording} ends at {recorded.duration:g} s; start before that")
-        camera = options.parse_camera(camera, everyone_in(recorded))
+        camera = camera_option(camera, everyone_in(recorded))
         synthesiser = stack.enter_context(SpeechSynthesiser()) if voices else None
         player = LivePlayback(
             recorded, speed, RecordedVoices(synthesiser, recording.parent, recorded) if synthesiser else None

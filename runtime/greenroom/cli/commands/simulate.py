@@ -11,6 +11,7 @@ from typing import Annotated, TextIO
 import typer
 
 from greenroom.base.files import replacing
+from greenroom.base.option_checks import check_seconds, refuse_to_overwrite
 from greenroom.cli import options, terminal
 
 
@@ -37,7 +38,7 @@ def simulate(
     from greenroom.stage.recordings.recorder import recorded
     from greenroom.stage.sources import open_source
 
-    options.check_seconds("--seconds", seconds)
+    check_seconds("--seconds", seconds)
     source = open_source(scene, script, seed, varied, close_gaps, part)
     if source.recording and seconds is None:
         seconds = source.recording.duration
@@ -46,7 +47,7 @@ def simulate(
         if record:
             stack.enter_context(recorded(performance, record))
         if trace is not None:
-            options.refuse_to_overwrite(Path(trace), [*source.files, *([record] if record else [])])
+            refuse_to_overwrite(Path(trace), [*source.files, *([record] if record else [])])
             record_trace(performance, stack.enter_context(_opened(trace)))
         run(performance, seconds)
     if trace is None:

@@ -20,6 +20,7 @@ from greenroom.net.address import (
 )
 
 if TYPE_CHECKING:
+    from greenroom.content.scenes.camera_names import camera_option
     from greenroom.view.window.window import Window
 
 _DEMO = "school_gate"
@@ -79,7 +80,7 @@ def stage(
         live = LiveStage(_DEMO if scene is None else scene, script, seed, demo, part=part)
         live.give_adviser(model_options.adviser(model_url, model, model_for))
         names = live.everyone()
-        camera = options.parse_camera(camera, names)
+        camera = camera_option(camera, names)
         sending = vmc_options.sender(vmc, vmc_fps, vmc_face, names, live)
         if record:
             check_destination(record)

@@ -9,8 +9,8 @@ import typer
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
-from greenroom.cli import options, terminal
-from greenroom.cli.commands import render
+from greenroom.base.option_checks import check_range
+from greenroom.cli import terminal
 
 if TYPE_CHECKING:
     from greenroom.lab.sweeps.sweep_file import Video
@@ -35,7 +35,7 @@ def sweep(
     from greenroom.lab.sweeps.results import Results
 
     processes = min(os.cpu_count() or 1, limits.SWEEP_PROCESSES) if processes is None else processes
-    options.check_range("--processes", processes, 1, limits.SWEEP_PROCESSES)
+    check_range("--processes", processes, 1, limits.SWEEP_PROCESSES)
     written, conditions = read_sweep(file)
     if written.video:
         _check_video(file, written.video)
@@ -73,9 +73,10 @@ def sweep(
 
 
 def _check_video(file: Path, video: "Video") -> None:
+    from greenroom.stage.output.render_options import RenderOptions
+
+    size = "wide" if video.size is None else video.size
     try:
-        render.check_options(Path(f"video.{video.kind}"), None, None, video.fps, None, video.voices)
-        if video.size is not None:
-            options.parse_size(video.size)
+        RenderOptions("", Path(f"video.{video.kind}"), size=size, fps=video.fps, voices=video.voices)
     except GreenroomError as error:
         raise GreenroomError(f"{file}: video.{str(error).removeprefix('--')}") from None

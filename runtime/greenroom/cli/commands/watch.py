@@ -14,13 +14,14 @@ def watch(
     camera: options.Camera = None,
 ) -> None:
     """Show a role-play room in the viewer, for a projector."""
+    from greenroom.content.scenes.camera_names import camera_option
     from greenroom.view.window.audio import sounding
     from greenroom.view.window.window import NoDisplayError, open_window
     from greenroom.web.classroom.projector import following
 
     terminal.unwind_on_signals()
     with suppress(KeyboardInterrupt), following(link) as follower:
-        camera = options.parse_camera(camera, (figure.name for figure in follower.frame().figures))
+        camera = camera_option(camera, (figure.name for figure in follower.frame().figures))
         try:
             window = open_window(camera=camera)
         except NoDisplayError as error:

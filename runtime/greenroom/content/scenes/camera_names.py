@@ -20,3 +20,11 @@ def camera_name(written: str, cast: Iterable[str], unseen: Container[str] = ()) 
     if kind + colon not in (TABLEAU, CUTS, FILM, AMONG):
         raise unknown("camera", written, [TABLEAU, CUTS, FILM, AMONG, *(CLOSE_UP + name for name in names)])
     return kind
+
+
+def camera_option(camera: str | None, cast: Iterable[str]) -> str | None:
+    """The value of `--camera`, if it is given."""
+    try:
+        return None if camera is None else camera_name(camera, cast)
+    except GreenroomError as error:
+        raise GreenroomError(f"--camera: {error}") from None

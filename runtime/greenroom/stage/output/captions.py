@@ -20,6 +20,24 @@ class Spoken:
     until: int  # The tick at which it ended or was cut off.
     sounds: dict[float, Sound] = field(default_factory=dict)  # by the stage's time at which each starts
 
+    @property
+    def began(self) -> float:
+        return self.line.began / TICKS_PER_SECOND
+
+    @property
+    def ended(self) -> float:
+        return self.until / TICKS_PER_SECOND
+
+
+@dataclass(frozen=True, slots=True)
+class Caption:
+    """One cue of a WebVTT file."""
+
+    speaker: str
+    text: str
+    start: float  # stage seconds
+    end: float
+
 
 def spoken_lines(playback: Playback, start: float, seconds: float) -> list[Spoken]:
     """In the order that they began, which may be before `start`."""
@@ -42,17 +60,14 @@ def spoken_lines(playback: Playback, start: float, seconds: float) -> list[Spoke
     return sorted(found.values(), key=lambda each: each.line.began)
 
 
-def webvtt(lines: Iterable[Spoken], start: float, seconds: float) -> str:
+def webvtt(captions: Iterable[Caption], start: float, seconds: float) -> str:
     """Times count from `start`."""
     blocks = ["WEBVTT"]
-    for each in lines:
-        began, ended = (
-            round(1000 * min(max(tick / TICKS_PER_SECOND - start, 0), seconds))
-            for tick in (each.line.began, each.until)
-        )
-        text = _escaped(each.line.say.text)
+    for each in captions:
+        began, ended = (round(1000 * min(max(time - start, 0), seconds)) for time in (each.start, each.end))
+        text = _escaped(each.text)
         if text and ended > began:
-            blocks.append(f"{_stamp(began)} --> {_stamp(ended)}\n<v {_escaped(each.speaker.name)}>{text}")
+            blocks.append(f"{_stamp(began)} --> {_stamp(ended)}\n<v {_escaped(each.speaker)}>{text}")
     return "\n\n".join(blocks) + "\n"
 
 

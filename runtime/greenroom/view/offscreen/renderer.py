@@ -1,5 +1,6 @@
 """Frames as pictures, with no display."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from PIL import Image
@@ -10,6 +11,7 @@ from greenroom.stage.cameras.shot_chooser import LONGEST_STEP, ShotChooser
 from greenroom.stage.frames.crowd.colouring import NATURAL
 from greenroom.stage.frames.frame import Frame
 from greenroom.view.gl.engine import Engine
+from greenroom.view.overlay.bubble_layout import Box
 from greenroom.view.painter import Layers, Painter
 
 
@@ -43,10 +45,15 @@ class Renderer:
         self._engine = Engine.offscreen(size, software_antialias=software_antialias)
         self._painter = Painter(self._engine, "light" if live and self._engine.software else "full")
 
-    def draw(self, frame: Frame, camera: Camera | None = None) -> Image.Image:
-        """An RGB picture, by default through the named camera."""
-        self._painter.paint(frame, camera or self._named_camera(frame), self._layers)
+    def draw(self, frame: Frame, camera: Camera | None = None, avoid: Sequence[Box] = ()) -> Image.Image:
+        """An RGB picture, by default through the named camera. Tags and bubbles keep out of `avoid`."""
+        self._painter.paint(frame, camera or self._named_camera(frame), self._layers, avoid)
         return self._engine.capture()
+
+    @property
+    def faces(self) -> list[Box]:
+        """Where they are in the latest picture."""
+        return [each.face for each in self._painter.screen_figures]
 
     def _named_camera(self, frame: Frame) -> Camera:
         size, elapsed, self._time = self._engine.size, frame.time - self._time, frame.time

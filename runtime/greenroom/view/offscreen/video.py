@@ -18,11 +18,6 @@ _BT709 = 1  # FFmpeg's number for the primaries, the transfer curve and the matr
 _AUDIO_BITS_PER_SECOND = 64_000
 
 
-def even(size: tuple[int, int]) -> tuple[int, int]:
-    """H.264 keeps one colour for each two by two pixels."""
-    return size[0] + size[0] % 2, size[1] + size[1] % 2
-
-
 def write_mp4(
     path: Path, pictures: Iterable[Image.Image], size: tuple[int, int], fps: float, mixer: Mixer | None = None
 ) -> None:

@@ -29,6 +29,11 @@ class TextStyle:
     def line_height(self) -> int:
         return round(self.size * _LEADING)
 
+    @property
+    def baseline(self) -> float:
+        """From the top of a line."""
+        return self.line_height / 2 + self.size * 0.36
+
     def width(self, text: str) -> float:
         return _width(text, self)
 
@@ -37,7 +42,7 @@ class TextStyle:
         lines: list[str] = []
         for paragraph in text.splitlines():
             line, used = "", 0.0
-            for gap, piece in self._pieces(paragraph, width):
+            for gap, piece in self.pieces(paragraph, width):
                 needs = self.width(piece)
                 if line and used + self.width(gap) + needs <= width:
                     line, used = line + gap + piece, used + self.width(gap) + needs
@@ -56,7 +61,7 @@ class TextStyle:
 
     def draw(self, image: Image.Image, left: float, top: float, text: str, colour: str, leftward: bool = False) -> None:
         """One line on an RGBA image. `leftward` is the direction of its paragraph."""
-        baseline = round(top + self.line_height / 2 + self.size * 0.36)
+        baseline = round(top + self.baseline)
         runs = _runs(text, self.bold)
         for path, run in reversed(runs) if leftward else runs:
             font = sized(path, self.size)
@@ -71,7 +76,7 @@ class TextStyle:
                 image.alpha_composite(picture, (max(round(left), 0), max(baseline - self.size, 0)))
             left += _advance(run, font, self.size)
 
-    def _pieces(self, paragraph: str, width: float) -> Iterator[tuple[str, str]]:
+    def pieces(self, paragraph: str, width: float) -> Iterator[tuple[str, str]]:
         """What cannot be broken, each with the space that comes before it."""
         for word in paragraph.split():
             units: list[str] = []
