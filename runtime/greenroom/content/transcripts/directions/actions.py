@@ -52,10 +52,10 @@ def _kneel(deed: Deed, who: str, other: str | None, room: Room) -> Iterator[Mess
 
 def _go(deed: Deed, who: str, other: str | None, room: Room) -> Iterator[Message]:
     target = other or _place(deed, room)
-    if other is None and room.near.get(who) == target:
+    if room.near.get(who) == target:
         return
     room.resting.pop(who, None)
-    room.near[who] = target
+    room.go(who, target)
     yield _message("move", who, to=target, **({"manner": "run"} if deed.runs else {}))
 
 
@@ -118,7 +118,7 @@ def _touch(deed: Deed, who: str, other: str, room: Room) -> Iterator[Message]:
         who, other = other, who  # The one who is standing does the walking.
     for name in (who, other) if deed.does == "hug" else (who,):
         yield from _stand(deed, name, None, room)
-    room.near.pop(who, None)
+    room.go(who, None)
     yield _message("interact", who, action=deed.does, **{"with": other})
 
 

@@ -17,6 +17,7 @@ _TOKEN = re.compile(
 _STOPS, _PAUSES = frozenset(".!?\u2026"), frozenset([";", ":", "--", "\u2014"])
 _JOINS = frozenset([",", "and", "but", "then", "as", "while", "whilst", "when", "where", "who", "or"])
 _UNREAL_JOINS = frozenset(["without", "which", "whom", "whose", "or", "before", "because"])
+_SUBORDINATES = frozenset(["as", "while", "whilst", "where", "when"])
 _PRONOUNS = ("he", "she", "they", "i", "we")
 _GROUPS = (
     r"they|we|all(?: the (?:others|rest))?|both|everyone|everybody"
@@ -146,6 +147,10 @@ class _Sentence:
             is_join |= (word in ("that", "so") and following in _PRONOUNS) or (
                 word in ("after", "by") and begins_clause
             )
+            is_join &= not (word == "and" and part and part[-1].text.endswith("ly") and following.endswith("ly"))
+            if _SUBORDINATES.intersection(joins) and len(part) > 1 and self._begins_main_clause(words, place):
+                yield joins, part
+                joins, part = [","], []
             if not is_join:
                 part.append(token)
                 continue
@@ -156,6 +161,12 @@ class _Sentence:
         if part:
             yield joins, part
 
+    def _begins_main_clause(self, words: list[str], place: int) -> bool:
+        """No comma need end "As she goes to the door Ana comes in"."""
+        following = "".join(words[place + 1 : place + 2])
+        has_verb = following in self._known.rules and form_of(following) == "singular"
+        return _is_people(words[place]) and has_verb and words[place - 1] not in self._known.lists["prepositions"]
+
     def _read_part(self, joins: list[str], part: list[Token]) -> None:
         lists, last = self._known.lists, self._clauses[-1] if self._clauses else None
         words = [token.text for token in part]
@@ -165,13 +176,13 @@ class _Sentence:
             self._subject, self._is_supposed = self._main, self._is_supposed and "if" in self._first_words()
             self._has_infinitive = False
         self._is_supposed |= not lists["suppositions"].isdisjoint(joins) or "which" in joins
-        if "who" in joins and last and last.words:
+        if "who" in joins and last and (last.words or not last.names_subject or last.subject.excepted):
             self._subject = Subject(self._object_of(last.words))
         adverbs = [word for word in words if self._known.is_adverb(word)]
         subject, words = self._split_subject(words, last)
         if subject is not None:
-            self._take(Subject(subject), is_main=not {"as", "while", "whilst", "where"} & set(joins[-1:]))
-        words = [word for word in words if not self._known.is_adverb(word)]
+            self._take(Subject(subject), is_main=not (self._is_supposed or _SUBORDINATES.intersection(joins[-1:])))
+        words = [word for word in words if not self._known.is_adverb(word) and word != "and"]
         is_denied = any(word in lists["denials"] or word.endswith("n't") for word in words)
         is_real = not (self._is_supposed or is_denied or _UNREAL_JOINS.intersection(joins))
         is_real &= not (joins[-1:] == ["as"] and subject is None)
@@ -209,7 +220,7 @@ class _Sentence:
     def _object_of(self, words: list[str]) -> str:
         if re.fullmatch(self._known.patterns["kin"], kin := " ".join(words[-2:])):
             return kin
-        return words[-1] if _is_people(words[-1]) else UNKNOWN
+        return words[-1] if words and _is_people(words[-1]) else UNKNOWN
 
     def _split_subject(self, words: list[str], last: Clause | None) -> tuple[str | None, list[str]]:
         """None if the last subject goes on."""

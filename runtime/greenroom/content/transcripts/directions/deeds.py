@@ -46,7 +46,10 @@ def deeds_of(clause: Clause, before: Deed | None, vocabulary: Vocabulary) -> lis
     deeds = list(_actions(clause, before, vocabulary))
     if (deeds or not clause.words) and not any(deed.acting and deed.acting.emotion for deed in deeds):
         deeds += _feeling(clause.adverbs, vocabulary)
-    return deeds or ([] if clause.words else [Deed(NOTHING)])
+        deeds.sort(key=lambda deed: deed.does in ("leave", "slip_away", "follow"))
+    lists = direction_words().lists
+    is_plain = not clause.words and all(word in lists["adverbs"] | lists["voicing"] for word in clause.adverbs)
+    return deeds or [Deed(NOTHING)] * is_plain
 
 
 def _actions(clause: Clause, before: Deed | None, vocabulary: Vocabulary) -> Iterator[Deed]:
@@ -54,6 +57,10 @@ def _actions(clause: Clause, before: Deed | None, vocabulary: Vocabulary) -> Ite
     while words[1:] and words[0] in ("is", "are", "discovered") and words[1] in (*_STATES, "discovered"):
         words = words[1:]
     if not words:
+        return
+    if words[0] in ("is", "are") and words[1:] and form_of(words[1]) == "participle":
+        deed = _by_rule(words[1], " ".join(words[2:]))
+        yield from [deed] if deed and deed.does == "enter" else ()  # Someone who "is going out" may yet be stopped.
         return
     verb, rest = _STATES.get(words[0], "exit" if words[0] == "exeunt" else words[0]), " ".join(words[1:])
     text = " ".join(words)
@@ -108,7 +115,7 @@ def _by_tag(words: list[str], adverbs: list[str], vocabulary: Vocabulary) -> lis
 def _feeling_alone(words: list[str], vocabulary: Vocabulary) -> list[Deed]:
     """Such as "puzzled", "a little sad" or "in despair"."""
     named = [word for word in words if word not in _DEGREES]
-    if not 0 < len(named) <= _MOST_WORDS_OF_FEELING or "like" in words:
+    if not 0 < len(named) <= _MOST_WORDS_OF_FEELING or any(word.endswith("like") for word in words):
         return []
     is_whole = all(_feeling([word], vocabulary) for word in named)
     return _feeling([word for word in words if word not in ("is", "looks", "seems")], vocabulary) if is_whole else []

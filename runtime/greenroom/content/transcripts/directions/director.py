@@ -1,7 +1,7 @@
 """Going through one scene in order, and deciding what each of its directions does."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from greenroom.content.scenes.scene import Scene
@@ -22,6 +22,7 @@ NOT_UNDERSTOOD = "was not understood"
 _UNCLEAR, _ABSENT = "does not make clear who is meant", "is of someone who is not on stage"
 _PAUSE_SECONDS, _AHEAD = 1.5, [0.0, 1.5, 6.0]
 _DONE_BY_EVERYONE = ("sit", "stand", "kneel", "look", "leave", "slip_away", "go")
+_ENTRANCES = ("enter", "open_door")
 _LONGEST_REASON = 100
 
 
@@ -44,7 +45,7 @@ class Director:
         self._beat, self._steps, self._source = Beat(), list[Step](), Step(0, {})
         self._manner: Message = {}
 
-    def direct(self) -> DirectedSection:
+    def direct(self, unmarked_exits: Mapping[int, list[str]]) -> DirectedSection:
         for index, turn in enumerate(self._turns):
             self.presence.turn = index
             self._beat, self._manner = Beat(), {}
@@ -57,6 +58,13 @@ class Director:
                 if last <= self.presence.turn:
                     self._steps, self._source = self._beat.after, step
                     self._walk_off(name)
+            for name in [name for name in unmarked_exits.get(index, ()) if name in self.room.present]:
+                line = turn.cue.line if turn.cue else self._source.line
+                self._steps, self._source = (
+                    self._beat.after,
+                    Step(line, {}, f"{name} comes in again, and so must go out"),
+                )
+                self._walk_off(name)
             self._found.beats.append(self._beat)
         return self._found
 
@@ -74,18 +82,20 @@ class Director:
             self._add({"type": "join", "character": speaker, "unseen": True, "position": self.room.way_out()})
         elif has_body and not enters:
             self._bring_on(speaker)
-        if references.addressee and references.addressee not in self._bodiless:
-            self.presence.find_there(references.addressee)
+        if (to := references.addressee) and to not in self._bodiless and not self.presence.is_heard(to):
+            self.presence.find_there(to)
         for passage in turn.within:
             word = len(text[: passage.direction.offset].split())
+            references.note([speaker] if speaker in self._names.all else [])
             self._act(passage, beat.during if word < len(text.split()) else beat.after, word, is_voice)
         if is_voice:
             beat.after.insert(0, Step(turn.cue.line, {"type": "leave", "character": speaker}, "the voice has spoken"))
+        self.presence.note_active([speaker, *self._names.called(text, turn.cue.line)])
         beat.lines = [replace(each, message=self._spoken(each.message, turn)) for each in turn.lines]
         self._has_just_left &= not beat.lines or any(step.message["type"] == "leave" for step in beat.after)
 
     def _brings_on_its_speaker(self, passage: Passage) -> bool:
-        entering = (clause for clause, deeds in passage.clauses if any(deed.does == "enter" for deed in deeds))
+        entering = (clause for clause, deeds in passage.clauses if any(deed.does in _ENTRANCES for deed in deeds))
         return passage.direction.offset == 0 and any(clause.subject.words == IMPLIED for clause in entering)
 
     def _spoken(self, message: Message, turn: Turn) -> Message:
@@ -99,7 +109,6 @@ class Director:
             spoken |= {key: self._manner[key] for key in ("emotion", "intensity")}
         to = self._manner.get("to") or self._names.find(str(spoken.get("to", "")))
         if to:
-            to = None if "to" not in self._manner and to == self._manner.get("later_to") else to
             is_there = to != turn.speaker and (
                 to in self._bodiless or to in self._manner.get("there", self.room.present)
             )
@@ -129,6 +138,7 @@ class Director:
                     [name for word in clause.words if word[0] == "@" for name in self._names.numbered(word)]
                 )
             self._references.note(people)
+            self.presence.note_active(people if len(people) <= 2 else ())
         self._steps = self._beat.before if direction.offset == 0 else steps
         self._notice_the_described(passage)
         self._found.not_acted += [_remark(passage, clauses, reason) for reason, clauses in missed.items()]
@@ -185,14 +195,13 @@ class Director:
             if opens_line:
                 self._manner["to"] = others[0]
                 return
-            self._manner.setdefault("later_to", others[0])
-        if is_speaker_s and (is_voice or people[0] in self._bodiless) and deed.does != "enter":
+        if is_speaker_s and (is_voice or people[0] in self._bodiless) and deed.does not in _ENTRANCES:
             return  # Whatever they do is out of sight.
         people = [name for name in people if name not in self._bodiless]
         if not people and deed.does != "bring_in":
             raise NotActedError(_UNCLEAR)
-        if deed.does in ("enter", "bring_in"):
-            self._enter(people if deed.does == "enter" else others)
+        if deed.does in ("enter", "bring_in", "open_door"):
+            self._enter(deed, others if deed.does == "bring_in" else people)
             if deed.does == "bring_in" and steps and self._steps[steps - 1].message["type"] == "join":
                 steps -= 1
         elif deed.does in ("leave", "slip_away", "take_out"):
@@ -202,6 +211,7 @@ class Director:
         else:
             self._do_on_stage(deed, clause, people, others)
         references.note(others)
+        self.presence.note_active(others)
         self._together_from(steps)
 
     def _others(self, deed: Deed, people: list[str]) -> list[str]:
@@ -240,11 +250,15 @@ class Director:
                 for message in actions.messages_for(deed, who, other, self.room):
                     self._add(message, is_a_state=deed.does != "go" or any(w.startswith("stand") for w in clause.words))
 
-    def _enter(self, people: list[str]) -> None:
+    def _enter(self, deed: Deed, people: list[str]) -> None:
         for name in people:
             self._going.pop(name, None)
-            if name not in self.room.present and name not in self._bodiless:
+            if name not in self.room.present:
                 self._join(name)
+                continue
+            self.presence.note_second_entrance(name, is_sure=deed.does != "open_door")
+            if deed.does == "open_door":
+                raise NotActedError(NOT_UNDERSTOOD)
         self._has_just_left = False
 
     def _bring_on(self, name: str) -> None:
@@ -262,7 +276,7 @@ class Director:
     def _follow(self, clause: Clause, people: list[str], others: list[str]) -> None:
         if others and all(name in self.room.present and name not in self._going for name in others):
             self._do_on_stage(Deed("go"), clause, people, others)
-        elif self._has_just_left or self._going:
+        elif self._has_just_left or self._going or (others and self.presence.seen >= set(others)):
             self._leave(Deed("leave"), clause, people, [])
         else:
             raise NotActedError(_UNCLEAR)

@@ -83,8 +83,23 @@ def sections_of(transcript: Transcript, names: Names, vocabulary: Vocabulary, cl
             turn, cue = sections[-1].turns[-1], cues[index]
             turn.cue, turn.speaker = cue, names.find(cue.speaker) or cue.speaker
             turn.lines = [ScriptLine(cue.line, message) for message in messages[index]]
+            _drop_later_addressee(turn, names)
             sections[-1].turns.append(Turn())
     return sections
+
+
+def _drop_later_addressee(turn: Turn, names: Names) -> None:
+    """A line is not for someone to whom its speaker only turns, or goes, part of the way through it."""
+    later = [each.direction.text for each in turn.within if each.direction.offset]
+    first = [each.direction.text for each in turn.within if not each.direction.offset]
+    for line in turn.lines if later else ():
+        to = names.find(str(line.message.get("to", "")))
+        if to and not _is_named(to, first, line.line, names) and _is_named(to, later, line.line, names):
+            del line.message["to"]
+
+
+def _is_named(name: str, texts: list[str], line: int, names: Names) -> bool:
+    return any(names.all[number] == name for text in texts for *_, number in names.mentions(text, line))
 
 
 def _passage(direction: Direction, names: Names, vocabulary: Vocabulary) -> Passage:

@@ -1,6 +1,6 @@
 """Who is on stage during one scene, and whether someone who appears was there all along or has to come in."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from greenroom.content.transcripts.directions.passages import Turn
 from greenroom.content.transcripts.directions.room import Room
@@ -23,6 +23,8 @@ class Presence:
         self.has_entrance = False  # since the first line
         self._opening_names_someone = False
         self._heard: dict[str, int] = {}  # the turn at which each was said to be heard outside
+        self._last_active: dict[str, int] = {}
+        self.unmarked_exits: dict[int, list[str]] = {}  # by the turn after which they must have left
         for name in self.opening:
             room.add(name)
 
@@ -36,8 +38,18 @@ class Presence:
 
     def add(self, name: str) -> None:
         self.seen.add(name)
+        self.note_active([name])
         self._heard.pop(name, None)
         self._room.add(name)
+
+    def note_active(self, people: Iterable[str]) -> None:
+        self._last_active |= dict.fromkeys(people, self.turn)
+
+    def note_second_entrance(self, name: str, is_sure: bool) -> None:
+        """Someone who comes in while on stage must have gone out, if they have had no part in things for a while."""
+        last = self._last_active.get(name, self.turn)
+        if self.turn - last > (_TURNS_WHILE_GOING if is_sure else _TURNS_AHEAD):
+            self.unmarked_exits.setdefault(last, []).append(name)
 
     def hear(self, name: str) -> None:
         if name not in self._room.present:
@@ -50,7 +62,7 @@ class Presence:
         """The next turn of theirs, from `first`, unless anyone enters before it or it is spoken out of sight."""
         for index, turn in enumerate(self._turns[first : first + turns], first):
             passages = [*(turn.before if index > self.turn else ()), *turn.within]
-            if any(each.has("enter", "bring_in") for each in passages):
+            if any(each.has("enter", "bring_in", "open_door") for each in passages):
                 return None
             if turn.speaker == name:
                 return None if any(each.is_voice_off for each in turn.within) else index

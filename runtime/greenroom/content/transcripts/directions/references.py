@@ -74,8 +74,7 @@ class References:
         if words in ("you", "your"):
             return self.partner(subjects)
         if words == "them":
-            others = [name for name in self.group or self._present if name not in subjects]
-            return others if self.group or len(others) <= 2 else []
+            return [name for name in self.group if name not in subjects]  # Otherwise it may well be things.
         return self._by_pronoun(_PRONOUNS[words], subjects, may_have_left) if words in _PRONOUNS else []
 
     def partner(self, subjects: Sequence[str]) -> list[str]:
@@ -100,8 +99,8 @@ class References:
     def _by_pronoun(self, pronoun: str, apart_from: Sequence[str], may_have_left: bool) -> list[str]:
         of = self._names.pronoun
         recent = [name for name in self._latest() if name not in apart_from][:_RECENT]
-        if self.addressee and self.addressee not in apart_from:
-            recent.insert(recent[:1] == [self.speaker], self.addressee)
+        if self.is_in_line and self.addressee and self.addressee not in apart_from:
+            recent.insert(self.speaker not in apart_from, self.addressee)
         recent = [name for name in recent if may_have_left or name in self._present]
         here = [name for name in self._present if name not in apart_from]
         known = [name for name in here if of(name) == pronoun]

@@ -22,7 +22,7 @@ class Room:
         self.present: dict[str, None] = {}
         self.resting: dict[str, str] = {}  # what each who is not standing is on
         self.holding: dict[str, str] = {}
-        self.near: dict[str, str] = {}  # the place that each last went to
+        self.near: dict[str, str] = {}  # the place or person that each has gone to
         self._chairs = {member.name for member in scene.everyone() if scene.is_seated(member)}
         self._last_seat: dict[str, str] = {}
 
@@ -32,8 +32,13 @@ class Room:
             self.resting[name] = OWN_CHAIR
 
     def remove(self, name: str) -> None:
-        for table in (self.present, self.resting, self.holding, self.near):
+        for table in (self.present, self.resting, self.holding):
             table.pop(name, None)
+        self.go(name, None)
+
+    def go(self, name: str, to: str | None) -> None:
+        self.near = {who: each for who, each in self.near.items() if name not in (who, each)}
+        self.near |= {name: to} if to else {}
 
     def places_called(self, thing: str) -> list[str]:
         """Those that some words may mean, the likeliest first."""
@@ -63,7 +68,7 @@ class Room:
 
     def rest(self, name: str, on: str) -> None:
         self.resting[name] = self._last_seat[name] = on
-        self.near.pop(name, None)
+        self.go(name, None)
 
     def way_out(self) -> tuple[float, float]:
         at = self.places["door"].at if "door" in self.places else _OFF_STAGE

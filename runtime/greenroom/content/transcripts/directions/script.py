@@ -76,9 +76,9 @@ def _staged(sections: list[Section], scene: Scene, names: Names, period: str) ->
             scene = scene.in_set(name)
         has_heading |= bool(section.headings)
         trial = Director(section, scene, names, None, () if has_begun else absent)
-        opening = [*trial.direct().opening, *(name for name in silent if name not in trial.presence.seen)]
+        opening = [*trial.direct({}).opening, *(name for name in silent if name not in trial.presence.seen)]
         director = Director(section, scene, names, opening, ())
-        directed = director.direct()
+        directed = director.direct(trial.presence.unmarked_exits)
         has_begun |= not directed.is_empty
         silent = [name for name in names.silent if name in director.room.present]
         yield _Staged(section, scene.set, directed, director.room)
