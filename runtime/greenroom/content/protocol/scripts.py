@@ -152,7 +152,8 @@ def _transcript_or_text(path: Path, scene: Scene | None) -> Transcript | str:
         if (ending in JSON_ENDINGS or (first and first[1] == "{")) and not holds_json_chat(text):
             return text
     cast = Roster(member.name for member in scene.everyone()) if scene else None
-    return read_transcript(path, cast, Vocabulary(scene.emotions if scene else None), text)
+    is_acted = scene is None or scene.staging == "natural"
+    return read_transcript(path, cast, Vocabulary(scene.emotions if scene else None), text, is_acted)
 
 
 @lru_cache(maxsize=64)

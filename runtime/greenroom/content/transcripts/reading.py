@@ -46,8 +46,13 @@ def holds_json_chat(text: str) -> bool:
     return is_json_chat(text[:_OPENING])
 
 
-def read_transcript(path: Path, cast: Roster | None, vocabulary: Vocabulary, text: str | None = None) -> Transcript:
-    """`cast` is None when the transcript itself decides who is there. Give its `text` if that is already read."""
+def read_transcript(
+    path: Path, cast: Roster | None, vocabulary: Vocabulary, text: str | None = None, is_acted: bool = True
+) -> Transcript:
+    """`cast` is None when the transcript itself decides who is there. Give its `text` if that is already read.
+
+    Where its directions are not to be acted, fewer of the round brackets in a line are taken for them.
+    """
     ending = path.suffix.lower()
     if ending in _WORKBOOK_ENDINGS:
         found = _read_workbook(path)
@@ -56,7 +61,7 @@ def read_transcript(path: Path, cast: Roster | None, vocabulary: Vocabulary, tex
             ending, text = _text_of(path)
         found = _read_text(_cleaned(path, text), ending, cast)
     _shorten_names(found.cues)
-    _separate_directions(found, cast, vocabulary)
+    _separate_directions(found, cast, vocabulary, is_acted)
     return found
 
 
@@ -148,13 +153,14 @@ def _shorten_names(cues: list[Cue]) -> None:
             cue.speaker = short
 
 
-def _separate_directions(found: Transcript, cast: Roster | None, vocabulary: Vocabulary) -> None:
+def _separate_directions(found: Transcript, cast: Roster | None, vocabulary: Vocabulary, is_acted: bool) -> None:
     present = Roster(cue.speaker for cue in found.cues) if cast is None else cast
+    is_printed = found.layout == "a printed play"
     for index, cue in enumerate(found.cues):
         if len(cue.text) > limits.LINE_BYTES:
             raise too_long(cue.line)
-        if found.layout == "a printed play":
-            _bracket_trailing_direction(found, cue, vocabulary)
+        if is_printed or (is_acted and found.marks == "brackets and stars" and "(" in cue.text):
+            _bracket_directions(found, cue, is_printed, vocabulary)
         cue.text, inline = in_lines.separate(cue.text, vocabulary, found.marks)
         inline = [(0, cue.aside), *inline] if cue.aside else inline
         found.directions += [Direction(cue.line, text, index, offset) for offset, text in inline]
@@ -167,10 +173,11 @@ def _separate_directions(found: Transcript, cast: Roster | None, vocabulary: Voc
     found.directions.sort(key=lambda each: (each.cue, each.offset is not None))
 
 
-def _bracket_trailing_direction(found: Transcript, cue: Cue, vocabulary: Vocabulary) -> None:
-    from greenroom.content.transcripts.directions.unbracketed import trailing_direction
+def _bracket_directions(found: Transcript, cue: Cue, is_printed: bool, vocabulary: Vocabulary) -> None:
+    from greenroom.content.transcripts.directions.unbracketed import trailing_direction, with_square_brackets
 
-    if (start := trailing_direction(cue.text, vocabulary)) is not None:
+    cue.text = with_square_brackets(" ".join(cue.text.split()), is_printed, vocabulary)
+    if is_printed and (start := trailing_direction(cue.text, vocabulary)) is not None:
         direction = cue.text[start:].rstrip(".]")
         cue.text = f"{cue.text[:start]}[{direction}]"
         if not direction.startswith(("Exit", "Exeunt")):

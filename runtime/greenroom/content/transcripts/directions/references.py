@@ -43,7 +43,7 @@ class References:
 
     def subject(self, words: str, takes_everyone: bool, objects: Sequence[str]) -> list[str]:
         """With `takes_everyone`, a "they" that follows no names is all who are there, and not the two in talk."""
-        if words == UNKNOWN:
+        if words == UNKNOWN or (words == "we" and self._names.is_script):  # There it is the audience.
             return []
         if words == "i" or (words == IMPLIED and self.is_in_line):
             return [self.speaker] if self.is_in_line else []
