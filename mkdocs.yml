@@ -60,6 +60,7 @@ nav:
           - guides/studio.md
           - guides/films.md
           - guides/transcripts.md
+          - guides/directions.md
           - guides/personality.md
       - Driving a stage:
           - guides/agents.md

@@ -81,7 +81,7 @@ def test_under_natural_staging_anyone_comes_back_as_cast_unless_the_join_describ
         assert (hair_of(stage, "Ben") == "#112233") == is_as_cast
 
 
-@pytest.mark.parametrize("seconds", [0.1, 2, 6, 9])
+@pytest.mark.parametrize("seconds", [0.1, 2.5, 5])
 def test_a_snapshot_keeps_the_waits(tmp_path, seconds):
     stage = staged(tmp_path, *THERE_AND_BACK)
     times(stage, seconds)

@@ -2,14 +2,19 @@
 
 from greenroom.base.timing import ticks_in
 from greenroom.content.protocol.events import Event
+from greenroom.content.scenes.sets import load_set
 from greenroom.motion.planning import footwork
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.timeline.entries import PlannedLine
 
+_LEAST_ENTRANCE_SECONDS, _PAST_THE_DOOR = 2.0, 0.5  # and metres
+
 
 def begin(action: PlannedLine, event: Event, simulation: Simulation) -> None:
     seconds = 0.0
-    if event.type == "look":
+    if event.type == "join":
+        seconds = _LEAST_ENTRANCE_SECONDS
+    elif event.type == "look":
         seconds = event.seconds
     elif event.type == "gesture":
         library = simulation.model.motion.clip_library
@@ -28,7 +33,9 @@ def is_over(action: PlannedLine, simulation: Simulation) -> bool:
         return who is None or simulation.ticks >= action.ends
     person, acting = simulation.errands.people[who], simulation.state.acting
     if action.kind == "join" and (model.finds_routes or who in model.unseen):
-        return not (person.is_entering and person.errand)
+        room = None if model.scene.backdrop else load_set(model.scene.set).room
+        is_inside = room is None or acting.footwork.root[who, 1] > room.back + _PAST_THE_DOOR
+        return not (person.is_entering and person.errand) or (is_inside and simulation.ticks >= action.ends)
     if action.kind == "join":
         return bool(footwork.arrived(acting.footwork, acting.goals)[who])
     if action.kind == "interact":

@@ -49,7 +49,7 @@ class PlannedLine:
     last_piece: int = 0  # the tick at which it was sent
     words_said: int | None = None  # Set if it was interrupted or dropped.
     kind: str = "say"  # the type of its event
-    ends: int = 0  # for a look or a gesture, the tick
+    ends: int = 0  # for a look, a gesture or a join, the first tick at which it may be over
 
 
 @dataclass(slots=True, eq=False)

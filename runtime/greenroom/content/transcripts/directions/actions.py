@@ -7,6 +7,7 @@ from greenroom.content.transcripts.directions.beats import Message
 from greenroom.content.transcripts.directions.deeds import Deed, prop_in
 from greenroom.content.transcripts.directions.room import KNEES, OWN_CHAIR, Room
 
+NOT_UNDERSTOOD = "was not understood"
 TOUCHES = ("handshake", "hug", "high_five", "push", "comfort", "give")
 MUTUAL = ("handshake", "hug", "high_five")
 

@@ -1,6 +1,7 @@
 """Cutting a direction into clauses, each with its subject. It knows nothing of who is on stage."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -69,24 +70,33 @@ def clauses_of(text: str, mentions: Sequence[tuple[int, int, int]]) -> list[Clau
 
 
 def _tokens(text: str, mentions: Sequence[tuple[int, int, int]]) -> Iterator[Token]:
-    named, titles, reached, last = {each[0]: each for each in mentions}, person_words().titles, 0, ""
+    named, titles, reached, last = defaultdict[int, list[tuple[int, int]]](list), person_words().titles, 0, ""
+    for start, end, number in mentions:
+        named[start].append((end, number))
     for found in _TOKEN.finditer(text):
         word = found[0].casefold().replace("\u2019", "'")
         if found.start() in named and found.start() >= reached:
-            start, reached, number = named[found.start()]
+            reached = max(named[found.start()])[0]
+            numbers = "+".join(str(number) for end, number in named[found.start()] if end == reached)
             is_owner = text[reached : reached + 2].casefold() in ("'s", "\u2019s")
-            yield Token(f"@{number}" + "'s" * is_owner, start, reached + 2 * is_owner)
+            yield Token(f"@{numbers}" + "'s" * is_owner, found.start(), reached + 2 * is_owner)
         elif found.start() >= reached and word[0] not in '"\u201c(':
-            is_abbreviation = word == "." and (last in titles or len(last) == 1) and not last.isdigit()
+            is_abbreviation = word == "." and last.isalpha() and (len(last) == 1 or _is_short_title(last, titles))
             if not is_abbreviation or (len(last) == 1 and text[found.end() + 1 : found.end() + 3].istitle()):
                 yield Token(word, found.start(), found.end())
-        last = word
+        last = found[0]
+
+
+def _is_short_title(word: str, titles: frozenset[str]) -> bool:
+    return word.casefold() in titles and word[0].isupper() and len(word) <= len("Prof")
 
 
 def _with_lists(tokens: list[Token]) -> list[Token]:
     """Each name takes in its article, and "A, B and C" becomes one token."""
     merged: list[Token] = []
     for place, token in enumerate(tokens):
+        if token.text[0] == "@" and merged and merged[-1].text in person_words().numbers:
+            token = token._replace(start=merged.pop().start)
         if token.text[0] == "@" and merged and merged[-1].text in ARTICLES:
             token = token._replace(start=merged.pop().start)
         following = tokens[place + 1].text if place + 1 < len(tokens) else ""
@@ -124,7 +134,7 @@ class _Sentence:
         self._main = self._subject = subject
         self._clauses: list[Clause] = []
         self._is_supposed = self._has_infinitive = False
-        self._has_subject = False
+        self._has_subject, self._call = False, ""
 
     def read(self) -> list[Clause]:
         for joins, part in self._parts():
@@ -164,14 +174,15 @@ class _Sentence:
     def _begins_main_clause(self, words: list[str], place: int) -> bool:
         """No comma need end "As she goes to the door Ana comes in"."""
         following = "".join(words[place + 1 : place + 2])
-        has_verb = following in self._known.rules and form_of(following) == "singular"
+        has_verb = (following in self._known.rules or is_action(following)) and form_of(following) == "singular"
         return _is_people(words[place]) and has_verb and words[place - 1] not in self._known.lists["prepositions"]
 
     def _read_part(self, joins: list[str], part: list[Token]) -> None:
         lists, last = self._known.lists, self._clauses[-1] if self._clauses else None
         words = [token.text for token in part]
         if last and _is_people(words[0]) and self._is_exception(joins, words, last):
-            last.subject.excepted, words = words[0], words[1:]
+            last.subject.excepted, words = last.subject.excepted + words[0], words[1:]
+            self._call = ""
         if _PAUSES.intersection(joins) or joins[:2] in ([",", "and"], [",", "but"], [",", "then"]):
             self._subject, self._is_supposed = self._main, self._is_supposed and "if" in self._first_words()
             self._has_infinitive = False
@@ -202,6 +213,8 @@ class _Sentence:
 
     def _is_exception(self, joins: list[str], words: list[str], last: Clause) -> bool:
         is_group = re.fullmatch(_GROUPS, last.subject.words) is not None
+        if last.subject.excepted and not last.words and len(words) == 1:
+            return True
         return joins[-1] in _EXCEPTIONS or (joins[-1] == "but" and is_group and (len(words) == 1 or not last.words))
 
     def _take(self, subject: Subject, is_main: bool) -> None:
@@ -230,11 +243,13 @@ class _Sentence:
         if not words:
             return None, words
         if words[0] in CALLS:
+            self._call = words[0]
             return self._called(words)
-        if last and last.words[:1] and last.words[0] in CALLS and len(words) == 1 and _is_people(words[0]):
-            return words[0], last.words[:1]  # as in "Enter Ana, Ben, Cy"
         if found := self._subject_at(words, 0):
             subject, rest = found
+            if self._call and _is_people(subject) and not self._has_verb(rest[:1]):
+                return subject, [self._call]  # as in "Enter Ana, in black, and Ben with a torch"
+            self._call = ""
             is_object = last is not None and self._has_subject and bool(last.words) and not self._has_verb(rest)
             return (None, words) if is_object and subject not in _PRONOUNS else (subject, self._from_verb(rest))
         if words[0] in lists["prepositions"]:

@@ -10,6 +10,7 @@ from greenroom.content.transcripts.directions.clauses import CALLS, IMPLIED, UNK
 from greenroom.content.transcripts.directions.words import PEOPLE, direction_words, form_of
 
 NOTHING = "nothing"  # It is understood, and there is nothing to act.
+ENTRANCES = ("enter", "open_door")
 _STATES = {
     "seated": "sitting",
     "sitting": "sitting",

@@ -1,6 +1,7 @@
 """Matching a transcript's people with a scene's cast."""
 
 import re
+from collections import defaultdict
 
 from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.content.transcripts.clues.words import person_words
@@ -9,6 +10,7 @@ from greenroom.content.transcripts.people import Person, is_script, people_in
 
 _OWNED = re.compile(r"\b(?:[Hh]is|[Hh]er|[Tt]heir|[Mm]y) $")
 _BEFORE_A_CALL = re.compile(r"^$|[,.:;!?] $")
+_NUMBERED = re.compile(r"(?:first|second|third|fourth|fifth|1st|2nd|3rd|\dth) (\w+)|(\w+) #?\d")
 _LONGEST_OWNER = len("their ")
 
 
@@ -17,6 +19,7 @@ class Names:
 
     def __init__(self, transcript: Transcript, scene: Scene) -> None:
         self.all = [member.name for member in scene.everyone()]
+        self.unseen = {member.name for member in scene.everyone() if member.unseen}
         self._numbers = {name: number for number, name in enumerate(self.all)}
         self._roster, self._people = Roster(self.all), people_in(transcript)
         self.is_script = is_script(transcript)
@@ -27,7 +30,11 @@ class Names:
         self._persons = {name: self._people.find(name) for name in self.all}
         self._persons |= {name: person for person, name in self._cast_as.items()}
         self.silent = [name for name, person in self._persons.items() if person is None]
+        self._groups = _groups(self.all)
         self._silent = re.compile(rf"\b(?:{'|'.join(map(re.escape, self.silent))})\b".replace("_", "[_ ]"), re.I)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._numbers
 
     def find(self, label: str) -> str | None:
         if label in self._roster:
@@ -55,6 +62,11 @@ class Names:
         for each in self._silent.finditer(written) if self.silent else ():
             if not each[0].islower():
                 found.append((*each.span(), self.find(each[0]) or self.find(each[0].replace(" ", "_"))))
+        words = list(re.finditer(r"\w+", text)) if self._groups else []
+        for before, word in zip([None, *words], words, strict=False):
+            if group := self._groups.get(word[0].casefold()):
+                group = group[: person_words().numbers.get(before[0].casefold()) if before else None]
+                found = [each for each in found if each[1] != word.end()] + [(*word.span(), name) for name in group]
         return [
             (start, end, self._numbers[name])
             for start, end, name in found
@@ -72,3 +84,14 @@ class Names:
     def _is_relative(self, text: str, start: int, end: int) -> bool:
         is_owned = _OWNED.search(text, max(0, start - _LONGEST_OWNER), start) is not None
         return is_owned and text[start:end].casefold() in person_words().kin
+
+
+def _groups(names: list[str]) -> dict[str, list[str]]:
+    """First Witch and Second Witch are "witches"."""
+    groups = defaultdict[str, list[str]](list)
+    for name in names:
+        if found := _NUMBERED.fullmatch(name.casefold()):
+            noun = found[1] or found[2]
+            ending = "es" if noun.endswith(("ch", "s")) else "s"
+            groups[noun[:-2] + "en" if noun.endswith("man") else noun + ending].append(name)
+    return dict(groups)

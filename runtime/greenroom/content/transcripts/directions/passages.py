@@ -9,8 +9,8 @@ from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.transcripts import pace
 from greenroom.content.transcripts.cues import NOTICE, Cue, Direction, Transcript
 from greenroom.content.transcripts.directions.beats import ScriptLine
-from greenroom.content.transcripts.directions.clauses import Clause, Subject, clauses_of
-from greenroom.content.transcripts.directions.deeds import Deed, deeds_of
+from greenroom.content.transcripts.directions.clauses import IMPLIED, UNKNOWN, Clause, Subject, clauses_of
+from greenroom.content.transcripts.directions.deeds import ENTRANCES, Deed, deeds_of
 from greenroom.content.transcripts.directions.names import Names
 from greenroom.content.transcripts.directions.words import direction_words
 from greenroom.content.transcripts.reading import cue_messages
@@ -37,6 +37,10 @@ class Passage:
     def has(self, *kinds: str) -> bool:
         return any(deed.does in kinds for _, deeds in self.clauses for deed in deeds)
 
+    def entering(self) -> list[str]:
+        """The words for each subject that comes in."""
+        return [clause.subject.words for clause, deeds in self.clauses if any(each.does in ENTRANCES for each in deeds)]
+
 
 @dataclass(slots=True)
 class Turn:
@@ -47,6 +51,12 @@ class Turn:
     lines: list[ScriptLine] = field(default_factory=list)  # A long turn has several.
     before: list[Passage] = field(default_factory=list)
     within: list[Passage] = field(default_factory=list)
+
+    @property
+    def has_speaker_enter(self) -> bool:
+        """As the line begins, as in "TOM [entering] Hello"."""
+        opening = (each for each in self.within if each.direction.offset == 0)
+        return any(subject == IMPLIED for each in opening for subject in each.entering())
 
 
 @dataclass(slots=True)
@@ -107,7 +117,7 @@ def _passage(direction: Direction, names: Names, vocabulary: Vocabulary) -> Pass
     clauses, before, is_voice_off = [], None, False
     for clause in clauses_of(text, names.mentions(text, direction.line)):
         words = " ".join(re.findall(r"[\w-]+", text[clause.start : clause.end].casefold()))
-        if direction.offset == 0 and not clause.names_subject and unseen.fullmatch(words):
+        if direction.offset == 0 and clause.subject.words in (IMPLIED, UNKNOWN) and unseen.fullmatch(words):
             is_voice_off = True
             continue
         deeds = deeds_of(clause, before, vocabulary)

@@ -1,7 +1,8 @@
 """Who is on stage during one scene, and whether someone who appears was there all along or has to come in."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
+from greenroom.content.transcripts.directions.deeds import ENTRANCES
 from greenroom.content.transcripts.directions.passages import Turn
 from greenroom.content.transcripts.directions.room import Room
 
@@ -27,6 +28,11 @@ class Presence:
         self.unmarked_exits: dict[int, list[str]] = {}  # by the turn after which they must have left
         for name in self.opening:
             room.add(name)
+
+    @property
+    def speaker(self) -> str:
+        """Of the turn that is in hand."""
+        return self._turns[self.turn].speaker
 
     def find_there(self, name: str) -> bool:
         """Whether they are on stage, or can be taken to have been from the start."""
@@ -58,11 +64,18 @@ class Presence:
     def is_heard(self, name: str) -> bool:
         return name in self._heard and self.turn - self._heard[name] < _TURNS_AHEAD
 
+    def enters_soon(self, name: str, numbered: Callable[[str], list[str]]) -> bool:
+        for turn in self._turns[self.turn + 1 : self.turn + 2 * _TURNS_AHEAD]:
+            is_own = turn.speaker == name and any("@" not in it for each in turn.within for it in each.entering())
+            if is_own or any(name in numbered(it) for each in (*turn.before, *turn.within) for it in each.entering()):
+                return True
+        return False
+
     def speaks_soon(self, name: str, first: int, turns: int = _TURNS_AHEAD) -> int | None:
         """The next turn of theirs, from `first`, unless anyone enters before it or it is spoken out of sight."""
         for index, turn in enumerate(self._turns[first : first + turns], first):
             passages = [*(turn.before if index > self.turn else ()), *turn.within]
-            if any(each.has("enter", "bring_in", "open_door") for each in passages):
+            if any(each.has(*ENTRANCES, "bring_in") for each in passages):
                 return None
             if turn.speaker == name:
                 return None if any(each.is_voice_off for each in turn.within) else index

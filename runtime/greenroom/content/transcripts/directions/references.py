@@ -52,6 +52,8 @@ class References:
         if words in _PAIRS:
             if self.group or (takes_everyone and words in ("they", "we")) or len(self._present) == 2:
                 return self.group or list(self._present)
+            if not self.is_in_line and len({line[0] for line in list(self._lines)[-2:]}) < 2:
+                return []
             first = (
                 [self.speaker] if self.is_in_line else [each for each in self._latest() if each in self._present][:1]
             )

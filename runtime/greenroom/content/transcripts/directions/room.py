@@ -23,7 +23,7 @@ class Room:
         self.resting: dict[str, str] = {}  # what each who is not standing is on
         self.holding: dict[str, str] = {}
         self.near: dict[str, str] = {}  # the place or person that each has gone to
-        self._chairs = {member.name for member in scene.everyone() if scene.is_seated(member)}
+        self._chairs = {member.name for member in scene.everyone() if scene.sits(member)}
         self._last_seat: dict[str, str] = {}
 
     def add(self, name: str) -> None:

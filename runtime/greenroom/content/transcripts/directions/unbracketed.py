@@ -7,7 +7,10 @@ from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.transcripts.directions.clauses import Clause, clauses_of
 from greenroom.content.transcripts.directions.deeds import NOTHING, deeds_of
 
-_ROUND = re.compile(r"(?:(?<=[.!?\u2026\u2014-] )|(?<=\u2014)|(?<=--)|^)\(([^()\[\]]{2,2000})\)|\(([^()\[\]]{2,200})\)$")
+_ROUND = re.compile(
+    r"(?:(?<=[.!?\u2026\u2014-] )|(?<=\u2014)|(?<=--)|^)\(([^()\[\]]{2,2000})\)"  # between sentences
+    r"|\(([^()\[\]]{2,200})\)$"
+)
 _CALL = re.compile(r"(?<=[.!?] )(?:Exit|Exeunt)(?: (?:all|[A-Z]\w+\.?|and|but|with))*\.?$")
 _OPENING = re.compile(r"(?<=[.!?] )(?:He|She|They) [a-z]+")
 _SPOKEN = re.compile(r"\b(?:I|me|my|we|us|our|[Yy]ou|[Yy]our|thou|thee|thy|that's|sir)\b|[?!\[\"]|n['\u2019]t\b")
