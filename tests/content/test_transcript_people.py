@@ -32,6 +32,9 @@ TALK = ("QUILL. Good day.", "VANE. Is it?")
         ("[QUILL, a tall, tired sort of man of forty or so, comes in.]", "years", 40),
         ("[QUILL HARDING (late 30s) comes in.]", "years", 38),
         ("[Quill, now over sixty, sits.]", "years", 60),
+        ("[QUILL, 45, a tired doctor, comes in.]", "job", "doctor"),
+        ("[QUILL (30s, female) comes in.]", "pronoun", "she"),
+        ("[Quill, alone, calls a doctor.]", "job", None),
         ("[Quill is ten minutes late.]", "years", None),
         ("[Quill looks in: she is Vane's housekeeper.]", "job", "maid"),
         ("[Quill is calling the doctor.]", "job", None),
@@ -79,6 +82,15 @@ def test_a_list_of_characters_gives_kin_and_jobs(tmp_path):
 )
 def test_labels_are_one_person_only_where_the_text_makes_it_plain(people_of, paragraphs, labels):
     assert [person.labels for person in people_of(*paragraphs)] == labels
+
+
+def test_a_list_of_characters_with_colons_is_not_spoken(tmp_path):
+    text = "CHARACTERS\nQUILL: A lawyer. Late forties. Female.\nVANE: her son, 8.\nQUILL: Bed.\nVANE: No."
+    (tmp_path / "a.txt").write_text(text)
+    transcript = bare_transcript(tmp_path / "a.txt")
+    quill, vane = people_in(transcript)
+    assert [cue.text for cue in transcript.cues] == ["Bed.", "No."]
+    assert (quill.value("years"), quill.pronoun, vane.value("years"), vane.kin_to(quill)) == (48, "she", 8, "child")
 
 
 def test_directions_may_use_other_forms_of_a_name(people_of):

@@ -7,6 +7,10 @@ from greenroom.base import limits
 NAMELESS = "Speaker"
 LONGEST_LABEL = 80  # A name, with whatever a meeting program adds to it.
 PARTICLES = {"de", "del", "van", "von", "der", "bin", "al", "la", "the", "of", "da", "di", "dos", "du", "el", "le"}
+CAST_LIST = re.compile(
+    r"(?i)(?:the )?(?:dramatis person\w+|characters|persons|cast)\b"
+    r"(?: (?:of|in) the play| of characters| represented)?(?:[.:]|$)"
+)  # the heading of a list of characters
 _MOST_WORDS, _MOST_IN_A_LONG_NAME = 4, 7
 _OPENERS = {"well", "yes", "no", "oh", "so", "now", "look", "listen", "okay", "ok", "sorry", "thanks", "please", "hi"}
 _ASIDE = r"(?: ?[\[(](?P<aside>[^\])]{1,80})[\])])?"

@@ -1,12 +1,11 @@
 """The people of a transcript: who they are, and by what names its text calls them."""
 
-import re
 from collections.abc import Iterator
 from itertools import dropwhile, islice
 
 from greenroom.base.schema import fold
 from greenroom.content.transcripts.clues import aliases
-from greenroom.content.transcripts.clues.descriptions import read_description, sentences_of
+from greenroom.content.transcripts.clues.descriptions import read_description, read_list_of_characters
 from greenroom.content.transcripts.clues.identities import Label, is_voice, labels_in, same_people
 from greenroom.content.transcripts.clues.labels import is_role, read_label
 from greenroom.content.transcripts.clues.mentions import ALL_LINES, Alias, Mention, NameIndex
@@ -14,12 +13,10 @@ from greenroom.content.transcripts.clues.persons import Person, Pronoun
 from greenroom.content.transcripts.clues.talk import read_talk
 from greenroom.content.transcripts.clues.words import name_words
 from greenroom.content.transcripts.cues import FRONT_MATTER, Transcript
+from greenroom.content.transcripts.names import CAST_LIST
 
 __all__ = ["Mention", "People", "Person", "Pronoun", "is_script", "people_in"]
 
-_CAST_LIST = re.compile(
-    r"(?i)(?:the )?(?:dramatis person\w+|characters|persons|cast)\b(?: (?:of|in) the play| represented)?(?:[.:]|$)"
-)
 # Evidence is taken from this much of a file, which is more than the longest plays have.
 _MOST_CUES, _MOST_DIRECTIONS, _MOST_LISTED = 5000, 5000, 100
 _NEARBY_TURNS = 15
@@ -77,14 +74,7 @@ def _read_people(transcript: Transcript) -> People:
     if is_script(transcript):
         aliases.add_fuller_names(index, everyone, described)
     aliases.add_names_in_use(index, described, [(cue.line, cue.text) for cue in cues])
-    if listed:  # As one sentence, since "his wife" is of the entry above.
-        read_description(
-            index,
-            listed[0][0],
-            "; ".join(each.rstrip(".") for _, text in listed for each in sentences_of(text)),
-            None,
-            False,
-        )
+    read_list_of_characters(index, listed)
     for each in directions:
         speaker = None if each.offset is None else people.find(transcript.cues[each.cue].speaker)
         read_description(index, each.line, each.text, speaker, each.offset == 0)
@@ -115,4 +105,4 @@ def _lines_around(transcript: Transcript, label: Label) -> range:
 
 def _list_of_characters(transcript: Transcript) -> list[tuple[int, str]]:
     front = sorted((each.line, each.text) for each in transcript.skipped if each.reason == FRONT_MATTER)
-    return list(islice(dropwhile(lambda each: not _CAST_LIST.match(each[1]), front), _MOST_LISTED))
+    return list(islice(dropwhile(lambda each: not CAST_LIST.match(each[1]), front), _MOST_LISTED))

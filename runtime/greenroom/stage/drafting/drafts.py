@@ -62,7 +62,7 @@ class Drafter:
             cue.fields |= {"to": self._name_of(cue.fields["to"])} if cue.fields.get("to") else {}
         whole.period = self._period.value
         self._title = occasions.title_of(whole, path)
-        self._kin = kin_among(leads_first)
+        self._kin = kin_among(leads_first, is_chat=self._occasion.value == "family")
         self._looks = looks_for(
             leads_first, self._kin, self._occasion, self._period, occasions.school_life(whole, words)
         )
@@ -152,7 +152,7 @@ def _who_sits(part: Transcript, place: str, people: list[Person]) -> list[Person
     """A play's directions say that themselves. In a meeting with too few seats, those who say least stand."""
     seats = {seat.at for each in load_set(place).places.values() for seat in each.seats if seat.at_table}
     seen, turns = [person for person in people if not person.is_unseen], Counter(cue.speaker for cue in part.cues)
-    is_directed = is_script(part) and any(each.offset is None for each in part.directions[1:])
+    is_directed = occasions.is_acted(part) and any(each.offset is None for each in part.directions[1:])
     if len(seen) < 2 or is_directed or (len(seen) > len(seats) and place != _MEETING_ROOM):
         return []
     return sorted(seen, key=lambda person: -turns[person.name])[: len(seats)]

@@ -27,7 +27,7 @@ _BY_LABEL = {
 }
 
 
-def kin_among(people: list[Person]) -> Kin:
+def kin_among(people: list[Person], is_chat: bool) -> Kin:
     kin = {(one, other): clue for one in people for other, clues in one.kin.items() if (clue := best_of(clues))}
 
     def add(one: Person, other: Person, clue: Clue) -> None:
@@ -35,7 +35,7 @@ def kin_among(people: list[Person]) -> Kin:
             kin[one, other] = clue
             kin[other, one] = Clue(INVERSE_KIN.get(clue.value, clue.value), clue.reason, clue.line)
 
-    for one, other, clue in _by_names(people):
+    for one, other, clue in _by_names(people, is_chat):
         add(one, other, clue)
     children = _children(kin)
     for (one, other), clue in list(kin.items()):
@@ -56,20 +56,28 @@ def _children(kin: Kin) -> defaultdict[Person, list[Person]]:
     return children
 
 
-def _by_names(people: list[Person]) -> Iterator[tuple[Person, Person, Clue]]:
+def _by_names(people: list[Person], is_chat: bool) -> Iterator[tuple[Person, Person, Clue]]:
     """Mr. and Mrs. Hill, or Mum and Dad."""
-    known = person_words().kin
     titled = [(person, *split_title(label)) for person in people for label in person.labels if split_title(label)[0]]
     for (one, title, surname), (other, other_title, other_surname) in permutations(titled, 2):
         if surname == other_surname and one is not other and (kind := _BY_TITLE.get((title, other_title))):
             yield one, other, Clue(kind, "their titles and surname suggest it")
-    labelled = [
-        (each, known[word]) for each in people if is_role(each.name) and (word := label_words(each.name)[-1]) in known
-    ]
-    for (one, role), (other, other_role) in permutations(labelled, 2):
-        kind = _BY_LABEL.get((role, other_role))
+    places = {person: place for person in people if (place := _place_in_the_family(person))}
+    for (one, place), (other, other_place) in permutations(places.items(), 2):
+        kind = _BY_LABEL.get((place, other_place))
         if kind and (kind != "partner" or one.pronoun != other.pronoun):
-            yield one, other, Clue(kind, f"they are called {one.name} and {other.name}")
+            yield one, other, Clue(kind, f"of what {one.name} and {other.name} are called")
+    parents = [
+        each for each in places if label_words(each.name)[0] in person_words().called and places[each] == "parent"
+    ]
+    for child in people if is_chat and len(parents) == 2 else ():
+        if child not in places and not child.value("age"):
+            yield parents[0], child, Clue("parent", f"they are in a chat with {parents[0].name} and {parents[1].name}")
+
+
+def _place_in_the_family(person: Person) -> str | None:
+    by_label = person_words().kin.get(label_words(person.name)[-1]) if is_role(person.name) else None
+    return by_label or person.value("place in the family") or None
 
 
 def families_of(people: list[Person], kin: Kin) -> dict[Person, Person]:

@@ -1,7 +1,7 @@
 """A look for each person of a transcript, which fits what the text says and is unlike the others'."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -11,7 +11,7 @@ from greenroom.base.schema import fold
 from greenroom.base.toml_files import read_toml
 from greenroom.content.appearance.looks import Look
 from greenroom.content.transcripts.clues.labels import is_role, label_words, split_title
-from greenroom.content.transcripts.clues.persons import FIRM, INVERSE_KIN, Clue, Person
+from greenroom.content.transcripts.clues.persons import FIRM, Clue, Person
 from greenroom.content.transcripts.clues.words import CASTING, person_words
 from greenroom.stage.drafting.families import Kin, families_of
 
@@ -65,11 +65,14 @@ def looks_for(
     """Those who come first have first choice."""
     chooser, first_of, looks = _Chooser(), families_of(people, kin), {}
     colourings: dict[Person, Keys] = {}
+    relatives = {person: defaultdict[str, list[Person]](list) for person in people}
+    for (one, other), clue in kin.items():
+        relatives[one][clue.value].append(other)
     for person in people:
         pronoun = person.clue("pronoun") or _guessed_pronoun(person, period, chooser)
-        age = _age_of(person, kin, school) or _guessed_age(person, pronoun, period)
+        age = _age_of(person, relatives[person], school) or _guessed_age(person, pronoun, period)
         tags = {pronoun.value, age.value, period.value, *_PERIOD_TAGS[period.value]}
-        described = {key: clue for key in Look.model_fields if key != "age" and (clue := person.clue(key))}
+        described = {key: told for key in Look.model_fields if key != "age" and (told := person.clue(key))}
         if (first := first_of[person]) not in colourings:
             entry = chooser.pick(first.name, "colouring", _file()["colouring"])
             colourings[first] = entry | {"skin": chooser.pick(first.name, "family's skin", entry["skin"])}
@@ -119,11 +122,10 @@ def _stated_age(person: Person) -> Clue | None:
     return max(person.clues.get("age", ()), key=lambda clue: clue.weight, default=None)
 
 
-def _age_of(person: Person, kin: Kin, school: Clue | None) -> Clue | None:
+def _age_of(person: Person, relatives: defaultdict[str, list[Person]], school: Clue | None) -> Clue | None:
     stated = _stated_age(person)
     if stated and stated.weight > FIRM:
         return stated
-    relatives = {kind: [each for each in person.kin if kin[person, each].value == kind] for kind in INVERSE_KIN}
     for child in relatives["parent"]:
         if (age := _stated_age(child)) and age.weight > FIRM and _AGES[age.value] >= _AGES["adult"]:
             return Clue("elder", f"is the parent of {child.name}, who is past thirty")

@@ -13,6 +13,7 @@ from greenroom.content.transcripts.clues.labels import label_words
 from greenroom.content.transcripts.clues.persons import Clue
 from greenroom.content.transcripts.clues.words import CASTING, person_words, words_of
 from greenroom.content.transcripts.cues import FRONT_MATTER, Direction, Transcript
+from greenroom.content.transcripts.names import CAST_LIST
 from greenroom.content.transcripts.people import is_script, people_in
 from greenroom.content.transcripts.settings import in_period, set_and_word
 
@@ -20,6 +21,7 @@ _READ_CUES, _READ_DIRECTIONS, _READ_REMARKS = 1500, 500, 60
 _ENOUGH_WORDS, _SCHOOL_WORDS, _EXAMPLES = 3, 2, 3
 _SHORT_SCRIPT = 60  # turns
 _TOPIC_SHARE = 0.006  # of all the words
+_SENTENCE_WORDS = 8
 _ADULT_YEARS = 18
 _VICTORIAN_YEARS, _LONGEST_TITLE = range(1780, 1926), 80
 _MEETING_LAYOUT = re.compile(r"meeting|Zoom|Webex")
@@ -44,6 +46,14 @@ def _file() -> dict[str, Any]:
     return file | {"words": {kind: frozenset(words.split()) for kind, words in file["words"].items()}}
 
 
+def is_acted(transcript: Transcript) -> bool:
+    """A sketch may be typed like a chat, but has a list of characters or directions that run to sentences."""
+    if is_script(transcript) or any(CAST_LIST.match(each.text) for each in transcript.skipped[:_READ_REMARKS]):
+        return True
+    apart = (each for each in transcript.directions[:_READ_REMARKS] if each.offset is None)
+    return any(len(each.text.split()) >= _SENTENCE_WORDS for each in apart)
+
+
 def words_by_kind(transcript: Transcript) -> dict[str, list[str]]:
     """Those words of each list that the transcript uses."""
     texts = [cue.text for cue in transcript.cues[:_READ_CUES]]
@@ -59,12 +69,12 @@ def words_by_kind(transcript: Transcript) -> dict[str, list[str]]:
 
 def school_life(transcript: Transcript, words: dict[str, list[str]]) -> Clue | None:
     """Why those of no stated age are pupils, if they are. Teachers' meetings and long scripts use its words too."""
-    if _MEETING_LAYOUT.search(transcript.layout) or (is_script(transcript) and len(transcript.cues) > _SHORT_SCRIPT):
+    if _MEETING_LAYOUT.search(transcript.layout) or (is_acted(transcript) and len(transcript.cues) > _SHORT_SCRIPT):
         return None
     if len(words["school"]) >= _SCHOOL_WORDS + len(words["grown_up"]) + len(words["work"]):
         return Clue(True, f"it shows school life, with {_listed(words['school'])}")
     years = [years for person in people_in(transcript) if (years := person.value("years"))]
-    if years and max(years) < _ADULT_YEARS and not is_script(transcript) and not _is_family(transcript):
+    if years and max(years) < _ADULT_YEARS and not is_acted(transcript) and not _is_family(transcript):
         return Clue(True, "the only ages that it gives are under 18")
     return None
 
@@ -82,11 +92,11 @@ def occasion_of(transcript: Transcript, words: dict[str, list[str]]) -> Clue:
     people = list(people_in(transcript))
     if _MEETING_LAYOUT.search(transcript.layout):
         return Clue("meeting", "it was saved from a meeting")
-    if _is_family(transcript) and not is_script(transcript):
+    if _is_family(transcript) and not is_acted(transcript):
         return Clue("family", "some of them are family")
     if school := school_life(transcript, words):
         return Clue("school", school.reason)
-    if is_script(transcript):
+    if is_acted(transcript):
         return Clue("script", "it is a play or a screenplay")
     if len(words["work"]) >= _ENOUGH_WORDS:
         return Clue("meeting", f"they talk of work, with {_listed(words['work'])}")
@@ -100,7 +110,7 @@ def occasion_of(transcript: Transcript, words: dict[str, list[str]]) -> Clue:
 
 def period_of(transcript: Transcript, words: dict[str, list[str]]) -> Clue:
     """One of "modern", "victorian" and "older"."""
-    if not is_script(transcript) and "chat" in transcript.layout:
+    if not is_acted(transcript) and "chat" in transcript.layout:
         return Clue("modern", "it is a chat")
     if len(words["older"]) >= _ENOUGH_WORDS and len(words["older"]) > 2 * (
         len(words["victorian"]) + len(words["modern"])
@@ -109,13 +119,13 @@ def period_of(transcript: Transcript, words: dict[str, list[str]]) -> Clue:
     front = [each for each in transcript.skipped if each.reason == FRONT_MATTER]
     dated = [(each.line, each.text) for each in front[:_READ_REMARKS] if len(each.text) <= _LONGEST_TITLE]
     opening = [(each.line, each.text[:200]) for each in transcript.directions[:_EXAMPLES] if each.cue == 0]
-    for line, text in (*opening, *dated) if is_script(transcript) else ():
+    for line, text in (*opening, *dated) if is_acted(transcript) else ():
         if (found := _YEAR.search(text)) and not _BOOKKEEPING.search(text):
             year = int(found[1])
             period = "victorian" if year in _VICTORIAN_YEARS else "older" if year < _VICTORIAN_YEARS[0] else "modern"
             return Clue(period, f"it gives the year {year}", line)
     is_old_book = any("PROJECT GUTENBERG" in each.text for each in front[:_READ_REMARKS])
-    if len(words["victorian"]) >= len(words["modern"]) + _ENOUGH_WORDS - is_script(transcript):
+    if len(words["victorian"]) >= len(words["modern"]) + _ENOUGH_WORDS - is_acted(transcript):
         return Clue("victorian", f"it has the words {_listed(words['victorian'])}")
     if is_old_book and len(words["modern"]) < _ENOUGH_WORDS:
         return Clue("victorian", "it is an old book, from Project Gutenberg")

@@ -32,7 +32,7 @@ class Person:
     aliases: tuple[str, ...] = ()  # In lower case, with no punctuation or article. Each belongs to one person.
     is_unseen: bool = False  # A narrator, or everyone speaking at once.
     sameness: list[Clue] = field(default_factory=list)  # Why each further label is this person.
-    # By topic: "pronoun", "age", "years", "job", "surname", or a key of the look.
+    # By topic: "pronoun", "age", "years", "job", "surname", "place in the family", or a key of the look.
     clues: dict[str, list[Clue]] = field(default_factory=dict)
     kin: dict["Person", list[Clue]] = field(default_factory=dict)  # What this person is to each of those.
 

@@ -7,10 +7,11 @@ from functools import cache
 from typing import NamedTuple
 
 from greenroom.base.errors import quote
-from greenroom.content.transcripts.clues.descriptions import note_kin, years_in
+from greenroom.content.transcripts.clues.descriptions import note_kin
 from greenroom.content.transcripts.clues.labels import label_words
 from greenroom.content.transcripts.clues.mentions import NameIndex
 from greenroom.content.transcripts.clues.persons import DESCRIBED, FIRM, WEAK, Clue, Person
+from greenroom.content.transcripts.clues.phrases import years_in
 from greenroom.content.transcripts.clues.words import person_words
 from greenroom.content.transcripts.cues import Cue
 

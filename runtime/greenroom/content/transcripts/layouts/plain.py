@@ -11,7 +11,13 @@ from greenroom.content.scenes.scene import Roster
 from greenroom.content.transcripts.cues import COMMENT, FRONT_MATTER, NOTICE, Cue, LineError, Transcript
 from greenroom.content.transcripts.layouts import plays
 from greenroom.content.transcripts.layouts.notices import is_notice_line, is_notice_message
-from greenroom.content.transcripts.names import could_be_label, could_be_name, is_surname_first, split_speaker
+from greenroom.content.transcripts.names import (
+    CAST_LIST,
+    could_be_label,
+    could_be_name,
+    is_surname_first,
+    split_speaker,
+)
 from greenroom.content.transcripts.stamps import STAMP, Stamp, read_stamp
 
 _LEADING_STAMP = re.compile(rf"[\[(]?(?P<stamp>{STAMP})(?:[\])]|(?= )|$) ?(?:[-\u2013\u2014|] )?", re.IGNORECASE)
@@ -99,7 +105,7 @@ def find_turns(raw_lines: list[str], cast: Roster | None) -> dict[int, bool]:
 
 def read_plain(raw_lines: list[str], cast: Roster | None) -> Transcript:
     found = Transcript("lines that begin with a name")
-    lines = list(_split_lines(raw_lines))
+    lines = _without_cast_list(list(_split_lines(raw_lines)))
     speakers = _Speakers(lines, cast)
     named = speakers.named
     stamped = {fold(line.name or "") for line in named if line.stamp and speakers.speaks(line)}
@@ -131,6 +137,22 @@ def read_plain(raw_lines: list[str], cast: Roster | None) -> Transcript:
     if unclosed:
         raise LineError(unclosed[0].number, "opens a stage direction with [ and never closes it; add the ]")
     return found
+
+
+def _without_cast_list(lines: list[_Line]) -> list[_Line]:
+    """Under "Characters", a line such as "ANN: 40s, a lawyer" is nobody's speech, if Ann speaks further on."""
+    heading = next((index for index, line in enumerate(lines) if CAST_LIST.fullmatch(line.body)), len(lines))
+    last_turns = {fold(line.name): index for index, line in enumerate(lines) if line.name}
+    listed = set[str]()
+    if any(line.name and not _HEADING.fullmatch(fold(line.name)) for line in lines[:heading]):
+        return lines
+    for index, line in enumerate(lines[heading + 1 :], heading + 1):
+        name = fold(line.name or "")
+        if not name or name in listed or last_turns[name] == index or plays.PERSONAL.search(line.text):
+            break
+        listed.add(name)
+        lines[index] = replace(line, name=None)
+    return lines
 
 
 def _add_unnamed(found: Transcript, line: _Line, speakers: _Speakers) -> None:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from greenroom.base.schema import fold
 from greenroom.content.transcripts.cues import BACK_MATTER, COMMENT, FRONT_MATTER, Cue, Transcript
-from greenroom.content.transcripts.names import could_be_label
+from greenroom.content.transcripts.names import CAST_LIST, could_be_label
 
 SLUG = r"(?:\d{1,4}[A-Z]? )?(?:INT|EXT|EST(?=\.)|INT\.?/EXT|I/E)[. ].*"  # a screenplay's scene heading
 _NUMBER = r"(?:[IVXL]+|\d+|(?i:one|two|three|four|five|the \w+))"
@@ -22,10 +22,9 @@ _SPEECH = re.compile(
     rf"(?P<name>(?:(?:{_TITLE}|{_WORD},? )){{0,5}}{_WORD})"
     r"(?:\.(?: ?--| ?\u2014| -| |$)| ?(?=\[)| ?\((?P<aside>[^()]{1,400})\)\.?| \{\S* )(?P<text>.*)"
 )
-_CAST_LIST = re.compile(r"(?i:(?:the )?(?:dramatis person\w+|characters|persons|cast)(?: (?:of|in) the play)?[.:]?)")
 _END = re.compile(r"(?:\* ?){3,}|THE END\.?|FINIS\.?")
 _MOVEMENT = re.compile(r"(?:Re-enter|Enter|Exit|Exeunt|CURTAIN|Curtain)\b")
-_PERSONAL = re.compile(r"\b(?:I|me|my|we|[Yy]ou|[Yy]our|thou|thee|thy)\b|[?!]")
+PERSONAL = re.compile(r"\b(?:I|me|my|we|[Yy]ou|[Yy]our|thou|thee|thy)\b|[?!]")
 _PLACE = re.compile(r"(?:An?|Another|Before|The) [^?!]*\b(?:in|of|near|before|at)\b[^?!]*|(?:An?|The) \w+(?: \w+)?\.")
 _ITALICS = re.compile(r"(?<![^\W_])_|_(?![^\W_])")
 _BRACKETS = re.compile(r"\[[^\[\]]*\]|^\([^()]*\)")
@@ -44,7 +43,7 @@ def speakers(lines: list[str], has_paragraphs: bool) -> list[str]:
     """Any sentence may begin "Yes.", so a name that is not in capitals must recur, unless most paragraphs have one."""
     paragraphs = _paragraphs(lines, has_paragraphs)
     names = Counter(each.name for each in paragraphs if each.name and each.words)
-    is_dialogue = len(names) > 1 and all(each.name or not _PERSONAL.search(each.text) for each in paragraphs)
+    is_dialogue = len(names) > 1 and all(each.name or not PERSONAL.search(each.text) for each in paragraphs)
     is_dialogue = is_dialogue and names.total() * 2 >= len(paragraphs)
     return [name for name in names.elements() if names[name] > 1 or _in_capitals(name) or is_dialogue]
 
@@ -83,7 +82,7 @@ def read_play(lines: list[str], has_paragraphs: bool) -> Transcript:
             found.direct(each.line, re.sub(r"(?<=[\])])\.$", "", each.text))
         elif each.text.startswith(("[", "(")):
             found.cues.append(Cue(each.line, speaker, each.text))
-        elif uses_brackets or _PERSONAL.search(bare):
+        elif uses_brackets or PERSONAL.search(bare):
             found.cues.append(Cue(each.line, speaker, each.text))
             found.doubt(each.line, each.text, "was given to the last speaker; begin it with a name, or bracket it")
         else:
@@ -93,7 +92,7 @@ def read_play(lines: list[str], has_paragraphs: bool) -> Transcript:
 
 def _is_place(above: _Paragraph, paragraph: _Paragraph) -> bool:
     """As in "Elsinore. A platform before the castle", under a heading."""
-    is_written_so = _PLACE.fullmatch(paragraph.words) and not _PERSONAL.search(paragraph.words)
+    is_written_so = _PLACE.fullmatch(paragraph.words) and not PERSONAL.search(paragraph.words)
     return bool(is_written_so and not _in_capitals(paragraph.name) and HEADING.fullmatch(above.text))
 
 
@@ -104,10 +103,10 @@ def _paragraphs(lines: list[str], has_paragraphs: bool) -> list[_Paragraph]:
     uses_capitals = in_capitals >= sum(count for name, count in names.items() if count > 1 and not _in_capitals(name))
     in_cast_list = False
     for each in paragraphs:
-        in_cast_list = bool(_CAST_LIST.fullmatch(each.text)) or (in_cast_list and not HEADING.fullmatch(each.text))
+        in_cast_list = bool(CAST_LIST.fullmatch(each.text)) or (in_cast_list and not HEADING.fullmatch(each.text))
         if in_capitals and uses_capitals and not _in_capitals(each.name):
             each.name = ""
-        elif in_cast_list and each.name and names[each.name] > 1 and each.words and _PERSONAL.search(each.words):
+        elif in_cast_list and each.name and names[each.name] > 1 and each.words and PERSONAL.search(each.words):
             in_cast_list = False
         elif in_cast_list:
             each.name = ""
