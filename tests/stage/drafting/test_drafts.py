@@ -132,6 +132,12 @@ def test_a_draft_overwrites_nothing_and_then_writes_nothing(play):
     assert sorted(path.name for path in play.parent.rglob("*")) == ["act-3", "play.txt"]
 
 
+def test_a_scene_is_not_drafted_as_if_it_were_a_conversation(tmp_path):
+    (tmp_path / "scene.toml").write_text('title = "Act: one"\n[cast.ann]')
+    assert "is not a conversation" in invoke("draft", "scene.toml", "-o", "out", cwd=tmp_path).stderr
+    assert not (tmp_path / "out").exists()
+
+
 def test_a_full_disk_leaves_no_part_of_a_draft(play, tmp_path):
     with small_disk(tmp_path / "disk", 1) as disk:
         (disk / "filler").write_bytes(bytes(2**20 - 5 * 4096))

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from greenroom.base.command_lines import command_line
+from greenroom.base.errors import GreenroomError
 from greenroom.cli import options, terminal
 
 
@@ -19,9 +20,12 @@ def draft(
 
     Each guess has its reason in a comment. A long play gets a folder for each act. Nothing is overwritten.
     """
+    from greenroom.content.transcripts.reading import is_transcript
     from greenroom.stage.drafting.drafts import Drafter
     from greenroom.stage.drafting.writing import write_drafts
 
+    if file.is_file() and not is_transcript(file):
+        raise GreenroomError(f"{file}: is not a conversation; give a chat, subtitles or a play, such as a .txt file")
     terminal.unwind_on_signals()
     drafter = Drafter(file, close_gaps, is_written=True)
     scenes = write_drafts(drafter.drafts() if part is None else [drafter.draft(part)], folder)

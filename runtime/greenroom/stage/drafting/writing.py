@@ -22,8 +22,8 @@ def write_drafts(drafts: Iterable[Draft], folder: Path) -> list[Path]:
         files |= {inner / SCRIPT_FILE: script, inner / SCENE_FILE: scene}
     try:
         _write_all(files, folder)
-    except (OSError, ValueError) as error:
-        raise GreenroomError(f"{folder}: cannot be written: {getattr(error, 'strerror', None) or error}") from None
+    except OSError as error:
+        raise GreenroomError(f"{folder}: cannot be written: {error.strerror or error}") from None
     return [folder / each for each in files if each.name == SCENE_FILE]
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from greenroom.base import limits
 from greenroom.base.errors import quote
 from greenroom.content.transcripts.clues.labels import is_role, label_words, note_words, split_title
 from greenroom.content.transcripts.clues.mentions import ALL_LINES, Alias, NameIndex
@@ -69,7 +70,7 @@ def add_fuller_names(index: NameIndex, people: Iterable[Person], directions: lis
     for person in people:
         short, *more = name_words(person.name)
         for word in by_start[short[:_SHORTEST_ABBREVIATION]] if not more and not is_role(person.name) else ():
-            is_fuller = word.startswith(short) if not named[short] else False
+            is_fuller = word.startswith(short) and not named[short] and len(word) <= limits.NAME_CHARACTERS
             if (is_fuller or (word[1:] == short and named[word] > named[short])) and (word,) not in index.aliases:
                 index.add((word,), Alias(person, False))
                 _note_given_name(person, word)
