@@ -76,6 +76,7 @@ nav:
           - guides/embedding.md
           - guides/crowd-view.md
           - guides/recording.md
+          - guides/video.md
           - guides/voices.md
           - guides/sweeps.md
       - Role-play:
