@@ -70,8 +70,8 @@ class VideoPlan:
         self.seconds = self.frame_count / fps
         self.start, self.fps = start, fps
         self._playback, self._report = Playback(recording), report
-        report(Progress("Choosing shots" if size else "Finding the lines"))
-        self.film = plan_film(self._playback, ticks, start, start + seconds, size, camera) if size else Film()
+        self.film = plan_film(self._playback, ticks, start, start + seconds, size, camera, report) if size else Film()
+        report(Progress("Finding the lines"))
         self.lines = spoken_lines(self._playback, start, self.seconds)
         self._recorded_voices = RecordedVoices(synthesiser, source.files[0].parent, recording) if synthesiser else None
 

@@ -17,7 +17,7 @@ from greenroom.view.overlay.bubble_layout import Box
 from greenroom.view.overlay.cards import WHITE, blank_card
 from greenroom.view.text.typesetting import TextStyle, reads_leftward
 
-_TEXT_SHARE, _SMALLEST_TEXT = 0.044, 10  # of the picture's shorter side; pixels
+_SMALLEST_TEXT = 10  # pixels
 _NAME_SHARE = 0.86  # of the text's size
 _WIDEST_EMS = 23  # about 42 letters
 _MOST_FOR_A_NAME = 0.45  # of a row
@@ -25,6 +25,7 @@ _PADDING_EMS, _RADIUS_EMS, _NAME_GAP_EMS = (0.45, 0.08), 0.22, 0.35
 _BACKING, _BACKING_OPACITY, _NAME_LIGHTNESS = "#0c0d12", 0.72, 0.78
 # By the picture's shape. A phone's apps put their own buttons at the side of an upright one, and words along its foot.
 _ASPECTS, _WIDTHS, _BOTTOM_MARGINS = (9 / 16, 1.0), (0.8, 0.86), (0.18, 0.06)
+_TEXT_SHARES = 0.048, 0.044  # of the picture's shorter side
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,7 @@ class SubtitleStyle:
 
     @property
     def text(self) -> TextStyle:
-        return TextStyle(max(round(_TEXT_SHARE * min(self.size)), _SMALLEST_TEXT))
+        return TextStyle(max(round(self._by_shape(_TEXT_SHARES) * min(self.size)), _SMALLEST_TEXT))
 
     @property
     def row_width(self) -> float:

@@ -4,6 +4,7 @@ A draft is the cheapest edit so far that ends on a given setup, cut to at a give
 drafts are carried forward, so the work grows in step with the length.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,10 +51,14 @@ class _Drafts:
         return np.asarray(order[np.sort(np.unique(self.rows[order], return_index=True)[1])[:most]])
 
 
-def edit(survey: Survey, wants: Interest, scenery: Scenery, aspect: float) -> list[Cut]:
+def edit(
+    survey: Survey, wants: Interest, scenery: Scenery, aspect: float, reached: Callable[[float], None]
+) -> list[Cut]:
+    """`reached` is told the stage's time as the work passes it."""
     coverage, offered = Coverage(survey, wants, scenery, aspect), list[Setup]()
     drafts = _Drafts(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0), np.zeros(0, object))
     for first in range(0, len(survey), _BLOCK):
+        reached(survey.start + first * SAMPLE_SECONDS)
         span = survey.samples(first, first + _BLOCK)
         drafts, offered = _carried_over(drafts, offered, coverage.offer(span), first)
         setups, samples = Setups(offered, len(survey.names)), np.arange(span.start, span.stop)

@@ -1,9 +1,10 @@
 """The shots of a whole performance."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from math import floor
 
+from greenroom.base.progress import Progress, Report, unreported
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.stage.cameras.camera import Camera, Size
 from greenroom.stage.cameras.film.editing import edit
@@ -38,17 +39,31 @@ def last_tick_needed(time: float) -> int:
     return (floor(time * TICKS_PER_SECOND + _EARLY) // _REEL_TICKS + 1) * _REEL_TICKS
 
 
-def plan_film(playback: Playback, ticks: int, start: float, end: float, size: Size, camera: str | None) -> Film:
+def plan_film(
+    playback: Playback,
+    ticks: int,
+    start: float,
+    end: float,
+    size: Size,
+    camera: str | None,
+    report: Report = unreported,
+) -> Film:
     """At least the shots from `start` to `end`, of a performance that lasts `ticks`. It moves the playback."""
     firsts = range(last_tick_needed(start) - _REEL_TICKS, min(last_tick_needed(end), ticks + 1), _REEL_TICKS)
+    first_second, last_second = firsts.start // TICKS_PER_SECOND, firsts.stop // TICKS_PER_SECOND
+
+    def reached(time: float) -> None:
+        report(Progress("Choosing shots", floor(time) - first_second, last_second - first_second, "seconds"))
+
+    reached(first_second)
     return Film(
         take
         for first in firsts
         for survey in surveys(playback, first, min(first + _REEL_TICKS, ticks + 1), camera)
-        for take in plan_sequence(survey, size)
+        for take in plan_sequence(survey, size, reached)
     )
 
 
-def plan_sequence(survey: Survey, size: Size) -> list[Take]:
+def plan_sequence(survey: Survey, size: Size, reached: Callable[[float], None] = lambda _: None) -> list[Take]:
     scenery = scenery_of(None if survey.opening.backdrop else survey.opening.set)
-    return takes_of(edit(survey, interest_in(survey), scenery, size[0] / size[1]), survey, scenery)
+    return takes_of(edit(survey, interest_in(survey), scenery, size[0] / size[1], reached), survey, scenery)
