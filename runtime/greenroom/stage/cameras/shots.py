@@ -26,7 +26,7 @@ class Shot:
     yaw: float = 0.0
     subjects: tuple[str, ...] = ()  # none in a tableau
     kept: tuple[tuple[float, float, float], ...] = field(default=(), compare=False)  # in view, even while it moves
-    take: object = None  # A change of it is a cut, as a change of subjects is.
+    take: float = 0.0  # A change of it is a cut, as a change of subjects is.
 
     def cuts_to(self, following: "Shot") -> bool:
         return (self.subjects, self.take) != (following.subjects, following.take)
