@@ -36,7 +36,7 @@ TALK = ("QUILL. Good day.", "VANE. Is it?")
         ("[QUILL (30s, female) comes in.]", "pronoun", "she"),
         ("[Quill, alone, calls a doctor.]", "job", None),
         ("[Quill is ten minutes late.]", "years", None),
-        ("[Quill looks in: she is Vane's housekeeper.]", "job", "maid"),
+        ("[Quill looks in: she is Vane's housekeeper.]", "job", "housekeeper"),
         ("[Quill is calling the doctor.]", "job", None),
         ("[Quill, grey-haired, comes in.]", "hair_colour", "grey"),
         ("[Quill is not wearing a turban.]", "hair", None),

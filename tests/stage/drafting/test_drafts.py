@@ -59,6 +59,7 @@ def speakers(events):
     return [event.character for event in events if event.type == "say"]
 
 
+@pytest.mark.slow
 def test_a_long_play_is_drafted_by_act_and_each_gives_the_film_of_that_part(play):
     done = invoke("draft", play, "-o", "out", cwd=play.parent)
     assert done.stdout.split() == [f"out/act-{number}/scene.toml" for number in (1, 2, 3)]

@@ -23,6 +23,7 @@ _PERIOD_TAGS = {"modern": ("since_1780",), "victorian": ("past", "since_1780"), 
 _AGE_WORDS = {"young": "young", "adult": "adult", "middle": "middle-aged", "elder": "elderly", "teen": "teenage"}
 _PERIOD_WORDS = {"modern": "modern", "victorian": "Victorian or Edwardian", "older": "Renaissance"}
 _WOMENS_WORK = ("nurse", "cook")  # in old plays
+_FORTY = 40
 _SHORT_NAME = 3
 
 
@@ -72,6 +73,7 @@ def looks_for(
         pronoun = person.clue("pronoun") or _guessed_pronoun(person, period, chooser)
         age = _age_of(person, relatives[person], school) or _guessed_age(person, pronoun, period)
         tags = {pronoun.value, age.value, period.value, *_PERIOD_TAGS[period.value]}
+        tags |= {"forties"} if age.value == "adult" and (person.value("years") or 0) >= _FORTY else set()
         described = {key: told for key in Look.model_fields if key != "age" and (told := person.clue(key))}
         if (first := first_of[person]) not in colourings:
             entry = chooser.pick(first.name, "colouring", _file()["colouring"])
