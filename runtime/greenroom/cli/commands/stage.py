@@ -20,7 +20,6 @@ from greenroom.net.address import (
 )
 
 if TYPE_CHECKING:
-    from greenroom.content.scenes.camera_names import camera_option
     from greenroom.view.window.window import Window
 
 _DEMO = "school_gate"
@@ -71,6 +70,7 @@ def stage(
     sys.setswitchinterval(_SWITCH_SECONDS)
     with suppress(KeyboardInterrupt), listen(host, port, token) as listener, ExitStack() as stack:
         web_listener = stack.enter_context(listen_for_browsers(host, web_port, token, port))
+        from greenroom.content.scenes.camera_names import camera_option
         from greenroom.net.tcp_server import TcpServer
         from greenroom.stage.live import LiveStage
         from greenroom.stage.recordings.recorder import check_destination
