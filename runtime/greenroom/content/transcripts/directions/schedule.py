@@ -3,7 +3,7 @@
 Written times are kept, and then only the steps wait. With none, each `at` is the earliest that its event can come.
 """
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -34,10 +34,13 @@ class _Action:
 class Schedule:
     """Takes cuts and beats in order, and gives each of their messages its time and its waits."""
 
-    def __init__(self, keeps_times: bool, has_steps: bool) -> None:
+    def __init__(self, written_times: list[float] | None, has_steps: bool) -> None:
+        """There is a written time for each line that will be added, or else none."""
         self.messages: list[ScriptLine] = []
-        self._keeps_times, self._has_steps = keeps_times, has_steps
-        self._clock = self._last_line_at = 0.0
+        self._keeps_times, self._has_steps = written_times is not None, has_steps
+        self._coming = deque(written_times or ())
+        self._clock = self._latest = 0.0  # The second is the `at` of the last message.
+        self._last_cut = ""
         self._gate: list[str] = []  # Whatever comes next waits for these.
         self._actions: dict[str, _Action] = {}
         self._wanted: dict[str, list[str]] = {}  # Actions aimed at each person, who must not leave before them.
@@ -46,12 +49,11 @@ class Schedule:
         self._follows: dict[str, set[str]] = {}  # what each id is known to come after
         self._ids, self._beat = Counter[str](), 0
 
-    def cut(self, steps: list[ScriptLine], by: float | None) -> None:
-        """The first is a `set`, and they all happen on its tick. `by` is the written time of the next line."""
+    def cut(self, steps: list[ScriptLine]) -> None:
+        """The first is a `set`, and they all happen on its tick."""
         waits = self._needed([*self._gate, *self._last_lines.values(), *(each.id for each in self._actions.values())])
-        if self._keeps_times and by is not None:
-            self._clock = max(self._last_line_at, min(self._clock, by))
-        name = self._write(steps[0], waits, is_named=True)
+        self._make_room(0.0)
+        name = self._last_cut = self._write(steps[0], waits, is_named=True)
         for step in steps[1:]:
             self._write(step, waits)
             if step.message["type"] == "join":
@@ -69,15 +71,18 @@ class Schedule:
             for name, each in self._actions.items()
             if each.kind == "leave" or self._clock - each.at < _SURELY_OVER_SECONDS
         }
-        if self._keeps_times and beat.lines:
-            lead = _ENTRANCE_SECONDS * any(step.message["type"] == "join" for step in beat.before)
-            self._clock = max(self._last_line_at, min(self._clock, beat.lines[0].message["at"] - lead))
         self._in_order(beat.before, holds_up_talk=True)
         self._lines_with_steps(beat)
         self._in_order(beat.after, holds_up_talk=not beat.lines)
 
+    def _make_room(self, seconds: float) -> None:
+        """Steps begin that long before the next written time, if the last line lets them."""
+        if self._coming:
+            self._clock = max(self._latest, min(self._clock, self._coming[0] - seconds))
+
     def _in_order(self, steps: list[Step], holds_up_talk: bool) -> None:
         """Different people act at once, but an entrance, a pause or a touch is seen through before the next thing."""
+        self._make_room(_ENTRANCE_SECONDS * any(step.message["type"] == "join" for step in steps))
         gate, ends, pending = self._gate, list[str](), list[str]()
         for step in steps:
             kind = step.message["type"]
@@ -85,7 +90,8 @@ class Schedule:
                 gate, pending = self._needed([*gate, *(ends if kind == "join" or step.is_pause else pending)]), []
             waits = [*gate, *self._waits_of(step, self._beat)]
             if self._keeps_times and kind == "join":
-                waits = [each.id for each in [self._actions.get(step.message["character"])] if each]
+                gone = self._actions.get(step.message["character"])
+                waits = [gone.id] if gone else [self._last_cut] * bool(self._last_cut)
             name = self._take(step, waits)
             if name and (kind in _HOLDS_UP_TALK or step.is_pause):
                 pending.append(name)
@@ -104,7 +110,7 @@ class Schedule:
             waits = [late_join] * bool(late_join) if self._keeps_times else [*self._gate, *earlier]
             name = self._speak(line, self._needed(filter(None, waits)))
             self._gate = [name] if name else self._gate
-            ended, self._clock = self._clock, self._last_line_at
+            ended, self._clock = self._clock, self._latest
             for step in own:
                 self._land(step, name, step.word - first_word, self._waits_of(step, None) if self._keeps_times else [])
             self._clock, first_word = ended, first_word + words
@@ -133,6 +139,8 @@ class Schedule:
                 is_own = name == who or kind == "interact"
                 if action.kind == "join" or (is_own and (kind in _OF_THE_BODY or action.beat == beat)):
                     waits.append(action.id)
+        if self._keeps_times and self._last_cut:  # The line that it follows may not have waited for that.
+            waits.append(self._last_cut)
         if kind == "leave":
             waits += [*self._wanted.get(who, ()), *filter(None, [self._last_lines.get(who)] * self._keeps_times)]
         return waits
@@ -154,9 +162,8 @@ class Schedule:
 
     def _speak(self, line: ScriptLine, waits: list[str]) -> str:
         message = line.message
-        self._clock = message["at"] if self._keeps_times else max(self._clock, pace.FIRST_LINE_AT)
-        self._last_line_at, is_spoken = self._clock, message["type"] == "say"
-        name = self._write(line, waits, is_named=self._has_steps and is_spoken)
+        self._clock = self._coming.popleft() if self._keeps_times else max(self._clock, pace.FIRST_LINE_AT)
+        name = self._write(line, waits, is_named=self._has_steps and message["type"] == "say")
         self._clock += pace.seconds_taken(message.get("text", ""), message)
         if name:
             self._last_lines[message["character"]] = name
@@ -165,6 +172,7 @@ class Schedule:
     def _write(self, line: ScriptLine, waits: list[str], is_named: bool = False, landing: Message | None = None) -> str:
         """Its id, if it needs one."""
         timing: Message = {"at": round(self._clock, 3), **(landing or {})}
+        self._latest = self._clock
         if waits:
             timing["after"] = waits[0] if len(waits) == 1 else waits[-limits.AWAITED_IDS :]
         name = ""
