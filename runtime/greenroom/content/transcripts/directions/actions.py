@@ -117,6 +117,10 @@ def _touch(deed: Deed, who: str, other: str, room: Room) -> Iterator[Message]:
         room.holding[other] = room.holding.pop(who)
     if deed.does in MUTUAL and who in room.resting and other not in room.resting:
         who, other = other, who  # The one who is standing does the walking.
+    if other in room.at_table and room.open_floor:  # Nobody could reach them there.
+        room.resting.pop(other, None)
+        room.go(other, None)
+        yield _message("move", other, to=room.open_floor)
     for name in (who, other) if deed.does == "hug" else (who,):
         yield from _stand(deed, name, None, room)
     room.go(who, None)

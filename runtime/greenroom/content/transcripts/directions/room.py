@@ -4,6 +4,7 @@ import math
 
 from greenroom.content.scenes.places import FLOOR
 from greenroom.content.scenes.scene import Scene
+from greenroom.content.scenes.sets import load_set
 from greenroom.content.transcripts.directions.words import direction_words
 
 OWN_CHAIR, KNEES = "own chair", "knees"  # What someone may rest on, beside a set's places and the floor.
@@ -24,12 +25,16 @@ class Room:
         self.holding: dict[str, str] = {}
         self.near: dict[str, str] = {}  # the place or person that each has gone to
         self._chairs = {member.name for member in scene.everyone() if scene.sits(member)}
+        self._tables = {name for name, place in self.places.items() if any(seat.at_table for seat in place.seats)}
+        self._tables |= {OWN_CHAIR} if self._tables else set()
+        self.at_table: set[str] = set()  # Seated or not, they are hemmed in by its chairs.
+        self.open_floor = None if scene.backdrop else load_set(scene.set).stand_at
         self._last_seat: dict[str, str] = {}
 
     def add(self, name: str) -> None:
         self.present[name] = None
         if name in self._chairs:
-            self.resting[name] = OWN_CHAIR
+            self.rest(name, OWN_CHAIR)
 
     def remove(self, name: str) -> None:
         for table in (self.present, self.resting, self.holding):
@@ -39,6 +44,7 @@ class Room:
     def go(self, name: str, to: str | None) -> None:
         self.near = {who: each for who, each in self.near.items() if name not in (who, each)}
         self.near |= {name: to} if to else {}
+        self.at_table.discard(name)
 
     def places_called(self, thing: str) -> list[str]:
         """Those that some words may mean, the likeliest first."""
@@ -69,6 +75,7 @@ class Room:
     def rest(self, name: str, on: str) -> None:
         self.resting[name] = self._last_seat[name] = on
         self.go(name, None)
+        self.at_table |= {name} if on in self._tables else set()
 
     def way_out(self) -> tuple[float, float]:
         at = self.places["door"].at if "door" in self.places else _OFF_STAGE

@@ -29,6 +29,7 @@ class _Action:
     beat: int
     line: str  # the id of the one that it is within, if any
     word: int
+    waits: tuple[str, ...]
 
 
 class Schedule:
@@ -88,7 +89,7 @@ class Schedule:
             kind = step.message["type"]
             if not step.is_with_last:
                 gate, pending = self._needed([*gate, *(ends if kind == "join" or step.is_pause else pending)]), []
-            waits = [*gate, *self._waits_of(step, self._beat)]
+            waits = [*gate, *self._waits_of(step)]
             if self._keeps_times and kind == "join":
                 gone = self._actions.get(step.message["character"])
                 waits = [gone.id] if gone else [self._last_cut] * bool(self._last_cut)
@@ -105,40 +106,46 @@ class Schedule:
         for line in beat.lines:
             words = len(line.message.get("text", "").split())
             own = [step for step in steps if first_word <= step.word < first_word + words]
-            earlier = [name for step in own for name in self._waits_of(step, None)]
+            earlier = [name for step in own for name in self._waits_of(step)]
             late_join = self._late_joins.get(line.message["character"])
             waits = [late_join] * bool(late_join) if self._keeps_times else [*self._gate, *earlier]
             name = self._speak(line, self._needed(filter(None, waits)))
             self._gate = [name] if name else self._gate
             ended, self._clock = self._clock, self._latest
             for step in own:
-                self._land(step, name, step.word - first_word, self._waits_of(step, None) if self._keeps_times else [])
+                self._land(step, name, step.word - first_word)
             self._clock, first_word = ended, first_word + words
 
-    def _land(self, step: Step, line: str, word: int, earlier: list[str]) -> None:
-        actions = [self._actions.get(name) for name in _people_in(step.message)]
-        waits = [
-            each.id
-            for each in actions
-            if each and each.line == line
-            if step.word - each.word < _WORDS_IN_A_STEP
-            and (step.message["type"] in _OF_THE_BODY or each.kind == "join")
-        ]
-        waits += [
-            each.id for each in actions if each and each.id in earlier and self._clock - each.at < _ENTRANCE_SECONDS
-        ]
+    def _land(self, step: Step, line: str, word: int) -> None:
+        """It lands on its word, unless it must follow something that may not be over by then."""
+        kind, waits = step.message["type"], []
+        for name in _people_in(step.message):
+            action = self._actions.get(name)
+            if action and action.line == line:
+                is_near = step.word - action.word < _WORDS_IN_A_STEP
+                waits += self._behind(step, name, action) if is_near or action.kind == "join" else []
+            elif action and self._keeps_times:  # The line has not waited for it.
+                is_recent = self._clock - action.at < _ENTRANCE_SECONDS or action.id == self._late_joins.get(name)
+                waits += self._behind(step, name, action) if is_recent or action.kind == "leave" else []
+        if kind == "leave" and self._keeps_times and (last := self._last_lines.get(step.message["character"])):
+            waits += [last, line]
         name = self._take(step, waits, line, word)
         if step.message["type"] in _HOLDS_UP_TALK:
             self._gate.append(name)
 
-    def _waits_of(self, step: Step, beat: int | None) -> list[str]:
-        """What its people must finish first. A look or a feeling waits only for an action of the same `beat`."""
-        kind, who, waits = step.message["type"], step.message["character"], []
-        for name in _people_in(step.message):
-            if action := self._actions.get(name):
-                is_own = name == who or kind == "interact"
-                if action.kind == "join" or (is_own and (kind in _OF_THE_BODY or action.beat == beat)):
-                    waits.append(action.id)
+    def _behind(self, step: Step, name: str, action: _Action) -> list[str]:
+        """What a step must wait for on account of one of its people. A look or a feeling goes with any action."""
+        kind, is_own = step.message["type"], name == step.message["character"]
+        if kind == "interact" and not is_own and action.kind == "move":  # They set out together.
+            return list(action.waits)
+        is_in_the_way = (is_own or kind == "interact") and kind in _OF_THE_BODY
+        follows = is_own and action.beat == self._beat and not action.line
+        return [action.id] if action.kind == "join" or is_in_the_way or follows else []
+
+    def _waits_of(self, step: Step) -> list[str]:
+        kind, who = step.message["type"], step.message["character"]
+        actions = ((name, self._actions[name]) for name in _people_in(step.message) if name in self._actions)
+        waits = [each for name, action in actions for each in self._behind(step, name, action)]
         if self._keeps_times and self._last_cut:  # The line that it follows may not have waited for that.
             waits.append(self._last_cut)
         if kind == "leave":
@@ -153,7 +160,7 @@ class Schedule:
         name = self._write(step, waits, kind in _LASTING or step.is_pause, landing)
         if kind in _LASTING:
             for each in [who, *others] if kind == "interact" else [who]:
-                self._actions[each] = _Action(name, kind, self._clock, self._beat, line, step.word)
+                self._actions[each] = _Action(name, kind, self._clock, self._beat, line, step.word, tuple(waits))
         for other in others:
             self._wanted[other] = [name] if name else [*self._wanted.get(other, ())[-1:], *waits]
         if kind == "join":
