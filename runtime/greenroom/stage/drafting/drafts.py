@@ -89,11 +89,11 @@ class Drafter:
         people = self._named_in(transcript)
         related = relationships_in(transcript, self._kin, [person.name for person in people])
         settings, sitting = self._settings(part, place), _who_sits(transcript, place.value, people)
-        undirected = _scene_of([settings, *self._cast(people, sitting, None), *_relationship_tables(related, people)])
-        try:
-            script = directed_script(transcript, undirected, self._close_gaps)
-        except GreenroomError as error:
-            raise GreenroomError(f"{self._path}, {error}") from None
+        relationships = list(_relationship_tables(related, people))
+        script = self._directed(transcript, [settings, *self._cast(people, sitting, None), *relationships])
+        if sitting and any(each.message["type"] in ("move", "interact") for each in script.messages):
+            sitting = []  # A table would be in their way.
+            script = self._directed(transcript, [settings, *self._cast(people, sitting, None), *relationships])
         unlisted = replace(script, not_understood=[]) if self._is_written else script  # Its comments list them.
         events = directed_events(self._path, transcript, unlisted, self._close_gaps)
         needed = Roster(script.present)
@@ -103,6 +103,13 @@ class Drafter:
         settings.groups.append((["Whether lines wait their turn."], {"take_turns": script.scene.take_turns}))
         tables = [settings, *self._cast(people, sitting, script), *_relationship_tables(related, people)]
         return Draft(part.name, tables, script, _scene_of(tables), events, self._in_brief(place, people))
+
+    def _directed(self, transcript: Transcript, tables: list[Table]) -> DirectedScript:
+        scene = _scene_of(tables)
+        try:
+            return directed_script(transcript, scene, self._close_gaps)
+        except GreenroomError as error:
+            raise GreenroomError(f"{self._path}, {error}") from None
 
     def _named_in(self, part: Transcript) -> list[Person]:
         """Those who speak or are spoken to, and those whom its directions name."""

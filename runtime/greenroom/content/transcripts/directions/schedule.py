@@ -146,8 +146,8 @@ class Schedule:
         kind, who = step.message["type"], step.message["character"]
         actions = ((name, self._actions[name]) for name in _people_in(step.message) if name in self._actions)
         waits = [each for name, action in actions for each in self._behind(step, name, action)]
-        if self._keeps_times and self._last_cut:  # The line that it follows may not have waited for that.
-            waits.append(self._last_cut)
+        if self._keeps_times:  # The line that it follows may not have waited for these.
+            waits += filter(None, [self._last_cut, *map(self._late_joins.get, _people_in(step.message))])
         if kind == "leave":
             waits += [*self._wanted.get(who, ()), *filter(None, [self._last_lines.get(who)] * self._keeps_times)]
         return waits

@@ -52,7 +52,9 @@ def directed_script(transcript: Transcript, scene: Scene, close_gaps: bool = Fal
     beats = [beat for each in staged for beat in each.directed.beats]
     keeps_times = not close_gaps and pace.kind_of_times(transcript.cues) in ("elapsed", "gaps")
     has_steps = len(staged) > 1 or any(beat.before or beat.during or beat.after for beat in beats)
-    schedule = Schedule([line.message["at"] for beat in beats for line in beat.lines] if keeps_times else None, has_steps)
+    schedule = Schedule(
+        [line.message["at"] for beat in beats for line in beat.lines] if keeps_times else None, has_steps
+    )
     for earlier, each in pairwise([None, *staged]):
         assert each
         if earlier or each.directed.arranging or each.set != scene.set:
