@@ -68,6 +68,7 @@ nav:
           - guides/pipecat.md
           - guides/mcp.md
           - guides/actor.md
+          - guides/language-model.md
           - guides/panda3d.md
           - guides/games.md
       - Watching and keeping:

@@ -222,6 +222,8 @@ class LiveStage:
 
     def give_adviser(self, adviser: "Adviser | None") -> None:
         self._performance.ai_actors.adviser = adviser
+        if adviser:
+            adviser.warm_up()
 
     def give_voices(self, synthesiser: SpeechSynthesiser) -> None:
         """It waits for the cast's voices to load."""

@@ -33,7 +33,7 @@ def test_a_models_line_is_spoken_and_recorded_and_a_replay_asks_nobody(tmp_path)
     scene, recording = tmp_path / "scene.toml", tmp_path / "take.jsonl"
     scene.write_text(SCENE.format(role="friend"))
     with model_server(lambda _: completion("Be kind, Mayid.")) as (url, requests):
-        options = ["--headless", "--record", recording, "--model-url", url, "--model", "tiny"]
+        options = ["--headless", "--record", recording, "--model-url", url, "--model", "tiny", "--model-timeout", 60]
         with stage_process(tmp_path / "log", scene, *options) as stage, Wire(stage.port) as wire:
             wire.send({"type": "subscribe"}, {"type": "say", "character": "mayid", "text": "lisa u r a pig"})
             assert wire.read("line_began")["to"] == "lisa"
@@ -42,7 +42,7 @@ def test_a_models_line_is_spoken_and_recorded_and_a_replay_asks_nobody(tmp_path)
             stage.process.terminate()
             stage.process.wait(PATIENCE)
         trace = invoke("simulate", recording, "--trace", "-").stdout
-    assert len(requests) == 1
+    assert len(requests) == 2  # The first is the warm-up.
     assert ",dave,1,mayid,reproach," in trace
 
 

@@ -59,6 +59,8 @@ def stage(
     model_url: model_options.Url = None,
     model: model_options.Name = None,
     model_for: model_options.Use = None,
+    model_timeout: model_options.Timeout = None,
+    model_proxy: model_options.Proxy = None,
 ) -> None:
     """Open the viewer, and listen for events.
 
@@ -76,9 +78,10 @@ def stage(
         from greenroom.stage.recordings.recorder import check_destination
         from greenroom.stage.voices.synthesiser import SpeechSynthesiser
 
+        adviser = model_options.adviser(model_url, model, model_for, model_timeout, model_proxy)
         demo = scene is None and script is None
         live = LiveStage(_DEMO if scene is None else scene, script, seed, demo, part=part)
-        live.give_adviser(model_options.adviser(model_url, model, model_for))
+        live.give_adviser(adviser)
         names = live.everyone()
         camera = camera_option(camera, names)
         sending = vmc_options.sender(vmc, vmc_fps, vmc_face, names, live)
