@@ -88,6 +88,7 @@ class Painter:
         self._engine.set_camera(camera)
         self._show_scenery(frame, camera)
         self._figures.update([figure.look for figure in frame.figures], frame.pose, frame.faces, frame.springs)
+        self._figures.cull(frame.pose, camera.view_projection(size))
         self._props.show([prop for prop in frame.props if frame.figures[prop.holder].look not in absent])
         if frame.crowd or self.crowd:
             self.crowd = self.crowd or CrowdView(self._engine.root, self._detail)

@@ -34,7 +34,7 @@ def break_cost(before: str, after: str, is_spaced: bool) -> float:
         return _DANGLING
     if bare[-1] in _STOPS:
         return SENTENCE
-    if bare[-1] in _PAUSES or not last:
+    if bare[-1] in _PAUSES or bare.endswith("--") or not last:
         return _PAUSE
     if bare[-1] in _COMMAS:
         return _COMMA
@@ -42,12 +42,12 @@ def break_cost(before: str, after: str, is_spaced: bool) -> float:
         return _unspaced_cost(before[-1], after[0])
     if last in words["leaning"]:
         return _DANGLING
-    dangles = last in words["clause_openers"] or last in words["prepositions"]
+    dangles = last in words["clause_openers"] or last in words["phrase_openers"]
     if dangles or (before[0].isupper() and after[0].isupper() and following not in words["leaning"]):
         return (_ANYWHERE + _DANGLING) / 2
     if following in words["clause_openers"] or _opens(after):
         return _CLAUSE
-    if following in words["prepositions"]:
+    if following in words["phrase_openers"]:
         return _ANYWHERE if following == "of" else _PHRASE
     return _ANYWHERE + (len(last) <= _SHORT_WORD)
 

@@ -1,5 +1,6 @@
 """Dividing a spoken line into the pages and rows of subtitles, at the best places that fit."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,10 +13,12 @@ from greenroom.view.text.typesetting import TextStyle, clusters
 _CHARACTERS_PER_SECOND = 20  # Subtitlers allow adults 17 to 20.
 _LEAST_SECONDS, _MOST_SECONDS = 1.0, 7.0
 _WIDE_LETTER = 2  # A Chinese character takes as long to read as so many letters.
+_AFTER_DASH = re.compile(r"(?<=\w--)(?=\w)|(?<=\w\u2014)(?=\w)")
 
 # Costs, on the scale of `break_cost`.
 _PAGE, _SECOND_ROW, _PAGE_BREAK_WEIGHT = 4.0, 1.0, 2.0
 _UNEVEN_ROWS, _SENTENCE_LEFT_OPEN, _EACH_SECOND_SHORT, _EACH_SECOND_LONG = 6.0, 4.0, 16.0, 1.0
+_STUB, _STUB_SHARE = 5.0, 0.3  # for a row whose words fill less than this, and are no whole sentence
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +63,9 @@ def timed_pieces(text: str, word_starts: Sequence[float], end: float, style: Tex
         for number, word in enumerate(paragraph.split()):
             first, last = next(spans, (end, end))
             place = 0
-            for gap, part in style.pieces(word, width):
+            parts = (part for stretch in _AFTER_DASH.split(word) for _, part in style.pieces(stretch, width))
+            for part in parts:
+                gap = "" if place else " "
                 begins_afresh = not pieces or not (number or place)
                 cost = SENTENCE if begins_afresh else break_cost(pieces[-1].text, part, bool(gap))
                 pieces.append(Piece(gap, part, first + max(last - first, 0) * place / len(word), cost))
@@ -130,6 +135,8 @@ class _Rows:
             if upper > self._limit:
                 break
             cost = _SECOND_ROW + self._pieces[middle].cost + _UNEVEN_ROWS * ((upper - lower) / self._limit) ** 2
+            is_stub = min(upper - room.label_width, lower) < _STUB_SHARE * self._limit
+            cost += _STUB * (is_stub and self._pieces[middle].cost > SENTENCE)
             if lower <= self._limit and cost < best[1]:
                 best = middle, cost
         return best

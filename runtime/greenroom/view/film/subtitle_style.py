@@ -1,5 +1,6 @@
 """How subtitles look, and where they lie in a picture of any shape."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil
@@ -17,6 +18,7 @@ from greenroom.view.overlay.bubble_layout import Box
 from greenroom.view.overlay.cards import WHITE, blank_card
 from greenroom.view.text.typesetting import TextStyle, reads_leftward
 
+_TYPED_DASH = re.compile(r"(?<=[^\s-])--(?![->])")  # as printed plays have it
 _SMALLEST_TEXT = 10  # pixels
 _NAME_SHARE = 0.86  # of the text's size
 _WIDEST_EMS = 23  # about 42 letters
@@ -68,11 +70,12 @@ class SubtitleStyle:
     def card(self, page: Page, name_colour: str) -> Image.Image:
         text, name, leftward = self.text, self._name, reads_leftward(page.text)
         across, down = (round(ems * text.size) for ems in _PADDING_EMS)
+        rows = [_TYPED_DASH.sub("\u2014", row) for row in page.rows]
         leads = [self.label_width(page.label), 0.0]
-        widths = [lead + text.width(row) for lead, row in zip(leads, page.rows, strict=False)]
+        widths = [lead + text.width(row) for lead, row in zip(leads, rows, strict=False)]
         size = ceil(max(widths)) + 2 * across, len(page.rows) * text.line_height + 2 * down
         card = blank_card(*size, _RADIUS_EMS * text.size, _BACKING, _BACKING_OPACITY)
-        for number, (row, lead, width) in enumerate(zip(page.rows, leads, widths, strict=False)):
+        for number, (row, lead, width) in enumerate(zip(rows, leads, widths, strict=False)):
             left, top = (size[0] - width) / 2, down + number * text.line_height
             card.write(left if leftward else left + lead, top, row, text, WHITE, leftward)
             if lead:

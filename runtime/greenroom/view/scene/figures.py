@@ -23,6 +23,7 @@ from greenroom.motion.body.rig import JOINT, JOINTS, Pose
 from greenroom.view.gl.geoms import load_shader, mesh_node, table_texture, uniform_array
 from greenroom.view.scene.avatar_meshes import AvatarMeshes, Unpacked, unpack
 
+_BEYOND_JOINTS = 0.5  # metres that hair, a hat, a skirt or a shadow may reach
 _BGRA = [2, 1, 0, 3]
 _SQUARE = np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)]), np.array([(0, 1, 2), (0, 2, 3)])
 
@@ -65,6 +66,15 @@ class Figures:
             figure.landmarks[:, :3] = pose.positions[row, LANDMARKS]
             figure.show_springs((springs or {}).get(pose.characters[row]), pose.positions[row, JOINT["hips"]])
             figure.show_face(faces[row], self.hide_faces)
+
+    def cull(self, pose: Pose, view_projection: Floats) -> None:
+        """Hide those who are wholly outside the picture. An imported body may reach any distance from its joints."""
+        sides = np.concatenate([view_projection[3] + view_projection[:2], view_projection[3] - view_projection[:2]])
+        sides /= np.linalg.norm(sides[:, :3], axis=1, keepdims=True)
+        inside = (pose.positions @ sides[:, :3].T + sides[:, 3]).max(axis=1, initial=-np.inf).min(axis=1)  # metres
+        for figure, depth in zip(self._figures, inside.tolist(), strict=True):
+            if isinstance(figure, _Generated):
+                (figure.node.hide if depth < -_BEYOND_JOINTS else figure.node.show)()
 
     def _recast(self, looks: Sequence[Look]) -> None:
         spare: dict[Look, list[_Figure]] = {}
