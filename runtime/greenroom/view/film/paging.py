@@ -16,7 +16,7 @@ _WIDE_LETTER = 2  # A Chinese character takes as long to read as so many letters
 _AFTER_DASH = re.compile(r"(?<=\w--)(?=\w)|(?<=\w\u2014)(?=\w)")
 
 # Costs, on the scale of `break_cost`.
-_PAGE, _SECOND_ROW, _PAGE_BREAK_WEIGHT = 4.0, 1.0, 2.0
+_PAGE, _SECOND_ROW, _PAGE_BREAK_WEIGHT = 4.0, 1.0, 3.0
 _UNEVEN_ROWS, _SENTENCE_LEFT_OPEN, _EACH_SECOND_SHORT, _EACH_SECOND_LONG = 6.0, 4.0, 16.0, 1.0
 _STUB, _STUB_SHARE = 5.0, 0.3  # for a row whose words fill less than this, and are no whole sentence
 

@@ -18,8 +18,9 @@ _TEXT_SHARES = 0.095, 0.075, 0.06, 0.045  # of the picture's shorter side; the f
 _SUBHEADING_SHARE, _SMALLEST_TEXT = 0.55, 10
 _WIDTH, _MOST_ROWS = 0.82, 3
 _PLACES = 0.2, 0.14, 0.3, 0.5, 0.62  # of its middle, down the picture, from the best
-_SHADE, _SHADOW = 0.5, 0.7  # how much is taken from the picture around the title, and from just under its letters
-_SHADE_REACH = 0.16  # of the picture's shorter side
+# How much light is taken from the whole picture, from around the title, and from just under its letters.
+_DIMMING, _SHADE, _SHADOW = 0.2, 0.34, 0.6
+_SHADE_REACH = 0.3  # of the picture's shorter side
 _LINGER, _FADE, _LEAST_SECONDS, _MOST_SECONDS = 2.2, 0.5, 2.0, 6.0
 
 
@@ -89,7 +90,7 @@ def _layer(lettering: Image.Image, size: Size, faces: Sequence[Box]) -> Image.Im
     beyond = np.maximum(np.abs(np.arange(size[1]) - top - lettering.height / 2) - lettering.height / 3, 0)
     band = _SHADE * np.exp(-((beyond / (_SHADE_REACH * min(size))) ** 2))[:, None]
     blurred = letters.getchannel("A").filter(ImageFilter.GaussianBlur(min(size) / 120))
-    darkness = 1 - (1 - band) * (1 - _SHADOW * np.asarray(blurred) / 255)
+    darkness = 1 - (1 - _DIMMING) * (1 - band) * (1 - _SHADOW * np.asarray(blurred) / 255)
     layer = Image.new("RGBA", size, "black")
     layer.putalpha(Image.fromarray((darkness * 255).round().astype(np.uint8)))
     return Image.alpha_composite(layer, letters)
