@@ -395,3 +395,9 @@ def test_any_layout_is_read_or_refused_clearly(tmp_path_factory, text, is_founta
     path.write_text(text, encoding="utf-8")
     with contextlib.suppress(GreenroomError):
         assert all(words for _, words in said(path))
+
+
+def test_a_wrapped_play_that_was_pasted_into_word_keeps_its_speeches_whole(tmp_path):
+    rows = "ANN. You have had it since", "last week.", "", "BO. I know.", "", "ANN. Well?", "", "BO. Take it."
+    body = "".join(f"<w:p><w:r><w:t>{row}</w:t></w:r></w:p>" for row in rows)
+    assert said(word_file(tmp_path / "play.docx", body))[0][1] == "You have had it since last week."

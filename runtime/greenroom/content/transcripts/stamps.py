@@ -18,6 +18,8 @@ LOCAL_CLOCK = r"(?<!\d)\d\d?(?:[:.]| ?h ?)\d\d(?:[:.]\d\d(?:[.,]\d{1,9})?)?(?!\d
 LOCAL_STAMP = rf"{LOCAL_DATE}[^\d:\[\]]{{1,18}}{LOCAL_CLOCK}"
 HALF_OF_DAY = r"(?: ?(?i:[ap]\.? ?m\b\.?|uhr\b))"
 _LOCAL_DATE, _LOCAL_CLOCK = re.compile(LOCAL_DATE), re.compile(LOCAL_CLOCK)
+_SORTABLE = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(?!.*(?i:[ap]m))|1\d{9}(?:\d{3}|\.\d+)?$")
+_TO_THE_SECOND = 19  # characters of such a date
 _DAY = 86_400
 UNIX_SECONDS = 1e9  # 2001
 
@@ -60,3 +62,10 @@ def find_time_of_day(text: str) -> Stamp | None:
 def unix_stamp(number: float) -> Stamp:
     """It may be in seconds or in milliseconds."""
     return Stamp(number / (1000 if number >= 1000 * UNIX_SECONDS else 1) % _DAY, of_day=True)
+
+
+def is_newest_first(dates: list[str]) -> bool:
+    """Only for dates that sort as they are written: those that begin with the year, and Unix times."""
+    if len(dates) < 2 or not all(map(_SORTABLE.match, dates)):
+        return False
+    return dates[0][:_TO_THE_SECOND] > dates[-1][:_TO_THE_SECOND] and dates == sorted(dates, reverse=True)

@@ -4,41 +4,71 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 
 from greenroom.base import limits
 from greenroom.content.scenes.scene import Roster
 from greenroom.content.transcripts.cues import BACK_MATTER, FRONT_MATTER, LineError, Remark, Transcript
-from greenroom.content.transcripts.layouts import chat_logs, headed, plain, plays, screenplays, subtitles, tables
+from greenroom.content.transcripts.layouts import (
+    chat_logs,
+    headed,
+    plain,
+    plays,
+    screenplays,
+    subtitles,
+    tabbed_logs,
+    tables,
+)
+from greenroom.content.transcripts.layouts.respelling import respelled
 
 _BOOK_START = re.compile(r"\*\*\* ?START OF TH\w+ PROJECT GUTENBERG")
 _BOOK_END = re.compile(r"\*\*\* ?END OF TH\w+ PROJECT GUTENBERG|End of (?:the )?Project Gutenberg")
+_WIDEST_WRAPPED = 100  # characters
 _TABLE_OPENING = 10_000
 # What a turn counts for, if its name recurs and if it does not. A name that comes once may be a title or a remark.
 _NAME_AND_COLON, _SPEECH = (1.0, 0.75), (0.7, 0.35)
-_HEADERS = {"certain": (4.0, 4.0), "timed": (0.95, 0.6), "bare": (0.45, 0.0)}
+_HEADERS = {"block": (12.0, 12.0), "certain": (4.0, 4.0), "timed": (0.95, 0.6), "bare": (0.45, 0.0)}
 _UNDATED_TO_DATED = 3  # A message may hold a list with colons.
 
 
 def read_layout(marked_text: str, ending: str, cast: Roster | None) -> Transcript:
     """The text still holds its left-to-right marks. `cast` is None when the transcript decides who is there."""
+    marked_text = _without_fence(marked_text)
     text = marked_text.replace(chat_logs.MARK, "")
     if not text.strip():
         return Transcript("an empty file")
     if ending in (".srt", ".vtt", ".sbv") or subtitles.has_timings(text):
         return subtitles.read_subtitles(text, cast)
+    raw = text.split("\n")
+    if tabbed_logs.is_tabbed_log(raw[: limits.LAYOUT_LINES]) and not tables.has_headings(text[:_TABLE_OPENING]):
+        return tabbed_logs.read_tabbed_log(raw)
     if ending in (".csv", ".tsv") or tables.is_table(text[:_TABLE_OPENING]):
         return tables.read_table(text)
-    raw = text.split("\n")
     if ending == ".fountain":
         if not screenplays.speakers([line.strip() for line in raw[: limits.LAYOUT_LINES]]):
             raise _nobody_speaks(raw, "write each name in capitals, with the words on the next line")
         return screenplays.read_screenplay(raw)
     outside = _blank_around_book(raw)
-    found = _best_reader(raw, marked_text, ending == ".docx", cast)()
+    found = _best_reader(respelled(raw), marked_text, ending == ".docx" and not _is_wrapped(raw), cast)()
     found.skipped += outside
     if not found.cues and not any(each.reason != FRONT_MATTER for each in found.skipped):
         raise _nobody_speaks(raw)
     return found
+
+
+def _without_fence(text: str) -> str:
+    """What is copied from a chat with a language model, or from Markdown, may bring its code fence."""
+    fence = re.match(r"(\s*)```\w*\n", text)
+    if not fence or not text.rstrip().endswith("\n```") or text.count("```") != 2:
+        return text
+    return fence[1] + "\n" + text[fence.end() :].rstrip().removesuffix("```")
+
+
+def _is_wrapped(lines: list[str]) -> bool:
+    """Plain text pasted into Word has a paragraph for each line, and empty ones between the real paragraphs."""
+    sample = lines[: limits.LAYOUT_LINES]
+    runs_on = any(before[-1:].isalpha() and after[:1].islower() for before, after in pairwise(sample))
+    return runs_on and "" in sample[:-1] and max(map(len, sample)) <= _WIDEST_WRAPPED
 
 
 def _best_reader(

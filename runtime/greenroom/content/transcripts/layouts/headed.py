@@ -9,7 +9,7 @@ from typing import Literal
 from greenroom.content.scenes.scene import Roster
 from greenroom.content.transcripts.cues import FRONT_MATTER, NOTICE, WORDLESS, Cue, Marks, Transcript
 from greenroom.content.transcripts.directions.in_lines import is_sound
-from greenroom.content.transcripts.layouts.notices import is_notice_line
+from greenroom.content.transcripts.layouts.notices import is_notice_line, is_notice_message
 from greenroom.content.transcripts.names import could_be_label, could_be_name, split_speaker
 from greenroom.content.transcripts.stamps import (
     HALF_OF_DAY,
@@ -34,7 +34,8 @@ class Form:
     layout: str
     header: str
     # A header is `certain` if nothing else looks like it. A `bare` one has no time, so only names that recur count.
-    evidence: Literal["certain", "timed", "bare"]
+    # A `block` is certain too, and its pattern spans two lines.
+    evidence: Literal["block", "certain", "timed", "bare"]
     marks: Marks = "brackets and stars"
     notice: str = r"(?!)"
     appendix: str = r"(?!)"  # From this line to the next header, nothing is the sender's own words.
@@ -49,6 +50,27 @@ FORMS = (
         notice=r'(?:Reacted|Replying) to ".*|Removed a .{1,12} reaction from ".*',
     ),
     Form("a copied chat with a language model", r"(?:#+ )?(?P<name>You|ChatGPT|Copilot) said:", "certain", "stars"),
+    Form(
+        "an iMessage chat",
+        r"(?P<stamp>[A-Z][a-z]{2} \d\d?, \d{4} \d\d?:\d\d:\d\d [AP]M)(?: \(Read by .*\))?\n(?P<name>.{1,80})",
+        "block",
+        "nothing",
+        r"This message responded to an earlier message\.|\S*[Aa]ttachments/.*|Sent with \w+(?: \w+)?",
+        r"(?:Tapbacks|Reactions):",
+    ),
+    Form(
+        "a chat with headers, as in mail or from Signal",
+        rf"From: {_NAME}(?: <\S+>| \(\+\d+\))?\n(?:Type|Sent|Date|To|Subject): .*",
+        "block",
+        "nothing",
+        r"(?:Type|Sent|Received|Date|To|Cc|Subject|Reaction|Attachments?): .*|>.*",
+    ),
+    Form(
+        "a QQ chat",
+        r"(?P<stamp>\d{4}-\d\d-\d\d \d\d?:\d\d:\d\d) (?P<name>[^:]{1,80}?)(?:\(\d{5,12}\)|<\S+@\S+>)",
+        "certain",
+        "nothing",
+    ),
     Form("a Webex chat", rf"from {_NAME} to (?P<to>[^:]{{1,80}}): {_TIME}", "certain"),
     Form("Zoom's captions", rf"\[{_NAME}\] {_TIME}", "certain"),
     Form(
@@ -80,6 +102,7 @@ FORMS = (
     Form("names above the words", r"(?:#{1,4} |\*\*)?(?P<name>[^\W\d_][\w .'-]{0,38}\w)(?:\*\*)?", "bare"),
 )
 _ONLY_TIME = re.compile(_BRACKETED)
+_ONLY_DATE = re.compile(rf"{LOCAL_STAMP}{HALF_OF_DAY}?")
 _NO_NAME = re.compile(r":(?: |$)|\b(?:19|20)\d\d\b|[,\]]$|^\[")
 _LONGEST_HEADER = 200
 
@@ -107,11 +130,11 @@ def read_headed(lines: list[str], form: Form) -> Transcript:
             line = (parts.get("text") or "").strip()
         elif appendix.fullmatch(line):
             cue, kind = None, NOTICE
-        if not line:
+        if not line or (form.evidence == "block" and number - 1 in headers):
             continue
         if cue is None:
             found.skip(number, line, kind)
-        elif notice.fullmatch(line) or (not header and form.marks != "nothing" and is_notice_line(line)):
+        elif notice.fullmatch(line) or (not header and _is_notice(line, form)):
             found.skip(number, line, NOTICE)
         elif (time := _ONLY_TIME.fullmatch(line)) and not cue.text and not cue.stamp:
             cue.stamp = read_stamp(time["stamp"])
@@ -129,11 +152,20 @@ def read_headed(lines: list[str], form: Form) -> Transcript:
     return found
 
 
+def _is_notice(line: str, form: Form) -> bool:
+    if form.marks == "nothing":
+        return is_notice_message(line)
+    return is_notice_line(line) or (form.evidence == "bare" and _ONLY_DATE.fullmatch(line) is not None)
+
+
 def _headers(lines: list[str], form: Form) -> dict[int, re.Match[str]]:
     """By line number. A stranger such as "Monday 10:30" is none if it lacks the usual blank line, or any words."""
     headers = dict(_like_headers(lines, form))
     if form.evidence == "certain" or form.marks == "nothing" or "<text>" in form.header:
         return headers
+    marked = {number: found for number, found in headers.items() if lines[number - 1][0] in "#*"}
+    if form.evidence == "bare" and len({found["name"] for found in marked.values()}) < len(marked):
+        headers = marked  # Where names are headings, a short line such as "Thanks" is none.
     turns = Counter(found["name"] for found in headers.values())
     packed = {number for number in headers if number > 1 and lines[number - 2]} - {min(headers, default=0)}
     last = max((number for number, line in enumerate(lines, 1) if line), default=0)
@@ -147,6 +179,8 @@ def _like_headers(lines: list[str], form: Form) -> Iterator[tuple[int, re.Match[
     for number, line in enumerate(lines, 1):
         if not line:
             continue
+        if form.evidence == "block":
+            line = "\n".join(lines[number - 1 : number + 1]) if number == 1 or not lines[number - 2] else ""
         found = pattern.fullmatch(line) if has_words or len(line) <= _LONGEST_HEADER else None
         # Straight after a header, "Maybe 10:30" is the message. A dated form may have a message with no words.
         may_follow = not awaits_words or not lines[number - 2] or form.marks == "nothing" or form.evidence == "certain"

@@ -11,16 +11,24 @@ from greenroom.base.errors import GreenroomError
 from greenroom.base.json_lines import parse_json_line
 from greenroom.content.transcripts.cues import NOTICE, WORDLESS, Cue, LineError, Transcript
 from greenroom.content.transcripts.names import NAMELESS
-from greenroom.content.transcripts.stamps import UNIX_SECONDS, Stamp, find_time_of_day, read_stamp, unix_stamp
+from greenroom.content.transcripts.stamps import (
+    UNIX_SECONDS,
+    Stamp,
+    find_time_of_day,
+    is_newest_first,
+    read_stamp,
+    unix_stamp,
+)
 
 Record = dict[str, Any]
 
 # In each of these, the earlier key is meant where a record has two.
 _LISTS = "messages chat_messages conversations conversation utterances segments turns dialogue contents history"
-_LISTS += " transcript sentences chats list"
-_SPEAKERS = "sender_name speaker_name speaker user_profile from author sender creator name user_name username user role"
-_NAMES = "nickname real_name displayName display_name name username user role"
-_TEXTS = "mes text content value message body parts utterance"
+_LISTS += " transcript sentences audio_segments results chats list"
+_SPEAKERS = "sender_name speaker_name speaker speaker_label user_profile from author sender"
+_SPEAKERS += " creator name user_name username user role"
+_NAMES = "nickname real_name displayName display_name global_name name username user role"
+_TEXTS = "mes text content value message body parts utterance transcript"
 _DATES = "date send_date timestamp timestamp_ms ts created_at create_time createdDateTime time"
 _SIGNS = {*_LISTS.split(), *_SPEAKERS.split(), "mapping", "chat_metadata", "mes"} - {"name", "list"}
 _MESSAGE_TYPES = (None, "message", "service")
@@ -47,7 +55,8 @@ def read_json_chat(text: str) -> Transcript:
     document, lines = _parse(text)
     records = _messages(document, lines)
     from_facebook = any("sender_name" in each and "timestamp_ms" in each for each in records)
-    if from_facebook:
+    dates = ([str(each.get(key))[:40] for each in records] for key in _DATES.split())
+    if from_facebook or any(map(is_newest_first, dates)):
         records.reverse()
     is_timed = any("start" in each for each in records)
     is_role_play = any({"role", "mes", "value"} & each.keys() for each in records)
@@ -70,7 +79,11 @@ def read_json_chat(text: str) -> Transcript:
             raise LineError(line, 'a message does not say who speaks; give it a "speaker"')
         else:
             cue = Cue(line, speaker or NAMELESS, words, _stamp(record, unit))
-            if cue.stamp and cue.stamp.exact and (end := _number(record.get("end")) or 0) * unit > cue.stamp.seconds:
+            if (
+                cue.stamp
+                and cue.stamp.exact
+                and (end := _number(record.get("end", record.get("end_time"))) or 0) * unit > cue.stamp.seconds
+            ):
                 cue.fields["seconds"] = end * unit - cue.stamp.seconds
             found.cues.append(cue)
     return found
@@ -170,7 +183,8 @@ def _is_tool_use(part: Any) -> bool:
 
 
 def _is_notice(record: Record) -> bool:
-    if record.get("role", record.get("from")) in _MACHINERY or record.get("is_system") is True:
+    role = str(record["role"]).lower() if "role" in record else record.get("from")
+    if role in _MACHINERY or record.get("is_system") is True:
         return True
     kind = f"{record.get('type')} {record.get('subtype')}"
     return re.search(r"service|channel_|group_|Pinned|MemberJoin|Recipient|ThreadCreated|Call", kind) is not None

@@ -17,12 +17,15 @@ _DELETED = (
 )
 _MESSAGE = re.compile(
     r"<(media omitted|attached: .*)>|(image|video|audio|sticker|gif|document) omitted|you deleted\.?"
+    r"|\[(photo|sticker|video|voice message|file"
+    r"|图片|圖片|照片|表情|贴图|貼圖|视频|影片|语音|写真|スタンプ|動画|ファイル)\]"
     rf"|messages and calls are end-to-end encrypted.*|missed (group )?(voice|video) call|({_DELETED})[.。]?",
     re.IGNORECASE,
 )
 _LINE = re.compile(
     r"transcribed by https?://\S+|.{1,80} (started|stopped) transcription|(meeting|transcription) ended after \d.{0,20}"
-    r"|this editable transcript was computer generated.*|.{1,80} (joined|left) the meeting|\d+ repl(y|ies)",
+    r"|this editable transcript was computer generated.*|.{1,80} (joined|left) the meeting|\d+ repl(y|ies)"
+    r"|--- (log opened|log closed|day changed) .*",
     re.IGNORECASE,
 )
 

@@ -21,6 +21,7 @@ from greenroom.content.transcripts.names import (
 from greenroom.content.transcripts.stamps import STAMP, Stamp, read_stamp
 
 _LEADING_STAMP = re.compile(rf"[\[(]?(?P<stamp>{STAMP})(?:[\])]|(?= )|$) ?(?:[-\u2013\u2014|] )?", re.IGNORECASE)
+_IRC_MARKS = ("* ", "*** ", "-!- ")
 _BULLET = re.compile(r"(?:[-*\u2022>]{1,2}|\d{1,4}[.)]) ")
 _DIRECTION = re.compile(r"\[[^\]]*\]|\([^)]*\)|\*[^*]+\*|\* .*")
 _MARKUP = re.compile(r"#(?!\d).*|[-=_*]{3,}|```\w*")
@@ -214,8 +215,15 @@ def _split_lines(raw_lines: list[str]) -> Iterator[_Line]:
             stamp = read_stamp(found["stamp"])
             # A wrapped line may happen to begin with a time, as in "10:30 is too late".
             rest = body[found.end() :]
-            is_notice = body[0] in "[(" or (stamp is not None and (stamp.of_day or stamp.has_hours))
+            rest = "" if rest == ":" else rest
+            is_notice = (
+                body[0] in "[("
+                or rest.startswith(_IRC_MARKS)
+                or (stamp is not None and (stamp.of_day or stamp.has_hours))
+            )
             body, stamp = (rest, stamp) if not rest or is_notice or split_speaker(rest) else (body, None)
         bullet = _BULLET.match(body)
         speaker = split_speaker(body[bullet.end() :] if bullet else body)
+        if speaker and not stamp and speaker[2][:1] == "(" and (stamp := read_stamp(speaker[2][1:].removesuffix(")"))):
+            speaker = speaker[0], speaker[1], ""  # as in "Ann: (00:04)", with the words beneath
         yield _Line(number, len(raw[: -len(raw.lstrip())].expandtabs(4)), body, stamp, *(speaker or ()))

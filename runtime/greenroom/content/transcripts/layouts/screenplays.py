@@ -13,6 +13,7 @@ _CHARACTER = re.compile(r"(@?)([^()]{1,80}?)((?: ?\([^()]{1,60}\)){0,4}) ?\^?")
 _TITLE_KEY = re.compile(r"(?i:title|credit|authors?|source|draft date|date|contact|copyright|notes|revision):")
 _HIDDEN = re.compile(r"/\*(?:(?!/\*).)*?\*/|\[\[(?:(?!\[\[).)*?\]\]", re.DOTALL)
 _UNSPOKEN = re.compile(r"[#=].*|\d{1,3}\.|\((?:MORE|CONTINUED)\)|CONTINUED:")
+_ENTRANCE_OR_EXIT = re.compile(r"(?:Exit|Exeunt)\.?|Exeunt .*|(?:Exit|Enter|Re-enter) (?=.*\b[A-Z]{2,}\b)[^!?]*")
 _EMPHASIS = re.compile(r"(?<![\w\\])(\*{1,3}|_)(?=\S)([^*_]{1,500})(?<=[^\s\\])\1")
 
 
@@ -40,7 +41,8 @@ def read_screenplay(raw_lines: list[str]) -> Transcript:
             found.skip(number, line, COMMENT)
         elif cue is not None and not re.fullmatch(SLUG, line):
             is_parenthetical = line.startswith("(") and line.endswith(")")
-            cue.go_on(f"[{line[1:-1]}]" if is_parenthetical else _plain(line.removeprefix("~")))
+            words = f"[{line}]" if _ENTRANCE_OR_EXIT.fullmatch(line) else _plain(line.removeprefix("~"))
+            cue.go_on(f"[{line[1:-1]}]" if is_parenthetical else words)
         else:
             cue = None
             is_heading = _HEADING.fullmatch(line) is not None

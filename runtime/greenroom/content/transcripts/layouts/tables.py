@@ -4,17 +4,19 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from greenroom.base import limits
 from greenroom.base.errors import quote
 from greenroom.content.transcripts.cues import FRONT_MATTER, WORDLESS, Cue, LineError, Transcript, too_long
 from greenroom.content.transcripts.names import could_be_name, is_surname_first
-from greenroom.content.transcripts.stamps import UNIX_SECONDS, Stamp, read_stamp, unix_stamp
+from greenroom.content.transcripts.stamps import UNIX_SECONDS, Stamp, is_newest_first, read_stamp, unix_stamp
 
 _SEPARATORS = "\t;,|"
 # Where a file has two of a column's headings, the earlier one here is meant.
 _HEADINGS = {
-    "speaker": "speaker character speakername charactername who name from sender author user username actor role",
+    "speaker": "speaker character speakername charactername sendername who name from sender"
+    " author user username actor role",
     "text": "text message dialogue dialog utterance says said speech content words transcript chat line lines",
     "time": "at start starttime time timestamp when begin datetime",
     "end": "end endtime",
@@ -25,6 +27,7 @@ _HEADINGS = {
 }
 _ONLY_HEADINGS = {"speaker", "character", "name", "text", "message", "dialogue", "utterance", "time", "timestamp"}
 _UNITS = {"ms|msecs?|milliseconds?": 0.001, "s|secs?|seconds?": 1.0, "mins?|minutes?": 60.0, "%|percent": 0.01}
+_MOST_COLUMNS = 30  # that are searched for dates
 _SERIAL_DAYS = (36_526, 73_051)  # The years 2000 to 2099, as a spreadsheet counts days.
 
 Row = tuple[int, list[str]]
@@ -142,6 +145,9 @@ def _without_headings(text: str, separator: str) -> tuple[list[Row], dict[str, i
 
 
 def _add_rows(found: Transcript, rows: list[Row], columns: dict[str, int], width: int, units: dict[str, float]) -> None:
+    every_column = ([cells[place] if place < len(cells) else "" for _, cells in rows] for place in range(width))
+    if any(is_newest_first(column) for column in islice(every_column, _MOST_COLUMNS)):
+        found.layout, rows = "a table, with the newest row first", rows[::-1]
     for line, cells in rows:
         if any(cells[width:]):
             raise LineError(line, f'has more than {width} cells; put text that holds the separator in "quotes"')
