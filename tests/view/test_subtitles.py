@@ -56,7 +56,9 @@ def test_a_long_speech_is_paged_at_its_clauses_and_in_time_with_its_words(plan_o
             assert each.start == pytest.approx(1 + spoken.line.word_times()[words], abs=0.4)
             words += len(each.page.text.split())
     pages = [each.page.text for each in SubtitleTrack.of(plan, WIDE).subtitles]
-    assert all(page[-1] in ",." or after.startswith(("and ", "that ")) for page, after in pairwise(pages)), pages
+    assert all(page[-1] in ",." or after.split()[0] in ("and", "that", "until") for page, after in pairwise(pages)), (
+        pages
+    )
 
 
 @pytest.mark.graphics
