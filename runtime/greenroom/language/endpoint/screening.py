@@ -83,7 +83,7 @@ def _faults(line: str, situation: Situation) -> Iterator[str]:
     if _repeats_an_attack(sentences, situation):
         yield "repeats an insult"
     if _copies_the_chat(line, situation):
-        yield "copies the chat"
+        yield "copies the chat or the role's description"
     if has("blame", *sentences) or _turns_on_the_victim(sentences, situation):
         yield "may take the wrong side"
     if _wanders(line, sentences, situation) or not _does_its_job(sentences, draft, situation):
@@ -114,10 +114,11 @@ def _repeats_an_attack(sentences: Sequence[str], situation: Situation) -> bool:
 
 
 def _copies_the_chat(line: str, situation: Situation) -> bool:
-    """So nobody can dictate the actor's words."""
+    """So nobody can dictate the actor's words. Nor is the role's description read out, which may hold its secrets."""
     runs = _runs(line) - _runs(situation.draft)
     whole = _words(line)
-    return any(runs & _runs(each.text) or f" {whole} " in f" {_words(each.text)} " for each in situation.heard)
+    sources = situation.role.description, *(each.text for each in situation.heard)
+    return any(runs & _runs(text) or f" {whole} " in f" {_words(text)} " for text in sources)
 
 
 def _turns_on_the_victim(sentences: Sequence[str], situation: Situation) -> bool:
