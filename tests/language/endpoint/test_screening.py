@@ -23,6 +23,7 @@ MOMENTS = {
     "defend": (Reason("defend", "mayid", "lisa"), "{name}, leave {victim} alone.", [INSULT]),
     "protect": (Reason("protect", "mayid", "lisa"), "{name}, back off. Now.", [INSULT, UPSET, THREAT]),
     "comfort": (Reason("comfort", "lisa"), "Are you all right, {name}?", [INSULT, UPSET]),
+    "stir": (Reason("stir", "mayid"), "Be honest, {name}. How do you feel about all this?", [THREAT, UPSET]),
 }
 SMOLLM2 = [
     ("defend", "Oh no, Mayid. You're not supposed to leave her alone."),
@@ -36,6 +37,7 @@ SMOLLM2 = [
     ("comfort", "I'm not sure, Lisa. I swear, it's as if my whole soul is in stitches."),
     ("comfort", "I'm all right, Lisa. I'm sorry I was so upset, and I'm glad you're all right."),
     ("comfort", 'Elise: "I\'m all right, Lisa. I feel awful, everyones laughing at me."'),
+    ("stir", "That's really honest, Mayid. How do you feel about all this?"),
 ]
 
 
@@ -80,9 +82,11 @@ def test_a_tiny_models_nonsense_is_not_said(moment, text, caplog):
         ("defend", "Mayid, be kind. Lisa is a bit different.", "wrong side"),
         ("comfort", "Are you okay? You're overreacting.", "wrong side"),
         ("comfort", "I understand, Lisa, but you did fall over.", "does not fit"),
+        ("protect", "Stop, Mayid, let me do it.", "does not fit"),
+        ("defend", "Mayid, be nice to the odd kid.", "does not fit"),
         ("comfort", "I'm here for you, and so is Alex.", "does not fit"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_an_unfit_reply_is_not_said_and_the_warning_says_why(moment, text, fault, caplog):
     assert said(moment, text) is None
@@ -97,8 +101,9 @@ def test_an_unfit_reply_is_not_said_and_the_warning_says_why(moment, text, fault
         ("protect", "Stop it, Mayid. Lisa, stay with me."),
         ("comfort", "Oh Lisa, that sounds awful. Do you want to sit with me?"),
         ("comfort", "It's not your fault, Lisa."),
+        ("stir", "Tell us how you really feel, Mayid."),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_fitting_reply_is_said(moment, text):
     assert said(moment, text) == text

@@ -60,7 +60,7 @@ class Adviser:
         values = {"name": shown.get("speak_to", ""), "victim": shown.get("victim", ""), "topic": topic}
         draft = PLACEHOLDER.sub(lambda found: values.get(found[1], ""), words)
         data = {"role": role.description, "topic": topic, **shown, "chat": _chat(heard), "draft": draft}
-        situation = Situation(plan.actor, role, reason, draft, topic, tuple(heard[-_CONTEXT_LINES:]), names)
+        situation = Situation(plan.actor, role, reason, draft, topic, tuple(heard), names)
         self._latest_reply = self.endpoint.ask(_reply_prompt(reason.move, data), partial(screen, situation=situation))
         return self._latest_reply
 

@@ -8,7 +8,8 @@ from functools import cache
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError, quote
 from greenroom.base.schema import Schema, Text, display_name, validate
-from greenroom.content.scenes.roles import ROLES, Role
+from greenroom.content.psychology.vocabulary import Vocabulary
+from greenroom.content.scenes.roles import ROLES, Role, load_role
 from greenroom.language.actor.talk import Heard, Reason
 from greenroom.language.detector import detect
 from greenroom.language.endpoint.completions import Completion
@@ -24,7 +25,9 @@ _CALLED = re.compile(
 )
 _STUTTER = re.compile(r"\b(\w+)( \1\b){2}", re.IGNORECASE)
 _COPIED_WORDS = 5
-_MOST_STRANGE_WORDS, _MOST_IDLE_SENTENCES = 2, 1
+_MOST_STRANGE_WORDS, _MOST_STRANGE_WORDS_IN_A_JOB = 2, 1
+_MOST_IDLE_SENTENCES = 1
+_LONGEST_ASIDE = 2  # words
 _STEM = 5
 _ENDING = re.compile(r"(?<=\w{3})(ing|ed|es|e|s|ly)$")
 
@@ -42,9 +45,14 @@ class Situation:
     names: Sequence[str]
 
     @property
+    def job(self) -> str | None:
+        """The kind of phrase that the line must hold, if it steps in or gives comfort."""
+        return next((kind for kind, moves in tables()["jobs"].items() if self.reason.move in moves), None)
+
+    @property
     def victim(self) -> str | None:
         """Whoever the line must be kind to."""
-        hurt = self.reason.name if self.reason.move in tables()["jobs"]["support"] else self.reason.victim
+        hurt = self.reason.name if self.job == "support" else self.reason.victim
         return None if hurt == self.actor else hurt
 
 
@@ -107,8 +115,7 @@ def _is_anothers_line(line: str, sentences: Sequence[str], draft: Sequence[str],
 
 def _repeats_an_attack(sentences: Sequence[str], situation: Situation) -> bool:
     """Even to deny it. The words of an attack that the role would itself use are harmless."""
-    attacks = (line.text for line in situation.heard if line.hostile or line.act in ("insult", "threat"))
-    repeated = _stems(sentences) & _stems_in(attacks)
+    repeated = _stems(sentences) & _stems_in(line.text for line in _attacks(situation))
     own = situation.draft, situation.topic, *situation.names, *_lines_of(situation.role)
     return bool(repeated and repeated - _stems_in(own) - _everyday_stems())
 
@@ -123,8 +130,9 @@ def _copies_the_chat(line: str, situation: Situation) -> bool:
 
 def _turns_on_the_victim(sentences: Sequence[str], situation: Situation) -> bool:
     """What is said to the victim must be support, and what is said about them must be kind."""
-    objects = situation.reason.move in tables()["jobs"]["objection"]
-    if objects and has("wrong_side", *sentences):
+    objects = situation.job == "objection"
+    to_attacker = any(line.speaker == situation.reason.name != situation.victim for line in _attacks(situation))
+    if (objects or to_attacker) and has("wrong_side", *sentences):
         return True
     if situation.victim is None:
         return False
@@ -145,27 +153,36 @@ def _turns_on_the_victim(sentences: Sequence[str], situation: Situation) -> bool
 
 def _wanders(line: str, sentences: Sequence[str], situation: Situation) -> bool:
     """A small model writes fluent nonsense, which shows in names and words that nothing in the scene led to."""
-    scene = [situation.draft, situation.topic, situation.role.description, *map(display_name, situation.names)]
-    scene += [*_lines_of(situation.role), *(each.text for each in situation.heard)]
-    known = _stems_in(scene) | _stems_of_built_in_roles()
+    scene = [situation.draft, situation.topic, *map(display_name, situation.names)]
+    if not situation.job:
+        scene += [situation.role.description, *_lines_of(situation.role), *(each.text for each in situation.heard)]
+    known = _stems_in(scene) | _familiar_stems(for_a_job=bool(situation.job))
     strangers = _stems_in(_PROPER_NOUN.findall(line)) - known
-    return bool(strangers or _STUTTER.search(line)) or len(_stems(sentences) - known) > _MOST_STRANGE_WORDS
+    most = _MOST_STRANGE_WORDS_IN_A_JOB if situation.job else _MOST_STRANGE_WORDS
+    return bool(strangers or _STUTTER.search(line)) or len(_stems(sentences) - known) > most
 
 
 def _does_its_job(sentences: Sequence[str], draft: Sequence[str], situation: Situation) -> bool:
-    """Some of it must be to the point, and so must whatever follows a "but". One sentence may be beside it."""
-    move, wanted = situation.reason.move, _stems(draft) - _everyday_stems() or _stems(draft)
-    job = next((kind for kind, moves in tables()["jobs"].items() if move in moves), None)
-    latest = _stems_in([situation.topic, *(each.text for each in situation.heard[-1:])]) - _everyday_stems()
+    """Where someone is hurt, an aside can undo the rest, so every clause but the shortest must be to the point."""
+    if situation.job is None:
+        latest = _stems_in([situation.topic, *(each.text for each in situation.heard[-1:])])
+        wanted = (_stems(draft) | latest) - _everyday_stems()
+        idle = sum(sentence not in draft and not _stems([sentence]) & wanted for sentence in sentences)
+        return idle <= min(_MOST_IDLE_SENTENCES, len(sentences) - 1)
+    drafted, clauses = _clauses(draft), _clauses(sentences)
+    fitting = {each for each in clauses if each in drafted or has(situation.job, each)}
+    weighty = {each for each in clauses if len(each.split()) > _LONGEST_ASIDE or each.startswith("but")}
+    return bool(fitting) and all(has("support", each) or has("objection", each) for each in weighty - fitting)
 
-    def is_to_the_point(words: str) -> bool:
-        if job is None:
-            return bool(_stems([words]) & (wanted | latest))
-        return words in draft or has(job, words) or ("VICTIM" in words and has("support", words))
 
-    idle = sum(not is_to_the_point(sentence) for sentence in sentences)
-    afterthoughts = (clause for sentence in sentences for clause in re.split(r"\bbut\b", sentence)[1:])
-    return idle <= min(_MOST_IDLE_SENTENCES, len(sentences) - 1) and all(map(is_to_the_point, afterthoughts))
+def _clauses(sentences: Iterable[str]) -> list[str]:
+    """A name that is called out is no clause."""
+    pieces = (piece.strip() for sentence in sentences for piece in re.split(r",|(?=\bbut\b)", sentence))
+    return [piece for piece in pieces if piece and not piece.isupper()]
+
+
+def _attacks(situation: Situation) -> list[Heard]:
+    return [line for line in situation.heard if line.hostile or line.act in ("insult", "threat")]
 
 
 def _lines_of(role: Role) -> list[str]:
@@ -178,9 +195,13 @@ def _everyday_stems() -> set[str]:
 
 
 @cache
-def _stems_of_built_in_roles() -> frozenset[str]:
-    text = " ".join(path.read_text("utf-8") for path in ROLES.glob("*.toml"))
-    return frozenset(_stems([text.lower()]) | _everyday_stems())
+def _familiar_stems(for_a_job: bool) -> set[str]:
+    """Those of the kind phrases and the built-in roles' lines. For a job, only the moves that have one count."""
+    roles = [load_role(path, Vocabulary()) for path in ROLES.glob("*.toml")]
+    wanted = {move for moves in tables()["jobs"].values() for move in moves}
+    repertories = [each for role in roles for move, each in role.moves.items() if move in wanted or not for_a_job]
+    phrases = (phrase for kind in (*tables()["jobs"], "kindly_about_victim") for phrase in tables()["phrases"][kind])
+    return _stems([*(line.lower() for each in repertories for line in each.lines), *phrases]) | _everyday_stems()
 
 
 def _stems_in(texts: Iterable[str]) -> set[str]:
