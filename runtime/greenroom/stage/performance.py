@@ -82,7 +82,8 @@ class Performance(Run):
     @property
     def is_finished(self) -> bool:
         is_waiting = self.script or self.timeline.entries or self.ai_actors.talk.plan or self.plays_blocks
-        return self.is_quiet and not is_waiting
+        is_acting = self.timeline.acting and self.model.scene.staging == "natural"  # A tableau ends as it always has.
+        return self.is_quiet and not (is_waiting or is_acting)
 
     def send(self, message: object, sender: object = None) -> None:
         """Check an event now, and apply it at the next tick or when its wait is over. A bad one changes nothing."""

@@ -26,6 +26,7 @@ _MOST_ATTEMPTS, _MOST_UNASKED_ATTEMPTS = 3, 2
 _MOST_DOOR_ATTEMPTS = 5  # To give up would be to stay in the wings, or to vanish in view.
 _STALLS_GIVING_WAY_EVERY = 3  # ticks. Someone who waits for others to pass is more patient.
 _NEAR_ENOUGH = 0.45  # Someone who can get no nearer than this has arrived.
+_BESIDE_TARGET = 1.3  # metres
 _STANDING_BELOW = 0.1  # metres a second
 _STOPPING_SECONDS = 0.2
 _PEOPLE_NOTICED = 16
@@ -167,9 +168,15 @@ class Errands:
         most = _MOST_DOOR_ATTEMPTS if uses_door else _MOST_ATTEMPTS if errand.is_asked else _MOST_UNASKED_ATTEMPTS
         if errand.attempts >= most:
             self.give_up(who, UNREACHABLE)
-        elif _PROGRESS < left < _NEAR_ENOUGH and self.motion.goals.posture[who] == STAND:
+        elif self._is_near_enough(who, errand, left) and self.motion.goals.posture[who] == STAND:
             x, z, _ = self.motion.footwork.root[who].tolist()
             goals.aim(self.motion.goals, who, (x, z, float(self.motion.goals.place[who, 2])), WALK)
+
+    def _is_near_enough(self, who: int, errand: Errand, left: float) -> bool:
+        """Someone who was sent to a person or a named place need not push past others to the best spot there."""
+        target = errand.following_at if errand.following else errand.place
+        is_beside = target is not None and math.dist(target, self.motion.footwork.root[who, :2]) < _BESIDE_TARGET
+        return left > _PROGRESS and (left < _NEAR_ENOUGH or is_beside)
 
     def _arrive(self, who: int, errand: Errand) -> None:
         aims, person = self.motion.goals, self.people[who]

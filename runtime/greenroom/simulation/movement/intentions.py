@@ -18,6 +18,7 @@ class Errand:
     after: list[Any] = field(default_factory=list)  # The ids of earlier events whose errands it has taken over.
     following: str | None = None  # the character whom it is going to
     following_at: tuple[float, float] = (0.0, 0.0)  # where they were to be, when its goal was chosen
+    place: tuple[float, float] | None = None  # the named place that it is going to
     corners: list[tuple[float, float]] | None = None  # None until its route has been found
     shortest: float = 1e9  # the least that has been left to walk, in metres
     stalled: int = 0  # ticks since that last fell

@@ -33,7 +33,8 @@ def move(errands: Errands, event: Move) -> None:
     elif other is not None:
         spot = _following(errands, who, other, errand)
     else:
-        spot = _spot_at(errands, who, event, here)
+        spot, wanted = _spot_at(errands, who, event, here), targets.floor_place_of(errands, event.to)
+        errand.place = (wanted.real, wanted.imag) if isinstance(event.to, str) and event.to != CAMERA else None
     if spot is None:
         errands.announce(who, errand, UNREACHABLE)
         return
