@@ -73,6 +73,7 @@ nav:
           - guides/games.md
       - Watching and keeping:
           - guides/viewer.md
+          - guides/film-camera.md
           - guides/browser.md
           - guides/embedding.md
           - guides/crowd-view.md

@@ -120,3 +120,14 @@ def test_the_camera_goes_back_to_the_tableau_when_its_subject_leaves(tmp_path, c
 def test_an_unknown_camera_is_refused(written, message):
     with pytest.raises(GreenroomError, match=message):
         ShotChooser(written)
+
+
+def test_cuts_leave_the_tableau_when_it_would_hide_a_walking_speaker(tmp_path):
+    performance = perform(tmp_path, "[cast.lisa]\nposition = [0, -2.4]\n[cast.dave]\nposition = [0, 0.6]\n")
+    performance.send({"type": "move", "character": "lisa", "to": [0, -0.6]})
+    performance.send({"type": "say", "character": "lisa", "text": "That is quite enough of that, thank you."})
+    performance.step(0.6)
+    frame = performance.frame()
+    (shot,) = edit([frame])
+    assert shot.subjects == ("lisa",)
+    assert abs(head_in(shot, frame, "lisa")[0][0] - head_in(shot, frame, "dave")[0][0]) > 0.25

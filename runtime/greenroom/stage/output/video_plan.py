@@ -70,6 +70,8 @@ class VideoPlan:
         self.seconds = self.frame_count / fps
         self.start, self.fps = start, fps
         self._playback, self._report = Playback(recording), report
+        # A script's first events apply one tick in. A set or a camera among them must not follow a flash of another.
+        self._opens = TICK * any(event.type in ("set", "camera") for event in recording.events.get(1, ()))
         self.film = plan_film(self._playback, ticks, start, start + seconds, size, camera, report) if size else Film()
         report(Progress("Finding the lines"))
         self.lines = spoken_lines(self._playback, start, self.seconds)
@@ -95,7 +97,7 @@ class VideoPlan:
 
     def frames(self, springs: bool = True) -> Iterator[Frame]:
         for number in range(self.frame_count):
-            self._playback.seek(self.start + number / self.fps)
+            self._playback.seek(max(self.start + number / self.fps, self._opens))
             if self._recorded_voices:
                 self._recorded_voices.dub(self._playback.simulation)
             yield self._playback.frame() if springs else self._playback.frame_without_springs()

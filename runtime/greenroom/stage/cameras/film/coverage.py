@@ -21,7 +21,9 @@ _AHEAD = round(3 / SAMPLE_SECONDS)  # A setup is placed to last this far beyond 
 _TRIED_MOMENTS = 4
 _MOST_ALONE, _MOST_IN_GROUP = 5, 4  # people
 _GROUP_SPREAD = 3.4  # metres
-_UNMOVED, _UNTURNED = 0.16, radians(25)  # A setup is used again while everyone is within so many metres of before.
+# A setup is used again while its subjects, and the others, are within so many metres of where they were.
+_UNMOVED, _OTHERS_UNMOVED, _UNTURNED = 0.16, 0.3, radians(25)
+_LOOKING_AWAY = 0.25  # a cosine
 _WORTH_KEEPING = 3.0  # the most by which a picture may cost more than the best of its subject
 _EMPTY_STAGE = [Mark(NOBODY, (x, 1.5, 0.0), 0.2, 0.0) for x in (-2.0, 2.0)]
 
@@ -73,6 +75,8 @@ class Coverage:
                 wishes.setdefault(_Wish((who,), partner, is_peak=is_peak), during)
                 if partner != NOBODY:
                     wishes.setdefault(_Wish(tuple(sorted((who, partner)))), during)
+                    if self._looks_away(who, partner, during):
+                        wishes.setdefault(_Wish((who,), is_peak=is_peak), during)
             if len(steps := span.start + np.flatnonzero(wants.walking[span, who] & ~survey.leaving[span, who])):
                 wishes[_Wish((who,), is_walk=True)] = survey.samples(steps[0], steps[-1] + _AHEAD // 2)
         speakers = np.flatnonzero(wants.speaking[ahead].any(axis=0)).tolist()
@@ -80,13 +84,19 @@ class Coverage:
             wishes.setdefault(_Wish(tuple(speakers)), ahead)
         return wishes
 
+    def _looks_away(self, who: int, partner: int, during: slice) -> bool:
+        x, _, z = self._survey.eyes[during.start, partner] - self._survey.eyes[during.start, who]
+        return bool(np.cos(self._survey.face_yaws[during, who] - atan2(x, z)).mean() < _LOOKING_AWAY)
+
     def _setups_for(self, wish: _Wish, during: slice) -> list[Setup]:
         survey, ends = self._survey, [during.start, during.stop - 1]
         eyes = survey.steady_eyes[ends] * survey.present[ends][..., None]
         is_alone = len(wish.subjects) == 1 and wish.partner == NOBODY
         yaw = self._mark(wish.subjects[0], during).yaw if is_alone else 0.0
+        slack = np.full((len(survey.names), 1), _OTHERS_UNMOVED)
+        slack[list(wish.subjects)] = _UNMOVED
         placed = self._placed.get(wish)
-        if not placed or np.abs(eyes - placed.eyes).max(initial=0) > _UNMOVED or abs(yaw - placed.yaw) > _UNTURNED:
+        if not placed or (np.abs(eyes - placed.eyes) > slack).any() or abs(yaw - placed.yaw) > _UNTURNED:
             placed = self._placed[wish] = _Placed(eyes, yaw, self._best_of(self._trials(wish, during), during))
         return placed.setups
 

@@ -1,6 +1,5 @@
 """A set as the film camera must know it: what blocks a view, and where a lens cannot be."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -10,30 +9,34 @@ from greenroom.bodies.scenery.solids import Solid, solids_by_prop
 from greenroom.content.scenes.sets import Room, load_set
 
 _LOWEST_TOP = 0.6  # metres; no lens or face is below this
+_SMALLEST = 0.06  # metres from its middle; a knob or a cup hides nobody
 _LENS_ROOM = 0.22  # metres that are kept clear round the lens
 _FARTHEST = 40.0  # metres from the middle, beyond which scenery is only background
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class _Prop:
-    centres: Floats  # (solids, 3)
-    axes: Floats  # (solids, 3, 3)
-    halves: Floats  # (solids, 3)
-    is_ball: Bools  # Any other shape counts as its box.
+    """The solids of one prop, each of which is a unit ball or else a unit cube in its own space."""
 
-    def local(self, points: Floats) -> Floats:
-        return np.asarray(np.einsum("psj,sij->psi", points[:, None] - self.centres, self.axes))
+    def __init__(self, solids: list[Solid]) -> None:
+        tapers = np.array([(each.part.taper[0], 1, each.part.taper[1]) for each in solids])
+        self._halves = (np.array([each.half for each in solids]) * np.maximum(tapers, 1)).T[:, None]  # (3, 1, solids)
+        self._axes = np.array([each.axes for each in solids]).transpose(1, 2, 0)  # (its axis, the world's, solids)
+        self._centres = np.array([each.axes @ each.centre for each in solids]).T[:, None]
+        self._is_ball = np.array([each.part.shape == "ball" for each in solids])
 
     def blocks(self, starts: Floats, ends: Floats) -> Bools:
-        start, end = self.local(starts) / self.halves, self.local(ends) / self.halves
-        way = end - start
-        along = np.clip(-(start * way).sum(-1) / np.maximum((way * way).sum(-1), 1e-9), 0, 1)
-        in_ball = ((start + way * along[..., None]) ** 2).sum(-1) < 1
-        return np.asarray(np.where(self.is_ball, in_ball, _crosses(start, way, -1.0, 1.0)).any(axis=1))
+        start = (starts @ self._axes - self._centres) / self._halves
+        way = (ends - starts) @ self._axes / self._halves
+        hits = _crosses(start, way, -1.0, 1.0)
+        in_box = hits & self._is_ball
+        start, way = start[:, in_box], way[:, in_box]
+        along = np.clip(-(start * way).sum(axis=0) / np.maximum((way * way).sum(axis=0), 1e-9), 0, 1)
+        hits[in_box] = ((start + way * along) ** 2).sum(axis=0) < 1
+        return np.asarray(hits.any(axis=1))
 
     def touches(self, points: Floats) -> Bools:
-        reach = np.abs(self.local(points)) / (self.halves + _LENS_ROOM)
-        return np.asarray((np.where(self.is_ball, (reach**2).sum(-1), reach.max(-1)) < 1).any(axis=1))
+        reach = np.abs(points @ self._axes - self._centres) / (self._halves + _LENS_ROOM)
+        return np.asarray((np.where(self._is_ball, (reach**2).sum(axis=0), reach.max(axis=0)) < 1).any(axis=1))
 
 
 class Scenery:
@@ -46,7 +49,7 @@ class Scenery:
         self.room: Room | None = design.room if design else None
         groups = [list(filter(_matters, group)) for group in solids_by_prop(design)] if design else []
         groups = [group for group in groups if group]
-        self._props = [_prop(group) for group in groups]
+        self._props = [_Prop(group) for group in groups]
         self._bounds = np.array([_bounds(group) for group in groups]).reshape(-1, 2, 3)
         self._is_front_wall = np.zeros(len(groups), bool)
         if self.room:
@@ -61,7 +64,8 @@ class Scenery:
         """Whether something lies between each lens and its point. The two are broadcast together."""
         lenses, points = np.broadcast_arrays(lenses, points)
         starts, ends = lenses.reshape(-1, 3), points.reshape(-1, 3)
-        near = _crosses(starts[:, None], (ends - starts)[:, None], self._bounds[:, 0], self._bounds[:, 1])
+        low, high = self._bounds.transpose(1, 2, 0)[:, :, None]
+        near = _crosses(starts.T[..., None], (ends - starts).T[..., None], low, high)
         near &= ~(self.is_outside(starts)[:, None] & self._is_front_wall)
         blocked = np.zeros(len(starts), bool)
         for number in np.flatnonzero(near.any(axis=0)):
@@ -85,13 +89,8 @@ def scenery_of(name: str | None) -> Scenery:
 
 def _matters(solid: Solid) -> bool:
     extent = solid.extent(np.eye(3))
-    return bool(solid.centre[1] + extent[1] > _LOWEST_TOP and (np.abs(solid.centre) - extent).max() < _FARTHEST)
-
-
-def _prop(solids: list[Solid]) -> _Prop:
-    halves = [each.half * (max(each.part.taper[0], 1), 1, max(each.part.taper[1], 1)) for each in solids]
-    centres, axes = np.array([each.centre for each in solids]), np.array([each.axes for each in solids])
-    return _Prop(centres, axes, np.array(halves), np.array([each.part.shape == "ball" for each in solids]))
+    is_large = solid.half.max() > _SMALLEST and solid.centre[1] + extent[1] > _LOWEST_TOP
+    return bool(is_large and (np.abs(solid.centre) - extent).max() < _FARTHEST)
 
 
 def _bounds(solids: list[Solid]) -> Floats:
@@ -100,9 +99,9 @@ def _bounds(solids: list[Solid]) -> Floats:
 
 
 def _crosses(start: Floats, way: Floats, low: Floats | float, high: Floats | float) -> Bools:
-    """Whether the segments from `start` to `start + way` pass through boxes."""
+    """Whether the segments from `start` to `start + way` pass through boxes. The first axis is x, y and z."""
     rate = 1 / np.where(np.abs(way) < 1e-9, 1e-9, way)
-    first, second = np.moveaxis((low - start) * rate, -1, 0), np.moveaxis((high - start) * rate, -1, 0)
+    first, second = (low - start) * rate, (high - start) * rate
     enters, leaves = np.minimum(first, second), np.maximum(first, second)
     inside_from = np.maximum(np.maximum(enters[0], enters[1]), np.maximum(enters[2], 0))
     return np.asarray(inside_from <= np.minimum(np.minimum(leaves[0], leaves[1]), np.minimum(leaves[2], 1)))

@@ -22,6 +22,7 @@ SAMPLE_TICKS = 3
 SAMPLE_SECONDS = SAMPLE_TICKS * TICK
 
 _STEADYING = 0.6  # seconds: the deviation of the blur that takes the acting out of a head's path
+_TALKER_WEIGHT = 4
 _FORWARD = np.array([0.0, 0.0, 1.0])
 _SENTENCE_ENDS, _CLOSERS = tuple(".?!;:\u2026\u2014\u3002\uff01\uff1f"), "\"')\u2019\u201d"
 _NOTED = np.dtype(
@@ -79,7 +80,8 @@ class Survey:
 
 def surveys(playback: Playback, first: int, last: int, camera: str | None) -> Iterator[Survey]:
     """The sequences between two ticks that are the film camera's. `camera` overrides the scene's."""
-    playback.seek(first * TICK)
+    if playback.ticks != first:  # A seek makes the playback keep what springs need, which nothing here does.
+        playback.seek(first * TICK)
     notes, before = None, None
     for tick in range(first, last):
         scene = playback.model.scene
@@ -147,7 +149,11 @@ class _Notes:
         if self._columns:
             latest = np.maximum.accumulate(present * np.arange(len(noted))[:, None])
             noted = np.take_along_axis(noted, np.maximum(latest, present.argmax(axis=0)), axis=0)
-        lines = [self._surveyed(line, *rest, noted["focus"]) for line, rest in self._lines.items()]
+        speakers = [self._columns.get(name, NOBODY) for name, _ in self._lines.values()]
+        lines = [
+            self._surveyed(line, speakers[number], until, speakers[max(number - 1, 0) : number + 2], noted["focus"])
+            for number, (line, (_, until)) in enumerate(self._lines.items())
+        ]
         return Survey(
             start=self._first * TICK,
             end=last * TICK,
@@ -168,13 +174,19 @@ class _Notes:
             angry=noted["angry"].copy(),
         )
 
-    def _surveyed(self, line: Line, name: str, until: int, focus: Ints) -> SurveyedLine:
-        """A line that is to nobody is taken to be to whoever its speaker looks at most."""
+    def _surveyed(self, line: Line, speaker: int, until: int, talkers: list[int], focus: Ints) -> SurveyedLine:
+        """A line that is to nobody is to whoever its speaker looks at most, favouring the last and next to talk."""
         began, ends = (line.began - self._first) / SAMPLE_TICKS, (until - self._first) / SAMPLE_TICKS
-        speaker, hearer = self._columns.get(name, NOBODY), self._columns.get(line.say.to or "", NOBODY)
+        hearer = self._columns.get(line.say.to or "", NOBODY)
         if line.say.to is None and speaker != NOBODY:
             looks = Counter(focus[max(int(began), 0) : int(ends) + 1, speaker].tolist())
-            hearer = max((each for each in looks if each != NOBODY), key=looks.__getitem__, default=NOBODY)
+            looks.update(talkers)
+            weights = {
+                who: count * _TALKER_WEIGHT ** talkers.count(who)
+                for who, count in looks.items()
+                if who not in (NOBODY, speaker)
+            }
+            hearer = max(weights, key=weights.__getitem__, default=NOBODY)
         words = zip(pairwise(line.say.text.split()), line.word_times()[1:], strict=False)
         starts = [at for (word, _), at in words if word.rstrip(_CLOSERS).endswith(_SENTENCE_ENDS)]
         pauses = tuple(pause for at in starts if (pause := began + at / SAMPLE_SECONDS) < ends)

@@ -17,14 +17,16 @@ _LENS_ROOM = 0.55  # metres from the middle of anyone's body
 _NEAREST = 0.15  # metres of depth
 _SAME_PLACE = 0.15  # metres; the scenery hides what it did, until someone has moved so far
 _SUBTITLES = -0.5  # They may reach this high.
-_PROBES = np.array([(x, y) for x in (-0.85, -0.45, 0, 0.45, 0.85) for y in (-0.45, 0.4)])
-_FOREGROUND = 0.6  # of the way to the subject
+_PROBES = np.array([(-0.85, 0.3), (-0.6, -0.4), (-0.35, 0.3), (0, -0.7), (0.35, 0.3), (0.6, -0.4), (0.85, 0.3)])
+_BODY_PROBES = np.array([(0, -0.2), (0, -0.6)])  # under the subject
+_FOREGROUND, _BEFORE_BODY = 0.6, 0.85  # of the way to the subject
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Views:
     """What several setups see. Arrays are (setups, samples, people), and 0..1 unless they say otherwise."""
 
+    aspect: float
     x: Floats  # of the eyes, in the picture
     y: Floats
     sizes: Floats  # the head's width, against the side of a square with the picture's area
@@ -46,7 +48,7 @@ def look_through(setups: Setups, survey: Survey, samples: Ints, scenery: Scenery
     axes = aimed(anchors - lenses, (setups.spots * setups.slopes[:, None])[:, None])
 
     def project(points: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        right, up, depth = np.moveaxis((points[samples] - lenses[:, None]) @ axes.swapaxes(-1, -2), -1, 0)
+        right, up, depth = (axes @ (points[samples] - lenses[:, None]).swapaxes(-1, -2)).transpose(2, 0, 1, 3)
         scale = 1 / (np.maximum(depth, _NEAREST) * setups.slopes[:, None, None])
         return right * scale, up * scale, radii * scale, depth
 
@@ -65,7 +67,8 @@ def look_through(setups: Setups, survey: Survey, samples: Ints, scenery: Scenery
         by_body = np.minimum(_BODY * radius[of] - np.abs(x - body_x[of]), neck[of] - face_y)
         cover = (np.maximum(by_head, by_body) + face) / (2 * face)
         np.maximum(hidden, cover * (there[of] & (depths[of] < depths)), out=hidden)
-    hidden = np.maximum(np.minimum(hidden, 1), _behind_scenery(setups, survey, samples, scenery))
+    framed = np.clip((margins + face) / (2 * face), 0, 1) * there
+    hidden = np.maximum(np.minimum(hidden, 1), _behind_scenery(setups, survey, samples, scenery, there & (areas > 0)))
 
     to_lens = lenses[:, None] - survey.chests[samples]
     turned = np.degrees(survey.face_yaws[samples] - np.arctan2(to_lens[..., 0], to_lens[..., 2]))
@@ -74,10 +77,11 @@ def look_through(setups: Setups, survey: Survey, samples: Ints, scenery: Scenery
     is_near = np.hypot(to_lens[..., 0], to_lens[..., 2]) < _LENS_ROOM
     in_person = present & is_near & (lenses[..., None, 1] < survey.heads[samples, :, 1] + _LENS_ROOM)
     return Views(
+        aspect=aspect,
         x=x,
         y=y,
         sizes=radius / np.sqrt(aspect),
-        framed=np.clip((margins + face) / (2 * face), 0, 1) * there,
+        framed=framed,
         in_view=there & (areas > 0),
         hidden=hidden,
         turned=turned,
@@ -94,13 +98,16 @@ def _area(middle: Floats, half_width: Floats, low: Floats | float, high: Floats,
     return np.asarray(np.maximum(width, 0) * np.maximum(np.minimum(high, 1) - np.maximum(low, -1), 0) / (4 * aspect))
 
 
-def _behind_scenery(setups: Setups, survey: Survey, samples: Ints, scenery: Scenery) -> Bools:
-    """Rays are costly, so someone who keeps still is tried once."""
+def _behind_scenery(setups: Setups, survey: Survey, samples: Ints, scenery: Scenery, in_view: Bools) -> Bools:
+    """Rays are costly, so only those in view are tried, and someone who keeps still is tried once."""
     faces = survey.steady_eyes[samples] - survey.radii[samples][..., None] * (0, _FACE, 0)
     cells = np.rint((faces - faces[0]) / (2 * _SAME_PLACE))
     is_new = np.ones(faces.shape[:2], bool)
     is_new[1:] = (cells[1:] != cells[:-1]).any(axis=-1)
-    blocked = scenery.blocks(setups.lenses[:, None], faces.swapaxes(0, 1)[is_new.T])
+    points, tried = faces.swapaxes(0, 1)[is_new.T], np.asarray(in_view.any(axis=1))[:, np.nonzero(is_new.T)[0]]
+    rows, columns = np.nonzero(tried)
+    blocked = np.zeros_like(tried)
+    blocked[tried] = scenery.blocks(setups.lenses[rows], points[columns])
     return blocked[:, np.cumsum(is_new.T).reshape(is_new.T.shape).T - 1]
 
 
@@ -111,9 +118,13 @@ def _rays(setups: Setups, axes: Floats, spots: Floats, aspect: float) -> Floats:
 
 
 def _scenery_in_front(setups: Setups, axes: Floats, scenery: Scenery, aspect: float) -> Floats:
-    reach = _FOREGROUND * np.linalg.norm(setups.anchors - setups.lenses, axis=1)
-    ends = setups.lenses[:, None] + _rays(setups, axes, _PROBES, aspect) * reach[:, None, None]
-    return np.asarray(scenery.blocks(setups.lenses[:, None], ends).mean(axis=1))
+    to_body = _BODY_PROBES + setups.spots[:, None] * (1 / aspect, 0)
+    rays = _rays(setups, axes, _PROBES, aspect) * _FOREGROUND, _rays(setups, axes, to_body, aspect) * _BEFORE_BODY
+    reach = np.linalg.norm(setups.anchors - setups.lenses, axis=1)
+    ends = setups.lenses[:, None] + np.concatenate(rays, axis=1) * reach[:, None, None]
+    blocked = scenery.blocks(setups.lenses[:, None], ends)
+    blocked[~setups.is_lone, len(_PROBES) :] = False
+    return np.asarray(blocked.mean(axis=1))
 
 
 def _past_the_set(setups: Setups, axes: Floats, scenery: Scenery, aspect: float) -> Floats:
