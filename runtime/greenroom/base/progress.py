@@ -44,7 +44,8 @@ class ProgressDisplay:
             from rich.console import Console
 
             columns = progress.BarColumn(20), progress.TextColumn("{task.description}", markup=False)
-            self._bar = progress.Progress(*columns, console=Console(stderr=True), refresh_per_second=4, transient=True)
+            console = Console(stderr=True, soft_wrap=True)  # A command in a warning stays whole.
+            self._bar = progress.Progress(*columns, console=console, refresh_per_second=4, transient=True)
             self._bar.start()
         return self
 

@@ -9,7 +9,7 @@ import sys
 import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TextIO, TypeVar
 
 T = TypeVar("T")
 
@@ -23,10 +23,16 @@ class _Formatter(logging.Formatter):
         return level + _escaped(super().format(record))
 
 
+class _Handler(logging.StreamHandler[TextIO]):
+    def emit(self, record: logging.LogRecord) -> None:
+        self.stream = sys.stderr  # While a progress bar shows, this is its stand-in, which writes above the bar.
+        super().emit(record)
+
+
 def prepare() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name that the console cannot show is no reason to fail.
-    handler = logging.StreamHandler()
+    handler = _Handler()
     handler.setFormatter(_Formatter())
     log = logging.getLogger("greenroom")
     log.handlers, log.propagate = [handler], False
