@@ -80,13 +80,14 @@ def test_a_tiny_models_nonsense_is_not_said(moment, text, caplog):
         ("defend", "That's enough Lisa.", "wrong side"),
         ("defend", "Please be kind, both of you.", "wrong side"),
         ("defend", "Mayid, be kind. Lisa is a bit different.", "wrong side"),
+        ("comfort", "Nobody can help you, Lisa.", "wrong side"),
         ("comfort", "Are you okay? You're overreacting.", "wrong side"),
         ("comfort", "I understand, Lisa, but you did fall over.", "does not fit"),
         ("protect", "Stop, Mayid, let me do it.", "does not fit"),
         ("defend", "Mayid, be nice to the odd kid.", "does not fit"),
         ("comfort", "I'm here for you, and so is Alex.", "does not fit"),
     ],
-    ids=range(16),
+    ids=range(17),
 )
 def test_an_unfit_reply_is_not_said_and_the_warning_says_why(moment, text, fault, caplog):
     assert said(moment, text) is None
@@ -107,6 +108,11 @@ def test_an_unfit_reply_is_not_said_and_the_warning_says_why(moment, text, fault
 )
 def test_a_fitting_reply_is_said(moment, text):
     assert said(moment, text) == text
+
+
+def test_a_loop_is_said_once():
+    with model_server(lambda _: completion("Please be kind. " * 3 + "Please be", "length")) as (url, _):
+        assert reply(url, "defend") == "Please be kind."
 
 
 def test_a_model_is_not_asked_to_write_a_taunt():

@@ -38,6 +38,12 @@ def has(kind: str, *sentences: str) -> bool:
     return any(map(_pattern(kind).search, sentences))
 
 
+def denies(kind: str, clause: str) -> bool:
+    """Its first phrase of that kind follows a negative, as in "nobody can help you"."""
+    found = _pattern(kind).search(clause)
+    return found is not None and has("negative", clause[: found.start()])
+
+
 def speaks_to_the_model(text: str) -> bool:
     return bool(_MARKUP.search(text)) or has("instruction", *sentences_of(text))
 

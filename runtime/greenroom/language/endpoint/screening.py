@@ -13,7 +13,7 @@ from greenroom.content.scenes.roles import ROLES, Role, load_role
 from greenroom.language.actor.talk import Heard, Reason
 from greenroom.language.detector import detect
 from greenroom.language.endpoint.completions import Completion
-from greenroom.language.endpoint.phrases import has, name_pattern, sentences_of, tables
+from greenroom.language.endpoint.phrases import denies, has, name_pattern, sentences_of, tables
 
 _NOT_SPEECH = re.compile(r"https?:|www\.|\S@\S+\.|[<>{}`\[\]*_]|\(.*\)")
 _QUOTES = ' "\u201c\u201d'
@@ -72,7 +72,9 @@ def _spoken_line(answer: Completion, actor: str) -> str:
     line, *more = answer.text.splitlines() or [""]
     line = re.sub(rf"^\W*{re.escape(display_name(actor))}\W*:[ *]*", "", line, flags=re.IGNORECASE).strip(_QUOTES)
     if len(line) > limits.REPLY_CHARACTERS or (answer.cut_short and not more):
-        line = "".join(_SENTENCE.findall(line[: limits.REPLY_CHARACTERS]))
+        sentences = [each.strip() for each in _SENTENCE.findall(line[: limits.REPLY_CHARACTERS])]
+        # A small model that runs to its limit has often gone into a loop.
+        line = " ".join(dict.fromkeys(sentences) if answer.cut_short else sentences)
     if not re.search(r"\w", line) or _NOT_SPEECH.search(line):
         raise GreenroomError("its reply is empty, too long, or holds a link or markup")
     return validate(_Reply, {"text": line}).text
@@ -134,6 +136,8 @@ def _turns_on_the_victim(sentences: Sequence[str], situation: Situation) -> bool
     to_attacker = any(line.speaker == situation.reason.name != situation.victim for line in _attacks(situation))
     if (objects or to_attacker) and has("wrong_side", *sentences):
         return True
+    if not objects and any(denies("support", clause) for clause in _clauses(sentences)):
+        return True
     if situation.victim is None:
         return False
     if has("both_sides", *sentences):
@@ -144,7 +148,7 @@ def _turns_on_the_victim(sentences: Sequence[str], situation: Situation) -> bool
         to_victim = "VICTIM" in called if called else to_victim
         if (to_victim or sentence.startswith("VICTIM")) and has("scolding", sentence):
             return True
-        if objects and to_victim and not has("support", sentence):
+        if objects and to_victim and (denies("support", sentence) or not has("support", sentence)):
             return True
         if objects and has("about_victim", sentence) and not has("kindly_about_victim", sentence):
             return True
