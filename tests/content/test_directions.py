@@ -178,3 +178,26 @@ def test_a_user_s_scene_acts_directions_only_under_natural_staging(tmp_path, cap
     else:
         assert (len(scene.cast), listed) == (3, [])
         assert [(each.text, each.id) for each in events] == [("Hm. (He sits down.) So.", None), ("Hello.", None)]
+
+
+@pytest.mark.parametrize(
+    "rising",
+    ["They all rise.", "All three rise.", "All of them rise.", "Tom gives such a shout that they all rise, flustered."],
+)
+def test_everyone_rises(directed, rising):
+    script = directed(f"{OPENING}[They all sit.]\n\nANNA. So.\n\n[{rising}]\n\nTOM. Oh.")
+    assert acted(script).count(" stand") == 3
+
+
+@pytest.mark.parametrize(
+    ("direction", "sits_again"),
+    [
+        ("Anna enters. Mrs. Vane rises. Anna sits.", True),
+        ("Anna enters. Mrs. Vane rises. Anna sits. Mrs. Vane goes to the window.", False),
+        ("Mrs. Vane rises.", False),
+    ],
+)
+def test_someone_who_rose_to_greet_a_guest_sits_again(directed, direction, sits_again):
+    talk = "TOM. Well.\n\nMRS. VANE. Quite.\n\n" * 4
+    script = directed(f"ACT I\n\n[Mrs. Vane and Tom are seated.]\n\n{talk}[{direction}]\n\n{talk}")
+    assert acted(script).count("posture Mrs. Vane sit") == 1 + sits_again

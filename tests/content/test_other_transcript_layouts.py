@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from greenroom.base.errors import GreenroomError
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.transcripts.reading import is_transcript, read_transcript
 
@@ -22,6 +23,17 @@ def records(**fields):
 
 
 FILES = {
+    "minecraft.log": "[10:00:00] [Server thread/INFO]: Starting server: 1.21\n"
+    + each_turn("[10:00:1{turn}] [Server thread/INFO]: <{name}> {text}\n[10:00:1{turn}] [Server thread/WARN]: Slow"),
+    "minecraft_client.txt": each_turn("[10:00:1{turn}] [Render thread/INFO]: [System] [CHAT] <{name}> {text}"),
+    "minecraft_paper.log": each_turn("[10:00:1{turn} INFO]: [Not Secure] <{name}> {text}"),
+    "viber.csv": each_turn("09/03/2024,10:00:0{turn},{name},+15550100,{text}\n09/03/2024,10:00:09,Bo,,Photo message"),
+    "viber_quoted.csv": each_turn('"09/03/2024","10:00:0{turn} AM","{name}","+15550100","{text}"'),
+    "dashes.txt": "Ann- Plan B: we walk\nBo (sadly)- Fine by me.\nAnn - Good.",
+    "slack.txt": each_turn("{name}\n  10:0{turn} AM\n{text} (edited)\n:+1:\n2\n:tada::skin-tone-2:\n1\n\n"),
+    "slack_threads.txt": each_turn(
+        "{name} :palm_tree:  10:0{turn} AM\n{text}\n\U0001f44d\n2\n:eyes:1\n\n3 replies\nLast reply today View thread\n"
+    ),
     "line.txt": "[LINE] Chat history with Bo\nSaved on: 26/04/2026, 04:36PM\n\nSun, 26/04/2026\n"
     '04:35PM\tAnn\tPlan B: we walk\n04:36PM\tBo\t[Sticker]\n04:37PM\tBo\t"Fine\nby me."\n'
     "04:38PM\t\tCy joined the group.\n\nMon, 27/04/2026\n09:00AM\tAnn\tGood.",
@@ -81,3 +93,29 @@ def test_only_the_words_are_spoken_and_in_their_order(tmp_path, name):
 )
 def test_no_speech_is_lost_among_its_neighbours(tmp_path, text, turns):
     assert "|".join(map(" ".join, turns_in(tmp_path / "talk.txt", text))) == turns
+
+
+@pytest.mark.parametrize("name", ["ross.cha", "ross.txt"])
+def test_a_linguists_transcript_gives_the_words_without_their_codes(tmp_path, name):
+    (tmp_path / name).write_text(
+        "@Begin\n@Participants:\tCHI Ross Target_Child,\n\tMOT Mother\n"
+        "*MOT:\t&-um (.) do you want\n\tice+cream ? \x15100_900\x15\n%mor:\tv|want\n\tn|cream ?\n"
+        "*CHI:\t<I want> [/] I want (th)at &=laughs +...\n*CHI:\txxx .\n@End\n"
+    )
+    cues = read_transcript(tmp_path / name, None, Vocabulary()).cues
+    said = [("Mother", "um do you want ice cream?"), ("Ross", "I want I want that...")]
+    assert [(cue.speaker, cue.text) for cue in cues] == said
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "*MOT:\thello .\nstray words",
+        "[10:00:00] [main/INFO]: Loading\n[10:00:01] [main/INFO]: [CHAT] [VIP] Ann: hello",
+        "09/03/2024,10:00:00,Ann,+15550100,Hi, Bo\n09/03/2024,10:00:05,Bo",
+    ],
+)
+def test_a_log_that_cannot_be_read_is_refused_at_its_line(tmp_path, text):
+    (tmp_path / "log.txt").write_text(text)
+    with pytest.raises(GreenroomError, match=r"line 2: .*; "):
+        read_transcript(tmp_path / "log.txt", None, Vocabulary())

@@ -1,10 +1,10 @@
 import pytest
 
-from greenroom.base.schema import display_name
 from greenroom.base.toml_files import read_toml
 from greenroom.content.protocol.scripts import bare_transcript
 from greenroom.content.scenes.sets import set_names
 from greenroom.content.transcripts.clues.words import CASTING
+from greenroom.content.transcripts.names import without_capitals
 from greenroom.content.transcripts.people import people_in
 from greenroom.content.transcripts.settings import set_for
 
@@ -39,6 +39,17 @@ TALK = ("QUILL. Good day.", "VANE. Is it?")
         ("[Quill looks in: she is Vane's housekeeper.]", "job", "housekeeper"),
         ("[Quill is calling the doctor.]", "job", None),
         ("[Quill, grey-haired, comes in.]", "hair_colour", "grey"),
+        ("[Quill looks at him; he shrugs.]", "pronoun", None),
+        ("[Quill hands her a cup. She drinks.]", "pronoun", None),
+        ("[Quill calls the waiter. He comes.]", "pronoun", None),
+        ("[Quill looks at him. She shrugs.]", "pronoun", "she"),
+        ("[Quill shuts the door behind her. She sits.]", "pronoun", "she"),
+        ("[Quill, a Black woman of forty, comes in.]", "skin", "brown"),
+        ("[Quill has dark brown skin.]", "skin", "deep"),
+        ("[Quill turns pale.]", "skin", None),
+        ("[Quill looks at a dark-skinned man.]", "skin", None),
+        ("[Quill comes in. Her hair is black.]", "hair_colour", "black"),
+        ("[Quill, with long brown hair, comes in.]", "hair_colour", "brown"),
         ("[Quill is not wearing a turban.]", "hair", None),
     ],
 )
@@ -133,4 +144,9 @@ def test_every_set_that_words_suggest_is_built_in():
 def test_names_in_capitals_are_shown_as_names():
     names = ["MRS. O'HARA", "THE PARLOR-MAID", "TOM'S DATE", "MCKAY", "AI", "DJ ÉMILE", "JoJo"]
     shown = ["Mrs. O'Hara", "The Parlor-Maid", "Tom's Date", "McKay", "AI", "DJ Émile", "JoJo"]
-    assert list(map(display_name, names)) == shown
+    assert list(map(without_capitals, names)) == shown
+
+
+@pytest.mark.parametrize("place", ["BLOOM BACK YARD", "FRONT YARD", "BACKYARD", "BACK GARDEN"])
+def test_the_ground_round_a_house_is_green(place):
+    assert set_for(f"EXT. {place} - NIGHT") == "park"

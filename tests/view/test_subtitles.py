@@ -1,12 +1,15 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from greenroom.stage.cameras.film.film import Film
 from greenroom.stage.output.video_plan import VideoPlan
 from greenroom.stage.sources import open_source
 from greenroom.view.film.fades import Fades
+from greenroom.view.film.subtitle_style import SubtitleStyle
 from greenroom.view.film.subtitle_track import SubtitleTrack
 from greenroom.view.film.title import Title
 from running import lines
@@ -150,3 +153,34 @@ def test_fades_begin_and_end_in_black_and_leave_the_middle_alone():
     levels = [fades.fade_out(fades.fade_in(white, number), number).getpixel((0, 0))[0] for number in range(250)]
     assert (levels[0], levels[-1], set(levels[25:-25])) == (0, 0, {255})
     assert np.abs(np.diff(levels)).max() < 30
+
+
+@pytest.mark.parametrize(
+    ("name", "other", "label"),
+    [
+        ("Mrs. Eynsford Hill", "Clara", "Mrs. Eynsford Hill:"),
+        ("Mrs. Wilhelmina Eynsford Hill", "Miss Hill", "Mrs. Hill:"),
+        ("Alexandra Featherstonehaugh (Sales)", "Tom", "Alexandra:"),
+        ("Alexandra Featherstonehaugh", "Alexandra Roe", "Alexandra F.:"),
+        ("The Extremely Sarcastic Gentleman", "Tom", "Gentleman:"),
+    ],
+)
+def test_a_long_name_is_whole_or_shortened_as_a_person_would(name, other, label):
+    assert SubtitleStyle(UPRIGHT).label(name, [name, other]) == label
+
+
+@pytest.mark.slow
+def test_a_speech_that_goes_on_over_a_listener_is_named(plan_of):
+    plan = plan_of(say("lisa", SPEECH, 0, to="dave"), camera="film")
+    take = plan.film.takes[0]
+    plan.film = Film(
+        [replace(take, start=0, end=8, subjects=("lisa",)), replace(take, start=8, end=60, subjects=("dave",))]
+    )
+    later = SubtitleTrack.of(plan, WIDE).subtitles[1:]
+    assert {(each.page.start + each.page.end > 16, each.page.label) for each in later} == {(False, ""), (True, "Lisa:")}
+
+
+def test_a_transcripts_capitals_are_tidied_in_its_subtitles(tmp_path):
+    (tmp_path / "talk.txt").write_text("MRS. ASH: Hello.\nTOM: Hello.")
+    plan = VideoPlan(open_source(str(tmp_path / "talk.txt")), 0, None, 10, None, WIDE, "tableau")
+    assert [each.page.label for each in SubtitleTrack.of(plan, WIDE).subtitles] == ["Mrs. Ash:", "Tom:"]

@@ -72,6 +72,8 @@ def test_hebrew_starts_from_the_right():
     assert np.abs(drawn(SHALOM, True) - drawn(SHALOM[-1], True))[:, last_letter].mean() < 1
 
 
-@pytest.mark.parametrize(("name", "shown"), [("mrs_parton", "Mrs Parton"), ("McKay", "McKay"), ("bot_X", "bot_X")])
+@pytest.mark.parametrize(
+    ("name", "shown"), [("mrs_parton", "Mrs Parton"), ("McKay", "McKay"), ("bot_X", "bot_X"), ("NASA", "NASA")]
+)
 def test_only_names_written_as_keys_are_tidied(name, shown):
     assert display_name(name) == shown

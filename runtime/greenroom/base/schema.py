@@ -91,18 +91,8 @@ def fold(name: str) -> str:
 
 
 def display_name(name: str) -> str:
-    """A name written as a key, such as mrs_parton, is shown as Mrs Parton. So is MRS PARTON, but AI is left alone."""
-    if name.isupper():
-        return re.sub(r"[^\W\d_]+(?:['\u2019]S\b)?", _in_lower_case, name.replace("_", " "))
+    """A name written as a key, such as mrs_parton, is shown as Mrs Parton. Any other is left alone."""
     return name.replace("_", " ").title() if name.islower() else name
-
-
-def _in_lower_case(found: re.Match[str]) -> str:
-    word = found[0]
-    has_no_vowel = word.isascii() and not re.search("[AEIOUY]", word) and word not in ("MR", "MRS", "MS", "DR", "ST")
-    if has_no_vowel or word in ("AI", "CEO", "CFO", "CTO", "IT", "PA", "QA", "II", "III", "IV"):
-        return word
-    return "Mc" + word[2:].capitalize() if word.startswith("MC") else word.capitalize()
 
 
 Number = Annotated[float, Field(strict=True)]

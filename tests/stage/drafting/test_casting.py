@@ -117,6 +117,9 @@ def test_a_date_gives_period_clothes(scene_of, opening, top):
         ("a.txt", "Title: Plums\n\n", "Plums"),
         ("WhatsApp Chat with Book Club.txt", "", "Book Club"),
         ("zoom_export_0312.txt", "", ""),
+        ("weekend_plans.txt", "", "Weekend Plans"),
+        ("the-end-of-tom's-party.txt", "", "The End of Tom's Party"),
+        ("saved_chat.txt", "", ""),
     ],
 )
 def test_the_title_is_the_files_own_or_none(scene_of, name, text, title):
@@ -145,3 +148,21 @@ def test_the_third_act_of_pygmalion():
     assert {name for name, look in cast.items() if look.lashes} == women
     assert cast.keys() - women == {"HIGGINS", "PICKERING", "FREDDY"}
     assert (scene.set, cast["MRS. HIGGINS"].age, cast["HIGGINS"].top) == ("drawing_room", "elder", "frock_coat")
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("MRS. ASH: Hello.\nTOM: Hello.", {"MRS. ASH": "Mrs. Ash", "TOM": "Tom"}),
+        ("NASA: Hello.\nTom: Hello.", {"NASA": None, "Tom": None}),
+    ],
+)
+def test_subtitles_drop_capitals_only_where_the_file_writes_most_names_so(scene_of, text, names):
+    assert {each.name: each.subtitle_name for each in scene_of(text).cast} == names
+
+
+def test_a_stated_skin_tone_is_used_and_relatives_share_it(scene_of):
+    opening = "Tom is a dark-skinned man. Tom and his sister Ann come in. Ida has pale skin and auburn hair."
+    cast = looks(scene_of(f"ACT I\n\n[{opening}]\n\nANN. Well?\n\nTOM. Well.\n\nIDA. So.\n\nANN. Yes."))
+    assert [cast[name].skin for name in ("TOM", "ANN", "IDA")] == ["deep", "deep", "porcelain"]
+    assert cast["IDA"].hair_colour == "auburn"

@@ -44,6 +44,7 @@ class CastTable(Casting, Adjustments):
     avatar: Text | None = None
     card: CardTable | None = None
     offstage: Flag = False  # They are absent until a join brings them on.
+    subtitle_name: Name | None = None  # What a film's subtitles call them, in place of their name.
 
 
 def character_path(character: str, folder: Path | None) -> Path:
@@ -104,6 +105,7 @@ def cast_member(
         facing=casting.facing,
         seated=casting.seated,
         unseen=casting.unseen,
+        subtitle_name=casting.subtitle_name if isinstance(casting, CastTable) else None,
         voice=casting.voice,
         actor=role,
         **resolve_sociability(casting, vocabulary),

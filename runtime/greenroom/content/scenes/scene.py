@@ -37,6 +37,7 @@ class Member(Disposition, Sociability):
     seated: Flag | None = None  # By default, only at a table.
     unseen: Flag = False  # The user or player, who has no body on the stage.
     returns: Flag = False  # After leaving, they wait off stage to come back as they were cast.
+    subtitle_name: Name | None = None
 
 
 class Settings(Schema):

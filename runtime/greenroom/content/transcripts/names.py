@@ -62,5 +62,20 @@ def without_brackets(name: str) -> str:
     return re.sub(r" ?[(\[][^()\[\]]*[)\]]$", "", name) or name
 
 
+def without_capitals(name: str) -> str:
+    """MRS. O'HARA becomes Mrs. O'Hara, but AI is left alone."""
+    if not name.isupper():
+        return name
+    return re.sub(r"[^\W\d_]+(?:['\u2019]S\b)?", _in_lower_case, name.replace("_", " ").strip())
+
+
+def _in_lower_case(found: re.Match[str]) -> str:
+    word = found[0]
+    has_no_vowel = word.isascii() and not re.search("[AEIOUY]", word) and word not in ("MR", "MRS", "MS", "DR", "ST")
+    if has_no_vowel or word in ("AI", "CEO", "CFO", "CTO", "IT", "PA", "QA", "II", "III", "IV"):
+        return word
+    return "Mc" + word[2:].capitalize() if word.startswith("MC") else word.capitalize()
+
+
 def _has_capitals(words: list[str]) -> bool:
     return not (words[0].islower() or any(word.islower() and word not in PARTICLES for word in words))

@@ -18,7 +18,7 @@ from greenroom.content.transcripts.directions import in_lines
 from greenroom.content.transcripts.names import LONGEST_LABEL, without_brackets
 
 JSON_ENDINGS = (".json", ".jsonl", ".ndjson")
-_TEXT_ENDINGS = (".txt", ".text", ".md", ".log", ".srt", ".vtt", ".sbv", ".csv", ".tsv", ".fountain")
+_TEXT_ENDINGS = (".txt", ".text", ".md", ".log", ".srt", ".vtt", ".sbv", ".csv", ".tsv", ".fountain", ".cha")
 _WORKBOOK_ENDINGS = (".xlsx", ".xlsm", ".xls", ".ods")
 PACKED_ENDINGS = (".zip", ".docx", *_WORKBOOK_ENDINGS)
 _INVISIBLE = re.compile("[\u061c\u200b\u200f\u202a-\u202e\u2066-\u2069\ufeff]|\x1b\\[[0-9;]*m")  # and colours

@@ -18,6 +18,7 @@ from greenroom.content.scenes.sets import load_set
 from greenroom.content.transcripts.clues.persons import Clue, Person
 from greenroom.content.transcripts.cues import Transcript
 from greenroom.content.transcripts.directions.script import DirectedScript, directed_script
+from greenroom.content.transcripts.names import without_capitals
 from greenroom.content.transcripts.people import is_script, people_in
 from greenroom.stage.drafting import occasions
 from greenroom.stage.drafting.draft_text import SCRIPT_FILE, Table, as_mapping
@@ -53,6 +54,7 @@ class Drafter:
         self.transcript = whole = bare_transcript(path)
         _check_speakers(path, whole)
         self._people = people_in(whole)
+        self._subtitle_names = _subtitle_names(list(self._people))
         turns = Counter(self._people.find(cue.speaker) for cue in whole.cues)
         leads_first = sorted(self._people, key=lambda person: -turns[person])
         words = occasions.words_by_kind(whole)
@@ -137,6 +139,8 @@ class Drafter:
             table = Table(("cast", person.name), [([], {"character": NO_CHARACTER})])
             table.reasons = [f"{display_name(person.name)}, {'a voice' if person.is_unseen else look.summary}."]
             table.reasons += [f"Also speaks as {clue.value}: {clue}." for clue in person.sameness]
+            if shown := self._subtitle_names.get(person):
+                table.groups.append((["The file writes its names in capitals."], {"subtitle_name": shown}))
             if person.is_unseen:
                 table.groups.append((["Is heard and not seen."], {"unseen": True}))
             if person.name not in present:
@@ -153,6 +157,13 @@ class Drafter:
             for each in people
         ]
         return [f"Cast: {'; '.join(cast)}.", f"Set: {place.value}, as {place}."]
+
+
+def _subtitle_names(people: list[Person]) -> dict[Person, str]:
+    """Capitals are a habit of the file if most names have them. One NASA among other names is spelt so."""
+    if sum(person.name.isupper() for person in people) * 2 <= len(people):
+        return {}
+    return {person: name for person in people if (name := without_capitals(person.name)) != person.name}
 
 
 def _who_sits(part: Transcript, place: str, people: list[Person]) -> list[Person]:

@@ -76,8 +76,8 @@ def looks_for(
         tags |= {"forties"} if age.value == "adult" and (person.value("years") or 0) >= _FORTY else set()
         described = {key: told for key in Look.model_fields if key != "age" and (told := person.clue(key))}
         if (first := first_of[person]) not in colourings:
-            entry = chooser.pick(first.name, "colouring", _file()["colouring"])
-            colourings[first] = entry | {"skin": chooser.pick(first.name, "family's skin", entry["skin"])}
+            skins = (each.value("skin") for each in people if first_of[each] is first)
+            colourings[first] = _colouring(first.name, next(filter(None, skins), None), chooser)
         body: Keys = {}
         for layer in _suitable(_file()["body"], tags):
             body |= layer
@@ -99,6 +99,13 @@ def looks_for(
             keys |= {key: top_colour for key, value in keys.items() if value == "as top"}
         looks[person] = CastLook(_summary(pronoun.value, age.value), [groups[1], groups[0], *groups[2:]])
     return looks
+
+
+def _colouring(name: str, stated_skin: str | None, chooser: _Chooser) -> Keys:
+    """Of a whole family. Hair and eyes go with the skin, if the text gives anyone's."""
+    entries = [each for each in _file()["colouring"] if stated_skin in (None, *each["skin"])]
+    entry: Keys = chooser.pick(name, "colouring", entries)
+    return entry | {"skin": stated_skin or chooser.pick(name, "family's skin", entry["skin"])}
 
 
 def _suitable(entries: list[Keys], tags: set[str]) -> list[Keys]:

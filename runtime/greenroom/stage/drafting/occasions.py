@@ -13,7 +13,7 @@ from greenroom.content.transcripts.clues.labels import label_words
 from greenroom.content.transcripts.clues.persons import Clue
 from greenroom.content.transcripts.clues.words import CASTING, person_words, words_of
 from greenroom.content.transcripts.cues import FRONT_MATTER, Direction, Transcript
-from greenroom.content.transcripts.names import CAST_LIST
+from greenroom.content.transcripts.names import CAST_LIST, without_capitals
 from greenroom.content.transcripts.people import is_script, people_in
 from greenroom.content.transcripts.settings import in_period, set_and_word
 
@@ -24,6 +24,7 @@ _TOPIC_SHARE = 0.006  # of all the words
 _SENTENCE_WORDS = 8
 _ADULT_YEARS = 18
 _VICTORIAN_YEARS, _LONGEST_TITLE = range(1780, 1926), 80
+_SMALL_WORDS = ("a", "an", "the", "and", "or", "of", "in", "on", "at", "to", "for", "with")  # of a title
 _MEETING_LAYOUT = re.compile(r"meeting|Zoom|Webex")
 _MEETING_LABELS = ("speaker", "interviewer", "moderator", "chair", "facilitator")
 # A year that stands alone or gives the time, as against one in an address or a date of publication online.
@@ -150,8 +151,12 @@ def title_of(transcript: Transcript, path: Path) -> Clue | None:
     first = [each.text for each in remarks[:1] if each.line == 1 and each.reason == FRONT_MATTER]
     first += [each.text for each in transcript.directions[:1] if each.line == 1 and _is_heading_of_all(each)]
     if first and len(first[0]) <= _LONGEST_TITLE and not _NO_TITLE.search(first[0]):
-        return Clue(display_name(first[0].strip("#_* ")), "the file begins with it", 1)
+        return Clue(display_name(without_capitals(first[0].strip("#_* "))), "the file begins with it", 1)
     name = re.sub(r"^WhatsApp Chat (?:with|-) ", "", path.stem)
+    if name.islower() and len(words := re.split(r"[_ -]+", name.strip("_ -"))) > 1:  # as in weekend_plans
+        name = " ".join(each if at and each in _SMALL_WORDS else each.capitalize() for at, each in enumerate(words))
+    elif not re.search(r"[a-z][A-Z]|[A-Z]{2}", name):
+        name = name.replace("_", " ")
     is_typed = name[:1].isupper() and name.isprintable() and not re.search(r"[\d_]", name)  # and not a program's
     is_plain = set(_file()["plain_names"].split()) & set(words_of(name))
     return Clue(name, "it is the file's name") if is_typed and not is_plain else None

@@ -1,6 +1,7 @@
 """How subtitles look, and where they lie in a picture of any shape."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil
@@ -13,6 +14,7 @@ from greenroom.content.appearance.looks import Look
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.frames.labels import accent
 from greenroom.view.film.paging import Page
+from greenroom.view.film.short_names import short_names
 from greenroom.view.film.subtitle_timing import ROWS
 from greenroom.view.overlay.bubble_layout import Box
 from greenroom.view.overlay.cards import WHITE, blank_card
@@ -22,7 +24,7 @@ _TYPED_DASH = re.compile(r"(?<=[^\s-])--(?![->])")  # as printed plays have it
 _SMALLEST_TEXT = 10  # pixels
 _NAME_SHARE = 0.86  # of the text's size
 _WIDEST_EMS = 23  # about 42 letters
-_MOST_FOR_A_NAME = 0.45  # of a row
+_MOST_FOR_A_NAME, _MOST_FOR_A_WORD = 0.62, 0.55  # of a row; the rare pair of both reaches into the margins
 _PADDING_EMS, _RADIUS_EMS, _NAME_GAP_EMS = (0.45, 0.08), 0.22, 0.35
 _BACKING, _BACKING_OPACITY, _NAME_LIGHTNESS = "#0c0d12", 0.72, 0.78
 # By the picture's shape. A phone's apps put their own buttons at the side of an upright one, and words along its foot.
@@ -48,15 +50,20 @@ class SubtitleStyle:
     @property
     def widest_piece(self) -> float:
         """A longer word is broken, because it might not fit beside a name."""
-        return self.row_width * (1 - _MOST_FOR_A_NAME)
+        return self.row_width * _MOST_FOR_A_WORD
 
     @property
     def area(self) -> Box:
         return 0, self._bottom - ROWS * self._pitch, *self.size
 
-    def label(self, name: str) -> str:
+    def label(self, name: str, speakers: Collection[str]) -> str:
+        """The whole name if it fits, or else a shorter one that is no other speaker's."""
         room = _MOST_FOR_A_NAME * self.row_width - self.label_width(":")
-        return self._name.shorten(display_name(name), room) + ":"
+        shown = display_name(name)
+        if self._name.width(shown) > room:
+            forms = short_names(shown, [each for each in speakers if each != name])
+            shown = next((form for form in forms if self._name.width(form) <= room), shown)
+        return self._name.shorten(shown, room) + ":"
 
     def label_width(self, label: str) -> float:
         return self._name.width(label) + _NAME_GAP_EMS * self.text.size if label else 0.0

@@ -25,6 +25,8 @@ _SAME_TURN = 2.0  # seconds of silence, after which a speaker who goes on may ne
 _BROKEN_OFF = "\u2014"
 _EARLY = 1e-6  # seconds; a frame that falls on a change is after it
 
+_Span = tuple[float, float]
+
 
 class SubtitleTrack:
     """The subtitles of a video, ready to draw. With none, it draws nothing."""
@@ -62,6 +64,8 @@ def _pages(
     lines: Sequence[Spoken], film: Film, style: SubtitleStyle, start: float, end: float
 ) -> Iterator[tuple[Member, Page]]:
     """A speaker is named at their first line, and at any turn that the shot does not show to be theirs."""
+    speakers = {each.speaker.name: each.speaker.subtitle_name or each.speaker.name for each in lines}
+    labels = {name: style.label(shown, speakers.values()) for name, shown in speakers.items()}
     lines = [each for each in lines if each.line.say.text.strip() and each.began < end and each.ended > start]
     introduced: set[str] = set()
     sounding: list[Spoken] = []
@@ -71,22 +75,31 @@ def _pages(
         others = [*sounding, *_begun_during(spoken, lines, number)]
         goes_on = before is not None and before.speaker.name == name and spoken.began - before.ended < _SAME_TURN
         is_named = name not in introduced or not (goes_on or _is_plain(spoken, film))
-        pages = _pages_of(spoken, others, max(start, spoken.began) if is_named else inf, style, end)
+        named_at = max(start, spoken.began) if is_named else inf
+        pages = _pages_of(spoken, others, labels[name], named_at, _out_of_picture(spoken, film), style, end)
         yield from ((spoken.speaker, page) for page in pages if page.end > start and page.start < end)
         introduced.add(name)
         sounding.append(spoken)
 
 
-def _pages_of(spoken: Spoken, others: list[Spoken], named_at: float, style: SubtitleStyle, end: float) -> list[Page]:
-    """While any of the `others` speaks too, each page has one row and a name."""
-    label = style.label(spoken.speaker.name)
+def _pages_of(
+    spoken: Spoken,
+    others: list[Spoken],
+    label: str,
+    named_at: float,
+    unseen: list[_Span],
+    style: SubtitleStyle,
+    end: float,
+) -> list[Page]:
+    """While any of the `others` speaks too, each page has one row and a name. One mostly `unseen` has a name."""
     plain, named = Room(ROWS), Room(ROWS, label, style.label_width(label))
     shared = replace(named, rows=1)
 
     def room_for(first: float, last: float) -> Room:
         if any(min(last, each.ended) - max(first, each.began) >= LEAST_OVERLAP - _EARLY for each in others):
             return shared
-        return named if first <= named_at < last else plain
+        hidden = sum(max(min(last, until) - max(first, since), 0) for since, until in unseen)
+        return named if first <= named_at < last or 2 * hidden > last - first else plain
 
     # The video's own end cuts no line short.
     ended = spoken.ended if spoken.ended < end else max(spoken.ended, spoken.line.ends * TICK)
@@ -106,6 +119,14 @@ def _broken_off(pieces: list[Piece], time: float) -> list[Piece]:
 
 def _begun_during(spoken: Spoken, lines: Sequence[Spoken], number: int) -> Sequence[Spoken]:
     return lines[number + 1 : bisect_right(lines, spoken.ended, key=lambda each: each.began)]
+
+
+def _out_of_picture(spoken: Spoken, film: Film) -> list[_Span]:
+    """When the picture shows others and not the speaker."""
+    if spoken.speaker.unseen:
+        return [(spoken.began, spoken.ended)]
+    takes = film.takes_between(spoken.began, spoken.ended)
+    return [(each.start, each.end) for each in takes if each.subjects and spoken.speaker.name not in each.subjects]
 
 
 def _is_plain(spoken: Spoken, film: Film) -> bool:

@@ -8,7 +8,7 @@ from greenroom.base.errors import quote
 from greenroom.content.transcripts.clues.labels import note_words
 from greenroom.content.transcripts.clues.mentions import Mention, NameIndex
 from greenroom.content.transcripts.clues.persons import DESCRIBED, FIRM, WEAK, Clue, Person
-from greenroom.content.transcripts.clues.phrases import INTRODUCES, describe, note_appearance
+from greenroom.content.transcripts.clues.phrases import INTRODUCES, describe, note_appearance, other_person_at
 from greenroom.content.transcripts.clues.words import person_words, words_of
 
 _SENTENCE_END = re.compile(
@@ -18,6 +18,11 @@ _SURNAME = re.compile(r" ([A-Z][\w-]{1,20})(?=,| \(| is\b)")
 _SUBJECT = re.compile(r"(?i)(s?he|his|her)\b")
 _OWN = re.compile(
     r"\b(himself|herself|his|her(?= own| (?:hand|head|eye|arm|face|feet|voice|chair|seat|shoulder|back)))"
+)
+# Not the "behind her" of someone who shuts a door, which is herself.
+_OBJECT = re.compile(
+    r"(?<!behind )(?<!about )(?<!round )(?<!before )(?<!with )\b(?:(him)\b"
+    r"|her(?= ?(?:$|[.,;:!?)])| (?:an?|the|and|to|in|on|at|by|with|for|up|down|out|away|again|\w{4,}ly)\b))"
 )
 _PRONOUNS = {"he": "he", "his": "he", "himself": "he", "she": "she", "her": "she", "herself": "she"}
 _OWNED = re.compile(r"(?i)(?:\b(his|her)|['\u2019]s) (?:\w+ ){0,2}?(\w+),? $")
@@ -29,12 +34,16 @@ _NEARBY = 80  # characters
 def read_description(index: NameIndex, line: int, text: str, speaker: Person | None, is_first: bool) -> None:
     """`speaker` is the one in whose turn the direction stands, and `is_first` if it comes before their words."""
     subject, weight, kin = speaker, FIRM if is_first else WEAK, person_words().kin
+    others = set[str]()
     for sentence in _SENTENCE_END.split(text):
         mentions = list(_with_surnames(sentence, index.mentions(sentence, line)))
         # A description runs on through "Tom's housekeeper", to the next person.
         ends = [each.start for each in mentions if not _OWNER.match(sentence, each.end)] + [len(sentence)]
         opening = sentence[: ends[0]]
         carried = _SUBJECT.match(sentence)
+        if carried and _PRONOUNS[carried[1].casefold()] in others:
+            subject = None
+        others = _pronouns_of_others(sentence)
         if carried and subject:
             pronoun = _PRONOUNS[carried[1].casefold()]
             is_theirs = subject.pronoun in (None, pronoun)
@@ -72,6 +81,16 @@ def read_list_of_characters(index: NameIndex, entries: list[tuple[int, str]]) ->
             text += ("; " if begins else ", ") + sentence.rstrip(".")
     if entries:
         read_description(index, entries[0][0], text, None, False)
+
+
+def _pronouns_of_others(sentence: str) -> set[str]:
+    """After "Anna looks at him" or "Anna calls the waiter", a "he" is not Anna."""
+    others = {"he" if found[1] else "she" for found in _OBJECT.finditer(sentence)}
+    if (place := other_person_at(sentence)) is not None:
+        known = person_words()
+        noun = next(filter(known.is_noun, words_of(sentence[place:])), "")
+        others |= {known.pronoun[noun]} if noun in known.pronoun else {"he", "she"}
+    return others
 
 
 def _with_surnames(sentence: str, mentions: list[Mention]) -> Iterator[Mention]:

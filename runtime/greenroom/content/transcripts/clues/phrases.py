@@ -10,6 +10,10 @@ from greenroom.content.transcripts.clues.words import ARTICLES, person_words, wo
 INTRODUCES = re.compile(r"(?:,|:| ?\(| ?-+| ?[\u2013\u2014]|\.| is| was| appears [\w ]{0,30}?as| seems| looks) ?")
 _ENDS_A_PHRASE = re.compile(r"[.;:()]|--|\u2014")
 _BETWEEN_PHRASES = re.compile(r"\)?, | ?\(")
+_OTHER_PERSON = re.compile(
+    r"\b(?:at|to|with|by|towards?|beside|behind|(?!(?:is|was|as|seems|looks|becomes)\b)[a-z]+s) (?:an?|the)"
+    r"(?=((?: (?!of |in |with |and )[\w-]+){1,4}))"
+)
 _DENIES = re.compile(r"\b(?:no|not|never|without|false|fake)\b|n['\u2019]t\b")
 _STATED_PRONOUN = re.compile(r"(?:(male|m|he/\w+)|female|f|she/\w+)(?=$|[,.;)])")
 _NOT_AN_AGE = (
@@ -35,8 +39,16 @@ def describe(person: Person, line: int, text: str, is_alone: bool = True) -> Non
             return
 
 
+def other_person_at(text: str) -> int | None:
+    """Where it turns to someone with no name, as "looks at a grey-haired waiter" does."""
+    for found in _OTHER_PERSON.finditer(text):
+        if any(map(person_words().is_noun, words_of(found[1]))):
+            return found.start()
+    return None
+
+
 def note_appearance(person: Person, line: int, text: str) -> None:
-    plain = text.casefold()
+    plain = text[: other_person_at(text)].casefold()
     for pattern, look in person_words().appearance.items():
         if (found := pattern.search(plain)) and not _DENIES.search(plain[: found.start()].rsplit(",", 1)[-1]):
             for key, value in look.items():

@@ -21,7 +21,7 @@ _UNREAL_JOINS = frozenset(["without", "which", "whom", "whose", "or", "before", 
 _SUBORDINATES = frozenset(["as", "while", "whilst", "where", "when"])
 _PRONOUNS = ("he", "she", "they", "i", "we")
 _GROUPS = (
-    r"they|we|all(?: the (?:others|rest))?|both|everyone|everybody"
+    r"they|we|all(?: the (?:others|rest)| of them| three| four| five| six)?|both|everyone|everybody"
     r"|the (?:others|rest|(?:two )?(?:men|women|ladies)|two)"
 )
 _SINGULAR = re.compile(r"he|she|@\d+|everyone|everybody|(?:his|her|their|my|@\S+) \w+")
@@ -186,6 +186,8 @@ class _Sentence:
         if _PAUSES.intersection(joins) or joins[:2] in ([",", "and"], [",", "but"], [",", "then"]):
             self._subject, self._is_supposed = self._main, self._is_supposed and "if" in self._first_words()
             self._has_infinitive = False
+        if joins[-1:] == ["that"] and self._is_result(part):
+            joins, self._is_supposed, self._has_infinitive = [";"], False, False
         self._is_supposed |= not lists["suppositions"].isdisjoint(joins) or "which" in joins
         if "who" in joins and last and (last.words or not last.names_subject or last.subject.excepted):
             self._subject = Subject(self._object_of(last.words))
@@ -207,6 +209,11 @@ class _Sentence:
         names_subject = subject is not None
         span = part[0].start, part[-1].end
         self._clauses.append(Clause(self._subject, words, *span, adverbs, names_subject, is_real, takes_plain))
+
+    def _is_result(self, part: list[Token]) -> bool:
+        """What follows "so loudly that" or "such a noise that" does happen, unless all of it is supposed."""
+        before = [token.text for token in self._tokens if token.start < part[0].start][:-2]
+        return not {"so", "such"}.isdisjoint(before) and not self._is_supposed
 
     def _first_words(self) -> list[str]:
         return [token.text for token in self._tokens[:1]]

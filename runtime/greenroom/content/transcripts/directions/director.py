@@ -10,6 +10,7 @@ from greenroom.content.transcripts.directions.beats import DirectedSection, Mess
 from greenroom.content.transcripts.directions.names import Names
 from greenroom.content.transcripts.directions.passages import Section, Turn
 from greenroom.content.transcripts.directions.presence import Presence
+from greenroom.content.transcripts.directions.resitting import Resitting
 from greenroom.content.transcripts.directions.room import Room
 from greenroom.content.transcripts.directions.writer import Writer
 
@@ -27,14 +28,18 @@ class Director:
 
     def direct(self, unmarked_exits: Mapping[int, list[str]]) -> DirectedSection:
         actor, writer = self._actor, self._writer
+        resitting = Resitting(self.room, self._turns, writer)
         for index, turn in enumerate(self._turns):
             self.presence.turn = index
             actor.references.end_line()
             for passage in turn.before:
                 actor.act(passage, writer.beat.before)
             if turn.cue:
+                if not turn.before and not turn.within:
+                    resitting.seat(index, turn.cue.line)
                 self._take_turn(turn, turn.cue)
             actor.entrances.end_turn(unmarked_exits.get(index, []))
+            resitting.note(index, writer.beat)
             writer.end_beat()
         return writer.section
 

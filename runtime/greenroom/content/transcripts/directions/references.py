@@ -62,7 +62,7 @@ class References:
             return [name for name in self._present if self._names.pronoun(name) == sex]
         if words.endswith(("others", "rest")):
             return [name for name in self._present if name != next(iter(self._latest()), None)]
-        if words in ("all", "they all", "everyone", "everybody"):
+        if words in ("all", "they all", "everyone", "everybody") or words.startswith("all "):
             return list(self._present)
         if words in _PRONOUNS:
             return self._by_pronoun(_PRONOUNS[words], objects, may_have_left=True)

@@ -14,11 +14,14 @@ from greenroom.content.transcripts.layouts import (
     headed,
     plain,
     plays,
+    program_logs,
     screenplays,
     subtitles,
     tabbed_logs,
     tables,
+    talkbank,
 )
+from greenroom.content.transcripts.layouts.notices import without_reactions
 from greenroom.content.transcripts.layouts.respelling import respelled
 
 _BOOK_START = re.compile(r"\*\*\* ?START OF TH\w+ PROJECT GUTENBERG")
@@ -40,12 +43,19 @@ def read_layout(marked_text: str, ending: str, cast: Roster | None) -> Transcrip
     if ending in (".srt", ".vtt", ".sbv") or subtitles.has_timings(text):
         return subtitles.read_subtitles(text, cast)
     raw = text.split("\n")
-    if tabbed_logs.is_tabbed_log(raw[: limits.LAYOUT_LINES]) and not tables.has_headings(text[:_TABLE_OPENING]):
+    sample = raw[: limits.LAYOUT_LINES]
+    if ending == ".cha" or talkbank.is_talkbank(sample):
+        return talkbank.read_talkbank(raw, cast)
+    if program_logs.is_game_log(sample):
+        return program_logs.read_game_log(raw)
+    if program_logs.is_viber_export(sample):
+        return program_logs.read_viber_export(raw)
+    if tabbed_logs.is_tabbed_log(sample) and not tables.has_headings(text[:_TABLE_OPENING]):
         return tabbed_logs.read_tabbed_log(raw)
     if ending in (".csv", ".tsv") or tables.is_table(text[:_TABLE_OPENING]):
         return tables.read_table(text)
     if ending == ".fountain":
-        if not screenplays.speakers([line.strip() for line in raw[: limits.LAYOUT_LINES]]):
+        if not screenplays.speakers([line.strip() for line in sample]):
             raise _nobody_speaks(raw, "write each name in capitals, with the words on the next line")
         return screenplays.read_screenplay(raw)
     outside = _blank_around_book(raw)
@@ -76,7 +86,9 @@ def _best_reader(
 ) -> Callable[[], Transcript]:
     lines = [" ".join(line.split()) for line in raw]
     raw_sample, sample = raw[: limits.LAYOUT_LINES], lines[: limits.LAYOUT_LINES]
-    turns = plain.find_turns(raw_sample, cast)
+    kept = without_reactions(sample)
+    # The colons of an emoji's code mark no speaker.
+    turns = plain.find_turns([each if kept[n] == sample[n] else kept[n] for n, each in enumerate(raw_sample)], cast)
     named = sum(_NAME_AND_COLON[not is_sure] for is_sure in turns.values())
 
     def read_log() -> Transcript:
@@ -90,7 +102,7 @@ def _best_reader(
         (_score(plays.speakers(raw_sample, has_paragraphs), _SPEECH), partial(plays.read_play, raw, has_paragraphs)),
     ]
     for form in headed.FORMS:
-        score = _score(headed.speakers(sample, form), _HEADERS[form.evidence])
+        score = _score(headed.speakers(kept, form), _HEADERS[form.evidence])
         votes.append((score, partial(headed.read_headed, lines, form)))
     score, reader = max(votes, key=lambda vote: vote[0])
     if not score and len(raw) > limits.LAYOUT_LINES:

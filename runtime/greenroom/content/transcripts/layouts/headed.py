@@ -9,7 +9,7 @@ from typing import Literal
 from greenroom.content.scenes.scene import Roster
 from greenroom.content.transcripts.cues import FRONT_MATTER, NOTICE, WORDLESS, Cue, Marks, Transcript
 from greenroom.content.transcripts.directions.in_lines import is_sound
-from greenroom.content.transcripts.layouts.notices import is_notice_line, is_notice_message
+from greenroom.content.transcripts.layouts.notices import is_notice_line, is_notice_message, without_reactions
 from greenroom.content.transcripts.names import could_be_label, could_be_name, split_speaker
 from greenroom.content.transcripts.stamps import (
     HALF_OF_DAY,
@@ -23,6 +23,7 @@ from greenroom.content.transcripts.stamps import (
 _NAME = r"(?P<name>\S.{0,79}?)"
 _TIME = rf"(?P<stamp>\d{{1,3}}:\d\d(?::\d\d)?(?:[.,]\d{{1,3}})?{HALF_OF_DAY}?+)"
 _BOLD, _BRACKETED = rf"(?:!\[\]\S+ )?+(?:\*\*)?+{_NAME}(?:\*\*)?", rf"[\[(]?{_TIME}(?:[\])]:?)?"
+_ASIDE, _DASH = r"(?: ?\((?P<aside>[^()]{1,80})\))?", r"(?:--?|\u2013|\u2014)"
 _DATED = rf"(?P<stamp>{LOCAL_STAMP})[^\d\[\]]{{0,12}}"
 _DAY = rf"(?:{LOCAL_DATE}[^\d:]{{1,8}}|[^\W\d]{{3,12}}(?: [^\W\d]{{1,4}}){{1,2}} )"  # or "Today at"
 
@@ -98,7 +99,8 @@ FORMS = (
     Form("a meeting, with names and times above the words", rf"{_BOLD}(?: -| \|)? {_BRACKETED}", "timed"),
     Form("a meeting, with times and names above the words", rf"{_BRACKETED} (?:- |\| )?{_BOLD}", "timed"),
     Form("lines with names in brackets", rf"(?:\[{_TIME}\] ?)?\[{_NAME}\] (?P<text>\S.*)", "bare"),
-    Form("lines with a dash after each name", rf"{_NAME} (?:--?|\u2013|\u2014) (?P<text>\S.*)", "bare"),
+    Form("lines with a dash after each name", rf"{_NAME}{_ASIDE} {_DASH} (?P<text>\S.*)", "bare"),
+    Form("lines with a dash after each name", rf"{_NAME}{_ASIDE}(?: ?{_DASH} | {_DASH})(?P<text>\S.*)", "bare"),
     Form("names above the words", r"(?:#{1,4} |\*\*)?(?P<name>[^\W\d_][\w .'-]{0,38}\w)(?:\*\*)?", "bare"),
 )
 _ONLY_TIME = re.compile(_BRACKETED)
@@ -113,6 +115,9 @@ def speakers(lines: list[str], form: Form) -> list[str]:
 
 def read_headed(lines: list[str], form: Form) -> Transcript:
     found = Transcript(form.layout, form.marks)
+    written_lines, lines = lines, without_reactions(lines)
+    for number, (line, kept) in enumerate(zip(written_lines, lines, strict=True), 1):
+        found.skip(number, "" if kept else line, NOTICE)
     headers = _headers(lines, form)
     turns = Counter(header["name"] for header in headers.values())
     known, notice, appendix = Roster(turns), re.compile(form.notice), re.compile(form.appendix)
@@ -123,7 +128,7 @@ def read_headed(lines: list[str], form: Form) -> Transcript:
             written = parts.get("stamp") or ""
             stamp = read_stamp(written) if form.marks != "nothing" else None
             cue = Cue(number, header["name"], "", stamp or find_time_of_day(written))
-            cue.aside = f"to {parts['to']}" if parts.get("to") else ""
+            cue.aside = f"to {parts['to']}" if parts.get("to") else parts.get("aside") or ""
             found.cues.append(cue)
             if form.evidence == "bare" and turns[cue.speaker] == 1:
                 found.doubt(number, cue.speaker, "was taken for a name; if it is not, join it to the line above")

@@ -28,6 +28,30 @@ _LINE = re.compile(
     r"|--- (log opened|log closed|day changed) .*",
     re.IGNORECASE,
 )
+_SHORTCODE = r":[a-z\d_+'-]{1,60}:"
+_EMOJI = r"[\u2600-\u27bf\u2b50\U0001f000-\U0001faff][\ufe0f\u200d\u2640\u2642\U0001f000-\U0001faff]{0,8}+"
+_REACTIONS = re.compile(rf"(?:{_SHORTCODE} ?\d{{0,3}} ?)++|(?:{_EMOJI} ?\d{{1,3}} ?)++")
+_MARK = re.compile(rf"(?:{_SHORTCODE})++|{_EMOJI}")
+_BUTTONS = re.compile(
+    r"\d+ repl(?:y|ies)(?: ?Last reply .*)?|Last reply .{1,40}|.{0,40}View thread|\(edited\)|Add reaction\W*"
+    r"|\d+ \w+ reactions?(?: with .{1,40})?\.|white_check_mark|raised_hands"
+)
+_STATUS_OR_EDIT = re.compile(rf" ?(?:{_SHORTCODE}){{1,2}}(?= \[?\d\d?:\d\d(?: [AP]M)?\]?$)| \(edited\)$")
+
+
+def without_reactions(lines: list[str]) -> list[str]:
+    """A chat that is copied from the screen brings each reaction, its count, and the links to threads."""
+    kept = [_STATUS_OR_EDIT.sub("", line).strip() for line in lines]
+    filled = [index for index, line in enumerate(lines) if line]
+    for place, index in enumerate(filled):
+        line, above = lines[index], lines[filled[place - 1]] if place else ""
+        follows_a_time = re.search(r"\d:\d\d(?: [AP]M)?\]?$", above[-12:]) is not None  # So it is the message.
+        is_button = _BUTTONS.fullmatch(line) or (line, above) == ("eyes", "white_check_mark")
+        if is_button or (_REACTIONS.fullmatch(line) and (line[0] == ":" or not follows_a_time)):
+            kept[index] = ""
+        elif re.fullmatch(r"\d{1,3}", line) and _MARK.fullmatch(above):
+            kept[index] = kept[filled[place - 1]] = ""
+    return kept
 
 
 def is_notice_message(text: str) -> bool:

@@ -30,6 +30,9 @@ class Film:
         number = bisect_right(self._starts, time + _EARLY) - 1
         return self.takes[number] if number >= 0 and time + _EARLY < self.takes[number].end else None
 
+    def takes_between(self, start: float, end: float) -> list[Take]:
+        return self.takes[max(bisect_right(self._starts, start) - 1, 0) : bisect_right(self._starts, end)]
+
     def camera(self, time: float) -> Camera | None:
         return take.camera(time) if (take := self.take_at(time)) else None
 
