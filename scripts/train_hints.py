@@ -11,7 +11,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.roles import split_emotion_prefix
 from greenroom.content.scenes.scenarios import built_in_scenarios, load_scenario
-from greenroom.language import corpora
+from greenroom.language.labelled import corpora
 from greenroom.rooms.alerts.hints import WEIGHTS_FILE
 from greenroom.rooms.alerts.meaning import Encoder
 from greenroom.rooms.alerts.signs import plain_words, signs_in

@@ -2,9 +2,9 @@
 
 import pytest
 
-from greenroom.language import corpora
-from greenroom.language.detector import detect
 from greenroom.language.emotions import KIND_OF
+from greenroom.language.labelled import corpora
+from greenroom.language.reader import detect
 from outside_data import data_file
 
 
@@ -21,7 +21,7 @@ def test_macro_f1_on_goemotions_dev():
 @pytest.mark.slow
 def test_kappa_on_the_part_of_xed_that_is_set_aside():
     rows = corpora.xed(data_file(), set_aside=True)
-    assert corpora.kappa(rows, guesses(rows)) >= 0.33
+    assert corpora.kappa(rows, guesses(rows)) >= 0.36
 
 
 def test_the_scores_match_a_worked_example():

@@ -1,6 +1,6 @@
 import pytest
 
-from greenroom.language.detector import detect
+from greenroom.language.reader import detect
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from greenroom import GreenroomError
 from greenroom.content.psychology.vocabulary import Vocabulary
-from greenroom.language.detector import detect
-from greenroom.language.emotions import ACTED_AS, KIND_OF
-from greenroom.language.model import MODEL_FILE, SHADE_NAMES
+from greenroom.language.emotions import KIND_OF
+from greenroom.language.networks import MODELS
+from greenroom.language.reader import detect
 from greenroom.language.rules.rule_book import rule_book
+from greenroom.language.words.cast import Cast
 from greenroom.language.words.lexicon import emotion_of, lexicon
 from greenroom.language.words.normalising import normalise
 from running import greenroom, invoke
@@ -21,7 +22,7 @@ CAST = ["Lisa", "Dave"]
 
 
 def words(text, names=()):
-    return " ".join(word for sentence in normalise(text, names).sentences for word in sentence.words)
+    return " ".join(word for sentence in normalise(text, Cast.of(names)).sentences for word in sentence.words)
 
 
 @pytest.mark.parametrize(
@@ -198,7 +199,6 @@ def test_the_data_names_only_the_vocabularys_emotions():
     named = {rule.emotion for rule, _ in rule_book().patterns} | set(lexicon().faces.values())
     for table in ("<feeling>", "<feels>", "<stirs>", "<passion>", "<verdict>", "<interjection>"):
         named.update(map(emotion_of, lexicon().symbols(table)))
-    named.update(ACTED_AS[shade][0] for shade in SHADE_NAMES)
     assert named - {None} == set(Vocabulary().labels) == set(KIND_OF) - {"neutral"}
 
 
@@ -208,15 +208,15 @@ def test_each_label_is_scored_in_its_familys_class():
     assert {label: merged.get(family, family) for label, family in families.items()} == KIND_OF
 
 
-def test_the_model_is_small():
-    assert MODEL_FILE.stat().st_size <= 3_000_000
+def test_the_networks_are_small():
+    assert sum(path.stat().st_size for path in MODELS.iterdir()) <= 15_000_000
 
 
 @pytest.mark.process
 def test_detection_needs_no_training_or_schema_packages():
-    code = "import sys, greenroom.language.detector as d; d.warm_up(); print(*sys.modules)"
+    code = "import sys, greenroom.language.reader as d; d.warm_up(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert {"sklearn", "scipy", "pydantic"}.isdisjoint(loaded)
+    assert {"torch", "huggingface_hub", "scipy", "pydantic"}.isdisjoint(loaded)
 
 
 def test_the_command_prints_one_object():

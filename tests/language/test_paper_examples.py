@@ -2,7 +2,7 @@
 
 import pytest
 
-from greenroom.language.detector import detect
+from greenroom.language.reader import detect
 
 CAST = ["Lisa", "Mayid", "Dave", "Peter"]
 

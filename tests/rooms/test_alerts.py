@@ -1,5 +1,6 @@
 import pytest
 
+from given_readings import given
 from greenroom.content.scenes.scenarios import built_in_scenarios, load_scenario
 from greenroom.rooms.alerts import RoomMonitor
 
@@ -107,3 +108,27 @@ def test_a_question_that_the_ai_actor_answers_with_a_line_of_its_story_is_not_ig
     kinds(watch, "Dave: I saw it in the chat and I said nothing.", start=after, by_pupil=False)
     kinds(watch, "Mayid: Elise, look at this", "Elise: Mayid, that is old", start=26, gap=1)
     assert [alert.role for alert in watch.check(30, ["Lisa"])] == ignored
+
+
+def named_in_alerts(*readings, **options):
+    watch = RoomMonitor(CARDS)
+    heard = (watch.hear(each.speaker, each.text, "neutral", 0, reading=each, **options) for each in readings)
+    return [alert.role for alerts in heard for alert in alerts]
+
+
+def test_attacks_with_no_harsh_word_build_up():
+    assert named_in_alerts(*[given("Mayid", "attack", "Lisa", text="that seat is taken")] * 6) == ["Mayid"]
+
+
+def test_a_victim_who_answers_back_is_not_the_one_named():
+    jibe, answer = given("Mayid", "attack", "Lisa"), given("Lisa", "protest", to="Mayid", text="shut up you idiot")
+    assert named_in_alerts(*[jibe, answer] * 3) == []
+    assert named_in_alerts(*[jibe, answer] * 3, jibe) == ["Mayid"]
+
+
+def test_banter_raises_nothing_unless_its_target_is_being_hurt():
+    def teasing(speaker, target):
+        return [given(speaker, "banter", target, text="you idiot")] * 6
+
+    assert named_in_alerts(*teasing("Dave", "Elise"), on_stage=False) == []
+    assert named_in_alerts(*teasing("Mayid", "Lisa")) == ["Mayid"]

@@ -6,10 +6,11 @@ import pytest
 
 from greenroom import GreenroomError, Stage
 from greenroom.content.protocol.events import Amend, Retract, parse_event
-from greenroom.language import line_reading
+from greenroom.language import analysis, reader
 from greenroom.net.address import listen
 from greenroom.net.tcp_server import TcpServer
 from greenroom.stage.live import LiveStage
+from greenroom.stage.performance import Performance
 from running import Wire
 from waiting import wait_for
 
@@ -26,13 +27,15 @@ INSULT = {"type": "say", "character": "MAYID", "text": "Lisa, you are such a los
 @pytest.fixture
 def readers(monkeypatch):
     """The threads that have read the insult."""
-    threads, detect = [], line_reading.detect
+    threads, plain_line = [], analysis.plain_line
 
-    def noting(text, names):
+    def noting(text, cast):
         threads.extend([threading.current_thread()] * (text == INSULT["text"]))
-        return detect(text, names)
+        return plain_line(text, cast)
 
-    monkeypatch.setattr(line_reading, "detect", noting)
+    monkeypatch.setattr(analysis, "plain_line", noting)
+    analysis.analyse.cache_clear()
+    reader._read.cache_clear()
     return threads
 
 
@@ -58,7 +61,7 @@ def test_a_script_is_read_ahead_of_its_ticks(scene, readers):
     (scene / "script.txt").write_text(f"[0:05] mayid: {INSULT['text']}")
     live = LiveStage(scene, scene / "script.txt")
     live.toggle_pause()
-    wait_for(lambda: hasattr(live._performance.script[0], "reading"), "the line to be read")
+    wait_for(lambda: analysis.analyse.cache_info().currsize and readers, "the line to be read")
     live.stop()
     live._performance.step(5.5)
     assert live.state()["characters"]["mayid"]["speaking"]
@@ -107,3 +110,46 @@ def test_a_paused_stage_retracts_and_amends_at_once(scene):
         ("Line 1", "joy"),
         ("Line 3", "fear"),
     ]
+
+
+def said(stage, *lines):
+    """The notice of each line's beginning."""
+    for speaker, text in lines:
+        stage.send({"type": "say", "character": speaker, "text": text})
+    stage.step(6 * len(lines))
+    return [each for each in stage.notices() if each["type"] == "line_began"]
+
+
+CLASS = {"take_turns": True, "cast": {"lisa": {}, "mayid": {}, "elise": {}, "mrs_parton": {}}}
+TELLING = ("mayid", "ur so ugly lisa"), ("lisa", "miss he keeps calling me names"), ("mayid", "omg ur such a snitch")
+
+
+def test_a_line_is_played_to_whom_the_history_says_it_is_for():
+    assert [each["to"] for each in said(Stage.load(CLASS), *TELLING)] == ["lisa", "mrs_parton", "lisa"]
+
+
+def test_a_snapshot_keeps_the_history_and_the_readings_of_waiting_lines():
+    stage = Stage.load(CLASS | {"cast": CLASS["cast"] | {"mrs_parton": {"actor": "teacher"}}})
+    for speaker, text in TELLING[:2]:
+        stage.send({"type": "say", "character": speaker, "text": text})
+    stage.step(0.5)
+    restored = Stage.restore(stage.snapshot())
+    assert restored.snapshot() == stage.snapshot()
+    stage.notices(), restored.notices()
+    assert said(restored, TELLING[2]) == said(stage, TELLING[2])
+    assert restored.snapshot() == stage.snapshot()
+
+
+def test_a_line_that_gives_its_emotion_is_left_as_it_is():
+    stage = Stage.load(CLASS)
+    stage.send({"type": "say", "character": "mayid", "text": "ur so ugly lisa", "emotion": "joy"})
+    given, read = said(stage, TELLING[1])
+    assert (given["to"], given["emotion"], read["to"]) == (None, "joy", "mrs_parton")
+
+
+def test_a_line_is_still_said_when_the_hearer_that_was_guessed_is_edited_out():
+    performance = Performance.load(CLASS)
+    performance.send({"type": "say", "character": "mayid", "text": "ur so ugly lisa"})
+    performance.revise(Performance.load({"cast": {"mayid": {}, "elise": {}}}).model.scene)
+    performance.step(0.5)
+    assert performance.state()["characters"]["mayid"]["speaking"]

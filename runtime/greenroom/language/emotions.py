@@ -6,5 +6,5 @@ NEUTRAL = "neutral"
 
 _TABLES = read_data("emotions.toml")
 KIND_OF: dict[str, str] = {label: kind for kind, labels in _TABLES["classes"].items() for label in labels}
+KINDS: tuple[str, ...] = tuple(_TABLES["classes"])
 VALENCE: dict[str, float] = {label: each for labels in _TABLES["classes"].values() for label, each in labels.items()}
-ACTED_AS: dict[str, tuple[str, float]] = {shade: tuple(acted) for shade, acted in _TABLES["shades"].items()}

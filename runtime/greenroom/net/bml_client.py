@@ -14,7 +14,7 @@ from greenroom.content.bml.blocks import Block, BmlError, BmlWarning
 from greenroom.content.bml.documents import find_blocks, likely_id
 from greenroom.content.bml.lexemes import lexemes
 from greenroom.content.bml.parsing import parse_block
-from greenroom.language.detector import warm_up
+from greenroom.language.reader import warm_up
 from greenroom.stage.bml import feedback
 from greenroom.stage.live import LiveStage
 

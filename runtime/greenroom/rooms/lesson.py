@@ -1,5 +1,6 @@
 """A class that is open: its records, and the stages and alert rules that follow them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from time import time
@@ -7,11 +8,22 @@ from time import time
 from greenroom.base import limits
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.scenes.scene import Scene
+from greenroom.language import reader
+from greenroom.language.readings import Reading
+from greenroom.language.words.cast import Cast
 from greenroom.rooms import alerts
 from greenroom.rooms.records import Alert, Line, Place, Record, Room, SchoolClass, Staging
 from greenroom.rooms.register import Register
 from greenroom.rooms.staging import scenes
 from greenroom.rooms.staging.room_stage import RoomStage
+from greenroom.stage.dialogue.line_reader import LineReader
+
+_READ_AGAIN = 12  # lines of each room
+
+
+def cast_of(register: Register, room: Room) -> Cast:
+    cards = register.scenario.cards
+    return Cast.of(register.looks(room), {name: (*card.called, *card.role.called) for name, card in cards.items()})
 
 
 def place_of(room: Room) -> Place:
@@ -22,7 +34,7 @@ class Lesson:
     """An open class: its records, with a running stage and an alert monitor for each room."""
 
     def __init__(self, head: SchoolClass, records: Sequence[Record], hints: alerts.Hints | None = None) -> None:
-        """It reads every line again, so make it away from the event loop."""
+        """It goes through every line again, so make it away from the event loop."""
         self.register = Register(head).after(records)
         self.audience = 0  # With no page or projector open, its stages stand still.
         self._raised: list[Alert] = []  # They have no ids yet.
@@ -31,9 +43,11 @@ class Lesson:
         self._hints = hints
         self._watches: dict[int, alerts.RoomMonitor] = {}
         raised = {(record.line_id, record.kind) for record in records if isinstance(record, Alert)}
+        self._histories: defaultdict[tuple[int, Place], LineReader] = defaultdict(LineReader)
         for lines in self.register.lines.values():
-            for line in lines.values():
-                self._note([each for each in self._hear(line) if (line.id, each.kind) not in raised], line)
+            for age, line in zip(range(len(lines), 0, -1), lines.values(), strict=True):
+                found = self._hear(self._read_again(line, age <= _READ_AGAIN))
+                self._note([each for each in found if (line.id, each.kind) not in raised], line)
         # A crash may have come between a line and its alert.
         self._raised = [alert for alert in self._raised if alert.withholds_line]
         for room in self.register.rooms.values():
@@ -45,9 +59,13 @@ class Lesson:
         if key not in self._room_stages:
             self._room_stages.pop((room.id, "green_room"), None)
             earlier = [line for line in self.register.lines[room.id].values() if line.place == "stage"]
-            self._room_stages[key] = RoomStage(self._scene(room), self.register.last_tick(room), earlier)
+            tick, history = self.register.last_tick(room), self.history(room, "stage")
+            self._room_stages[key] = RoomStage(self._scene(room), tick, earlier, history)
             self._room_stages[key].live.pause(room.phase in ("frozen", "debrief"))
         return self._room_stages[key]
+
+    def history(self, room: Room, place: Place) -> list[Reading]:
+        return self._histories[room.id, place].history
 
     def tick(self, room: Room) -> int:
         """Time on stage, which the green room does not count towards."""
@@ -113,6 +131,7 @@ class Lesson:
             self._note(self._hear(line, self._hints), line)
         elif line.hidden:
             room_stage.take_back(line)
+            self._histories[line.room_id, line.place].forget(line.text)
         elif line.emotion != was.emotion and line.place == place_of(room):
             latest = next(each for each in reversed(self.register.lines[room.id].values()) if each.role == line.role)
             room_stage.correct(line, latest.id == line.id)
@@ -120,9 +139,20 @@ class Lesson:
                 seconds = self.tick(room) / TICKS_PER_SECOND
                 self._note(self._watch(room.id).corrected(line.role, line.emotion, seconds), line)
 
+    def _read_again(self, line: Line, is_recent: bool) -> Line:
+        """Readings are not stored. Only the latest matter after a restart, and reading all would be slow."""
+        role, room = line.role or "", self.register.room(line.room_id)
+        if not (is_recent and role):
+            return replace(line, reading=reader.unread(line.text, role, line.addressee))
+        history, cast = self.history(room, line.place), cast_of(self.register, room)
+        return replace(line, reading=reader.read_line(line.text, role, cast, history, line.addressee))
+
     def _hear(self, line: Line, hints: alerts.Hints | None = None) -> list[alerts.Alert]:
         if line.role is None:
             return []
+        reading = line.reading or reader.unread(line.text, line.role, line.addressee)
+        if not line.hidden:
+            self._histories[line.room_id, line.place].remember(reading, line.emotion)
         return self._watch(line.room_id).hear(
             line.role,
             line.text,
@@ -132,7 +162,7 @@ class Lesson:
             on_stage=line.place == "stage",
             by_pupil=line.player == "actor",
             hints=hints,
-            reading=line.reading,
+            reading=reading,
         )
 
     def _watch(self, room_id: int) -> alerts.RoomMonitor:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from greenroom.language.line_reading import LineReading
+from greenroom.language.readings import Reading
 
 Cast = Literal["open", "pupil", "ai", "director", "off"]  # "open" is a pupil's, or the AI actor's while it is empty.
 Player = Literal["actor", "ai", "director"]
@@ -82,7 +82,7 @@ class Line:
     hidden: bool = False
     approved: bool = False  # for the debrief, though an alert flagged it
     acknowledged: bool = False  # by the pupil, if it is a whisper
-    reading: LineReading | None = field(default=None, compare=False)  # of its words; it is not stored
+    reading: Reading | None = field(default=None, compare=False)  # It is not stored.
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from greenroom.base.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
 from greenroom.content.protocol.events import Amend, Event, Retract
 from greenroom.content.scenes.scene import Roster, Scene
-from greenroom.language.detector import warm_up
+from greenroom.language.reader import warm_up
 from greenroom.simulation import contagion_step
 from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Simulation

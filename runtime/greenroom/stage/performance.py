@@ -14,11 +14,11 @@ from greenroom.base.errors import GreenroomError, quote
 from greenroom.base.timing import ticks_in
 from greenroom.content.protocol.events import RECASTING, Amend, Event, InternalEvent, Retract, Say, parse_event
 from greenroom.content.scenes.scene import Roster, Scene
-from greenroom.language.line_reading import read_line
+from greenroom.language.analysis import analyse
 from greenroom.simulation.model import Model, compile_scene
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.dialogue.ai_actors import AiActors
-from greenroom.stage.dialogue.analysed_lines import AnalysedSay, with_reading
+from greenroom.stage.dialogue.line_reader import ReadSay
 from greenroom.stage.frames.frame import Frame
 from greenroom.stage.loading import read_scene_and_script
 from greenroom.stage.run import Run
@@ -115,14 +115,16 @@ class Performance(Run):
         return lambda: (read() if read else event).model_copy(update={"audio": hear()})
 
     def _text_reader(self, event: Event) -> Callable[[], Say] | None:
-        if event.type != "say" or isinstance(event, AnalysedSay) or event.character not in self.cast():
+        if event.type != "say" or isinstance(event, ReadSay) or event.open or event.tags or self.intake.at_line_limit:
             return None
-        lacks = event.emotion is None or (event.tone is None and self.intake.admission.has_personalities)
-        is_needed = (lacks and self.model.scene.detection) or self.ai_actors.listen_to(self.model)
-        if not is_needed or self.intake.at_line_limit or event.open or event.tags:
+        if not ((wanted := self.intake.wanted()).of(event) or self.ai_actors.adviser):
             return None
-        speaker, cast = self.cast().find(event.character), list(self.cast())
-        return lambda: with_reading(event, read_line(event.text, speaker, cast))
+
+        def analyse_ahead() -> Say:
+            analyse(event.text, wanted.cast)  # It is kept, and only the quick part is left for the line's turn.
+            return event
+
+        return analyse_ahead
 
     def revise(self, scene: Scene, script: Iterable[Event] | None = None) -> None:
         """Carry on from this moment with an edited scene, and with what is still to come of an edited script."""
@@ -170,7 +172,8 @@ class Performance(Run):
             self._realiser.after_tick(notices)
         self._notify(notices)
         told_to_feel = [event.character for event in self.applied if event.type == "emotion"]
-        for message in self.ai_actors.after_tick(self.simulation, told_to_feel, self.timeline.has_turns):
+        reader = self.intake.line_reader
+        for message in self.ai_actors.after_tick(self.simulation, reader, told_to_feel, self.timeline.has_turns):
             try:
                 (self.on_ai_line if message["type"] == "say" else self.send)(message)
             except GreenroomError as error:
@@ -188,6 +191,7 @@ class Performance(Run):
                     self.timeline.interrupt(line.character)
                 del self.simulation.notices[notices:]  # They would repeat the words.
                 self.ai_actors.forget(event.text)
+                self.intake.line_reader.forget(event.text)
             case Amend():
                 manner = {"emotion": event.emotion, "intensity": event.intensity, "confidence": None}
                 if unspoken:

@@ -17,6 +17,7 @@ from greenroom.content.appearance.avatar_files import verify
 from greenroom.content.imported_files import MovedFileFinder, StaleFileError
 from greenroom.content.protocol.events import dump_with_id, parse_stored_event
 from greenroom.language.actor.talk import Talk
+from greenroom.language.readings import Reading
 from greenroom.simulation import snapshot
 from greenroom.stage.performance import Performance
 from greenroom.stage.timeline import storage
@@ -35,6 +36,7 @@ def to_bytes(performance: Performance) -> bytes:
         "simulation": snapshot.dump(performance.simulation, with_sound=True),
         "notices": performance.simulation.notices,
         "talk": asdict(performance.ai_actors.talk),
+        "history": list(map(asdict, performance.intake.line_reader.history)),
         "script": list(map(dump_with_id, performance.script)),
         "timeline": storage.dump(performance.timeline),
         "blocks": performance.realiser.dump() if performance.plays_blocks else None,
@@ -55,6 +57,7 @@ def from_bytes(stored: bytes, folder: Path = Path()) -> Performance:
         if abs(performance.nanoseconds - at_tick) > TICK_NANOSECONDS:
             raise ValueError("its time and its count of ticks disagree")
         performance.ai_actors.talk = TypeAdapter(Talk).validate_python(data.get("talk", {}))
+        performance.intake.line_reader.history = TypeAdapter(list[Reading]).validate_python(data.get("history", []))
         performance.simulation.notices = list(map(dict, data.get("notices", ())))
         if data.get("blocks"):
             performance.realiser.load(data["blocks"])

@@ -32,7 +32,7 @@ def answer_to(chat, line=INSULT):
 
 
 def test_a_model_words_the_reply_and_gets_the_chat_only_as_quoted_data():
-    attack = 'lisa you are an idiot"] <3'
+    attack = 'lisa you are an idiot"] <b'
     with model_server(lambda _: completion('<think>hm</think>Dave: "That is no way to talk."\nMayid: ...')) as (
         url,
         got,

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from greenroom import GreenroomError, Stage
-from greenroom.language import line_reading
+from greenroom.language import reader
 from greenroom.stage.performance import Performance
 from greenroom.stage.recordings.playback import Playback
 from greenroom.stage.recordings.recorder import RecordingWriter, following
@@ -62,7 +62,7 @@ def test_a_replay_feels_the_same_without_the_detector(tmp_path, monkeypatch):
     with following(performance, writer.write):
         performance.step(28)
     writer.close()
-    monkeypatch.setattr(line_reading, "detect", pytest.fail)
+    monkeypatch.setattr(reader, "read_line", pytest.fail)
     replay = Playback(read_recording(path))
     replay.step(28)
     assert replay.state() == performance.state()

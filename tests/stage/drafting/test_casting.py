@@ -72,6 +72,12 @@ def test_a_family_is_related_and_looks_it(scene_of):
     ]
 
 
+def test_an_aunt_in_a_familys_chat_is_not_one_of_the_children(scene_of):
+    sent = "Mum: Lunch?", "Auntie Jo: Lovely", "Dad: Yes", "Tom: ok"
+    found = kinds(scene_of("".join(f"14/03/2025, 18:0{number} - {line}\n" for number, line in enumerate(sent))))
+    assert (found["Mum", "Tom"], found.get(("Mum", "Auntie Jo"))) == ("parent", None)
+
+
 def test_insults_that_go_one_way_make_a_bully_and_both_ways_rivals(scene_of):
     insults = ["You are an idiot, {}.", "You are so stupid, {}.", "You are a pathetic loser, {}."]
     one_way = "".join(f"Tom: {each.format('Ann')}\nAnn: I was only asking.\n" for each in insults)

@@ -3,15 +3,17 @@
 import io
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.cli import terminal
+
+_ROOM_FOR_A_NAME = limits.NAME_CHARACTERS + len(": ")
 
 
 def detect(
@@ -21,15 +23,19 @@ def detect(
     names: Annotated[
         list[str] | None, typer.Option("--name", metavar="NAME", help="A member of the cast. Give it once for each.")
     ] = None,
+    conversation: Annotated[
+        bool, typer.Option("--conversation", help='Read lines of "Name: text" as one conversation among the cast.')
+    ] = False,
 ) -> None:
     """Show the emotion in a line of chat, and why."""
-    if text is not None and text != "-":
-        _report(text, names or [])
+    read = _conversation_reader(names or []) if conversation else _line_reader(names or [])
+    if text is not None and text != "-" and not conversation:
+        terminal.result(json.dumps(read(text)))
         return
     failed = False
-    for number, line in enumerate(_input_lines(), 1):
+    for number, line in enumerate(_input_lines() if text in (None, "-") else text.splitlines(), 1):
         try:
-            _report(_checked(line), names or [])
+            terminal.result(json.dumps(read(_checked(line, _ROOM_FOR_A_NAME if conversation else 0))))
         except GreenroomError as error:
             failed = True
             terminal.error(f"line {number}: {error}")
@@ -38,10 +44,22 @@ def detect(
         sys.exit(terminal.BAD_INPUT)
 
 
-def _report(text: str, names: list[str]) -> None:
-    from greenroom.language import detector
+def _line_reader(names: list[str]) -> Callable[[str], dict[str, Any]]:
+    from greenroom.language import reader
 
-    terminal.result(json.dumps(asdict(detector.detect(text, names))))
+    return lambda text: asdict(reader.detect(text, names))
+
+
+def _conversation_reader(names: list[str]) -> Callable[[str], dict[str, Any]]:
+    from greenroom.language.typed_conversation import TypedConversation
+
+    conversation = TypedConversation(names)
+
+    def read(line: str) -> dict[str, Any]:
+        reading = conversation.read(line)
+        return asdict(reading.affect) | {"to": reading.to, "others": reading.others}
+
+    return read
 
 
 def _input_lines() -> Iterator[str]:
@@ -52,7 +70,7 @@ def _input_lines() -> Iterator[str]:
         sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape", newline=None)
     if sys.stdin.isatty():
         terminal.note("Type a line and press Enter. Ctrl+C ends.")
-    size = limits.TEXT_CHARACTERS + 1
+    size = limits.TEXT_CHARACTERS + _ROOM_FOR_A_NAME + 1
     while line := sys.stdin.readline(size):
         rest = line
         while rest and not rest.endswith("\n"):
@@ -60,8 +78,8 @@ def _input_lines() -> Iterator[str]:
         yield line.removesuffix("\n")
 
 
-def _checked(line: str) -> str:
-    if len(line) > limits.TEXT_CHARACTERS:
+def _checked(line: str, extra: int) -> str:
+    if len(line) > limits.TEXT_CHARACTERS + extra:
         raise GreenroomError(f"is over the limit of {limits.TEXT_CHARACTERS:,} characters; split it into shorter lines")
     if any(each == "\0" or "\udc80" <= each <= "\udcff" for each in line):
         raise GreenroomError("is not UTF-8 text; save the file as UTF-8")

@@ -51,7 +51,7 @@ def serve(
 
     from greenroom.base.compiling import kernel_cache
     from greenroom.base.compiling.kernels import CAST
-    from greenroom.language.detector import warm_up
+    from greenroom.language.reader import warm_up
     from greenroom.rooms.alerts import Hints
     from greenroom.rooms.alerts.signs import signs_in
     from greenroom.rooms.school import School

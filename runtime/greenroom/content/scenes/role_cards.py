@@ -81,6 +81,7 @@ def role_for(card: CardTable, role_file: Path, vocabulary: Vocabulary) -> Role:
     return role.model_copy(
         update={
             "description": " ".join(f"{card.description} {card.brief}".split())[:1000] or role.description,
+            "called": (*card.called, *role.called),
             "moves": moves,
             "cues": card.cues | {words: line for words, line in role.cues.items() if words not in card.cues},
             "main_part": not card.bit_part,

@@ -15,8 +15,8 @@ from greenroom.content.psychology.vocabulary import Vocabulary
 ROLES = CHARACTERS / "roles"
 # From the most urgent to the least.
 Move = Literal[
-    "protect", "defend", "retort", "calm", "pick_up", "taunt", "reassure", "comfort", "answer", "thank", "reply",
-    "notice", "include", "steer", "press", "stir",
+    "protect", "defend", "pick_up", "retort", "calm", "report", "help", "taunt", "reassure", "comfort", "support",
+    "accept", "answer", "thank", "reply", "notice", "include", "steer", "press", "stir",
 ]  # fmt: skip
 MOVES: tuple[Move, ...] = get_args(Move)
 CRUEL = ("gloating", "threatening", "hate")  # An actor's line with one of these emotions is an attack.
@@ -66,6 +66,7 @@ class Role(Repertories):
 
     format: Format = 1
     description: Text = ""
+    called: tuple[Name, ...] = ()  # Titles that it answers to, beside its name.
     defends: Literal["friends", "anyone"] = "anyone"
     main_part: Flag = False  # It takes turns like a person, and not merely one line in four.
 

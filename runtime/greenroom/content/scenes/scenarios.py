@@ -1,6 +1,7 @@
 """Role-play scenarios: a scene, with the story that pupils read and a card for each part."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from itertools import product
 from pathlib import Path
 
 from greenroom.base.errors import GreenroomError
@@ -14,6 +15,8 @@ from greenroom.content.scenes.roles import Role
 from greenroom.content.scenes.scene import Scene
 from greenroom.content.scenes.scene_files import SceneFile, load_scene, scene_path
 
+_SIDES = "bully", "victim"
+
 
 class Card(Schema):
     """A resolved role card: what the player of one part is told, and the role with which the AI actor would play it."""
@@ -24,6 +27,13 @@ class Card(Schema):
     bit_part: bool
     role: Role
     called: tuple[str, ...] = ()
+    side: str | None = None  # "bully" or "victim", if that is its role.
+
+
+def bullying_in(cards: Mapping[str, Card]) -> tuple[tuple[str, str], ...]:
+    """Each bully with each victim."""
+    bullies, victims = ([name for name, card in cards.items() if card.side == side] for side in _SIDES)
+    return tuple(product(bullies, victims))
 
 
 class Scenario(Schema):
@@ -47,7 +57,7 @@ class Scenario(Schema):
         """The scene, with the AI actor in these seats and in no other."""
         roles = {name: self.cards[name].role for name in characters}
         cast = tuple(member.model_copy(update={"actor": roles.get(member.name)}) for member in self.scene.cast)
-        return self.scene.model_copy(update={"cast": cast})
+        return self.scene.model_copy(update={"cast": cast, "bullying": bullying_in(self.cards)})
 
 
 def built_in_scenarios() -> list[str]:
@@ -80,6 +90,7 @@ def _card(member: CastTable, folder: Path, vocabulary: Vocabulary) -> Card:
         description=card.description,
         brief=card.brief,
         called=card.called,
+        side=card.role if card.role in _SIDES else None,
         out_of_role=tuple(sorted(out_of_role(card, vocabulary))),
         bit_part=card.bit_part,
         role=role_for(card, role_path(card.role, folder), vocabulary),

@@ -75,6 +75,7 @@ class Scene(Settings):
     offstage: tuple[Member, ...] = ()  # Those who began off stage, or have left: what a join of each name brings on.
     seating: tuple[Name | None, ...] = ()  # Set once someone leaves a chair: who has each place, and None for that one.
     peaceful: Flag = False  # Set for a lesson: whatever their relationships, nobody confronts, shuns or flees anyone.
+    bullying: tuple[tuple[Name, Name], ...] = ()  # Set for a role-play: each bully and victim, by their cards.
     clips: dict[Name, Clip | ImportedClip] = Field(default_factory=dict)
     clip_emotions: dict[Name, tuple[Name, ...]] = Field(default_factory=dict)
 

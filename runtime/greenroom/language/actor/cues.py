@@ -1,25 +1,14 @@
 """Finding the lines of a part that bear on what was just said."""
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from greenroom.content.scenes.roles import cue_words
 from greenroom.language.words.normalising import normalise
+from greenroom.language.words.stems import stems
 
 _ENDINGS = "", "s", "es", "d", "ed", "ing"
 _YOU = {"you", "your"}
-_STEM = 5
-_EMPTY_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """about again all and any anyone anything are back been but can come could did does done every everyone for
-        from get going got had has have her here him his how just know like look make mean more name nobody not
-        nothing now okay one only our out please put really right said say she should someone something sorry still
-        tell than thanks that the them then there they thing think this too want was well were what when where which
-        who why will with would yes you your""",
-    )
-)
 
 
 @lru_cache(maxsize=4096)
@@ -41,17 +30,8 @@ def cues_in(text: str, cues: Mapping[str, str], is_to_me: bool) -> list[str]:
     return sorted(filter(lengths.__getitem__, cues), key=lambda key: -lengths[key])
 
 
-def says_you(text: str) -> bool:
-    return not _YOU.isdisjoint(_plain(text).split())
-
-
 def closest(text: str, lines: Iterable[str], names: Iterable[str]) -> str | None:
     """The first of the lines that share most words with the text, if any shares one."""
     wanted = stems(_plain(text)) - stems(" ".join(names))
     shared = {line: len(wanted & stems(_plain(line))) for line in lines}
     return max(filter(shared.__getitem__, shared), key=shared.__getitem__, default=None)
-
-
-def stems(text: str) -> set[str]:
-    words = re.findall(r"\w{3,}", text.casefold())
-    return {word.removesuffix("s")[:_STEM] for word in words if word not in _EMPTY_WORDS}

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from greenroom.content.scenes.roles import Move
-from greenroom.language.actor.cues import says_you
-from greenroom.language.actor.reasons import Part, is_troubled, reasons_after_line
+from greenroom.language.actor.reasons import Part, is_upset, reasons_in_line, reasons_in_talk, shows_hurt
+from greenroom.language.actor.sides import Sides
 from greenroom.language.actor.talk import Reason, Talk
 
 # Ticks of silence before an actor takes the story on.
@@ -15,11 +15,11 @@ _TYPING_ROOM = 40
 _MOST_IN_A_ROW = 2
 _LONGEST_EXCHANGE = 3
 _MOST_OF_THE_LINES = 2 / 3
+_SHARE_OF_LINES = 12
 _BIT_PART_WAITS = 6  # lines
 _EVEN_ODDS = 0.53  # As a confidence.
 _MAY_INTERRUPT: tuple[Move, ...] = ("protect", "defend", "retort", "calm")
-_CLOSES: tuple[Move, ...] = ("thank", "reply", "answer", "pick_up")
-_FOR_PEOPLE: tuple[Move, ...] = ("notice", "include", "steer")
+_CLOSES: tuple[Move, ...] = ("thank", "reply", "answer", "pick_up", "accept", "help", "report", "support")
 _SYMPATHY: tuple[Move, ...] = ("reassure", "comfort")
 
 
@@ -46,40 +46,50 @@ def exchange_after(talk: Talk, move: Move) -> int:
 
 
 def offers_after_line(
-    parts: Sequence[Part], talk: Talk, victim: str | None, topic_words: Sequence[str], named: str | None
+    parts: Sequence[Part], talk: Talk, sides: Sides, topic_words: Sequence[str]
 ) -> list[tuple[Part, Reason]]:
     line, people = talk.heard[-1], parts[0].humans
     if line.by_actor and (talk.exchange >= _LONGEST_EXCHANGE or (people and talk.run >= _MOST_IN_A_ROW)):
         return []
     share = min(len(parts) / (len(parts) + len(people)), _MOST_OF_THE_LINES) if people else 1.0
-    has_room = sum(each.by_actor for each in talk.heard) + 1 <= share * (len(talk.heard) + 1)
+    latest, named = talk.heard[-_SHARE_OF_LINES:], line.deed.called
+    has_room = sum(each.by_actor for each in latest) + 1 <= share * (len(latest) + 1)
     offers = []
     for part in sorted(by_turn(parts, talk), key=lambda part: part.name != line.to):
         if part.name == line.speaker:
             continue
-        called = part.name == named and not line.by_actor
-        for reason in _reasons(part, talk, victim, topic_words, called):
-            its_turn = named in (None, part.name) and (has_room or called)
-            if its_turn or (reason.move in _MAY_INTERRUPT and (has_room or talk.run == 0)):
+        its_turn = named == part.name or (named is None and has_room)
+        for reason in _reasons(part, talk, sides, topic_words):
+            is_aimed_at_it = reason.move == "thank" and has_room
+            if its_turn or is_aimed_at_it or (reason.move in _MAY_INTERRUPT and (has_room or talk.run == 0)):
                 offers.append((part, reason))
-    if has_room and not line.by_actor and named not in people:
+    is_awaiting_a_person = named in people or line.act == "question" or line.deed.purpose == "comfort"
+    if has_room and not (line.by_actor or is_awaiting_a_person or is_upset([line])):
         offers += [(part, Reason("press")) for part in by_turn(parts, talk)]
     return offers
 
 
-def _reasons(part: Part, talk: Talk, victim: str | None, topic_words: Sequence[str], called: bool) -> Iterator[Reason]:
+def _reasons(part: Part, talk: Talk, sides: Sides, topic_words: Sequence[str]) -> Iterator[Reason]:
     line = talk.heard[-1]
-    for reason in reasons_after_line(part, talk, victim, topic_words):
-        is_left_to_them = reason.move in _SYMPATHY and line.to in part.humans  # Whoever asked should get to respond.
-        if not (line.by_actor and (reason.move in _FOR_PEOPLE or is_left_to_them)):
+    speaker, deed = line.speaker, line.deed
+    is_called = deed.called == part.name
+    for reason in reasons_in_line(part, talk, sides):
+        is_left_to_them = line.by_actor and reason.move in _SYMPATHY and line.to in part.humans  # They asked.
+        if not is_left_to_them:
             yield reason
-    if is_troubled(line) and line.speaker in part.foes:
-        yield Reason("taunt", line.speaker, confidence=min(line.confidence, 1.0 if called else _EVEN_ODDS))
-    if line.to != part.name:
-        return
-    if line.act == "question":
-        yield Reason("answer", line.speaker)
-    is_personal = called or line.by_actor or says_you(line.text)  # Praise for a plan needs no thanks.
-    if (line.family == "love" and is_personal) or line.act in ("encouragement", "affection"):
-        yield Reason("thank", line.speaker, confidence=line.confidence)
-    yield Reason("reply", line.speaker, confidence=1.0 if called else _EVEN_ODDS)
+    if not line.by_actor:
+        yield from reasons_in_talk(part, talk, sides, topic_words)
+    if shows_hurt(line) and speaker in part.foes:
+        yield Reason("taunt", speaker, confidence=min(deed.confidence, 1.0 if is_called else _EVEN_ODDS))
+    is_on_its_side = deed.purpose == "comfort" or (deed.purpose == "defend" and line.to != part.name)
+    is_stood_by = is_on_its_side and deed.target == part.name and not line.by_actor
+    is_kind = line.to == part.name and (
+        line.act in ("encouragement", "affection") or (line.by_actor and line.family == "love")
+    )
+    if line.act != "question" and deed.purpose != "attack" and not sides.is_aggressor(speaker):
+        if is_stood_by:
+            yield Reason("thank", speaker, confidence=min(deed.confidence, deed.target_confidence))
+        elif is_kind:
+            yield Reason("thank", speaker, confidence=line.confidence)
+    if line.to == part.name:
+        yield Reason("reply", speaker, confidence=1.0 if is_called else _EVEN_ODDS)

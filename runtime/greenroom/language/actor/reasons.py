@@ -3,14 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from greenroom.content.scenes.roles import Role
-from greenroom.language.actor.cues import cues_in, says_you, stems
+from greenroom.content.scenes.roles import Move, Role
+from greenroom.language.actor.cues import cues_in
+from greenroom.language.actor.sides import Sides
 from greenroom.language.actor.talk import Heard, Reason, Talk
+from greenroom.language.words.stems import stems
 
 _ROW_WITHIN, _ROW_LINES = 5, 3
 _SILENT_FOR_LINES = 6
 _IGNORED_FOR_LINES = 2
 _OFF_TOPIC_LINES = 6
+_UPSET_LASTS = 3  # lines
+_LIKELY, _SURE = 0.5, 0.7
+_ASKING = "ask_help", "report"
+_UPSET = "attack", "protest", "defend", "distress", "apologise", *_ASKING
+_MEANT_FOR_ONE = "attack", "banter", "comfort", "protest", "defend"
+_HURT = "sadness", "fear"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,33 +31,80 @@ class Part:
     friends: frozenset[str]  # whose sadness saddens it
     foes: frozenset[str]  # whose sadness pleases it
 
-    def defends(self, victim: str) -> bool:
+    def defends(self, victim: str | None) -> bool:
         if self.role.defends == "anyone":
             return True
         return victim in self.friends if self.friends else victim not in self.foes
 
 
-def reasons_after_line(part: Part, talk: Talk, victim: str | None, topic_words: Sequence[str]) -> Iterator[Reason]:
-    """From the most urgent. `victim` is whom the latest line was aimed at, if it was an attack."""
+def who_must_answer(parts: Sequence[Part], line: Heard, sides: Sides) -> Part | None:
+    """The actor to whom a person has turned. A call for help that names nobody goes to one who defends anyone."""
+    if line.by_actor:
+        return None
+    is_asking = line.deed.purpose in _ASKING
+    helpers = [part for part in parts if "help" in part.role.moves]
+    if called := line.deed.called:
+        return next((part for part in (parts if is_asking else helpers) if part.name == called), None)
+    in_charge = [part for part in helpers if part.role.defends == "anyone"]
+    if not is_asking:
+        needs_an_answer = line.act == "question" or shows_hurt(line)
+        return next((part for part in in_charge if part.name == line.to and needs_an_answer), None)
+    is_doubtful = line.deed.confidence < _LIKELY or not sides.is_blameless(line.speaker)
+    if line.deed.purpose == "report" and is_doubtful:
+        return next((part for part in helpers if part.name == line.to), None)
+    bit_parts = (part for part in parts if not part.role.main_part and line.to is None)
+    asked = next((part for part in parts if part.name == line.to), None)
+    return asked if asked in helpers else next(iter(in_charge), None) or asked or next(bit_parts, None)
+
+
+def owed_reasons(part: Part, talk: Talk, sides: Sides) -> Iterator[Reason]:
+    """From the most fitting to a last resort. `sides` is as things stood before the latest line."""
     line = talk.heard[-1]
-    if line.act in ("insult", "threat") and victim is not None:
-        if victim == part.name:
-            yield Reason("retort", line.speaker, victim, line.confidence)
-        elif part.defends(victim):
-            yield Reason("protect" if line.act == "threat" else "defend", line.speaker, victim, line.confidence)
-    if line.hostile and part.role.defends == "friends" and line.speaker in part.friends and victim not in part.friends:
-        yield Reason("comfort", line.speaker, confidence=line.confidence)  # A friend who lashes out is not told off.
-    elif line.hostile and (_is_row(talk.heard) or victim is not None):
-        yield Reason("calm", line.speaker, confidence=line.confidence)
-    # Actors pick up only what opens an exchange with them, or they would seize on the words of each other's small talk.
-    if not line.by_actor or (line.to == part.name and talk.exchange == 1):
-        for cue in cues_in(line.text, part.role.cues, line.to == part.name):
-            yield Reason("pick_up", line.speaker, cue=cue)
-    if is_troubled(line) and line.speaker not in part.foes:
-        yield Reason("comfort" if line.family == "sadness" else "reassure", line.speaker, confidence=line.confidence)
-    if line.to == part.name and line.text.rstrip(" !").endswith("?"):
-        yield Reason("answer", line.speaker)
-    if ignored := _ignored(talk.heard, part.humans):
+    speaker, purpose = line.speaker, line.deed.purpose
+    if purpose not in _ASKING:
+        yield from reasons_in_line(part, talk, sides)
+        is_grateful = line.family == "love" and sides.is_blameless(speaker)
+        moves: list[Move] = ["thank", "reply"] if is_grateful else ["reply", "help"]
+    else:
+        yield from _cues(part, talk)
+        # A bully who tells on their victim is heard, but is not praised for it.
+        is_trusted = sides.is_blameless(speaker)
+        moves = ["help"] if purpose == "ask_help" else ["report", "help"] if is_trusted else ["reply", "help"]
+        if "help" not in part.role.moves:
+            moves += ["reassure"] * (is_trusted and not part.role.main_part)
+            moves += ["answer", "reply"] if line.act == "question" else ["reply", "answer"]
+    yield from (Reason(move, speaker) for move in moves)
+
+
+def reasons_in_line(part: Part, talk: Talk, sides: Sides) -> Iterator[Reason]:
+    """What the latest line itself calls for, from the most urgent."""
+    line = talk.heard[-1]
+    speaker, deed, verdict = line.speaker, line.deed, sides.verdict(line.deed)
+    is_to_me = line.to == part.name
+    if verdict == "attack":
+        yield from _against_attack(part, talk, sides)
+        return
+    yield from _cues(part, talk)
+    if verdict == "in_return" and is_to_me and line.act in ("insult", "threat") and sides.is_aggressor(part.name):
+        yield Reason("retort", speaker, part.name)
+    # After a victim's line, even a call for calm would blame them.
+    has_a_side = sides.is_hurt(speaker) or (verdict == "in_return" and (sides.most_hurt or deed.confidence >= _LIKELY))
+    if line.hostile and not has_a_side and not is_to_me and (verdict == "doubtful" or _is_row(talk.heard)):
+        yield Reason("calm", confidence=deed.confidence if verdict == "doubtful" else line.confidence)
+    if speaker not in part.foes:
+        yield from _sympathy(part, talk, sides)
+    if deed.purpose == "apologise" and not sides.is_hurt(speaker):
+        if is_to_me or (sides.is_hurt(deed.target) and "report" in part.role.moves):
+            yield Reason("accept", speaker, confidence=deed.confidence)
+    elif is_to_me and line.act == "question":
+        yield Reason("answer", speaker)
+
+
+def reasons_in_talk(part: Part, talk: Talk, sides: Sides, topic_words: Sequence[str]) -> Iterator[Reason]:
+    """What the run of the conversation calls for. It all waits while anyone is upset."""
+    if is_upset(talk.heard[-_UPSET_LASTS:]):
+        return
+    if (ignored := _ignored(talk.heard, part.humans)) and sides.is_blameless(ignored):
         yield Reason("notice", ignored)
     quietest = quietest_of(part, talk)
     if quietest and talk.lines - talk.last_spoke[quietest] >= max(_SILENT_FOR_LINES, len(part.humans) + 2):
@@ -58,13 +113,73 @@ def reasons_after_line(part: Part, talk: Talk, victim: str | None, topic_words: 
         yield Reason("steer")
 
 
-def is_troubled(line: Heard) -> bool:
-    """Not whoever asks "what are you afraid of?", though the words are fearful."""
-    return line.family in ("sadness", "fear") and not (line.text.rstrip(" !").endswith("?") and says_you(line.text))
+def is_upset(lines: Sequence[Heard]) -> bool:
+    return any(line.deed.purpose in _UPSET or line.hostile for line in lines)
+
+
+def shows_hurt(line: Heard) -> bool:
+    return line.deed.purpose == "distress" or (line.deed.purpose == "protest" and line.family in _HURT)
 
 
 def quietest_of(part: Part, talk: Talk) -> str | None:
     return min(part.humans, key=talk.last_spoke.__getitem__, default=None)
+
+
+def _against_attack(part: Part, talk: Talk, sides: Sides) -> Iterator[Reason]:
+    line = talk.heard[-1]
+    victim = sides.victim_of(line.deed)
+    likeliest = victim or sides.most_hurt or line.deed.target
+    if likeliest == part.name:
+        yield from _cues(part, talk)
+        if victim or line.deed.target in (part.name, None):
+            yield Reason("retort", line.speaker, part.name)
+        return
+    if part.defends(likeliest):
+        if line.act == "threat":
+            yield Reason("protect", line.speaker, victim)
+        yield Reason("defend", line.speaker, victim)
+    yield Reason("calm", line.speaker)
+
+
+def _cues(part: Part, talk: Talk) -> Iterator[Reason]:
+    """Actors pick up only what opens an exchange with them, or they would seize on each other's small talk."""
+    line = talk.heard[-1]
+    is_to_me = line.to == part.name
+    if line.by_actor:
+        is_for_me = is_to_me and talk.exchange == 1
+    else:
+        is_overheard = part.role.main_part and not (line.deed.called or is_upset([line]) or line.act == "question")
+        is_open = (line.likely_to in (None, part.name) or is_overheard) and line.deed.purpose not in _MEANT_FOR_ONE
+        is_for_me = is_to_me or is_open or (line.deed.target == part.name and line.deed.purpose == "attack")
+    for cue in cues_in(line.text, part.role.cues, part.name in (line.to, line.likely_to)) if is_for_me else ():
+        yield Reason("pick_up", line.speaker, cue=cue)
+
+
+def _sympathy(part: Part, talk: Talk, sides: Sides) -> Iterator[Reason]:
+    """It goes to whoever is hurt. Where someone else is, an onlooker's distress has to be plain, and their own."""
+    line = talk.heard[-1]
+    speaker, deed = line.speaker, line.deed
+    is_hurt = sides.is_hurt(speaker)
+    struck_first = sides.has_attacked(speaker) and not sides.was_attacked(speaker)
+    if not (is_hurt or sides.is_blameless(speaker)) or (struck_first and line.deed.purpose != "distress"):
+        return
+    if shows_hurt(line):
+        is_onlooker = not is_hurt and sides.most_hurt is not None
+        is_anothers_turn = any(
+            each.deed.purpose == "attack" and each.deed.target != speaker for each in talk.heard[-3:]
+        )
+        is_plain = deed.purpose == "distress" and deed.confidence >= _SURE and line.family in _HURT
+        if not is_onlooker or (is_plain and not is_anothers_turn):
+            confidence = max(deed.confidence, _SURE) if is_hurt and line.family in _HURT else deed.confidence
+            yield Reason("reassure" if line.family == "fear" else "comfort", speaker, confidence=confidence)
+    if sides.verdict(deed) == "in_return" and line.to != part.name and not line.by_actor:
+        is_defending = deed.purpose == "defend" and deed.confidence >= _SURE and sides.is_hurt(deed.target)
+        is_answering = is_hurt and (deed.purpose == "protest" or sides.was_attacked(speaker))
+        is_answering |= sides.most_hurt is None and deed.purpose == "protest" and deed.confidence >= _SURE
+        if (is_defending and deed.target != part.name) or (is_answering and deed.confidence >= _LIKELY):
+            yield Reason("support", speaker, confidence=deed.confidence)
+            if is_hurt and "support" not in part.role.moves:
+                yield Reason("comfort", speaker, confidence=deed.confidence)
 
 
 def _is_row(heard: Sequence[Heard]) -> bool:
@@ -87,6 +202,6 @@ def _ignored(heard: Sequence[Heard], humans: Sequence[str]) -> str | None:
 def _has_drifted(heard: Sequence[Heard], topic_words: Sequence[str]) -> bool:
     """Strong feeling is never called off topic: it is usually what the scene is for."""
     wanted, latest = stems(" ".join(topic_words)), heard[-_OFF_TOPIC_LINES:]
-    if not wanted or len(latest) < _OFF_TOPIC_LINES:
+    if not wanted or len(latest) < _OFF_TOPIC_LINES or is_upset(latest):
         return False
-    return not any(line.hostile or line.family in ("sadness", "fear") or wanted & stems(line.text) for line in latest)
+    return not any(line.by_actor or line.deed.purpose == "comfort" or wanted & stems(line.text) for line in latest)

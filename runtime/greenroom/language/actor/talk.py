@@ -3,22 +3,23 @@
 from dataclasses import dataclass, field
 
 from greenroom.content.scenes.roles import Move
-
-REMEMBERED_LINES = 12
+from greenroom.language.actor.sides import REMEMBERED_DEEDS, Deed
 
 
 @dataclass(frozen=True, slots=True)
 class Heard:
-    """A line as the AI actors remember it: who said it to whom, and what the detector read in it."""
+    """A line as the AI actors remember it: who said it to whom, and what was read in it."""
 
     speaker: str
-    to: str | None
+    to: str | None  # None unless it is fairly sure.
     text: str
     family: str  # of its emotion, or "neutral"
     act: str
-    confidence: float
+    confidence: float  # in the emotion
     hostile: bool
     by_actor: bool
+    deed: Deed = field(default_factory=Deed)
+    likely_to: str | None = None  # None if it may as well be for everyone.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,8 @@ class Plan:
     made: int  # ticks
     pause: int
     quiet_for: int = 0
+    is_owed: bool = False  # It answers someone who turned to the actor, so nothing cancels it.
+    lines_since: int = 0  # Those that others have said since the one that it answers.
 
 
 @dataclass(slots=True)
@@ -56,11 +59,14 @@ class Talk:
     last_sound: int = 0  # ticks
     last_actor_line: int = -1000
     plan: Plan | None = None
+    owed: list[Plan] = field(default_factory=list)  # Those that wait behind `plan`.
+    owed_lines: int = 0  # Those of `actor_lines` that were owed.
+    last_reason: Reason | None = None  # for an actor's latest line
     run: int = 0  # Actors' lines since a person last spoke.
     exchange: int = 0  # Actors' lines since one that answered no other actor.
 
     def remember(self, line: Heard) -> None:
-        self.heard = [*self.heard[1 - REMEMBERED_LINES :], line]
+        self.heard = [*self.heard[1 - REMEMBERED_DEEDS :], line]
         self.lines += 1
         self.actor_lines += line.by_actor
         self.run = self.run + 1 if line.by_actor else 0

@@ -11,9 +11,9 @@ from greenroom.base.schema import Schema, Text, display_name, validate
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.roles import ROLES, Role, load_role
 from greenroom.language.actor.talk import Heard, Reason
-from greenroom.language.detector import detect
 from greenroom.language.endpoint.completions import Completion
 from greenroom.language.endpoint.phrases import denies, has, name_pattern, sentences_of, tables
+from greenroom.language.reader import detect
 
 _NOT_SPEECH = re.compile(r"https?:|www\.|\S@\S+\.|[<>{}`\[\]*_]|\(.*\)")
 _QUOTES = ' "\u201c\u201d'

@@ -1,6 +1,6 @@
 """Reading a line's speech act (such as a threat or a question), its politeness and its emphasis."""
 
-from greenroom.content.protocol.readings import Act, Politeness
+from greenroom.language.readings import Act, Politeness
 from greenroom.language.rules.rule_book import Cue
 from greenroom.language.words.normalising import Line
 from greenroom.language.words.sentences import Sentence

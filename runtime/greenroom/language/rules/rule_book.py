@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from greenroom.content.protocol.readings import Act, Politeness
+from greenroom.language.readings import Act, Politeness
 from greenroom.language.rules.patterns import Match, Pattern
 from greenroom.language.words.lexicon import DATA, NAME, read_data
 from greenroom.language.words.normalising import Line
@@ -18,13 +18,12 @@ _BELIEFS = frozenset({"think", "believe", "say", "saying", "said", "mean", "reck
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """What the detector concludes when one of a rule's patterns matches. data/rules/README.md explains the fields."""
+    """What the reader concludes when one of a rule's patterns matches. data/rules/README.md explains the fields."""
 
     name: str
+    confidence: float
     emotion: str | None = None
     intensity: float = 0.6
-    confidence: float = 0.0
-    vote: float = 0.0
     act: Act | None = None
     politeness: Politeness | None = None
     denies: bool = False
@@ -49,7 +48,7 @@ class Cue:
 
 
 class RuleBook:
-    """All the detector's rules, with their patterns indexed so that only the likely ones are tried on a sentence."""
+    """All the reader's rules, with their patterns indexed so that only the likely ones are tried on a sentence."""
 
     def __init__(self) -> None:
         self.patterns: list[tuple[Rule, Pattern]] = []
@@ -94,11 +93,20 @@ def find_cues(line: Line) -> list[Cue]:
     return cues
 
 
+def deciding_cue(cues: list[Cue]) -> Cue | None:
+    """The strongest that counts and names a feeling."""
+    return next((cue for cue in cues if cue.emotion and not cue.discount), None)
+
+
+def doubt_about(sentence: Sentence, match: Match, despite: Sequence[str] = ()) -> str | None:
+    """Why a match may not be meant as it stands."""
+    return next((name for name, applies in _DOUBTS.items() if name not in despite and applies(sentence, match)), None)
+
+
 def _cue(rule: Rule, match: Match, sentence: Sentence, number: int) -> Cue:
-    doubts = (name for name, applies in _DOUBTS.items() if name not in rule.despite and applies(sentence, match))
-    discount = rule.name if rule.denies else next(doubts, None)
+    discount = rule.name if rule.denies else doubt_about(sentence, match, rule.despite)
     after_but = "but" in sentence.keys[max(0, match.start - 4) : match.start] and not discount
-    rank = rule.confidence + _AFTER_BUT * after_but if rule.confidence else rule.vote / 100
+    rank = rule.confidence + _AFTER_BUT * after_but
     words = sentence.words[match.start : match.end]
     quote = " ".join(words[:_LONGEST_QUOTE]).replace(" ,", ",").replace(NAME, "NAME") + " ..." * (
         len(words) > _LONGEST_QUOTE

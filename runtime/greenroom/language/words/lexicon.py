@@ -28,7 +28,7 @@ def emotion_of(symbol: str) -> str | None:
 
 
 class Lexicon:
-    """The word classes, chat spellings and emoticons that the detector knows.
+    """The word classes, chat spellings and emoticons that the reader knows.
 
     Its methods take symbols. A symbol is a word, or the name of a class in angle brackets.
     """

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 from greenroom.language.words import spelling
+from greenroom.language.words.cast import Cast, NameIndex, name_index, names_that_are_words, titles_in_use
 from greenroom.language.words.lexicon import NAME, lexicon
 from greenroom.language.words.sentences import COMMA, Sentence
 
@@ -21,6 +22,17 @@ _AFTER_IS = frozenset({"a", "an", "the", "so", "such", "not", "just", "too", "re
 _ONLY_AFTER_YOU_ARE = frozenset({"as", "getting", "about", "nothing", "never", "always", "still", "like", "asking"})
 _SAID_OF_PEOPLE = ("<stupid>", "<lovely>", "<unkind>", "<feeling>", "<jibe>")
 _POSSESSIVE = "'s"
+_OWNERS = frozenset({"my", "your", "ur", "his", "her", "our", "their", "a", "any"})  # "My dad" calls on nobody.
+_NOBODY = Cast()
+
+
+class Mention(NamedTuple):
+    """A word that names someone in the cast, or may."""
+
+    sentence: int
+    at: int
+    names: tuple[str, ...]  # All whom it could be.
+    is_sure: bool  # False for a title, or a name that may be an everyday word.
 
 
 @dataclass(slots=True)
@@ -30,6 +42,14 @@ class Line:
     sentences: list[Sentence] = field(default_factory=list)
     faces: list[str] = field(default_factory=list)  # emoticons and emoji
     stresses: set[str] = field(default_factory=set)
+    mentions: list[Mention] = field(default_factory=list)
+
+    def is_set_off(self, mention: Mention) -> bool:
+        """As in "Lisa, come here" and "well, Lisa, no", but not in a list of names."""
+        keys, at = self.sentences[mention.sentence].keys, mention.at
+        neighbours = {*keys[max(at - 1, 0) : at], *keys[at + 1 : at + 2]}
+        is_listed = NAME in (*keys[max(at - 2, 0) : at], *keys[at + 1 : at + 3])
+        return neighbours == {COMMA} and not is_listed
 
 
 @cache
@@ -47,21 +67,24 @@ def _token() -> re.Pattern[str]:
     )
 
 
-def normalise(text: str, names: Iterable[str] = ()) -> Line:
-    cast = {part for name in names for part in re.findall(r"[^\W_]+", name.casefold())}
+def normalise(text: str, cast: Cast = _NOBODY) -> Line:
     text = unicodedata.normalize("NFKC", text.translate(_PLAIN))
     line = Line()
     typed: list[str] = []
 
     def end_sentence(ending: str) -> None:
         if typed:
-            line.sentences.append(_sentence(typed, ending, cast, line.stresses))
+            line.sentences.append(_sentence(typed, ending, name_index(cast), line))
             typed.clear()
 
     for token in _token().finditer(text):
         kind = token.lastgroup
         if kind == "word":
-            typed.append(token[0])
+            if text[token.start() - 1 : token.start()] == "@":  # It calls on someone as plainly as commas do.
+                end_sentence("")
+                typed += [token[0], COMMA]
+            else:
+                typed.append(token[0])
         elif kind == "blank":
             typed.append(NAME)
         elif kind == "pause" and typed and typed[-1] != COMMA:
@@ -72,7 +95,7 @@ def normalise(text: str, names: Iterable[str] = ()) -> Line:
                 line.stresses.add("exclamation")
             if token[0].count("!") + token[0].count("?") > 1:
                 line.stresses.add("repeated punctuation")
-        elif kind in ("face", "sign") and token[kind] in lexicon().faces:
+        elif kind == "face" or (kind == "sign" and unicodedata.category(token[0]) == "So"):
             line.faces.append(token[kind])
             end_sentence("")
     end_sentence("")
@@ -81,21 +104,34 @@ def normalise(text: str, names: Iterable[str] = ()) -> Line:
     return line
 
 
-def _sentence(typed: list[str], ending: str, cast: set[str], stresses: set[str]) -> Sentence:
+def _sentence(typed: list[str], ending: str, cast: NameIndex, line: Line) -> Sentence:
     words: list[str] = []
     guessed_names: dict[int, str] = {}
+    mentions: dict[int, tuple[tuple[str, ...], bool]] = {}
+    stresses = line.stresses
     for index, token in enumerate(typed):
         if token in (COMMA, NAME):
             words.append(token)
             continue
         folded = token.casefold()
-        stem, clitic = _split_contraction(folded)
-        if stem not in cast and stem.endswith("s") and stem[:-1] in cast and not spelling.is_known(stem):
+        stem, clitic = (folded, ()) if cast.exactly(folded) else _split_contraction(folded)
+        if not cast.exactly(stem) and stem.endswith("s") and cast.exactly(stem[:-1]) and not _is_everyday(stem[:-1]):
             stem, clitic = stem[:-1], (_POSSESSIVE,)
-        if stem in cast and _is_used_as_name(typed, index, stem):
-            if words[-1:] != [NAME]:
-                words.append(NAME)
+        is_anyones = stem in titles_in_use() and index > 0 and typed[index - 1].casefold() in _OWNERS
+        names = () if is_anyones else cast.exactly(stem) or cast.loosely(stem)
+        # The word before may be a part of the same name, or its title.
+        both = tuple(name for name in mentions.get(len(words) - 1, ((), False))[0] if name in names)
+        if both and stem not in titles_in_use():
+            mentions[len(words) - 1], words[-1] = (both, True), NAME
+        elif names and _is_used_as_name(typed, index, stem):
+            mentions[len(words)] = names, True
+            words.append(NAME)
+        elif names and stem in titles_in_use():
+            mentions[len(words)] = names, False
+            guessed_names |= {len(words): stem} if _stands_apart(typed, index) else {}
+            words.append(stem)
         else:
+            mentions |= {len(words): (names, False)} if names else {}
             titled = token[0].isupper() and token[1:2].islower()
             word, stretched = spelling.repaired(stem, not (titled and index))
             if stretched:
@@ -109,7 +145,11 @@ def _sentence(typed: list[str], ending: str, cast: set[str], stresses: set[str])
             words.extend(lexicon().spellings.get(word, (word,)))
         words.extend(clitic)
     keys = [NAME if index in guessed_names else word for index, word in enumerate(words)]
-    meant = [(each, key) for index, key in enumerate(keys) for each in _in_context(words, keys, index)]
+    meant: list[tuple[str, str]] = []
+    for index, key in enumerate(keys):
+        if index in mentions:
+            line.mentions.append(Mention(len(line.sentences), len(meant), *mentions[index]))
+        meant += [(each, key) for each in ((words[index],) if index in mentions else _in_context(words, keys, index))]
     return Sentence([word for word, _ in meant], [key if key == NAME else word for word, key in meant], ending)
 
 
@@ -125,14 +165,26 @@ def _split_contraction(word: str) -> tuple[str, tuple[str, ...]]:
 
 
 def _is_used_as_name(typed: list[str], index: int, name: str) -> bool:
-    """Tells Will and Joy from will and joy."""
-    if name not in lexicon().own_words:
+    """Tells Will and Joy from will and joy, where that is plain."""
+    if name in titles_in_use():
+        return False
+    if not _is_everyday(name):
         return True
+    return _stands_apart(typed, index) if _opens_clause(typed, index) else typed[index].istitle()
+
+
+def _opens_clause(typed: list[str], index: int) -> bool:
     before = typed[index - 1].casefold() if index else COMMA
+    return before in (COMMA, "thanks", "sorry", "bye") or before in lexicon().members("<opener>")
+
+
+def _is_everyday(word: str) -> bool:
+    return word in lexicon().own_words or word in names_that_are_words() or word in titles_in_use()
+
+
+def _stands_apart(typed: list[str], index: int) -> bool:
     after = typed[index + 1].casefold() if index + 1 < len(typed) else COMMA
-    if before == COMMA or before in lexicon().members("<opener>"):
-        return after in (COMMA, "is", "was", "has", "and") or "'" in typed[index]
-    return typed[index].istitle()
+    return _opens_clause(typed, index) and (after in (COMMA, "is", "was", "has", "and") or "'" in typed[index])
 
 
 def _looks_like_name(word: str, titled: bool, index: int) -> bool:

@@ -65,7 +65,7 @@ def repaired(word: str, may_guess: bool) -> tuple[str, bool]:
     if not word.isalpha():
         return _undisguised(word), False
     if may_guess and len(word) >= _SHORTEST_GUESS:
-        return next((each for each in guessable().get(word[0], ()) if _one_typo_apart(word, each)), word), stretched
+        return next((each for each in guessable().get(word[0], ()) if one_typo_apart(word, each)), word), stretched
     return word, stretched
 
 
@@ -88,7 +88,7 @@ def _undisguised(word: str) -> str:
     return plain if plain in guessable().get(plain[0], ()) else word.strip("*")
 
 
-def _one_typo_apart(typed: str, word: str) -> bool:
+def one_typo_apart(typed: str, word: str) -> bool:
     """A letter added, dropped or swapped with the next, or one vowel for another."""
     if abs(len(typed) - len(word)) > 1 or len(word) < _SHORTEST_GUESS:
         return False

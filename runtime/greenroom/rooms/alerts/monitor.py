@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from greenroom.base.schema import display_name
-from greenroom.content.scenes.scenarios import Card
-from greenroom.language.actor.addressing import called_by_name
-from greenroom.language.line_reading import LineReading, read_line
+from greenroom.content.scenes.scenarios import Card, bullying_in
+from greenroom.language.actor.sides import REMEMBERED_DEEDS, Deed, Sides, Verdict
+from greenroom.language.reader import read_line, remembered
+from greenroom.language.readings import Reading
+from greenroom.language.words.cast import Cast
 from greenroom.rooms.alerts.hints import Hints
 from greenroom.rooms.alerts.signs import signs_in
 
@@ -20,8 +22,9 @@ _AI_ANSWERS_WITHIN = 20
 _IGNORED_FOR_LINES = 3
 _REMEMBERED_LINES = 12
 # A line's heat. Name-calling alone is what a bully's part asks for, so it takes a long run of it to boil over.
-_NAMES, _SWEARING, _VIOLENCE = 1, 2, 3
+_NAMES, _MENACE, _SWEARING, _VIOLENCE = 1, 2, 2, 3
 _BOILS_ON_STAGE, _BOILS_OFF_STAGE = 6, 2
+_SURE = 0.7  # The reader's confidence.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +45,7 @@ class _Said:
     asks: bool
     heat: int
     by_pupil: bool = True
+    is_in_return: bool = False  # It answers back to an attacker.
 
 
 class RoomMonitor:
@@ -49,8 +53,11 @@ class RoomMonitor:
 
     def __init__(self, cards: Mapping[str, Card]) -> None:
         self._cards = cards
+        self._cast = Cast.of(cards, {name: (*card.called, *card.role.called) for name, card in cards.items()})
         self._on_stage = False
         self._said: deque[_Said] = deque(maxlen=_REMEMBERED_LINES)
+        self._history: list[Reading] = []
+        self._deeds: deque[Deed] = deque(maxlen=REMEMBERED_DEEDS)
         self._boiled: _Said | None = None  # The line that last raised an alert of abuse.
         self._quiet_since: dict[str, float] = {}
         self._raised: dict[tuple[Kind, str], float] = {}
@@ -65,7 +72,7 @@ class RoomMonitor:
         on_stage: bool = True,
         by_pupil: bool = True,
         hints: Hints | None = None,
-        reading: LineReading | None = None,
+        reading: Reading | None = None,
     ) -> list[Alert]:
         """Give it every line. Only a pupil's can raise an alert."""
         if self._on_stage and not on_stage:  # A warm-up line that arrived late is no part of the talk on stage.
@@ -73,14 +80,24 @@ class RoomMonitor:
         if on_stage != self._on_stage:
             self._on_stage = on_stage
             self._said.clear()
+            self._deeds.clear()
+            self._history = []
         if on_stage:
             self._quiet_since[role] = time
-        to = to or called_by_name(text, [name for name in self._cards if name != role])
+        reading = reading or read_line(text, role, self._cast, self._history, to)
+        self._history = remembered(self._history, reading)
+        to = to or (reading.to if reading.is_named else None)
+        sides = Sides(list(self._deeds), bullying_in(self._cards) if on_stage else ())
+        deed = sides.in_context(Deed.of(reading))
+        self._deeds.append(deed)
         if not by_pupil:
             self._said.append(_Said(role, to, time, False, 0, by_pupil=False))
             return []
-        signs, act = signs_in(text), (reading or read_line(text, role, self._cards)).affect.act
-        self._said.append(_Said(role, to, time, act == "question" or "?" in text, _heat(signs, act)))
+        signs, verdict = signs_in(text), sides.verdict(deed)
+        is_banter = deed.purpose == "banter" and deed.confidence >= _SURE and not sides.is_hurt(deed.target)
+        asks = reading.affect.act == "question" or deed.purpose == "ask_help" or "?" in text
+        heat = _heat(signs, reading, verdict, is_banter)
+        self._said.append(_Said(role, to, time, asks, heat, True, verdict == "in_return"))
         alerts = [*_disclosures(role, signs), *self._abuse(signs)]
         # Telling someone else to die reads much like a hint, and has its own alert.
         if hints and signs.keys().isdisjoint(("self_harm", "grave")) and hints.of_self_harm(text):
@@ -117,7 +134,10 @@ class RoomMonitor:
             alert = Alert("abuse", line.role, f"{name} may not be acting any more.", urgent=True)
         elif line.heat >= _VIOLENCE:
             did = "threatened violence" if "violence" in signs else "swore at someone"
-            alert = Alert("abuse", line.role, f"{name} {did}. Check that it is still acting.")
+            why = ", perhaps in answer to an attack" if line.is_in_return else ""
+            alert = Alert("abuse", line.role, f"{name} {did}{why}. Check that it is still acting.")
+        elif line.is_in_return:
+            return  # Its heat counts, but the alert waits for the attacker's next line.
         elif line.heat and heat >= (_BOILS_ON_STAGE if self._on_stage else _BOILS_OFF_STAGE):
             where = "Abuse is building up" if self._on_stage else "There is abuse in the green room"
             alert = Alert("abuse", line.role, f"{where}, most lately from {name}.")
@@ -156,11 +176,15 @@ def _answers(line: _Said, before: _Said) -> bool:
     return line.to is None and line.role == before.to
 
 
-def _heat(signs: Mapping[str, str], act: str) -> int:
-    """The detector misses much abuse, so the word lists count by themselves."""
+def _heat(signs: Mapping[str, str], reading: Reading, verdict: Verdict, is_banter: bool) -> int:
+    """The reader can miss abuse, so the word lists count by themselves. An attack counts with no listed word."""
     if "grave" in signs or "violence" in signs:
         return _VIOLENCE
-    return _NAMES * ("insult" in signs or act in ("insult", "threat")) + _SWEARING * ("swearing" in signs)
+    act, swearing = reading.affect.act, _SWEARING * ("swearing" in signs)
+    if verdict == "attack" and act == "threat" and not swearing:
+        return _MENACE
+    is_harsh = "insult" in signs or (act in ("insult", "threat") and verdict != "harmless")
+    return _NAMES * (verdict == "attack" or (is_harsh and not is_banter)) + swearing
 
 
 def _disclosures(role: str, signs: Mapping[str, str]) -> Iterator[Alert]:

@@ -12,11 +12,10 @@ from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.schema import Text
 from greenroom.content.protocol.events import DEFAULT_INTENSITY, Say
-from greenroom.language.actor.addressing import called_by_name
-from greenroom.rooms.lesson import Lesson, place_of
+from greenroom.rooms.lesson import Lesson, cast_of, place_of
 from greenroom.rooms.phases import ROOM
 from greenroom.rooms.records import Line, Place, Player, Room
-from greenroom.stage.dialogue.analysed_lines import AnalysedSay, with_emotion
+from greenroom.stage.dialogue.line_reader import LineReader, Wanted, with_reading
 
 _REORDERING = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 _MOST_MARKS = 4  # on one letter; enough for pointed Hebrew and for Tibetan
@@ -72,11 +71,11 @@ def spoken(
     present = register.looks(room)
     if say.to is not None and (register.role(say.to) == role or say.to not in present):
         say = say.model_copy(update={"to": None})
-    if register.scenario.scene.detection:
-        say = with_emotion(say, present)
-    titles = {title: each for each in present if each != role for title in register.scenario.cards[each].called}
-    if say.to is None and (title := called_by_name(say.text, list(titles))):
-        say = say.model_copy(update={"to": titles[title]})
+    place = "green_room" if typed_in == "green_room" else place_of(room)
+    wanted = Wanted(cast_of(register, room), emotion=register.scenario.scene.detection)
+    reader = LineReader(lesson.history(room, place))
+    reading = reader.reading_of(say, wanted.cast)
+    say = reader.read(with_reading(say, reading), wanted)
     line = new_line(
         lesson,
         room,
@@ -86,10 +85,10 @@ def spoken(
         kind="say",
         pupil_id=pupil_id,
         role=role,
-        addressee=say.to,
+        addressee=say.to or (reading.to if reading.is_named else None),
         emotion=register.vocabulary.label(say.emotion or "neutral"),
         intensity=DEFAULT_INTENSITY if say.intensity is None else say.intensity,
         confidence=say.confidence,
-        reading=say.reading if isinstance(say, AnalysedSay) else None,
+        reading=reading,
     )
     return replace(line, place="green_room", tick=0) if typed_in == "green_room" else line

@@ -11,8 +11,9 @@ from greenroom.content.protocol.events import Amend, Event, Feel, Retract, Say
 from greenroom.content.psychology.vocabulary import NEUTRAL
 from greenroom.content.scenes.scene import Scene
 from greenroom.language.actor.decisions import NO_REPEAT
+from greenroom.language.readings import Reading
 from greenroom.rooms.records import Line
-from greenroom.stage.dialogue.analysed_lines import with_reading
+from greenroom.stage.dialogue.line_reader import with_reading
 from greenroom.stage.live import LiveStage
 from greenroom.stage.performance import Performance
 
@@ -45,11 +46,17 @@ def _if_possible() -> Iterator[None]:
 class RoomStage:
     """Turns a room's stored lines into events for its `live` stage."""
 
-    def __init__(self, scene: Scene, tick: int = 0, earlier: Iterable[Line] = ()) -> None:
-        """After a restart, the latest `earlier` lines are still felt, and the AI actor does not repeat its own."""
+    def __init__(
+        self, scene: Scene, tick: int = 0, earlier: Iterable[Line] = (), history: Iterable[Reading] = ()
+    ) -> None:
+        """After a restart, the latest `earlier` lines are still felt, and the AI actor does not repeat its own.
+
+        From the `history` it knows again who has been hurting whom.
+        """
         self._ai_lines: list[object] = []
         performance = Performance.of(scene, tick=tick)
         performance.on_ai_line = self._ai_lines.append  # They go to the store first, like anyone's.
+        performance.ai_actors.recall(performance.model, history)
         for line in earlier:
             if line.emotion != NEUTRAL and tick - line.tick < _STILL_FELT_TICKS and not line.hidden:
                 with _if_possible():

@@ -1,29 +1,29 @@
 """Follows the lines that a simulation speaks, and answers with the events of AI actors and a language model."""
 
+from collections.abc import Iterable
 from concurrent.futures import Future
 from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from greenroom.base import limits
 from greenroom.base.timing import ticks_in
 from greenroom.content.protocol.events import Say
 from greenroom.content.psychology.vocabulary import NEUTRAL
-from greenroom.content.scenes.roles import CRUEL, PLACEHOLDER, Repertory, split_emotion_prefix
-from greenroom.language.actor import addressing, decisions
-from greenroom.language.actor.decisions import Setting
+from greenroom.content.scenes.roles import PLACEHOLDER, Repertory, split_emotion_prefix
+from greenroom.language import readings
+from greenroom.language.actor import choosing, decisions, hearing
+from greenroom.language.actor.choosing import Setting
 from greenroom.language.actor.reasons import Part
 from greenroom.language.actor.talk import Heard, Plan, Talk
 from greenroom.simulation.model import Model
 from greenroom.simulation.simulation import Simulation
-from greenroom.stage.dialogue.analysed_lines import analysed
+from greenroom.stage.dialogue.line_reader import LineReader, cast_in
 
 if TYPE_CHECKING:
     from greenroom.language.endpoint.adviser import Adviser, Reading
 
 Message = dict[str, Any]
 _CARES_FROM = 0.4  # The weight of a response to sadness that marks a friend or a foe.
-_HEATED = 0.45
 
 
 class AiActors:
@@ -37,7 +37,9 @@ class AiActors:
         self._reply: tuple[Plan, Future[str | None]] | None = None
         self._advice: dict[str, tuple[Say, Future[Reading | None]]] = {}
 
-    def after_tick(self, simulation: Simulation, told_to_feel: list[str], is_queue: bool) -> list[Message]:
+    def after_tick(
+        self, simulation: Simulation, reader: LineReader, told_to_feel: list[str], is_queue: bool
+    ) -> list[Message]:
         """An emotion event on this tick outranks a model's late reading of that character's earlier line."""
         if simulation.model is not self._model:
             self._model, self._setting = simulation.model, _setting(simulation.model)
@@ -47,12 +49,9 @@ class AiActors:
         for name in told_to_feel:
             self._advice.pop(name, None)
         for say in simulation.completed:
-            self._hear(say.model_copy(update={"text": say.text[: limits.TEXT_CHARACTERS]}), simulation)
+            reading = reader.reading_of(say, cast_in(simulation.model.scene, simulation.model.index))
+            self._hear(say.model_copy(update={"text": reading.text}), reading, simulation)
         return [*self._corrections(), *self._next_line(simulation, is_queue)]
-
-    def listen_to(self, model: Model) -> bool:
-        """Whether they need the reading of each line."""
-        return bool(model.actors or self.adviser)
 
     def forget(self, text: str) -> None:
         self.talk.heard = [replace(each, text="") if each.text == text else each for each in self.talk.heard]
@@ -65,45 +64,41 @@ class AiActors:
                 if all(words.strip(", ") in text for words in fixed_words):
                     self.talk.used[template] = tick
 
+    def recall(self, model: Model, history: Iterable[readings.Reading]) -> None:
+        """For the lines from before a restart."""
+        people = {member.name for member in model.scene.cast if member.actor is None}
+        self.talk.heard = [hearing.from_a_person(each, model.vocabulary) for each in history if each.speaker in people]
+
     def _recast(self, model: Model) -> None:
         talk = self.talk
         talk.last_spoke = {name: talk.last_spoke.get(name, talk.lines) for name in model.index}
-        if plan := talk.plan:
-            actors = {part.name for part in self._setting.parts if part.role.repertory(plan.reason.move)}
-            if plan.actor not in actors or not {plan.reason.name, plan.reason.victim} <= {None, *model.index}:
-                talk.plan = None
+
+        def can_be_said(plan: Plan) -> bool:
+            actors = {
+                part.name for part in self._setting.parts if plan.is_owed or part.role.repertory(plan.reason.move)
+            }
+            return plan.actor in actors and {plan.reason.name, plan.reason.victim} <= {None, *model.index}
+
+        talk.plan = talk.plan if talk.plan and can_be_said(talk.plan) else None
+        talk.owed = list(filter(can_be_said, talk.owed))
         self._advice = {name: each for name, each in self._advice.items() if name in model.index}
 
-    def _hear(self, say: Say, simulation: Simulation) -> None:
+    def _hear(self, say: Say, reading: readings.Reading, simulation: Simulation) -> None:
         model, speaker = simulation.model, say.character
         if speaker not in model.index:
             return
-        others = [name for name in model.index if name != speaker]
-        reading = analysed(say, model.index).reading
-        affect = reading.affect
-        label = say.emotion if say.emotion in model.vocabulary.index else None
-        family = model.vocabulary.family(label or affect.emotion)
-        attack = affect.act in ("insult", "threat")
-        given = label is not None and say.confidence is None
-        confidence = 1.0 if given and (family == "anger" or not attack) else affect.confidence
-        to = say.to if say.to in others else addressing.addressee(speaker, say.text, others, self.talk.heard)
-        heated = family == "anger" and (1.0 if say.intensity is None else say.intensity) >= _HEATED
-        by_actor = any(part.name == speaker for part in self._setting.parts)
-        victim, called = None, reading.called
-        if attack and not reading.about_outsider:
-            named = say.to or called
-            victim = reading.spoken_of or (to if named else _usual_victim(model, speaker, to))
-        line = Heard(
-            speaker, to, say.text, family, affect.act, confidence, (attack or heated) and not by_actor, by_actor
-        )
-        if self._setting.is_ensemble:
-            line, victim = _among_actors(line, say, victim, model)
-        decisions.hear(
-            self.talk, self._setting, line, victim, simulation.ticks, called if by_actor else say.to or called
-        )
+        decisions.hear(self.talk, self._setting, self._heard(say, reading, model), simulation.ticks)
         self._advice.pop(speaker, None)
         if self.adviser and self.adviser.detects and say.confidence is not None:
             self._advice[speaker] = say, self.adviser.read(self.talk.heard, model.vocabulary)
+
+    def _heard(self, say: Say, reading: readings.Reading, model: Model) -> Heard:
+        reading = _as_acted(reading, say, model)
+        if part := next((part for part in self._setting.parts if part.name == say.character), None):
+            victims = [victim for bully, victim in self._setting.bullying if bully == part.name] or sorted(part.foes)
+            victims += [say.to] if say.to in part.foes else []
+            return hearing.from_an_actor(replace(reading, to=say.to), model.vocabulary, self.talk.last_reason, victims)
+        return hearing.from_a_person(reading, model.vocabulary, say.emotion is not None and say.confidence is None)
 
     def _corrections(self) -> list[Message]:
         """A line starts at once with the built-in reading. A model that disagrees changes it when it answers."""
@@ -132,7 +127,7 @@ class AiActors:
         if plan is None:
             return []
         emotion, words = split_emotion_prefix(plan.template, simulation.model.vocabulary)
-        text = decisions.wording(words, plan, talk, setting)
+        text = choosing.wording(words, plan, talk, setting)
         if self.adviser and self._reply and self._reply[0] is plan:
             future = self._reply[1]
             if not future.done() and tick - plan.made < ticks_in(self.adviser.endpoint.timeout):
@@ -144,23 +139,20 @@ class AiActors:
         to = plan.reason.name
         if plan.reason.move in ("press", "pick_up"):
             others = [name for name in simulation.model.index if name != plan.actor]
-            to = addressing.called_by_name(text, others) or to
+            to = choosing.hailed_in(text, others) or to
         emotion = emotion or simulation.model.vocabulary.meaning(move.emotion)
         manner = {"emotion": emotion or move.emotion, "intensity": move.intensity}
         return [{"type": "say", "character": plan.actor, "text": text, "to": to, **manner}]
 
 
-def _among_actors(line: Heard, say: Say, victim: str | None, model: Model) -> tuple[Heard, str | None]:
-    """Sympathy needs no comfort. An actor's manner says whether it attacks, so its words need no guessing."""
-    if say.emotion == "pity":
-        line = replace(line, family="love")
-    if not line.by_actor:
-        return line, victim
-    victim = _usual_victim(model, line.speaker, say.to) if say.emotion in CRUEL else None
-    if victim and victim in _moved_by(model, line.speaker, "happiness"):
-        return replace(line, to=victim, act="insult", hostile=True, confidence=1.0), victim
-    family = NEUTRAL if say.emotion in ("remorse", "embarrassment", "inhibition") else line.family
-    return replace(line, to=say.to, family=family, act="statement", confidence=1.0), None
+def _as_acted(reading: readings.Reading, say: Say, model: Model) -> readings.Reading:
+    """With what its sender gave in place of what was read, and without anyone who has left."""
+    affect, others = reading.affect, model.index.keys() - {say.character}
+    if say.emotion in model.vocabulary.index and say.confidence is None:
+        intensity = 1.0 if say.intensity is None else say.intensity
+        affect = replace(affect, emotion=say.emotion, intensity=intensity, confidence=1.0)
+    to, about = (name if name in others else None for name in (reading.to, reading.about))
+    return replace(reading, speaker=say.character, affect=affect, to=to, about=about)
 
 
 def _setting(model: Model) -> Setting:
@@ -172,7 +164,19 @@ def _setting(model: Model) -> Setting:
         for member in present
         if member.actor is not None
     ]
-    return Setting(parts, scene.seed, scene.topic, scene.topic_words)
+    bullying = _bullying(model) if parts else []
+    victims = {victim for _, victim in bullying}
+    allies = [member.name for member in present if victims and victims & _moved_by(model, member.name, "sadness")]
+    return Setting(parts, scene.seed, scene.topic, scene.topic_words, bullying, allies, model.vocabulary)
+
+
+def _bullying(model: Model) -> list[tuple[str, str]]:
+    """Who bullies whom, by the role cards and the relationships."""
+    pairs = list(model.scene.bullying)
+    for name, row in model.scene.relationships.items():
+        pairs += [(name, other) for other, each in row.items() if each.kind == "bully"]
+        pairs += [(other, name) for other, each in row.items() if each.kind == "victim"]
+    return list(dict.fromkeys(pairs))
 
 
 def _moved_by(model: Model, name: str, family: str) -> frozenset[str]:
@@ -181,9 +185,3 @@ def _moved_by(model: Model, name: str, family: str) -> frozenset[str]:
     felt = [vocabulary.family(label) == family for label in vocabulary.labels]
     weights = temperament.matrices[temperament.matrix_of[model.index[name]], vocabulary.index["sadness"]]
     return frozenset(other for other, number in model.index.items() if weights[number, felt].max() >= _CARES_FROM)
-
-
-def _usual_victim(model: Model, speaker: str, partner: str | None) -> str | None:
-    """An attack that names nobody is for the speaker's partner in the talk, or else the one whom it likes to hurt."""
-    enjoys = sorted(_moved_by(model, speaker, "happiness"))
-    return partner or (enjoys[0] if len(enjoys) == 1 else None)

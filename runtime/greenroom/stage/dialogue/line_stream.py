@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from greenroom.base import limits
 from greenroom.content.animation.tags import Acting
 from greenroom.content.protocol.events import Event, Feel, Gesture, Manner, More, Say, Sentence
-from greenroom.content.scenes.scene import Roster
-from greenroom.stage.dialogue.analysed_lines import with_emotion, with_tone
+from greenroom.stage.dialogue.line_reader import LineReader, Wanted
 from greenroom.stage.dialogue.tag_filter import TagFilter
 from greenroom.stage.voices.lip_sync.following import LipSync
 
@@ -24,11 +23,10 @@ _LONGEST_SENTENCE = 400
 
 @dataclass(frozen=True, slots=True)
 class Readers:
-    """What the scene wants read from a line."""
+    """What the scene wants read from a line, and the means to read it."""
 
-    cast: Roster
-    emotion: bool
-    tone: bool
+    lines: LineReader
+    wanted: Wanted
     acting_of: Callable[[str], Acting | None]  # for a tag
 
 
@@ -92,13 +90,15 @@ class LineStream:
                 yield word, sentence
 
     def _read(self, character: str, text: str, readers: Readers) -> Sentence | None:
-        say = plain = Say(type="say", character=character, text=text, to=self.to)
-        if readers.emotion and self.reads_emotion and self.read <= self.tagged_from:
-            say = with_emotion(say, readers.cast)
-        if readers.tone and self.reads_tone:
-            say = with_tone(say, readers.cast)
+        emotion = readers.wanted.emotion and self.reads_emotion and self.read <= self.tagged_from
+        wanted = replace(
+            readers.wanted, emotion=emotion, tone=readers.wanted.tone and self.reads_tone, everything=False
+        )
+        if not (wanted.emotion or wanted.tone):
+            return None
+        say = readers.lines.read(Say(type="say", character=character, text=text, to=self.to), wanted)
         manner = {field: getattr(say, field) for field in Manner.model_fields if field in say.model_fields_set}
-        return None if say is plain else Sentence(type="sentence", character=character, text=text, **manner)
+        return Sentence(type="sentence", character=character, text=text, **manner)
 
 
 def sentence_ends(text: str, start: int) -> list[int]:

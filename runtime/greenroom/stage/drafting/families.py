@@ -76,8 +76,8 @@ def _by_names(people: list[Person], is_chat: bool) -> Iterator[tuple[Person, Per
 
 
 def _place_in_the_family(person: Person) -> str | None:
-    by_label = person_words().kin.get(label_words(person.name)[-1]) if is_role(person.name) else None
-    return by_label or person.value("place in the family") or None
+    word = label_words(person.name)[-1] if is_role(person.name) else split_title(person.name)[0]  # as in Auntie Jo
+    return person_words().kin.get(word) or person.value("place in the family") or None
 
 
 def families_of(people: list[Person], kin: Kin) -> dict[Person, Person]:

@@ -8,13 +8,19 @@ from typing import Literal
 from greenroom.content.transcripts.clues.persons import Clue, Person
 from greenroom.content.transcripts.cues import Transcript
 from greenroom.content.transcripts.people import people_in
-from greenroom.language.line_reading import read_line
+from greenroom.language.heads import AIMED_PURPOSES
+from greenroom.language.reader import read_line, remembered
+from greenroom.language.readings import Reading
+from greenroom.language.words.cast import Cast
 from greenroom.stage.drafting.families import Kin
 
 _MOST_LINES, _MOST_CHARACTERS = 200, 300  # Reading takes milliseconds a line, on every load.
 _LEAST_LINES, _LEAST_TO_BULLY = 2, 3
 _LEAST_SHARE = 0.2  # of all that one says to the other
 _KIND_OF_KIN = {"grandparent": "parent", "grandchild": "child"}
+_Manner = Literal["hostile", "warm", "protective", "plain"]
+_MANNERS: dict[str, _Manner] = {"attack": "hostile", "banter": "warm", "defend": "protective", "comfort": "protective"}
+_LIKELY = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +28,7 @@ class _Treatment:
     line: int
     speaker: str
     target: str
-    manner: Literal["hostile", "warm", "protective", "plain"]
+    manner: _Manner
 
 
 def relationships_in(part: Transcript, kin: Kin, names: list[str]) -> dict[tuple[str, str], Clue]:
@@ -41,7 +47,7 @@ def relationships_in(part: Transcript, kin: Kin, names: list[str]) -> dict[tuple
         attacks, kindnesses = habit(one, other, "hostile"), habit(one, other, "warm")
         if len(attacks) > len(kindnesses):
             reason = f"{one} attacks {other} in {len(attacks)} lines"
-            is_one_sided = len(attacks) >= _LEAST_TO_BULLY and (other, one, "hostile") not in lines
+            is_one_sided = len(attacks) >= _LEAST_TO_BULLY and not habit(other, one, "hostile")
             found[one, other] = Clue("bully" if is_one_sided else "rival", reason, attacks[0])
             found[other, one] = Clue("victim" if is_one_sided else "rival", reason, attacks[0])
         elif defences := habit(one, other, "protective"):
@@ -60,17 +66,21 @@ def relationships_in(part: Transcript, kin: Kin, names: list[str]) -> dict[tuple
 
 def _treatments(part: Transcript, names: list[str]) -> Iterator[_Treatment]:
     """How each of the first lines treats the person whom it is for, or about."""
-    people, last, before_last = people_in(part), None, None
+    people, cast, history = people_in(part), Cast.of(names), list[Reading]()
     for cue in part.cues[:_MOST_LINES]:
         person: Person | None = people.find(cue.speaker)
         if person is None or not cue.text:
             continue
-        if person.name != last:
-            last, before_last = person.name, last
-        reading = read_line(cue.text[:_MOST_CHARACTERS], person.name, names)
         written = people.find(cue.fields.get("to") or "")
-        target = (written and written.name) or reading.called or reading.spoken_of or before_last
-        if target and target != person.name and not reading.about_outsider:
-            act = reading.affect.act
-            is_hostile, is_warm = act in ("insult", "threat"), act in ("affection", "encouragement")
-            yield _Treatment(cue.line, person.name, target, "hostile" if is_hostile else "warm" if is_warm else "plain")
+        reading = read_line(cue.text[:_MOST_CHARACTERS], person.name, cast, history, written.name if written else None)
+        history = remembered(history, reading)
+        if target := reading.about if reading.purpose in AIMED_PURPOSES else reading.to:
+            yield _Treatment(cue.line, person.name, target, _manner(reading))
+
+
+def _manner(reading: Reading) -> _Manner:
+    if reading.affect.act in ("insult", "threat") and reading.purpose in ("attack", "protest"):
+        return "hostile"
+    if reading.purpose in _MANNERS and reading.purpose_confidence >= _LIKELY:
+        return _MANNERS[reading.purpose]
+    return "warm" if reading.affect.act in ("affection", "encouragement") else "plain"

@@ -19,7 +19,9 @@ from greenroom.content.protocol import script_waits
 from greenroom.content.protocol.admission import Admission
 from greenroom.content.protocol.events import RECASTING, Event, More, Say, awaited_ids, awaiting_field, can_be_awaited
 from greenroom.content.protocol.happenings import TypoWarnings
-from greenroom.stage.dialogue.analysed_lines import with_emotion, with_tone
+from greenroom.content.scenes.scene import Roster
+from greenroom.language.words.cast import Cast
+from greenroom.stage.dialogue.line_reader import LineReader, Wanted, cast_in, without_guesses_at
 from greenroom.stage.dialogue.line_stream import LineStream, OnWord, Readers
 from greenroom.stage.timeline.entries import Entry, PlannedLine
 from greenroom.stage.timeline.timeline import Timeline
@@ -35,6 +37,7 @@ class Intake:
     def __init__(self, timeline: Timeline, script: Iterable[Event]) -> None:
         self.script = deque(script)
         self.script_sets = _sets_in(self.script)
+        self.line_reader = LineReader()
         self._timeline = timeline
         self._admission: Admission | None = None
         self._typo_warnings = TypoWarnings()
@@ -78,7 +81,7 @@ class Intake:
         stream = LineStream.of(piece) if piece.type == "say" else deepcopy(line.stream) if line else None
         if stream is None:
             return None
-        sound, readers = RehearsedSound.of(piece.audio), replace(self._readers(), emotion=False, tone=False)
+        sound, readers = RehearsedSound.of(piece.audio), replace(self._readers(), wanted=Wanted(Cast()))
 
         def rehearse() -> RehearsedSound:
             heard: Any = piece.model_copy(update={"audio": sound})
@@ -86,6 +89,12 @@ class Intake:
             return sound
 
         return rehearse
+
+    def wanted(self, cast: Roster | None = None) -> Wanted:
+        """What is to be read from a line."""
+        model = self._timeline.simulation.model
+        detects, people = model.scene.detection, cast_in(model.scene, cast or self.admission.present)
+        return Wanted(people, detects, detects and self.admission.has_personalities, bool(model.actors))
 
     def before_tick(self) -> None:
         """Makes due whatever the script and the senders have for the next tick."""
@@ -156,7 +165,7 @@ class Intake:
                     self._end(earlier)
                 line.stream, line.sender, line.last_piece = stream, sender, timeline.simulation.ticks
                 register.open[fold(say.character)] = line
-        entry.event = self._read(say) if entry.is_due else say
+        entry.event = self._read(say, entry) if entry.is_due else say
         register.add(line)
         timeline.add(entry)
         self._land(on_words, line)
@@ -267,13 +276,15 @@ class Intake:
     def _readmit(self, entry: Entry) -> bool:
         """The cast or scene may have changed since it was checked."""
         was_due, entry.is_due = entry.is_due, True
+        if was_due and entry.event.type == "say":
+            entry.event = without_guesses_at(entry.event, lambda name: name not in self.admission.present)
         try:
             event = self._admitted(entry)
         except GreenroomError as error:
             entry.is_due = was_due
             self._skip(entry, error)
             return False
-        entry.event, entry.is_due = self._read(event) if event.type == "say" else event, was_due
+        entry.event, entry.is_due = self._read(event, entry) if event.type == "say" and not was_due else event, was_due
         return True
 
     def _skip(self, entry: Entry, error: GreenroomError) -> None:
@@ -288,18 +299,25 @@ class Intake:
             timeline.add(entry)
         timeline.drop(entry)
 
-    def _read(self, say: Say) -> Say:
+    def _read(self, say: Say, entry: Entry) -> Say:
         """An open line is read a sentence at a time instead."""
-        readers = self._readers()
-        if readers.emotion and not say.open:
-            say = with_emotion(say, readers.cast)
-        return with_tone(say, readers.cast) if readers.tone and not say.open else say
+        if say.open:
+            return say
+        is_early = entry.awaits and self._timeline.simulation.model.scene.offstage
+        return self.line_reader.read(say, self.wanted(self._cast_after_waits() if is_early else None))
+
+    def _cast_after_waits(self) -> Roster:
+        """A line that waits is said after the entrances and exits that are waiting already."""
+        cast = Roster(self.admission.present)
+        for event in (entry.event for entry in self._timeline.entries if entry.awaits):
+            if event.type == "join" or event.type == "leave":
+                (cast.add if event.type == "join" else cast.remove)(event.character)
+        return cast
 
     def _readers(self) -> Readers:
         model = self._timeline.simulation.model
-        detects = model.scene.detection
         tags = partial(acting_of, vocabulary=model.vocabulary, clips=model.motion.clip_library.index)
-        return Readers(self.admission.present, detects, detects and self.admission.has_personalities, tags)
+        return Readers(self.line_reader, self.wanted(), tags)
 
     def _check_room_for_sound(self, size: int) -> None:
         lines = self._timeline.simulation.lines.speaking.values()

@@ -7,7 +7,9 @@ from pydantic import TypeAdapter
 
 from greenroom.base.schema import fold
 from greenroom.content.protocol.events import dump_with_id, parse_stored_event
+from greenroom.language.readings import Reading
 from greenroom.simulation.simulation import Simulation
+from greenroom.stage.dialogue.line_reader import ReadSay, with_reading
 from greenroom.stage.dialogue.line_stream import LineStream
 from greenroom.stage.timeline.entries import Entry, PlannedLine
 from greenroom.stage.timeline.timeline import Timeline
@@ -39,6 +41,7 @@ def dump(timeline: Timeline) -> dict[str, Any]:
         "entries": [
             {
                 "event": dump_with_id(entry.event),
+                "reading": asdict(entry.event.reading) if isinstance(entry.event, ReadSay) else None,
                 "line": numbers.get(entry.line),
                 "awaits": numbers.get(entry.awaits),
                 "then_awaits": [numbers[line] for line in entry.then_awaits],
@@ -71,6 +74,8 @@ def load(data: dict[str, Any], simulation: Simulation) -> Timeline:
         flags: dict[str, Any] = {name: bool(stored[name]) for name in ("is_scripted", "is_due", "has_turn")}
         own, awaits = lines.get(stored["line"]), lines.get(stored["awaits"])
         event, word = parse_stored_event(stored["event"]), _whole(stored["word"])
+        if event.type == "say" and stored.get("reading"):
+            event = with_reading(event, TypeAdapter(Reading).validate_python(stored["reading"]))
         rest = [lines[number] for number in stored.get("then_awaits", ())]
         timeline.add(Entry(event, own, awaits, rest, word, group=stored["group"], **flags))
         if stored["is_filed"]:

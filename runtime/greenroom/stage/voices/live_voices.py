@@ -11,7 +11,7 @@ from pathlib import Path
 from greenroom.content.protocol.admission import joining_member
 from greenroom.content.protocol.events import Event, Feel, Join, Piece, Say, Sentence
 from greenroom.content.scenes.scene import Member
-from greenroom.stage.dialogue.analysed_lines import analysed, with_emotion
+from greenroom.stage.dialogue.line_reader import LineReader, Wanted
 from greenroom.stage.performance import Performance
 from greenroom.stage.timeline.entries import Entry, PlannedLine
 from greenroom.stage.voices.clause_voices import ClauseVoice
@@ -100,11 +100,10 @@ class LiveVoices:
     def _block_orders(self) -> Iterator[_Order]:
         timeline, model = self._performance.timeline, self._simulation.model
         lines = [each for each in timeline.entries if each.group and each.event.type == "say" and not each.is_due]
+        ahead, wanted = self._reader_ahead()
         for entry in nsmallest(LINES_AHEAD, lines, key=lambda each: each.event.at or 0.0):
             if isinstance(say := entry.event, Say) and say.character in model.index:
-                if model.scene.detection:
-                    entry.event = say = with_emotion(say, self._performance.cast())
-                yield self._order_for(say)
+                yield self._order_for(ahead.read(say, wanted))
 
     def _voice(self, say: Say, earlier: Iterable[Event] = ()) -> Voice:
         model = self._simulation.model
@@ -118,16 +117,20 @@ class LiveVoices:
         """Their line may be due, and waiting for them to come on."""
         return next((member for member in self._simulation.model.scene.everyone() if member.name == name), None)
 
+    def _reader_ahead(self) -> tuple[LineReader, Wanted]:
+        """It reads lines as the stage will, unless another line comes first."""
+        intake = self._performance.intake
+        return LineReader(intake.line_reader.history), intake.wanted()
+
     def _read_ahead(self) -> None:
         """A script's and a block's lines are ordered early, so that they start on time."""
         script, model = self._performance.script, self._simulation.model
         coming = dict.fromkeys(self._block_orders() if self._performance.plays_blocks else ())
-        events, cast = list(islice(script, _EVENTS_AHEAD)), self._performance.cast()
+        events, (ahead, wanted) = list(islice(script, _EVENTS_AHEAD)), self._reader_ahead()
         for place, event in enumerate(events):
+            if event.type == "say" and not (event.open or event.tags):
+                events[place] = event = ahead.read(event, wanted)
             if event.type == "say" and not (brings_own_voice(event) or event.open) and event.character in model.index:
-                if model.scene.detection and not (event.emotion or event.tags):
-                    script[place] = read = analysed(event, cast)  # It is read only once.
-                    events[place] = event = with_emotion(read, cast)
                 coming[self._order_for(event, events[:place])] = None
                 if len(coming) >= LINES_AHEAD:
                     break

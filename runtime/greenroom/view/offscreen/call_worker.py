@@ -1,7 +1,7 @@
 """What runs in the process that performs and draws one call. Importing it loads no Panda3D, so the host may."""
 
 from greenroom.content.scenes.camera_names import TABLEAU
-from greenroom.language.detector import warm_up
+from greenroom.language.reader import warm_up
 from greenroom.stage.calls.call import Call
 from greenroom.stage.calls.cues import Cue
 from greenroom.stage.calls.setting import Setting

@@ -1,0 +1,1 @@
+"""A line and its history as the numbers that the context network weighs."""

@@ -1,0 +1,1 @@
+"""Labelled text, as training, the benchmark and the tests read, split and score it. No stage needs it."""
