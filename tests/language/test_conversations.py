@@ -61,6 +61,11 @@ def test_the_same_words_are_banter_between_friends_and_an_attack_on_someone_who_
     assert last(*hurting, "Mayid: ur such an idiot \U0001f602").purpose == "attack"
 
 
+def test_plain_encouragement_after_an_insult_is_no_attack():
+    reading = last(*BULLYING, "Dave: Don't worry, you can do it!")
+    assert (reading.affect.act, reading.purpose == "attack") == ("encouragement", False)
+
+
 @pytest.mark.parametrize(
     ("line", "others"),
     [

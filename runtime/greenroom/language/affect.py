@@ -23,6 +23,7 @@ _NETWORKS_SAY = 0.25  # Their share in the confidence of a ruling.
 _ALONE = ((2, 0.0), (5, 0.02), (8, 0.1))
 _IN_CONVERSATION = ((1, 0.01), (3, 0.2))
 _WITH_A_FACE = ((3, 0.35),)  # It can turn any words round.
+KIND_ACTS = ("encouragement", "affection")
 _ABUSE, _PLAIN_ACTS = ("insult", "threat"), ("command", "question", "statement")
 _SURE_OF_ABUSE = 0.8  # With no history and no rule, a harmless line is too easily taken for it.
 
@@ -42,7 +43,9 @@ def affect_of(analysis: Analysis, verdicts: Verdicts, is_alone: bool, has_histor
     act, ruled_act = ACTS[int(verdicts.act.argmax())], manner.act_of(line, counted)
     is_sure = verdicts.act.max() >= _SURE_OF_ABUSE and verdict.confidence >= _WORTH_ACTING
     is_unsure = act in _ABUSE and ruled_act not in _ABUSE and not is_sure
-    if not has_history and (verdict.cue or is_unsure or verdict.emotion == NEUTRAL or act in _PLAIN_ACTS):
+    is_plain = verdict.cue or is_unsure or verdict.emotion == NEUTRAL or act in _PLAIN_ACTS
+    is_kind = verdict.cue and verdict.cue.rule.act in KIND_ACTS  # It must not be scolded on a hunch of sarcasm.
+    if is_kind or (is_plain and not has_history):
         act = ruled_act
 
     stresses = manner.emphasis(line, verdict.cue) if verdict.emotion != NEUTRAL else {}

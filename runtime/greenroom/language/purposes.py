@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from greenroom.base.arrays import Floats
+from greenroom.language.affect import KIND_ACTS
 from greenroom.language.context.line_features import HE_OR_SHE, YOU
 from greenroom.language.heads import PURPOSES
-from greenroom.language.readings import Reading
+from greenroom.language.readings import Purpose, Reading
 from greenroom.language.words.normalising import Line
 
 _GRIEVANCES = frozenset({"me", "my", "bully", "bullies", "stop"})  # They suggest a hurt from before the history.
@@ -17,13 +18,19 @@ _SURE = 0.7
 
 def plausible_purposes(reading: Reading, line: Line, history: Sequence[Reading], chances: Floats) -> Floats:
     """Abuse must have a purpose. A protest needs something to protest at, and banter needs a willing partner."""
+    if reading.affect.act in KIND_ACTS:
+        return _moved(chances, ["attack"], "none")
     unlikely = ["banter"] if any(_objects(each, reading) for each in history[-_HURT_LASTS:]) else []
     if reading.affect.act in ("insult", "threat"):
         is_wronged = any(_wrongs(each, reading.speaker) for each in history)
         unlikely += ["none"] if is_wronged or not _GRIEVANCES.isdisjoint(_words(line)) else ["none", "protest"]
+    return _moved(chances, unlikely, "attack")
+
+
+def _moved(chances: Floats, unlikely: list[str], to: Purpose) -> Floats:
     moved = np.isin(PURPOSES, unlikely)
     plausible = np.where(moved, 0, chances)
-    plausible[PURPOSES.index("attack")] += chances[moved].sum()
+    plausible[PURPOSES.index(to)] += chances[moved].sum()
     return plausible
 
 

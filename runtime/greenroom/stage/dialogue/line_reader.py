@@ -51,6 +51,8 @@ class LineReader:
         self.remember(reading, say.emotion)
         if wanted.emotion and say.emotion is None:
             say = say.model_copy(update=_manner(say, reading))
+        elif wanted.tone and say.tone is None:  # Its tone is from its words alone, as a scene's trace relies on.
+            reading = reader.read_line(reading.text, say.character, wanted.cast, to=say.to)
         return say.model_copy(update=_tone(say, reading)) if wanted.tone and say.tone is None else say
 
     def reading_of(self, say: Say, cast: Cast) -> Reading:
