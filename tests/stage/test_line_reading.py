@@ -7,6 +7,7 @@ import pytest
 from greenroom import GreenroomError, Stage
 from greenroom.content.protocol.events import Amend, Retract, parse_event
 from greenroom.language import analysis, reader
+from greenroom.language.words.cast import Cast
 from greenroom.net.address import listen
 from greenroom.net.tcp_server import TcpServer
 from greenroom.stage.live import LiveStage
@@ -153,3 +154,8 @@ def test_a_line_is_still_said_when_the_hearer_that_was_guessed_is_edited_out():
     performance.revise(Performance.load({"cast": {"mayid": {}, "elise": {}}}).model.scene)
     performance.step(0.5)
     assert performance.state()["characters"]["mayid"]["speaking"]
+
+
+def test_a_line_that_was_not_read_does_not_make_the_next_an_attack():
+    cast = Cast.of(["zuri", "amina", "kenji", "mayid"])
+    assert reader.read_line("Have a seat over there", "zuri", cast, [reader.unread("hi", "kenji")]).purpose == "none"

@@ -25,7 +25,7 @@ from greenroom.language.words.cast import Cast
 
 REMEMBERED_LINES = 30
 _LIKELY, _INFERRED, _STATED = 0.5, 0.6, 0.9
-NOT_READ = Affect(NEUTRAL, 0.0, 0.0, 0.0, "neutral", "statement", ())
+NOT_READ = Affect(NEUTRAL, 0.0, _STATED, 0.0, "neutral", "statement", ())
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +64,12 @@ def read_line(text: str, speaker: str, cast: Cast, history: Sequence[Reading] = 
 
 
 def unread(text: str, speaker: str, to: str | None = None) -> Reading:
-    """For the history, when nothing needs to be read from a line."""
-    return Reading(speaker, text, NOT_READ, to, float(to is not None), to is not None)
+    """For the history, when nothing needs to be read from a line.
+
+    It passes for a plain remark. The context network has never seen confidences of 0, and takes them for trouble.
+    """
+    to_confidence = _INFERRED if to is None else 1.0
+    return Reading(speaker, text, NOT_READ, to, to_confidence, to is not None, purpose_confidence=_STATED)
 
 
 def with_feeling(reading: Reading, emotion: str | None) -> Reading:
