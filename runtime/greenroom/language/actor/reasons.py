@@ -94,7 +94,8 @@ def reasons_in_line(part: Part, talk: Talk, sides: Sides) -> Iterator[Reason]:
     if speaker not in part.foes:
         yield from _sympathy(part, talk, sides)
     if deed.purpose == "apologise" and not sides.is_hurt(speaker):
-        if is_to_me or (sides.is_hurt(deed.target) and "report" in part.role.moves):
+        was_owed = sides.is_hurt(deed.target) and not sides.is_blameless(speaker)
+        if is_to_me or (was_owed and "report" in part.role.moves):
             yield Reason("accept", speaker, confidence=deed.confidence)
     elif is_to_me and line.act == "question":
         yield Reason("answer", speaker)

@@ -120,7 +120,11 @@ class Sides:
         target, confidence = attack.target, attack.target_confidence
         if target is None or confidence < _TARGET_IS_LIKELY:
             return None
-        if self.is_hurt(target) or attack.called == target:
+        if attack.called == target:
+            return target
+        if self._story and all(target != victim for _, victim in self._story):
+            return None  # A few misread lines can make a bystander seem hurt.
+        if self.is_hurt(target):
             return target
         return target if confidence >= (1.0 if self.most_hurt else _TARGET_IS_SURE) else None
 
@@ -132,7 +136,8 @@ class Sides:
             return False
         # With a victim on stage, a newcomer's harsh words are as likely to be meant for the bully.
         is_aimed = self.most_hurt is None or self.victim_of(attack) is not None
-        is_plain = attack.ill_will >= _POSSIBLE or (attack.is_harsh and attack.called is not None)
+        is_pointed = attack.target_confidence >= _TARGET_IS_LIKELY
+        is_plain = (attack.ill_will >= _POSSIBLE and is_pointed) or (attack.is_harsh and attack.called is not None)
         return self.is_aggressor(speaker) or (is_plain and is_aimed)
 
     def _record(self, name: str | None) -> float:
