@@ -140,3 +140,14 @@ def test_after_a_restart_it_knows_who_has_been_hurt():
 def test_an_insult_that_is_read_as_a_protest_is_an_attack_if_nobody_provoked_it():
     insult = given("Mayid", "protest", to="Lisa", sure=0.5)
     assert [reply[:2] for reply in Yard().hear(insult)] == [("defend", "Mayid")]
+
+
+def test_a_bystander_is_not_named_as_the_victim_on_guesses_alone():
+    replies = Yard().hear(*[given("Mayid", "attack", "Elise"), *CHAT, CHAT[0]] * 4)
+    assert ("defend", "Mayid") in [reply[:2] for reply in replies]
+    assert not any("Elise" in text for move, _, text in replies if move in REBUKES)
+
+
+@pytest.mark.parametrize(("speaker", "moves"), [("Mayid", ["accept"]), ("Dave", [])])
+def test_only_someone_who_did_harm_is_told_to_live_up_to_a_sorry(speaker, moves):
+    assert [move for move, *_ in Yard().after(BULLYING).hear(given(speaker, "apologise", to="Lisa"))] == moves
