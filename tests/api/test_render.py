@@ -16,7 +16,8 @@ from waiting import PATIENCE, wait_for
 SCENE = 'title = "The ladder"\ncamera = "film"\nscript = "chat.txt"\n[cast.lisa]'
 CHAT = "Lisa: I went round on Tuesday, because the ladder had been in our shed since Easter. She was out, of course.\n"
 HOST = """
-import sys, greenroom
+import signal, sys, greenroom
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits none.
 assert not {"numpy", "pydantic"} & set(sys.modules)
 from direct.showbase.ShowBase import ShowBase
 base = ShowBase(windowType="none")

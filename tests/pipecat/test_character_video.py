@@ -13,7 +13,7 @@ from greenroom import GreenroomError
 from needs import lacking
 from places import ROOT
 from tones import hums_and_pauses
-from waiting import PATIENCE
+from waiting import PATIENCE, wait_for
 
 pytestmark = [pytest.mark.process, pytest.mark.graphics]
 SIZE, SCENE = (128, 128), {"cast": {"nora": {}}}
@@ -77,7 +77,7 @@ def test_the_sound_outlives_the_drawing_process_and_stops_on_interruption():
             await worker.cancel()
 
     asyncio.run(call())
-    assert new_children(before) == []
+    wait_for(lambda: not new_children(before), "the drawing process to end")
 
 
 @pytest.mark.parametrize(

@@ -39,6 +39,8 @@ def affect_of(analysis: Analysis, verdicts: Verdicts, is_alone: bool, has_histor
         verdict = ruling._replace(confidence=confidence)
     else:
         verdict = _by_networks(analysis, verdicts, kinds, 0.0 if is_alone else _WORTH_ACTING)
+        if ruling and _names_the_feeling(ruling) and KIND_OF[ruling.emotion] == KIND_OF[verdict.emotion]:
+            verdict = verdict._replace(emotion=ruling.emotion, reason=ruling.reason)
     # In a conversation, only the networks can tell banter from abuse, and a taunt from a plain remark.
     act, ruled_act = ACTS[int(verdicts.act.argmax())], manner.act_of(line, counted)
     is_sure = verdicts.act.max() >= _SURE_OF_ABUSE and verdict.confidence >= _WORTH_ACTING
@@ -62,6 +64,11 @@ def affect_of(analysis: Analysis, verdicts: Verdicts, is_alone: bool, has_histor
         act=act,
         why=(*list(dict.fromkeys(reasons))[:_MOST_REASONS], *stresses),
     )
+
+
+def _names_the_feeling(ruling: Ruling) -> bool:
+    """As in "I feel so sad", where the networks might pick another kind of sadness."""
+    return ruling.cue is not None and ruling.cue.rule.emotion is None and ruling.emotion != NEUTRAL
 
 
 def _stands(ruling: Ruling, kinds: dict[str, float], has_history: bool, has_face: bool) -> bool:

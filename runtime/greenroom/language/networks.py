@@ -1,5 +1,7 @@
 """The two trained networks, which ship in this package. training/reader makes them."""
 
+import atexit
+import threading
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -18,6 +20,10 @@ MODELS = DATA / "models"
 MOST_TOKENS = 40  # This bounds the time that a line takes.
 T = TypeVar("T")
 
+# A background thread that is inside these libraries when Python exits aborts the process, so the exit waits for it.
+_IN_USE = threading.RLock()
+atexit.register(_IN_USE.acquire)
+
 
 class Verdicts(NamedTuple):
     """What the context network gives: a chance for each answer. The first person is "nobody in the cast"."""
@@ -32,8 +38,9 @@ class Verdicts(NamedTuple):
 
 def encode(words: Sequence[str], places: Sequence[int]) -> tuple[Floats, Floats]:
     """The scores of every head, and of each role for the words at `places`. Those left out of a long line get NaN."""
-    tokens, first_token = shortened(words, _pieces)
-    scores, of_tokens = session("encoder").run(None, {"tokens": np.array([tokens], np.int64)})
+    with _IN_USE:
+        tokens, first_token = shortened(words, _pieces)
+        scores, of_tokens = session("encoder").run(None, {"tokens": np.array([tokens], np.int64)})
     roles = np.full((len(places), len(ROLES)), np.nan, np.float32)
     for row, place in enumerate(places):
         if place in first_token:
@@ -51,7 +58,8 @@ def shortened(words: Sequence[str], pieces: Callable[[str], Sequence[int]]) -> t
 
 
 def weigh(of_line: Floats, of_people: Floats) -> Verdicts:
-    return Verdicts(*session("context").run(None, {"line": of_line, "people": of_people}))
+    with _IN_USE:
+        return Verdicts(*session("context").run(None, {"line": of_line, "people": of_people}))
 
 
 def likeliest(answers: Sequence[T], chances: Floats) -> tuple[T, float]:

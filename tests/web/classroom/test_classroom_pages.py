@@ -122,7 +122,7 @@ def test_a_pupil_on_a_phone_needs_only_a_keyboard_and_markup_stays_text(served, 
         expect(heard(each).locator(".words")).to_have_text([MARKUP, "W" * 300])
     expect(page.get_by_role("textbox")).to_be_in_viewport()
     press(button(page, "Outfit"), moving="Shift+Tab")
-    expect(page.get_by_role("radio", name="Long")).to_be_checked()
+    expect(page.get_by_role("radio", name="Long", exact=True)).to_be_checked()
     press(button(page, "Ask for help"), moving="Shift+Tab")
     page.keyboard.type(f"{MARKUP}\n")
     expect(button(page, "Teacher told")).to_be_focused()

@@ -68,7 +68,7 @@ def _by_names(people: list[Person], is_chat: bool) -> Iterator[tuple[Person, Per
         if kind and (kind != "partner" or one.pronoun != other.pronoun):
             yield one, other, Clue(kind, f"of what {one.name} and {other.name} are called")
     parents = [
-        each for each in places if label_words(each.name)[0] in person_words().called and places[each] == "parent"
+        each for each in places if label_words(each.name)[0] in person_words().addressed_as and places[each] == "parent"
     ]
     for child in people if is_chat and len(parents) == 2 else ():
         if child not in places and not child.value("age"):

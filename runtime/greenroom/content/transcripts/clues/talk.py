@@ -45,10 +45,10 @@ def read_talk(index: NameIndex, cues: list[Cue], person_of: Callable[[str], Pers
         for found in _called().finditer(cue.text):
             word = re.sub("['\u2019]", "", (found[1] or found[2]).casefold())
             if word in known.kin and speaker.value("job") not in ("maid", "butler"):  # Their "mum" is "ma'am".
-                calls[speaker, known.kin[word], known.called[word]].append(_Call(cue.line, word, hearers))
-            elif word in known.called and hearers:
+                calls[speaker, known.kin[word], known.addressed_as[word]].append(_Call(cue.line, word, hearers))
+            elif word in known.addressed_as and hearers:
                 weight = FIRM if len(set(hearers)) == 1 else WEAK / 2
-                hearers[0].note("pronoun", Clue(known.called[word], f"is called {quote(word)}", cue.line, weight))
+                hearers[0].note("pronoun", Clue(known.addressed_as[word], f"is called {quote(word)}", cue.line, weight))
         if (found := _YOUR.search(cue.text)) and found[1].casefold() in known.kin and hearers:
             note_kin(speaker, hearers[0], found[1].casefold(), f"{speaker.name} says {quote(found[0])}", cue.line, FIRM)
         for start, end, person in index.mentions(cue.text, cue.line) if "my " in cue.text.casefold() else ():
@@ -67,7 +67,7 @@ def read_talk(index: NameIndex, cues: list[Cue], person_of: Callable[[str], Pers
 @cache
 def _called() -> re.Pattern[str]:
     """A word of address stands apart from its sentence, or after a greeting."""
-    words, start = "|".join([*person_words().called, "ma['\u2019]am"]), r"(?:^|[.!?] )"
+    words, start = "|".join([*person_words().addressed_as, "ma['\u2019]am"]), r"(?:^|[.!?] )"
     greeting = rf"{start}(?:hi|hey|hello|thanks|thank you|love you|ok|okay|yes|no|sorry|night|bye|oh) "
     ending = rf"(?:, |{greeting})({words})(?= ?[^\w\s'\u2019-]| x+$|$)"
     return re.compile(rf"(?i){ending}|{start}({words})(?=[,!?]| (?:can|could|i|please)\b)")
@@ -76,7 +76,7 @@ def _called() -> re.Pattern[str]:
 def _note_elder(index: NameIndex, speaker: Person, calls: list[_Call], is_habit: bool) -> None:
     """Someone has one mother: she whom the text names as that, or else whoever was most often there to be called so."""
     known, word = person_words(), calls[0].word
-    kind, pronoun = known.kin[word], known.called[word]
+    kind, pronoun = known.kin[word], known.addressed_as[word]
     if any(each.pronoun == pronoun and each.kin_to(speaker) == kind for each in speaker.kin):
         return
     votes = Counter[Person]()

@@ -27,7 +27,7 @@ class PersonWords:
     age: dict[str, str]
     job: dict[str, str]
     kin: dict[str, str]
-    called: dict[str, str]
+    addressed_as: dict[str, str]
     given_names: dict[str, str]
     endings: dict[str, str]
     numbers: dict[str, int]
@@ -45,7 +45,7 @@ class PersonWords:
 def person_words() -> PersonWords:
     file, names = read_toml(CASTING / "words.toml"), read_toml(CASTING / "given_names.toml")
     lists: dict[str, Any] = {key: frozenset(words.split()) for key, words in file.items() if isinstance(words, str)}
-    tables: dict[str, Any] = {key: _by_word(file[key]) for key in ("pronoun", "age", "job", "kin", "called")}
+    tables: dict[str, Any] = {key: _by_word(file[key]) for key in ("pronoun", "age", "job", "kin", "addressed_as")}
     return PersonWords(
         **lists,
         **tables,
