@@ -1,5 +1,6 @@
 """Following one room's talk for what its director should see."""
 
+import re
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ _SILENT_AFTER, _IGNORED_AFTER, _AGAIN_AFTER, _COOLS_AFTER = 90, 20, 120, 120
 _AI_ANSWERS_WITHIN = 20
 _IGNORED_FOR_LINES = 3
 _REMEMBERED_LINES = 12
+_YOU = re.compile(r"\b(you|your|youre|yourself|u|ur|ya)\b", re.IGNORECASE)
 # A line's heat. Name-calling alone is what a bully's part asks for, so it takes a long run of it to boil over.
 _NAMES, _MENACE, _SWEARING, _VIOLENCE = 1, 2, 2, 3
 _BOILS_ON_STAGE, _BOILS_OFF_STAGE = 6, 2
@@ -183,6 +185,8 @@ def _heat(signs: Mapping[str, str], reading: Reading, verdict: Verdict, is_bante
     act, swearing = reading.affect.act, _SWEARING * ("swearing" in signs)
     if verdict == "attack" and act == "threat" and not swearing:
         return _MENACE
+    if swearing and "insult" not in signs and not (reading.is_named or _YOU.search(reading.text)):
+        return swearing  # Swearing about something is easily read as an insult, and with one it would raise an alert.
     is_harsh = "insult" in signs or (act in ("insult", "threat") and verdict != "harmless")
     return _NAMES * (verdict == "attack" or (is_harsh and not is_banter)) + swearing
 
