@@ -10,7 +10,7 @@ from PIL import Image
 
 from classroom import RefusedError, Visit, in_event_loop
 from greenroom.base.errors import GreenroomError
-from greenroom.web.classroom.projector import following
+from greenroom.web.classroom.watch_socket import following
 from video_files import video_file
 from waiting import wait_for
 

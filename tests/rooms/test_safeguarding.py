@@ -12,7 +12,7 @@ from classroom import RefusedError, Visit, in_event_loop, serving
 from greenroom.content.scenes.scenarios import load_scenario
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Pupil, Room, SchoolClass, Staging
-from greenroom.web.classroom.projector import following
+from greenroom.web.classroom.watch_socket import following
 from small_disk import fill, small_disk
 from waiting import wait_for
 

@@ -17,7 +17,7 @@ def watch(
     from greenroom.content.scenes.camera_names import camera_option
     from greenroom.view.window.audio import sounding
     from greenroom.view.window.window import NoDisplayError, open_window
-    from greenroom.web.classroom.projector import following
+    from greenroom.web.classroom.watch_socket import following
 
     terminal.unwind_on_signals()
     with suppress(KeyboardInterrupt), following(link) as follower:

@@ -1,4 +1,4 @@
-"""What the role-play server says to one page or projector."""
+"""What the role-play server says to one page, or to `greenroom watch`."""
 
 import asyncio
 import json

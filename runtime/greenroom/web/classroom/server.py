@@ -22,9 +22,9 @@ from greenroom.web.classroom.director_page import DirectorPage, change_class
 from greenroom.web.classroom.join_throttle import JoinThrottle
 from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.page import Page
-from greenroom.web.classroom.projector import Projectors
 from greenroom.web.classroom.pupil_page import UNKNOWN_TOKEN, PupilPage
 from greenroom.web.classroom.services import Services
+from greenroom.web.classroom.watch_socket import WatchSockets
 from greenroom.web.common.guards import guarded_application, streaming, without_token
 from greenroom.web.common.serving import serving
 from greenroom.web.common.sockets import Sockets
@@ -40,7 +40,7 @@ class ClassroomServer(Server):
     def __init__(self, services: Services, listener: socket.socket, public_urls: Sequence[str] = ()) -> None:
         super().__init__(listener)
         self._services, self._sockets = services, Sockets()
-        self._projectors, self._join_throttle = Projectors(services.school, services.stages), JoinThrottle()
+        self._watch_sockets, self._join_throttle = WatchSockets(services.school, services.stages), JoinThrottle()
         # A route is the director's, unless it is marked as checking for itself.
         host, token = listener.getsockname()[0], services.school.director_token
         self._app = guarded_application(host, token, public_urls, services.faults.report)
@@ -59,7 +59,7 @@ class ClassroomServer(Server):
                 web.get("/stages/{stage}/view", services.stages.view),
                 web.get("/stages/{stage}/assets/{digest:[0-9a-f]+}", services.stages.asset),
                 web.get("/assets/{digest}", services.stages.asset),
-                web.get("/projector/{class}/{room}", self._projectors.follow),
+                web.get("/projector/{class}/{room}", self._watch_sockets.follow),
                 web.get("/{folder:media|qr|downloads}/{key}", services.files.serve),
                 web.route("*", "/edit/{key}/{rest:.*}", services.studios.relay),
             ]
@@ -75,7 +75,7 @@ class ClassroomServer(Server):
     async def _close(self, _: web.Application) -> None:
         self._join_throttle.close()
         self._sockets.hang_up()
-        self._projectors.sockets.hang_up()
+        self._watch_sockets.sockets.hang_up()
         await self._services.close()
 
     async def _maintain(self) -> None:

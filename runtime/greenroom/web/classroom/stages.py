@@ -40,7 +40,7 @@ def pupil_stage(lesson: Lesson, pupil: Pupil) -> str | None:
     return f"dressing-{pupil.id}" if pupil.step == "dressing" else None
 
 
-def projector_token(school: School, room: Room) -> str:
+def watch_token(school: School, room: Room) -> str:
     """It shows one room's stage and nothing else, so it may be typed on a classroom's shared computer."""
     return hmac.new(school.director_token.encode(), f"projector {room.id}".encode(), "sha256").hexdigest()[:32]
 

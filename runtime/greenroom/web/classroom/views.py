@@ -19,9 +19,9 @@ from greenroom.rooms.register import Register
 from greenroom.rooms.staging import scenes
 from greenroom.web.classroom import messages
 from greenroom.web.classroom.files import Offer
-from greenroom.web.classroom.projector import projector_link
 from greenroom.web.classroom.services import Services
 from greenroom.web.classroom.stages import pupil_stage, room_stage
+from greenroom.web.classroom.watch_socket import watch_link
 from greenroom.web.studio.choices import choices
 
 View = Mapping[str, object]  # the fields of any message
@@ -182,7 +182,7 @@ def _class(services: Services, register: Register) -> messages.Class:
                 **_room(room),
                 "set": room.set,
                 "stage": f"stages/{room_stage(room)}/",
-                "projector": f'{command_line("watch")} "{projector_link(services.address, services.school, room)}"',
+                "projector": f'{command_line("watch")} "{watch_link(services.address, services.school, room)}"',
                 "seats": _seats(register, room, online),
             }
             for room in register.rooms.values()

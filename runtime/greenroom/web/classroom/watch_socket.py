@@ -1,4 +1,4 @@
-"""Both ends of the socket over which the Panda3D viewer follows a room."""
+"""Both ends of the socket over which `greenroom watch` follows a room. Its route keeps its released name."""
 
 import asyncio
 import hmac
@@ -20,7 +20,7 @@ from greenroom.rooms.school import School
 from greenroom.stage.live import LiveStage
 from greenroom.stage.mirror import StageMirror
 from greenroom.web.classroom.json_sender import JsonSender
-from greenroom.web.classroom.stages import Stages, attending, projector_token
+from greenroom.web.classroom.stages import Stages, attending, watch_token
 from greenroom.web.common.guards import TOKEN_HEADER, without_token
 from greenroom.web.common.sockets import Sockets
 
@@ -31,12 +31,12 @@ _LOOK_AT_YOUR_PAGE = "The director's page has a message."  # The class reads thi
 _FIX = "copy the whole command from the director's page"
 
 
-def projector_link(address: str, school: School, room: Room) -> str:
-    return with_token(f"{address}projector/{room.class_id}/{room.id}", projector_token(school, room))
+def watch_link(address: str, school: School, room: Room) -> str:
+    return with_token(f"{address}projector/{room.class_id}/{room.id}", watch_token(school, room))
 
 
-class Projectors:
-    """The server's end: it checks each projector's token, and then sends it all that happens on one room's stage."""
+class WatchSockets:
+    """The server's end: it checks each window's token, and then sends it all that happens on one room's stage."""
 
     def __init__(self, school: School, stages: Stages) -> None:
         self.sockets = Sockets()
@@ -46,7 +46,7 @@ class Projectors:
     async def follow(self, request: web.Request) -> web.StreamResponse:
         found = await self._stages.find_room(request.match_info["class"], request.match_info["room"])
         offered = request.headers.get(TOKEN_HEADER, "").encode(errors="surrogateescape")
-        if not (found and hmac.compare_digest(offered, projector_token(self._school, found[1]).encode())):
+        if not (found and hmac.compare_digest(offered, watch_token(self._school, found[1]).encode())):
             raise web.HTTPForbidden(text="This address is for `greenroom watch`, with the whole of its token.")
         async with self.sockets.accept(request, limits.LINE_BYTES, _HEARTBEAT_SECONDS) as socket:
             with attending(found[0]), JsonSender(request, socket) as sender:
