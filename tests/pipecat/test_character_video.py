@@ -4,6 +4,7 @@ import asyncio
 import os
 import subprocess
 import sys
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -19,8 +20,15 @@ pytestmark = [pytest.mark.process, pytest.mark.graphics]
 SIZE, SCENE = (128, 128), {"cast": {"nora": {}}}
 
 
+def is_drawing(process):
+    """Pipecat's libraries may start processes of their own."""
+    with suppress(psutil.Error):
+        return "greenroom.base.worker_process" in " ".join(process.cmdline())
+    return False
+
+
 def new_children(before):
-    return [each for each in psutil.Process().children() if each not in before and each.status() != "zombie"]
+    return [each for each in psutil.Process().children() if each not in before and is_drawing(each)]
 
 
 def test_a_reply_is_heard_whole_and_seen_and_the_end_waits_for_it():
@@ -73,11 +81,13 @@ def test_the_sound_outlives_the_drawing_process_and_stops_on_interruption():
             assert screen.others == [(len(screen.pcm), kept)]
             assert long.startswith(screen.pcm)
             assert ["the sound goes on" in each.error and not each.fatal for each in screen.errors] == [True]
+            (drawing,) = new_children(before)
             await worker.queue_frames(speech(long))
             await worker.cancel()
+        return drawing
 
-    asyncio.run(call())
-    wait_for(lambda: not new_children(before), "the drawing process to end")
+    drawing = asyncio.run(call())
+    wait_for(lambda: drawing not in new_children(before), "the drawing process to end")
 
 
 @pytest.mark.parametrize(

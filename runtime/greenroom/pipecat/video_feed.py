@@ -54,7 +54,8 @@ class VideoFeed:
             except (GreenroomError, TimeoutError) as error:
                 fault = str(error) or f"no picture came for {_STUCK_SECONDS:.0f} seconds"
             finally:
-                await asyncio.shield(asyncio.to_thread(pool.close))
+                # A task could be cancelled before it began, as when the loop ends, and leave the process running.
+                await asyncio.shield(asyncio.get_running_loop().run_in_executor(None, pool.close))
             self.has_tried.set()
             await self.is_wanted.wait()
             await self._report(f"Greenroom's video has stopped, and the sound goes on: {fault}")
