@@ -61,11 +61,11 @@ def test_migrations_make_the_tables_that_the_code_expects(store):
 
 
 def test_everything_comes_back_as_it_was_saved(store, database):
-    store.save_setting("retention_days", "7")
+    store.save_setting("tried", "7")
     with closing(Store(database)) as again:
         contents = again.contents()
         assert (contents.classes, again.records_of(1)) == ([HEAD], RECORDS)
-    assert (contents.settings, contents.class_of_token) == ({"retention_days": "7"}, {"digest": 1})
+    assert (contents.settings, contents.class_of_token) == ({"tried": "7"}, {"digest": 1})
     assert contents.last_id == LINE.id
     assert list(contents.classes[0].scenario["cards"]) == ["z", "a"]  # The cast's order matters.
 

@@ -1,6 +1,6 @@
 """What is stored about a class. Each is one row, and is replaced whole."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -9,6 +9,29 @@ from greenroom.language.readings import Reading
 Cast = Literal["open", "pupil", "ai", "director", "off"]  # "open" is a pupil's, or the AI actor's while it is empty.
 Player = Literal["actor", "ai", "director"]
 Place = Literal["green_room", "stage"]
+
+FIRST_TEACHER = 1  # Every server has this one, and `greenroom serve` prints their link.
+
+
+@dataclass(frozen=True, slots=True)
+class Teacher:
+    """Someone with a private link to the director's page, and classes and scenarios of their own."""
+
+    id: int
+    name: str
+    retention_days: int  # How long an unused class of theirs is kept. 0 is for ever.
+    shared: Sequence[str]  # the names of the scenarios that the other teachers may use
+    token_digest: str | None = field(repr=False)  # None once the link is withdrawn.
+    printed_token: str | None = field(repr=False)  # Only the first teacher's is kept, to be printed at each start.
+
+    @property
+    def is_withdrawn(self) -> bool:
+        return self.token_digest is None
+
+    @property
+    def secret(self) -> str:
+        """It signs the addresses that the teacher passes on, such as a projector's, so they end with the link."""
+        return self.printed_token or self.token_digest or ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +47,7 @@ class SchoolClass:
     hostile: bool = True
     media: str | None = None  # An upload's name in the data folder.
     touch: bool = False
+    teacher_id: int = FIRST_TEACHER  # Saving a class again leaves this as it is, since a command may have changed it.
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,10 +4,9 @@ Alerts, and changes that protect pupils, are the exception: they take effect eve
 """
 
 import asyncio
-import hashlib
 import re
 import secrets
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count
 from time import monotonic, time, time_ns
@@ -22,13 +21,14 @@ from greenroom.rooms.alerts.index import AlertIndex
 from greenroom.rooms.errors import StorageError
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.phases import ROOM
-from greenroom.rooms.records import Cast, Line, Pupil, Record, Room, SchoolClass
+from greenroom.rooms.records import FIRST_TEACHER, Cast, Line, Pupil, Record, Room, SchoolClass, Teacher
 from greenroom.rooms.storage.store import Store
 from greenroom.rooms.storage.writer import Writer
+from greenroom.rooms.teachers import Teachers
+from greenroom.rooms.tokens import digest_of, new_token
 
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None can be mistaken for another.
 _CODE_LENGTH = 6
-_USUAL_RETENTION_DAYS = 30
 _DAY_SECONDS = 24 * 60 * 60
 _NOT_YET_SEATED: dict[str, Any] = {"place": "green_room", "tick": 0, "addressee": None}
 
@@ -38,10 +38,6 @@ class Listener(Protocol):
 
     def __call__(self, lesson: Lesson | None, stored: Sequence[Record]) -> None:
         """With no lesson, the change is the whole server's. It must not wait."""
-
-
-def digest_of(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="surrogatepass")).hexdigest()
 
 
 def new_room(room_id: int, class_id: int, number: int, scenario: Scenario) -> Room:
@@ -54,16 +50,14 @@ class School:
 
     def __init__(self, store: Store, new_link: bool = False, hints: Hints | None = None) -> None:
         contents = store.contents()
-        if new_link or "director" not in contents.settings:
-            contents.settings["director"] = secrets.token_urlsafe(24)
-            store.save_setting("director", contents.settings["director"])
-        self.director_token = contents.settings["director"]
-        self.retention_days = int(contents.settings.get("retention_days", _USUAL_RETENTION_DAYS))
+        if new_link:
+            store.teachers.replace_link(FIRST_TEACHER)
         self.classes = {head.id: head for head in contents.classes}
         self.lessons: dict[int, Lesson] = {}
         self.listeners: list[Listener] = []
         self.alerts = AlertIndex(store.alert_records())
         self.writer = Writer(store, lambda: self._announce(None, ()))
+        self.teachers = Teachers(store.teachers, self.writer, self._follow_teachers)
         self._store, self._class_of_token, self._last_id = store, contents.class_of_token, contents.last_id
         self._hints = hints
         self._turn = asyncio.Lock()
@@ -96,6 +90,29 @@ class School:
                     self.show_alerts(lesson)
         return self.lessons[class_id]
 
+    def classes_of(self, teacher_id: int) -> dict[int, SchoolClass]:
+        return {head.id: head for head in self.classes.values() if head.teacher_id == teacher_id}
+
+    def teacher_of(self, class_id: int) -> Teacher:
+        return self.teachers[self.classes[class_id].teacher_id]
+
+    def directs(self, teacher: Teacher, class_id: int) -> bool:
+        """Whether the class is still there and still theirs, and the link that they came by still works."""
+        head = self.classes.get(class_id)
+        return head is not None and head.teacher_id == teacher.id and self.teachers.link_works(teacher)
+
+    async def lesson_of(self, teacher: Teacher, class_id: int) -> Lesson:
+        """Another teacher's class is refused in the same words as one that never was."""
+        if self.directs(teacher, class_id):
+            lesson = await self.lesson(class_id)
+            if self.directs(teacher, class_id):
+                return lesson
+        raise GreenroomError("There is no such class.")
+
+    def pressing(self, teacher_id: int) -> int:
+        """How many alerts need this teacher at once."""
+        return self.alerts.pressing(self.classes_of(teacher_id))
+
     async def change(self, lesson: Lesson, decide: Callable[[], Sequence[Record]], protects: bool = False) -> None:
         """`decide` gives the records to store. It sees every earlier change, and may be called twice.
 
@@ -119,9 +136,10 @@ class School:
         if raised := self._raise_alerts(lesson):
             self._announce(lesson, raised)
 
-    async def dismiss(self, alert_id: int, dismissed: bool) -> None:
-        """An alert of any class."""
-        if (alert := self.alerts.open.get(alert_id) or self.alerts.dismissed.get(alert_id)) is None:
+    async def dismiss(self, teacher: Teacher, alert_id: int, dismissed: bool) -> None:
+        """An alert of any of their classes."""
+        alert = self.alerts.open.get(alert_id) or self.alerts.dismissed.get(alert_id)
+        if alert is None or not self.directs(teacher, alert.class_id):
             raise GreenroomError("That alert has been deleted with its class.")
         await self.change(await self.lesson(alert.class_id), lambda: [replace(alert, dismissed=dismissed)], True)
 
@@ -130,12 +148,15 @@ class School:
         async with self._turn:
             await self.writer.catch_up()
 
-    async def create(self, scenario: Scenario, name: str, rooms: int, bring: Lesson | None = None) -> Lesson:
+    async def create(
+        self, teacher_id: int, scenario: Scenario, name: str, rooms: int, bring: Lesson | None = None
+    ) -> Lesson:
         """The pupils of `bring` move to the new class, with its join code, and choose their roles afresh."""
         async with self._turn:
             await self._let_lines_land()
-            name = self._unused_name(name)
-            head = SchoolClass(self.new_id(), name, self._new_code(), scenario.model_dump(mode="json"), time())
+            name = self._unused_name(teacher_id, name)
+            copy = scenario.model_dump(mode="json")
+            head = SchoolClass(self.new_id(), name, self._new_code(), copy, time(), teacher_id=teacher_id)
             left: list[Record] = []
             if bring:
                 self._check_exists(bring)
@@ -172,7 +193,7 @@ class School:
         class_id = next((head.id for head in self.classes.values() if head.code == wanted), None)
         if class_id is None:
             raise GreenroomError("No class has that code. Check it with your teacher.")
-        lesson, token = await self.lesson(class_id), secrets.token_urlsafe(24)
+        lesson, token = await self.lesson(class_id), new_token()
 
         def admit() -> list[Record]:
             pupils = lesson.register.pupils.values()
@@ -196,9 +217,6 @@ class School:
         lesson = await self.lesson(self._class_of_token[digest])
         return next(((lesson, each) for each in lesson.register.pupils.values() if each.token_digest == digest), None)
 
-    def is_director(self, token: str) -> bool:
-        return secrets.compare_digest(digest_of(token), digest_of(self.director_token))
-
     async def delete(self, class_id: int) -> None:
         async with self._turn:
             await self._let_lines_land()
@@ -210,16 +228,23 @@ class School:
             self._class_of_token = {key: each for key, each in self._class_of_token.items() if each != class_id}
             self._announce(None, ())
 
-    async def keep_for(self, days: int) -> None:
-        await self.writer.run(self._store.save_setting, "retention_days", str(days))
-        self.retention_days = days
-        self._announce(None, ())
-
     async def expired(self) -> list[int]:
-        if not self.retention_days:
-            return []
-        since = time() - self.retention_days * _DAY_SECONDS
-        return await self.writer.run(self._store.unused_since, since, writes=False)
+        """Each teacher says how long their own classes are kept."""
+        await self.teachers.read_again()
+        found = []
+        for days in {each.retention_days for each in self.teachers} - {0}:
+            unused = await self.writer.run(self._store.unused_since, time() - days * _DAY_SECONDS, writes=False)
+            found += [each for each in unused if each in self.classes and self.teacher_of(each).retention_days == days]
+        return found
+
+    def _follow_teachers(self, teacher_of_class: Mapping[int, int], changed: bool) -> None:
+        for head in list(self.classes.values()):
+            if teacher_of_class.get(head.id, head.teacher_id) != head.teacher_id:
+                self.classes[head.id], changed = replace(head, teacher_id=teacher_of_class[head.id]), True
+                if head.id in self.lessons:
+                    self.lessons[head.id].register.head = self.classes[head.id]
+        if changed:
+            self._announce(None, ())
 
     async def _save(self, lesson: Lesson, changes: list[Record], asked: float, protects: bool = False) -> None:
         if not changes:
@@ -245,9 +270,9 @@ class School:
         if self.lessons.get(lesson.register.head.id) is not lesson:
             raise GreenroomError("This class has been deleted.")
 
-    def _unused_name(self, wanted: str) -> str:
+    def _unused_name(self, teacher_id: int, wanted: str) -> str:
         """A second "9B" is "9B (2)", and one that follows on from that is "9B (3)"."""
-        taken = {fold(head.name) for head in self.classes.values()}
+        taken = {fold(head.name) for head in self.classes_of(teacher_id).values()}
         stem = re.sub(r" \(\d{1,3}\)$", "", wanted)
         names = chain([wanted], (f"{stem} ({number})" for number in count(2)))
         return next(name for name in names if fold(name) not in taken)

@@ -16,6 +16,7 @@ from greenroom.net.address import DEFAULT_HOST, is_loopback, listen, page_url, p
 _PORT = 7350
 _EVERY_INTERFACE = "0.0.0.0", "::"
 _SWITCH_SECONDS = 0.001  # The store's thread needs the interpreter several times for one line.
+_EACH_HAS_A_TOKEN = "each teacher's and pupil's own"  # `listen` refuses a network unless there is a token.
 _ONLY_HERE = "Only this computer can join. For pupils on your network, stop this and run: {command}"
 _NO_NETWORK = "This computer seems to be on no network. Connect it, and start the server again."
 _ON_NETWORK = (
@@ -54,6 +55,7 @@ def serve(
     from greenroom.language.reader import warm_up
     from greenroom.rooms.alerts import Hints
     from greenroom.rooms.alerts.signs import signs_in
+    from greenroom.rooms.records import FIRST_TEACHER
     from greenroom.rooms.school import School
     from greenroom.rooms.storage.data_folder import DataFolder
     from greenroom.rooms.storage.store import Store
@@ -73,7 +75,7 @@ def serve(
         folder.claimed(),
         closing(Store(database or folder.database)) as store,
         closing(School(store, new_link, hints)) as school,
-        listen(host, port, school.director_token) as listener,
+        listen(host, port, _EACH_HAS_A_TOKEN) as listener,
     ):
         port = listener.getsockname()[1]
         here = page_url(host, port)
@@ -91,7 +93,8 @@ def serve(
         gc.freeze()  # Or each full collection, of all that was just loaded, would hold up a line.
 
         def announce() -> None:
-            link = with_token(f"{public_urls[0] if public_urls else here}director", school.director_token)
+            token = school.teachers[FIRST_TEACHER].printed_token
+            link = with_token(f"{public_urls[0] if public_urls else here}director", token) if token else "is withdrawn"
             terminal.result(f"pupils open {address}\ndirector's private link {link}")
             if spare and not public_urls:
                 terminal.note(f"This computer's other addresses: {', '.join(spare)}")

@@ -1,6 +1,6 @@
 """The alerts of every class, open or not, so that one reaches the teacher whichever class they are looking at."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from greenroom.rooms.records import Alert, Line, Record, Room
 
@@ -33,5 +33,5 @@ class AlertIndex:
             for record in [each for each in records.values() if each.class_id == class_id]:
                 del records[record.id]
 
-    def pressing(self) -> int:
-        return sum(alert.is_pressing for alert in self.open.values())
+    def pressing(self, classes: Container[int]) -> int:
+        return sum(alert.is_pressing and alert.class_id in classes for alert in self.open.values())

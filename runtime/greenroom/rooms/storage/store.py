@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +22,7 @@ from greenroom.rooms.records import Alert, Line, Record, Room, SchoolClass
 from greenroom.rooms.storage import tables
 from greenroom.rooms.storage.database import Database
 from greenroom.rooms.storage.sqlite_database import SqliteDatabase
+from greenroom.rooms.storage.teacher_store import TeacherStore
 
 _MIGRATIONS = Path(__file__).with_name("migrations")
 _DAMAGED = "its database is damaged; start the server again, and it says what to do"
@@ -45,6 +46,7 @@ class Store:
         """A path is an SQLite file, and text is a URL. The tables are made, or brought up to date."""
         self._database = _database_at(database)
         self.engine = self._database.engine
+        self.teachers = TeacherStore(partial(self._reading, "its list of teachers is unreadable"), self._working)
         try:
             self._open()
         except GreenroomError:
@@ -156,7 +158,8 @@ def _put(connection: sa.Connection, table: sa.Table, row: dict[str, Any]) -> Non
 @cache
 def _upsert(dialect: str, table: sa.Table) -> sa.Insert:
     insert = (sqlite.insert if dialect == "sqlite" else postgresql.insert)(table)
-    replaced = {column.name: insert.excluded[column.name] for column in table.columns if not column.primary_key}
+    changing = [column.name for column in table.columns if not (column.primary_key or column.info.get("written_once"))]
+    replaced = {name: insert.excluded[name] for name in changing}
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=replaced)
 
 

@@ -28,12 +28,20 @@ def _class_id() -> Column[int]:
 
 
 settings = Table("settings", metadata, Column("name", Text, primary_key=True), *_required(value=Text))
+teachers = Table(
+    "teachers",
+    metadata,
+    _id(),
+    *_required(name=Text, retention_days=Integer, shared=JSON),
+    *_optional(token_digest=Text, printed_token=Text),
+)
 classes = Table(
     "classes",
     metadata,
     _id(),
     *_required(name=Text, code=Text, scenario=JSON, created=Double, locked=Boolean, hostile=Boolean, touch=Boolean),
     *_optional(media=Text),
+    Column("teacher_id", BigInteger, nullable=False, info={"written_once": True}),
 )
 rooms = Table(
     "rooms",

@@ -11,13 +11,14 @@ from greenroom.base.schema import Schema, validate
 from greenroom.rooms import exports
 from greenroom.rooms.debrief import played_scene
 from greenroom.rooms.lesson import Lesson
-from greenroom.rooms.records import Line, Record
+from greenroom.rooms.records import Line, Record, Teacher
 from greenroom.rooms.requests import director_requests
 from greenroom.rooms.requests.pupil_requests import Id
 from greenroom.web.classroom import requests, uploads, views
 from greenroom.web.classroom.files import Offer
 from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.page import Page
+from greenroom.web.classroom.pupil_page import UNKNOWN_TOKEN
 from greenroom.web.classroom.services import Services
 from greenroom.web.classroom.videos import Video
 from greenroom.web.classroom.views import View
@@ -35,12 +36,13 @@ class _ClassId(Schema):
 
 
 class DirectorPage(Page):
-    """A teacher's connection. It has one class open at a time, and sees every line and alert."""
+    """A teacher's connection. It has one of their classes open at a time, and sees its every line and alert."""
 
     accepted = requests.FROM_DIRECTOR
 
-    def __init__(self, services: Services, sender: JsonSender, lesson: Lesson | None) -> None:
+    def __init__(self, services: Services, sender: JsonSender, teacher: Teacher, lesson: Lesson | None) -> None:
         super().__init__(services, sender)
+        self.teacher = teacher
         self.handlers |= {verb: partial(self._change, schema) for verb, schema in director_requests.REQUESTS.items()}
         self.handlers |= {"create": self._create, "open": self._open, "delete": self._delete, "edit": self._edit}
         self.handlers |= {"settings": self._settings, "debrief": self._debrief, "export": self._export}
@@ -49,19 +51,30 @@ class DirectorPage(Page):
         self._show(lesson)
 
     def state(self) -> View:
-        return views.director_state(self.services, self.lesson)
+        return views.director_state(self.services, self.teacher.id, self.lesson)
+
+    def before(self, verb: str) -> None:
+        if not self.services.school.teachers.link_works(self.teacher):
+            raise GreenroomError("This link no longer works.")
 
     def now_and_then(self) -> None:
         self.refresh()
 
     def hear(self, lesson: Lesson | None, stored: Sequence[Record]) -> None:
-        if self.lesson and self.lesson.register.head.id not in self.services.school.classes:
+        school = self.services.school
+        if not school.teachers.link_works(self.teacher):
+            self.attend(None)
+            self.sender.close(UNKNOWN_TOKEN)
+            return
+        if self.lesson and not school.directs(self.teacher, self.lesson.register.head.id):
             self._show(None)
+        if lesson and lesson.register.head.teacher_id != self.teacher.id:
+            return
         lines = [record for record in stored if isinstance(record, Line)]
         if lesson and lesson is self.lesson:
             for line in lines:
                 self.send_line(lesson, line)
-        if not lines or len(lines) < len(stored) or any(line.id in self.services.school.alerts.lines for line in lines):
+        if not lines or len(lines) < len(stored) or any(line.id in school.alerts.lines for line in lines):
             self.refresh()
 
     def _show(self, lesson: Lesson | None) -> None:
@@ -81,7 +94,7 @@ class DirectorPage(Page):
         return self.lesson
 
     async def _named_lesson(self, class_id: object) -> Lesson:
-        return await self.services.school.lesson(_class_id(class_id))
+        return await self.services.school.lesson_of(self.teacher, _class_id(class_id))
 
     async def _change(self, schema: type[director_requests.DirectorRequest], message: dict[str, Any]) -> View | None:
         """It is for the open class, unless it names another: an alert's, or the one in which a line was typed."""
@@ -97,7 +110,7 @@ class DirectorPage(Page):
         scenario = await asyncio.to_thread(self.services.folder.scenarios.load, request.scenario)
         bring = self._open_lesson() if request.bring else None
         name = request.name or (bring.register.head.name if bring else scenario.title)
-        lesson = await self.services.school.create(scenario, name, request.rooms, bring)
+        lesson = await self.services.school.create(self.teacher.id, scenario, name, request.rooms, bring)
         self._show(lesson)
         return {"class": lesson.register.head.id}
 
@@ -106,15 +119,15 @@ class DirectorPage(Page):
 
     async def _dismiss(self, message: dict[str, Any]) -> None:
         request = validate(requests.Dismiss, message)
-        await self.services.school.dismiss(request.alert, request.dismissed)
+        await self.services.school.dismiss(self.teacher, request.alert, request.dismissed)
 
     async def _dismissed(self, _: dict[str, Any]) -> View:
-        return {"alerts": views.dismissed_alerts(self.services, self.lesson)}
+        return {"alerts": views.dismissed_alerts(self.services, self.teacher.id, self.lesson)}
 
     async def _delete(self, message: dict[str, Any]) -> None:
         """A class that is named need not be open, since a damaged one cannot be."""
         class_id = _class_id(message["class"]) if "class" in message else self._open_lesson().register.head.id
-        if class_id not in self.services.school.classes:
+        if not self.services.school.directs(self.teacher, class_id):
             raise GreenroomError("There is no such class.")
         await self.services.delete(class_id)
 
@@ -126,7 +139,7 @@ class DirectorPage(Page):
         if changes:
             await change_class(self.services, self._open_lesson(), changes)
         if request.retention_days is not None:
-            await self.services.school.keep_for(request.retention_days)
+            await self.services.school.teachers.keep_for(self.teacher.id, request.retention_days)
             await self.services.delete_expired()
 
     async def _debrief(self, message: dict[str, Any]) -> View:
@@ -158,7 +171,7 @@ class DirectorPage(Page):
         path = await asyncio.to_thread(scenarios.editable, name)
         await self.services.list_scenarios()
         self.refresh()
-        return {"scenario": name, "url": await self.services.studios.open(path)}
+        return {"scenario": name, "url": await self.services.studios.open(self.teacher, path)}
 
     async def _delete_scenario(self, message: dict[str, Any]) -> None:
         name, scenarios = validate(requests.DeleteScenario, message).scenario, self.services.folder.scenarios

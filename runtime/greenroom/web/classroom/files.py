@@ -3,6 +3,7 @@
 import asyncio
 import hmac
 import io
+import secrets
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from pathlib import Path
 import segno
 from aiohttp import web
 
+from greenroom.rooms.school import School
 from greenroom.web.common.guards import without_token
 
 _EXPORTS_KEPT = 50
@@ -28,35 +30,47 @@ class Offer:
 
 
 class Files:
-    """The files that are on offer, by their addresses, and the route that serves them."""
+    """The files that are on offer, by their addresses, and the route that serves them.
 
-    def __init__(self, secret: str) -> None:
-        self._secret = secret.encode()
+    An address ends when the link of its class's teacher does, or the class is handed to another.
+    """
+
+    def __init__(self, school: School) -> None:
+        self._school, self._spare_secret = school, secrets.token_hex()
+        self._signed_with: dict[str, str] = {}  # by address
         self._offers: OrderedDict[str, Offer] = OrderedDict()
 
     def offer(self, folder: str, identity: object, offer: Offer) -> str:
         """Its address, which is the same for the same `identity` after a restart."""
-        key = hmac.new(self._secret, ascii((folder, offer.class_id, identity)).encode(), "sha256").hexdigest()[:32]
+        secret = self._secret(offer.class_id)
+        key = hmac.new(secret.encode(), ascii((folder, offer.class_id, identity)).encode(), "sha256").hexdigest()[:32]
         address = f"{folder}/{key}"
         if address not in self._offers:
-            self._offers[address] = offer
+            self._offers[address], self._signed_with[address] = offer, secret
             exports = [name for name, each in self._offers.items() if callable(each.content)]
             for name in exports[:-_EXPORTS_KEPT]:
-                del self._offers[name]
+                self.withdraw_address(name)
         return address
 
     def offer_qr_code(self, class_id: int, link: str) -> str:
         return self.offer("qr", link, Offer(class_id, _qr_code(link), "image/svg+xml"))
 
     def withdraw(self, class_id: int) -> None:
-        self._offers = OrderedDict((name, each) for name, each in self._offers.items() if each.class_id != class_id)
+        for address in [name for name, each in self._offers.items() if each.class_id == class_id]:
+            self.withdraw_address(address)
 
     def withdraw_address(self, address: str) -> None:
         self._offers.pop(address, None)
+        self._signed_with.pop(address, None)
+
+    def _secret(self, class_id: int) -> str:
+        """A class whose teacher was withdrawn still shows its pupils the introduction."""
+        return (class_id in self._school.classes and self._school.teacher_of(class_id).secret) or self._spare_secret
 
     @without_token
     async def serve(self, request: web.Request) -> web.StreamResponse:
-        if (offer := self._offers.get("{folder}/{key}".format(**request.match_info))) is None:
+        offer = self._offers.get(address := "{folder}/{key}".format(**request.match_info))
+        if offer is None or self._signed_with[address] != self._secret(offer.class_id):
             raise web.HTTPNotFound(text="This link has expired. Ask for it again on the director's page.")
         headers = {"Content-Type": offer.type}
         if offer.saved_as:

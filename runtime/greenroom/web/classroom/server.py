@@ -41,9 +41,9 @@ class ClassroomServer(Server):
         super().__init__(listener)
         self._services, self._sockets = services, Sockets()
         self._watch_sockets, self._join_throttle = WatchSockets(services.school, services.stages), JoinThrottle()
-        # A route is the director's, unless it is marked as checking for itself.
-        host, token = listener.getsockname()[0], services.school.director_token
-        self._app = guarded_application(host, token, public_urls, services.faults.report)
+        # A route is for teachers, unless it is marked as checking for itself.
+        host = listener.getsockname()[0]
+        self._app = guarded_application(host, services.teacher_asking, public_urls, services.faults.report)
         self._app.on_startup.append(lambda _: services.delete_expired())
         self._app.on_shutdown.append(self._close)
         add_static_files(self._app)
@@ -70,7 +70,7 @@ class ClassroomServer(Server):
 
     def _jobs(self) -> list[Job]:
         school = self._services.school
-        return [ticking.keep_time(school), ticking.keep_records(school), self._maintain()]
+        return [ticking.keep_time(school), ticking.keep_records(school), school.teachers.follow(), self._maintain()]
 
     async def _close(self, _: web.Application) -> None:
         self._join_throttle.close()
@@ -117,9 +117,12 @@ class ClassroomServer(Server):
     @streaming
     async def _upload(self, request: web.Request) -> web.Response:
         services, path = self._services, None
+        if (teacher := services.teacher_asking(request)) is None:
+            raise web.HTTPForbidden
         try:
-            lesson = await services.school.lesson(int(request.match_info["class"]))
+            lesson = await services.school.lesson_of(teacher, int(request.match_info["class"]))
             path = await uploads.receive(request.content, services.folder.of_class(lesson.register.head.id))
+            await services.school.lesson_of(teacher, lesson.register.head.id)  # The link may have ended meanwhile.
             await change_class(services, lesson, {"media": path.name})
         except GreenroomError as error:
             if path:
@@ -142,18 +145,22 @@ class ClassroomServer(Server):
 
     async def _page(self, token: str, sender: JsonSender) -> Page | None:
         services, school = self._services, self._services.school
-        if school.is_director(token):
-            with suppress(DamagedError):  # The page opens with no class, and Open says what is wrong with this one.
-                return DirectorPage(
-                    services, sender, await school.lesson(max(school.classes)) if school.classes else None
-                )
-            return DirectorPage(services, sender, None)
-        if (found := await school.find(token)) is None:
-            return None
+        if school.teachers.find(token) or (found := await school.find(token)) is None:
+            return await self._director_page(token, sender)
         theirs = [each for each in services.pages if each.pupil_id == found[1].id]
         if len(theirs) >= limits.PAGES_OF_A_PUPIL:
             theirs[0].hang_up()
         return PupilPage(services, sender, *found)
+
+    async def _director_page(self, token: str, sender: JsonSender) -> Page | None:
+        school, lesson = self._services.school, None
+        await school.teachers.read_again()  # The link may have been made, or withdrawn, a moment ago.
+        if (teacher := school.teachers.find(token)) is None:
+            return None
+        if theirs := school.classes_of(teacher.id):
+            with suppress(DamagedError):  # The page opens with no class, and Open says what is wrong with this one.
+                lesson = await school.lesson_of(teacher, max(theirs))
+        return DirectorPage(self._services, sender, teacher, lesson) if school.teachers.link_works(teacher) else None
 
 
 def _refusal(error: GreenroomError, status: int) -> web.Response:

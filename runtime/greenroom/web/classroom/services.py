@@ -6,12 +6,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, Protocol
 
+from aiohttp import web
+
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.net.fault_log import FaultLog
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.rates import RateLimit
-from greenroom.rooms.records import Line, Record
+from greenroom.rooms.records import Line, Record, Teacher
 from greenroom.rooms.school import School
 from greenroom.rooms.storage.data_folder import DataFolder
 from greenroom.web.classroom.files import Files
@@ -19,6 +21,7 @@ from greenroom.web.classroom.replays import Reviewer
 from greenroom.web.classroom.stages import Stages
 from greenroom.web.classroom.studios import Studios
 from greenroom.web.classroom.videos import Videos
+from greenroom.web.common.guards import offered_token
 
 
 class Visitor(Protocol):
@@ -38,11 +41,7 @@ class Services:
         """`address` is the one that pupils open."""
         self.school, self.folder, self.address, self.network_advice = school, folder, address, network_advice
         self.faults = FaultLog()
-        self.files, self.reviewer, self.studios = (
-            Files(school.director_token),
-            Reviewer(),
-            Studios(school.alerts.pressing),
-        )
+        self.files, self.reviewer, self.studios = Files(school), Reviewer(), Studios(school)
         self.stages = Stages(school, self.faults)
         self.videos = Videos(folder, self.files, self.reviewer, self.announce)
         self.scenarios: list[dict[str, Any]] = folder.scenarios.listing()
@@ -55,6 +54,9 @@ class Services:
         }
         school.listeners.append(self.announce)
 
+    def teacher_asking(self, request: web.Request) -> Teacher | None:
+        return self.school.teachers.find(offered_token(request).decode(errors="replace"))
+
     def online(self) -> Counter[int | None]:
         return Counter(page.pupil_id for page in self.pages)
 
@@ -65,6 +67,8 @@ class Services:
             self.videos.follow(lesson, [each for each in stored if isinstance(each, Line)])
         if not (stored and all(isinstance(each, Line) for each in stored)):
             self.stages.check_tickets()
+        if lesson is None:
+            self.studios.check_links()
 
     async def list_scenarios(self) -> None:
         self.scenarios = await asyncio.to_thread(self.folder.scenarios.listing)

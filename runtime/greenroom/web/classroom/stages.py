@@ -14,7 +14,7 @@ from greenroom.base.errors import GreenroomError
 from greenroom.base.worker_pool import WorkerPool
 from greenroom.net.fault_log import FaultLog
 from greenroom.rooms.lesson import Lesson, place_of
-from greenroom.rooms.records import Pupil, Room
+from greenroom.rooms.records import Pupil, Room, Teacher
 from greenroom.rooms.school import School
 from greenroom.web.classroom.replays import Replay
 from greenroom.web.classroom.sources import DressingSource, RoomSource
@@ -42,7 +42,8 @@ def pupil_stage(lesson: Lesson, pupil: Pupil) -> str | None:
 
 def watch_token(school: School, room: Room) -> str:
     """It shows one room's stage and nothing else, so it may be typed on a classroom's shared computer."""
-    return hmac.new(school.director_token.encode(), f"projector {room.id}".encode(), "sha256").hexdigest()[:32]
+    secret = school.teacher_of(room.class_id).secret
+    return hmac.new(secret.encode(), f"projector {room.id}".encode(), "sha256").hexdigest()[:32]
 
 
 @contextmanager
@@ -121,8 +122,8 @@ class Stages:
         return None
 
     async def _ticket(self, name: str, token: str) -> _Ticket | None:
-        if self._school.is_director(token):
-            ticket = self._replay_ticket(name, None) or await self._director_ticket(name)
+        if teacher := self._school.teachers.find(token):
+            ticket = await self._director_ticket(name, teacher)
         elif found := await self._school.find(token):
             ticket = self._replay_ticket(name, found[1].id) or self._pupil_ticket(name, *found)
         else:
@@ -134,13 +135,16 @@ class Stages:
             return None
         return _Ticket(lambda: self.replays[name][0], lambda: name in self.replays, pupil_id)
 
-    async def _director_ticket(self, name: str) -> _Ticket | None:
+    async def _director_ticket(self, name: str, teacher: Teacher) -> _Ticket | None:
+        if ticket := self._replay_ticket(name, None):
+            class_id = self.replays[name][0].lesson.register.head.id
+            return _Ticket(ticket.source, lambda: ticket.is_valid() and self._school.directs(teacher, class_id))
         if name.count("-") != 2 or (found := await self.find_room(*name.split("-")[:2])) is None:
             return None
         lesson, room = found
         return _Ticket(
             lambda: RoomSource(lesson.room_stage(room).live, self._turn),
-            lambda: room.class_id in self._school.classes and room_stage(lesson.register.room(room.id)) == name,
+            lambda: self._school.directs(teacher, room.class_id) and room_stage(lesson.register.room(room.id)) == name,
         )
 
     def _pupil_ticket(self, name: str, lesson: Lesson, pupil: Pupil) -> _Ticket:

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,8 @@ from yarl import URL
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.processes import python_command
+from greenroom.rooms.records import Teacher
+from greenroom.rooms.school import School
 from greenroom.web.common.guards import TOKEN_HEADER, without_token
 from greenroom.web.common.sockets import Sockets
 
@@ -32,6 +34,7 @@ _ALERT_NOTICE = (
 
 @dataclass(slots=True)
 class _Studio:
+    teacher: Teacher
     path: Path
     process: asyncio.subprocess.Process
     page: URL
@@ -42,19 +45,20 @@ class _Studio:
 class Studios:
     """The studio processes that are open, one for each file, and the relay through which the director uses them."""
 
-    def __init__(self, pressing_alerts: Callable[[], int]) -> None:
-        self._pressing_alerts = pressing_alerts
+    def __init__(self, school: School) -> None:
+        self._school = school
         self._studios: dict[str, _Studio] = {}
         self._sockets, self._turn = Sockets(), asyncio.Lock()
 
-    async def open(self, path: Path) -> str:
+    async def open(self, teacher: Teacher, path: Path) -> str:
         async with self._turn:
-            self._studios = {key: each for key, each in self._studios.items() if each.process.returncode is None}
+            for ended in [key for key, each in self._studios.items() if not self._is_open(each)]:
+                await _stop(self._studios.pop(ended))  # First, since it may still be saving the same file.
             key = next((key for key, each in self._studios.items() if each.path == path), None)
             if key is None:
                 await self._make_room()
                 key = secrets.token_hex(16)
-                self._studios[key] = await _start(path)
+                self._studios[key] = await _start(teacher, path)
             return f"edit/{key}{self._studios[key].page.path}"
 
     async def close_file(self, path: Path) -> None:
@@ -62,16 +66,23 @@ class Studios:
             for key in [key for key, each in self._studios.items() if each.path == path]:
                 await _stop(self._studios.pop(key))
 
+    def check_links(self) -> None:
+        """A studio ends with the link that opened it."""
+        for studio in self._studios.values():
+            if not self._is_open(studio):
+                assert studio.process.stdin is not None
+                studio.process.stdin.close()
+
     async def close(self) -> None:
         self._sockets.hang_up()
         await asyncio.gather(*map(_stop, self._studios.values()))
 
     @without_token
     async def relay(self, request: web.Request) -> web.StreamResponse:
-        if (studio := self._studios.get(request.match_info["key"])) is None:
+        if (studio := self._studios.get(request.match_info["key"])) is None or not self._is_open(studio):
             raise web.HTTPNotFound(text="This studio has closed. Open it again from the director's page.")
         if request.match_info["rest"] == "alerts":
-            return web.json_response({"pressing": self._pressing_alerts()})
+            return web.json_response({"pressing": self._school.pressing(studio.teacher.id)})
         inside = studio.page.with_path("/" + request.match_info["rest"]).with_query(request.query)
         headers = {TOKEN_HEADER: studio.secret} | _chosen(request.headers, ["Range"])
         try:
@@ -99,6 +110,9 @@ class Studios:
                     pump.cancel()
         return outer
 
+    def _is_open(self, studio: _Studio) -> bool:
+        return studio.process.returncode is None and self._school.teachers.link_works(studio.teacher)
+
     async def _make_room(self) -> None:
         if len(self._studios) >= limits.OPEN_STUDIOS:
             unused = next((key for key, each in self._studios.items() if not each.sockets), None)
@@ -107,7 +121,7 @@ class Studios:
             await _stop(self._studios.pop(unused))
 
 
-async def _start(path: Path) -> _Studio:
+async def _start(teacher: Teacher, path: Path) -> _Studio:
     command = python_command("greenroom.web.classroom.studio_process", str(path))
     process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, cwd=path.parent)
     assert process.stdout is not None
@@ -115,7 +129,7 @@ async def _start(path: Path) -> _Studio:
     if "page" not in told:
         await process.communicate()
         raise GreenroomError(f"The studio cannot open {told.get('fault', path)}")
-    return _Studio(path, process, URL(told["page"]), told["secret"])
+    return _Studio(teacher, path, process, URL(told["page"]), told["secret"])
 
 
 def _chosen(headers: Mapping[str, str], names: Iterable[str]) -> dict[str, str]:

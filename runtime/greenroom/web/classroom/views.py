@@ -103,37 +103,41 @@ def seat_on_offer(register: Register, pupil: Pupil) -> str | None:
     return f"{display_name(pupil.role)} in {rooms[0].name}" if pupil.role else f"Pupil {pupil.number}"
 
 
-def director_state(services: Services, lesson: Lesson | None) -> messages.DirectorState:
+def director_state(services: Services, teacher_id: int, lesson: Lesson | None) -> messages.DirectorState:
+    theirs = services.school.classes_of(teacher_id)
     kinds = lesson.register.scenario.scene.kinds if lesson else {}
     return {
         "you": "director",
         "fault": services.school.fault,
         "address": services.address,
         "network": services.network_advice,
-        "retention_days": services.school.retention_days,
+        "retention_days": services.school.teachers[teacher_id].retention_days,
         "sets": fixed_choices()["sets"],
         "palettes": fixed_choices()["palettes"],
         "kinds": {name: kind.description for name, kind in kinds.items()},
         "scenarios": services.scenarios,
         "classes": [
             {"id": head.id, "name": head.name, "title": head.scenario["title"], "created": head.created}
-            for head in reversed(services.school.classes.values())
+            for head in reversed(theirs.values())
         ],
         "class": _class(services, lesson.register) if lesson else None,
         "other_alerts": [
             _alert(services, each)
             for each in services.school.alerts.open.values()
-            if each.concerns_safety and not (lesson and each.class_id == lesson.register.head.id)
+            if each.class_id in theirs
+            and each.concerns_safety
+            and not (lesson and each.class_id == lesson.register.head.id)
         ],
     }
 
 
-def dismissed_alerts(services: Services, lesson: Lesson | None) -> list[messages.Alert]:
-    """All of the open class's, and the latest of other classes' that concern safety. The newest come first."""
+def dismissed_alerts(services: Services, teacher_id: int, lesson: Lesson | None) -> list[messages.Alert]:
+    """All of the open class's, and the latest of their other classes' that concern safety, newest first."""
     class_id = lesson.register.head.id if lesson else None
     newest = sorted(services.school.alerts.dismissed.values(), key=lambda each: -each.id)
     own = [each for each in newest if each.class_id == class_id]
-    others = [each for each in newest if each.class_id != class_id and each.concerns_safety]
+    their_others = services.school.classes_of(teacher_id).keys() - {class_id}
+    others = [each for each in newest if each.class_id in their_others and each.concerns_safety]
     return [_alert(services, each) for each in (*own, *others[: limits.OPEN_ALERTS])]
 
 

@@ -15,7 +15,7 @@ from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.net.address import origin_of, with_token
 from greenroom.rooms.lesson import Lesson
-from greenroom.rooms.records import Room
+from greenroom.rooms.records import Room, Teacher
 from greenroom.rooms.school import School
 from greenroom.stage.live import LiveStage
 from greenroom.stage.mirror import StageMirror
@@ -46,11 +46,12 @@ class WatchSockets:
     async def follow(self, request: web.Request) -> web.StreamResponse:
         found = await self._stages.find_room(request.match_info["class"], request.match_info["room"])
         offered = request.headers.get(TOKEN_HEADER, "").encode(errors="surrogateescape")
-        if not (found and hmac.compare_digest(offered, watch_token(self._school, found[1]).encode())):
+        if not (found and self._is_token(offered, found[1])):
             raise web.HTTPForbidden(text="This address is for `greenroom watch`, with the whole of its token.")
+        teacher = self._school.teacher_of(found[1].class_id)
         async with self.sockets.accept(request, limits.LINE_BYTES, _HEARTBEAT_SECONDS) as socket:
             with attending(found[0]), JsonSender(request, socket) as sender:
-                feeding = asyncio.create_task(self._feed(*found, sender))
+                feeding = asyncio.create_task(self._feed(*found, teacher, sender))
                 try:
                     async for _ in socket:
                         break
@@ -58,12 +59,17 @@ class WatchSockets:
                     feeding.cancel()
         return socket
 
-    async def _feed(self, lesson: Lesson, room: Room, sender: JsonSender) -> None:
+    def _is_token(self, offered: bytes, room: Room) -> bool:
+        school = self._school
+        is_taught = room.class_id in school.classes and not school.teacher_of(room.class_id).is_withdrawn
+        return is_taught and hmac.compare_digest(offered, watch_token(school, room).encode())
+
+    async def _feed(self, lesson: Lesson, room: Room, teacher: Teacher, sender: JsonSender) -> None:
         told = False
-        while room.class_id in self._school.classes:
+        while self._school.directs(teacher, room.class_id):
             with (live := _stage_of(lesson, room)).mirrored(sender.send):
-                while room.class_id in self._school.classes and live is _stage_of(lesson, room):
-                    if told != bool(self._school.alerts.pressing()):
+                while self._school.directs(teacher, room.class_id) and live is _stage_of(lesson, room):
+                    if told != bool(self._school.pressing(teacher.id)):
                         told = not told
                         sender.send({"notice": _LOOK_AT_YOUR_PAGE if told else None})
                     await asyncio.sleep(_LOOK_SECONDS)

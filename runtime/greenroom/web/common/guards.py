@@ -50,15 +50,20 @@ def is_token(offered: bytes, token: str | None) -> bool:
     return not token or hmac.compare_digest(offered, token.encode(errors="surrogatepass"))
 
 
+def offered_token(request: web.Request) -> bytes:
+    return unquote_to_bytes(request.headers.get(TOKEN_HEADER, "").encode(errors="surrogateescape"))
+
+
 def guarded_application(
     bound_to: str,
-    token: str | None,
+    token: str | Callable[[web.Request], object] | None,
     public_urls: Iterable[str],
     report: Callable[[str, str], None],
     sites: EmbeddingSites | None = None,
 ) -> web.Application:
     """`bound_to` is the listener's own address, and `public_urls` are those by which a proxy or a name reaches it.
 
+    A server with many tokens gives a function as `token`, which finds who is asking, or None.
     `sites` is None for a server that has no --allow-origin.
     """
     public = {origin for url in public_urls if (origin := origin_of(url))}
@@ -70,6 +75,9 @@ def guarded_application(
         # Whoever owns a name can point it here, and their page would then count as ours. A number has no owner.
         by_number = not is_loopback(bound_to) and is_number(host)
         return by_number or is_loopback(host) or any(host == origin.host for origin in public)
+
+    def has_token(request: web.Request) -> bool:
+        return token(request) is not None if callable(token) else is_token(offered_token(request), token)
 
     def log(request: web.Request, fault: str) -> None:
         nonlocal last_fault, logged_at
@@ -100,8 +108,7 @@ def guarded_application(
         streams = getattr(request.match_info.handler, _STREAMING, False)
         if not streams and (request.content_length or 0) > limits.REQUEST_BYTES:
             raise web.HTTPRequestEntityTooLarge(limits.REQUEST_BYTES, request.content_length or 0)
-        offered = unquote_to_bytes(request.headers.get(TOKEN_HEADER, "").encode(errors="surrogateescape"))
-        if not (getattr(request.match_info.handler, _WITHOUT_TOKEN, False) or is_token(offered, token)):
+        if not (getattr(request.match_info.handler, _WITHOUT_TOKEN, False) or has_token(request)):
             raise web.HTTPForbidden(text="The token is missing or wrong; open the whole address that was printed.")
         return await handler(request)
 
