@@ -83,6 +83,7 @@ nav:
           - guides/sweeps.md
       - Role-play:
           - guides/role-play.md
+          - guides/several-teachers.md
           - guides/scenarios.md
       - Importing and exporting:
           - guides/avatars.md

@@ -43,7 +43,7 @@ def test_any_title_is_kept_and_gets_a_file_that_every_system_allows(folder, titl
 @pytest.mark.parametrize("name", built_in_scenarios())
 def test_a_copy_has_the_old_storys_ai_lines_only_if_asked(folder, name):
     original = folder.load(name)
-    kept, fresh = (folder.load(folder.make(f"Copy {keep}", name, keep)) for keep in (True, False))
+    kept, fresh = (folder.load(folder.make(f"Copy {keep}", folder.find(name), keep)) for keep in (True, False))
     roles = "".join(path.read_text("utf-8") for path in ROLES.glob("*.toml")).replace('\\"', '"')
     general = {line for line in ai_lines(original) if line in roles}
     assert (kept.cards, kept.story) == (original.cards, original.story)
@@ -55,6 +55,6 @@ def test_a_scenario_with_files_of_its_own_is_copied_and_deleted_whole(folder):
     (folder.path / "trip").mkdir()
     (folder.path / "trip" / "scene.toml").write_text('[scenario]\nmedia = "coach.png"\n[cast.Ana]\n')
     (folder.path / "trip" / "coach.png").touch()
-    copy = folder.make("The next trip", "trip", keep_lines=False)
+    copy = folder.make("The next trip", folder.find("trip"), keep_lines=False)
     folder.delete("trip")
     assert (folder.load(copy).title, [path.name for path in folder.path.iterdir()]) == ("The next trip", [copy])

@@ -30,6 +30,7 @@ from greenroom.cli.commands import (
     stage,
     studio,
     sweep,
+    teachers,
     watch,
 )
 
@@ -64,6 +65,7 @@ app.command()(sweep.sweep)
 experiment.app.command()(game_experiments.trader)
 experiment.app.command()(game_experiments.dragon_protectors)
 app.add_typer(experiment.app, name="experiment")
+app.add_typer(teachers.app, name="teachers")
 
 
 def _print_version(wanted: bool) -> None:

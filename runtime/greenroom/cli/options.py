@@ -23,3 +23,14 @@ Seed = Annotated[int | None, typer.Option(metavar="N", help="In place of the sce
 Token = Annotated[
     str | None, typer.Option(metavar="SECRET", envvar=TOKEN_VARIABLE, help="The secret that clients must send.")
 ]
+Data = Annotated[Path | None, typer.Option(metavar="DIR", help="Where classes and your own scenarios are kept.")]
+Database = Annotated[
+    str | None, typer.Option(metavar="URL", envvar="GREENROOM_DATABASE", help="Such as postgresql://USER@HOST/NAME.")
+]
+
+
+def data_path(given: Path | None) -> Path:
+    """The role-play server's data folder."""
+    from platformdirs import user_data_path
+
+    return given or user_data_path("greenroom") / "role-play"

@@ -1,5 +1,6 @@
-"""The scenarios that a server offers: the built-in ones, and the teacher's own."""
+"""One teacher's own scenarios, with the built-in ones."""
 
+import os
 import re
 import shutil
 from itertools import chain, count
@@ -13,6 +14,9 @@ from greenroom.base.files import is_reserved, read_text, replacing
 from greenroom.base.paths import SCENARIOS, built_in_names
 from greenroom.base.schema import fold
 from greenroom.content.scenes.scenarios import Scenario, load_scenario
+from greenroom.content.scenes.scene_files import load_scene
+
+Descriptions = dict[Path, tuple[int, dict[str, Any]]]  # each with the time at which its file was changed
 
 _BLANK = Path(__file__).with_name("blank_scenario.toml")
 _STEM_CHARACTERS = 40
@@ -21,26 +25,27 @@ _STEM_CHARACTERS = 40
 class ScenarioFolder:
     """Its methods wait for the disk. A teacher's own takes the place of the built-in one of the same name."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, described: Descriptions | None = None) -> None:
+        """Folders that share `described` read each built-in scenario once between them."""
         self.path = path
-        self._listed: dict[Path, tuple[int, dict[str, Any]]] = {}
+        self._listed = {} if described is None else described
 
     def load(self, name: str) -> Scenario:
-        return load_scenario(self._find(name))
+        return load_scenario(self.find(name))
 
     def listing(self) -> list[dict[str, Any]]:
         return [self._describe(name, path) for name, path in self._paths().items()]
 
     def editable(self, name: str) -> Path:
         """The teacher's own file, copied first if it is built in."""
-        source = self._find(name)
+        source = self.find(name)
         return source if source.is_relative_to(self.path) else self._write(source, name, read_text(source))
 
-    def make(self, title: str, like: str | None, keep_lines: bool) -> str:
-        """A copy of the scenario `like`, or a blank one. Gives its name."""
+    def make(self, title: str, like: Path | None, keep_lines: bool) -> str:
+        """A copy of the scenario at `like`, which may be another teacher's, or a blank one. Gives its name."""
         if any(each["own"] and fold(each["title"]) == fold(title) for each in self.listing()):
             raise GreenroomError(f"You have a scenario called {quote(title)} already; choose another name.")
-        source = _BLANK if like is None else self._find(like)
+        source = like or _BLANK
         load_scenario(source)  # Its faults are named in the original.
         document = tomlkit.parse(read_text(source))
         document["title"] = title
@@ -51,8 +56,8 @@ class ScenarioFolder:
         return name
 
     def own_file(self, name: str) -> Path:
-        if not (path := self._find(name)).is_relative_to(self.path):
-            raise GreenroomError("That scenario is built in, so it cannot be deleted.")
+        if not (path := self.find(name)).is_relative_to(self.path):
+            raise GreenroomError("That scenario is built in, so it cannot be deleted or shared.")
         return path
 
     def delete(self, name: str) -> None:
@@ -76,23 +81,36 @@ class ScenarioFolder:
         )
 
     def _write(self, source: Path, name: str, text: str) -> Path:
-        target = self.path / f"{name}.toml"
-        if source.name == "scene.toml" and source.parent != self.path:  # It may name the files beside it.
-            try:
-                target = shutil.copytree(source.parent, self.path / name) / source.name
-            except OSError as error:
-                shutil.rmtree(self.path / name, ignore_errors=True)
-                raise GreenroomError(f"{source.parent}: cannot be copied: {error.strerror or error}") from None
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            has_files = self._copy_files(source, self.path / name)
+        except OSError as error:
+            shutil.rmtree(self.path / name, ignore_errors=True)
+            raise GreenroomError(f"{source.parent}: cannot be copied: {error.strerror or error}") from None
+        target = self.path / name / "scene.toml" if has_files else self.path / f"{name}.toml"
         with replacing(target) as draft:
             draft.write_bytes(text.encode())
         return target
+
+    def _copy_files(self, source: Path, folder: Path) -> bool:
+        """Whether the copy needs that folder, for the files that `source` names."""
+        if source.parent in (self.path, SCENARIOS, _BLANK.parent):
+            return False
+        if source.is_relative_to(self.path):
+            shutil.copytree(source.parent, folder)
+            return True
+        named = _files_beside(source)  # Nothing else in another teacher's folder was shared.
+        for each in named:
+            (folder / each).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source.parent / each, folder / each)
+        return bool(named)
 
     def _paths(self) -> dict[str, Path]:
         own = {name: self.path / f"{name}.toml" for name in built_in_names(self.path) if name[0] != "."}
         own |= {path.parent.name: path for path in sorted(self.path.glob("*/scene.toml"))}
         return {name: SCENARIOS / f"{name}.toml" for name in built_in_names(SCENARIOS)} | own
 
-    def _find(self, name: str) -> Path:
+    def find(self, name: str) -> Path:
         """A request only chooses from the list, and never becomes a path."""
         if name not in (paths := self._paths()):
             raise unknown("scenario", name, paths)
@@ -111,6 +129,17 @@ class ScenarioFolder:
         except (GreenroomError, OSError) as error:
             return entry | {"fault": str(error)}
         return self._listed[path][1]
+
+
+def _files_beside(scenario: Path) -> set[Path]:
+    """Those that it names, as paths from its folder."""
+    opened: list[Path] = []
+    script = load_scene(scenario, opened).script
+    named = [each for each in (*opened, script) if each and each != scenario and each.is_relative_to(scenario.parent)]
+    beside = {Path(os.path.normpath(each.relative_to(scenario.parent))) for each in named if each.is_file()}
+    if outside := next((each for each in beside if os.pardir in each.parts), None):
+        raise GreenroomError(f"That scenario cannot be copied, because {outside.name} is outside its folder.")
+    return beside
 
 
 def _drop_ai_lines(document: Any) -> None:

@@ -15,6 +15,7 @@ from typing import Any, Protocol
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.base.schema import fold
+from greenroom.base.timing import DAY_SECONDS
 from greenroom.content.scenes.scenarios import Scenario
 from greenroom.rooms.alerts import Hints
 from greenroom.rooms.alerts.index import AlertIndex
@@ -29,7 +30,6 @@ from greenroom.rooms.tokens import digest_of, new_token
 
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None can be mistaken for another.
 _CODE_LENGTH = 6
-_DAY_SECONDS = 24 * 60 * 60
 _NOT_YET_SEATED: dict[str, Any] = {"place": "green_room", "tick": 0, "addressee": None}
 
 
@@ -108,6 +108,11 @@ class School:
             if self.directs(teacher, class_id):
                 return lesson
         raise GreenroomError("There is no such class.")
+
+    def check_has_teacher(self, class_id: int) -> None:
+        """Pupils must not talk where nobody would see an alert."""
+        if self.teacher_of(class_id).is_withdrawn:
+            raise GreenroomError("This class is closed until it has a teacher again. Tell an adult if you need help.")
 
     def pressing(self, teacher_id: int) -> int:
         """How many alerts need this teacher at once."""
@@ -197,6 +202,7 @@ class School:
 
         def admit() -> list[Record]:
             pupils = lesson.register.pupils.values()
+            self.check_has_teacher(class_id)
             if lesson.register.head.locked:
                 raise GreenroomError("This class is closed to newcomers. Ask your teacher to open it.")
             number = max((pupil.number for pupil in pupils), default=0) + 1
@@ -233,7 +239,7 @@ class School:
         await self.teachers.read_again()
         found = []
         for days in {each.retention_days for each in self.teachers} - {0}:
-            unused = await self.writer.run(self._store.unused_since, time() - days * _DAY_SECONDS, writes=False)
+            unused = await self.writer.run(self._store.unused_since, time() - days * DAY_SECONDS, writes=False)
             found += [each for each in unused if each in self.classes and self.teacher_of(each).retention_days == days]
         return found
 

@@ -28,6 +28,9 @@ class Teachers:
     def __iter__(self) -> Iterator[Teacher]:
         return iter(self._teachers.values())
 
+    def __len__(self) -> int:
+        return len(self._teachers)
+
     def find(self, token: str) -> Teacher | None:
         digest = digest_of(token)
         return next((each for each in self if each.token_digest == digest), None)

@@ -4,7 +4,6 @@ import gc
 import signal
 import sys
 from contextlib import closing, suppress
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -27,18 +26,13 @@ _ON_NETWORK = (
 
 def serve(
     port: Annotated[int, typer.Option(min=0, max=options.LAST_PORT, metavar="N", help="0 picks a free one.")] = _PORT,
-    data: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where classes and your own scenarios are kept.")
-    ] = None,
+    data: options.Data = None,
     lan: Annotated[bool, typer.Option("--lan", help="Let other computers on the local network join.")] = False,
     host: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Listen on this address alone.")] = None,
     public_url: Annotated[
         str | None, typer.Option(metavar="URL", help="The address that browsers use, through a proxy or by a name.")
     ] = None,
-    database: Annotated[
-        str | None,
-        typer.Option(metavar="URL", envvar="GREENROOM_DATABASE", help="Such as postgresql://USER@HOST/NAME."),
-    ] = None,
+    database: options.Database = None,
     new_link: Annotated[bool, typer.Option("--new-link", help="Replace the director's link, if it got out.")] = False,
     alert_model: Annotated[
         bool, typer.Option("--alert-model", help="Catch more hints of self-harm. It needs the extra `alerts`.")
@@ -48,17 +42,17 @@ def serve(
 
     It prints the director's private link, and the address that pupils open.
     """
-    from platformdirs import user_data_path
-
     from greenroom.base.compiling import kernel_cache
     from greenroom.base.compiling.kernels import CAST
     from greenroom.language.reader import warm_up
     from greenroom.rooms.alerts import Hints
     from greenroom.rooms.alerts.signs import signs_in
+    from greenroom.rooms.errors import StorageError
     from greenroom.rooms.records import FIRST_TEACHER
     from greenroom.rooms.school import School
     from greenroom.rooms.storage.data_folder import DataFolder
     from greenroom.rooms.storage.store import Store
+    from greenroom.rooms.teacher_admin import ADDRESS_SETTING
     from greenroom.web.classroom.network import local_addresses
     from greenroom.web.classroom.server import ClassroomServer
     from greenroom.web.classroom.services import Services
@@ -66,7 +60,7 @@ def serve(
 
     public_urls = [] if public_url is None else [parse_public_url(public_url)]
     host = host or (_EVERY_INTERFACE[0] if lan else DEFAULT_HOST)
-    folder = DataFolder(data or user_data_path("greenroom") / "role-play")
+    folder = DataFolder(options.data_path(data))
     hints = Hints() if alert_model else None
     terminal.unwind_on_signals()
     sys.setswitchinterval(_SWITCH_SECONDS)
@@ -85,6 +79,8 @@ def serve(
             command=command_line("serve", "--lan", *(["--data", folder.path] if data else []))
         )
         advice = None if public_urls else only_here if is_loopback(host) else None if others else _NO_NETWORK
+        with suppress(StorageError):  # It must start on a full disk, so that a class can be deleted.
+            store.save_setting(ADDRESS_SETTING, address)
         folder.tidy()
         kernel_cache.load_groups(CAST)  # These four are slow the first time.
         warm_up()

@@ -1,4 +1,4 @@
-"""The data folder: the database, the teacher's scenarios, and each class's files."""
+"""The data folder: the database, each teacher's scenarios, and each class's files."""
 
 import os
 import shutil
@@ -8,7 +8,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from greenroom.base.errors import GreenroomError
-from greenroom.rooms.scenario_folder import ScenarioFolder
+from greenroom.rooms.records import FIRST_TEACHER
+from greenroom.rooms.scenario_folder import Descriptions, ScenarioFolder
 
 
 class DataFolder:
@@ -16,14 +17,15 @@ class DataFolder:
 
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
-        self.database, self.scenarios = self.path / "rooms.sqlite", ScenarioFolder(self.path / "scenarios")
+        self.database = self.path / "rooms.sqlite"
+        self._descriptions: Descriptions = {}
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """One server at a time. The system gives the lock back if the process is killed."""
         try:
             self.path.mkdir(0o700, parents=True, exist_ok=True)
-            self.scenarios.path.mkdir(exist_ok=True)
+            self.scenarios_of(FIRST_TEACHER).path.mkdir(exist_ok=True)
             for private in (self.path / "lock", self.database):
                 os.close(os.open(private, os.O_CREAT | os.O_RDONLY, 0o600))
         except (OSError, ValueError) as error:
@@ -37,6 +39,10 @@ class DataFolder:
                 problem = "another `greenroom serve` is using it; stop that" if busy else f"{error}; put that right"
                 raise GreenroomError(f"{self.path}: {problem}, or choose another --data") from None
             yield
+
+    def scenarios_of(self, teacher_id: int) -> ScenarioFolder:
+        own = self.path if teacher_id == FIRST_TEACHER else self.path / "teachers" / str(teacher_id)
+        return ScenarioFolder(own / "scenarios", self._descriptions)
 
     def of_class(self, class_id: int) -> Path:
         return self.path / "classes" / str(class_id)

@@ -1,15 +1,20 @@
 """The teachers' rows. A command may change them while servers run, so no change writes a whole row."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
 
+from greenroom.base import limits
+from greenroom.base.errors import GreenroomError, quote
+from greenroom.base.schema import fold
 from greenroom.rooms.records import FIRST_TEACHER, Teacher
 from greenroom.rooms.storage.tables import classes, teachers
 from greenroom.rooms.tokens import digest_of, new_token
+
+_USUAL_RETENTION_DAYS = 30
 
 _Transaction = Callable[[], AbstractContextManager[sa.Connection]]
 
@@ -33,6 +38,30 @@ class TeacherStore:
             # The classes come first, so that each one's teacher is there.
             owners = {row.id: row.teacher_id for row in connection.execute(sa.select(*classes.c["id", "teacher_id"]))}
             return Reading(_teachers(connection), owners)
+
+    def add(self, name: str) -> str:
+        """The new teacher's token."""
+        token = new_token()
+        with self._changing() as connection:
+            if len(others := _teachers(connection)) >= limits.TEACHERS:
+                raise GreenroomError(f"a server has at most {limits.TEACHERS} teachers")
+            _check_unused(name, others)
+            row = {"id": others[-1].id + 1, "name": name, "retention_days": _USUAL_RETENTION_DAYS, "shared": []}
+            connection.execute(teachers.insert(), row | {"token_digest": digest_of(token)})
+        return token
+
+    def rename(self, teacher_id: int, name: str) -> None:
+        with self._changing() as connection:
+            _check_unused(name, [each for each in _teachers(connection) if each.id != teacher_id])
+            _update(connection, teacher_id, name=name)
+
+    def withdraw(self, teacher_id: int) -> None:
+        with self._changing() as connection:
+            _update(connection, teacher_id, token_digest=None, printed_token=None)
+
+    def hand_over(self, class_ids: Sequence[int], teacher_id: int) -> None:
+        with self._changing() as connection:
+            connection.execute(classes.update().where(classes.c.id.in_(class_ids)).values(teacher_id=teacher_id))
 
     def replace_link(self, teacher_id: int) -> str:
         """The new token. A teacher who was withdrawn has their classes again."""
@@ -61,6 +90,13 @@ class TeacherStore:
 
 def _teachers(connection: sa.Connection) -> list[Teacher]:
     return [Teacher(**row) for row in connection.execute(teachers.select().order_by(teachers.c.id)).mappings()]
+
+
+def _check_unused(name: str, others: Sequence[Teacher]) -> None:
+    if any(fold(each.name) == fold(name) for each in others):
+        raise GreenroomError(
+            f"there is a teacher called {quote(name)} already; `teachers replace` gives them a new link"
+        )
 
 
 def _update(connection: sa.Connection, teacher_id: int, **values: Any) -> None:

@@ -1,6 +1,5 @@
 """The director's page."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -42,12 +41,12 @@ class DirectorPage(Page):
 
     def __init__(self, services: Services, sender: JsonSender, teacher: Teacher, lesson: Lesson | None) -> None:
         super().__init__(services, sender)
-        self.teacher = teacher
+        self.teacher, self.teacher_id = teacher, teacher.id
         self.handlers |= {verb: partial(self._change, schema) for verb, schema in director_requests.REQUESTS.items()}
         self.handlers |= {"create": self._create, "open": self._open, "delete": self._delete, "edit": self._edit}
         self.handlers |= {"settings": self._settings, "debrief": self._debrief, "export": self._export}
         self.handlers |= {"dismiss": self._dismiss, "dismissed": self._dismissed}
-        self.handlers["delete_scenario"] = self._delete_scenario
+        self.handlers |= {"delete_scenario": self._delete_scenario, "share_scenario": self._share_scenario}
         self._show(lesson)
 
     def state(self) -> View:
@@ -107,7 +106,7 @@ class DirectorPage(Page):
 
     async def _create(self, message: dict[str, Any]) -> View:
         request = validate(requests.CreateClass, message)
-        scenario = await asyncio.to_thread(self.services.folder.scenarios.load, request.scenario)
+        scenario = await self.services.scenarios.load(self.teacher.id, request.scenario)
         bring = self._open_lesson() if request.bring else None
         name = request.name or (bring.register.head.name if bring else scenario.title)
         lesson = await self.services.school.create(self.teacher.id, scenario, name, request.rooms, bring)
@@ -164,23 +163,27 @@ class DirectorPage(Page):
         return {"url": self.services.files.offer("downloads", self.services.school.new_id(), offer)}
 
     async def _edit(self, message: dict[str, Any]) -> View:
-        request, scenarios = validate(requests.EditScenario, message), self.services.folder.scenarios
+        request, scenarios = validate(requests.EditScenario, message), self.services.scenarios
         name = request.scenario or ""
         if request.name:
-            name = await asyncio.to_thread(scenarios.make, request.name, request.scenario, request.keep_lines)
-        path = await asyncio.to_thread(scenarios.editable, name)
+            name = await scenarios.make(self.teacher.id, request.name, request.scenario, request.keep_lines)
+        path = await scenarios.editable(self.teacher.id, name)
         await self.services.list_scenarios()
         self.refresh()
         return {"scenario": name, "url": await self.services.studios.open(self.teacher, path)}
 
     async def _delete_scenario(self, message: dict[str, Any]) -> None:
-        name, scenarios = validate(requests.DeleteScenario, message).scenario, self.services.folder.scenarios
-        path = await asyncio.to_thread(scenarios.own_file, name)
+        name, scenarios = validate(requests.DeleteScenario, message).scenario, self.services.scenarios
+        path = await scenarios.own_file(self.teacher.id, name)
         await self.services.studios.close_file(path)  # Or it could save the file again.
         await uploads.discard(beside(path))  # Or its unsaved edits would pass to a new scenario of that name.
-        await asyncio.to_thread(scenarios.delete, name)
+        await scenarios.delete(self.teacher.id, name)
         await self.services.list_scenarios()
         self.refresh()
+
+    async def _share_scenario(self, message: dict[str, Any]) -> None:
+        request = validate(requests.ShareScenario, message)
+        await self.services.scenarios.share(self.teacher.id, request.scenario, request.shared)
 
 
 def _class_id(given: object) -> int:

@@ -242,6 +242,7 @@ class DirectorState(_WithClass):
     """All that the director's page shows but the lines."""
 
     you: Literal["director"]
+    teacher: str | None  # Their name, unless the server has no other teacher.
     fault: str | None
     address: str
     network: str | None

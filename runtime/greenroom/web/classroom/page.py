@@ -40,6 +40,7 @@ class Page(ABC):
 
     accepted: ClassVar[requests.Requests]  # Each of these verbs needs a handler.
     pupil_id: int | None = None
+    teacher_id: int | None = None
 
     def __init__(self, services: Services, sender: JsonSender) -> None:
         self.services, self.sender = services, sender

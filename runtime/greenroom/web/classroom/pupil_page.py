@@ -87,6 +87,8 @@ class PupilPage(Page):
         request, lesson = validate(schema, message), self._own_lesson()
         school, pupil = self.services.school, self._pupil
         try:
+            if isinstance(request, pupil_requests.Speak):
+                school.check_has_teacher(pupil.class_id)
             await school.change(
                 lesson, lambda: request.changes(lesson, lesson.register.pupil(pupil.id)), request.protects
             )

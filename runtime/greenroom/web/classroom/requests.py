@@ -101,6 +101,13 @@ class DeleteScenario(Schema):
     scenario: Text
 
 
+class ShareScenario(Schema):
+    """Let the other teachers play and copy one of the teacher's own scenarios, or take it back."""
+
+    scenario: Text
+    shared: Flag = True
+
+
 Requests = dict[str, type[Schema]]
 
 POSTED: Requests = {"join": JoinClass, "seat": AskSeat}  # by route
@@ -121,6 +128,7 @@ FROM_DIRECTOR: Requests = {
     "dismiss": Dismiss,
     "dismissed": Schema,
     "delete_scenario": DeleteScenario,
+    "share_scenario": ShareScenario,
 }
 # No model can have a field called `class`. These requests of the director's take one, and True means that they must.
 NAMES_A_CLASS = dict.fromkeys([*director_requests.REQUESTS, "delete"], False) | {"open": True}

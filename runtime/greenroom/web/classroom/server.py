@@ -82,7 +82,7 @@ class ClassroomServer(Server):
         for second in count(1):
             await asyncio.sleep(1)
             self._services.faults.end_second()
-            if second % _LISTING_SECONDS == 0 and None in self._services.online():
+            if second % _LISTING_SECONDS == 0:
                 await self._services.list_scenarios()
             if second % _RETENTION_SECONDS == 0:
                 await self._services.delete_expired()
@@ -157,6 +157,7 @@ class ClassroomServer(Server):
         await school.teachers.read_again()  # The link may have been made, or withdrawn, a moment ago.
         if (teacher := school.teachers.find(token)) is None:
             return None
+        await self._services.scenarios.look([teacher.id])
         if theirs := school.classes_of(teacher.id):
             with suppress(DamagedError):  # The page opens with no class, and Open says what is wrong with this one.
                 lesson = await school.lesson_of(teacher, max(theirs))

@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Protocol
 
 from aiohttp import web
 
@@ -14,6 +14,7 @@ from greenroom.net.fault_log import FaultLog
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.rates import RateLimit
 from greenroom.rooms.records import Line, Record, Teacher
+from greenroom.rooms.scenario_library import ScenarioLibrary
 from greenroom.rooms.school import School
 from greenroom.rooms.storage.data_folder import DataFolder
 from greenroom.web.classroom.files import Files
@@ -28,6 +29,7 @@ class Visitor(Protocol):
     """An open page of a pupil or the director, which is told of each change."""
 
     pupil_id: int | None
+    teacher_id: int | None
 
     def hear(self, lesson: Lesson | None, stored: Sequence[Record]) -> None: ...
 
@@ -44,7 +46,7 @@ class Services:
         self.files, self.reviewer, self.studios = Files(school), Reviewer(), Studios(school)
         self.stages = Stages(school, self.faults)
         self.videos = Videos(folder, self.files, self.reviewer, self.announce)
-        self.scenarios: list[dict[str, Any]] = folder.scenarios.listing()
+        self.scenarios = ScenarioLibrary(folder, school.teachers)
         self.pages: list[Visitor] = []
         self.requests = RateLimit(limits.REQUEST_RATE, "That was too quick. Wait a moment.")
         self.rates = {
@@ -71,7 +73,8 @@ class Services:
             self.studios.check_links()
 
     async def list_scenarios(self) -> None:
-        self.scenarios = await asyncio.to_thread(self.folder.scenarios.listing)
+        if teachers := {page.teacher_id for page in self.pages if page.teacher_id}:
+            await self.scenarios.look(teachers)
 
     async def delete(self, class_id: int) -> None:
         """The files go first: while the records remain, it can be tried again."""

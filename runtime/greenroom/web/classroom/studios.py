@@ -5,7 +5,7 @@ import json
 import secrets
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
@@ -19,7 +19,7 @@ from greenroom.base.processes import python_command
 from greenroom.rooms.records import Teacher
 from greenroom.rooms.school import School
 from greenroom.web.common.guards import TOKEN_HEADER, without_token
-from greenroom.web.common.sockets import Sockets
+from greenroom.web.common.sockets import Sockets, hang_up
 
 _Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
 _NO_LIMIT = aiohttp.ClientTimeout(total=None)  # A paused video holds its reply open.
@@ -39,7 +39,7 @@ class _Studio:
     process: asyncio.subprocess.Process
     page: URL
     secret: str
-    sockets: int = 0
+    tabs: list[web.Request] = field(default_factory=list)
 
 
 class Studios:
@@ -56,7 +56,9 @@ class Studios:
                 await _stop(self._studios.pop(ended))  # First, since it may still be saving the same file.
             key = next((key for key, each in self._studios.items() if each.path == path), None)
             if key is None:
-                await self._make_room()
+                theirs = [key for key, each in self._studios.items() if each.teacher.id == teacher.id]
+                await self._make_room(theirs, limits.OPEN_STUDIOS, "close the tab of one")
+                await self._make_room(list(self._studios), limits.STUDIOS_OF_ALL_TEACHERS, "try again later")
                 key = secrets.token_hex(16)
                 self._studios[key] = await _start(teacher, path)
             return f"edit/{key}{self._studios[key].page.path}"
@@ -72,6 +74,8 @@ class Studios:
             if not self._is_open(studio):
                 assert studio.process.stdin is not None
                 studio.process.stdin.close()
+                for request in studio.tabs:
+                    hang_up(request)
 
     async def close(self) -> None:
         self._sockets.hang_up()
@@ -100,12 +104,12 @@ class Studios:
 
     async def _join(self, request: web.Request, inner: _Socket, studio: _Studio) -> web.StreamResponse:
         async with self._sockets.accept(request, limits.WEBSOCKET_MESSAGE_BYTES) as outer:
-            studio.sockets += 1
+            studio.tabs.append(request)
             pumps = [asyncio.create_task(_pump(*ends)) for ends in ((inner, outer), (outer, inner))]
             try:
                 await asyncio.wait(pumps, return_when=asyncio.FIRST_COMPLETED)
             finally:
-                studio.sockets -= 1
+                studio.tabs.remove(request)
                 for pump in pumps:
                     pump.cancel()
         return outer
@@ -113,11 +117,11 @@ class Studios:
     def _is_open(self, studio: _Studio) -> bool:
         return studio.process.returncode is None and self._school.teachers.link_works(studio.teacher)
 
-    async def _make_room(self) -> None:
-        if len(self._studios) >= limits.OPEN_STUDIOS:
-            unused = next((key for key, each in self._studios.items() if not each.sockets), None)
+    async def _make_room(self, keys: list[str], most: int, advice: str) -> None:
+        if len(keys) >= most:
+            unused = next((key for key in keys if not self._studios[key].tabs), None)
             if unused is None:
-                raise GreenroomError(f"{limits.OPEN_STUDIOS} studios are open already; close the tab of one.")
+                raise GreenroomError(f"{most} studios are open already; {advice}.")
             await _stop(self._studios.pop(unused))
 
 

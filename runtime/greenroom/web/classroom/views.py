@@ -108,6 +108,7 @@ def director_state(services: Services, teacher_id: int, lesson: Lesson | None) -
     kinds = lesson.register.scenario.scene.kinds if lesson else {}
     return {
         "you": "director",
+        "teacher": services.school.teachers[teacher_id].name if len(services.school.teachers) > 1 else None,
         "fault": services.school.fault,
         "address": services.address,
         "network": services.network_advice,
@@ -115,7 +116,7 @@ def director_state(services: Services, teacher_id: int, lesson: Lesson | None) -
         "sets": fixed_choices()["sets"],
         "palettes": fixed_choices()["palettes"],
         "kinds": {name: kind.description for name, kind in kinds.items()},
-        "scenarios": services.scenarios,
+        "scenarios": services.scenarios.offered_to(teacher_id),
         "classes": [
             {"id": head.id, "name": head.name, "title": head.scenario["title"], "created": head.created}
             for head in reversed(theirs.values())

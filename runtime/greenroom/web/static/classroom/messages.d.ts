@@ -56,6 +56,7 @@ export interface Class {
 export interface DirectorState {
   class: Class | null;
   you: "director";
+  teacher: string | null;
   fault: string | null;
   address: string;
   network: string | null;

@@ -69,13 +69,14 @@ export function closeDialog() {
  * @param {string} consequence
  * @param {string} verb
  * @param {() => unknown} action
+ * @param {"danger" | "primary"} [style] Of the button that goes ahead.
  */
-export function confirmFirst(title, consequence, verb, action) {
+export function confirmFirst(title, consequence, verb, action, style = "danger") {
   const confirm = () => {
     closeDialog();
     action();
   };
-  const choices = [button("Cancel", closeDialog, { "data-focus": "" }), button(verb, confirm, { class: "danger" })];
+  const choices = [button("Cancel", closeDialog, { "data-focus": "" }), button(verb, confirm, { class: style })];
   openDialog({ title, body: () => [h("p", {}, consequence), h("div.row.end", { key: "choices" }, choices)] });
 }
 

@@ -18,6 +18,8 @@
  * @property {string} audience
  * @property {number} parts
  * @property {boolean} own
+ * @property {boolean} shared
+ * @property {string | null} by The teacher who shared it, if it is another's.
  * @property {string | null} fault
  *
  * @typedef {{ from: number, to: number, emotion: string, family: string, intensity: number }} Span

@@ -705,4 +705,8 @@ export interface DirectorRequests {
   delete_scenario: {
     scenario: string;
   };
+  share_scenario: {
+    scenario: string;
+    shared?: boolean;
+  };
 }

@@ -1,4 +1,4 @@
-// Making, editing and deleting a teacher's own scenarios. The editing itself is done in the studio.
+// Making, editing, sharing and deleting a teacher's own scenarios. The editing itself is done in the studio.
 import { button, form } from "../../shared/controls.js";
 import { h } from "../../shared/dom.js";
 import { closeDialog, confirmFirst, openDialog } from "../screen.js";
@@ -58,10 +58,24 @@ function make(connection, like, choose) {
 
 /**
  * @param {DirectorConnection} connection
+ * @param {Listing} scenario
+ */
+function sharing(connection, { name, title, shared }) {
+  const change = () => connection.ask("share_scenario", { scenario: name, shared: !shared });
+  const consequence =
+    "Every teacher on this server can then play it and copy it, with its notes, pictures and later changes. " +
+    "They cannot change yours, or see your classes.";
+  const share = () => confirmFirst(`Share ${title}?`, consequence, "Share it", change, "primary");
+  return button(shared ? "Stop sharing" : "Share…", shared ? change : share, { class: "small" });
+}
+
+/**
+ * @param {DirectorConnection} connection
  * @param {Listing} scenario The one that is chosen.
  * @param {Choose} choose
+ * @param {boolean} hasColleagues
  */
-export function ownScenarioButtons(connection, scenario, choose) {
+export function ownScenarioButtons(connection, scenario, choose, hasColleagues) {
   const { name, title, own } = scenario;
   const consequence =
     "Its file, and any pictures or videos that go with it, are deleted for good. Classes keep their lines.";
@@ -74,6 +88,7 @@ export function ownScenarioButtons(connection, scenario, choose) {
     button("Make your own from this one", () => make(connection, scenario, choose), small),
     button("Start a blank one", () => make(connection, undefined, choose), small),
     own && button(`Edit ${title}`, () => openStudio(connection, { scenario: name }, choose), small),
+    own && hasColleagues && sharing(connection, scenario),
     own && button("Delete", erase, { class: "small danger", "aria-label": `Delete the scenario ${title}` }),
   ];
 }

@@ -28,6 +28,7 @@ let connection;
 /** @type {View} */
 let view = recall("sessionStorage", "view") ?? "live";
 let showsAlertsAlone = false; // With no class open there is no Rooms page, so they are shown on request.
+let hasEnded = false; // The server refused the link.
 
 /** @param {View} next */
 function go(next) {
@@ -64,6 +65,9 @@ function arrive() {
   });
   opened.on("ended", () => {
     connection = undefined;
+    hasEnded = true;
+    leaveDebrief();
+    closeDialog();
   });
   redraw();
 }
@@ -92,6 +96,11 @@ function urgent(state) {
   return urgentNotice(waiting, button("Read", read, { class: "small", "aria-label": "Read the urgent alerts" }));
 }
 
+/** @param {DirectorState | undefined} state */
+function whose(state) {
+  return state?.teacher && h("span.teacher", {}, state.teacher);
+}
+
 /**
  * @param {DirectorState} state
  * @param {Class} lesson
@@ -111,15 +120,22 @@ function header(state, lesson) {
   });
   return [
     brand(),
+    whose(state),
     h("nav", { "aria-label": "Pages" }, links),
     button(`Join code ${lesson.code}`, () => showInvitation(() => connection?.state ?? state), { class: "invite" }),
   ];
 }
 
 present(() => {
-  const plain = { title: "Director · Greenroom", header: [brand()], notices: troubles(connection) };
+  const plain = {
+    title: "Director · Greenroom",
+    header: [brand(), whose(connection?.state)],
+    notices: troubles(connection),
+  };
   if (!connection) {
-    const advice = "Open the whole link that the server printed. It is private, and the same at every start.";
+    const advice = hasEnded
+      ? "This link is incomplete, or it was replaced or withdrawn. Whoever runs the server can give you a new one."
+      : "Open the whole of your private link. The server prints it, or whoever runs the server gives it to you.";
     return { ...plain, name: "refused", main: [title("This page needs the director's link"), h("p", {}, advice)] };
   }
   const { state } = connection;

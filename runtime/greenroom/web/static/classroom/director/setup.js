@@ -43,10 +43,9 @@ function plan(rooms, parts) {
  * @param {Listing} scenario
  * @param {boolean} checked
  */
-function offer({ name, title: heading, summary, audience, parts, own, fault }, checked) {
-  const facts = [own && `Yours: ${spaced(name.replace(/\.toml$/, ""))}`, audience, parts && count(parts, "role")]
-    .filter(Boolean)
-    .join(" · ");
+function offer({ name, title: heading, summary, audience, parts, own, shared, by, fault }, checked) {
+  const whose = own ? `Yours: ${spaced(name.replace(/\.toml$/, ""))}` : by && `Shared by ${by}`;
+  const facts = [whose, own && shared && "Shared", audience, parts && count(parts, "role")].filter(Boolean).join(" · ");
   return h(
     "label.scenario",
     { key: name, class: checked && "chosen" },
@@ -119,7 +118,7 @@ export function setup(connection, state, started) {
           "div.row",
           { key: "own" },
           !scenario.fault && plan(rooms, scenario.parts),
-          ownScenarioButtons(connection, scenario, choose),
+          ownScenarioButtons(connection, scenario, choose, state.teacher !== null),
         ),
         state.class &&
           h(
