@@ -20,7 +20,7 @@ from greenroom.base.errors import GreenroomError
 from greenroom.rooms import debrief, exports
 from greenroom.rooms.errors import StorageError
 from greenroom.rooms.lesson import Lesson
-from greenroom.rooms.records import Alert, Line, Pupil, Room, SchoolClass, Staging
+from greenroom.rooms.records import Alert, Line, Pupil, Room, SchoolClass, Staging, Step
 from greenroom.rooms.storage import postgresql_database, tables
 from greenroom.rooms.storage.store import Store
 from places import FIXTURES
@@ -37,6 +37,7 @@ RECORDS = [
     Line(2**52, 1, 2, "3:key", 2000.25, 7, "stage", "say", "actor", AWKWARD, 3, "z", "a", "joy", 0.1, 0.3),
     Staging(5, 1, 2, 0, "street", True, {"z": {}}, touch=True),
     Alert(6, 1, 2000.25, "help", AWKWARD, True, 2, "z", 3),
+    Step(7, 1, 2, 2000.5, 9, "prompt", AWKWARD, AWKWARD, "suggested", "z", 3),
 ]
 LINE = RECORDS[2]
 

@@ -8,7 +8,12 @@ from greenroom.language.readings import Reading
 
 Cast = Literal["open", "pupil", "ai", "director", "off"]  # "open" is a pupil's, or the AI actor's while it is empty.
 Player = Literal["actor", "ai", "director"]
+Author = Player | Literal["assistant"]  # The assistant director plays no part.
 Place = Literal["green_room", "stage"]
+AssistantMode = Literal["off", "suggest", "act"]
+StepKind = Literal["prompt", "include", "turn", "cool"]
+StepStatus = Literal["suggested", "sent", "declined", "lapsed"]
+Projected = Literal["nothing", "code", "room", "debrief", "questions"]
 
 FIRST_TEACHER = 1  # Every server has this one, and `greenroom serve` prints their link.
 
@@ -46,6 +51,9 @@ class SchoolClass:
     locked: bool = False
     hostile: bool = True
     media: str | None = None  # An upload's name in the data folder.
+    assistant: AssistantMode = "off"
+    projected: Projected = "code"
+    projected_room: int | None = None
     touch: bool = False
     teacher_id: int = FIRST_TEACHER  # Saving a class again leaves this as it is, since a command may have changed it.
 
@@ -94,7 +102,7 @@ class Line:
     tick: int
     place: Place
     kind: Literal["say", "direction", "whisper"]
-    player: Player
+    player: Author
     text: str
     pupil_id: int | None = None  # who said it, or was whispered to
     role: str | None = None
@@ -159,4 +167,25 @@ class Alert:
         return self.withholds_line or self.kind == "abuse"
 
 
-Record = SchoolClass | Room | Pupil | Line | Staging | Alert
+@dataclass(frozen=True, slots=True)
+class Step:
+    """Something that the assistant director said, or suggested saying. Hiding its line undoes it."""
+
+    id: int
+    class_id: int
+    room_id: int
+    at: float
+    tick: int
+    kind: StepKind
+    reason: str
+    text: str
+    status: StepStatus
+    role: str | None = None  # whom it is about
+    pupil_id: int | None = None  # whom it is whispered to, unless it is for the room
+
+    @property
+    def line_key(self) -> str:
+        return f"assistant:{self.id}"
+
+
+Record = SchoolClass | Room | Pupil | Line | Staging | Alert | Step

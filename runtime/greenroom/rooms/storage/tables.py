@@ -6,7 +6,7 @@ from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, ForeignKey, In
 from sqlalchemy import UniqueConstraint as Unique
 from sqlalchemy.types import TypeEngine
 
-from greenroom.rooms.records import Alert, Line, Pupil, Record, Room, SchoolClass, Staging
+from greenroom.rooms.records import Alert, Line, Pupil, Record, Room, SchoolClass, Staging, Step
 
 metadata = MetaData()
 
@@ -40,8 +40,9 @@ classes = Table(
     metadata,
     _id(),
     *_required(name=Text, code=Text, scenario=JSON, created=Double, locked=Boolean, hostile=Boolean, touch=Boolean),
-    *_optional(media=Text),
     Column("teacher_id", BigInteger, nullable=False, info={"written_once": True}),
+    *_required(assistant=Text, projected=Text),
+    *_optional(media=Text, projected_room=BigInteger),
 )
 rooms = Table(
     "rooms",
@@ -86,6 +87,14 @@ alerts = Table(
     *_required(at=Double, kind=Text, message=Text, urgent=Boolean, dismissed=Boolean),
     *_optional(room_id=BigInteger, role=Text, pupil_id=BigInteger, line_id=BigInteger, pupil_number=Integer),
 )
+steps = Table(
+    "steps",
+    metadata,
+    _id(),
+    _class_id(),
+    *_required(room_id=BigInteger, at=Double, tick=Integer, kind=Text, reason=Text, text=Text, status=Text),
+    *_optional(role=Text, pupil_id=BigInteger),
+)
 
 TABLES: dict[type[Record], Table] = {
     SchoolClass: classes,
@@ -94,4 +103,5 @@ TABLES: dict[type[Record], Table] = {
     Line: lines,
     Staging: stagings,
     Alert: alerts,
+    Step: steps,
 }
