@@ -85,6 +85,7 @@ nav:
           - guides/role-play.md
           - guides/several-teachers.md
           - guides/scenarios.md
+          - guides/assistant.md
       - Importing and exporting:
           - guides/avatars.md
           - guides/motion-import.md

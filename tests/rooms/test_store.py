@@ -204,6 +204,13 @@ def test_a_database_of_the_third_version_replays_touch_from_when_it_was_allowed(
     assert [each.uses("touch") for each in replayed_scenes(register)] == [False, True]
 
 
+def test_a_database_of_the_fifth_version_keeps_the_assistants_steps_and_what_is_projected(tmp_path):
+    (register,) = stored_lessons(tmp_path, 5)
+    assert (register.head.assistant, register.head.projected) == ("suggest", "room")
+    steps = [(each.kind, each.status, register.is_standing(each)) for each in register.steps.values()]
+    assert steps == [("prompt", "sent", True), ("turn", "suggested", False)]
+
+
 def many_lines(count):
     return [replace(LINE, id=100 + at, key=f"{at * 7919 % count}", text=f"secret {at} " * 25) for at in range(count)]
 

@@ -39,7 +39,7 @@ def as_text(register: Register, rooms: Sequence[Room], full: bool) -> bytes:
             notes += ["hidden"] * line.hidden
             notes += [line.emotion.replace("_", " ")] * (line.emotion != "neutral")
             manner = f" ({', '.join(notes)})" if notes else ""
-            rows.append(f"{when}{_name(line.role) or 'Director'}{manner}: {line.text}")
+            rows.append(f"{when}{line.speaker}{manner}: {line.text}")
     return "\n".join([*rows, ""]).encode()
 
 
@@ -79,7 +79,7 @@ def _table(register: Register, rooms: Sequence[Room], full: bool) -> Iterator[li
         for line in _lines(register, room, full):
             yield [
                 *(room.number, line.place, line.tick / TICKS_PER_SECOND, line.kind),
-                *(_name(line.role) or "Director", _name(line.addressee), line.text, line.emotion),
+                *(line.speaker, _name(line.addressee), line.text, line.emotion),
                 *(0 if line.emotion == "neutral" else round(line.intensity, 2), int(line.corrected), line.player),
                 *[int(line.hidden)] * full,
             ]

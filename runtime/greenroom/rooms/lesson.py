@@ -96,6 +96,9 @@ class Lesson:
         able = [role for role in self.register.played_by(room, "actor") if not room.muted.get(role)]
         self._note(self._watch(room.id).check(self.tick(room) / TICKS_PER_SECOND, able), room)
 
+    def monitor(self, room: Room) -> alerts.RoomMonitor:
+        return self._watch(room.id)
+
     def take_alerts(self) -> list[Alert]:
         """Those raised since the last call. Among too many, one that can wait is filed as dismissed."""
         raised, self._raised = self._raised, []

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from greenroom.base.schema import display_name
 from greenroom.language.readings import Reading
 
 Cast = Literal["open", "pupil", "ai", "director", "off"]  # "open" is a pupil's, or the AI actor's while it is empty.
@@ -115,6 +116,13 @@ class Line:
     approved: bool = False  # for the debrief, though an alert flagged it
     acknowledged: bool = False  # by the pupil, if it is a whisper
     reading: Reading | None = field(default=None, compare=False)  # It is not stored.
+
+    @property
+    def speaker(self) -> str:
+        """The name that is shown for it."""
+        if self.role:
+            return display_name(self.role)
+        return "Assistant director" if self.player == "assistant" else "Director"
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from greenroom.base.errors import GreenroomError, unknown
 from greenroom.base.schema import validate
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scenarios import Scenario
-from greenroom.rooms.records import Alert, Line, Player, Pupil, Record, Room, SchoolClass, Staging
+from greenroom.rooms.records import Alert, Line, Player, Pupil, Record, Room, SchoolClass, Staging, Step
 
 T = TypeVar("T")
 
@@ -26,6 +26,7 @@ class Register:
         self.flagged: frozenset[int] = frozenset()  # ids of the lines that an alert withholds, even once dismissed
         self.lines: dict[int, dict[str, Line]] = {}  # by room and key, in order
         self.stagings: dict[int, list[Staging]] = {}  # by room
+        self.steps: dict[int, Step] = {}  # the assistant director's, in order
         self._whispers: dict[int, Line] = {}
         self._seats: dict[tuple[int | None, str | None], Pupil] = {}
 
@@ -51,6 +52,8 @@ class Register:
                         new._whispers = new._whispers | {record.id: record}
                 case Staging():
                     new.stagings[record.room_id] = [*new.stagings.get(record.room_id, ()), record]
+                case Step():
+                    new.steps = new.steps | {record.id: record}
                 case Alert():
                     new.alerts[record.id] = record
                     if record.dismissed:
@@ -77,8 +80,28 @@ class Register:
         return line.id in self.flagged and not line.approved
 
     def unread_whispers(self, pupil_id: int) -> list[Line]:
+        """The teacher's come first, so that the assistant's can never cover one."""
         theirs = (line for line in self._whispers.values() if line.pupil_id == pupil_id)
-        return [line for line in theirs if not (line.acknowledged or line.hidden)]
+        unread = (line for line in theirs if not (line.acknowledged or line.hidden or self._is_outdated(line)))
+        return sorted(unread, key=lambda line: line.player == "assistant")
+
+    def _is_outdated(self, whisper: Line) -> bool:
+        """The assistant's whisper is for one part in a scene that is still going on."""
+        if whisper.player != "assistant":
+            return False
+        room = self.rooms[whisper.room_id]
+        pupil = self.seated(room, whisper.addressee or "")
+        return room.phase == "debrief" or pupil is None or pupil.id != whisper.pupil_id
+
+    def steps_in(self, room: Room) -> list[Step]:
+        return [step for step in self.steps.values() if step.room_id == room.id]
+
+    def line_of(self, step: Step) -> Line | None:
+        return self.lines[step.room_id].get(step.line_key)
+
+    def is_standing(self, step: Step) -> bool:
+        """Whether it was sent, and has not been undone."""
+        return (line := self.line_of(step)) is not None and not line.hidden
 
     def role(self, name: str) -> str:
         if name not in self.scenario.cards:
@@ -116,7 +139,7 @@ class Register:
     def last_tick(self, room: Room) -> int:
         """The latest moment of its stage that is on record."""
         moments: list[Line | Staging] = [*self.lines[room.id].values(), *self.stagings.get(room.id, ())]
-        return max([room.tick, *(each.tick for each in moments)])
+        return max([room.tick, *(each.tick for each in moments), *(step.tick for step in self.steps_in(room))])
 
 
 def _found(records: Mapping[int, T], wanted: int | None, kind: str) -> T:

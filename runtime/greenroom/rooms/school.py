@@ -183,6 +183,7 @@ class School:
                 replace(line, id=self.new_id(), class_id=head.id, room_id=made[0].id, **_NOT_YET_SEATED)
                 for pupil in pupils
                 for line in (bring.register.unread_whispers(pupil.id) if bring else ())
+                if line.player != "assistant"
             ]
             lesson = await asyncio.to_thread(Lesson, head, [*made, *pupils, *whispers], self._hints)
             await self.writer.save([*left, head, *made, *pupils, *whispers])

@@ -28,6 +28,7 @@ class ScenarioTable(Schema):
     story: Text = ""
     notes: Text = ""  # For the director alone.
     questions: tuple[Text, ...] = ()
+    turns: tuple[Text, ...] = ()  # What happens next, in order, each time that the scene stalls.
     media: Text | None = None
 
 

@@ -52,6 +52,7 @@ class Scenario(Schema):
     media: str | None  # an absolute path
     scene: Scene  # Nobody in it is an AI actor.
     cards: dict[str, Card]  # by character, in the cast's order
+    turns: tuple[str, ...] = ()
 
     def played_by_ai(self, characters: Collection[str]) -> Scene:
         """The scene, with the AI actor in these seats and in no other."""

@@ -119,7 +119,7 @@ class RoomMonitor:
         alerts = []
         for role, since in self._quiet_since.items():
             name = display_name(role)
-            if self._is_ignored(role, time) and self._is_new("ignored", role, since, time):
+            if self.is_ignored(role, time) and self._is_new("ignored", role, since, time):
                 alerts.append(Alert("ignored", role, f"{name} spoke up, and the others are talking past them."))
             if time - since >= _SILENT_AFTER and self._is_new("silent", role, since, time):
                 alerts.append(Alert("silent", role, f"{name} has said nothing for a minute and a half."))
@@ -148,7 +148,11 @@ class RoomMonitor:
         self._boiled = line
         yield alert
 
-    def _is_ignored(self, role: str, time: float) -> bool:
+    def quiet_for(self, role: str, time: float) -> float:
+        """The seconds since their last line, or since `check` first found them able to speak."""
+        return time - self._quiet_since.get(role, time)
+
+    def is_ignored(self, role: str, time: float) -> bool:
         """They asked something, or tried twice, and since then nobody has turned to them."""
         said = list(self._said)
         answered = max((index for index, each in enumerate(said) if each.to == role), default=-1)

@@ -14,7 +14,7 @@ from greenroom.base.schema import Text
 from greenroom.content.protocol.events import DEFAULT_INTENSITY, Say
 from greenroom.rooms.lesson import Lesson, cast_of, place_of
 from greenroom.rooms.phases import ROOM
-from greenroom.rooms.records import Line, Place, Player, Room
+from greenroom.rooms.records import Author, Line, Place, Player, Room
 from greenroom.stage.dialogue.line_reader import LineReader, Wanted, with_reading
 
 _REORDERING = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
@@ -44,7 +44,7 @@ Words = Annotated[Remark, AfterValidator(_not_empty)]
 Key = Annotated[str, Field(strict=True, pattern=r"^[!-~]{1,64}$")]
 
 
-def new_line(lesson: Lesson, room: Room, key: str, player: Player, text: str, **more: Any) -> Line:
+def new_line(lesson: Lesson, room: Room, key: str, player: Author, text: str, **more: Any) -> Line:
     """Its id is given when it is stored."""
     if len(lesson.register.lines[room.id]) >= limits.ROOM_LINES:
         raise GreenroomError(f"{room.name} is at its limit of {limits.ROOM_LINES} lines; start a new class.")

@@ -9,9 +9,10 @@ from greenroom.base.errors import GreenroomError, unknown
 from greenroom.base.schema import Flag, Name, Schema, display_name
 from greenroom.content.protocol.events import Say
 from greenroom.content.scenes.sets import set_names
+from greenroom.rooms.assistant import steps
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.phases import ROOM
-from greenroom.rooms.records import Cast, Place, Record, Room
+from greenroom.rooms.records import AssistantMode, Cast, Place, Projected, Record, Room
 from greenroom.rooms.requests import chat_lines
 from greenroom.rooms.requests.pupil_requests import Id, unseated
 from greenroom.rooms.school import new_room
@@ -224,6 +225,38 @@ class AddRoom(DirectorRequest):
         return [new_room(0, register.head.id, len(register.rooms) + 1, register.scenario)]
 
 
+class SetAssistant(DirectorRequest):
+    """Turns the assistant director off, or has it suggest or act."""
+
+    protects = True
+    mode: AssistantMode
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        return [replace(lesson.register.head, assistant=self.mode)]
+
+
+class AnswerSuggestion(DirectorRequest):
+    """Sends what the assistant director suggests, or declines it."""
+
+    step: Id
+    send: Flag
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        return steps.answer(lesson, self.step, self.send)
+
+
+class Project(DirectorRequest):
+    """Chooses what the projector shows. Only a stage needs its `room`."""
+
+    protects = True
+    show: Projected
+    room: Id | None = None
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        room_id = lesson.register.room(self.room).id if self.show == "room" else None
+        return [replace(lesson.register.head, projected=self.show, projected_room=room_id)]
+
+
 REQUESTS: dict[str, type[DirectorRequest]] = {
     "action": Action,
     "freeze": Freeze,
@@ -239,4 +272,7 @@ REQUESTS: dict[str, type[DirectorRequest]] = {
     "unseat": Unseat,
     "remove": Remove,
     "add_room": AddRoom,
+    "assistant": SetAssistant,
+    "suggestion": AnswerSuggestion,
+    "project": Project,
 }

@@ -14,6 +14,7 @@ from greenroom.rooms.records import Line, Record, Teacher
 from greenroom.rooms.requests import director_requests
 from greenroom.rooms.requests.pupil_requests import Id
 from greenroom.web.classroom import requests, uploads, views
+from greenroom.web.classroom.assistant_views import all_steps
 from greenroom.web.classroom.files import Offer
 from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.page import Page
@@ -45,8 +46,8 @@ class DirectorPage(Page):
         self.handlers |= {verb: partial(self._change, schema) for verb, schema in director_requests.REQUESTS.items()}
         self.handlers |= {"create": self._create, "open": self._open, "delete": self._delete, "edit": self._edit}
         self.handlers |= {"settings": self._settings, "debrief": self._debrief, "export": self._export}
-        self.handlers |= {"dismiss": self._dismiss, "dismissed": self._dismissed}
         self.handlers |= {"delete_scenario": self._delete_scenario, "share_scenario": self._share_scenario}
+        self.handlers |= {"dismiss": self._dismiss, "dismissed": self._dismissed, "steps": self._steps}
         self._show(lesson)
 
     def state(self) -> View:
@@ -122,6 +123,9 @@ class DirectorPage(Page):
 
     async def _dismissed(self, _: dict[str, Any]) -> View:
         return {"alerts": views.dismissed_alerts(self.services, self.teacher.id, self.lesson)}
+
+    async def _steps(self, _: dict[str, Any]) -> View:
+        return {"steps": all_steps(self._open_lesson().register)}
 
     async def _delete(self, message: dict[str, Any]) -> None:
         """A class that is named need not be open, since a damaged one cannot be."""

@@ -7,7 +7,7 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic can read no other.
 
-from greenroom.rooms.records import Cast, Place, Player
+from greenroom.rooms.records import AssistantMode, Author, Cast, Place, Player, StepKind, StepStatus
 from greenroom.web.studio.messages import Look, Palettes, Wardrobe
 
 Phase = Literal["green_room", "playing", "frozen", "debrief"]
@@ -73,9 +73,10 @@ class Line(TypedDict):
     corrected: bool
     hidden: bool
     time: float
+    assistant: NotRequired[bool]  # Anyone may know that a line is the assistant director's.
     mine: NotRequired[bool]
     key: NotRequired[str]
-    by: NotRequired[Player]
+    by: NotRequired[Author]
     flagged: NotRequired[bool]
     approved: NotRequired[bool]
     acknowledged: NotRequired[bool]
@@ -113,6 +114,7 @@ class Whisper(TypedDict):
 
     id: int
     text: str
+    assistant: NotRequired[bool]
 
 
 class EmotionChoice(TypedDict):
@@ -208,6 +210,38 @@ class VideoStatus(TypedDict):
     message: str | None
 
 
+class AssistantStep(TypedDict):
+    """Something that the assistant director said or suggested. It is undone while its `line` is hidden."""
+
+    id: int
+    room: int
+    at: float
+    kind: StepKind
+    reason: str
+    text: str
+    status: StepStatus
+    is_whisper: bool
+    to: str | None
+    line: int | None
+
+
+class Need(TypedDict):
+    """The room that needs the teacher most."""
+
+    room: int
+    reason: str
+
+
+class Assistant(TypedDict):
+    """The assistant director of a class. `sent` has only its latest steps, and `steps` counts them all."""
+
+    mode: AssistantMode
+    need: Need | None
+    suggestions: list[AssistantStep]
+    sent: list[AssistantStep]
+    steps: int
+
+
 class Class(TypedDict):
     """The class that the director has open."""
 
@@ -224,6 +258,7 @@ class Class(TypedDict):
     rooms: list[Room]
     alerts: list[Alert]
     videos: list[VideoStatus]
+    assistant: Assistant
 
 
 class StoredClass(TypedDict):

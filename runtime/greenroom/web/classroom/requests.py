@@ -127,6 +127,7 @@ FROM_DIRECTOR: Requests = {
     "export": Export,
     "dismiss": Dismiss,
     "dismissed": Schema,
+    "steps": Schema,
     "delete_scenario": DeleteScenario,
     "share_scenario": ShareScenario,
 }

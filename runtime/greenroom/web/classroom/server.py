@@ -16,6 +16,7 @@ from greenroom.base.json_lines import parse_json_line
 from greenroom.base.schema import validate
 from greenroom.net.server import Job, Server
 from greenroom.rooms import ticking
+from greenroom.rooms.assistant.running import assist
 from greenroom.rooms.errors import DamagedError, StorageError, TryAgainError
 from greenroom.web.classroom import requests, uploads, views
 from greenroom.web.classroom.director_page import DirectorPage, change_class
@@ -70,7 +71,13 @@ class ClassroomServer(Server):
 
     def _jobs(self) -> list[Job]:
         school = self._services.school
-        return [ticking.keep_time(school), ticking.keep_records(school), school.teachers.follow(), self._maintain()]
+        return [
+            ticking.keep_time(school),
+            ticking.keep_records(school),
+            school.teachers.follow(),
+            assist(school, self._services.online),
+            self._maintain(),
+        ]
 
     async def _close(self, _: web.Application) -> None:
         self._join_throttle.close()

@@ -18,6 +18,7 @@ from greenroom.rooms.records import Alert, Line, Pupil, Room
 from greenroom.rooms.register import Register
 from greenroom.rooms.staging import scenes
 from greenroom.web.classroom import messages
+from greenroom.web.classroom.assistant_views import assistant_view
 from greenroom.web.classroom.files import Offer
 from greenroom.web.classroom.services import Services
 from greenroom.web.classroom.stages import pupil_stage, room_stage
@@ -43,7 +44,7 @@ def line_view(register: Register, line: Line, reader: int | None) -> messages.Li
         "kind": line.kind,
         "place": line.place,
         "role": line.role,
-        "name": display_name(line.role) if line.role else "Director",
+        "name": line.speaker,
         "to": line.addressee,
         "text": line.text,
         "emotion": line.emotion,
@@ -53,6 +54,8 @@ def line_view(register: Register, line: Line, reader: int | None) -> messages.Li
         "hidden": line.hidden,
         "time": line.tick / TICKS_PER_SECOND,
     }
+    if line.player == "assistant":
+        view["assistant"] = True
     if reader is None:
         flagged = line.id in register.flagged
         return view | {
@@ -85,7 +88,7 @@ def pupil_state(services: Services, lesson: Lesson, pupil: Pupil) -> messages.Pu
         "look": _look(scenes.dressed(member.look, pupil.look)) if member else None,
         "muted": bool(room and room.muted.get(pupil.role or "")),
         "help": any((each.kind, each.pupil_id) == ("help", pupil.id) for each in services.school.alerts.open.values()),
-        "whispers": [{"id": line.id, "text": line.text} for line in register.unread_whispers(pupil.id)],
+        "whispers": [_whisper(line) for line in register.unread_whispers(pupil.id)],
         "stage": stage and f"stages/{stage}/",
         "emotions": [
             {"emotion": each, "family": register.vocabulary.family(each)} for each in register.vocabulary.names
@@ -93,6 +96,11 @@ def pupil_state(services: Services, lesson: Lesson, pupil: Pupil) -> messages.Pu
         "wardrobe": {} if member and isinstance(member.look, ImportedLook) else fixed_choices()["wardrobe"],
         "palettes": fixed_choices()["palettes"],
     }
+
+
+def _whisper(line: Line) -> messages.Whisper:
+    view: messages.Whisper = {"id": line.id, "text": line.text}
+    return view | {"assistant": True} if line.player == "assistant" else view
 
 
 def seat_on_offer(register: Register, pupil: Pupil) -> str | None:
@@ -121,7 +129,7 @@ def director_state(services: Services, teacher_id: int, lesson: Lesson | None) -
             {"id": head.id, "name": head.name, "title": head.scenario["title"], "created": head.created}
             for head in reversed(theirs.values())
         ],
-        "class": _class(services, lesson.register) if lesson else None,
+        "class": _class(services, lesson) if lesson else None,
         "other_alerts": [
             _alert(services, each)
             for each in services.school.alerts.open.values()
@@ -164,7 +172,8 @@ def _alert(services: Services, alert: Alert) -> messages.Alert:
     }
 
 
-def _class(services: Services, register: Register) -> messages.Class:
+def _class(services: Services, lesson: Lesson) -> messages.Class:
+    register = lesson.register
     head, online = register.head, services.online()
     link = f"{services.address}#code={head.code}"
     return {
@@ -193,6 +202,7 @@ def _class(services: Services, register: Register) -> messages.Class:
             for room in register.rooms.values()
         ],
         "alerts": [_alert(services, each) for each in register.alerts.values()],
+        "assistant": assistant_view(lesson, online),
         "videos": [
             {"id": each.id, "room": each.room.id, "status": each.status, "url": each.url, "message": each.message}
             for each in services.videos.of_class(head.id)

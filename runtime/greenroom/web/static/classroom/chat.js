@@ -17,7 +17,27 @@ import { face, feeling, partOf, unseen } from "./widgets.js";
  * @property {(line: Line) => Child | Child[]} [tools] In place of the line's feeling.
  */
 
-export function clapperboard() {
+/** The assistant director is a program, and pupils must never take it for their teacher. */
+export const ASSISTANT = "Assistant director (computer)";
+
+/** @param {{ assistant?: boolean }} line A direction or a whisper. */
+export function emblem({ assistant }) {
+  return assistant ? robot() : clapperboard();
+}
+
+function robot() {
+  return h(
+    "svg.face",
+    { viewBox: "-24 -24 48 48", "aria-hidden": true },
+    h("circle", { r: 24, fill: "#2560ad" }),
+    h("rect", { x: -13, y: -7, width: 26, height: 20, rx: 5, fill: "#fffdf8" }),
+    h("path", { d: "M0-7v-7", stroke: "#fffdf8", "stroke-width": 2.5 }),
+    h("circle", { cy: -15, r: 2.5, fill: "#fffdf8" }),
+    h("path", { d: "M-5.500-2v4M5.500-2v4M-5 8h10", stroke: "#2560ad", "stroke-width": 3, "stroke-linecap": "round" }),
+  );
+}
+
+function clapperboard() {
   return h(
     "svg.face.clapper",
     { viewBox: "-24 -24 48 48", "aria-hidden": true },
@@ -51,15 +71,18 @@ export function spokenLines(lines, setting) {
  */
 function spokenLine(line, { scenario, palettes, look, tools }) {
   const hearer = partOf(scenario, line.to)?.name ?? (line.by ? "one pupil" : "you");
-  const speaker = { say: line.name, direction: "Director", whisper: `Director, only to ${hearer}` }[line.kind];
+  const name = line.assistant ? ASSISTANT : line.name;
+  const speaker = line.kind === "whisper" ? `${name}, only to ${hearer}` : name;
   return h(
     "div.line",
     {
       key: line.id,
       "data-kind": line.kind,
-      class: [line.mine && "mine", line.hidden && "hidden"].filter(Boolean).join(" "),
+      class: [line.mine && "mine", line.hidden && "hidden", line.assistant && "from-assistant"]
+        .filter(Boolean)
+        .join(" "),
     },
-    line.kind === "say" ? face(palettes, look?.(line) ?? partOf(scenario, line.role)?.look) : clapperboard(),
+    line.kind === "say" ? face(palettes, look?.(line) ?? partOf(scenario, line.role)?.look) : emblem(line),
     h("div.who", {}, h("bdi.name", {}, speaker), tools ? tools(line) : feelingTag(line), unseen(": ")),
     h("p.words", { dir: "auto" }, line.text || "The director hid this line."),
   );

@@ -2,12 +2,15 @@
 
 export type AnyOfThese =
   | Alert
+  | Assistant
+  | AssistantStep
   | Class
   | DirectorState
   | Dressed
   | EmotionChoice
   | Line
   | Media
+  | Need
   | OwnRoom
   | Part
   | PupilState
@@ -38,6 +41,25 @@ export interface Alert {
   quote: string | null;
   hidden: boolean;
 }
+export interface Assistant {
+  mode: "off" | "suggest" | "act";
+  need: Need | null;
+  suggestions: AssistantStep[];
+  sent: AssistantStep[];
+  steps: number;
+}
+export interface AssistantStep {
+  id: number;
+  room: number;
+  at: number;
+  kind: "prompt" | "include" | "turn" | "cool";
+  reason: string;
+  text: string;
+  status: "suggested" | "sent" | "declined" | "lapsed";
+  is_whisper: boolean;
+  to: string | null;
+  line: number | null;
+}
 export interface Class {
   id: number;
   name: string;
@@ -52,6 +74,7 @@ export interface Class {
   rooms: Room[];
   alerts: Alert[];
   videos: VideoStatus[];
+  assistant: Assistant;
 }
 export interface DirectorState {
   class: Class | null;
@@ -104,9 +127,10 @@ export interface Line {
   corrected: boolean;
   hidden: boolean;
   time: number;
+  assistant?: boolean;
   mine?: boolean;
   key?: string;
-  by?: "actor" | "ai" | "director";
+  by?: ("actor" | "ai" | "director") | "assistant";
   flagged?: boolean;
   approved?: boolean;
   acknowledged?: boolean;
@@ -114,6 +138,10 @@ export interface Line {
 export interface Media {
   url: string;
   kind: "picture" | "video";
+}
+export interface Need {
+  room: number;
+  reason: string;
 }
 export interface OwnRoom {
   id: number;
@@ -224,4 +252,5 @@ export interface WaitingPupil {
 export interface Whisper {
   id: number;
   text: string;
+  assistant?: boolean;
 }

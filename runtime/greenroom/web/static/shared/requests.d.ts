@@ -653,6 +653,20 @@ export interface DirectorRequests {
   add_room: {
     class?: number;
   };
+  assistant: {
+    class?: number;
+    mode: "off" | "suggest" | "act";
+  };
+  suggestion: {
+    class?: number;
+    step: number;
+    send: boolean;
+  };
+  project: {
+    class?: number;
+    show: "nothing" | "code" | "room" | "debrief" | "questions";
+    room?: number | null;
+  };
   create: {
     scenario: string;
     rooms: number;
@@ -702,6 +716,7 @@ export interface DirectorRequests {
     dismissed?: boolean;
   };
   dismissed: Record<string, never>;
+  steps: Record<string, never>;
   delete_scenario: {
     scenario: string;
   };

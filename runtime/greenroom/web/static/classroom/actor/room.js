@@ -83,7 +83,10 @@ function reading(actor, line) {
 export function inRoom(actor) {
   const { state, connection } = actor;
   const { room, scenario, palettes, muted } = state;
-  const lines = connection.orderedLines().slice(-SHOWN_LINES);
+  const lines = connection
+    .orderedLines()
+    .filter(({ assistant, hidden }) => !(assistant && hidden)) // A step that was undone leaves no mark.
+    .slice(-SHOWN_LINES);
   const stored = new Set(lines.map(({ key }) => key));
   /** @type {PupilRequests["say"]["typed_in"]} */
   const where = { room: room.id, role: state.role ?? "", place: room.phase === "green_room" ? "green_room" : "stage" };

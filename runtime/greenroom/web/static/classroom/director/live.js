@@ -7,6 +7,7 @@ import { redraw } from "../screen.js";
 import { recall, remember } from "../storage.js";
 import { paragraphs, title } from "../widgets.js";
 import { alerts } from "./alerts.js";
+import { assistantPanel } from "./assistant.js";
 import { headCount } from "./invitation.js";
 import { calls, roomCard } from "./room.js";
 import { remove } from "./seat.js";
@@ -105,6 +106,7 @@ export function live(director) {
         { key: "side" },
         alerts(connection, director.state),
         stillChoosing(director),
+        assistantPanel(director),
         beforeAction(director),
       ),
       h("div.rooms", { key: "rooms", class: !showsStages && "compact" }, rooms),

@@ -8,6 +8,7 @@ import { openDialog, redraw } from "../screen.js";
 import { stage } from "../stage.js";
 import { recall, remember } from "../storage.js";
 import { control, phaseBadge } from "../widgets.js";
+import { suggestion } from "./assistant.js";
 import { seatButton } from "./seat.js";
 
 /**
@@ -143,9 +144,10 @@ export function roomCard(director, room, lines, showsStage) {
     ...spokenLines(shown, { scenario: lesson.scenario, palettes: state.palettes, tools }),
   ];
   const played = (/** @type {string} */ role) => speakIn(room.id, `say ${role}`);
+  const marks = [alerts.some(({ urgent }) => urgent) && "urgent", lesson.assistant.need?.room === room.id && "needed"];
   return h(
     "section.card.room",
-    { key: room.id, "aria-label": room.name, class: alerts.some(({ urgent }) => urgent) && "urgent" },
+    { key: room.id, "aria-label": room.name, "data-room": room.id, class: marks.filter(Boolean).join(" ") },
     h(
       "div.row",
       { key: "heading" },
@@ -172,6 +174,7 @@ export function roomCard(director, room, lines, showsStage) {
       ({ fields }) => fields.room === room.id,
       () => room.phase !== "debrief",
     ),
+    suggestion(director, room),
     microphone(director, room),
   );
 }

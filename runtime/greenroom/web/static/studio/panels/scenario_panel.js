@@ -42,6 +42,8 @@ const STORY = [
   text("audience", "Who it is for"),
 ];
 const DEBRIEF = [
+  list("turns", "Turns, for when the scene stalls", "turn"),
+  hint("The assistant director tells them to the room, in order. Give away nothing from a card."),
   list("questions", "Questions for the debrief", "question"),
   text("notes", "Notes for the director", { rows: 2, hint: "Pupils never see them." }),
 ];
