@@ -11,6 +11,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO, TypeVar
 
+from greenroom.base.private_logs import drop_messages
+
 T = TypeVar("T")
 
 BAD_INPUT = 2
@@ -37,6 +39,14 @@ def prepare() -> None:
     log = logging.getLogger("greenroom")
     log.handlers, log.propagate = [handler], False
     log.setLevel(logging.INFO)
+
+
+def keep_words_out_of_the_log() -> None:
+    """Failures are logged without their messages. That covers libraries too, such as asyncio for a failed task."""
+    handler = _Handler(sys.stderr)
+    handler.setFormatter(_Formatter())
+    handler.addFilter(drop_messages)
+    logging.getLogger("greenroom").handlers = logging.getLogger().handlers = [handler]
 
 
 def result(text: str) -> None:

@@ -15,10 +15,11 @@ from greenroom.rooms import alerts
 from greenroom.rooms.records import Alert, Line, Place, Record, Room, SchoolClass, Staging
 from greenroom.rooms.register import Register
 from greenroom.rooms.staging import scenes
-from greenroom.rooms.staging.room_stage import RoomStage
+from greenroom.rooms.staging.room_stage import Opening, PlayingStage, RoomStage
 from greenroom.stage.dialogue.line_reader import LineReader
 
 _READ_AGAIN = 12  # lines of each room
+_PAUSED = "frozen", "debrief"
 
 
 def cast_of(register: Register, room: Room) -> Cast:
@@ -38,7 +39,7 @@ class Lesson:
         self.register = Register(head).after(records)
         self.audience = 0  # With no page or projector open, its stages stand still.
         self._raised: list[Alert] = []  # They have no ids yet.
-        self._room_stages: dict[tuple[int, Place], RoomStage] = {}
+        self._room_stages: dict[tuple[int, Place], PlayingStage] = {}
         self._shown: dict[int, object] = {}  # by room, what its scene was made from
         self._hints = hints
         self._watches: dict[int, alerts.RoomMonitor] = {}
@@ -53,23 +54,27 @@ class Lesson:
         for room in self.register.rooms.values():
             self.room_stage(room)
 
-    def room_stage(self, room: Room) -> RoomStage:
+    def room_stage(self, room: Room) -> PlayingStage:
         """Its green room, or after the first Action its stage."""
         key = room.id, place_of(room)
         if key not in self._room_stages:
             self._room_stages.pop((room.id, "green_room"), None)
-            earlier = [line for line in self.register.lines[room.id].values() if line.place == "stage"]
-            tick, history = self.register.last_tick(room), self.history(room, "stage")
-            self._room_stages[key] = RoomStage(self._scene(room), tick, earlier, history)
-            self._room_stages[key].live.pause(room.phase in ("frozen", "debrief"))
+            self._room_stages[key] = RoomStage(*self._opening(room))
         return self._room_stages[key]
+
+    def opening(self, room_id: int) -> Opening:
+        """What the records now say of a room's stage."""
+        return self._opening(self.register.room(room_id))
+
+    def replace_stage(self, room: Room, stage: PlayingStage) -> None:
+        self._room_stages[room.id, place_of(room)] = stage
 
     def history(self, room: Room, place: Place) -> list[Reading]:
         return self._histories[room.id, place].history
 
     def tick(self, room: Room) -> int:
         """Time on stage, which the green room does not count towards."""
-        return 0 if room.phase == "green_room" else self.room_stage(room).live.ticks
+        return 0 if room.phase == "green_room" else self.room_stage(room).ticks
 
     def stagings(self, changes: Sequence[Record]) -> Iterator[Staging]:
         """What these changes do to the stages, to be stored with them. The ids are still to be given."""
@@ -106,14 +111,19 @@ class Lesson:
             return raised
         return [replace(each, dismissed=not each.is_pressing) for each in raised if each.concerns_safety]
 
+    def _opening(self, room: Room) -> Opening:
+        earlier = [line for line in self.register.lines[room.id].values() if line.place == "stage"]
+        tick, history = self.register.last_tick(room), self.history(room, "stage")
+        return Opening(self._scene(room), tick, earlier, history, room.phase in _PAUSED)
+
     def _restage(self, room: Room) -> None:
-        register, live = self.register, self.room_stage(room).live
+        register, stage = self.register, self.room_stage(room)
         settings = register.head.hostile, register.head.touch
         sources = place_of(room), room.set, settings, register.looks(room), self._ai_parts(room)
         if self._shown.get(room.id) != sources:
             self._shown[room.id] = sources
-            live.revise(self._scene(room))
-        live.pause(room.phase in ("frozen", "debrief"))
+            stage.revise(self._scene(room))
+        stage.pause(room.phase in _PAUSED)
 
     def _ai_parts(self, room: Room) -> list[str]:
         return [role for role in self.register.played_by(room, "ai") if not room.muted.get(role)]

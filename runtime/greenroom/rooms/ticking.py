@@ -27,7 +27,7 @@ async def keep_time(school: School) -> None:
         for lesson in [each for each in school.lessons.values() if each.audience]:
             for room_id in list(lesson.register.rooms):
                 try:
-                    lesson.room_stage(lesson.register.room(room_id)).live.advance()
+                    lesson.room_stage(lesson.register.room(room_id)).advance()
                 except Exception:
                     log.exception("A room's stage failed")  # The other rooms play on.
                 await asyncio.sleep(0)

@@ -172,6 +172,10 @@ class LiveStage:
                 self._last_frame = self._performance.frame()
                 return self._last_frame
 
+    def quick_frame(self) -> Frame:
+        with self._lock:
+            return self._performance.quick_frame()
+
     def sound(self) -> SoundNow | None:
         """None unless it is playing."""
         if self._is_heavy() and self._performance.is_quiet:  # Taking the lock could cost it a frame.

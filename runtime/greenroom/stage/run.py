@@ -91,6 +91,11 @@ class Run(ABC):
         """For those who need only the rig's joints."""
         return build_frame(self.simulation, self.nanoseconds)
 
+    def quick_frame(self) -> Frame:
+        """With no springs and no reasons, for a third of the work. Nothing more is kept for springs."""
+        self._unseen_ticks = _MOST_UNSEEN_TICKS
+        return build_frame(self.simulation, self.nanoseconds, reasons=False)
+
     def expect_frames(self) -> None:
         """Keep what springs need of the steps to come. Without this, the first frame shows them hanging still."""
         self._unseen_ticks = 0

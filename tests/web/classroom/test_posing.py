@@ -13,8 +13,8 @@ from greenroom.content.scenes.scenarios import load_scenario
 from greenroom.rooms.staging.room_stage import RoomStage
 from greenroom.stage.recordings.playback import Playback
 from greenroom.stage.recordings.recording import Recording
+from greenroom.web.classroom.playing.sources import RoomSource
 from greenroom.web.classroom.posing_worker import replayed_frame
-from greenroom.web.classroom.sources import RoomSource
 
 
 @in_event_loop
@@ -22,7 +22,7 @@ async def test_a_rooms_frame_has_springs_and_is_posed_once_while_frozen():
     live = RoomStage(load_scenario("school_bullying").scene, tick=500).live
     live._performance.step(0.55)
     live.pause(True)
-    source = RoomSource(live, asyncio.Lock())
+    source = RoomSource(live, asyncio.Lock(), lambda: True)
     frame = await source.next_frame()
     assert frame.springs
     assert frame is await source.next_frame()
@@ -31,7 +31,8 @@ async def test_a_rooms_frame_has_springs_and_is_posed_once_while_frozen():
 @in_event_loop
 async def test_rooms_that_are_all_due_leave_the_event_loop_free_between_their_frames():
     scene, turn = load_scenario("school_bullying").scene, asyncio.Lock()
-    frames = [asyncio.create_task(RoomSource(RoomStage(scene).live, turn).next_frame()) for _ in range(3)]
+    sources = [RoomSource(RoomStage(scene).live, turn, lambda: True) for _ in range(3)]
+    frames = [asyncio.create_task(each.next_frame()) for each in sources]
     done = [0]
     while done[-1] < len(frames):
         await asyncio.sleep(0)

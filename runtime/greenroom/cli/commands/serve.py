@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from greenroom.base.command_lines import command_line
+from greenroom.base.open_files import allow_open_files
 from greenroom.cli import options, terminal
 from greenroom.net.address import DEFAULT_HOST, is_loopback, listen, page_url, parse_public_url, with_token
 
@@ -16,6 +17,7 @@ _PORT = 7350
 _EVERY_INTERFACE = "0.0.0.0", "::"
 _SWITCH_SECONDS = 0.001  # The store's thread needs the interpreter several times for one line.
 _EACH_HAS_A_TOKEN = "each teacher's and pupil's own"  # `listen` refuses a network unless there is a token.
+_OPEN_FILES = 8192
 _ONLY_HERE = "Only this computer can join. For pupils on your network, stop this and run: {command}"
 _NO_NETWORK = "This computer seems to be on no network. Connect it, and start the server again."
 _ON_NETWORK = (
@@ -63,6 +65,8 @@ def serve(
     folder = DataFolder(options.data_path(data))
     hints = Hints() if alert_model else None
     terminal.unwind_on_signals()
+    terminal.keep_words_out_of_the_log()
+    allow_open_files(_OPEN_FILES)
     sys.setswitchinterval(_SWITCH_SECONDS)
     with (
         suppress(KeyboardInterrupt),

@@ -1,8 +1,9 @@
 """A room's live stage. It acts only what has been stored, so it can be built again from the records."""
 
 import logging
-from collections.abc import Container, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import NamedTuple, Protocol
 
 from greenroom.base.errors import GreenroomError
 from greenroom.base.schema import validate
@@ -15,6 +16,7 @@ from greenroom.language.readings import Reading
 from greenroom.rooms.records import Line
 from greenroom.stage.dialogue.line_reader import with_reading
 from greenroom.stage.live import LiveStage
+from greenroom.stage.mirror import Entry
 from greenroom.stage.performance import Performance
 
 log = logging.getLogger("greenroom")
@@ -43,11 +45,49 @@ def _if_possible() -> Iterator[None]:
         log.debug("A stored line was not acted: %s", error)  # Its speaker has left the stage.
 
 
+class Opening(NamedTuple):
+    """The arguments of a `RoomStage`, from which any process can make one."""
+
+    scene: Scene
+    tick: int = 0
+    earlier: Sequence[Line] = ()
+    history: Sequence[Reading] = ()
+    paused: bool = False
+
+
+class PlayingStage(Protocol):
+    """What a lesson asks of a room's stage, which may be played in another process."""
+
+    @property
+    def ticks(self) -> int: ...
+
+    def advance(self) -> None: ...
+
+    def revise(self, scene: Scene) -> None: ...
+
+    def pause(self, paused: bool) -> None: ...
+
+    def say(self, line: Line) -> None: ...
+
+    def correct(self, line: Line, is_latest: bool) -> None: ...
+
+    def take_back(self, line: Line) -> None: ...
+
+    def take_ai_lines(self) -> list[object]: ...
+
+    def mirrored(self, send: Callable[[Entry], None]) -> AbstractContextManager[None]: ...
+
+
 class RoomStage:
     """Turns a room's stored lines into events for its `live` stage."""
 
     def __init__(
-        self, scene: Scene, tick: int = 0, earlier: Iterable[Line] = (), history: Iterable[Reading] = ()
+        self,
+        scene: Scene,
+        tick: int = 0,
+        earlier: Iterable[Line] = (),
+        history: Iterable[Reading] = (),
+        paused: bool = False,
     ) -> None:
         """After a restart, the latest `earlier` lines are still felt, and the AI actor does not repeat its own.
 
@@ -64,6 +104,23 @@ class RoomStage:
             if line.role and line.player == "ai" and tick - line.tick <= NO_REPEAT:
                 performance.ai_actors.note_said(performance.model, line.role, line.text, line.tick)
         self.live = LiveStage(performance, longest_step=_LONGEST_STEP)
+        self.pause(paused)
+
+    @property
+    def ticks(self) -> int:
+        return self.live.ticks
+
+    def advance(self) -> None:
+        self.live.advance()
+
+    def revise(self, scene: Scene) -> None:
+        self.live.revise(scene)
+
+    def pause(self, paused: bool) -> None:
+        self.live.pause(paused)
+
+    def mirrored(self, send: Callable[[Entry], None]) -> AbstractContextManager[None]:
+        return self.live.mirrored(send)
 
     def take_ai_lines(self) -> list[object]:
         taken = self._ai_lines.copy()

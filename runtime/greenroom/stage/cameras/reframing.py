@@ -1,7 +1,7 @@
 """Moving a camera smoothly to a shot that has changed. The window, the browser and videos all do it this way."""
 
 from dataclasses import replace
-from math import exp, radians, tan
+from math import exp, hypot, radians, tan
 
 import numpy as np
 
@@ -47,6 +47,12 @@ def _drawn_back(shot: Shot, size: Size) -> Shot:
     """Far enough for someone who has outrun the spring, such as a body that a host is placing."""
     if not shot.kept:
         return shot
-    right, up, near = ((np.array(shot.kept) - shot.target) @ shot.camera().axes().T).T
-    reach = np.maximum((np.abs(right) + _BESIDE_BODY) * size[1] / size[0], np.abs(up))
-    return replace(shot, distance=max(shot.distance, float(np.max(near + reach / tan(radians(shot.fov) / 2)))))
+    # In plain numbers, which for so few points are ten times as quick as arrays.
+    back = [(eye - target) / shot.distance for eye, target in zip(shot.camera().eye, shot.target, strict=True)]
+    level, slope, distance = hypot(back[0], back[2]), tan(radians(shot.fov) / 2), shot.distance
+    for point in shot.kept:
+        x, y, z = point[0] - shot.target[0], point[1] - shot.target[1], point[2] - shot.target[2]
+        right, toward = (x * back[2] - z * back[0]) / level, (x * back[0] + z * back[2]) / level
+        up, near = y * level - toward * back[1], y * back[1] + toward * level
+        distance = max(distance, near + max((abs(right) + _BESIDE_BODY) * size[1] / size[0], abs(up)) / slope)
+    return shot if distance == shot.distance else replace(shot, distance=distance)

@@ -1,6 +1,7 @@
 """A shot, and the user's orbit around it."""
 
 from dataclasses import dataclass, field
+from math import cos, radians, sin
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from greenroom.stage.cameras.camera import Camera
 
 _PITCHES = (0.0, 80.0)
 _FARTHEST_ZOOM = 5.0
+_CLOSEST_ZOOM = 0.35  # By this zoom, the target has risen to the heads.
 _NEAREST = 1.2  # metres
 
 
@@ -70,8 +72,10 @@ class Orbit:
         return Orbit(yaw, pitch, zoom, (x, z))
 
     def camera(self, shot: Shot) -> Camera:
-        yaw, pitch = np.radians([shot.yaw + self.yaw, np.clip(shot.pitch + self.pitch, *_PITCHES)])
-        height = float(np.interp(self.zoom, (0.35, 1), (shot.head_height, shot.target[1])))
-        target = shot.target[0] + self.slide[0], height, shot.target[2] + self.slide[1]
-        back = np.array([np.sin(yaw) * np.cos(pitch), np.sin(pitch), np.cos(yaw) * np.cos(pitch)])
-        return Camera(tuple((target + back * shot.distance * self.zoom).tolist()), target, shot.fov)
+        yaw = radians(shot.yaw + self.yaw)
+        pitch = radians(min(max(shot.pitch + self.pitch, _PITCHES[0]), _PITCHES[1]))
+        closeness = min(max((1 - self.zoom) / (1 - _CLOSEST_ZOOM), 0.0), 1.0)
+        x, z = shot.target[0] + self.slide[0], shot.target[2] + self.slide[1]
+        y, away = shot.target[1] + (shot.head_height - shot.target[1]) * closeness, shot.distance * self.zoom
+        eye = x + away * sin(yaw) * cos(pitch), y + away * sin(pitch), z + away * cos(yaw) * cos(pitch)
+        return Camera(eye, (x, y, z), shot.fov)

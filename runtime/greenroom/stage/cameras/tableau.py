@@ -38,11 +38,12 @@ def tableau(
     highest = _HIGHEST if bubbles else _HIGHEST_WITHOUT_BUBBLES
     shot = _tableau(stands or ((0.0, 0.0, 1.7, 0.0),), table, size[0] / size[1], highest)
     on_stage = [each for each in figures if not (each.leaving or each.entering)]
-    kept = tuple((each.position[0], y, each.position[1]) for each in on_stage for y in (0.0, stature(each)))
+    tops = [(*each.position, stature(each)) for each in on_stage]
+    kept = tuple((x, y, z) for x, z, top in tops for y in (0.0, top))
     return replace(shot, kept=kept)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=512)  # A school's rooms share it.
 def _tableau(stands: tuple[Stand, ...], table: Table | None, aspect: float, highest: float) -> Shot:
     x, z, height, feet = np.array(stands).T
     centre = np.array([(x.min() + x.max()) / 2, 0, (z.min() + z.max()) / 2])

@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import degrees, dist
 
-import numpy as np
-
 from greenroom.base.arrays import some
 from greenroom.base.timing import NANOSECONDS, TICK, TICK_NANOSECONDS
 from greenroom.mind import emotion
@@ -79,8 +77,11 @@ def build_pose(simulation: Simulation, nanoseconds: int, with_its_crowd: bool) -
     return with_crowd(cast, crowd) if crowd else cast
 
 
-def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
-    """It includes those who have left and are still walking off. It has no springs."""
+def build_frame(simulation: Simulation, nanoseconds: int, reasons: bool = True) -> Frame:
+    """It includes those who have left and are still walking off. It has no springs.
+
+    Without `reasons`, it leaves out what only explains feelings and actions.
+    """
     model, state, through = simulation.model, simulation.state, through_tick(simulation, nanoseconds)
     speeches = {
         name: Speech(line.say.text, line.began * TICK, line.ends * TICK, line.say.to, line.reached(simulation.ticks))
@@ -90,7 +91,7 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
     seating, seated = model.motion.seating, (state.acting.footwork.seated @ (1 - through, through)).tolist()
     lowered = (state.acting.footwork.head_shift[..., 1] @ (through - 1, -through)).tolist()
     catches, masks = contagion_step.catches(state, model), contagion_step.masks_on(state, model)
-    minds, undertones = moods_and_reasons(simulation), causes.undertones_of(simulation)
+    minds, undertones = (moods_and_reasons(simulation), causes.undertones_of(simulation)) if reasons else ({}, {})
     contacts = _eye_contacts(state.acting, through)
     figures, places = [], state.acting.goals.place.tolist()
     roots = (state.acting.footwork.root + state.acting.footwork.velocity * through * TICK).tolist()
@@ -102,7 +103,7 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
             name=member.name,
             look=member.look,
             place=(x, z),
-            facing=float(np.degrees(facing)),
+            facing=degrees(facing),
             speech=speeches.get(member.name),
             focus=focus_of(simulation, number),
             shown=shown,
@@ -115,9 +116,9 @@ def build_frame(simulation: Simulation, nanoseconds: int) -> Frame:
             mask=masks[number][0] if number in masks else None,
             caught=catches.get(number),
             mind=minds.get(number),
-            responding_to=causes.responding_to(simulation, number),
+            responding_to=causes.responding_to(simulation, number) if reasons else None,
             undertone=undertones.get(number),
-            doing=doing_of(simulation, number),
+            doing=doing_of(simulation, number) if reasons else None,
             passing=position if dist(position, (x, z)) > _EXACTLY_THERE else None,
             heading=degrees(roots[number][2]),
             eye_contact=contacts.get(number),

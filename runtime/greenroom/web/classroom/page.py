@@ -13,7 +13,6 @@ from greenroom.base import limits
 from greenroom.base.errors import GreenroomError, unknown
 from greenroom.base.json_lines import parse_json_line
 from greenroom.base.schema import validate
-from greenroom.net.pacing import Pacer
 from greenroom.rooms import debrief
 from greenroom.rooms.errors import TryAgainError
 from greenroom.rooms.lesson import Lesson
@@ -81,7 +80,7 @@ class Page(ABC):
     async def serve(self, socket: web.WebSocketResponse) -> None:
         self.services.pages.append(self)
         self._tasks.add(asyncio.create_task(self._keep_up()))
-        pacer = Pacer()
+        pacer = self.services.shares.pacer()
         try:
             async for message in socket:
                 if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):

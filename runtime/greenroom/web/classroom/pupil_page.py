@@ -1,6 +1,7 @@
 """A pupil's page."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -85,13 +86,15 @@ class PupilPage(Page):
 
     async def _change(self, schema: type[pupil_requests.PupilRequest], message: dict[str, Any]) -> View | None:
         request, lesson = validate(schema, message), self._own_lesson()
-        school, pupil = self.services.school, self._pupil
+        school, shares, pupil = self.services.school, self.services.shares, self._pupil
         try:
-            if isinstance(request, pupil_requests.Speak):
-                school.check_has_teacher(pupil.class_id)
-            await school.change(
-                lesson, lambda: request.changes(lesson, lesson.register.pupil(pupil.id)), request.protects
-            )
+            async with nullcontext() if request.protects else shares.turn(lesson):
+                if isinstance(request, pupil_requests.Speak):
+                    await shares.read_ahead(lesson, pupil, request.text)
+                    school.check_has_teacher(pupil.class_id)
+                await school.change(
+                    lesson, lambda: request.changes(lesson, lesson.register.pupil(pupil.id)), request.protects
+                )
         except GreenroomError:
             if isinstance(request, pupil_requests.Speak) and request.if_refused(lesson, pupil):
                 await school.change(lesson, partial(request.if_refused, lesson, pupil), protects=True)

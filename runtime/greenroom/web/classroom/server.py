@@ -40,7 +40,7 @@ class ClassroomServer(Server):
 
     def __init__(self, services: Services, listener: socket.socket, public_urls: Sequence[str] = ()) -> None:
         super().__init__(listener)
-        self._services, self._sockets = services, Sockets()
+        self._services, self._sockets = services, Sockets(limits.SERVER_CLIENTS)
         self._watch_sockets, self._join_throttle = WatchSockets(services.school, services.stages), JoinThrottle()
         # A route is for teachers, unless it is marked as checking for itself.
         host = listener.getsockname()[0]

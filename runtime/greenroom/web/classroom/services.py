@@ -17,6 +17,7 @@ from greenroom.rooms.records import Line, Record, Teacher
 from greenroom.rooms.scenario_library import ScenarioLibrary
 from greenroom.rooms.school import School
 from greenroom.rooms.storage.data_folder import DataFolder
+from greenroom.web.classroom.fair_shares import FairShares
 from greenroom.web.classroom.files import Files
 from greenroom.web.classroom.replays import Reviewer
 from greenroom.web.classroom.stages import Stages
@@ -42,9 +43,9 @@ class Services:
     def __init__(self, school: School, folder: DataFolder, address: str, network_advice: str | None) -> None:
         """`address` is the one that pupils open."""
         self.school, self.folder, self.address, self.network_advice = school, folder, address, network_advice
-        self.faults = FaultLog()
+        self.faults, self.shares = FaultLog(), FairShares()
         self.files, self.reviewer, self.studios = Files(school), Reviewer(), Studios(school)
-        self.stages = Stages(school, self.faults)
+        self.stages = Stages(school, self.faults, self.shares)
         self.videos = Videos(folder, self.files, self.reviewer, self.announce)
         self.scenarios = ScenarioLibrary(folder, school.teachers)
         self.pages: list[Visitor] = []
@@ -99,4 +100,5 @@ class Services:
             page.hang_up()
         await self.videos.stop()
         self.reviewer.pool.close()
+        self.shares.close()
         await asyncio.gather(self.stages.close(), self.studios.close())

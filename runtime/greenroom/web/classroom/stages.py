@@ -1,6 +1,5 @@
 """Every stage on the server, and who may watch it. They take no events: only stored lines move them."""
 
-import asyncio
 import hmac
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -16,17 +15,17 @@ from greenroom.net.fault_log import FaultLog
 from greenroom.rooms.lesson import Lesson, place_of
 from greenroom.rooms.records import Pupil, Room, Teacher
 from greenroom.rooms.school import School
+from greenroom.web.classroom.fair_shares import FairShares
+from greenroom.web.classroom.playing.placement import StagePlacer
 from greenroom.web.classroom.replays import Replay
-from greenroom.web.classroom.sources import DressingSource, RoomSource
 from greenroom.web.common.guards import without_token
 from greenroom.web.common.sockets import Sockets, hang_up
 from greenroom.web.viewer.asset_builder import AssetBuilder
-from greenroom.web.viewer.broadcast import Broadcast, Source
+from greenroom.web.viewer.broadcast import Audience
 from greenroom.web.viewer.routes import asset_response
 from greenroom.web.viewer.view_socket import ViewSocket
 
-FRAMES_PER_SECOND = 12  # Browsers draw the frames between. When posing falls behind, every stage gets fewer.
-
+_REPLAY_NICENESS = 10  # Another class may be playing.
 _HEARTBEAT_SECONDS = 30.0
 
 
@@ -57,7 +56,7 @@ def attending(lesson: Lesson) -> Iterator[None]:
 
 @dataclass(frozen=True, slots=True)
 class _Ticket:
-    source: Callable[[], Source]
+    audience: Callable[[], Audience]
     is_valid: Callable[[], bool]
     pupil_id: int | None = None
 
@@ -65,19 +64,20 @@ class _Ticket:
 class Stages:
     """The routes that stream rooms, dressing rooms and replays to browsers, each to those whose token allows it."""
 
-    def __init__(self, school: School, faults: FaultLog) -> None:
-        self.posing = WorkerPool("the server")  # for replays, whose seeks take too long for the event loop
+    def __init__(self, school: School, faults: FaultLog, shares: FairShares) -> None:
+        self.posing = WorkerPool("the server", niceness=_REPLAY_NICENESS)  # A replay's seeks would stop the event loop.
         self.replays: dict[str, tuple[Replay, int | None]] = {}  # by stage, with the pupil who opened it
-        self._school, self._faults, self._turn = school, faults, asyncio.Lock()
-        self._asset_builder, self._sockets = AssetBuilder(), Sockets()
-        self._broadcasts: WeakValueDictionary[str, Broadcast] = WeakValueDictionary()
+        self._school, self._faults, self._shares = school, faults, shares
+        self._asset_builder, self._sockets = AssetBuilder(), Sockets(limits.SERVER_CLIENTS)
+        self.placer = StagePlacer(self._asset_builder)
+        self._audiences: WeakValueDictionary[str, Audience] = WeakValueDictionary()
         self._watching: dict[int, tuple[web.Request, _Ticket]] = {}
 
     @without_token
     async def view(self, request: web.Request) -> web.StreamResponse:
         name = request.match_info["stage"]
 
-        async def admit(token: str) -> Broadcast | None:
+        async def admit(token: str) -> Audience | None:
             if (ticket := await self._ticket(name, token)) is None:
                 return None
             theirs = [
@@ -87,15 +87,13 @@ class Stages:
                 hang_up(theirs[0])
             self._watching[id(request)] = request, ticket
             stack.callback(self._watching.pop, id(request))
-            if (broadcast := self._broadcasts.get(name)) is None:
-                broadcast = self._broadcasts[name] = Broadcast(
-                    ticket.source(), self._asset_builder, rate=FRAMES_PER_SECOND
-                )
-            return broadcast
+            if (audience := self._audiences.get(name)) is None:
+                audience = self._audiences[name] = ticket.audience()
+            return audience
 
         async with self._sockets.accept(request, limits.LINE_BYTES, _HEARTBEAT_SECONDS) as socket:
             with ExitStack() as stack:
-                await ViewSocket(self._faults, f"viewer {request.remote}", socket).serve(admit)
+                await ViewSocket(self._faults, f"viewer {request.remote}", socket, self._shares.pacer()).serve(admit)
         return socket
 
     @without_token
@@ -113,6 +111,7 @@ class Stages:
     async def close(self) -> None:
         self._sockets.hang_up()
         self.posing.close()
+        self.placer.close()
         await self._asset_builder.close()
 
     async def find_room(self, class_id: str, room_id: str) -> tuple[Lesson, Room] | None:
@@ -133,28 +132,28 @@ class Stages:
     def _replay_ticket(self, name: str, pupil_id: int | None) -> _Ticket | None:
         if name not in self.replays or self.replays[name][1] != pupil_id:
             return None
-        return _Ticket(lambda: self.replays[name][0], lambda: name in self.replays, pupil_id)
+        return _Ticket(lambda: self.placer.broadcast(self.replays[name][0]), lambda: name in self.replays, pupil_id)
 
     async def _director_ticket(self, name: str, teacher: Teacher) -> _Ticket | None:
         if ticket := self._replay_ticket(name, None):
             class_id = self.replays[name][0].lesson.register.head.id
-            return _Ticket(ticket.source, lambda: ticket.is_valid() and self._school.directs(teacher, class_id))
+            return _Ticket(ticket.audience, lambda: ticket.is_valid() and self._school.directs(teacher, class_id))
         if name.count("-") != 2 or (found := await self.find_room(*name.split("-")[:2])) is None:
             return None
         lesson, room = found
         return _Ticket(
-            lambda: RoomSource(lesson.room_stage(room).live, self._turn),
+            lambda: self.placer.room(lesson, room),
             lambda: self._school.directs(teacher, room.class_id) and room_stage(lesson.register.room(room.id)) == name,
         )
 
     def _pupil_ticket(self, name: str, lesson: Lesson, pupil: Pupil) -> _Ticket:
-        def source() -> Source:
+        def audience() -> Audience:
             if pupil.step == "dressing":
-                return DressingSource(lesson, pupil.id, self._turn)
-            return RoomSource(lesson.room_stage(lesson.register.room(pupil.room_id)).live, self._turn)
+                return self.placer.dressing_room(lesson, pupil.id)
+            return self.placer.room(lesson, lesson.register.room(pupil.room_id))
 
         def is_valid() -> bool:
             now = lesson.register.pupils.get(pupil.id)
             return pupil.class_id in self._school.classes and now is not None and pupil_stage(lesson, now) == name
 
-        return _Ticket(source, is_valid, pupil.id)
+        return _Ticket(audience, is_valid, pupil.id)

@@ -17,7 +17,7 @@ from greenroom.net.address import origin_of, with_token
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Room, Teacher
 from greenroom.rooms.school import School
-from greenroom.stage.live import LiveStage
+from greenroom.rooms.staging.room_stage import PlayingStage
 from greenroom.stage.mirror import StageMirror
 from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.stages import Stages, attending, watch_token
@@ -67,8 +67,8 @@ class WatchSockets:
     async def _feed(self, lesson: Lesson, room: Room, teacher: Teacher, sender: JsonSender) -> None:
         told = False
         while self._school.directs(teacher, room.class_id):
-            with (live := _stage_of(lesson, room)).mirrored(sender.send):
-                while self._school.directs(teacher, room.class_id) and live is _stage_of(lesson, room):
+            with (stage := _stage_of(lesson, room)).mirrored(sender.send):
+                while self._school.directs(teacher, room.class_id) and stage is _stage_of(lesson, room):
                     if told != bool(self._school.pressing(teacher.id)):
                         told = not told
                         sender.send({"notice": _LOOK_AT_YOUR_PAGE if told else None})
@@ -76,9 +76,9 @@ class WatchSockets:
         sender.hang_up()
 
 
-def _stage_of(lesson: Lesson, room: Room) -> LiveStage:
-    """It changes at Action, when the room leaves its green room."""
-    return lesson.room_stage(lesson.register.room(room.id)).live
+def _stage_of(lesson: Lesson, room: Room) -> PlayingStage:
+    """It changes at Action, when the room leaves its green room, and when it moves to another process."""
+    return lesson.room_stage(lesson.register.room(room.id))
 
 
 @contextmanager

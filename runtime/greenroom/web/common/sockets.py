@@ -14,15 +14,20 @@ _FAREWELL_SECONDS = 1.0
 class Sockets:
     """The open WebSockets of one route."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: int | None = None) -> None:
+        self._most = most
         self._requests: dict[int, web.Request] = {}
+
+    @property
+    def open(self) -> int:
+        return len(self._requests)
 
     @asynccontextmanager
     async def accept(
         self, request: web.Request, largest_message: int, heartbeat: float | None = None
     ) -> AsyncIterator[web.WebSocketResponse]:
-        if len(self._requests) >= limits.CLIENTS:
-            raise web.HTTPServiceUnavailable(text=f"The stage is at its limit of {limits.CLIENTS} clients; close one.")
+        if len(self._requests) >= (most := self._most or limits.CLIENTS):
+            raise web.HTTPServiceUnavailable(text=f"The stage is at its limit of {most} clients; close one.")
         # Compression would be done again for each client.
         socket = web.WebSocketResponse(
             timeout=_FAREWELL_SECONDS, compress=False, max_msg_size=largest_message, heartbeat=heartbeat

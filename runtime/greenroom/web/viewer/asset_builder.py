@@ -5,7 +5,7 @@ import logging
 from collections import OrderedDict
 from collections.abc import Callable
 from time import monotonic
-from typing import Any, TypeVarTuple
+from typing import Any, Protocol, TypeVarTuple
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
@@ -15,7 +15,7 @@ from greenroom.web.viewer.assets import Asset
 log = logging.getLogger("greenroom")
 
 _Arguments = TypeVarTuple("_Arguments")
-_Order = tuple[Any, ...]  # a function of `assets`, and its arguments
+Order = tuple[Any, ...]  # a function of `assets`, and its arguments
 
 _NICENESS = 5
 _IDLE_SECONDS = 10.0
@@ -24,12 +24,20 @@ _RETRY_SECONDS = 5.0
 _MOST_ORDERS_KEPT = 2000
 
 
+class AssetSupply(Protocol):
+    """What describing a frame needs of an `AssetBuilder`, which may be in another process."""
+
+    def want(self, make: Callable[[*_Arguments], Asset], *arguments: *_Arguments) -> Asset | None: ...
+
+    def has_refused(self, make: Callable[[*_Arguments], Asset], *arguments: *_Arguments) -> bool: ...
+
+
 class AssetBuilder:
     """A store of what browsers download, by digest. Whatever it lacks is made in the background."""
 
     def __init__(self) -> None:
-        self._made: OrderedDict[_Order, Asset | None] = OrderedDict()  # the longest unused first; None if refused
-        self._waiting: dict[_Order, float] = {}  # when each was last asked for
+        self._made: OrderedDict[Order, Asset | None] = OrderedDict()  # the longest unused first; None if refused
+        self._waiting: dict[Order, float] = {}  # when each was last asked for
         self._pool = WorkerPool(niceness=_NICENESS, idle_seconds=_IDLE_SECONDS)
         self._working: asyncio.Task[None] | None = None
 
@@ -71,7 +79,7 @@ class AssetBuilder:
                 log.warning("%s\nBrowsers show the stage without it.", error)
                 self._keep(order, None)
 
-    def _keep(self, order: _Order, asset: Asset | None) -> None:
+    def _keep(self, order: Order, asset: Asset | None) -> None:
         self._made[order] = asset
         while len(self._made) > _MOST_ORDERS_KEPT or self._size() > limits.BROWSER_ASSET_BYTES:
             self._made.popitem(last=False)

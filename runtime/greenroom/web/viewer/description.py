@@ -18,7 +18,7 @@ from greenroom.stage.frames.frame import Figure, Frame, Speech
 from greenroom.stage.frames.furniture_placement import TABLE_SHADE, Furniture
 from greenroom.stage.frames.labels import FAMILY_COLOURS, accent, caught_from
 from greenroom.web.viewer import assets, messages
-from greenroom.web.viewer.asset_builder import AssetBuilder
+from greenroom.web.viewer.asset_builder import AssetSupply
 from greenroom.web.viewer.assets import Asset
 
 _PLAIN_LIGHT = Light()
@@ -60,7 +60,7 @@ def describe_reasons(frame: Frame) -> messages.Reasons:
 
 
 def describe_meshes(
-    frame: Frame, furniture: Furniture, detail: Detail, asset_builder: AssetBuilder
+    frame: Frame, furniture: Furniture, detail: Detail, asset_builder: AssetSupply
 ) -> tuple[messages.Meshes, Asset | None]:
     """Each asset is named by its digest, or is null while it is being made. Also gives the set, if one is shown."""
     shaders = asset_builder.want(assets.shaders)

@@ -1,6 +1,6 @@
 """The scene's camera for one shape of page. Pages of nearly the same shape share it."""
 
-from math import floor, log
+from math import dist, floor, log
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from greenroom.web.viewer.poses import encode_camera
 _USUAL = 1600, 900
 _STEP = 1.04  # from one shape to the next
 _NARROWEST, _WIDEST = 0.2, 8.0
+_NEW_SIGHTLINE = 0.2  # metres that a moving camera goes before we look again for props in its way
 
 
 def shape_of(aspect: float) -> int:
@@ -32,7 +33,7 @@ class PageCamera:
         self._shot: Shot | None = None
         self._reframer, self._take = Reframer(), 0
         self._view: object = None
-        self._encoded = b""
+        self._looked_from, self._hidden = (0.0, 0.0, 0.0), np.zeros(0, bool)
 
     def meet_lens(self, frame: Frame) -> Frame:
         """Call it after `follow`."""
@@ -43,9 +44,9 @@ class PageCamera:
         wanted = director.shot(frame, self._size)
         self._take += self._shot is not None and self._shot.cuts_to(wanted)
         self._shot = self._reframer.follow(wanted, elapsed, self._size)
-        marks = places_in_view(frame)
-        if (view := (self._shot, self._take, marks, scenery)) != self._view:
-            camera = self._shot.camera()
-            hidden = hidden_props(frame.set, scenery.props, camera, marks) if scenery else np.zeros(0, bool)
-            self._view, self._encoded = view, encode_camera(camera, self._take, hidden)
-        return self._encoded
+        marks, camera = places_in_view(frame), self._shot.camera()
+        view, moved = (self._take, marks, scenery), dist(camera.eye, self._looked_from)
+        if view != self._view or moved > _NEW_SIGHTLINE or (moved and self._shot == wanted):
+            self._view, self._looked_from = view, camera.eye
+            self._hidden = hidden_props(frame.set, scenery.props, camera, marks) if scenery else np.zeros(0, bool)
+        return encode_camera(camera, self._take, self._hidden)

@@ -5,6 +5,7 @@ then the camera for the viewer's shape of page. Bones keep their length, so only
 """
 
 import struct
+from math import sqrt
 
 import numpy as np
 
@@ -30,15 +31,16 @@ RIG: Rig = {
 _BITS = 12
 _STEPS = 2**_BITS - 2  # even, so that zero is exact
 _ROTATION_BYTES = 5
-_NO_SPRINGS = np.zeros((0, 2, 4))
-_OTHERS = np.array([[1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]])
+_NO_TURNS = np.zeros((0, 4))
+_LARGEST_LAST = np.array([[1, 2, 3, 0], [0, 2, 3, 1], [0, 1, 3, 2], [0, 1, 2, 3]])
+_PLACE_VALUES = 2.0 ** (_BITS * np.arange(3))
 
 
 def encode_figures(frame: Frame) -> bytes:
     hips = np.ascontiguousarray(frame.pose.positions[:, JOINT["hips"]], "<f4")
-    faces = np.rint(np.clip(frame.faces, -1, 1) * 127).astype(np.int8, order="C")
-    rows = np.hstack([hips.view(np.uint8), _rotations(frame.pose.rotations), faces.view(np.uint8)])
-    turns = [frame.springs.get(name, _NO_SPRINGS)[:, TURN] for name in frame.pose.characters]
+    faces = np.rint(frame.faces.clip(-1, 1) * 127).astype(np.int8, order="C")
+    rows = np.concatenate([hips.view(np.uint8), _rotations(frame.pose.rotations), faces.view(np.uint8)], axis=1)
+    turns = [frame.springs[name][:, TURN] if name in frame.springs else _NO_TURNS for name in frame.pose.characters]
     springs = _rotations(np.concatenate(turns)[None]).tobytes() if frame.springs else b""
     return struct.pack("<d", frame.time) + rows.tobytes() + bytes(map(len, turns)) + springs + _props(frame)
 
@@ -60,11 +62,11 @@ def _props(frame: Frame) -> bytes:
 
 def _rotations(rotations: Floats) -> np.ndarray[tuple[int, ...], np.dtype[np.uint8]]:
     """Each as its three smallest components, and which one was left out: within 0.07 degrees."""
-    largest = np.abs(rotations).argmax(axis=-1)
-    sign = np.sign(np.take_along_axis(rotations, largest[..., None], axis=-1))
-    others = np.take_along_axis(rotations, _OTHERS[largest], axis=-1) * sign
-    steps = np.rint(np.clip(others * np.sqrt(0.5) + 0.5, 0, 1) * _STEPS).astype(np.int64)
-    packed = steps[..., 0] | steps[..., 1] << _BITS | steps[..., 2] << 2 * _BITS | largest << 3 * _BITS
-    figures, joints = packed.shape
-    each_byte = np.ascontiguousarray(packed, "<i8").view(np.uint8).reshape(figures, joints, 8)
+    figures, joints, _ = rotations.shape
+    flat = rotations.reshape(-1, 4)
+    largest = np.abs(flat).argmax(axis=1)
+    ordered = flat.take(_LARGEST_LAST.take(largest, axis=0) + np.arange(0, flat.size, 4)[:, None])
+    steps = np.rint(ordered[:, :3] * np.copysign(_STEPS * sqrt(0.5), ordered[:, 3:]) + _STEPS / 2)
+    packed = (steps.clip(0, _STEPS) @ _PLACE_VALUES).astype("<i8") | largest << 3 * _BITS
+    each_byte: np.ndarray[tuple[int, ...], np.dtype[np.uint8]] = packed.view(np.uint8).reshape(figures, joints, 8)
     return each_byte[..., :_ROTATION_BYTES].reshape(figures, joints * _ROTATION_BYTES)

@@ -16,7 +16,8 @@ from greenroom.base.schema import Flag, Number, Schema, Text, validate
 from greenroom.bodies.cache import Detail
 from greenroom.net.fault_log import FaultLog
 from greenroom.net.pacing import Pacer
-from greenroom.web.viewer.broadcast import Broadcast, FrameUpdate
+from greenroom.web.viewer.broadcast import Audience
+from greenroom.web.viewer.frame_encoder import FrameUpdate
 from greenroom.web.viewer.page_camera import shape_of
 from greenroom.web.viewer.sound_blocks import SoundBlocks
 
@@ -38,7 +39,8 @@ class Report(Schema):
 class ViewSocket:
     """A `Watcher` at the other end of a WebSocket. It holds only the newest frame, so it never has a backlog."""
 
-    def __init__(self, faults: FaultLog, name: str, socket: web.WebSocketResponse) -> None:
+    def __init__(self, faults: FaultLog, name: str, socket: web.WebSocketResponse, pacer: Pacer | None = None) -> None:
+        self._pacer = pacer or Pacer()
         self.shape = 0
         self.detail: Detail | None = None
         self._faults, self._name, self._socket = faults, name, socket
@@ -58,7 +60,7 @@ class ViewSocket:
             self._newest, self._shown_at = update, monotonic()
             self._has_news.set()
 
-    async def serve(self, admit: Callable[[str], Awaitable[Broadcast | None]]) -> None:
+    async def serve(self, admit: Callable[[str], Awaitable[Audience | None]]) -> None:
         """`admit` gives what the holder of a token may watch."""
         try:
             first = await asyncio.wait_for(self._receive(), limits.HELLO_SECONDS)
@@ -73,12 +75,12 @@ class ViewSocket:
         except GreenroomError as error:
             await self._refuse(WSCloseCode.POLICY_VIOLATION, f"{error}; events go to /events")
 
-    async def _watch(self, broadcast: Broadcast) -> None:
-        writing, pacer = asyncio.create_task(self._send_news()), Pacer()
+    async def _watch(self, broadcast: Audience) -> None:
+        writing = asyncio.create_task(self._send_news())
         try:
             with broadcast.watched_by(self):
                 while await self._receive():
-                    await pacer.rest_if_due()
+                    await self._pacer.rest_if_due()
         finally:
             writing.cancel()
 

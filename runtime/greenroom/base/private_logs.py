@@ -1,0 +1,26 @@
+"""Logging a failure without its message, which may quote what someone typed."""
+
+import logging
+from traceback import format_tb
+
+
+def without_message(error: BaseException) -> str:
+    """A traceback with the kind of each error in the chain, and the lines of our code that raised it."""
+    chain: list[BaseException] = []
+    cause: BaseException | None = error
+    while cause and not any(cause is each for each in chain):
+        chain.insert(0, cause)
+        cause = cause.__cause__ or cause.__context__
+    return "\n".join(
+        f"Traceback (most recent call last):\n{''.join(format_tb(each.__traceback__))}{type(each).__name__}"
+        for each in chain
+    )
+
+
+def drop_messages(record: logging.LogRecord) -> bool:
+    """A filter for a handler."""
+    if record.name == "asyncio":  # After its first line it prints the task, with its arguments and its error.
+        record.msg, record.args = record.getMessage().partition("\n")[0].partition("(")[0], ()
+    if record.exc_info and record.exc_info[1]:
+        record.exc_text, record.exc_info = without_message(record.exc_info[1]), None
+    return True

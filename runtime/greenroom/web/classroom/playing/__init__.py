@@ -1,0 +1,1 @@
+"""Where stages are played and posed: the first few in the server's own process, and the rest in worker processes."""
