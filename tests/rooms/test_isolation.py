@@ -102,6 +102,10 @@ FROM_DIRECTOR = _FROM_ANYONE | {
     "export": {"room": OWNED, "format": "video"},
     "dismiss": {"alert": OWNED},
     "dismissed": {},
+    "assistant": {"mode": "act"},
+    "suggestion": {"step": 7, "send": True},
+    "steps": {},
+    "project": {"show": "room", "room": OWNED},
     "settings": {"locked": True, "retention_days": 1},
 }
 FROM_PUPIL = _FROM_ANYONE | {
