@@ -39,10 +39,19 @@ function go(next) {
   redraw();
 }
 
+/** Nothing of one teacher's may stay on the screen for the next. */
+function leave() {
+  if (!connection) return;
+  leaveDebrief();
+  closeDialog();
+  connection.close();
+  connection = undefined;
+}
+
 function arrive() {
   const token = takeFromAddress("token") ?? recall("sessionStorage", "director");
   if (!token || token === connection?.token) return;
-  connection?.close();
+  leave();
   const opened = /** @type {DirectorConnection} */ (new Connection(token));
   connection = opened;
   remember("sessionStorage", "director", token);
@@ -64,10 +73,8 @@ function arrive() {
     }
   });
   opened.on("ended", () => {
-    connection = undefined;
+    leave();
     hasEnded = true;
-    leaveDebrief();
-    closeDialog();
   });
   redraw();
 }
@@ -97,8 +104,8 @@ function urgent(state) {
 }
 
 /** @param {DirectorState | undefined} state */
-function whose(state) {
-  return state?.teacher && h("span.teacher", {}, state.teacher);
+function masthead(state) {
+  return h("div", {}, brand(), state?.teacher && h("div.teacher", { title: state.teacher }, state.teacher));
 }
 
 /**
@@ -119,8 +126,7 @@ function header(state, lesson) {
     return h("button", properties, text, name === "live" && view !== "live" && badge);
   });
   return [
-    brand(),
-    whose(state),
+    masthead(state),
     h("nav", { "aria-label": "Pages" }, links),
     button(`Join code ${lesson.code}`, () => showInvitation(() => connection?.state ?? state), { class: "invite" }),
   ];
@@ -129,7 +135,7 @@ function header(state, lesson) {
 present(() => {
   const plain = {
     title: "Director · Greenroom",
-    header: [brand(), whose(connection?.state)],
+    header: [masthead(connection?.state)],
     notices: troubles(connection),
   };
   if (!connection) {

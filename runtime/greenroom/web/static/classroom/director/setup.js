@@ -118,7 +118,7 @@ export function setup(connection, state, started) {
           "div.row",
           { key: "own" },
           !scenario.fault && plan(rooms, scenario.parts),
-          ownScenarioButtons(connection, scenario, choose, state.teacher !== null),
+          h("div.row", {}, ownScenarioButtons(connection, scenario, choose, state.teacher !== null)),
         ),
         state.class &&
           h(
