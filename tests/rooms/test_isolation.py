@@ -106,6 +106,8 @@ FROM_DIRECTOR = _FROM_ANYONE | {
     "suggestion": {"step": 7, "send": True},
     "steps": {},
     "project": {"show": "room", "room": OWNED},
+    "summary": {},
+    "viewpoint": {"room": OWNED, "role": "Dave", "viewpoint": "Lisa"},
     "settings": {"locked": True, "retention_days": 1},
 }
 FROM_PUPIL = _FROM_ANYONE | {

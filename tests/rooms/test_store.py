@@ -162,7 +162,7 @@ def test_a_database_of_the_first_version_opens_and_replays(tmp_path):
     assert [each.pupil_number for each in register.alerts.values()] == [1]
     assert register.unread_whispers(1798192793926407) == []
     assert "Lisa (sadness): Please leave me alone" in exports.as_text(register, [room], False).decode()
-    review = debrief.review(debrief.played_scene(register, room, debrief.RelationshipChanges()))
+    review = debrief.review(debrief.played_scene(register, room, debrief.Changes()))
     spans = next(each["spans"] for each in review.timeline if each["role"] == "Lisa")
     assert max(spans, key=lambda span: span["intensity"])["emotion"] == "sadness"
 
@@ -187,7 +187,7 @@ def stored_lessons(tmp_path, version):
 
 def replayed_scenes(register):
     (room,) = register.rooms.values()
-    recording = debrief.review(debrief.played_scene(register, room, debrief.RelationshipChanges())).recording
+    recording = debrief.review(debrief.played_scene(register, room, debrief.Changes())).recording
     return [recording.scene, *(scene for scenes in recording.edits.values() for scene in scenes)]
 
 

@@ -17,6 +17,8 @@ StepStatus = Literal["suggested", "sent", "declined", "lapsed"]
 Projected = Literal["nothing", "code", "room", "debrief", "questions"]
 
 FIRST_TEACHER = 1  # Every server has this one, and `greenroom serve` prints their link.
+# The key under which a class's copy of its scenario holds whose side each role is shown, by room number and role.
+VIEWPOINTS = "viewpoints"
 
 
 @dataclass(frozen=True, slots=True)

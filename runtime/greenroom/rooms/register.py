@@ -8,7 +8,7 @@ from greenroom.base.errors import GreenroomError, unknown
 from greenroom.base.schema import validate
 from greenroom.content.psychology.vocabulary import Vocabulary
 from greenroom.content.scenes.scenarios import Scenario
-from greenroom.rooms.records import Alert, Line, Player, Pupil, Record, Room, SchoolClass, Staging, Step
+from greenroom.rooms.records import VIEWPOINTS, Alert, Line, Player, Pupil, Record, Room, SchoolClass, Staging, Step
 
 T = TypeVar("T")
 
@@ -18,7 +18,7 @@ class Register:
 
     def __init__(self, head: SchoolClass) -> None:
         self.head = head
-        self.scenario = validate(Scenario, head.scenario)
+        self.scenario = validate(Scenario, {key: each for key, each in head.scenario.items() if key != VIEWPOINTS})
         self.vocabulary = Vocabulary(self.scenario.scene.emotions)
         self.rooms: dict[int, Room] = {}
         self.pupils: dict[int, Pupil] = {}

@@ -10,6 +10,7 @@ from greenroom.base.schema import Flag, Name, Schema, display_name
 from greenroom.content.protocol.events import Say
 from greenroom.content.scenes.sets import set_names
 from greenroom.rooms.assistant import steps
+from greenroom.rooms.debrief.viewpoints import with_viewpoint
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.phases import ROOM
 from greenroom.rooms.records import AssistantMode, Cast, Place, Projected, Record, Room
@@ -191,6 +192,22 @@ class Approve(DirectorRequest):
         return [replace(lesson.register.line(self.line), approved=self.approved)]
 
 
+class ChooseViewpoint(_ToRooms):
+    """Chooses whose side of the scene a role's pupil is shown after Cut. With null, they are shown nobody's."""
+
+    protects = True
+    role: Name
+    viewpoint: Name | None
+
+    def changes(self, lesson: Lesson) -> list[Record]:
+        register, head = lesson.register, lesson.register.head
+        if register.role(self.role) == (self.viewpoint and register.role(self.viewpoint)):
+            raise GreenroomError(f"{display_name(self.role)} knows that side already; choose another character.")
+        for room in self.rooms(lesson):
+            head = with_viewpoint(head, room, self.role, self.viewpoint)
+        return [head]
+
+
 class Unseat(DirectorRequest):
     """The AI actor does not take the part over, because it might carry on what the pupil was stopped for."""
 
@@ -269,6 +286,7 @@ REQUESTS: dict[str, type[DirectorRequest]] = {
     "mute": Mute,
     "hide": Hide,
     "approve": Approve,
+    "viewpoint": ChooseViewpoint,
     "unseat": Unseat,
     "remove": Remove,
     "add_room": AddRoom,

@@ -12,6 +12,7 @@ from greenroom.stage.cameras.floor_in_use import FloorInUse
 from greenroom.stage.cameras.reactions import Reactions
 from greenroom.stage.cameras.shots import Shot
 from greenroom.stage.cameras.tableau import tableau
+from greenroom.stage.cameras.viewpoint import viewpoint_shot
 from greenroom.stage.frames.frame import Figure, Frame, Speech
 
 SHORTEST_SHOT = 1.8  # seconds
@@ -50,6 +51,7 @@ class ShotChooser:
         self._setup, self._floor = _Setup(), FloorInUse()
         self._reactions: Reactions | None = None
         self._time = self._cut_at = self._wanted_at = self._wide_at = self._heard_at = self._set_since = 0.0
+        self._yaw = 0.0  # of the latest shot from a character's viewpoint
 
     def shot(self, frame: Frame, size: Size, bubbles: bool = True) -> Shot:
         if frame.set_since != self._set_since:
@@ -57,6 +59,10 @@ class ShotChooser:
         return replace(self._shot(frame, size, bubbles), take=frame.set_since)
 
     def _shot(self, frame: Frame, size: Size, bubbles: bool) -> Shot:
+        if frame.viewpoint:
+            shot = viewpoint_shot(frame.viewpoint, size, self._yaw)
+            self._yaw = shot.yaw
+            return shot
         camera, stands = self.camera or frame.camera, self._floor.follow(frame.figures, frame.time)
         if camera in (CUTS, FILM):
             setup = self._edit(frame)

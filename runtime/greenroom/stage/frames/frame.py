@@ -80,6 +80,14 @@ class Figure:
 
 
 @dataclass(frozen=True, slots=True)
+class Viewpoint:
+    """The place of a character through whose eyes a frame is seen."""
+
+    eye: tuple[float, float, float]  # metres
+    heading: float  # degrees about Y
+
+
+@dataclass(frozen=True, slots=True)
 class Frame:
     """One moment of a stage: the cast with their poses and faces, the crowd, and where it is set."""
 
@@ -96,6 +104,7 @@ class Frame:
     obstacles: tuple[Obstacle, ...] = ()
     backdrop: str | None = None  # the path of a picture that stands in for the set
     camera: str = "tableau"  # see content.cameras
+    viewpoint: Viewpoint | None = None  # It takes the place of `camera`.
     set_since: float = 0.0  # stage seconds of the latest `set` event. Nothing may be eased across a change of it.
     script_sets: tuple[str, ...] = ()  # Those that a live script cuts to, which a viewer may get ready.
     crowd: CrowdFrame | None = None

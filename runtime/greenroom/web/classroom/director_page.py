@@ -15,6 +15,7 @@ from greenroom.rooms.requests import director_requests
 from greenroom.rooms.requests.pupil_requests import Id
 from greenroom.web.classroom import requests, uploads, views
 from greenroom.web.classroom.assistant_views import all_steps
+from greenroom.web.classroom.debrief_views import summary_view
 from greenroom.web.classroom.files import Offer
 from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.page import Page
@@ -48,6 +49,7 @@ class DirectorPage(Page):
         self.handlers |= {"settings": self._settings, "debrief": self._debrief, "export": self._export}
         self.handlers |= {"delete_scenario": self._delete_scenario, "share_scenario": self._share_scenario}
         self.handlers |= {"dismiss": self._dismiss, "dismissed": self._dismissed, "steps": self._steps}
+        self.handlers["summary"] = self._summary
         self._show(lesson)
 
     def state(self) -> View:
@@ -147,7 +149,11 @@ class DirectorPage(Page):
 
     async def _debrief(self, message: dict[str, Any]) -> View:
         request = validate(requests.Debrief, message)
-        return await self.open_replay(self._open_lesson(), request.room, request)
+        return await self.open_replay(self._open_lesson(), request.room, request, request.viewpoint)
+
+    async def _summary(self, message: dict[str, Any]) -> View:
+        validate(Schema, message)
+        return await summary_view(self._open_lesson(), self.services.reviewer)
 
     async def _export(self, message: dict[str, Any]) -> View:
         request, lesson = validate(requests.Export, message), self._open_lesson()

@@ -141,6 +141,7 @@ class PupilState(TypedDict):
     muted: bool
     help: bool
     whispers: list[Whisper]
+    viewpoint: str | None
     stage: str | None
     emotions: list[EmotionChoice]
     wardrobe: Wardrobe
@@ -158,6 +159,7 @@ class Seat(Named):
     step: str | None
     online: bool
     lines: int
+    viewpoint: str | None
 
 
 class Room(RoomHead):
@@ -285,6 +287,7 @@ class DirectorState(_WithClass):
     sets: dict[str, str]
     palettes: Palettes
     kinds: dict[str, str]
+    emotions: list[EmotionChoice]
     scenarios: list[dict[str, Any]]
     classes: list[StoredClass]
     other_alerts: list[Alert]

@@ -17,8 +17,8 @@ from greenroom.rooms import debrief
 from greenroom.rooms.errors import TryAgainError
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Line, Record
-from greenroom.stage.frames.labels import FAMILY_COLOURS
 from greenroom.web.classroom import requests
+from greenroom.web.classroom.debrief_views import debrief_view
 from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.replays import Replay
 from greenroom.web.classroom.services import Services
@@ -28,7 +28,7 @@ log = logging.getLogger("greenroom")
 
 Handler = Callable[[dict[str, Any]], Awaitable[View | None]]
 
-_SLOW = "debrief", "export", "edit"  # Cut must not wait behind these.
+_SLOW = "debrief", "summary", "export", "edit"  # Cut must not wait behind these.
 _MOST_SLOW = 8
 _UPDATE_SECONDS = 0.25
 _UPDATES_A_BEAT = 12
@@ -93,12 +93,14 @@ class Page(ABC):
             for task in self._tasks:
                 task.cancel()
 
-    async def open_replay(self, lesson: Lesson, room_id: int, changes: debrief.RelationshipChanges) -> View:
-        replay = Replay(lesson, room_id, changes, self.services.reviewer, self.services.stages.posing)
+    async def open_replay(
+        self, lesson: Lesson, room_id: int, changes: debrief.Changes, viewpoint: str | None = None
+    ) -> View:
+        replay = Replay(lesson, room_id, changes, self.services.reviewer, self.services.stages.posing, viewpoint)
         number = self.services.school.new_id()
         self._replays[number] = replay  # Already, so that it hears of a line that is hidden meanwhile.
         try:
-            played, review = await replay.prepare()
+            prepared = await replay.prepare()
         except GreenroomError:
             self._replays.pop(number, None)
             raise
@@ -106,7 +108,7 @@ class Page(ABC):
             raise GreenroomError("That replay is no longer open.")
         self.services.stages.replays[f"replay-{number}"] = replay, self.pupil_id
         self.close_replays(list(self._replays)[: -limits.OPEN_REPLAYS])
-        return self._debrief_view(number, played, review)
+        return debrief_view(number, replay, prepared, self.pupil_id)
 
     def send_line(self, lesson: Lesson, line: Line) -> None:
         self.sender.send({"type": "line", "line": line_view(lesson.register, line, self.pupil_id)})
@@ -117,27 +119,12 @@ class Page(ABC):
 
     async def _revise(self, number: int, replay: Replay) -> None:
         try:
-            played, review = await replay.prepare()
+            prepared = await replay.prepare()
         except GreenroomError as error:
             self.sender.send({"type": "revised", "replay": number, "fault": str(error)})
             return
         if number in self._replays:
-            self.sender.send({"type": "revised", **self._debrief_view(number, played, review)})
-
-    def _debrief_view(self, number: int, played: debrief.PlayedScene, review: debrief.Review) -> View:
-        replay = self._replays[number]
-        return {
-            "replay": number,
-            "stage": f"stages/replay-{number}/",
-            "room": replay.room_id,
-            "duration": replay.duration,
-            "questions": played.scenario.questions,
-            "lines": [line_view(replay.lesson.register, line, self.pupil_id) for line in played.lines],
-            "speakers": debrief.speakers(played),
-            "timeline": review.timeline,
-            "relationships": debrief.relationships(played),
-            "colours": FAMILY_COLOURS,
-        }
+            self.sender.send({"type": "revised", **debrief_view(number, replay, prepared, self.pupil_id)})
 
     def _begin(self, work: Coroutine[Any, Any, None]) -> None:
         self._tasks.add(task := asyncio.create_task(work))
@@ -177,8 +164,10 @@ class Page(ABC):
 
     async def _steer(self, message: dict[str, Any]) -> None:
         request = validate(requests.SteerReplay, message)
-        if request.replay not in self._replays:
+        if not {request.replay, request.beside} <= {None, *self._replays}:
             raise GreenroomError("That replay is no longer open; open the debrief again.")
+        if request.beside is not None:
+            self._replays[request.replay].keep_in_step(self._replays[request.beside])
         self._replays[request.replay].steer(request.time, request.playing, request.speed)
 
     async def _close(self, message: dict[str, Any]) -> None:

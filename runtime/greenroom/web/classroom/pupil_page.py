@@ -7,7 +7,8 @@ from typing import Any
 
 from greenroom.base.errors import GreenroomError
 from greenroom.base.schema import validate
-from greenroom.rooms.debrief import RelationshipChanges
+from greenroom.rooms.debrief import Changes
+from greenroom.rooms.debrief.viewpoints import viewpoints
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Alert, Line, Pupil, Record
 from greenroom.rooms.requests import pupil_requests
@@ -104,8 +105,10 @@ class PupilPage(Page):
         return None
 
     async def _debrief(self, message: dict[str, Any]) -> View:
-        wanted, lesson = validate(requests.OwnDebrief, message).room, self._own_lesson()
+        request, lesson = validate(requests.OwnDebrief, message), self._own_lesson()
         room = lesson.register.room(self._pupil.room_id)
-        if wanted not in (None, room.id) or room.phase != "debrief" or self._pupil.step != "ready":
+        if request.room not in (None, room.id) or room.phase != "debrief" or self._pupil.step != "ready":
             raise GreenroomError("You can look back at your own room, after Cut.")
-        return await self.open_replay(lesson, room.id, RelationshipChanges())
+        if request.viewpoint not in (None, viewpoints(lesson.register, room)[self._pupil.role or ""]):
+            raise GreenroomError("Your teacher chooses whose side you see.")
+        return await self.open_replay(lesson, room.id, Changes(), request.viewpoint)

@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from greenroom.base import limits
-from greenroom.base.schema import Flag, Moment, Number, Schema, Text
-from greenroom.rooms.debrief import RelationshipChanges
+from greenroom.base.schema import Flag, Moment, Name, Number, Schema, Text
+from greenroom.rooms.debrief import Changes
 from greenroom.rooms.requests import director_requests, pupil_requests
 from greenroom.rooms.requests.chat_lines import Remark, Words
 from greenroom.rooms.requests.pupil_requests import Id
@@ -34,17 +34,22 @@ class CloseReplay(Schema):
 
 
 class SteerReplay(CloseReplay):
-    """Seek, play, pause or change the speed of a replay. What is left out stays as it is."""
+    """Seek, play, pause or change the speed of a replay. What is left out stays as it is.
 
+    From when it is put `beside` another, the two share one clock.
+    """
+
+    beside: Id | None = None
     time: Moment | None = None
     playing: Flag | None = None
     speed: Annotated[Number, Field(ge=limits.LEAST_SPEED, le=limits.MOST_SPEED)] | None = None
 
 
 class OwnDebrief(Schema):
-    """Open a replay of the pupil's own room."""
+    """Open a replay of the pupil's own room, perhaps from the side that they are to be shown."""
 
     room: Id | None = None
+    viewpoint: Name | None = None
 
 
 class CreateClass(Schema):
@@ -66,13 +71,14 @@ class ChangeSettings(Schema):
     media: None = None
 
 
-class Debrief(RelationshipChanges):
-    """Open a replay of any room, perhaps with other relationships."""
+class Debrief(Changes):
+    """Open a replay of any room, perhaps with changes, or from one role's side."""
 
     room: Id
+    viewpoint: Name | None = None
 
 
-class Export(RelationshipChanges):
+class Export(Changes):
     """Make a file of one room or of all. `full` includes hidden lines and whispers."""
 
     room: Id | None = None
@@ -124,6 +130,7 @@ FROM_DIRECTOR: Requests = {
     "edit": EditScenario,
     "settings": ChangeSettings,
     "debrief": Debrief,
+    "summary": Schema,
     "export": Export,
     "dismiss": Dismiss,
     "dismissed": Schema,

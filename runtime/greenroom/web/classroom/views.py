@@ -13,6 +13,7 @@ from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.appearance.avatars import ImportedLook
 from greenroom.content.appearance.looks import Look
 from greenroom.content.scenes.role_cards import MEDIA_TYPES
+from greenroom.rooms.debrief.viewpoints import viewpoints
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.records import Alert, Line, Pupil, Room
 from greenroom.rooms.register import Register
@@ -90,9 +91,8 @@ def pupil_state(services: Services, lesson: Lesson, pupil: Pupil) -> messages.Pu
         "help": any((each.kind, each.pupil_id) == ("help", pupil.id) for each in services.school.alerts.open.values()),
         "whispers": [_whisper(line) for line in register.unread_whispers(pupil.id)],
         "stage": stage and f"stages/{stage}/",
-        "emotions": [
-            {"emotion": each, "family": register.vocabulary.family(each)} for each in register.vocabulary.names
-        ],
+        "viewpoint": viewpoints(register, room)[pupil.role or ""] if room and room.phase == "debrief" else None,
+        "emotions": _emotions(register),
         "wardrobe": {} if member and isinstance(member.look, ImportedLook) else fixed_choices()["wardrobe"],
         "palettes": fixed_choices()["palettes"],
     }
@@ -124,6 +124,7 @@ def director_state(services: Services, teacher_id: int, lesson: Lesson | None) -
         "sets": fixed_choices()["sets"],
         "palettes": fixed_choices()["palettes"],
         "kinds": {name: kind.description for name, kind in kinds.items()},
+        "emotions": _emotions(lesson.register) if lesson else [],
         "scenarios": services.scenarios.offered_to(teacher_id),
         "classes": [
             {"id": head.id, "name": head.name, "title": head.scenario["title"], "created": head.created}
@@ -212,6 +213,7 @@ def _class(services: Services, lesson: Lesson) -> messages.Class:
 
 def _seats(register: Register, room: Room, online: Counter[int | None]) -> list[messages.Seat]:
     spoken = Counter(line.role for line in register.lines[room.id].values() if line.place == "stage")
+    sides = viewpoints(register, room)
     return [
         {
             **_named(role),
@@ -223,6 +225,7 @@ def _seats(register: Register, room: Room, online: Counter[int | None]) -> list[
             "step": pupil.step if pupil else None,
             "online": pupil is not None and pupil.id in online,
             "lines": spoken[role],
+            "viewpoint": sides[role],
         }
         for role, pupil in ((role, register.seated(room, role)) for role in register.scenario.cards)
     ]
@@ -267,6 +270,10 @@ def _cast(register: Register, room: Room) -> list[messages.Dressed]:
         {**_named(role), "look": _look(scenes.dressed(looks[role], changed))}
         for role, changed in register.looks(room).items()
     ]
+
+
+def _emotions(register: Register) -> list[messages.EmotionChoice]:
+    return [{"emotion": each, "family": register.vocabulary.family(each)} for each in register.vocabulary.names]
 
 
 def _vacancies(register: Register, room: Room) -> messages.RoomToChoose:

@@ -95,6 +95,7 @@ export interface DirectorState {
   kinds: {
     [k: string]: string;
   };
+  emotions: EmotionChoice[];
   scenarios: {
     [k: string]: any;
   }[];
@@ -177,6 +178,7 @@ export interface PupilState {
   muted: boolean;
   help: boolean;
   whispers: Whisper[];
+  viewpoint: string | null;
   stage: string | null;
   emotions: EmotionChoice[];
   wardrobe: {
@@ -225,6 +227,7 @@ export interface Seat {
   step: string | null;
   online: boolean;
   lines: number;
+  viewpoint: string | null;
 }
 export interface StoredClass {
   id: number;

@@ -25,6 +25,29 @@
  * @typedef {{ from: number, to: number, emotion: string, family: string, intensity: number }} Span
  * @typedef {{ role: string, to: string, kind: string }} Pair
  *
+ * @typedef {{ role: string, action: string, target: string, time: number, now?: boolean }} Deed
+ * @typedef {{ emotion: string, family: string }} Shown
+ *
+ * @typedef {object} Differences
+ * @property {string | null} everyone
+ * @property {Pair[]} pairs
+ * @property {{ line: number, was: string, now: string }[]} lines
+ * @property {{ role: string, was: string, now: string, seconds: number, time: number }[]} feelings
+ * @property {Deed[]} deeds
+ *
+ * @typedef {object} Side
+ * @property {string} role
+ * @property {(Shown & { seconds: number })[]} feelings
+ * @property {{ line: number, aim: "to" | "probably_to" | "about", felt: (Shown & { still: boolean }) | null }[]} aimed
+ * @property {Deed[]} deeds
+ *
+ * @typedef {object} RoomSummary
+ * @property {string} name
+ * @property {number} duration
+ * @property {number} lines
+ * @property {(Named & { share: number, ai: boolean, emotion: string, families: string[] })[]} roles
+ * @property {{ role: string, text: string, time: number } | null} moment
+ *
  * @typedef {object} Debrief
  * @property {number} replay
  * @property {string} stage
@@ -33,6 +56,8 @@
  * @property {(Named & { lines: number, words: number, share: number })[]} speakers
  * @property {(Named & { spans: Span[] })[]} timeline
  * @property {Pair[]} relationships
+ * @property {Side | null} side
+ * @property {Differences | null} differences
  */
 
 /**

@@ -529,6 +529,7 @@ export interface PostedRequests {
 export interface PupilRequests {
   steer: {
     replay: number;
+    beside?: number | null;
     time?: number | null;
     playing?: boolean | null;
     speed?: number | null;
@@ -569,11 +570,13 @@ export interface PupilRequests {
   };
   debrief: {
     room?: number | null;
+    viewpoint?: string | null;
   };
 }
 export interface DirectorRequests {
   steer: {
     replay: number;
+    beside?: number | null;
     time?: number | null;
     playing?: boolean | null;
     speed?: number | null;
@@ -642,6 +645,12 @@ export interface DirectorRequests {
     line: number;
     approved?: boolean;
   };
+  viewpoint: {
+    class?: number;
+    room?: number | null;
+    role: string;
+    viewpoint: string | null;
+  };
   unseat: {
     class?: number;
     participant: number;
@@ -698,14 +707,24 @@ export interface DirectorRequests {
       to: string;
       kind: string;
     }[];
+    feelings?: {
+      line: number;
+      emotion: string;
+    }[];
     room: number;
+    viewpoint?: string | null;
   };
+  summary: Record<string, never>;
   export: {
     everyone?: string | null;
     pairs?: {
       role: string;
       to: string;
       kind: string;
+    }[];
+    feelings?: {
+      line: number;
+      emotion: string;
     }[];
     room?: number | null;
     format: "text" | "csv" | "xlsx" | "video";

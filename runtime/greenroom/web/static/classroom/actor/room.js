@@ -1,14 +1,14 @@
 // With the group: the green room, the stage, and what comes after Cut.
 import { button } from "../../shared/controls.js";
 import { h } from "../../shared/dom.js";
-import { capital } from "../../shared/words.js";
 import { feelingTag, log, spokenLines, unsentLines } from "../chat.js";
 import { composer } from "../composer.js";
 import { replayPane } from "../debrief/pane.js";
 import { Replay } from "../debrief/replay.js";
+import { chooseFeeling } from "../feeling_choice.js";
 import { closeDialog, openDialog } from "../screen.js";
 import { stage } from "../stage.js";
-import { feeling, phaseBadge, questions, story, title, unseen } from "../widgets.js";
+import { feeling, partOf, phaseBadge, questions, story, title, unseen } from "../widgets.js";
 import { others, roleCard } from "./casting.js";
 
 /**
@@ -34,7 +34,10 @@ let replay;
 /** @param {ActorConnection} connection */
 export function followReplay(connection) {
   replay = new Replay(connection);
-  connection.on("state", ({ room }) => room?.phase === "debrief" || replay.close());
+  connection.on("state", ({ room, viewpoint }) => {
+    const shown = replay.wanted?.viewpoint;
+    if (room?.phase !== "debrief" || (shown && shown !== viewpoint)) replay.close();
+  });
 }
 
 /**
@@ -42,26 +45,9 @@ export function followReplay(connection) {
  * @param {Line} line
  */
 function correct({ state, connection }, line) {
-  const all = [
-    { emotion: "neutral", family: "neutral" },
-    ...state.emotions.filter((each) => each.emotion !== "neutral"),
-  ];
   const choose = async (/** @type {string} */ emotion) =>
     (await connection.ask("correct", { line: line.id, emotion })) && closeDialog();
-  const rows = [...new Set(all.map(({ family }) => family))].map((family) => {
-    const choices = all
-      .filter((each) => each.family === family)
-      .map(({ emotion }) => {
-        const now = emotion === line.emotion;
-        return button(feeling(emotion), () => choose(emotion), {
-          class: "feeling",
-          "aria-pressed": now,
-          "data-focus": now && "",
-        });
-      });
-    return h("div.options", { role: "group", "aria-label": capital(family), "data-family": family }, choices);
-  });
-  openDialog({ title: "How did you mean it?", body: () => [h("blockquote", { dir: "auto" }, line.text), ...rows] });
+  chooseFeeling("How did you mean it?", line, state.emotions, choose);
 }
 
 /**
@@ -144,9 +130,23 @@ export function inRoom(actor) {
   ];
 }
 
+/**
+ * The pupil's replays: the one from another character's side comes first.
+ * @param {Actor["state"]} state
+ */
+function replayChoices({ room, scenario, viewpoint }) {
+  const choice = (/** @type {string} */ text, /** @type {string | null} */ side) => {
+    const isShown = Boolean(replay.wanted) && replay.wanted?.viewpoint === side;
+    const show = () => isShown || replay.load({ room: room.id, viewpoint: side }, replay.wanted ? replay.time : 0);
+    const isOffered = !replay.wanted && side === viewpoint;
+    return button(text, show, { key: text, class: (isShown || isOffered) && "primary", "aria-pressed": isShown });
+  };
+  const side = viewpoint && choice(`See it from ${partOf(scenario, viewpoint)?.name}'s side`, viewpoint);
+  return h("div.row", { key: "choices" }, side, choice("Watch the replay", null));
+}
+
 /** @param {Actor} actor */
 export function afterCut({ state, connection }) {
-  const watch = button("Watch the replay", () => replay.load({ room: state.room.id }), { class: "primary big" });
   return [
     h(
       "div.intro",
@@ -171,7 +171,8 @@ export function afterCut({ state, connection }) {
         "section.card",
         { key: "replay", "aria-label": "Replay" },
         h("h2", { key: "heading" }, "Look back"),
-        replay.wanted ? replayPane(replay, state.room.name) : watch,
+        replayChoices(state),
+        replay.wanted && replayPane(replay, state.room.name),
       ),
       questions(state.scenario),
     ),

@@ -8,12 +8,29 @@ import { count, feeling } from "../widgets.js";
  * @import { Replay } from "./replay.js"
  */
 
-const FAMILIES = ["happiness", "love", "sadness", "fear", "anger", "confusion"];
+export const FAMILIES = ["happiness", "love", "sadness", "fear", "anger", "confusion"];
+const INTO_THE_MOMENT = 1; // seconds, so that a paused replay shows a line being said
 const LETTER_WIDTH = 0.024; // of a lane, at its narrowest
 
 /** @param {number} seconds */
 export function clock(seconds) {
   return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
+}
+
+/**
+ * A time, which goes to that moment if it is given a way to.
+ * @param {number} time
+ * @param {(time: number) => void} [seek]
+ */
+export function timeButton(time, seek) {
+  if (!seek) return h("span.clock", {}, clock(time));
+  const onclick = (/** @type {any} */ { detail: clicks, target }) => {
+    seek(time + INTO_THE_MOMENT);
+    // Not for the keyboard, whose focus must stay in sight.
+    const frame = target.closest(".card").querySelector(".frame") ?? document.querySelector(".frame");
+    if (clicks) frame?.scrollIntoView({ block: "nearest" });
+  };
+  return h("button.small.quiet", { type: "button", onclick, "aria-label": `Go to ${clock(time)}` }, clock(time));
 }
 
 /** @param {number} share */

@@ -3,7 +3,8 @@ import { button, menu } from "../../shared/controls.js";
 import { h, release } from "../../shared/dom.js";
 import { feelingTag } from "../chat.js";
 import { stage } from "../stage.js";
-import { clock, speakers, timeline } from "./charts.js";
+import { clock, speakers, timeButton, timeline } from "./charts.js";
+import { sideBadge, sideStory } from "./side.js";
 
 /**
  * @import { Child } from "../../shared/dom.js"
@@ -12,7 +13,6 @@ import { clock, speakers, timeline } from "./charts.js";
  * @import { Replay } from "./replay.js"
  */
 
-const INTO_THE_LINE = 1; // seconds, so that a paused replay shows it being said
 /** @type {[string, string][]} */
 const SPEEDS = [0.5, 1, 2, 4].map((speed) => [String(speed), `${speed}×`]);
 
@@ -20,7 +20,7 @@ const SPEEDS = [0.5, 1, 2, 4].map((speed) => [String(speed), `${speed}×`]);
  * @param {Replay} replay
  * @param {Debrief} debrief
  */
-function transport(replay, { duration }) {
+export function transport(replay, { duration }) {
   const position = h("input", {
     type: "range",
     min: 0,
@@ -51,20 +51,15 @@ function transport(replay, { duration }) {
 /**
  * @param {Replay} replay
  * @param {Debrief} debrief
- * @param {(line: Line) => Child} [tool]
+ * @param {(line: Line) => Child[]} [tool]
  */
 function script(replay, { lines }, tool) {
   const current = lines.filter(({ time }) => time <= replay.time).at(-1);
   const entries = lines.map((line) => {
-    const onclick = (/** @type {any} */ { detail: clicks, target }) => {
-      replay.seek(line.time + INTO_THE_LINE);
-      // Not for the keyboard, whose focus must stay in sight.
-      if (clicks) target.closest("section").querySelector(".frame").scrollIntoView({ block: "nearest" });
-    };
     return h(
       "li",
       { key: line.id, "aria-current": line === current },
-      h("button.small.quiet", { type: "button", onclick, "aria-label": `Go to ${clock(line.time)}` }, clock(line.time)),
+      timeButton(line.time, (time) => replay.seek(time)),
       h(
         "p.gap",
         {},
@@ -82,19 +77,28 @@ function script(replay, { lines }, tool) {
 }
 
 /**
+ * Its stage, or what stands in for that while there is none.
  * @param {Replay} replay
- * @param {string} name
- * @param {(line: Line) => Child} [tool] Beside each line.
+ * @param {string} label
  */
-export function replayPane(replay, name, tool) {
+export function replayStage(replay, label) {
   const { debrief, fault, wanted } = replay;
   if (!debrief) {
     const again = fault && wanted && button("Try again", () => replay.load(wanted));
-    return [h("div.placeholder", { key: "waiting", role: "status" }, fault || "Preparing the replay…", again)];
+    return h("div.placeholder", { key: "waiting", role: "status" }, fault || "Preparing the replay…", again);
   }
+  const shown = !replay.revising && [stage(debrief.stage, label), sideBadge(debrief, replay.time)];
+  return h("div.frame", { key: "frame" }, shown);
+}
+
+/**
+ * @param {Replay} replay The one that they steer.
+ * @param {Debrief} debrief
+ * @param {(line: Line) => Child[]} [tool] Beside each line.
+ */
+export function replayDetails(replay, debrief, tool) {
   return [
-    h("div.frame", { key: "frame" }, !replay.revising && stage(debrief.stage, `The replay of ${name}`)),
-    transport(replay, debrief),
+    sideStory(debrief, replay.time, (time) => replay.seek(time)),
     h("h3", { key: "feelings" }, "How they felt"),
     timeline(replay, debrief),
     h("h3", { key: "speakers" }, "Who spoke"),
@@ -102,4 +106,15 @@ export function replayPane(replay, name, tool) {
     h("h3", { key: "script" }, "What was said"),
     script(replay, debrief, tool),
   ];
+}
+
+/**
+ * @param {Replay} replay
+ * @param {string} name
+ * @param {(line: Line) => Child[]} [tool] Beside each line.
+ */
+export function replayPane(replay, name, tool) {
+  const { debrief } = replay;
+  const below = debrief ? [transport(replay, debrief), ...replayDetails(replay, debrief, tool)] : [];
+  return [replayStage(replay, `The replay of ${name}`), ...below];
 }

@@ -4,8 +4,8 @@ import { redraw } from "../screen.js";
 /**
  * @import { DirectorRequests } from "../../shared/requests.js"
  * @import { Connection } from "../connection.js"
- * @import { Debrief, Pair } from "../types.js"
- * @typedef {{ room: number, everyone?: string, pairs?: Pair[] }} Wanted
+ * @import { Debrief } from "../types.js"
+ * @typedef {Omit<DirectorRequests["debrief"], "class">} Wanted
  */
 
 const SEEK_EVERY_MS = 150;
@@ -21,6 +21,7 @@ export class Replay {
   playing = false;
   speed = 1;
   #seeking = 0;
+  #inStep = ""; // the two replays that last were put in step
 
   /** @param {Connection<unknown, any>} connection */
   constructor(connection) {
@@ -66,6 +67,18 @@ export class Replay {
     this.#release(this.debrief);
     [this.wanted, this.debrief, this.fault, this.playing, this.revising] = [undefined, undefined, "", false, false];
     redraw();
+  }
+
+  /**
+   * Call it as often as you like. The server is told once that both are ready, and again if either is opened anew.
+   * @param {Replay} other
+   */
+  keepInStep(other) {
+    this.speed = other.speed;
+    const [replay, beside] = [this.debrief?.replay, other.debrief?.replay];
+    if (!replay || !beside || this.#inStep === `${replay} ${beside}`) return;
+    this.#inStep = `${replay} ${beside}`;
+    this.connection.request("steer", { replay, beside }).catch(() => {}); // One of them has been closed.
   }
 
   /** @param {boolean} playing */

@@ -1,16 +1,18 @@
 // Looking back with the class: one replay or two, and the exports. It shows nothing private, so it can be projected.
-import { button, form, menu } from "../../shared/controls.js";
+import { button, menu } from "../../shared/controls.js";
 import { h } from "../../shared/dom.js";
-import { withArticle } from "../../shared/words.js";
-import { replayPane } from "../debrief/pane.js";
+import { differences, whatIf } from "../debrief/differences.js";
+import { replayDetails, replayPane, replayStage, transport } from "../debrief/pane.js";
 import { Replay } from "../debrief/replay.js";
-import { closeDialog, openDialog } from "../screen.js";
-import { partOf, questions, title } from "../widgets.js";
+import { questions, title } from "../widgets.js";
 import { exportsCard } from "./exports.js";
 import { hideButton, keptOffButton } from "./omitted_lines.js";
+import { viewpointsButton } from "./viewpoints.js";
+import { feelingButton, isVaried, whatIfControls } from "./what_if.js";
 
 /**
- * @import { Room } from "../messages.js"
+ * @import { Wanted } from "../debrief/replay.js"
+ * @import { Line, Room } from "../messages.js"
  * @import { Director, DirectorConnection } from "../types.js"
  */
 
@@ -27,39 +29,47 @@ export function leaveDebrief() {
 }
 
 /**
- * @param {Director} director
- * @param {Replay} replay
+ * The first replay is always as it was played, and one with changes goes beside it.
+ * @param {Wanted} wanted
+ * @param {number} [from] Seconds. Otherwise they stay where they are.
  */
-function changeOne({ state, lesson }, replay) {
-  const { wanted } = replay;
-  if (!wanted) return;
-  const choice = (
-    /** @type {string} */ name,
-    /** @type {string} */ label,
-    /** @type {string[][]} */ options,
-    first = 0,
-  ) => {
-    const all = options.map(([value, text], index) => h("option", { value, selected: index === first }, text));
-    return h("label.field", {}, label, h("select", { name }, all));
-  };
-  const people = lesson.scenario.roles.map(({ role, name }) => [role, name]);
-  const kinds = Object.entries(state.kinds).map(([kind, meaning]) => [kind, `${withArticle(kind)}: ${meaning}`]);
-  const apply = (/** @type {Record<string, string>} */ { role, to, kind }) => {
-    const others = (wanted.pairs ?? []).filter((pair) => pair.role !== role || pair.to !== to);
-    closeDialog();
-    replay.load({ ...wanted, pairs: [...others, { role, to, kind }] }, replay.time);
-  };
-  const body = () => [
-    form(
-      "form.stack",
-      apply,
-      choice("role", "What if", people),
-      choice("to", "responded to", people, 1),
-      choice("kind", "as", kinds),
-      h("div.row.end", {}, h("button.primary", {}, "Replay it that way")),
-    ),
-  ];
-  openDialog({ title: "Change one relationship", body });
+function vary(wanted, from) {
+  const [first, second] = replays;
+  const { room, viewpoint } = wanted;
+  const time = Math.max(from ?? (first.wanted?.room === room ? first.time : 0), 0);
+  if (first.wanted?.room !== room || first.wanted.viewpoint !== viewpoint) first.load({ room, viewpoint }, time);
+  else {
+    first.play(false);
+    first.seek(time);
+  }
+  if (isVaried(wanted)) second.load(wanted, time);
+  else second.close();
+  scrollTo(0, 0);
+}
+
+/**
+ * @param {Director} director
+ * @param {Wanted} wanted
+ * @returns {(line: Line) => ReturnType<typeof h>[]}
+ */
+function lineTools(director, wanted) {
+  return (line) => [feelingButton(director, wanted, vary, line), hideButton(director, line)];
+}
+
+/**
+ * @param {Director} director
+ * @param {Wanted} wanted
+ * @param {(wanted: Wanted) => void} show
+ */
+function sideMenu({ lesson }, wanted, show) {
+  /** @type {[string, string][]} */
+  const sides = lesson.scenario.roles.map(({ role, name }) => [role, `From ${name}'s side`]);
+  return menu(
+    wanted.viewpoint ?? "",
+    [["", "From the audience"], ...sides],
+    (role) => show({ ...wanted, viewpoint: role || undefined }),
+    { key: "side", "aria-label": "Seen from" },
+  );
 }
 
 /**
@@ -71,16 +81,7 @@ function changeOne({ state, lesson }, replay) {
 function pane(director, played, replay, index) {
   const { wanted } = replay;
   if (!wanted) return null;
-  const { state, lesson } = director;
   const name = played.find(({ id }) => id === wanted.room)?.name ?? "";
-  /** @type {[string, string][]} */
-  const kinds = Object.keys(state.kinds).map((kind) => [kind, `Everyone is ${withArticle(kind)}`]);
-  const changes = (wanted.pairs ?? []).map((pair) => {
-    const [who, whom] = [pair.role, pair.to].map((role) => partOf(lesson.scenario, role)?.name);
-    const words = `${who} is ${withArticle(pair.kind)} to ${whom}`;
-    const undo = () => replay.load({ ...wanted, pairs: wanted.pairs?.filter((each) => each !== pair) }, replay.time);
-    return button(`${words} ×`, undo, { key: words, class: "small", "aria-label": `Undo: ${words}` });
-  });
   return h(
     "section.card",
     { key: index, "aria-label": index ? "Second replay" : "Replay" },
@@ -94,17 +95,46 @@ function pane(director, played, replay, index) {
         (room) => replay.load({ ...wanted, room: Number(room) }),
         { "aria-label": "Room" },
       ),
-      menu(
-        wanted.everyone ?? "",
-        [["", "Relationships as played"], ...kinds],
-        (kind) => replay.load({ ...wanted, everyone: kind || undefined }, replay.time),
-        { key: "kinds", "aria-label": "Relationships" },
-      ),
-      button("What if…", () => changeOne(director, replay)),
-      changes,
+      sideMenu(director, wanted, (other) => replay.load(other, replay.time)),
+      whatIfControls(director, wanted, vary),
     ),
-    replayPane(replay, name, (line) => hideButton(director, line)),
+    replayPane(replay, name, lineTools(director, wanted)),
   );
+}
+
+/**
+ * The scene as played and with changes, on one clock.
+ * @param {Director} director
+ * @param {Wanted} wanted The second replay's.
+ */
+function sideBySide(director, wanted) {
+  const [first, second] = replays;
+  const name = director.lesson.rooms.find(({ id }) => id === wanted.room)?.name;
+  const captions = [`${name}, as played`, `${name}, with the change`];
+  second.keepInStep(first);
+  const stages = replays.map((replay, index) =>
+    h("figure", { key: index }, h("figcaption", {}, captions[index]), replayStage(replay, captions[index])),
+  );
+  const details = replays.map(
+    ({ debrief }, index) =>
+      debrief &&
+      h(
+        "section.card",
+        { key: index, "aria-label": index ? "Second replay" : "Replay" },
+        h("h2", { key: "heading" }, captions[index]),
+        replayDetails(first, debrief, lineTools(director, wanted)),
+      ),
+  );
+  const both = h(
+    "section.card.both",
+    { key: "both", "aria-label": "Both replays" },
+    h("h2", { tabindex: -1, "data-focus": "" }, (second.debrief && whatIf(second.debrief)) || "What if…"),
+    h("div.stages", { key: "stages" }, stages),
+    first.debrief && transport(first, first.debrief),
+    second.debrief && differences(second.debrief, (time) => first.seek(time)),
+    h("div.row", { key: "choices" }, sideMenu(director, wanted, vary), whatIfControls(director, wanted, vary)),
+  );
+  return [both, ...details];
 }
 
 /**
@@ -113,6 +143,7 @@ function pane(director, played, replay, index) {
  */
 function comparisons(played, room) {
   const [first, second] = replays;
+  if (isVaried(second.wanted)) return [button("Show one", () => second.close())];
   if (second.wanted) {
     const playing = first.playing || second.playing;
     const both = () => {
@@ -127,7 +158,7 @@ function comparisons(played, room) {
   const other = played.find(({ id }) => id !== room);
   return [
     other && button("Compare two groups", () => second.load({ room: other.id })),
-    button("Same words, other relationships", () => second.load({ room, everyone: "friend" }, first.time)),
+    button("Same words, other relationships", () => vary({ ...first.wanted, room, everyone: "friend" })),
   ];
 }
 
@@ -139,6 +170,10 @@ export function debriefing(director) {
   if (replays.some(({ wanted }) => wanted && !played.some(({ id }) => id === wanted.room))) leaveDebrief();
   if (!first.wanted && played.length) first.load({ room: played[0].id });
   const empty = h("div.placeholder", {}, "Replays appear here once a room has been on stage.");
+  const panes =
+    second.wanted && isVaried(second.wanted)
+      ? sideBySide(director, second.wanted)
+      : replays.map((replay, index) => pane(director, played, replay, index));
   return [
     h(
       "div.row",
@@ -146,12 +181,13 @@ export function debriefing(director) {
       title("Debrief"),
       h("p.soft.gap", {}, lesson.scenario.title),
       first.wanted && keptOffButton(director),
+      viewpointsButton(director),
       first.wanted && comparisons(played, first.wanted.room),
     ),
     h(
       "div.debrief",
       { key: "debrief", class: second.wanted && "double" },
-      played.length ? replays.map((replay, index) => pane(director, played, replay, index)) : empty,
+      played.length ? panes : empty,
       h("div.beside", { key: "beside" }, questions(lesson.scenario), exportsCard(director, replays)),
     ),
   ];

@@ -2,6 +2,8 @@
 import { button, menu, toggle } from "../../shared/controls.js";
 import { h } from "../../shared/dom.js";
 import { redraw } from "../screen.js";
+import { summaryButton } from "./summary.js";
+import { isVaried } from "./what_if.js";
 
 /**
  * @import { Replay } from "../debrief/replay.js"
@@ -19,7 +21,8 @@ function download(url) {
  * @param {Director} director
  * @param {Replay[]} replays
  */
-export function exportsCard({ lesson, connection }, replays) {
+export function exportsCard(director, replays) {
+  const { lesson, connection } = director;
   const room = lesson.rooms.find(({ id }) => String(id) === chosen)?.id;
   const nameOf = (/** @type {number} */ id) => lesson.rooms.find((each) => each.id === id)?.name;
   const save = async (/** @type {"text" | "xlsx" | "csv"} */ format) => {
@@ -33,8 +36,9 @@ export function exportsCard({ lesson, connection }, replays) {
     redraw();
   };
   const films = replays.map(({ wanted }, index) => {
-    const varied = wanted?.everyone || wanted?.pairs?.length ? ", with these relationships" : "";
-    const film = () => connection.ask("export", { format: "video", ...wanted });
+    const { viewpoint: _, ...filmed } = wanted ?? {};
+    const varied = isVaried(wanted) ? ", with these changes" : "";
+    const film = () => connection.ask("export", { format: "video", ...filmed });
     return wanted && button(`Make a video of ${nameOf(wanted.room)}${varied}`, film, { key: index });
   });
   const videos = lesson.videos.map(({ id, room: filmed, status, url, message }) => {
@@ -54,7 +58,7 @@ export function exportsCard({ lesson, connection }, replays) {
   return h(
     "section.card",
     { key: "exports", "aria-label": "Export" },
-    h("h2", {}, "Export"),
+    h("div.row.spread", { key: "heading" }, h("h2", {}, "Export"), replays[0].wanted && summaryButton(director)),
     h(
       "div.row",
       { key: "words" },
