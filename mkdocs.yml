@@ -84,6 +84,7 @@ nav:
       - Role-play:
           - guides/role-play.md
           - guides/several-teachers.md
+          - guides/server-care.md
           - guides/scenarios.md
           - guides/assistant.md
       - Importing and exporting:

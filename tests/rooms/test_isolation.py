@@ -76,6 +76,7 @@ PUBLIC = {
     "GET /director": "the same page for everyone",
     "GET /static/{name}": "the pages' own files",
     "GET /healthz": "one word",
+    "GET /metrics": "totals for the whole server",
     "POST /join": "for pupils, and it needs the class's code",
     "POST /seat": "for pupils, and it needs their token",
     "GET /assets/{digest}": "a mesh, to whoever knows its hash",

@@ -1,6 +1,7 @@
 """Logging a failure without its message, which may quote what someone typed."""
 
 import logging
+import os
 from traceback import format_tb
 
 
@@ -12,9 +13,13 @@ def without_message(error: BaseException) -> str:
         chain.insert(0, cause)
         cause = cause.__cause__ or cause.__context__
     return "\n".join(
-        f"Traceback (most recent call last):\n{''.join(format_tb(each.__traceback__))}{type(each).__name__}"
-        for each in chain
+        f"Traceback (most recent call last):\n{''.join(format_tb(each.__traceback__))}{_kind(each)}" for each in chain
     )
+
+
+def _kind(error: BaseException) -> str:
+    number = error.errno if isinstance(error, OSError) else None
+    return type(error).__name__ + (f": {os.strerror(number)}" if isinstance(number, int) else "")
 
 
 def drop_messages(record: logging.LogRecord) -> bool:

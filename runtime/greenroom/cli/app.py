@@ -10,6 +10,7 @@ from greenroom.base.command_lines import command_line
 from greenroom.base.errors import GreenroomError
 from greenroom.cli import terminal
 from greenroom.cli.commands import (
+    backup,
     check,
     detect,
     draft,
@@ -47,6 +48,8 @@ app.command()(stage.stage)
 app.command()(studio.studio)
 app.command()(serve.serve)
 app.command()(watch.watch)
+app.command()(backup.backup)
+app.command()(backup.restore)
 app.command()(mcp.mcp)
 app.command(epilog=_example("For example", "send", "lisa", "sad", "0.8"))(send.send)
 app.command()(simulate.simulate)

@@ -7,11 +7,12 @@ import shutil
 import signal
 import sys
 import textwrap
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO, TypeVar
 
-from greenroom.base.private_logs import drop_messages
+from greenroom.base.private_logs import drop_messages, without_message
 
 T = TypeVar("T")
 
@@ -47,6 +48,8 @@ def keep_words_out_of_the_log() -> None:
     handler.setFormatter(_Formatter())
     handler.addFilter(drop_messages)
     logging.getLogger("greenroom").handlers = logging.getLogger().handlers = [handler]
+    sys.excepthook = lambda _kind, failure, _traceback: note(without_message(failure))
+    threading.excepthook = lambda failed: note(without_message(failed.exc_value or failed.exc_type()))
 
 
 def result(text: str) -> None:

@@ -10,8 +10,9 @@ log = logging.getLogger("greenroom")
 class FaultLog:
     """Logs the first few faults of each second, and then only how many more there were."""
 
-    def __init__(self) -> None:
-        self._count = 0
+    def __init__(self, may_quote: bool = True) -> None:
+        """Without `may_quote`, a report must repeat nothing from a client's message."""
+        self.may_quote, self._count = may_quote, 0
 
     def report(self, sender: str, message: str) -> None:
         self._count += 1

@@ -10,6 +10,7 @@ from pathlib import Path
 from greenroom.base.schema import display_name
 from greenroom.base.spreadsheets import inert
 from greenroom.base.timing import TICKS_PER_SECOND
+from greenroom.base.worker_pool import WorkerPool
 from greenroom.content.protocol.events import dump_event
 from greenroom.rooms.debrief import PlayedScene
 from greenroom.rooms.records import Line, Room
@@ -19,6 +20,8 @@ from greenroom.simulation.snapshot import dump_scene
 from greenroom.stage.recordings.recording import Recording, encode, header
 
 _COLUMNS = "room", "place", "seconds", "kind", "character", "to", "text", "emotion", "intensity", "corrected"
+_LONG_WORKBOOK = 200  # rows
+_NICENESS = 10
 _PLAYERS = {"ai": "AI", "director": "played by the director"}
 
 
@@ -51,7 +54,10 @@ def as_csv(register: Register, rooms: Sequence[Room], full: bool) -> bytes:
 
 
 def as_workbook(register: Register, rooms: Sequence[Room], full: bool) -> bytes:
-    return workbook(list(_table(register, rooms, full)))
+    if len(rows := list(_table(register, rooms, full))) < _LONG_WORKBOOK:
+        return workbook(rows)
+    with WorkerPool("the server", niceness=_NICENESS) as pool:  # On a thread, it would slow every lesson down.
+        return pool.submit(workbook, rows).result()
 
 
 def with_ai_marked(played: PlayedScene) -> PlayedScene:

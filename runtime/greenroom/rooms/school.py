@@ -193,8 +193,10 @@ class School:
                 self._apply(bring, [*left, *pupils])
         return lesson
 
-    async def join(self, code: str, online: Container[int | None] = ()) -> str:
-        """A new pupil's token. `online` has the ids of those who have a page open."""
+    async def join(
+        self, code: str, online: Container[int | None] = (), check: Callable[[Lesson], None] | None = None
+    ) -> str:
+        """A new pupil's token. `online` has the ids of those who have a page open, and `check` may refuse."""
         wanted = "".join(filter(str.isalnum, code)).upper()
         class_id = next((head.id for head in self.classes.values() if head.code == wanted), None)
         if class_id is None:
@@ -206,6 +208,8 @@ class School:
             self.check_has_teacher(class_id)
             if lesson.register.head.locked:
                 raise GreenroomError("This class is closed to newcomers. Ask your teacher to open it.")
+            if check:
+                check(lesson)
             number = max((pupil.number for pupil in pupils), default=0) + 1
             if sum(pupil.step != "removed" for pupil in pupils) < limits.PUPILS:
                 return [Pupil(0, class_id, number, digest_of(token))]

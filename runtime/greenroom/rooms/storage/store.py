@@ -44,7 +44,7 @@ class Store:
 
     def __init__(self, database: str | Path) -> None:
         """A path is an SQLite file, and text is a URL. The tables are made, or brought up to date."""
-        self._database = _database_at(database)
+        self._database = database_at(database)
         self.engine = self._database.engine
         self.teachers = TeacherStore(partial(self._reading, "its list of teachers is unreadable"), self._working)
         try:
@@ -125,9 +125,7 @@ class Store:
         name = self._database.name
         try:
             with self._database.opening() as connection:
-                config = Config(attributes={"connection": connection})
-                config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-                command.upgrade(config, "head")
+                upgrade(connection)
         except CommandError:
             raise GreenroomError(f"{name}: was made by a later Greenroom; upgrade to open it") from None
         except StorageError as error:
@@ -163,7 +161,14 @@ def _upsert(dialect: str, table: sa.Table) -> sa.Insert:
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=replaced)
 
 
-def _database_at(place: str | Path) -> Database:
+def upgrade(connection: sa.Connection, revision: str = "head") -> None:
+    """Raises Alembic's `CommandError` for a revision that this release does not know."""
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, revision)
+
+
+def database_at(place: str | Path) -> Database:
     try:
         url = sa.make_url(place) if isinstance(place, str) else sa.URL.create("sqlite", database=str(place))
     except (ArgumentError, ValueError):

@@ -112,8 +112,10 @@ class DirectorPage(Page):
         scenario = await self.services.scenarios.load(self.teacher.id, request.scenario)
         bring = self._open_lesson() if request.bring else None
         name = request.name or (bring.register.head.name if bring else scenario.title)
-        lesson = await self.services.school.create(self.teacher.id, scenario, name, request.rooms, bring)
-        self._show(lesson)
+        is_left = self.lesson and (bring or self.lesson.audience == 1)
+        async with self.services.capacity.starting(request.rooms, self.lesson if is_left else None) as admit:
+            admit(lesson := await self.services.school.create(self.teacher.id, scenario, name, request.rooms, bring))
+            self._show(lesson)
         return {"class": lesson.register.head.id}
 
     async def _open(self, message: dict[str, Any]) -> None:

@@ -47,6 +47,3 @@ class FairShares:
         if room := lesson.register.rooms.get(pupil.room_id or 0):
             cast = cast_of(lesson.register, room)
             await asyncio.get_running_loop().run_in_executor(self._reading, analyse, text, cast)
-
-    def close(self) -> None:
-        self._reading.shutdown(wait=False, cancel_futures=True)

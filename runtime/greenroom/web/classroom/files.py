@@ -38,6 +38,7 @@ class Files:
     def __init__(self, school: School) -> None:
         self._school, self._spare_secret = school, secrets.token_hex()
         self._signed_with: dict[str, str] = {}  # by address
+        self._exporting = asyncio.Lock()  # Exports are written one at a time, which leaves time for lessons.
         self._offers: OrderedDict[str, Offer] = OrderedDict()
 
     def offer(self, folder: str, identity: object, offer: Offer) -> str:
@@ -77,8 +78,10 @@ class Files:
             headers["Content-Disposition"] = f'attachment; filename="{offer.saved_as}"'
         if isinstance(offer.content, Path):
             return web.FileResponse(offer.content, headers=headers)
-        body = await asyncio.to_thread(offer.content) if callable(offer.content) else offer.content
-        return web.Response(body=body, headers=headers)
+        if not callable(offer.content):
+            return web.Response(body=offer.content, headers=headers)
+        async with self._exporting:
+            return web.Response(body=await asyncio.to_thread(offer.content), headers=headers)
 
 
 @lru_cache(maxsize=16)

@@ -159,6 +159,7 @@ class Page(ABC):
             answer = {"type": "error", "message": str(error), "retry": isinstance(error, TryAgainError)}
         except Exception:
             log.exception("A page's request failed")
+            self.services.metrics.failures.inc()
             answer = {"type": "error", "message": "The server failed at that; its terminal says why.", "retry": False}
         self.sender.send(answer | {"id": reference if isinstance(reference, str | int) else None})
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 from functools import partial
+from time import monotonic
 from typing import Any
 
 from greenroom.base.errors import GreenroomError
@@ -88,6 +89,7 @@ class PupilPage(Page):
     async def _change(self, schema: type[pupil_requests.PupilRequest], message: dict[str, Any]) -> View | None:
         request, lesson = validate(schema, message), self._own_lesson()
         school, shares, pupil = self.services.school, self.services.shares, self._pupil
+        began = monotonic()
         try:
             async with nullcontext() if request.protects else shares.turn(lesson):
                 if isinstance(request, pupil_requests.Speak):
@@ -101,6 +103,7 @@ class PupilPage(Page):
                 await school.change(lesson, partial(request.if_refused, lesson, pupil), protects=True)
             raise
         if isinstance(request, pupil_requests.Speak):
+            self.services.metrics.line_seconds.observe(monotonic() - began)
             return {"line": lesson.register.lines[request.room_id(pupil)][request.stored_key(pupil)].id}
         return None
 

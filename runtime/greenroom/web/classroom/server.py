@@ -53,6 +53,7 @@ class ClassroomServer(Server):
                 web.get("/", page("classroom/actor.html")),
                 web.get("/director", page("classroom/director.html")),
                 web.get("/healthz", self._health),
+                web.get("/metrics", services.metrics.serve),
                 web.post("/join", self._join),
                 web.post("/seat", self._seat),
                 web.get("/socket", self._socket),
@@ -76,6 +77,7 @@ class ClassroomServer(Server):
             ticking.keep_records(school),
             school.teachers.follow(),
             assist(school, self._services.online),
+            self._services.metrics.measure_lag(),
             self._maintain(),
         ]
 
@@ -107,7 +109,9 @@ class ClassroomServer(Server):
             body = parse_json_line(await request.read())  # First, so that a slow sender holds up no queue.
             code = validate(requests.JoinClass, body).code
             async with self._join_throttle.turn(request) as waited:
-                return web.json_response({"token": await services.school.join(code, services.online())})
+                return web.json_response(
+                    {"token": await services.school.join(code, services.online(), services.capacity.admit_pupil)}
+                )
         except GreenroomError as error:
             return _refusal(error, 429 if waited else 403)
 

@@ -17,8 +17,10 @@ from greenroom.rooms.records import Line, Record, Teacher
 from greenroom.rooms.scenario_library import ScenarioLibrary
 from greenroom.rooms.school import School
 from greenroom.rooms.storage.data_folder import DataFolder
+from greenroom.web.classroom.capacity import Capacity
 from greenroom.web.classroom.fair_shares import FairShares
 from greenroom.web.classroom.files import Files
+from greenroom.web.classroom.metrics import Metrics
 from greenroom.web.classroom.replays import Reviewer
 from greenroom.web.classroom.stages import Stages
 from greenroom.web.classroom.studios import Studios
@@ -43,7 +45,8 @@ class Services:
     def __init__(self, school: School, folder: DataFolder, address: str, network_advice: str | None) -> None:
         """`address` is the one that pupils open."""
         self.school, self.folder, self.address, self.network_advice = school, folder, address, network_advice
-        self.faults, self.shares = FaultLog(), FairShares()
+        self.faults, self.shares = FaultLog(may_quote=False), FairShares()
+        self.capacity, self.metrics = Capacity(school, self.online), Metrics(self)
         self.files, self.reviewer, self.studios = Files(school), Reviewer(), Studios(school)
         self.stages = Stages(school, self.faults, self.shares)
         self.videos = Videos(folder, self.files, self.reviewer, self.announce)
@@ -100,5 +103,4 @@ class Services:
             page.hang_up()
         await self.videos.stop()
         self.reviewer.pool.close()
-        self.shares.close()
         await asyncio.gather(self.stages.close(), self.studios.close())

@@ -72,6 +72,16 @@ class Stages:
         self.placer = StagePlacer(self._asset_builder)
         self._audiences: WeakValueDictionary[str, Audience] = WeakValueDictionary()
         self._watching: dict[int, tuple[web.Request, _Ticket]] = {}
+        self._viewers: set[ViewSocket] = set()
+        self._poses_of_the_gone = 0
+
+    @property
+    def streams(self) -> int:
+        return len(self._watching)
+
+    @property
+    def poses_sent(self) -> int:
+        return self._poses_of_the_gone + sum(each.sent for each in self._viewers)
 
     @without_token
     async def view(self, request: web.Request) -> web.StreamResponse:
@@ -93,7 +103,11 @@ class Stages:
 
         async with self._sockets.accept(request, limits.LINE_BYTES, _HEARTBEAT_SECONDS) as socket:
             with ExitStack() as stack:
-                await ViewSocket(self._faults, f"viewer {request.remote}", socket, self._shares.pacer()).serve(admit)
+                self._viewers.add(
+                    viewer := ViewSocket(self._faults, f"viewer {request.remote}", socket, self._shares.pacer())
+                )
+                stack.callback(self._forget, viewer)
+                await viewer.serve(admit)
         return socket
 
     @without_token
@@ -119,6 +133,10 @@ class Stages:
             lesson = await self._school.lesson(int(class_id))
             return lesson, lesson.register.room(int(room_id))
         return None
+
+    def _forget(self, viewer: ViewSocket) -> None:
+        self._viewers.remove(viewer)
+        self._poses_of_the_gone += viewer.sent
 
     async def _ticket(self, name: str, token: str) -> _Ticket | None:
         if teacher := self._school.teachers.find(token):

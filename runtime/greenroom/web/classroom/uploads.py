@@ -1,9 +1,14 @@
 """A teacher's introductory video or picture. Its kind is told from its bytes, and its name is ours."""
 
 import asyncio
+import os
 import re
 import secrets
+import shutil
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVarTuple
 
 from aiohttp import StreamReader
 
@@ -23,15 +28,14 @@ _OPENINGS = {
 _OPENING_BYTES = 16
 _PIECE_BYTES = 1024 * 1024
 _PICTURE_SIDE = 2048
+_THREAD = ThreadPoolExecutor(1, "uploads")  # However many there are, they leave the other threads to lessons.
+_Arguments = TypeVarTuple("_Arguments")
 
 
 async def receive(body: StreamReader, folder: Path) -> Path:
-    try:
-        piece = await body.readexactly(_OPENING_BYTES)
-    except asyncio.IncompleteReadError:
-        piece = b""
+    piece = await _read(body, _OPENING_BYTES)
     ending = next((ending for ending, opening in _OPENINGS.items() if re.match(opening, piece, re.DOTALL)), None)
-    if ending is None:
+    if ending is None or len(piece) < _OPENING_BYTES:
         raise GreenroomError(
             "Browsers cannot show that file. Choose an MP4 or WebM video, or a JPEG, PNG, GIF or WebP."
         )
@@ -41,12 +45,12 @@ async def receive(body: StreamReader, folder: Path) -> Path:
         while piece:
             if (size := size + len(piece)) > limits.MEDIA_BYTES:
                 raise GreenroomError(f"That file is over the limit of {limits.MEDIA_BYTES // 2**20} MiB.")
-            await asyncio.to_thread(_append, path, piece)
-            piece = await body.read(_PIECE_BYTES)
+            await _in_turn(_append, path, piece)
+            piece = await _read(body, _PIECE_BYTES)
         if ending == ".jpg":
-            await asyncio.to_thread(_keep_only_pixels, path)
+            await _in_turn(_keep_only_pixels, path)
         elif ending in (".mp4", ".webm"):
-            await asyncio.to_thread(check_video, path)
+            await _in_turn(check_video, path)
     except (OSError, GreenroomError) as error:
         await discard(path)
         if isinstance(error, OSError):
@@ -59,9 +63,26 @@ async def discard(path: Path) -> None:
     await asyncio.gather(asyncio.to_thread(path.unlink), return_exceptions=True)
 
 
+async def _read(body: StreamReader, size: int) -> bytes:
+    """Less only at the end."""
+    try:
+        return await body.readexactly(size)
+    except asyncio.IncompleteReadError as end:
+        return end.partial
+
+
+async def _in_turn(work: Callable[[*_Arguments], object], *arguments: *_Arguments) -> None:
+    await asyncio.get_running_loop().run_in_executor(_THREAD, work, *arguments)
+
+
 def _append(path: Path, piece: bytes) -> None:
+    """Each piece is flushed, or the next line to be saved might wait for the whole file."""
+    if shutil.disk_usage(path.parent).free - len(piece) < limits.KEPT_FREE_BYTES:
+        raise GreenroomError("The server's disk has no space for that file. What is left is kept for pupils' lines.")
     with path.open("ab") as file:
         file.write(piece)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _keep_only_pixels(path: Path) -> None:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
+from weakref import WeakValueDictionary
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
@@ -46,12 +47,13 @@ class Videos:
         self._videos: list[Video] = []
         self._tasks: dict[asyncio.Task[None], int] = {}  # with their classes, until their renderers have ended
         self._turn = asyncio.Lock()
+        self._class_turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()  # Classes take turns.
 
     def of_class(self, class_id: int) -> list[Video]:
         return [video for video in self._videos if video.room.class_id == class_id]
 
     def begin(self, video: Video) -> None:
-        if sum(each.status == "working" for each in self._videos) >= limits.WAITING_VIDEOS:
+        if sum(each.status == "working" for each in self.of_class(video.room.class_id)) >= limits.WAITING_VIDEOS:
             raise GreenroomError(f"{limits.WAITING_VIDEOS} videos are being made already; wait for one to finish.")
         self._videos.append(video)
         self._start(video)
@@ -87,7 +89,7 @@ class Videos:
         folder = self._folder.of_class(video.room.class_id) / "videos" / str(video.id)
         recording, film = folder / "room.jsonl", folder / "room.mp4"
         try:
-            async with self._turn:
+            async with self._class_turns.setdefault(video.room.class_id, asyncio.Lock()), self._turn:
                 await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)  # An earlier attempt's.
                 review = await self._reviewer.review(with_ai_marked(video.played))
                 await asyncio.to_thread(folder.mkdir, parents=True, exist_ok=True)

@@ -18,10 +18,6 @@ class Sockets:
         self._most = most
         self._requests: dict[int, web.Request] = {}
 
-    @property
-    def open(self) -> int:
-        return len(self._requests)
-
     @asynccontextmanager
     async def accept(
         self, request: web.Request, largest_message: int, heartbeat: float | None = None

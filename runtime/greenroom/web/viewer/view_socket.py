@@ -44,7 +44,7 @@ class ViewSocket:
         self.shape = 0
         self.detail: Detail | None = None
         self._faults, self._name, self._socket = faults, name, socket
-        self._sent = self._seen = 0
+        self.sent = self._seen = 0
         self._hears = False
         self._newest = FrameUpdate({}, b"", SoundBlocks())
         self._has_news = asyncio.Event()
@@ -53,7 +53,7 @@ class ViewSocket:
     @property
     def keeping_up(self) -> bool:
         """Counting what the page has seen also covers the buffers of a proxy, and a tab that is hidden."""
-        return self._sent - self._seen < limits.UNSEEN_FRAMES
+        return self.sent - self._seen < limits.UNSEEN_FRAMES
 
     def show(self, update: FrameUpdate) -> None:
         if update != self._newest or monotonic() - self._shown_at > _SIGN_OF_LIFE_SECONDS:
@@ -73,7 +73,8 @@ class ViewSocket:
         except TimeoutError:
             await self._refuse(WSCloseCode.POLICY_VIOLATION, f"it said nothing for {limits.HELLO_SECONDS:g} s")
         except GreenroomError as error:
-            await self._refuse(WSCloseCode.POLICY_VIOLATION, f"{error}; events go to /events")
+            reason = f"{error}; events go to /events" if self._faults.may_quote else "it sent something unreadable"
+            await self._refuse(WSCloseCode.POLICY_VIOLATION, reason)
 
     async def _watch(self, broadcast: Audience) -> None:
         writing = asyncio.create_task(self._send_news())
@@ -104,7 +105,7 @@ class ViewSocket:
             while await self._has_news.wait():
                 self._has_news.clear()
                 update = self._newest
-                self._sent += 1
+                self.sent += 1
                 if changed := [part for name, part in update.parts.items() if known.get(name) != part]:
                     await self._socket.send_frame(b"{%s}" % b",".join(changed), WSMsgType.TEXT)
                 known = update.parts
