@@ -189,6 +189,12 @@ def test_everyone_rises(directed, rising):
     assert acted(script).count(" stand") == 3
 
 
+@pytest.mark.parametrize("rising", ["They both rise.", "Both rise.", "They all sit down again. They both rise."])
+def test_both_are_the_two_who_last_spoke(directed, rising):
+    script = directed(f"{OPENING}[They all sit.]\n\nANNA. So.\n\nTOM. Oh.\n\n[{rising}]\n\nTOM. Well.")
+    assert acted(script).count(" stand") == 2
+
+
 @pytest.mark.parametrize(
     ("direction", "sits_again"),
     [

@@ -287,7 +287,7 @@ class _Sentence:
         not_adjective = "|".join(self._known.lists["prepositions"])
         adjectives = rf"(?:(?:the|an?) (?:(?!(?:{not_adjective}) )[\w-]+(?<![^s]s) ){{1,{_MOST_ADJECTIVES}}})?"
         kin = self._known.patterns["kin"].pattern
-        found = re.match(rf"(?:{adjectives}({PEOPLE})|(he|she|i|{kin}|they all|{_GROUPS}))(?= |$)", text)
+        found = re.match(rf"(?:{adjectives}({PEOPLE})|(he|she|i|{kin}|they all|they both|{_GROUPS}))(?= |$)", text)
         if not found or (found[2] == "all" and words[place + 1 :] and form_of(words[place + 1]) == "singular"):
             return None  # "All smiles" is one person.
         return found[1] or found[2], text[found.end() :].split()

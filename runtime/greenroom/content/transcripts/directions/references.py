@@ -10,7 +10,7 @@ from greenroom.content.transcripts.directions.names import Names
 
 _PRONOUNS = {"he": "he", "him": "he", "his": "he", "she": "she", "her": "she"}
 _BY_SEX = {"men": "he", "women": "she", "ladies": "she"}
-_PAIRS = ("they", "we", "both", "the two")
+_PAIRS = ("they", "we", "both", "they both", "the two")
 _RECENT = 3  # people
 
 
@@ -50,8 +50,11 @@ class References:
         if words == IMPLIED:
             return self._latest()[:1]
         if words in _PAIRS:
-            if self.group or (takes_everyone and words in ("they", "we")) or len(self._present) == 2:
-                return self.group or list(self._present)
+            is_any_number = words in ("they", "we")
+            if self.group and (is_any_number or len(self.group) == 2):
+                return self.group
+            if (takes_everyone and is_any_number) or len(self._present) == 2:
+                return list(self._present)
             if not self.is_in_line and len({line[0] for line in list(self._lines)[-2:]}) < 2:
                 return []
             first = (
