@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from time import monotonic
 from typing import Any
 
 from greenroom.base.errors import GreenroomError
@@ -25,6 +26,7 @@ from greenroom.web.classroom.videos import Video
 from greenroom.web.classroom.views import View
 from greenroom.web.studio.recovery import beside
 
+_MANY_PAGES, _BUSY_UPDATE_SECONDS = 50, 1.0  # A busy server says less often who is online, and who has said how much.
 _EXPORTS = {
     "text": (exports.as_text, "text/plain; charset=utf-8", "txt"),
     "csv": (exports.as_csv, "text/csv; charset=utf-8", "csv"),
@@ -50,6 +52,7 @@ class DirectorPage(Page):
         self.handlers |= {"delete_scenario": self._delete_scenario, "share_scenario": self._share_scenario}
         self.handlers |= {"dismiss": self._dismiss, "dismissed": self._dismissed, "steps": self._steps}
         self.handlers["summary"] = self._summary
+        self._looked_at = 0.0
         self._show(lesson)
 
     def state(self) -> View:
@@ -60,7 +63,9 @@ class DirectorPage(Page):
             raise GreenroomError("This link no longer works.")
 
     def now_and_then(self) -> None:
-        self.refresh()
+        if len(self.services.pages) < _MANY_PAGES or monotonic() - self._looked_at > _BUSY_UPDATE_SECONDS:
+            self._looked_at = monotonic()
+            self.refresh()
 
     def hear(self, lesson: Lesson | None, stored: Sequence[Record]) -> None:
         school = self.services.school

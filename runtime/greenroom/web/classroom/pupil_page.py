@@ -1,7 +1,6 @@
 """A pupil's page."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from functools import partial
 from time import monotonic
 from typing import Any
@@ -91,7 +90,7 @@ class PupilPage(Page):
         school, shares, pupil = self.services.school, self.services.shares, self._pupil
         began = monotonic()
         try:
-            async with nullcontext() if request.protects else shares.turn(lesson):
+            async with shares.turn(lesson, request):
                 if isinstance(request, pupil_requests.Speak):
                     await shares.read_ahead(lesson, pupil, request.text)
                     school.check_has_teacher(pupil.class_id)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -29,6 +29,7 @@ from greenroom.web.studio.choices import choices
 View = Mapping[str, object]  # the fields of any message
 
 fixed_choices = cache(choices)
+_watch_command = cache(partial(command_line, "watch"))  # Finding the program searches the disk.
 
 
 def may_read(pupil: Pupil, line: Line) -> bool:
@@ -197,7 +198,7 @@ def _class(services: Services, lesson: Lesson) -> messages.Class:
                 **_room(room),
                 "set": room.set,
                 "stage": f"stages/{room_stage(room)}/",
-                "projector": f'{command_line("watch")} "{watch_link(services.address, services.school, room)}"',
+                "projector": f'{_watch_command()} "{watch_link(services.address, services.school, room)}"',
                 "seats": _seats(register, room, online),
             }
             for room in register.rooms.values()

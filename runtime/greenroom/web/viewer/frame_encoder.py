@@ -33,8 +33,11 @@ class FrameUpdate:
 class FrameEncoder:
     """Give it one stage's consecutive frames."""
 
-    def __init__(self, assets: AssetSupply, camera: str | None = None, reasons: bool = False) -> None:
-        self._assets, self._reasons = assets, reasons
+    def __init__(
+        self, assets: AssetSupply, camera: str | None = None, reasons: bool = False, held: float = 0.0
+    ) -> None:
+        """A shot may be `held` for some seconds before it is chosen again, which saves time."""
+        self._assets, self._reasons, self._held = assets, reasons, held
         self._director, self._furnisher, self._crowd = ShotChooser(camera), FurniturePlacer(), CrowdReporter()
         self._cameras: dict[PageView, PageCamera] = {}
         self._encoded: dict[tuple[str, Detail | None], tuple[object, bytes]] = {}
@@ -67,7 +70,7 @@ class FrameEncoder:
             parts = people | self._as_json(meshes, detail)
             for view in (each for each in views if each[1] == detail):
                 page = self._cameras[view]
-                camera = page.follow(self._director, frame, scenery, elapsed)
+                camera = page.follow(self._director, frame, scenery, elapsed, self._held)
                 own = encode_figures(page.meet_lens(frame)) if meets_lens else figures
                 updates[view] = FrameUpdate(parts, own + camera, sound)
         return updates

@@ -31,6 +31,8 @@ class PageCamera:
     def __init__(self, shape: int) -> None:
         self._size = round(_USUAL[0] * _STEP**shape), _USUAL[1]
         self._shot: Shot | None = None
+        self._wanted: Shot | None = None
+        self._wanted_at = 0.0
         self._reframer, self._take = Reframer(), 0
         self._view: object = None
         self._looked_from, self._hidden = (0.0, 0.0, 0.0), np.zeros(0, bool)
@@ -40,8 +42,11 @@ class PageCamera:
         assert self._shot
         return meet_lens(frame, self._shot.camera())
 
-    def follow(self, director: ShotChooser, frame: Frame, scenery: Asset | None, elapsed: float) -> bytes:
-        wanted = director.shot(frame, self._size)
+    def follow(self, director: ShotChooser, frame: Frame, scenery: Asset | None, elapsed: float, held: float) -> bytes:
+        """It heads for one shot for up to `held` seconds of the stage's before it asks for another."""
+        if self._wanted is None or not 0 < frame.time - self._wanted_at < held:
+            self._wanted, self._wanted_at = director.shot(frame, self._size), frame.time
+        wanted = self._wanted
         self._take += self._shot is not None and self._shot.cuts_to(wanted)
         self._shot = self._reframer.follow(wanted, elapsed, self._size)
         marks, camera = places_in_view(frame), self._shot.camera()

@@ -24,6 +24,7 @@ Command = Callable[[RoomStage], None]
 
 KEPT_SECONDS = 600.0  # A stage or an asset that has not been asked for in this time is forgotten.
 
+_HELD_SECONDS = 0.3  # for which a shot is kept. The camera takes five times as long to reach one.
 _ASK_UNTIL_MADE_SECONDS = 0.25
 _ASK_TO_KEEP_SECONDS = 5.0  # The server drops the assets that were asked for longest ago.
 
@@ -146,7 +147,7 @@ def play(asked: Round) -> tuple[dict[int, StageReport], list[Order]]:
     for number, order in asked.orders.items():
         if order.opening:
             stage = RoomStage(*order.opening)
-            _stages[number] = _Played(stage, StageFrames(stage.live), FrameEncoder(_assets))
+            _stages[number] = _Played(stage, StageFrames(stage.live), FrameEncoder(_assets, held=_HELD_SECONDS))
         if number in _stages:
             reports[number] = _stages[number].play(order, asked.has_springs)
     return reports, _assets.take_questions()
