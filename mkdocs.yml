@@ -87,6 +87,7 @@ nav:
           - guides/server-care.md
           - guides/scenarios.md
           - guides/assistant.md
+          - guides/projector.md
       - Importing and exporting:
           - guides/avatars.md
           - guides/motion-import.md

@@ -34,7 +34,7 @@ def generate() -> dict[Path, str]:
         "shared/requests.d.ts": _sent(),
         "viewer/messages.d.ts": _received(viewer.Description | viewer.SoundBlock),
         "studio/messages.d.ts": _received(studio.Greeting | studio.Choices | studio.Overview | studio.Answer),
-        "classroom/messages.d.ts": _received(classroom.PupilState | classroom.DirectorState | classroom.Line),
+        "classroom/messages.d.ts": _received(classroom.PupilState | classroom.DirectorState | classroom.ProjectorState),
     }
     return {STATIC / name: _typescript(types) for name, types in files.items()}
 

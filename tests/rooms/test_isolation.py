@@ -74,6 +74,7 @@ BY_SECRET_ADDRESS = {
 PUBLIC = {
     "GET /": "the same page for everyone",
     "GET /director": "the same page for everyone",
+    "GET /projector": "the same page for everyone",
     "GET /static/{name}": "the pages' own files",
     "GET /healthz": "one word",
     "GET /metrics": "totals for the whole server",

@@ -100,19 +100,19 @@ def _prompt(situation: Situation, role: str, words: str = "silent") -> Iterator[
         return
     card = situation.register.scenario.cards[role]
     quoted = passages(card.brief)
-    callers = [each.role for each in situation.since(role) if each.called == role]
+    caller = situation.caller_of(role)
     if not quoted:
         words = "silent_with_no_card"
     elif card.side == "bully" or situation.sides.is_aggressor(role):
         words = "silent_bully"
     elif situation.was_attacked(role):
         words = "silent_and_attacked"
-    elif callers and not _tried(situation, "prompt", role):
+    elif caller and not _tried(situation, "prompt", role):
         words = "silent_and_spoken_to"
     blanks = {
         "card": quoted[len(_tried(situation, "prompt", role)) % len(quoted)] if quoted else "",
         "time": _duration(situation.quiet_for(role)),
-        "other": display_name(callers[-1]) if callers else "",
+        "other": display_name(caller or ""),
     }
     yield from _step(situation, "prompt", words, role, role, **blanks)
 

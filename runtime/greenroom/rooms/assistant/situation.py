@@ -147,7 +147,13 @@ class Situation:
 
     def sounded_troubled(self, role: str) -> bool:
         """In their last line, which may be a disclosure that no alert caught."""
-        return (last := self.last_of(role)) is not None and last.is_troubled
+        last = self.last_of(role)
+        return last is not None and last.is_troubled and last.reading.purpose_confidence >= _LIKELY
+
+    def caller_of(self, role: str) -> str | None:
+        """Who has just called on them, unless it was to attack them."""
+        calls = (each for each in reversed(self.since(role)[-_SILENT_FOR_LINES:]) if each.called == role)
+        return next((each.role for each in calls if each.reading.purpose != "attack"), None)
 
     def unanswered(self, role: str) -> Said | None:
         """Their last line, if they are ignored as the alert means it, and have waited a little longer."""

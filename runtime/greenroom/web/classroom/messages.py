@@ -7,7 +7,7 @@ from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic can read no other.
 
-from greenroom.rooms.records import AssistantMode, Author, Cast, Place, Player, StepKind, StepStatus
+from greenroom.rooms.records import AssistantMode, Author, Cast, Place, Player, Projected, StepKind, StepStatus
 from greenroom.web.studio.messages import Look, Palettes, Wardrobe
 
 Phase = Literal["green_room", "playing", "frozen", "debrief"]
@@ -244,6 +244,14 @@ class Assistant(TypedDict):
     steps: int
 
 
+class Projector(TypedDict):
+    """The token of a class's projector, and what it shows."""
+
+    token: str
+    show: Projected
+    room: int | None
+
+
 class Class(TypedDict):
     """The class that the director has open."""
 
@@ -261,6 +269,7 @@ class Class(TypedDict):
     alerts: list[Alert]
     videos: list[VideoStatus]
     assistant: Assistant
+    projector: Projector
 
 
 class StoredClass(TypedDict):
@@ -291,3 +300,42 @@ class DirectorState(_WithClass):
     scenarios: list[dict[str, Any]]
     classes: list[StoredClass]
     other_alerts: list[Alert]
+
+
+class Invitation(TypedDict):
+    """How to join a class, and how many pupils have."""
+
+    address: str
+    code: str
+    link: str
+    qr: str
+    locked: bool
+    joined: int
+    ready: int
+
+
+class ProjectedRoom(RoomHead):
+    """A room's stage, and the latest of its lines that the whole class may read."""
+
+    stage: str
+    lines: list[Line]
+
+
+class ProjectedReplay(TypedDict):
+    """A replay that the director has open, by its room's name. `debrief` is null while it is being prepared."""
+
+    name: str
+    debrief: dict[str, Any] | None
+
+
+class ProjectorState(TypedDict):
+    """All that the projector's page shows. What is not on show is null or empty."""
+
+    you: Literal["projector"]
+    token: str
+    title: str
+    show: Projected
+    invitation: Invitation | None
+    room: ProjectedRoom | None
+    replays: list[ProjectedReplay]
+    questions: tuple[str, ...]

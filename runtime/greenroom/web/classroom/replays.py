@@ -96,7 +96,7 @@ class Replay:
         self.viewpoint = viewpoint and lesson.register.role(viewpoint)
         self.duration = 0.0
         self._reviewer, self._posing = reviewer, posing
-        self._review: Review | None = None
+        self.prepared: Prepared | None = None  # None while a line has changed.
         self._watched: list[tuple[float, str]] = []
         self._key = self._revision = self._last_line = 0
         self._playhead = _Playhead()
@@ -126,14 +126,14 @@ class Replay:
     def notice(self, line: Line) -> bool:
         """Whether it must be prepared again: for a line that is hidden, shown or corrected, but not for a new one."""
         if is_affected := line.id <= self._last_line and (line.kind, line.place) == ("say", "stage"):
-            self._review, self._revision = None, self._revision + 1
+            self.prepared, self._revision = None, self._revision + 1
         return is_affected
 
     async def prepare(self) -> Prepared:
         while True:
             revision, prepared = self._revision, await self._prepare_once()
             if revision == self._revision:
-                self._review, self._key = prepared.review, next(_keys)
+                self.prepared, self._key = prepared, next(_keys)
                 self.duration = prepared.review.recording.duration
                 if self.viewpoint:
                     self._watched = sides.watched_by(self.viewpoint, prepared.played, prepared.aims)
@@ -151,7 +151,7 @@ class Replay:
         return Prepared(played, review, await reviewer.aims(as_played) if self.viewpoint else [], unchanged)
 
     async def next_frame(self) -> Frame:
-        recording = (self._review or (await self.prepare()).review).recording
+        recording = (self.prepared or await self.prepare()).review.recording
         key, time = self._key, self.time
         if self._posed is None or self._posed[:2] != (key, time):
             frame = await self._posing.call(posing_worker.replayed_frame, key, None, time)

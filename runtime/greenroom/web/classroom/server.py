@@ -23,6 +23,8 @@ from greenroom.web.classroom.director_page import DirectorPage, change_class
 from greenroom.web.classroom.join_throttle import JoinThrottle
 from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.page import Page
+from greenroom.web.classroom.projector_links import find_projection
+from greenroom.web.classroom.projector_page import ProjectorPage
 from greenroom.web.classroom.pupil_page import UNKNOWN_TOKEN, PupilPage
 from greenroom.web.classroom.services import Services
 from greenroom.web.classroom.watch_socket import WatchSockets
@@ -52,6 +54,7 @@ class ClassroomServer(Server):
             [
                 web.get("/", page("classroom/actor.html")),
                 web.get("/director", page("classroom/director.html")),
+                web.get("/projector", page("classroom/projector.html")),
                 web.get("/healthz", self._health),
                 web.get("/metrics", services.metrics.serve),
                 web.post("/join", self._join),
@@ -156,6 +159,11 @@ class ClassroomServer(Server):
 
     async def _page(self, token: str, sender: JsonSender) -> Page | None:
         services, school = self._services, self._services.school
+        if projection := await find_projection(school, token):
+            projectors = (each for each in services.pages if isinstance(each, ProjectorPage))
+            if sum(each.lesson is projection.lesson for each in projectors) >= limits.PROJECTORS:
+                raise TryAgainError("This class has too many projectors.")  # A copy must not push the real one out.
+            return ProjectorPage(services, sender, projection)
         if school.teachers.find(token) or (found := await school.find(token)) is None:
             return await self._director_page(token, sender)
         theirs = [each for each in services.pages if each.pupil_id == found[1].id]

@@ -3,7 +3,8 @@
 import hmac
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from weakref import WeakValueDictionary
 
 from aiohttp import web
@@ -17,6 +18,7 @@ from greenroom.rooms.records import Pupil, Room, Teacher
 from greenroom.rooms.school import School
 from greenroom.web.classroom.fair_shares import FairShares
 from greenroom.web.classroom.playing.placement import StagePlacer
+from greenroom.web.classroom.projector_links import Projection, find_projection
 from greenroom.web.classroom.replays import Replay
 from greenroom.web.common.guards import without_token
 from greenroom.web.common.sockets import Sockets, hang_up
@@ -27,6 +29,7 @@ from greenroom.web.viewer.view_socket import ViewSocket
 
 _REPLAY_NICENESS = 10  # Another class may be playing.
 _HEARTBEAT_SECONDS = 30.0
+_SIDE_BY_SIDE = 2  # replays on a projector
 
 
 def room_stage(room: Room) -> str:
@@ -59,6 +62,8 @@ class _Ticket:
     audience: Callable[[], Audience]
     is_valid: Callable[[], bool]
     pupil_id: int | None = None
+    projecting: int | None = None  # For a projector, its class.
+    may_say: Callable[[str, str], bool] | None = None
 
 
 class Stages:
@@ -95,7 +100,7 @@ class Stages:
             ]
             if len(theirs) >= limits.PAGES_OF_A_PUPIL:
                 hang_up(theirs[0])
-            self._watching[id(request)] = request, ticket
+            self._watching[id(request)], viewer.may_say = (request, ticket), ticket.may_say
             stack.callback(self._watching.pop, id(request))
             if (audience := self._audiences.get(name)) is None:
                 audience = self._audiences[name] = ticket.audience()
@@ -116,6 +121,17 @@ class Stages:
         if "stage" in request.match_info:
             raise web.HTTPPermanentRedirect(f"../../../assets/{request.match_info['digest']}")
         return asset_response(self._asset_builder, request.match_info["digest"])
+
+    def projected_replays(self, lesson: Lesson) -> dict[int, Replay]:
+        """By number, the latest that its teacher has open, while the debrief is projected. A changed one is last."""
+        if lesson.register.head.projected != "debrief":
+            return {}
+        theirs = [
+            (int(name.removeprefix("replay-")), replay)
+            for name, (replay, pupil_id) in self.replays.items()
+            if replay.lesson is lesson and pupil_id is None
+        ]
+        return dict(sorted(theirs[-_SIDE_BY_SIDE:], key=lambda each: (not each[1].changes.is_empty, each[1].room_id)))
 
     def check_tickets(self) -> None:
         for request, ticket in list(self._watching.values()):
@@ -141,6 +157,8 @@ class Stages:
     async def _ticket(self, name: str, token: str) -> _Ticket | None:
         if teacher := self._school.teachers.find(token):
             ticket = await self._director_ticket(name, teacher)
+        elif projection := await find_projection(self._school, token):
+            ticket = await self._projector_ticket(name, projection)
         elif found := await self._school.find(token):
             ticket = self._replay_ticket(name, found[1].id) or self._pupil_ticket(name, *found)
         else:
@@ -162,6 +180,28 @@ class Stages:
         return _Ticket(
             lambda: self.placer.room(lesson, room),
             lambda: self._school.directs(teacher, room.class_id) and room_stage(lesson.register.room(room.id)) == name,
+        )
+
+    async def _projector_ticket(self, name: str, projection: Projection) -> _Ticket | None:
+        """The teacher's own, for as long as that stage is on show, and without the lines that are not for the class."""
+
+        def on_show() -> dict[str, int]:
+            register = projection.lesson.register
+            if (room_id := register.head.projected_room) is not None:
+                return {room_stage(register.room(room_id)): room_id}
+            return {f"replay-{key}": each.room_id for key, each in self.projected_replays(projection.lesson).items()}
+
+        room_id, class_id = on_show().get(name), projection.class_id
+        open_now = sum(held.projecting == class_id for _, held in self._watching.values())
+        if room_id is None or open_now >= _SIDE_BY_SIDE * limits.PROJECTORS:
+            return None
+        if (ticket := await self._director_ticket(name, projection.teacher)) is None:
+            return None
+        return replace(
+            ticket,
+            is_valid=lambda: ticket.is_valid() and name in on_show(),
+            projecting=class_id,
+            may_say=partial(projection.may_say, room_id),
         )
 
     def _pupil_ticket(self, name: str, lesson: Lesson, pupil: Pupil) -> _Ticket:

@@ -15,12 +15,13 @@ from greenroom.content.appearance.looks import Look
 from greenroom.content.scenes.role_cards import MEDIA_TYPES
 from greenroom.rooms.debrief.viewpoints import viewpoints
 from greenroom.rooms.lesson import Lesson
-from greenroom.rooms.records import Alert, Line, Pupil, Room
+from greenroom.rooms.records import Alert, Line, Pupil, Room, SchoolClass
 from greenroom.rooms.register import Register
 from greenroom.rooms.staging import scenes
 from greenroom.web.classroom import messages
 from greenroom.web.classroom.assistant_views import assistant_view
 from greenroom.web.classroom.files import Offer
+from greenroom.web.classroom.projector_links import projector_token
 from greenroom.web.classroom.services import Services
 from greenroom.web.classroom.stages import pupil_stage, room_stage
 from greenroom.web.classroom.watch_socket import watch_link
@@ -174,10 +175,14 @@ def _alert(services: Services, alert: Alert) -> messages.Alert:
     }
 
 
+def join_link(services: Services, head: SchoolClass) -> str:
+    return f"{services.address}#code={head.code}"
+
+
 def _class(services: Services, lesson: Lesson) -> messages.Class:
     register = lesson.register
     head, online = register.head, services.online()
-    link = f"{services.address}#code={head.code}"
+    link = join_link(services, head)
     return {
         "id": head.id,
         "name": head.name,
@@ -205,6 +210,11 @@ def _class(services: Services, lesson: Lesson) -> messages.Class:
         ],
         "alerts": [_alert(services, each) for each in register.alerts.values()],
         "assistant": assistant_view(lesson, online),
+        "projector": {
+            "token": projector_token(services.school.teacher_of(head.id), head.id),
+            "show": head.projected,
+            "room": head.projected_room,
+        },
         "videos": [
             {"id": each.id, "room": each.room.id, "status": each.status, "url": each.url, "message": each.message}
             for each in services.videos.of_class(head.id)

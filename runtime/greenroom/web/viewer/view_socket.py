@@ -1,6 +1,7 @@
 """One page that is watching. It says what it needs and how many frames it has seen, and is sent the newest."""
 
 import asyncio
+import json
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from time import monotonic
@@ -49,6 +50,7 @@ class ViewSocket:
         self._newest = FrameUpdate({}, b"", SoundBlocks())
         self._has_news = asyncio.Event()
         self._shown_at = 0.0
+        self.may_say: Callable[[str, str], bool] | None = None  # By speaker and text, if some lines are not for it.
 
     @property
     def keeping_up(self) -> bool:
@@ -98,6 +100,15 @@ class ViewSocket:
         self._faults.report(self._name, f"disconnected: {reason}")
         await self._socket.close(code=code, drain=False)
 
+    def _allowed(self, parts: dict[str, bytes]) -> dict[str, bytes]:
+        """It is asked as a frame is sent, since a line may have been hidden after the frame was posed."""
+        if self.may_say is None:
+            return parts
+        lines = [
+            each for each in json.loads(b"{%s}" % parts["lines"])["lines"] if self.may_say(each["name"], each["text"])
+        ]
+        return parts | {"lines": b'"lines":%s' % json.dumps(lines).encode()}
+
     async def _send_news(self) -> None:
         known: dict[str, bytes] = {}
         heard: dict[str, int] = {}
@@ -106,10 +117,11 @@ class ViewSocket:
                 self._has_news.clear()
                 update = self._newest
                 self.sent += 1
-                if changed := [part for name, part in update.parts.items() if known.get(name) != part]:
+                parts = self._allowed(update.parts)
+                if changed := [part for name, part in parts.items() if known.get(name) != part]:
                     await self._socket.send_frame(b"{%s}" % b",".join(changed), WSMsgType.TEXT)
-                known = update.parts
+                known = parts
                 await self._socket.send_bytes(update.frame)
-                blocks, heard = update.sound.after(heard) if self._hears else ([], {})
+                blocks, heard = update.sound.after(heard) if self._hears and not self.may_say else ([], {})
                 for block in blocks:
                     await self._socket.send_frame(block, WSMsgType.TEXT)

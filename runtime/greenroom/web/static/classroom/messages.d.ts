@@ -8,11 +8,16 @@ export type AnyOfThese =
   | DirectorState
   | Dressed
   | EmotionChoice
+  | Invitation
   | Line
   | Media
   | Need
   | OwnRoom
   | Part
+  | ProjectedReplay
+  | ProjectedRoom
+  | Projector
+  | ProjectorState
   | PupilState
   | Room
   | RoomToChoose
@@ -75,6 +80,7 @@ export interface Class {
   alerts: Alert[];
   videos: VideoStatus[];
   assistant: Assistant;
+  projector: Projector;
 }
 export interface DirectorState {
   class: Class | null;
@@ -112,6 +118,15 @@ export interface Dressed {
 export interface EmotionChoice {
   emotion: string;
   family: string;
+}
+export interface Invitation {
+  address: string;
+  code: string;
+  link: string;
+  qr: string;
+  locked: boolean;
+  joined: number;
+  ready: number;
 }
 export interface Line {
   id: number;
@@ -160,6 +175,34 @@ export interface Part {
   description: string;
   bit_part: boolean;
   card: string | null;
+}
+export interface ProjectedReplay {
+  name: string;
+  debrief: {
+    [k: string]: any;
+  } | null;
+}
+export interface ProjectedRoom {
+  id: number;
+  name: string;
+  phase: "green_room" | "playing" | "frozen" | "debrief";
+  stage: string;
+  lines: Line[];
+}
+export interface Projector {
+  token: string;
+  show: "nothing" | "code" | "room" | "debrief" | "questions";
+  room: number | null;
+}
+export interface ProjectorState {
+  you: "projector";
+  token: string;
+  title: string;
+  show: "nothing" | "code" | "room" | "debrief" | "questions";
+  invitation: Invitation | null;
+  room: ProjectedRoom | null;
+  replays: ProjectedReplay[];
+  questions: string[];
 }
 export interface PupilState {
   you: "actor";

@@ -127,7 +127,7 @@ export function story({ media, text, title: name }) {
   return [shown, ...paragraphs(text)];
 }
 
-/** @param {Scenario} scenario */
+/** @param {Pick<Scenario, "questions">} scenario */
 export function questions({ questions: all }) {
   const items = all.map((question) => h("li", {}, question));
   return (

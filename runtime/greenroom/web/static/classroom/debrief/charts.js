@@ -5,7 +5,7 @@ import { count, feeling } from "../widgets.js";
 
 /**
  * @import { Debrief, Span } from "../types.js"
- * @import { Replay } from "./replay.js"
+ * @typedef {{ time: number, seek?: (time: number) => void }} Playhead
  */
 
 export const FAMILIES = ["happiness", "love", "sadness", "fear", "anger", "confusion"];
@@ -54,13 +54,13 @@ function summary(spans) {
 const lanesOf = new WeakMap();
 
 /**
- * @param {Replay} replay
+ * @param {Playhead} replay
  * @param {Debrief} debrief
  */
 function lanes(replay, { timeline: rows, duration }) {
   const onclick = (/** @type {MouseEvent} */ { currentTarget, clientX }) => {
     const { left, width } = /** @type {Element} */ (currentTarget).getBoundingClientRect();
-    replay.seek((duration * (clientX - left)) / width);
+    replay.seek?.((duration * (clientX - left)) / width);
   };
   return rows.map(({ name, spans }) => {
     const blocks = spans.map(({ from, to, emotion, family, intensity }) => {
@@ -83,7 +83,7 @@ function lanes(replay, { timeline: rows, duration }) {
 }
 
 /**
- * @param {Replay} replay
+ * @param {Playhead} replay
  * @param {Debrief} debrief
  */
 export function timeline(replay, debrief) {

@@ -11,6 +11,7 @@ import { alerts, openAlerts } from "./alerts.js";
 import { debriefing, followReplays, leaveDebrief } from "./debriefing.js";
 import { isInviting, showInvitation } from "./invitation.js";
 import { live } from "./live.js";
+import { projectorControls } from "./projector.js";
 import { keptClasses, settings } from "./settings.js";
 import { setup } from "./setup.js";
 import { urgentNotice } from "./urgent.js";
@@ -128,6 +129,7 @@ function header(state, lesson) {
   return [
     masthead(state),
     h("nav", { "aria-label": "Pages" }, links),
+    connection && projectorControls({ connection, state, lesson }, () => go("debrief")),
     button(`Join code ${lesson.code}`, () => showInvitation(() => connection?.state ?? state), { class: "invite" }),
   ];
 }

@@ -63,7 +63,7 @@ function openRoom({ connection, state, lesson }, id) {
     return [
       h("label.field", {}, "Set", sets),
       h("small", {}, state.sets[room.set]),
-      h("label.field", {}, "To show this room on the projector, run this in a terminal", command),
+      h("label.field", {}, "To show this room in a window of its own, run this in a terminal", command),
     ];
   };
   openDialog({ title: lesson.rooms.find((each) => each.id === id)?.name ?? "", body });

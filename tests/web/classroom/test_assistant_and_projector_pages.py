@@ -1,11 +1,11 @@
-"""The assistant director, as a teacher and a pupil see it in a real browser."""
+"""The assistant director and the projector, in a real browser."""
 
 from contextlib import closing
 
 from playwright.sync_api import expect
 
 from accessibility import assert_accessible
-from classroom_pages import Lesson, button, heard, region, say
+from classroom_pages import FEW_FRAMES, LAPTOP, Lesson, button, heard, region, say
 from greenroom.rooms.records import Step
 from greenroom.rooms.storage.store import Store
 
@@ -42,3 +42,36 @@ def test_a_teacher_sends_and_undoes_a_suggestion_which_the_pupil_can_tell_from_t
         head = store.contents().classes[-1]
         stored = [(each.kind, each.status) for each in store.records_of(head.id) if isinstance(each, Step)]
     assert (head.assistant, stored) == ("suggest", [("cool", "sent")])
+
+
+def test_the_teacher_drives_the_projector_from_their_own_page(served, open_page):
+    lesson = Lesson(served, open_page)
+    director = lesson.director
+    button(director, "Projector").click()
+    link = director.get_by_role("dialog").get_by_role("textbox").input_value()
+    assert_accessible(director)
+    button(director, "Close").click()
+    screen = open_page(link.replace("#", "?quality=flat#"), LAPTOP, FEW_FRAMES)
+    expect(screen.locator(".code")).to_have_text(lesson.code)
+    assert "token" not in screen.url
+    assert_accessible(screen)
+
+    shows = director.get_by_label("What the projector shows")
+    shows.select_option("Room 1")
+    lesson.seat("Dave").get_by_role("radio", name="Me", exact=True).check()
+    director.keyboard.press("Escape")
+    button(lesson.room, "Action").click()
+    say(lesson.room, "Look at the zebra")
+    captions = screen.get_by_role("list", name="The latest lines")
+    expect(captions).to_contain_text("Look at the zebra")
+    assert_accessible(screen)
+    button(lesson.room, "Hide: Look at the zebra").click()
+    expect(screen.get_by_text("zebra")).to_have_count(0)
+
+    button(lesson.room, "Cut").click()
+    shows.select_option("Debrief")
+    expect(screen.get_by_role("img", name="The replay of Room 1")).to_be_visible()
+    expect(screen.get_by_text("When did it stop being a joke?")).to_be_in_viewport()
+    assert_accessible(screen)
+    button(director, "Same words, other relationships").click()
+    expect(screen.get_by_role("heading", name="What if everyone is a friend?")).to_be_visible()
