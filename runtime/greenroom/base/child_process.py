@@ -10,6 +10,8 @@ from contextlib import suppress
 
 import psutil
 
+from greenroom.base import garbage
+
 _POLL_SECONDS = 0.25
 _UNWINDING_SECONDS = 5.0
 
@@ -25,6 +27,7 @@ def _end_with(parent_id: int) -> None:
 
 
 if __name__ == "__main__":
+    garbage.collect_less()
     parent_id, module = int(sys.argv.pop(1)), sys.argv.pop(1)
     threading.Thread(target=_end_with, args=(parent_id,), name="parent watch", daemon=True).start()
     runpy.run_module(module, run_name="__main__", alter_sys=True)

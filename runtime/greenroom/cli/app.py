@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from greenroom.base import garbage
 from greenroom.base.command_lines import command_line
 from greenroom.base.errors import GreenroomError
 from greenroom.cli import terminal
@@ -89,6 +90,7 @@ def _greenroom(
 
 
 def main() -> None:
+    garbage.collect_less()
     terminal.prepare()
     try:
         if sys.argv[1:2] == ["send"] and (arguments := send.plain_arguments(sys.argv[2:])):
