@@ -1,7 +1,10 @@
 """Checking a screen with axe-core."""
 
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+
+from playwright.sync_api import expect
 
 from needs import lacking
 
@@ -44,3 +47,19 @@ def assert_accessible(*pages):
     for page in pages:
         findings = serious_findings(page)
         assert not findings, "\n".join([page.url, *findings])
+
+
+@contextmanager
+def audit():
+    """For a tour of many screens. Gives `check(page, shown)`, which waits for `shown`, and fails only at the end."""
+    findings = {}
+
+    def check(page, shown):
+        expect(shown.first).to_be_visible()
+        for each in serious_findings(page):
+            findings.setdefault(each, shown)
+
+    try:
+        yield check
+    finally:
+        assert not findings, "\n".join(f"{each}\n    beside {shown}" for each, shown in findings.items())

@@ -38,7 +38,8 @@ export function heatMap(studio, relationship) {
   const square = (/** @type {Emotion} */ row, /** @type {Emotion} */ column) => {
     const cell = find(row.label, column.label);
     const chosen = row.label === sees && column.label === feels;
-    const amount = cell ? `${cell.weight}, ${SOURCES[cell.source]}` : "0";
+    const weight = cell?.weight.toFixed(2);
+    const amount = cell ? `${weight}, ${SOURCES[cell.source]}` : "0";
     const title = `Sees ${spaced(row.label)}, feels ${spaced(column.label)}: ${amount}`;
     const properties = {
       key: column.label,
@@ -51,7 +52,7 @@ export function heatMap(studio, relationship) {
       "--weight": Math.abs(cell?.weight ?? 0),
       onclick: () => select({ cell: [row.label, column.label] }),
     };
-    return h("td", properties, cell?.weight.toFixed(2).replace("0.", "."));
+    return h("td", properties, weight?.replace("0.", "."));
   };
   const heading = (/** @type {Emotion} */ { label, head }, /** @type {string} */ scope) =>
     h("th", { key: label, scope, class: label === head ? "head" : null }, h("span", {}, spaced(label)));
