@@ -1,18 +1,29 @@
-"""The fixtures that many folders share, and the choice of tests for --quick."""
+"""The fixtures that many folders share, the choice of tests for --quick, and their order."""
 
+import gc
 import os
 from contextlib import suppress
 from importlib import import_module
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 import needs
+import scheduling
+from greenroom.base import garbage
 from greenroom.base.compiling.kernels import CAST, CROWDS, IMPORTS
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The test workers already fill the cores.
+garbage.collect_less()
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+    max_examples=60,
+    database=None,
+)
 settings.load_profile("seeded")
 
 # --quick leaves out every test that has one of these marks. pyproject.toml says what each means.
@@ -43,6 +54,17 @@ def pytest_collection_modifyitems(config, items):
         left_out = {item for item in items if any(mark.name in NOT_QUICK for mark in item.iter_markers())}
         config.hook.pytest_deselected(items=list(left_out))
         items[:] = [item for item in items if item not in left_out]
+    elif hasattr(config, "workerinput"):
+        items[:] = scheduling.in_order(items)
+
+
+def pytest_collection_finish():
+    gc.collect()
+    gc.freeze()  # Or each full collection would search every test and every module again.
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return scheduling.FromBothEnds(config, log) if config.getoption("dist") == "loadfile" else None
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -68,6 +90,8 @@ def private_cache(pytestconfig, tmp_path_factory, worker_id):
         with suppress(FileExistsError):
             (folder / "kernels").symlink_to(pytestconfig.cache.mkdir("kernels"))
         import_module("greenroom.base.compiling.kernel_cache").load_groups(CAST, CROWDS, IMPORTS)
+        if not pytestconfig.getoption("--quick"):  # Only now, as the others would have waited for its compiling.
+            scheduling.lower_priority_of_background_worker()
         yield
 
 

@@ -60,15 +60,17 @@ class Skin:
     def __init__(self, look, mesh, chosen):
         self.bind_positions, self.bind_rotations = bind_pose(look)
         self.points, self.normals = mesh["position"][chosen, :3], mesh["normal"][chosen]
-        self.joints, self.weights = mesh["joints"][chosen].astype(int), mesh["weights"][chosen, :, None]
+        self.weights = np.zeros((len(self.points), len(JOINTS)))
+        rows = np.arange(len(self.points))[:, None]
+        np.add.at(self.weights, (rows, mesh["joints"][chosen].astype(int)), mesh["weights"][chosen])
 
     def posed(self, positions, rotations):
         turns = q.multiply(rotations, q.inverse(self.bind_rotations))
         matrices = q.rotate(turns[:, None], np.eye(3))
         shifts = positions - q.rotate(turns, self.bind_positions)
-        blended = (matrices[self.joints] * self.weights[..., None]).sum(1)
-        points = (self.points[:, None] @ blended)[:, 0] + (shifts[self.joints] * self.weights).sum(1)
-        return points, q.unit((self.normals[:, None] @ blended)[:, 0])
+        blended = (self.weights @ matrices.reshape(-1, 9)).reshape(-1, 3, 3)
+        points, normals = (np.einsum("vi,vij->vj", each, blended) for each in (self.points, self.normals))
+        return points + self.weights @ shifts, q.unit(normals)
 
 
 @cache
@@ -92,7 +94,8 @@ def skins(age, build):
 
 def depth_inside(points, surface, normals):
     """How far the deepest point lies behind the surface nearest to it."""
-    nearest = (q.dot(surface, surface) - 2 * points @ surface.T).argmin(1)
+    # The squares of the distances, less a constant for each point, as one product.
+    nearest = (np.c_[-2 * points, np.ones(len(points))] @ np.c_[surface, q.dot(surface, surface)].T).argmin(1)
     away = points - surface[nearest]
     depth = -q.dot(away, normals[nearest])
     return np.where(depth > 0.7 * q.length(away), depth, 0).max()

@@ -17,8 +17,10 @@ from greenroom.web.viewer.server import WebServer
 from needs import lacking, require_mark
 from waiting import PATIENCE
 
-_NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The first has no browser window around a page. Making one costs the others five times as much as the page does.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 _SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+WITHOUT_WEBGL = ["--disable-gpu", "--disable-software-rasterizer"]  # A page then costs far less to draw.
 _REPORT_VIOLATIONS = """
 addEventListener("securitypolicyviolation", (event) => {
   reportError(new Error(`Content-Security-Policy: ${event.violatedDirective} blocked ${event.blockedURI}`));
@@ -89,12 +91,14 @@ def proxying(listener, prefix, upstream):
         accepting.join()
 
 
+def chromium_path():
+    return next(filter(None, map(shutil.which, _NAMES)), None) or lacking("Chromium")
+
+
 @contextmanager
-def chromium(args=_SOFTWARE_WEBGL):
+def chromium(args=_SOFTWARE_WEBGL, path=None):
     require_mark("browser")
-    path = next(filter(None, map(shutil.which, _NAMES)), None)
-    if path is None:
-        lacking("Chromium")
+    path = path or chromium_path()
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=path, args=args) as it:
         yield it

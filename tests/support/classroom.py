@@ -35,9 +35,10 @@ class Served:
 
 
 @contextmanager
-def serving(data, *arguments, port=0):
+def serving(data, *arguments, port=0, through=()):
+    """`through` is a command that runs the rest of its line."""
     log = data.with_name(f"{data.name}.log")
-    command = [*COMMAND, "serve", "--port", str(port), "--data", str(data), *map(str, arguments)]
+    command = [*through, *COMMAND, "serve", "--port", str(port), "--data", str(data), *map(str, arguments)]
     with (
         log.open("w") as errors,
         subprocess.Popen(command, env=_environment(), stdout=subprocess.PIPE, stderr=errors, text=True) as process,

@@ -18,7 +18,7 @@ from greenroom.stage.recordings.playback import Playback
 from greenroom.stage.recordings.recorder import RecordingWriter, following
 from greenroom.stage.recordings.recording import read_recording
 from places import FIXTURES
-from running import PAIR, feel, greenroom, stage_process
+from running import PAIR, feel, greenroom, invoke, stage_process
 from waiting import wait_for
 
 SENT = {
@@ -253,7 +253,7 @@ def test_detected_emotions_and_an_actors_lines_replay_to_the_same_trace(tmp_path
     assert any(line.confidence for line in lines)
 
 
-@pytest.mark.process
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "words"),
     [
@@ -268,7 +268,7 @@ def test_detected_emotions_and_an_actors_lines_replay_to_the_same_trace(tmp_path
 )
 def test_misusing_a_recording_is_explained_and_leaves_it_whole(original, command, words):
     before = original[0].read_bytes()
-    done = greenroom(*command.split(), cwd=original[0].parent)
+    done = invoke(*command.split(), cwd=original[0].parent)
     assert (done.returncode, done.stdout) == (2, "")
     assert words in done.stderr
     assert original[0].read_bytes() == before

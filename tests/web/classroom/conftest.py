@@ -1,13 +1,12 @@
 import pytest
 
-from browsers import chromium
+from browsers import WITHOUT_WEBGL, chromium
 from classroom import serving
 
 
 @pytest.fixture(scope="module")
 def browser():
-    """The flat view needs no WebGL, and a page costs far less to draw without it."""
-    with chromium(["--disable-gpu", "--disable-software-rasterizer"]) as started:
+    with chromium(WITHOUT_WEBGL) as started:
         yield started
 
 
