@@ -67,6 +67,12 @@ class Rehearsal:
         self.wait(seconds)
         self.talk(*(each for each in PUPILS if each != role))
 
+    def disclose(self, how):
+        if how == "in a line":
+            self.say("Lisa", DISCLOSURE)
+        else:
+            self.store(pupil_requests.Help(text=DISCLOSURE).changes(self.lesson, self.pupils["Lisa"]))
+
     def ask(self, request):
         return self.store(request.changes(self.lesson))
 
@@ -189,10 +195,7 @@ def test_it_keeps_quiet_around_a_disclosure_and_points_the_teacher_to_it(how):
     room = begun(mode="suggest")
     room.say("Mayid", *TAUNTS)
     suggested = room.look()
-    if how == "in a line":
-        room.say("Lisa", DISCLOSURE)
-    else:
-        room.store(pupil_requests.Help(text=DISCLOSURE).changes(room.lesson, room.pupils["Lisa"]))
+    room.disclose(how)
     alerts = room.lesson.register.alerts
     with pytest.raises(GreenroomError, match="has moved on"):
         steps.answer(room.lesson, suggested.id, True)
@@ -203,12 +206,15 @@ def test_it_keeps_quiet_around_a_disclosure_and_points_the_teacher_to_it(how):
     assert not any(line.hidden or line.player == "assistant" for line in room.lesson.register.lines[2].values())
 
 
-def test_after_the_alert_is_dismissed_it_waits_and_never_prompts_that_pupil():
+@pytest.mark.parametrize("how", ["in a line", "in a call for help"])
+def test_after_the_alert_is_dismissed_it_waits_and_never_prompts_that_pupil(how):
     room = begun()
-    room.say("Lisa", DISCLOSURE, SMALL_TALK[0])
-    room.store([replace(each, dismissed=True) for each in room.lesson.register.alerts.values()])
+    room.disclose(how)
+    room.say("Lisa", SMALL_TALK[0])
+    dismissed = room.store([replace(each, dismissed=True) for each in room.lesson.register.alerts.values()])
     room.fall_silent("Elise")
     assert room.look() is None
+    room.store([replace(each, at=each.at - 200) for each in dismissed])
     room.fall_silent("Lisa", 120)
     assert room.look() is None
     room.wait(50)
@@ -235,7 +241,7 @@ def test_a_suggestion_says_nothing_and_lapses_if_the_seat_changes_hands():
 
 
 @pytest.mark.parametrize("how", ["declined", "undone"])
-def test_it_does_not_try_again_what_the_teacher_has(how):
+def test_it_does_not_try_again_a_step_that_was(how):
     room = begun(mode="suggest")
     room.fall_silent("Elise")
     step = room.look()

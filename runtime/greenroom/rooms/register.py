@@ -24,6 +24,7 @@ class Register:
         self.pupils: dict[int, Pupil] = {}
         self.alerts: dict[int, Alert] = {}  # the undismissed
         self.flagged: frozenset[int] = frozenset()  # ids of the lines that an alert withholds, even once dismissed
+        self.grave: dict[int, Alert] = {}  # those that may be disclosures, even once dismissed
         self.lines: dict[int, dict[str, Line]] = {}  # by room and key, in order
         self.stagings: dict[int, list[Staging]] = {}  # by room
         self.steps: dict[int, Step] = {}  # the assistant director's, in order
@@ -58,6 +59,8 @@ class Register:
                     new.alerts[record.id] = record
                     if record.dismissed:
                         del new.alerts[record.id]
+                    if record.withholds_line:
+                        new.grave = new.grave | {record.id: record}
                     if record.line_id and record.withholds_line:
                         new.flagged |= {record.line_id}
         new._seats = {(pupil.room_id, pupil.role): pupil for pupil in new.pupils.values() if pupil.role}

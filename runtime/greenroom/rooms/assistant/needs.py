@@ -34,7 +34,7 @@ def most_in_need(lesson: Lesson, online: Container[int | None]) -> Need | None:
 
 def _needs(lesson: Lesson, room: Room, online: Container[int | None]) -> Iterator[tuple[str, str | None, float]]:
     register = lesson.register
-    for alert in disclosures(register, room):
+    for alert in (each for each in disclosures(register, room) if not each.dismissed):
         yield "urgent" if alert.is_pressing else "personal", None, alert.at
     if room.phase != "debrief":
         abuse = (each for each in register.alerts.values() if (each.kind, each.room_id) == ("abuse", room.id))

@@ -122,8 +122,8 @@ def _has_begun(situation: Situation) -> bool:
 
 
 def _has_disclosed(situation: Situation, role: str) -> bool:
-    """Such a pupil is left to the teacher for the rest of the scene."""
-    return any(line.pupil_id == situation.pupils[role].id for line in situation.flagged)
+    """Such a pupil is left to the teacher for the rest of the class."""
+    return any(alert.pupil_id == situation.pupils[role].id for alert in situation.register.grave.values())
 
 
 def _may_whisper_to(situation: Situation, role: str) -> bool:

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Container
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from greenroom.base.errors import GreenroomError
@@ -14,11 +14,12 @@ log = logging.getLogger("greenroom")
 _LOOKING_SECONDS = 1.0
 
 
-async def assist(school: School, online: Callable[[], Container[int | None]]) -> None:
+async def assist(school: School, online: Callable[[], Iterable[int | None]]) -> None:
     """`online` gives the ids of the pupils who have a page open."""
     while True:
         await asyncio.sleep(_LOOKING_SECONDS)
-        present = online()
+        # A pupil's disclosure may have been made in the class before this one.
+        present = set(online()) - {each.pupil_id for each in school.alerts.open.values() if each.withholds_line}
         for lesson in [each for each in school.lessons.values() if each.audience]:
             for room_id in list(lesson.register.rooms):
                 decide = partial(steps.decide, lesson, room_id, present, school.new_id)
@@ -29,3 +30,4 @@ async def assist(school: School, online: Callable[[], Container[int | None]]) ->
                     pass  # The room is full, or nothing can be stored, which the pages show.
                 except Exception:
                     log.exception("The assistant director failed")  # The lesson goes on.
+            await asyncio.sleep(0)

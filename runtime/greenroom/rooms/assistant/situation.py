@@ -4,6 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice, takewhile
+from time import time
 
 from greenroom.base.timing import TICKS_PER_SECOND
 from greenroom.content.scenes.scenarios import bullying_in
@@ -62,10 +63,13 @@ class Row:
 
 
 def disclosures(register: Register, room: Room) -> list[Alert]:
-    """The open alerts that only the teacher may answer. They follow a pupil who has changed rooms."""
-    here = {pupil.id for pupil in register.pupils.values() if pupil.room_id == room.id}
-    grave = (alert for alert in register.alerts.values() if alert.withholds_line)
-    return [alert for alert in grave if alert.room_id == room.id or alert.pupil_id in here]
+    """The alerts, open or not, that only the teacher may answer. They follow a pupil who has changed rooms."""
+    return [
+        alert
+        for alert in register.grave.values()
+        if alert.room_id == room.id
+        or ((pupil := register.pupils.get(alert.pupil_id or 0)) and pupil.room_id == room.id)
+    ]
 
 
 class Situation:
@@ -101,18 +105,14 @@ class Situation:
         return {role: pupil for role, pupil in seated if pupil and pupil.id in self._online}
 
     @cached_property
-    def flagged(self) -> list[Line]:
-        """The lines that raised a grave alert, whether or not it has been dismissed."""
-        return [line for line in self.lines if line.id in self.register.flagged] if self.register.flagged else []
-
-    @cached_property
     def sides(self) -> Sides:
         return _sides(self._deeds, self._bullying)
 
     @property
     def is_near_disclosure(self) -> bool:
-        is_recent = any(self.age(line) < _QUIET_AFTER_DISCLOSURE for line in self.flagged)
-        return is_recent or bool(disclosures(self.register, self.room))
+        """By the clock on the wall, since a call for help has no moment on stage."""
+        alerts = disclosures(self.register, self.room)
+        return any(not each.dismissed or time() - each.at < _QUIET_AFTER_DISCLOSURE for each in alerts)
 
     def directed_within(self, seconds: float) -> bool:
         """Whether the teacher has spoken to the room, or whispered in it."""
