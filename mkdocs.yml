@@ -85,6 +85,7 @@ nav:
           - guides/role-play.md
           - guides/several-teachers.md
           - guides/server-care.md
+          - guides/several-servers.md
           - guides/scenarios.md
           - guides/assistant.md
           - guides/projector.md

@@ -62,7 +62,7 @@ system_packages() {
 
 test_packages() {
   system_packages libegl1 libgl1 libgl1-mesa-dri xvfb xauth xdotool git libfribidi0 fonts-noto-color-emoji chromium postgresql \
-    systemd chromium-headless-shell firefox-esr iproute2 libsm6 libxfixes3 libxi6 libxkbcommon0 libxrender1
+    systemd nginx openssl chromium-headless-shell firefox-esr iproute2 libsm6 libxfixes3 libxi6 libxkbcommon0 libxrender1
 }
 
 # It has an environment of its own, because it needs an older NumPy. It is made only for Python 3.11.

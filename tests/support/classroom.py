@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import secrets
+import ssl
 import subprocess
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -24,6 +25,7 @@ class Served:
     process: subprocess.Popen
     data: Path
     log: Path
+    trust: ssl.SSLContext | bool = True  # for a proxy's certificate
 
     @property
     def token(self):
@@ -35,16 +37,16 @@ class Served:
 
 
 @contextmanager
-def serving(data, *arguments, port=0, through=()):
+def serving(data, *arguments, port=0, through=(), log=None):
     """`through` is a command that runs the rest of its line."""
-    log = data.with_name(f"{data.name}.log")
+    log = log or data.with_name(f"{data.name}.log")
     command = [*through, *COMMAND, "serve", "--port", str(port), "--data", str(data), *map(str, arguments)]
     with (
         log.open("w") as errors,
         subprocess.Popen(command, env=_environment(), stdout=subprocess.PIPE, stderr=errors, text=True) as process,
     ):
         try:
-            addresses = re.findall(r"http://\S+", process.stdout.readline() + process.stdout.readline())
+            addresses = re.findall(r"https?://\S+", process.stdout.readline() + process.stdout.readline())
             assert len(addresses) == 2, log.read_text()
             yield Served(*addresses, process, data, log)
         finally:
@@ -126,6 +128,7 @@ class Viewer:
 
     def __init__(self, socket):
         self.socket, self.description, self.frames = socket, {}, 0
+        self.needs = {}  # With no `detail`, it is sent no meshes.
 
     async def until(self, condition):
         async for message in self.socket:
@@ -134,7 +137,7 @@ class Viewer:
             elif message.type == aiohttp.WSMsgType.BINARY:
                 self.frames += 1
                 if self.frames % 4 == 0:
-                    await self.socket.send_json({"seen": self.frames})
+                    await self.socket.send_json({"seen": self.frames, **self.needs})
                 if condition(self.description):
                     return
         raise ConnectionResetError(self.socket.close_code)
@@ -150,7 +153,8 @@ class Visit:
         self.served = served
 
     async def __aenter__(self):
-        self.http = aiohttp.ClientSession(self.served.url, connector=aiohttp.TCPConnector(limit=0))
+        connector = aiohttp.TCPConnector(limit=0, ssl=self.served.trust)
+        self.http = aiohttp.ClientSession(self.served.url, connector=connector)
         return self
 
     async def __aexit__(self, *_):

@@ -19,3 +19,18 @@ class StorageError(TryAgainError):
 
 class DamagedError(GreenroomError):
     """What was stored cannot be read back, so trying again is no use. The message gives the way out."""
+
+
+class HoldLostError(TryAgainError):
+    """This server no longer holds the teacher's classes, so it may change nothing of theirs."""
+
+    def __init__(self) -> None:
+        super().__init__("This class has moved to another server. Try again in a moment.")
+
+
+class HeldElsewhereError(Exception):
+    """Another server holds the teacher's classes. It is no refusal: the request should go there."""
+
+    def __init__(self, teacher_id: int, address: str) -> None:
+        super().__init__(teacher_id, address)
+        self.teacher_id, self.address = teacher_id, address

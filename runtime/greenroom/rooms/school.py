@@ -4,10 +4,12 @@ Alerts, and changes that protect pupils, are the exception: they take effect eve
 """
 
 import asyncio
+import logging
 import re
 import secrets
-from collections.abc import Callable, Container, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import AsyncIterator, Callable, Collection, Container, Mapping, Sequence
+from contextlib import asynccontextmanager, nullcontext, suppress
+from dataclasses import dataclass, field, replace
 from itertools import chain, count
 from time import monotonic, time, time_ns
 from typing import Any, Protocol
@@ -19,14 +21,18 @@ from greenroom.base.timing import DAY_SECONDS
 from greenroom.content.scenes.scenarios import Scenario
 from greenroom.rooms.alerts import Hints
 from greenroom.rooms.alerts.index import AlertIndex
-from greenroom.rooms.errors import StorageError
+from greenroom.rooms.errors import HeldElsewhereError, HoldLostError, StorageError
+from greenroom.rooms.holding import Holding
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.phases import ROOM
 from greenroom.rooms.records import FIRST_TEACHER, Cast, Line, Pupil, Record, Room, SchoolClass, Teacher
-from greenroom.rooms.storage.store import Store
+from greenroom.rooms.storage.holds import Hold
+from greenroom.rooms.storage.store import Contents, Key, Store
 from greenroom.rooms.storage.writer import Writer
 from greenroom.rooms.teachers import Teachers
 from greenroom.rooms.tokens import digest_of, new_token
+
+log = logging.getLogger("greenroom")
 
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None can be mistaken for another.
 _CODE_LENGTH = 6
@@ -45,47 +51,85 @@ def new_room(room_id: int, class_id: int, number: int, scenario: Scenario) -> Ro
     return Room(room_id, class_id, number, scenario.scene.set, cast)
 
 
+class Leaving(Protocol):
+    """Told just before classes that still exist leave this server for another."""
+
+    def __call__(self, class_ids: Collection[int]) -> None: ...
+
+
+@dataclass(eq=False, slots=True)
+class _Turn:
+    """One class's changes go one at a time, and no other class waits for them."""
+
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    lines_under_way: dict[tuple[int, str], asyncio.Task[None]] = field(default_factory=dict)  # by room and key
+
+    async def let_lines_land(self) -> None:
+        if self.lines_under_way:
+            await asyncio.wait(list(self.lines_under_way.values()))
+
+
 class School:
-    """It lives on one event loop, which never waits for the store."""
+    """It lives on one event loop, which never waits for the store.
+
+    Among several servers it has only the classes of the teachers that it holds. `hold`, `lesson`, `join` and `find`
+    take a teacher whom nobody holds, and raise `HeldElsewhereError` for one whom another server does.
+    """
 
     def __init__(self, store: Store, new_link: bool = False, hints: Hints | None = None) -> None:
-        contents = store.contents()
         if new_link:
             store.teachers.replace_link(FIRST_TEACHER)
-        self.classes = {head.id: head for head in contents.classes}
+        self.classes: dict[int, SchoolClass] = {}
         self.lessons: dict[int, Lesson] = {}
         self.listeners: list[Listener] = []
-        self.alerts = AlertIndex(store.alert_records())
+        self.on_leaving: Leaving = lambda class_ids: None
+        self.alerts = AlertIndex(())
         self.writer = Writer(store, lambda: self._announce(None, ()))
         self.teachers = Teachers(store.teachers, self.writer, self._follow_teachers)
-        self._store, self._class_of_token, self._last_id = store, contents.class_of_token, contents.last_id
-        self._hints = hints
-        self._turn = asyncio.Lock()
-        self._lines_under_way: dict[tuple[int, str], asyncio.Task[None]] = {}  # by room and key
+        self.holding = Holding(store, self.writer, self._admit, lambda teacher: self._let_go(self.classes_of(teacher)))
+        self._store, self._hints, self._last_id = store, hints, 0
+        self._class_of_token: dict[str, int] = {}  # by digest
+        self._teacher_of_class: Mapping[int, int] = {}  # for the classes of every server
+        self._turns: dict[int, _Turn] = {}  # by class
+        self._creating = asyncio.Lock()
+        if not self.holding.is_shared:
+            self._admit(store.contents())
 
     @property
     def fault(self) -> str | None:
         return self.writer.fault
 
     def close(self) -> None:
-        self.writer.close()
+        self.writer.close(self._hold_of)
 
     def new_id(self) -> int:
         """Ids rise, and one that was deleted never comes again. As microseconds they fit a JavaScript number."""
-        self._last_id = max(self._last_id + 1, time_ns() // 1000)
+        least, holds = max(self._last_id + 1, time_ns() // 1000), self._store.holds
+        self._last_id = least + (holds.id_remainder - least) % holds.id_step
         return self._last_id
+
+    async def hold(self, teacher_id: int, read_again: bool = False) -> None:
+        if all(each.id != teacher_id for each in self.teachers):
+            await self.teachers.read_again()
+            if all(each.id != teacher_id for each in self.teachers):
+                raise HoldLostError
+        await self.holding.take(teacher_id, read_again)
 
     async def lesson(self, class_id: int) -> Lesson:
         if class_id not in self.lessons:
-            async with self._turn:
-                if class_id not in self.classes:
-                    raise GreenroomError("There is no such class.")
+            if class_id not in self.classes:
+                await self._fetch("id", class_id)
+            async with self._turn(class_id) as turn:
                 if class_id not in self.lessons:
+                    head = self.classes[class_id]
                     records = await self.writer.run(self._store.records_of, class_id, writes=False)
                     try:
-                        lesson = await asyncio.to_thread(Lesson, self.classes[class_id], records, self._hints)
+                        lesson = await asyncio.to_thread(Lesson, head, records, self._hints)
                     except (GreenroomError, LookupError, TypeError, ValueError, AttributeError):
                         raise self._store.damaged_class() from None
+                    if self._turns.get(class_id) is not turn:
+                        raise HoldLostError
+                    lesson.register.head = self.classes[class_id]  # It may have been handed over meanwhile.
                     self.lessons[class_id] = lesson
                     self.show_alerts(lesson)
         return self.lessons[class_id]
@@ -124,21 +168,22 @@ class School:
         A new line does not depend on other lines, so it need not wait for them to reach the disk.
         """
         asked = monotonic()
-        async with self._turn:
+        self._check_exists(lesson)
+        async with self._turn(lesson.register.head.id) as turn:
             self._check_exists(lesson)
             match changes := list(decide()):
-                case [Line(id=0) as line] if (key := (line.room_id, line.key)) not in self._lines_under_way:
-                    saving = self._lines_under_way[key] = asyncio.create_task(self._save(lesson, changes, asked))
-                    saving.add_done_callback(lambda _: self._lines_under_way.pop(key))
+                case [Line(id=0) as line] if (key := (line.room_id, line.key)) not in turn.lines_under_way:
+                    saving = turn.lines_under_way[key] = asyncio.create_task(self._save(lesson, changes, asked))
+                    saving.add_done_callback(lambda _: turn.lines_under_way.pop(key))
                 case _:
-                    if self._lines_under_way:
-                        await self._let_lines_land()
+                    if turn.lines_under_way:
+                        await turn.let_lines_land()
                         changes = list(decide())
                     return await self._save(lesson, changes, asked, protects)
         return await saving
 
     def show_alerts(self, lesson: Lesson) -> None:
-        if raised := self._raise_alerts(lesson):
+        if self.lessons.get(lesson.register.head.id) is lesson and (raised := self._raise_alerts(lesson)):
             self._announce(lesson, raised)
 
     async def dismiss(self, teacher: Teacher, alert_id: int, dismissed: bool) -> None:
@@ -149,19 +194,25 @@ class School:
         await self.change(await self.lesson(alert.class_id), lambda: [replace(alert, dismissed=dismissed)], True)
 
     async def catch_up(self) -> None:
-        """Call it every second or so."""
-        async with self._turn:
-            await self.writer.catch_up()
+        """Saves what was postponed, or finds out whether a fault has come or gone. Call it every second or so."""
+        if not self.writer.has_unsaved:
+            await self.writer.check()
+        for class_id in self.writer.behind:
+            with suppress(HoldLostError):
+                async with self._turn(class_id):
+                    await self.writer.save(class_id, [], self._hold_of(class_id))
 
     async def create(
         self, teacher_id: int, scenario: Scenario, name: str, rooms: int, bring: Lesson | None = None
     ) -> Lesson:
         """The pupils of `bring` move to the new class, with its join code, and choose their roles afresh."""
-        async with self._turn:
-            await self._let_lines_land()
+        hold = self.holding.hold_of(teacher_id)
+        async with self._creating, self._turn(bring.register.head.id) if bring else nullcontext(_Turn()) as turn:
+            await turn.let_lines_land()
+            code = await self._new_code()
             name = self._unused_name(teacher_id, name)
             copy = scenario.model_dump(mode="json")
-            head = SchoolClass(self.new_id(), name, self._new_code(), copy, time(), teacher_id=teacher_id)
+            head = SchoolClass(self.new_id(), name, code, copy, time(), teacher_id=teacher_id)
             left: list[Record] = []
             if bring:
                 self._check_exists(bring)
@@ -186,8 +237,10 @@ class School:
                 if line.player != "assistant"
             ]
             lesson = await asyncio.to_thread(Lesson, head, [*made, *pupils, *whispers], self._hints)
-            await self.writer.save([*left, head, *made, *pupils, *whispers])
-            self.lessons[head.id] = lesson
+            await self.writer.save((bring or lesson).register.head.id, [*left, head, *made, *pupils, *whispers], hold)
+            if hold is not self.holding.hold_of(teacher_id):
+                raise HoldLostError
+            self.lessons[head.id], self._turns[head.id] = lesson, _Turn()
             self._apply(lesson, [head, *made, *pupils])
             if bring:
                 self._apply(bring, [*left, *pupils])
@@ -199,7 +252,7 @@ class School:
         """A new pupil's token. `online` has the ids of those who have a page open, and `check` may refuse."""
         wanted = "".join(filter(str.isalnum, code)).upper()
         class_id = next((head.id for head in self.classes.values() if head.code == wanted), None)
-        if class_id is None:
+        if class_id is None and (class_id := await self._fetch("code", wanted)) is None:
             raise GreenroomError("No class has that code. Check it with your teacher.")
         lesson, token = await self.lesson(class_id), new_token()
 
@@ -223,63 +276,120 @@ class School:
 
     async def find(self, token: str) -> tuple[Lesson, Pupil] | None:
         digest = digest_of(token)
-        if self._class_of_token.get(digest) not in self.classes:
+        if (class_id := self._class_of_token.get(digest) or await self._fetch("token_digest", digest)) is None:
             return None
-        lesson = await self.lesson(self._class_of_token[digest])
+        lesson = await self.lesson(class_id)
         return next(((lesson, each) for each in lesson.register.pupils.values() if each.token_digest == digest), None)
 
     async def delete(self, class_id: int) -> None:
-        async with self._turn:
-            await self._let_lines_land()
-            await self.writer.run(self._store.delete, class_id)
+        async with self._turn(class_id) as turn:
+            await turn.let_lines_land()
+            await self.writer.run(self._store.delete, class_id, self._hold_of(class_id))
             self.writer.forget(class_id)
-            self.alerts.forget(class_id)
-            self.classes.pop(class_id, None)
-            self.lessons.pop(class_id, None)
-            self._class_of_token = {key: each for key, each in self._class_of_token.items() if each != class_id}
-            self._announce(None, ())
+            self._forget([class_id])
 
     async def expired(self) -> list[int]:
-        """Each teacher says how long their own classes are kept."""
+        """Each teacher says how long their own classes are kept. A class that another server holds is left to it."""
         await self.teachers.read_again()
         found = []
         for days in {each.retention_days for each in self.teachers} - {0}:
             unused = await self.writer.run(self._store.unused_since, time() - days * DAY_SECONDS, writes=False)
-            found += [each for each in unused if each in self.classes and self.teacher_of(each).retention_days == days]
-        return found
+            keeping = {each.id for each in self.teachers if each.retention_days == days}
+            found += [each for each in unused if self._teacher_of_class.get(each) in keeping]
+        for teacher_id in {self._teacher_of_class[each] for each in found if each in self._teacher_of_class}:
+            with suppress(HeldElsewhereError):
+                await self.hold(teacher_id)
+        return [each for each in found if each in self.classes]
+
+    async def _fetch(self, by: Key, value: int | str) -> int | None:
+        """The id of a class that was not on this server, and now is."""
+        if self.holding.is_shared and (found := await self.writer.run(self._store.locate, by, value, writes=False)):
+            class_id, teacher_id = found
+            await self.hold(teacher_id, read_again=class_id not in self.classes)
+            return class_id
+        return None
+
+    def _admit(self, contents: Contents) -> None:
+        """A class that is here already may be ahead of what is stored."""
+        new = {head.id: head for head in contents.classes if head.id not in self.classes}
+        self.classes = dict(sorted((self.classes | new).items()))
+        self._turns |= {class_id: _Turn() for class_id in new}
+        self._class_of_token |= {key: each for key, each in contents.class_of_token.items() if each in new}
+        self.alerts.note([each for each in contents.alerts if getattr(each, "class_id", None) in new])
+        self._last_id = max(self._last_id, contents.last_id)
+        if new:
+            self._announce(None, ())
+
+    def _let_go(self, class_ids: Collection[int]) -> None:
+        self.on_leaving(class_ids)
+        if unsaved := sum(map(self.writer.forget, class_ids)):
+            log.error("%d alerts or changes could not be saved before their class moved, and are lost.", unsaved)
+        self._forget(class_ids)
+
+    def _forget(self, class_ids: Collection[int]) -> None:
+        for class_id in class_ids:
+            self.alerts.forget(class_id)
+            for kept in (self.classes, self.lessons, self._turns):
+                kept.pop(class_id, None)
+        self._class_of_token = {key: each for key, each in self._class_of_token.items() if each not in class_ids}
+        self._announce(None, ())
 
     def _follow_teachers(self, teacher_of_class: Mapping[int, int], changed: bool) -> None:
+        self._teacher_of_class = teacher_of_class
         for head in list(self.classes.values()):
-            if teacher_of_class.get(head.id, head.teacher_id) != head.teacher_id:
-                self.classes[head.id], changed = replace(head, teacher_id=teacher_of_class[head.id]), True
-                if head.id in self.lessons:
-                    self.lessons[head.id].register.head = self.classes[head.id]
+            if (teacher_id := teacher_of_class.get(head.id, head.teacher_id)) == head.teacher_id:
+                continue
+            if not self.holding.has(teacher_id):
+                self._let_go([head.id])
+                continue
+            self.classes[head.id], changed = replace(head, teacher_id=teacher_id), True
+            if head.id in self.lessons:
+                self.lessons[head.id].register.head = self.classes[head.id]
+        if self.holding.is_shared:  # A class may have been handed over from a teacher on another server.
+            self.holding.read_soon({teacher for each, teacher in teacher_of_class.items() if each not in self.classes})
         if changed:
             self._announce(None, ())
 
     async def _save(self, lesson: Lesson, changes: list[Record], asked: float, protects: bool = False) -> None:
         if not changes:
             return
+        self._check_exists(lesson)
+        class_id = lesson.register.head.id
+        hold = self._hold_of(class_id)
         changes = [*changes, *lesson.stagings(changes)]
         changes = [each if each.id else replace(each, id=self.new_id()) for each in changes]
-        if protects and self.fault:
-            self.writer.postpone(changes)
-        else:
+        if not (is_postponed := protects and self.fault is not None):
             try:
-                await self.writer.save(changes, asked)
+                await self.writer.save(class_id, changes, hold, asked)
             except StorageError:
-                if not protects:
+                if not (is_postponed := protects):
                     raise
-                self.writer.postpone(changes)
+            self._check_exists(lesson)
+        if is_postponed:
+            if self.holding.is_in_doubt:  # It might never be stored, so the page must keep it.
+                raise HoldLostError
+            self.writer.postpone(changes)
         self._apply(lesson, changes)
 
-    async def _let_lines_land(self) -> None:
-        if self._lines_under_way:
-            await asyncio.wait(list(self._lines_under_way.values()))
+    @asynccontextmanager
+    async def _turn(self, class_id: int) -> AsyncIterator[_Turn]:
+        if turn := self._turns.get(class_id):
+            async with turn.lock:
+                if self._turns.get(class_id) is turn:
+                    yield turn
+                    return
+        raise self._gone(class_id, "There is no such class.")
+
+    def _hold_of(self, class_id: int) -> Hold | None:
+        return self.holding.hold_of(self.classes[class_id].teacher_id)
 
     def _check_exists(self, lesson: Lesson) -> None:
         if self.lessons.get(lesson.register.head.id) is not lesson:
-            raise GreenroomError("This class has been deleted.")
+            raise self._gone(lesson.register.head.id, "This class has been deleted.")
+
+    def _gone(self, class_id: int, otherwise: str) -> GreenroomError:
+        has_moved = self.holding.is_shared and class_id in self._teacher_of_class
+        return HoldLostError() if has_moved else GreenroomError(otherwise)
 
     def _unused_name(self, teacher_id: int, wanted: str) -> str:
         """A second "9B" is "9B (2)", and one that follows on from that is "9B (3)"."""
@@ -288,10 +398,10 @@ class School:
         names = chain([wanted], (f"{stem} ({number})" for number in count(2)))
         return next(name for name in names if fold(name) not in taken)
 
-    def _new_code(self) -> str:
+    async def _new_code(self) -> str:
         while True:
             code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
-            if all(code != head.code for head in self.classes.values()):
+            if await self.writer.run(self._store.locate, "code", code, writes=False) is None:
                 return code
 
     def _apply(self, lesson: Lesson, stored: Sequence[Record]) -> None:

@@ -5,6 +5,7 @@ import signal
 import sys
 from contextlib import closing, suppress
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import typer
 
@@ -70,7 +71,7 @@ def serve(
     sys.setswitchinterval(_SWITCH_SECONDS)
     with (
         suppress(KeyboardInterrupt),
-        folder.claimed(),
+        folder.claimed(shared=database is not None and database.startswith("postgres")),
         closing(Store(database or folder.database)) as store,
         closing(School(store, new_link, hints)) as school,
         listen(host, port, _EACH_HAS_A_TOKEN) as listener,
@@ -85,12 +86,15 @@ def serve(
         advice = None if public_urls else only_here if is_loopback(host) else None if others else _NO_NETWORK
         with suppress(StorageError):  # It must start on a full disk, so that a class can be deleted.
             store.save_setting(ADDRESS_SETTING, address)
-        folder.tidy()
         kernel_cache.load_groups(CAST)  # These four are slow the first time.
         warm_up()
         signs_in("")
         fixed_choices()
         gc.freeze()  # Or each full collection, of all that was just loaded, would hold up a line.
+        # From here on, other servers may pass requests to this one. They need a number, since a name may be refused.
+        own = (others or [here])[0] if host in _EVERY_INTERFACE else page_url(listener.getsockname()[0], port)
+        if not (store.holds.are_shared and store.holds.announce(urlsplit(own).netloc, folder.marks())):
+            folder.tidy()
 
         def announce() -> None:
             token = school.teachers[FIRST_TEACHER].printed_token

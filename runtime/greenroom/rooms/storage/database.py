@@ -10,12 +10,14 @@ from sqlalchemy.exc import SQLAlchemyError
 from greenroom.base.errors import GreenroomError
 from greenroom.rooms.errors import DamagedError, StorageError
 from greenroom.rooms.storage import tables
+from greenroom.rooms.storage.holds import Holds
 
 
 class Database(ABC):
     """An engine, and the care that its kind of database needs."""
 
     engine: sa.Engine
+    holds: Holds
     name: str  # For messages, so it holds no password.
     recovery: str  # What to do if it is damaged.
 

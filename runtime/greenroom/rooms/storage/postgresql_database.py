@@ -14,6 +14,7 @@ from greenroom.base.errors import GreenroomError
 from greenroom.rooms.errors import StorageError
 from greenroom.rooms.storage import tables
 from greenroom.rooms.storage.database import Database, storage_error
+from greenroom.rooms.storage.postgresql_holds import OPENING_LOCK, PostgresqlHolds
 
 log = logging.getLogger("greenroom")
 
@@ -46,14 +47,16 @@ class PostgresqlDatabase(Database):
         self.recovery = "Restore a backup of it, or give --database an empty one."
         self._silence: tuple[float, str] = (0.0, "")  # when to try again, and the reason until then
         settings = {"connect_timeout": _CONNECTING_SECONDS, "client_encoding": "UTF8"}
-        self.engine = sa.create_engine(
-            url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, connect_args=settings
-        )
+        pool = {"pool_size": 1, "max_overflow": 0, "pool_pre_ping": True}  # The session that writes has the locks.
+        self.engine = sa.create_engine(url.set(drivername="postgresql+psycopg"), connect_args=settings, **pool)
+        self.holds = PostgresqlHolds(self)
         sa.event.listen(self.engine, "do_connect", _connect)
 
     @contextmanager
     def opening(self) -> Iterator[sa.Connection]:
         with self.transaction() as connection:
+            # Or servers that start together would each make the tables.
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(*OPENING_LOCK)))
             yield connection
             if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) == "UTF8":
                 return

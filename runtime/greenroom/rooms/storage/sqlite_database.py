@@ -14,6 +14,7 @@ from greenroom.base.errors import GreenroomError
 from greenroom.rooms.errors import StorageError
 from greenroom.rooms.storage import tables
 from greenroom.rooms.storage.database import Database, storage_error
+from greenroom.rooms.storage.holds import Holds
 
 _PRAGMAS = (
     "journal_mode = WAL",
@@ -47,6 +48,7 @@ class SqliteDatabase(Database):
         )
         self._opened: dict[Path, os.stat_result] = {}
         self._least_bytes = 0
+        self.holds = Holds()
         self.engine = sa.create_engine(url, connect_args={"isolation_level": None})
         sa.event.listen(self.engine, "connect", _prepare)
         # The driver would leave a migration outside the transaction.

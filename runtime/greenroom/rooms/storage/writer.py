@@ -4,11 +4,13 @@ import asyncio
 import logging
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from time import monotonic, time
 from typing import TypeVar, TypeVarTuple
 
-from greenroom.rooms.errors import StorageError
+from greenroom.rooms.errors import HoldLostError, StorageError
 from greenroom.rooms.records import Record, SchoolClass
+from greenroom.rooms.storage.holds import Hold
 from greenroom.rooms.storage.store import Store
 
 log = logging.getLogger("greenroom")
@@ -24,40 +26,52 @@ class Writer:
         self.fault: str | None = None  # Why the last change could not be stored.
         self._store, self._fault_changed = store, fault_changed
         self._thread = ThreadPoolExecutor(1, "store")
-        self._unsaved: dict[tuple[type, int], Record] = {}
+        self._unsaved: dict[int, dict[tuple[type, int], Record]] = {}  # by class
         self._failure: tuple[float, StorageError] | None = None  # the latest, and when it came
 
     @property
     def has_unsaved(self) -> bool:
         return bool(self._unsaved)
 
-    def close(self) -> None:
+    @property
+    def behind(self) -> list[int]:
+        """The classes that have something still to be saved."""
+        return list(self._unsaved)
+
+    def close(self, hold_of: Callable[[int], Hold | None]) -> None:
+        """`hold_of` gives a class's hold."""
         self._thread.shutdown()
-        if self._unsaved:
-            try:
-                self._store.save(self._unsaved.values())
-            except StorageError as error:
-                log.error("%s, so what the director and pupils did since then is lost.", error.problem)
+        try:
+            for class_id, records in self._unsaved.items():
+                with suppress(HoldLostError):
+                    self._store.save(records.values(), hold_of(class_id), [class_id])
+        except StorageError as error:
+            log.error("%s, so what the director and pupils did since then is lost.", error.problem)
 
     def postpone(self, records: Iterable[Record]) -> None:
-        """For records that have taken effect already. They go with the next save that succeeds."""
+        """For records that have taken effect already. They go with the next save of their class that succeeds."""
         for record in records:
-            self._unsaved.pop((type(record), record.id), None)  # The order matters, as when a seat changes hands.
-            self._unsaved[type(record), record.id] = record
+            unsaved = self._unsaved.setdefault(_class_of(record), {})
+            unsaved.pop((type(record), record.id), None)  # The order matters, as when a seat changes hands.
+            unsaved[type(record), record.id] = record
 
-    def forget(self, class_id: int) -> None:
-        self._unsaved = {key: each for key, each in self._unsaved.items() if _class_of(each) != class_id}
+    def forget(self, class_id: int) -> int:
+        """How many of its records were never saved."""
+        return len(self._unsaved.pop(class_id, ()))
 
-    async def save(self, records: Sequence[Record], asked: float | None = None) -> None:
-        earlier = dict(self._unsaved)
-        await self.run(self._store.save, [*earlier.values(), *records], asked=asked)
-        self._unsaved = {key: each for key, each in self._unsaved.items() if earlier.get(key) is not each}
+    async def save(
+        self, class_id: int, records: Sequence[Record], hold: Hold | None, asked: float | None = None
+    ) -> None:
+        """Call it in the class's turn, or what was postponed might be written over a later change."""
+        earlier = dict(self._unsaved.get(class_id, {}))
+        await self.run(self._store.save, [*earlier.values(), *records], hold, [class_id], asked=asked)
+        later = self._unsaved.pop(class_id, {})
+        if left := {key: each for key, each in later.items() if earlier.get(key) is not each}:
+            self._unsaved[class_id] = left
 
-    async def catch_up(self) -> None:
-        """Saves what was postponed, and finds out whether a fault has come or gone."""
-        if self._unsaved:
-            await self.save([])
-        elif self.fault:
+    async def check(self) -> None:
+        """Finds out whether a fault has come or gone."""
+        if self.fault:
             await self.run(self._store.save_setting, "tried", str(time()))
         else:
             await self.run(self._store.check, writes=False)

@@ -69,6 +69,8 @@ class DirectorPage(Page):
 
     def hear(self, lesson: Lesson | None, stored: Sequence[Record]) -> None:
         school = self.services.school
+        if not school.holding.has(self.teacher.id):
+            self.hang_up()  # The page comes back, and is passed to the server that has their classes now.
         if not school.teachers.link_works(self.teacher):
             self.attend(None)
             self.sender.close(UNKNOWN_TOKEN)

@@ -20,6 +20,7 @@ from greenroom.rooms.assistant.running import assist
 from greenroom.rooms.errors import DamagedError, StorageError, TryAgainError
 from greenroom.web.classroom import requests, uploads, views
 from greenroom.web.classroom.director_page import DirectorPage, change_class
+from greenroom.web.classroom.forwarding import Forwarding
 from greenroom.web.classroom.join_throttle import JoinThrottle
 from greenroom.web.classroom.json_sender import JsonSender
 from greenroom.web.classroom.page import Page
@@ -47,6 +48,9 @@ class ClassroomServer(Server):
         # A route is for teachers, unless it is marked as checking for itself.
         host = listener.getsockname()[0]
         self._app = guarded_application(host, services.teacher_asking, public_urls, services.faults.report)
+        self._forwarding = Forwarding(services.school.holding, services.faults)
+        if services.school.holding.is_shared:
+            self._app.middlewares.append(self._forwarding.middleware)
         self._app.on_startup.append(lambda _: services.delete_expired())
         self._app.on_shutdown.append(self._close)
         add_static_files(self._app)
@@ -75,7 +79,7 @@ class ClassroomServer(Server):
 
     def _jobs(self) -> list[Job]:
         school = self._services.school
-        return [
+        jobs = [
             ticking.keep_time(school),
             ticking.keep_records(school),
             school.teachers.follow(),
@@ -83,10 +87,15 @@ class ClassroomServer(Server):
             self._services.metrics.measure_lag(),
             self._maintain(),
         ]
+        if school.holding.is_shared:
+            jobs += school.holding.keep(self._services.is_in_use), school.holding.notice_pauses()
+            jobs.append(self._forwarding.yield_when_cut_off())
+        return jobs
 
     async def _close(self, _: web.Application) -> None:
         self._join_throttle.close()
         self._sockets.hang_up()
+        self._forwarding.hang_up()
         self._watch_sockets.sockets.hang_up()
         await self._services.close()
 
@@ -134,6 +143,7 @@ class ClassroomServer(Server):
         if (teacher := services.teacher_asking(request)) is None:
             raise web.HTTPForbidden
         try:
+            await services.school.hold(teacher.id)
             lesson = await services.school.lesson_of(teacher, int(request.match_info["class"]))
             path = await uploads.receive(request.content, services.folder.of_class(lesson.register.head.id))
             await services.school.lesson_of(teacher, lesson.register.head.id)  # The link may have ended meanwhile.
@@ -176,6 +186,7 @@ class ClassroomServer(Server):
         await school.teachers.read_again()  # The link may have been made, or withdrawn, a moment ago.
         if (teacher := school.teachers.find(token)) is None:
             return None
+        await school.hold(teacher.id)
         await self._services.scenarios.look([teacher.id])
         if theirs := school.classes_of(teacher.id):
             with suppress(DamagedError):  # The page opens with no class, and Open says what is wrong with this one.

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Protocol
 
@@ -33,6 +33,7 @@ class Visitor(Protocol):
 
     pupil_id: int | None
     teacher_id: int | None
+    lesson: Lesson | None
 
     def hear(self, lesson: Lesson | None, stored: Sequence[Record]) -> None: ...
 
@@ -59,6 +60,7 @@ class Services:
             "help": RateLimit(limits.HELP_RATE, "The director has your message. Wait a moment before sending another."),
         }
         school.listeners.append(self.announce)
+        school.on_leaving = self._let_go
 
     def teacher_asking(self, request: web.Request) -> Teacher | None:
         return self.school.teachers.find(offered_token(request).decode(errors="replace"))
@@ -97,6 +99,20 @@ class Services:
             for class_id in await self.school.expired():
                 if not (class_id in self.school.lessons and self.school.lessons[class_id].audience):
                     await self.delete(class_id)
+
+    def is_in_use(self, teacher_id: int) -> bool:
+        school = self.school
+        watched = (school.lessons[each].audience for each in school.classes_of(teacher_id) if each in school.lessons)
+        return any(watched) or self.studios.is_used_by(teacher_id)
+
+    def _let_go(self, class_ids: Collection[int]) -> None:
+        """Their pages are cut off with no close code, so they keep their seats and unsent lines, and try again."""
+        for page in self.pages:
+            if page.lesson and page.lesson.register.head.id in class_ids:
+                page.hang_up()
+        for class_id in class_ids:
+            self.files.withdraw(class_id)
+            self.videos.cancel(class_id)
 
     async def close(self) -> None:
         for page in self.pages:

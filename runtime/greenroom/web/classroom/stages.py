@@ -156,6 +156,7 @@ class Stages:
 
     async def _ticket(self, name: str, token: str) -> _Ticket | None:
         if teacher := self._school.teachers.find(token):
+            await self._school.hold(teacher.id)
             ticket = await self._director_ticket(name, teacher)
         elif projection := await find_projection(self._school, token):
             ticket = await self._projector_ticket(name, projection)
@@ -174,7 +175,8 @@ class Stages:
         if ticket := self._replay_ticket(name, None):
             class_id = self.replays[name][0].lesson.register.head.id
             return _Ticket(ticket.audience, lambda: ticket.is_valid() and self._school.directs(teacher, class_id))
-        if name.count("-") != 2 or (found := await self.find_room(*name.split("-")[:2])) is None:
+        is_theirs = name.partition("-")[0] in map(str, self._school.classes_of(teacher.id))
+        if not is_theirs or name.count("-") != 2 or (found := await self.find_room(*name.split("-")[:2])) is None:
             return None
         lesson, room = found
         return _Ticket(

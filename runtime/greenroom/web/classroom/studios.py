@@ -3,14 +3,12 @@
 import asyncio
 import json
 import secrets
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 
 import aiohttp
-from aiohttp import WSMsgType, web
+from aiohttp import web
 from yarl import URL
 
 from greenroom.base import limits
@@ -19,11 +17,8 @@ from greenroom.base.processes import python_command
 from greenroom.rooms.records import Teacher
 from greenroom.rooms.school import School
 from greenroom.web.common.guards import TOKEN_HEADER, without_token
+from greenroom.web.common.relaying import NO_LIMIT, chosen, is_websocket, join_sockets, pass_on
 from greenroom.web.common.sockets import Sockets, hang_up
-
-_Socket = web.WebSocketResponse | aiohttp.ClientWebSocketResponse
-_NO_LIMIT = aiohttp.ClientTimeout(total=None)  # A paused video holds its reply open.
-_PASSED_ON = "Content-Type", "Content-Encoding", "Content-Length", "Content-Range", "Accept-Ranges", "Cache-Control"
 
 # The teacher may be editing while a lesson goes on.
 _ALERT_NOTICE = (
@@ -68,6 +63,9 @@ class Studios:
             for key in [key for key, each in self._studios.items() if each.path == path]:
                 await _stop(self._studios.pop(key))
 
+    def is_used_by(self, teacher_id: int) -> bool:
+        return any(each.tabs and each.teacher.id == teacher_id for each in self._studios.values())
+
     def check_links(self) -> None:
         """A studio ends with the link that opened it."""
         for studio in self._studios.values():
@@ -88,34 +86,34 @@ class Studios:
         if request.match_info["rest"] == "alerts":
             return web.json_response({"pressing": self._school.pressing(studio.teacher.id)})
         inside = studio.page.with_path("/" + request.match_info["rest"]).with_query(request.query)
-        headers = {TOKEN_HEADER: studio.secret} | _chosen(request.headers, ["Range"])
+        headers = {TOKEN_HEADER: studio.secret} | chosen(request.headers, ["Range"])
         try:
-            async with aiohttp.ClientSession(headers=headers, auto_decompress=False, timeout=_NO_LIMIT) as session:
-                if request.headers.get("Upgrade", "").lower() == "websocket":
+            async with aiohttp.ClientSession(headers=headers, auto_decompress=False, timeout=NO_LIMIT) as session:
+                if is_websocket(request):
                     async with session.ws_connect(inside, max_msg_size=0) as inner:
                         return await self._join(request, inner, studio)
                 async with session.request(request.method, inside, data=await request.read() or None) as reply:
                     if inside.path == studio.page.path and reply.status == web.HTTPOk.status_code:
                         page = (await reply.text()).replace("</head>", f"{_ALERT_NOTICE}</head>")
                         return web.Response(text=page, content_type="text/html")
-                    return await _pass_on(request, reply)
+                    return await pass_on(request, reply)
         except aiohttp.ClientError:
             raise web.HTTPBadGateway(text="The studio has stopped. Open it again from the director's page.") from None
 
-    async def _join(self, request: web.Request, inner: _Socket, studio: _Studio) -> web.StreamResponse:
+    async def _join(
+        self, request: web.Request, inner: aiohttp.ClientWebSocketResponse, studio: _Studio
+    ) -> web.StreamResponse:
         async with self._sockets.accept(request, limits.WEBSOCKET_MESSAGE_BYTES) as outer:
             studio.tabs.append(request)
-            pumps = [asyncio.create_task(_pump(*ends)) for ends in ((inner, outer), (outer, inner))]
             try:
-                await asyncio.wait(pumps, return_when=asyncio.FIRST_COMPLETED)
+                await join_sockets(inner, outer)
             finally:
                 studio.tabs.remove(request)
-                for pump in pumps:
-                    pump.cancel()
         return outer
 
     def _is_open(self, studio: _Studio) -> bool:
-        return studio.process.returncode is None and self._school.teachers.link_works(studio.teacher)
+        is_theirs = self._school.teachers.link_works(studio.teacher) and self._school.holding.has(studio.teacher.id)
+        return studio.process.returncode is None and is_theirs
 
     async def _make_room(self, keys: list[str], most: int, advice: str) -> None:
         if len(keys) >= most:
@@ -136,32 +134,7 @@ async def _start(teacher: Teacher, path: Path) -> _Studio:
     return _Studio(teacher, path, process, URL(told["page"]), told["secret"])
 
 
-def _chosen(headers: Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
-    return {name: headers[name] for name in names if name in headers}
-
-
-async def _pass_on(request: web.Request, reply: aiohttp.ClientResponse) -> web.StreamResponse:
-    """In pieces, because it may be a video of hundreds of megabytes."""
-    response = web.StreamResponse(status=reply.status, headers=_chosen(reply.headers, _PASSED_ON))
-    try:
-        await response.prepare(request)
-        async for piece in reply.content.iter_any():
-            await response.write(piece)
-    except (ConnectionError, aiohttp.ClientError):  # Either end has gone, too late for an error's page.
-        response.force_close()
-    return response
-
-
 async def _stop(studio: _Studio) -> None:
     assert studio.process.stdin is not None
     studio.process.stdin.close()
     await studio.process.wait()
-
-
-async def _pump(source: _Socket, sink: _Socket) -> None:
-    with suppress(ConnectionError):
-        async for message in source:
-            if message.type == WSMsgType.TEXT:
-                await sink.send_str(message.data)
-            elif message.type == WSMsgType.BINARY:
-                await sink.send_bytes(message.data)

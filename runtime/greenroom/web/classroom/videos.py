@@ -70,13 +70,16 @@ class Videos:
                 video.message = "A line was taken out, so it is being made again."
                 self._start(video)
 
-    async def stop(self, class_id: int | None = None) -> None:
-        """Those of one class, or all."""
+    def cancel(self, class_id: int | None) -> list[asyncio.Task[None]]:
+        """Those of one class, or all. Their renderers have ended once the tasks have."""
         self._videos = [video for video in self._videos if class_id not in (None, video.room.class_id)]
         tasks = [task for task, of_class in self._tasks.items() if class_id in (None, of_class)]
         for task in tasks:
             task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        return tasks
+
+    async def stop(self, class_id: int | None = None) -> None:
+        await asyncio.gather(*self.cancel(class_id), return_exceptions=True)
 
     def _start(self, video: Video) -> None:
         if video.task:

@@ -4,11 +4,29 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
-from aiohttp import web
+from aiohttp import WSMessage, web
 
 from greenroom.base import limits
 
 _FAREWELL_SECONDS = 1.0
+
+
+class Socket(web.WebSocketResponse):
+    """It keeps its first message, so that it can still be passed to another server once that has been read."""
+
+    first_message: WSMessage | None = None
+
+    async def receive(self, timeout: float | None = None) -> WSMessage:
+        message = await super().receive(timeout)
+        self.first_message = self.first_message or message
+        return message
+
+
+_ACCEPTED = web.RequestKey("accepted socket", Socket)
+
+
+def accepted_socket(request: web.Request) -> Socket | None:
+    return request.get(_ACCEPTED)
 
 
 class Sockets:
@@ -25,12 +43,11 @@ class Sockets:
         if len(self._requests) >= (most := self._most or limits.CLIENTS):
             raise web.HTTPServiceUnavailable(text=f"The stage is at its limit of {most} clients; close one.")
         # Compression would be done again for each client.
-        socket = web.WebSocketResponse(
-            timeout=_FAREWELL_SECONDS, compress=False, max_msg_size=largest_message, heartbeat=heartbeat
-        )
+        socket = Socket(timeout=_FAREWELL_SECONDS, compress=False, max_msg_size=largest_message, heartbeat=heartbeat)
         self._requests[id(request)] = request
         try:
             await socket.prepare(request)
+            request[_ACCEPTED] = socket
             yield socket
         finally:
             del self._requests[id(request)]
