@@ -29,7 +29,9 @@ def hidden_props(set_name: str, bounds: Floats, camera: Camera, marks: Sequence[
     if room := design.room:  # Someone at the window is not behind the wall.
         side, back, front = room.width / 2 - _FITTINGS, room.back + _FITTINGS, room.front - _FITTINGS
         marks = [(min(max(x, -side), side), min(max(z, back), front)) for x, z in marks]
-    return in_the_way(bounds, camera, marks) & (bounds[:, 1, 1] - bounds[:, 0, 1] > _TALLER_THAN_FURNITURE)
+    hidden = bounds[:, 1, 1] - bounds[:, 0, 1] > _TALLER_THAN_FURNITURE
+    hidden[hidden] = in_the_way(bounds[hidden], camera, marks)
+    return np.asarray(hidden)
 
 
 def in_the_way(bounds: Floats, camera: Camera, marks: Sequence[tuple[float, float]]) -> Bools:

@@ -154,7 +154,13 @@ def play(asked: Round) -> tuple[dict[int, StageReport], list[Order]]:
 
 
 @cache
+def load_route_finder() -> None:
+    """Or the first walk round an obstacle would stop every room in the process for half a second."""
+    import_module("scipy.sparse.csgraph")
+
+
+@cache
 def _warm_up() -> None:
     kernel_cache.load_groups(CAST)
-    import_module("scipy.sparse.csgraph")  # Or the first walk round an obstacle would stop every room here.
+    load_route_finder()
     gc.freeze()

@@ -139,6 +139,7 @@ class StageWorker:
         self._pool.close()
 
     async def _run(self) -> None:
+        asyncio.get_running_loop().run_in_executor(None, rounds.load_route_finder)  # This server is getting busy too.
         due = monotonic()
         while self._stages:
             try:
