@@ -10,9 +10,10 @@ from classroom import in_event_loop
 from greenroom.base.errors import GreenroomError
 from greenroom.base.worker_pool import WorkerPool
 from greenroom.content.scenes.scenarios import load_scenario
-from greenroom.rooms.staging.room_stage import RoomStage
+from greenroom.rooms.staging.room_stage import Opening, RoomStage
 from greenroom.stage.recordings.playback import Playback
 from greenroom.stage.recordings.recording import Recording
+from greenroom.web.classroom.playing.rounds import Round, StageOrder, play
 from greenroom.web.classroom.playing.sources import RoomSource
 from greenroom.web.classroom.posing_worker import replayed_frame
 
@@ -64,3 +65,15 @@ async def test_a_frame_posed_elsewhere_is_the_same_even_after_that_process_has_d
         assert await asyncio.gather(posing.call(abs, -2), posing.call(abs, -3)) == [2, 3]
     finally:
         posing.close()
+
+
+@pytest.mark.process
+def test_a_stage_that_cannot_be_made_does_not_stop_the_others_in_its_worker():
+    scene = load_scenario("school_bullying").scene
+    scenes = {1: scene.model_copy(update={"set": "Zebedee"}), 2: scene}
+    orders = {key: StageOrder(Opening(each), [], True, {(0, None)}, set()) for key, each in scenes.items()}
+    with WorkerPool() as worker:
+        reports, _ = worker.submit(play, Round(orders, set(orders), False, {})).result()
+    assert "Error" in reports[1].fault
+    assert "Zebedee" not in reports[1].fault
+    assert reports[2].updates[0, None].frame

@@ -146,7 +146,12 @@ def play(asked: Round) -> tuple[dict[int, StageReport], list[Order]]:
     reports = {}
     for number, order in asked.orders.items():
         if order.opening:
-            stage = RoomStage(*order.opening)
+            try:
+                stage = RoomStage(*order.opening)
+            except Exception as error:  # Such as for an avatar's file that has gone. The other rooms play on.
+                _stages.pop(number, None)
+                reports[number] = StageReport(order.opening.tick, [], {}, {}, without_message(error))
+                continue
             _stages[number] = _Played(stage, StageFrames(stage.live), FrameEncoder(_assets, held=_HELD_SECONDS))
         if number in _stages:
             reports[number] = _stages[number].play(order, asked.has_springs)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
+from math import inf
 from operator import methodcaller
 from time import monotonic
 from weakref import WeakValueDictionary
@@ -30,6 +31,7 @@ _NICENESS = 3  # Chat comes before pictures.
 _ADVANCING_SECONDS = 0.5  # A stage stands still when it has been neither watched nor advanced for this long.
 _MOST_LATE_SECONDS = 0.25  # Rounds that are no later than this are made up for.
 _RETRY_SECONDS = 1.0
+_FAILED_SECONDS = 10.0  # before a stage that could not be made is tried again
 _numbers = count()
 
 
@@ -43,7 +45,7 @@ class WorkerStage(Audience):
         super().__init__()
         self.ticks, self.is_open = ticks, False
         self._opening = opening
-        self._advanced_at = monotonic()
+        self._advanced_at, self._failed_at = monotonic(), -inf
         self._commands: list[Command] = []
         self._ai_lines: list[object] = []
         self._mirrors: dict[int, Callable[[Entry], None]] = {}
@@ -83,8 +85,16 @@ class WorkerStage(Audience):
             del self._mirrors[number]
 
     def take_order(self) -> StageOrder | None:
-        if not (self.is_playing or self._commands):
+        if not self.is_open and monotonic() - self._failed_at < _FAILED_SECONDS:
             return None
+        try:
+            return self._order() if self.is_playing or self._commands else None
+        except Exception:
+            log.exception("A room's stage failed")  # The other rooms play on.
+            self._failed_at, self.is_open = monotonic(), False
+            return None
+
+    def _order(self) -> StageOrder:
         commands, self._commands, opening = self._commands, [], None
         if not self.is_open:  # The records already hold what the commands would do.
             opening, commands, self.is_open = self._opening(), [], True
@@ -99,6 +109,7 @@ class WorkerStage(Audience):
             for entry in report.mirrored[number]:
                 self._mirrors[number](entry)
         if report.fault:
+            self._failed_at = monotonic()
             log.error("A room's stage failed\n%s", report.fault)
 
 
@@ -109,9 +120,9 @@ class WorkerDressingRoom(WorkerStage):
         super().__init__(room.opening)
         self._room = room
 
-    def take_order(self) -> StageOrder | None:
+    def _order(self) -> StageOrder:
         self._room.dress(self)
-        return super().take_order()
+        return super()._order()
 
 
 class StageWorker:
