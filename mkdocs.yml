@@ -87,6 +87,7 @@ nav:
           - guides/server-care.md
           - guides/several-servers.md
           - guides/scenarios.md
+          - guides/debrief.md
           - guides/assistant.md
           - guides/projector.md
       - Importing and exporting:

@@ -85,4 +85,4 @@ def _aimed_at(
 def watched_by(role: str, played: PlayedScene, aims: list[Aim]) -> list[tuple[float, str]]:
     """From each time on, whom that role faces: whoever spoke last, or whom they are speaking to."""
     others = ((line, aim.to if line.role == role else line.role) for line, aim in zip(played.lines, aims, strict=True))
-    return [(line.tick / TICKS_PER_SECOND, other) for line, other in others if other]
+    return [(line.tick / TICKS_PER_SECOND, other) for line, other in others if other and other != role]

@@ -9,14 +9,18 @@ from greenroom.rooms.register import Register
 
 def viewpoints(register: Register, room: Room) -> dict[str, str | None]:
     """For each role, the one whose side its pupil is shown, if any. It is always someone who was on the stage."""
-    scenario, stagings = register.scenario, register.stagings.get(room.id)
-    staged = {role for each in stagings for role in each.looks} if stagings else register.scenario.cards.keys()
+    scenario, staged = register.scenario, staged_roles(register, room)
     ranked = [role for role in _most_central_first(scenario) if role in staged]
     chosen = register.head.scenario.get(VIEWPOINTS, {}).get(str(room.number), {})
     return {
         role: chosen[role] if role in chosen and chosen[role] in (None, *ranked) else _usual(scenario, role, ranked)
         for role in scenario.cards
     }
+
+
+def staged_roles(register: Register, room: Room) -> set[str]:
+    """Before Action, any role may yet be."""
+    return {role for each in register.stagings.get(room.id, ()) for role in each.looks} or set(register.scenario.cards)
 
 
 def with_viewpoint(head: SchoolClass, room: Room, role: str, viewpoint: str | None) -> SchoolClass:

@@ -10,7 +10,7 @@ from greenroom.base.schema import Flag, Name, Schema, display_name
 from greenroom.content.protocol.events import Say
 from greenroom.content.scenes.sets import set_names
 from greenroom.rooms.assistant import steps
-from greenroom.rooms.debrief.viewpoints import with_viewpoint
+from greenroom.rooms.debrief.viewpoints import staged_roles, with_viewpoint
 from greenroom.rooms.lesson import Lesson
 from greenroom.rooms.phases import ROOM
 from greenroom.rooms.records import AssistantMode, Cast, Place, Projected, Record, Room
@@ -203,7 +203,12 @@ class ChooseViewpoint(_ToRooms):
         register, head = lesson.register, lesson.register.head
         if register.role(self.role) == (self.viewpoint and register.role(self.viewpoint)):
             raise GreenroomError(f"{display_name(self.role)} knows that side already; choose another character.")
-        for room in self.rooms(lesson):
+        rooms = [room for room in self.rooms(lesson) if self.viewpoint in (None, *staged_roles(register, room))]
+        if not rooms:
+            raise GreenroomError(
+                f"{display_name(self.viewpoint or '')} was not on stage there; choose someone who was."
+            )
+        for room in rooms:
             head = with_viewpoint(head, room, self.role, self.viewpoint)
         return [head]
 

@@ -163,5 +163,5 @@ class Replay:
     def _from_viewpoint(self, frame: Frame) -> Frame:
         if self.viewpoint is None:
             return frame
-        begun = bisect_right(self._watched, frame.time, key=lambda each: each[0])
-        return seen_by(frame, self.viewpoint, self._watched[begun - 1][1] if begun else None)
+        latest = max(bisect_right(self._watched, frame.time, key=lambda each: each[0]) - 1, 0)
+        return seen_by(frame, self.viewpoint, self._watched[latest][1] if self._watched else None)

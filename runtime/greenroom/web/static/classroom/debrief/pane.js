@@ -85,10 +85,10 @@ export function replayStage(replay, label) {
   const { debrief, fault, wanted } = replay;
   if (!debrief) {
     const again = fault && wanted && button("Try again", () => replay.load(wanted));
-    return h("div.placeholder", { key: "waiting", role: "status" }, fault || "Preparing the replay…", again);
+    return [h("div.placeholder", { key: "waiting", role: "status" }, fault || "Preparing the replay…", again)];
   }
-  const shown = !replay.revising && [stage(debrief.stage, label), sideBadge(debrief, replay.time)];
-  return h("div.frame", { key: "frame" }, shown);
+  const frame = h("div.frame", { key: "frame" }, !replay.revising && stage(debrief.stage, label));
+  return [sideBadge(debrief, replay.time), frame];
 }
 
 /**
@@ -116,5 +116,5 @@ export function replayDetails(replay, debrief, tool) {
 export function replayPane(replay, name, tool) {
   const { debrief } = replay;
   const below = debrief ? [transport(replay, debrief), ...replayDetails(replay, debrief, tool)] : [];
-  return [replayStage(replay, `The replay of ${name}`), ...below];
+  return [...replayStage(replay, `The replay of ${name}`), ...below];
 }

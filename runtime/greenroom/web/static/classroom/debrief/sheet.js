@@ -3,21 +3,24 @@ import { draw, h } from "../../shared/dom.js";
 import { capital } from "../../shared/words.js";
 import { count, feeling } from "../widgets.js";
 import { clock, FAMILIES } from "./charts.js";
-import { quoted } from "./wording.js";
+import { quoted, shortened } from "./wording.js";
 
 /**
  * @import { Class } from "../messages.js"
  * @import { RoomSummary } from "../types.js"
- * @typedef {{ detail: "roles" | "rooms", points: number, columns: number, questions: number }} Fit
+ * @typedef {{ detail: "roles" | "rooms", points: number, columns: number, questions: number, mayClip: boolean }} Fit
  */
 
 const MOST_QUESTIONS = 12;
+const TITLE_LETTERS = 100;
 /** @type {[Fit["detail"], columns: number, points: number][]} From the fullest to the tightest. */
 const LAYOUTS = [
   ["roles", 1, 10.5],
   ["roles", 2, 9.5],
   ["roles", 2, 9],
   ["roles", 2, 8.5],
+  ["roles", 1, 8.5],
+  ["roles", 1, 8],
   ["roles", 2, 8],
   ["rooms", 1, 9.5],
   ["rooms", 1, 8],
@@ -73,7 +76,7 @@ function sheet({ name, scenario }, created, rooms, fit) {
   return h(
     "article.sheet",
     { "--points": `${fit.points}pt`, "--columns": fit.columns },
-    h("h2", {}, scenario.title),
+    h("h2", {}, shortened(scenario.title, TITLE_LETTERS)),
     h(
       "p.clipped",
       { key: "about" },
@@ -98,11 +101,18 @@ function sheet({ name, scenario }, created, rooms, fit) {
   );
 }
 
-/** @returns {Generator<Fit>} */
+/**
+ * Whole names are tried before any is cut short, because two may begin alike.
+ * @returns {Generator<Fit>}
+ */
 function* fits() {
-  for (const [detail, columns, points] of LAYOUTS) yield { detail, columns, points, questions: MOST_QUESTIONS };
+  for (const mayClip of [false, true]) {
+    for (const [detail, columns, points] of LAYOUTS.filter(([each]) => mayClip || each === "roles")) {
+      yield { detail, columns, points, questions: MOST_QUESTIONS, mayClip };
+    }
+  }
   for (let questions = MOST_QUESTIONS - 1; questions >= 0; questions--) {
-    yield { detail: "rooms", columns: 2, points: 8, questions };
+    yield { detail: "rooms", columns: 2, points: 8, questions, mayClip: true };
   }
 }
 
@@ -119,7 +129,8 @@ export function fittedSheet(holder, lesson, created, rooms) {
     description = sheet(lesson, created, rooms, fit);
     draw(holder, [description]);
     const { scrollHeight, clientHeight } = /** @type {Element} */ (holder.firstElementChild);
-    if (scrollHeight <= clientHeight) break;
+    const isClipped = [...holder.querySelectorAll("th .clipped")].some((name) => name.scrollWidth > name.clientWidth);
+    if (scrollHeight <= clientHeight && (fit.mayClip || !isClipped)) break;
   }
   return description;
 }

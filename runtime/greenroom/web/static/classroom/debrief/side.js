@@ -14,14 +14,16 @@ function tag({ emotion, family }) {
 }
 
 /**
- * It lies over the stage, where that character is not to be seen.
+ * It goes above the stage, on which that character is not to be seen.
  * @param {Debrief} debrief
  * @param {number} time
  */
 export function sideBadge(debrief, time) {
   const row = debrief.timeline.find(({ role }) => role === debrief.side?.role);
   const now = row?.spans.find(({ from, to }) => from <= time && time < to) ?? { emotion: "neutral", family: "neutral" };
-  return row && h("p.side-badge", { key: "side" }, h("bdi", {}, row.name), " feels ", tag(now));
+  return (
+    row && h("p.side-badge", { key: "badge" }, "You are in ", h("bdi", {}, row.name), "'s place, and feel ", tag(now))
+  );
 }
 
 /**
@@ -33,18 +35,18 @@ function moments(debrief, { role, aimed, deeds }) {
   const said = aimed.flatMap((each) => {
     const line = lines.get(each.line);
     if (!line) return [];
+    const { felt } = each;
     const words = h(
       "p.gap",
       {},
       h("bdi.name", {}, line.name),
       h("small", {}, ` ${AIMS[each.aim]} `, h("bdi", {}, name), ": "),
       h("span.words", { dir: "auto" }, line.text),
+      felt && h("span.reaction", {}, h("small", {}, ` ${name} ${felt.still ? "still" : "then"} felt `), tag(felt)),
     );
-    const { felt } = each;
-    const reaction = felt && h("p.reaction", {}, h("small", {}, felt.still ? "still " : "then felt "), tag(felt));
-    return [{ time: line.time, body: [words, reaction] }];
+    return [{ time: line.time, body: words }];
   });
-  const done = deeds.map((deed) => ({ time: deed.time, body: [h("p.gap.soft", {}, deedSentence(debrief, deed))] }));
+  const done = deeds.map((deed) => ({ time: deed.time, body: h("p.gap.soft", {}, deedSentence(debrief, deed)) }));
   return [...said, ...done].sort((one, other) => one.time - other.time);
 }
 

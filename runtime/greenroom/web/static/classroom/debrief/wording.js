@@ -31,11 +31,19 @@ export function nameOf({ timeline }, role) {
   return timeline.find((row) => row.role === role)?.name ?? role;
 }
 
+/**
+ * @param {string} text
+ * @param {number} most Letters.
+ */
+export function shortened(text, most) {
+  const letters = [...text];
+  return letters.length > most ? `${letters.slice(0, most).join("")}…` : text;
+}
+
 /** @param {string} text */
 export function quoted(text) {
-  const letters = [...text];
   // The marks isolate it, so that a line in Arabic does not turn the sentence round.
-  return `“\u2068${letters.length > QUOTED_LETTERS ? `${letters.slice(0, QUOTED_LETTERS).join("")}…` : text}\u2069”`;
+  return `“\u2068${shortened(text, QUOTED_LETTERS)}\u2069”`;
 }
 
 /** @param {number} seconds */

@@ -67,7 +67,8 @@ function replay({ debrief }, name, hasTimeline) {
     "section.replay",
     {},
     h("h2", {}, name, h("span.clock", {}, ` ${clock(time)} / ${clock(debrief.duration)}`)),
-    h("div.frame", { key: "frame" }, stage(debrief.stage, `The replay of ${name}`), sideBadge(debrief, time)),
+    sideBadge(debrief, time),
+    h("div.frame", { key: "frame" }, stage(debrief.stage, `The replay of ${name}`)),
     hasTimeline && timeline({ time }, debrief),
   );
 }
