@@ -59,6 +59,7 @@ def test_a_page_offers_sound_only_when_there_is_some(open_page, live):
         live.send({"type": "say", "character": "dave", "text": "Silently.", "seconds": 500})
         expect(page.get_by_text("Silently.")).to_be_attached()
         assert page.get_by_role("button").count() == 0
+        live.send({"type": "cancel", "character": "dave"})  # Or Lisa would wait for her turn.
         live.send(sounded(tone(60)))
         page.get_by_role("button", name="Turn on sound").click()
         expect(page.get_by_role("button", name="Mute")).to_be_visible()
