@@ -30,8 +30,8 @@ _NOT_YET = errors.NoSuchElementException, errors.StaleElementException, errors.E
 class Window:
     """One page. Each method waits for its element, which is named by an XPath, and tries again if that is redrawn."""
 
-    def __init__(self, driver, url):
-        self._driver, self._handle = driver, driver.open(type="window")["handle"]
+    def __init__(self, driver, handle, url):
+        self._driver, self._handle = driver, handle
         self.driver.navigate(url)
         self.run(_NOTE_FAULTS)
 
@@ -52,9 +52,10 @@ class Window:
     def enter(self, field, text):
         self._on(field, lambda element: element.send_keys(text, Keys.ENTER))
 
-    def close(self):
+    def leave(self):
+        """Fails if the page threw an error or broke its policy after it had loaded."""
         faults = self.run("return document.documentElement.dataset.faults")
-        self.driver.close()
+        self.driver.navigate("about:blank")
         assert not faults, faults
 
     def _on(self, xpath, act):
@@ -72,21 +73,23 @@ class Window:
 
 
 @contextmanager
-def firefox(profile):
-    """Gives a function that opens an address in a new `Window`."""
+def firefox(profile, display):
+    """Gives a function that opens an address in a new `Window`. A headless Firefox would have no WebGL."""
     require_mark("browser")
     path = shutil.which("firefox-esr") or shutil.which("firefox") or lacking("Firefox")
     profile.mkdir()
     (profile / "user.js").write_text(
         "".join(f"user_pref({json.dumps(each)[1:-1]});\n" for each in _PREFERENCES.items())
     )
-    port, command = profile / "MarionetteActivePort", [path, "--marionette", "--headless", "--profile", profile]
-    with subprocess.Popen(command) as process:
+    port = profile / "MarionetteActivePort"
+    command = [path, "--marionette", "--no-remote", "--profile", profile, "--width", "820", "--height", "600"]
+    with subprocess.Popen(command, env=display.environment | {"MOZ_ENABLE_WAYLAND": "0"}) as process:
         try:
             number = wait_for(lambda: port.exists() and port.read_text(), "Firefox to start")
             driver = Marionette(port=int(number), socket_timeout=PATIENCE)
             driver.start_session()
-            yield lambda url: Window(driver, url)
+            spare = driver.window_handles
+            yield lambda url: Window(driver, spare.pop() if spare else driver.open(type="window")["handle"], url)
             driver.delete_session()
         finally:
             process.terminate()
