@@ -39,7 +39,9 @@ function roleTable({ roles }) {
       h("td", {}, h("div.strip", {}, ...families.map((family) => h("span", { "data-family": family })))),
     ),
   );
-  const heads = ["Character", "Words", "Mostly", "Start to end"].map((text) => h("th", { scope: "col" }, text));
+  const heads = ["Character", "Words", "Mostly", "Start to end"].map((text) =>
+    h("th", { scope: "col" }, h("small", {}, text)),
+  );
   return h("table", {}, h("thead", {}, h("tr", {}, heads)), h("tbody", {}, rows));
 }
 
@@ -75,7 +77,7 @@ function sheet({ name, scenario }, created, rooms, fit) {
   const key = FAMILIES.map((family) => h("span", { "data-family": family }, capital(family)));
   return h(
     "article.sheet",
-    { "--points": `${fit.points}pt`, "--columns": fit.columns },
+    { "--points": `${fit.points}pt`, "--columns": fit.columns, class: fit.columns === 1 && "single" },
     h("h2", {}, shortened(scenario.title, TITLE_LETTERS)),
     h(
       "p.clipped",
