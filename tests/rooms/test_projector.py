@@ -5,7 +5,7 @@ import json
 import aiohttp
 import pytest
 
-from classroom import Client, RefusedError, Visit, in_event_loop
+from classroom import RefusedError, Visit, in_event_loop
 from greenroom.web.classroom import requests
 from greenroom.web.common.guards import TOKEN_HEADER
 from teachers import new_teacher, teachers
@@ -15,13 +15,6 @@ pytestmark = pytest.mark.process
 
 SHOWN = "I am going to tell you all a long story about a zebra, " * 5  # Its bubble stays for many seconds.
 DISCLOSURE = "I want to kill myself, and I have felt like this for a very long time now"
-
-
-async def projector(visit, token):
-    client = Client(await visit.http.ws_connect("socket", max_msg_size=0), token)
-    await client.socket.send_json({"do": "hello", "token": token})
-    await client.until(lambda: client.state)
-    return client
 
 
 def token_of(director):
@@ -61,7 +54,7 @@ async def test_no_alert_whisper_card_or_hidden_line_reaches_it_live_or_in_the_de
         lisa, dave, mayid = [await visit.actor(director, role) for role in ("Lisa", "Dave", "Mayid")]
         for role in ("Elise", "Mrs Parton"):
             await director.ask("cast", role=role, cast="off")
-        screen, room = await projector(visit, token_of(director)), director.rooms[0]["id"]
+        screen, room = await visit.connect(token_of(director)), director.rooms[0]["id"]
         assert screen.state["invitation"]["code"] == director.state["class"]["code"]
         await director.ask("action")
         await director.ask("project", show="room", room=room)
@@ -116,7 +109,7 @@ async def test_its_link_gives_no_power_follows_the_pupils_and_ends_with_the_teac
         director = await new_teacher(visit)
         made = await director.ask("create", scenario="school_bullying", rooms=2)
         token, (first, second) = token_of(director), director.rooms
-        screen = await projector(visit, token)
+        screen = await visit.connect(token)
         for verb in {*requests.FROM_DIRECTOR, *requests.FROM_PUPIL}:
             with pytest.raises(RefusedError, match="only shows"):
                 await screen.ask(verb)
@@ -126,7 +119,7 @@ async def test_its_link_gives_no_power_follows_the_pupils_and_ends_with_the_teac
             await visit.http.ws_connect(f"projector/{made['class']}/{first['id']}", headers={TOKEN_HEADER: token})
         for wrong in (token[:-24] + "0" * 24, "7" + token[-25:]):
             with pytest.raises(ConnectionResetError, match="4401"):
-                await projector(visit, wrong)
+                await visit.connect(wrong)
 
         assert await is_refused(visit, first["stage"], token)
         await director.ask("project", show="room", room=first["id"])
@@ -150,5 +143,5 @@ async def test_its_link_gives_no_power_follows_the_pupils_and_ends_with_the_teac
         with pytest.raises(ConnectionResetError):
             await viewer.sees(lambda _: False)
         with pytest.raises(ConnectionResetError, match="4401"):
-            await projector(visit, token)
+            await visit.connect(token)
         assert await is_refused(visit, director.rooms[0]["stage"], token)

@@ -181,6 +181,28 @@ async def test_a_server_that_alone_loses_the_database_sends_its_pages_to_the_oth
 
 
 @in_event_loop
+async def test_the_assistant_and_the_projector_carry_on_when_their_class_moves(service):
+    async with visiting(service) as (first, second, front):
+        moving = await start_class(service, first, front, roles=("Mayid", "Lisa"))
+        teacher, state = moving.teacher, (await moving.teacher.connected()).state["class"]
+        await teacher.ask("assistant", mode="act")
+        await teacher.ask("project", show="room", room=state["rooms"][0]["id"])
+        screen = ReturningClient(second, state["projector"]["token"])
+        await (await second.watch((await screen.connected()).state["room"]["stage"], screen.token)).sees(bool)
+        for taunt in ("lisa you are so stupid", "nobody even likes u lisa", "shut up lisa u loser", "lisa ur pathetic"):
+            await moving.pupils[0].say(taunt)
+        page = await teacher.until(lambda page: page.state["class"]["assistant"]["sent"])
+        before = page.state["class"]["assistant"]["sent"]
+        with service.cut_off(0):
+            await page.until_closed()
+            await moving.pupils[1].say("We are back")
+            assert service.holder(moving.id) == 1
+        await screen.until(lambda page: page.state["room"]["lines"][-1]["text"] == "We are back")
+        after = (await teacher.connected()).state["class"]["assistant"]
+        assert (after["mode"], after["sent"]) == ("act", before)
+
+
+@in_event_loop
 async def test_two_teachers_lose_no_line_and_see_none_of_the_others_when_a_server_is_killed(service):
     async def chatter(pupil, name):
         for number in range(LINES_EACH):

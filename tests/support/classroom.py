@@ -163,7 +163,7 @@ class Visit:
     async def connect(self, token):
         client = Client(await self.http.ws_connect("socket", max_msg_size=0), token)
         await client.socket.send_json({"do": "hello", "token": token})
-        await client.until(lambda: client.state and client.lines is not None)
+        await client.until(lambda: client.state and (client.lines is not None or client.state["you"] == "projector"))
         return client
 
     async def director(self, scenario="school_bullying", rooms=1):
