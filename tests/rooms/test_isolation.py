@@ -13,7 +13,7 @@ import aiohttp
 import pytest
 from PIL import Image
 
-from classroom import RefusedError, Visit, in_event_loop
+from classroom import Client, RefusedError, Visit, in_event_loop
 from greenroom.base.schema import validate
 from greenroom.rooms.school import School
 from greenroom.rooms.storage.data_folder import DataFolder
@@ -216,6 +216,13 @@ def watch_token(page):
     return re.search(r"token=(\w+)", page.rooms[0]["projector"])[1]
 
 
+async def projector(visit, page):
+    opened = Client(await visit.http.ws_connect("socket"), page.state["class"]["projector"]["token"])
+    await opened.socket.send_json({"do": "hello", "token": opened.token})
+    await opened.until(lambda: opened.state)
+    return opened
+
+
 async def until_closed(opened):
     async with asyncio.timeout(PATIENCE):
         async for _ in opened:
@@ -238,10 +245,13 @@ async def test_what_a_teacher_has_is_closed_to_others_and_to_their_own_link_once
         await try_every_request(other, FROM_DIRECTOR, owned)
         for route, probe in BY_TOKEN.items():
             assert not await probe(visit, owned, other.token), route
+        others_projector = await projector(visit, other)
+        assert not await watches(visit, owned, others_projector.token)
         await owner.ask("steer", replay=owned.ids["replay"], time=0)  # It is still open, and any change has arrived.
         assert json.dumps([owner.state, owner.lines]) == before
         assert json.loads(await visit.fetch(addresses[-1])) == {"pressing": 1}, "and not the other's call for help"
-        told = json.dumps([each for each in other.heard + others_pupil.heard if each["type"] != "error"])
+        heard = other.heard + others_pupil.heard + others_projector.heard
+        told = json.dumps([each for each in heard if each["type"] != "error"])
         private = [*owned.ids.values(), *addresses, owner.state["class"]["code"], owner.state["teacher"]]
         assert [each for each in private if str(each) in told] == []
 
@@ -254,11 +264,12 @@ async def test_what_a_teacher_has_is_closed_to_others_and_to_their_own_link_once
         sockets = [(await visit.watch(stage, owner.token)).socket for stage in owned.stages]
         sockets.append(await visit.http.ws_connect(f"{owned.studio}/socket", max_msg_size=0))
         sockets.append(await visit.http.ws_connect(owned.watch_address, headers={TOKEN_HEADER: watch_token(owner)}))
+        owners_projector = await projector(visit, owner)
         for each in sockets:
             await each.receive(3 * PATIENCE)
 
         assert "urgent alerts that nobody can read" in teachers(served, "withdraw", owner.state["teacher"]).stderr
-        assert await owner.until_closed() == 4401
+        assert [await page.until_closed() for page in (owner, owners_projector)] == [4401, 4401]
         await asyncio.gather(*map(until_closed, sockets))
         for route, probe in BY_TOKEN.items():
             assert not await probe(visit, owned, owner.token), route

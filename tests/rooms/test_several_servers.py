@@ -14,8 +14,9 @@ from classroom import Visit, in_event_loop
 from greenroom.web.common.guards import TOKEN_HEADER
 from nginx import EXAMPLE
 from places import manual_page
-from running import greenroom
+from running import greenroom, invoke
 from several_servers import ReturningClient, several_servers, start_class
+from teachers import token_in
 
 LINES_EACH = 6
 SHADERS = re.compile(r'"shaders": "(\w+)"')
@@ -110,6 +111,19 @@ async def test_a_class_that_is_handed_over_goes_to_its_new_teachers_server(servi
         await kept.teacher.ask("open", **{"class": given.id})
         await kept.teacher.until(lambda page: page.texts == ["Before", "After"])
         assert service.holder(given.id) == 1
+
+
+@in_event_loop
+async def test_a_link_that_is_withdrawn_ends_on_every_server(service):
+    async with visiting(service) as visits:
+        where = "--data", service.data, "--database", service.database
+        token = token_in(invoke("teachers", "add", "Leaver", *where))
+        pages = [await visit.connect(token) for visit in visits]
+        assert invoke("teachers", "withdraw", "Leaver", *where).returncode == 0
+        assert [await page.until_closed() for page in pages] == [4401] * 3
+        for visit in visits:
+            with pytest.raises(ConnectionResetError, match="4401"):
+                await visit.connect(token)
 
 
 @in_event_loop
