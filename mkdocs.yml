@@ -81,15 +81,17 @@ nav:
           - guides/video.md
           - guides/voices.md
           - guides/sweeps.md
-      - Role-play:
+      - Teaching with role-play:
+          - guides/directing.md
+          - guides/projector.md
+          - guides/assistant.md
+          - guides/debrief.md
+          - guides/scenarios.md
+      - Running a role-play server:
           - guides/role-play.md
           - guides/several-teachers.md
           - guides/server-care.md
           - guides/several-servers.md
-          - guides/scenarios.md
-          - guides/debrief.md
-          - guides/assistant.md
-          - guides/projector.md
       - Importing and exporting:
           - guides/avatars.md
           - guides/motion-import.md

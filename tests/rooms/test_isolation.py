@@ -223,10 +223,16 @@ async def projector(visit, page):
     return opened
 
 
-async def until_closed(opened):
-    async with asyncio.timeout(PATIENCE):
-        async for _ in opened:
-            pass
+async def listening(opened):
+    """A task that ends when the server hangs up. It reads all the while, or the heartbeat would end the socket."""
+
+    async def read():
+        with suppress(ConnectionError):
+            async for _ in opened:
+                pass
+
+    await opened.receive(3 * PATIENCE)
+    return asyncio.create_task(read())
 
 
 @pytest.mark.process
@@ -261,16 +267,16 @@ async def test_what_a_teacher_has_is_closed_to_others_and_to_their_own_link_once
         addresses.append(owner.state["class"]["scenario"]["media"]["url"])
         for address in addresses:
             await visit.fetch(address)
-        sockets = [(await visit.watch(stage, owner.token)).socket for stage in owned.stages]
-        sockets.append(await visit.http.ws_connect(f"{owned.studio}/socket", max_msg_size=0))
-        sockets.append(await visit.http.ws_connect(owned.watch_address, headers={TOKEN_HEADER: watch_token(owner)}))
+        tasks = [await listening((await visit.watch(stage, owner.token)).socket) for stage in owned.stages]
+        for address in (f"{owned.studio}/socket", owned.watch_address):
+            headers = {TOKEN_HEADER: watch_token(owner)}
+            tasks.append(await listening(await visit.http.ws_connect(address, headers=headers, max_msg_size=0)))
         owners_projector = await projector(visit, owner)
-        for each in sockets:
-            await each.receive(3 * PATIENCE)
+        assert not any(each.done() for each in tasks)
 
         assert "urgent alerts that nobody can read" in teachers(served, "withdraw", owner.state["teacher"]).stderr
         assert [await page.until_closed() for page in (owner, owners_projector)] == [4401, 4401]
-        await asyncio.gather(*map(until_closed, sockets))
+        await asyncio.wait_for(asyncio.gather(*tasks), PATIENCE)
         for route, probe in BY_TOKEN.items():
             assert not await probe(visit, owned, owner.token), route
         assert {(await visit.http.get(address)).status for address in addresses} == {404}

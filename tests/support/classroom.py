@@ -64,6 +64,7 @@ class Client:
     def __init__(self, socket, token):
         self.socket, self.token = socket, token
         self.state, self.lines, self.heard = None, None, []
+        self.close_code = None
         self.on_line = lambda line: None
         self._answers, self._ids, self._news = {}, count(1), asyncio.Event()
         self._reading = asyncio.create_task(self._read())
@@ -95,19 +96,17 @@ class Client:
         async with asyncio.timeout(3 * PATIENCE):
             while not (found := condition()):
                 if self.closed:
-                    raise ConnectionResetError(self.socket.close_code)
+                    raise ConnectionResetError(self.close_code)
                 self._news.clear()
                 await self._news.wait()
         return found
 
     async def until_closed(self):
         await asyncio.wait_for(self._reading, PATIENCE)
-        return self.socket.close_code
+        return self.close_code
 
     async def _read(self):
-        async for received in self.socket:
-            if received.type != aiohttp.WSMsgType.TEXT:
-                break
+        while (received := await self.socket.receive()).type == aiohttp.WSMsgType.TEXT:
             self.heard.append(message := received.json())
             match message["type"]:
                 case "state":
@@ -120,6 +119,8 @@ class Client:
                 case "ok" | "error":
                     self._answers[message["id"]] = message
             self._news.set()
+        # The socket forgets the server's code if it was too slow to answer it.
+        self.close_code = received.data if received.type == aiohttp.WSMsgType.CLOSE else self.socket.close_code
         self._news.set()
 
 
