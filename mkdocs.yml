@@ -81,6 +81,7 @@ nav:
           - guides/video.md
           - guides/voices.md
           - guides/sweeps.md
+          - guides/studies.md
       - Teaching with role-play:
           - guides/directing.md
           - guides/projector.md
@@ -124,6 +125,7 @@ nav:
           - reference/python.md
           - reference/api.md
           - reference/emotionml.md
+          - reference/questionnaire.md
           - reference/bml.md
           - reference/role-play-protocol.md
       - reference/limits.md

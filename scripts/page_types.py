@@ -10,6 +10,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from greenroom.lab.studies import messages as study
+from greenroom.lab.studies.results.report import Report as StudyReport
 from greenroom.net.json_schemas import json_schema
 from greenroom.web.classroom import messages as classroom
 from greenroom.web.classroom import requests
@@ -35,6 +37,8 @@ def generate() -> dict[Path, str]:
         "viewer/messages.d.ts": _received(viewer.Description | viewer.SoundBlock),
         "studio/messages.d.ts": _received(studio.Greeting | studio.Choices | studio.Overview | studio.Answer),
         "classroom/messages.d.ts": _received(classroom.PupilState | classroom.DirectorState | classroom.ProjectorState),
+        "study/messages.d.ts": _received(study.Standing | StudyReport)
+        | {"Posted": _object(_models({"join": study.Join, "answers": study.Submit}))},
     }
     return {STATIC / name: _typescript(types) for name, types in files.items()}
 

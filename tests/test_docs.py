@@ -18,6 +18,8 @@ from greenroom.base.schema import validate
 from greenroom.cli.app import app
 from greenroom.content.animation.clips import Clip
 from greenroom.content.protocol.events import EVENTS, parse_event
+from greenroom.lab.studies.questionnaire import Questionnaire
+from greenroom.lab.studies.study import load_study, write_default
 from greenroom.lab.sweeps.conditions import read_sweep
 from greenroom.stage.checking.inspection import inspect
 from places import PAGES, ROOT
@@ -62,7 +64,18 @@ def is_sweep(text):
     return "scene" in tomllib.loads(text)
 
 
-@pytest.mark.parametrize(("page", "text"), examples("toml", lambda text: not is_sweep(text)))
+def is_questionnaire(text):
+    return "questions" in tomllib.loads(text)
+
+
+@pytest.mark.parametrize(("page", "text"), examples("toml", is_questionnaire))
+def test_example_questionnaires_are_sound(page, text):
+    assert validate(Questionnaire, {"consent": "An example may leave this out."} | tomllib.loads(text)).questions
+
+
+@pytest.mark.parametrize(
+    ("page", "text"), examples("toml", lambda text: not (is_sweep(text) or is_questionnaire(text)))
+)
 def test_example_files_are_sound(page, text, tmp_path):
     """An example may leave out its cast, and the files that it names."""
     save_files(page, tmp_path)
@@ -199,6 +212,10 @@ def test_the_researchers_tutorial_goes_as_written(tmp_path):
     assert shown == {("friend", "sadness"), ("stranger", "pity"), ("bully", "gloating")}
     assert (tmp_path / "news.vtt").exists()
     assert len(list((tmp_path / "stimuli/videos").glob("*.mp4"))) == 3
+    assert write_default(tmp_path / "stimuli")
+    with (tmp_path / "stimuli/questionnaire.toml").open("a") as questionnaire:
+        questionnaire.write(*filter(is_questionnaire, blocks(page, "toml")))
+    assert load_study(tmp_path / "stimuli").describe() == "each person rates 3 of 3 videos"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -8,6 +8,10 @@ import sys
 import pytest
 
 from greenroom.base.paths import ANIMATIONS, CHARACTERS, SCENES
+from greenroom.lab.studies.questionnaire import Questionnaire
+from greenroom.lab.studies.study import describe_questionnaire
+from greenroom.lab.sweeps.conditions import describe_sweep
+from greenroom.lab.sweeps.sweep_file import SweepFile
 from greenroom.simulation.explaining.reports import TRACE_COLUMNS
 from greenroom.stage.checking.inspection import inspect
 from running import COMMAND, PAIR, greenroom, invoke
@@ -103,7 +107,8 @@ def test_list_names_what_is_built_in():
 
 
 def test_everything_built_in_passes_check():
-    findings = list(inspect([str(SCENES), str(CHARACTERS), str(ANIMATIONS)]))
+    studies = {SweepFile: describe_sweep, Questionnaire: describe_questionnaire}
+    findings = list(inspect([str(SCENES), str(CHARACTERS), str(ANIMATIONS)], studies))
     assert [finding.fault for finding in findings if finding.fault] == []
     assert {"ok, a set", "ok, a character", "ok, a clip for the arms"} <= {each.summary for each in findings}
 

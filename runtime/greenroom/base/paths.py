@@ -12,6 +12,7 @@ ANIMATIONS = _DATA / "animations"
 CHARACTERS = _DATA / "characters"
 SCENES = _DATA / "scenes"
 SCENARIOS = SCENES / "scenarios"
+STUDIES = SCENES / "studies"
 
 
 def built_in_names(folder: Path) -> list[str]:

@@ -66,14 +66,14 @@ class Schema(BaseModel):
         return data
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     if found := _UNPRINTABLE.search(text):
         raise ValueError(f"holds the unprintable character U+{ord(found.group()):04X}; remove it")
     return text
 
 
 def _name(text: str) -> str:
-    name = unicodedata.normalize("NFC", " ".join(_printable(text).split()))
+    name = unicodedata.normalize("NFC", " ".join(printable(text).split()))
     if not name:
         raise ValueError("is empty; give a name")
     return name
@@ -103,7 +103,7 @@ Moment = Annotated[Number, Field(ge=0, le=limits.SECONDS)]
 Duration = Annotated[Number, Field(gt=0, le=limits.SECONDS)]
 Metres = Annotated[Number, Field(ge=-limits.METRES, le=limits.METRES)]
 Degrees = Annotated[Number, Field(ge=-360, le=360)]
-Text = Annotated[str, Field(strict=True, max_length=limits.TEXT_CHARACTERS), AfterValidator(_printable)]
+Text = Annotated[str, Field(strict=True, max_length=limits.TEXT_CHARACTERS), AfterValidator(printable)]
 Name = Annotated[str, Field(strict=True, max_length=limits.NAME_CHARACTERS), AfterValidator(_name)]
 Colour = Annotated[str, Field(strict=True), AfterValidator(_colour)]
 

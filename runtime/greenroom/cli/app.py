@@ -31,6 +31,7 @@ from greenroom.cli.commands import (
     simulate,
     stage,
     studio,
+    study,
     sweep,
     teachers,
     watch,
@@ -66,6 +67,7 @@ app.command("list")(listing.list_built_in)
 app.command()(check.check)
 app.command()(schema.schema)
 app.command()(sweep.sweep)
+app.command()(study.study)
 experiment.app.command()(game_experiments.trader)
 experiment.app.command()(game_experiments.dragon_protectors)
 app.add_typer(experiment.app, name="experiment")

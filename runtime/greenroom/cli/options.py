@@ -23,6 +23,12 @@ Seed = Annotated[int | None, typer.Option(metavar="N", help="In place of the sce
 Token = Annotated[
     str | None, typer.Option(metavar="SECRET", envvar=TOKEN_VARIABLE, help="The secret that clients must send.")
 ]
+WebPort = Annotated[int, typer.Option(min=0, max=LAST_PORT, metavar="N", help="0 picks a free one.")]
+Lan = Annotated[bool, typer.Option("--lan", help="Let other computers on the local network join.")]
+WebHost = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Listen on this address alone.")]
+PublicUrl = Annotated[
+    str | None, typer.Option(metavar="URL", help="The address that browsers use, through a proxy or by a name.")
+]
 Data = Annotated[Path | None, typer.Option(metavar="DIR", help="Where classes and your own scenarios are kept.")]
 Database = Annotated[
     str | None, typer.Option(metavar="URL", envvar="GREENROOM_DATABASE", help="Such as postgresql://USER@HOST/NAME.")

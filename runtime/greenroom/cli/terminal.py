@@ -8,7 +8,7 @@ import signal
 import sys
 import textwrap
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TextIO, TypeVar
 
@@ -88,6 +88,17 @@ def unwind_on_signals() -> None:
     """SIGTERM ends the command as Ctrl-C does, so that files are closed and drafts removed."""
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
+
+
+@contextmanager
+def stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
+    """Around a server, so that a second Ctrl-C cannot close its store under it."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: stop())
+    try:
+        yield
+    finally:
+        unwind_on_signals()
 
 
 def _escaped(text: str) -> str:

@@ -15,13 +15,17 @@ def check(
 ) -> None:
     """Find faults in files; say who responds to whom."""
     from greenroom.games.catalogue import describe_save
+    from greenroom.lab.studies.questionnaire import Questionnaire
+    from greenroom.lab.studies.study import describe_questionnaire
     from greenroom.lab.sweeps.conditions import describe_sweep
     from greenroom.lab.sweeps.sweep_file import SweepFile
     from greenroom.stage.checking.inspection import inspect
     from greenroom.view.text import missing_letters
 
     faults: set[str] = set()
-    for finding in inspect(paths, {SweepFile: describe_sweep, ".save": describe_save}):
+    for finding in inspect(
+        paths, {SweepFile: describe_sweep, Questionnaire: describe_questionnaire, ".save": describe_save}
+    ):
         if finding.fault is None:
             terminal.result(f"{finding.path}: {finding.summary}")
         elif finding.fault not in faults:  # A script's fault is its scene's too.

@@ -1,7 +1,6 @@
 """greenroom serve"""
 
 import gc
-import signal
 import sys
 from contextlib import closing, suppress
 from typing import Annotated
@@ -12,10 +11,9 @@ import typer
 from greenroom.base.command_lines import command_line
 from greenroom.base.open_files import allow_open_files
 from greenroom.cli import options, terminal
-from greenroom.net.address import DEFAULT_HOST, is_loopback, listen, page_url, parse_public_url, with_token
+from greenroom.net.address import is_loopback, listen, page_url, parse_public_url, with_token
 
 _PORT = 7350
-_EVERY_INTERFACE = "0.0.0.0", "::"
 _SWITCH_SECONDS = 0.001  # The store's thread needs the interpreter several times for one line.
 _EACH_HAS_A_TOKEN = "each teacher's and pupil's own"  # `listen` refuses a network unless there is a token.
 _OPEN_FILES = 8192
@@ -28,13 +26,11 @@ _ON_NETWORK = (
 
 
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=options.LAST_PORT, metavar="N", help="0 picks a free one.")] = _PORT,
+    port: options.WebPort = _PORT,
     data: options.Data = None,
-    lan: Annotated[bool, typer.Option("--lan", help="Let other computers on the local network join.")] = False,
-    host: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Listen on this address alone.")] = None,
-    public_url: Annotated[
-        str | None, typer.Option(metavar="URL", help="The address that browsers use, through a proxy or by a name.")
-    ] = None,
+    lan: options.Lan = False,
+    host: options.WebHost = None,
+    public_url: options.PublicUrl = None,
     database: options.Database = None,
     new_link: Annotated[bool, typer.Option("--new-link", help="Replace the director's link, if it got out.")] = False,
     alert_model: Annotated[
@@ -56,13 +52,13 @@ def serve(
     from greenroom.rooms.storage.data_folder import DataFolder
     from greenroom.rooms.storage.store import Store
     from greenroom.rooms.teacher_admin import ADDRESS_SETTING
-    from greenroom.web.classroom.network import local_addresses
+    from greenroom.web.classroom.network import EVERY_INTERFACE, host_to_use, page_addresses
     from greenroom.web.classroom.server import ClassroomServer
     from greenroom.web.classroom.services import Services
     from greenroom.web.classroom.views import fixed_choices
 
     public_urls = [] if public_url is None else [parse_public_url(public_url)]
-    host = host or (_EVERY_INTERFACE[0] if lan else DEFAULT_HOST)
+    host = host_to_use(host, lan)
     folder = DataFolder(options.data_path(data))
     hints = Hints() if alert_model else None
     terminal.unwind_on_signals()
@@ -77,8 +73,7 @@ def serve(
         listen(host, port, _EACH_HAS_A_TOKEN) as listener,
     ):
         port = listener.getsockname()[1]
-        here = page_url(host, port)
-        others = [page_url(each, port) for each in local_addresses()] if host in _EVERY_INTERFACE else [here]
+        here, others = page_addresses(host, port)
         address, *spare = [*public_urls, *others] or [here]
         only_here = _ONLY_HERE.format(
             command=command_line("serve", "--lan", *(["--data", folder.path] if data else []))
@@ -92,7 +87,7 @@ def serve(
         fixed_choices()
         gc.freeze()  # Or each full collection, of all that was just loaded, would hold up a line.
         # From here on, other servers may pass requests to this one. They need a number, since a name may be refused.
-        own = (others or [here])[0] if host in _EVERY_INTERFACE else page_url(listener.getsockname()[0], port)
+        own = (others or [here])[0] if host in EVERY_INTERFACE else page_url(listener.getsockname()[0], port)
         if not (store.holds.are_shared and store.holds.announce(urlsplit(own).netloc, folder.marks())):
             folder.tidy()
 
@@ -109,11 +104,6 @@ def serve(
             terminal.note(f"The join code is on the director's page. Data is kept in {folder.path}. Ctrl-C stops.")
 
         server = ClassroomServer(Services(school, folder, address, advice), listener, public_urls)
-        for number in (signal.SIGINT, signal.SIGTERM):  # A second Ctrl-C must not close the store under the server.
-            signal.signal(number, lambda *_: server.stop())
-        try:
-            with server:
-                announce()
-                server.wait()
-        finally:
-            terminal.unwind_on_signals()
+        with terminal.stopping_on_signals(server.stop), server:
+            announce()
+            server.wait()

@@ -14,7 +14,8 @@ from greenroom.base.errors import GreenroomError
 from greenroom.rooms.errors import StorageError
 from greenroom.rooms.storage import tables
 from greenroom.rooms.storage.database import Database
-from greenroom.rooms.storage.store import database_at, upgrade
+from greenroom.rooms.storage.store import database_at
+from greenroom.rooms.storage.upgrading import upgrade
 
 _ROWS_AT_ONCE = 1000
 

@@ -38,13 +38,14 @@ _GONE = "its database was deleted, moved or replaced; put it back as it was, or 
 class SqliteDatabase(Database):
     """It keeps some space in a file beside the database, and gives that up when it needs room to delete."""
 
-    def __init__(self, url: sa.URL) -> None:
+    def __init__(self, url: sa.URL, contents: str = "classes") -> None:
         self.name = str(url.database)
         self._path = Path(os.path.realpath(self.name))  # SQLite follows links, too.
         self._log, self._reserve = (Path(f"{self._path}-{ending}") for ending in ("wal", "reserve"))
         self.recovery = (
             f"Move it to another folder, with {self._log.name} and {self._path.name}-shm if they are there. Then put "
-            "a backup in its place, or start again with no classes. SQLite's `.recover` can often rescue most of it."
+            f"a backup in its place, or start again with no {contents}. "
+            "SQLite's `.recover` can often rescue most of it."
         )
         self._opened: dict[Path, os.stat_result] = {}
         self._least_bytes = 0
@@ -89,10 +90,18 @@ class SqliteDatabase(Database):
             raise self.damaged(_UNREADABLE) from None
         self.check()
 
-    def delete_class(self, class_id: int) -> None:
+    @contextmanager
+    def erasing(self) -> Iterator[None]:
+        """What is deleted in the block has room even on a full disk, and leaves no trace in the files."""
         self.check()
         with self._reserve_released():
             self._empty_log()
+            yield
+            self._empty_log()  # Or the words would linger there.
+            self._shrink()
+
+    def delete_class(self, class_id: int) -> None:
+        with self.erasing():
             try:
                 super().delete_class(class_id)
             except StorageError as error:
@@ -100,8 +109,6 @@ class SqliteDatabase(Database):
                     raise
                 self._delete_in_parts(class_id)
                 super().delete_class(class_id)
-            self._empty_log()  # Or the words would linger there.
-            self._shrink()
 
     def _delete_in_parts(self, class_id: int) -> None:
         """The log needs as much room as the rows that go. A row goes before those that it refers to."""

@@ -9,9 +9,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 import sqlalchemy as sa
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 
@@ -24,11 +21,11 @@ from greenroom.rooms.storage.database import Database
 from greenroom.rooms.storage.holds import Hold
 from greenroom.rooms.storage.sqlite_database import SqliteDatabase
 from greenroom.rooms.storage.teacher_store import TeacherStore
+from greenroom.rooms.storage.upgrading import bring_up_to_date
 
 Key = Literal["id", "code", "token_digest"]  # of a class, or for the last, of one of its pupils
 
 _IDS_END = 2**63
-_MIGRATIONS = Path(__file__).with_name("migrations")
 _DAMAGED = "its database is damaged; start the server again, and it says what to do"
 _DAMAGED_CLASS = "one class is unreadable, and the rest may work if you delete it"
 
@@ -53,7 +50,7 @@ class Store:
         self.engine, self.holds = self._database.engine, self._database.holds
         self.teachers = TeacherStore(partial(self._reading, "its list of teachers is unreadable"), self._working)
         try:
-            self._open()
+            bring_up_to_date(self._database)
         except GreenroomError:
             self.close()
             raise
@@ -152,16 +149,6 @@ class Store:
             self.holds.confirm(connection, hold, [class_id])
             connection.execute(tables.classes.delete().where(tables.classes.c.id == class_id))
 
-    def _open(self) -> None:
-        name = self._database.name
-        try:
-            with self._database.opening() as connection:
-                upgrade(connection)
-        except CommandError:
-            raise GreenroomError(f"{name}: was made by a later Greenroom; upgrade to open it") from None
-        except StorageError as error:
-            raise GreenroomError(f"{name}: cannot be opened: {error.reason}") from None
-
     @contextmanager
     def _reading(self, damage: str) -> Iterator[sa.Connection]:
         try:
@@ -198,13 +185,6 @@ def _upsert(dialect: str, table: sa.Table) -> sa.Insert:
     changing = [column.name for column in table.columns if not (column.primary_key or column.info.get("written_once"))]
     replaced = {name: insert.excluded[name] for name in changing}
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=replaced)
-
-
-def upgrade(connection: sa.Connection, revision: str = "head") -> None:
-    """Raises Alembic's `CommandError` for a revision that this release does not know."""
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, revision)
 
 
 def database_at(place: str | Path) -> Database:

@@ -1,14 +1,12 @@
 """The role-play server's routes, and the jobs that run beside them."""
 
 import asyncio
-import logging
 import socket
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 from itertools import count
 
 from aiohttp import WSMsgType, web
-from aiohttp.http import HttpProcessingError
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
@@ -30,7 +28,7 @@ from greenroom.web.classroom.pupil_page import UNKNOWN_TOKEN, PupilPage
 from greenroom.web.classroom.services import Services
 from greenroom.web.classroom.watch_socket import WatchSockets
 from greenroom.web.common.guards import guarded_application, streaming, without_token
-from greenroom.web.common.serving import serving
+from greenroom.web.common.serving import is_worth_logging, serving
 from greenroom.web.common.sockets import Sockets
 from greenroom.web.common.static_files import add_static_files, page
 
@@ -75,7 +73,7 @@ class ClassroomServer(Server):
         )
 
     def _serving(self) -> AbstractAsyncContextManager[None]:
-        return serving(self._app, self._listener, _is_worth_logging)
+        return serving(self._app, self._listener, is_worth_logging)
 
     def _jobs(self) -> list[Job]:
         school = self._services.school
@@ -197,9 +195,3 @@ class ClassroomServer(Server):
 def _refusal(error: GreenroomError, status: int) -> web.Response:
     status = 503 if isinstance(error, StorageError) else 429 if isinstance(error, TryAgainError) else status
     return web.json_response({"message": str(error)}, status=status)
-
-
-def _is_worth_logging(record: logging.LogRecord) -> bool:
-    """A browser that tries https first, or a page that closes mid-request, is no news to a teacher."""
-    routine = record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | ConnectionError)
-    return record.levelno >= logging.WARNING and not routine

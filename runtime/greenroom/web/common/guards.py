@@ -20,7 +20,7 @@ _Handler = TypeVar("_Handler")
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "media-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors {}; require-trusted-types-for 'script'"
+    "media-src {}; base-uri 'none'; form-action 'self'; frame-ancestors {}; require-trusted-types-for 'script'"
 )
 _HEADERS = {
     "X-Content-Type-Options": "nosniff",
@@ -60,15 +60,17 @@ def guarded_application(
     public_urls: Iterable[str],
     report: Callable[[str, str], None],
     sites: EmbeddingSites | None = None,
+    plays_blobs: bool = False,
 ) -> web.Application:
     """`bound_to` is the listener's own address, and `public_urls` are those by which a proxy or a name reaches it.
 
     A server with many tokens gives a function as `token`, which finds who is asking, or None.
-    `sites` is None for a server that has no --allow-origin.
+    `sites` is None for a server that has no --allow-origin. With `plays_blobs`, pages may play what they have fetched.
     """
     public = {origin for url in public_urls if (origin := origin_of(url))}
     allowed = sites.origins if sites else ()
-    headers = {"Content-Security-Policy": _POLICY.format(" ".join(["'self'", *map(str, allowed)])), **_HEADERS}
+    policy = _POLICY.format("'self'" + " blob:" * plays_blobs, " ".join(["'self'", *map(str, allowed)]))
+    headers = {"Content-Security-Policy": policy, **_HEADERS}
     last_fault, logged_at = "", 0.0
 
     def is_ours(host: str) -> bool:

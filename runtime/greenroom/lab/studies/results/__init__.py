@@ -1,0 +1,1 @@
+"""A study's answers as tables, and the estimates that the researcher's page plots."""
