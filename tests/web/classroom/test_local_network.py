@@ -9,7 +9,7 @@ from playwright.sync_api import Error, expect
 from browsers import WITHOUT_WEBGL, chromium, chromium_path, page_opener
 from classroom import serving
 from classroom_pages import Lesson, button, heard, region, say
-from networks import two_computers
+from network_namespaces import two_computers
 
 
 @pytest.mark.browser
