@@ -109,7 +109,7 @@ def test_the_default_is_written_unless_a_questionnaire_has_another_name(tmp_path
     ("name", "described"),
     [
         ("animation", "each person rates 2 of 12 videos, in one of 2 groups"),
-        ("emotions", "each person rates 10 of 40 videos"),
+        ("emotions", "each person rates 10 of 80 videos"),
         ("relationships", "each person rates 8 of 32 videos, in one of 2 groups"),
     ],
 )

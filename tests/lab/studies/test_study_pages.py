@@ -94,6 +94,10 @@ def test_the_csv_holds_exactly_the_answers_given_across_a_kill(open_page, tmp_pa
         ann = Person(open_page, first, folder, "ann1", 1)
         ann.sees("Faces <b>& places</b>")
         assert_accessible(ann.page)
+        ann.press("I do not agree")
+        ann.sees("You are not taking part")
+        assert table(first.ask("results/participants.csv", first.token).body) == []
+        ann.press("Go back")
         bob, cat = Person(open_page, first, folder, "bob2", 3, False), Person(open_page, first, folder, "cat3", 5)
         for person in (ann, bob, cat):
             person.begin()
@@ -110,6 +114,9 @@ def test_the_csv_holds_exactly_the_answers_given_across_a_kill(open_page, tmp_pa
         assert_accessible(ann.page)
         assert fits(ann.page)
         ann.fill()
+        ann.press("Watch again")
+        ann.watch()
+        expect(ann.page.get_by_role("button", name="Watch again")).to_have_count(0)
 
         expect(bob.page.get_by_role("button", name="Play the video")).to_be_focused()
         bob.page.evaluate("document.querySelector('video').playbackRate = 0")  # The picture will freeze.
@@ -188,6 +195,7 @@ def test_the_csv_holds_exactly_the_answers_given_across_a_kill(open_page, tmp_pa
     assert Counter(row["set"] for row in trials) == {"studio": 2, "classroom": 2}
     assert all(row["correct"] == str(int(row["cast.actor.character"] == "nora")) for row in trials)
     assert all(0 < int(row["response_ms"]) <= int(row["page_ms"]) for row in rows if row["answer"])
+    assert [row["plays"] for row in trials if row["participant"] == "1"] == ["2", "1"]
     frozen = next(row for row in trials if row["participant"] == "2")
     assert (frozen["plays"], frozen["reloads"]) == ("2", "2")
     assert int(frozen["stalls"]) >= 1

@@ -105,9 +105,10 @@ function load(index) {
       blob,
       milliseconds: performance.now() - began,
     }));
-    loading.catch(() => {
+    loading.catch(async () => {
       videos.delete(index);
-      ask("standing");
+      await ask("standing");
+      if (trial?.page.index === index) complain("The video could not be loaded. Please reload the page.");
     });
     videos.set(index, loading);
   }
