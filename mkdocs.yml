@@ -81,6 +81,8 @@ nav:
           - guides/video.md
           - guides/voices.md
           - guides/sweeps.md
+          - guides/stimuli.md
+          - guides/frame-data.md
           - guides/studies.md
       - Teaching with role-play:
           - guides/directing.md
@@ -118,6 +120,7 @@ nav:
           - reference/sets.md
           - reference/clips.md
           - reference/gestures.md
+          - reference/action-units.md
       - Programming:
           - reference/protocol.md
           - reference/lines.md

@@ -314,6 +314,8 @@ def test_one_weight_in_a_list_can_vary(tmp_path):
         ("", '"cast.lsa.facing" = [10]', "did you mean 'lisa'"),
         ("", '"script.name" = ["a"]', "script has no 'name'"),
         ("", 'script = ["missing.jsonl"]', "missing.jsonl: cannot be read"),
+        ("", '"events.smile.intensity" = [1]', "no event in events.jsonl has the id 'smile'"),
+        ("", '"events.smile" = [1]', "one of its fields"),
         ("", 'set = "park"', "should be a list"),
         ("", "seed = [1, 2]", "`seeds`"),
         ("", "glances = [true, true]", "twice"),

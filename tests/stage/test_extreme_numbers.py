@@ -86,6 +86,7 @@ CLIP = {
     "keys": [{"time": 0.0, "left": HAND}, {"time": 0.4, "both": HAND}],
 }
 HAPPEN = {"type": "happen", "name": "x", "cause": "b", "affects": ["a", "c"]}
+TIMING = {"delay": 0.1, "onset": 0.2, "apex": 0.3, "offset": 0.2}
 EVENTS = [
     {"type": "join", "character": "d", **PERSON},
     {"type": "relate", "character": "c", "to": "a", **RELATIONSHIP},
@@ -104,6 +105,10 @@ EVENTS = [
     {"type": "more", "character": "a", "text": " then.", "word_times": [0.1], "end": True},
     {"type": "gesture", "character": "b", "clip": "nod", "during": 1, "word": 1},
     {"type": "look", "character": "c", "target": "a", "after": 1},
+    {"type": "action_units", "character": "a", "units": 12, "intensity": 0.5} | TIMING,
+    {"type": "express", "character": "b", "face": "joy", "body": "glee", "intensity": 0.5} | TIMING,
+    {"type": "gaze", "character": "c", "gaze_yaw": 5.0, "gaze_pitch": 5.0}
+    | {"head_yaw": 5.0, "head_pitch": 5.0, "head_roll": 5.0},
     {"type": "stimulus", "position": [0.0, 0.0], "radius": 3.0, "emotion": "fear", "intensity": 0.8},
     HAPPEN | {"name": "y", "praise": 0.5, "at": 0.4},
     HAPPEN | {"name": "z", "cause": "cave", "gain": 0.5, "prospect": 0.5, "appeal": 0.5, "at": 0.6},

@@ -33,26 +33,27 @@ def _size_as_text(value: object) -> object:
 
 
 _Text = Annotated[str, Field(strict=True)]
-_Path = Annotated[_Text, BeforeValidator(_path_as_text)]
+PathArgument = Annotated[_Text, BeforeValidator(_path_as_text)]
 
 
 class _Arguments(Schema):
     """The types of the arguments, which for the command its parser checks."""
 
-    input: _Path
-    output: _Path
-    script: _Path | None = None
+    input: PathArgument
+    output: PathArgument
+    script: PathArgument | None = None
     at: Number | None = None
     seconds: Number | None = None
     size: Annotated[_Text, BeforeValidator(_size_as_text)] | None = None
     fps: Number | None = None
     seed: Annotated[int, Field(strict=True)] | None = None
-    with_: _Path | None = None
+    with_: PathArgument | None = None
     close_gaps: Flag | None = None
     part: _Text | None = None
     camera: _Text | None = None
     voices: Flag | None = None
-    captions: _Path | None = None
+    captions: PathArgument | None = None
+    data: PathArgument | None = None
     subtitles: Flag | None = None
     bubbles: Flag | None = None
     tags: Flag | None = None
@@ -67,13 +68,15 @@ def render(input: str | os.PathLike[str], output: str | os.PathLike[str], **opti
     """Make a picture or a video, as the command `greenroom render` does, and return its path.
 
     It needs no display. It draws in another process, so any thread of any program may call it. A render that takes
-    more than a few seconds shows its progress on standard error, and warnings go to the logger `greenroom`.
+    more than a few seconds shows its progress on standard error, or as a bar in a notebook. Warnings go to the
+    logger `greenroom`.
 
     Args:
         input: A scene, a transcript or a recording, by its path or built-in name.
         output: The `.png`, `.mp4` or `.gif` file to write.
         **options: The command's options, with `_` for `-`, as in `fps=24` or `close_gaps=True`. `--no-tags` is
             `tags=False`, `--no-title` is `title=False` and `--with` is `with_`. `size` may also be a pair of numbers.
+            `data` names a CSV file for the measures of each frame.
 
     Raises:
         GreenroomError: The input or an option is wrong, or the file cannot be written. No file has changed.
@@ -82,10 +85,13 @@ def render(input: str | os.PathLike[str], output: str | os.PathLike[str], **opti
         wanted = _checked(input, output, options)
         _render_elsewhere(wanted)
     except GreenroomError as error:
-        # It names the option as Python spells it.
-        message = re.sub(r"^--([a-z-]+)(?=:)", lambda found: found[1].replace("-", "_"), str(error))
-        raise GreenroomError(message) from None
+        raise in_pythons_words(error) from None
     return wanted.output
+
+
+def in_pythons_words(error: GreenroomError) -> GreenroomError:
+    """It names the option at fault as Python spells it."""
+    return GreenroomError(re.sub(r"^--([a-z-]+)(?=:)", lambda found: found[1].replace("-", "_"), str(error)))
 
 
 def _checked(scene: object, output: object, options: dict[str, Any]) -> RenderOptions:
@@ -95,7 +101,7 @@ def _checked(scene: object, output: object, options: dict[str, Any]) -> RenderOp
         if name not in known:
             raise unknown("option", name, known)
     given = validate(_Arguments, {"input": scene, "output": output, **options}).model_dump(exclude_none=True)
-    given |= {name: Path(given[name]) for name in ("output", "script", "captions") if name in given}
+    given |= {name: Path(given[name]) for name in ("output", "script", "captions", "data") if name in given}
     return RenderOptions(given.pop("input"), varied=given.pop("with_", None), **given)
 
 

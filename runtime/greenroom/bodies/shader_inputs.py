@@ -1,9 +1,12 @@
 """The numbers that the figure shaders need: those fixed by a look, and those that follow a pose."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from greenroom.base.arrays import AnyArray, Floats, Ints
 from greenroom.bodies.people.fitting import ARM_DROP, Fitting
+from greenroom.content.animation.action_units import action_units, sided_channel
 from greenroom.content.animation.faces import FACE_CHANNELS
 from greenroom.content.appearance.looks import Look
 from greenroom.content.appearance.wardrobe import PATTERNS, features, hair_styles
@@ -14,15 +17,37 @@ from greenroom.motion.springs.solver import SHIFT, TURN
 
 _SPRING_INFLUENCES = 4
 
-FACE_VECTORS = -(-len(FACE_CHANNELS) // 4)
 LANDMARKS = [*both("LowerArm"), *both("MiddleProximal"), *both("Foot"), *both("Toes"), JOINT["hips"]]
-DEFINES = (
-    f"JOINTS {len(JOINTS)}",
-    f"HEAD_JOINT {JOINT['head']}",
-    f"LANDMARKS {len(LANDMARKS)}",
-    f"FACE_VECTORS {FACE_VECTORS}",
-    *(f"{name.upper()} expression[{index // 4}].{'xyzw'[index % 4]}" for index, name in enumerate(FACE_CHANNELS)),
-)
+
+
+def vectors_for(channels: Sequence[str]) -> int:
+    return -(-len(channels) // 4)
+
+
+def figure_defines(channels: Sequence[str], array: str) -> tuple[str, ...]:
+    """`array` holds these channels of a face, and any others are zero.
+
+    A shader reads a channel by its name in capitals, for the side of the face that it is drawing. With `BOTH_` before
+    the name, it gets only what the two sides share.
+    """
+    shared = dict.fromkeys(FACE_CHANNELS, "0.0")
+    shared |= {name: f"{array}[{index // 4}].{'xyzw'[index % 4]}" for index, name in enumerate(channels)}
+    terms = {name: [value] for name, value in shared.items()}
+    for number, unit in action_units().units.items():
+        if (sided := sided_channel(number)) in channels:
+            for name, share in unit.face.model_dump(exclude_defaults=True).items():
+                terms[name].append(f"{share:.3f} * max(face_side * {shared[sided]}, 0.0)")
+    return (
+        f"JOINTS {len(JOINTS)}",
+        f"HEAD_JOINT {JOINT['head']}",
+        f"LANDMARKS {len(LANDMARKS)}",
+        f"FACE_VECTORS {vectors_for(channels)}",
+        *(f"{name.upper()} ({' + '.join(each)})" for name, each in terms.items()),
+        *(f"BOTH_{name.upper()} {value}" for name, value in shared.items()),
+    )
+
+
+FACE_VECTORS, DEFINES = vectors_for(FACE_CHANNELS), figure_defines(FACE_CHANNELS, "expression")
 
 
 def bind_pose(look: Look) -> tuple[Floats, Floats]:

@@ -14,7 +14,7 @@ With = Annotated[
     str | None, typer.Option("--with", metavar="SCENE", help="Take relationships and base emotions from this scene.")
 ]
 Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Keep a recording in this new file.")]
-Camera = Annotated[str | None, typer.Option(metavar="NAME", help="tableau, cuts, film, among or closeup:CHARACTER.")]
+Camera = Annotated[str | None, typer.Option(metavar="NAME", help="tableau, cuts, film, among, closeup:WHO, face:WHO.")]
 Voices = Annotated[bool, typer.Option("--voices", help="Speak the lines. It needs the extra `voices`.")]
 Script = Annotated[Path | None, typer.Option(metavar="FILE", help="Timed events, in place of the scene's own.")]
 CloseGaps = Annotated[bool, typer.Option("--close-gaps", help="Say a transcript's lines one after another.")]

@@ -40,6 +40,7 @@ class Members(NamedTuple):
     head_lift: Floats1  # (n,), from a stand-in's head up to its avatar's
     seat_drop: Floats1  # (n,), down to a chair
     is_limited: bool  # whether the scene has the e-drama paper's limited animation
+    idles: bool  # whether bodies breathe, sway, blink and shift about when they show no emotion
     gaze_wanders: bool
     cheats_heads: bool  # whether heads stay turned a little toward the audience
 
@@ -73,6 +74,8 @@ class MotionModel:
         self.clip_library = clip_library
         self.clip_traits = clip_library.gesturing_traits if gestures_from_words else clip_library.traits
         self.switches = switches or Switches()
+        if not self.switches.idle:
+            self.clip_traits = clip_library.without_idling(self.clip_traits)
         self.everyone = np.arange(len(looks))  # (n,), to index rows with
         styles = [hair_styles().styles[look.hair] for look in looks]
         hair = np.array([style.cap + _HIJAB * style.hijab for style in styles])
@@ -95,6 +98,7 @@ class MotionModel:
             head_lift=(self.seen.rest - anatomy.rest)[:, HEAD, 1] * anatomy.scale,
             seat_drop=self.seats.drop * anatomy.scale,
             is_limited=self.switches.limited,
+            idles=self.switches.idle,
             gaze_wanders=self.switches.gaze_in_force != "none",
             cheats_heads=cheats_heads,
         )

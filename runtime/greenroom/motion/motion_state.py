@@ -48,7 +48,8 @@ def initial(motion: MotionModel, cues: MotionCues, root: Floats) -> MotionState:
     return MotionState(composition, gaze.initial(motion), steps, expressions.initial(motion, cues), first_goals, *rest)
 
 
-def update(state: MotionState, motion: MotionModel, cues: MotionCues) -> None:
+def update(state: MotionState, motion: MotionModel, cues: MotionCues, of_face: MotionCues | None = None) -> None:
+    """`of_face` is for when the body is to show something else than the face."""
     steps = state.footwork
     locomotion.update(steps, state.goals, motion, state.composition, state.expressions.moods, cues)
     gaze.update(state.gaze, state.goals, motion.members, cues, steps.root, steps.head_shift, steps.pace)
@@ -56,4 +57,4 @@ def update(state: MotionState, motion: MotionModel, cues: MotionCues) -> None:
     mocap_sync.keep_in_step(state.composition, motion.clip_library, cues.tick)
     touching.update(state.touching, steps.root, steps.velocity)
     holding.update(state.holding, state.composition, motion.clip_library.traits.aimed, cues.tick)
-    expressions.update(state.expressions, motion, cues)
+    expressions.update(state.expressions, motion, of_face or cues, cues)

@@ -31,6 +31,7 @@ from greenroom.content.protocol.events import (
     TakePosture,
     WearMask,
 )
+from greenroom.content.protocol.exact_acting import Express, SetGaze, ShowUnits
 from greenroom.content.protocol.held_acting import EndHeld, HeldEvent, HeldFace, HeldGaze, HeldPose
 from greenroom.content.protocol.scene_events import ChangeSet, ChooseCamera
 from greenroom.content.protocol.timed_acting import EndGestures, TimedGesture
@@ -41,7 +42,7 @@ from greenroom.motion import motion_state
 from greenroom.motion.clips.timed_gestures import Gesturing
 from greenroom.motion.planning import composer
 from greenroom.motion.planning.composition import ARMS
-from greenroom.simulation import contagion_step, entrances, feeling_step, held_acting, set_changes, state
+from greenroom.simulation import contagion_step, entrances, exact_acting, feeling_step, held_acting, set_changes, state
 from greenroom.simulation.conversation import activities, attending, nods
 from greenroom.simulation.gestures import gesturing, word_gestures
 from greenroom.simulation.minds import Minds
@@ -70,6 +71,7 @@ class Simulation:
         self.lines = Lines()
         self.gestures: dict[str, list[Gesturing]] = {}  # Those running and to come, in the order of their starts.
         self.held: dict[str, list[HeldEvent]] = {}  # Faces, gazes and poses; later ones lie over earlier ones.
+        self.exact: exact_acting.Settings = {}
         self.word_gestures = word_gestures.WordGestures()
         self.ticks = tick
         self.set_tick = 0  # That of the latest cut to a set, or 0 before any.
@@ -128,6 +130,8 @@ class Simulation:
             gesturing.update(self)
         if self.held:
             held_acting.update(self)
+        if self.exact:
+            exact_acting.update(self)
         notices, self.notices = self.notices, []
         return notices
 
@@ -180,7 +184,8 @@ class Simulation:
         body_language.take_stances(self.errands, self.state, cues)
         attending.show(self, partners, cues)
         nods.update(self)
-        motion_state.update(self.state.acting, model.motion, cues)
+        body = exact_acting.body_cues(self, cues) if self.exact else cues
+        motion_state.update(self.state.acting, model.motion, body, cues)
         for changed in (feelings.label != before).nonzero()[0] if feelings.label.tolist() != before else ():
             label, intensity = model.vocabulary.names[feelings.label[changed]], float(feelings.intensity[changed])
             if model.names[changed] in model.index:
@@ -231,6 +236,8 @@ class Simulation:
                 held_acting.begin(self, event)
             case EndHeld():
                 held_acting.fade_out(self, event.character)
+            case ShowUnits() | Express() | SetGaze():
+                exact_acting.begin(self, event)
             case Move():
                 orders.move(self.errands, event)
             case PlaceAt():
@@ -248,6 +255,7 @@ class Simulation:
             case Cancel():
                 speaking.interrupt(self, event.character)
                 gesturing.ease_out(self, event.character)
+                exact_acting.cancel(self, event.character)
             case Happen():
                 self._happened.append(event)
             case Join():

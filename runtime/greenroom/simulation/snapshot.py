@@ -6,7 +6,7 @@ import numpy as np
 
 from greenroom.base.schema import validate
 from greenroom.content.scenes.scene import Scene
-from greenroom.simulation import held_acting, minds, state
+from greenroom.simulation import exact_acting, held_acting, minds, state
 from greenroom.simulation.crowd import storage
 from greenroom.simulation.gestures import storage as gesture_storage
 from greenroom.simulation.model import compile_scene
@@ -38,6 +38,7 @@ def dump(simulation: Simulation, with_sound: bool = False) -> dict[str, Any]:
         "crowd": simulation.crowd and storage.dump(simulation.crowd),
         "gestures": gesture_storage.dump(simulation.gestures),
         "held": held_acting.dump(simulation.held),
+        "exact": exact_acting.dump(simulation.exact),
         "word_gestures": gesture_storage.dump_plans(simulation.word_gestures),
         **speech_storage.dump(simulation.lines, with_sound),
     }
@@ -70,5 +71,6 @@ def load(data: dict[str, Any]) -> Simulation:
     simulation.lines = speech_storage.load(data)
     simulation.gestures = gesture_storage.load(data.get("gestures"))
     simulation.held = held_acting.load(data.get("held", []))
+    simulation.exact = exact_acting.load(data.get("exact", []))
     simulation.word_gestures = gesture_storage.load_plans(data.get("word_gestures"))
     return simulation

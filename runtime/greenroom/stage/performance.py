@@ -15,6 +15,7 @@ from greenroom.base.timing import ticks_in
 from greenroom.content.protocol.events import RECASTING, Amend, Event, InternalEvent, Retract, Say, parse_event
 from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.language.analysis import analyse
+from greenroom.simulation import exact_acting
 from greenroom.simulation.model import Model, compile_scene
 from greenroom.simulation.simulation import Simulation
 from greenroom.stage.dialogue.ai_actors import AiActors
@@ -83,7 +84,7 @@ class Performance(Run):
     def is_finished(self) -> bool:
         is_waiting = self.script or self.timeline.entries or self.ai_actors.talk.plan or self.plays_blocks
         is_acting = self.timeline.acting and self.model.scene.staging == "natural"  # A tableau ends as it always has.
-        return self.is_quiet and not (is_waiting or is_acting)
+        return self.is_quiet and not (is_waiting or is_acting or exact_acting.is_busy(self.simulation))
 
     def send(self, message: object, sender: object = None) -> None:
         """Check an event now, and apply it at the next tick or when its wait is over. A bad one changes nothing."""

@@ -93,6 +93,21 @@ def test_hair_and_skirts_swing_as_they_do_in_panda3d(visit, tmp_path):
     assert swinging < still / 3
 
 
+def test_action_units_on_one_side_are_drawn_as_they_are_in_panda3d(visit, tmp_path):
+    (tmp_path / "face.toml").write_text("camera = 'face:nora'\n[cast.nora]\n")
+    live = paused_stage(tmp_path / "face.toml")
+    live.send({"type": "action_units", "character": "nora", "units": "L43+R10+R2"})
+    live._performance.step(0.5)
+    frame = live.frame()
+    with serving(live) as server:
+        seen = canvas_picture(visit(server.url + "?quality=full")).convert("RGB")
+    with Renderer(SIZE, tags=False, bubbles=False) as renderer:
+        same, blank = (
+            changed_share(seen, renderer.draw(each)) for each in (frame, replace(frame, faces=0 * frame.faces))
+        )
+    assert same < blank / 2
+
+
 def test_held_props_are_drawn_as_they_are_in_panda3d_and_in_the_flat_view(visit, pair):
     held = [{"type": "hold", "character": name, "prop": prop} for name, prop in (("lisa", "book"), ("dave", "bag"))]
     live = paused_stage(pair)

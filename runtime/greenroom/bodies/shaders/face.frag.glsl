@@ -27,16 +27,29 @@ float lines(vec2 side, Mouth mouth, float pixel) {
     float width = 0.0022 + pixel;
     float depth = FURROW * crease(side, vec2(0.0065, 0.018 + 0.012 * BROW_INNER + 0.008), vec2(0.0105, 0.054 + 0.012 * BROW_INNER), 0.0015, width);
     vec2 cheek = vec2(mouth.half_width + 0.014, -0.086 + 0.008 * SMILE);
-    float lifted = max(max(0.3 * SMILE, SNEER), max(0.5 * age, 0.22 * face_marks.w));
+    float lifted = max(max(0.3 * SMILE, max(SNEER, UPPER_LIP)), max(0.5 * age, 0.22 * face_marks.w));
     depth += 0.75 * lifted * crease(side, vec2(face_marks.z + 0.009, -0.040), cheek, 0.004, 1.6 * width);
     vec2 nose = vec2(side.x, abs(side.y + 0.010 - 0.35 * side.x));
     depth += 0.8 * SNEER * crease(nose, vec2(-0.006, 0.004), vec2(0.018, 0.004), 0.0, width);
+    depth += ramp(0.75, 1.0, SNEER) * crease(side, vec2(0.006, -0.014), vec2(0.026, -0.034), 0.002, 1.2 * width);
     vec2 forehead = vec2(side.x, abs(side.y - 0.078 + 3.0 * side.x * side.x));
     float raised = max(0.25 * ramp(0.6, 1.0, BROW_INNER), 0.4 * age);
     depth += raised * crease(forehead, vec2(-0.045, 0.005), vec2(0.045, 0.005), 0.0, width);
     vec2 temple = vec2(side.x, abs(side.y + 0.010));
     depth += 0.7 * age * crease(temple, vec2(0.085, 0.002), vec2(0.102, 0.008), 0.0, width);
     depth += 0.5 * age * crease(side, vec2(0.032, -0.026), vec2(0.078, -0.030), -0.007, width);
+    if (DIMPLES + CHIN > 0.0) {
+        vec2 corner = side - vec2(mouth.half_width, -0.081);
+        depth += 1.5 * DIMPLES * crease(corner, vec2(0.0, 0.014), vec2(0.0, -0.012), 0.005, 1.6 * width);
+        depth += 1.2 * CHIN * crease(side, vec2(-0.024, -0.108), vec2(0.024, -0.108), 0.010, 1.3 * width);
+        depth += 0.6 * CHIN * crease(side, vec2(-0.014, -0.117), vec2(0.014, -0.117), 0.005, width);
+    }
+    // A cheek that is raised as far as it goes creases the corner of the eye.
+    if (LID_LOWER > 0.75) {
+        vec2 outside_eye = vec2(side.x, abs(side.y + 0.009));
+        float creased = ramp(0.75, 1.0, LID_LOWER);
+        depth += 0.8 * creased * crease(outside_eye, vec2(0.083, 0.002), vec2(0.104, 0.009), 0.0, width);
+    }
     // Only the old have lines from the mouth to the jaw, and a third across the forehead.
     float old = max(age - 1.0, 0.0);
     depth += 0.6 * old * crease(side, cheek + vec2(-0.008, 0.0), vec2(0.036, -0.126), 0.003, 1.4 * width);
@@ -71,6 +84,7 @@ vec3 paint_drop(vec3 colour, vec2 offset, float radius, float pixel, inout float
 
 void main() {
     vec2 place = face_place.xy;
+    choose_side(place);
     float pixel = 0.72 * length(vec2(length(dFdx(place)), length(dFdy(place)))) + 1e-5;
     float front = ramp(0.0, 0.03, face_place.z);
     Mouth mouth = mouth_at(place.x);

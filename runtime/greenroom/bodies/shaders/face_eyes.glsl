@@ -22,8 +22,9 @@ vec2 lids(float x) {
     float open = (1.0 + min(LID_UPPER, 0.0)) * max(1.0 - BLINK * (1.0 + 0.6 * merry), 0.0);
     float stare = max(LID_UPPER, 0.0);
     float shut = mix(-0.36, 0.42, merry * (1.0 - open));
-    float lower = mix(-0.66 - 0.14 * stare, -0.04, max(LID_LOWER, -0.3)) + 0.06 * GAZE_Y;
+    float lower = mix(-0.66 - 0.14 * stare, -0.04, max(LID_LOWER, -0.3)) + 0.06 * GAZE_Y + 0.3 * SQUINT * (1.0 - max(LID_LOWER, 0.0));
     float upper = 0.80 + 0.3 * stare + 0.12 * GAZE_Y + LID_TILT * (0.42 * x - 0.1 * abs(LID_TILT)) - 0.08 * x;
+    upper -= SQUINT * (0.36 - 0.25 * x * x);
     vec2 heights = vec2(mix(shut, lower, ramp(0.0, 0.45, open)), mix(shut, upper, open * (1.25 - 0.25 * open)));
     // A lower lid that a cheek pushes up flattens in the middle first.
     heights.x += 0.2 * max(LID_LOWER, 0.0) * open * (0.4 - x * x);

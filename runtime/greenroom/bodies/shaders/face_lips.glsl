@@ -8,9 +8,9 @@ vec3 inside_mouth(Mouth mouth, vec2 place, float pixel) {
     vec3 colour = mix(vec3(0.11, 0.012, 0.018), vec3(0.03, 0.003, 0.006), ramp(0.0, 0.02, place.y - floor_height));
     float tongue = length(vec2(mouth.across * 0.021, place.y - floor_height + 0.008)) - 0.011 - 0.24 * depth;
     colour = mix(colour, vec3(0.66, 0.15, 0.17) * (0.8 - 25.0 * tongue), inside(tongue, pixel + 0.001));
-    float showing = min(0.0078 + 0.002 * TEETH, depth * (0.3 + 0.35 * TEETH + 0.3 * max(SMILE, 0.0)));
+    float showing = min(0.0078 + 0.002 * TEETH, depth * (0.3 + 0.35 * TEETH + 0.3 * max(SMILE, 0.0)) + 0.007 * UPPER_LIP - 0.0027 * LOWER_LIP);
     float upper = mouth.middle + mouth.above - showing * (1.0 - 0.8 * PUCKER * (1.0 - TEETH));
-    float lower = min(floor_height + (0.0095 - 0.004 * MOUTH_OPEN) * TEETH - 0.001, upper - 0.0009);
+    float lower = min(floor_height + (0.0095 - 0.004 * MOUTH_OPEN) * max(TEETH, LOWER_LIP) - 0.001, upper - 0.0009);
     float teeth = max(fill(upper - place.y), 0.85 * fill(place.y - lower));
     return mix(colour, vec3(0.93, 0.91, 0.86) * (1.0 - 0.5 * pow(abs(mouth.across), 4.0)), teeth);
 }

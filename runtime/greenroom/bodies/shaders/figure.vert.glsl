@@ -51,6 +51,7 @@ void main() {
     vec4 head = skin[2 * HEAD_JOINT];
     vec3 unposed = turned(head * vec4(-1.0, -1.0, -1.0, 1.0), world_position - shift(head, skin[2 * HEAD_JOINT + 1]));
     face_place = (unposed - head_frame.xyz) / head_frame.w;
+    choose_side(face_place.xy);
     float shown = features_shown[0].x * step(0.04, face_place.z);
     vec2 cheek = (vec2(abs(face_place.x), face_place.y) - vec2(0.07, -0.052)) / 0.03;
     vec3 swell = vec3(0.003 * sign(face_place.x), 0.0, 0.005) * max(SMILE, 0.0) * exp(-dot(cheek, cheek));

@@ -4,6 +4,15 @@ uniform vec4 expression[FACE_VECTORS];
 uniform vec4 features_shown[1];
 uniform vec4 face_sizes;  // half a brow's thickness, the lower lip's height, the moustache's, the beard's density
 
+// The channels are read for the side that is being drawn: 1 is the face's left, and -1 its right.
+float face_side = 0.0;
+
+// The lips pass gradually from one side's shape to the other's.
+void choose_side(vec2 place) {
+    float half_blend = mix(0.02, 0.005, smoothstep(-0.058, -0.04, place.y));
+    face_side = 2.0 * smoothstep(-half_blend, half_blend, place.x) - 1.0;
+}
+
 struct Mouth {
     float half_width;
     float across;  // -1 and 1 at the corners
@@ -19,21 +28,23 @@ Mouth mouth_at(float x) {
     Mouth mouth;
     float grin = max(SMILE, 0.0);
     float frown = max(-SMILE, 0.0);
-    mouth.half_width = (0.030 + 0.005 * grin + 0.002 * frown) * (1.0 + 0.45 * MOUTH_WIDTH) * (1.0 - 0.25 * PUCKER + 0.08 * PRESS);
+    mouth.half_width = (0.030 + 0.005 * grin + 0.002 * frown) * (1.0 + 0.45 * MOUTH_WIDTH) * (1.0 - 0.25 * PUCKER + 0.08 * PRESS + 0.16 * DIMPLES);
     mouth.across = (x - 0.005 * SMIRK) / mouth.half_width;
     float u = clamp(mouth.across, -1.25, 1.25);
     float rest = max(1.0 - u * u, 0.0);
-    float gap = ((0.036 + 0.006 * grin) * MOUTH_OPEN + 0.015 * TEETH * (1.0 - 0.7 * MOUTH_OPEN)) * (1.0 - PRESS * PRESS);
-    float bend = (0.0022 + 0.0145 * SMILE) * (1.0 - 0.45 * PUCKER);
+    float gap = ((0.036 + 0.006 * grin) * MOUTH_OPEN + 0.012 * JAW_STRETCH + 0.015 * TEETH * (1.0 - 0.7 * MOUTH_OPEN)) * (1.0 - PRESS * PRESS);
+    float bend = (0.0022 + 0.0145 * BOTH_SMILE) * (1.0 - 0.45 * PUCKER);
     mouth.middle = -0.083 + bend * (u * u - 0.38) + 0.0075 * SMIRK * u * (1.0 + 0.4 * u * sign(SMIRK));
+    mouth.middle += (0.012 * (SMILE - BOTH_SMILE) + 0.002 * DIMPLES) * u * u + CHIN * (0.0075 * rest - 0.001);
     mouth.middle += 0.004 * SNEER * rest - gap * (0.12 + 0.2 * frown);
     mouth.above = gap * (0.33 - 0.08 * grin + 0.05 * frown);
-    mouth.below = gap - mouth.above;
+    mouth.below = gap - mouth.above + 0.009 * LOWER_LIP;
+    mouth.above += 0.0085 * UPPER_LIP * (1.0 + 0.8 * u * u);
     // An ellipse, squarer when the teeth are bared.
     float swell = sqrt(rest * (1.0 + TEETH * (1.0 - grin) * u * u));
     mouth.top = mouth.middle + mouth.above * mix(swell, rest, 0.6 * grin);
     mouth.bottom = mouth.middle - mouth.below * mix(swell, rest, 0.25 * grin);
-    mouth.lip = face_sizes.y * (1.0 + 0.45 * PUCKER - 0.65 * PRESS - 0.2 * grin - 6.0 * gap);
+    mouth.lip = face_sizes.y * (1.0 + 0.45 * PUCKER - 0.65 * PRESS - 0.2 * grin - 0.3 * DIMPLES + 0.45 * CHIN - 6.0 * gap);
     mouth.lip *= max(1.0 - mouth.across * mouth.across / (1.0 + 8.0 * gap + 0.2 * PUCKER), 0.0);
     return mouth;
 }

@@ -34,6 +34,9 @@ def render(
     captions: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where to write WebVTT; by default, beside the video.")
     ] = None,
+    data: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a CSV of each frame's faces, gazes and places.")
+    ] = None,
     subtitles: Annotated[
         bool | None, typer.Option(help="Draw what is said as subtitles, as the film camera does by default.")
     ] = None,
@@ -73,6 +76,7 @@ def render(
         camera=camera,
         voices=voices,
         captions=captions,
+        data=data,
         subtitles=subtitles,
         bubbles=bubbles,
         tags=tags,
@@ -88,6 +92,8 @@ def render(
 
     with ProgressDisplay() as progress:
         written = render_file(wanted, progress.show)
+    if data:
+        terminal.note(f"Wrote {data}, and a dictionary of its columns in {wanted.dictionary}.")
     if wanted.kind == PNG:
         advice = " Choose another moment with --at." if at is None else ""
         terminal.note(f"Wrote {output}, at {written.start:g} s.{advice}")

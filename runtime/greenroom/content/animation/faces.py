@@ -36,10 +36,33 @@ class Expression(Schema):
     gaze_x: Signed = 0  # 1 is the eyes' limit toward the character's left
     gaze_y: Signed = 0  # 1 is their limit upward
     sweat: Unit = 0  # a bead at the temple
+    # Only action units use the rest.
+    squint: Unit = 0  # both lids tightened
+    upper_lip: Unit = 0  # raised
+    lower_lip: Unit = 0  # pulled down
+    dimples: Unit = 0
+    chin: Unit = 0  # pushed up
+    jaw_stretch: Unit = 0  # beyond an open mouth
+    # By an action unit's number, how much more of it the left has than the right.
+    sided_1: Signed = 0
+    sided_2: Signed = 0
+    sided_4: Signed = 0
+    sided_5: Signed = 0
+    sided_6: Signed = 0
+    sided_7: Signed = 0
+    sided_9: Signed = 0
+    sided_10: Signed = 0
+    sided_12: Signed = 0
+    sided_14: Signed = 0
+    sided_15: Signed = 0
+    sided_20: Signed = 0
+    sided_43: Signed = 0
 
 
 FACE_CHANNELS = tuple(Expression.model_fields)
 FACE = {name: index for index, name in enumerate(FACE_CHANNELS)}
+USUAL_CHANNELS = FACE_CHANNELS[: FACE["squint"]]  # Those of a face that makes no action units, as in a crowd.
+EYE_PITCH_DEGREES, EYE_YAW_DEGREES = 24, 35  # The farthest that the eyes turn in the head.
 
 
 class _FacesFile(Schema):

@@ -11,6 +11,7 @@ from greenroom.content.animation.clips import built_in_clips, clip_name
 from greenroom.content.animation.gestures import gesture_name
 from greenroom.content.protocol.event_base import CharacterEvent
 from greenroom.content.protocol.events import Event, Join, TakePosture, targets_in
+from greenroom.content.protocol.exact_acting import EXACT
 from greenroom.content.protocol.happenings import admit_happening
 from greenroom.content.psychology.relationships import resolve_relationship
 from greenroom.content.psychology.vocabulary import Vocabulary, spelling
@@ -19,7 +20,7 @@ from greenroom.content.scenes.casting import cast_member, character_path
 from greenroom.content.scenes.places import CAMERA, FLOOR
 from greenroom.content.scenes.scene import Member, Roster, Scene
 
-_NEED_A_BODY = ("gesture", "posture", "interact", "hold")
+_NEED_A_BODY = ("gesture", "posture", "interact", "hold", *EXACT)
 _WHEREABOUTS = {"position", "facing", "seated", "unseen"}
 
 
@@ -74,6 +75,9 @@ class Admission:
         names: dict[str, Any] = {"character": character}
         if event.type in ("emotion", "say", "sentence", "mask") and event.emotion is not None:
             names["emotion"] = at_field(("emotion",), self._vocabulary.label, event.emotion)
+        if event.type == "express":
+            names["face"] = at_field(("face",), self._vocabulary.label, event.face)
+            names["body"] = at_field(("body",), self._vocabulary.label, event.body)
         if event.type in ("say", "sentence", "relate") and event.to is not None:
             names["to"] = self._other("to", event.to, character)
         if event.type in ("say", "sentence") and event.about is not None:

@@ -36,6 +36,7 @@ from greenroom.content.animation.props import PROPS, PropName
 from greenroom.content.animation.touches import TOUCHES, TouchName
 from greenroom.content.protocol import viseme_sets
 from greenroom.content.protocol.event_base import CharacterEvent, Timed
+from greenroom.content.protocol.exact_acting import Express, SetGaze, ShowUnits
 from greenroom.content.protocol.held_acting import BmlBlock, EndHeld, HeldFace, HeldGaze, HeldPose
 from greenroom.content.protocol.scene_events import ChangeSet, ChooseCamera
 from greenroom.content.protocol.sounds import Audio
@@ -324,6 +325,9 @@ SentEvent: TypeAlias = (
     | Happen
     | ChangeSet
     | ChooseCamera
+    | ShowUnits
+    | Express
+    | SetGaze
 )
 # The stage makes these out of what it is sent. Recordings and snapshots hold them, but no socket or script can.
 DerivedEvent: TypeAlias = TimedGesture | EndGestures | Sentence | HeldFace | HeldGaze | HeldPose | EndHeld | BmlBlock

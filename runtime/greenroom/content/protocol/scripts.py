@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -36,24 +36,32 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("greenroom")
 
+Edit = Callable[[object], object]  # It changes an event as it was written, before it is checked.
+
 _EVENT_LINE = re.compile(r"^[^\S\n]*+(?!#|//)(\S).*", re.MULTILINE)  # neither blank nor a comment
 
 
 def read_script(
-    path: Path, scene: Scene | None = None, opened: list[Path] | None = None, close_gaps: bool = False
+    path: Path,
+    scene: Scene | None = None,
+    opened: list[Path] | None = None,
+    close_gaps: bool = False,
+    edit: Edit | None = None,
 ) -> list[tuple[int, Event]]:
     """Line numbers and events in order of time. An event with no `at` happens with the one above it."""
     numbered, sounds = [], ScriptSounds(path.parent, opened)
     with _in_file(path):
         for number, message in _messages(path, scene, close_gaps):
             with _on_line(number):
-                numbered.append((number, parse_event(sounds.put_into(message))))
+                numbered.append((number, parse_event(sounds.put_into(edit(message) if edit else message))))
     return _in_order(numbered)
 
 
-def load_script(path: Path, scene: Scene, opened: list[Path] | None = None, close_gaps: bool = False) -> list[Event]:
+def load_script(
+    path: Path, scene: Scene, opened: list[Path] | None = None, close_gaps: bool = False, edit: Edit | None = None
+) -> list[Event]:
     """The script's events, with every name checked against the scene. `opened` collects its sound files."""
-    return _admitted(path, read_script(path, scene, opened, close_gaps), scene)
+    return _admitted(path, read_script(path, scene, opened, close_gaps, edit), scene)
 
 
 def scene_and_script(

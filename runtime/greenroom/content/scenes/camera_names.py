@@ -5,20 +5,22 @@ from collections.abc import Container, Iterable
 from greenroom.base.errors import GreenroomError, unknown
 from greenroom.content.scenes.scene import Roster
 
-TABLEAU, CUTS, FILM, AMONG, CLOSE_UP = "tableau", "cuts", "film", "among", "closeup:"
+TABLEAU, CUTS, FILM, AMONG, CLOSE_UP, FACE = "tableau", "cuts", "film", "among", "closeup:", "face:"
+OF_SOMEONE = CLOSE_UP, FACE
 
 
 def camera_name(written: str, cast: Iterable[str], unseen: Container[str] = ()) -> str:
-    """TABLEAU, CUTS, FILM, AMONG, or CLOSE_UP followed by a character's name as the scene spells it."""
+    """TABLEAU, CUTS, FILM, AMONG, or one of OF_SOMEONE followed by a character's name as the scene spells it."""
     names = list(cast)
     kind, colon, character = written.partition(":")
     kind = "".join(kind.casefold().replace("-", " ").replace("_", " ").split())
-    if kind + colon == CLOSE_UP:
+    if kind + colon in OF_SOMEONE:
         if (name := Roster(names).find(character)) in unseen:
             raise GreenroomError(f"{name} is unseen, so there is nobody to show; name someone who is drawn")
-        return CLOSE_UP + name
+        return kind + colon + name
     if kind + colon not in (TABLEAU, CUTS, FILM, AMONG):
-        raise unknown("camera", written, [TABLEAU, CUTS, FILM, AMONG, *(CLOSE_UP + name for name in names)])
+        of_each = (prefix + name for prefix in OF_SOMEONE for name in names)
+        raise unknown("camera", written, [TABLEAU, CUTS, FILM, AMONG, *of_each])
     return kind
 
 

@@ -18,6 +18,7 @@ class Switches(Schema):
     masking: Flag = True
     personality: Flag = True
     springs: Flag = True
+    idle: Flag = True
     animation: Literal["full", "limited"] = "full"
     # The parts of natural staging. One that is not given follows the scene's `staging`.
     attitudes: Flag | None = None

@@ -18,10 +18,11 @@ from greenroom.content.protocol.events import Event
 from greenroom.content.protocol.scripts import scene_and_script
 from greenroom.content.scenes.camera_names import camera_name
 from greenroom.content.scenes.scene import Scene
-from greenroom.content.scenes.scene_files import SceneFile, load_scene, resolve_scene, scene_path
+from greenroom.content.scenes.scene_files import LoadedScene, SceneFile, load_scene, resolve_scene, scene_path
 from greenroom.content.transcripts.reading import is_transcript
 from greenroom.formats.motion.files import load_captures
 from greenroom.lab.sweeps.sweep_file import SweepFile
+from greenroom.lab.sweeps.varied_events import EVENTS, varied_script
 from greenroom.stage.sources import Source
 
 _LONGEST_NAME = 80
@@ -68,16 +69,15 @@ def _scene_file(name: str, folder: Path) -> Path:
 def _conditions(sweep: SweepFile, path: Path) -> Iterator[Condition]:
     authored = read_toml(path)
     for chosen in product(*sweep.vary.values()):
-        values = dict(zip(sweep.vary, map(_shown, chosen), strict=True))
+        values = dict(zip(sweep.vary, map(shown_value, chosen), strict=True))
         written, files = deepcopy(authored), [path]
         for key, value in zip(sweep.vary, chosen, strict=True):
             at_field(("vary", key), _assign, written, key, value)
+        changes = written.pop(EVENTS, None)
         try:
             loaded = resolve_scene(validate(SceneFile, written), path.parent, files)
             load_captures(loaded.scene.clips)
-            scene, script = (
-                scene_and_script(loaded.script, loaded.scene, files) if loaded.script else (loaded.scene, [])
-            )
+            scene, script = _with_script(loaded, changes, files)
         except GreenroomError as error:
             given = ", ".join(f"{key} = {quote(value)}" for key, value in zip(sweep.vary, chosen, strict=True))
             raise FieldError(("vary",), f"with {given}: {error}") if given else error from None
@@ -85,6 +85,12 @@ def _conditions(sweep: SweepFile, path: Path) -> Iterator[Condition]:
         if sweep.video and sweep.video.camera:
             at_field(("video", "camera"), camera_name, sweep.video.camera, Source(scene, script, None, []).names)
         yield Condition(_name(values), values, scene, script, files)
+
+
+def _with_script(loaded: LoadedScene, changes: Any, files: list[Path]) -> tuple[Scene, list[Event]]:
+    if changes is not None:
+        return loaded.scene, varied_script(loaded.script, loaded.scene, changes, files)
+    return scene_and_script(loaded.script, loaded.scene, files) if loaded.script else (loaded.scene, [])
 
 
 def _assign(table: Any, key: str, value: Any) -> None:
@@ -108,7 +114,7 @@ def _assign(table: Any, key: str, value: Any) -> None:
         table = table[place]
 
 
-def _shown(value: Any) -> str:
+def shown_value(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 

@@ -36,11 +36,15 @@ def write_reports(
     results.write(MANIFEST, _manifest(sweep, inputs, runs, failed))
 
 
+def factor_columns(sweep: SweepFile) -> list[str]:
+    """The varied keys, as the names of a table's columns."""
+    return [f"scene.{key}" if key in COLUMNS else key for key in sweep.vary]
+
+
 def _summary(sweep: SweepFile, runs: Runs) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    factors = [f"scene.{key}" if key in COLUMNS else key for key in sweep.vary]
-    writer.writerow(map(cell, ("run", *factors, "seed", *COLUMNS)))
+    writer.writerow(map(cell, ("run", *factor_columns(sweep), "seed", *COLUMNS)))
     for job, receipt in runs:
         values = [value if _is_number(value) else cell(value) for value in job.values.values()]
         for row in receipt["measures"]["rows"]:

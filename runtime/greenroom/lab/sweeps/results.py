@@ -12,11 +12,11 @@ from typing import Any
 from greenroom.base.errors import GreenroomError
 from greenroom.base.files import replacing
 from greenroom.lab.sweeps.jobs import Job
-from greenroom.lab.sweeps.running import Outcome
+from greenroom.lab.sweeps.running import FRAMES, Outcome
 
 Receipt = dict[str, Any]
 Runs = list[tuple[Job, Receipt]]
-SUMMARY, MANIFEST, PLOTS = "summary.csv", "manifest.json", "plots"
+SUMMARY, MANIFEST, DICTIONARY, PLOTS = "summary.csv", "manifest.json", "columns.csv", "plots"
 _FORMAT = 1
 
 
@@ -35,7 +35,9 @@ class Results:
         self.folder, self._receipts = folder, folder / ".runs"
         if folder.exists() and not folder.is_dir():
             raise GreenroomError(f"{folder}: is a file; give a folder for the results")
-        theirs = [name for name in (SUMMARY, MANIFEST, PLOTS, "traces", "videos") if (folder / name).exists()]
+        theirs = [
+            name for name in (SUMMARY, MANIFEST, DICTIONARY, PLOTS, "traces", "videos") if (folder / name).exists()
+        ]
         if theirs and not self._receipts.is_dir():
             raise GreenroomError(f"{folder}: holds {theirs[0]}, which a sweep would replace; give another folder")
         self._receipts.mkdir(parents=True, exist_ok=True)
@@ -49,6 +51,7 @@ class Results:
             receipt
             and receipt["inputs"] == job.inputs
             and (job.video is None or receipt["video"] == job.video.model_dump())
+            and (job.video is None or f"videos/{job.name}{FRAMES}" in receipt["files"])
             and all(hash_of(self.folder / name) == digest for name, digest in receipt["files"].items())
         )
 

@@ -22,6 +22,8 @@ from greenroom.stage.output.trace import record_trace, run
 from greenroom.stage.performance import Performance
 from greenroom.stage.recordings.recorder import recorded
 
+FRAMES = ".frames.csv"  # The ending of the data beside a video.
+
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
@@ -53,10 +55,12 @@ def perform(job: Job) -> Outcome:
 def _render_video(recording: Path, video: Video, name: str) -> dict[str, bytes]:
     """In a process of its own: a Dask worker runs jobs in threads, and Panda3D must have the main one."""
     output = recording.with_name(f"{name}.{video.kind}")
-    command = python_command("greenroom", "render", str(recording), f"--output={output}", *video.arguments())
+    data = recording.with_name(name + FRAMES)
+    paths = str(recording), f"--output={output}", f"--data={data}"
+    command = python_command("greenroom", "render", *paths, *video.arguments())
     in_utf8 = os.environ | {"PYTHONIOENCODING": "utf-8"}
     done = subprocess.run(command, input="", capture_output=True, encoding="utf-8", errors="replace", env=in_utf8)
     if done.returncode:
         last = done.stderr.strip().rpartition("\n")[2].removeprefix("error: ")
         raise GreenroomError(f"its video could not be made: {last or f'the renderer ended with {done.returncode}'}")
-    return {f"videos/{path.name}": path.read_bytes() for path in (output, output.with_suffix(".vtt"))}
+    return {f"videos/{path.name}": path.read_bytes() for path in (output, output.with_suffix(".vtt"), data)}

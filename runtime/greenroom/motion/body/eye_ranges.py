@@ -7,6 +7,7 @@ import numpy as np
 
 from greenroom.base.arrays import Floats
 from greenroom.base.compiling.kernels import compiled
+from greenroom.content.animation.faces import EYE_PITCH_DEGREES, EYE_YAW_DEGREES
 from greenroom.content.appearance.avatars import ImportedLook
 from greenroom.content.appearance.looks import Look
 from greenroom.motion.body.rig import LEFT
@@ -15,7 +16,7 @@ from greenroom.motion.maths import vectors as v
 from greenroom.motion.maths.ramps import DEGREE, within
 from greenroom.motion.maths.rotations import Rotation
 
-EYE_LIMITS = np.radians([24, 35])  # The pitch and yaw of our own eyes.
+EYE_LIMITS = np.radians([EYE_PITCH_DEGREES, EYE_YAW_DEGREES])
 OUTWARD, INWARD, DOWN, UP = range(4)
 USUAL_RANGES = np.tile([90.0, 10.0], (4, 1))
 WHOLE_RANGES = np.tile([90.0, 90.0], (4, 1))

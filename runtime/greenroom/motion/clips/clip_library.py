@@ -12,7 +12,7 @@ from greenroom.content.animation.faces import FACE_CHANNELS, Expression, faces
 from greenroom.content.animation.hands import Place, hand_presets
 from greenroom.content.animation.imported_clips import ImportedClip
 from greenroom.content.psychology.actions import ACTIONS
-from greenroom.content.psychology.vocabulary import FAMILIES, NEUTRAL, Vocabulary
+from greenroom.content.psychology.vocabulary import FAMILIES, NEUTRAL, NEUTRAL_INDEX, Vocabulary
 from greenroom.motion.body.physique import physique
 from greenroom.motion.clips import channels, curves, hand_keys
 from greenroom.motion.clips.curves import Curves, Timeline
@@ -133,6 +133,12 @@ class ClipLibrary:
             if quieter := clip_sets().gesturing.get(self.vocabulary.family(label)):
                 suits[row, SPEAKING, PARTS.index("arms")] = self._members(quieter, "arms")
         return self.traits._replace(suits=suits)
+
+    def without_idling(self, traits: ClipTraits) -> ClipTraits:
+        """With these, a part that shows no emotion has only the plainest clip."""
+        suits, mild = traits.suits.copy(), clip_sets().mild
+        suits[[NEUTRAL_INDEX, -1]] = self._by_own_part(tuple(mild.of(part)[0] for part in PARTS))
+        return traits._replace(suits=suits)
 
     @cached_property
     def _timelines(self) -> dict[Part, Timeline]:

@@ -6,7 +6,7 @@ from greenroom.base import randomness
 from greenroom.base.arrays import NOBODY, Floats, Ints
 from greenroom.base.timing import TICK
 from greenroom.content.animation.clips import PARTS
-from greenroom.content.animation.faces import FACE_CHANNELS
+from greenroom.content.animation.faces import USUAL_CHANNELS
 from greenroom.content.appearance.looks import Look
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
 from greenroom.motion import motion_state
@@ -36,7 +36,7 @@ HEELS, RAISED = HIPS + 3, HIPS + 5  # by side
 KEEPS_ARMS = RAISED + 2  # whether the arms keep to their clip in a walk, and in a run
 HOLDS_HEAD = KEEPS_ARMS + 2
 FACES = HOLDS_HEAD + 1
-CHANNELS = FACES + len(FACE_CHANNELS)
+CHANNELS = FACES + len(USUAL_CHANNELS)
 
 _UNDER_WAY = 0.4  # seconds into its clips at which a take begins
 _MIRRORED_EVERY = (1, 2, 1, 3)  # takes, by part
@@ -125,4 +125,4 @@ def _record(rows: Floats, posed: Posed, motion: MotionModel) -> None:
     local[:, 1:] = q.multiply(q.inverse(posed.rotations[:, PARENTS[1:]]), posed.rotations[:, 1:])
     rows[:, :HIPS] = local.reshape(len(rows), -1)
     rows[:, HIPS:HEELS] = posed.positions[:, 0] / motion.anatomy.scale[:, None]
-    rows[:, FACES:] = posed.faces
+    rows[:, FACES:] = posed.faces[:, : len(USUAL_CHANNELS)]

@@ -5,7 +5,7 @@ import numpy as np
 from greenroom.base.arrays import Floats2, Ints1, Singles2
 from greenroom.base.compiling.kernels import CROWDS, compiled, kernel_for
 from greenroom.base.timing import TICK
-from greenroom.content.animation.faces import FACE, FACE_CHANNELS
+from greenroom.content.animation.faces import FACE, USUAL_CHANNELS
 from greenroom.motion.crowd import baking
 from greenroom.motion.crowd.baked_clips import Tables
 from greenroom.motion.crowd.crowd_motion import FADE, LOOK, STRENGTHS, TAKES, VARIANTS, CrowdMotionState
@@ -14,7 +14,7 @@ from greenroom.motion.planning.expressions import FACE_INTENSITIES, FACE_SIZES
 
 _OLDER, _NEWER = range(2)
 _LAST_MOMENT = baking.FRAMES - 1.001
-_EXPRESSIVE = np.array([name not in ("blink", "gaze_x", "gaze_y") for name in FACE_CHANNELS], float)
+_EXPRESSIVE = np.array([name not in ("blink", "gaze_x", "gaze_y") for name in USUAL_CHANNELS], float)
 _BAKED_SIZES = np.interp(STRENGTHS, FACE_INTENSITIES, FACE_SIZES)
 _GAZE_LEFT, _EYES_LEAD = FACE["gaze_x"], 0.35  # for each radian of the head's turn
 
@@ -45,11 +45,11 @@ def sample_takes(
             # The body has three strengths, and the face every one between them.
             intensity = mix(np.double(state.intensity[layer, who]), np.double(state.intensity[2 * layer, who]), through)
             size = look_up(intensity, FACE_INTENSITIES, FACE_SIZES) / _BAKED_SIZES[take // VARIANTS]
-            for channel in range(len(face)):
+            for channel in range(len(_EXPRESSIVE)):
                 value = before[baking.FACES + channel] * of_before + after[baking.FACES + channel] * of_after
                 face[channel] += value * (1 + (size - 1) * _EXPRESSIVE[channel])
         face[_GAZE_LEFT] += _EYES_LEAD * now(state, LOOK, who, through)
-        for channel in range(len(face)):
+        for channel in range(len(_EXPRESSIVE)):
             face[channel] = within(face[channel], 1.0)
 
 

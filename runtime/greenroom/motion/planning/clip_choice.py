@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from greenroom.base import randomness
-from greenroom.base.arrays import NOBODY, AnyArray, Bools, Bools2, Floats, Floats1, Streams
+from greenroom.base.arrays import NOBODY, AnyArray, Bools, Bools2, Floats, Floats1
 from greenroom.base.compiling.kernels import compiled, kernel
 from greenroom.base.timing import TICK
 from greenroom.content.psychology.vocabulary import NEUTRAL_INDEX
@@ -14,7 +14,7 @@ from greenroom.motion.clips.clip_library import SILENT, SPEAKING, WALKING, ClipL
 from greenroom.motion.maths import vectors as v
 from greenroom.motion.maths.ramps import look_up, mix
 from greenroom.motion.maths.vectors import Vector
-from greenroom.motion.model import MotionCues, MotionModel
+from greenroom.motion.model import Members, MotionCues, MotionModel
 from greenroom.motion.planning.composition import ARMS, LEGS, NEWEST, NO_CLIP, PART_COUNT, Composition
 
 # Seconds, by part. The head leads and the legs come last.
@@ -42,7 +42,7 @@ def draw(composition: Composition, motion: MotionModel, cues: MotionCues, drawin
     """`drawing` (n, parts) marks the parts that take a new clip."""
     traits = motion.clip_traits
     weights = np.empty(len(traits.seconds))
-    _draw(composition, traits, cues, motion.streams, motion.members.is_limited, drawing, aim, weights)
+    _draw(composition, traits, cues, motion.members, drawing, aim, weights)
 
 
 def seconds_to_stroke(library: ClipLibrary, clip: int) -> float:
@@ -52,9 +52,9 @@ def seconds_to_stroke(library: ClipLibrary, clip: int) -> float:
 
 
 @compiled
-def size_for(label: int, intensity: float, is_limited: bool) -> float:
+def size_for(label: int, intensity: float, members: Members) -> float:
     if label == NEUTRAL_INDEX:
-        return 0.0 if is_limited else 1.0
+        return 1.0 if members.idles and not members.is_limited else 0.0
     return look_up(intensity, _INTENSITIES, _SIZES)
 
 
@@ -63,8 +63,7 @@ def _draw(
     c: Composition,
     traits: ClipTraits,
     cues: MotionCues,
-    streams: Streams,
-    is_limited: bool,
+    members: Members,
     drawing: Bools2,
     aim: Floats1,
     weights: Floats1,
@@ -74,10 +73,11 @@ def _draw(
         who, part = divmod(cell, PART_COUNT)
         if not drawing[who, part]:
             continue
-        which, side, pace, length = _numbers(streams[who], cues.tick * PART_COUNT + part)
-        if is_limited:
-            which, side, pace = _PLAINEST
+        which, side, pace, length = _numbers(members.streams[who], cues.tick * PART_COUNT + part)
         label, intensity = cues.part_label[who, part], cues.part_intensity[who, part]
+        is_plain = members.is_limited or (label == NEUTRAL_INDEX and not members.idles)
+        if is_plain:
+            which, side, pace = _PLAINEST
         playing = c.clip[who, part, NEWEST]
         clip, mood = c.requested[who, part], v.read(cues.mood[who])
         if clip != NO_CLIP:
@@ -91,13 +91,13 @@ def _draw(
             octant = _choosing_mood(traits.suits_mood, mood, part, c.activity[who])
             if label == NEUTRAL_INDEX and octant != _NO_MOOD:
                 suitable = traits.suits_mood[octant, part]
-            _weigh(weights, suitable, traits, cues, who, part, NO_CLIP if is_limited else playing)
+            _weigh(weights, suitable, traits, cues, who, part, NO_CLIP if is_plain else playing)
             clip = randomness.pick_one(weights, which)
             # The whole body keeps to one tempo, and a part's label need not be an emotion.
             haste = TEMPO_PER_AROUSAL * traits.arousal[cues.label[who]] * cues.intensity[who]
             tempo = (_SLOWEST + _TEMPO_SPREAD * pace) * (1 + haste)
             tempo *= mood_style.tempo(mood)
-            began, size, mirrored = now + _DELAY[part], size_for(label, intensity, is_limited), side < 0.5
+            began, size, mirrored = now + _DELAY[part], size_for(label, intensity, members), side < 0.5
             fade = _FADE[part] / math.sqrt(tempo) * (1.0 if c.urgent[who, part] else _IDLE_FADE)
             gives_way = feeling_first and part == ARMS and cues.speaking[who]
             lasts = FEELING_BEFORE_TALK if gives_way else mix(SHORTEST[part], _LONGEST[part], length)

@@ -106,7 +106,7 @@ def _find_due(
 
         gesture_waits = False
         for part in range(PART_COUNT):
-            size = clip_choice.size_for(cues.part_label[who, part], cues.part_intensity[who, part], members.is_limited)
+            size = clip_choice.size_for(cues.part_label[who, part], cues.part_intensity[who, part], members)
             for layer in range(LAYERS):
                 c.size_before[who, part, layer] = c.size[who, part, layer]
             gesturing, asked = now < c.gesture_ends[who, part], c.requested[who, part] != NO_CLIP

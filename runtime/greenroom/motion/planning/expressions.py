@@ -42,23 +42,37 @@ def initial(motion: MotionModel, cues: MotionCues) -> Expressions:
     expressions = Expressions(
         np.zeros((count, len(FACE_CHANNELS), 2)), np.zeros((count, 2)), np.zeros((count, len(OCTANTS), 2))
     )
-    update(expressions, motion, cues, _AT_ONCE)
+    update(expressions, motion, cues, cues, _AT_ONCE)
     for moments in expressions:
         moments[..., 0] = moments[..., 1]
     return expressions
 
 
 def update(
-    expressions: Expressions, motion: MotionModel, cues: MotionCues, rates: tuple[float, float] = _RATES
+    expressions: Expressions,
+    motion: MotionModel,
+    cues: MotionCues,
+    body: MotionCues,
+    rates: tuple[float, float] = _RATES,
 ) -> None:
+    """The face follows `cues`, and the posture and the breath follow `body`."""
     traits, mood_faces = motion.clip_library.traits, mood_style.mood_styles().face
-    _update(expressions, cues, traits.expressions, traits.arousal, mood_faces, rates, np.empty(len(OCTANTS)))
+    _update(expressions, cues, body, traits.expressions, traits.arousal, mood_faces, rates, np.empty(len(OCTANTS)))
+
+
+def face_of_emotion(motion: MotionModel, label: int, intensity: float) -> Floats:
+    """(FACE_CHANNELS,): the face that settles on someone who shows it, and nothing else."""
+    size = np.interp(intensity, FACE_INTENSITIES, FACE_SIZES) * (label != NEUTRAL_INDEX and intensity > 0)
+    face: Floats = motion.clip_library.traits.expressions[label] * size
+    face[_TEARS] *= intensity > _WEEPS_ABOVE
+    return face
 
 
 @kernel
 def _update(
     expressions: Expressions,
     cues: MotionCues,
+    body: MotionCues,
     faces: Floats2,
     arousal: Floats1,
     mood_faces: Floats2,
@@ -76,9 +90,10 @@ def _update(
         )
         blend = strength / max(_FULL_SHARES_FROM * intensity, strength, v.TINY)
         showing = mood_style.strength(mood) * max(1 - size * _COVERS_MOOD, 0.0)
+        has_mood = v.length(v.read(body.mood[who])) > 0
         for octant in range(len(moods)):
             moods[octant] = showing * mood_style.share(mood, octant) if showing else 0.0
-            _follow(expressions.moods[who, octant], moods[octant], body_rate)
+            _follow(expressions.moods[who, octant], moods[octant] * has_mood, body_rate)
         for channel in range(faces.shape[1]):
             target = faces[label, channel] * size * (channel != _TEARS or intensity > _WEEPS_ABOVE)
             share = blend * (_IN_ITS_REGION if _OF_MOUTH[channel] == has_mouth else _ELSEWHERE) * (channel != _TEARS)
@@ -86,7 +101,8 @@ def _update(
             for octant in range(len(moods)):
                 target += moods[octant] * mood_faces[octant, channel]
             _follow(expressions.face[who, channel], target, face_rate)
-        vigour = (1 + arousal[label] * intensity * _VIGOUR_PER_AROUSAL) * mood_style.tempo(mood)
+        aroused = arousal[body.label[who]] * body.intensity[who]
+        vigour = (1 + aroused * _VIGOUR_PER_AROUSAL) * mood_style.tempo(v.read(body.mood[who]))
         _follow(expressions.vigour[who], vigour, body_rate)
 
 

@@ -19,7 +19,7 @@ from greenroom.motion.pose.world import in_world
 _CONE_ON_A_FACE, _CONE_ON_NOTHING, _CONE_SOFTNESS = 20.5 * DEGREE, 42 * DEGREE, 8 * DEGREE  # about that line
 _MOST_PARALLAX = 22 * DEGREE
 _CARRIED_BY_CHEST = (0.45, 0.0, 0.6)  # Of the chest's pitch, yaw and roll.
-_NECK_SHARE = 0.45  # of the head's turn from the chest
+NECK_SHARE = 0.45  # of the head's turn from the chest
 
 
 def pose_heads(
@@ -59,7 +59,7 @@ def _pose_heads(
         pitch += acted[c.PITCH] * kept + turn[HEAD_PITCH]
         yaw += (acted[c.YAW] - turn[SLACK]) * kept + turn[HEAD_YAW] + turn[SLACK]
         head = r.from_angles(pitch, yaw, acted[c.ROLL])
-        neck = r.blend(turn_of(rotations, UPPER_CHEST), head, _NECK_SHARE)
+        neck = r.blend(turn_of(rotations, UPPER_CHEST), head, NECK_SHARE)
         set_turn(rotations, NECK, r.multiply(neck, r.about(v.X, channels.head[who, c.JUT])))
         set_turn(rotations, HEAD, head)
 

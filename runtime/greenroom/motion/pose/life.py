@@ -33,16 +33,18 @@ _BEAT_DOWN, _BEAT_OUT, _BEAT_WRIST = 0.032, 0.014, 9 * DEGREE
 
 
 @kernel
-def add_life(streams: Streams, time: float, beat: Floats1, moment: Moment, channels: Channels) -> None:
+def add_life(streams: Streams, idles: bool, time: float, beat: Floats1, moment: Moment, channels: Channels) -> None:
     for who in range(len(streams)):
         head, torso, legs, hands = channels.head[who], channels.torso[who], channels.legs[who], channels.hands[who]
         for channel in range(len(legs)):  # A walk takes the legs from their clip.
             legs[channel] *= 1 - moment.pace[who]
-        _breathe(torso, _wave(streams[who], 0, _BREATH_RATES, time) * moment.vigour[who])
-        _sway(head, torso, legs, hands, streams[who], time)
+        if idles:
+            _breathe(torso, _wave(streams[who], 0, _BREATH_RATES, time) * moment.vigour[who])
+            _sway(head, torso, legs, hands, streams[who], time)
+            _dart(moment.sight[who], streams[who], time)
+            moment.blink[who] = _blink(streams[who], time)
+        legs[c.HIPS_FORWARD] -= _COUNTERBALANCE * torso[c.WAIST + c.PITCH]
         _beat(head, torso, hands, beat[who] * moment.vigour[who])
-        _dart(moment.sight[who], streams[who], time)
-        moment.blink[who] = _blink(streams[who], time)
 
 
 @compiled
@@ -76,7 +78,6 @@ def _sway(head: Floats, torso: Floats, legs: Floats, hands: Floats, stream: np.u
             for finger in range(h.THUMB_CURL, h.SPREAD):
                 hands[angle - c.YAW, finger] += of_head * _FINGER_SWAY
     legs[c.HIPS_FORWARD] += _drift(stream, _FORWARD_DRIFT, time) * _HIPS_SWAY_FORWARD
-    legs[c.HIPS_FORWARD] -= _COUNTERBALANCE * torso[c.WAIST + c.PITCH]
 
 
 @compiled

@@ -14,6 +14,7 @@ from greenroom.motion.pose import (
     arms,
     attentiveness,
     buffers,
+    exact_acting,
     face,
     floor_postures,
     gestures,
@@ -44,6 +45,7 @@ def pose(
     through: float,
     gesturing: Mapping[int, Sequence[Gesturing]] | None = None,
     held_layers: held_acting.HeldLayers | None = None,
+    exact: Sequence[exact_acting.ExactLayers] = (),
 ) -> Posed:
     """The cast, `through` of the way from one tick to the next. `utterances` and `gesturing` are by character."""
     anatomy, count, time = motion.anatomy, len(motion.everyone), (tick + through) * TICK
@@ -66,7 +68,7 @@ def pose(
         held_acting.direct_gazes(held_layers.gazes, motion.members, time, moment, channels)
     speech.perform_lines(utterances, time, speaking)
     shown = gestures.showing(gesturing, time, speaking) if gesturing else None
-    life.add_life(motion.streams, time, speaking.beat, moment, channels)
+    life.add_life(motion.streams, motion.members.idles, time, speaking.beat, moment, channels)
     stepping.take_steps(state.footwork, anatomy.rest, anatomy.scale, time, moment, channels, feet)
     if some(moment.pace) or some(moment.gait[:, SWINGING]):
         walking.swing_arms(moment.gait, moment.pace, feet, motion.swinging_hands, channels.hands)
@@ -81,12 +83,16 @@ def pose(
         floor_postures.lower_to_floor(state.footwork, motion, moment.seated, channels, feet)
 
     # The joints, from the hips outward.
+    exact_acting.steady_chests(exact, time, moment)
     trunk.pose_trunk(moment, channels, feet, skeletons)
     legs.pose_legs(feet, legs.CAST_LIMITS, skeletons)
     head.pose_heads(state.gaze.regard, motion.members, through, moment, channels, skeletons)
     if imported:
         overlay.pose_bodies(imported, moment, channels, skeletons)
+    exact_acting.turn_heads(exact, time, skeletons)
+    asked = exact_acting.set_faces(exact, time, moment, channels) if exact else channels.face
     face.pose_faces(speaking, moment, channels, skeletons)
+    exact_acting.finish_faces(exact, time, asked, channels, skeletons)
     arms.pose_arms(anatomy, motion.seats, moment, channels, skeletons)
     if imported:
         overlay.pose_arms(imported, moment.seated, skeletons)

@@ -4,10 +4,11 @@ from dataclasses import dataclass, replace
 from math import dist, inf
 
 from greenroom.base.schema import fold
-from greenroom.content.scenes.camera_names import AMONG, CLOSE_UP, CUTS, FILM, camera_name
+from greenroom.content.scenes.camera_names import AMONG, CLOSE_UP, CUTS, FACE, FILM, camera_name
 from greenroom.stage.cameras.camera import Size
 from greenroom.stage.cameras.close_shots import Angle, choose_angle, close_shot, is_clear, is_hidden_from, is_settled
 from greenroom.stage.cameras.crowd_shots import among, overview
+from greenroom.stage.cameras.face_shot import face_shot
 from greenroom.stage.cameras.floor_in_use import FloorInUse
 from greenroom.stage.cameras.reactions import Reactions
 from greenroom.stage.cameras.shots import Shot
@@ -68,6 +69,8 @@ class ShotChooser:
             setup = self._edit(frame)
         else:
             self._reactions = None
+            if camera.startswith(FACE) and (row := _row_of(frame, camera.removeprefix(FACE))) is not None:
+                return face_shot(frame.figures[row], size)
             setup = _close_up(frame, camera.removeprefix(CLOSE_UP)) if camera.startswith(CLOSE_UP) else _Setup()
         if not setup.subjects and frame.crowd:
             return (among if camera == AMONG else overview)(frame.crowd, frame.figures, size)
@@ -171,11 +174,14 @@ def _rows(frame: Frame) -> dict[str, int]:
     return {figure.name: row for row, figure in enumerate(frame.figures)}
 
 
+def _row_of(frame: Frame, name: str) -> int | None:
+    rows = (row for row, figure in enumerate(frame.figures) if fold(figure.name) == fold(name) and not figure.leaving)
+    return next(rows, None)
+
+
 def _close_up(frame: Frame, name: str) -> _Setup:
-    for row, figure in enumerate(frame.figures):
-        if fold(figure.name) == fold(name) and not figure.leaving:
-            return _Setup((figure.name,), choose_angle(frame, [row]))
-    return _Setup()
+    row = _row_of(frame, name)
+    return _Setup() if row is None else _Setup((frame.figures[row].name,), choose_angle(frame, [row]))
 
 
 def _single(frame: Frame, row: int, partner: str | None) -> _Setup | None:

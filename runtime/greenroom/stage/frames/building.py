@@ -13,11 +13,12 @@ from greenroom.motion.motion_state import MotionState
 from greenroom.motion.planning.attentiveness import EYES_ON_LENS, HEAD_ON_LENS, levels_at
 from greenroom.motion.planning.goals import TO_MARK
 from greenroom.motion.planning.postures import ON_CHAIR
+from greenroom.motion.pose.exact_acting import ExactLayers
 from greenroom.motion.pose.held_acting import HeldLayers
 from greenroom.motion.pose.posing import pose
 from greenroom.motion.pose.speech import Utterance
 from greenroom.motion.pose.world import Posed
-from greenroom.simulation import contagion_step, held_acting
+from greenroom.simulation import contagion_step, exact_acting, held_acting
 from greenroom.simulation.explaining import causes
 from greenroom.simulation.explaining.action_reports import doing_of
 from greenroom.simulation.explaining.mind_reports import moods_and_reasons
@@ -43,10 +44,12 @@ class PoseInput:
     gestures: Mapping[int, Sequence[Gesturing]]  # by character
     held: HeldLayers | None
     is_cut: bool  # The set changed on this tick.
+    exact: Sequence[ExactLayers] = ()
 
     def pose(self, through: float) -> Posed:
         """`through` is 0..1, of the way to the next tick."""
-        return pose(self.state, self.model.motion, self.utterances, self.tick, through, self.gestures, self.held)
+        layers = self.gestures, self.held, self.exact
+        return pose(self.state, self.model.motion, self.utterances, self.tick, through, *layers)
 
 
 def pose_input(simulation: Simulation) -> PoseInput:
@@ -55,8 +58,8 @@ def pose_input(simulation: Simulation) -> PoseInput:
         model.index[name]: line.utterance(simulation.ticks) for name, line in simulation.lines.speaking.items()
     }
     gestures, held = gesturing.in_this_tick(simulation), held_acting.layers(simulation) if simulation.held else None
-    is_cut = simulation.set_tick == simulation.ticks
-    return PoseInput(model, simulation.state.acting, utterances, simulation.ticks, gestures, held, is_cut)
+    is_cut, exact = simulation.set_tick == simulation.ticks, exact_acting.layers(simulation)
+    return PoseInput(model, simulation.state.acting, utterances, simulation.ticks, gestures, held, is_cut, exact)
 
 
 def through_tick(simulation: Simulation, nanoseconds: int) -> float:
@@ -92,7 +95,8 @@ def build_frame(simulation: Simulation, nanoseconds: int, reasons: bool = True) 
     lowered = (state.acting.footwork.head_shift[..., 1] @ (through - 1, -through)).tolist()
     catches, masks = contagion_step.catches(state, model), contagion_step.masks_on(state, model)
     minds, undertones = (moods_and_reasons(simulation), causes.undertones_of(simulation)) if reasons else ({}, {})
-    contacts = _eye_contacts(state.acting, through)
+    inputs = pose_input(simulation)
+    contacts = _eye_contacts(inputs, through)
     figures, places = [], state.acting.goals.place.tolist()
     roots = (state.acting.footwork.root + state.acting.footwork.velocity * through * TICK).tolist()
     for number, (member, (x, z, facing)) in enumerate(zip(model.scene.cast, places, strict=True)):
@@ -126,7 +130,7 @@ def build_frame(simulation: Simulation, nanoseconds: int, reasons: bool = True) 
             chair=_own_chair(simulation, number, position, seated[number]) if seating.has_chair[number] else None,
         )
         figures.append(figure)
-    scene, posed = model.scene, pose_input(simulation).pose(through)
+    scene, posed = model.scene, inputs.pose(through)
     if model.unseen:
         posed = _of_rows(posed, model.drawn)
     return Frame(
@@ -151,10 +155,13 @@ def build_frame(simulation: Simulation, nanoseconds: int, reasons: bool = True) 
     )
 
 
-def _eye_contacts(state: MotionState, through: float) -> dict[int, EyeContact]:
+def _eye_contacts(inputs: PoseInput, through: float) -> dict[int, EyeContact]:
+    state = inputs.state
     if not some(state.attentiveness.levels):
         return {}
     shares = levels_at(state.attentiveness, through)[:, [EYES_ON_LENS, HEAD_ON_LENS]].tolist()
+    for layers in inputs.exact:
+        shares[layers.who] = [each * layers.own_gaze((inputs.tick + through) * TICK) for each in shares[layers.who]]
     aims = (state.gaze.eyes @ (1 - through, through)).tolist()
     return {who: EyeContact(eyes, head, tuple(aims[who])) for who, (eyes, head) in enumerate(shares) if eyes or head}
 

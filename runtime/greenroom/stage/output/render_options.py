@@ -41,6 +41,7 @@ class RenderOptions:
     camera: str | None = None
     voices: bool = False
     captions: Path | None = None
+    data: Path | None = None
     subtitles: bool | None = None
     bubbles: bool | None = None
     tags: bool | None = None
@@ -65,6 +66,8 @@ class RenderOptions:
         for option, is_given in (("--captions", self.captions), ("--fade", self.fade)):
             if is_given and kind == PNG:
                 raise GreenroomError(f"{option}: {output} is one picture; write an .mp4 or .gif file")
+        if self.data and self.data.suffix.lower() != ".csv":
+            raise GreenroomError(f"--data: {self.data} would hold a table; end its name with .csv")
         if self.subtitles and self.bubbles:
             raise GreenroomError("--subtitles: they take the place of bubbles; ask for one or the other")
         if self.title and (len(self.title) > limits.TITLE_CHARACTERS or re.search("[\ud800-\udfff]", self.title)):
@@ -84,6 +87,15 @@ class RenderOptions:
     @property
     def frame_rate(self) -> float:
         return self.fps or _FPS[self.kind]
+
+    @property
+    def dictionary(self) -> Path | None:
+        """Where the dictionary of the data's columns goes."""
+        return self.data.with_suffix(".columns.csv") if self.data else None
+
+    def time_of(self, number: int) -> float:
+        """When a frame appears. A GIF counts time in hundredths of a second."""
+        return round(number * 100 / self.frame_rate) / 100 if self.kind == GIF else number / self.frame_rate
 
     def lettering(self, is_film: bool) -> Lettering:
         """A film has subtitles and nothing else. Turning bubbles off also turns off what would replace them."""

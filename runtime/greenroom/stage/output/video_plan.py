@@ -8,6 +8,7 @@ from itertools import chain
 from greenroom.base.errors import GreenroomError
 from greenroom.base.progress import Progress, Report, unreported
 from greenroom.base.timing import TICK
+from greenroom.content.protocol.exact_acting import EXACT
 from greenroom.content.protocol.sounds import Sound
 from greenroom.content.scenes.camera_names import FILM
 from greenroom.stage.cameras.camera import Size
@@ -70,8 +71,9 @@ class VideoPlan:
         self.seconds = self.frame_count / fps
         self.start, self.fps = start, fps
         self._playback, self._report = Playback(recording), report
-        # A script's first events apply one tick in. A set or a camera among them must not follow a flash of another.
-        self._opens = TICK * any(event.type in ("set", "camera") for event in recording.events.get(1, ()))
+        # A script's first events apply one tick in. A set, a camera or a set face among them must not follow a
+        # flash of another.
+        self._opens = TICK * any(event.type in ("set", "camera", *EXACT) for event in recording.events.get(1, ()))
         self.film = plan_film(self._playback, ticks, start, start + seconds, size, camera, report) if size else Film()
         report(Progress("Finding the lines"))
         self.lines = spoken_lines(self._playback, start, self.seconds)

@@ -6,7 +6,8 @@ from panda3d.core import LVecBase4f, NodePath
 from greenroom.base.arrays import Bools, Floats, Ints
 from greenroom.bodies.cache import is_prepared
 from greenroom.bodies.crowd_bodies import crowd_bodies, crowd_meshes
-from greenroom.bodies.shader_inputs import DEFINES, FACE_VECTORS, bind_pose, dual_quaternions, look_uniforms
+from greenroom.bodies.shader_inputs import bind_pose, dual_quaternions, figure_defines, look_uniforms, vectors_for
+from greenroom.content.animation.faces import USUAL_CHANNELS
 from greenroom.content.appearance.crowd_wardrobe import DYES
 from greenroom.motion.body.physique import physique
 from greenroom.motion.body.quaternions import unit
@@ -17,7 +18,7 @@ from greenroom.view.crowds import data_texture
 from greenroom.view.crowds.data_texture import DataTexture, repeat
 from greenroom.view.gl.geoms import load_shader, mesh_node
 
-_DEFINES = (*data_texture.DEFINES, *(each.replace("expression[", "own_face[") for each in DEFINES))
+_DEFINES = (*data_texture.DEFINES, *figure_defines(USUAL_CHANNELS, "own_face"))
 _FLESH = 0.45  # metres that a mesh may reach from its nearest joint, as tall hair does from the head's
 _BARELY_SHOWING = 0.2  # metres: with every joint this far outside the picture, only hair can be inside it
 
@@ -66,8 +67,9 @@ class Meshes:
         size = crowd.motion.scale[who] / self._scale[body]
         positions, rotations = self._bind[0][body] * size[:, None, None], self._bind[1][body]
         skin = dual_quaternions(positions, rotations, posed.positions, posed.rotations).reshape(len(who), -1)
-        rest = np.zeros((len(who), 8 + 4 * FACE_VECTORS))
-        rest[:, : len(DYES)], rest[:, len(DYES)], rest[:, 8 : 8 + posed.faces.shape[1]] = dyes, size, posed.faces
+        rest = np.zeros((len(who), 8 + 4 * vectors_for(USUAL_CHANNELS)))
+        faces = posed.faces[:, : len(USUAL_CHANNELS)]
+        rest[:, : len(DYES)], rest[:, len(DYES)], rest[:, 8 : 8 + faces.shape[1]] = dyes, size, faces
         self._records.write(np.hstack([skin, rest]))
 
     def _make(self, body: int, thinned: int) -> NodePath:

@@ -21,6 +21,8 @@ class Renderer:
     Draw consecutive frames with one renderer, in a `with` block, so that bubbles and cuts keep steady.
     """
 
+    camera: Camera  # of the latest picture
+
     def __init__(
         self,
         size: Size,
@@ -47,7 +49,8 @@ class Renderer:
 
     def draw(self, frame: Frame, camera: Camera | None = None, avoid: Sequence[Box] = ()) -> Image.Image:
         """An RGB picture, by default through the named camera. Tags and bubbles keep out of `avoid`."""
-        self._painter.paint(frame, camera or self._named_camera(frame), self._layers, avoid)
+        self.camera = camera or self._named_camera(frame)
+        self._painter.paint(frame, self.camera, self._layers, avoid)
         return self._engine.capture()
 
     @property

@@ -1,7 +1,8 @@
 """The binary message that carries one frame. static/viewer/stream/frames.js reads it.
 
-It is the stage's time, each figure, how many spring joints each has, the turns of those joints, what each holds, and
-then the camera for the viewer's shape of page. Bones keep their length, so only the hips need a position.
+It is the stage's time, how many channels of each face are sent, each figure, how many spring joints each has, the turns
+of those joints, what each holds, and then the camera for the viewer's shape of page. Bones keep their length, so only
+the hips need a position.
 """
 
 import struct
@@ -11,7 +12,7 @@ import numpy as np
 
 from greenroom.base.arrays import Bools, Floats
 from greenroom.bodies.shader_inputs import LANDMARKS
-from greenroom.content.animation.faces import FACE_CHANNELS
+from greenroom.content.animation.faces import FACE_CHANNELS, USUAL_CHANNELS
 from greenroom.content.animation.props import PROPS
 from greenroom.motion.body.rig import JOINT, PARENTS
 from greenroom.motion.springs.solver import TURN
@@ -20,7 +21,7 @@ from greenroom.stage.frames.frame import Frame
 from greenroom.web.viewer.messages import Rig
 
 RIG: Rig = {
-    "format": 3,  # Raise it, here and in connection.js, when an open page could no longer follow.
+    "format": 4,  # Raise it, here and in connection.js, when an open page could no longer follow.
     "parents": PARENTS.tolist(),
     "head": JOINT["head"],
     "landmarks": LANDMARKS,
@@ -38,11 +39,12 @@ _PLACE_VALUES = 2.0 ** (_BITS * np.arange(3))
 
 def encode_figures(frame: Frame) -> bytes:
     hips = np.ascontiguousarray(frame.pose.positions[:, JOINT["hips"]], "<f4")
-    faces = np.rint(frame.faces.clip(-1, 1) * 127).astype(np.int8, order="C")
+    sent = len(FACE_CHANNELS if frame.faces[:, len(USUAL_CHANNELS) :].any() else USUAL_CHANNELS)  # The rest are zero.
+    faces = np.rint(frame.faces[:, :sent].clip(-1, 1) * 127).astype(np.int8, order="C")
     rows = np.concatenate([hips.view(np.uint8), _rotations(frame.pose.rotations), faces.view(np.uint8)], axis=1)
     turns = [frame.springs[name][:, TURN] if name in frame.springs else _NO_TURNS for name in frame.pose.characters]
     springs = _rotations(np.concatenate(turns)[None]).tobytes() if frame.springs else b""
-    return struct.pack("<d", frame.time) + rows.tobytes() + bytes(map(len, turns)) + springs + _props(frame)
+    return struct.pack("<dB", frame.time, sent) + rows.tobytes() + bytes(map(len, turns)) + springs + _props(frame)
 
 
 def encode_camera(camera: Camera, take: int, hidden: Bools) -> bytes:

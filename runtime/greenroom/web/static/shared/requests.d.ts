@@ -392,6 +392,58 @@ export type StageEvent =
       id?: unknown;
       type: "camera";
       camera: string;
+    }
+  | {
+      at?: number | null;
+      after?: string | number | (string | number)[] | null;
+      during?: string | number | null;
+      word?: number | null;
+      id?: unknown;
+      character: string;
+      delay?: number;
+      onset?: number;
+      apex?: number | null;
+      offset?: number;
+      type: "action_units";
+      units: string | number | (string | number)[];
+      side?: "both" | "left" | "right";
+      intensity?: number;
+      blinks?: boolean;
+      over_emotion?: boolean;
+    }
+  | {
+      at?: number | null;
+      after?: string | number | (string | number)[] | null;
+      during?: string | number | null;
+      word?: number | null;
+      id?: unknown;
+      character: string;
+      delay?: number;
+      onset?: number;
+      apex?: number | null;
+      offset?: number;
+      type: "express";
+      face?: string;
+      body?: string;
+      intensity?: number;
+    }
+  | {
+      at?: number | null;
+      after?: string | number | (string | number)[] | null;
+      during?: string | number | null;
+      word?: number | null;
+      id?: unknown;
+      character: string;
+      delay?: number;
+      onset?: number;
+      apex?: number | null;
+      offset?: number;
+      type: "gaze";
+      gaze_yaw?: number | null;
+      gaze_pitch?: number | null;
+      head_yaw?: number;
+      head_pitch?: number;
+      head_roll?: number;
     };
 export type StudioEdit =
   | {

@@ -10,7 +10,7 @@ from greenroom.content.appearance.avatars import Adjustments
 from greenroom.content.appearance.looks import Look
 from greenroom.content.psychology.actions import ActionWeight, resolve_actions
 from greenroom.content.psychology.vocabulary import Vocabulary
-from greenroom.content.scenes.camera_names import CLOSE_UP
+from greenroom.content.scenes.camera_names import OF_SOMEONE
 from greenroom.content.scenes.casting import character_path, role_path
 from greenroom.content.scenes.scene import Roster, Scene
 from greenroom.web.studio.editing import edits, places
@@ -184,7 +184,7 @@ class _Editor:
         for other in self._roster:
             put(self.toml, self._scene, (*self._member(other), "attitudes", name), None)
         self.toml.remove(self._member(name))
-        if self._scene.camera == CLOSE_UP + name:
+        if self._scene.camera in [prefix + name for prefix in OF_SOMEONE]:
             self.toml.remove(("camera",))
         if edit.detach_script:
             self.toml.remove(("script",))

@@ -11,7 +11,7 @@ from greenroom.base.schema import Place, display_name, fold
 from greenroom.content.appearance.builds import builds
 from greenroom.content.appearance.looks import look_for
 from greenroom.content.psychology.vocabulary import spelling
-from greenroom.content.scenes.camera_names import CLOSE_UP
+from greenroom.content.scenes.camera_names import OF_SOMEONE
 from greenroom.content.scenes.casting import look_in
 from greenroom.content.scenes.scene import Member, Scene
 from greenroom.web.studio.editing.toml_text import TomlText
@@ -27,8 +27,9 @@ def rename(toml: TomlText, scene: Scene, old: str, new: str) -> None:
     (member,) = spellings(("cast",))
     if toml.get((*member, "character")) is None:
         _keep_look(toml, member, next(each for each in scene.cast if each.name == old), new)
-    if scene.camera == CLOSE_UP + old:
-        toml.put(("camera",), CLOSE_UP + new)
+    for prefix in OF_SOMEONE:
+        if scene.camera == prefix + old:
+            toml.put(("camera",), prefix + new)
     for table in [("scenario",), *(("cast", name, "card") for name in toml.get(("cast",)))]:
         for place, text in list(_prose(table, toml.get(table))):
             toml.put(place, _retold(text, old, new))

@@ -17,6 +17,7 @@ const MODELS = [
   flag("contagion", "They catch one another's emotions"),
   flag("masking", "Masks hide feelings"),
   flag("springs", "Hair and cloth swing"),
+  flag("idle", "They breathe, blink and shift about"),
   flag("personality", "Personalities and goals count"),
 ];
 
@@ -71,6 +72,7 @@ export function scenePanel(studio) {
   ];
   if (scene.values.crowd) cameras.push(["among", "Among the crowd"]);
   for (const { name } of scene.cast) cameras.push([`closeup:${name}`, `Close on ${called(name)}`]);
+  for (const { name } of scene.cast) cameras.push([`face:${name}`, `Face of ${called(name)}`]);
   const kinds = worded(scene.kinds.map(({ name }) => name));
   const setSeed = (/** @type {string} */ text) => setter("seed")(/^\d{1,15}$/.test(text) ? Number(text) : text);
   const setWords = (/** @type {string} */ text) => {

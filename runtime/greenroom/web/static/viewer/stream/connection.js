@@ -9,7 +9,7 @@ import { decodeFrame } from "./frames.js";
  */
 /** @typedef {"reconnecting" | "refused" | "outdated"} Trouble */
 
-const FORMAT = 3;
+const FORMAT = 4;
 const WRONG_TOKEN = 4401;
 const REPORT_EVERY = 4; // frames
 const SILENCE_MS = 8000; // A stage that is paused still sends a frame every second.

@@ -24,10 +24,11 @@ export function decodeFrame(message, description) {
   };
   const number = () => data.getFloat32(take(4), true);
   const point = () => [number(), number(), number()];
+  const channelsSent = data.getUint8(take(1));
   const figures = description.cast.map(() => ({
     hips: point(),
     rotations: description.rig.parents.map(() => rotationAt(data, take(ROTATION_BYTES))),
-    face: description.rig.faceChannels.map(() => data.getInt8(take(1)) / 127),
+    face: description.rig.faceChannels.map((_, channel) => (channel < channelsSent ? data.getInt8(take(1)) / 127 : 0)),
   }));
   const counts = figures.map(() => data.getUint8(take(1)));
   /** @type {Pose[]} */
