@@ -242,6 +242,6 @@ async def test_a_scenario_is_offered_to_others_only_while_it_is_shared(served):
         await other.until(lambda: not offered())
         for name in (shared["name"], f"{number}/private", f"../teachers/{number}/scenarios/private"):
             for verb, fields in (("create", {"rooms": 1}), ("edit", {"name": "Mine"})):
-                with pytest.raises(RefusedError, match="No scenario of that name is shared"):
+                with pytest.raises(RefusedError, match=r"No scenario of that name is shared|unknown scenario"):
                     await other.ask(verb, scenario=name, **fields)
         assert other.state["class"]["scenario"]["title"] == "Trip"

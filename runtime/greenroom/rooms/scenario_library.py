@@ -1,6 +1,7 @@
 """The scenarios that each teacher is offered: the built-in ones, their own, and those that others have shared."""
 
 import asyncio
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from greenroom.rooms.teachers import Teachers
 
 Entry = dict[str, Any]
 
-_FROM = "/"  # A shared scenario is named TEACHER'S ID/NAME. No file's name holds this mark.
+_SHARED_NAME = re.compile("([0-9]+)/(.+)", re.DOTALL)  # its teacher's id, and its own name, which holds no slash
 
 
 class ScenarioLibrary:
@@ -31,7 +32,7 @@ class ScenarioLibrary:
             for each in self._listings.get(teacher_id, ())
         ]
         return own + [
-            each | {"name": f"{owner.id}{_FROM}{each['name']}", "own": False, "shared": True, "by": owner.name}
+            each | {"name": f"{owner.id}/{each['name']}", "own": False, "shared": True, "by": owner.name}
             for owner in self._sharers()
             if owner.id != teacher_id
             for each in self._listings.get(owner.id, ())
@@ -72,13 +73,12 @@ class ScenarioLibrary:
             await self._teachers.share(teacher_id, name, False)
 
     async def _find(self, teacher_id: int, name: str) -> Path:
-        owner_id, is_shared, own_name = name.partition(_FROM)
-        if not is_shared:
+        if (parts := _SHARED_NAME.fullmatch(name)) is None:
             return await asyncio.to_thread(self._folder.scenarios_of(teacher_id).find, name)
         await self.look(())
         if all(each["name"] != name for each in self.offered_to(teacher_id)):
             raise GreenroomError("No scenario of that name is shared now. Choose another.")
-        return await asyncio.to_thread(self._folder.scenarios_of(int(owner_id)).own_file, own_name)
+        return await asyncio.to_thread(self._folder.scenarios_of(int(parts[1])).own_file, parts[2])
 
     def _sharers(self) -> Iterator[Teacher]:
         """Not one who was withdrawn, since they could no longer take a scenario back."""
@@ -86,6 +86,6 @@ class ScenarioLibrary:
 
 
 def _not_a_colleagues(name: str) -> str:
-    if _FROM in name:
+    if _SHARED_NAME.fullmatch(name):
         raise GreenroomError("That scenario is not yours to change. Make your own from it.")
     return name
