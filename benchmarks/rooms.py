@@ -1,7 +1,7 @@
 """How soon a typed line reaches its room, with 50 rooms of 5 on two cores, beside 12 rooms, one room and no pictures.
 
-The server is the real command with SQLite on disk, started afresh for each row. The clients run here, and share its
-two cores. Arguments choose rows by their numbers of rooms.
+The server is the real command with SQLite on disk, started afresh for each row. Each class has a teacher of its own.
+The clients run here, and share the two cores. Arguments choose rows by their numbers of rooms.
 """
 
 import asyncio
@@ -14,13 +14,17 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import closing
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import aiohttp
 import numpy as np
 import psutil
 
 from greenroom.base.open_files import allow_open_files
+from greenroom.rooms.storage.data_folder import DataFolder
+from greenroom.rooms.storage.store import Store
 
 SCENARIO = "school_bullying"
 TYPING_SECONDS = 5.0
@@ -142,16 +146,18 @@ async def start_class(http: aiohttp.ClientSession, token: str, rooms: int, tally
     return director, pupils
 
 
-async def run(pid: int, url: str, token: str, name: str, rooms: int, pictures: bool, seconds: float) -> bool:
+async def run(pid: int, url: str, tokens: list[str], name: str, rooms: int, pictures: bool, seconds: float) -> bool:
     """Whether it met the targets."""
     tally = Tally()
     async with aiohttp.ClientSession(url, connector=aiohttp.TCPConnector(limit=0)) as http:
         sizes = [min(ROOMS_IN_A_CLASS, left) for left in range(rooms, 0, -ROOMS_IN_A_CLASS)]
-        classes = [await start_class(http, token, size, tally) for size in sizes]
+        classes = [await start_class(http, token, size, tally) for token, size in zip(tokens, sizes, strict=True)]
         await asyncio.sleep(0.5)
         pupils = [pupil for _, theirs in classes for pupil in theirs]
         stages = [(pupil.state["stage"], pupil.token) for pupil in pupils]
-        stages += [(room["stage"], token) for director, _ in classes for room in director.state["class"]["rooms"]]
+        stages += [
+            (room["stage"], director.token) for director, _ in classes for room in director.state["class"]["rooms"]
+        ]
         dressed = [asyncio.Event() for _ in stages if pictures]
         watching = [
             asyncio.create_task(watch(http, *each, tally, event)) for each, event in zip(stages, dressed, strict=False)
@@ -183,8 +189,10 @@ def on_a_new_server(name: str, rooms: int, pictures: bool, seconds: float) -> bo
         command = [sys.executable, "-m", "greenroom", "serve", "--port", "0", "--data", data]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
-                url, link = (server.stdout.readline().split()[-1] for _ in range(2))
-                return asyncio.run(run(server.pid, url, link.partition("#token=")[2], name, rooms, pictures, seconds))
+                url = server.stdout.readline().split()[-1]
+                with closing(Store(DataFolder(Path(data)).database)) as store:
+                    tokens = [store.teachers.add(f"Teacher {each}") for each in range(0, rooms, ROOMS_IN_A_CLASS)]
+                return asyncio.run(run(server.pid, url, tokens, name, rooms, pictures, seconds))
             finally:
                 server.terminate()
 

@@ -1,6 +1,8 @@
 """What runs in a stage worker. In each round it plays the stages that it is asked for, and encodes a frame of each."""
 
 import gc
+import os
+import sys
 from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -24,6 +26,7 @@ Command = Callable[[RoomStage], None]
 
 KEPT_SECONDS = 600.0  # A stage or an asset that has not been asked for in this time is forgotten.
 
+_FURTHER_NICENESS = 7  # once it has started. On a core that they share, the server then gets nine tenths.
 _HELD_SECONDS = 0.3  # for which a shot is kept. The camera takes five times as long to reach one.
 _ASK_UNTIL_MADE_SECONDS = 0.25
 _ASK_TO_KEEP_SECONDS = 5.0  # The server drops the assets that were asked for longest ago.
@@ -169,3 +172,5 @@ def _warm_up() -> None:
     kernel_cache.load_groups(CAST)
     load_route_finder()
     gc.freeze()
+    if sys.platform != "win32":
+        os.nice(_FURTHER_NICENESS)
