@@ -9,7 +9,7 @@ from collections import Counter
 
 from xdist.scheduler import LoadFileScheduling
 
-_BACKGROUND_WORKER, _BACKGROUND_NICENESS = "gw3", 9
+_BACKGROUND_WORKER, _BACKGROUND_NICENESS = "gw3", 5
 # Roughly the seconds that a test with each mark takes.
 _WAITING_SECONDS = {"browser": 5, "window": 5, "cluster": 5, "database": 3, "process": 3, "models": 3, "graphics": 1}
 

@@ -48,7 +48,9 @@ def test_a_change_is_watched_in_step_a_pupil_sees_another_side_and_the_summary_i
     button(director, "Close").click()
 
     director.get_by_role("button", name="What if: Lisa, I will").click()
-    button(director.get_by_role("dialog"), "sorry").click()
+    expect(sorry := button(director.get_by_role("dialog"), "sorry")).to_be_visible()
+    assert_accessible(director)
+    sorry.click()
     both = region(director, "Both replays")
     expect(both.get_by_role("heading", level=2)).to_contain_text("What if Mayid is sorry, not ")
     both.get_by_role("listitem").filter(has_text="Mayid was sorry instead of").get_by_role("button").first.click()

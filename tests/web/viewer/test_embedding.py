@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import Error, expect
 
+from accessibility import assert_accessible
 from browsers import another_site, paused_stage, serving
 from greenroom.net.address import parse_allowed_origin, with_token
 from greenroom.stage.live import LiveStage
@@ -55,7 +56,9 @@ def welcoming(site):
 def embed(open_page, site, tmp_path):
     def opened(server, body, head="", before="", **options):
         script = f'<script type="module" src="{server.url}greenroom-stage.js"></script>'
-        (tmp_path / "page.html").write_text(f"<!doctype html>{head}{script}<body>{body}")
+        (tmp_path / "page.html").write_text(
+            f"<!doctype html><html lang=en><title>A site</title>{head}{script}<body>{body}"
+        )
         return open_page(f"{site}/page.html", (480, 400), NOTE_EVERYTHING + before, **options)
 
     return opened
@@ -108,6 +111,7 @@ def test_it_follows_a_stage_that_goes_then_refuses_it_then_lets_it_in(embed, wel
     port = urlsplit(server.url).port
     with serving(paused_stage(pair), port=port, allowed_origins=[]):
         expect(page.get_by_role("alert")).to_contain_text(f"--allow-origin {site}")
+        assert_accessible(page)
         assert f"--allow-origin {site}" in page.evaluate("states.at(-1).message")
     assert f"--allow-origin {site}" in caplog.text
     pair.write_text("[cast.mayid]")
