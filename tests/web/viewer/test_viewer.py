@@ -280,6 +280,28 @@ def test_a_lost_context_gives_the_flat_view_until_it_is_restored(visit, pair):
         assert changed_share(before, canvas_picture(page)) < 0.001
 
 
+def test_a_paused_stage_is_not_drawn_again_for_each_sign_of_life(visit, pair):
+    count = """
+    [window.frames_received, window.clears] = [0, 0];
+    const { clear } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.clear = function (mask) { clears += 1; clear.call(this, mask); };
+    window.WebSocket = class extends WebSocket {
+      constructor(address) {
+        super(address);
+        this.addEventListener("message", ({ data }) => { frames_received += typeof data !== "string"; });
+      }
+    };"""
+
+    def stays_undrawn():
+        received, clears = page.evaluate("[frames_received, clears]")
+        wait_for(lambda: page.evaluate("frames_received") > received + 2, "three more frames")
+        return page.evaluate("clears") == clears > 0
+
+    with serving(paused_stage(pair)) as server:
+        page = visit(server.url, size=(160, 90), before=count)
+        wait_for(stays_undrawn, "the page to stop drawing")
+
+
 def test_frames_that_arrive_unevenly_are_played_evenly(visit, pair):
     play = """async () => {
       const { Playhead } = await import("./static/viewer/stream/playhead.js");

@@ -21,6 +21,8 @@ export class Connection {
   #seen = 0;
   #hears = false;
   #description = /** @type {Description} */ ({});
+  /** @type {{ bytes: Uint8Array, frame: Frame } | undefined} */
+  #latest;
   #onVisibilityChange = () => this.#report();
 
   /**
@@ -81,8 +83,20 @@ export class Connection {
       this.#seen += 1;
       // A hidden page stops reporting, so the stage stops sending, unless it is being listened to.
       if (this.#seen % REPORT_EVERY === 0 && (this.#hears || !document.hidden)) this.#report();
-      this.onFrame(decodeFrame(data, this.#description));
+      this.onFrame(this.#decode(data));
     }
+  }
+
+  /**
+   * A paused stage repeats its frame. That gives the same object again, which the viewer does not draw twice.
+   * @param {ArrayBuffer} data
+   */
+  #decode(data) {
+    const [bytes, last] = [new Uint8Array(data), this.#latest];
+    const isAlike = last?.frame.description === this.#description && last.bytes.length === bytes.length;
+    if (isAlike && bytes.every((byte, index) => byte === last.bytes[index])) return last.frame;
+    this.#latest = { bytes, frame: decodeFrame(data, this.#description) };
+    return this.#latest.frame;
   }
 
   /** @param {string} [token] */
