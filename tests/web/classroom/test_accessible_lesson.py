@@ -71,12 +71,12 @@ class Tour:
         pupil.close()
         lesson.go("Debrief")
         self.sees(director, "Who spoke")
-        self.dialog(button(director, "What if…"), "Replay it")
+        self.dialog(button(director, "Change a relationship…"), "Replay it")
         button(director, "Lines kept off…").click()
         self.sees(director, "Is the projector off?")
         self.dialog(button(director, "Show them to me"), "Put it in")
         button(director, "Same words, other relationships").click()
-        self.check(director, region(director, "Second replay").get_by_text("Who spoke"))
+        self.check(director, region(director, "Both replays").get_by_role("figure"))
 
     def tidying(self):
         lesson, director = self.lesson, self.director
