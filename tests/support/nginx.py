@@ -43,7 +43,7 @@ def nginx(folder, port, server_ports):
     for old, new in {
         r"(    server 127.0.0.1:\d+;\n)+": "".join(f"    server 127.0.0.1:{each};\n" for each in server_ports),
         "listen 443": f"listen 127.0.0.1:{port}",
-        "drama.example.org": "127.0.0.1",
+        "drama.school.example": "127.0.0.1",
         "/etc/ssl/greenroom": str(folder),
     }.items():
         site, changes = re.subn(old, new, site)

@@ -138,6 +138,8 @@ class School:
         return {head.id: head for head in self.classes.values() if head.teacher_id == teacher_id}
 
     def teacher_of(self, class_id: int) -> Teacher:
+        if class_id not in self.classes:
+            raise self._gone(class_id, "This class has been deleted.")
         return self.teachers[self.classes[class_id].teacher_id]
 
     def directs(self, teacher: Teacher, class_id: int) -> bool:

@@ -46,6 +46,7 @@ class Page(ABC):
         self.lesson: Lesson | None = None
         self.handlers: dict[str, Handler] = {"steer": self._steer, "close": self._close}
         self._state: View = {}
+        self._is_cut_off = False
         self._replays: dict[int, Replay] = {}
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -62,6 +63,8 @@ class Page(ABC):
         """For what changes with no record being stored."""
 
     def hang_up(self) -> None:
+        """Requests that have arrived but are still unread are dropped too. The page sends them again."""
+        self._is_cut_off = True
         self.sender.hang_up()
 
     def attend(self, lesson: Lesson | None) -> None:
@@ -83,7 +86,7 @@ class Page(ABC):
         pacer = self.services.shares.pacer()
         try:
             async for message in socket:
-                if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+                if self._is_cut_off or message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
                     break
                 await self._receive(message.data)
                 await pacer.rest_if_due()
