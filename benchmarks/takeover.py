@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from statistics import median
 
@@ -22,6 +23,8 @@ ROOMS, ROLES = 12, ("Dave", "Lisa", "Mayid", "Elise", "Mrs Parton")
 EARLIER_LINES = 5  # from each pupil
 RUNS = 3
 TARGET_SECONDS = 15
+
+_said = count()  # No line comes twice, or a server could remember how it read it.
 
 
 @contextmanager
@@ -70,7 +73,7 @@ async def wait_after(failure, service, database):
         lesson = await start_class(service, holder, front, ROLES, ROOMS)
 
         async def everyone_says(words):
-            await asyncio.gather(*(pupil.say(f"{words} ({number})") for number, pupil in enumerate(lesson.pupils)))
+            await asyncio.gather(*(pupil.say(f"{words} ({next(_said)})") for pupil in lesson.pupils))
 
         for number in range(EARLIER_LINES):
             await everyone_says(f"Why are you always so horrible to her? That makes {number}")

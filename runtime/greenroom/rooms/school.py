@@ -5,18 +5,14 @@ Alerts, and changes that protect pupils, are the exception: they take effect eve
 
 import asyncio
 import logging
-import re
-import secrets
 from collections.abc import AsyncIterator, Callable, Collection, Container, Mapping, Sequence
 from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
-from itertools import chain, count
 from time import monotonic, time, time_ns
-from typing import Any, Protocol
+from typing import Protocol
 
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
-from greenroom.base.schema import fold
 from greenroom.base.timing import DAY_SECONDS
 from greenroom.content.scenes.scenarios import Scenario
 from greenroom.rooms.alerts import Hints
@@ -24,8 +20,8 @@ from greenroom.rooms.alerts.index import AlertIndex
 from greenroom.rooms.errors import HeldElsewhereError, HoldLostError, StorageError
 from greenroom.rooms.holding import Holding
 from greenroom.rooms.lesson import Lesson
-from greenroom.rooms.phases import ROOM
-from greenroom.rooms.records import FIRST_TEACHER, Cast, Line, Pupil, Record, Room, SchoolClass, Teacher
+from greenroom.rooms.new_classes import new_class, new_code, unused_name
+from greenroom.rooms.records import FIRST_TEACHER, Line, Pupil, Record, SchoolClass, Teacher
 from greenroom.rooms.storage.holds import Hold
 from greenroom.rooms.storage.store import Contents, Key, Store
 from greenroom.rooms.storage.writer import Writer
@@ -34,21 +30,12 @@ from greenroom.rooms.tokens import digest_of, new_token
 
 log = logging.getLogger("greenroom")
 
-_CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # None can be mistaken for another.
-_CODE_LENGTH = 6
-_NOT_YET_SEATED: dict[str, Any] = {"place": "green_room", "tick": 0, "addressee": None}
-
 
 class Listener(Protocol):
     """An open page, as the school sees it: something to tell of each change."""
 
     def __call__(self, lesson: Lesson | None, stored: Sequence[Record]) -> None:
         """With no lesson, the change is the whole server's. It must not wait."""
-
-
-def new_room(room_id: int, class_id: int, number: int, scenario: Scenario) -> Room:
-    cast: dict[str, Cast] = {role: "ai" if card.bit_part else "open" for role, card in scenario.cards.items()}
-    return Room(room_id, class_id, number, scenario.scene.set, cast)
 
 
 class Leaving(Protocol):
@@ -212,40 +199,20 @@ class School:
         async with self._creating, self._turn(bring.register.head.id) if bring else nullcontext(_Turn()) as turn:
             await turn.let_lines_land()
             code = await self._new_code()
-            name = self._unused_name(teacher_id, name)
-            copy = scenario.model_dump(mode="json")
+            name, copy = unused_name(name, self.classes_of(teacher_id).values()), scenario.model_dump(mode="json")
             head = SchoolClass(self.new_id(), name, code, copy, time(), teacher_id=teacher_id)
-            left: list[Record] = []
             if bring:
                 self._check_exists(bring)
-                old = bring.register.head
-                left.append(replace(old, code=head.code, locked=True))
-                left += [
-                    replace(room, phase=ROOM.after(room.phase, "cut"), tick=bring.tick(room))
-                    for room in bring.register.rooms.values()
-                    if ROOM.allows(room.phase, "cut")
-                ]
-                head = replace(head, code=old.code, locked=old.locked, hostile=old.hostile, touch=old.touch)
-            pupils = [
-                Pupil(each.id, head.id, each.number, each.token_digest)
-                for each in (bring.register.pupils.values() if bring else ())
-                if each.step != "removed"
-            ]
-            made = [new_room(self.new_id(), head.id, number + 1, scenario) for number in range(rooms)]
-            whispers = [
-                replace(line, id=self.new_id(), class_id=head.id, room_id=made[0].id, **_NOT_YET_SEATED)
-                for pupil in pupils
-                for line in (bring.register.unread_whispers(pupil.id) if bring else ())
-                if line.player != "assistant"
-            ]
-            lesson = await asyncio.to_thread(Lesson, head, [*made, *pupils, *whispers], self._hints)
-            await self.writer.save((bring or lesson).register.head.id, [*left, head, *made, *pupils, *whispers], hold)
+            new = new_class(head, scenario, rooms, bring, self.new_id)
+            records: list[Record] = [*new.rooms, *new.pupils, *new.whispers]
+            lesson = await asyncio.to_thread(Lesson, new.head, records, self._hints)
+            await self.writer.save((bring or lesson).register.head.id, [*new.left, new.head, *records], hold)
             if hold is not self.holding.hold_of(teacher_id):
                 raise HoldLostError
             self.lessons[head.id], self._turns[head.id] = lesson, _Turn()
-            self._apply(lesson, [head, *made, *pupils])
+            self._apply(lesson, [new.head, *new.rooms, *new.pupils])
             if bring:
-                self._apply(bring, [*left, *pupils])
+                self._apply(bring, [*new.left, *new.pupils])
         return lesson
 
     async def join(
@@ -393,16 +360,9 @@ class School:
         has_moved = self.holding.is_shared and class_id in self._teacher_of_class
         return HoldLostError() if has_moved else GreenroomError(otherwise)
 
-    def _unused_name(self, teacher_id: int, wanted: str) -> str:
-        """A second "9B" is "9B (2)", and one that follows on from that is "9B (3)"."""
-        taken = {fold(head.name) for head in self.classes_of(teacher_id).values()}
-        stem = re.sub(r" \(\d{1,3}\)$", "", wanted)
-        names = chain([wanted], (f"{stem} ({number})" for number in count(2)))
-        return next(name for name in names if fold(name) not in taken)
-
     async def _new_code(self) -> str:
         while True:
-            code = "".join(secrets.choice(_CODE_LETTERS) for _ in range(_CODE_LENGTH))
+            code = new_code()
             if await self.writer.run(self._store.locate, "code", code, writes=False) is None:
                 return code
 

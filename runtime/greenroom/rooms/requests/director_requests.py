@@ -12,11 +12,11 @@ from greenroom.content.scenes.sets import set_names
 from greenroom.rooms.assistant import steps
 from greenroom.rooms.debrief.viewpoints import staged_roles, with_viewpoint
 from greenroom.rooms.lesson import Lesson
+from greenroom.rooms.new_classes import new_room
 from greenroom.rooms.phases import ROOM
 from greenroom.rooms.records import AssistantMode, Cast, Place, Projected, Record, Room
 from greenroom.rooms.requests import chat_lines
 from greenroom.rooms.requests.pupil_requests import Id, unseated
-from greenroom.rooms.school import new_room
 
 
 class DirectorRequest(Schema):
