@@ -18,7 +18,7 @@ from greenroom.stage.cameras.eye_contact import meet_lens
 from greenroom.stage.recordings.playback import Playback
 from greenroom.stage.recordings.recorder import recorded
 from greenroom.stage.recordings.recording import read_recording
-from places import ROOT
+from places import FIXTURES, ROOT
 from staging import feel, look, send
 
 MANUAL = (ROOT / "docs/reference/action-units.md").read_text("utf-8")
@@ -222,6 +222,20 @@ def test_they_survive_a_snapshot_and_a_recording(tmp_path):
         assert np.allclose(other.faces, frame_of(stage).faces)
         assert np.allclose(other.pose.rotations, frame_of(stage).pose.rotations)
     assert units_of(stage)["L6"] > 0.8
+
+
+def test_the_stored_snapshot_and_recording_keep_their_units_angles_and_emotions():
+    stage = Stage.restore((FIXTURES / "snapshot-format-2-exact.json.gz").read_bytes())
+    stage.step(9.5)
+    playback = Playback(read_recording(FIXTURES / "recording-format-1-exact.jsonl"))
+    playback.seek(10.5)  # This is past the snapshot that the recording holds.
+    for frame in (frame_of(stage), playback.frame_without_springs()):
+        ana, ben = levels_in(frame.faces)
+        assert ana[:, [UNITS.index(6), UNITS.index(12)]] == pytest.approx(np.array([[1, 0.6], [0, 0.6]]), abs=1e-6)
+        assert ben[:, UNITS.index(12)].min() > 0.5
+        body = Rotation.from_euler("Y", frame.figures[0].heading, degrees=True)
+        turns = body.inv() * Rotation.from_quat(frame.pose.rotations[0, [JOINT["head"], *EYES]])
+        assert turns.as_euler("YXZ", degrees=True)[:, 0] == pytest.approx([30, 10, 10], abs=1e-6)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 from greenroom.base.errors import GreenroomError
 from greenroom.base.paths import SCENES
 from greenroom.web.studio.editor import Editor
+from places import FIXTURES
 
 SCENE = 'title = "Old"\n[cast.ann]\n'
 THEIRS = SCENE + "[cast.theirs]\n"
@@ -125,3 +126,9 @@ def test_the_author_is_warned_when_edits_cannot_be_kept(path):
     assert "will be lost if the studio stops" in shown(editor)["recoveryFault"]
     do(editor, "save")
     assert (shown(editor)["recoveryFault"], "Mine" in path.read_text()) == (None, True)
+
+
+def test_the_stored_unsaved_edits_come_back_and_can_be_saved(path):
+    path.with_name(".scene.toml.unsaved").write_bytes((FIXTURES / "unsaved-edits-1.toml").read_bytes())
+    do(started(path), "save")
+    assert path.read_text() == SCENE.replace("Old", "Mine")
