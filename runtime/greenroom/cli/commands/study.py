@@ -9,7 +9,7 @@ import typer
 from greenroom.cli import options, terminal
 from greenroom.net.address import is_loopback, listen, parse_public_url, with_token
 
-_PORT = 7360
+_PORT = 7370
 _EACH_HAS_A_TOKEN = "the researcher's, and each participant's own"  # `listen` refuses a network unless there is one.
 _ONLY_HERE = "Only this computer can take part. Add --lan for your network, or --public-url behind a proxy."
 _ON_NETWORK = "Anyone on this network can take part, and the pages are not encrypted."
