@@ -80,6 +80,7 @@ nav:
           - guides/recording.md
           - guides/video.md
           - guides/voices.md
+      - Running studies:
           - guides/sweeps.md
           - guides/stimuli.md
           - guides/frame-data.md
@@ -99,6 +100,7 @@ nav:
           - guides/avatars.md
           - guides/motion-import.md
           - guides/exporting.md
+      - guides/upgrading.md
   - Models:
       - models/attention-and-emotion.md
       - models/attitudes.md
@@ -121,6 +123,7 @@ nav:
           - reference/clips.md
           - reference/gestures.md
           - reference/action-units.md
+          - reference/questionnaire.md
       - Programming:
           - reference/protocol.md
           - reference/lines.md
@@ -128,7 +131,6 @@ nav:
           - reference/python.md
           - reference/api.md
           - reference/emotionml.md
-          - reference/questionnaire.md
           - reference/bml.md
           - reference/role-play-protocol.md
       - reference/limits.md
