@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 import secrets
 import ssl
 import subprocess
@@ -14,7 +13,7 @@ from pathlib import Path
 
 import aiohttp
 
-from running import COMMAND, _environment
+from running import COMMAND, web_server
 from waiting import PATIENCE
 
 
@@ -41,17 +40,8 @@ def serving(data, *arguments, port=0, through=(), log=None):
     """`through` is a command that runs the rest of its line."""
     log = log or data.with_name(f"{data.name}.log")
     command = [*through, *COMMAND, "serve", "--port", str(port), "--data", str(data), *map(str, arguments)]
-    with (
-        log.open("w") as errors,
-        subprocess.Popen(command, env=_environment(), stdout=subprocess.PIPE, stderr=errors, text=True) as process,
-    ):
-        try:
-            addresses = re.findall(r"https?://\S+", process.stdout.readline() + process.stdout.readline())
-            assert len(addresses) == 2, log.read_text()
-            yield Served(*addresses, process, data, log)
-        finally:
-            process.terminate()
-    assert "Traceback" not in log.read_text(), log.read_text()
+    with web_server(command, log) as (addresses, process):
+        yield Served(*addresses, process, data, log)
 
 
 class RefusedError(Exception):

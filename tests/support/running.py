@@ -49,6 +49,22 @@ def greenroom(*arguments, stdin="", cwd=None, **environment):
     return done
 
 
+@contextmanager
+def web_server(command, log):
+    """Runs `serve` or `study`, and gives the two addresses that it prints, and its process."""
+    with (
+        log.open("w") as errors,
+        subprocess.Popen(command, env=_environment(), stdout=subprocess.PIPE, stderr=errors, text=True) as process,
+    ):
+        try:
+            addresses = re.findall(r"https?://\S+", process.stdout.readline() + process.stdout.readline())
+            assert len(addresses) == 2, log.read_text()
+            yield addresses, process
+        finally:
+            process.terminate()
+    assert "Traceback" not in log.read_text(), log.read_text()
+
+
 def invoke(*arguments, stdin="", cwd="."):
     """Runs the command in this process, for tests of what it prints and writes. The result is like `greenroom`'s."""
     argv, status = ["greenroom", *map(str, arguments)], 0

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 import secrets
 import shutil
 import subprocess
@@ -22,7 +21,7 @@ from greenroom.lab.studies.results.rows import tidy
 from greenroom.lab.studies.storage.opening import open_results
 from greenroom.lab.studies.study import load_study
 from places import FIXTURES
-from running import COMMAND, _environment
+from running import COMMAND, web_server
 from waiting import PATIENCE
 
 SAMPLE = FIXTURES / "study-format-1"
@@ -115,14 +114,5 @@ class ServedStudy:
 @contextmanager
 def study_process(folder, *arguments, port=0):
     log, command = folder.with_name(f"{folder.name}.log"), [*COMMAND, "study", folder, "--port", str(port), *arguments]
-    with (
-        log.open("w") as errors,
-        subprocess.Popen(command, env=_environment(), stdout=subprocess.PIPE, stderr=errors, text=True) as process,
-    ):
-        try:
-            addresses = re.findall(r"http://\S+", process.stdout.readline() + process.stdout.readline())
-            assert len(addresses) == 2, log.read_text()
-            yield ServedStudy(*addresses, process)
-        finally:
-            process.terminate()
-    assert "Traceback" not in log.read_text(), log.read_text()
+    with web_server(command, log) as (addresses, process):
+        yield ServedStudy(*addresses, process)
