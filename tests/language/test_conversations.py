@@ -104,6 +104,12 @@ def test_people_are_named_in_part_by_title_and_by_mistake(text, names):
     assert [each.names for each in normalise(text, cast).mentions] == names
 
 
+@pytest.mark.parametrize("text", ["you are an idiot", "shut up bo i hate u"])
+def test_an_angry_line_is_not_taken_to_be_fond(text):
+    reading = last("Bo: the bus leaves at four", f"Ana: {text}", names=["Ana", "Bo", "Cy"])
+    assert (reading.purpose, reading.affect.act == "affection") == ("attack", False)
+
+
 @pytest.mark.parametrize(
     ("line", "to"),
     [

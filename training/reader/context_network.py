@@ -9,6 +9,7 @@ from greenroom.language.heads import ACTS, EMOTIONS, PURPOSES
 
 WIDTH, DROPOUT = 96, 0.2
 ADJUSTED = len(EMOTIONS), len(ACTS), len(PURPOSES), len(KINDS)  # The first features of a line.
+FIRST_TRUST = 0.8  # The encoder is too sure of itself, so its logarithms are scaled by a factor that is learnt.
 RULED_OUT = -30.0
 
 
@@ -28,6 +29,7 @@ class ContextNetwork(nn.Module):
         self.roles = layers(2 * WIDTH + 1, 2)
         self.adjustments = layers(3 * WIDTH, sum(ADJUSTED))
         nn.init.zeros_(self.adjustments[-1].weight)
+        self.trust = nn.Parameter(torch.full((len(ADJUSTED),), FIRST_TRUST))
         self.dropout = nn.Dropout(DROPOUT)
         self.register_buffer("in_kind", torch.tensor(IN_KIND))
 
@@ -46,7 +48,8 @@ class ContextNetwork(nn.Module):
         hearer = (each * chances).sum(1, keepdim=True)
         roles = (self.roles(torch.cat([each, hearer.expand_as(each), chances], -1)) + absent[..., None]).log_softmax(1)
         adjustments = self.adjustments(torch.cat([gist.relu(), hearer[:, 0], anyone[:, 0]], -1))
-        feeling, act, purpose, kind = (line[:, : sum(ADJUSTED)] + adjustments).split(ADJUSTED, -1)
+        parts = zip(line[:, : sum(ADJUSTED)].split(ADJUSTED, -1), adjustments.split(ADJUSTED, -1), strict=True)
+        feeling, act, purpose, kind = (self.trust[at] * logs + change for at, (logs, change) in enumerate(parts))
         heads = feeling + kind @ self.in_kind.T, act, purpose
         return *(each.log_softmax(-1) for each in heads), to, roles[..., 0], roles[..., 1]
 

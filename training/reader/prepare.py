@@ -75,7 +75,7 @@ def main():
     lone = [lone_example(*each) for each in sources.lone_lines(arguments.data)]
     chance = random.Random(0)
     copies = [copy for example in spoken for copy in with_doubtful_names(example, chance)]
-    prepared = {"originals": len(spoken) + len(lone), "examples": spoken + lone + copies}
+    prepared = {"spoken": len(spoken), "originals": len(spoken) + len(lone), "examples": spoken + lone + copies}
     arguments.work.mkdir(parents=True, exist_ok=True)
     (arguments.work / "examples.json.gz").write_bytes(gzip.compress(json.dumps(prepared).encode()))
     print(f"{len(spoken):,} lines in conversations, {len(lone):,} lone lines and {len(copies):,} copies")

@@ -34,7 +34,7 @@ LABELLED_CONFIDENCE = 0.9
 def left_out_scores(work, model):
     """By row, for the lines that the model scored before it had seen them."""
     found = {}
-    for stored in map(np.load, sorted(work.glob(f"{model}_?.npz"))):
+    for stored in map(np.load, sorted(work.glob(f"{model}_*.npz"))):
         found |= zip(stored["rows"].tolist(), zip(stored["scores"], stored["roles"], strict=True), strict=True)
     return found
 

@@ -8,6 +8,7 @@ import argparse
 import gzip
 import json
 from collections import Counter
+from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -29,6 +30,8 @@ ROUNDS = (
     (1.5e-4, [(0,), (0, 1, 2, 3, 4), (0, 1, 2, 3, 4)], 0.28, None),
     (1e-4, [(0, 1, 2, 3, 4)], 2.4, None),
 )
+# For lines that are added later: the rate, and for each pass the share of the older lines and of public rows in it.
+ADDED_RATE, ADDED_PASSES = 1.5e-4, ((0.15, 0.04), (0.4, 0.1), (0.4, 0.45))
 PIECE_RATE = 3  # times the rest's, since each piece is seldom seen
 HIDDEN_SHARE = 0.06  # of pieces, which are replaced by [UNK] so that no one word is relied on
 HEAD_WEIGHTS = {"feeling": 1.5, "strength": 0.3, "source": 0.3, "hearer": 0.7, "about": 0.7, "ascribed_to": 0.5}
@@ -103,31 +106,78 @@ def small_vocabulary(examples):
     }
 
 
+class Training:
+    """The encoder, and all that it learns from. With `stored`, it goes on from an earlier run."""
+
+    def __init__(self, work, stored=None):
+        self.work, self.chance = work, np.random.default_rng(0)
+        prepared = json.loads(gzip.decompress((work / "examples.json.gz").read_bytes()))
+        examples, self.spoken, self.originals = prepared["examples"], prepared["spoken"], prepared["originals"]
+        self.model = Encoder(sum(map(len, HEADS.values())), len(ROLES))
+        vocabulary = dict.fromkeys(stored["pieces"], 0) if stored else small_vocabulary(examples)
+        self.model.keep_pieces(list(vocabulary.values()))
+        if stored:
+            self.model.load_state_dict(stored["weights"])
+        self.pieces = list(vocabulary)
+        self.batches, self.answers = Batches(examples, tokenizer_of(vocabulary)), Answers(examples)
+        self.folds = np.array([each["fold"] for each in examples])
+        self.is_ours = self.answers.right[:, COLUMNS["feeling"]].any(1).numpy()
+        self.public = np.flatnonzero(~self.is_ours & (self.folds != 0))  # The first is kept for the context network.
+
+    def from_the_start(self):
+        self._fit([np.append(self.public, self._ours_in((2, 3, 4)))], FIRST_RATE, FIRST_BATCH)
+        for rate, passes, public_share, scored in ROUNDS:
+            ours = map(self._ours_in, passes)
+            self._fit([np.append(rows, self._some(self.public, public_share * len(rows))) for rows in ours], rate)
+            if scored is not None:
+                rows = self._ours_in([scored])
+                self._score(rows[rows < self.originals], scored)
+
+    def on_added_lines(self, first):
+        added = np.arange(first, self.spoken)
+        self._score(added, f"from_{first}")
+        older, passes = np.setdiff1d(np.flatnonzero(self.is_ours), added), []
+        for shares in ADDED_PASSES:
+            mixed = (
+                self._some(rows, share * len(rows)) for rows, share in zip((older, self.public), shares, strict=True)
+            )
+            passes.append(np.concatenate([added, *mixed]))
+        before = deepcopy(self.model.state_dict())
+        self._fit(passes, ADDED_RATE)
+        # Halfway between the two, it is less rash than either, and forgets less.
+        self.model.load_state_dict({name: (each + before[name]) / 2 for name, each in self.model.state_dict().items()})
+
+    def save(self):
+        stored = {"pieces": self.pieces, "weights": self.model.state_dict(), "spoken": self.spoken}
+        torch.save(stored, self.work / "encoder.pt")
+
+    def _ours_in(self, folds):
+        return np.flatnonzero(self.is_ours & np.isin(self.folds, folds))
+
+    def _some(self, rows, count):
+        return self.chance.choice(rows, round(count), replace=False)
+
+    def _fit(self, passes, rate, size=BATCH):
+        order = [batch for rows in passes for batch in self.batches.shuffled(rows, size, self.chance)]
+        fit(self.model, self.batches, self.answers, order, rate, self.pieces.index("[UNK]"))
+
+    def _score(self, rows, name):
+        write_scores(self.model.eval(), self.batches, self.answers, rows, self.work / f"encoder_{name}.npz")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
-    work, chance = parser.parse_args().work, np.random.default_rng(0)
+    parser.add_argument("--added", action="store_true", help="go on from the last run, with the lines added since")
+    arguments = parser.parse_args()
     torch.manual_seed(0)
-    prepared = json.loads(gzip.decompress((work / "examples.json.gz").read_bytes()))
-    examples, model = prepared["examples"], Encoder(sum(map(len, HEADS.values())), len(ROLES))
-    vocabulary = small_vocabulary(examples)
-    model.keep_pieces(list(vocabulary.values()))
-    batches, answers = Batches(examples, tokenizer_of(vocabulary)), Answers(examples)
-    unknown = list(vocabulary).index("[UNK]")
-    folds, is_ours = np.array([each["fold"] for each in examples]), answers.right[:, COLUMNS["feeling"]].any(1).numpy()
-    public = np.flatnonzero(~is_ours & (folds != 0))  # Their first fold is kept for the context network.
-    first = np.concatenate([public, np.flatnonzero(is_ours & (folds > 1))])
-    fit(model, batches, answers, batches.shuffled(first, FIRST_BATCH, chance), FIRST_RATE, unknown)
-    for rate, passes, public_share, scored in ROUNDS:
-        order = []
-        for rows in (np.flatnonzero(is_ours & np.isin(folds, each)) for each in passes):
-            mixed = np.concatenate([rows, chance.choice(public, round(public_share * len(rows)), replace=False)])
-            order += batches.shuffled(mixed, BATCH, chance)
-        fit(model, batches, answers, order, rate, unknown)
-        if scored is not None:
-            rows = np.flatnonzero(((folds == scored) & is_ours)[: prepared["originals"]])
-            write_scores(model, batches, answers, rows, work / f"encoder_{scored}.npz")
-    torch.save({"pieces": list(vocabulary), "weights": model.state_dict()}, work / "encoder.pt")
+    stored = torch.load(arguments.work / "encoder.pt") if arguments.added else None
+    training = Training(arguments.work, stored)
+    if stored:
+        training.on_added_lines(stored["spoken"])
+    else:
+        training.from_the_start()
+    training.save()
 
 
 if __name__ == "__main__":

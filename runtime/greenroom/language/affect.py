@@ -16,7 +16,8 @@ NO_WORDS = _EMPTY, _FOREIGN = (
 # Intensities come in steps, so that a processor's rounding seldom changes a performance.
 _STRENGTHS = (0.4, 0.6, 0.75)
 _DOUBTFUL, _WHEN_DOUBTFUL = 0.65, 0.6  # A guess below that confidence is acted so much more faintly.
-_WORTH_ACTING = 0.45  # In a conversation, a plain remark must not start a row, so a wilder guess is neutral.
+_WORTH_ACTING = 0.35  # In a conversation, a plain remark must not start a row, so a wilder guess is neutral.
+_FAIR_CHANCE = 0.45
 _LEAST_INTENSITY, _MOST_CONFIDENCE, _MOST_REASONS = 0.15, 0.95, 6
 _NETWORKS_SAY = 0.25  # Their share in the confidence of a ruling.
 # A ruling stands if it leaves at most so many words unexplained, and the networks give its class at least this chance.
@@ -43,11 +44,12 @@ def affect_of(analysis: Analysis, verdicts: Verdicts, is_alone: bool, has_histor
             verdict = verdict._replace(emotion=ruling.emotion, reason=ruling.reason)
     # In a conversation, only the networks can tell banter from abuse, and a taunt from a plain remark.
     act, ruled_act = ACTS[int(verdicts.act.argmax())], manner.act_of(line, counted)
-    is_sure = verdicts.act.max() >= _SURE_OF_ABUSE and verdict.confidence >= _WORTH_ACTING
+    is_sure = verdicts.act.max() >= _SURE_OF_ABUSE and verdict.confidence >= _FAIR_CHANCE
     is_unsure = act in _ABUSE and ruled_act not in _ABUSE and not is_sure
     is_plain = verdict.cue or is_unsure or verdict.emotion == NEUTRAL or act in _PLAIN_ACTS
     is_kind = verdict.cue and verdict.cue.rule.act in KIND_ACTS  # It must not be scolded on a hunch of sarcasm.
-    if is_kind or (is_plain and not has_history):
+    is_at_odds = act in KIND_ACTS and KIND_OF[verdict.emotion] == "anger"  # as when it takes an insult to be fond
+    if is_kind or is_at_odds or (is_plain and not has_history):
         act = ruled_act
 
     stresses = manner.emphasis(line, verdict.cue) if verdict.emotion != NEUTRAL else {}
@@ -74,7 +76,7 @@ def _names_the_feeling(ruling: Ruling) -> bool:
 def _stands(ruling: Ruling, kinds: dict[str, float], has_history: bool, has_face: bool) -> bool:
     chance = kinds[KIND_OF[ruling.emotion]]
     if ruling.cue is None and ruling.uncovered:  # An emoticon counts only when the words say nothing else.
-        return not has_history and kinds[NEUTRAL] + chance > _WORTH_ACTING and ruling.uncovered <= _ALONE[1][0]
+        return not has_history and kinds[NEUTRAL] + chance > _FAIR_CHANCE and ruling.uncovered <= _ALONE[1][0]
     bounds = _ALONE if not has_history else _WITH_A_FACE if has_face else _IN_CONVERSATION
     return any(ruling.uncovered <= most and chance >= least for most, least in bounds)
 

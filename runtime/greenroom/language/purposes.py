@@ -7,6 +7,7 @@ import numpy as np
 from greenroom.base.arrays import Floats
 from greenroom.language.affect import KIND_ACTS
 from greenroom.language.context.line_features import HE_OR_SHE, YOU
+from greenroom.language.emotions import KIND_OF
 from greenroom.language.heads import PURPOSES
 from greenroom.language.readings import Purpose, Reading
 from greenroom.language.words.normalising import Line
@@ -17,10 +18,11 @@ _SURE = 0.7
 
 
 def plausible_purposes(reading: Reading, line: Line, history: Sequence[Reading], chances: Floats) -> Floats:
-    """Abuse must have a purpose. A protest needs something to protest at, and banter needs a willing partner."""
+    """Abuse must have a purpose. A protest needs something to protest at, and banter needs good will."""
     if reading.affect.act in KIND_ACTS:
         return _moved(chances, ["attack"], "none")
-    unlikely = ["banter"] if any(_objects(each, reading) for each in history[-_HURT_LASTS:]) else []
+    is_angry = KIND_OF[reading.affect.emotion] == "anger" and reading.affect.confidence >= _SURE
+    unlikely = ["banter"] if is_angry or any(_objects(each, reading) for each in history[-_HURT_LASTS:]) else []
     if reading.affect.act in ("insult", "threat"):
         is_wronged = any(_wrongs(each, reading.speaker) for each in history)
         unlikely += ["none"] if is_wronged or not _GRIEVANCES.isdisjoint(_words(line)) else ["none", "protest"]

@@ -128,7 +128,10 @@ def answer(question: Question, analysis: Analysis) -> Reading:
 
 
 def _called(question: Question, analysis: Analysis) -> str | None:
-    """The one person whose name is set off by commas or an @. That is too plain to leave to the networks."""
-    line = analysis.line
-    names = {name for each in line.mentions if line.is_set_off(each) for name in each.names} - {question.speaker}
+    """The one person whose name is set off by commas or an @, or is as plainly called. No history outweighs that."""
+    line, chances = analysis.line, analysis.roles[:, ROLES.index("to")]
+    plain = (
+        each for each, chance in zip(line.mentions, chances, strict=True) if line.is_set_off(each) or chance > _STATED
+    )
+    names = {name for each in plain for name in each.names} - {question.speaker}
     return names.pop() if len(names) == 1 else None

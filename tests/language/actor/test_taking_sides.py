@@ -100,9 +100,25 @@ def test_a_report_is_acted_on_and_a_bullys_is_only_heard(reporter, accused, move
     assert [reply[:2] for reply in replies] == [(move, reporter)]
 
 
+def test_a_bullys_report_is_promised_nothing_by_a_cue():
+    told = given("Mayid", "report", "Lisa", to=TEACHER, named=True, text="miss did u hear that")
+    assert [move for move, _, _ in Yard().after(BULLYING).hear(told)] == ["reply"]
+
+
+def test_a_question_is_answered_and_not_invited():
+    asked = given("Lisa", "ask_help", to=TEACHER, named=True, text="miss why is it always me")
+    assert [move for move, _, _ in Yard().hear(asked)] == ["answer"]
+
+
+def test_a_pupil_who_has_just_been_comforted_is_left_to_talk_to_a_friend():
+    upset = given("Lisa", "distress", to="Dave")
+    assert [to for _, to, _ in Yard().after(BULLYING, *CHAT * 8).hear(upset, upset)] == ["Lisa"]
+
+
 def test_every_call_for_help_is_answered_beyond_its_share_and_its_lines():
     replies = Yard().hear(*[given("Lisa", "ask_help", to="Dave", sure=0.3)] * 10)
-    assert [reply[:2] for reply in replies] == [("help", "Lisa")] * 10
+    assert [to for _, to, _ in replies] == ["Lisa"] * 10
+    assert [move for move, _, _ in replies[:2]] == ["help", "answer"]  # She is not told twice to begin.
 
 
 def test_pupils_who_ask_at_once_are_each_answered_by_name_though_others_talk_on_and_a_snapshot_is_taken():

@@ -63,8 +63,10 @@ def offers_after_line(
             is_aimed_at_it = reason.move == "thank" and has_room
             if its_turn or is_aimed_at_it or (reason.move in _MAY_INTERRUPT and (has_room or talk.run == 0)):
                 offers.append((part, reason))
-    is_awaiting_a_person = named in people or line.act == "question" or line.deed.purpose == "comfort"
-    if has_room and not (line.by_actor or is_awaiting_a_person or is_upset([line])):
+    is_awaiting_a_person = line.to in people or line.act == "question" or line.deed.purpose == "comfort"
+    # Its story was written for the quarrel, so once people have made up it waits for a silence.
+    have_made_up = any(each.deed.purpose == "apologise" and not each.by_actor for each in latest[len(latest) // 2 :])
+    if has_room and not (line.by_actor or is_awaiting_a_person or have_made_up or is_upset([line])):
         offers += [(part, Reason("press")) for part in by_turn(parts, talk)]
     return offers
 

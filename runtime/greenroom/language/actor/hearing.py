@@ -12,6 +12,7 @@ _LIKELY, _HEARER_IS_SURE = 0.55, 0.7
 _HEATED = 0.45  # intensity
 _HURT = "sadness", "fear"  # families
 _NOT_OWN_HURT = "pity", "remorse"
+_AWKWARD = "embarrassment", "inhibition", "shame"
 _NOT_DISTRESS = *_NOT_OWN_HURT, "embarrassment", "inhibition"  # when an actor shows them
 _FEELING_ALONE = 0.85  # The confidence that is left when a line sounds hurt, but its purpose is not read as distress.
 _PURPOSE_OF: dict[Move, Purpose] = {"protect": "defend", "defend": "defend", "retort": "protest"}
@@ -23,7 +24,7 @@ def from_a_person(reading: Reading, vocabulary: Vocabulary, is_stated: bool = Fa
     family = _family(affect.emotion, vocabulary)
     if affect.emotion in _NOT_OWN_HURT:
         family = NEUTRAL
-    elif family in _HURT and (deed.purpose == "none" or (is_stated and deed.purpose == "distress")):
+    elif family in _HURT and (deed.purpose in ("none", "distress") if is_stated else _tells_of_hurt(reading)):
         deed = replace(deed, purpose="distress", confidence=1.0 if is_stated else _FEELING_ALONE * affect.confidence)
     is_for_someone = reading.is_named or reading.to_confidence >= _HEARER_IS_SURE
     is_heated = family == "anger" and affect.intensity >= _HEATED and affect.confidence >= _LIKELY
@@ -65,6 +66,12 @@ def from_an_actor(reading: Reading, vocabulary: Vocabulary, reason: Reason | Non
     return Heard(
         speaker, to, reading.text, "love" if emotion == "pity" else family, "statement", 1.0, False, True, deed
     )
+
+
+def _tells_of_hurt(reading: Reading) -> bool:
+    """A worried question or an awkward excuse is no call for comfort."""
+    affect = reading.affect
+    return reading.purpose == "none" and affect.act == "statement" and affect.emotion not in _AWKWARD
 
 
 def _family(emotion: str, vocabulary: Vocabulary) -> str:

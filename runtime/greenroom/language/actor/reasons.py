@@ -7,6 +7,7 @@ from greenroom.content.scenes.roles import Move, Role
 from greenroom.language.actor.cues import cues_in
 from greenroom.language.actor.sides import Sides
 from greenroom.language.actor.talk import Heard, Reason, Talk
+from greenroom.language.words.normalising import normalise
 from greenroom.language.words.stems import stems
 
 _ROW_WITHIN, _ROW_LINES = 5, 3
@@ -14,6 +15,8 @@ _SILENT_FOR_LINES = 6
 _IGNORED_FOR_LINES = 2
 _OFF_TOPIC_LINES = 6
 _UPSET_LASTS = 3  # lines
+_JUST_NOW, _TALKING_FOR = 3, 8  # lines
+_QUESTION_WORDS = frozenset({"what", "how", "why", "when", "where", "who"})
 _LIKELY, _SURE = 0.5, 0.7
 _ASKING = "ask_help", "report"
 _UPSET = "attack", "protest", "defend", "distress", "apologise", *_ASKING
@@ -47,14 +50,16 @@ def who_must_answer(parts: Sequence[Part], line: Heard, sides: Sides) -> Part | 
         return next((part for part in (parts if is_asking else helpers) if part.name == called), None)
     in_charge = [part for part in helpers if part.role.defends == "anyone"]
     if not is_asking:
-        needs_an_answer = line.act == "question" or shows_hurt(line)
-        return next((part for part in in_charge if part.name == line.to and needs_an_answer), None)
+        is_question = line.act == "question"
+        is_open = is_question and line.likely_to is None and line.deed.purpose == "none" and sides.is_hurt(line.speaker)
+        asked = (part for part in in_charge if is_open or part.name == (line.likely_to if is_question else line.to))
+        return next(asked, None) if is_question or shows_hurt(line) else None
     is_doubtful = line.deed.confidence < _LIKELY or not sides.is_blameless(line.speaker)
     if line.deed.purpose == "report" and is_doubtful:
         return next((part for part in helpers if part.name == line.to), None)
     bit_parts = (part for part in parts if not part.role.main_part and line.to is None)
-    asked = next((part for part in parts if part.name == line.to), None)
-    return asked if asked in helpers else next(iter(in_charge), None) or asked or next(bit_parts, None)
+    hearer = next((part for part in parts if part.name == line.to), None)
+    return hearer if hearer in helpers else next(iter(in_charge), None) or hearer or next(bit_parts, None)
 
 
 def owed_reasons(part: Part, talk: Talk, sides: Sides) -> Iterator[Reason]:
@@ -66,10 +71,13 @@ def owed_reasons(part: Part, talk: Talk, sides: Sides) -> Iterator[Reason]:
         is_grateful = line.family == "love" and sides.is_blameless(speaker)
         moves: list[Move] = ["thank", "reply"] if is_grateful else ["reply", "help"]
     else:
-        yield from _cues(part, talk)
-        # A bully who tells on their victim is heard, but is not praised for it.
+        # A bully who tells on their victim is heard, but is not praised for it, and is promised nothing.
         is_trusted = sides.is_blameless(speaker)
+        if is_trusted or purpose == "ask_help":
+            yield from _cues(part, talk)
         moves = ["help"] if purpose == "ask_help" else ["report", "help"] if is_trusted else ["reply", "help"]
+        if line.act == "question" and (_asks_for_facts(line) or _has_answered(part, talk, speaker, _TALKING_FOR)):
+            moves.insert(0, "answer")  # "Talk to me" is for someone who has not begun to.
         if "help" not in part.role.moves:
             moves += ["reassure"] * (is_trusted and not part.role.main_part)
             moves += ["answer", "reply"] if line.act == "question" else ["reply", "answer"]
@@ -89,7 +97,8 @@ def reasons_in_line(part: Part, talk: Talk, sides: Sides) -> Iterator[Reason]:
         yield Reason("retort", speaker, part.name)
     # After a victim's line, even a call for calm would blame them.
     has_a_side = sides.is_hurt(speaker) or (verdict == "in_return" and (sides.most_hurt or deed.confidence >= _LIKELY))
-    if line.hostile and not has_a_side and not is_to_me and (verdict == "doubtful" or _is_row(talk.heard)):
+    is_sharp = verdict == "doubtful" and deed.is_harsh
+    if line.hostile and not has_a_side and not is_to_me and (is_sharp or _is_row(talk.heard)):
         yield Reason("calm", confidence=deed.confidence if verdict == "doubtful" else line.confidence)
     if speaker not in part.foes:
         yield from _sympathy(part, talk, sides)
@@ -149,7 +158,7 @@ def _cues(part: Part, talk: Talk) -> Iterator[Reason]:
     if line.by_actor:
         is_for_me = is_to_me and talk.exchange == 1
     else:
-        is_overheard = part.role.main_part and not (line.deed.called or is_upset([line]) or line.act == "question")
+        is_overheard = part.role.main_part and not (line.to or is_upset([line]) or line.act == "question")
         is_open = (line.likely_to in (None, part.name) or is_overheard) and line.deed.purpose not in _MEANT_FOR_ONE
         is_for_me = is_to_me or is_open or (line.deed.target == part.name and line.deed.purpose == "attack")
     for cue in cues_in(line.text, part.role.cues, part.name in (line.to, line.likely_to)) if is_for_me else ():
@@ -164,6 +173,9 @@ def _sympathy(part: Part, talk: Talk, sides: Sides) -> Iterator[Reason]:
     struck_first = sides.has_attacked(speaker) and not sides.was_attacked(speaker)
     if not (is_hurt or sides.is_blameless(speaker)) or (struck_first and line.deed.purpose != "distress"):
         return
+    is_for_another = line.to not in (None, part.name)
+    if is_for_another and _has_answered(part, talk, speaker, _JUST_NOW):
+        return  # It has had its say, and now lets them talk.
     if shows_hurt(line):
         is_onlooker = not is_hurt and sides.most_hurt is not None
         is_anothers_turn = any(
@@ -176,11 +188,20 @@ def _sympathy(part: Part, talk: Talk, sides: Sides) -> Iterator[Reason]:
     if sides.verdict(deed) == "in_return" and line.to != part.name and not line.by_actor:
         is_defending = deed.purpose == "defend" and deed.confidence >= _SURE and sides.is_hurt(deed.target)
         is_answering = is_hurt and (deed.purpose == "protest" or sides.was_attacked(speaker))
-        is_answering |= sides.most_hurt is None and deed.purpose == "protest" and deed.confidence >= _SURE
+        is_mild_protest = deed.purpose == "protest" and deed.confidence >= _SURE and not line.hostile
+        is_answering |= sides.most_hurt is None and is_mild_protest
         if (is_defending and deed.target != part.name) or (is_answering and deed.confidence >= _LIKELY):
             yield Reason("support", speaker, confidence=deed.confidence)
             if is_hurt and "support" not in part.role.moves:
                 yield Reason("comfort", speaker, confidence=deed.confidence)
+
+
+def _has_answered(part: Part, talk: Talk, name: str, within: int) -> bool:
+    return any((line.speaker, line.to) == (part.name, name) for line in talk.heard[-within - 1 : -1])
+
+
+def _asks_for_facts(line: Heard) -> bool:
+    return not _QUESTION_WORDS.isdisjoint(word for each in normalise(line.text).sentences for word in each.words[:2])
 
 
 def _is_row(heard: Sequence[Heard]) -> bool:
