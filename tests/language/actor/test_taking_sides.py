@@ -115,6 +115,14 @@ def test_a_pupil_who_has_just_been_comforted_is_left_to_talk_to_a_friend():
     assert [to for _, to, _ in Yard().after(BULLYING, *CHAT * 8).hear(upset, upset)] == ["Lisa"]
 
 
+def test_a_quiet_pupil_is_invited_to_speak_but_never_the_bully_or_across_the_victim():
+    others = [given(name, "none", text="my phone") for name in ("Elise", "Dave")]
+    invited = [to for move, to, _ in Yard().hear(*others * 12) if move == "include"]
+    assert set(invited) == {"Lisa"}
+    with_the_victim = [given(name, "none", text="my phone") for name in ("Lisa", "Dave")]
+    assert "include" not in [move for move, _, _ in Yard().hear(*with_the_victim * 12)]
+
+
 def test_every_call_for_help_is_answered_beyond_its_share_and_its_lines():
     replies = Yard().hear(*[given("Lisa", "ask_help", to="Dave", sure=0.3)] * 10)
     assert [to for _, to, _ in replies] == ["Lisa"] * 10

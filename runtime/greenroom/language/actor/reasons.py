@@ -50,10 +50,10 @@ def who_must_answer(parts: Sequence[Part], line: Heard, sides: Sides) -> Part | 
         return next((part for part in (parts if is_asking else helpers) if part.name == called), None)
     in_charge = [part for part in helpers if part.role.defends == "anyone"]
     if not is_asking:
-        is_question = line.act == "question"
-        is_open = is_question and line.likely_to is None and line.deed.purpose == "none" and sides.is_hurt(line.speaker)
+        is_question, is_hurt = line.act == "question", sides.is_hurt(line.speaker)
+        is_open = is_question and is_hurt and line.likely_to is None and line.deed.purpose in ("none", "distress")
         asked = (part for part in in_charge if is_open or part.name == (line.likely_to if is_question else line.to))
-        return next(asked, None) if is_question or shows_hurt(line) else None
+        return next(asked, None) if is_question or shows_hurt(line) or (is_hurt and line.family in _HURT) else None
     is_doubtful = line.deed.confidence < _LIKELY or not sides.is_blameless(line.speaker)
     if line.deed.purpose == "report" and is_doubtful:
         return next((part for part in helpers if part.name == line.to), None)
@@ -70,6 +70,10 @@ def owed_reasons(part: Part, talk: Talk, sides: Sides) -> Iterator[Reason]:
         yield from reasons_in_line(part, talk, sides)
         is_grateful = line.family == "love" and sides.is_blameless(speaker)
         moves: list[Move] = ["thank", "reply"] if is_grateful else ["reply", "help"]
+        if line.act == "question":
+            moves.insert(0, "answer")
+        elif sides.is_hurt(speaker) and line.family in _HURT:
+            moves.insert(0, "help")
     else:
         # A bully who tells on their victim is heard, but is not praised for it, and is promised nothing.
         is_trusted = sides.is_blameless(speaker)
@@ -117,7 +121,7 @@ def reasons_in_talk(part: Part, talk: Talk, sides: Sides, topic_words: Sequence[
     if (ignored := _ignored(talk.heard, part.humans)) and sides.is_blameless(ignored):
         yield Reason("notice", ignored)
     quietest = quietest_of(part, talk)
-    if quietest and talk.lines - talk.last_spoke[quietest] >= max(_SILENT_FOR_LINES, len(part.humans) + 2):
+    if quietest and _may_be_invited(quietest, part, talk, sides):
         yield Reason("include", quietest)
     if _has_drifted(talk.heard, topic_words):
         yield Reason("steer")
@@ -194,6 +198,15 @@ def _sympathy(part: Part, talk: Talk, sides: Sides) -> Iterator[Reason]:
             yield Reason("support", speaker, confidence=deed.confidence)
             if is_hurt and "support" not in part.role.moves:
                 yield Reason("comfort", speaker, confidence=deed.confidence)
+
+
+def _may_be_invited(name: str, part: Part, talk: Talk, sides: Sides) -> bool:
+    """It never cuts across a question or someone who is being hurt, and never gives a bully the floor."""
+    latest = talk.heard[-_UPSET_LASTS:]
+    is_busy = latest[-1].act == "question" or any(each.by_actor or sides.is_hurt(each.speaker) for each in latest)
+    has_spoken = any(each.speaker == name for each in talk.heard)
+    wait = max(_SILENT_FOR_LINES, len(part.humans) + 2) * (1 + has_spoken)
+    return not is_busy and not sides.is_aggressor(name) and talk.lines - talk.last_spoke[name] >= wait
 
 
 def _has_answered(part: Part, talk: Talk, name: str, within: int) -> bool:
