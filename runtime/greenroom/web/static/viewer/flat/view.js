@@ -83,9 +83,10 @@ export function flatView() {
   function show(frame, { width, height }) {
     const { cast } = frame.description;
     const em = Number.parseFloat(getComputedStyle(element).fontSize);
+    const isShort = element.classList.toggle("short", height < CARD_EMS.height * em);
     element.classList.toggle(
       "compact",
-      width < (CARD_EMS.width * cast.length + 2) * em || height < CARD_EMS.height * em || !!frame.description.crowd,
+      width < (CARD_EMS.width * cast.length + 2) * em || isShort || !!frame.description.crowd,
     );
     setText(title, frame.description.title);
     const shown = reconcile(
