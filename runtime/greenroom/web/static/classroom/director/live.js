@@ -75,7 +75,7 @@ function beforeAction({ lesson: { rooms, scenario } }) {
 /** @param {Director} director */
 export function live(director) {
   const { lesson, connection } = director;
-  const about = [lesson.name !== lesson.scenario.title && lesson.scenario.title, headCount(lesson)];
+  const about = [!lesson.name.includes(lesson.scenario.title) && lesson.scenario.title, headCount(lesson)];
   const showsStages = wantsStages ?? lesson.rooms.length <= STAGES_UP_TO;
   const lines = connection.orderedLines();
   const rooms = lesson.rooms.map((room) =>
