@@ -13,6 +13,7 @@ import pytest
 from PIL import Image
 
 from greenroom import GreenroomError, Stage
+from greenroom.base.compiling import argument_checks
 from places import ROOT
 
 
@@ -79,6 +80,7 @@ def test_making_and_dropping_a_stage_a_hundred_times_leaks_nothing():
             stage.send({"type": "say", "character": "ana", "text": "I am so glad, Bo!", "open": True})
             stage.step(0.3)
             stage.pose()
+        argument_checks._checked.clear()  # It has a limit, and how near it is depends on the tests that ran before.
         gc.collect()
         return tracemalloc.get_traced_memory()[0], threading.active_count()
 
