@@ -5,7 +5,8 @@ import shutil
 import subprocess
 from contextlib import contextmanager, suppress
 
-from marionette_driver import By, Keys, errors
+from marionette_driver import By, errors
+from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
 from needs import lacking, require_mark

@@ -173,7 +173,16 @@ class Class:
 
 
 async def start_class(service, direct, front, roles=("Lisa", "Dave"), rooms=1):
-    """`direct` visits the server that is to hold it. The roles that pupils do not take are left out."""
+    """`direct` visits the server that is to hold it. The roles that pupils do not take are left out.
+
+    A server that has just been cut off, or is short of time, may drop its pages once more. Real ones come back.
+    """
+    with suppress(ConnectionResetError):
+        return await _start_class(service, direct, front, roles, rooms)
+    return await _start_class(service, direct, front, roles, rooms)
+
+
+async def _start_class(service, direct, front, roles, rooms):
     director = await direct.connect(service.add_teacher())
     await director.ask("create", scenario="school_bullying", rooms=rooms)
     for seat in director.rooms[0]["seats"]:

@@ -92,8 +92,9 @@ def following(link: str) -> Iterator[StageMirror]:
     threading.Thread(target=asyncio.run, args=[_follow(address, token, follower)], daemon=True).start()
     try:
         while not follower.ready.wait(_LOOK_SECONDS):
-            if follower.notice and not follower.ready.is_set():
-                raise GreenroomError(f"{address}: {follower.notice}")
+            notice = follower.notice  # Word of an alert may come before the stage does, and is no fault.
+            if notice not in (None, _LOOK_AT_YOUR_PAGE) and not follower.ready.is_set():
+                raise GreenroomError(f"{address}: {notice}")
         yield follower
     finally:
         follower.stopped = True
