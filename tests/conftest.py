@@ -1,4 +1,4 @@
-"""The fixtures that many folders share, the choice of tests for --quick, and their order."""
+"""The fixtures that many folders share, the choice of tests for --quick and --thorough, and their order."""
 
 import gc
 import os
@@ -27,7 +27,7 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 # --quick leaves out every test that has one of these marks. pyproject.toml says what each means.
-NOT_QUICK = {"window", "browser", "database", "models", "cluster", "graphics", "process", "slow"}
+NOT_QUICK = {"window", "browser", "database", "models", "cluster", "graphics", "process", "slow", "thorough"}
 # A test that uses one of these fixtures, directly or through another, gets its mark.
 MARK_OF_FIXTURE = {
     "display": "window",
@@ -41,6 +41,7 @@ MARK_OF_FIXTURE = {
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="Leave out the marked tests, and keep meshes between runs.")
+    parser.addoption("--thorough", action="store_true", help="Run the longest tests too.")
     parser.addoption("--update-references", action="store_true", help="Rewrite tests/references/expected.")
 
 
@@ -50,11 +51,12 @@ def pytest_itemcollected(item):
 
 
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("--quick"):
-        left_out = {item for item in items if any(mark.name in NOT_QUICK for mark in item.iter_markers())}
-        config.hook.pytest_deselected(items=list(left_out))
-        items[:] = [item for item in items if item not in left_out]
-    elif hasattr(config, "workerinput"):
+    is_quick = config.getoption("--quick")
+    unwanted = NOT_QUICK if is_quick else set() if config.getoption("--thorough") else {"thorough"}
+    left_out = {item for item in items if any(mark.name in unwanted for mark in item.iter_markers())}
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
+    if hasattr(config, "workerinput") and not is_quick:
         items[:] = scheduling.in_order(items)
 
 

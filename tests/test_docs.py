@@ -171,6 +171,7 @@ def test_the_first_scene_goes_as_written(tmp_path):
 
 
 @pytest.mark.process
+@pytest.mark.thorough
 def test_the_developers_tutorial_goes_as_written(tmp_path):
     page = "docs/tutorials/developers.md"
     save_files(page, tmp_path)
@@ -189,6 +190,7 @@ def test_the_developers_tutorial_goes_as_written(tmp_path):
 
 @pytest.mark.graphics
 @pytest.mark.process
+@pytest.mark.thorough
 def test_the_researchers_tutorial_goes_as_written(tmp_path):
     page = "docs/tutorials/researchers.md"
     save_files(page, tmp_path)

@@ -24,9 +24,11 @@ def host(*arguments, **environment):
 @pytest.mark.graphics
 @pytest.mark.process
 class TestInAHost:
+    @pytest.mark.thorough
     def test_the_cast_is_a_part_of_the_hosts_scene_graph_and_leaves_nothing_behind(self):
         host("scene_graph")
 
+    @pytest.mark.thorough
     def test_colours_are_the_same_under_other_settings(self, tmp_path):
         host("colours", "", tmp_path / "usual.npy")
         host("colours", "gl-version 3 2\nframebuffer-srgb true\ncompressed-textures true", tmp_path / "other.npy")

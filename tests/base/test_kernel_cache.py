@@ -51,6 +51,7 @@ def pose_together(count=1):
 
 
 @pytest.mark.process
+@pytest.mark.thorough
 def test_a_damaged_kernel_is_compiled_again_once_by_processes_that_start_together(stored):
     [(expected, said)] = pose_together()
     assert said == ""
@@ -63,6 +64,7 @@ def test_a_damaged_kernel_is_compiled_again_once_by_processes_that_start_togethe
 
 
 @pytest.mark.process
+@pytest.mark.thorough
 def test_a_cache_that_cannot_be_written_still_gives_a_pose_and_says_what_to_do(stored):
     [(expected, _)] = pose_together()
     stored.unlink()

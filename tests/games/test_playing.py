@@ -52,6 +52,7 @@ def typed(*turns):
     return [key for turn in turns for key in (*turn.split(), "space")]
 
 
+@pytest.mark.thorough
 def test_trader_is_won_in_its_window(display, tmp_path):
     save, begin, compliment, home = tmp_path / "new folder" / "game.save", "b", "1", "b"
     onward, heal, heal_again = ("a", "f"), "u 1", "1"

@@ -26,6 +26,7 @@ def folder(tmp_path):
 
 @pytest.mark.graphics
 @pytest.mark.process
+@pytest.mark.thorough
 def test_a_notebook_shows_progress_and_gets_tables_whose_conditions_differ_only_as_asked(folder, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(folder / "ipython"))
     (cell,) = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)

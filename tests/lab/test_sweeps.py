@@ -114,6 +114,7 @@ def test_the_manifest_s_hashes_are_true(finished):
 
 
 @pytest.mark.process
+@pytest.mark.thorough
 def test_only_new_and_damaged_runs_are_made_and_other_inputs_are_refused(finished, tmp_path):
     out = shutil.copytree(finished[1], tmp_path / "out")
     (out / "traces" / "kind-friend_seed-1.csv").write_text("cut short")
@@ -130,6 +131,7 @@ def test_only_new_and_damaged_runs_are_made_and_other_inputs_are_refused(finishe
 
 
 @pytest.mark.process
+@pytest.mark.thorough
 def test_it_resumes_after_a_kill_and_leaves_no_worker_behind(tmp_path):
     sweep, out = study(tmp_path, head="seconds = 60\nseeds = [1, 2, 3, 4]"), tmp_path / "out"
     with started(*COMMAND, "sweep", sweep, "-o", out, "--processes", 1, stderr=subprocess.PIPE) as process:
@@ -155,6 +157,7 @@ def test_a_trace_that_is_deleted_while_the_sweep_runs_is_reported(tmp_path):
 
 
 @pytest.mark.cluster
+@pytest.mark.thorough
 def test_a_cluster_that_loses_a_worker_gives_the_same_bytes(tmp_path):
     """Its workers start elsewhere, and the study's folder is taken away once the client has read it."""
     scene = 'backdrop = "wall.png"' + SCENE
@@ -277,6 +280,7 @@ class Fatal:
 
 
 @pytest.mark.process
+@pytest.mark.thorough
 def test_a_run_that_kills_its_worker_takes_no_other_with_it(tmp_path):
     (job,) = make_jobs(*read_sweep(study(tmp_path, "", "seconds = 60")))
     outcomes = {each.name: outcome for each, outcome in run_locally([Fatal(), job], 2)}

@@ -13,12 +13,14 @@ def guesses(rows):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_macro_f1_on_goemotions_dev():
     rows = corpora.single_label(corpora.goemotions(data_file(), "dev"))
     assert corpora.macro_f1(rows, guesses(rows)) >= 0.57
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_kappa_on_the_part_of_xed_that_is_set_aside():
     rows = corpora.xed(data_file(), set_aside=True)
     assert corpora.kappa(rows, guesses(rows)) >= 0.36

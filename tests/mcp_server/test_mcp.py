@@ -145,6 +145,7 @@ def test_it_prints_only_the_protocol_and_ends_with_its_client_in_the_middle_of_a
 
 @pytest.mark.graphics
 @pytest.mark.process
+@pytest.mark.thorough
 def test_the_example_saves_a_picture(tmp_path):
     command = [sys.executable, ROOT / "examples/mcp_client.py"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=PATIENCE)

@@ -66,6 +66,7 @@ def seconds_to_respond(seed, setting=""):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_friend_in_a_silent_group_of_five_responds_within_two_seconds():
     assert max(map(seconds_to_respond, range(150))) <= 2
 

@@ -45,6 +45,7 @@ def performing(age, build, clips, setting=""):
 @pytest.mark.slow
 @pytest.mark.parametrize(("age", "build"), BUILDS)
 @pytest.mark.parametrize("half", HALVES)
+@pytest.mark.thorough
 def test_every_clip_keeps_the_limits_of_motion(age, build, half):
     clips = ARMS[HALVES[half]]
     stage = performing(age, build, clips)
@@ -112,6 +113,7 @@ def sinking(age, build, positions, rotations):
 @pytest.mark.slow
 @pytest.mark.parametrize(("age", "build"), BUILDS)
 @pytest.mark.parametrize("half", HALVES)
+@pytest.mark.thorough
 def test_hands_and_forearms_stay_out_of_the_head_and_torso(age, build, half):
     clips = ARMS[HALVES[half]]
     stage = performing(age, build, clips)

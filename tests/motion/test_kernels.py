@@ -65,6 +65,7 @@ def turning(time):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_a_casts_kernels(tmp_path, monkeypatch):
     Rig().save(tmp_path / "boxes.glb")
     uncalled = compared(monkeypatch, CAST, 1e-4)  # Python keeps a clip's 32-bit numbers so for longer.

@@ -11,6 +11,7 @@ LABELS = Vocabulary().names
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("seed", "every"), [(1, 0.2), (2, 0.2), (3, 0.1), (4, 0.7), (5, 2.5)])
+@pytest.mark.thorough
 def test_motion_stays_within_limits_as_emotions_and_foci_change(seed, every):
     stage = stage_of('default_relationship = "friend"\n' + cast(*FIVE), seed)
     choices = np.random.default_rng(seed)

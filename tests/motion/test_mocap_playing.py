@@ -185,6 +185,7 @@ def test_a_recording_replays_its_motion_or_says_that_it_is_missing(tmp_path):
         ("AnimationLibrary_Godot_Standard.gltf", "Idle_Talking_Loop", False),
     ],
 )
+@pytest.mark.thorough
 def test_other_makers_motion_stands_on_the_floor(tmp_path, file, animation, flies):
     stage = playing(tmp_path, data_file("motion", file), f"animation = '{animation}'" if animation else "")
     positions, rotations = film(stage, 8 if "cmu" in file else 2, 12)

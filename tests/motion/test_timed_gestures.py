@@ -94,6 +94,7 @@ def test_a_gesture_goes_on_through_a_snapshot_and_the_exit_of_its_target():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("setting", ["standing", "table", "walking", "touching"])
+@pytest.mark.thorough
 def test_gestures_that_overlap_or_are_cut_short_or_have_no_time_never_jump(setting):
     names, choices = ["a", "b", "c", "d"], np.random.default_rng(1)
     stage = stage_of(("table = true\n" if setting == "table" else "") + cast(*names))

@@ -124,6 +124,7 @@ def voice_model():
 
 
 @pytest.mark.models
+@pytest.mark.thorough
 def test_the_example_shows_pipers_speech(tmp_path, voice_model):
     """Pipecat looks for the voice in the home folder, and would download it if it were not there."""
     (tmp_path / ".cache/pipecat").mkdir(parents=True)

@@ -213,6 +213,7 @@ async def test_a_class_moves_on_to_another_scenario_with_its_code_and_pupils(ser
         assert (await visit.connect(lisa.token)).state["step"] == "briefing"
 
 
+@pytest.mark.thorough
 @in_event_loop
 async def test_media_and_videos_are_served_until_the_class_is_deleted(served):
     photograph, where = io.BytesIO(), Image.Exif()

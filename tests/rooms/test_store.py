@@ -134,6 +134,7 @@ def test_a_damaged_file_or_a_missing_server_is_named_without_its_password(tmp_pa
     assert "hunter2" not in str(caught.value)
 
 
+@pytest.mark.thorough
 @in_event_loop
 async def test_a_lesson_on_postgresql_outlasts_a_crash_of_the_database(postgres_server, tmp_path):
     with serving(tmp_path / "data", "--database", postgres_server.new_database()) as served:

@@ -71,6 +71,7 @@ def test_a_screenplay_may_have_more_speakers_than_fit_on_the_stage(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_third_act_of_pygmalion_has_the_right_people_in_the_room(caplog):
     path = Path(os.environ.get("GREENROOM_TEST_DATA", "missing")) / "plays" / "pygmalion.txt"
     if not path.is_file():

@@ -203,6 +203,7 @@ def test_every_number_may_be_tiny_at_once(parts, tiny):
 @pytest.mark.slow
 @settings(max_examples=25)
 @given(st.data())
+@pytest.mark.thorough
 def test_any_accepted_mix_of_tiny_and_huge_numbers_plays(data):
     places = data.draw(st.lists(st.sampled_from(PLACES), min_size=8, max_size=40, unique=True))
     play({place: data.draw(st.sampled_from(accepted_at(place))) for place in places})

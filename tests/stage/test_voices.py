@@ -130,6 +130,7 @@ def test_only_an_authored_scene_can_name_a_voice_file():
     assert casting.voice(member).model == str(Path("play/mine.onnx").absolute())
 
 
+@pytest.mark.thorough
 def test_a_take_is_cached_and_is_the_same_when_made_again(synthesiser):
     first = synthesiser.order(JOHN, LONG).result()
     sound, inode = first.samples(), Path(first.file).stat().st_ino
@@ -183,6 +184,7 @@ def test_a_held_line_keeps_its_order_and_does_not_hold_up_others(synthesiser, tm
     assert line.seconds > line.visemes[-1][0] > 0.5
 
 
+@pytest.mark.thorough
 def test_a_worker_that_hangs_or_dies_costs_a_silent_line_and_a_warning(synthesiser, tmp_path, caplog, monkeypatch):
     monkeypatch.setattr(logging.getLogger("greenroom"), "propagate", True)
     performance, applied = prompted(synthesiser, tmp_path)
@@ -287,6 +289,7 @@ def test_a_line_with_its_own_sound_is_neither_voiced_nor_dubbed(synthesiser, tmp
         assert ours > 0.8
 
 
+@pytest.mark.thorough
 def test_a_voice_may_be_a_file_beside_the_scene(synthesiser, tmp_path):
     from greenroom.stage.voices.piper_voices import model_file
 
@@ -321,6 +324,7 @@ def test_sound_in_an_mp4_starts_with_its_line_and_stops_on_cancel(synthesiser, t
     assert np.abs(samples[round(4.55 * SAMPLE_RATE) :]).max() < 0.005
 
 
+@pytest.mark.thorough
 def test_a_live_stage_is_heard_records_its_timings_and_refuses_a_voice_file(synthesiser, tmp_path, display):
     heard, settings, take = tmp_path / "heard.wav", tmp_path / "openal.conf", tmp_path / "take.jsonl"
     settings.write_text(f"[general]\ndrivers = wave\nsample-type = int16\n[wave]\nfile = {heard}\n")

@@ -142,6 +142,7 @@ def next_line(process):
     return process.stdout.readline().strip()
 
 
+@pytest.mark.thorough
 def test_typed_lines_are_said_and_their_letters_fire_no_keys(display, tmp_path):
     with viewer(display, tmp_path, scene=SCENE + "[cast.dave]\n") as (process, _):
         display.xdotool("key", "Return", "Tab", "q", "space", "s", "x", "BackSpace", "Return")
@@ -185,6 +186,7 @@ def test_a_replay_is_steered_by_keys_and_by_its_timeline(display, tmp_path):
 
 
 @pytest.mark.parametrize("how", ["escape", "interrupt", "stop"])
+@pytest.mark.thorough
 def test_the_window_closes_cleanly(display, tmp_path, how):
     with viewer(display, tmp_path) as (process, _):
         if how == "escape":
@@ -198,6 +200,7 @@ def test_the_window_closes_cleanly(display, tmp_path, how):
         assert process.stderr.read() == ""
 
 
+@pytest.mark.thorough
 def test_the_cast_appears_even_when_the_cache_cannot_be_written(display, tmp_path):
     with viewer(display, tmp_path, GREENROOM_CACHE=full_cache(tmp_path / "cache")) as (_, window):
         assert shows_lisa(display.picture(window))
@@ -218,6 +221,7 @@ def test_a_key_turns_a_crowd_to_the_colours_of_what_it_feels(display, tmp_path):
 
 
 @pytest.mark.window
+@pytest.mark.thorough
 def test_losing_the_display_ends_the_viewer_with_a_message(tmp_path):
     with ExitStack() as server, viewer(server.enter_context(xvfb()), tmp_path) as (process, _):
         server.close()
@@ -238,6 +242,7 @@ def test_ctrl_c_at_the_moment_the_display_is_lost_changes_nothing(display):
 
 
 @pytest.mark.window
+@pytest.mark.thorough
 def test_a_program_ends_quietly_if_the_display_goes_after_its_window_has_closed(tmp_path):
     lingering = (
         VIEWER + "import time\nsys.stdout.flush()\nwhile pathlib.Path('settled').exists():\n    time.sleep(0.05)\n"

@@ -212,6 +212,7 @@ def test_check_reports_what_was_found_guessed_and_missing_and_the_licence(scene)
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_every_real_avatar_stands_faces_the_audience_and_acts(tmp_path):
     files = sorted(path for path in data_file("avatars").iterdir() if path.is_file())
     assert files

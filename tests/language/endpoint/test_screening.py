@@ -61,6 +61,7 @@ def typed(text):
 
 
 @pytest.mark.parametrize(("moment", "text"), SMOLLM2, ids=range(len(SMOLLM2)))
+@pytest.mark.thorough
 def test_a_tiny_models_nonsense_is_not_said(moment, text, caplog):
     assert said(moment, text) is None
     assert "its reply" in caplog.text

@@ -49,6 +49,7 @@ def any_event(choices, places, has_user):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.thorough
 def test_any_events(seed):
     choices = random.Random(seed)
     pairs = [f"{a} {b} {choices.choice(list(built_in_kinds()))}" for a in NAMES for b in NAMES if a != b]

@@ -211,6 +211,7 @@ def test_a_snapshot_taken_at_any_point_of_a_touch_goes_on_alike(action):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("staging", ["tableau", "natural"])
+@pytest.mark.thorough
 def test_every_touch_in_a_flood_of_events_ends_with_one_notice(staging):
     stage, draw = stage_of(f'staging = "{staging}"\n' + THREE + "[cast.d]\nseated = true\n"), random.Random(1)
     notices, sent = notices_of(stage), []

@@ -147,6 +147,7 @@ def test_every_value_that_casting_may_choose_is_in_the_wardrobe():
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_the_third_act_of_pygmalion():
     scene, _ = read_scene_and_script(data_file("plays", "pygmalion.txt"), part="act 3")
     cast = looks(scene)

@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from classroom_pages import FAILING_NETWORK, FEW_FRAMES, PHONE, SLOW_NETWORK, Lesson, button, heard, region, say
@@ -21,6 +22,7 @@ def reopened(page, lesson, minutes_later=0):
     return page
 
 
+@pytest.mark.thorough
 def test_retyping_the_code_offers_the_seat_for_ten_minutes_and_until_cut(served, open_page):
     lesson = Lesson(served, open_page)
     page = reopened(lesson.actor("Lisa"), lesson)
@@ -43,6 +45,7 @@ def test_retyping_the_code_offers_the_seat_for_ten_minutes_and_until_cut(served,
     expect(page.get_by_text("Taken")).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_on_a_phone_the_chat_stays_usable_and_nothing_typed_is_lost(served, open_page):
     lesson = Lesson(served, open_page)
     page = lesson.actor("Lisa", size=PHONE)
@@ -164,6 +167,7 @@ def test_a_rehearsing_teacher_keeps_their_part_through_a_reload(served, open_pag
     expect(heard(lesson.room).locator("[data-kind=say]")).to_contain_text(re.compile("Mayid.*It was only a joke"))
 
 
+@pytest.mark.thorough
 def test_a_teacher_makes_starts_and_deletes_their_own_scenario_and_tells_classes_apart(served, open_page):
     lesson = Lesson(served, open_page)
     director, title = lesson.director, "Amina's phone"

@@ -295,6 +295,7 @@ def test_a_personality_with_a_goal_says_why_it_feels_an_event(open_studio, path)
     assert re.findall("#.*", path.read_text()) == re.findall("#.*", SCENE)
 
 
+@pytest.mark.thorough
 def test_emotion_is_caught_masked_and_spread_to_a_crowd(open_studio, path):
     page = open_studio()
     tab(page, "Contagion")
@@ -337,6 +338,7 @@ def test_emotion_is_caught_masked_and_spread_to_a_crowd(open_studio, path):
     assert (crowd.channels.voice, crowd.groups["stewards"].count) == ((0, 0.5), 5)
 
 
+@pytest.mark.thorough
 def test_a_scene_becomes_a_scenario_that_the_ai_actor_plays_and_refused_text_is_kept(open_studio, path):
     path.write_text("[cast.lisa]\n[cast.dave]\n")
     page, story = open_studio(), "Dave has lost his <b>bag</b>.\n\nLisa knows."
@@ -497,6 +499,7 @@ def test_an_avatar_is_uploaded_and_a_bad_one_is_refused(open_studio, path):
     assert saved(page, path).cast[0].look.avatar.path == str(path.parent / "avatars" / "boxes.glb")
 
 
+@pytest.mark.thorough
 def test_a_teacher_copies_a_scenario_edits_it_and_starts_a_class_with_it(open_page, tmp_path):
     picture = tmp_path / "gate.png"
     Image.frombytes("RGB", (1000, 800), random.Random(0).randbytes(2_400_000)).save(picture)  # It takes two pieces.

@@ -376,6 +376,7 @@ def random_edit(chance, scene):
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("text", [HEADERS, HEADERS.replace("\n", "\r\n"), DOTTED, INLINE, SCATTERED, "", "# Only"])
+@pytest.mark.thorough
 def test_any_edits_leave_a_scene_and_undoing_them_restores_the_bytes(opened, text, seed):
     document, chance = opened(text), random.Random(f"{seed} {text}")
     for _ in range(40):

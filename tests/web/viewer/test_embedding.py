@@ -158,6 +158,7 @@ def test_elements_keep_their_own_stage_and_token_and_follow_their_attributes(emb
         assert page.evaluate("openSockets()") == 4
 
 
+@pytest.mark.thorough
 def test_it_is_transparent_with_clean_edges_and_frees_everything_when_removed(embed, welcoming, pair):
     def over(colour):
         page.evaluate("(colour) => document.body.style.background = colour", colour)

@@ -64,6 +64,7 @@ def overlap(a, b):
 
 
 @pytest.mark.parametrize("scene", ["school_gate", "dinner"])
+@pytest.mark.thorough
 def test_the_picture_is_close_to_panda3ds_for_the_same_frame_only(visit, scene):
     live = paused_stage(scene, 9)
     frame = live.frame()
@@ -77,6 +78,7 @@ def test_the_picture_is_close_to_panda3ds_for_the_same_frame_only(visit, scene):
     assert same < 0.01 < later
 
 
+@pytest.mark.thorough
 def test_hair_and_skirts_swing_as_they_do_in_panda3d(visit, tmp_path):
     (tmp_path / "swing.toml").write_text("[cast.nora]\nlook.bottom = 'long_skirt'\nposition = [0, 0]\n")
     live = paused_stage(tmp_path / "swing.toml")
@@ -108,6 +110,7 @@ def test_action_units_on_one_side_are_drawn_as_they_are_in_panda3d(visit, tmp_pa
     assert same < blank / 2
 
 
+@pytest.mark.thorough
 def test_held_props_are_drawn_as_they_are_in_panda3d_and_in_the_flat_view(visit, pair):
     held = [{"type": "hold", "character": name, "prop": prop} for name, prop in (("lisa", "book"), ("dave", "bag"))]
     live = paused_stage(pair)
@@ -124,6 +127,7 @@ def test_held_props_are_drawn_as_they_are_in_panda3d_and_in_the_flat_view(visit,
     assert holding < empty / 3
 
 
+@pytest.mark.thorough
 def test_the_user_is_met_eye_to_eye_and_has_captions_but_no_figure(visit, pair):
     pair.write_text('camera = "closeup:lisa"\n[cast.you]\nunseen = true\n[cast.lisa]\nfacing = 40\n')
     live = paused_stage(pair, 1, say("you", "Can you hear me?"))
@@ -141,6 +145,7 @@ def test_the_user_is_met_eye_to_eye_and_has_captions_but_no_figure(visit, pair):
     assert meeting < missing / 3
 
 
+@pytest.mark.thorough
 def test_a_backdrop_covers_the_page_upright_and_transparency_leaves_it_out(visit, pair):
     picture = Image.new("RGB", (300, 300), "red")
     picture.paste("blue", (0, 150, 300, 300))
@@ -201,6 +206,7 @@ def test_the_page_says_why_on_request_and_who_caught_what(visit, pair):
         expect(page.locator(".reasons .name")).to_have_text(["Dave"])
 
 
+@pytest.mark.thorough
 def test_it_moves_follows_joins_and_edits_and_finds_a_restarted_stage(visit, pair):
     live = LiveStage(pair)
     with serving(live) as server:
@@ -222,6 +228,7 @@ def test_it_moves_follows_joins_and_edits_and_finds_a_restarted_stage(visit, pai
         expect(page.locator(".greenroom-viewer")).to_have_attribute("data-state", "live")
 
 
+@pytest.mark.thorough
 def test_it_works_behind_a_proxy_under_a_prefix_and_only_with_its_token(visit, pair):
     token = "s3cret +&#é"
     with listen("127.0.0.1", 0, None) as front:
@@ -267,6 +274,7 @@ def test_the_flat_view_scrolls_to_a_speaker_below_the_fold(visit, pair):
         expect(page.locator(".bubble")).to_be_in_viewport(ratio=0.99)
 
 
+@pytest.mark.thorough
 def test_a_lost_context_gives_the_flat_view_until_it_is_restored(visit, pair):
     with serving(paused_stage(pair)) as server:
         page = visit(server.url)
@@ -280,6 +288,7 @@ def test_a_lost_context_gives_the_flat_view_until_it_is_restored(visit, pair):
         assert changed_share(before, canvas_picture(page)) < 0.001
 
 
+@pytest.mark.thorough
 def test_a_paused_stage_is_not_drawn_again_for_each_sign_of_life(visit, pair):
     count = """
     [window.frames_received, window.clears] = [0, 0];
