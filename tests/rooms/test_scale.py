@@ -14,7 +14,7 @@ from PIL import Image
 from prometheus_client.parser import text_string_to_metric_families
 from python_calamine import CalamineWorkbook
 
-from classroom import RefusedError, Visit, in_event_loop
+from classroom import RefusedError, Visit, in_event_loop, serving
 from greenroom.base import limits
 from greenroom.base.errors import GreenroomError
 from greenroom.web.classroom import requests, uploads
@@ -25,6 +25,13 @@ from waiting import PATIENCE, wait_for
 pytestmark = pytest.mark.process
 
 MARKED = "Zebedee"
+
+
+@pytest.fixture
+def own_server(tmp_path):
+    """For counting rooms, which another test's window may still hold open on the shared server."""
+    with serving(tmp_path / "data") as started:
+        yield started
 
 
 async def metrics(visit):
@@ -96,14 +103,13 @@ async def test_a_room_in_a_worker_plays_like_any_other_and_outlives_the_worker(s
 
 
 @in_event_loop
-async def test_past_its_capacity_a_server_refuses_a_new_class_and_the_running_ones_go_on(served):
-    async with Visit(served) as visit:
-        await until_metric(visit, "rooms", 0)
+async def test_past_its_capacity_a_server_refuses_a_new_class_and_the_running_ones_go_on(own_server):
+    async with Visit(own_server) as visit:
         first = await visit.director(rooms=3)
         prepared = first.state["class"]["code"]
         await first.ask("create", scenario="school_bullying", rooms=limits.ROOMS)
         lisa = await visit.actor(first, "Lisa")
-        second, third = await visit.director(rooms=limits.ROOMS), await visit.connect(served.token)
+        second, third = await visit.director(rooms=limits.ROOMS), await visit.connect(own_server.token)
         with pytest.raises(RefusedError, match="runs 50 rooms at once, and has space for 2 more"):
             await third.ask("create", scenario="school_bullying", rooms=3)
         await third.ask("create", scenario="school_bullying", rooms=2)
