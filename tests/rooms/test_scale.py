@@ -27,6 +27,13 @@ pytestmark = pytest.mark.process
 MARKED = "Zebedee"
 
 
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    """These tests count streams and workers, so they share no server with other files."""
+    with serving(tmp_path_factory.mktemp("scale") / "data") as started:
+        yield started
+
+
 @pytest.fixture
 def own_server(tmp_path):
     """For counting rooms, which another test's window may still hold open on the shared server."""
